@@ -63,7 +63,21 @@ type Article struct {
 	// The id of the article that this one copies. Empty for an original.
 	DuplicateOf string `protobuf:"bytes,21,opt,name=duplicate_of,json=duplicateOf,proto3" json:"duplicate_of,omitempty"`
 	// The extractor, classifier and scorer that produced it.
-	Plugins       []*PluginInfo `protobuf:"bytes,22,rep,name=plugins,proto3" json:"plugins,omitempty"`
+	Plugins []*PluginInfo `protobuf:"bytes,22,rep,name=plugins,proto3" json:"plugins,omitempty"`
+	// False when only the day of publication is known; published_at is then midnight UTC.
+	PublishedTimeKnown bool `protobuf:"varint,23,opt,name=published_time_known,json=publishedTimeKnown,proto3" json:"published_time_known,omitempty"`
+	// Unset when the page names no later change.
+	ModifiedAt *timestamppb.Timestamp `protobuf:"bytes,24,opt,name=modified_at,json=modifiedAt,proto3" json:"modified_at,omitempty"`
+	// The publication's name.
+	SiteName string `protobuf:"bytes,25,opt,name=site_name,json=siteName,proto3" json:"site_name,omitempty"`
+	// The part of the publication that the page says it belongs to.
+	Section string `protobuf:"bytes,26,opt,name=section,proto3" json:"section,omitempty"`
+	// The publisher's own tags.
+	Tags []string `protobuf:"bytes,27,rep,name=tags,proto3" json:"tags,omitempty"`
+	// True when the text is only the free part of a paid article.
+	Partial bool `protobuf:"varint,28,opt,name=partial,proto3" json:"partial,omitempty"`
+	// The body as Markdown, if the crawl asked for it.
+	Markdown      string `protobuf:"bytes,29,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -252,6 +266,55 @@ func (x *Article) GetPlugins() []*PluginInfo {
 	return nil
 }
 
+func (x *Article) GetPublishedTimeKnown() bool {
+	if x != nil {
+		return x.PublishedTimeKnown
+	}
+	return false
+}
+
+func (x *Article) GetModifiedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ModifiedAt
+	}
+	return nil
+}
+
+func (x *Article) GetSiteName() string {
+	if x != nil {
+		return x.SiteName
+	}
+	return ""
+}
+
+func (x *Article) GetSection() string {
+	if x != nil {
+		return x.Section
+	}
+	return ""
+}
+
+func (x *Article) GetTags() []string {
+	if x != nil {
+		return x.Tags
+	}
+	return nil
+}
+
+func (x *Article) GetPartial() bool {
+	if x != nil {
+		return x.Partial
+	}
+	return false
+}
+
+func (x *Article) GetMarkdown() string {
+	if x != nil {
+		return x.Markdown
+	}
+	return ""
+}
+
 // ScorePart is one line of an article's score.
 type ScorePart struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -410,7 +473,7 @@ var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x87\x06\n" +
+	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf7\a\n" +
 	"\aArticle\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\x12\x10\n" +
@@ -434,7 +497,15 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\x0fscore_breakdown\x18\x13 \x03(\v2\x14.furrow.v1.ScorePartR\x0escoreBreakdown\x127\n" +
 	"\tscored_at\x18\x14 \x01(\v2\x1a.google.protobuf.TimestampR\bscoredAt\x12!\n" +
 	"\fduplicate_of\x18\x15 \x01(\tR\vduplicateOf\x12/\n" +
-	"\aplugins\x18\x16 \x03(\v2\x15.furrow.v1.PluginInfoR\aplugins\"9\n" +
+	"\aplugins\x18\x16 \x03(\v2\x15.furrow.v1.PluginInfoR\aplugins\x120\n" +
+	"\x14published_time_known\x18\x17 \x01(\bR\x12publishedTimeKnown\x12;\n" +
+	"\vmodified_at\x18\x18 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"modifiedAt\x12\x1b\n" +
+	"\tsite_name\x18\x19 \x01(\tR\bsiteName\x12\x18\n" +
+	"\asection\x18\x1a \x01(\tR\asection\x12\x12\n" +
+	"\x04tags\x18\x1b \x03(\tR\x04tags\x12\x18\n" +
+	"\apartial\x18\x1c \x01(\bR\apartial\x12\x1a\n" +
+	"\bmarkdown\x18\x1d \x01(\tR\bmarkdown\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06points\x18\x02 \x01(\x01R\x06points\"\x8d\x02\n" +
@@ -473,13 +544,14 @@ var file_furrow_v1_article_proto_depIdxs = []int32{
 	1, // 2: furrow.v1.Article.score_breakdown:type_name -> furrow.v1.ScorePart
 	3, // 3: furrow.v1.Article.scored_at:type_name -> google.protobuf.Timestamp
 	4, // 4: furrow.v1.Article.plugins:type_name -> furrow.v1.PluginInfo
-	3, // 5: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
-	3, // 6: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	3, // 5: furrow.v1.Article.modified_at:type_name -> google.protobuf.Timestamp
+	3, // 6: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
+	3, // 7: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_article_proto_init() }

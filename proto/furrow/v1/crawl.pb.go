@@ -183,6 +183,8 @@ type CrawlSettings struct {
 	Scorer *string `protobuf:"bytes,19,opt,name=scorer,proto3,oneof" json:"scorer,omitempty"`
 	// Whether articles carry processed_text. Default: false.
 	ProcessedText *bool `protobuf:"varint,20,opt,name=processed_text,json=processedText,proto3,oneof" json:"processed_text,omitempty"`
+	// Whether articles carry markdown. Default: false.
+	Markdown *bool `protobuf:"varint,30,opt,name=markdown,proto3,oneof" json:"markdown,omitempty"`
 	// RE2 patterns. If there are any, a link's URL must contain a match of one. Seeds are exempt.
 	Include []string `protobuf:"bytes,21,rep,name=include,proto3" json:"include,omitempty"`
 	// RE2 patterns. A link whose URL contains a match is not followed. Seeds are exempt.
@@ -371,6 +373,13 @@ func (x *CrawlSettings) GetScorer() string {
 func (x *CrawlSettings) GetProcessedText() bool {
 	if x != nil && x.ProcessedText != nil {
 		return *x.ProcessedText
+	}
+	return false
+}
+
+func (x *CrawlSettings) GetMarkdown() bool {
+	if x != nil && x.Markdown != nil {
+		return *x.Markdown
 	}
 	return false
 }
@@ -863,8 +872,7 @@ var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xdf\n" +
-	"\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\v\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x12\x14\n" +
@@ -890,16 +898,17 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"classifier\x18\x12 \x01(\tH\aR\n" +
 	"classifier\x88\x01\x01\x12\x1b\n" +
 	"\x06scorer\x18\x13 \x01(\tH\bR\x06scorer\x88\x01\x01\x12*\n" +
-	"\x0eprocessed_text\x18\x14 \x01(\bH\tR\rprocessedText\x88\x01\x01\x12\x18\n" +
+	"\x0eprocessed_text\x18\x14 \x01(\bH\tR\rprocessedText\x88\x01\x01\x12\x1f\n" +
+	"\bmarkdown\x18\x1e \x01(\bH\n" +
+	"R\bmarkdown\x88\x01\x01\x12\x18\n" +
 	"\ainclude\x18\x15 \x03(\tR\ainclude\x12\x18\n" +
 	"\aexclude\x18\x16 \x03(\tR\aexclude\x12'\n" +
 	"\x0fblocked_domains\x18\x17 \x03(\tR\x0eblockedDomains\x12)\n" +
 	"\x05sites\x18\x18 \x03(\v2\x13.furrow.v1.SiteRuleR\x05sites\x12)\n" +
-	"\x0emax_page_bytes\x18\x19 \x01(\x03H\n" +
-	"R\fmaxPageBytes\x88\x01\x01\x12/\n" +
-	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\vR\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
-	"\tmax_links\x18\x1b \x01(\x05H\fR\bmaxLinks\x88\x01\x01\x12)\n" +
-	"\x0emax_url_length\x18\x1c \x01(\x05H\rR\fmaxUrlLength\x88\x01\x01\x12A\n" +
+	"\x0emax_page_bytes\x18\x19 \x01(\x03H\vR\fmaxPageBytes\x88\x01\x01\x12/\n" +
+	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\fR\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
+	"\tmax_links\x18\x1b \x01(\x05H\rR\bmaxLinks\x88\x01\x01\x12)\n" +
+	"\x0emax_url_length\x18\x1c \x01(\x05H\x0eR\fmaxUrlLength\x88\x01\x01\x12A\n" +
 	"\x0fmax_sitemap_age\x18\x1d \x01(\v2\x19.google.protobuf.DurationR\rmaxSitemapAgeB\f\n" +
 	"\n" +
 	"_max_pagesB\f\n" +
@@ -913,7 +922,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"_extractorB\r\n" +
 	"\v_classifierB\t\n" +
 	"\a_scorerB\x11\n" +
-	"\x0f_processed_textB\x11\n" +
+	"\x0f_processed_textB\v\n" +
+	"\t_markdownB\x11\n" +
 	"\x0f_max_page_bytesB\x14\n" +
 	"\x12_max_sitemap_bytesB\f\n" +
 	"\n" +

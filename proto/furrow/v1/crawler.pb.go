@@ -1353,7 +1353,11 @@ type ExtractRequest struct {
 	//	*ExtractRequest_Content
 	Document isExtractRequest_Document `protobuf_oneof:"document"`
 	// A file name in the plugin folder. Default: the coordinator's own extractor.
-	Extractor     string `protobuf:"bytes,4,opt,name=extractor,proto3" json:"extractor,omitempty"`
+	Extractor string `protobuf:"bytes,4,opt,name=extractor,proto3" json:"extractor,omitempty"`
+	// Whether the page carries markdown.
+	Markdown bool `protobuf:"varint,5,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// The content of a topic file, for its selectors.
+	TopicFile     string `protobuf:"bytes,6,opt,name=topic_file,json=topicFile,proto3" json:"topic_file,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1423,6 +1427,20 @@ func (x *ExtractRequest) GetContent() []byte {
 func (x *ExtractRequest) GetExtractor() string {
 	if x != nil {
 		return x.Extractor
+	}
+	return ""
+}
+
+func (x *ExtractRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
+	}
+	return false
+}
+
+func (x *ExtractRequest) GetTopicFile() string {
+	if x != nil {
+		return x.TopicFile
 	}
 	return ""
 }
@@ -1891,12 +1909,15 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x12AcknowledgeRequest\x12\x1a\n" +
 	"\bconsumer\x18\x01 \x01(\tR\bconsumer\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\"\x15\n" +
-	"\x13AcknowledgeResponse\"~\n" +
+	"\x13AcknowledgeResponse\"\xb9\x01\n" +
 	"\x0eExtractRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
 	"\x04html\x18\x02 \x01(\tH\x00R\x04html\x12\x1a\n" +
 	"\acontent\x18\x03 \x01(\fH\x00R\acontent\x12\x1c\n" +
-	"\textractor\x18\x04 \x01(\tR\textractorB\n" +
+	"\textractor\x18\x04 \x01(\tR\textractor\x12\x1a\n" +
+	"\bmarkdown\x18\x05 \x01(\bR\bmarkdown\x12\x1d\n" +
+	"\n" +
+	"topic_file\x18\x06 \x01(\tR\ttopicFileB\n" +
 	"\n" +
 	"\bdocument\"6\n" +
 	"\x0fExtractResponse\x12#\n" +

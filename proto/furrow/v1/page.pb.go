@@ -183,7 +183,23 @@ type Page struct {
 	// The address that the page claims as its own.
 	CanonicalUrl string `protobuf:"bytes,10,opt,name=canonical_url,json=canonicalUrl,proto3" json:"canonical_url,omitempty"`
 	// The page's links in document order.
-	Links         []*Link `protobuf:"bytes,11,rep,name=links,proto3" json:"links,omitempty"`
+	Links []*Link `protobuf:"bytes,11,rep,name=links,proto3" json:"links,omitempty"`
+	// False when only the day of publication is known; published_at is then midnight UTC.
+	PublishedTimeKnown bool `protobuf:"varint,12,opt,name=published_time_known,json=publishedTimeKnown,proto3" json:"published_time_known,omitempty"`
+	// Unset when the page names no later change.
+	ModifiedAt *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=modified_at,json=modifiedAt,proto3" json:"modified_at,omitempty"`
+	// The publication's name.
+	SiteName string `protobuf:"bytes,14,opt,name=site_name,json=siteName,proto3" json:"site_name,omitempty"`
+	// The part of the publication that the page says it belongs to.
+	Section string `protobuf:"bytes,15,opt,name=section,proto3" json:"section,omitempty"`
+	// The publisher's own tags.
+	Tags []string `protobuf:"bytes,16,rep,name=tags,proto3" json:"tags,omitempty"`
+	// True when the text is only the free part of a paid article.
+	Partial bool `protobuf:"varint,17,opt,name=partial,proto3" json:"partial,omitempty"`
+	// True when the page is an empty shell that scripts fill in.
+	NeedsJavascript bool `protobuf:"varint,18,opt,name=needs_javascript,json=needsJavascript,proto3" json:"needs_javascript,omitempty"`
+	// The body as Markdown. Given on request only.
+	Markdown      string `protobuf:"bytes,19,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -293,6 +309,62 @@ func (x *Page) GetLinks() []*Link {
 		return x.Links
 	}
 	return nil
+}
+
+func (x *Page) GetPublishedTimeKnown() bool {
+	if x != nil {
+		return x.PublishedTimeKnown
+	}
+	return false
+}
+
+func (x *Page) GetModifiedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ModifiedAt
+	}
+	return nil
+}
+
+func (x *Page) GetSiteName() string {
+	if x != nil {
+		return x.SiteName
+	}
+	return ""
+}
+
+func (x *Page) GetSection() string {
+	if x != nil {
+		return x.Section
+	}
+	return ""
+}
+
+func (x *Page) GetTags() []string {
+	if x != nil {
+		return x.Tags
+	}
+	return nil
+}
+
+func (x *Page) GetPartial() bool {
+	if x != nil {
+		return x.Partial
+	}
+	return false
+}
+
+func (x *Page) GetNeedsJavascript() bool {
+	if x != nil {
+		return x.NeedsJavascript
+	}
+	return false
+}
+
+func (x *Page) GetMarkdown() string {
+	if x != nil {
+		return x.Markdown
+	}
+	return ""
 }
 
 // Link is one link with the evidence around it.
@@ -551,7 +623,7 @@ var File_furrow_v1_page_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_page_proto_rawDesc = "" +
 	"\n" +
-	"\x14furrow/v1/page.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xea\x02\n" +
+	"\x14furrow/v1/page.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x85\x05\n" +
 	"\x04Page\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12'\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x13.furrow.v1.PageKindR\x04kind\x12\x1a\n" +
@@ -564,7 +636,16 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\blanguage\x18\t \x01(\tR\blanguage\x12#\n" +
 	"\rcanonical_url\x18\n" +
 	" \x01(\tR\fcanonicalUrl\x12%\n" +
-	"\x05links\x18\v \x03(\v2\x0f.furrow.v1.LinkR\x05links\"\xd1\x01\n" +
+	"\x05links\x18\v \x03(\v2\x0f.furrow.v1.LinkR\x05links\x120\n" +
+	"\x14published_time_known\x18\f \x01(\bR\x12publishedTimeKnown\x12;\n" +
+	"\vmodified_at\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"modifiedAt\x12\x1b\n" +
+	"\tsite_name\x18\x0e \x01(\tR\bsiteName\x12\x18\n" +
+	"\asection\x18\x0f \x01(\tR\asection\x12\x12\n" +
+	"\x04tags\x18\x10 \x03(\tR\x04tags\x12\x18\n" +
+	"\apartial\x18\x11 \x01(\bR\apartial\x12)\n" +
+	"\x10needs_javascript\x18\x12 \x01(\bR\x0fneedsJavascript\x12\x1a\n" +
+	"\bmarkdown\x18\x13 \x01(\tR\bmarkdown\"\xd1\x01\n" +
 	"\x04Link\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06anchor\x18\x02 \x01(\tR\x06anchor\x12\x18\n" +
@@ -630,13 +711,14 @@ var file_furrow_v1_page_proto_depIdxs = []int32{
 	0, // 0: furrow.v1.Page.kind:type_name -> furrow.v1.PageKind
 	6, // 1: furrow.v1.Page.published_at:type_name -> google.protobuf.Timestamp
 	3, // 2: furrow.v1.Page.links:type_name -> furrow.v1.Link
-	1, // 3: furrow.v1.Link.place:type_name -> furrow.v1.LinkPlace
-	6, // 4: furrow.v1.Link.published_at:type_name -> google.protobuf.Timestamp
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	6, // 3: furrow.v1.Page.modified_at:type_name -> google.protobuf.Timestamp
+	1, // 4: furrow.v1.Link.place:type_name -> furrow.v1.LinkPlace
+	6, // 5: furrow.v1.Link.published_at:type_name -> google.protobuf.Timestamp
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_page_proto_init() }

@@ -27,7 +27,9 @@ type ExtractRequest struct {
 	// The document's address. It may be empty.
 	Url string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
 	// The document in valid UTF-8, whatever its own markup declares.
-	Html          []byte `protobuf:"bytes,2,opt,name=html,proto3" json:"html,omitempty"`
+	Html []byte `protobuf:"bytes,2,opt,name=html,proto3" json:"html,omitempty"`
+	// Whether the page should carry markdown.
+	Markdown      bool `protobuf:"varint,3,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -76,11 +78,20 @@ func (x *ExtractRequest) GetHtml() []byte {
 	return nil
 }
 
+func (x *ExtractRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
+	}
+	return false
+}
+
 type ExtractResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Page  *v1.Page               `protobuf:"bytes,1,opt,name=page,proto3" json:"page,omitempty"`
 	// The href of the document's base element. The coordinator resolves the links against it.
-	BaseUrl       string `protobuf:"bytes,2,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
+	BaseUrl string `protobuf:"bytes,2,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
+	// True if the date of publication was only read from the URL. A feed's date then goes before it.
+	DatedByUrl    bool `protobuf:"varint,3,opt,name=dated_by_url,json=datedByUrl,proto3" json:"dated_by_url,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -129,17 +140,27 @@ func (x *ExtractResponse) GetBaseUrl() string {
 	return ""
 }
 
+func (x *ExtractResponse) GetDatedByUrl() bool {
+	if x != nil {
+		return x.DatedByUrl
+	}
+	return false
+}
+
 var File_furrow_plugin_v1_extractor_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_extractor_proto_rawDesc = "" +
 	"\n" +
-	" furrow/plugin/v1/extractor.proto\x12\x10furrow.plugin.v1\x1a\x14furrow/v1/page.proto\"6\n" +
+	" furrow/plugin/v1/extractor.proto\x12\x10furrow.plugin.v1\x1a\x14furrow/v1/page.proto\"R\n" +
 	"\x0eExtractRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
-	"\x04html\x18\x02 \x01(\fR\x04html\"Q\n" +
+	"\x04html\x18\x02 \x01(\fR\x04html\x12\x1a\n" +
+	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\"s\n" +
 	"\x0fExtractResponse\x12#\n" +
 	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04page\x12\x19\n" +
-	"\bbase_url\x18\x02 \x01(\tR\abaseUrl2b\n" +
+	"\bbase_url\x18\x02 \x01(\tR\abaseUrl\x12 \n" +
+	"\fdated_by_url\x18\x03 \x01(\bR\n" +
+	"datedByUrl2b\n" +
 	"\x10ExtractorService\x12N\n" +
 	"\aExtract\x12 .furrow.plugin.v1.ExtractRequest\x1a!.furrow.plugin.v1.ExtractResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
 

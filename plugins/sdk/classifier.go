@@ -1,0 +1,70 @@
+package sdk
+
+import (
+	"context"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// Classifier judges texts against a topic. It is called concurrently, and
+// gives the same answer for the same input.
+type Classifier interface {
+	Classify(ctx context.Context, doc Document, opts ClassifyOptions) (Verdict, error)
+}
+
+// Document is a text to judge. Any field may be empty.
+type Document struct {
+	URL      string
+	Headline string
+	Text     string
+	// Language is an ISO 639 code such as "en".
+	Language string
+}
+
+// ClassifyOptions says which optional parts of a Verdict are wanted.
+type ClassifyOptions struct {
+	ProcessedText bool
+}
+
+// Verdict is a classifier's judgement of one document.
+type Verdict struct {
+	Relevant bool
+	// Relevance runs from 0 to 1.
+	Relevance float64
+	Category  string
+	// MatchedTerms come the weightiest first.
+	MatchedTerms []string
+	// MatchedSentences are up to five that show the topic best.
+	MatchedSentences []string
+	// ProcessedText is the text in lower-case letters without stop words.
+	ProcessedText string
+}
+
+type classifierServer struct {
+	pluginv1.UnimplementedClassifierServiceServer
+	*configured[Classifier]
+}
+
+func (s classifierServer) Classify(ctx context.Context, req *pluginv1.ClassifyRequest) (*pluginv1.ClassifyResponse, error) {
+	classifier, err := s.get()
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := classifier.Classify(ctx, document(req.GetDocument()), ClassifyOptions{ProcessedText: req.GetProcessedText()})
+	if err != nil {
+		return nil, refusal(err)
+	}
+	return &pluginv1.ClassifyResponse{Verdict: &furrowv1.Verdict{
+		Relevant:         verdict.Relevant,
+		Relevance:        verdict.Relevance,
+		Category:         valid(verdict.Category),
+		MatchedTerms:     allValid(verdict.MatchedTerms),
+		MatchedSentences: allValid(verdict.MatchedSentences),
+		ProcessedText:    valid(verdict.ProcessedText),
+	}}, nil
+}
+
+func document(doc *furrowv1.Document) Document {
+	return Document{URL: doc.GetUrl(), Headline: doc.GetHeadline(), Text: doc.GetText(), Language: doc.GetLanguage()}
+}

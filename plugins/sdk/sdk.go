@@ -1,0 +1,49 @@
+// Package sdk is what a Furrow plugin is written with. A plugin is a program
+// that implements Extractor, Classifier or Scorer and hands it to Serve:
+//
+//	func main() {
+//		sdk.Serve(sdk.Plugin{Name: "mine", Version: "1.0", NewClassifier: newClassifier})
+//	}
+//
+// An error from a method sets that one page aside. After a crash or a hang the
+// coordinator starts the plugin again and retries the page.
+package sdk
+
+// Plugin describes a plugin program. Exactly one of the New functions is set.
+// An error from it rejects the topic, and is shown to the user.
+type Plugin struct {
+	Name    string
+	Version string
+
+	NewExtractor  func(Topic) (Extractor, error)
+	NewClassifier func(Topic) (Classifier, error)
+	NewScorer     func(Topic) (Scorer, error)
+
+	// StateFormat names the layout of a Learner's saved state. Change it when
+	// the layout changes: the scorer is then taught from the crawl's stored
+	// outcomes, and never sees the old state.
+	StateFormat string
+}
+
+// Topic is what the user asked for. Exactly one field is set.
+type Topic struct {
+	// Builtin is the name of a built-in topic, such as "agrarian".
+	Builtin string
+	// File is the content of a topic file.
+	File     string
+	Keywords []string
+}
+
+// TopicDescriber may be implemented by a classifier or scorer that can tell
+// the coordinator about its topic.
+type TopicDescriber interface {
+	DescribeTopic() TopicInfo
+}
+
+// TopicInfo holds the defaults that a topic gives to a crawl.
+type TopicInfo struct {
+	// Name names a crawl that was given no name.
+	Name string
+	// Seeds start a crawl that was given none.
+	Seeds []string
+}

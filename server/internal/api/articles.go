@@ -1,0 +1,65 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/crawl"
+)
+
+func (s *service) GetArticle(_ context.Context, req *furrowv1.GetArticleRequest) (*furrowv1.GetArticleResponse, error) {
+	id, err := strconv.ParseInt(req.GetId(), 10, 64)
+	if err != nil {
+		return nil, crawl.Invalid("id", "%.100q is not the id of an article", req.GetId())
+	}
+	article, err := s.db.Article(id)
+	return &furrowv1.GetArticleResponse{Article: article}, err
+}
+
+func (s *service) ListArticles(_ context.Context, req *furrowv1.ListArticlesRequest) (*furrowv1.ListArticlesResponse, error) {
+	limit, after, err := paging(req.GetPageSize(), req.GetPageToken())
+	if err != nil {
+		return nil, err
+	}
+	filter, err := s.readFilter(req.GetFilter(), true)
+	if err != nil {
+		return nil, err
+	}
+	batch, err := s.db.Entries(after, filter, limit)
+	reply := &furrowv1.ListArticlesResponse{}
+	for _, entry := range batch.Entries {
+		reply.Articles = append(reply.Articles, entry.Article)
+	}
+	if batch.More {
+		reply.NextPageToken = pageToken(batch.Through)
+	}
+	return reply, err
+}
+
+// readFilter checks a filter and puts its site in the stored form.
+func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool) (*furrowv1.ArticleFilter, error) {
+	filter := proto.CloneOf(given)
+	if err := cmp.Or(crawl.CheckTime("filter.since", filter.GetSince()), crawl.CheckTime("filter.until", filter.GetUntil())); err != nil {
+		return nil, err
+	}
+	if inRange := filter.GetMinRelevance() >= 0 && filter.GetMinRelevance() <= 1; !inRange {
+		return nil, crawl.Invalid("filter.min_relevance", "must be from 0 to 1")
+	}
+	if filter.GetSite() != "" {
+		address, err := crawl.ParseDomain("filter.site", filter.GetSite())
+		if err != nil {
+			return nil, err
+		}
+		filter.Site = address.Site()
+	}
+	if filter.GetCrawl() != "" && crawlMustExist {
+		if _, err := s.db.Crawl(filter.GetCrawl()); err != nil {
+			return nil, err
+		}
+	}
+	return filter, nil
+}

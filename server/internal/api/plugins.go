@@ -1,0 +1,26 @@
+package api
+
+import (
+	"context"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+func (s *service) Extract(ctx context.Context, req *furrowv1.ExtractRequest) (*furrowv1.ExtractResponse, error) {
+	page, err := s.crawls.Extract(ctx, req)
+	return &furrowv1.ExtractResponse{Page: page}, err
+}
+
+func (s *service) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (*furrowv1.ClassifyResponse, error) {
+	verdict, err := s.crawls.Classify(ctx, req)
+	return &furrowv1.ClassifyResponse{Verdict: verdict}, err
+}
+
+func (s *service) ListPlugins(ctx context.Context, _ *furrowv1.ListPluginsRequest) (*furrowv1.ListPluginsResponse, error) {
+	return &furrowv1.ListPluginsResponse{Plugins: s.plugins.List(ctx)}, nil
+}
+
+func (s *service) SwapPlugin(ctx context.Context, req *furrowv1.SwapPluginRequest) (*furrowv1.SwapPluginResponse, error) {
+	view, err := s.operate("crawl", req.GetCrawl(), func() error { return s.crawls.Swap(ctx, req.GetCrawl(), req.GetKind(), req.GetPlugin()) })
+	return &furrowv1.SwapPluginResponse{Crawl: view}, err
+}

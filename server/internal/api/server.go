@@ -1,0 +1,123 @@
+// Package api serves furrow.v1.CrawlerService. Its handlers validate, call, and map errors to codes.
+package api
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/health"
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/reflection"
+	"google.golang.org/grpc/status"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+type service struct {
+	furrowv1.UnimplementedCrawlerServiceServer
+	db      *store.Store
+	crawls  *crawl.Manager
+	plugins *pluginhost.Host
+}
+
+// NewServer returns a gRPC server with the crawler, health and reflection services.
+func NewServer(db *store.Store, crawls *crawl.Manager, plugins *pluginhost.Host, maxRequestBytes int) *grpc.Server {
+	server := grpc.NewServer(
+		grpc.MaxRecvMsgSize(maxRequestBytes),
+		grpc.WaitForHandlers(true),
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second}),
+		grpc.UnaryInterceptor(func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+			reply, err := handle(ctx, req)
+			return reply, withCode(err)
+		}),
+		grpc.StreamInterceptor(func(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+			return withCode(handle(srv, stream))
+		}),
+	)
+	furrowv1.RegisterCrawlerServiceServer(server, &service{db: db, crawls: crawls, plugins: plugins})
+	healthy := health.NewServer()
+	healthy.SetServingStatus(furrowv1.CrawlerService_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
+	grpc_health_v1.RegisterHealthServer(server, healthy)
+	reflection.Register(server)
+	return server
+}
+
+func withCode(err error) error {
+	if _, hasCode := status.FromError(err); hasCode {
+		return err
+	}
+	message := strings.ToValidUTF8(err.Error(), "\uFFFD")
+	if mistake, ok := errors.AsType[*crawl.FieldError](err); ok {
+		violation := &errdetails.BadRequest_FieldViolation{Field: mistake.Field, Description: mistake.Problem}
+		if detailed, err := status.New(codes.InvalidArgument, message).WithDetails(&errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}}); err == nil {
+			return detailed.Err()
+		}
+		return status.Error(codes.InvalidArgument, message)
+	}
+	for _, mapping := range []struct {
+		err  error
+		code codes.Code
+	}{
+		{store.ErrNotFound, codes.NotFound},
+		{store.ErrForeignCursor, codes.OutOfRange},
+		{crawl.ErrOtherTopic, codes.AlreadyExists},
+		{crawl.ErrState, codes.FailedPrecondition},
+		{crawl.ErrClosing, codes.Unavailable},
+		{pluginhost.ErrUnavailable, codes.FailedPrecondition},
+		{pluginhost.ErrPage, codes.Aborted},
+		{context.Canceled, codes.Canceled},
+		{context.DeadlineExceeded, codes.DeadlineExceeded},
+	} {
+		if errors.Is(err, mapping.err) {
+			return status.Error(mapping.code, message)
+		}
+	}
+	return status.Error(codes.Internal, message)
+}
+
+func required(field, value string) error {
+	if value == "" {
+		return crawl.Invalid(field, "is required")
+	}
+	return nil
+}
+
+const (
+	defaultPageSize = 100
+	maxPageSize     = 1000
+	pageTokenPrefix = "after "
+)
+
+// paging reads the paging fields of a list request.
+func paging(size int32, token string) (limit int, after int64, err error) {
+	if size < 0 {
+		return 0, 0, crawl.Invalid("page_size", "must not be negative")
+	}
+	if limit = min(int(size), maxPageSize); size == 0 {
+		limit = defaultPageSize
+	}
+	if token == "" {
+		return limit, 0, nil
+	}
+	text, _ := base64.RawURLEncoding.DecodeString(token)
+	if after, _ = strconv.ParseInt(strings.TrimPrefix(string(text), pageTokenPrefix), 10, 64); pageToken(after) != token {
+		return 0, 0, crawl.Invalid("page_token", "is not the next_page_token of an earlier reply")
+	}
+	return limit, after, nil
+}
+
+func pageToken(after int64) string {
+	return base64.RawURLEncoding.EncodeToString(strconv.AppendInt([]byte(pageTokenPrefix), after, 10))
+}

@@ -1,0 +1,51 @@
+package crawl
+
+import (
+	"net/http"
+	"net/http/cookiejar"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// A jar, or the whole set of them, is thrown away when it passes its limit, which no honest site comes near.
+const (
+	maxCookiesPerSite = 180
+	maxCookieBytes    = 4096
+	maxCookieSites    = 10_000
+)
+
+// cookieJars holds one run's cookies, site by site. The zero value is ready for use.
+type cookieJars map[string]*siteJar
+
+type siteJar struct {
+	*cookiejar.Jar
+	names map[[3]string]bool
+}
+
+func (jars *cookieJars) get(address weburl.URL) []*http.Cookie {
+	if jar := (*jars)[address.Site()]; jar != nil {
+		return jar.Cookies(address.Std())
+	}
+	return nil
+}
+
+func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie) {
+	for _, cookie := range cookies {
+		if len(cookie.Raw) > maxCookieBytes {
+			continue
+		}
+		if *jars == nil || len(*jars) > maxCookieSites {
+			*jars = cookieJars{}
+		}
+		jar := (*jars)[address.Site()]
+		if jar == nil || len(jar.names) >= maxCookiesPerSite {
+			jar = &siteJar{names: map[[3]string]bool{}}
+			jar.Jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it has no way to fail
+			(*jars)[address.Site()] = jar
+		}
+		jar.names[[3]string{address.Host + cookie.Domain, cookie.Path, cookie.Name}] = true
+		jar.SetCookies(address.Std(), []*http.Cookie{cookie})
+	}
+}

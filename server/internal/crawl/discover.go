@@ -1,0 +1,214 @@
+package crawl
+
+import (
+	"slices"
+	"strings"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/frontier"
+	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// The evidence kept for one address is bounded, so a link in every menu soon costs nothing.
+const (
+	maxSightings    = 4
+	maxInlinks      = 16
+	maxAnchorBytes  = 200
+	maxContextBytes = 300
+)
+
+// discovery is what a page's links change in the frontier.
+type discovery struct {
+	// changed holds the addresses that are new or have new evidence.
+	changed []*store.URL
+	// shortened holds the known addresses to which the page is a shorter way.
+	shortened []*store.URL
+	// linked and linkedIDs together are all that the page links to.
+	linked    []*store.URL
+	linkedIDs []int64
+	// leadsOut is true if a new address was admitted that is not of the page's own family.
+	leadsOut    bool
+	widensScope bool
+}
+
+func (d *discovery) write(t *store.Tx, crawlID int64, page *store.URL) {
+	for _, u := range d.changed {
+		t.SaveURL(crawlID, u)
+	}
+	ids := d.linkedIDs
+	for _, u := range d.linked {
+		ids = append(ids, u.ID)
+	}
+	if slices.Sort(ids); len(ids) > 0 {
+		t.SetLinks(page.ID, ids)
+	}
+}
+
+// source is a fetched page as the origin of links.
+type source struct {
+	*store.URL
+	// sighting has the fields that all its links share.
+	sighting *pluginv1.Sighting
+	// depth and hops are those of the addresses that it links to.
+	depth, hops int32
+}
+
+func sourceOf(page *store.URL, result *harvest.Result) source {
+	from := source{URL: page, depth: page.Depth() + 1, hops: page.Candidate.GetHopsSinceHit() + 1, sighting: &pluginv1.Sighting{
+		ParentUrl:       page.Candidate.GetUrl(),
+		ParentHeadline:  clip(result.Page.GetHeadline(), maxAnchorBytes),
+		ParentKind:      result.Page.GetKind(),
+		ParentRelevance: result.Verdict.GetRelevance(),
+	}}
+	if result.Verdict.GetRelevant() {
+		from.hops = 0
+	}
+	if result.Reason == furrowv1.Reason_REASON_FEED { // a feed stands for the links of the page that announced it
+		from.depth = max(page.Depth(), 1)
+	}
+	return from
+}
+
+// discover works out what a page's links, and the sitemaps of its robots.txt, add to the frontier.
+func (r *run) discover(s *settlement, result *harvest.Result, sitemaps []string) error {
+	from, links, redirect := sourceOf(s.entry, result), result.Links, result.Redirect.Normalize()
+	for _, raw := range sitemaps {
+		links = append(links, harvest.ResolveLinks(s.entry.Address, "/", []*furrowv1.Link{{Url: raw, Place: furrowv1.LinkPlace_LINK_PLACE_SITEMAP}})...)
+	}
+	for _, link := range bestOfEach(links) {
+		url := link.Address.String()
+		// Over-long addresses are not even stored. ExplainUrl finds the reason from the rules.
+		if len(url) > int(r.settings.GetMaxUrlLength()) || link.Address == redirect {
+			continue
+		}
+		if known, ok := r.closed.get(url); ok && known.depth <= from.depth {
+			s.found.linkedIDs = append(s.found.linkedIDs, known.id)
+		} else if err := r.sight(&s.found, from, link); err != nil {
+			return err
+		}
+	}
+	if r.settings.MaxDepth != nil {
+		return r.shortenBeyond(&s.found)
+	}
+	return nil
+}
+
+// bestOfEach keeps one link to each address: one that may be followed, with the most text.
+func bestOfEach(links []harvest.Link) []harvest.Link {
+	best, places := make([]harvest.Link, 0, len(links)), make(map[weburl.URL]int, len(links))
+	for _, link := range links {
+		i, seen := places[link.Address]
+		if !seen {
+			places[link.Address], best = len(best), append(best, link)
+		} else if old := best[i]; !link.GetNofollow() && (old.GetNofollow() || len(link.GetAnchor()) > len(old.GetAnchor())) {
+			best[i] = link
+		}
+	}
+	return best
+}
+
+// sight takes in one link.
+func (r *run) sight(found *discovery, from source, link harvest.Link) error {
+	u, err := r.lookUp(link.Address)
+	if err != nil {
+		return err
+	}
+	isNew := u == nil
+	if isNew {
+		u = store.NewURL(link.Address, from.depth, from.ID)
+		u.Reason, u.Candidate.HopsSinceHit = furrowv1.Reason_REASON_NOFOLLOW, from.hops
+	}
+	if link.GetNofollow() {
+		if isNew {
+			found.changed = append(found.changed, u)
+		}
+		return nil
+	}
+	found.linked = append(found.linked, u)
+	shorter := from.depth < u.Depth()
+	if shorter || u.Reason == furrowv1.Reason_REASON_NOFOLLOW {
+		u.Candidate.Depth, u.ParentID = from.depth, from.ID
+	}
+	switch {
+	case takesEvidence(u):
+		addEvidence(u, from, link)
+		r.admit(u)
+	case shorter && u.Reason == furrowv1.Reason_REASON_TOO_DEEP:
+		r.admit(u)
+	case !shorter:
+		r.closed.put(u)
+		return nil
+	}
+	// A copy that links below its own address is a site that answers every path alike.
+	if isNew && u.Waiting() && from.Reason == furrowv1.Reason_REASON_DUPLICATE && extends(u.Address, from.Address) {
+		u.Reason, u.Detail = furrowv1.Reason_REASON_TRAP, "it extends the address of a duplicate page"
+	}
+	found.leadsOut = found.leadsOut || isNew && u.Waiting() && frontier.Family(u.Address) != frontier.Family(from.Address)
+	found.changed = append(found.changed, u)
+	if shorter {
+		found.shortened = append(found.shortened, u)
+	}
+	return nil
+}
+
+func extends(address, page weburl.URL) bool {
+	return address.Host == page.Host && page.Path != "/" && strings.HasPrefix(address.Path, strings.TrimSuffix(page.Path, "/")+"/")
+}
+
+// lookUp returns the crawl's record of an address, or nil. For one that is leased, it is the lease's own copy.
+func (r *run) lookUp(address weburl.URL) (*store.URL, error) {
+	u, err := r.db.FindURL(r.record.ID, address)
+	return r.current(u), err
+}
+
+func (r *run) current(u *store.URL) *store.URL {
+	if u != nil && r.inFlight[u.ID] != nil {
+		return r.inFlight[u.ID]
+	}
+	return u
+}
+
+// takesEvidence is true while another link could change whether or when an address is fetched.
+func takesEvidence(u *store.URL) bool {
+	onlyOldEntries := u.Reason == furrowv1.Reason_REASON_TOO_OLD && u.Published.IsZero()
+	return (u.Waiting() || u.Reason == furrowv1.Reason_REASON_NOFOLLOW || onlyOldEntries) && u.Candidate.GetInlinks() < maxInlinks
+}
+
+func addEvidence(u *store.URL, from source, link harvest.Link) {
+	c := u.Candidate
+	c.Inlinks++
+	c.InlinkRelevance += from.sighting.GetParentRelevance()
+	c.HopsSinceHit = min(c.GetHopsSinceHit(), from.hops)
+	sighting := &pluginv1.Sighting{
+		Anchor: clip(link.GetAnchor(), maxAnchorBytes), Context: clip(link.GetContext(), maxContextBytes),
+		Place: link.GetPlace(), PublishedAt: link.GetPublishedAt(),
+		ParentUrl: from.sighting.GetParentUrl(), ParentHeadline: from.sighting.GetParentHeadline(),
+		ParentKind: from.sighting.GetParentKind(), ParentRelevance: from.sighting.GetParentRelevance(),
+	}
+	repeats := slices.ContainsFunc(c.GetSightings(), func(s *pluginv1.Sighting) bool {
+		return s.GetAnchor() == sighting.GetAnchor() && s.GetContext() == sighting.GetContext() && s.GetPlace() == sighting.GetPlace()
+	})
+	if !repeats && len(c.GetSightings()) < maxSightings {
+		c.Sightings = append(c.Sightings, sighting)
+	}
+}
+
+// admit puts an address in the frontier, or records the rule that keeps it out.
+func (r *run) admit(u *store.URL) {
+	if refusal := r.rules.Admit(u); refusal.Refused() {
+		u.Reason, u.Detail = refusal.Reason, refusal.Detail
+	} else if !u.Waiting() {
+		u.Reason, u.Detail = furrowv1.Reason_REASON_WAITING, ""
+	}
+}
+
+// clip cuts a string to at most limit bytes, between characters.
+func clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return strings.ToValidUTF8(s[:limit], "")
+}

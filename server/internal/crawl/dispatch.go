@@ -1,0 +1,95 @@
+package crawl
+
+import (
+	"slices"
+	"time"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/frontier"
+	"github.com/furrow/furrow/server/internal/harvest"
+)
+
+// maxRefusalsAtOnce keeps a long run of refused addresses from holding up results and changes.
+const maxRefusalsAtOnce = 100
+
+// visit is a lease with what came of it.
+type visit struct {
+	lease *frontier.Lease
+	// result counts only if err is nil.
+	result *harvest.Result
+	err    error
+}
+
+// dispatch leases addresses while the budgets allow, and says when the frontier may have more.
+func (r *run) dispatch(now time.Time) (wake time.Time, err error) {
+	for refusals := 0; len(r.inFlight) < int(r.settings.GetConcurrency()) && r.spentBudget() == ""; {
+		lease, wake, err := r.frontier.Next(now)
+		if lease == nil {
+			return wake, err
+		}
+		if lease.Refusal.Refused() {
+			refusal := &harvest.Answer{Reason: lease.Refusal.Reason, Detail: lease.Refusal.Detail}
+			err := r.settle(lease, &harvest.Result{Answer: refusal})
+			r.frontier.Done(lease, nil, now)
+			if refusals++; err != nil || refusals == maxRefusalsAtOnce {
+				return now, err
+			}
+			continue
+		}
+		r.inFlight[lease.Entry.ID] = lease.Entry
+		if !lease.Robots {
+			r.pagesInFlight++
+		}
+		go r.work(lease, r.jobFor(lease))
+	}
+	return time.Time{}, nil
+}
+
+func (r *run) jobFor(lease *frontier.Lease) harvest.Job {
+	job := harvest.Job{URL: lease.Target, Settings: r.settings, Cookies: r.cookies.get(lease.Target)}
+	isSitemap := func(s *pluginv1.Sighting) bool { return s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_SITEMAP }
+	if lease.Robots {
+		job.Purpose = harvest.Robots
+	} else if slices.ContainsFunc(lease.Entry.Candidate.GetSightings(), isSitemap) {
+		job.Purpose = harvest.Sitemap
+	}
+	return job
+}
+
+// work runs on a goroutine of its own.
+func (r *run) work(lease *frontier.Lease, job harvest.Job) {
+	answer := r.harvester.Fetch(r.ctx, job)
+	if r.ctx.Err() != nil {
+		answer = &harvest.Answer{Reason: furrowv1.Reason_REASON_WAITING} // the host is not to blame
+	}
+	r.gates.Release(lease, answer, time.Now())
+	v := visit{lease: lease, result: &harvest.Result{Answer: answer}}
+	if !lease.Robots {
+		v.result, v.err = r.harvester.Read(r.ctx, job, answer)
+	}
+	r.results <- v
+}
+
+// receive commits a visit and ends its lease.
+func (r *run) receive(v visit) error {
+	lease := v.lease
+	delete(r.inFlight, lease.Entry.ID)
+	if !lease.Robots {
+		r.pagesInFlight--
+		r.record.Requests++
+	}
+	if v.err != nil || r.ctx.Err() != nil {
+		r.frontier.Done(lease, nil, time.Now())
+		return v.err
+	}
+	defer func() { r.frontier.Done(lease, v.result.Answer, time.Now()) }()
+	r.cookies.set(lease.Target, v.result.Cookies())
+	if lease.Robots {
+		return nil
+	}
+	if err := r.settle(lease, v.result); err != nil {
+		return err
+	}
+	return r.scorer.saveIfDue(r.ctx)
+}

@@ -1,0 +1,172 @@
+package crawl
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+const (
+	// saveEvery bounds how many outcomes have to be taught again after a crash.
+	saveEvery   = time.Minute
+	lessonBatch = 200
+	scoreBatch  = 2000
+)
+
+// scorer keeps the scorer plugin in step with the store. Whenever a process is
+// new, through a restart, a crash or a swap, it first gets its saved state and
+// then the outcomes that came after.
+type scorer struct {
+	db      *store.Store
+	crawlID int64
+	slot    *pluginhost.Slot
+	// taught is the process that knows every stored outcome.
+	taught  *pluginhost.Process
+	savedAt time.Time
+}
+
+// assess tells the scorer a settlement's outcome, and fills in its article's score and its links' priorities.
+func (s *scorer) assess(ctx context.Context, of *settlement) error {
+	var open []*store.URL
+	for _, u := range of.found.changed {
+		if u.Waiting() && u.Priority < seedPriority {
+			open = append(open, u)
+		}
+	}
+	return s.slot.CallPrepared(ctx, s.prepare, func(ctx context.Context, p *pluginhost.Process) error {
+		if of.outcome != nil {
+			if _, err := p.Scorer.Learn(ctx, &pluginv1.LearnRequest{Outcomes: []*pluginv1.Outcome{of.outcome}}); err != nil {
+				return err
+			}
+		}
+		for batch := range slices.Chunk(open, scoreBatch) {
+			if err := scoreLinks(ctx, p, batch); err != nil {
+				return err
+			}
+		}
+		if of.judged != nil && of.judged.Verdict.GetRelevant() {
+			return scoreArticle(ctx, p, of.judged)
+		}
+		return nil
+	})
+}
+
+func scoreLinks(ctx context.Context, p *pluginhost.Process, urls []*store.URL) error {
+	request := &pluginv1.ScoreLinksRequest{}
+	for _, u := range urls {
+		request.Candidates = append(request.Candidates, u.Candidate)
+	}
+	reply, err := p.Scorer.ScoreLinks(ctx, request)
+	if err != nil {
+		return err
+	}
+	if len(reply.GetPriorities()) != len(urls) {
+		return fmt.Errorf("%d priorities for %d links", len(reply.GetPriorities()), len(urls))
+	}
+	for i, priority := range reply.GetPriorities() {
+		urls[i].Priority = harvest.Unit(priority)
+	}
+	return nil
+}
+
+func scoreArticle(ctx context.Context, p *pluginhost.Process, judged *store.Judged) error {
+	request := &pluginv1.ScoreArticleRequest{Document: harvest.DocumentOf(judged.Page), Now: timestamppb.New(judged.SeenAt)}
+	if !judged.Story.Published.IsZero() {
+		request.PublishedAt = timestamppb.New(judged.Story.Published)
+	}
+	reply, err := p.Scorer.ScoreArticle(ctx, request)
+	if err == nil {
+		judged.Plugins = append(judged.Plugins, p.Info)
+		judged.Score = slices.DeleteFunc(reply.GetParts(), func(part *furrowv1.ScorePart) bool {
+			return math.IsNaN(part.GetPoints()) || math.IsInf(part.GetPoints(), 0)
+		})
+	}
+	return err
+}
+
+func (s *scorer) prepare(ctx context.Context, p *pluginhost.Process) error {
+	if p == s.taught {
+		return nil
+	}
+	saved, err := s.db.ScorerState(s.crawlID, p.Info.GetName(), p.StateFormat)
+	if err != nil {
+		return err
+	}
+	var after int64
+	// State that is refused does no harm: the stored outcomes teach the same.
+	if saved != nil && s.slot.Within(ctx, func(ctx context.Context) error {
+		_, err := p.Scorer.RestoreState(ctx, &pluginv1.RestoreStateRequest{State: saved.State})
+		return err
+	}) == nil {
+		after = saved.Taught
+	}
+	if err := s.teach(ctx, p, after); err != nil {
+		return err
+	}
+	s.taught = p
+	return nil
+}
+
+func (s *scorer) teach(ctx context.Context, p *pluginhost.Process, after int64) error {
+	for {
+		lessons, err := s.db.Lessons(s.crawlID, after, lessonBatch)
+		if len(lessons) == 0 {
+			return err
+		}
+		request := &pluginv1.LearnRequest{}
+		for _, lesson := range lessons {
+			request.Outcomes, after = append(request.Outcomes, lesson.Outcome), lesson.ID
+		}
+		if err := s.slot.Within(ctx, func(ctx context.Context) error {
+			_, err := p.Scorer.Learn(ctx, request)
+			return err
+		}); err != nil {
+			return fmt.Errorf("%w: the scorer %s failed on the crawl's stored outcomes: %s", pluginhost.ErrUnavailable, p.Info.GetName(), status.Convert(err).Message())
+		}
+	}
+}
+
+// handOver readies the scorer that is about to take over. Under a new topic it starts from nothing.
+func (s *scorer) handOver(ctx context.Context, next *pluginhost.Slot, newTopic bool) error {
+	if newTopic {
+		s.taught = next.Process()
+		return nil
+	}
+	_ = s.save(ctx) // only a shortcut for teaching
+	return s.prepare(ctx, next.Process())
+}
+
+func (s *scorer) saveIfDue(ctx context.Context) error {
+	if time.Since(s.savedAt) < saveEvery {
+		return nil
+	}
+	return s.save(ctx)
+}
+
+// save stores the scorer's state. A scorer that fails to give it is taught from the outcomes instead.
+func (s *scorer) save(ctx context.Context) error {
+	s.savedAt = time.Now()
+	p := s.taught
+	var reply *pluginv1.SaveStateResponse
+	if p != nil {
+		_ = s.slot.Within(ctx, func(ctx context.Context) (err error) {
+			reply, err = p.Scorer.SaveState(ctx, &pluginv1.SaveStateRequest{})
+			return err
+		})
+	}
+	if reply == nil {
+		return nil
+	}
+	return s.db.Update(func(t *store.Tx) { t.SetScorerState(s.crawlID, p.Info.GetName(), p.StateFormat, reply.GetState()) })
+}

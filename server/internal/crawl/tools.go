@@ -1,0 +1,74 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/fetch"
+	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// Extract runs an extractor over one document, outside any crawl.
+func (m *Manager) Extract(ctx context.Context, req *furrowv1.ExtractRequest) (*furrowv1.Page, error) {
+	var address weburl.URL
+	request := &pluginv1.ExtractRequest{Html: []byte(req.GetHtml()), Markdown: req.GetMarkdown()}
+	if req.GetDocument() == nil {
+		return nil, Invalid("html", "give html or content")
+	}
+	if req.GetContent() != nil {
+		request.Html = fetch.Decode(req.GetContent(), "")
+	}
+	if req.GetUrl() != "" {
+		var err error
+		if address, err = ParseAddress("url", req.GetUrl()); err != nil {
+			return nil, err
+		}
+		request.Url = address.String()
+	}
+	settings, err := validate(&furrowv1.CrawlSettings{TopicFile: req.GetTopicFile(), Extractor: &req.Extractor})
+	if err != nil {
+		return nil, err
+	}
+	var reply *pluginv1.ExtractResponse
+	err = m.callShared(ctx, extractorSlot, settings, func(ctx context.Context, p *pluginhost.Process) (err error) {
+		reply, err = p.Extractor.Extract(ctx, request)
+		return err
+	})
+	page := cmp.Or(reply.GetPage(), &furrowv1.Page{})
+	links := harvest.ResolveLinks(address, reply.GetBaseUrl(), page.GetLinks())
+	page.Url, page.Links = req.GetUrl(), nil
+	for _, link := range links {
+		link.Url = link.Address.String()
+		page.Links = append(page.Links, link.Link)
+	}
+	return page, err
+}
+
+// Classify runs a classifier over one text, outside any crawl.
+func (m *Manager) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (verdict *furrowv1.Verdict, err error) {
+	settings, err := validate(&furrowv1.CrawlSettings{Topic: req.GetTopic(), TopicFile: req.GetTopicFile(), Keywords: req.GetKeywords(), Classifier: &req.Classifier})
+	if err != nil {
+		return nil, err
+	}
+	err = m.callShared(ctx, classifierSlot, settings, func(ctx context.Context, p *pluginhost.Process) error {
+		reply, err := p.Classifier.Classify(ctx, &pluginv1.ClassifyRequest{
+			Document:      &furrowv1.Document{Headline: req.GetHeadline(), Text: req.GetText()},
+			ProcessedText: req.GetProcessedText(),
+		})
+		verdict = reply.GetVerdict()
+		return err
+	})
+	return verdict, err
+}
+
+func (m *Manager) callShared(ctx context.Context, slot int, settings *furrowv1.CrawlSettings, work func(context.Context, *pluginhost.Process) error) error {
+	spec, err := specOf(m.host, slot, settings)
+	if err != nil {
+		return err
+	}
+	return blameTopic(m.host.Call(ctx, spec, work), settings)
+}

@@ -1,0 +1,163 @@
+// Package dedup tells copies of a story from stories that merely look alike.
+package dedup
+
+import (
+	"encoding/binary"
+	"errors"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	shingleWords = 3
+	// With 16 bands of 4 hashes, texts that share 70% of their shingles meet in
+	// the index 99 times in 100, and unrelated ones practically never.
+	signatureSize = 64
+	bandSize      = 4
+	// maxFigures bounds a fingerprint. The lowest hashes are kept, which is a fair sample.
+	maxFigures = 256
+)
+
+// Fingerprint is what is kept of an article to recognise its copies.
+type Fingerprint struct {
+	// Checksum covers the text's words and figures, whatever their case, spacing and punctuation.
+	Checksum uint64
+	// Wording covers the words alone.
+	Wording uint64
+	// MinHash is the signature of the text's runs of three words.
+	MinHash [signatureSize]uint32
+	// Figures are the sorted hashes of the numbers and date words in headline and text.
+	Figures []uint32
+}
+
+// New takes an article's fingerprint.
+func New(headline, text string) Fingerprint {
+	var f Fingerprint
+	for i := range f.MinHash {
+		f.MinHash[i] = math.MaxUint32
+	}
+	var window [shingleWords]uint64
+	count := 0
+	for word := range words(text) {
+		hash := xxhash.Sum64String(word)
+		f.Checksum = mix(f.Checksum + hash)
+		if isFigure(word) {
+			f.Figures = append(f.Figures, uint32(hash))
+		} else {
+			f.Wording = mix(f.Wording + hash)
+		}
+		window = [shingleWords]uint64{window[1], window[2], hash}
+		f.addShingle(mix(mix(mix(window[0])+window[1]) + window[2]))
+		count++
+	}
+	if count == 0 { // an extractor may call a page without text an article
+		f.Checksum = xxhash.Sum64String(headline)
+		f.addShingle(f.Checksum)
+	}
+	for word := range words(headline) {
+		if isFigure(word) {
+			f.Figures = append(f.Figures, uint32(xxhash.Sum64String(word)))
+		}
+	}
+	slices.Sort(f.Figures)
+	f.Figures = f.Figures[:min(len(f.Figures), maxFigures)]
+	return f
+}
+
+// addShingle derives all the hash functions from two, after Kirsch and Mitzenmacher.
+func (f *Fingerprint) addShingle(hash uint64) {
+	step := mix(hash) | 1
+	for i := range f.MinHash {
+		hash += step
+		f.MinHash[i] = min(f.MinHash[i], uint32(hash>>32))
+	}
+}
+
+// mix is the finaliser of SplitMix64. Stored fingerprints depend on it.
+func mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// words yields runs of letters and digits in lower case. Scripts without spaces yield single characters.
+func words(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		text := strings.ToLower(text)
+		start := -1
+		for i, r := range text + " " {
+			single := r >= 0x2E80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+			inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
+			if start >= 0 && (!inWord || single) {
+				if !yield(text[start:i]) {
+					return
+				}
+				start = -1
+			}
+			if inWord && start < 0 {
+				start = i
+			}
+		}
+	}
+}
+
+func isFigure(word string) bool {
+	switch word {
+	case "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "january", "february", "march",
+		"april", "may", "june", "july", "august", "september", "october", "november", "december":
+		return true
+	}
+	return word[0] >= '0' && word[0] <= '9'
+}
+
+// Bands are the keys under which to index the fingerprint and to look for its near copies.
+func (f *Fingerprint) Bands() []int64 {
+	bands := make([]int64, signatureSize/bandSize)
+	for i := range bands {
+		key := uint64(i)
+		for _, hash := range f.MinHash[i*bandSize:][:bandSize] {
+			key = mix(key<<1 + uint64(hash))
+		}
+		bands[i] = int64(key >> 16) // SQLite stores 48 bits in six bytes
+	}
+	return bands
+}
+
+// AddressKey is the index key that pages share when they claim the same canonical address.
+func AddressKey(url string) int64 {
+	return int64(xxhash.Sum64String(url) >> 16)
+}
+
+// Similarity estimates the Jaccard similarity of two texts.
+func (f *Fingerprint) Similarity(other *Fingerprint) float64 {
+	same := 0
+	for i, hash := range f.MinHash {
+		if hash == other.MinHash[i] {
+			same++
+		}
+	}
+	return float64(same) / signatureSize
+}
+
+// MarshalBinary gives the stored form: the fields in order, little-endian.
+func (f *Fingerprint) MarshalBinary() ([]byte, error) {
+	out := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, f.Checksum), f.Wording)
+	return binary.Append(out, binary.LittleEndian, slices.Concat(f.MinHash[:], f.Figures))
+}
+
+// UnmarshalBinary reads the stored form.
+func (f *Fingerprint) UnmarshalBinary(data []byte) error {
+	if len(data) < 16+4*signatureSize {
+		return errors.New("fingerprint is cut short")
+	}
+	f.Checksum, f.Wording = binary.LittleEndian.Uint64(data), binary.LittleEndian.Uint64(data[8:])
+	hashes := make([]uint32, (len(data)-16)/4)
+	_, err := binary.Decode(data[16:], binary.LittleEndian, hashes)
+	f.MinHash, f.Figures = [signatureSize]uint32(hashes), hashes[signatureSize:]
+	return err
+}

@@ -1,0 +1,118 @@
+package fetch
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	gzipMagic = "\x1f\x8b"
+	zstdMagic = "\x28\xb5\x2f\xfd"
+	// maxLayers is how many times a body may be packed.
+	maxLayers = 3
+)
+
+// readBody unpacks as it reads, and so never holds more than the limit.
+func readBody(answer *http.Response, limit int64) ([]byte, error) {
+	// Packing never doubles a body, and an endless one may unpack to nothing.
+	wire := &wireReader{reader: io.LimitReader(answer.Body, 2*limit+1024)}
+	reader := bufio.NewReader(wire)
+	declared := strings.FieldsFunc(strings.ToLower(strings.Join(answer.Header.Values("Content-Encoding"), ",")),
+		func(r rune) bool { return r == ',' || r == ' ' })
+	slices.Reverse(declared)
+	for layer := range maxLayers {
+		coding := ""
+		if layer < len(declared) {
+			coding = declared[layer]
+		}
+		unpacked, err := unpack(reader, coding)
+		if err != nil {
+			return nil, wire.blame(err)
+		}
+		if unpacked != nil {
+			defer func() { _ = unpacked.Close() }()
+			reader = bufio.NewReader(io.LimitReader(unpacked, 2*limit+1024))
+		}
+	}
+	if head, _ := reader.Peek(512); isBinary(head) {
+		return nil, fmt.Errorf("%w: %s", ErrDownload, http.DetectContentType(head))
+	}
+	body := bytes.NewBuffer(make([]byte, 0, min(max(answer.ContentLength, 0), limit, 1<<20)+bytes.MinRead))
+	_, err := body.ReadFrom(io.LimitReader(reader, limit+1))
+	switch {
+	case int64(body.Len()) > limit:
+		return body.Bytes(), fmt.Errorf("%w of %d bytes", ErrTooLarge, limit)
+	case wire.err != nil || err != nil && !isBadEnding(err, body.Len()):
+		return nil, wire.blame(err)
+	}
+	return body.Bytes(), nil
+}
+
+// unpack removes one layer of packing, or returns nil if there is none. The
+// bytes count for more than the header, which is often wrong in either direction.
+func unpack(reader *bufio.Reader, coding string) (io.ReadCloser, error) {
+	head, _ := reader.Peek(64)
+	switch {
+	case bytes.HasPrefix(head, []byte(gzipMagic)):
+		return gzip.NewReader(reader)
+	case bytes.HasPrefix(head, []byte(zstdMagic)):
+		decoder, err := zstd.NewReader(reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(32<<20))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	case len(head) < 2 || isPlainMarkup(head):
+		return nil, nil
+	case coding == "br":
+		return io.NopCloser(brotli.NewReader(reader)), nil
+	case coding == "deflate" && head[0]&0x0f == 8 && (uint(head[0])<<8|uint(head[1]))%31 == 0:
+		return zlib.NewReader(reader)
+	case coding == "deflate":
+		return flate.NewReader(reader), nil
+	}
+	return nil, nil
+}
+
+func isPlainMarkup(head []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(head, " \t\r\n"), []byte("<")) &&
+		!slices.ContainsFunc(head, func(c byte) bool { return c > '~' || c < '\t' })
+}
+
+// isBadEnding is true of what browsers forgive: a missing or wrong trailer, or junk after it.
+func isBadEnding(err error, read int) bool {
+	return read > 0 && (errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum) ||
+		errors.Is(err, zlib.ErrChecksum) || errors.Is(err, io.ErrUnexpectedEOF))
+}
+
+// wireReader remembers a failure of the connection, which unlike a bad body is worth another try.
+type wireReader struct {
+	reader io.Reader
+	err    error
+}
+
+func (w *wireReader) Read(p []byte) (int, error) {
+	n, err := w.reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		w.err = err
+	}
+	return n, err
+}
+
+func (w *wireReader) blame(err error) error {
+	if w.err != nil {
+		return fmt.Errorf("read body: %w", w.err)
+	}
+	return fmt.Errorf("%w: %w", ErrUnreadable, err)
+}

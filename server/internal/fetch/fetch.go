@@ -1,0 +1,125 @@
+// Package fetch makes single HTTP requests and turns their bodies into text.
+// It follows no redirect and tries nothing twice: the frontier decides those.
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// The ways in which a request fails, beside those of the network.
+var (
+	ErrPrivateAddress = errors.New("the operator can permit it with --allow-private")
+	ErrTooLarge       = errors.New("over the size limit")
+	ErrUnreadable     = errors.New("unreadable body")
+	ErrDownload       = errors.New("not a page")
+	ErrTimeout        = errors.New("timed out")
+)
+
+// Config holds the operator's settings.
+type Config struct {
+	// Proxies are used in rotation. With none, the environment's are used.
+	Proxies      []*url.URL
+	AllowPrivate bool
+	// Network is the real one if nil.
+	Network Network
+}
+
+// Fetcher makes requests over connections that it keeps alive.
+type Fetcher struct {
+	guard  guard
+	routes *routes
+}
+
+// New returns a Fetcher.
+func New(config Config) *Fetcher {
+	if config.Network == nil {
+		config.Network = realNetwork{Resolver: net.DefaultResolver, Dialer: &net.Dialer{Timeout: 15 * time.Second}}
+	}
+	g := guard{network: config.Network, allowPrivate: config.AllowPrivate}
+	return &Fetcher{guard: g, routes: newRoutes(config.Proxies, g)}
+}
+
+// Request is one GET.
+type Request struct {
+	URL       weburl.URL
+	UserAgent string
+	Cookies   []*http.Cookie
+	// Timeout covers the whole request, body included.
+	Timeout time.Duration
+	// MaxBytes limits the body once unpacked.
+	MaxBytes int64
+	// AnyType reads the body whatever type the headers give it.
+	AnyType bool
+}
+
+// Response is what a site answered. Only a 2xx answer has a body.
+type Response struct {
+	Status int
+	Header http.Header
+	// Body is unpacked, but still in its own charset.
+	Body []byte
+}
+
+// Get makes the request. If the failure came after the headers, the Response
+// is filled in too; after ErrTooLarge it holds the first part of the body.
+func (f *Fetcher) Get(ctx context.Context, req Request) (Response, error) {
+	if err := f.guard.checkName(req.URL.Hostname()); err != nil {
+		return Response{}, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, req.Timeout, ErrTimeout)
+	defer cancel()
+	response, err := f.get(ctx, req)
+	if err != nil && errors.Is(context.Cause(ctx), ErrTimeout) {
+		err = fmt.Errorf("%w after %v", ErrTimeout, req.Timeout)
+	}
+	return response, err
+}
+
+func (f *Fetcher) get(ctx context.Context, req Request) (Response, error) {
+	request := (&http.Request{Method: http.MethodGet, URL: req.URL.Std(), Header: http.Header{
+		"User-Agent":      {req.UserAgent},
+		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
+		"Accept-Encoding": {"gzip, deflate, br, zstd"},
+	}}).WithContext(ctx)
+	for _, cookie := range req.Cookies {
+		request.AddCookie(cookie)
+	}
+	answer, err := f.routes.roundTrip(request)
+	if err != nil {
+		return Response{}, err
+	}
+	defer func() { _ = answer.Body.Close() }()
+
+	response := Response{Status: answer.StatusCode, Header: answer.Header}
+	if answer.StatusCode/100 != 2 {
+		discard(answer.Body)
+		return response, nil
+	}
+	if kind := mediaType(answer.Header); !req.AnyType && isDownloadType(kind) {
+		return response, fmt.Errorf("%w: %s", ErrDownload, kind)
+	}
+	response.Body, err = readBody(answer, req.MaxBytes)
+	return response, err
+}
+
+// discard reads a short body to its end, which keeps the connection alive,
+// but gives up on a long or slow one.
+func discard(body io.ReadCloser) {
+	timer := time.AfterFunc(200*time.Millisecond, func() { _ = body.Close() })
+	defer timer.Stop()
+	_, _ = io.CopyN(io.Discard, body, 64<<10)
+}
+
+// Close drops the idle connections.
+func (f *Fetcher) Close() {
+	f.routes.close()
+}

@@ -1,0 +1,176 @@
+package frontier
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/robots"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+const (
+	// MaxAttempts is how often a request is made while it fails for a passing cause.
+	MaxAttempts = 3
+	// firstRetry doubles with each further failure.
+	firstRetry = time.Second
+	// maxGivenUp is how many addresses in a row a host may fail before it counts as down.
+	maxGivenUp = 3
+	// A host that is down is tried again after firstOutage, which doubles up to longestWait.
+	firstOutage = time.Minute
+	// longestWait is how long a crawl that has nothing else to do will wait for one host.
+	longestWait   = time.Hour
+	maxRobotsHops = 5
+)
+
+// Lease is the right to make one request, or the news that an address will not get one.
+type Lease struct {
+	// Entry is the waiting address that the lease serves.
+	Entry *store.URL
+	// Target is what to ask for: the address itself, or its robots.txt.
+	Target weburl.URL
+	Robots bool
+	// Refusal is set if no request may be made. The caller settles Entry with it.
+	Refusal Refusal
+	// Sitemaps are those of the origin's robots.txt, given with its first lease.
+	Sitemaps []string
+
+	queue *queue
+	// failures counts the earlier failures that the next rest should be longer for.
+	failures int
+}
+
+// lease gives out a queue's best address, or else puts the queue to rest and returns nil.
+func (f *Frontier) lease(q *queue, entry *store.URL, now time.Time) *Lease {
+	lease := &Lease{Entry: entry, Target: targetOf(entry), queue: q, failures: entry.Attempts}
+	if lease.Refusal = cmp.Or(f.rules.Admit(entry), q.down); lease.Refusal.Refused() {
+		return lease
+	}
+	file := f.gates.robotsOf(q.origin, now)
+	if file == nil {
+		lease.Robots, lease.failures = true, q.robotsFailures
+		lease.Target = cmp.Or(q.robotsHop, weburl.URL{Scheme: entry.Address.Scheme, Host: entry.Address.Host, Path: "/robots.txt"})
+	} else {
+		if file != q.file {
+			q.file, q.rules = file, file.For(f.rules.settings.GetUserAgent())
+		}
+		if pattern, forbidden := q.rules.Forbids(lease.Target.Path + lease.Target.Query); forbidden {
+			lease.Refusal = Refusal{furrowv1.Reason_REASON_ROBOTS_DISALLOWED, "robots.txt says Disallow: " + pattern}
+			return lease
+		}
+	}
+
+	delay := f.rules.Delay(lease.Target)
+	if refused := f.gates.enter(lease.Target.Host, f.crawlID, max(delay, q.rules.Delay), now); refused != nil {
+		f.rest(q, refused, delay, now)
+		return nil
+	}
+	if !lease.Robots && len(file.Sitemaps) > 0 && !f.announced[q.origin] {
+		f.announced[q.origin], lease.Sitemaps = true, file.Sitemaps
+	}
+	return lease
+}
+
+// targetOf is the address as a redirect gave it, tracking parameters and all,
+// since a site that insists on them would otherwise redirect for ever.
+func targetOf(entry *store.URL) weburl.URL {
+	if chain := entry.Candidate.GetRedirects(); len(chain) > 0 {
+		if target, err := weburl.Parse(chain[len(chain)-1]); err == nil {
+			return target
+		}
+	}
+	return entry.Address
+}
+
+func (f *Frontier) rest(q *queue, refused *refusal, delay time.Duration, now time.Time) {
+	q.wakeAt = refused.until
+	if wait := refused.until.Sub(now); wait > max(delay, longestWait) {
+		q.down = Refusal{furrowv1.Reason_REASON_HOST_DOWN, fmt.Sprintf("the host asks to be left alone for another %v", wait.Round(time.Minute))}
+		f.move(q, f.parked)
+		return
+	}
+	f.move(q, f.resting)
+}
+
+// Release opens the lease's host to the next request of any crawl. It is called
+// as soon as the answer is in, from any goroutine, and Done follows.
+func (g *Gates) Release(lease *Lease, answer *harvest.Answer, now time.Time) {
+	rest := answer.RetryAfter
+	if answer.Passing() {
+		rest = max(rest, firstRetry<<min(lease.failures, 5))
+	} else if answer.Took > slowAnswer {
+		rest = min(answer.Took, maxSlowRest)
+	}
+	if lease.Robots {
+		if file := robotsIn(answer); file != nil {
+			g.setRobots(lease.Entry.Address.Origin(), file, now)
+		}
+	}
+	g.leave(lease.Target.Host, rest, now)
+}
+
+// robotsIn reads the answer to a request for robots.txt. It returns nil if the matter is still open.
+func robotsIn(answer *harvest.Answer) *robots.File {
+	switch answer.Reason {
+	case furrowv1.Reason_REASON_UNSPECIFIED, furrowv1.Reason_REASON_TOO_LARGE:
+		return robots.Parse(answer.Body)
+	case furrowv1.Reason_REASON_HTTP_ERROR, furrowv1.Reason_REASON_DOWNLOAD, furrowv1.Reason_REASON_BAD_REDIRECT:
+		return &robots.File{}
+	default:
+		return nil
+	}
+}
+
+// Done ends a lease once its outcome is committed. The answer is nil if no request was completed.
+func (f *Frontier) Done(lease *Lease, answer *harvest.Answer, now time.Time) {
+	q := lease.queue
+	f.leased--
+	switch {
+	case answer == nil:
+	case lease.Robots:
+		f.robotsAnswered(q, answer, now)
+	case !answer.Passing() || answer.Status == http.StatusInternalServerError: // a 500 is one page's fault
+		q.givenUp, q.outages = 0, 0
+	case !lease.Entry.Waiting():
+		if q.givenUp++; q.givenUp >= maxGivenUp {
+			q.goDown(Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its host keeps failing: " + answer.Detail}, now)
+		}
+	}
+	if q.down.Refused() {
+		f.move(q, f.parked)
+	} else {
+		f.move(q, f.ready)
+	}
+	f.Offer(lease.Entry)
+}
+
+func (f *Frontier) robotsAnswered(q *queue, answer *harvest.Answer, now time.Time) {
+	redirected := answer.Reason == furrowv1.Reason_REASON_REDIRECTED
+	switch {
+	case f.gates.robotsOf(q.origin, now) != nil:
+	case redirected && q.robotsHops == maxRobotsHops: // RFC 9309 then lets it count as absent
+		f.gates.setRobots(q.origin, &robots.File{}, now)
+	case redirected && f.rules.blocks(answer.Redirect):
+		q.goDown(Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its robots.txt redirects to a blocked domain"}, now)
+	case redirected:
+		q.robotsHop, q.robotsHops = answer.Redirect, q.robotsHops+1
+		return
+	case answer.Reason == furrowv1.Reason_REASON_PRIVATE_ADDRESS:
+		q.goDown(Refusal{answer.Reason, answer.Detail}, now)
+	case answer.Passing() && q.robotsFailures+1 < MaxAttempts:
+		q.robotsFailures++
+		return
+	default:
+		q.goDown(Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its robots.txt could not be read: " + answer.Detail}, now)
+	}
+	q.robotsHop, q.robotsHops, q.robotsFailures = weburl.URL{}, 0, 0
+}
+
+func (q *queue) goDown(why Refusal, now time.Time) {
+	q.down, q.wakeAt = why, now.Add(min(firstOutage<<min(q.outages, 10), longestWait))
+	q.outages++
+}

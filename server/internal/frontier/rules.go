@@ -1,0 +1,194 @@
+package frontier
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// Refusal says why an address is not fetched. The zero Refusal lets it through.
+type Refusal struct {
+	Reason furrowv1.Reason
+	Detail string
+}
+
+// Refused reports whether there is a reason.
+func (r Refusal) Refused() bool { return r.Reason != furrowv1.Reason_REASON_UNSPECIFIED }
+
+// Rules decide which addresses a crawl may fetch. They are asked when a link is
+// found and again when it is leased, so that a change takes hold at once.
+type Rules struct {
+	settings *furrowv1.CrawlSettings
+	general  siteRule
+	sites    map[string]siteRule
+	blocked  map[string]bool
+	// scope holds the seeds' sites, and articles what each site has delivered.
+	scope    map[string]bool
+	articles map[string]int64
+	// Traps is what the crawl has learnt of endless families of addresses.
+	Traps *Traps
+}
+
+type siteRule struct {
+	delay            time.Duration
+	include, exclude []*regexp.Regexp
+}
+
+// LoadRules builds a crawl's rules from settings that have been validated.
+func LoadRules(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, traps *Traps) (*Rules, error) {
+	r := &Rules{
+		settings: settings, Traps: traps,
+		sites: map[string]siteRule{}, blocked: map[string]bool{}, scope: map[string]bool{}, articles: map[string]int64{},
+		general: siteRule{settings.GetDelay().AsDuration(), compile(settings.GetInclude()), compile(settings.GetExclude())},
+	}
+	for _, site := range settings.GetSites() {
+		rule := r.general
+		rule.exclude = slices.Concat(rule.exclude, compile(site.GetExclude()))
+		if site.GetDelay() != nil {
+			rule.delay = site.GetDelay().AsDuration()
+		}
+		if len(site.GetInclude()) > 0 {
+			rule.include = compile(site.GetInclude())
+		}
+		r.sites[site.GetDomain()] = rule
+	}
+	for _, domain := range settings.GetBlockedDomains() {
+		r.blocked[domain] = true
+	}
+	seeds, err := db.Seeds(crawlID)
+	if err != nil {
+		return nil, err
+	}
+	for _, seed := range seeds {
+		r.AddToScope(seed.Address)
+	}
+	sites, err := db.Sites(crawlID)
+	for _, site := range sites {
+		r.articles[site.Name] = site.Articles
+	}
+	return r, err
+}
+
+func compile(patterns []string) []*regexp.Regexp {
+	compiled := make([]*regexp.Regexp, len(patterns))
+	for i, pattern := range patterns {
+		compiled[i] = regexp.MustCompile(pattern)
+	}
+	return compiled
+}
+
+// AddToScope makes an address's site one of the seeds' sites, and reports whether that lets in anything new.
+func (r *Rules) AddToScope(seed weburl.URL) bool {
+	had := r.scope[seed.Site()]
+	r.scope[seed.Site()] = true
+	return !had && r.settings.GetScope() != furrowv1.Scope_SCOPE_WEB
+}
+
+// CountArticle spends one of a site's articles.
+func (r *Rules) CountArticle(site string) {
+	r.articles[site]++
+}
+
+// SiteBudget refuses an address whose site has delivered all that it may.
+func (r *Rules) SiteBudget(address weburl.URL) Refusal {
+	if limit := r.settings.GetMaxArticlesPerSite(); limit > 0 && r.articles[address.Site()] >= limit {
+		return Refusal{furrowv1.Reason_REASON_SITE_BUDGET, fmt.Sprintf("%s has given its %d articles", address.Site(), limit)}
+	}
+	return Refusal{}
+}
+
+// Delay is the crawl's delay for an address's host.
+func (r *Rules) Delay(address weburl.URL) time.Duration {
+	return r.ruleFor(address).delay
+}
+
+func (r *Rules) ruleFor(address weburl.URL) siteRule {
+	if len(r.sites) > 0 {
+		for domain := range address.Domains {
+			if rule, ok := r.sites[domain]; ok {
+				return rule
+			}
+		}
+	}
+	return r.general
+}
+
+func (r *Rules) blocks(address weburl.URL) bool {
+	if len(r.blocked) > 0 {
+		for domain := range address.Domains {
+			if r.blocked[domain] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Admit says why an address may not be fetched, if there is a reason.
+func (r *Rules) Admit(u *store.URL) Refusal {
+	s := r.settings
+	switch {
+	case len(u.Candidate.GetUrl()) > int(s.GetMaxUrlLength()):
+		return Refusal{furrowv1.Reason_REASON_URL_TOO_LONG, fmt.Sprintf("longer than %d bytes (max_url_length)", s.GetMaxUrlLength())}
+	case r.blocks(u.Address):
+		return Refusal{Reason: furrowv1.Reason_REASON_BLOCKED}
+	case u.Depth() == 0: // the user asked for this very address
+		return cmp.Or(r.Age(u.Published), r.SiteBudget(u.Address))
+	case s.GetScope() != furrowv1.Scope_SCOPE_WEB && !r.scope[u.Address.Site()]:
+		return Refusal{Reason: furrowv1.Reason_REASON_OUT_OF_SCOPE}
+	case s.MaxDepth != nil && u.Depth() > s.GetMaxDepth():
+		return Refusal{furrowv1.Reason_REASON_TOO_DEEP, fmt.Sprintf("%d links from a seed", u.Depth())}
+	}
+	return cmp.Or(r.patterns(u), r.Age(u.Published), r.entryAge(u.Candidate.GetSightings()), r.SiteBudget(u.Address), r.Traps.check(u.Address))
+}
+
+func (r *Rules) patterns(u *store.URL) Refusal {
+	rule := r.ruleFor(u.Address)
+	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(u.Candidate.GetUrl()) }
+	if i := slices.IndexFunc(rule.exclude, matches); i >= 0 {
+		return Refusal{furrowv1.Reason_REASON_EXCLUDED, "matches the exclude pattern " + rule.exclude[i].String()}
+	}
+	// Include patterns describe pages. The feeds and sitemaps that list those would never match.
+	if len(rule.include) > 0 && !slices.ContainsFunc(rule.include, matches) && !IsIndex(u) {
+		return Refusal{furrowv1.Reason_REASON_EXCLUDED, "matches no include pattern"}
+	}
+	return Refusal{}
+}
+
+// IsIndex reports whether an address was announced as a feed or a sitemap.
+func IsIndex(u *store.URL) bool {
+	return slices.ContainsFunc(u.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool {
+		return s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED || s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_SITEMAP
+	})
+}
+
+// Age refuses an article that was published before the crawl's since.
+func (r *Rules) Age(published time.Time) Refusal {
+	if since := r.settings.GetSince(); since != nil && !published.IsZero() && published.Before(since.AsTime()) {
+		return Refusal{furrowv1.Reason_REASON_TOO_OLD, "dated " + published.Format(time.DateOnly)}
+	}
+	return Refusal{}
+}
+
+// entryAge refuses an address that is known only from old entries of feeds and sitemaps.
+func (r *Rules) entryAge(sightings []*pluginv1.Sighting) (refusal Refusal) {
+	for _, s := range sightings {
+		if s.GetPublishedAt() == nil {
+			return Refusal{}
+		}
+		date, limit := s.GetPublishedAt().AsTime(), r.settings.GetMaxSitemapAge().AsDuration()
+		if s.GetPlace() != furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && limit > 0 && time.Since(date) > limit {
+			refusal = Refusal{furrowv1.Reason_REASON_TOO_OLD, "its sitemap dates it " + date.Format(time.DateOnly) + " (max_sitemap_age)"}
+		} else if refusal = r.Age(date); !refusal.Refused() {
+			return Refusal{}
+		}
+	}
+	return refusal
+}

@@ -1,0 +1,136 @@
+package harvest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/feed"
+	"github.com/furrow/furrow/server/internal/fetch"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// Result is an answer once it has been read. Its Reason stays unspecified for
+// an article, whose fate depends on what the crawl has already.
+type Result struct {
+	*Answer
+	// Page is nil if there was nothing to extract. Its links are in Links.
+	Page  *furrowv1.Page
+	Links []Link
+	// Verdict is set for an article, and Story for one that may be kept.
+	Verdict *furrowv1.Verdict
+	Story   *dedup.Story
+	// DatedByURL is true if the page's date is only that in its address, which a feed's date goes before.
+	DatedByURL bool
+	// Plugins are those that produced Page and Verdict.
+	Plugins []*furrowv1.PluginInfo
+}
+
+// Read extracts and classifies an answer's body. An error means that the
+// plugins cannot serve at all, and says nothing about the page.
+func (h *Harvester) Read(ctx context.Context, job Job, answer *Answer) (*Result, error) {
+	result := &Result{Answer: answer}
+	body := answer.Body
+	if answer.Body = nil; answer.Reason != furrowv1.Reason_REASON_UNSPECIFIED {
+		return result, nil
+	}
+	body = fetch.Decode(body, answer.Header.Get("Content-Type"))
+	if doc, ok := feed.Parse(body); ok {
+		result.readFeed(job, doc)
+		return result, nil
+	}
+	err := h.readPage(ctx, job, body, result)
+	if errors.Is(err, pluginhost.ErrPage) {
+		answer.Reason, answer.Detail = furrowv1.Reason_REASON_PLUGIN_FAILED, err.Error()
+		return &Result{Answer: answer}, nil
+	}
+	return result, err
+}
+
+func (h *Harvester) readPage(ctx context.Context, job Job, body []byte, result *Result) error {
+	asks := readRequests(result.Header, body, job.Settings.GetUserAgent())
+	if asks.redirects(job.URL) {
+		result.redirectTo(job.URL, asks.refreshTo)
+		return nil
+	}
+	var reply *pluginv1.ExtractResponse
+	var extractor *furrowv1.PluginInfo
+	err := h.Extractor.Call(ctx, func(ctx context.Context, p *pluginhost.Process) (err error) {
+		extractor = p.Info
+		reply, err = p.Extractor.Extract(ctx, &pluginv1.ExtractRequest{Url: job.URL.String(), Html: body, Markdown: job.Settings.GetMarkdown()})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	page := cmp.Or(reply.GetPage(), &furrowv1.Page{})
+	result.Page, result.Plugins, result.DatedByURL = page, []*furrowv1.PluginInfo{extractor}, reply.GetDatedByUrl()
+	result.Links = ResolveLinks(job.URL, reply.GetBaseUrl(), page.GetLinks())
+	page.Url, page.Links = job.URL.Normalize().String(), nil
+	if page.GetPublishedAt().CheckValid() != nil {
+		page.PublishedAt = nil
+	}
+	if page.GetModifiedAt().CheckValid() != nil {
+		page.ModifiedAt = nil
+	}
+	if limit := int(job.Settings.GetMaxLinks()); len(result.Links) > limit {
+		result.Detail = fmt.Sprintf("only the first %d of its %d links were taken (max_links)", limit, len(result.Links))
+		result.Links = result.Links[:limit]
+	}
+	for _, link := range result.Links {
+		link.Nofollow = link.Nofollow || asks.NoFollow
+	}
+
+	switch {
+	case page.GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE:
+		if result.Reason = furrowv1.Reason_REASON_NOT_ARTICLE; page.GetNeedsJavascript() {
+			result.Detail = "it needs JavaScript to show its content"
+		}
+		return nil
+	case asks.NoIndex:
+		result.Reason = furrowv1.Reason_REASON_NOINDEX
+	default:
+		result.Story = storyOf(job.URL, page)
+	}
+	return h.classify(ctx, job, result)
+}
+
+func (h *Harvester) classify(ctx context.Context, job Job, result *Result) error {
+	return h.Classifier.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
+		reply, err := p.Classifier.Classify(ctx, &pluginv1.ClassifyRequest{Document: DocumentOf(result.Page), ProcessedText: job.Settings.GetProcessedText()})
+		if err == nil {
+			result.Verdict, result.Plugins = cmp.Or(reply.GetVerdict(), &furrowv1.Verdict{}), append(result.Plugins, p.Info)
+			result.Verdict.Relevance = Unit(result.Verdict.GetRelevance())
+		}
+		return err
+	})
+}
+
+// DocumentOf is the part of a page that classifier and scorer read.
+func DocumentOf(page *furrowv1.Page) *furrowv1.Document {
+	return &furrowv1.Document{Url: page.GetUrl(), Headline: page.GetHeadline(), Text: page.GetText(), Language: page.GetLanguage()}
+}
+
+// Unit brings a plugin's figure into the range from 0 to 1, and NaN to 0.
+func Unit(x float64) float64 {
+	if x > 0 {
+		return min(x, 1)
+	}
+	return 0
+}
+
+func storyOf(address weburl.URL, page *furrowv1.Page) *dedup.Story {
+	story := &dedup.Story{Fingerprint: dedup.New(page.GetHeadline(), page.GetText()), Site: address.Site(), Canonical: page.GetUrl()}
+	if canonical, err := address.Resolve(page.GetCanonicalUrl()); err == nil {
+		story.Canonical = canonical.Normalize().String()
+	}
+	if page.GetPublishedAt() != nil {
+		story.Published = page.GetPublishedAt().AsTime()
+	}
+	return story
+}

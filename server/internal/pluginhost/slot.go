@@ -1,0 +1,176 @@
+package pluginhost
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// maxStrikes is how often one page may take a plugin down before it is set aside.
+const maxStrikes = 3
+
+// Spec says what a Slot runs.
+type Spec struct {
+	Kind  furrowv1.PluginKind
+	Path  string
+	Topic *pluginv1.Topic
+}
+
+// Slot keeps one plugin serving through its crashes, hangs and replacements.
+type Slot struct {
+	timeout time.Duration
+	log     *slog.Logger
+	// turns bounds the calls at once, so that a queue inside the plugin is not taken for a hang.
+	turns chan struct{}
+	// calls is held for reading by ordinary calls, and for writing by one that must run alone.
+	calls sync.RWMutex
+
+	mu      sync.Mutex
+	spec    Spec
+	process *Process
+	closed  bool
+}
+
+// Open starts a plugin and configures it.
+func (h *Host) Open(ctx context.Context, spec Spec) (*Slot, error) {
+	s := &Slot{spec: spec, timeout: h.config.CallTimeout, log: h.log, turns: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	if _, err := s.live(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Process is the latest process, for what it said of itself and its topic.
+func (s *Slot) Process() *Process {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.process
+}
+
+// live returns a running process, starting one if need be.
+func (s *Slot) live(ctx context.Context) (*Process, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, fmt.Errorf("%w: it was stopped", ErrUnavailable)
+	}
+	if s.process != nil {
+		if !s.process.dead() {
+			return s.process, nil
+		}
+		s.process.kill()
+	}
+	process, err := launch(ctx, s.spec.Path, s.log)
+	if err != nil {
+		return nil, err
+	}
+	if kind := process.Info.GetKind(); kind != s.spec.Kind {
+		err = fmt.Errorf("%w: %s is no %s: it calls itself %s", ErrUnavailable, filepath.Base(s.spec.Path), KindName(s.spec.Kind), KindName(kind))
+	} else {
+		ctx, cancel := context.WithTimeout(ctx, max(s.timeout, handshakeTimeout))
+		defer cancel()
+		err = process.configure(ctx, s.spec.Topic)
+	}
+	if err != nil {
+		process.kill()
+		return nil, err
+	}
+	s.process = process
+	return process, nil
+}
+
+// Call runs one page's work on the plugin. If the plugin crashes or hangs, the
+// work is tried again on a new process, and then alone, so that only the guilty
+// page collects strikes. The error is ErrPage if the fault lies with the page.
+func (s *Slot) Call(ctx context.Context, work func(context.Context, *Process) error) error {
+	return s.CallPrepared(ctx, nil, work)
+}
+
+// CallPrepared is Call with a step before each try, which has no time limit and whose failure is not the page's.
+func (s *Slot) CallPrepared(ctx context.Context, prepare, work func(context.Context, *Process) error) error {
+	select {
+	case s.turns <- struct{}{}:
+		defer func() { <-s.turns }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	lock := s.calls.RLocker()
+	for strike := 1; ; strike++ {
+		lock.Lock()
+		down, err := s.try(ctx, prepare, work)
+		lock.Unlock()
+		if !down {
+			return err
+		}
+		s.log.Warn("restarting a plugin", "cause", err)
+		if strike == maxStrikes {
+			return fmt.Errorf("%w: %w on this page %d times", ErrPage, err, maxStrikes)
+		}
+		lock = &s.calls
+	}
+}
+
+func (s *Slot) try(ctx context.Context, prepare, work func(context.Context, *Process) error) (down bool, err error) {
+	process, err := s.live(ctx)
+	if err == nil && prepare != nil {
+		err = prepare(ctx, process)
+	}
+	if err != nil {
+		return false, cmp.Or(ctx.Err(), err)
+	}
+	limited, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	err = work(limited, process)
+	if err == nil || ctx.Err() != nil {
+		return false, cmp.Or(ctx.Err(), err)
+	}
+	who := KindName(process.Info.GetKind()) + " " + process.Info.GetName()
+	switch code := status.Code(err); {
+	case limited.Err() != nil || code == codes.DeadlineExceeded:
+		process.kill()
+		return true, fmt.Errorf("the %s hung", who)
+	case code == codes.Unavailable || process.dead():
+		process.kill()
+		return true, fmt.Errorf("the %s crashed", who)
+	default:
+		return false, fmt.Errorf("%w: the %s says: %s", ErrPage, who, status.Convert(err).Message())
+	}
+}
+
+// Within gives a call that belongs to no page the time limit of one that does.
+func (s *Slot) Within(ctx context.Context, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	return call(ctx)
+}
+
+// Replace takes over the plugin of next, once the calls under way have ended. next must not be used afterwards.
+func (s *Slot) Replace(next *Slot) {
+	s.calls.Lock()
+	defer s.calls.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.process.kill()
+	s.spec, s.process = next.spec, next.process
+	next.process = nil
+}
+
+// Close stops the plugin.
+func (s *Slot) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed = true; s.process != nil {
+		s.process.kill()
+	}
+}

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"database/sql/driver"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+)
+
+// blob stores a protobuf message in a column.
+type blob struct{ message proto.Message }
+
+func (b blob) Value() (driver.Value, error) {
+	return proto.MarshalOptions{}.MarshalAppend([]byte{}, b.message)
+}
+
+func (b blob) Scan(column any) error {
+	data, _ := column.([]byte)
+	return proto.Unmarshal(data, b.message)
+}
+
+// instant stores a time as microseconds since 1970, and the zero time as NULL.
+type instant struct{ time *time.Time }
+
+func (i instant) Value() (driver.Value, error) {
+	if i.time.IsZero() {
+		return nil, nil
+	}
+	return i.time.UnixMicro(), nil
+}
+
+func (i instant) Scan(column any) error {
+	switch micros := column.(type) {
+	case nil:
+		*i.time = time.Time{}
+	case int64:
+		*i.time = time.UnixMicro(micros).UTC()
+	default:
+		return fmt.Errorf("a time is stored as %T", column)
+	}
+	return nil
+}
+
+// idList stores row ids as varints of their differences, which is about a byte each.
+type idList []int64
+
+func (l idList) Value() (driver.Value, error) {
+	data, previous := []byte{}, int64(0)
+	for _, id := range l {
+		data, previous = binary.AppendVarint(data, id-previous), id
+	}
+	return data, nil
+}
+
+func (l *idList) Scan(column any) error {
+	data, _ := column.([]byte)
+	*l = nil
+	for id := int64(0); len(data) > 0; {
+		step, size := binary.Varint(data)
+		if size <= 0 {
+			return errors.New("a list of links is damaged")
+		}
+		id, data = id+step, data[size:]
+		*l = append(*l, id)
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package store
+
+import (
+	"fmt"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// NoReview is Crawl.ReviewAfter when no review is under way.
+const NoReview = -1
+
+// Crawl is a crawl's own record.
+type Crawl struct {
+	ID          int64
+	Name        string
+	CreatedAt   time.Time
+	State       furrowv1.CrawlState
+	StateDetail string
+	Requests    int64
+	Elapsed     time.Duration
+	// ReviewAfter is the id of the last address that has been held against changed settings.
+	ReviewAfter int64
+	Plugins     []*furrowv1.PluginInfo
+}
+
+const selectCrawls = `SELECT id, name, created_at, state, state_detail, requests, elapsed, review_after, plugins FROM crawls `
+
+func scanCrawl(row scanner) (*Crawl, error) {
+	c, plugins := &Crawl{}, &furrowv1.Crawl{}
+	err := row.Scan(&c.ID, &c.Name, instant{&c.CreatedAt}, &c.State, &c.StateDetail, &c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins})
+	c.Plugins = plugins.GetPlugins()
+	return c, err
+}
+
+// Crawl finds a crawl by its name.
+func (s *Store) Crawl(name string) (*Crawl, error) {
+	crawl, err := first(collect(s.readers, scanCrawl, selectCrawls+`WHERE name = ?`, name))
+	if crawl == nil && err == nil {
+		err = fmt.Errorf("crawl %q: %w", name, ErrNotFound)
+	}
+	return crawl, err
+}
+
+// Crawls lists the crawls after an id, the oldest first. A negative limit is none.
+func (s *Store) Crawls(after int64, limit int) ([]*Crawl, error) {
+	return collect(s.readers, scanCrawl, selectCrawls+`WHERE id > ? ORDER BY id LIMIT ?`, after, limit)
+}
+
+// Settings returns a crawl's settings.
+func (s *Store) Settings(crawlID int64) (*furrowv1.CrawlSettings, error) {
+	settings := &furrowv1.CrawlSettings{}
+	if err := s.readers.QueryRow(`SELECT settings FROM settings WHERE crawl_id = ?`, crawlID).Scan(blob{settings}); err != nil {
+		return nil, fmt.Errorf("read the crawl's settings: %w", err)
+	}
+	return settings, nil
+}
+
+// NextStateChange is closed when any crawl's state is next saved.
+func (s *Store) NextStateChange() <-chan struct{} {
+	return s.states.wait()
+}
+
+// AddCrawl creates a paused crawl, and returns its id.
+func (t *Tx) AddCrawl(name string, now time.Time) int64 {
+	return t.exec(`INSERT INTO crawls (name, created_at, state) VALUES (?, ?, ?)`, name, instant{&now}, furrowv1.CrawlState_CRAWL_STATE_PAUSED)
+}
+
+// SetSettings replaces a crawl's settings.
+func (t *Tx) SetSettings(crawlID int64, settings *furrowv1.CrawlSettings) {
+	t.exec(`INSERT OR REPLACE INTO settings VALUES (?, ?)`, crawlID, blob{settings})
+}
+
+// SetState moves a crawl to another state.
+func (t *Tx) SetState(crawlID int64, state furrowv1.CrawlState, detail string) {
+	t.exec(`UPDATE crawls SET state = ?, state_detail = ? WHERE id = ?`, state, detail, crawlID)
+	t.newState = true
+}
+
+// SetPlugins records the plugins that a crawl runs with.
+func (t *Tx) SetPlugins(crawlID int64, plugins []*furrowv1.PluginInfo) {
+	t.exec(`UPDATE crawls SET plugins = ? WHERE id = ?`, blob{&furrowv1.Crawl{Plugins: plugins}}, crawlID)
+}
+
+// SetSpent records what a crawl has used of its budgets.
+func (t *Tx) SetSpent(crawlID, requests int64, elapsed time.Duration) {
+	t.exec(`UPDATE crawls SET requests = ?, elapsed = ? WHERE id = ?`, requests, elapsed, crawlID)
+}
+
+// SetReview records how far a review has come.
+func (t *Tx) SetReview(crawlID, after int64) {
+	t.exec(`UPDATE crawls SET review_after = ? WHERE id = ?`, after, crawlID)
+}
+
+// DeleteCrawl removes a crawl, and the pages that no other crawl has.
+func (t *Tx) DeleteCrawl(crawlID int64) {
+	t.exec(`DELETE FROM events WHERE verdict_id IN (SELECT id FROM verdicts WHERE crawl_id = ?)`, crawlID)
+	t.exec(`DELETE FROM links WHERE url_id IN (SELECT id FROM urls WHERE crawl_id = ?)`, crawlID)
+	for _, table := range []string{"settings", "urls", "tallies", "sites", "verdicts", "copy_keys", "outcomes", "scorer_states"} {
+		t.exec(`DELETE FROM `+table+` WHERE crawl_id = ?`, crawlID)
+	}
+	t.exec(`DELETE FROM pages WHERE NOT EXISTS (SELECT 1 FROM verdicts WHERE page_id = pages.id)`)
+	t.exec(`DELETE FROM crawls WHERE id = ?`, crawlID)
+	t.newState = true
+}
+
+// Tallies counts a crawl's addresses by their reason.
+func (s *Store) Tallies(crawlID int64) ([]*furrowv1.ReasonCount, error) {
+	return collect(s.readers, func(row scanner) (*furrowv1.ReasonCount, error) {
+		tally := &furrowv1.ReasonCount{}
+		return tally, row.Scan(&tally.Reason, &tally.Count)
+	}, `SELECT reason, count FROM tallies WHERE crawl_id = ? AND count > 0 ORDER BY reason`, crawlID)
+}

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"bytes"
+	"database/sql"
+	_ "embed"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// applicationID marks the file as Furrow's in its SQLite header: "Frrw".
+const applicationID = 0x46727277
+
+//go:embed migrations/001.sql
+var schema1 string
+
+// migrations is append-only: the nth entry takes a database from version n-1 to n.
+func migrations() []string {
+	return []string{schema1}
+}
+
+// Inspect refuses a file that Open must not touch. It reads the header itself,
+// because SQLite may write to a database just by opening it.
+func Inspect(path string) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("open the database: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	header, err := io.ReadAll(io.LimitReader(file, 100))
+	switch {
+	case err != nil:
+		return fmt.Errorf("open the database: %w", err)
+	case len(header) == 0:
+		return nil
+	case len(header) < 100 || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) || binary.BigEndian.Uint32(header[68:]) != applicationID:
+		return fmt.Errorf("%s is not a Furrow database and was left as it is: give --db another path", path)
+	}
+	if err := checkVersion(int(binary.BigEndian.Uint32(header[60:])), len(migrations())); err != nil {
+		return fmt.Errorf("open %s: %w", path, err)
+	}
+	return nil
+}
+
+func checkVersion(version, known int) error {
+	if version > known {
+		return fmt.Errorf("its format is version %d and this Furrow reads up to %d: use a newer Furrow", version, known)
+	}
+	return nil
+}
+
+func migrate(db *sql.DB, steps []string) error {
+	var version int
+	if err := db.QueryRow(`PRAGMA user_version`).Scan(&version); err != nil {
+		return fmt.Errorf("read the format version: %w", err)
+	}
+	if err := checkVersion(version, len(steps)); err != nil {
+		return err
+	}
+	for ; version < len(steps); version++ {
+		// The checkpoint puts the version into the main file's header, where Inspect looks for it.
+		_, err := db.Exec(fmt.Sprintf(`BEGIN; %s; PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT; PRAGMA wal_checkpoint(TRUNCATE)`,
+			steps[version], applicationID, version+1))
+		if err != nil {
+			_, _ = db.Exec(`ROLLBACK`)
+			return fmt.Errorf("upgrade the format to version %d: %w", version+1, err)
+		}
+	}
+	// A checkpoint every 16 MiB, and a log that shrinks back after a large write.
+	if _, err := db.Exec(`PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432`); err != nil {
+		return fmt.Errorf("turn on the write-ahead log: %w", err)
+	}
+	return nil
+}

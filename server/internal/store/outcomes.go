@@ -1,0 +1,57 @@
+package store
+
+import (
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+)
+
+// Lesson is a stored outcome.
+type Lesson struct {
+	ID      int64
+	Outcome *pluginv1.Outcome
+}
+
+// AddOutcome records what the scorer was told. The text is that of the page, if there is one.
+func (t *Tx) AddOutcome(crawlID, pageID int64, outcome *pluginv1.Outcome) {
+	text := outcome.GetText()
+	outcome.Text = ""
+	defer func() { outcome.Text = text }()
+	t.exec(`INSERT INTO outcomes (crawl_id, page_id, outcome) VALUES (?, ?, ?)`, crawlID, pageID, blob{outcome})
+}
+
+// Lessons lists a crawl's outcomes under its present topic, from after an id.
+func (s *Store) Lessons(crawlID, after int64, limit int) ([]Lesson, error) {
+	return collect(s.readers, func(row scanner) (Lesson, error) {
+		lesson := Lesson{Outcome: &pluginv1.Outcome{}}
+		err := row.Scan(&lesson.ID, blob{lesson.Outcome}, &lesson.Outcome.Text)
+		return lesson, err
+	}, `SELECT o.id, o.outcome, coalesce(p.text, '') FROM outcomes o LEFT JOIN pages p ON p.id = o.page_id
+		WHERE o.crawl_id = ?1 AND o.id > max(?2, (SELECT teach_after FROM crawls WHERE id = ?1)) ORDER BY o.id LIMIT ?3`, crawlID, after, limit)
+}
+
+// ScorerState is what a scorer had learnt when it was last asked.
+type ScorerState struct {
+	// Taught is the id of the last outcome that State includes.
+	Taught int64
+	State  []byte
+}
+
+// ScorerState returns the state that was saved under a scorer's name and format, or nil.
+func (s *Store) ScorerState(crawlID int64, scorer, format string) (*ScorerState, error) {
+	return first(collect(s.readers, func(row scanner) (*ScorerState, error) {
+		state := &ScorerState{}
+		return state, row.Scan(&state.Taught, &state.State)
+	}, `SELECT taught, state FROM scorer_states WHERE crawl_id = ? AND scorer = ? AND format = ?`, crawlID, scorer, format))
+}
+
+// SetScorerState saves a scorer's state as of the crawl's latest outcome.
+func (t *Tx) SetScorerState(crawlID int64, scorer, format string, state []byte) {
+	t.exec(`INSERT OR REPLACE INTO scorer_states VALUES (?1, ?2, ?3, (`+selectLastOutcome+`), ?4)`, crawlID, scorer, format, state)
+}
+
+const selectLastOutcome = `SELECT coalesce(max(id), 0) FROM outcomes WHERE crawl_id = ?1`
+
+// ForgetLessons sets aside what was learnt so far, because it was about another topic.
+func (t *Tx) ForgetLessons(crawlID int64) {
+	t.exec(`DELETE FROM scorer_states WHERE crawl_id = ?`, crawlID)
+	t.exec(`UPDATE crawls SET teach_after = (`+selectLastOutcome+`) WHERE id = ?1`, crawlID)
+}

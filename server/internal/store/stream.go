@@ -1,0 +1,85 @@
+package store
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"math/rand/v2"
+	"sort"
+)
+
+// The ways in which a cursor can be wrong.
+var (
+	ErrMalformedCursor = errors.New("not a cursor that Furrow gave out")
+	ErrForeignCursor   = errors.New("the cursor belongs to another database, or to a history that a restore has undone: start again without it")
+)
+
+// epoch is the stretch of the stream that was written between one opening of
+// the database and the next. A copy of the file goes on in an epoch of its own,
+// so a cursor into the history that it lacks can be told from one of its own.
+type epoch struct {
+	start int64 // the position before its first event
+	token int64
+}
+
+func (s *Store) beginEpoch() error {
+	err := s.Update(func(t *Tx) {
+		// An epoch without events is in no cursor, and is replaced.
+		t.exec(`INSERT OR REPLACE INTO epochs VALUES ((`+selectHead+`), ?)`, rand.Int64())
+	})
+	if err == nil {
+		s.epochs, err = collect(s.writer, func(row scanner) (e epoch, err error) {
+			err = row.Scan(&e.start, &e.token)
+			return e, err
+		}, `SELECT start, token FROM epochs ORDER BY start`)
+	}
+	return err
+}
+
+const selectHead = `SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'events'`
+
+// Head is the position of the stream's last event.
+func (s *Store) Head() (int64, error) {
+	return first(collect(s.readers, scanValue[int64], selectHead))
+}
+
+// NextEvent is closed when the stream next grows.
+func (s *Store) NextEvent() <-chan struct{} {
+	return s.events.wait()
+}
+
+// Cursor is the opaque form of a position.
+func (s *Store) Cursor(seq int64) string {
+	var token int64 // the beginning is the same in every history
+	if i := sort.Search(len(s.epochs), func(i int) bool { return s.epochs[i].start >= seq }); i > 0 {
+		token = s.epochs[i-1].token
+	}
+	return base64.RawURLEncoding.EncodeToString(binary.AppendUvarint(binary.BigEndian.AppendUint64(nil, uint64(token)), uint64(seq)))
+}
+
+// Position reads a cursor.
+func (s *Store) Position(cursor string) (int64, error) {
+	data, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || len(data) < 9 {
+		return 0, ErrMalformedCursor
+	}
+	seq, size := binary.Uvarint(data[8:])
+	if size != len(data)-8 {
+		return 0, ErrMalformedCursor
+	}
+	head, err := s.Head()
+	if err == nil && (seq > uint64(head) || s.Cursor(int64(seq)) != cursor) {
+		err = ErrForeignCursor
+	}
+	return int64(seq), err
+}
+
+// ConsumerPosition is the last position that a consumer acknowledged, or the beginning.
+func (s *Store) ConsumerPosition(name string) (int64, error) {
+	return first(collect(s.readers, scanValue[int64], `SELECT seq FROM consumers WHERE name = ?`, name))
+}
+
+// Acknowledge moves a consumer forward, and never back.
+func (t *Tx) Acknowledge(name string, seq int64) {
+	t.exec(`INSERT INTO consumers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET seq = max(seq, ?2)`, name, seq)
+}

@@ -1,0 +1,134 @@
+package store
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// URL is an address as one crawl knows it.
+type URL struct {
+	// ID is zero until the address is saved.
+	ID      int64
+	Address weburl.URL
+	// ParentID is the page that it was found on, and zero for a seed.
+	ParentID int64
+	Reason   furrowv1.Reason
+	Detail   string
+	Priority float64
+	// Attempts counts the requests that failed for a passing cause.
+	Attempts int
+	// Published is the date of the article that was found there, if any.
+	Published time.Time
+	// Candidate holds its depth and the evidence for the scorer.
+	Candidate *pluginv1.Candidate
+}
+
+// NewURL returns an unsaved address without evidence.
+func NewURL(address weburl.URL, depth int32, parentID int64) *URL {
+	return &URL{Address: address, ParentID: parentID, Candidate: &pluginv1.Candidate{Url: address.String(), Depth: depth}}
+}
+
+// Depth counts the links from a seed.
+func (u *URL) Depth() int32 { return u.Candidate.GetDepth() }
+
+// Waiting reports whether the address is in the frontier.
+func (u *URL) Waiting() bool { return u.Reason == furrowv1.Reason_REASON_WAITING }
+
+const selectURLs = `SELECT id, origin, path, depth, parent_id, reason, detail, priority, attempts, published_at, evidence FROM urls `
+
+func scanURL(row scanner) (*URL, error) {
+	u := &URL{Candidate: &pluginv1.Candidate{}}
+	var origin, path string
+	var depth int32
+	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, &u.Priority, &u.Attempts, instant{&u.Published}, blob{u.Candidate})
+	u.Address.Scheme, u.Address.Host, _ = strings.Cut(origin, "://")
+	query := strings.IndexByte(path+"?", '?')
+	u.Address.Path, u.Address.Query = path[:query], path[query:]
+	u.Candidate.Url, u.Candidate.Depth = origin+path, depth
+	return u, err
+}
+
+// SaveURL inserts or updates an address, and fills in its ID.
+func (t *Tx) SaveURL(crawlID int64, u *URL) {
+	url, depth := u.Candidate.GetUrl(), u.Depth()
+	u.Candidate.Url, u.Candidate.Depth = "", 0 // they have columns of their own
+	defer func() { u.Candidate.Url, u.Candidate.Depth = url, depth }()
+	fields := []any{depth, u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), u.Priority, u.Attempts, instant{&u.Published}, blob{u.Candidate}}
+	if u.ID != 0 {
+		t.exec(`UPDATE urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, priority = ?, attempts = ?, published_at = ?, evidence = ? WHERE id = ?`,
+			append(fields, u.ID)...)
+		return
+	}
+	u.ID = t.exec(`INSERT INTO urls (depth, parent_id, reason, detail, priority, attempts, published_at, evidence, crawl_id, origin, path)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(fields, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query)...)
+}
+
+// FindURL returns a crawl's record of an address, or nil.
+func (s *Store) FindURL(crawlID int64, address weburl.URL) (*URL, error) {
+	return first(collect(s.writer, scanURL, selectURLs+`WHERE crawl_id = ? AND origin = ? AND path = ?`,
+		crawlID, address.Origin(), address.Path+address.Query))
+}
+
+// URLs returns the addresses that have these ids, in no set order.
+func (s *Store) URLs(ids ...int64) ([]*URL, error) {
+	return collect(s.writer, scanURL, selectURLs+`WHERE id IN (SELECT value FROM json_each(?))`, jsonList(ids))
+}
+
+// Seeds lists a crawl's seeds, and the addresses that they redirect to.
+func (s *Store) Seeds(crawlID int64) ([]*URL, error) {
+	return collect(s.readers, scanURL, selectURLs+`INDEXED BY urls_seeds WHERE crawl_id = ? AND depth = 0 ORDER BY id`, crawlID)
+}
+
+// SeedsWith lists the first seeds that have one of the reasons.
+func (s *Store) SeedsWith(crawlID int64, reasons []furrowv1.Reason, limit int) ([]*URL, error) {
+	return collect(s.readers, scanURL, selectURLs+`INDEXED BY urls_seeds
+		WHERE crawl_id = ? AND depth = 0 AND reason IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?`, crawlID, jsonList(reasons), limit)
+}
+
+// URLsAfter walks through a crawl's addresses that have one of the reasons, by id.
+func (s *Store) URLsAfter(crawlID, after int64, reasons []furrowv1.Reason, limit int) ([]*URL, error) {
+	return collect(s.writer, scanURL, selectURLs+`NOT INDEXED
+		WHERE id > ? AND crawl_id = ? AND reason IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?`, after, crawlID, jsonList(reasons), limit)
+}
+
+// BestWaiting lists the first waiting addresses of an origin, in the order in which to fetch them.
+func (s *Store) BestWaiting(crawlID int64, origin string, limit int) ([]*URL, error) {
+	return collect(s.writer, scanURL, selectURLs+`INDEXED BY urls_waiting
+		WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT ?`, crawlID, origin, limit)
+}
+
+// NextQueue returns the best waiting address of the first origin that sorts after the given one, or nil.
+func (s *Store) NextQueue(crawlID int64, after string) (*URL, error) {
+	return first(collect(s.writer, scanURL, selectURLs+`INDEXED BY urls_waiting
+		WHERE crawl_id = ? AND origin > ? AND reason = 1 ORDER BY origin, priority DESC, id LIMIT 1`, crawlID, after))
+}
+
+// Reopen puts the addresses that have one of the reasons back in the frontier.
+func (t *Tx) Reopen(crawlID int64, reasons []furrowv1.Reason) {
+	const matching = ` crawl_id = ? AND reason IN (SELECT value FROM json_each(?))`
+	// The tallies spare a scan of every address when there is nothing to do.
+	if args := []any{crawlID, jsonList(reasons)}; t.find(`SELECT 1 FROM tallies WHERE count > 0 AND`+matching, args, new(int)) {
+		t.exec(`UPDATE urls SET reason = 1, detail = '', attempts = 0 WHERE`+matching, args...)
+	}
+}
+
+// SetLinks records the addresses that a page links to.
+func (t *Tx) SetLinks(urlID int64, targets []int64) {
+	t.exec(`INSERT OR REPLACE INTO links VALUES (?, ?)`, urlID, idList(targets))
+}
+
+// Links returns the ids of the addresses that a page links to.
+func (s *Store) Links(urlID int64) ([]int64, error) {
+	return first(collect(s.writer, scanValue[idList], `SELECT targets FROM links WHERE url_id = ?`, urlID))
+}
+
+// jsonList passes a list of numbers as one parameter, for json_each.
+func jsonList[T ~int32 | ~int64](list []T) string {
+	text, _ := json.Marshal(append([]T{}, list...))
+	return string(text)
+}
