@@ -75,6 +75,25 @@ func command() *cobra.Command {
 }
 
 func (f *flags) run(ctx context.Context) error {
+	err := f.complete()
+	if f.private == "" {
+		if err != nil {
+			return err
+		}
+		return daemon.Run(ctx, f.Config, slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	}
+	if err == nil {
+		quiet := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+		err = daemon.RunPrivate(ctx, f.Config, daemon.Private{Crawling: f.private == "crawl", Lifeline: os.Stdin, Reply: os.Stdout}, quiet)
+	}
+	if err != nil {
+		fmt.Println("error:", err) // the command shows it as its own
+	}
+	return nil
+}
+
+// complete checks the flags and fills in the rest of the configuration.
+func (f *flags) complete() error {
 	if len(f.proxies) == 0 {
 		f.proxies = strings.Fields(os.Getenv(proxiesEnv))
 	}
@@ -94,13 +113,6 @@ func (f *flags) run(ctx context.Context) error {
 	}
 	if f.Plugins.CallTimeout <= 0 {
 		return errors.New("--plugin-timeout must be above zero")
-	}
-	if f.private == "" {
-		return daemon.Run(ctx, f.Config, slog.New(slog.NewTextHandler(os.Stderr, nil)))
-	}
-	quiet := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	if err := daemon.RunPrivate(ctx, f.Config, daemon.Private{Crawling: f.private == "crawl", Lifeline: os.Stdin, Reply: os.Stdout}, quiet); err != nil {
-		fmt.Println("error:", err) // the command shows it as its own
 	}
 	return nil
 }

@@ -1,0 +1,82 @@
+// Package client is the Go client of a Furrow coordinator. It has every RPC of
+// furrow.v1.CrawlerService, and iterators that page and reconnect by themselves.
+package client
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"math"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/keepalive"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// Client is a connection to one coordinator. It is safe for concurrent use.
+type Client struct {
+	furrowv1.CrawlerServiceClient
+	conn *grpc.ClientConn
+}
+
+// New returns a client for HOST:PORT or unix:PATH. It connects when first used.
+// The options come after the client's own, and so override them.
+func New(address string, options ...grpc.DialOption) (*Client, error) {
+	conn, err := grpc.NewClient(address, append([]grpc.DialOption{
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithNoProxy(), // the environment's proxy is for crawling
+		grpc.WithDisableServiceConfig(),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second}),
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff:           backoff.Config{BaseDelay: retryPause, Multiplier: 1.6, Jitter: 0.2, MaxDelay: 5 * time.Second},
+			MinConnectTimeout: 10 * time.Second,
+		}),
+	}, options...)...)
+	if err != nil {
+		return nil, fmt.Errorf("use the coordinator at %s: %w", address, err)
+	}
+	return &Client{CrawlerServiceClient: furrowv1.NewCrawlerServiceClient(conn), conn: conn}, nil
+}
+
+// Close ends the connection and the calls on it.
+func (c *Client) Close() error {
+	return c.conn.Close()
+}
+
+// Articles yields the stored articles that pass the filter, which may be nil. An error ends it.
+func (c *Client) Articles(ctx context.Context, filter *furrowv1.ArticleFilter) iter.Seq2[*furrowv1.Article, error] {
+	return pages(func(token string) ([]*furrowv1.Article, string, error) {
+		page, err := c.ListArticles(ctx, &furrowv1.ListArticlesRequest{Filter: filter, PageSize: 500, PageToken: token})
+		return page.GetArticles(), page.GetNextPageToken(), err
+	})
+}
+
+// Crawls yields every crawl, the oldest first. An error ends it.
+func (c *Client) Crawls(ctx context.Context) iter.Seq2[*furrowv1.Crawl, error] {
+	return pages(func(token string) ([]*furrowv1.Crawl, string, error) {
+		page, err := c.ListCrawls(ctx, &furrowv1.ListCrawlsRequest{PageToken: token})
+		return page.GetCrawls(), page.GetNextPageToken(), err
+	})
+}
+
+func pages[T any](list func(token string) (items []*T, next string, err error)) iter.Seq2[*T, error] {
+	return func(yield func(*T, error) bool) {
+		for token, first := "", true; first || token != ""; first = false {
+			items, next, err := list(token)
+			if token = next; err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, item := range items {
+				if !yield(item, nil) {
+					return
+				}
+			}
+		}
+	}
+}

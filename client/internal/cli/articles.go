@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/output"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+func (a *app) addFilterFlags(cmd *cobra.Command) *furrowv1.ArticleFilter {
+	filter, flags := &furrowv1.ArticleFilter{}, cmd.Flags()
+	a.addCrawlFlag(cmd, &filter.Crawl, "only those of this crawl")
+	flags.StringVar(&filter.Category, "category", "", "only those of this category")
+	flags.StringVar(&filter.Site, "site", "", "only those of this site")
+	flags.Func("since", "only those published from this `date` or age on, such as 2026-03-01 or 7d", intoTime(&filter.Since))
+	flags.Func("until", "only those published before this `date` or age", intoTime(&filter.Until))
+	flags.Float64Var(&filter.MinRelevance, "min-relevance", 0, "only those of at least this relevance, from 0 to 1")
+	flags.BoolVar(&filter.IncludeDuplicates, "duplicates", false, "also the copies of other articles")
+	return filter
+}
+
+func (a *app) articlesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "articles [ID]",
+		Short: "Show the stored articles, or one in full",
+		Example: `  furrow articles --since 7d --category livestock
+  furrow articles --format csv > articles.csv
+  furrow articles 42`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	filter := a.addFilterFlags(cmd)
+	limit := cmd.Flags().Uint("limit", 0, "show at most `N`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return a.withClient(needStored, func(c *client.Client) error {
+			if len(args) > 0 {
+				return a.showArticle(cmd.Context(), c, args[0])
+			}
+			w, shown := a.writer((*furrowv1.Article)(nil)), uint(0)
+			for article, err := range c.Articles(cmd.Context(), filter) {
+				if err == nil {
+					err = w.Write(article)
+				}
+				if err != nil {
+					return err
+				}
+				if shown++; shown == *limit {
+					break
+				}
+			}
+			if shown == 0 && a.outputFormat() == output.Text {
+				a.say("No articles. `furrow status` says what became of a crawl's pages.")
+			}
+			return w.Close()
+		})
+	}
+	return cmd
+}
+
+func (a *app) showArticle(ctx context.Context, c *client.Client, id string) error {
+	reply, err := c.GetArticle(ctx, &furrowv1.GetArticleRequest{Id: id})
+	switch {
+	case err != nil:
+		return err
+	case a.outputFormat() == output.Text:
+		return writeAll(a, reply)
+	default:
+		return writeAll(a, reply.GetArticle())
+	}
+}
+
+func (a *app) streamCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "stream",
+		Short: "Replay articles from a position, and follow new ones",
+		Long: "Replay articles from a position, and follow new ones. Each line of JSON is {\"cursor\", \"article\"}.\n" +
+			"With --consumer the coordinator keeps the position, so that each run shows only what is new.",
+		Example: `  furrow stream --consumer newsletter
+  furrow stream --server localhost:7433 --follow --category livestock`,
+		Args: noArguments("--after CURSOR"),
+	}
+	request := &furrowv1.StreamArticlesRequest{Filter: a.addFilterFlags(cmd)}
+	cmd.Flags().BoolVarP(&request.Follow, "follow", "f", false, "wait for new articles, until Ctrl-C")
+	cmd.Flags().StringVar(&request.After, "after", "", "start after this `cursor`")
+	cmd.Flags().StringVar(&request.Consumer, "consumer", "", "keep the position under this `name`")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return a.withClient(needStored, func(c *client.Client) error { return a.stream(cmd.Context(), c, request) })
+	}
+	return cmd
+}
+
+func (a *app) stream(ctx context.Context, c *client.Client, request *furrowv1.StreamArticlesRequest) (err error) {
+	// The stream would wait for ever at a mistyped address.
+	if _, err := c.ListCrawls(ctx, &furrowv1.ListCrawlsRequest{PageSize: 1}); err != nil {
+		return err
+	}
+	w := a.writer((*furrowv1.Article)(nil))
+	defer func() { err = cmp.Or(err, w.Close()) }()
+	for message, err := range c.Stream(ctx, request) {
+		switch {
+		case errors.Is(err, context.Canceled) && request.GetFollow():
+			return nil
+		case err == nil && a.outputFormat() == output.CSV:
+			err = w.Write(message.GetArticle())
+		case err == nil:
+			err = w.Write(message)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

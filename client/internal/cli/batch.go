@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/furrow/furrow/client/internal/userfile"
+)
+
+// batchWindow is how many inputs are worked on at once.
+const batchWindow = 8
+
+// task is one input: where it stands, and the call that it makes.
+type task struct {
+	where string
+	call  func(context.Context) (proto.Message, error)
+}
+
+func failedTask(where string, err error) task {
+	return task{where, func(context.Context) (proto.Message, error) { return nil, err }}
+}
+
+// runBatch writes one result for each task, in order. A task that fails gets an error in its place, and the rest go on.
+func (a *app) runBatch(cmd *cobra.Command, example proto.Message, tasks iter.Seq[task]) error {
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	type result struct {
+		where   string
+		message proto.Message
+		err     error
+	}
+	pending := make(chan chan result, batchWindow)
+	go func() {
+		defer close(pending)
+		for t := range tasks {
+			done := make(chan result, 1)
+			select {
+			case pending <- done:
+			case <-ctx.Done():
+				return
+			}
+			go func() {
+				message, err := t.call(ctx)
+				done <- result{t.where, message, err}
+			}()
+		}
+	}()
+
+	w, failures := a.writer(example), 0
+	for {
+		var done chan result
+		select {
+		case done = <-pending:
+		case <-ctx.Done(): // the reader may be waiting on a terminal
+			return ctx.Err()
+		}
+		if done == nil {
+			break
+		}
+		r := <-done
+		if r.err == nil {
+			r.err = w.Write(r.message)
+		} else if isAboutOneInput(r.err) {
+			failures++
+			problem := r.where + ": " + a.explain(cmd, r.err)
+			a.say("furrow: %s", problem)
+			r.err = w.WriteFailure(problem)
+		}
+		if r.err != nil {
+			return r.err
+		}
+	}
+	if failures > 0 {
+		return cmp.Or(w.Close(), fmt.Errorf("%d of the inputs could not be used", failures))
+	}
+	return w.Close()
+}
+
+func isAboutOneInput(err error) bool {
+	s, isStatus := status.FromError(err)
+	return !isStatus || s.Code() == codes.Aborted || s.Code() == codes.ResourceExhausted || s.Code() == codes.InvalidArgument && strings.HasPrefix(s.Message(), "url:")
+}
+
+// jsonLines makes a task of each line of a file that is not blank.
+func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.Message, error)) iter.Seq[task] {
+	return func(yield func(task) bool) {
+		file, err := userfile.Open(path)
+		if err != nil {
+			yield(failedTask(path, err))
+			return
+		}
+		defer func() { _ = file.Close() }()
+		number := 0
+		for line, err := range userfile.Lines(file) {
+			number++
+			where := strings.TrimPrefix(fmt.Sprintf("%s: line %d", path, number), "-: ")
+			if line = strings.TrimSpace(line); err == nil && line == "" {
+				continue
+			}
+			if !yield(task{where, func(ctx context.Context) (proto.Message, error) {
+				var input T
+				if err != nil {
+					return nil, err
+				}
+				if err := json.Unmarshal([]byte(line), &input); err != nil {
+					return nil, fmt.Errorf("expected one JSON object on each line, like %s: %w", shape, err)
+				}
+				message, err := call(ctx, input)
+				if errors.Is(err, errMissingField) {
+					err = fmt.Errorf("expected an object like %s", shape)
+				}
+				return message, err
+			}}) {
+				return
+			}
+		}
+	}
+}
+
+var errMissingField = errors.New("a field is missing")

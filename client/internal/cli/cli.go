@@ -1,0 +1,164 @@
+// Package cli is the furrow command. Every subcommand is a gRPC client of a coordinator.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/furrow/furrow/client/internal/output"
+)
+
+// errInterrupted ends a command that has already said what it had to.
+var errInterrupted = errors.New("interrupted")
+
+// app holds the flags that every command shares.
+type app struct {
+	db, server string
+	format     string
+	operator   operatorFlags
+	stdout     io.Writer
+	stderr     io.Writer
+	// args are the command's own, for saying how to run it again.
+	args []string
+}
+
+// Main runs a command line and returns its exit status.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	a := &app{stdout: os.Stdout, stderr: os.Stderr, args: args}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errInterrupted) || ctx.Err() != nil:
+		return 130
+	}
+	a.say("furrow: %s", a.explain(cmd, err))
+	return 1
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "furrow",
+		Short: "Find the articles on a topic, and little else",
+		Long: "Furrow is a focused web crawler. Give it a topic and a few addresses: it follows the links that pay,\n" +
+			"and hands you each clean article. Results go to standard output, as JSON Lines if that is no terminal.",
+		Example: `  furrow demo
+  furrow crawl --max-pages 200
+  furrow crawl --keywords "solar power, wind turbine" --seed example.com
+  furrow articles --category livestock --format csv > livestock.csv`,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRunE: a.checkFlags,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.db, "db", "furrow.db", "SQLite `file` that holds the crawls")
+	flags.StringVar(&a.server, "server", "", "`address` of a running furrowd (HOST:PORT or unix:PATH), in place of --db")
+	flags.StringVar(&a.format, "format", "", "text, json, jsonl or csv (default: text on a terminal, otherwise jsonl)")
+	completeWith(root, "format", "text", "json", "jsonl", "csv")
+	root.AddCommand(
+		a.crawlCommand(), a.resumeCommand(), a.updateCommand(), a.crawlsCommand(), a.statusCommand(), a.pauseCommand(), a.cancelCommand(), a.deleteCommand(),
+		a.articlesCommand(), a.streamCommand(), a.explainCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand(), a.demoCommand(),
+	)
+	return root
+}
+
+func completeWith(cmd *cobra.Command, flag string, choices ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
+	switch {
+	case !slices.Contains([]output.Format{"", output.Text, output.JSON, output.JSONL, output.CSV}, output.Format(a.format)):
+		return fmt.Errorf("--format: %q is not one of text, json, jsonl and csv", a.format)
+	case a.server != "" && cmd.Flags().Changed("db"):
+		return errors.New("give either --db or --server")
+	case a.db == "":
+		return errors.New("--db: give the path of a file")
+	}
+	return nil
+}
+
+// explain words an error for the command line, with the flag in place of the API's field.
+func (a *app) explain(cmd *cobra.Command, err error) string {
+	s, isStatus := status.FromError(err)
+	switch {
+	case !isStatus:
+		return err.Error()
+	case s.Code() == codes.Unavailable && a.server != "":
+		return fmt.Sprintf("no coordinator answers at %s: start furrowd there, or correct --server (%s)", a.server, s.Message())
+	case s.Code() == codes.Unavailable:
+		return "the coordinator has gone away; nothing is lost, so run the command again"
+	case s.Code() == codes.ResourceExhausted:
+		return "the request is larger than the coordinator's --max-request-mib (" + s.Message() + ")"
+	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "crawl"):
+		return s.Message() + "; `furrow crawls` lists them"
+	}
+	field, problem, _ := strings.Cut(s.Message(), ": ")
+	name := strings.ReplaceAll(strings.TrimPrefix(field, "filter."), "_", "-")
+	switch flag := cmd.Flags().Lookup(name); {
+	case s.Code() != codes.InvalidArgument:
+	case field == "topic_file":
+		return cmd.Flag("topic").Value.String() + ": " + problem
+	case flag != nil && flag.Changed:
+		return "--" + name + ": " + problem
+	}
+	return s.Message()
+}
+
+// say writes one line to standard error.
+func (a *app) say(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, output.Safe(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) writer(example proto.Message) *output.Writer {
+	return output.NewWriter(a.stdout, a.outputFormat(), example)
+}
+
+func (a *app) outputFormat() output.Format {
+	switch {
+	case a.format != "":
+		return output.Format(a.format)
+	case isTerminal(os.Stdout):
+		return output.Text
+	default:
+		return output.JSONL
+	}
+}
+
+// writeAll writes a whole list of results.
+func writeAll[T proto.Message](a *app, results ...T) error {
+	var example T
+	w := a.writer(example)
+	for _, result := range results {
+		if err := w.Write(result); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}
+
+func isTerminal(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd()))
+}

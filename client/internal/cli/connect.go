@@ -1,0 +1,201 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/local"
+	"github.com/furrow/furrow/client/internal/userfile"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// need says what a command wants of its coordinator.
+type need int
+
+const (
+	// needPlugins is for commands that store nothing.
+	needPlugins need = iota
+	// needStored is for commands about a database that exists.
+	needStored
+	needCrawling
+)
+
+// operatorFlags are a coordinator's start-up flags, which the command passes to its private one.
+type operatorFlags struct {
+	proxies       []string
+	proxyFile     string
+	allowPrivate  bool
+	pluginDir     string
+	pluginTimeout time.Duration
+	// plugins holds the value of each plugin flag by its name.
+	plugins map[string]*string
+}
+
+func (o *operatorFlags) addNetwork(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.proxies, "proxy", nil, "HTTP or SOCKS5 proxy `URL`; repeat it to use several in rotation")
+	flags.StringVar(&o.proxyFile, "proxies", "", "`file` with a proxy on each line")
+	flags.BoolVar(&o.allowPrivate, "allow-private", false, "allow loopback and private addresses")
+	flags.DurationVar(&o.pluginTimeout, "plugin-timeout", 0, "how long a plugin may take over one page (default 30s)")
+}
+
+func (o *operatorFlags) addPlugins(cmd *cobra.Command, kinds ...string) {
+	cmd.Flags().StringVar(&o.pluginDir, "plugin-dir", "", "`folder` of the plugins that can be chosen by name (default: beside furrowd)")
+	if o.plugins == nil {
+		o.plugins = map[string]*string{}
+	}
+	for _, kind := range kinds {
+		if o.plugins[kind] == nil {
+			o.plugins[kind] = new(string)
+		}
+		cmd.Flags().StringVar(o.plugins[kind], kind, "", "the "+kind+": a `path`, or a name in the plugin folder")
+	}
+}
+
+// pluginName is the name to send for a plugin flag, or nil if the flag was not
+// given. A path is no name: it becomes the private coordinator's default.
+func (a *app) pluginName(kind string) *string {
+	switch value := a.operator.plugins[kind]; {
+	case value == nil || *value == "":
+		return nil
+	case a.isPluginPath(*value):
+		return new("")
+	default:
+		return value
+	}
+}
+
+func (a *app) isPluginPath(value string) bool {
+	info, err := os.Stat(value)
+	return strings.ContainsRune(value, os.PathSeparator) || a.server == "" && a.operator.pluginDir == "" && err == nil && !info.IsDir()
+}
+
+func (a *app) localOptions(needs need) (local.Options, error) {
+	o := &a.operator
+	options := local.Options{Crawling: needs == needCrawling, Proxies: o.proxies, Log: a.stderr}
+	if needs != needPlugins {
+		options.DB = a.db
+	}
+	pass := func(given bool, flag string, value any) {
+		if given {
+			options.Flags = append(options.Flags, fmt.Sprintf("--%s=%v", flag, value))
+		}
+	}
+	pass(o.allowPrivate, "allow-private", true)
+	pass(o.pluginDir != "", "plugin-dir", o.pluginDir)
+	pass(o.pluginTimeout != 0, "plugin-timeout", o.pluginTimeout)
+	for kind, value := range o.plugins {
+		pass(a.isPluginPath(*value), kind, *value)
+	}
+	if o.proxyFile != "" {
+		text, err := userfile.ReadText(o.proxyFile)
+		if err != nil {
+			return options, fmt.Errorf("--proxies: %w", err)
+		}
+		for line := range strings.Lines(text) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				options.Proxies = append(options.Proxies, strings.Fields(line)[0])
+			}
+		}
+	}
+	// Going direct when a proxy was meant would give the user away.
+	if (o.proxyFile != "" || len(o.proxies) > 0) && strings.TrimSpace(strings.Join(options.Proxies, "")) == "" {
+		return options, errors.New("--proxy or --proxies names no proxy: give one, or leave the flag out")
+	}
+	return options, nil
+}
+
+// withClient runs work against the coordinator that the flags call for.
+func (a *app) withClient(needs need, work func(*client.Client) error) error {
+	options, err := a.localOptions(needs)
+	if err != nil {
+		return err
+	}
+	address := a.server
+	if address != "" {
+		if len(options.Proxies) > 0 {
+			options.Flags = append(options.Flags, "--proxy")
+		}
+		if len(options.Flags) > 0 {
+			flag, _, _ := strings.Cut(options.Flags[0], "=")
+			return fmt.Errorf("%s with that value is a setting of the coordinator, and cannot go with --server: give it to furrowd", flag)
+		}
+	} else {
+		if err := a.checkStored(); needs == needStored && err != nil {
+			return err
+		}
+		coordinator, err := local.Start(options)
+		if err != nil {
+			return err
+		}
+		defer coordinator.Stop()
+		address = coordinator.Address
+	}
+	c, err := client.New(address)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = c.Close() }()
+	return work(c)
+}
+
+// checkStored keeps a mistyped --db from creating an empty database.
+func (a *app) checkStored() error {
+	if _, err := os.Stat(a.db); a.server == "" && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no database at %s: run `furrow crawl` first, or give --db or --server", a.db)
+	}
+	return nil
+}
+
+// crawlName is the name that was given, or else that of the only crawl.
+func crawlName(ctx context.Context, c *client.Client, given ...string) (string, error) {
+	if len(given) > 0 && given[0] != "" {
+		return given[0], nil
+	}
+	names, err := crawlNames(ctx, c)
+	switch {
+	case err != nil:
+		return "", err
+	case len(names) == 0:
+		return "", errors.New("there is no crawl yet: start one with `furrow crawl`")
+	case len(names) > 1:
+		return "", fmt.Errorf("name one of the crawls: %s", strings.Join(names, ", "))
+	}
+	return names[0], nil
+}
+
+func crawlNames(ctx context.Context, c *client.Client) ([]string, error) {
+	crawls, err := allCrawls(ctx, c)
+	names := make([]string, len(crawls))
+	for i, crawl := range crawls {
+		names[i] = crawl.GetName()
+	}
+	return names, err
+}
+
+func allCrawls(ctx context.Context, c *client.Client) (crawls []*furrowv1.Crawl, _ error) {
+	for crawl, err := range c.Crawls(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		crawls = append(crawls, crawl)
+	}
+	return crawls, nil
+}
+
+// completeCrawl offers the names of the crawls to the shell.
+func (a *app) completeCrawl(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	_ = a.withClient(needStored, func(c *client.Client) (err error) {
+		names, err = crawlNames(cmd.Context(), c)
+		return err
+	})
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

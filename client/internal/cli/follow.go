@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/output"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// stopPatience is how long an interrupted command waits for its crawl to pause.
+const stopPatience = 10 * time.Second
+
+// follow shows a crawl's progress and new articles until it stops. An interrupt pauses it.
+func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv1.Crawl, cursor string, run *runFlags) error {
+	if run.detach {
+		return writeAll(a, crawl)
+	}
+	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupt))
+	defer cancel()
+	defer context.AfterFunc(interrupt, func() {
+		time.AfterFunc(stopPatience, cancel)
+		_, _ = c.PauseCrawl(ctx, &furrowv1.PauseCrawlRequest{Name: crawl.GetName()}) // the watch shows what came of it
+	})()
+
+	display := a.newDisplay(crawl)
+	articles := output.NewWriter(display.stdout, a.outputFormat(), (*furrowv1.Article)(nil))
+	request := &furrowv1.StreamArticlesRequest{After: cursor, Filter: &furrowv1.ArticleFilter{Crawl: crawl.GetName(), IncludeDuplicates: run.duplicates}}
+	show := func(ctx context.Context, follow bool) error {
+		request.Follow = follow
+		for message, err := range c.Stream(ctx, request) {
+			if err == nil {
+				request.After, err = message.GetCursor(), articles.Write(message.GetArticle())
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+
+	live, stopLive := context.WithCancel(ctx)
+	watched := make(chan error, 1)
+	go func() {
+		defer stopLive()
+		watched <- watch(live, c, crawl.GetName(), display.update)
+	}()
+	err := show(live, true)
+	if stopLive(); errors.Is(err, context.Canceled) {
+		if err = <-watched; err == nil {
+			err = show(ctx, false) // the last articles
+		}
+	}
+	err = cmp.Or(err, articles.Close())
+	last := display.close()
+	if err != nil {
+		return err
+	}
+	return a.conclude(last, interrupt.Err() != nil)
+}
+
+// watch passes on a crawl's progress until it is no longer running.
+func watch(ctx context.Context, c *client.Client, name string, each func(*furrowv1.Crawl)) error {
+	stream, err := c.WatchCrawl(ctx, &furrowv1.WatchCrawlRequest{Name: name})
+	for err == nil {
+		var message *furrowv1.WatchCrawlResponse
+		if message, err = stream.Recv(); err == nil {
+			each(message.GetCrawl())
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// conclude says how a crawl ended, and what to do next.
+func (a *app) conclude(crawl *furrowv1.Crawl, interrupted bool) error {
+	if crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_FAILED {
+		return errors.New(crawl.GetStateDetail())
+	}
+	a.say("%s", output.Outcome(crawl))
+	switch {
+	case crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_PAUSED:
+		a.say("To resume: %s", a.commandLine())
+		if interrupted {
+			return errInterrupted
+		}
+		return errors.New("the crawl was paused before its end")
+	case crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_CANCELLED:
+		return errors.New("the crawl was cancelled before its end")
+	case crawl.GetProgress().GetWaiting() > 0:
+		a.say("To go on, run the command again with a larger budget. `furrow articles` shows all that was found.")
+	}
+	return nil
+}
+
+var proxyPassword = regexp.MustCompile(`^((?:--proxy=)?(?:\w+://)?[^:/]*:).*@`)
+
+// commandLine is the command as it was given, without the password of a proxy.
+func (a *app) commandLine() string {
+	words := []string{os.Args[0]}
+	for i, arg := range a.args {
+		if strings.HasPrefix(arg, "--proxy=") || i > 0 && a.args[i-1] == "--proxy" {
+			arg = proxyPassword.ReplaceAllString(arg, "${1}PASSWORD@")
+		}
+		words = append(words, arg)
+	}
+	for i, word := range words {
+		words[i] = output.ShellQuote(word)
+	}
+	return strings.Join(words, " ")
+}

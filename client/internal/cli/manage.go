@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/types/known/fieldmaskpb"
+
+	"github.com/furrow/furrow/client"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// onCrawl completes a command that does one thing to a crawl and then shows it.
+func (a *app) onCrawl(cmd *cobra.Command, do func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error)) *cobra.Command {
+	if cmd.ValidArgsFunction = a.completeCrawl; cmd.Args == nil {
+		cmd.Args = cobra.MaximumNArgs(1)
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return a.withClient(needStored, func(c *client.Client) error {
+			name, err := crawlName(cmd.Context(), c, args...)
+			if err != nil {
+				return err
+			}
+			crawl, err := do(cmd.Context(), c, name)
+			if err != nil || crawl == nil {
+				return err
+			}
+			return writeAll(a, crawl)
+		})
+	}
+	return cmd
+}
+
+func (a *app) crawlsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "crawls", Short: "List the crawls", Example: "  furrow crawls --db farm.db", Args: noArguments("`furrow status NAME`"),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withClient(needStored, func(c *client.Client) error {
+				crawls, err := allCrawls(cmd.Context(), c)
+				if err != nil {
+					return err
+				}
+				return writeAll(a, crawls...)
+			})
+		},
+	}
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "status [NAME]", Short: "Show a crawl's state, and what became of its addresses", Example: "  furrow status\n  furrow status agrarian --follow"}
+	follow := cmd.Flags().BoolP("follow", "f", false, "show its progress until it stops")
+	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
+		reply, err := c.GetCrawl(ctx, &furrowv1.GetCrawlRequest{Name: name})
+		if err == nil && *follow {
+			display := a.newDisplay(reply.GetCrawl())
+			err = watch(ctx, c, name, display.update)
+			if display.close(); err == nil {
+				reply, err = c.GetCrawl(ctx, &furrowv1.GetCrawlRequest{Name: name})
+			}
+		}
+		return reply.GetCrawl(), err
+	})
+}
+
+func (a *app) updateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "update [NAME]", Short: "Change a crawl's seeds, topic or settings, also while it runs",
+		Example: "  furrow update agrarian --delay 5s --seed example.com\n  furrow update --site-exclude 'example.com=/forum/' --reset max-depth",
+	}
+	settings := a.addSettingsFlags(cmd)
+	resets := cmd.Flags().StringSlice("reset", nil, "put these `settings` back to their defaults, such as since, exclude or sites")
+	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
+		mask := &fieldmaskpb.FieldMask{}
+		for _, flag := range *resets {
+			mask.Paths = append(mask.Paths, strings.ReplaceAll(flag, "-", "_"))
+		}
+		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: name, Settings: settings, ResetMask: mask})
+		return reply.GetCrawl(), err
+	})
+}
+
+func (a *app) pauseCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "pause [NAME]", Short: "Stop a crawl so that it can be resumed", Example: "  furrow pause agrarian"}
+	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
+		reply, err := c.PauseCrawl(ctx, &furrowv1.PauseCrawlRequest{Name: name})
+		return reply.GetCrawl(), err
+	})
+}
+
+func (a *app) cancelCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "cancel NAME", Short: "Stop a crawl for good, and keep its articles", Example: "  furrow cancel agrarian", Args: oneArgument("the crawl's name")}
+	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
+		reply, err := c.CancelCrawl(ctx, &furrowv1.CancelCrawlRequest{Name: name})
+		return reply.GetCrawl(), err
+	})
+}
+
+func (a *app) deleteCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "delete NAME", Short: "Remove a crawl with its articles", Example: "  furrow delete agrarian", Args: oneArgument("the crawl's name")}
+	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
+		_, err := c.DeleteCrawl(ctx, &furrowv1.DeleteCrawlRequest{Name: name})
+		if err == nil {
+			a.say("deleted %s", name)
+		}
+		return nil, err
+	})
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "explain URL", Short: "Say what became of an address, and by which links it was found",
+		Example: "  furrow explain https://example.com/news/wheat-prices", Args: oneArgument("a URL"),
+	}
+	name := a.addCrawlFlag(cmd, new(string), "ask only this crawl")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return a.withClient(needStored, func(c *client.Client) error {
+			reply, err := c.ExplainUrl(cmd.Context(), &furrowv1.ExplainUrlRequest{Url: args[0], Crawl: *name})
+			if err != nil {
+				return err
+			}
+			return writeAll(a, reply.GetExplanations()...)
+		})
+	}
+	return cmd
+}
+
+func (a *app) addCrawlFlag(cmd *cobra.Command, name *string, usage string) *string {
+	cmd.Flags().StringVar(name, "crawl", "", usage)
+	_ = cmd.RegisterFlagCompletionFunc("crawl", a.completeCrawl)
+	return name
+}
+
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 || args[0] == "" {
+			return fmt.Errorf("`%s` takes one argument: %s", cmd.CommandPath(), what)
+		}
+		return nil
+	}
+}

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/furrow/furrow/client/internal/userfile"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// addSettingsFlags adds the flags of a crawl's settings. Only those that are given end up set.
+func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
+	s, flags := &furrowv1.CrawlSettings{}, cmd.Flags()
+	flags.SortFlags = false
+	flags.Func("seed", "`URL` of a page, feed or sitemap to start from; may be repeated (default: the topic's own)", func(url string) error {
+		s.Seeds = append(s.Seeds, url)
+		return nil
+	})
+	flags.Func("seeds", "`file` of seeds, as text, CSV or OPML", func(path string) error { return a.readSeeds(path, s) })
+	addTopicFlags(cmd, s)
+	flags.Func("scope", "`seeds` for their sites alone (the default), or web", func(text string) error {
+		if s.Scope = furrowv1.Scope(furrowv1.Scope_value["SCOPE_"+strings.ToUpper(text)]); s.GetScope() == furrowv1.Scope_SCOPE_UNSPECIFIED {
+			return errors.New("expected seeds or web")
+		}
+		return nil
+	})
+	completeWith(cmd, "scope", "seeds", "web")
+
+	flags.Func("max-pages", "stop after `N` requests, not counting robots.txt", intoInt(&s.MaxPages))
+	flags.Func("max-depth", "go at most `N` links from a seed; 0 is the seeds alone", intoInt(&s.MaxDepth))
+	flags.Func("max-time", "stop after running for this `duration`", intoDuration(&s.MaxTime))
+	flags.Func("max-articles", "stop after `N` articles", intoInt(&s.MaxArticles))
+	flags.Func("max-articles-per-site", "take at most `N` articles from one site", intoInt(&s.MaxArticlesPerSite))
+	flags.Func("since", "leave out articles from before this `date` or age, such as 2026-03-01 or 7d", intoTime(&s.Since))
+
+	flags.Func("delay", "`duration` between requests to one host (default 1s)", intoDuration(&s.Delay))
+	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&s.Timeout))
+	flags.Func("concurrency", "`N` requests at once over all hosts (default 16)", intoInt(&s.Concurrency))
+	flags.Func("user-agent", "`text` of the User-Agent header", func(text string) error { s.UserAgent = &text; return nil })
+
+	flags.StringArrayVar(&s.Include, "include", nil, "follow only links whose URL matches this `regexp`; may be repeated")
+	flags.StringArrayVar(&s.Exclude, "exclude", nil, "follow no link whose URL matches this `regexp`; may be repeated")
+	flags.Func("block", "never ask this `domain` for anything; may be repeated", func(domain string) error {
+		s.BlockedDomains = append(s.BlockedDomains, strings.Split(domain, ",")...)
+		return nil
+	})
+	flags.Func("blocklist", "`file` of domains to block, plain or in hosts-file form", func(path string) error {
+		domains, err := userfile.Domains(path)
+		s.BlockedDomains = append(s.BlockedDomains, domains...)
+		return err
+	})
+	flags.Func("site-delay", "`domain=duration`: the delay for one site", forSite(s, func(rule *furrowv1.SiteRule, text string) error {
+		return intoDuration(&rule.Delay)(text)
+	}))
+	flags.Func("site-include", "`domain=regexp`: --include for one site", forSite(s, func(rule *furrowv1.SiteRule, text string) error {
+		rule.Include = append(rule.Include, text)
+		return nil
+	}))
+	flags.Func("site-exclude", "`domain=regexp`: --exclude for one site", forSite(s, func(rule *furrowv1.SiteRule, text string) error {
+		rule.Exclude = append(rule.Exclude, text)
+		return nil
+	}))
+
+	flags.Func("max-page-bytes", "largest unpacked `size` of a page (default 16MiB)", intoSize(&s.MaxPageBytes))
+	flags.Func("max-sitemap-bytes", "largest unpacked `size` of a sitemap (default 64MiB)", intoSize(&s.MaxSitemapBytes))
+	flags.Func("max-sitemap-age", "skip sitemap entries older than this `duration` (default 365d; 0 for none)", intoDuration(&s.MaxSitemapAge))
+	flags.Func("max-links", "take at most `N` links from a page (default 5000)", intoInt(&s.MaxLinks))
+	flags.Func("max-url-length", "skip addresses longer than `N` bytes (default 2048)", intoInt(&s.MaxUrlLength))
+
+	flags.BoolFunc("markdown", "also give each article's body as Markdown", intoBool(&s.Markdown))
+	flags.BoolFunc("processed-text", "also give each article's text without stop words", intoBool(&s.ProcessedText))
+	return s
+}
+
+func (a *app) readSeeds(path string, s *furrowv1.CrawlSettings) error {
+	seeds, skipped, err := userfile.Seeds(path)
+	if len(skipped) > 0 {
+		a.say("warning: %s: passed over %d of its lines for holding no address, the first being line %d", path, len(skipped), skipped[0])
+	}
+	s.Seeds = append(s.Seeds, seeds...)
+	return err
+}
+
+func forSite(s *furrowv1.CrawlSettings, set func(rule *furrowv1.SiteRule, text string) error) func(string) error {
+	return func(text string) error {
+		domain, value, found := strings.Cut(text, "=")
+		if !found {
+			return errors.New("expected DOMAIN=VALUE")
+		}
+		for _, rule := range s.GetSites() {
+			if rule.GetDomain() == domain {
+				return set(rule, value)
+			}
+		}
+		s.Sites = append(s.Sites, &furrowv1.SiteRule{Domain: domain})
+		return set(s.GetSites()[len(s.GetSites())-1], value)
+	}
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/furrow/furrow/client/internal/userfile"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// The functions below make flags that write straight into a request, and leave its field unset unless given.
+
+func intoInt[T int32 | int64](field **T) func(string) error {
+	return func(text string) error {
+		n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+		if *field = new(T(n)); err != nil || int64(**field) != n {
+			return errors.New("expected a whole number")
+		}
+		return nil
+	}
+}
+
+// intoSize reads bytes, with or without a unit such as MiB.
+func intoSize(field **int64) func(string) error {
+	return func(text string) error {
+		number := strings.TrimRight(strings.ToLower(text), "kmgib ")
+		unit := strings.TrimSpace(strings.ToLower(text)[len(number):]) + "b"
+		size, err := strconv.ParseFloat(number, 64)
+		if size *= math.Pow(1024, float64(strings.IndexByte("bkmg", unit[0]))); err != nil || !(size >= 1 && size < 1<<50) {
+			return errors.New("expected a size such as 500KiB or 16MiB")
+		}
+		*field = new(int64(size))
+		return nil
+	}
+}
+
+func intoBool(field **bool) func(string) error {
+	return func(text string) error {
+		value, err := strconv.ParseBool(text)
+		*field = &value
+		return err
+	}
+}
+
+func intoDuration(field **durationpb.Duration) func(string) error {
+	return func(text string) error {
+		d, err := parseDuration(text)
+		*field = durationpb.New(d)
+		return err
+	}
+}
+
+// parseDuration also knows days and weeks.
+func parseDuration(text string) (time.Duration, error) {
+	for unit, hours := range map[string]float64{"d": 24, "w": 7 * 24} {
+		if n, err := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64); err == nil && strings.HasSuffix(text, unit) {
+			text = fmt.Sprintf("%fh", n*hours)
+		}
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		return 0, errors.New("expected a length of time with its unit, such as 500ms, 2s, 90m or 7d")
+	}
+	return d, nil
+}
+
+func intoTime(field **timestamppb.Timestamp) func(string) error {
+	return func(text string) error {
+		for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04"} {
+			if t, err := time.Parse(layout, text); err == nil {
+				*field = timestamppb.New(t)
+				return nil
+			}
+		}
+		age, err := parseDuration(text)
+		if *field = timestamppb.New(time.Now().Add(-age)); err != nil || age < 0 {
+			return errors.New("expected a date such as 2026-03-01, a time such as 2026-03-01T09:00:00Z, or an age such as 7d")
+		}
+		return nil
+	}
+}
+
+// addTopicFlags adds --topic and --keywords.
+func addTopicFlags(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
+	cmd.Flags().Var(&topicValue{settings: s}, "topic", "agrarian (the default), any, or a topic file")
+	_ = cmd.RegisterFlagCompletionFunc("topic", cobra.FixedCompletions([]string{"agrarian", "any"}, cobra.ShellCompDirectiveDefault))
+	cmd.Flags().Func("keywords", "the topic as `words` and phrases, separated by commas", func(text string) error {
+		for keyword := range strings.SplitSeq(strings.NewReplacer(";", ",", "\n", ",").Replace(text), ",") {
+			s.Keywords = append(s.Keywords, strings.TrimSpace(keyword))
+		}
+		return nil
+	})
+	cmd.MarkFlagsMutuallyExclusive("topic", "keywords")
+}
+
+// topicValue reads a topic file here, since a coordinator opens no path that a client names.
+type topicValue struct {
+	settings *furrowv1.CrawlSettings
+	given    string
+}
+
+func (v *topicValue) String() string { return v.given }
+func (v *topicValue) Type() string   { return "name|file" }
+
+func (v *topicValue) Set(text string) (err error) {
+	v.given, v.settings.Topic, v.settings.TopicFile = text, "", ""
+	info, statErr := os.Stat(text)
+	if isFile := statErr == nil && !info.IsDir() && text != "agrarian" && text != "any"; isFile || strings.ContainsAny(text, "./\\") {
+		v.settings.TopicFile, err = userfile.ReadText(text)
+		if err == nil && v.settings.GetTopicFile() == "" {
+			err = errors.New("the file is empty: a topic needs at least a list of terms")
+		}
+		return err
+	}
+	v.settings.Topic = text
+	return nil
+}

@@ -1,0 +1,141 @@
+// Package output writes results for programs, spreadsheets and people. Whatever
+// came from the web stays text in each of them.
+package output
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+)
+
+// Format is a way of writing results.
+type Format string
+
+// The formats.
+const (
+	Text  Format = "text"
+	JSON  Format = "json"
+	JSONL Format = "jsonl"
+	CSV   Format = "csv"
+)
+
+// Writer writes a list of results of one type, each as soon as it is given.
+type Writer struct {
+	out     io.Writer
+	format  Format
+	written int
+	// columns is the type of the results. A CSV file has its header even if it has no rows.
+	columns proto.Message
+}
+
+// NewWriter returns a Writer for results of the same type as example.
+func NewWriter(out io.Writer, format Format, example proto.Message) *Writer {
+	return &Writer{out: out, format: format, columns: example}
+}
+
+// Write writes one result.
+func (w *Writer) Write(result proto.Message) error {
+	switch w.format {
+	case Text:
+		return w.emit(readable(result))
+	case CSV:
+		return w.emit(csvRow(result))
+	}
+	text, err := protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.Marshal(result)
+	var line bytes.Buffer
+	if err == nil {
+		err = json.Compact(&line, text) // protojson varies its spacing on purpose
+	}
+	if err != nil {
+		return fmt.Errorf("write JSON: %w", err)
+	}
+	return w.emit(escapeControls(line.String()))
+}
+
+// WriteFailure stands in for a result that could not be had, so that lines in and out stay in step.
+func (w *Writer) WriteFailure(problem string) error {
+	switch w.format {
+	case Text:
+		return nil
+	case CSV:
+		return w.emit(strings.Repeat(",", strings.Count(csvHeader(w.columns), ",")))
+	}
+	line, _ := json.Marshal(map[string]string{"error": problem})
+	return w.emit(escapeControls(string(line)))
+}
+
+func (w *Writer) emit(item string) error {
+	switch {
+	case w.format == JSON && w.written == 0:
+		item = "[\n" + item
+	case w.format == JSON:
+		item = ",\n" + item
+	case w.format == CSV && w.written == 0:
+		item = csvHeader(w.columns) + "\n" + item + "\n"
+	default:
+		item += "\n"
+	}
+	w.written++
+	_, err := io.WriteString(w.out, item)
+	return err
+}
+
+// Close ends the list.
+func (w *Writer) Close() (err error) {
+	switch {
+	case w.format == JSON && w.written == 0:
+		_, err = io.WriteString(w.out, "[]\n")
+	case w.format == JSON:
+		_, err = io.WriteString(w.out, "\n]\n")
+	case w.format == CSV && w.written == 0:
+		_, err = io.WriteString(w.out, csvHeader(w.columns)+"\n")
+	}
+	return err
+}
+
+// isSteering is true of the characters that can drive a terminal or reorder a line.
+func isSteering(r rune) bool {
+	return r < ' ' && r != '\n' || r >= 0x7F && r <= 0x9F || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069
+}
+
+// escapeControls escapes those that JSON would leave bare.
+func escapeControls(line string) string {
+	if !strings.ContainsFunc(line, isSteering) {
+		return line
+	}
+	var out strings.Builder
+	for _, r := range line {
+		if isSteering(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Safe makes a text fit for a terminal. It keeps line ends.
+func Safe(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isSteering(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+var shellWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// ShellQuote makes one word of a command that is shown for the user to run.
+func ShellQuote(word string) string {
+	if shellWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

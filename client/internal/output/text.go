@@ -1,0 +1,162 @@
+package output
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+const textWidth = 100
+
+// readable describes a result for a person.
+func readable(result proto.Message) string {
+	var lines []string
+	switch r := result.(type) {
+	case *furrowv1.Article:
+		lines = articleLines(r)
+	case *furrowv1.GetArticleResponse:
+		lines = append(articleLines(r.GetArticle()), wrap(r.GetArticle().GetText(), ""))
+	case *furrowv1.StreamArticlesResponse:
+		lines = articleLines(r.GetArticle())
+	case *furrowv1.Page:
+		lines = []string{r.GetHeadline(), "  " + facts(Word(r.GetKind()), day(r.GetPublishedAt()), strings.Join(r.GetAuthors(), ", "), r.GetLanguage()),
+			"", cmp.Or(r.GetMarkdown(), wrap(r.GetText(), "")), ""}
+	case *furrowv1.Verdict:
+		lines = []string{facts(map[bool]string{true: "on topic", false: "off topic"}[r.GetRelevant()], fmt.Sprintf("relevance %.2f", r.GetRelevance()),
+			r.GetCategory(), strings.Join(r.GetMatchedTerms(), ", "), r.GetProcessedText())}
+	case *furrowv1.Crawl:
+		lines = crawlLines(r)
+	case *furrowv1.InstalledPlugin:
+		lines = []string{fmt.Sprintf("%-24s %s", r.GetFile(), cmp.Or(r.GetError(), facts(pluginText(r.GetInfo()), map[bool]string{true: "default"}[r.GetIsDefault()])))}
+	case *furrowv1.Explanation:
+		lines = explanationLines(r)
+	}
+	return Safe(strings.Join(lines, "\n"))
+}
+
+func articleLines(a *furrowv1.Article) []string {
+	copied := ""
+	if a.GetDuplicateOf() != "" {
+		copied = "duplicate of " + a.GetDuplicateOf()
+	}
+	return []string{
+		cmp.Or(oneLine(a.GetHeadline()), "(no headline)"),
+		"  " + a.GetUrl(),
+		"  " + facts(day(a.GetPublishedAt()), strings.Join(a.GetAuthors(), ", "), a.GetCategory(),
+			fmt.Sprintf("relevance %.2f", a.GetRelevance()), fmt.Sprintf("%g points", a.GetScore()), "id "+a.GetId(), copied),
+		wrap(oneLine(a.GetSummary()), "  "),
+		"",
+	}
+}
+
+func crawlLines(c *furrowv1.Crawl) []string {
+	lines := []string{Outcome(c)}
+	if c.GetSettings() == nil {
+		return lines
+	}
+	for _, tally := range c.GetProgress().GetReasons() {
+		lines = append(lines, fmt.Sprintf("  %8d %s", tally.GetCount(), Word(tally.GetReason())))
+	}
+	downloads := c.GetProgress().GetDownloadsBySite()
+	for _, site := range slices.Sorted(maps.Keys(downloads)) {
+		lines = append(lines, fmt.Sprintf("  %8d downloads dropped on %s", downloads[site], site))
+	}
+	for _, plugin := range c.GetPlugins() {
+		lines = append(lines, "  "+pluginText(plugin))
+	}
+	for _, warning := range c.GetWarnings() {
+		lines = append(lines, "  warning: "+warning)
+	}
+	return lines
+}
+
+func explanationLines(e *furrowv1.Explanation) []string {
+	what := Word(e.GetReason())
+	if e.GetReason() == furrowv1.Reason_REASON_UNSPECIFIED {
+		what = "never met"
+	}
+	lines := []string{fmt.Sprintf("%s: %s: %s", e.GetCrawl(), what, e.GetDetail())}
+	for i, step := range e.GetPath() {
+		lines = append(lines, map[bool]string{true: "  seed ", false: "    -> "}[i == 0]+step)
+	}
+	if e.GetArticleId() != "" {
+		lines = append(lines, "  article "+e.GetArticleId())
+	}
+	return lines
+}
+
+// Outcome is one line on a crawl's state and progress.
+func Outcome(c *furrowv1.Crawl) string {
+	state := Word(c.GetState())
+	if c.GetStateDetail() != "" {
+		state += " (" + c.GetStateDetail() + ")"
+	}
+	return Safe(fmt.Sprintf("%s: %s: %s, in %v", c.GetName(), state, Progress(c.GetProgress()), c.GetProgress().GetElapsed().AsDuration().Round(100*time.Millisecond)))
+}
+
+// Progress is a crawl's main figures.
+func Progress(p *furrowv1.Progress) string {
+	return fmt.Sprintf("%s, %s, harvest rate %.0f%%, %d waiting", Count(p.GetPages(), "page"), Count(p.GetArticles(), "article"), 100*p.GetHarvestRate(), p.GetWaiting())
+}
+
+// Count is a number with its noun.
+func Count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Word is an enum's value as people say it: REASON_OFF_TOPIC is "off topic".
+func Word(value fmt.Stringer) string {
+	name := value.String()
+	for _, prefix := range []string{"REASON_", "CRAWL_STATE_", "PLUGIN_KIND_", "PAGE_KIND_"} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	return strings.ToLower(strings.ReplaceAll(name, "_", " "))
+}
+
+func pluginText(info *furrowv1.PluginInfo) string {
+	return fmt.Sprintf("%s: %s %s", Word(info.GetKind()), info.GetName(), info.GetVersion())
+}
+
+func day(t *timestamppb.Timestamp) string {
+	if t == nil {
+		return ""
+	}
+	return t.AsTime().Format("2 Jan 2006")
+}
+
+func facts(all ...string) string {
+	return oneLine(strings.Join(slices.DeleteFunc(all, func(fact string) bool { return fact == "" }), " · "))
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(text), " ")
+}
+
+func wrap(text, indent string) string {
+	var lines []string
+	for paragraph := range strings.SplitSeq(text, "\n") {
+		line := ""
+		for word := range strings.FieldsSeq(paragraph) {
+			if line != "" && len(line)+len(word) >= textWidth {
+				lines, line = append(lines, line), ""
+			}
+			line = cmp.Or(line, indent) + word + " "
+		}
+		lines = append(lines, line)
+	}
+	for i := range lines {
+		lines[i] = strings.TrimRight(lines[i], " ")
+	}
+	return strings.Join(lines, "\n")
+}

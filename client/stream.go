@@ -1,0 +1,88 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/connectivity"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+const retryPause = 100 * time.Millisecond
+
+// Stream yields articles with their cursors, in order. When the connection
+// breaks it waits for the coordinator, for as long as ctx lasts, and goes on
+// from where it was, with no gap and no repeat. Progress marks are not yielded.
+//
+// If the request names a consumer, each article is acknowledged once the loop's
+// body has run to its end for it. The one at which the loop breaks is not, and
+// so comes again. Any error is the last thing yielded.
+func (c *Client) Stream(ctx context.Context, request *furrowv1.StreamArticlesRequest) iter.Seq2[*furrowv1.StreamArticlesResponse, error] {
+	return func(yield func(*furrowv1.StreamArticlesResponse, error) bool) {
+		position := proto.CloneOf(cmp.Or(request, &furrowv1.StreamArticlesRequest{}))
+		if err := c.persist(ctx, func() error { return c.receive(ctx, position, yield) }); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// receive runs one stream, and keeps request.After at the last message that was handled.
+func (c *Client) receive(ctx context.Context, request *furrowv1.StreamArticlesRequest, yield func(*furrowv1.StreamArticlesResponse, error) bool) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stream, err := c.StreamArticles(ctx, proto.CloneOf(request), grpc.WaitForReady(true))
+	for err == nil {
+		var message *furrowv1.StreamArticlesResponse
+		if message, err = stream.Recv(); err != nil {
+			break
+		}
+		if message.GetArticle() != nil && !yield(message, nil) {
+			return nil
+		}
+		if request.After = message.GetCursor(); request.GetConsumer() != "" {
+			err = c.acknowledge(ctx, request)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// acknowledge outlasts ctx by a moment, so that stopping does not bring a handled article again.
+func (c *Client) acknowledge(ctx context.Context, request *furrowv1.StreamArticlesRequest) error {
+	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })()
+	return c.persist(lasting, func() error {
+		_, err := c.Acknowledge(lasting, &furrowv1.AcknowledgeRequest{Consumer: request.GetConsumer(), Cursor: request.GetAfter()}, grpc.WaitForReady(true))
+		return err
+	})
+}
+
+// persist repeats a call for as long as it fails because the coordinator went away.
+func (c *Client) persist(ctx context.Context, call func() error) error {
+	for {
+		err := call()
+		if err != nil && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if code := status.Code(err); code != codes.Unavailable && code != codes.Canceled || c.conn.GetState() == connectivity.Shutdown {
+			return err
+		}
+		select {
+		case <-time.After(retryPause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

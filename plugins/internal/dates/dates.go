@@ -1,0 +1,126 @@
+// Package dates reads dates as pages write them, for machines and for readers of
+// the main European languages. It never fills in a missing year, month or day.
+package dates
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// maxText bounds the text that is searched.
+const maxText = 400
+
+// Date is a day, or a moment if HasTime is set.
+type Date struct {
+	// Time is in UTC. A time without a zone is taken as UTC, and a day as its midnight.
+	Time    time.Time
+	HasTime bool
+}
+
+// IsZero reports whether there is no date.
+func (d Date) IsZero() bool { return d.Time.IsZero() }
+
+const word = `(\pL{3,12})\.?`
+
+var (
+	yearFirst = regexp.MustCompile(`(?:^|\D)((?:19|20)\d\d)(?:[-/.]|[年년] ?)(\d\d?)(?:[-/.]|[月월] ?)(\d\d?)(?:\D|$)`)
+	compact   = regexp.MustCompile(`^((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d):?(\d\d):?(\d\d)?)?(z|[+-]\d\d:?\d\d)?$`)
+	dayFirst  = regexp.MustCompile(`(?:^|\D)(\d\d?)(?:st|nd|rd|th|er|º|\.)?[ -]?(?:of |de )?` + word + `[ ,-]+(?:de |del )?((?:19|20)\d\d)(?:\D|$)`)
+	nameFirst = regexp.MustCompile(word + ` ?(\d\d?)(?:st|nd|rd|th)?,? (?:\d\d:\d\d:\d\d (?:\pL+ )?)?((?:19|20)\d\d)(?:\D|$)`)
+	numeric   = regexp.MustCompile(`(?:^|\D)(\d\d?)([-/.]) ?(\d\d?)[-/.] ?((?:19|20)\d\d)(?:\D|$)`)
+	inPath    = regexp.MustCompile(`[/_-]((?:19|20)\d\d)(?:[/-](\d\d?|[a-z]{3})[/-](\d\d?)|(\d\d)(\d\d))(?:[/_.-]|$)`)
+)
+
+// Parse finds the first whole date in a text. The locale, such as "en-US",
+// settles whether 03/04/2026 is in March or April; if it cannot, there is no date.
+func Parse(text, locale string) Date {
+	text = strings.ToLower(strings.Join(strings.Fields(text[:min(len(text), maxText)]), " "))
+	if seconds, err := strconv.ParseInt(text, 10, 64); err == nil && (len(text) == 10 || len(text) == 13) && text[0] == '1' {
+		if len(text) == 13 {
+			seconds /= 1000
+		}
+		return Date{Time: time.Unix(seconds, 0).UTC(), HasTime: true}
+	}
+	if m := compact.FindStringSubmatch(text); m != nil {
+		if text = m[1] + "-" + m[2] + "-" + m[3]; m[4] != "" {
+			text += "t" + m[4] + ":" + m[5] + ":" + (m[6] + "00")[:2] + m[7]
+		}
+	}
+	if !strings.Contains(text, "20") && !strings.Contains(text, "19") {
+		return Date{}
+	}
+	day, start, end := findDay(text, strings.ToLower(locale))
+	if day.IsZero() {
+		return Date{}
+	}
+	return withClock(day, text[:start], text[end:], strings.ToLower(locale))
+}
+
+// findDay returns the earliest date of any form, and where it stands.
+func findDay(text, locale string) (day time.Time, start, end int) {
+	forms := []struct {
+		pattern *regexp.Regexp
+		read    func(m []string) time.Time
+	}{
+		{yearFirst, func(m []string) time.Time { return civil(m[1], number(m[2]), m[3]) }},
+		{dayFirst, func(m []string) time.Time { return civil(m[3], month(m[2]), m[1]) }},
+		{nameFirst, func(m []string) time.Time { return civil(m[3], month(m[1]), m[2]) }},
+		{numeric, func(m []string) time.Time { return ambiguous(m[1], m[2], m[3], m[4], locale) }},
+	}
+	for _, form := range forms {
+		for _, at := range form.pattern.FindAllStringSubmatchIndex(text, 3) {
+			groups := make([]string, len(at)/2)
+			for i := range groups {
+				groups[i] = text[at[2*i]:at[2*i+1]]
+			}
+			if found := form.read(groups); !found.IsZero() && (day.IsZero() || at[2] < start) {
+				day, start, end = found, at[2], at[len(at)-1]
+			}
+		}
+		if !day.IsZero() && start == 0 {
+			break
+		}
+	}
+	return day, start, end
+}
+
+func ambiguous(first, separator, second, year, locale string) time.Time {
+	a, b := number(first), number(second)
+	language, region, _ := strings.Cut(locale, "-")
+	switch {
+	case a > 12 || a == b:
+		return civil(year, b, first)
+	case b > 12 || language == "en" && region == "us":
+		return civil(year, a, second)
+	case separator == "." || language != "" && language != "en" || region != "" && region != "ca":
+		return civil(year, b, first)
+	}
+	return time.Time{}
+}
+
+// civil is zero for a day that does not exist, and for the 1970 that stands for no date.
+func civil(year string, month int, day string) time.Time {
+	t := time.Date(number(year), time.Month(month), number(day), 0, 0, 0, 0, time.UTC)
+	if int(t.Month()) != month || t.Day() != number(day) || t.Unix() == 0 || t.Unix() == -24*60*60 {
+		return time.Time{}
+	}
+	return t
+}
+
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+// InURL finds a whole date in an address's path.
+func InURL(url string) Date {
+	path, _, _ := strings.Cut(strings.ToLower(url), "?")
+	for _, m := range inPath.FindAllStringSubmatch(path, 3) {
+		if day := civil(m[1], max(number(m[2]+m[4]), month(m[2])), m[3]+m[5]); !day.IsZero() {
+			return Date{Time: day}
+		}
+	}
+	return Date{}
+}

@@ -1,0 +1,96 @@
+// Package extract is the stock extractor. It parses a page once and walks it
+// once, into an outline of text blocks and links; every field is then read from
+// that outline. Its rules are general: none is about a particular site.
+package extract
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/furrow/furrow/plugins/internal/topic"
+	"github.com/furrow/furrow/plugins/sdk"
+)
+
+// Extractor implements sdk.Extractor.
+type Extractor struct {
+	selectors map[string]siteSelectors
+}
+
+// New returns an Extractor that uses the topic's selectors.
+func New(t *topic.Topic) *Extractor {
+	return &Extractor{selectors: compileSelectors(t.Selectors)}
+}
+
+// page is one document while it is being read.
+type page struct {
+	*outline
+	meta   *metadata
+	url    string
+	chosen selection
+
+	headline string
+	// headlineBlock is where the headline stands in the page, or -1.
+	headlineBlock int
+	// body holds the indexes of the article's blocks, and root the element around them.
+	body []int
+	root int
+}
+
+// Extract implements sdk.Extractor.
+func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, error) {
+	document, err := parse(source.HTML)
+	if err != nil {
+		return sdk.Page{}, err
+	}
+	p := &page{url: source.URL, chosen: e.selectIn(document, source.URL)}
+	p.outline = walk(document, len(source.HTML))
+	p.meta = readMetadata(p.outline)
+	p.findHeadline()
+	p.findBody()
+
+	out := sdk.Page{
+		Kind:         p.kind(),
+		Headline:     p.headline,
+		SiteName:     p.meta.siteName(),
+		CanonicalURL: p.absolute(p.canonical),
+		BaseURL:      p.base,
+	}
+	if out.Kind != sdk.KindListing {
+		out.Text = p.plainText()
+		if source.WantMarkdown {
+			out.Markdown = p.markdown()
+		}
+	}
+	out.Language = p.language(out.Text)
+	out.Authors = p.authors()
+	p.fillDates(&out)
+	out.Summary = p.summary(out.Text)
+	out.Thumbnail = p.thumbnail()
+	out.Section, out.Tags = p.section(), p.tags()
+	out.Partial = out.Kind == sdk.KindArticle && p.isPartial()
+	out.NeedsJavaScript = out.Kind != sdk.KindArticle && p.needsJavaScript()
+	out.Links = p.describeLinks(out.Kind)
+	return out, nil
+}
+
+// absolute resolves a reference against the page. It gives "" for anything but a web address.
+func (p *page) absolute(ref string) string {
+	target, err := url.Parse(escapeStrayPercent(ref))
+	if ref == "" || err != nil {
+		return ""
+	}
+	if !target.IsAbs() {
+		base, err := url.Parse(escapeStrayPercent(p.url))
+		if err != nil {
+			return ""
+		}
+		if declared, err := base.Parse(p.base); err == nil {
+			base = declared
+		}
+		target = base.ResolveReference(target)
+	}
+	if target.Scheme != "http" && target.Scheme != "https" {
+		return ""
+	}
+	return target.String()
+}

@@ -1,0 +1,159 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// hints are what an element's tag, role, class and id suggest that it is.
+type hints uint16
+
+const (
+	hintNavigation hints = 1 << iota
+	hintAside
+	hintFooter
+	hintComments
+	// hintClutter covers adverts, sharing, sign-ups, controls and the like.
+	hintClutter
+	hintCaption
+	hintHidden
+	hintByline
+	hintDate
+	// hintHead covers the headline's companions, such as a standfirst or a kicker.
+	hintHead
+	hintPaywall
+	hintBody
+
+	// notBody are the hints that speak against an article's text.
+	notBody = hintNavigation | hintAside | hintFooter | hintComments | hintClutter | hintCaption | hintHidden | hintByline | hintDate | hintHead
+)
+
+func (w *walker) readHints(n *html.Node) (class string, h hints) {
+	switch n.DataAtom {
+	case atom.Html, atom.Body:
+		return "", 0 // their classes describe the whole page
+	case atom.Nav, atom.Menu:
+		h = hintNavigation
+	case atom.Aside:
+		h = hintAside
+	case atom.Footer:
+		h = hintFooter
+	case atom.Header, atom.Hgroup:
+		h = hintHead
+	case atom.Figcaption:
+		h = hintCaption
+	case atom.Button, atom.Label, atom.Dialog, atom.Form:
+		h = hintClutter
+	case atom.Time:
+		h = hintDate
+	case atom.Address:
+		h = hintByline
+	}
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "class":
+			class = a.Val
+			h |= w.hintsInNames(a.Val)
+		case "id":
+			if headingLevel(n.DataAtom) == 0 && strings.Count(a.Val, "-") < 4 { // otherwise it is made of the text's own words
+				h |= w.hintsInNames(a.Val)
+			}
+		case "itemprop", "role", "data-testid", "data-component":
+			h |= w.hintsInNames(a.Val)
+		case "rel":
+			h |= hintsInWord(a.Val) & hintByline
+		case "hidden":
+			h |= hintHidden
+		case "style":
+			if containsAny(a.Val, "display:none", "display: none", "visibility:hidden", "visibility: hidden") {
+				h |= hintHidden
+			}
+		}
+	}
+	return class, h
+}
+
+func (w *walker) hintsInNames(names string) hints {
+	h, known := w.classHints[names]
+	if !known {
+		for name := range strings.FieldsSeq(names) {
+			h |= hintsInName(name)
+		}
+		w.classHints[names] = h
+	}
+	return h
+}
+
+// hintsInName reads one class name, such as "article__share-bar" or "relatedLinks".
+func hintsInName(name string) (h hints) {
+	switch name {
+	case "hidden", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "is-hidden":
+		return hintHidden
+	}
+	// These say what an element is about, what it has or how it is styled, and not what it is.
+	if strings.ContainsAny(name, ":[") || hasAnyPrefix(name, "tag-", "category-", "has-", "no-", "with-", "is-", "format-", "topic-") {
+		return 0
+	}
+	name, _, _ = strings.Cut(name, "--")
+	var lower [24]byte
+	size, story := 0, false
+	for i := 0; i <= len(name); i++ {
+		c := byte(0)
+		if i < len(name) {
+			c = name[i]
+		}
+		isLower, isUpper := c >= 'a' && c <= 'z', c >= 'A' && c <= 'Z'
+		if size > 0 && !isLower && (!isUpper || name[i-1] >= 'a') {
+			switch word := string(lower[:size]); word {
+			case "article", "story", "entry", "post", "rich", "blog", "news":
+				story = true
+			case "body", "content", "text":
+				if story {
+					h |= hintBody
+				}
+			default:
+				h |= hintsInWord(word)
+			}
+			size = 0
+		}
+		if (isLower || isUpper) && size < len(lower) {
+			lower[size] = c | 0x20
+			size++
+		}
+	}
+	return h
+}
+
+func hintsInWord(word string) hints {
+	switch word {
+	case "nav", "navbar", "navigation", "menu", "submenu", "breadcrumb", "breadcrumbs", "masthead", "toc":
+		return hintNavigation
+	case "sidebar", "aside", "complementary", "related", "recommended", "recommendation", "recommendations", "popular", "trending",
+		"recirc", "recirculation", "outbrain", "taboola", "readmore", "seealso", "relatedposts", "rail":
+		return hintAside
+	case "footer", "contentinfo", "copyright", "colophon":
+		return hintFooter
+	case "comment", "comments", "commentlist", "disqus", "replies", "respond", "kommentare", "commentaires", "comentarios":
+		return hintComments
+	case "ad", "ads", "advert", "adverts", "advertisement", "advertising", "sponsor", "sponsored", "promo", "promotion", "banner",
+		"share", "sharing", "sharedaddy", "social", "newsletter", "subscribe", "subscription", "signup", "login", "cta", "donate", "donation",
+		"cookie", "cookies", "consent", "gdpr", "modal", "popup", "dialog", "toolbar", "tools", "button", "btn", "pagination", "pager",
+		"tags", "taglist", "keywords", "categories", "disclaimer", "disclosure", "teaser", "teasers", "player", "rating", "poll", "feedback", "pullquote":
+		return hintClutter
+	case "caption", "captions", "credit", "credits", "gallery", "slideshow", "carousel", "slider", "figcaption":
+		return hintCaption
+	case "byline", "bylines", "author", "authors", "autor", "auteur", "autore", "writer", "contributor", "bio":
+		return hintByline
+	case "date", "time", "timestamp", "published", "pubdate", "posted", "updated", "datetime", "datum", "fecha", "meta", "metadata":
+		return hintDate
+	case "standfirst", "dek", "subtitle", "subheadline", "kicker", "excerpt", "eyebrow":
+		return hintHead
+	case "paywall", "regwall", "paywalled":
+		return hintPaywall
+	case "articlebody", "storybody", "storytext", "articletext", "bodytext":
+		return hintBody
+	}
+	return 0
+}

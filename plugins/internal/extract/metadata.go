@@ -1,0 +1,153 @@
+package extract
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+const maxTags = 30
+
+// metadata is what a page says about itself for machines.
+type metadata struct {
+	// tags holds the contents of meta elements by their name, property or itemprop, in lower case.
+	tags map[string][]string
+	// article and webPage are the JSON-LD objects that describe the page. Either may be nil.
+	article, webPage object
+	byID             map[string]object
+}
+
+type object = map[string]any
+
+func readMetadata(o *outline) *metadata {
+	m := &metadata{tags: make(map[string][]string, len(o.metas)), byID: map[string]object{}}
+	for _, n := range o.metas {
+		content, last := attr(n, "content"), ""
+		for _, a := range n.Attr {
+			if (a.Key == "name" || a.Key == "property" || a.Key == "itemprop" || a.Key == "http-equiv") && content != "" && a.Val != last {
+				key := strings.ToLower(a.Val)
+				m.tags[key], last = append(m.tags[key], content), a.Val
+			}
+		}
+	}
+	for _, script := range o.jsonLD {
+		m.collect(decodeJSON(script))
+	}
+	return m
+}
+
+// decodeJSON forgives raw line breaks in strings, wrappers around the value, and anything after it.
+func decodeJSON(script string) (value any) {
+	if json.Unmarshal([]byte(script), &value) == nil {
+		return value
+	}
+	script = strings.Map(func(r rune) rune { return max(r, ' ') }, strings.ReplaceAll(script, "<![CDATA[", ""))
+	_ = json.NewDecoder(strings.NewReader(script[max(0, strings.IndexAny(script, "{[")):])).Decode(&value)
+	return value
+}
+
+func (m *metadata) collect(value any) {
+	for _, item := range listOf(value) {
+		o, ok := item.(object)
+		if !ok {
+			continue
+		}
+		if id, ok := o["@id"].(string); ok && len(o) > len(m.byID[id]) {
+			m.byID[id] = o
+		}
+		switch kind := strings.Join(stringsIn(o["@type"]), " "); {
+		case containsAny(kind, "Article", "Posting", "Report", "Review") && (m.article == nil || m.article["datePublished"] == nil && o["datePublished"] != nil):
+			m.article = o
+		case strings.Contains(kind, "Page") && m.webPage == nil:
+			m.webPage = o
+		}
+		m.collect(o["@graph"])
+		m.collect(o["mainEntity"])
+	}
+}
+
+func listOf(value any) []any {
+	if list, ok := value.([]any); ok || value == nil {
+		return list
+	}
+	return []any{value}
+}
+
+func stringsIn(value any) (all []string) {
+	for _, item := range listOf(value) {
+		if s, ok := item.(string); ok {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// values gives the texts of a JSON-LD property. Of an object, or of a reference to one, it takes the given field.
+func (m *metadata) values(of object, property, field string) (all []string) {
+	for _, item := range listOf(of[property]) {
+		if o, ok := item.(object); ok {
+			if id, _ := o["@id"].(string); o[field] == nil && m.byID[id] != nil {
+				o = m.byID[id]
+			}
+			item = o[field]
+		}
+		for _, s := range stringsIn(item) {
+			if s = tidy(s); s != "" {
+				all = append(all, s)
+			}
+		}
+	}
+	return all
+}
+
+func (m *metadata) value(of object, property, field string) string {
+	return cmp.Or(m.values(of, property, field)...)
+}
+
+// tag gives the first of the named meta elements that has a value.
+func (m *metadata) tag(names ...string) string {
+	for _, name := range names {
+		for _, content := range m.tags[name] {
+			if content = tidy(content); content != "" {
+				return content
+			}
+		}
+	}
+	return ""
+}
+
+func (m *metadata) siteName() string {
+	return cmp.Or(m.tag("og:site_name"), m.value(m.article, "publisher", "name"), m.value(m.webPage, "isPartOf", "name"), m.tag("application-name"))
+}
+
+// claimsArticle is true if the page says that it is one. Many sites say so of every page.
+func (m *metadata) claimsArticle() bool {
+	return m.article != nil || m.tag("article:published_time") != ""
+}
+
+func (p *page) section() string {
+	return cmp.Or(p.meta.tag("article:section"), p.meta.value(p.meta.article, "articleSection", "name"), p.meta.tag("articlesection", "parsely-section", "section"))
+}
+
+func (p *page) tags() (tags []string) {
+	m := p.meta
+	var linked []string
+	for _, l := range p.links {
+		if attr(p.elements[l.element].node, "rel") == "tag" {
+			linked = append(linked, p.elementText(l.element, 100))
+		}
+	}
+	for _, source := range [][]string{m.tags["article:tag"], m.values(m.article, "keywords", "name"), m.tags["news_keywords"], linked, m.tags["keywords"]} {
+		for tag := range strings.FieldsFuncSeq(tidy(strings.Join(source, ",")), func(r rune) bool { return r == ',' || r == ';' || r == '，' }) {
+			tag = strings.TrimSpace(tag)
+			if tag != "" && len(tag) <= 100 && len(tags) < maxTags && !slices.ContainsFunc(tags, func(had string) bool { return strings.EqualFold(had, tag) }) {
+				tags = append(tags, tag)
+			}
+		}
+		if len(tags) > 0 {
+			break
+		}
+	}
+	return tags
+}

@@ -1,0 +1,133 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/furrow/furrow/plugins/sdk"
+)
+
+// outline is a document as flat lists in document order, which refer to each other by index.
+type outline struct {
+	// text is all the visible text, with a newline after each block.
+	text     string
+	elements []element
+	blocks   []block
+	links    []link
+
+	title, lang, base, canonical string
+	metas                        []*html.Node
+	jsonLD                       []string
+	// images and times hold indexes of elements.
+	images, times []int
+	noscripts     []string
+	scripts       int
+}
+
+// span is a half-open range of indexes.
+type span struct{ from, to int }
+
+func (s span) size() int           { return s.to - s.from }
+func (s span) contains(i int) bool { return s.from <= i && i < s.to }
+
+type element struct {
+	node          *html.Node
+	class         string
+	parent, depth int
+	hints         hints
+	// text, blocks and links are those inside it. An inline element has no blocks.
+	text, blocks, links span
+}
+
+type blockKind uint8
+
+const (
+	paragraph blockKind = iota
+	heading
+	listItem
+	tableRow
+	preformatted
+)
+
+// block is one line of text: a paragraph, a heading, a list item or a table row.
+type block struct {
+	text span
+	kind blockKind
+	// holder is the nearest block-level element, and owner the innermost element around all of the text.
+	holder, owner int
+	// size and linked measure the text and the part of it in links, in Latin letters or their worth.
+	size, linked int
+	quoted       bool
+}
+
+func (b *block) linkShare() float64 {
+	return float64(b.linked) / float64(max(b.size, 1))
+}
+
+type link struct {
+	href string
+	// label is what stands in for text: an image's alt, a title or an aria-label.
+	label    string
+	element  int
+	block    int
+	place    sdk.Place
+	nofollow bool
+}
+
+func (o *outline) textOf(s span) string {
+	return o.text[s.from:s.to]
+}
+
+func (o *outline) blockText(i int) string {
+	return o.textOf(o.blocks[i].text)
+}
+
+// elementText is an element's text on one line, up to a limit.
+func (o *outline) elementText(i, limit int) string {
+	return strings.TrimSpace(strings.ReplaceAll(clip(o.textOf(o.elements[i].text), limit), "\n", " "))
+}
+
+func (o *outline) tag(i int) atom.Atom {
+	return o.elements[i].node.DataAtom
+}
+
+// commonAncestor is the innermost element around both.
+func (o *outline) commonAncestor(a, b int) int {
+	for a != b {
+		if a > b { // a parent always comes before its children
+			a = o.elements[a].parent
+		} else {
+			b = o.elements[b].parent
+		}
+	}
+	return a
+}
+
+func attr(n *html.Node, name string) string {
+	for i := range n.Attr {
+		if n.Attr[i].Key == name {
+			return n.Attr[i].Val
+		}
+	}
+	return ""
+}
+
+func isBlock(tag atom.Atom) bool {
+	switch tag {
+	case atom.Div, atom.P, atom.Li, atom.Ul, atom.Ol, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
+		atom.Article, atom.Section, atom.Main, atom.Header, atom.Footer, atom.Nav, atom.Aside, atom.Body, atom.Html,
+		atom.Figure, atom.Figcaption, atom.Blockquote, atom.Pre, atom.Address, atom.Center, atom.Hr, atom.Hgroup,
+		atom.Table, atom.Caption, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th, atom.Dl, atom.Dt, atom.Dd,
+		atom.Form, atom.Fieldset, atom.Legend, atom.Details, atom.Summary, atom.Dialog, atom.Menu:
+		return true
+	}
+	return false
+}
+
+// headingLevel is 0 for any other element.
+func headingLevel(tag atom.Atom) int {
+	return slices.Index([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, tag) + 1
+}

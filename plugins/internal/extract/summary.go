@@ -1,0 +1,95 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/furrow/furrow/plugins/internal/words"
+)
+
+const (
+	maxSummary = 600
+	// summaryTarget is the length at which no further sentence is added.
+	summaryTarget = 200
+	// summaryWindow is how much of the text is looked at. News tells its story first.
+	summaryWindow = 3000
+)
+
+// summary is the publisher's own if it is about this text, and otherwise the text's most telling sentences.
+func (p *page) summary(text string) string {
+	m := p.meta
+	opening := clip(text, summaryWindow)
+	known := strings.ToLower(p.headline + " " + opening)
+	for _, own := range []string{m.tag("og:description"), m.tag("description"), m.value(m.article, "description", "@value"), m.tag("twitter:description")} {
+		if own = clip(own, maxSummary); len(own) >= 25 && own != p.headline && (text == "" || isAbout(own, known)) {
+			return own
+		}
+	}
+	return tellingSentences(p.headline, opening)
+}
+
+// isAbout tells a story's description from the slogan that a site puts on every page.
+func isAbout(description, text string) bool {
+	terms, found := tellingWords(description), 0
+	for _, term := range terms {
+		if strings.Contains(text, term) {
+			found++
+		}
+	}
+	return found*5 >= len(terms)*2
+}
+
+// tellingWords gives the starts of a text's longer words, which is stemming enough in any language.
+func tellingWords(text string) (terms []string) {
+	for _, word := range wordsOf(text) {
+		if len(word) > 3 && !words.IsStopWord(word) || isIdeograph([]rune(word)[0]) {
+			terms = append(terms, word[:min(len(word), 6)])
+		}
+	}
+	return terms
+}
+
+// tellingSentences picks the sentences that are richest in the text's recurring words and the headline's, with a bias to the lead.
+func tellingSentences(headline, text string) string {
+	type candidate struct {
+		words.Sentence
+		terms []string
+		score float64
+	}
+	counts := map[string]float64{}
+	for _, term := range tellingWords(headline) {
+		counts[term] += 2
+	}
+	var candidates []candidate
+	for _, sentence := range words.Sentences(text) {
+		if len(sentence.Text) >= 30 && endsLikeSentence(sentence.Text) {
+			c := candidate{Sentence: sentence, terms: tellingWords(sentence.Text)}
+			for _, term := range c.terms {
+				counts[term]++
+			}
+			candidates = append(candidates, c)
+		}
+	}
+	if len(candidates) == 0 {
+		return strings.ReplaceAll(clip(text, summaryTarget), "\n", " ")
+	}
+	for i := range candidates {
+		c := &candidates[i]
+		for _, term := range c.terms {
+			c.score += min(counts[term]-1, 4)
+		}
+		c.score = (c.score/float64(len(c.terms)+5) + 0.1) * (1 + 1/float64(i+1))
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	taken, size := 1, len(candidates[0].Text)
+	for ; taken < min(len(candidates), 3) && size < summaryTarget && size+len(candidates[taken].Text) < maxSummary; taken++ {
+		size += len(candidates[taken].Text) + 1
+	}
+	slices.SortFunc(candidates[:taken], func(a, b candidate) int { return a.End - b.End })
+	chosen := make([]string, taken)
+	for i := range chosen {
+		chosen[i] = candidates[i].Text
+	}
+	return clip(strings.Join(chosen, " "), maxSummary)
+}

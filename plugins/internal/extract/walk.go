@@ -1,0 +1,273 @@
+package extract
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/furrow/furrow/plugins/sdk"
+)
+
+// cellSeparator stands between the cells of a table row.
+const cellSeparator = " | "
+
+// walker builds an outline in one pass over the tree.
+type walker struct {
+	*outline
+	buffer []byte
+	// open is the block being filled. It has no text while open.size is 0.
+	open block
+	// lastOwner is the element of the open block's latest text.
+	lastOwner int
+	// gap is what to write before the next text of the open block.
+	gap        string
+	classHints map[string]hints
+}
+
+// setting is what an element inherits from those around it.
+type setting struct {
+	element, holder int
+	kind            blockKind
+	place           sdk.Place
+	// link is the index of the enclosing link, or -1.
+	link                     int
+	quoted, inRow, inArticle bool
+}
+
+func walk(document *html.Node, size int) *outline {
+	w := &walker{outline: &outline{elements: make([]element, 1, 64+size/150)}, buffer: make([]byte, 0, size/8), classHints: map[string]hints{}}
+	w.elements[0].node = document
+	w.children(document, setting{place: sdk.PlaceContent, link: -1})
+	w.endBlock()
+	w.text = string(w.buffer)
+	w.elements[0].text.to, w.elements[0].blocks.to, w.elements[0].links.to = len(w.text), len(w.blocks), len(w.links)
+	return w.outline
+}
+
+func (w *walker) children(n *html.Node, in setting) {
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		switch {
+		case child.Type == html.TextNode:
+			w.addText(child.Data, &in)
+		case child.Type == html.ElementNode && !w.takeWhole(child, &in):
+			w.visit(child, in)
+		}
+	}
+}
+
+// takeWhole deals with the elements that show no text of their own, and reports whether n is one.
+func (w *walker) takeWhole(n *html.Node, in *setting) bool {
+	content := ""
+	if n.FirstChild != nil {
+		content = n.FirstChild.Data
+	}
+	switch n.DataAtom {
+	case atom.Br:
+		if in.inRow || in.kind == heading {
+			w.separate(" ")
+		} else {
+			w.endBlock()
+		}
+	case atom.Meta:
+		w.metas = append(w.metas, n)
+	case atom.Title:
+		w.title = cmp.Or(w.title, tidy(content))
+	case atom.Base:
+		w.base = cmp.Or(w.base, strings.TrimSpace(attr(n, "href")))
+	case atom.Link:
+		w.readLinkElement(n, in)
+	case atom.Script:
+		if strings.Contains(attr(n, "type"), "ld+json") {
+			w.jsonLD = append(w.jsonLD, content)
+		} else {
+			w.scripts++
+		}
+	case atom.Noscript:
+		w.noscripts = append(w.noscripts, content)
+	case atom.Frame, atom.Iframe:
+		if src := attr(n, "src"); src != "" {
+			w.links = append(w.links, link{href: src, label: attr(n, "title"), element: in.element, block: -1, place: sdk.PlaceFrame})
+		}
+	case atom.Style, atom.Svg, atom.Template, atom.Select, atom.Textarea, atom.Input, atom.Source, atom.Noframes,
+		atom.Video, atom.Audio, atom.Canvas, atom.Object, atom.Rt, atom.Rp:
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *walker) readLinkElement(n *html.Node, in *setting) {
+	found := link{href: attr(n, "href"), label: attr(n, "title"), element: in.element, block: -1}
+	switch rel := strings.ToLower(attr(n, "rel")); {
+	case rel == "canonical":
+		w.canonical = cmp.Or(w.canonical, found.href)
+	case rel == "next":
+		found.place, found.label = sdk.PlaceContent, "Next"
+	case strings.Contains(rel, "alternate") && containsAny(strings.ToLower(attr(n, "type")), "rss", "atom", "rdf", "feed+json"):
+		found.place = sdk.PlaceFeed
+	}
+	if found.place != 0 && found.href != "" {
+		w.links = append(w.links, found)
+	}
+}
+
+func (w *walker) visit(n *html.Node, in setting) {
+	tag := n.DataAtom
+	breaks := isBlock(tag) && !in.inRow
+	if breaks {
+		w.endBlock()
+	}
+	index := len(w.elements)
+	e := element{node: n, parent: in.element, depth: w.elements[in.element].depth + 1}
+	e.class, e.hints = w.readHints(n)
+	e.text.from, e.blocks.from, e.links.from = len(w.buffer), len(w.blocks), len(w.links)
+	w.elements = append(w.elements, e)
+	in.element = index
+	if breaks {
+		in.holder = index
+	} else if isBlock(tag) {
+		w.separate(" ")
+	}
+	w.enter(n, e.hints, &in)
+	w.children(n, in)
+	if breaks {
+		w.endBlock()
+	} else if isBlock(tag) {
+		w.separate(" ")
+	}
+	closed := &w.elements[index]
+	closed.text.to, closed.blocks.to, closed.links.to = len(w.buffer), len(w.blocks), len(w.links)
+}
+
+// enter works out what an element passes on to its children, and notes the element if it is of interest.
+func (w *walker) enter(n *html.Node, h hints, in *setting) {
+	switch tag := n.DataAtom; tag {
+	case atom.Html:
+		w.lang = cmp.Or(attr(n, "lang"), attr(n, "xml:lang"))
+	case atom.A, atom.Area:
+		if href := attr(n, "href"); href != "" {
+			in.link = len(w.links)
+			w.links = append(w.links, link{
+				href: href, label: cmp.Or(attr(n, "aria-label"), attr(n, "title"), attr(n, "alt")), element: in.element, block: len(w.blocks),
+				place: in.place, nofollow: containsAny(strings.ToLower(attr(n, "rel")), "nofollow", "ugc", "sponsored"),
+			})
+		}
+	case atom.Img:
+		if w.images = append(w.images, in.element); in.link >= 0 {
+			w.links[in.link].label = cmp.Or(w.links[in.link].label, attr(n, "alt"))
+		}
+	case atom.Time:
+		w.times = append(w.times, in.element)
+	case atom.Article, atom.Main:
+		in.inArticle, in.place = true, sdk.PlaceContent
+	case atom.Blockquote:
+		in.quoted = true
+	case atom.Td, atom.Th:
+		if in.inRow && w.open.size > 0 {
+			w.gap = cellSeparator
+		}
+	case atom.Tr:
+		if !in.inRow && isDataRow(n) {
+			in.inRow, in.kind = true, tableRow
+		}
+	case atom.Li, atom.Dd, atom.Dt, atom.Pre, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		if !in.inRow {
+			in.kind = kindOf(tag)
+		}
+	}
+	switch {
+	case h&hintNavigation != 0, n.DataAtom == atom.Header && !in.inArticle:
+		in.place = sdk.PlaceNavigation
+	case h&hintFooter != 0 && !in.inArticle:
+		in.place = sdk.PlaceFooter
+	case h&hintAside != 0 && in.place == sdk.PlaceContent:
+		in.place = sdk.PlaceAside
+	}
+}
+
+func kindOf(tag atom.Atom) blockKind {
+	switch {
+	case tag == atom.Pre:
+		return preformatted
+	case headingLevel(tag) > 0:
+		return heading
+	}
+	return listItem
+}
+
+// isDataRow tells a row of figures from a table that lays out a page, whose cells hold much more.
+func isDataRow(row *html.Node) bool {
+	cells := 0
+	for cell := range row.ChildNodes() {
+		if cell.Type != html.ElementNode {
+			continue
+		}
+		cells++
+		nodes, size, breaks := 0, 0, 0
+		for n := range cell.Descendants() {
+			if n.Type == html.TextNode {
+				size += len(strings.TrimSpace(n.Data))
+			} else if n.DataAtom == atom.P || n.DataAtom == atom.Br || n.DataAtom == atom.Li {
+				breaks++
+			}
+			if nodes++; nodes > 40 || size > 250 || breaks > 3 || n.DataAtom == atom.Table || n.DataAtom == atom.H1 {
+				return false
+			}
+		}
+	}
+	return cells > 1
+}
+
+func (w *walker) separate(gap string) {
+	if w.gap == "" {
+		w.gap = gap
+	}
+}
+
+// addText appends text to the open block, with its white space collapsed.
+func (w *walker) addText(text string, in *setting) {
+	before := w.open.size
+	for i := 0; i < len(text); {
+		r, width := rune(text[i]), 1
+		if r >= utf8.RuneSelf {
+			r, width = utf8.DecodeRuneInString(text[i:])
+		}
+		switch {
+		case r == '\n' && in.kind == preformatted:
+			w.endBlock()
+			before = 0
+		case r <= ' ' || r >= 0x7F && r <= 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x2028 || r == 0x3000:
+			w.separate(" ")
+		case r == 0xAD || r == 0x200B || r == 0xFEFF: // soft hyphens and the like
+		default:
+			if w.open.size == 0 {
+				w.open = block{text: span{from: len(w.buffer)}, kind: in.kind, holder: in.holder, owner: in.element, quoted: in.quoted}
+			} else if w.gap != "" {
+				w.buffer = append(w.buffer, w.gap...)
+				w.open.size++
+			}
+			for r < 0x7F && i+width < len(text) && text[i+width] > ' ' && text[i+width] < 0x7F {
+				width++
+			}
+			w.buffer, w.gap, w.lastOwner = append(w.buffer, text[i:i+width]...), "", in.element
+			if w.open.size++; r < 0x7F || r >= 0x3000 { // an ideograph says about as much as three letters
+				w.open.size += width - 1
+			}
+		}
+		i += width
+	}
+	if in.link >= 0 {
+		w.open.linked += w.open.size - before
+	}
+}
+
+func (w *walker) endBlock() {
+	if w.gap = ""; w.open.size == 0 {
+		return
+	}
+	w.open.text.to, w.open.owner = len(w.buffer), w.commonAncestor(w.open.owner, w.lastOwner)
+	w.blocks, w.buffer, w.open = append(w.blocks, w.open), append(w.buffer, '\n'), block{}
+}

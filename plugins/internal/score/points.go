@@ -1,0 +1,46 @@
+package score
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/furrow/furrow/plugins/internal/topic"
+	"github.com/furrow/furrow/plugins/internal/words"
+	"github.com/furrow/furrow/plugins/sdk"
+)
+
+// table gives articles their points by the topic's table.
+type table struct {
+	*topic.Topic
+	analyzer *words.Analyzer
+	matcher  *topic.Matcher
+}
+
+func newTable(t *topic.Topic, analyzer *words.Analyzer) *table {
+	return &table{Topic: t, analyzer: analyzer, matcher: topic.NewMatcher(analyzer, t.Points.Terms, t.Ignore)}
+}
+
+// ScoreArticle implements sdk.Scorer.
+func (t *table) ScoreArticle(_ context.Context, article sdk.Article) (parts []sdk.ScorePart, _ error) {
+	add := func(earned bool, label string, points float64) {
+		if earned && points != 0 {
+			parts = append(parts, sdk.ScorePart{Label: label, Points: points})
+		}
+	}
+	if points := t.Points; len(points.Terms) > 0 {
+		found := make([]bool, len(points.Terms))
+		for _, match := range t.matcher.FindAll(t.analyzer.Tokens(article.Headline + "\n" + article.Text)) {
+			found[match.Term] = true
+		}
+		for i, term := range points.Terms {
+			add(found[i], "term: "+term.Label(), term.Weight)
+		}
+	}
+	host := topic.Hostname(article.URL)
+	add(slices.ContainsFunc(t.Points.CredibleSites, func(site string) bool { return topic.Within(host, site) }), "credible source", t.Points.CredibleSource)
+	// A date up to a day ahead is a matter of time zones. One further ahead is wrong.
+	days := article.Now.Sub(article.Published).Hours() / 24
+	add(days >= -1 && days <= t.Points.RecentDays, fmt.Sprintf("published in the last %v days", t.Points.RecentDays), t.Points.Recent)
+	return parts, nil
+}

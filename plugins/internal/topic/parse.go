@@ -1,0 +1,177 @@
+package topic
+
+import (
+	"errors"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+	"go.yaml.in/yaml/v3"
+)
+
+const (
+	// Format is the version of the topic file format that this release reads and writes.
+	Format           = 1
+	defaultThreshold = 0.5
+)
+
+var languageCode = regexp.MustCompile(`^[a-z]{2,3}$`)
+
+// Parse reads a topic file. An error names the line of the first mistake.
+func Parse(text string) (*Topic, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal([]byte(tidy(text)), &root); err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: ") + " (the file must be YAML)")
+	}
+	if len(root.Content) == 0 {
+		return nil, errors.New("line 1: the topic file is empty: it needs at least a list of terms")
+	}
+	t, r := &Topic{Threshold: defaultThreshold, Points: Points{RecentDays: 7}}, &reader{}
+	r.checkFormat(root.Content[0])
+	r.fields(root.Content[0], map[string]func(*yaml.Node){
+		"format":      func(*yaml.Node) {},
+		"name":        func(n *yaml.Node) { t.Name = r.text(n) },
+		"description": func(n *yaml.Node) { r.text(n) },
+		"seeds":       func(n *yaml.Node) { r.items(n, func(n *yaml.Node) { t.Seeds = append(t.Seeds, r.seed(n)) }) },
+		"everything":  func(n *yaml.Node) { t.Everything = r.flag(n) },
+		"threshold":   func(n *yaml.Node) { t.Threshold = r.number(n, 0, 1) },
+		"terms":       func(n *yaml.Node) { t.Terms = append(t.Terms, r.terms(n, "", 0.01)...) },
+		"categories": func(n *yaml.Node) {
+			r.pairs(n, func(name, terms *yaml.Node) {
+				t.Categories = append(t.Categories, r.text(name))
+				t.Terms = append(t.Terms, r.terms(terms, r.text(name), 0.01)...)
+			})
+		},
+		"ignore":  func(n *yaml.Node) { t.Ignore = r.phrases(n) },
+		"exclude": func(n *yaml.Node) { t.Exclude = r.phrases(n) },
+		"languages": func(n *yaml.Node) {
+			r.items(n, func(n *yaml.Node) { t.Languages = append(t.Languages, r.language(n)) })
+		},
+		"points":    func(n *yaml.Node) { r.points(n, &t.Points) },
+		"selectors": func(n *yaml.Node) { t.Selectors = r.selectors(n) },
+	})
+	if len(t.Terms) == 0 && !t.Everything {
+		r.fail(root.Content[0], "the topic has no terms: list some under `terms`, or set `everything: true`")
+	}
+	if t.Points.CredibleSites == nil {
+		for _, seed := range t.Seeds {
+			t.Points.CredibleSites = append(t.Points.CredibleSites, Hostname(seed))
+		}
+	}
+	return t, r.err
+}
+
+// tidy undoes what editors and word processors do to a file without being asked.
+func tidy(text string) string {
+	text = strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\r", "\n", "\u00A0", " ", "\x1a", "").Replace(text)
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		rest := strings.TrimLeft(line, " \t")
+		lines[i] = strings.ReplaceAll(line[:len(line)-len(rest)], "\t", "    ") + strings.TrimRight(rest, " \t")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// checkFormat goes first, since a newer file's other keys would only mislead.
+func (r *reader) checkFormat(root *yaml.Node) {
+	r.pairs(root, func(key, value *yaml.Node) {
+		if key.Value == "format" && r.number(value, 1, 1e6) > Format {
+			r.fail(value, "the file is in format %s and this Furrow reads up to %d: use a newer Furrow", value.Value, Format)
+		}
+	})
+}
+
+// terms reads a list of strong terms, or lists of terms by their weight.
+func (r *reader) terms(n *yaml.Node, category string, least float64) (terms []Term) {
+	add := func(list *yaml.Node, weight float64) {
+		for _, phrase := range r.phrases(list) {
+			terms = append(terms, Term{Text: phrase, Weight: weight, Category: category})
+		}
+	}
+	if n = resolve(n); n.Kind == yaml.MappingNode {
+		r.pairs(n, func(weight, list *yaml.Node) { add(list, r.number(weight, least, 1000)) })
+	} else {
+		add(n, Strong)
+	}
+	return terms
+}
+
+func (r *reader) phrases(n *yaml.Node) (phrases []string) {
+	r.items(n, func(item *yaml.Node) {
+		for phrase := range strings.SplitSeq(r.text(item), ",") {
+			if phrase = strings.TrimSpace(phrase); isMatchable(phrase) {
+				phrases = append(phrases, phrase)
+			} else if phrase != "" {
+				r.fail(item, "%.60q can never match: a term has 1 to %d words that are no stop words or numbers", phrase, maxPhraseWords)
+			}
+		}
+	})
+	return phrases
+}
+
+func (r *reader) points(n *yaml.Node, p *Points) {
+	r.fields(n, map[string]func(*yaml.Node){
+		"terms":           func(n *yaml.Node) { p.Terms = r.terms(n, "", -1000) },
+		"credible_source": func(n *yaml.Node) { p.CredibleSource = r.number(n, -1000, 1000) },
+		"credible_sites": func(n *yaml.Node) {
+			r.items(n, func(n *yaml.Node) { p.CredibleSites = append(p.CredibleSites, Hostname(r.seed(n))) })
+		},
+		"recent":      func(n *yaml.Node) { p.Recent = r.number(n, -1000, 1000) },
+		"recent_days": func(n *yaml.Node) { p.RecentDays = r.number(n, 0, 36500) },
+	})
+}
+
+func (r *reader) selectors(n *yaml.Node) map[string]Selectors {
+	sites := map[string]Selectors{}
+	into := func(field *string) func(*yaml.Node) {
+		return func(n *yaml.Node) {
+			*field = r.text(n)
+			if _, err := cascadia.Compile(*field); err != nil {
+				r.fail(n, "%.60q is no CSS selector (one that starts with # needs quotes): %v", *field, err)
+			}
+		}
+	}
+	r.pairs(n, func(site, rules *yaml.Node) {
+		var s Selectors
+		r.fields(rules, map[string]func(*yaml.Node){
+			"body": into(&s.Body), "headline": into(&s.Headline), "author": into(&s.Author), "date": into(&s.Date), "remove": into(&s.Remove),
+		})
+		sites[Hostname(r.seed(site))] = s
+	})
+	return sites
+}
+
+func (r *reader) seed(n *yaml.Node) string {
+	seed := r.text(n)
+	if host := Hostname(seed); host != "localhost" && !strings.ContainsAny(host, ".:") {
+		r.fail(n, "%.60q is not a URL or a domain: write it like https://example.com/news", seed)
+	}
+	return seed
+}
+
+func (r *reader) language(n *yaml.Node) string {
+	code, _, _ := strings.Cut(strings.ToLower(r.text(n)), "-")
+	if !languageCode.MatchString(code) {
+		r.fail(n, "%.60q is not a language code: write it like en or de", code)
+	}
+	return code
+}
+
+// Hostname gives the host of a URL or a bare domain, in lower case and without "www.".
+func Hostname(address string) string {
+	scheme, rest, found := strings.Cut(address, "://")
+	if !found {
+		rest = scheme
+	}
+	parsed, err := url.Parse("//" + rest[:strings.IndexAny(rest+"/", "/?#")])
+	if err != nil {
+		return ""
+	}
+	return strings.TrimPrefix(strings.ToLower(parsed.Hostname()), "www.")
+}
+
+// Within reports whether a host is a domain or lies under it.
+func Within(host, domain string) bool {
+	return host == domain || strings.HasSuffix(host, "."+domain)
+}

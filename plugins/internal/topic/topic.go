@@ -1,0 +1,103 @@
+// Package topic reads topic files, holds the built-in topics, and finds a topic's terms in text.
+package topic
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/furrow/furrow/plugins/sdk"
+)
+
+//go:embed builtin/*.yaml
+var builtin embed.FS
+
+// Strong is the weight of a term that, said a few times, makes a text on topic.
+const Strong = 3
+
+// Topic is a topic file, read and checked.
+type Topic struct {
+	Name  string
+	Seeds []string
+	// Everything is true of a topic that accepts every article.
+	Everything bool
+	// Threshold is the least relevance of an on-topic article.
+	Threshold  float64
+	Terms      []Term
+	Categories []string
+	// Ignore holds phrases whose words count for nothing there, such as "cash cow".
+	Ignore []string
+	// Exclude holds terms that put a text off topic.
+	Exclude []string
+	// Languages restricts articles to these ISO 639 codes, if there are any.
+	Languages []string
+	Points    Points
+	// Selectors holds CSS selectors by domain.
+	Selectors map[string]Selectors
+}
+
+// Term is a word or phrase of the topic.
+type Term struct {
+	// Text matches in any inflection, but for its words that start with "=".
+	Text     string
+	Weight   float64
+	Category string
+}
+
+// Points is the table by which articles are scored.
+type Points struct {
+	// Terms earn their weight once each.
+	Terms          []Term
+	CredibleSites  []string
+	CredibleSource float64
+	Recent         float64
+	RecentDays     float64
+}
+
+// Selectors say where one site keeps the parts of an article.
+type Selectors struct {
+	Body, Headline, Author, Date, Remove string
+}
+
+// Load reads the topic that the user asked for.
+func Load(asked sdk.Topic) (*Topic, error) {
+	switch {
+	case asked.File != "":
+		return Parse(asked.File)
+	case len(asked.Keywords) > 0:
+		return FromKeywords(asked.Keywords)
+	}
+	text, err := builtin.ReadFile("builtin/" + asked.Builtin + ".yaml")
+	if err != nil {
+		return nil, fmt.Errorf("%q is not built in: choose agrarian or any, or give a topic file or keywords", asked.Builtin)
+	}
+	return Parse(string(text))
+}
+
+// FromKeywords makes a topic in which each keyword is a strong term and earns a point.
+func FromKeywords(keywords []string) (*Topic, error) {
+	t := &Topic{Threshold: defaultThreshold}
+	for _, keyword := range keywords {
+		if keyword = strings.TrimSpace(keyword); isMatchable(keyword) {
+			t.Terms = append(t.Terms, Term{Text: keyword, Weight: Strong})
+			t.Points.Terms = append(t.Points.Terms, Term{Text: keyword, Weight: 1})
+		}
+	}
+	if len(t.Terms) == 0 {
+		return nil, errors.New("the keywords are only stop words or numbers: give words that describe the topic")
+	}
+	name := []rune(strings.ToLower(strings.Join(strings.Fields(t.Terms[0].Label()), "-")))
+	t.Name = string(name[:min(len(name), 60)])
+	return t, nil
+}
+
+// Label is the term as it is shown.
+func (t Term) Label() string {
+	return strings.ReplaceAll(t.Text, "=", "")
+}
+
+// DescribeTopic gives a crawl its default name and seeds.
+func (t *Topic) DescribeTopic() sdk.TopicInfo {
+	return sdk.TopicInfo{Name: t.Name, Seeds: t.Seeds}
+}
