@@ -14,15 +14,17 @@ import (
 )
 
 const (
-	// A term in the headline counts as this many in the text.
-	headlineFactor = 3
+	// A term in the headline, or in the lead where news says what it is about, counts as this many in the rest.
+	headlineFactor = 4
+	leadFactor     = 2
+	leadBytes      = 250
 	// A term's repeats add less and less, so that one word in a name does not make a topic.
 	repeatPower = 0.8
 	// Evidence must grow with a text's length, but slower, as long texts wander. A short one counts as if padded.
 	lengthPower   = 0.7
 	lengthPadding = 30
 	// evenDensity is the density at which relevance is one half.
-	evenDensity = 0.42
+	evenDensity = 0.19
 
 	maxMatchedTerms     = 20
 	maxMatchedSentences = 5
@@ -32,9 +34,9 @@ const (
 // Classifier judges texts against one topic.
 type Classifier struct {
 	*topic.Topic
-	analyzer       *words.Analyzer
-	terms, exclude *topic.Matcher
-	hasFirmTerms   bool
+	analyzer                *words.Analyzer
+	terms, against, exclude *topic.Matcher
+	hasFirmTerms            bool
 }
 
 // New returns a Classifier for the topic.
@@ -47,6 +49,7 @@ func New(t *topic.Topic) *Classifier {
 	return &Classifier{
 		Topic: t, analyzer: analyzer,
 		terms:        topic.NewMatcher(analyzer, t.Terms, t.Ignore),
+		against:      topic.NewMatcher(analyzer, t.Against, nil),
 		exclude:      topic.NewMatcher(analyzer, excluded, nil),
 		hasFirmTerms: slices.ContainsFunc(t.Terms, func(term topic.Term) bool { return term.Weight > 1 }),
 	}
@@ -63,7 +66,7 @@ func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.Clas
 		headline, text = c.analyzer.Tokens(doc.Headline), c.analyzer.Tokens(doc.Text)
 	}
 	matches := c.terms.Find(text)
-	evidence := c.weigh(c.terms.Find(headline), matches)
+	evidence := weigh(c.Terms, c.terms.Find(headline), matches)
 	ranked := slices.SortedFunc(maps.Keys(evidence), func(a, b int) int { return cmp.Or(cmp.Compare(evidence[b], evidence[a]), a-b) })
 	for _, term := range ranked[:min(len(ranked), maxMatchedTerms)] {
 		verdict.MatchedTerms = append(verdict.MatchedTerms, c.Terms[term].Label())
@@ -75,7 +78,8 @@ func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.Clas
 
 	verdict.Relevance = 1
 	if !c.Everything {
-		verdict.Relevance = c.relevance(ranked, evidence, len(text))
+		against := weigh(c.Against, c.against.Find(headline), c.against.Find(text))
+		verdict.Relevance = c.relevance(ranked, evidence, against, len(text))
 	}
 	if verdict.Relevant = verdict.Relevance >= c.Threshold; verdict.Relevant {
 		verdict.Category = c.category(ranked, evidence)
@@ -92,22 +96,29 @@ func (c *Classifier) rejects(doc sdk.Document, headline, text []words.Token) boo
 }
 
 // weigh gives the evidence of each term that occurs.
-func (c *Classifier) weigh(inHeadline, inText []topic.Match) map[int]float64 {
+func weigh(terms []topic.Term, inHeadline, inText []topic.Match) map[int]float64 {
 	evidence := map[int]float64{}
 	for _, match := range inHeadline {
 		evidence[match.Term] += headlineFactor
 	}
 	for _, match := range inText {
-		evidence[match.Term]++
+		if match.Start < leadBytes {
+			evidence[match.Term] += leadFactor
+		} else {
+			evidence[match.Term]++
+		}
 	}
 	for term, count := range evidence {
-		evidence[term] = c.Terms[term].Weight * math.Pow(count, repeatPower)
+		evidence[term] = terms[term].Weight * math.Pow(count, repeatPower)
 	}
 	return evidence
 }
 
-func (c *Classifier) relevance(ranked []int, evidence map[int]float64, length int) float64 {
-	var firm, supporting float64
+func (c *Classifier) relevance(ranked []int, evidence, against map[int]float64, length int) float64 {
+	var firm, supporting, doubt float64
+	for _, term := range slices.Sorted(maps.Keys(against)) { // in a fixed order, so that every copy gives the same sum
+		doubt += against[term]
+	}
 	for _, term := range ranked {
 		if c.Terms[term].Weight > 1 {
 			firm += evidence[term]
@@ -118,7 +129,7 @@ func (c *Classifier) relevance(ranked []int, evidence map[int]float64, length in
 	if c.hasFirmTerms {
 		supporting = min(supporting, firm+1) // "drought" and "acres" back a story up, but cannot make one
 	}
-	density := (firm + supporting) / math.Pow(float64(length+lengthPadding), lengthPower)
+	density := max(firm+supporting-doubt, 0) / math.Pow(float64(length+lengthPadding), lengthPower)
 	return density * density / (density*density + evenDensity*evenDensity)
 }
 

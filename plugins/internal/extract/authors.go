@@ -12,7 +12,7 @@ import (
 const maxAuthors = 20
 
 var (
-	bylineStart   = regexp.MustCompile(`(?i)^\W*(?:(?:written|posted|words|story|reported|reporting|text|écrit|publié|escrito) )?(?:by|von|par|por|di|door|av|af|authors?|autor(?:in)?|auteur)(?:\s*:\s*|\s+)`)
+	bylineStart   = regexp.MustCompile(`(?i)^[^\pL\d]*(?:(?:written|posted|words|story|reported|reporting|text|écrit|publié|escrito) )?(?:by|von|par|por|di|door|av|af|authors?|autor(?:in)?|auteur)(?:\s*:\s*|\s+)`)
 	nameSeparator = regexp.MustCompile(`(?i)\s*[,;|/•·、&\n]\s*|\s+(?:and|und|et|avec|with|og|och|[-–—])\s+`)
 	// afterName matches the start of what follows a name in a byline.
 	afterName = regexp.MustCompile(`\s+(?:for|in|at|on|à|is|Published|Updated|Posted)\s.*|\s*\([^)]*\)?|\s+\S*[@\d].*`)

@@ -11,7 +11,7 @@ import (
 )
 
 // pointer matches the start of a line that sends the reader elsewhere.
-var pointer = regexp.MustCompile(`^\W*(?:read (?:more|also|next)|also read|see also|related(?: \pL+)?|more(?: on this| from \pL+)?|recommended|watch|` +
+var pointer = regexp.MustCompile(`^[^\pL\d]*(?:read (?:more|also|next)|also read|see also|related(?: \pL+)?|more(?: on this| from \pL+)?|recommended|watch|` +
 	`lesen sie (?:auch|mehr)|auch interessant|mehr zum thema|(?:à )?lire aussi|voir aussi|lee también|leer más|te puede interesar|leggi anche|leia (?:também|mais)|lees ook|läs också|les også)\s*(?:[:|»>–-]|$)`)
 
 // isAside is true of a short line that is the publisher talking, and no part of the story.

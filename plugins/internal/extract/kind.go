@@ -19,14 +19,14 @@ const (
 )
 
 // noticeTitle matches the whole titles of error pages, robot checks and walls, and of a site's own small print.
-var noticeTitle = regexp.MustCompile(`(?i)^\W*(?:(?:oops|sorry|error|fehler|erreur|40[0-4]|410|50[0-4])\W*)*(?:` +
+var noticeTitle = regexp.MustCompile(`(?i)^[^\pL\d]*(?:(?:oops|sorry|error|fehler|erreur|40[0-4]|410|50[0-4])[^\pL\d]*)*(?:` +
 	`(?:(?:the|this|that) )?(?:page|article|story|file|content|nothing|site)? ?(?:you .{0,30})?(?:was |is |could |can)?(?:not|n.t|no longer) (?:be )?(?:found|available|exist)|` +
 	`(?:page |service |temporarily )+unavailable|nothing (?:found|here)|we (?:couldn.t|could not|can.t|cannot) find .{0,40}|.{0,20}page (?:doesn.t|does not) exist|` +
 	`access denied|forbidden|internal server error|bad gateway|something went wrong|an error (?:has )?occurred|(?:down for|under) maintenance|` +
 	`just a moment|attention required|are you a (?:robot|human)|verify you are (?:a )?human|checking your browser.*|` +
 	`before you continue.*|we (?:value|care about|respect) your privacy|your privacy(?: choices| matters)?|(?:we|this (?:web)?site) uses? cookies|cookies?(?: consent| settings| preferences| notice| policy)?|` +
 	`privacy (?:policy|notice|settings)|terms (?:of (?:use|service)|(?:and|&) conditions)|log ?in|sign in|about us|contact us|` +
-	`seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|pagina non trovata|pagina niet gevonden|)\W*$`)
+	`seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|pagina non trovata|pagina niet gevonden|)[^\pL\d]*$`)
 
 var paywallNotice = regexp.MustCompile(`(?:subscribe|sign in|log in|register|subscription)\b.{0,40}\b(?:to (?:continue|keep) reading|to read (?:the (?:full|rest)|this|on))|` +
 	`(?:continue|keep) reading\b.{0,30}\b(?:subscri|sign in|log in)|(?:article|story|content) is (?:only |exclusively )?(?:for|available to|reserved for) (?:\pL+ )?(?:subscribers|members)|` +

@@ -43,6 +43,7 @@ func Parse(text string) (*Topic, error) {
 				t.Terms = append(t.Terms, r.terms(terms, r.text(name), 0.01)...)
 			})
 		},
+		"against": func(n *yaml.Node) { t.Against = r.terms(n, "", 0.01) },
 		"ignore":  func(n *yaml.Node) { t.Ignore = r.phrases(n) },
 		"exclude": func(n *yaml.Node) { t.Exclude = r.phrases(n) },
 		"languages": func(n *yaml.Node) {

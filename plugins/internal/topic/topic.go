@@ -26,6 +26,8 @@ type Topic struct {
 	Threshold  float64
 	Terms      []Term
 	Categories []string
+	// Against holds terms whose weight counts against the topic.
+	Against []Term
 	// Ignore holds phrases whose words count for nothing there, such as "cash cow".
 	Ignore []string
 	// Exclude holds terms that put a text off topic.

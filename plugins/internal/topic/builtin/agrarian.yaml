@@ -80,6 +80,14 @@ categories:
     1:
       - chicken, hen, egg, flock, calf, butter, cheese, breeder, =breeding, feed, shearing, tallow, bacon
 
+# Crops and animals also turn up in company news and in the kitchen.
+against:
+  2:
+    - shareholder, acquisition, merger, takeover, buyout, dividend, common stock, stock exchange, net income, net profit
+    - recipe, tablespoon, teaspoon, tbsp, tsp, oven, saucepan, calorie, chef, dessert, barista
+  1:
+    - subsidiary, stake, =shares, earnings, acquire, inc, corp, plc, ltd, restaurant, menu, diet, flavor, fashion
+
 # The words of these phrases count for nothing where they stand in them.
 ignore:
   - server farm, wind farm, solar farm, troll farm, content farm, click farm, link farm, bot farm, render farm, mining farm
