@@ -72,7 +72,7 @@ func (p *page) inlineMarkdown(b *block) string {
 		if e.text.from < done || e.text.to > b.text.to {
 			continue
 		}
-		text := strings.TrimLeft(p.textOf(e.text), cellSeparator)
+		text := strings.TrimSpace(strings.TrimPrefix(p.textOf(e.text), cellSeparator))
 		before, after := "", ""
 		switch e.node.DataAtom {
 		case atom.Strong, atom.B:

@@ -67,7 +67,7 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 	switch n.DataAtom {
 	case atom.Br:
 		if in.inRow || in.kind == heading {
-			w.separate(" ")
+			w.space()
 		} else {
 			w.endBlock()
 		}
@@ -129,14 +129,14 @@ func (w *walker) visit(n *html.Node, in setting) {
 	if breaks {
 		in.holder = index
 	} else if isBlock(tag) {
-		w.separate(" ")
+		w.space()
 	}
 	w.enter(n, e.hints, &in)
 	w.children(n, in)
 	if breaks {
 		w.endBlock()
 	} else if isBlock(tag) {
-		w.separate(" ")
+		w.space()
 	}
 	closed := &w.elements[index]
 	closed.text.to, closed.blocks.to, closed.links.to = len(w.buffer), len(w.blocks), len(w.links)
@@ -221,9 +221,9 @@ func isDataRow(row *html.Node) bool {
 	return cells > 1
 }
 
-func (w *walker) separate(gap string) {
+func (w *walker) space() {
 	if w.gap == "" {
-		w.gap = gap
+		w.gap = " "
 	}
 }
 
@@ -240,7 +240,7 @@ func (w *walker) addText(text string, in *setting) {
 			w.endBlock()
 			before = 0
 		case r <= ' ' || r >= 0x7F && r <= 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x2028 || r == 0x3000:
-			w.separate(" ")
+			w.space()
 		case r == 0xAD || r == 0x200B || r == 0xFEFF: // soft hyphens and the like
 		default:
 			if w.open.size == 0 {

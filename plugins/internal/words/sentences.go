@@ -39,7 +39,7 @@ func Sentences(text string) []Sentence {
 
 func endsSentence(before, after string) bool {
 	before = strings.TrimRight(before, `"'”’»)`)
-	if before == "" || !strings.Contains(".!?", before[len(before)-1:]) {
+	if strings.TrimRight(before, ".!?") == before {
 		return false
 	}
 	if next, _ := utf8.DecodeRuneInString(after); unicode.IsLower(next) || unicode.IsDigit(next) {

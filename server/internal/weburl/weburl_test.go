@@ -12,7 +12,7 @@ var page = URL{Scheme: "http", Host: "farm.test", Path: "/news/today", Query: "?
 func TestReferencesResolveAsInABrowser(t *testing.T) {
 	for ref, want := range map[string]string{
 		"wheat":                         "http://farm.test/news/wheat",
-		" /oats\n/rye\t":                "http://farm.test/oats/rye",
+		"\t /oats\n/rye\t":              "http://farm.test/oats/rye",
 		"HTTP://FARM.TEST:80/a/../b":    "http://farm.test/b",
 		`\\other.test\x`:                "http://other.test/x",
 		"#top":                          "http://farm.test/news/today?p=2",

@@ -1,0 +1,89 @@
+// Command testplugin is the good, crashing and hanging plugins of the end-to-end
+// tests. Its file name chooses its kind, and words in a page choose what it does.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/furrow/furrow/plugins/sdk"
+)
+
+func main() {
+	name := filepath.Base(os.Args[0])
+	plugin := sdk.Plugin{Name: name, Version: "9", StateFormat: "count"}
+	if strings.Contains(name, "scorer") {
+		plugin.NewScorer = func(sdk.Topic) (sdk.Scorer, error) { return &counter{}, nil }
+	} else {
+		plugin.NewClassifier = func(sdk.Topic) (sdk.Classifier, error) { return acceptor{}, nil }
+	}
+	sdk.Serve(plugin)
+}
+
+// misbehave obeys the headline. It notes each meeting in a file, which outlives a crash.
+func misbehave(headline string) error {
+	order, journal, _ := strings.Cut(headline, " in ")
+	if !strings.HasPrefix(order, "Please ") {
+		return nil
+	}
+	met, _ := os.ReadFile(journal)
+	if err := os.WriteFile(journal, append(met, 'x'), 0o600); err != nil {
+		return err
+	}
+	switch {
+	case order == "Please crash", order == "Please crash once" && len(met) == 0:
+		os.Exit(3)
+	case order == "Please hang", order == "Please hang once" && len(met) == 0:
+		time.Sleep(time.Hour)
+	case order == "Please refuse":
+		return errors.New("refused as asked")
+	}
+	return nil
+}
+
+// acceptor finds everything relevant.
+type acceptor struct{}
+
+func (acceptor) Classify(_ context.Context, doc sdk.Document, _ sdk.ClassifyOptions) (sdk.Verdict, error) {
+	return sdk.Verdict{Relevant: true, Relevance: 0.75, Category: "Test\xff"}, misbehave(doc.Headline)
+}
+
+// counter scores an article by how many hits it has been told of, and how many of those came as saved state.
+type counter struct {
+	hits, restored int
+}
+
+var _ sdk.Learner = (*counter)(nil)
+
+func (c *counter) ScoreLinks(_ context.Context, candidates []sdk.Candidate) ([]float64, error) {
+	return make([]float64, len(candidates)), nil
+}
+
+func (c *counter) ScoreArticle(_ context.Context, article sdk.Article) ([]sdk.ScorePart, error) {
+	return []sdk.ScorePart{{Label: fmt.Sprint("restored ", c.restored), Points: float64(c.hits)}}, misbehave(article.Headline)
+}
+
+func (c *counter) Learn(_ context.Context, outcomes []sdk.Outcome) error {
+	for _, outcome := range outcomes {
+		if outcome.Result == sdk.ResultHit && outcome.Text != "" {
+			c.hits++
+		}
+	}
+	return nil
+}
+
+func (c *counter) SaveState(context.Context) ([]byte, error) {
+	return []byte(strconv.Itoa(c.hits)), nil
+}
+
+func (c *counter) RestoreState(_ context.Context, state []byte) (err error) {
+	c.hits, err = strconv.Atoi(string(state))
+	c.restored = c.hits
+	return err
+}
