@@ -158,7 +158,7 @@ func TestExtractAndClassifyKeepLinesInStep(t *testing.T) {
 		if i == 7 {
 			line = []byte("{broken")
 		}
-		fmt.Fprintf(&input, "%s\r\n\r\n", line)
+		fmt.Fprintf(&input, "%s,\r\n# a comment\r\n", line)
 	}
 	cmd := command(t, "furrow", "extract", "-")
 	cmd.Stdin = strings.NewReader("\uFEFF" + input.String())

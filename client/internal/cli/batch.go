@@ -104,7 +104,7 @@ func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.M
 		for line, err := range userfile.Lines(file) {
 			number++
 			where := strings.TrimPrefix(fmt.Sprintf("%s: line %d", path, number), "-: ")
-			if line = strings.TrimSpace(line); err == nil && line == "" {
+			if line = strings.TrimSuffix(strings.TrimSpace(line), ","); err == nil && holdsNoRecord(line) {
 				continue
 			}
 			if !yield(task{where, func(ctx context.Context) (proto.Message, error) {
@@ -125,6 +125,11 @@ func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.M
 			}
 		}
 	}
+}
+
+// holdsNoRecord is true of blank lines, comments, code fences, and the brackets of an array with a record on each line.
+func holdsNoRecord(line string) bool {
+	return line == "" || line == "[" || line == "]" || line[0] == '#' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
 }
 
 var errMissingField = errors.New("a field is missing")

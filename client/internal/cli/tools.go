@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -72,7 +74,7 @@ func extractTasks(path string, extract func(context.Context, *furrowv1.ExtractRe
 		URL  string
 		HTML *string
 	}
-	if path == "-" || strings.HasSuffix(path, ".jsonl") || strings.HasSuffix(path, ".ndjson") {
+	if path == "-" || slices.Contains([]string{".jsonl", ".ndjson", ".json"}, strings.ToLower(filepath.Ext(path))) {
 		return jsonLines(path, `{"url": "...", "html": "..."}`, func(ctx context.Context, in input) (proto.Message, error) {
 			if in.HTML == nil {
 				return nil, errMissingField

@@ -22,7 +22,11 @@ var languageCode = regexp.MustCompile(`^[a-z]{2,3}$`)
 func Parse(text string) (*Topic, error) {
 	var root yaml.Node
 	if err := yaml.Unmarshal([]byte(tidy(text)), &root); err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: ") + " (the file must be YAML)")
+		problem := strings.TrimPrefix(err.Error(), "yaml: ")
+		if strings.HasPrefix(problem, "found ") || strings.HasPrefix(problem, "did not ") || strings.HasPrefix(problem, "mapping ") {
+			problem = "line 1: " + problem // the parser names every line but the first
+		}
+		return nil, errors.New(problem + " (the file must be YAML)")
 	}
 	if len(root.Content) == 0 {
 		return nil, errors.New("line 1: the topic file is empty: it needs at least a list of terms")
@@ -68,6 +72,9 @@ func tidy(text string) string {
 	text = strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\r", "\n", "\u00A0", " ", "\x1a", "").Replace(text)
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
+		if strings.HasPrefix(line, "```") { // copied from a document with its fence
+			line = ""
+		}
 		rest := strings.TrimLeft(line, " \t")
 		lines[i] = strings.ReplaceAll(line[:len(line)-len(rest)], "\t", "    ") + strings.TrimRight(rest, " \t")
 	}

@@ -30,7 +30,7 @@ func TestParse(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %+v, %v", got, err)
 	}
-	saved := "\uFEFF" + strings.NewReplacer("\n", "  \r\n", "  ", "\t", ": ", ":\u00A0").Replace(vineyards)
+	saved := "\uFEFF```yaml\n" + strings.NewReplacer("\n", "  \r\n", "  ", "\t", ": ", ":\u00A0").Replace(vineyards)
 	if got, err := Parse(saved); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("with a byte order mark, CRLF, tabs and odd spaces: got %+v, %v", got, err)
 	}
@@ -39,6 +39,7 @@ func TestParse(t *testing.T) {
 func TestMistakesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "line 1: the topic file is empty",
+		"@name: x":                             "line 1: found character",
 		"name: x":                              "line 1: the topic has no terms",
 		"terms: [a1]\nseed: x":                 `line 2: unknown key "seed": the keys here are`,
 		"terms: [rye]\npoints:\n  recnt: 3":    `line 3: unknown key "recnt"`,
