@@ -22,9 +22,12 @@ type Document struct {
 	Language string
 }
 
-// ClassifyOptions says which optional parts of a Verdict are wanted.
+// ClassifyOptions hold what varies from call to call.
 type ClassifyOptions struct {
+	// ProcessedText asks for that part of the Verdict.
 	ProcessedText bool
+	// AddedTerms are those by which the scorer has widened the topic, with their weights.
+	AddedTerms map[string]float64
 }
 
 // Verdict is a classifier's judgement of one document.
@@ -51,7 +54,7 @@ func (s classifierServer) Classify(ctx context.Context, req *pluginv1.ClassifyRe
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := classifier.Classify(ctx, document(req.GetDocument()), ClassifyOptions{ProcessedText: req.GetProcessedText()})
+	verdict, err := classifier.Classify(ctx, document(req.GetDocument()), ClassifyOptions{ProcessedText: req.GetProcessedText(), AddedTerms: req.GetRevision().GetTerms()})
 	if err != nil {
 		return nil, refusal(err)
 	}

@@ -24,6 +24,13 @@ type Learner interface {
 	RestoreState(ctx context.Context, state []byte) error
 }
 
+// Widener may be implemented by a Learner that adds terms to the topic as the crawl goes.
+type Widener interface {
+	// AddedTerms is asked after each Learn. It gives all of the added terms with
+	// their weights, or nil for no change. The classifier gets them from then on.
+	AddedTerms() map[string]float64
+}
+
 // Candidate is an address that could be fetched, with what is known of it.
 type Candidate struct {
 	URL string
@@ -33,7 +40,7 @@ type Candidate struct {
 	Sightings []Sighting
 	// RedirectedFrom is the address first asked for, if redirects led here.
 	RedirectedFrom string
-	// HopsSinceHit counts the pages since the last on-topic one, on the best known path here.
+	// HopsSinceHit counts the off-topic pages since the last on-topic one or a seed, on the best known path here.
 	HopsSinceHit int
 	// Inlinks counts the fetched pages that link to it, up to 16.
 	Inlinks int
@@ -64,6 +71,8 @@ type Outcome struct {
 	Headline  string
 	// Text is that of an article, on topic or not.
 	Text string
+	// Metadata holds the page's summary, section and tags, each on a line.
+	Metadata string
 }
 
 // Result sorts outcomes by what a scorer can learn from them.

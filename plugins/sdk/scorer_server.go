@@ -43,12 +43,17 @@ func (s scorerServer) ScoreArticle(ctx context.Context, req *pluginv1.ScoreArtic
 }
 
 func (s scorerServer) Learn(ctx context.Context, req *pluginv1.LearnRequest) (*pluginv1.LearnResponse, error) {
-	return &pluginv1.LearnResponse{}, s.ifLearner(func(learner Learner) error {
+	reply := &pluginv1.LearnResponse{}
+	return reply, s.ifLearner(func(learner Learner) error {
 		outcomes := make([]Outcome, len(req.GetOutcomes()))
 		for i, o := range req.GetOutcomes() {
 			outcomes[i] = outcome(o)
 		}
-		return learner.Learn(ctx, outcomes)
+		err := learner.Learn(ctx, outcomes)
+		if widener, ok := learner.(Widener); ok {
+			reply.AddedTerms = widener.AddedTerms()
+		}
+		return err
 	})
 }
 
@@ -109,6 +114,7 @@ func outcome(o *pluginv1.Outcome) Outcome {
 		Relevance: o.GetRelevance(),
 		Headline:  o.GetHeadline(),
 		Text:      o.GetText(),
+		Metadata:  o.GetMetadata(),
 	}
 }
 

@@ -23,15 +23,19 @@ type Plugin struct {
 	// the layout changes: the scorer is then taught from the crawl's stored
 	// outcomes, and never sees the old state.
 	StateFormat string
+	// Strategies are the names that a scorer accepts as Topic.Strategy.
+	Strategies []string
 }
 
-// Topic is what the user asked for. Exactly one field is set.
+// Topic is what the user asked for. Exactly one of Builtin, File and Keywords is set.
 type Topic struct {
 	// Builtin is the name of a built-in topic, such as "agrarian".
 	Builtin string
 	// File is the content of a topic file.
 	File     string
 	Keywords []string
+	// Strategy is one of a scorer's Plugin.Strategies, or empty for its default.
+	Strategy string
 }
 
 // TopicDescriber may be implemented by a classifier or scorer that can tell
@@ -46,4 +50,8 @@ type TopicInfo struct {
 	Name string
 	// Seeds start a crawl that was given none.
 	Seeds []string
+	// SearchTerms are put to a search service, the best first.
+	SearchTerms []string
+	// Notices are shown to the user when a crawl is created.
+	Notices []string
 }

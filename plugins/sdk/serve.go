@@ -64,7 +64,7 @@ type registrar struct {
 
 func (r *registrar) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
 	p := r.plugin
-	common := &pluginServer{info: &furrowv1.PluginInfo{Name: p.Name, Version: p.Version}, stateFormat: p.StateFormat}
+	common := &pluginServer{info: &furrowv1.PluginInfo{Name: p.Name, Version: p.Version}, stateFormat: p.StateFormat, strategies: p.Strategies}
 	kinds := 0
 	if p.NewExtractor != nil {
 		kinds++
@@ -119,16 +119,17 @@ type pluginServer struct {
 	pluginv1.UnimplementedPluginServiceServer
 	info        *furrowv1.PluginInfo
 	stateFormat string
+	strategies  []string
 	configure   func(Topic) (any, error)
 }
 
 func (s *pluginServer) Describe(context.Context, *pluginv1.DescribeRequest) (*pluginv1.DescribeResponse, error) {
-	return &pluginv1.DescribeResponse{Info: s.info, StateFormat: s.stateFormat}, nil
+	return &pluginv1.DescribeResponse{Info: s.info, StateFormat: s.stateFormat, Strategies: s.strategies}, nil
 }
 
 func (s *pluginServer) Configure(_ context.Context, req *pluginv1.ConfigureRequest) (*pluginv1.ConfigureResponse, error) {
 	topic := req.GetTopic()
-	built, err := s.configure(Topic{Builtin: topic.GetBuiltin(), File: topic.GetFile(), Keywords: topic.GetKeywords()})
+	built, err := s.configure(Topic{Builtin: topic.GetBuiltin(), File: topic.GetFile(), Keywords: topic.GetKeywords(), Strategy: req.GetStrategy()})
 	if err != nil {
 		return nil, refusal(err)
 	}
@@ -136,6 +137,7 @@ func (s *pluginServer) Configure(_ context.Context, req *pluginv1.ConfigureReque
 	if describer, ok := built.(TopicDescriber); ok {
 		info := describer.DescribeTopic()
 		reply.TopicName, reply.Seeds = valid(info.Name), allValid(info.Seeds)
+		reply.SearchTerms, reply.Notices = allValid(info.SearchTerms), allValid(info.Notices)
 	}
 	return reply, nil
 }

@@ -132,6 +132,12 @@ func (a *app) say(format string, args ...any) {
 	_, _ = fmt.Fprintln(a.stderr, output.Safe(fmt.Sprintf(format, args...)))
 }
 
+func (a *app) notify(notices []string) {
+	for _, notice := range notices {
+		a.say("note: %s", notice)
+	}
+}
+
 func (a *app) writer(example proto.Message) *output.Writer {
 	return output.NewWriter(a.stdout, a.outputFormat(), example)
 }

@@ -70,6 +70,7 @@ func (a *app) crawl(ctx context.Context, settings *furrowv1.CrawlSettings, run *
 		if err != nil {
 			return err
 		}
+		a.notify(started.GetNotices())
 		return a.follow(ctx, c, started.GetCrawl(), started.GetCursor(), run)
 	})
 }

@@ -20,6 +20,16 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	})
 	flags.Func("seeds", "`file` of seeds, as text, CSV or OPML", func(path string) error { return a.readSeeds(path, s) })
 	addTopicFlags(cmd, s)
+	flags.Func("seed-search", "with no seeds: `URL` of a search service, with {query} in it, whose results to start from", intoText(&s.SeedSearch))
+	flags.Func("strategy", "`name` of the order of fetching: "+strings.Join(strategies(), ", ")+" (default focused)", intoText(&s.Strategy))
+	completeWith(cmd, "strategy", strategies()...)
+	flags.Func("focus", "`soft` goes through a few off-topic pages (the default); hard follows only on-topic ones", func(text string) error {
+		if s.Focus = furrowv1.Focus(furrowv1.Focus_value["FOCUS_"+strings.ToUpper(text)]); s.GetFocus() == furrowv1.Focus_FOCUS_UNSPECIFIED {
+			return errors.New("expected soft or hard")
+		}
+		return nil
+	})
+	completeWith(cmd, "focus", "soft", "hard")
 	flags.Func("scope", "`seeds` for their sites alone (the default), or web", func(text string) error {
 		if s.Scope = furrowv1.Scope(furrowv1.Scope_value["SCOPE_"+strings.ToUpper(text)]); s.GetScope() == furrowv1.Scope_SCOPE_UNSPECIFIED {
 			return errors.New("expected seeds or web")
@@ -38,7 +48,7 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.Func("delay", "`duration` between requests to one host (default 1s)", intoDuration(&s.Delay))
 	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&s.Timeout))
 	flags.Func("concurrency", "`N` requests at once over all hosts (default 16)", intoInt(&s.Concurrency))
-	flags.Func("user-agent", "`text` of the User-Agent header", func(text string) error { s.UserAgent = &text; return nil })
+	flags.Func("user-agent", "`text` of the User-Agent header", intoText(&s.UserAgent))
 
 	flags.StringArrayVar(&s.Include, "include", nil, "follow only links whose URL matches this `regexp`; may be repeated")
 	flags.StringArrayVar(&s.Exclude, "exclude", nil, "follow no link whose URL matches this `regexp`; may be repeated")
@@ -72,6 +82,11 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.BoolFunc("markdown", "also give each article's body as Markdown", intoBool(&s.Markdown))
 	flags.BoolFunc("processed-text", "also give each article's text without stop words", intoBool(&s.ProcessedText))
 	return s
+}
+
+// strategies are those that the stock programs have. Another scorer may offer others.
+func strategies() []string {
+	return []string{"focused", "best-first", "naive-bayes", "semantic", "genetic", "bfs", "dfs", "path-ascending", "pagerank", "opic"}
 }
 
 func (a *app) readSeeds(path string, s *furrowv1.CrawlSettings) error {

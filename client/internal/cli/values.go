@@ -43,6 +43,13 @@ func intoSize(field **int64) func(string) error {
 	}
 }
 
+func intoText(field **string) func(string) error {
+	return func(text string) error {
+		*field = &text
+		return nil
+	}
+}
+
 func intoBool(field **bool) func(string) error {
 	return func(text string) error {
 		value, err := strconv.ParseBool(text)

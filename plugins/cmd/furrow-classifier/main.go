@@ -5,6 +5,7 @@ import (
 	"github.com/furrow/furrow/plugins/internal/classify"
 	"github.com/furrow/furrow/plugins/internal/stock"
 	"github.com/furrow/furrow/plugins/internal/topic"
+	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
@@ -17,5 +18,5 @@ func newClassifier(asked sdk.Topic) (sdk.Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return classify.New(t), nil
+	return classify.New(t, &words.Analyzer{}), nil
 }

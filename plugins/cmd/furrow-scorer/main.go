@@ -9,7 +9,7 @@ import (
 )
 
 func main() {
-	sdk.Serve(sdk.Plugin{Name: "furrow-scorer", Version: stock.Version, NewScorer: newScorer})
+	sdk.Serve(sdk.Plugin{Name: "furrow-scorer", Version: stock.Version, NewScorer: newScorer, Strategies: score.Strategies(), StateFormat: score.StateFormat})
 }
 
 func newScorer(asked sdk.Topic) (sdk.Scorer, error) {
@@ -17,5 +17,5 @@ func newScorer(asked sdk.Topic) (sdk.Scorer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return score.New(t), nil
+	return score.New(t, asked.Strategy)
 }

@@ -4,9 +4,9 @@ package classify
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/words"
@@ -34,25 +34,22 @@ const (
 // Classifier judges texts against one topic.
 type Classifier struct {
 	*topic.Topic
-	analyzer                *words.Analyzer
-	terms, against, exclude *topic.Matcher
-	hasFirmTerms            bool
+	analyzer         *words.Analyzer
+	own              *vocabulary
+	against, exclude *topic.Matcher
+	// widened is the vocabulary that was last asked for with added terms.
+	widened atomic.Pointer[vocabulary]
 }
 
 // New returns a Classifier for the topic.
-func New(t *topic.Topic) *Classifier {
-	analyzer := &words.Analyzer{}
+func New(t *topic.Topic, analyzer *words.Analyzer) *Classifier {
 	excluded := make([]topic.Term, len(t.Exclude))
 	for i, text := range t.Exclude {
 		excluded[i].Text = text
 	}
-	return &Classifier{
-		Topic: t, analyzer: analyzer,
-		terms:        topic.NewMatcher(analyzer, t.Terms, t.Ignore),
-		against:      topic.NewMatcher(analyzer, t.Against, nil),
-		exclude:      topic.NewMatcher(analyzer, excluded, nil),
-		hasFirmTerms: slices.ContainsFunc(t.Terms, func(term topic.Term) bool { return term.Weight > 1 }),
-	}
+	c := &Classifier{Topic: t, analyzer: analyzer, against: topic.NewMatcher(analyzer, t.Against, nil), exclude: topic.NewMatcher(analyzer, excluded, nil)}
+	c.own = c.newVocabulary(nil)
+	return c
 }
 
 // Classify implements sdk.Classifier.
@@ -62,29 +59,30 @@ func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.Clas
 		verdict.ProcessedText = words.Processed(doc.Text)
 	}
 	var headline, text []words.Token
-	if len(c.Terms)+len(c.Exclude) > 0 {
+	if len(c.Terms)+len(c.Exclude) > 0 || c.Model != nil {
 		headline, text = c.analyzer.Tokens(doc.Headline), c.analyzer.Tokens(doc.Text)
 	}
-	matches := c.terms.Find(text)
-	evidence := weigh(c.Terms, c.terms.Find(headline), matches)
-	ranked := slices.SortedFunc(maps.Keys(evidence), func(a, b int) int { return cmp.Or(cmp.Compare(evidence[b], evidence[a]), a-b) })
-	for _, term := range ranked[:min(len(ranked), maxMatchedTerms)] {
-		verdict.MatchedTerms = append(verdict.MatchedTerms, c.Terms[term].Label())
+	v := c.vocabularyWith(opts.AddedTerms)
+	matches := v.matcher.Find(text)
+	found := weigh(v.terms, v.matcher.Find(headline), matches)
+	for _, e := range found[:min(len(found), maxMatchedTerms)] {
+		verdict.MatchedTerms = append(verdict.MatchedTerms, e.Label())
 	}
-	verdict.MatchedSentences = c.bestSentences(doc.Text, matches)
+	verdict.MatchedSentences = bestSentences(doc.Text, v.terms, matches)
 	if c.rejects(doc, headline, text) {
 		return verdict, nil
 	}
-
-	verdict.Relevance = 1
-	if !c.Everything {
-		against := weigh(c.Against, c.against.Find(headline), c.against.Find(text))
-		verdict.Relevance = c.relevance(ranked, evidence, against, len(text))
-	}
+	verdict.Relevance = c.relevance(found, headline, text)
 	if verdict.Relevant = verdict.Relevance >= c.Threshold; verdict.Relevant {
-		verdict.Category = c.category(ranked, evidence)
+		verdict.Category = c.category(found)
 	}
 	return verdict, nil
+}
+
+// Core says how sure the topic's own terms, without any added ones, make a text, and how many of them occur.
+func (c *Classifier) Core(headline, text []words.Token) (relevance float64, terms int) {
+	found := weigh(c.own.terms, c.own.matcher.Find(headline), c.own.matcher.Find(text))
+	return c.relevance(found, headline, text), len(found)
 }
 
 // rejects is true of a text in another language, or with an excluded term in its headline or twice in its body.
@@ -95,49 +93,62 @@ func (c *Classifier) rejects(doc sdk.Document, headline, text []words.Token) boo
 	return len(c.exclude.Find(headline)) > 0 || len(c.exclude.Find(text)) > 1
 }
 
-// weigh gives the evidence of each term that occurs.
-func weigh(terms []topic.Term, inHeadline, inText []topic.Match) map[int]float64 {
-	evidence := map[int]float64{}
+// evidence is what one term's occurrences add up to.
+type evidence struct {
+	topic.Term
+	index  int
+	amount float64
+}
+
+// weigh gives the evidence of each term that occurs, the weightiest first.
+func weigh(terms []topic.Term, inHeadline, inText []topic.Match) (found []evidence) {
+	counts := map[int]float64{}
 	for _, match := range inHeadline {
-		evidence[match.Term] += headlineFactor
+		counts[match.Term] += headlineFactor
 	}
 	for _, match := range inText {
 		if match.Start < leadBytes {
-			evidence[match.Term] += leadFactor
+			counts[match.Term] += leadFactor
 		} else {
-			evidence[match.Term]++
+			counts[match.Term]++
 		}
 	}
-	for term, count := range evidence {
-		evidence[term] = terms[term].Weight * math.Pow(count, repeatPower)
+	for i, count := range counts {
+		found = append(found, evidence{terms[i], i, terms[i].Weight * math.Pow(count, repeatPower)})
 	}
-	return evidence
+	slices.SortFunc(found, func(a, b evidence) int { return cmp.Or(cmp.Compare(b.amount, a.amount), a.index-b.index) })
+	return found
 }
 
-func (c *Classifier) relevance(ranked []int, evidence, against map[int]float64, length int) float64 {
-	var firm, supporting, doubt float64
-	for _, term := range slices.Sorted(maps.Keys(against)) { // in a fixed order, so that every copy gives the same sum
-		doubt += against[term]
+func (c *Classifier) relevance(found []evidence, headline, text []words.Token) float64 {
+	switch {
+	case c.Everything:
+		return 1
+	case c.Model != nil:
+		return predict(c.Model, featuresOf(headline, text))
 	}
-	for _, term := range ranked {
-		if c.Terms[term].Weight > 1 {
-			firm += evidence[term]
+	var firm, supporting, doubt float64
+	for _, e := range found {
+		if e.index < len(c.Terms) && (e.Weight > 1 || !c.own.hasFirmTerms) {
+			firm += e.amount
 		} else {
-			supporting += evidence[term]
+			supporting += e.amount
 		}
 	}
-	if c.hasFirmTerms {
-		supporting = min(supporting, firm+1) // "drought" and "acres" back a story up, but cannot make one
+	for _, e := range weigh(c.Against, c.against.Find(headline), c.against.Find(text)) {
+		doubt += e.amount
 	}
-	density := max(firm+supporting-doubt, 0) / math.Pow(float64(length+lengthPadding), lengthPower)
+	// Weak and added terms back a story up but cannot make one, so a widened topic cannot drift away.
+	total := firm + min(supporting, firm+1) - doubt
+	density := max(total, 0) / math.Pow(float64(len(text)+lengthPadding), lengthPower)
 	return density * density / (density*density + evenDensity*evenDensity)
 }
 
 // category is the one with the most evidence, and the first if there is none.
-func (c *Classifier) category(ranked []int, evidence map[int]float64) (best string) {
+func (c *Classifier) category(found []evidence) (best string) {
 	totals := map[string]float64{}
-	for _, term := range ranked {
-		totals[c.Terms[term].Category] += evidence[term]
+	for _, e := range found {
+		totals[e.Category] += e.amount
 	}
 	for i, name := range c.Categories {
 		if i == 0 || totals[name] > totals[best] {
@@ -147,7 +158,7 @@ func (c *Classifier) category(ranked []int, evidence map[int]float64) (best stri
 	return best
 }
 
-func (c *Classifier) bestSentences(text string, matches []topic.Match) []string {
+func bestSentences(text string, terms []topic.Term, matches []topic.Match) []string {
 	if len(matches) == 0 {
 		return nil
 	}
@@ -159,7 +170,7 @@ func (c *Classifier) bestSentences(text string, matches []topic.Match) []string 
 	for _, sentence := range words.Sentences(text) {
 		s := scored{Sentence: sentence}
 		for ; len(matches) > 0 && matches[0].Start < sentence.End; matches = matches[1:] {
-			s.weight += c.Terms[matches[0].Term].Weight
+			s.weight += terms[matches[0].Term].Weight
 		}
 		if s.weight > 0 && len(s.Text) <= maxSentenceBytes {
 			found = append(found, s)

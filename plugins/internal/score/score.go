@@ -1,43 +1,120 @@
-// Package score is the stock scorer. It ranks links, and gives articles their points.
+// Package score is the stock scorer. It ranks links by one of several strategies, and gives articles their points.
 package score
 
 import (
+	"bytes"
 	"context"
+	"encoding/gob"
+	"fmt"
 
 	"github.com/furrow/furrow/plugins/internal/topic"
+	"github.com/furrow/furrow/plugins/internal/wordnet"
 	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
-// Scorer ranks links by the topic's terms in and around them.
+// StateFormat changes whenever the strategies' saved state changes its meaning.
+const StateFormat = "1"
+
+// Strategies lists the names that New takes. The first is the default.
+func Strategies() []string {
+	return []string{"focused", "best-first", "naive-bayes", "semantic", "genetic"}
+}
+
+// strategy is one way of ranking links.
+type strategy interface {
+	// priorities gives each candidate a figure from 0 to 1.
+	priorities(candidates []sdk.Candidate) []float64
+	learn(outcome sdk.Outcome)
+	// memory points to all that it has learnt, in a form that gob can save.
+	memory() any
+}
+
+// Scorer implements sdk.Scorer, sdk.Learner and sdk.Widener.
 type Scorer struct {
 	*table
-	terms *topic.Matcher
+	strategy strategy
+	// notices are for the user.
+	notices []string
 }
 
 // New returns a Scorer for the topic.
-func New(t *topic.Topic) *Scorer {
+func New(t *topic.Topic, name string) (sdk.Scorer, error) {
 	analyzer := &words.Analyzer{}
-	return &Scorer{table: newTable(t, analyzer), terms: topic.NewMatcher(analyzer, t.Terms, t.Ignore)}
+	s, r := &Scorer{table: newTable(t, analyzer)}, newReader(t, analyzer)
+	var err error
+	switch name {
+	case "", "focused":
+		s.strategy, err = newFocused(r)
+	case "best-first":
+		s.strategy = newBestFirst(r)
+	case "naive-bayes":
+		s.strategy = newNaiveBayes(r)
+	case "semantic":
+		if s.strategy, err = newSemantic(r); wordnet.Folder() == "" {
+			s.notices = []string{topic.NoWordNet}
+		}
+	case "genetic":
+		s.strategy = newGenetic(r)
+	default:
+		err = fmt.Errorf("there is no strategy %q", name)
+	}
+	return s, err
+}
+
+// DescribeTopic implements sdk.TopicDescriber.
+func (s *Scorer) DescribeTopic() sdk.TopicInfo {
+	info := s.Topic.DescribeTopic()
+	info.Notices = append(info.Notices, s.notices...)
+	return info
 }
 
 // ScoreLinks implements sdk.Scorer.
 func (s *Scorer) ScoreLinks(_ context.Context, candidates []sdk.Candidate) ([]float64, error) {
-	priorities := make([]float64, len(candidates))
-	for i, c := range candidates {
-		var anchor, context, parent float64
-		for _, seen := range c.Sightings {
-			anchor, context, parent = max(anchor, s.affinity(seen.Anchor)), max(context, s.affinity(seen.Context)), max(parent, seen.ParentRelevance)
-		}
-		priorities[i] = 0.5*anchor + 0.25*context + 0.15*s.affinity(c.URL) + 0.1*parent
-	}
-	return priorities, nil
+	return s.strategy.priorities(candidates), nil
 }
 
-func (s *Scorer) affinity(text string) float64 {
-	weight := 0.0
-	for _, match := range s.terms.Find(s.analyzer.Tokens(text)) {
-		weight += s.Terms[match.Term].Weight
+// Learn implements sdk.Learner.
+func (s *Scorer) Learn(_ context.Context, outcomes []sdk.Outcome) error {
+	for _, outcome := range outcomes {
+		// A redirect's target has the same evidence, and says how the link really turned out.
+		if outcome.Result != sdk.ResultRedirect {
+			s.strategy.learn(outcome)
+		}
 	}
-	return weight / (weight + topic.Strong)
+	return nil
+}
+
+// AddedTerms implements sdk.Widener.
+func (s *Scorer) AddedTerms() map[string]float64 {
+	if f, ok := s.strategy.(*focused); ok {
+		return f.widen()
+	}
+	return nil
+}
+
+// SaveState implements sdk.Learner.
+func (s *Scorer) SaveState(context.Context) ([]byte, error) {
+	var state bytes.Buffer
+	if err := gob.NewEncoder(&state).Encode(s.strategy.memory()); err != nil {
+		return nil, fmt.Errorf("encode the state: %w", err)
+	}
+	return state.Bytes(), nil
+}
+
+// RestoreState implements sdk.Learner.
+func (s *Scorer) RestoreState(_ context.Context, state []byte) error {
+	if err := gob.NewDecoder(bytes.NewReader(state)).Decode(s.strategy.memory()); err != nil {
+		return fmt.Errorf("decode the state: %w", err)
+	}
+	return nil
+}
+
+// each scores candidates one at a time.
+func each(candidates []sdk.Candidate, priority func(*sdk.Candidate) float64) []float64 {
+	priorities := make([]float64, len(candidates))
+	for i := range candidates {
+		priorities[i] = priority(&candidates[i])
+	}
+	return priorities
 }

@@ -31,7 +31,7 @@ func Parse(text string) (*Topic, error) {
 	if len(root.Content) == 0 {
 		return nil, errors.New("line 1: the topic file is empty: it needs at least a list of terms")
 	}
-	t, r := &Topic{Threshold: defaultThreshold, Points: Points{RecentDays: 7}}, &reader{}
+	t, r := &Topic{Source: tidy(text), Threshold: defaultThreshold, Points: Points{RecentDays: 7}}, &reader{}
 	r.checkFormat(root.Content[0])
 	r.fields(root.Content[0], map[string]func(*yaml.Node){
 		"format":      func(*yaml.Node) {},
@@ -53,10 +53,12 @@ func Parse(text string) (*Topic, error) {
 		"languages": func(n *yaml.Node) {
 			r.items(n, func(n *yaml.Node) { t.Languages = append(t.Languages, r.language(n)) })
 		},
+		"widen":     func(n *yaml.Node) { t.Widen = r.flag(n) },
+		"model":     func(n *yaml.Node) { t.Model = r.model(n) },
 		"points":    func(n *yaml.Node) { r.points(n, &t.Points) },
 		"selectors": func(n *yaml.Node) { t.Selectors = r.selectors(n) },
 	})
-	if len(t.Terms) == 0 && !t.Everything {
+	if len(t.Terms) == 0 && !t.Everything && t.Model == nil {
 		r.fail(root.Content[0], "the topic has no terms: list some under `terms`, or set `everything: true`")
 	}
 	if t.Points.CredibleSites == nil {
@@ -128,6 +130,17 @@ func (r *reader) points(n *yaml.Node, p *Points) {
 		"recent":      func(n *yaml.Node) { p.Recent = r.number(n, -1000, 1000) },
 		"recent_days": func(n *yaml.Node) { p.RecentDays = r.number(n, 0, 36500) },
 	})
+}
+
+func (r *reader) model(n *yaml.Node) *Model {
+	m := &Model{Weights: map[string]float64{}}
+	r.fields(n, map[string]func(*yaml.Node){
+		"bias": func(n *yaml.Node) { m.Bias = r.number(n, -1000, 1000) },
+		"weights": func(n *yaml.Node) {
+			r.pairs(n, func(stem, weight *yaml.Node) { m.Weights[r.text(stem)] = r.number(weight, -1000, 1000) })
+		},
+	})
+	return m
 }
 
 func (r *reader) selectors(n *yaml.Node) map[string]Selectors {

@@ -18,8 +18,10 @@ const Strong = 3
 
 // Topic is a topic file, read and checked.
 type Topic struct {
-	Name  string
-	Seeds []string
+	// Source is the file that it was read from, and empty for keywords.
+	Source string
+	Name   string
+	Seeds  []string
 	// Everything is true of a topic that accepts every article.
 	Everything bool
 	// Threshold is the least relevance of an on-topic article.
@@ -34,7 +36,11 @@ type Topic struct {
 	Exclude []string
 	// Languages restricts articles to these ISO 639 codes, if there are any.
 	Languages []string
-	Points    Points
+	// Widen lets a crawl add terms, from WordNet and from the pages that it finds.
+	Widen bool
+	// Model is nil unless the topic was trained on examples.
+	Model  *Model
+	Points Points
 	// Selectors holds CSS selectors by domain.
 	Selectors map[string]Selectors
 }
@@ -45,6 +51,12 @@ type Term struct {
 	Text     string
 	Weight   float64
 	Category string
+}
+
+// Model is a linear classifier over the stems of a text.
+type Model struct {
+	Bias    float64
+	Weights map[string]float64
 }
 
 // Points is the table by which articles are scored.
@@ -79,7 +91,7 @@ func Load(asked sdk.Topic) (*Topic, error) {
 
 // FromKeywords makes a topic in which each keyword is a strong term and earns a point.
 func FromKeywords(keywords []string) (*Topic, error) {
-	t := &Topic{Threshold: defaultThreshold}
+	t := &Topic{Threshold: defaultThreshold, Widen: true}
 	for _, keyword := range keywords {
 		if keyword = strings.TrimSpace(keyword); isMatchable(keyword) {
 			t.Terms = append(t.Terms, Term{Text: keyword, Weight: Strong})
@@ -97,9 +109,4 @@ func FromKeywords(keywords []string) (*Topic, error) {
 // Label is the term as it is shown.
 func (t Term) Label() string {
 	return strings.ReplaceAll(t.Text, "=", "")
-}
-
-// DescribeTopic gives a crawl its default name and seeds.
-func (t *Topic) DescribeTopic() sdk.TopicInfo {
-	return sdk.TopicInfo{Name: t.Name, Seeds: t.Seeds}
 }

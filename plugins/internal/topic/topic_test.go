@@ -23,7 +23,7 @@ categories:
 func TestParse(t *testing.T) {
 	got, err := Parse(vineyards)
 	want := &Topic{
-		Name: "vineyards", Seeds: []string{"https://www.wine.test/news"}, Threshold: 0.5, Categories: []string{"Trade"},
+		Source: vineyards, Name: "vineyards", Seeds: []string{"https://www.wine.test/news"}, Threshold: 0.5, Categories: []string{"Trade"},
 		Terms:  []Term{{"vineyard", 3, ""}, {"grape harvest", 3, ""}, {"cellar", 1, ""}, {"frost", 1, ""}, {"wine export", 3, "Trade"}},
 		Points: Points{CredibleSites: []string{"wine.test"}, RecentDays: 7},
 	}
@@ -31,7 +31,8 @@ func TestParse(t *testing.T) {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 	saved := "\uFEFF```yaml\n" + strings.NewReplacer("\n", "  \r\n", "  ", "\t", ": ", ":\u00A0").Replace(vineyards)
-	if got, err := Parse(saved); err != nil || !reflect.DeepEqual(got, want) {
+	got, err = Parse(saved)
+	if got.Source = vineyards; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("with a byte order mark, CRLF, tabs and odd spaces: got %+v, %v", got, err)
 	}
 }

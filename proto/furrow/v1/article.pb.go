@@ -77,7 +77,9 @@ type Article struct {
 	// True when the text is only the free part of a paid article.
 	Partial bool `protobuf:"varint,28,opt,name=partial,proto3" json:"partial,omitempty"`
 	// The body as Markdown, if the crawl asked for it.
-	Markdown      string `protobuf:"bytes,29,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	Markdown string `protobuf:"bytes,29,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// How often the topic had been widened when the article was judged.
+	TopicRevision int32 `protobuf:"varint,30,opt,name=topic_revision,json=topicRevision,proto3" json:"topic_revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -315,6 +317,13 @@ func (x *Article) GetMarkdown() string {
 	return ""
 }
 
+func (x *Article) GetTopicRevision() int32 {
+	if x != nil {
+		return x.TopicRevision
+	}
+	return 0
+}
+
 // ScorePart is one line of an article's score.
 type ScorePart struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -473,7 +482,7 @@ var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf7\a\n" +
+	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9e\b\n" +
 	"\aArticle\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\x12\x10\n" +
@@ -505,7 +514,8 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\asection\x18\x1a \x01(\tR\asection\x12\x12\n" +
 	"\x04tags\x18\x1b \x03(\tR\x04tags\x12\x18\n" +
 	"\apartial\x18\x1c \x01(\bR\apartial\x12\x1a\n" +
-	"\bmarkdown\x18\x1d \x01(\tR\bmarkdown\"9\n" +
+	"\bmarkdown\x18\x1d \x01(\tR\bmarkdown\x12%\n" +
+	"\x0etopic_revision\x18\x1e \x01(\x05R\rtopicRevision\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06points\x18\x02 \x01(\x01R\x06points\"\x8d\x02\n" +

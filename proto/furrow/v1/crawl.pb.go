@@ -74,6 +74,58 @@ func (Scope) EnumDescriptor() ([]byte, []int) {
 	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{0}
 }
 
+// Focus says how far a crawl may stray from on-topic pages. The links of seeds are always followed.
+type Focus int32
+
+const (
+	Focus_FOCUS_UNSPECIFIED Focus = 0
+	// Through up to five off-topic pages in a row. Strategies that ignore the topic have no limit.
+	Focus_FOCUS_SOFT Focus = 1
+	// Only the links of on-topic pages are followed.
+	Focus_FOCUS_HARD Focus = 2
+)
+
+// Enum value maps for Focus.
+var (
+	Focus_name = map[int32]string{
+		0: "FOCUS_UNSPECIFIED",
+		1: "FOCUS_SOFT",
+		2: "FOCUS_HARD",
+	}
+	Focus_value = map[string]int32{
+		"FOCUS_UNSPECIFIED": 0,
+		"FOCUS_SOFT":        1,
+		"FOCUS_HARD":        2,
+	}
+)
+
+func (x Focus) Enum() *Focus {
+	p := new(Focus)
+	*p = x
+	return p
+}
+
+func (x Focus) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Focus) Descriptor() protoreflect.EnumDescriptor {
+	return file_furrow_v1_crawl_proto_enumTypes[1].Descriptor()
+}
+
+func (Focus) Type() protoreflect.EnumType {
+	return &file_furrow_v1_crawl_proto_enumTypes[1]
+}
+
+func (x Focus) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Focus.Descriptor instead.
+func (Focus) EnumDescriptor() ([]byte, []int) {
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{1}
+}
+
 // CrawlState is a stage of a crawl's life.
 type CrawlState int32
 
@@ -121,11 +173,11 @@ func (x CrawlState) String() string {
 }
 
 func (CrawlState) Descriptor() protoreflect.EnumDescriptor {
-	return file_furrow_v1_crawl_proto_enumTypes[1].Descriptor()
+	return file_furrow_v1_crawl_proto_enumTypes[2].Descriptor()
 }
 
 func (CrawlState) Type() protoreflect.EnumType {
-	return &file_furrow_v1_crawl_proto_enumTypes[1]
+	return &file_furrow_v1_crawl_proto_enumTypes[2]
 }
 
 func (x CrawlState) Number() protoreflect.EnumNumber {
@@ -134,7 +186,7 @@ func (x CrawlState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use CrawlState.Descriptor instead.
 func (CrawlState) EnumDescriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{1}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{2}
 }
 
 // CrawlSettings says what to crawl and how. For a new crawl an unset field takes its default;
@@ -153,6 +205,16 @@ type CrawlSettings struct {
 	TopicFile string `protobuf:"bytes,4,opt,name=topic_file,json=topicFile,proto3" json:"topic_file,omitempty"`
 	// Words and phrases that describe the topic.
 	Keywords []string `protobuf:"bytes,5,rep,name=keywords,proto3" json:"keywords,omitempty"`
+	// The URL of a search service with "{query}" in it. If the crawl is given no seeds, the
+	// service's results for the topic's terms become its seeds. It may answer in SearXNG's JSON,
+	// in a feed or in HTML.
+	SeedSearch *string `protobuf:"bytes,31,opt,name=seed_search,json=seedSearch,proto3,oneof" json:"seed_search,omitempty"`
+	// The order of fetching: "bfs", "dfs", "path-ascending", "pagerank", "opic", or one that the
+	// scorer offers. The stock scorer has "focused", "best-first", "naive-bayes", "semantic" and
+	// "genetic". Default: the scorer's own, which for the stock one is "focused".
+	Strategy *string `protobuf:"bytes,32,opt,name=strategy,proto3,oneof" json:"strategy,omitempty"`
+	// Default: FOCUS_SOFT.
+	Focus Focus `protobuf:"varint,33,opt,name=focus,proto3,enum=furrow.v1.Focus" json:"focus,omitempty"`
 	// Default: SCOPE_SEEDS.
 	Scope Scope `protobuf:"varint,6,opt,name=scope,proto3,enum=furrow.v1.Scope" json:"scope,omitempty"`
 	// Requests of any kind but robots.txt. Default: 0, no limit.
@@ -270,6 +332,27 @@ func (x *CrawlSettings) GetKeywords() []string {
 		return x.Keywords
 	}
 	return nil
+}
+
+func (x *CrawlSettings) GetSeedSearch() string {
+	if x != nil && x.SeedSearch != nil {
+		return *x.SeedSearch
+	}
+	return ""
+}
+
+func (x *CrawlSettings) GetStrategy() string {
+	if x != nil && x.Strategy != nil {
+		return *x.Strategy
+	}
+	return ""
+}
+
+func (x *CrawlSettings) GetFocus() Focus {
+	if x != nil {
+		return x.Focus
+	}
+	return Focus_FOCUS_UNSPECIFIED
 }
 
 func (x *CrawlSettings) GetScope() Scope {
@@ -791,7 +874,9 @@ type Explanation struct {
 	// The addresses from a seed to this one. Empty when the crawl never met it.
 	Path []string `protobuf:"bytes,5,rep,name=path,proto3" json:"path,omitempty"`
 	// Set when the address is a stored article or duplicate.
-	ArticleId     string `protobuf:"bytes,6,opt,name=article_id,json=articleId,proto3" json:"article_id,omitempty"`
+	ArticleId string `protobuf:"bytes,6,opt,name=article_id,json=articleId,proto3" json:"article_id,omitempty"`
+	// Set when the reason is REASON_REDIRECTED.
+	RedirectsTo   string `protobuf:"bytes,7,opt,name=redirects_to,json=redirectsTo,proto3" json:"redirects_to,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -868,48 +953,61 @@ func (x *Explanation) GetArticleId() string {
 	return ""
 }
 
+func (x *Explanation) GetRedirectsTo() string {
+	if x != nil {
+		return x.RedirectsTo
+	}
+	return ""
+}
+
 var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\v\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\f\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x12\x14\n" +
 	"\x05topic\x18\x03 \x01(\tR\x05topic\x12\x1d\n" +
 	"\n" +
 	"topic_file\x18\x04 \x01(\tR\ttopicFile\x12\x1a\n" +
-	"\bkeywords\x18\x05 \x03(\tR\bkeywords\x12&\n" +
+	"\bkeywords\x18\x05 \x03(\tR\bkeywords\x12$\n" +
+	"\vseed_search\x18\x1f \x01(\tH\x00R\n" +
+	"seedSearch\x88\x01\x01\x12\x1f\n" +
+	"\bstrategy\x18  \x01(\tH\x01R\bstrategy\x88\x01\x01\x12&\n" +
+	"\x05focus\x18! \x01(\x0e2\x10.furrow.v1.FocusR\x05focus\x12&\n" +
 	"\x05scope\x18\x06 \x01(\x0e2\x10.furrow.v1.ScopeR\x05scope\x12 \n" +
-	"\tmax_pages\x18\a \x01(\x03H\x00R\bmaxPages\x88\x01\x01\x12 \n" +
-	"\tmax_depth\x18\b \x01(\x05H\x01R\bmaxDepth\x88\x01\x01\x124\n" +
+	"\tmax_pages\x18\a \x01(\x03H\x02R\bmaxPages\x88\x01\x01\x12 \n" +
+	"\tmax_depth\x18\b \x01(\x05H\x03R\bmaxDepth\x88\x01\x01\x124\n" +
 	"\bmax_time\x18\t \x01(\v2\x19.google.protobuf.DurationR\amaxTime\x12&\n" +
 	"\fmax_articles\x18\n" +
-	" \x01(\x03H\x02R\vmaxArticles\x88\x01\x01\x126\n" +
-	"\x15max_articles_per_site\x18\v \x01(\x03H\x03R\x12maxArticlesPerSite\x88\x01\x01\x120\n" +
+	" \x01(\x03H\x04R\vmaxArticles\x88\x01\x01\x126\n" +
+	"\x15max_articles_per_site\x18\v \x01(\x03H\x05R\x12maxArticlesPerSite\x88\x01\x01\x120\n" +
 	"\x05since\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x12/\n" +
 	"\x05delay\x18\r \x01(\v2\x19.google.protobuf.DurationR\x05delay\x123\n" +
 	"\atimeout\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\atimeout\x12%\n" +
-	"\vconcurrency\x18\x0f \x01(\x05H\x04R\vconcurrency\x88\x01\x01\x12\"\n" +
+	"\vconcurrency\x18\x0f \x01(\x05H\x06R\vconcurrency\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"user_agent\x18\x10 \x01(\tH\x05R\tuserAgent\x88\x01\x01\x12!\n" +
-	"\textractor\x18\x11 \x01(\tH\x06R\textractor\x88\x01\x01\x12#\n" +
+	"user_agent\x18\x10 \x01(\tH\aR\tuserAgent\x88\x01\x01\x12!\n" +
+	"\textractor\x18\x11 \x01(\tH\bR\textractor\x88\x01\x01\x12#\n" +
 	"\n" +
-	"classifier\x18\x12 \x01(\tH\aR\n" +
+	"classifier\x18\x12 \x01(\tH\tR\n" +
 	"classifier\x88\x01\x01\x12\x1b\n" +
-	"\x06scorer\x18\x13 \x01(\tH\bR\x06scorer\x88\x01\x01\x12*\n" +
-	"\x0eprocessed_text\x18\x14 \x01(\bH\tR\rprocessedText\x88\x01\x01\x12\x1f\n" +
-	"\bmarkdown\x18\x1e \x01(\bH\n" +
-	"R\bmarkdown\x88\x01\x01\x12\x18\n" +
+	"\x06scorer\x18\x13 \x01(\tH\n" +
+	"R\x06scorer\x88\x01\x01\x12*\n" +
+	"\x0eprocessed_text\x18\x14 \x01(\bH\vR\rprocessedText\x88\x01\x01\x12\x1f\n" +
+	"\bmarkdown\x18\x1e \x01(\bH\fR\bmarkdown\x88\x01\x01\x12\x18\n" +
 	"\ainclude\x18\x15 \x03(\tR\ainclude\x12\x18\n" +
 	"\aexclude\x18\x16 \x03(\tR\aexclude\x12'\n" +
 	"\x0fblocked_domains\x18\x17 \x03(\tR\x0eblockedDomains\x12)\n" +
 	"\x05sites\x18\x18 \x03(\v2\x13.furrow.v1.SiteRuleR\x05sites\x12)\n" +
-	"\x0emax_page_bytes\x18\x19 \x01(\x03H\vR\fmaxPageBytes\x88\x01\x01\x12/\n" +
-	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\fR\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
-	"\tmax_links\x18\x1b \x01(\x05H\rR\bmaxLinks\x88\x01\x01\x12)\n" +
-	"\x0emax_url_length\x18\x1c \x01(\x05H\x0eR\fmaxUrlLength\x88\x01\x01\x12A\n" +
-	"\x0fmax_sitemap_age\x18\x1d \x01(\v2\x19.google.protobuf.DurationR\rmaxSitemapAgeB\f\n" +
+	"\x0emax_page_bytes\x18\x19 \x01(\x03H\rR\fmaxPageBytes\x88\x01\x01\x12/\n" +
+	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x0eR\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
+	"\tmax_links\x18\x1b \x01(\x05H\x0fR\bmaxLinks\x88\x01\x01\x12)\n" +
+	"\x0emax_url_length\x18\x1c \x01(\x05H\x10R\fmaxUrlLength\x88\x01\x01\x12A\n" +
+	"\x0fmax_sitemap_age\x18\x1d \x01(\v2\x19.google.protobuf.DurationR\rmaxSitemapAgeB\x0e\n" +
+	"\f_seed_searchB\v\n" +
+	"\t_strategyB\f\n" +
 	"\n" +
 	"_max_pagesB\f\n" +
 	"\n" +
@@ -957,7 +1055,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"N\n" +
 	"\vReasonCount\x12)\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x03R\x05count\"\xab\x01\n" +
+	"\x05count\x18\x02 \x01(\x03R\x05count\"\xce\x01\n" +
 	"\vExplanation\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12)\n" +
@@ -965,11 +1063,18 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x06detail\x18\x04 \x01(\tR\x06detail\x12\x12\n" +
 	"\x04path\x18\x05 \x03(\tR\x04path\x12\x1d\n" +
 	"\n" +
-	"article_id\x18\x06 \x01(\tR\tarticleId*>\n" +
+	"article_id\x18\x06 \x01(\tR\tarticleId\x12!\n" +
+	"\fredirects_to\x18\a \x01(\tR\vredirectsTo*>\n" +
 	"\x05Scope\x12\x15\n" +
 	"\x11SCOPE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSCOPE_SEEDS\x10\x01\x12\r\n" +
-	"\tSCOPE_WEB\x10\x02*\xa7\x01\n" +
+	"\tSCOPE_WEB\x10\x02*>\n" +
+	"\x05Focus\x12\x15\n" +
+	"\x11FOCUS_UNSPECIFIED\x10\x00\x12\x0e\n" +
+	"\n" +
+	"FOCUS_SOFT\x10\x01\x12\x0e\n" +
+	"\n" +
+	"FOCUS_HARD\x10\x02*\xa7\x01\n" +
 	"\n" +
 	"CrawlState\x12\x1b\n" +
 	"\x17CRAWL_STATE_UNSPECIFIED\x10\x00\x12\x17\n" +
@@ -991,47 +1096,49 @@ func file_furrow_v1_crawl_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawl_proto_rawDescData
 }
 
-var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
 var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_furrow_v1_crawl_proto_goTypes = []any{
 	(Scope)(0),                    // 0: furrow.v1.Scope
-	(CrawlState)(0),               // 1: furrow.v1.CrawlState
-	(*CrawlSettings)(nil),         // 2: furrow.v1.CrawlSettings
-	(*SiteRule)(nil),              // 3: furrow.v1.SiteRule
-	(*Crawl)(nil),                 // 4: furrow.v1.Crawl
-	(*Progress)(nil),              // 5: furrow.v1.Progress
-	(*ReasonCount)(nil),           // 6: furrow.v1.ReasonCount
-	(*Explanation)(nil),           // 7: furrow.v1.Explanation
-	nil,                           // 8: furrow.v1.Progress.DownloadsBySiteEntry
-	(*durationpb.Duration)(nil),   // 9: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
-	(*PluginInfo)(nil),            // 11: furrow.v1.PluginInfo
-	(Reason)(0),                   // 12: furrow.v1.Reason
+	(Focus)(0),                    // 1: furrow.v1.Focus
+	(CrawlState)(0),               // 2: furrow.v1.CrawlState
+	(*CrawlSettings)(nil),         // 3: furrow.v1.CrawlSettings
+	(*SiteRule)(nil),              // 4: furrow.v1.SiteRule
+	(*Crawl)(nil),                 // 5: furrow.v1.Crawl
+	(*Progress)(nil),              // 6: furrow.v1.Progress
+	(*ReasonCount)(nil),           // 7: furrow.v1.ReasonCount
+	(*Explanation)(nil),           // 8: furrow.v1.Explanation
+	nil,                           // 9: furrow.v1.Progress.DownloadsBySiteEntry
+	(*durationpb.Duration)(nil),   // 10: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 11: google.protobuf.Timestamp
+	(*PluginInfo)(nil),            // 12: furrow.v1.PluginInfo
+	(Reason)(0),                   // 13: furrow.v1.Reason
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
-	0,  // 0: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
-	9,  // 1: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
-	10, // 2: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
-	9,  // 3: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
-	9,  // 4: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
-	3,  // 5: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
-	9,  // 6: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
-	9,  // 7: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
-	1,  // 8: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
-	2,  // 9: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
-	5,  // 10: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
-	11, // 11: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
-	10, // 12: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
-	9,  // 13: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	6,  // 14: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	8,  // 15: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	12, // 16: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	12, // 17: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	1,  // 0: furrow.v1.CrawlSettings.focus:type_name -> furrow.v1.Focus
+	0,  // 1: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
+	10, // 2: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
+	11, // 3: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
+	10, // 4: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
+	10, // 5: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
+	4,  // 6: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
+	10, // 7: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
+	10, // 8: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
+	2,  // 9: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
+	3,  // 10: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
+	6,  // 11: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
+	12, // 12: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
+	11, // 13: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
+	10, // 14: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	7,  // 15: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	9,  // 16: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	13, // 17: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	13, // 18: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }
@@ -1047,7 +1154,7 @@ func file_furrow_v1_crawl_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawl_proto_rawDesc), len(file_furrow_v1_crawl_proto_rawDesc)),
-			NumEnums:      2,
+			NumEnums:      3,
 			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,

@@ -27,7 +27,9 @@ type StartCrawlResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Crawl *Crawl                 `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
 	// The stream's position before the call: stream after it to get only what this run finds.
-	Cursor        string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Cursor string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// What the plugins have to tell the user about the topic. Given for a new crawl only.
+	Notices       []string `protobuf:"bytes,3,rep,name=notices,proto3" json:"notices,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -74,6 +76,13 @@ func (x *StartCrawlResponse) GetCursor() string {
 		return x.Cursor
 	}
 	return ""
+}
+
+func (x *StartCrawlResponse) GetNotices() []string {
+	if x != nil {
+		return x.Notices
+	}
+	return nil
 }
 
 type GetCrawlRequest struct {
@@ -1648,6 +1657,261 @@ func (x *ClassifyResponse) GetVerdict() *Verdict {
 	return nil
 }
 
+type DraftTopicRequest struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Keywords []string               `protobuf:"bytes,1,rep,name=keywords,proto3" json:"keywords,omitempty"`
+	// Default: made from the first keyword.
+	Name  string   `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Seeds []string `protobuf:"bytes,3,rep,name=seeds,proto3" json:"seeds,omitempty"`
+	// As in ClassifyRequest.
+	Classifier    string `protobuf:"bytes,4,opt,name=classifier,proto3" json:"classifier,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DraftTopicRequest) Reset() {
+	*x = DraftTopicRequest{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DraftTopicRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DraftTopicRequest) ProtoMessage() {}
+
+func (x *DraftTopicRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DraftTopicRequest.ProtoReflect.Descriptor instead.
+func (*DraftTopicRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *DraftTopicRequest) GetKeywords() []string {
+	if x != nil {
+		return x.Keywords
+	}
+	return nil
+}
+
+func (x *DraftTopicRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *DraftTopicRequest) GetSeeds() []string {
+	if x != nil {
+		return x.Seeds
+	}
+	return nil
+}
+
+func (x *DraftTopicRequest) GetClassifier() string {
+	if x != nil {
+		return x.Classifier
+	}
+	return ""
+}
+
+type DraftTopicResponse struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	TopicFile string                 `protobuf:"bytes,1,opt,name=topic_file,json=topicFile,proto3" json:"topic_file,omitempty"`
+	// What the classifier has to tell the user.
+	Notices       []string `protobuf:"bytes,2,rep,name=notices,proto3" json:"notices,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DraftTopicResponse) Reset() {
+	*x = DraftTopicResponse{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DraftTopicResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DraftTopicResponse) ProtoMessage() {}
+
+func (x *DraftTopicResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DraftTopicResponse.ProtoReflect.Descriptor instead.
+func (*DraftTopicResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *DraftTopicResponse) GetTopicFile() string {
+	if x != nil {
+		return x.TopicFile
+	}
+	return ""
+}
+
+func (x *DraftTopicResponse) GetNotices() []string {
+	if x != nil {
+		return x.Notices
+	}
+	return nil
+}
+
+type TrainTopicRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Texts that are on topic.
+	Good []*Document `protobuf:"bytes,1,rep,name=good,proto3" json:"good,omitempty"`
+	// Texts that are not.
+	Bad []*Document `protobuf:"bytes,2,rep,name=bad,proto3" json:"bad,omitempty"`
+	// The topic to add the model to, as in CrawlSettings. Default: none.
+	Topic     string   `protobuf:"bytes,3,opt,name=topic,proto3" json:"topic,omitempty"`
+	TopicFile string   `protobuf:"bytes,4,opt,name=topic_file,json=topicFile,proto3" json:"topic_file,omitempty"`
+	Keywords  []string `protobuf:"bytes,5,rep,name=keywords,proto3" json:"keywords,omitempty"`
+	// As in ClassifyRequest.
+	Classifier    string `protobuf:"bytes,6,opt,name=classifier,proto3" json:"classifier,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TrainTopicRequest) Reset() {
+	*x = TrainTopicRequest{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TrainTopicRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TrainTopicRequest) ProtoMessage() {}
+
+func (x *TrainTopicRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TrainTopicRequest.ProtoReflect.Descriptor instead.
+func (*TrainTopicRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *TrainTopicRequest) GetGood() []*Document {
+	if x != nil {
+		return x.Good
+	}
+	return nil
+}
+
+func (x *TrainTopicRequest) GetBad() []*Document {
+	if x != nil {
+		return x.Bad
+	}
+	return nil
+}
+
+func (x *TrainTopicRequest) GetTopic() string {
+	if x != nil {
+		return x.Topic
+	}
+	return ""
+}
+
+func (x *TrainTopicRequest) GetTopicFile() string {
+	if x != nil {
+		return x.TopicFile
+	}
+	return ""
+}
+
+func (x *TrainTopicRequest) GetKeywords() []string {
+	if x != nil {
+		return x.Keywords
+	}
+	return nil
+}
+
+func (x *TrainTopicRequest) GetClassifier() string {
+	if x != nil {
+		return x.Classifier
+	}
+	return ""
+}
+
+type TrainTopicResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Training      *Training              `protobuf:"bytes,1,opt,name=training,proto3" json:"training,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TrainTopicResponse) Reset() {
+	*x = TrainTopicResponse{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TrainTopicResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TrainTopicResponse) ProtoMessage() {}
+
+func (x *TrainTopicResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TrainTopicResponse.ProtoReflect.Descriptor instead.
+func (*TrainTopicResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *TrainTopicResponse) GetTraining() *Training {
+	if x != nil {
+		return x.Training
+	}
+	return nil
+}
+
 type ListPluginsRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -1656,7 +1920,7 @@ type ListPluginsRequest struct {
 
 func (x *ListPluginsRequest) Reset() {
 	*x = ListPluginsRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1668,7 +1932,7 @@ func (x *ListPluginsRequest) String() string {
 func (*ListPluginsRequest) ProtoMessage() {}
 
 func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1681,7 +1945,7 @@ func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsRequest.ProtoReflect.Descriptor instead.
 func (*ListPluginsRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{31}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{35}
 }
 
 type ListPluginsResponse struct {
@@ -1693,7 +1957,7 @@ type ListPluginsResponse struct {
 
 func (x *ListPluginsResponse) Reset() {
 	*x = ListPluginsResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1705,7 +1969,7 @@ func (x *ListPluginsResponse) String() string {
 func (*ListPluginsResponse) ProtoMessage() {}
 
 func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1718,7 +1982,7 @@ func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsResponse.ProtoReflect.Descriptor instead.
 func (*ListPluginsResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{32}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ListPluginsResponse) GetPlugins() []*InstalledPlugin {
@@ -1741,7 +2005,7 @@ type SwapPluginRequest struct {
 
 func (x *SwapPluginRequest) Reset() {
 	*x = SwapPluginRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1753,7 +2017,7 @@ func (x *SwapPluginRequest) String() string {
 func (*SwapPluginRequest) ProtoMessage() {}
 
 func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1766,7 +2030,7 @@ func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginRequest.ProtoReflect.Descriptor instead.
 func (*SwapPluginRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{33}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *SwapPluginRequest) GetCrawl() string {
@@ -1799,7 +2063,7 @@ type SwapPluginResponse struct {
 
 func (x *SwapPluginResponse) Reset() {
 	*x = SwapPluginResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1811,7 +2075,7 @@ func (x *SwapPluginResponse) String() string {
 func (*SwapPluginResponse) ProtoMessage() {}
 
 func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1824,7 +2088,7 @@ func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginResponse.ProtoReflect.Descriptor instead.
 func (*SwapPluginResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *SwapPluginResponse) GetCrawl() *Crawl {
@@ -1838,10 +2102,11 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"T\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor\"%\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
+	"\anotices\x18\x03 \x03(\tR\anotices\"%\n" +
 	"\x0fGetCrawlRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\":\n" +
 	"\x10GetCrawlResponse\x12&\n" +
@@ -1934,7 +2199,30 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"classifier\x18\a \x01(\tR\n" +
 	"classifier\"@\n" +
 	"\x10ClassifyResponse\x12,\n" +
-	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\"\x14\n" +
+	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\"y\n" +
+	"\x11DraftTopicRequest\x12\x1a\n" +
+	"\bkeywords\x18\x01 \x03(\tR\bkeywords\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
+	"\x05seeds\x18\x03 \x03(\tR\x05seeds\x12\x1e\n" +
+	"\n" +
+	"classifier\x18\x04 \x01(\tR\n" +
+	"classifier\"M\n" +
+	"\x12DraftTopicResponse\x12\x1d\n" +
+	"\n" +
+	"topic_file\x18\x01 \x01(\tR\ttopicFile\x12\x18\n" +
+	"\anotices\x18\x02 \x03(\tR\anotices\"\xd4\x01\n" +
+	"\x11TrainTopicRequest\x12'\n" +
+	"\x04good\x18\x01 \x03(\v2\x13.furrow.v1.DocumentR\x04good\x12%\n" +
+	"\x03bad\x18\x02 \x03(\v2\x13.furrow.v1.DocumentR\x03bad\x12\x14\n" +
+	"\x05topic\x18\x03 \x01(\tR\x05topic\x12\x1d\n" +
+	"\n" +
+	"topic_file\x18\x04 \x01(\tR\ttopicFile\x12\x1a\n" +
+	"\bkeywords\x18\x05 \x03(\tR\bkeywords\x12\x1e\n" +
+	"\n" +
+	"classifier\x18\x06 \x01(\tR\n" +
+	"classifier\"E\n" +
+	"\x12TrainTopicResponse\x12/\n" +
+	"\btraining\x18\x01 \x01(\v2\x13.furrow.v1.TrainingR\btraining\"\x14\n" +
 	"\x12ListPluginsRequest\"K\n" +
 	"\x13ListPluginsResponse\x124\n" +
 	"\aplugins\x18\x01 \x03(\v2\x1a.furrow.v1.InstalledPluginR\aplugins\"l\n" +
@@ -1943,8 +2231,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x04kind\x18\x02 \x01(\x0e2\x15.furrow.v1.PluginKindR\x04kind\x12\x16\n" +
 	"\x06plugin\x18\x03 \x01(\tR\x06plugin\"<\n" +
 	"\x12SwapPluginResponse\x12&\n" +
-	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl2\xe5\n" +
-	"\n" +
+	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl2\xfb\v\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12C\n" +
@@ -1967,7 +2254,11 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x0eStreamArticles\x12 .furrow.v1.StreamArticlesRequest\x1a!.furrow.v1.StreamArticlesResponse0\x01\x12L\n" +
 	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12@\n" +
 	"\aExtract\x12\x19.furrow.v1.ExtractRequest\x1a\x1a.furrow.v1.ExtractResponse\x12C\n" +
-	"\bClassify\x12\x1a.furrow.v1.ClassifyRequest\x1a\x1b.furrow.v1.ClassifyResponse\x12L\n" +
+	"\bClassify\x12\x1a.furrow.v1.ClassifyRequest\x1a\x1b.furrow.v1.ClassifyResponse\x12I\n" +
+	"\n" +
+	"DraftTopic\x12\x1c.furrow.v1.DraftTopicRequest\x1a\x1d.furrow.v1.DraftTopicResponse\x12I\n" +
+	"\n" +
+	"TrainTopic\x12\x1c.furrow.v1.TrainTopicRequest\x1a\x1d.furrow.v1.TrainTopicResponse\x12L\n" +
 	"\vListPlugins\x12\x1d.furrow.v1.ListPluginsRequest\x1a\x1e.furrow.v1.ListPluginsResponse\x12I\n" +
 	"\n" +
 	"SwapPlugin\x12\x1c.furrow.v1.SwapPluginRequest\x1a\x1d.furrow.v1.SwapPluginResponseB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
@@ -1984,7 +2275,7 @@ func file_furrow_v1_crawler_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawler_proto_rawDescData
 }
 
-var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 35)
+var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
 var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*StartCrawlResponse)(nil),     // 0: furrow.v1.StartCrawlResponse
 	(*GetCrawlRequest)(nil),        // 1: furrow.v1.GetCrawlRequest
@@ -2017,86 +2308,99 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*ExtractResponse)(nil),        // 28: furrow.v1.ExtractResponse
 	(*ClassifyRequest)(nil),        // 29: furrow.v1.ClassifyRequest
 	(*ClassifyResponse)(nil),       // 30: furrow.v1.ClassifyResponse
-	(*ListPluginsRequest)(nil),     // 31: furrow.v1.ListPluginsRequest
-	(*ListPluginsResponse)(nil),    // 32: furrow.v1.ListPluginsResponse
-	(*SwapPluginRequest)(nil),      // 33: furrow.v1.SwapPluginRequest
-	(*SwapPluginResponse)(nil),     // 34: furrow.v1.SwapPluginResponse
-	(*Crawl)(nil),                  // 35: furrow.v1.Crawl
-	(*CrawlSettings)(nil),          // 36: furrow.v1.CrawlSettings
-	(*fieldmaskpb.FieldMask)(nil),  // 37: google.protobuf.FieldMask
-	(*Explanation)(nil),            // 38: furrow.v1.Explanation
-	(*Article)(nil),                // 39: furrow.v1.Article
-	(*ArticleFilter)(nil),          // 40: furrow.v1.ArticleFilter
-	(*durationpb.Duration)(nil),    // 41: google.protobuf.Duration
-	(*Page)(nil),                   // 42: furrow.v1.Page
-	(*Verdict)(nil),                // 43: furrow.v1.Verdict
-	(*InstalledPlugin)(nil),        // 44: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                // 45: furrow.v1.PluginKind
+	(*DraftTopicRequest)(nil),      // 31: furrow.v1.DraftTopicRequest
+	(*DraftTopicResponse)(nil),     // 32: furrow.v1.DraftTopicResponse
+	(*TrainTopicRequest)(nil),      // 33: furrow.v1.TrainTopicRequest
+	(*TrainTopicResponse)(nil),     // 34: furrow.v1.TrainTopicResponse
+	(*ListPluginsRequest)(nil),     // 35: furrow.v1.ListPluginsRequest
+	(*ListPluginsResponse)(nil),    // 36: furrow.v1.ListPluginsResponse
+	(*SwapPluginRequest)(nil),      // 37: furrow.v1.SwapPluginRequest
+	(*SwapPluginResponse)(nil),     // 38: furrow.v1.SwapPluginResponse
+	(*Crawl)(nil),                  // 39: furrow.v1.Crawl
+	(*CrawlSettings)(nil),          // 40: furrow.v1.CrawlSettings
+	(*fieldmaskpb.FieldMask)(nil),  // 41: google.protobuf.FieldMask
+	(*Explanation)(nil),            // 42: furrow.v1.Explanation
+	(*Article)(nil),                // 43: furrow.v1.Article
+	(*ArticleFilter)(nil),          // 44: furrow.v1.ArticleFilter
+	(*durationpb.Duration)(nil),    // 45: google.protobuf.Duration
+	(*Page)(nil),                   // 46: furrow.v1.Page
+	(*Verdict)(nil),                // 47: furrow.v1.Verdict
+	(*Document)(nil),               // 48: furrow.v1.Document
+	(*Training)(nil),               // 49: furrow.v1.Training
+	(*InstalledPlugin)(nil),        // 50: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                // 51: furrow.v1.PluginKind
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
-	35, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	35, // 1: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	35, // 2: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
-	36, // 3: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
-	37, // 4: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
-	35, // 5: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	35, // 6: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	35, // 7: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	35, // 8: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	35, // 9: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	38, // 10: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
-	39, // 11: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
-	40, // 12: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	39, // 13: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
-	40, // 14: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	41, // 15: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
-	39, // 16: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
-	42, // 17: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	43, // 18: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	44, // 19: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	45, // 20: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	35, // 21: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	36, // 22: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
-	1,  // 23: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	3,  // 24: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	5,  // 25: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	7,  // 26: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	9,  // 27: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	11, // 28: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	13, // 29: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	15, // 30: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	17, // 31: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	19, // 32: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	21, // 33: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	23, // 34: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	25, // 35: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	27, // 36: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	29, // 37: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	31, // 38: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	33, // 39: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,  // 40: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,  // 41: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	4,  // 42: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	6,  // 43: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	8,  // 44: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	10, // 45: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	12, // 46: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	14, // 47: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	16, // 48: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	18, // 49: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	20, // 50: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	22, // 51: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	24, // 52: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	26, // 53: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	28, // 54: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	30, // 55: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	32, // 56: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	34, // 57: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	40, // [40:58] is the sub-list for method output_type
-	22, // [22:40] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	39, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	39, // 1: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	39, // 2: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
+	40, // 3: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	41, // 4: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
+	39, // 5: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	39, // 6: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	39, // 7: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	39, // 8: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	39, // 9: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	42, // 10: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
+	43, // 11: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	44, // 12: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	43, // 13: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
+	44, // 14: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	45, // 15: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
+	43, // 16: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
+	46, // 17: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	47, // 18: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	48, // 19: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	48, // 20: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	49, // 21: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	50, // 22: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	51, // 23: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	39, // 24: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	40, // 25: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	1,  // 26: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	3,  // 27: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	5,  // 28: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	7,  // 29: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	9,  // 30: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	11, // 31: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	13, // 32: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	15, // 33: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	17, // 34: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	19, // 35: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	21, // 36: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	23, // 37: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	25, // 38: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	27, // 39: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	29, // 40: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	31, // 41: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	33, // 42: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	35, // 43: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	37, // 44: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,  // 45: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,  // 46: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	4,  // 47: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	6,  // 48: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	8,  // 49: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	10, // 50: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	12, // 51: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	14, // 52: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	16, // 53: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	18, // 54: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	20, // 55: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	22, // 56: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	24, // 57: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	26, // 58: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	28, // 59: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	30, // 60: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	32, // 61: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	34, // 62: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	36, // 63: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	38, // 64: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	45, // [45:65] is the sub-list for method output_type
+	25, // [25:45] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawler_proto_init() }
@@ -2118,7 +2422,7 @@ func file_furrow_v1_crawler_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawler_proto_rawDesc), len(file_furrow_v1_crawler_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   35,
+			NumMessages:   39,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

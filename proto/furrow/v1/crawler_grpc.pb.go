@@ -35,6 +35,8 @@ const (
 	CrawlerService_Acknowledge_FullMethodName    = "/furrow.v1.CrawlerService/Acknowledge"
 	CrawlerService_Extract_FullMethodName        = "/furrow.v1.CrawlerService/Extract"
 	CrawlerService_Classify_FullMethodName       = "/furrow.v1.CrawlerService/Classify"
+	CrawlerService_DraftTopic_FullMethodName     = "/furrow.v1.CrawlerService/DraftTopic"
+	CrawlerService_TrainTopic_FullMethodName     = "/furrow.v1.CrawlerService/TrainTopic"
 	CrawlerService_ListPlugins_FullMethodName    = "/furrow.v1.CrawlerService/ListPlugins"
 	CrawlerService_SwapPlugin_FullMethodName     = "/furrow.v1.CrawlerService/SwapPlugin"
 )
@@ -78,6 +80,10 @@ type CrawlerServiceClient interface {
 	Extract(ctx context.Context, in *ExtractRequest, opts ...grpc.CallOption) (*ExtractResponse, error)
 	// Runs a classifier over one text. Nothing is stored.
 	Classify(ctx context.Context, in *ClassifyRequest, opts ...grpc.CallOption) (*ClassifyResponse, error)
+	// Has a classifier write a topic file for some keywords, for the user to edit.
+	DraftTopic(ctx context.Context, in *DraftTopicRequest, opts ...grpc.CallOption) (*DraftTopicResponse, error)
+	// Has a classifier fit a topic to good and bad examples. Nothing is stored.
+	TrainTopic(ctx context.Context, in *TrainTopicRequest, opts ...grpc.CallOption) (*TrainTopicResponse, error)
 	// Lists the plugins that a request may name.
 	ListPlugins(ctx context.Context, in *ListPluginsRequest, opts ...grpc.CallOption) (*ListPluginsResponse, error)
 	// Replaces one of a crawl's plugins without losing a page. If the new one fails
@@ -271,6 +277,26 @@ func (c *crawlerServiceClient) Classify(ctx context.Context, in *ClassifyRequest
 	return out, nil
 }
 
+func (c *crawlerServiceClient) DraftTopic(ctx context.Context, in *DraftTopicRequest, opts ...grpc.CallOption) (*DraftTopicResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DraftTopicResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_DraftTopic_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) TrainTopic(ctx context.Context, in *TrainTopicRequest, opts ...grpc.CallOption) (*TrainTopicResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(TrainTopicResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_TrainTopic_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *crawlerServiceClient) ListPlugins(ctx context.Context, in *ListPluginsRequest, opts ...grpc.CallOption) (*ListPluginsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListPluginsResponse)
@@ -330,6 +356,10 @@ type CrawlerServiceServer interface {
 	Extract(context.Context, *ExtractRequest) (*ExtractResponse, error)
 	// Runs a classifier over one text. Nothing is stored.
 	Classify(context.Context, *ClassifyRequest) (*ClassifyResponse, error)
+	// Has a classifier write a topic file for some keywords, for the user to edit.
+	DraftTopic(context.Context, *DraftTopicRequest) (*DraftTopicResponse, error)
+	// Has a classifier fit a topic to good and bad examples. Nothing is stored.
+	TrainTopic(context.Context, *TrainTopicRequest) (*TrainTopicResponse, error)
 	// Lists the plugins that a request may name.
 	ListPlugins(context.Context, *ListPluginsRequest) (*ListPluginsResponse, error)
 	// Replaces one of a crawl's plugins without losing a page. If the new one fails
@@ -392,6 +422,12 @@ func (UnimplementedCrawlerServiceServer) Extract(context.Context, *ExtractReques
 }
 func (UnimplementedCrawlerServiceServer) Classify(context.Context, *ClassifyRequest) (*ClassifyResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Classify not implemented")
+}
+func (UnimplementedCrawlerServiceServer) DraftTopic(context.Context, *DraftTopicRequest) (*DraftTopicResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DraftTopic not implemented")
+}
+func (UnimplementedCrawlerServiceServer) TrainTopic(context.Context, *TrainTopicRequest) (*TrainTopicResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method TrainTopic not implemented")
 }
 func (UnimplementedCrawlerServiceServer) ListPlugins(context.Context, *ListPluginsRequest) (*ListPluginsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListPlugins not implemented")
@@ -694,6 +730,42 @@ func _CrawlerService_Classify_Handler(srv interface{}, ctx context.Context, dec 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CrawlerService_DraftTopic_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DraftTopicRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).DraftTopic(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_DraftTopic_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).DraftTopic(ctx, req.(*DraftTopicRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_TrainTopic_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(TrainTopicRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).TrainTopic(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_TrainTopic_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).TrainTopic(ctx, req.(*TrainTopicRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CrawlerService_ListPlugins_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListPluginsRequest)
 	if err := dec(in); err != nil {
@@ -792,6 +864,14 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Classify",
 			Handler:    _CrawlerService_Classify_Handler,
+		},
+		{
+			MethodName: "DraftTopic",
+			Handler:    _CrawlerService_DraftTopic_Handler,
+		},
+		{
+			MethodName: "TrainTopic",
+			Handler:    _CrawlerService_TrainTopic_Handler,
 		},
 		{
 			MethodName: "ListPlugins",

@@ -619,6 +619,79 @@ func (x *Verdict) GetProcessedText() string {
 	return ""
 }
 
+// Training is a topic that was fitted to examples.
+type Training struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The content of the new topic file.
+	TopicFile string `protobuf:"bytes,1,opt,name=topic_file,json=topicFile,proto3" json:"topic_file,omitempty"`
+	// From 0 to 1, by cross-validation.
+	Precision float64 `protobuf:"fixed64,2,opt,name=precision,proto3" json:"precision,omitempty"`
+	// From 0 to 1, by cross-validation.
+	Recall float64 `protobuf:"fixed64,3,opt,name=recall,proto3" json:"recall,omitempty"`
+	// How many parts the examples were split into for that.
+	Folds         int32 `protobuf:"varint,4,opt,name=folds,proto3" json:"folds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Training) Reset() {
+	*x = Training{}
+	mi := &file_furrow_v1_page_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Training) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Training) ProtoMessage() {}
+
+func (x *Training) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_page_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Training.ProtoReflect.Descriptor instead.
+func (*Training) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_page_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Training) GetTopicFile() string {
+	if x != nil {
+		return x.TopicFile
+	}
+	return ""
+}
+
+func (x *Training) GetPrecision() float64 {
+	if x != nil {
+		return x.Precision
+	}
+	return 0
+}
+
+func (x *Training) GetRecall() float64 {
+	if x != nil {
+		return x.Recall
+	}
+	return 0
+}
+
+func (x *Training) GetFolds() int32 {
+	if x != nil {
+		return x.Folds
+	}
+	return 0
+}
+
 var File_furrow_v1_page_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_page_proto_rawDesc = "" +
@@ -664,7 +737,13 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\bcategory\x18\x03 \x01(\tR\bcategory\x12#\n" +
 	"\rmatched_terms\x18\x04 \x03(\tR\fmatchedTerms\x12+\n" +
 	"\x11matched_sentences\x18\x05 \x03(\tR\x10matchedSentences\x12%\n" +
-	"\x0eprocessed_text\x18\x06 \x01(\tR\rprocessedText*h\n" +
+	"\x0eprocessed_text\x18\x06 \x01(\tR\rprocessedText\"u\n" +
+	"\bTraining\x12\x1d\n" +
+	"\n" +
+	"topic_file\x18\x01 \x01(\tR\ttopicFile\x12\x1c\n" +
+	"\tprecision\x18\x02 \x01(\x01R\tprecision\x12\x16\n" +
+	"\x06recall\x18\x03 \x01(\x01R\x06recall\x12\x14\n" +
+	"\x05folds\x18\x04 \x01(\x05R\x05folds*h\n" +
 	"\bPageKind\x12\x19\n" +
 	"\x15PAGE_KIND_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11PAGE_KIND_ARTICLE\x10\x01\x12\x15\n" +
@@ -697,7 +776,7 @@ func file_furrow_v1_page_proto_rawDescGZIP() []byte {
 }
 
 var file_furrow_v1_page_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_furrow_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_furrow_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_furrow_v1_page_proto_goTypes = []any{
 	(PageKind)(0),                 // 0: furrow.v1.PageKind
 	(LinkPlace)(0),                // 1: furrow.v1.LinkPlace
@@ -705,15 +784,16 @@ var file_furrow_v1_page_proto_goTypes = []any{
 	(*Link)(nil),                  // 3: furrow.v1.Link
 	(*Document)(nil),              // 4: furrow.v1.Document
 	(*Verdict)(nil),               // 5: furrow.v1.Verdict
-	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*Training)(nil),              // 6: furrow.v1.Training
+	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
 }
 var file_furrow_v1_page_proto_depIdxs = []int32{
 	0, // 0: furrow.v1.Page.kind:type_name -> furrow.v1.PageKind
-	6, // 1: furrow.v1.Page.published_at:type_name -> google.protobuf.Timestamp
+	7, // 1: furrow.v1.Page.published_at:type_name -> google.protobuf.Timestamp
 	3, // 2: furrow.v1.Page.links:type_name -> furrow.v1.Link
-	6, // 3: furrow.v1.Page.modified_at:type_name -> google.protobuf.Timestamp
+	7, // 3: furrow.v1.Page.modified_at:type_name -> google.protobuf.Timestamp
 	1, // 4: furrow.v1.Link.place:type_name -> furrow.v1.LinkPlace
-	6, // 5: furrow.v1.Link.published_at:type_name -> google.protobuf.Timestamp
+	7, // 5: furrow.v1.Link.published_at:type_name -> google.protobuf.Timestamp
 	6, // [6:6] is the sub-list for method output_type
 	6, // [6:6] is the sub-list for method input_type
 	6, // [6:6] is the sub-list for extension type_name
@@ -732,7 +812,7 @@ func file_furrow_v1_page_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_page_proto_rawDesc), len(file_furrow_v1_page_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

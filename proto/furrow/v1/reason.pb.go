@@ -66,6 +66,8 @@ const (
 	Reason_REASON_SITE_BUDGET Reason = 28
 	// A loopback, private or similar address.
 	Reason_REASON_PRIVATE_ADDRESS Reason = 29
+	// Too many off-topic pages lie on the way to it.
+	Reason_REASON_OUT_OF_FOCUS Reason = 30
 	// The site refused it, with a status such as 403 or 404.
 	Reason_REASON_HTTP_ERROR Reason = 40
 	// The site kept answering 5xx, 408 or 429.
@@ -110,6 +112,7 @@ var (
 		27: "REASON_URL_TOO_LONG",
 		28: "REASON_SITE_BUDGET",
 		29: "REASON_PRIVATE_ADDRESS",
+		30: "REASON_OUT_OF_FOCUS",
 		40: "REASON_HTTP_ERROR",
 		41: "REASON_SERVER_ERROR",
 		42: "REASON_NETWORK_ERROR",
@@ -142,6 +145,7 @@ var (
 		"REASON_URL_TOO_LONG":      27,
 		"REASON_SITE_BUDGET":       28,
 		"REASON_PRIVATE_ADDRESS":   29,
+		"REASON_OUT_OF_FOCUS":      30,
 		"REASON_HTTP_ERROR":        40,
 		"REASON_SERVER_ERROR":      41,
 		"REASON_NETWORK_ERROR":     42,
@@ -185,7 +189,7 @@ var File_furrow_v1_reason_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xaf\x05\n" +
+	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xc8\x05\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eREASON_WAITING\x10\x01\x12\x14\n" +
@@ -208,7 +212,8 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\vREASON_TRAP\x10\x1a\x12\x17\n" +
 	"\x13REASON_URL_TOO_LONG\x10\x1b\x12\x16\n" +
 	"\x12REASON_SITE_BUDGET\x10\x1c\x12\x1a\n" +
-	"\x16REASON_PRIVATE_ADDRESS\x10\x1d\x12\x15\n" +
+	"\x16REASON_PRIVATE_ADDRESS\x10\x1d\x12\x17\n" +
+	"\x13REASON_OUT_OF_FOCUS\x10\x1e\x12\x15\n" +
 	"\x11REASON_HTTP_ERROR\x10(\x12\x17\n" +
 	"\x13REASON_SERVER_ERROR\x10)\x12\x18\n" +
 	"\x14REASON_NETWORK_ERROR\x10*\x12\x12\n" +

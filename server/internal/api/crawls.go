@@ -31,12 +31,12 @@ func (s *service) StartCrawl(ctx context.Context, req *furrowv1.CrawlSettings) (
 	if err != nil {
 		return nil, err
 	}
-	name, err := s.crawls.Start(ctx, req)
+	name, notices, err := s.crawls.Start(ctx, req)
 	if err != nil {
 		return nil, err
 	}
 	view, err := s.crawls.Get(name)
-	return &furrowv1.StartCrawlResponse{Crawl: view, Cursor: s.db.Cursor(head)}, err
+	return &furrowv1.StartCrawlResponse{Crawl: view, Cursor: s.db.Cursor(head), Notices: notices}, err
 }
 
 func (s *service) GetCrawl(_ context.Context, req *furrowv1.GetCrawlRequest) (*furrowv1.GetCrawlResponse, error) {

@@ -24,3 +24,12 @@ func (s *service) SwapPlugin(ctx context.Context, req *furrowv1.SwapPluginReques
 	view, err := s.operate("crawl", req.GetCrawl(), func() error { return s.crawls.Swap(ctx, req.GetCrawl(), req.GetKind(), req.GetPlugin()) })
 	return &furrowv1.SwapPluginResponse{Crawl: view}, err
 }
+
+func (s *service) DraftTopic(ctx context.Context, req *furrowv1.DraftTopicRequest) (*furrowv1.DraftTopicResponse, error) {
+	return s.crawls.DraftTopic(ctx, req)
+}
+
+func (s *service) TrainTopic(ctx context.Context, req *furrowv1.TrainTopicRequest) (*furrowv1.TrainTopicResponse, error) {
+	training, err := s.crawls.TrainTopic(ctx, req)
+	return &furrowv1.TrainTopicResponse{Training: training}, err
+}

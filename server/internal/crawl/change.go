@@ -29,6 +29,8 @@ type change struct {
 	reload func(slot int) bool
 	// plugins holds those that the change brings in.
 	plugins pluginSet
+	// notices are the plugins' words for the user of a new crawl.
+	notices []string
 }
 
 func (c *change) newTopic() bool {
@@ -36,29 +38,30 @@ func (c *change) newTopic() bool {
 }
 
 func (c *change) replaces(slot int) bool {
-	return c.newTopic() || pluginName(c.from, slot) != pluginName(c.to, slot) || c.reload != nil && c.reload(slot)
+	newStrategy := slot == scorerSlot && scorerStrategy(c.from) != scorerStrategy(c.to)
+	return c.newTopic() || newStrategy || pluginName(c.from, slot) != pluginName(c.to, slot) || c.reload != nil && c.reload(slot)
 }
 
-// Start starts a new crawl, or resumes the one of that name. It returns the name.
-func (m *Manager) Start(ctx context.Context, request *furrowv1.CrawlSettings) (string, error) {
+// Start starts a new crawl, or resumes the one of that name. It returns the name, and any notices for the user.
+func (m *Manager) Start(ctx context.Context, request *furrowv1.CrawlSettings) (name string, notices []string, err error) {
 	patch, err := validate(request)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	c := &change{from: &furrowv1.CrawlSettings{}, to: patch, start: true}
 	defer func() { c.plugins.close() }()
 	if patch.GetName() == "" {
 		if c.plugins, err = openPlugins(ctx, m.host, patch, everySlot); err != nil {
-			return "", err
+			return "", nil, err
 		}
 		patch.Name = cmp.Or(c.plugins.topic().GetTopicName(), topicOf(patch).GetBuiltin(), "crawl")
 		if err := CheckName("name", patch.GetName()); err != nil {
-			return "", err
+			return "", nil, err
 		}
 	}
 	h, err := m.lock(patch.GetName())
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	defer h.Unlock()
 
@@ -68,17 +71,18 @@ func (m *Manager) Start(ctx context.Context, request *furrowv1.CrawlSettings) (s
 		c.from, err = m.db.Settings(c.record.ID)
 	}
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	c.to = merge(c.from, patch)
 	if c.record.ID != 0 {
 		if c.newTopic() {
-			return "", fmt.Errorf("crawl %q %w: change that with `furrow update` (UpdateCrawl), or give this crawl another name", c.record.Name, ErrOtherTopic)
+			return "", nil, fmt.Errorf("crawl %q %w: change that with `furrow update` (UpdateCrawl), or give this crawl another name", c.record.Name, ErrOtherTopic)
 		}
 		c.plugins.close() // the stored settings may name others
 		c.plugins = pluginSet{}
 	}
-	return c.record.Name, m.apply(ctx, h, c)
+	err = m.apply(ctx, h, c)
+	return patch.GetName(), c.notices, err
 }
 
 // Resume runs a stopped crawl again. Resuming a running one changes nothing.
@@ -161,11 +165,9 @@ func (m *Manager) apply(ctx context.Context, h *handle, c *change) (err error) {
 			return err
 		}
 	}
-	if len(c.to.GetSeeds()) == 0 {
-		if c.to.Seeds = slices.Clone(c.plugins.topic().GetSeeds()); len(c.to.GetSeeds()) == 0 {
-			return Invalid("seeds", "the topic has none of its own: give at least one (--seed URL or --seeds FILE)")
-		}
-		if err := normalizeSeeds(c.to.GetSeeds()); err != nil {
+	if c.record.ID == 0 {
+		c.notices = c.plugins.topic().GetNotices()
+		if err := m.findSeeds(ctx, c); err != nil {
 			return err
 		}
 	}
@@ -193,6 +195,7 @@ func (c *change) save(db *store.Store) error {
 	return db.Update(func(t *store.Tx) {
 		if isNew {
 			record.ID, record.ReviewAfter = t.AddCrawl(record.Name, time.Now()), store.NoReview
+			t.SetSpent(record.ID, record.Requests, 0)
 		} else if !proto.Equal(c.from, c.to) || c.reload != nil {
 			record.ReviewAfter = 0
 			t.SetReview(record.ID, 0)
@@ -248,7 +251,8 @@ func (c *change) newSeeds(db *store.Store) ([]*store.URL, error) {
 		if !wasRequested(seed.Reason) {
 			seed.Reason, seed.Detail = furrowv1.Reason_REASON_WAITING, ""
 		}
-		seed.Candidate.Depth, seed.ParentID, seed.Priority = 0, 0, seedPriority
+		seed.Candidate.Depth, seed.Candidate.HopsSinceHit, seed.ParentID = 0, 0, 0
+		seed.Priority, seed.Credit = seedPriority, 1/float64(len(c.to.GetSeeds()))
 		seeds = append(seeds, seed)
 	}
 	return seeds, nil

@@ -63,11 +63,11 @@ func sourceOf(page *store.URL, result *harvest.Result) source {
 		ParentKind:      result.Page.GetKind(),
 		ParentRelevance: result.Verdict.GetRelevance(),
 	}}
-	if result.Verdict.GetRelevant() {
+	if result.Verdict.GetRelevant() || page.Depth() == 0 {
 		from.hops = 0
 	}
 	if result.Reason == furrowv1.Reason_REASON_FEED { // a feed stands for the links of the page that announced it
-		from.depth = max(page.Depth(), 1)
+		from.depth, from.hops = max(page.Depth(), 1), page.Candidate.GetHopsSinceHit()
 	}
 	return from
 }
@@ -77,6 +77,9 @@ func (r *run) discover(s *settlement, result *harvest.Result, sitemaps []string)
 	from, links, redirect := sourceOf(s.entry, result), result.Links, result.Redirect.Normalize()
 	for _, raw := range sitemaps {
 		links = append(links, harvest.ResolveLinks(s.entry.Address, "/", []*furrowv1.Link{{Url: raw, Place: furrowv1.LinkPlace_LINK_PLACE_SITEMAP}})...)
+	}
+	if r.settings.GetStrategy() == frontier.PathAscending && result.Page != nil {
+		links = append(frontier.Ancestors(s.entry.Address), links...)
 	}
 	for _, link := range bestOfEach(links) {
 		url := link.Address.String()
@@ -133,7 +136,7 @@ func (r *run) sight(found *discovery, from source, link harvest.Link) error {
 		u.Candidate.Depth, u.ParentID = from.depth, from.ID
 	}
 	switch {
-	case takesEvidence(u):
+	case r.takesEvidence(u):
 		addEvidence(u, from, link)
 		r.admit(u)
 	case shorter && u.Reason == furrowv1.Reason_REASON_TOO_DEEP:
@@ -172,15 +175,20 @@ func (r *run) current(u *store.URL) *store.URL {
 }
 
 // takesEvidence is true while another link could change whether or when an address is fetched.
-func takesEvidence(u *store.URL) bool {
+func (r *run) takesEvidence(u *store.URL) bool {
 	onlyOldEntries := u.Reason == furrowv1.Reason_REASON_TOO_OLD && u.Published.IsZero()
-	return (u.Waiting() || u.Reason == furrowv1.Reason_REASON_NOFOLLOW || onlyOldEntries) && u.Candidate.GetInlinks() < maxInlinks
+	if u.Reason == furrowv1.Reason_REASON_NOFOLLOW || u.Reason == furrowv1.Reason_REASON_OUT_OF_FOCUS || onlyOldEntries {
+		return true
+	}
+	return u.Waiting() && (u.Candidate.GetInlinks() < maxInlinks || frontier.ByGraph(r.settings.GetStrategy()))
 }
 
 func addEvidence(u *store.URL, from source, link harvest.Link) {
 	c := u.Candidate
-	c.Inlinks++
-	c.InlinkRelevance += from.sighting.GetParentRelevance()
+	if c.GetInlinks() < maxInlinks {
+		c.Inlinks++
+		c.InlinkRelevance += from.sighting.GetParentRelevance()
+	}
 	c.HopsSinceHit = min(c.GetHopsSinceHit(), from.hops)
 	sighting := &pluginv1.Sighting{
 		Anchor: clip(link.GetAnchor(), maxAnchorBytes), Context: clip(link.GetContext(), maxContextBytes),

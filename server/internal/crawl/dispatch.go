@@ -47,7 +47,7 @@ func (r *run) dispatch(now time.Time) (wake time.Time, err error) {
 }
 
 func (r *run) jobFor(lease *frontier.Lease) harvest.Job {
-	job := harvest.Job{URL: lease.Target, Settings: r.settings, Cookies: r.cookies.get(lease.Target)}
+	job := harvest.Job{URL: lease.Target, Settings: r.settings, Cookies: r.cookies.get(lease.Target), Revision: r.revision}
 	isSitemap := func(s *pluginv1.Sighting) bool { return s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_SITEMAP }
 	if lease.Robots {
 		job.Purpose = harvest.Robots
@@ -89,6 +89,9 @@ func (r *run) receive(v visit) error {
 		return nil
 	}
 	if err := r.settle(lease, v.result); err != nil {
+		return err
+	}
+	if err := r.rescore(); err != nil {
 		return err
 	}
 	return r.scorer.saveIfDue(r.ctx)

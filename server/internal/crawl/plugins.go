@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 )
 
@@ -29,15 +32,30 @@ func specOf(host *pluginhost.Host, slot int, settings *furrowv1.CrawlSettings) (
 	if errors.Is(err, pluginhost.ErrUnknown) {
 		err = Invalid(pluginhost.KindName(kind), "%v", err)
 	}
-	return pluginhost.Spec{Kind: kind, Path: path, Topic: topicOf(settings)}, err
+	spec := pluginhost.Spec{Kind: kind, Path: path, Topic: topicOf(settings)}
+	if slot == scorerSlot {
+		spec.Strategy = scorerStrategy(settings)
+	}
+	return spec, err
+}
+
+// scorerStrategy is empty for the strategies that the scorer has no part in.
+func scorerStrategy(settings *furrowv1.CrawlSettings) string {
+	if frontier.ByGraph(settings.GetStrategy()) {
+		return ""
+	}
+	return settings.GetStrategy()
 }
 
 func pluginName(settings *furrowv1.CrawlSettings, slot int) string {
 	return [...]string{settings.GetExtractor(), settings.GetClassifier(), settings.GetScorer()}[slot]
 }
 
-// blameTopic turns a plugin's rejection of the topic into a mistake in the request.
+// blameTopic turns a plugin's rejection of the topic or the strategy into a mistake in the request.
 func blameTopic(err error, settings *furrowv1.CrawlSettings) error {
+	if unknown, ok := errors.AsType[*pluginhost.StrategyError](err); ok {
+		return Invalid("strategy", "%q is not one of %s", settings.GetStrategy(), strings.Join(slices.Concat(unknown.Offered, frontier.GraphStrategies()), ", "))
+	}
 	if errors.Is(err, pluginhost.ErrBadTopic) {
 		return Invalid(topicField(settings), "%v", err)
 	}
@@ -92,9 +110,16 @@ func (set pluginSet) infos(before []*furrowv1.PluginInfo) []*furrowv1.PluginInfo
 // topic is what the classifier says of the topic, or else the scorer.
 func (set pluginSet) topic() *pluginv1.ConfigureResponse {
 	first, second := set[classifierSlot].Process().Topic, set[scorerSlot].Process().Topic
-	seeds := first.GetSeeds()
-	if len(seeds) == 0 {
-		seeds = second.GetSeeds()
+	either := func(a, b []string) []string {
+		if len(a) == 0 {
+			return b
+		}
+		return a
 	}
-	return &pluginv1.ConfigureResponse{TopicName: cmp.Or(first.GetTopicName(), second.GetTopicName()), Seeds: seeds}
+	return &pluginv1.ConfigureResponse{
+		TopicName:   cmp.Or(first.GetTopicName(), second.GetTopicName()),
+		Seeds:       either(first.GetSeeds(), second.GetSeeds()),
+		SearchTerms: either(first.GetSearchTerms(), second.GetSearchTerms()),
+		Notices:     union(first.GetNotices(), second.GetNotices()),
+	}
 }

@@ -11,7 +11,7 @@ import (
 func ruledOut() []furrowv1.Reason {
 	return []furrowv1.Reason{
 		furrowv1.Reason_REASON_OUT_OF_SCOPE, furrowv1.Reason_REASON_TOO_DEEP, furrowv1.Reason_REASON_EXCLUDED, furrowv1.Reason_REASON_BLOCKED,
-		furrowv1.Reason_REASON_URL_TOO_LONG, furrowv1.Reason_REASON_SITE_BUDGET, furrowv1.Reason_REASON_TOO_OLD,
+		furrowv1.Reason_REASON_URL_TOO_LONG, furrowv1.Reason_REASON_SITE_BUDGET, furrowv1.Reason_REASON_TOO_OLD, furrowv1.Reason_REASON_OUT_OF_FOCUS,
 	}
 }
 

@@ -69,7 +69,8 @@ func (r *run) followRedirect(s *settlement, from, to weburl.URL) error {
 		target.Candidate.Url = address.String()
 	}
 	target.Candidate.Redirects = append(chain, to.String()) //nolint:gocritic // chain is a copy
-	target.Priority, target.Attempts = redirectPriority, 0
+	target.Priority, target.Attempts, target.Credit = redirectPriority, 0, entry.Credit
+	target.Candidate.HopsSinceHit = min(target.Candidate.GetHopsSinceHit(), entry.Candidate.GetHopsSinceHit())
 	r.admit(target)
 	return nil
 }

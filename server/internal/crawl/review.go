@@ -1,10 +1,7 @@
 package crawl
 
 import (
-	"errors"
-
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -24,8 +21,7 @@ func (r *run) review() error {
 		batch[i] = r.current(batch[i])
 		r.admit(batch[i])
 	}
-	// Links that the scorer cannot get through keep the priorities that they have.
-	if err := r.scorer.assess(r.ctx, &settlement{found: discovery{changed: batch}}); err != nil && !errors.Is(err, pluginhost.ErrPage) {
+	if err := r.scoreAgain(batch); err != nil {
 		return err
 	}
 	reached := int64(store.NoReview)

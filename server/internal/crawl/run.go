@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/harvest"
@@ -33,6 +34,8 @@ type run struct {
 	frontier  *frontier.Frontier
 	cookies   cookieJars
 	closed    closedURLs
+	revision  *pluginv1.TopicRevision
+	rescoring rescoring
 
 	// inFlight holds the addresses that are leased, and pagesInFlight counts those that spend the budget.
 	inFlight      map[int64]*store.URL
@@ -64,7 +67,7 @@ func (m *Manager) newRun(record *store.Crawl, settings *furrowv1.CrawlSettings, 
 	r := &run{
 		db: m.db, gates: m.gates, log: m.log.With("crawl", record.Name), record: record, settings: withDefaults(settings), plugins: plugins,
 		harvester:  &harvest.Harvester{Fetcher: m.fetcher, Extractor: plugins[extractorSlot], Classifier: plugins[classifierSlot]},
-		scorer:     &scorer{db: m.db, crawlID: record.ID, slot: plugins[scorerSlot], savedAt: time.Now()},
+		scorer:     &scorer{db: m.db, crawlID: record.ID, slot: plugins[scorerSlot], strategy: scorerStrategy(settings), savedAt: time.Now()},
 		inFlight:   map[int64]*store.URL{},
 		clockStart: time.Now().Add(-record.Elapsed),
 		results:    make(chan visit), changes: make(chan func()), stopping: make(chan struct{}), done: make(chan struct{}),
@@ -75,6 +78,9 @@ func (m *Manager) newRun(record *store.Crawl, settings *furrowv1.CrawlSettings, 
 		return nil, err
 	}
 	r.articles = count(tallies, furrowv1.Reason_REASON_DELIVERED)
+	if r.revision, err = m.db.Revision(record.ID); err != nil {
+		return nil, err
+	}
 	if r.rules, err = frontier.LoadRules(m.db, record.ID, r.settings, &frontier.Traps{}); err != nil {
 		return nil, err
 	}
@@ -210,16 +216,18 @@ func (r *run) submit(ctx context.Context, c *change) (taken bool, err error) {
 }
 
 func (r *run) take(c *change) error {
-	taught := r.scorer.taught
+	successor := *r.scorer
 	if next := c.plugins[scorerSlot]; next != nil {
-		if err := r.scorer.handOver(r.ctx, next, c.newTopic()); err != nil {
+		if err := successor.handOver(r.ctx, next, scorerStrategy(c.to), c.newTopic()); err != nil {
 			return err
 		}
 	}
 	c.record = r.record
 	if err := c.save(r.db); err != nil {
-		r.scorer.taught = taught
 		return err
+	}
+	if r.scorer = &successor; c.newTopic() {
+		r.revision = nil
 	}
 	for i, next := range c.plugins {
 		if next != nil {

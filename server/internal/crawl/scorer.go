@@ -28,25 +28,24 @@ const (
 // new, through a restart, a crash or a swap, it first gets its saved state and
 // then the outcomes that came after.
 type scorer struct {
-	db      *store.Store
-	crawlID int64
-	slot    *pluginhost.Slot
+	db       *store.Store
+	crawlID  int64
+	slot     *pluginhost.Slot
+	strategy string
 	// taught is the process that knows every stored outcome.
 	taught  *pluginhost.Process
 	savedAt time.Time
 }
 
-// assess tells the scorer a settlement's outcome, and fills in its article's score and its links' priorities.
-func (s *scorer) assess(ctx context.Context, of *settlement) error {
-	var open []*store.URL
-	for _, u := range of.found.changed {
-		if u.Waiting() && u.Priority < seedPriority {
-			open = append(open, u)
-		}
+// assess tells the scorer a settlement's outcome, and fills in its article's score and the priorities of the open addresses.
+func (s *scorer) assess(ctx context.Context, of *settlement, open []*store.URL) error {
+	if of.outcome == nil && len(open) == 0 {
+		return nil
 	}
 	return s.slot.CallPrepared(ctx, s.prepare, func(ctx context.Context, p *pluginhost.Process) error {
 		if of.outcome != nil {
-			if _, err := p.Scorer.Learn(ctx, &pluginv1.LearnRequest{Outcomes: []*pluginv1.Outcome{of.outcome}}); err != nil {
+			reply, err := p.Scorer.Learn(ctx, &pluginv1.LearnRequest{Outcomes: []*pluginv1.Outcome{of.outcome}})
+			if of.addedTerms = reply.GetAddedTerms(); err != nil {
 				return err
 			}
 		}
@@ -99,7 +98,7 @@ func (s *scorer) prepare(ctx context.Context, p *pluginhost.Process) error {
 	if p == s.taught {
 		return nil
 	}
-	saved, err := s.db.ScorerState(s.crawlID, p.Info.GetName(), p.StateFormat)
+	saved, err := s.db.ScorerState(s.crawlID, s.stateName(p), p.StateFormat)
 	if err != nil {
 		return err
 	}
@@ -116,6 +115,11 @@ func (s *scorer) prepare(ctx context.Context, p *pluginhost.Process) error {
 	}
 	s.taught = p
 	return nil
+}
+
+// stateName keeps apart the states of one scorer's strategies.
+func (s *scorer) stateName(p *pluginhost.Process) string {
+	return p.Info.GetName() + "\n" + s.strategy
 }
 
 func (s *scorer) teach(ctx context.Context, p *pluginhost.Process, after int64) error {
@@ -138,12 +142,12 @@ func (s *scorer) teach(ctx context.Context, p *pluginhost.Process, after int64) 
 }
 
 // handOver readies the scorer that is about to take over. Under a new topic it starts from nothing.
-func (s *scorer) handOver(ctx context.Context, next *pluginhost.Slot, newTopic bool) error {
-	if newTopic {
+func (s *scorer) handOver(ctx context.Context, next *pluginhost.Slot, strategy string, newTopic bool) error {
+	_ = s.save(ctx) // only a shortcut for teaching
+	if s.strategy = strategy; newTopic {
 		s.taught = next.Process()
 		return nil
 	}
-	_ = s.save(ctx) // only a shortcut for teaching
 	return s.prepare(ctx, next.Process())
 }
 
@@ -168,5 +172,5 @@ func (s *scorer) save(ctx context.Context) error {
 	if reply == nil {
 		return nil
 	}
-	return s.db.Update(func(t *store.Tx) { t.SetScorerState(s.crawlID, p.Info.GetName(), p.StateFormat, reply.GetState()) })
+	return s.db.Update(func(t *store.Tx) { t.SetScorerState(s.crawlID, s.stateName(p), p.StateFormat, reply.GetState()) })
 }

@@ -20,6 +20,7 @@ func withDefaults(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	return merge(&furrowv1.CrawlSettings{
 		Topic:           defaultTopic,
 		Scope:           furrowv1.Scope_SCOPE_SEEDS,
+		Focus:           furrowv1.Focus_FOCUS_SOFT,
 		Delay:           durationpb.New(time.Second),
 		Timeout:         durationpb.New(30 * time.Second),
 		Concurrency:     new(int32(16)),

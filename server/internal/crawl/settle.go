@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -25,8 +26,10 @@ type settlement struct {
 	judged *store.Judged
 	// outcome is what the scorer is told, and nil while the address is still waiting.
 	outcome *pluginv1.Outcome
-	found   discovery
-	hold    *store.Hold
+	// addedTerms are set if the scorer wants the topic widened.
+	addedTerms map[string]float64
+	found      discovery
+	hold       *store.Hold
 }
 
 // settle decides what became of a leased address, and commits that with its article and its links.
@@ -58,7 +61,7 @@ func (r *run) settle(lease *frontier.Lease, result *harvest.Result) error {
 	if !entry.Waiting() {
 		s.outcome = outcomeOf(entry, result)
 	}
-	if err := r.scorer.assess(r.ctx, s); errors.Is(err, pluginhost.ErrPage) {
+	if err := r.scorer.assess(r.ctx, s, r.rank(entry, &s.found)); errors.Is(err, pluginhost.ErrPage) {
 		entry.Reason, entry.Detail = furrowv1.Reason_REASON_PLUGIN_FAILED, err.Error()
 		s = &settlement{entry: entry, hold: s.hold}
 	} else if err != nil {
@@ -91,7 +94,7 @@ func (r *run) judge(s *settlement, result *harvest.Result) error {
 	copied := slices.IndexFunc(lookalikes, func(o *store.Original) bool {
 		return (o.Relevant || !verdict.GetRelevant()) && story.Copies(&o.Story)
 	})
-	judged := &store.Judged{URLID: entry.ID, Page: result.Page, Story: story, Verdict: verdict, SeenAt: time.Now(), Plugins: result.Plugins}
+	judged := &store.Judged{URLID: entry.ID, Page: result.Page, Story: story, Verdict: verdict, SeenAt: time.Now(), Plugins: result.Plugins, TopicRevision: result.TopicRevision}
 	note := fmt.Sprintf("relevance %.2f", verdict.GetRelevance())
 	switch budget := r.rules.SiteBudget(entry.Address); {
 	case copied >= 0:
@@ -128,6 +131,9 @@ func outcomeOf(entry *store.URL, result *harvest.Result) *pluginv1.Outcome {
 		Relevance: result.Verdict.GetRelevance(),
 		Headline:  clip(result.Page.GetHeadline(), maxAnchorBytes),
 	}
+	if page := result.Page; page != nil {
+		outcome.Metadata = clip(strings.TrimSpace(strings.Join(append([]string{page.GetSummary(), page.GetSection()}, page.GetTags()...), "\n")), maxContextBytes)
+	}
 	if result.Story != nil {
 		outcome.Text = result.Page.GetText()
 	}
@@ -143,7 +149,14 @@ func (r *run) commit(s *settlement) error {
 	case furrowv1.Reason_REASON_DOWNLOAD:
 		site.Downloads = 1
 	}
+	revision := r.revision
+	if len(s.addedTerms) > 0 && !maps.Equal(s.addedTerms, revision.GetTerms()) {
+		revision = &pluginv1.TopicRevision{Number: revision.GetNumber() + 1, Terms: s.addedTerms}
+	}
 	err := r.db.Update(func(t *store.Tx) {
+		if revision != r.revision {
+			t.AddRevision(crawlID, revision)
+		}
 		t.SaveURL(crawlID, entry)
 		s.found.write(t, crawlID, entry)
 		var pageID int64
@@ -169,7 +182,7 @@ func (r *run) commit(s *settlement) error {
 		r.scorer.taught = nil // it knows of a page that the store does not
 		return err
 	}
-	if site.Articles > 0 {
+	if r.revision = revision; site.Articles > 0 {
 		r.articles++
 		r.rules.CountArticle(site.Name)
 	}

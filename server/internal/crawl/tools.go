@@ -65,6 +65,40 @@ func (m *Manager) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (
 	return verdict, err
 }
 
+// DraftTopic has a classifier write a topic file for some keywords.
+func (m *Manager) DraftTopic(ctx context.Context, req *furrowv1.DraftTopicRequest) (*furrowv1.DraftTopicResponse, error) {
+	settings, err := validate(&furrowv1.CrawlSettings{Name: req.GetName(), Seeds: req.GetSeeds(), Keywords: req.GetKeywords(), Classifier: &req.Classifier})
+	if err = cmp.Or(err, check(len(req.GetKeywords()) > 0, "keywords", "give at least one")); err != nil {
+		return nil, err
+	}
+	draft := &furrowv1.DraftTopicResponse{}
+	return draft, m.callShared(ctx, classifierSlot, settings, func(ctx context.Context, p *pluginhost.Process) error {
+		reply, err := p.Classifier.Draft(ctx, &pluginv1.DraftRequest{Name: settings.GetName(), Seeds: settings.GetSeeds()})
+		draft.TopicFile, draft.Notices = reply.GetTopicFile(), p.Topic.GetNotices()
+		return err
+	})
+}
+
+// leastExamples of each kind leave some to learn from while others are held out.
+const leastExamples = 3
+
+// TrainTopic has a classifier fit a topic to examples.
+func (m *Manager) TrainTopic(ctx context.Context, req *furrowv1.TrainTopicRequest) (training *furrowv1.Training, err error) {
+	settings, err := validate(&furrowv1.CrawlSettings{Topic: req.GetTopic(), TopicFile: req.GetTopicFile(), Keywords: req.GetKeywords(), Classifier: &req.Classifier})
+	enough := func(field string, examples []*furrowv1.Document) error {
+		return check(len(examples) >= leastExamples, field, "give at least %d examples, not %d", leastExamples, len(examples))
+	}
+	if err = cmp.Or(err, enough("good", req.GetGood()), enough("bad", req.GetBad())); err != nil {
+		return nil, err
+	}
+	err = m.callShared(ctx, classifierSlot, settings, func(ctx context.Context, p *pluginhost.Process) error {
+		reply, err := p.Classifier.Train(ctx, &pluginv1.TrainRequest{Good: req.GetGood(), Bad: req.GetBad(), FromScratch: !hasTopic(settings)})
+		training = reply.GetTraining()
+		return err
+	})
+	return training, err
+}
+
 func (m *Manager) callShared(ctx context.Context, slot int, settings *furrowv1.CrawlSettings, work func(context.Context, *pluginhost.Process) error) error {
 	spec, err := specOf(m.host, slot, settings)
 	if err != nil {

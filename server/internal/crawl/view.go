@@ -3,12 +3,14 @@ package crawl
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
+	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -112,6 +114,9 @@ func (m *Manager) Explain(record *store.Crawl, address weburl.URL) (*furrowv1.Ex
 		}
 	}
 	slices.Reverse(explanation.GetPath())
+	if known.Reason == furrowv1.Reason_REASON_REDIRECTED {
+		explanation.RedirectsTo = strings.TrimPrefix(known.Detail, harvest.RedirectPrefix)
+	}
 	explanation.ArticleId, err = m.db.ArticleAt(known.ID)
 	return explanation, err
 }

@@ -26,6 +26,8 @@ type Frontier struct {
 	// then while the crawl has other work, and are given up when it has none.
 	parked *queueHeap
 	leased int
+	// due holds, by priority, those of the resting and leased queues that are worth waiting for.
+	due *queueHeap
 	// announced holds the origins whose sitemaps have been handed out.
 	announced map[string]bool
 }
@@ -51,6 +53,8 @@ type queue struct {
 	// head is at least as good as the best address. It is checked against the store before use.
 	head   rank
 	wakeAt time.Time
+	// dueBy is when the wait for a queue in due ends.
+	dueBy time.Time
 
 	// file is the robots.txt that rules were taken from.
 	file  *robots.File
@@ -69,12 +73,12 @@ type queue struct {
 func Open(db *store.Store, gates *Gates, crawlID int64, rules *Rules) (*Frontier, error) {
 	f := &Frontier{
 		db: db, gates: gates, crawlID: crawlID, queues: map[string]*queue{}, announced: map[string]bool{},
-		ready: newQueueHeap(byPriority), resting: newQueueHeap(byWakeTime), parked: newQueueHeap(byWakeTime),
+		ready: newQueueHeap(byPriority), resting: newQueueHeap(byWakeTime), parked: newQueueHeap(byWakeTime), due: newQueueHeap(byPriority),
 	}
 	return f, f.Reload(rules)
 }
 
-// Reload takes new rules, and finds the addresses that were put in the store behind the frontier's back.
+// Reload takes new rules, and refreshes the queues.
 func (f *Frontier) Reload(rules *Rules) error {
 	f.rules = rules
 	f.gates.forget(f.crawlID)
@@ -84,6 +88,11 @@ func (f *Frontier) Reload(rules *Rules) error {
 	for q := f.resting.top(); q != nil; q = f.resting.top() { // and so may the delay
 		f.move(q, f.ready)
 	}
+	return f.Refresh()
+}
+
+// Refresh finds the addresses that were added or raised in the store without being offered.
+func (f *Frontier) Refresh() error {
 	for origin := ""; ; {
 		best, err := f.db.NextQueue(f.crawlID, origin)
 		if best == nil {
@@ -117,11 +126,12 @@ func (f *Frontier) Offer(u *store.URL) {
 func (f *Frontier) setHead(q *queue, head rank) {
 	q.head = head
 	f.ready.fix(q)
+	f.due.fix(q)
 }
 
 // move puts a queue into one heap, or into none.
 func (f *Frontier) move(q *queue, to *queueHeap) {
-	for _, from := range [...]*queueHeap{f.ready, f.resting, f.parked} {
+	for _, from := range [...]*queueHeap{f.ready, f.resting, f.parked, f.due} {
 		from.remove(q)
 	}
 	if to != nil {
@@ -153,6 +163,8 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 			delete(f.queues, q.origin)
 		case rankOf(best[0]) != q.head:
 			f.setHead(q, rankOf(best[0]))
+		case f.awaited(q, now) != nil:
+			return nil, f.wakeTime(f.due.top().dueBy), nil
 		default:
 			if lease := f.lease(q, best[0], now); lease != nil {
 				f.move(q, nil)
@@ -161,11 +173,12 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 				} else if !lease.Robots {
 					q.head = last()
 				}
+				f.expect(q, now.Add(f.rules.Delay(lease.Target)))
 				return lease, time.Time{}, nil
 			}
 		}
 	}
-	return nil, f.wakeTime(), nil
+	return nil, f.wakeTime(time.Time{}), nil
 }
 
 // pick returns the queue to try next, or nil.
@@ -176,11 +189,22 @@ func (f *Frontier) pick() *queue {
 	return f.ready.top()
 }
 
-func (f *Frontier) wakeTime() (wake time.Time) {
+// wakeTime is the earliest of wake, which may be zero, and the times at which a queue wakes.
+func (f *Frontier) wakeTime(wake time.Time) time.Time {
 	for _, q := range [...]*queue{f.resting.top(), f.parked.top()} {
 		if q != nil && (wake.IsZero() || q.wakeAt.Before(wake)) {
 			wake = q.wakeAt
 		}
 	}
 	return wake
+}
+
+// Leading lists the origins of up to n of the queues that are near the front.
+func (f *Frontier) Leading(n int) (origins []string) {
+	for _, h := range [...]*queueHeap{f.due, f.ready, f.resting} {
+		for _, q := range h.queues[:min(h.Len(), n-len(origins))] {
+			origins = append(origins, q.origin)
+		}
+	}
+	return origins
 }

@@ -93,7 +93,9 @@ func (f *Frontier) rest(q *queue, refused *refusal, delay time.Duration, now tim
 		f.move(q, f.parked)
 		return
 	}
-	f.move(q, f.resting)
+	if f.move(q, f.resting); !refused.held && refused.until.Sub(now) <= delay {
+		f.expect(q, refused.until)
+	}
 }
 
 // Release opens the lease's host to the next request of any crawl. It is called

@@ -145,8 +145,20 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		return Refusal{Reason: furrowv1.Reason_REASON_OUT_OF_SCOPE}
 	case s.MaxDepth != nil && u.Depth() > s.GetMaxDepth():
 		return Refusal{furrowv1.Reason_REASON_TOO_DEEP, fmt.Sprintf("%d links from a seed", u.Depth())}
+	case r.strays(u.Candidate.GetHopsSinceHit()):
+		return Refusal{furrowv1.Reason_REASON_OUT_OF_FOCUS, fmt.Sprintf("off-topic pages in a row on the way to it: %d", u.Candidate.GetHopsSinceHit())}
 	}
 	return cmp.Or(r.patterns(u), r.Age(u.Published), r.entryAge(u.Candidate.GetSightings()), r.SiteBudget(u.Address), r.Traps.check(u.Address))
+}
+
+// maxTunnel is how many off-topic pages in a row a soft focus goes through.
+const maxTunnel = 5
+
+func (r *Rules) strays(hops int32) bool {
+	if r.settings.GetFocus() == furrowv1.Focus_FOCUS_HARD {
+		return hops > 0
+	}
+	return hops > maxTunnel && !ByGraph(r.settings.GetStrategy())
 }
 
 func (r *Rules) patterns(u *store.URL) Refusal {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/pluginhost"
@@ -21,6 +22,9 @@ import (
 
 // maxRetryAfter bounds what a site can ask, since a mistake would otherwise last for ever.
 const maxRetryAfter = 24 * time.Hour
+
+// RedirectPrefix stands before the target in the detail of a redirect.
+const RedirectPrefix = "to "
 
 // Harvester does the work for one crawl.
 type Harvester struct {
@@ -44,6 +48,8 @@ type Job struct {
 	Purpose  Purpose
 	Cookies  []*http.Cookie
 	Settings *furrowv1.CrawlSettings
+	// Revision is nil until the topic has been widened.
+	Revision *pluginv1.TopicRevision
 }
 
 // Answer is what one request brought.
@@ -134,7 +140,7 @@ func (a *Answer) redirectTo(from weburl.URL, location string) {
 		a.Reason, a.Detail = furrowv1.Reason_REASON_BAD_REDIRECT, fmt.Sprintf("redirects to %.200q: %v", location, err)
 		return
 	}
-	a.Reason, a.Detail, a.Redirect = furrowv1.Reason_REASON_REDIRECTED, "to "+target.Normalize().String(), target
+	a.Reason, a.Detail, a.Redirect = furrowv1.Reason_REASON_REDIRECTED, RedirectPrefix+target.Normalize().String(), target
 }
 
 // retryAfter reads seconds or a date. A date is held against the server's own clock, which may be off.

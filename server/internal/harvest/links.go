@@ -53,3 +53,15 @@ func (r *Result) readFeed(job Job, doc feed.Document) {
 	r.Page = &furrowv1.Page{Url: job.URL.Normalize().String(), Kind: furrowv1.PageKind_PAGE_KIND_LISTING, Headline: doc.Title}
 	r.Links = ResolveLinks(job.URL, "", links)
 }
+
+// linkText joins the words of the first links in a page's content.
+func linkText(links []Link) string {
+	const maxBytes = 8 << 10
+	var text strings.Builder
+	for _, link := range links {
+		if link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_CONTENT && text.Len() < maxBytes {
+			text.WriteString("\n" + link.GetAnchor() + " " + link.GetContext())
+		}
+	}
+	return text.String()
+}

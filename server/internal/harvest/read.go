@@ -22,9 +22,11 @@ type Result struct {
 	// Page is nil if there was nothing to extract. Its links are in Links.
 	Page  *furrowv1.Page
 	Links []Link
-	// Verdict is set for an article, and Story for one that may be kept.
-	Verdict *furrowv1.Verdict
-	Story   *dedup.Story
+	// Verdict is set for every page but a feed, under that revision of the topic.
+	Verdict       *furrowv1.Verdict
+	TopicRevision int32
+	// Story is set for an article that may be kept.
+	Story *dedup.Story
 	// DatedByURL is true if the page's date is only that in its address, which a feed's date goes before.
 	DatedByURL bool
 	// Plugins are those that produced Page and Verdict.
@@ -91,7 +93,6 @@ func (h *Harvester) readPage(ctx context.Context, job Job, body []byte, result *
 		if result.Reason = furrowv1.Reason_REASON_NOT_ARTICLE; page.GetNeedsJavascript() {
 			result.Detail = "it needs JavaScript to show its content"
 		}
-		return nil
 	case asks.NoIndex:
 		result.Reason = furrowv1.Reason_REASON_NOINDEX
 	default:
@@ -101,8 +102,15 @@ func (h *Harvester) readPage(ctx context.Context, job Job, body []byte, result *
 }
 
 func (h *Harvester) classify(ctx context.Context, job Job, result *Result) error {
+	request := &pluginv1.ClassifyRequest{Document: DocumentOf(result.Page), Revision: job.Revision}
+	if result.Page.GetKind() == furrowv1.PageKind_PAGE_KIND_ARTICLE {
+		request.ProcessedText = job.Settings.GetProcessedText()
+	} else { // a page without a story is as relevant as what it points to
+		request.Document.Text += linkText(result.Links)
+	}
+	result.TopicRevision = job.Revision.GetNumber()
 	return h.Classifier.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
-		reply, err := p.Classifier.Classify(ctx, &pluginv1.ClassifyRequest{Document: DocumentOf(result.Page), ProcessedText: job.Settings.GetProcessedText()})
+		reply, err := p.Classifier.Classify(ctx, request)
 		if err == nil {
 			result.Verdict, result.Plugins = cmp.Or(reply.GetVerdict(), &furrowv1.Verdict{}), append(result.Plugins, p.Info)
 			result.Verdict.Relevance = Unit(result.Verdict.GetRelevance())

@@ -64,7 +64,7 @@ func (p *pool) giveBack(entry *pooled) {
 
 // Equal reports whether two specs give the same plugin with the same topic.
 func (s Spec) Equal(other Spec) bool {
-	return s.Kind == other.Kind && s.Path == other.Path && proto.Equal(s.Topic, other.Topic)
+	return s.Kind == other.Kind && s.Path == other.Path && s.Strategy == other.Strategy && proto.Equal(s.Topic, other.Topic)
 }
 
 // Close stops the shared plugins.

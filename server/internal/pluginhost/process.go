@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,12 +36,22 @@ var (
 	ErrPage = errors.New("set aside")
 )
 
+// StrategyError means that the scorer does not offer the strategy.
+type StrategyError struct {
+	Offered []string
+}
+
+func (e *StrategyError) Error() string {
+	return "the scorer offers only these strategies: " + strings.Join(e.Offered, ", ")
+}
+
 const handshakeTimeout = 10 * time.Second
 
 // Process is one running plugin. Only the client of its own kind will answer.
 type Process struct {
 	Info        *furrowv1.PluginInfo
 	StateFormat string
+	Strategies  []string
 	// Topic is what the plugin said of the topic that it was configured with.
 	Topic *pluginv1.ConfigureResponse
 
@@ -102,12 +113,15 @@ func (p *Process) handshake(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
 	reply, err := p.common.Describe(ctx, &pluginv1.DescribeRequest{})
-	p.Info, p.StateFormat = reply.GetInfo(), reply.GetStateFormat()
+	p.Info, p.StateFormat, p.Strategies = reply.GetInfo(), reply.GetStateFormat(), reply.GetStrategies()
 	return err
 }
 
-func (p *Process) configure(ctx context.Context, topic *pluginv1.Topic) (err error) {
-	p.Topic, err = p.common.Configure(ctx, &pluginv1.ConfigureRequest{Topic: topic})
+func (p *Process) configure(ctx context.Context, spec Spec) (err error) {
+	if spec.Strategy != "" && !slices.Contains(p.Strategies, spec.Strategy) {
+		return &StrategyError{Offered: p.Strategies}
+	}
+	p.Topic, err = p.common.Configure(ctx, &pluginv1.ConfigureRequest{Topic: spec.Topic, Strategy: spec.Strategy})
 	switch status.Code(err) {
 	case codes.OK:
 		return nil

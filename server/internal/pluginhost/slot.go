@@ -25,6 +25,8 @@ type Spec struct {
 	Kind  furrowv1.PluginKind
 	Path  string
 	Topic *pluginv1.Topic
+	// Strategy is for a scorer.
+	Strategy string
 }
 
 // Slot keeps one plugin serving through its crashes, hangs and replacements.
@@ -80,7 +82,7 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 	} else {
 		ctx, cancel := context.WithTimeout(ctx, max(s.timeout, handshakeTimeout))
 		defer cancel()
-		err = process.configure(ctx, s.spec.Topic)
+		err = process.configure(ctx, s.spec)
 	}
 	if err != nil {
 		process.kill()

@@ -53,5 +53,19 @@ const selectLastOutcome = `SELECT coalesce(max(id), 0) FROM outcomes WHERE crawl
 // ForgetLessons sets aside what was learnt so far, because it was about another topic.
 func (t *Tx) ForgetLessons(crawlID int64) {
 	t.exec(`DELETE FROM scorer_states WHERE crawl_id = ?`, crawlID)
+	t.exec(`DELETE FROM revisions WHERE crawl_id = ?`, crawlID)
 	t.exec(`UPDATE crawls SET teach_after = (`+selectLastOutcome+`) WHERE id = ?1`, crawlID)
+}
+
+// Revision returns the latest revision of a crawl's topic, or nil.
+func (s *Store) Revision(crawlID int64) (*pluginv1.TopicRevision, error) {
+	return first(collect(s.readers, func(row scanner) (*pluginv1.TopicRevision, error) {
+		revision := &pluginv1.TopicRevision{}
+		return revision, row.Scan(blob{revision})
+	}, `SELECT revision FROM revisions WHERE crawl_id = ? ORDER BY number DESC LIMIT 1`, crawlID))
+}
+
+// AddRevision stores a revision of a crawl's topic.
+func (t *Tx) AddRevision(crawlID int64, revision *pluginv1.TopicRevision) {
+	t.exec(`INSERT INTO revisions VALUES (?, ?, ?)`, crawlID, revision.GetNumber(), blob{revision})
 }

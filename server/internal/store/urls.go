@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
+	"math"
 	"strings"
 	"time"
 
@@ -20,6 +22,8 @@ type URL struct {
 	Reason   furrowv1.Reason
 	Detail   string
 	Priority float64
+	// Credit is what the page's links pass on under the strategies that go by the graph.
+	Credit float64
 	// Attempts counts the requests that failed for a passing cause.
 	Attempts int
 	// Published is the date of the article that was found there, if any.
@@ -39,13 +43,13 @@ func (u *URL) Depth() int32 { return u.Candidate.GetDepth() }
 // Waiting reports whether the address is in the frontier.
 func (u *URL) Waiting() bool { return u.Reason == furrowv1.Reason_REASON_WAITING }
 
-const selectURLs = `SELECT id, origin, path, depth, parent_id, reason, detail, priority, attempts, published_at, evidence FROM urls `
+const selectURLs = `SELECT id, origin, path, depth, parent_id, reason, detail, priority, credit, attempts, published_at, evidence FROM urls `
 
 func scanURL(row scanner) (*URL, error) {
 	u := &URL{Candidate: &pluginv1.Candidate{}}
 	var origin, path string
 	var depth int32
-	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, &u.Priority, &u.Attempts, instant{&u.Published}, blob{u.Candidate})
+	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, &u.Priority, &u.Credit, &u.Attempts, instant{&u.Published}, blob{u.Candidate})
 	u.Address.Scheme, u.Address.Host, _ = strings.Cut(origin, "://")
 	query := strings.IndexByte(path+"?", '?')
 	u.Address.Path, u.Address.Query = path[:query], path[query:]
@@ -58,14 +62,19 @@ func (t *Tx) SaveURL(crawlID int64, u *URL) {
 	url, depth := u.Candidate.GetUrl(), u.Depth()
 	u.Candidate.Url, u.Candidate.Depth = "", 0 // they have columns of their own
 	defer func() { u.Candidate.Url, u.Candidate.Depth = url, depth }()
-	fields := []any{depth, u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), u.Priority, u.Attempts, instant{&u.Published}, blob{u.Candidate}}
+	fields := []any{depth, u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), u.Priority, u.Credit, u.Attempts, instant{&u.Published}, blob{u.Candidate}}
 	if u.ID != 0 {
-		t.exec(`UPDATE urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, priority = ?, attempts = ?, published_at = ?, evidence = ? WHERE id = ?`,
+		t.exec(`UPDATE urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, priority = ?, credit = ?, attempts = ?, published_at = ?, evidence = ? WHERE id = ?`,
 			append(fields, u.ID)...)
 		return
 	}
-	u.ID = t.exec(`INSERT INTO urls (depth, parent_id, reason, detail, priority, attempts, published_at, evidence, crawl_id, origin, path)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(fields, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query)...)
+	u.ID = t.exec(`INSERT INTO urls (depth, parent_id, reason, detail, priority, credit, attempts, published_at, evidence, crawl_id, origin, path)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(fields, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query)...)
+}
+
+// SetPriority updates that alone.
+func (t *Tx) SetPriority(u *URL) {
+	t.exec(`UPDATE urls SET priority = ? WHERE id = ?`, u.Priority, u.ID)
 }
 
 // FindURL returns a crawl's record of an address, or nil.
@@ -96,6 +105,17 @@ func (s *Store) URLsAfter(crawlID, after int64, reasons []furrowv1.Reason, limit
 		WHERE id > ? AND crawl_id = ? AND reason IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?`, after, crawlID, jsonList(reasons), limit)
 }
 
+// WaitingAmong lists a crawl's waiting addresses among the next count rows of
+// any crawl after an id. It also returns the id to go on from, which wraps round.
+func (s *Store) WaitingAmong(crawlID, after int64, count int) (waiting []*URL, next int64, err error) {
+	next, err = first(collect(s.writer, scanValue[int64], `SELECT id FROM urls WHERE id > ? ORDER BY id LIMIT 1 OFFSET ?`, after, count-1))
+	if err == nil {
+		waiting, err = collect(s.writer, scanURL, selectURLs+`NOT INDEXED WHERE id > ? AND id <= ? AND crawl_id = ? AND reason = 1`,
+			after, cmp.Or(next, math.MaxInt64), crawlID)
+	}
+	return waiting, next, err
+}
+
 // BestWaiting lists the first waiting addresses of an origin, in the order in which to fetch them.
 func (s *Store) BestWaiting(crawlID int64, origin string, limit int) ([]*URL, error) {
 	return collect(s.writer, scanURL, selectURLs+`INDEXED BY urls_waiting
@@ -115,16 +135,6 @@ func (t *Tx) Reopen(crawlID int64, reasons []furrowv1.Reason) {
 	if args := []any{crawlID, jsonList(reasons)}; t.find(`SELECT 1 FROM tallies WHERE count > 0 AND`+matching, args, new(int)) {
 		t.exec(`UPDATE urls SET reason = 1, detail = '', attempts = 0 WHERE`+matching, args...)
 	}
-}
-
-// SetLinks records the addresses that a page links to.
-func (t *Tx) SetLinks(urlID int64, targets []int64) {
-	t.exec(`INSERT OR REPLACE INTO links VALUES (?, ?)`, urlID, idList(targets))
-}
-
-// Links returns the ids of the addresses that a page links to.
-func (s *Store) Links(urlID int64) ([]int64, error) {
-	return first(collect(s.writer, scanValue[idList], `SELECT targets FROM links WHERE url_id = ?`, urlID))
 }
 
 // jsonList passes a list of numbers as one parameter, for json_each.

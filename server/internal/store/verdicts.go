@@ -22,10 +22,11 @@ type Judged struct {
 	Story   *dedup.Story
 	Verdict *furrowv1.Verdict
 	// DuplicateOf is the id of the original, or zero.
-	DuplicateOf int64
-	Score       []*furrowv1.ScorePart
-	SeenAt      time.Time
-	Plugins     []*furrowv1.PluginInfo
+	DuplicateOf   int64
+	Score         []*furrowv1.ScorePart
+	SeenAt        time.Time
+	Plugins       []*furrowv1.PluginInfo
+	TopicRevision int32
 }
 
 // AddJudged stores an article, and puts it on the stream if it is relevant. It returns the id of the page.
@@ -38,6 +39,7 @@ func (t *Tx) AddJudged(crawlID int64, j *Judged) (pageID int64) {
 		ScoreBreakdown:     j.Score,
 		ScoredAt:           timestamp(j.SeenAt),
 		Plugins:            j.Plugins,
+		TopicRevision:      j.TopicRevision,
 		PublishedTimeKnown: j.Page.GetPublishedTimeKnown(), // the date may be that of this crawl's feed
 	}
 	fingerprint, err := j.Story.MarshalBinary()

@@ -27,6 +27,8 @@ type ClassifyRequest struct {
 	Document *v1.Document           `protobuf:"bytes,1,opt,name=document,proto3" json:"document,omitempty"`
 	// Whether the verdict should carry processed_text.
 	ProcessedText bool `protobuf:"varint,2,opt,name=processed_text,json=processedText,proto3" json:"processed_text,omitempty"`
+	// Unset until the topic has been widened.
+	Revision      *TopicRevision `protobuf:"bytes,3,opt,name=revision,proto3" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -75,6 +77,13 @@ func (x *ClassifyRequest) GetProcessedText() bool {
 	return false
 }
 
+func (x *ClassifyRequest) GetRevision() *TopicRevision {
+	if x != nil {
+		return x.Revision
+	}
+	return nil
+}
+
 type ClassifyResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Verdict       *v1.Verdict            `protobuf:"bytes,1,opt,name=verdict,proto3" json:"verdict,omitempty"`
@@ -119,18 +128,235 @@ func (x *ClassifyResponse) GetVerdict() *v1.Verdict {
 	return nil
 }
 
+type DraftRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Optional.
+	Name          string   `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Seeds         []string `protobuf:"bytes,2,rep,name=seeds,proto3" json:"seeds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DraftRequest) Reset() {
+	*x = DraftRequest{}
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DraftRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DraftRequest) ProtoMessage() {}
+
+func (x *DraftRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DraftRequest.ProtoReflect.Descriptor instead.
+func (*DraftRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *DraftRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *DraftRequest) GetSeeds() []string {
+	if x != nil {
+		return x.Seeds
+	}
+	return nil
+}
+
+type DraftResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	TopicFile     string                 `protobuf:"bytes,1,opt,name=topic_file,json=topicFile,proto3" json:"topic_file,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DraftResponse) Reset() {
+	*x = DraftResponse{}
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DraftResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DraftResponse) ProtoMessage() {}
+
+func (x *DraftResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DraftResponse.ProtoReflect.Descriptor instead.
+func (*DraftResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *DraftResponse) GetTopicFile() string {
+	if x != nil {
+		return x.TopicFile
+	}
+	return ""
+}
+
+type TrainRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Good  []*v1.Document         `protobuf:"bytes,1,rep,name=good,proto3" json:"good,omitempty"`
+	Bad   []*v1.Document         `protobuf:"bytes,2,rep,name=bad,proto3" json:"bad,omitempty"`
+	// True if the user gave no topic, so that the configured one is to be left out.
+	FromScratch   bool `protobuf:"varint,3,opt,name=from_scratch,json=fromScratch,proto3" json:"from_scratch,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TrainRequest) Reset() {
+	*x = TrainRequest{}
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TrainRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TrainRequest) ProtoMessage() {}
+
+func (x *TrainRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TrainRequest.ProtoReflect.Descriptor instead.
+func (*TrainRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *TrainRequest) GetGood() []*v1.Document {
+	if x != nil {
+		return x.Good
+	}
+	return nil
+}
+
+func (x *TrainRequest) GetBad() []*v1.Document {
+	if x != nil {
+		return x.Bad
+	}
+	return nil
+}
+
+func (x *TrainRequest) GetFromScratch() bool {
+	if x != nil {
+		return x.FromScratch
+	}
+	return false
+}
+
+type TrainResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Training      *v1.Training           `protobuf:"bytes,1,opt,name=training,proto3" json:"training,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TrainResponse) Reset() {
+	*x = TrainResponse{}
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TrainResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TrainResponse) ProtoMessage() {}
+
+func (x *TrainResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TrainResponse.ProtoReflect.Descriptor instead.
+func (*TrainResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *TrainResponse) GetTraining() *v1.Training {
+	if x != nil {
+		return x.Training
+	}
+	return nil
+}
+
 var File_furrow_plugin_v1_classifier_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_classifier_proto_rawDesc = "" +
 	"\n" +
-	"!furrow/plugin/v1/classifier.proto\x12\x10furrow.plugin.v1\x1a\x14furrow/v1/page.proto\"i\n" +
+	"!furrow/plugin/v1/classifier.proto\x12\x10furrow.plugin.v1\x1a\x1dfurrow/plugin/v1/plugin.proto\x1a\x14furrow/v1/page.proto\"\xa6\x01\n" +
 	"\x0fClassifyRequest\x12/\n" +
 	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12%\n" +
-	"\x0eprocessed_text\x18\x02 \x01(\bR\rprocessedText\"@\n" +
+	"\x0eprocessed_text\x18\x02 \x01(\bR\rprocessedText\x12;\n" +
+	"\brevision\x18\x03 \x01(\v2\x1f.furrow.plugin.v1.TopicRevisionR\brevision\"@\n" +
 	"\x10ClassifyResponse\x12,\n" +
-	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict2f\n" +
+	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\"8\n" +
+	"\fDraftRequest\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05seeds\x18\x02 \x03(\tR\x05seeds\".\n" +
+	"\rDraftResponse\x12\x1d\n" +
+	"\n" +
+	"topic_file\x18\x01 \x01(\tR\ttopicFile\"\x81\x01\n" +
+	"\fTrainRequest\x12'\n" +
+	"\x04good\x18\x01 \x03(\v2\x13.furrow.v1.DocumentR\x04good\x12%\n" +
+	"\x03bad\x18\x02 \x03(\v2\x13.furrow.v1.DocumentR\x03bad\x12!\n" +
+	"\ffrom_scratch\x18\x03 \x01(\bR\vfromScratch\"@\n" +
+	"\rTrainResponse\x12/\n" +
+	"\btraining\x18\x01 \x01(\v2\x13.furrow.v1.TrainingR\btraining2\xfa\x01\n" +
 	"\x11ClassifierService\x12Q\n" +
-	"\bClassify\x12!.furrow.plugin.v1.ClassifyRequest\x1a\".furrow.plugin.v1.ClassifyResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
+	"\bClassify\x12!.furrow.plugin.v1.ClassifyRequest\x1a\".furrow.plugin.v1.ClassifyResponse\x12H\n" +
+	"\x05Draft\x12\x1e.furrow.plugin.v1.DraftRequest\x1a\x1f.furrow.plugin.v1.DraftResponse\x12H\n" +
+	"\x05Train\x12\x1e.furrow.plugin.v1.TrainRequest\x1a\x1f.furrow.plugin.v1.TrainResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
 
 var (
 	file_furrow_plugin_v1_classifier_proto_rawDescOnce sync.Once
@@ -144,23 +370,37 @@ func file_furrow_plugin_v1_classifier_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_classifier_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_classifier_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_furrow_plugin_v1_classifier_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_furrow_plugin_v1_classifier_proto_goTypes = []any{
 	(*ClassifyRequest)(nil),  // 0: furrow.plugin.v1.ClassifyRequest
 	(*ClassifyResponse)(nil), // 1: furrow.plugin.v1.ClassifyResponse
-	(*v1.Document)(nil),      // 2: furrow.v1.Document
-	(*v1.Verdict)(nil),       // 3: furrow.v1.Verdict
+	(*DraftRequest)(nil),     // 2: furrow.plugin.v1.DraftRequest
+	(*DraftResponse)(nil),    // 3: furrow.plugin.v1.DraftResponse
+	(*TrainRequest)(nil),     // 4: furrow.plugin.v1.TrainRequest
+	(*TrainResponse)(nil),    // 5: furrow.plugin.v1.TrainResponse
+	(*v1.Document)(nil),      // 6: furrow.v1.Document
+	(*TopicRevision)(nil),    // 7: furrow.plugin.v1.TopicRevision
+	(*v1.Verdict)(nil),       // 8: furrow.v1.Verdict
+	(*v1.Training)(nil),      // 9: furrow.v1.Training
 }
 var file_furrow_plugin_v1_classifier_proto_depIdxs = []int32{
-	2, // 0: furrow.plugin.v1.ClassifyRequest.document:type_name -> furrow.v1.Document
-	3, // 1: furrow.plugin.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	0, // 2: furrow.plugin.v1.ClassifierService.Classify:input_type -> furrow.plugin.v1.ClassifyRequest
-	1, // 3: furrow.plugin.v1.ClassifierService.Classify:output_type -> furrow.plugin.v1.ClassifyResponse
-	3, // [3:4] is the sub-list for method output_type
-	2, // [2:3] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	6, // 0: furrow.plugin.v1.ClassifyRequest.document:type_name -> furrow.v1.Document
+	7, // 1: furrow.plugin.v1.ClassifyRequest.revision:type_name -> furrow.plugin.v1.TopicRevision
+	8, // 2: furrow.plugin.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	6, // 3: furrow.plugin.v1.TrainRequest.good:type_name -> furrow.v1.Document
+	6, // 4: furrow.plugin.v1.TrainRequest.bad:type_name -> furrow.v1.Document
+	9, // 5: furrow.plugin.v1.TrainResponse.training:type_name -> furrow.v1.Training
+	0, // 6: furrow.plugin.v1.ClassifierService.Classify:input_type -> furrow.plugin.v1.ClassifyRequest
+	2, // 7: furrow.plugin.v1.ClassifierService.Draft:input_type -> furrow.plugin.v1.DraftRequest
+	4, // 8: furrow.plugin.v1.ClassifierService.Train:input_type -> furrow.plugin.v1.TrainRequest
+	1, // 9: furrow.plugin.v1.ClassifierService.Classify:output_type -> furrow.plugin.v1.ClassifyResponse
+	3, // 10: furrow.plugin.v1.ClassifierService.Draft:output_type -> furrow.plugin.v1.DraftResponse
+	5, // 11: furrow.plugin.v1.ClassifierService.Train:output_type -> furrow.plugin.v1.TrainResponse
+	9, // [9:12] is the sub-list for method output_type
+	6, // [6:9] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_classifier_proto_init() }
@@ -168,13 +408,14 @@ func file_furrow_plugin_v1_classifier_proto_init() {
 	if File_furrow_plugin_v1_classifier_proto != nil {
 		return
 	}
+	file_furrow_plugin_v1_plugin_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_classifier_proto_rawDesc), len(file_furrow_plugin_v1_classifier_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

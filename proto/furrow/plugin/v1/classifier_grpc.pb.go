@@ -20,6 +20,8 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	ClassifierService_Classify_FullMethodName = "/furrow.plugin.v1.ClassifierService/Classify"
+	ClassifierService_Draft_FullMethodName    = "/furrow.plugin.v1.ClassifierService/Draft"
+	ClassifierService_Train_FullMethodName    = "/furrow.plugin.v1.ClassifierService/Train"
 )
 
 // ClassifierServiceClient is the client API for ClassifierService service.
@@ -29,6 +31,10 @@ const (
 // ClassifierService judges texts against the topic. It is pure, and is called concurrently.
 type ClassifierServiceClient interface {
 	Classify(ctx context.Context, in *ClassifyRequest, opts ...grpc.CallOption) (*ClassifyResponse, error)
+	// Optional: writes the configured topic as a topic file.
+	Draft(ctx context.Context, in *DraftRequest, opts ...grpc.CallOption) (*DraftResponse, error)
+	// Optional: fits the configured topic to examples.
+	Train(ctx context.Context, in *TrainRequest, opts ...grpc.CallOption) (*TrainResponse, error)
 }
 
 type classifierServiceClient struct {
@@ -49,6 +55,26 @@ func (c *classifierServiceClient) Classify(ctx context.Context, in *ClassifyRequ
 	return out, nil
 }
 
+func (c *classifierServiceClient) Draft(ctx context.Context, in *DraftRequest, opts ...grpc.CallOption) (*DraftResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DraftResponse)
+	err := c.cc.Invoke(ctx, ClassifierService_Draft_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *classifierServiceClient) Train(ctx context.Context, in *TrainRequest, opts ...grpc.CallOption) (*TrainResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(TrainResponse)
+	err := c.cc.Invoke(ctx, ClassifierService_Train_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // ClassifierServiceServer is the server API for ClassifierService service.
 // All implementations must embed UnimplementedClassifierServiceServer
 // for forward compatibility.
@@ -56,6 +82,10 @@ func (c *classifierServiceClient) Classify(ctx context.Context, in *ClassifyRequ
 // ClassifierService judges texts against the topic. It is pure, and is called concurrently.
 type ClassifierServiceServer interface {
 	Classify(context.Context, *ClassifyRequest) (*ClassifyResponse, error)
+	// Optional: writes the configured topic as a topic file.
+	Draft(context.Context, *DraftRequest) (*DraftResponse, error)
+	// Optional: fits the configured topic to examples.
+	Train(context.Context, *TrainRequest) (*TrainResponse, error)
 	mustEmbedUnimplementedClassifierServiceServer()
 }
 
@@ -68,6 +98,12 @@ type UnimplementedClassifierServiceServer struct{}
 
 func (UnimplementedClassifierServiceServer) Classify(context.Context, *ClassifyRequest) (*ClassifyResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Classify not implemented")
+}
+func (UnimplementedClassifierServiceServer) Draft(context.Context, *DraftRequest) (*DraftResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Draft not implemented")
+}
+func (UnimplementedClassifierServiceServer) Train(context.Context, *TrainRequest) (*TrainResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Train not implemented")
 }
 func (UnimplementedClassifierServiceServer) mustEmbedUnimplementedClassifierServiceServer() {}
 func (UnimplementedClassifierServiceServer) testEmbeddedByValue()                           {}
@@ -108,6 +144,42 @@ func _ClassifierService_Classify_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ClassifierService_Draft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DraftRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ClassifierServiceServer).Draft(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ClassifierService_Draft_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ClassifierServiceServer).Draft(ctx, req.(*DraftRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ClassifierService_Train_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(TrainRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ClassifierServiceServer).Train(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ClassifierService_Train_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ClassifierServiceServer).Train(ctx, req.(*TrainRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // ClassifierService_ServiceDesc is the grpc.ServiceDesc for ClassifierService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -118,6 +190,14 @@ var ClassifierService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Classify",
 			Handler:    _ClassifierService_Classify_Handler,
+		},
+		{
+			MethodName: "Draft",
+			Handler:    _ClassifierService_Draft_Handler,
+		},
+		{
+			MethodName: "Train",
+			Handler:    _ClassifierService_Train_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -63,7 +63,9 @@ type DescribeResponse struct {
 	Info  *v1.PluginInfo         `protobuf:"bytes,1,opt,name=info,proto3" json:"info,omitempty"`
 	// A scorer's name for the layout of its saved state. State is handed back only
 	// to a scorer with the same name and state_format.
-	StateFormat   string `protobuf:"bytes,2,opt,name=state_format,json=stateFormat,proto3" json:"state_format,omitempty"`
+	StateFormat string `protobuf:"bytes,2,opt,name=state_format,json=stateFormat,proto3" json:"state_format,omitempty"`
+	// The strategies that a scorer offers.
+	Strategies    []string `protobuf:"bytes,3,rep,name=strategies,proto3" json:"strategies,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -110,6 +112,13 @@ func (x *DescribeResponse) GetStateFormat() string {
 		return x.StateFormat
 	}
 	return ""
+}
+
+func (x *DescribeResponse) GetStrategies() []string {
+	if x != nil {
+		return x.Strategies
+	}
+	return nil
 }
 
 // Topic is what the user asked for. Exactly one field is set.
@@ -176,8 +185,10 @@ func (x *Topic) GetKeywords() []string {
 }
 
 type ConfigureRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Topic         *Topic                 `protobuf:"bytes,1,opt,name=topic,proto3" json:"topic,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Topic *Topic                 `protobuf:"bytes,1,opt,name=topic,proto3" json:"topic,omitempty"`
+	// For a scorer: the strategy that the user chose. Empty for the scorer's default.
+	Strategy      string `protobuf:"bytes,2,opt,name=strategy,proto3" json:"strategy,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -219,18 +230,84 @@ func (x *ConfigureRequest) GetTopic() *Topic {
 	return nil
 }
 
+func (x *ConfigureRequest) GetStrategy() string {
+	if x != nil {
+		return x.Strategy
+	}
+	return ""
+}
+
+// TopicRevision is what a scorer has added to the topic in the course of a crawl.
+type TopicRevision struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Counts from 1. The coordinator gives the numbers.
+	Number int32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	// All of the added terms with their weights, on the scale of a topic file.
+	Terms         map[string]float64 `protobuf:"bytes,2,rep,name=terms,proto3" json:"terms,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TopicRevision) Reset() {
+	*x = TopicRevision{}
+	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TopicRevision) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TopicRevision) ProtoMessage() {}
+
+func (x *TopicRevision) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TopicRevision.ProtoReflect.Descriptor instead.
+func (*TopicRevision) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_plugin_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *TopicRevision) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *TopicRevision) GetTerms() map[string]float64 {
+	if x != nil {
+		return x.Terms
+	}
+	return nil
+}
+
 // ConfigureResponse tells the coordinator about the topic. A plugin may leave it empty.
 type ConfigureResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	TopicName     string                 `protobuf:"bytes,1,opt,name=topic_name,json=topicName,proto3" json:"topic_name,omitempty"`
-	Seeds         []string               `protobuf:"bytes,2,rep,name=seeds,proto3" json:"seeds,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	TopicName string                 `protobuf:"bytes,1,opt,name=topic_name,json=topicName,proto3" json:"topic_name,omitempty"`
+	Seeds     []string               `protobuf:"bytes,2,rep,name=seeds,proto3" json:"seeds,omitempty"`
+	// The terms to search for, the best first.
+	SearchTerms []string `protobuf:"bytes,3,rep,name=search_terms,json=searchTerms,proto3" json:"search_terms,omitempty"`
+	// Anything to tell the user when a crawl is created.
+	Notices       []string `protobuf:"bytes,4,rep,name=notices,proto3" json:"notices,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ConfigureResponse) Reset() {
 	*x = ConfigureResponse{}
-	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[4]
+	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -242,7 +319,7 @@ func (x *ConfigureResponse) String() string {
 func (*ConfigureResponse) ProtoMessage() {}
 
 func (x *ConfigureResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[4]
+	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -255,7 +332,7 @@ func (x *ConfigureResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfigureResponse.ProtoReflect.Descriptor instead.
 func (*ConfigureResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_plugin_proto_rawDescGZIP(), []int{4}
+	return file_furrow_plugin_v1_plugin_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ConfigureResponse) GetTopicName() string {
@@ -272,25 +349,52 @@ func (x *ConfigureResponse) GetSeeds() []string {
 	return nil
 }
 
+func (x *ConfigureResponse) GetSearchTerms() []string {
+	if x != nil {
+		return x.SearchTerms
+	}
+	return nil
+}
+
+func (x *ConfigureResponse) GetNotices() []string {
+	if x != nil {
+		return x.Notices
+	}
+	return nil
+}
+
 var File_furrow_plugin_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\n" +
 	"\x1dfurrow/plugin/v1/plugin.proto\x12\x10furrow.plugin.v1\x1a\x16furrow/v1/plugin.proto\"\x11\n" +
-	"\x0fDescribeRequest\"`\n" +
+	"\x0fDescribeRequest\"\x80\x01\n" +
 	"\x10DescribeResponse\x12)\n" +
 	"\x04info\x18\x01 \x01(\v2\x15.furrow.v1.PluginInfoR\x04info\x12!\n" +
-	"\fstate_format\x18\x02 \x01(\tR\vstateFormat\"Q\n" +
+	"\fstate_format\x18\x02 \x01(\tR\vstateFormat\x12\x1e\n" +
+	"\n" +
+	"strategies\x18\x03 \x03(\tR\n" +
+	"strategies\"Q\n" +
 	"\x05Topic\x12\x18\n" +
 	"\abuiltin\x18\x01 \x01(\tR\abuiltin\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x1a\n" +
-	"\bkeywords\x18\x03 \x03(\tR\bkeywords\"A\n" +
+	"\bkeywords\x18\x03 \x03(\tR\bkeywords\"]\n" +
 	"\x10ConfigureRequest\x12-\n" +
-	"\x05topic\x18\x01 \x01(\v2\x17.furrow.plugin.v1.TopicR\x05topic\"H\n" +
+	"\x05topic\x18\x01 \x01(\v2\x17.furrow.plugin.v1.TopicR\x05topic\x12\x1a\n" +
+	"\bstrategy\x18\x02 \x01(\tR\bstrategy\"\xa3\x01\n" +
+	"\rTopicRevision\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\x05R\x06number\x12@\n" +
+	"\x05terms\x18\x02 \x03(\v2*.furrow.plugin.v1.TopicRevision.TermsEntryR\x05terms\x1a8\n" +
+	"\n" +
+	"TermsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x85\x01\n" +
 	"\x11ConfigureResponse\x12\x1d\n" +
 	"\n" +
 	"topic_name\x18\x01 \x01(\tR\ttopicName\x12\x14\n" +
-	"\x05seeds\x18\x02 \x03(\tR\x05seeds2\xb8\x01\n" +
+	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x12!\n" +
+	"\fsearch_terms\x18\x03 \x03(\tR\vsearchTerms\x12\x18\n" +
+	"\anotices\x18\x04 \x03(\tR\anotices2\xb8\x01\n" +
 	"\rPluginService\x12Q\n" +
 	"\bDescribe\x12!.furrow.plugin.v1.DescribeRequest\x1a\".furrow.plugin.v1.DescribeResponse\x12T\n" +
 	"\tConfigure\x12\".furrow.plugin.v1.ConfigureRequest\x1a#.furrow.plugin.v1.ConfigureResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
@@ -307,27 +411,30 @@ func file_furrow_plugin_v1_plugin_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_plugin_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_furrow_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_furrow_plugin_v1_plugin_proto_goTypes = []any{
 	(*DescribeRequest)(nil),   // 0: furrow.plugin.v1.DescribeRequest
 	(*DescribeResponse)(nil),  // 1: furrow.plugin.v1.DescribeResponse
 	(*Topic)(nil),             // 2: furrow.plugin.v1.Topic
 	(*ConfigureRequest)(nil),  // 3: furrow.plugin.v1.ConfigureRequest
-	(*ConfigureResponse)(nil), // 4: furrow.plugin.v1.ConfigureResponse
-	(*v1.PluginInfo)(nil),     // 5: furrow.v1.PluginInfo
+	(*TopicRevision)(nil),     // 4: furrow.plugin.v1.TopicRevision
+	(*ConfigureResponse)(nil), // 5: furrow.plugin.v1.ConfigureResponse
+	nil,                       // 6: furrow.plugin.v1.TopicRevision.TermsEntry
+	(*v1.PluginInfo)(nil),     // 7: furrow.v1.PluginInfo
 }
 var file_furrow_plugin_v1_plugin_proto_depIdxs = []int32{
-	5, // 0: furrow.plugin.v1.DescribeResponse.info:type_name -> furrow.v1.PluginInfo
+	7, // 0: furrow.plugin.v1.DescribeResponse.info:type_name -> furrow.v1.PluginInfo
 	2, // 1: furrow.plugin.v1.ConfigureRequest.topic:type_name -> furrow.plugin.v1.Topic
-	0, // 2: furrow.plugin.v1.PluginService.Describe:input_type -> furrow.plugin.v1.DescribeRequest
-	3, // 3: furrow.plugin.v1.PluginService.Configure:input_type -> furrow.plugin.v1.ConfigureRequest
-	1, // 4: furrow.plugin.v1.PluginService.Describe:output_type -> furrow.plugin.v1.DescribeResponse
-	4, // 5: furrow.plugin.v1.PluginService.Configure:output_type -> furrow.plugin.v1.ConfigureResponse
-	4, // [4:6] is the sub-list for method output_type
-	2, // [2:4] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	6, // 2: furrow.plugin.v1.TopicRevision.terms:type_name -> furrow.plugin.v1.TopicRevision.TermsEntry
+	0, // 3: furrow.plugin.v1.PluginService.Describe:input_type -> furrow.plugin.v1.DescribeRequest
+	3, // 4: furrow.plugin.v1.PluginService.Configure:input_type -> furrow.plugin.v1.ConfigureRequest
+	1, // 5: furrow.plugin.v1.PluginService.Describe:output_type -> furrow.plugin.v1.DescribeResponse
+	5, // 6: furrow.plugin.v1.PluginService.Configure:output_type -> furrow.plugin.v1.ConfigureResponse
+	5, // [5:7] is the sub-list for method output_type
+	3, // [3:5] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_plugin_proto_init() }
@@ -341,7 +448,7 @@ func file_furrow_plugin_v1_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_plugin_proto_rawDesc), len(file_furrow_plugin_v1_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -33,7 +33,7 @@ type Candidate struct {
 	Sightings []*Sighting `protobuf:"bytes,3,rep,name=sightings,proto3" json:"sightings,omitempty"`
 	// If redirects led here: the address first asked for, then each target as the site gave it.
 	Redirects []string `protobuf:"bytes,4,rep,name=redirects,proto3" json:"redirects,omitempty"`
-	// Pages fetched since the last on-topic one, on the best known path here.
+	// Off-topic pages since the last on-topic one or a seed, on the best known path here.
 	HopsSinceHit int32 `protobuf:"varint,5,opt,name=hops_since_hit,json=hopsSinceHit,proto3" json:"hops_since_hit,omitempty"`
 	// How many fetched pages link to it. Counting stops at 16.
 	Inlinks int32 `protobuf:"varint,6,opt,name=inlinks,proto3" json:"inlinks,omitempty"`
@@ -236,7 +236,9 @@ type Outcome struct {
 	Relevance float64 `protobuf:"fixed64,4,opt,name=relevance,proto3" json:"relevance,omitempty"`
 	Headline  string  `protobuf:"bytes,5,opt,name=headline,proto3" json:"headline,omitempty"`
 	// The text of an article, on topic or not.
-	Text          string `protobuf:"bytes,6,opt,name=text,proto3" json:"text,omitempty"`
+	Text string `protobuf:"bytes,6,opt,name=text,proto3" json:"text,omitempty"`
+	// The page's summary, section and tags, each on a line.
+	Metadata      string `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -309,6 +311,13 @@ func (x *Outcome) GetHeadline() string {
 func (x *Outcome) GetText() string {
 	if x != nil {
 		return x.Text
+	}
+	return ""
+}
+
+func (x *Outcome) GetMetadata() string {
+	if x != nil {
+		return x.Metadata
 	}
 	return ""
 }
@@ -554,7 +563,9 @@ func (x *LearnRequest) GetOutcomes() []*Outcome {
 }
 
 type LearnResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Set to widen the topic: all of the added terms with their weights. They replace any earlier ones.
+	AddedTerms    map[string]float64 `protobuf:"bytes,1,rep,name=added_terms,json=addedTerms,proto3" json:"added_terms,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -587,6 +598,13 @@ func (x *LearnResponse) ProtoReflect() protoreflect.Message {
 // Deprecated: Use LearnResponse.ProtoReflect.Descriptor instead.
 func (*LearnResponse) Descriptor() ([]byte, []int) {
 	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *LearnResponse) GetAddedTerms() map[string]float64 {
+	if x != nil {
+		return x.AddedTerms
+	}
+	return nil
 }
 
 type SaveStateRequest struct {
@@ -772,14 +790,15 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\x0fparent_headline\x18\x06 \x01(\tR\x0eparentHeadline\x124\n" +
 	"\vparent_kind\x18\a \x01(\x0e2\x13.furrow.v1.PageKindR\n" +
 	"parentKind\x12)\n" +
-	"\x10parent_relevance\x18\b \x01(\x01R\x0fparentRelevance\"\xe6\x01\n" +
+	"\x10parent_relevance\x18\b \x01(\x01R\x0fparentRelevance\"\x82\x02\n" +
 	"\aOutcome\x129\n" +
 	"\tcandidate\x18\x01 \x01(\v2\x1b.furrow.plugin.v1.CandidateR\tcandidate\x12)\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12'\n" +
 	"\x04kind\x18\x03 \x01(\x0e2\x13.furrow.v1.PageKindR\x04kind\x12\x1c\n" +
 	"\trelevance\x18\x04 \x01(\x01R\trelevance\x12\x1a\n" +
 	"\bheadline\x18\x05 \x01(\tR\bheadline\x12\x12\n" +
-	"\x04text\x18\x06 \x01(\tR\x04text\"P\n" +
+	"\x04text\x18\x06 \x01(\tR\x04text\x12\x1a\n" +
+	"\bmetadata\x18\a \x01(\tR\bmetadata\"P\n" +
 	"\x11ScoreLinksRequest\x12;\n" +
 	"\n" +
 	"candidates\x18\x01 \x03(\v2\x1b.furrow.plugin.v1.CandidateR\n" +
@@ -795,8 +814,13 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\x14ScoreArticleResponse\x12*\n" +
 	"\x05parts\x18\x01 \x03(\v2\x14.furrow.v1.ScorePartR\x05parts\"E\n" +
 	"\fLearnRequest\x125\n" +
-	"\boutcomes\x18\x01 \x03(\v2\x19.furrow.plugin.v1.OutcomeR\boutcomes\"\x0f\n" +
-	"\rLearnResponse\"\x12\n" +
+	"\boutcomes\x18\x01 \x03(\v2\x19.furrow.plugin.v1.OutcomeR\boutcomes\"\xa0\x01\n" +
+	"\rLearnResponse\x12P\n" +
+	"\vadded_terms\x18\x01 \x03(\v2/.furrow.plugin.v1.LearnResponse.AddedTermsEntryR\n" +
+	"addedTerms\x1a=\n" +
+	"\x0fAddedTermsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x12\n" +
 	"\x10SaveStateRequest\")\n" +
 	"\x11SaveStateResponse\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\fR\x05state\"+\n" +
@@ -823,7 +847,7 @@ func file_furrow_plugin_v1_scorer_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_scorer_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_furrow_plugin_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_furrow_plugin_v1_scorer_proto_goTypes = []any{
 	(*Candidate)(nil),             // 0: furrow.plugin.v1.Candidate
 	(*Sighting)(nil),              // 1: furrow.plugin.v1.Sighting
@@ -838,42 +862,44 @@ var file_furrow_plugin_v1_scorer_proto_goTypes = []any{
 	(*SaveStateResponse)(nil),     // 10: furrow.plugin.v1.SaveStateResponse
 	(*RestoreStateRequest)(nil),   // 11: furrow.plugin.v1.RestoreStateRequest
 	(*RestoreStateResponse)(nil),  // 12: furrow.plugin.v1.RestoreStateResponse
-	(v1.LinkPlace)(0),             // 13: furrow.v1.LinkPlace
-	(*timestamppb.Timestamp)(nil), // 14: google.protobuf.Timestamp
-	(v1.PageKind)(0),              // 15: furrow.v1.PageKind
-	(v1.Reason)(0),                // 16: furrow.v1.Reason
-	(*v1.Document)(nil),           // 17: furrow.v1.Document
-	(*v1.ScorePart)(nil),          // 18: furrow.v1.ScorePart
+	nil,                           // 13: furrow.plugin.v1.LearnResponse.AddedTermsEntry
+	(v1.LinkPlace)(0),             // 14: furrow.v1.LinkPlace
+	(*timestamppb.Timestamp)(nil), // 15: google.protobuf.Timestamp
+	(v1.PageKind)(0),              // 16: furrow.v1.PageKind
+	(v1.Reason)(0),                // 17: furrow.v1.Reason
+	(*v1.Document)(nil),           // 18: furrow.v1.Document
+	(*v1.ScorePart)(nil),          // 19: furrow.v1.ScorePart
 }
 var file_furrow_plugin_v1_scorer_proto_depIdxs = []int32{
 	1,  // 0: furrow.plugin.v1.Candidate.sightings:type_name -> furrow.plugin.v1.Sighting
-	13, // 1: furrow.plugin.v1.Sighting.place:type_name -> furrow.v1.LinkPlace
-	14, // 2: furrow.plugin.v1.Sighting.published_at:type_name -> google.protobuf.Timestamp
-	15, // 3: furrow.plugin.v1.Sighting.parent_kind:type_name -> furrow.v1.PageKind
+	14, // 1: furrow.plugin.v1.Sighting.place:type_name -> furrow.v1.LinkPlace
+	15, // 2: furrow.plugin.v1.Sighting.published_at:type_name -> google.protobuf.Timestamp
+	16, // 3: furrow.plugin.v1.Sighting.parent_kind:type_name -> furrow.v1.PageKind
 	0,  // 4: furrow.plugin.v1.Outcome.candidate:type_name -> furrow.plugin.v1.Candidate
-	16, // 5: furrow.plugin.v1.Outcome.reason:type_name -> furrow.v1.Reason
-	15, // 6: furrow.plugin.v1.Outcome.kind:type_name -> furrow.v1.PageKind
+	17, // 5: furrow.plugin.v1.Outcome.reason:type_name -> furrow.v1.Reason
+	16, // 6: furrow.plugin.v1.Outcome.kind:type_name -> furrow.v1.PageKind
 	0,  // 7: furrow.plugin.v1.ScoreLinksRequest.candidates:type_name -> furrow.plugin.v1.Candidate
-	17, // 8: furrow.plugin.v1.ScoreArticleRequest.document:type_name -> furrow.v1.Document
-	14, // 9: furrow.plugin.v1.ScoreArticleRequest.published_at:type_name -> google.protobuf.Timestamp
-	14, // 10: furrow.plugin.v1.ScoreArticleRequest.now:type_name -> google.protobuf.Timestamp
-	18, // 11: furrow.plugin.v1.ScoreArticleResponse.parts:type_name -> furrow.v1.ScorePart
+	18, // 8: furrow.plugin.v1.ScoreArticleRequest.document:type_name -> furrow.v1.Document
+	15, // 9: furrow.plugin.v1.ScoreArticleRequest.published_at:type_name -> google.protobuf.Timestamp
+	15, // 10: furrow.plugin.v1.ScoreArticleRequest.now:type_name -> google.protobuf.Timestamp
+	19, // 11: furrow.plugin.v1.ScoreArticleResponse.parts:type_name -> furrow.v1.ScorePart
 	2,  // 12: furrow.plugin.v1.LearnRequest.outcomes:type_name -> furrow.plugin.v1.Outcome
-	3,  // 13: furrow.plugin.v1.ScorerService.ScoreLinks:input_type -> furrow.plugin.v1.ScoreLinksRequest
-	5,  // 14: furrow.plugin.v1.ScorerService.ScoreArticle:input_type -> furrow.plugin.v1.ScoreArticleRequest
-	7,  // 15: furrow.plugin.v1.ScorerService.Learn:input_type -> furrow.plugin.v1.LearnRequest
-	9,  // 16: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
-	11, // 17: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
-	4,  // 18: furrow.plugin.v1.ScorerService.ScoreLinks:output_type -> furrow.plugin.v1.ScoreLinksResponse
-	6,  // 19: furrow.plugin.v1.ScorerService.ScoreArticle:output_type -> furrow.plugin.v1.ScoreArticleResponse
-	8,  // 20: furrow.plugin.v1.ScorerService.Learn:output_type -> furrow.plugin.v1.LearnResponse
-	10, // 21: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
-	12, // 22: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
-	18, // [18:23] is the sub-list for method output_type
-	13, // [13:18] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	13, // 13: furrow.plugin.v1.LearnResponse.added_terms:type_name -> furrow.plugin.v1.LearnResponse.AddedTermsEntry
+	3,  // 14: furrow.plugin.v1.ScorerService.ScoreLinks:input_type -> furrow.plugin.v1.ScoreLinksRequest
+	5,  // 15: furrow.plugin.v1.ScorerService.ScoreArticle:input_type -> furrow.plugin.v1.ScoreArticleRequest
+	7,  // 16: furrow.plugin.v1.ScorerService.Learn:input_type -> furrow.plugin.v1.LearnRequest
+	9,  // 17: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
+	11, // 18: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
+	4,  // 19: furrow.plugin.v1.ScorerService.ScoreLinks:output_type -> furrow.plugin.v1.ScoreLinksResponse
+	6,  // 20: furrow.plugin.v1.ScorerService.ScoreArticle:output_type -> furrow.plugin.v1.ScoreArticleResponse
+	8,  // 21: furrow.plugin.v1.ScorerService.Learn:output_type -> furrow.plugin.v1.LearnResponse
+	10, // 22: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
+	12, // 23: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
+	19, // [19:24] is the sub-list for method output_type
+	14, // [14:19] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_scorer_proto_init() }
@@ -887,7 +913,7 @@ func file_furrow_plugin_v1_scorer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_scorer_proto_rawDesc), len(file_furrow_plugin_v1_scorer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -31,6 +31,7 @@ CREATE TABLE urls (
   reason       INTEGER NOT NULL,
   detail       TEXT    NOT NULL,
   priority     REAL    NOT NULL,
+  credit       REAL    NOT NULL, -- OPIC's cash, or PageRank
   attempts     INTEGER NOT NULL,
   published_at INTEGER,
   evidence     BLOB    NOT NULL, -- furrow.plugin.v1.Candidate without url and depth
@@ -138,6 +139,14 @@ CREATE TABLE outcomes (
   outcome  BLOB    NOT NULL  -- furrow.plugin.v1.Outcome without its text
 );
 CREATE INDEX outcomes_crawl ON outcomes (crawl_id);
+
+-- The terms by which the scorer has widened the topic. Articles name the revision that judged them.
+CREATE TABLE revisions (
+  crawl_id INTEGER NOT NULL,
+  number   INTEGER NOT NULL,
+  revision BLOB    NOT NULL, -- furrow.plugin.v1.TopicRevision
+  PRIMARY KEY (crawl_id, number)
+) WITHOUT ROWID;
 
 CREATE TABLE scorer_states (
   crawl_id INTEGER NOT NULL,

@@ -1,0 +1,72 @@
+package score
+
+import (
+	"maps"
+
+	"github.com/furrow/furrow/plugins/sdk"
+)
+
+const (
+	// likely is the worth from which a new link counts as a hit to come.
+	likely = 0.5
+	// maxListings is how many listings can still be credited.
+	maxListings = 5000
+)
+
+// credit teaches the model what pages without a story are worth. Such a page
+// gets credit at once for the likely hits that it was first to link to, and
+// later for each hit that it led to unforeseen. The zero value is ready for use.
+type credit struct {
+	listings map[string]*listing
+	// latest is the page whose links are being scored. It is assessed when the next outcome comes.
+	latest    *listing
+	latestURL string
+}
+
+type listing struct {
+	features []feature
+	hits     float64
+	// foreseen holds its links that are already counted in hits.
+	foreseen map[uint32]bool
+}
+
+// promise notes a link's worth, and reports whether the link is new.
+func (c *credit) promise(link *sdk.Candidate, worth float64) bool {
+	l, key := c.latest, hash(link.URL)
+	if l == nil || link.Inlinks != 1 || len(link.Sightings) == 0 || link.Sightings[0].ParentURL != c.latestURL {
+		return false
+	}
+	if _, again := l.foreseen[key]; again {
+		return false
+	}
+	if l.foreseen[key] = worth >= likely; worth >= likely {
+		l.hits += worth
+	}
+	return true
+}
+
+// settle takes in a fetched page. Its features are nil unless it is a page without a story.
+func (c *credit) settle(m model, page *sdk.Candidate, features []feature, hit float64) {
+	c.latest.assess(m)
+	if len(page.Sightings) > 0 && hit >= likely {
+		if parent := c.listings[page.Sightings[0].ParentURL]; parent != nil && !parent.foreseen[hash(page.URL)] {
+			parent.hits += hit
+			parent.assess(m)
+		}
+	}
+	c.latest, c.latestURL = &listing{features: features, foreseen: map[uint32]bool{}}, page.URL
+	if features != nil {
+		if c.listings == nil || len(c.listings) >= maxListings {
+			c.listings = map[string]*listing{}
+		}
+		c.listings[page.URL] = c.latest
+	}
+}
+
+// assess teaches that a listing's hits cost one request more than their number.
+func (l *listing) assess(m model) {
+	if l != nil && l.features != nil {
+		m.observe(l.features, leadsOn, l.hits/(l.hits+1))
+		maps.DeleteFunc(l.foreseen, func(_ uint32, foreseen bool) bool { return !foreseen })
+	}
+}

@@ -1,0 +1,107 @@
+package topic
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/furrow/furrow/plugins/internal/wordnet"
+)
+
+// shownRelatives is how many terms of each keyword and relation a draft shows.
+const shownRelatives = 12
+
+// Draft writes a topic of keywords as a file to edit, with WordNet's terms as comments.
+func (t *Topic) Draft(name string, seeds []string, relatives []wordnet.Relative) string {
+	var out strings.Builder
+	list := func(indent string, items []string) {
+		for _, item := range items {
+			fmt.Fprintf(&out, "%s- %s\n", indent, scalar(item))
+		}
+	}
+	fmt.Fprintf(&out, "format: %d\nname: %s\n\n# Where a crawl starts if it is given no seeds.\nseeds:\n", Format, scalar(cmp.Or(name, t.Name)))
+	list("  ", seeds)
+	out.WriteString("\n# Weight 3 is about the topic wherever it stands, 2 usually is, and 1 only supports the others.\nterms:\n  3:\n")
+	list("    ", t.Keywords())
+	out.WriteString("  2:\n")
+	if len(relatives) > 0 {
+		out.WriteString("    # From WordNet. A crawl tries these by itself; remove the # from those that you are sure of.\n")
+	}
+	for _, keyword := range t.Keywords() {
+		for _, relation := range []wordnet.Relation{wordnet.Synonym, wordnet.Narrower, wordnet.Part, wordnet.InField} {
+			var shown []string
+			for _, r := range relatives {
+				if r.Keyword == keyword && r.Relation == relation && len(shown) < shownRelatives {
+					shown = append(shown, r.Text)
+				}
+			}
+			if len(shown) > 0 {
+				fmt.Fprintf(&out, "    # - %s  # %s: %s\n", scalar(strings.Join(shown, ", ")), keyword, relation)
+			}
+		}
+	}
+	out.WriteString(`
+# Phrases whose words mean something else there, and terms that put an article off topic.
+ignore: []
+exclude: []
+
+# Codes such as en. With none, any language will do.
+languages: []
+
+# Lets a crawl add terms, from WordNet and from the pages that are surely on topic.
+widen: true
+
+points:
+  terms:
+    1:
+`)
+	list("      ", t.Keywords())
+	return out.String()
+}
+
+// scalar writes a text as one line of YAML.
+func scalar(text string) string {
+	var back string
+	if yaml.Unmarshal([]byte(text), &back) == nil && back == text && !strings.Contains(text, "\n") {
+		return text
+	}
+	return strconv.Quote(text)
+}
+
+// WithModel writes the topic with a model, keeping the rest of its file. A topic without terms takes those given.
+func (t *Topic) WithModel(model *Model, terms []string) (string, error) {
+	source := t.Source
+	if source == "" && len(t.Terms) > 0 {
+		source = t.Draft("", nil, nil)
+	}
+	var file, added yaml.Node
+	if err := yaml.Unmarshal([]byte(cmp.Or(source, fmt.Sprintf("format: %d\nname: %s", Format, t.Name))), &file); err != nil {
+		return "", fmt.Errorf("read the topic: %w", err)
+	}
+	fields := map[string]any{"model": map[string]any{"bias": model.Bias, "weights": model.Weights}}
+	if len(t.Terms) == 0 {
+		fields["terms"] = map[int][]string{2: terms}
+	}
+	if err := added.Encode(fields); err != nil {
+		return "", fmt.Errorf("write the model: %w", err)
+	}
+	added.Content[0].HeadComment = "Written by `furrow topic train`. The model decides relevance; the terms still rank links and choose categories."
+	var kept []*yaml.Node
+	for pair := range slices.Chunk(file.Content[0].Content, 2) {
+		if fields[pair[0].Value] == nil && pair[0].Value != "everything" {
+			kept = append(kept, pair...)
+		}
+	}
+	file.Content[0].Content = slices.Concat(kept, added.Content[2:], added.Content[:2]) // the long model goes last
+	var out strings.Builder
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	if err := cmp.Or(encoder.Encode(&file), encoder.Close()); err != nil {
+		return "", fmt.Errorf("write the topic: %w", err)
+	}
+	return out.String(), nil
+}

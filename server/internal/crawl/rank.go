@@ -1,0 +1,130 @@
+package crawl
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/furrow/furrow/server/internal/frontier"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// Waiting links are scored again in rounds of a fixed size: the best few of the
+// leading queues, whose order matters most, and a window that moves through all
+// the others. Rounds grow rarer as the model settles.
+const (
+	rescoreQueues   = 8
+	rescorePerQueue = 16
+	rescoreWindow   = 400
+	// The gap between rounds is a share of the pages so far, between these bounds.
+	leastRescoreGap = 4
+	mostRescoreGap  = 200
+	rescoreGapShare = 0.02
+	// A smaller change of priority is not worth a write.
+	leastChange = 0.005
+	// PageRank is computed afresh whenever the crawl has grown by this share.
+	pageRankGrowth = 0.05
+)
+
+// rescoring is where the rounds have got to.
+type rescoring struct {
+	nextAt, after int64
+}
+
+// isOpen is true of a waiting address that is neither a seed nor the rest of a redirect.
+func isOpen(u *store.URL) bool {
+	return u.Waiting() && u.Priority < seedPriority
+}
+
+func onlyOpen(urls []*store.URL) []*store.URL {
+	return slices.DeleteFunc(slices.Clone(urls), func(u *store.URL) bool { return !isOpen(u) })
+}
+
+// rank orders a page's links if the strategy goes by the graph. Otherwise it returns those that the scorer has to score.
+func (r *run) rank(page *store.URL, found *discovery) []*store.URL {
+	open := onlyOpen(found.changed)
+	if strategy := r.settings.GetStrategy(); frontier.ByGraph(strategy) {
+		frontier.Order(strategy, frontier.Expansion{Page: page, Links: open, Outdegree: max(len(found.linked)+len(found.linkedIDs), 1), Step: r.record.Requests})
+		return nil
+	}
+	return open
+}
+
+// scoreAgain gives fresh priorities to addresses that have no new link to them.
+func (r *run) scoreAgain(urls []*store.URL) error {
+	if strategy := r.settings.GetStrategy(); frontier.ByGraph(strategy) {
+		for _, u := range onlyOpen(urls) {
+			frontier.Reorder(strategy, u)
+		}
+		return nil
+	}
+	// Links that the scorer cannot get through keep the priorities that they have.
+	if err := r.scorer.assess(r.ctx, &settlement{}, onlyOpen(urls)); !errors.Is(err, pluginhost.ErrPage) {
+		return err
+	}
+	return nil
+}
+
+// rescore runs a round if one is due.
+func (r *run) rescore() error {
+	pages := r.record.Requests
+	switch strategy := r.settings.GetStrategy(); {
+	case pages < r.rescoring.nextAt:
+		return nil
+	case strategy == frontier.PageRank:
+		r.rescoring.nextAt = pages + 1 + int64(pageRankGrowth*float64(pages))
+		return r.computePageRank()
+	case frontier.ByGraph(strategy):
+		return nil
+	}
+	r.rescoring.nextAt = pages + min(leastRescoreGap+int64(rescoreGapShare*float64(pages)), mostRescoreGap)
+
+	sample, next, err := r.db.WaitingAmong(r.record.ID, r.rescoring.after, rescoreWindow)
+	r.rescoring.after = next
+	for _, origin := range r.frontier.Leading(rescoreQueues) {
+		if err == nil {
+			var best []*store.URL
+			best, err = r.db.BestWaiting(r.record.ID, origin, rescorePerQueue)
+			sample = append(sample, best...)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	before := map[int64]float64{}
+	sample = slices.DeleteFunc(sample, func(u *store.URL) bool {
+		_, twice := before[u.ID]
+		before[u.ID] = u.Priority
+		return twice || r.inFlight[u.ID] != nil
+	})
+	if err := r.scoreAgain(sample); err != nil {
+		return err
+	}
+	sample = slices.DeleteFunc(sample, func(u *store.URL) bool { return math.Abs(u.Priority-before[u.ID]) < leastChange })
+	err = r.db.Update(func(t *store.Tx) {
+		for _, u := range sample {
+			t.SetPriority(u)
+		}
+	})
+	for _, u := range sample {
+		r.frontier.Offer(u)
+	}
+	return err
+}
+
+func (r *run) computePageRank() error {
+	graph, err := r.db.Graph(r.record.ID)
+	if err != nil {
+		return err
+	}
+	ranks := frontier.PageRanks(graph)
+	if err := r.db.Update(func(t *store.Tx) {
+		for id, rank := range ranks {
+			t.SetRank(id, rank)
+		}
+	}); err != nil {
+		return err
+	}
+	return r.frontier.Refresh()
+}

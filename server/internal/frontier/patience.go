@@ -1,0 +1,30 @@
+package frontier
+
+import "time"
+
+// A link is poor beside another if its priority is lower by this much.
+const patienceMargin = 0.1
+
+// expect notes that a queue will soon be free again. Under a page budget that
+// makes it worth waiting for: a request spent on a poor link is lost for good.
+func (f *Frontier) expect(q *queue, by time.Time) {
+	if s := f.rules.settings; s.GetMaxPages() > 0 && !ByGraph(s.GetStrategy()) {
+		q.dueBy = by
+		f.due.add(q)
+	}
+}
+
+// awaited returns the queue that the idle one should not go ahead of, or nil.
+func (f *Frontier) awaited(idle *queue, now time.Time) *queue {
+	for best := f.due.top(); best != nil; best = f.due.top() {
+		switch {
+		case !now.Before(best.dueBy):
+			f.due.remove(best)
+		case min(best.head.priority, 1) > idle.head.priority+patienceMargin:
+			return best
+		default:
+			return nil
+		}
+	}
+	return nil
+}
