@@ -72,7 +72,9 @@ type Link struct {
 	URL    string
 	Anchor string
 	// Context is the text around the link, such as the headline beside a "Read more".
-	Context  string
+	Context string
+	// Heading is that of the box that it stands in, such as "Related" or "Most read".
+	Heading  string
 	Place    Place
 	NoFollow bool
 }
@@ -114,6 +116,7 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 			Url:      valid(link.URL),
 			Anchor:   valid(link.Anchor),
 			Context:  valid(link.Context),
+			Heading:  valid(link.Heading),
 			Place:    furrowv1.LinkPlace(link.Place),
 			Nofollow: link.NoFollow,
 		}

@@ -52,6 +52,8 @@ type Candidate struct {
 type Sighting struct {
 	Anchor  string
 	Context string
+	// Heading is that of the box that the link stands in.
+	Heading string
 	Place   Place
 	// Published is the date that a feed or sitemap gives for the target, or zero.
 	Published       time.Time
@@ -69,7 +71,7 @@ type Outcome struct {
 	Kind      PageKind
 	Relevance float64
 	Headline  string
-	// Text is that of an article, on topic or not.
+	// Text is that of an article, on topic or not. For another page it has a line for each link in its content.
 	Text string
 	// Metadata holds the page's summary, section and tags, each on a line.
 	Metadata string

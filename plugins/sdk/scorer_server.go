@@ -95,6 +95,7 @@ func candidate(c *pluginv1.Candidate) Candidate {
 		out.Sightings[i] = Sighting{
 			Anchor:          s.GetAnchor(),
 			Context:         s.GetContext(),
+			Heading:         s.GetHeading(),
 			Place:           Place(s.GetPlace()),
 			Published:       moment(s.GetPublishedAt()),
 			ParentURL:       s.GetParentUrl(),

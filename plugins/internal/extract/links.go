@@ -19,6 +19,7 @@ const (
 
 func (p *page) describeLinks(kind sdk.PageKind) []sdk.Link {
 	links := make([]sdk.Link, 0, len(p.links))
+	boxes := p.boxHeadings()
 	for i := range p.links {
 		l := &p.links[i]
 		href := strings.TrimSpace(l.href)
@@ -31,6 +32,9 @@ func (p *page) describeLinks(kind sdk.PageKind) []sdk.Link {
 			if _, inBody := slices.BinarySearch(p.body, l.block); inBody && kind == sdk.KindArticle && out.Anchor != "" {
 				out.Place = sdk.PlaceBody
 			}
+			if out.Place == sdk.PlaceContent || out.Place == sdk.PlaceAside {
+				out.Heading = p.headingOf(i, boxes)
+			}
 			if out.Place != sdk.PlaceNavigation && out.Place != sdk.PlaceFooter || isMute(out.Anchor) {
 				out.Context = p.contextOf(l, out.Anchor)
 			}
@@ -39,6 +43,31 @@ func (p *page) describeLinks(kind sdk.PageKind) []sdk.Link {
 		links = append(links, out)
 	}
 	return links
+}
+
+// boxHeadings lists the blocks that are short headings without links.
+func (p *page) boxHeadings() (headings []int) {
+	for i := range p.blocks {
+		if b := &p.blocks[i]; b.kind == heading && b.linked == 0 && i != p.headlineBlock && b.size <= 30 && strings.Count(p.blockText(i), " ") < 4 {
+			headings = append(headings, i)
+		}
+	}
+	return headings
+}
+
+// headingOf gives the nearest heading above a link that heads a box of several links with that one in it.
+func (p *page) headingOf(link int, headings []int) string {
+	above, _ := slices.BinarySearch(headings, p.links[link].block)
+	for _, i := range slices.Backward(headings[max(above-3, 0):above]) {
+		box := p.elements[p.blocks[i].holder].parent
+		for box != 0 && p.elements[box].blocks.size() == 1 {
+			box = p.elements[box].parent
+		}
+		if links := p.elements[box].links; links.size() > 1 && links.contains(link) {
+			return p.blockText(i)
+		}
+	}
+	return ""
 }
 
 // isMute is true of an anchor that says nothing about its target.

@@ -8,7 +8,7 @@ import (
 
 const (
 	// likely is the worth from which a new link counts as a hit to come.
-	likely = 0.5
+	likely = 0.3
 	// maxListings is how many listings can still be credited.
 	maxListings = 5000
 )
@@ -25,7 +25,9 @@ type credit struct {
 
 type listing struct {
 	features []feature
-	hits     float64
+	// hits is what its likely links, of which there are count, are expected to bring.
+	hits  float64
+	count int
 	// foreseen holds its links that are already counted in hits.
 	foreseen map[uint32]bool
 }
@@ -40,7 +42,7 @@ func (c *credit) promise(link *sdk.Candidate, worth float64) bool {
 		return false
 	}
 	if l.foreseen[key] = worth >= likely; worth >= likely {
-		l.hits += worth
+		l.hits, l.count = l.hits+worth, l.count+1
 	}
 	return true
 }
@@ -50,8 +52,7 @@ func (c *credit) settle(m model, page *sdk.Candidate, features []feature, hit fl
 	c.latest.assess(m)
 	if len(page.Sightings) > 0 && hit >= likely {
 		if parent := c.listings[page.Sightings[0].ParentURL]; parent != nil && !parent.foreseen[hash(page.URL)] {
-			parent.hits += hit
-			parent.assess(m)
+			m.observe(parent.features, leadsOn, hit, 1)
 		}
 	}
 	c.latest, c.latestURL = &listing{features: features, foreseen: map[uint32]bool{}}, page.URL
@@ -66,7 +67,7 @@ func (c *credit) settle(m model, page *sdk.Candidate, features []feature, hit fl
 // assess teaches that a listing's hits cost one request more than their number.
 func (l *listing) assess(m model) {
 	if l != nil && l.features != nil {
-		m.observe(l.features, leadsOn, l.hits/(l.hits+1))
+		m.observe(l.features, leadsOn, l.hits/float64(l.count+1), l.count+1)
 		maps.DeleteFunc(l.foreseen, func(_ uint32, foreseen bool) bool { return !foreseen })
 	}
 }

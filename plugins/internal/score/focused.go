@@ -2,6 +2,7 @@ package score
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/furrow/furrow/plugins/internal/classify"
 	"github.com/furrow/furrow/plugins/internal/topic"
@@ -12,6 +13,8 @@ import (
 const (
 	// exploreEvery is how many requests may pass before one is spent on an unknown host.
 	exploreEvery = 100
+	// newSiteBonus is added to the log-odds of a story on an unknown host, since a hit there opens up a whole site.
+	newSiteBonus = 0.8
 	// maxRemembered bounds each of the tables by page or host. A full one starts afresh.
 	maxRemembered = 200_000
 )
@@ -31,6 +34,8 @@ type focusedMemory struct {
 	Model   model
 	Lexicon lexicon
 	Hubs    hubs
+	// Core and Rest are the mean likeness of the articles that surely are on topic, and of those that are not.
+	Core, Rest runningMean
 	// Hosts holds those that have been fetched from, and Sure how surely each fetched article was on topic.
 	Hosts map[uint32]bool
 	Sure  map[uint32]float32
@@ -64,9 +69,13 @@ func (f *focused) priorities(candidates []sdk.Candidate) []float64 {
 		features, wording := f.features(c)
 		logits := f.Model.logits(features)
 		story := logistic(logits[isStory])
-		worth := story*logistic(logits[isOnTopic]) + (1-story)*logistic(logits[leadsOn])
-		if f.credit.promise(c, worth) {
-			f.Lexicon.overhear(wording.title, f.affinity(wording.title))
+		onTopic := logits[isOnTopic]
+		if !f.Hosts[hash(addressOf(c).host)] {
+			onTopic += newSiteBonus
+		}
+		worth := story*logistic(onTopic) + (1-story)*logistic(logits[leadsOn])
+		if f.credit.promise(c, worth) && f.affinity(wording.title) == 0 {
+			f.Lexicon.overhear(wording.title)
 		}
 		return worth
 	})
@@ -96,13 +105,16 @@ func (f *focused) learn(o sdk.Outcome) {
 	hit, story := o.Result == sdk.ResultHit, o.Result == sdk.ResultHit || o.Result == sdk.ResultOffTopic
 	taught := len(c.Sightings) > 0 // a seed was no choice of ours
 	if taught {
-		f.Model.observe(features, isStory, oneIf(story))
+		f.Model.observe(features, isStory, oneIf(story), 1)
 	}
 	sure := 0.0
 	if story {
 		if sure = f.read(o); taught {
-			f.Model.observe(features, isOnTopic, sure)
+			f.Model.observe(features, isOnTopic, sure, 1)
 		}
+	}
+	if o.Result == sdk.ResultNoArticle && o.Text != "" {
+		f.Sure[hash(c.URL)] = float32(f.purity(o.Text))
 	}
 	if !taught || story {
 		features = nil
@@ -125,14 +137,26 @@ func (f *focused) learn(o sdk.Outcome) {
 func (f *focused) read(o sdk.Outcome) float64 {
 	const maxText = 20_000
 	headline, text := f.Tokens(o.Headline), f.Tokens(o.Text[:min(len(o.Text), maxText)])
-	sure := o.Relevance * oneIf(o.Result == sdk.ResultHit)
-	core, terms := f.core.Core(headline, text)
-	if f.Widen {
-		sure *= f.typicality(core, terms, headline, text)
+	all, hit := slices.Concat(headline, headline, headline, text), o.Result == sdk.ResultHit
+	sure, lesson := o.Relevance*oneIf(hit), 0.0
+	if lesson = sure; f.Widen {
+		sure, lesson = f.sharpen(hit, headline, text, all)
 	}
-	f.Lexicon.read(slices.Concat(headline, text), sure)
+	f.Lexicon.read(all, lesson)
 	f.Sure[hash(o.Candidate.URL)] = float32(sure)
 	return sure
+}
+
+// purity estimates what share of a listing's stories are on topic. Only about half of those name it in their titles.
+func (f *focused) purity(lines string) float64 {
+	titles, named := 0.3, 0.0
+	for line := range strings.Lines(lines) {
+		if title := f.Tokens(line); len(title) >= headlineWords {
+			lift := f.Lexicon.judge(title)
+			titles, named = titles+1, named+oneIf(f.affinity(title) > 0 || lift > 0.5)
+		}
+	}
+	return min(1.5*named/titles, 1)
 }
 
 // sureness is the relevance of a link's page, as sharpened by read where that has seen it.

@@ -27,73 +27,75 @@ type usage struct {
 	Word string
 	// On and Off count the articles that use it, split by how surely each is on topic.
 	On, Off float32
-	// Titles counts the link titles that use it, and Named those of them that also name the topic.
-	Titles, Named float32
+	// OnShare and OffShare sum its share of those articles' words.
+	OnShare, OffShare float32
+	// Titles counts its uses in the titles of links that do not name the topic.
+	Titles float32
 }
 
 func newLexicon() lexicon {
 	return lexicon{Stems: map[string]*usage{}}
 }
 
-// eachOnce calls count for the total and for each different stem.
-func (l *lexicon) eachOnce(tokens []words.Token, count func(*usage)) {
+func (l *lexicon) usageOf(token words.Token) *usage {
 	for rarest := float32(2); len(l.Stems) > maxStems; rarest *= 2 {
 		maps.DeleteFunc(l.Stems, func(_ string, u *usage) bool { return u.On+u.Off+u.Titles < rarest })
 	}
-	count(&l.Total)
-	seen := make(map[*usage]bool, len(tokens))
-	for _, token := range tokens {
-		u := l.Stems[token.Stem]
-		if u == nil {
-			u = &usage{Word: strings.Clone(token.Word)}
-			l.Stems[token.Stem] = u
-		}
-		if !seen[u] {
-			seen[u] = true
-			count(u)
-		}
+	u := l.Stems[token.Stem]
+	if u == nil {
+		u = &usage{Word: strings.Clone(token.Word)}
+		l.Stems[token.Stem] = u
 	}
+	return u
 }
 
 func (l *lexicon) read(text []words.Token, sure float64) {
-	l.eachOnce(text, func(u *usage) { u.On, u.Off = u.On+float32(sure), u.Off+float32(1-sure) })
-}
-
-func (l *lexicon) overhear(title []words.Token, affinity float64) {
-	if len(title) >= headlineWords {
-		l.eachOnce(title, func(u *usage) { u.Titles, u.Named = u.Titles+1, u.Named+float32(min(2*affinity, 1)) })
+	on, off, share := float32(sure), float32(1-sure), 1/float32(len(text))
+	l.Total.On, l.Total.Off = l.Total.On+on, l.Total.Off+off
+	seen := make(map[*usage]bool, len(text))
+	for _, token := range text {
+		u := l.usageOf(token)
+		if u.OnShare, u.OffShare = u.OnShare+on*share, u.OffShare+off*share; !seen[u] {
+			seen[u], u.On, u.Off = true, u.On+on, u.Off+off
+		}
 	}
 }
 
-// lift is the log of how much more often on-topic articles use a word than others do. It is 0 for an unknown word.
+func (l *lexicon) overhear(title []words.Token) {
+	if len(title) >= headlineWords {
+		for _, token := range title {
+			l.usageOf(token).Titles++
+			l.Total.Titles++
+		}
+	}
+}
+
+// lift is the log of how many more on-topic articles use a word than others do. It is drawn towards 0 while the counts are low.
 func (l *lexicon) lift(u *usage) float64 {
-	return logOddsRatio(u.On, u.Off, l.Total.On, l.Total.Off)
-}
-
-// logOddsRatio compares a split with the overall one, towards which it is drawn while its counts are low.
-func logOddsRatio(yes, no, allYes, allNo float32) float64 {
 	const pull = 2
-	share := float64(allYes+1) / float64(allYes+allNo+2)
-	return math.Log((float64(yes)/share + pull) / (float64(no)/(1-share) + pull))
+	share := float64(l.Total.On+1) / float64(l.Total.On+l.Total.Off+2)
+	return math.Log((float64(u.On)/share + pull) / (float64(u.Off)/(1-share) + pull))
 }
 
-// judge sums the lifts of a text's words, scaled for its length, and also gives the highest.
-func (l *lexicon) judge(text []words.Token) (overall, best float64) {
+// judge says by their lifts how on topic a text's words are. It is 0 for unknown words.
+func (l *lexicon) judge(text []words.Token) float64 {
+	return l.sum(text, l.lift)
+}
+
+// judgeTitle compares the language of on-topic articles with that of the others and of the overheard titles.
+func (l *lexicon) judgeTitle(title []words.Token) float64 {
+	const unseen = 4e-4
+	return l.sum(title, func(u *usage) float64 {
+		elsewhere := (u.Titles/(l.Total.Titles+200) + u.OffShare/(l.Total.Off+3)) / 2
+		return math.Log(float64((u.OnShare/(l.Total.On+3) + unseen) / (elsewhere + unseen)))
+	})
+}
+
+func (l *lexicon) sum(text []words.Token, of func(*usage) float64) (sum float64) {
 	for _, token := range text {
 		if u := l.Stems[token.Stem]; u != nil {
-			lift := l.lift(u)
-			overall, best = overall+lift, max(best, lift)
+			sum += of(u)
 		}
 	}
-	return overall / math.Sqrt(float64(len(text)+1)) / 2, best / 2
-}
-
-// company says how far a title's words are those of titles that name the topic.
-func (l *lexicon) company(title []words.Token) (overall float64) {
-	for _, token := range title {
-		if u := l.Stems[token.Stem]; u != nil {
-			overall += logOddsRatio(u.Named, u.Titles-u.Named, l.Total.Named, l.Total.Titles-l.Total.Named)
-		}
-	}
-	return overall / math.Sqrt(float64(len(title)+1)) / 2
+	return sum / math.Sqrt(float64(len(text)+1)) / 2
 }

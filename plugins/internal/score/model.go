@@ -18,6 +18,8 @@ const (
 	slotBits = 19
 	// leastDoubt keeps a weight able to follow a crawl that changes, as a share of its first variance.
 	leastDoubt = 0.02
+	// maxRequests keeps one huge listing from outweighing all the others.
+	maxRequests = 10
 )
 
 // prior is what is assumed of a kind of feature before any page is fetched.
@@ -56,8 +58,14 @@ func (m model) logits(features []feature) (logits [questions]float64) {
 	return logits
 }
 
-// observe takes in one answer from 0 to 1.
-func (m model) observe(features []feature, q question, answer float64) {
+// observe takes in an answer from 0 to 1 that stands for a number of requests.
+func (m model) observe(features []feature, q question, answer float64, requests int) {
+	for range min(requests, maxRequests) {
+		m.observeOnce(features, q, answer)
+	}
+}
+
+func (m model) observeOnce(features []feature, q question, answer float64) {
 	p := logistic(m.logits(features)[q])
 	// A confident mistake has next to no curvature, and would be corrected without bound.
 	curvature, spread := float32(max(p*(1-p), 0.1)), float32(0)

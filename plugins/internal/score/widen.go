@@ -3,12 +3,15 @@ package score
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/furrow/furrow/plugins/internal/words"
 )
 
 const (
+	// evenLikeness is how far an article is from the rest towards the core when it is as likely on topic as not.
+	evenLikeness = 0.35
 	// The topic is widened each time that the on-topic articles have grown by a half, from leastRead of each kind on.
 	leastRead     = 10
 	maxAddedTerms = 40
@@ -17,12 +20,41 @@ const (
 	leastLift, leastRelativeLift   = 1.6, 1.0
 )
 
-// typicality is from 0 to 1. A few keywords also match texts on other subjects.
-func (f *focused) typicality(core float64, terms int, headline, text []words.Token) float64 {
-	if terms < min(2, len(f.Terms)) {
-		return 0.6 * core
+// runningMean follows the latest twenty or so values.
+type runningMean struct {
+	Mean  float64
+	Count int
+}
+
+func (m *runningMean) add(value float64) {
+	m.Count++
+	m.Mean += (value - m.Mean) / float64(min(m.Count, 20))
+}
+
+// sharpen says how surely an article is on topic, when the topic is only a few
+// keywords. Those also match other subjects, and miss some of their own, so it
+// asks how like the article is to the core: those in which several keywords meet.
+// The lexicon learns only from what the keywords themselves support, which is the lesson.
+func (f *focused) sharpen(hit bool, headline, text, all []words.Token) (sure, lesson float64) {
+	relevance, terms := f.core.Core(headline, text)
+	inCore := hit && relevance >= 0.7 && terms >= min(2, len(f.Terms))
+	likeness := f.Lexicon.judgeTitle(all) / math.Sqrt(float64(len(all)+1))
+	typical := 0.6
+	if f.Core.Count >= 5 && f.Rest.Count >= 2 && f.Core.Mean > f.Rest.Mean {
+		typical = logistic(8 * ((likeness-f.Rest.Mean)/(f.Core.Mean-f.Rest.Mean) - evenLikeness))
+	} else if !hit {
+		typical = 0
 	}
-	return core
+	switch {
+	case inCore:
+		f.Core.add(likeness)
+		return max(typical, 0.8), max(typical, 0.8)
+	case hit:
+		return typical, typical * relevance
+	default:
+		f.Rest.add(likeness)
+		return typical, 0
+	}
 }
 
 // widen gives the terms to add to the topic, or nil if it is not time to. They

@@ -10,7 +10,7 @@ import (
 const (
 	maxDistance     = 5
 	maxKeywords     = 200
-	maxRelatives    = 8000
+	maxRelatives    = 24_000
 	leastPerKeyword = 40
 )
 
@@ -76,8 +76,7 @@ func (d *dictionary) descend(keyword string, senses []int64, taken map[string]bo
 			at.Branch = s.words[0]
 		}
 		for _, word := range s.words {
-			// A word that usually means something else would bring in that subject instead.
-			if usual := d.senses(word); len(word) > 2 && !taken[strings.ToLower(word)] && slices.Index(usual, at.offset) == 0 {
+			if len(word) > 2 && !taken[strings.ToLower(word)] && d.usuallyMeans(word, at.offset) {
 				at.Text, taken[strings.ToLower(word)] = word, true
 				found = append(found, at.Relative)
 			}
@@ -100,6 +99,14 @@ func (d *dictionary) descend(keyword string, senses []int64, taken map[string]bo
 		}
 	}
 	return found
+}
+
+// usuallyMeans is false of a word that would mostly bring in another subject.
+// One with few senses passes in its second too, as a plant and its fruit often share a name.
+func (d *dictionary) usuallyMeans(word string, sense int64) bool {
+	senses := d.senses(word)
+	rank := slices.Index(senses, sense)
+	return rank == 0 || rank == 1 && len(senses) <= 3
 }
 
 // chooseSenses picks for each keyword the senses whose surroundings in WordNet
@@ -143,7 +150,8 @@ func (d *dictionary) chooseSenses(keywords []string, analyzer *words.Analyzer) [
 			scores[rank] = float64(direct) + 3*float64(indirect)/float64(len(surroundings[sense])+20) + 0.9/float64(rank+1)
 		}
 		for rank, sense := range senses[i] {
-			if scores[rank] >= 0.75*slices.Max(scores) {
+			// The common senses of a word that has few are mostly shades of one, and get the benefit of the doubt.
+			if scores[rank] >= 0.75*slices.Max(scores) || rank < 2 && len(senses[i]) <= 3 && scores[rank] >= 0.2*slices.Max(scores) {
 				chosen[i] = append(chosen[i], sense)
 			}
 		}

@@ -380,7 +380,9 @@ type Link struct {
 	// True for rel=nofollow, ugc or sponsored.
 	Nofollow bool `protobuf:"varint,5,opt,name=nofollow,proto3" json:"nofollow,omitempty"`
 	// The date that a feed or sitemap gives for the target.
-	PublishedAt   *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=published_at,json=publishedAt,proto3" json:"published_at,omitempty"`
+	PublishedAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=published_at,json=publishedAt,proto3" json:"published_at,omitempty"`
+	// The short heading of the box that it stands in, such as "Related" or "Most read".
+	Heading       string `protobuf:"bytes,7,opt,name=heading,proto3" json:"heading,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -455,6 +457,13 @@ func (x *Link) GetPublishedAt() *timestamppb.Timestamp {
 		return x.PublishedAt
 	}
 	return nil
+}
+
+func (x *Link) GetHeading() string {
+	if x != nil {
+		return x.Heading
+	}
+	return ""
 }
 
 // Document is a text to classify.
@@ -718,14 +727,15 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\x04tags\x18\x10 \x03(\tR\x04tags\x12\x18\n" +
 	"\apartial\x18\x11 \x01(\bR\apartial\x12)\n" +
 	"\x10needs_javascript\x18\x12 \x01(\bR\x0fneedsJavascript\x12\x1a\n" +
-	"\bmarkdown\x18\x13 \x01(\tR\bmarkdown\"\xd1\x01\n" +
+	"\bmarkdown\x18\x13 \x01(\tR\bmarkdown\"\xeb\x01\n" +
 	"\x04Link\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06anchor\x18\x02 \x01(\tR\x06anchor\x12\x18\n" +
 	"\acontext\x18\x03 \x01(\tR\acontext\x12*\n" +
 	"\x05place\x18\x04 \x01(\x0e2\x14.furrow.v1.LinkPlaceR\x05place\x12\x1a\n" +
 	"\bnofollow\x18\x05 \x01(\bR\bnofollow\x12=\n" +
-	"\fpublished_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\vpublishedAt\"h\n" +
+	"\fpublished_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\vpublishedAt\x12\x18\n" +
+	"\aheading\x18\a \x01(\tR\aheading\"h\n" +
 	"\bDocument\x12\x1a\n" +
 	"\bheadline\x18\x01 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x10\n" +

@@ -192,12 +192,13 @@ func addEvidence(u *store.URL, from source, link harvest.Link) {
 	c.HopsSinceHit = min(c.GetHopsSinceHit(), from.hops)
 	sighting := &pluginv1.Sighting{
 		Anchor: clip(link.GetAnchor(), maxAnchorBytes), Context: clip(link.GetContext(), maxContextBytes),
-		Place: link.GetPlace(), PublishedAt: link.GetPublishedAt(),
+		Heading: clip(link.GetHeading(), maxAnchorBytes), Place: link.GetPlace(), PublishedAt: link.GetPublishedAt(),
 		ParentUrl: from.sighting.GetParentUrl(), ParentHeadline: from.sighting.GetParentHeadline(),
 		ParentKind: from.sighting.GetParentKind(), ParentRelevance: from.sighting.GetParentRelevance(),
 	}
 	repeats := slices.ContainsFunc(c.GetSightings(), func(s *pluginv1.Sighting) bool {
-		return s.GetAnchor() == sighting.GetAnchor() && s.GetContext() == sighting.GetContext() && s.GetPlace() == sighting.GetPlace()
+		return s.GetAnchor() == sighting.GetAnchor() && s.GetContext() == sighting.GetContext() &&
+			s.GetHeading() == sighting.GetHeading() && s.GetPlace() == sighting.GetPlace()
 	})
 	if !repeats && len(c.GetSightings()) < maxSightings {
 		c.Sightings = append(c.Sightings, sighting)

@@ -129,6 +129,7 @@ func outcomeOf(entry *store.URL, result *harvest.Result) *pluginv1.Outcome {
 		Reason:    entry.Reason,
 		Kind:      result.Page.GetKind(),
 		Relevance: result.Verdict.GetRelevance(),
+		Text:      result.LinkText,
 		Headline:  clip(result.Page.GetHeadline(), maxAnchorBytes),
 	}
 	if page := result.Page; page != nil {

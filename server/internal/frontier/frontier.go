@@ -173,7 +173,7 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 				} else if !lease.Robots {
 					q.head = last()
 				}
-				f.expect(q, now.Add(f.rules.Delay(lease.Target)))
+				f.expect(q, now.Add(promptAnswer))
 				return lease, time.Time{}, nil
 			}
 		}

@@ -2,8 +2,12 @@ package frontier
 
 import "time"
 
-// A link is poor beside another if its priority is lower by this much.
-const patienceMargin = 0.1
+const (
+	// A link is poor beside another if its priority is lower by this much.
+	patienceMargin = 0.1
+	// promptAnswer is how long a host with a request under way is waited for. A slower one holds nobody up.
+	promptAnswer = 250 * time.Millisecond
+)
 
 // expect notes that a queue will soon be free again. Under a page budget that
 // makes it worth waiting for: a request spent on a poor link is lost for good.

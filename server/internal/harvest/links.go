@@ -56,7 +56,7 @@ func (r *Result) readFeed(job Job, doc feed.Document) {
 
 // linkText joins the words of the first links in a page's content.
 func linkText(links []Link) string {
-	const maxBytes = 8 << 10
+	const maxBytes = 4 << 10
 	var text strings.Builder
 	for _, link := range links {
 		if link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_CONTENT && text.Len() < maxBytes {

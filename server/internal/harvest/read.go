@@ -27,6 +27,8 @@ type Result struct {
 	TopicRevision int32
 	// Story is set for an article that may be kept.
 	Story *dedup.Story
+	// LinkText is set for a page without a story. It has a line for each link in its content.
+	LinkText string
 	// DatedByURL is true if the page's date is only that in its address, which a feed's date goes before.
 	DatedByURL bool
 	// Plugins are those that produced Page and Verdict.
@@ -106,7 +108,8 @@ func (h *Harvester) classify(ctx context.Context, job Job, result *Result) error
 	if result.Page.GetKind() == furrowv1.PageKind_PAGE_KIND_ARTICLE {
 		request.ProcessedText = job.Settings.GetProcessedText()
 	} else { // a page without a story is as relevant as what it points to
-		request.Document.Text += linkText(result.Links)
+		result.LinkText = linkText(result.Links)
+		request.Document.Text += result.LinkText
 	}
 	result.TopicRevision = job.Revision.GetNumber()
 	return h.Classifier.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {

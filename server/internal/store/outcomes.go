@@ -10,11 +10,12 @@ type Lesson struct {
 	Outcome *pluginv1.Outcome
 }
 
-// AddOutcome records what the scorer was told. The text is that of the page, if there is one.
+// AddOutcome records what the scorer was told. If there is a page, the text is left to that.
 func (t *Tx) AddOutcome(crawlID, pageID int64, outcome *pluginv1.Outcome) {
-	text := outcome.GetText()
-	outcome.Text = ""
-	defer func() { outcome.Text = text }()
+	if text := outcome.GetText(); pageID != 0 {
+		outcome.Text = ""
+		defer func() { outcome.Text = text }()
+	}
 	t.exec(`INSERT INTO outcomes (crawl_id, page_id, outcome) VALUES (?, ?, ?)`, crawlID, pageID, blob{outcome})
 }
 
@@ -22,7 +23,9 @@ func (t *Tx) AddOutcome(crawlID, pageID int64, outcome *pluginv1.Outcome) {
 func (s *Store) Lessons(crawlID, after int64, limit int) ([]Lesson, error) {
 	return collect(s.readers, func(row scanner) (Lesson, error) {
 		lesson := Lesson{Outcome: &pluginv1.Outcome{}}
-		err := row.Scan(&lesson.ID, blob{lesson.Outcome}, &lesson.Outcome.Text)
+		var text string
+		err := row.Scan(&lesson.ID, blob{lesson.Outcome}, &text)
+		lesson.Outcome.Text += text
 		return lesson, err
 	}, `SELECT o.id, o.outcome, coalesce(p.text, '') FROM outcomes o LEFT JOIN pages p ON p.id = o.page_id
 		WHERE o.crawl_id = ?1 AND o.id > max(?2, (SELECT teach_after FROM crawls WHERE id = ?1)) ORDER BY o.id LIMIT ?3`, crawlID, after, limit)

@@ -135,8 +135,10 @@ type Sighting struct {
 	ParentKind     v1.PageKind            `protobuf:"varint,7,opt,name=parent_kind,json=parentKind,proto3,enum=furrow.v1.PageKind" json:"parent_kind,omitempty"`
 	// From 0 to 1.
 	ParentRelevance float64 `protobuf:"fixed64,8,opt,name=parent_relevance,json=parentRelevance,proto3" json:"parent_relevance,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The heading of the box that the link stands in.
+	Heading       string `protobuf:"bytes,9,opt,name=heading,proto3" json:"heading,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Sighting) Reset() {
@@ -225,6 +227,13 @@ func (x *Sighting) GetParentRelevance() float64 {
 	return 0
 }
 
+func (x *Sighting) GetHeading() string {
+	if x != nil {
+		return x.Heading
+	}
+	return ""
+}
+
 // Outcome is what a candidate turned out to be.
 type Outcome struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
@@ -235,7 +244,7 @@ type Outcome struct {
 	// From 0 to 1.
 	Relevance float64 `protobuf:"fixed64,4,opt,name=relevance,proto3" json:"relevance,omitempty"`
 	Headline  string  `protobuf:"bytes,5,opt,name=headline,proto3" json:"headline,omitempty"`
-	// The text of an article, on topic or not.
+	// The text of an article, on topic or not. For another page, a line for each link in its content.
 	Text string `protobuf:"bytes,6,opt,name=text,proto3" json:"text,omitempty"`
 	// The page's summary, section and tags, each on a line.
 	Metadata      string `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
@@ -779,7 +788,7 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\tredirects\x18\x04 \x03(\tR\tredirects\x12$\n" +
 	"\x0ehops_since_hit\x18\x05 \x01(\x05R\fhopsSinceHit\x12\x18\n" +
 	"\ainlinks\x18\x06 \x01(\x05R\ainlinks\x12)\n" +
-	"\x10inlink_relevance\x18\a \x01(\x01R\x0finlinkRelevance\"\xd0\x02\n" +
+	"\x10inlink_relevance\x18\a \x01(\x01R\x0finlinkRelevance\"\xea\x02\n" +
 	"\bSighting\x12\x16\n" +
 	"\x06anchor\x18\x01 \x01(\tR\x06anchor\x12\x18\n" +
 	"\acontext\x18\x02 \x01(\tR\acontext\x12*\n" +
@@ -790,7 +799,8 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\x0fparent_headline\x18\x06 \x01(\tR\x0eparentHeadline\x124\n" +
 	"\vparent_kind\x18\a \x01(\x0e2\x13.furrow.v1.PageKindR\n" +
 	"parentKind\x12)\n" +
-	"\x10parent_relevance\x18\b \x01(\x01R\x0fparentRelevance\"\x82\x02\n" +
+	"\x10parent_relevance\x18\b \x01(\x01R\x0fparentRelevance\x12\x18\n" +
+	"\aheading\x18\t \x01(\tR\aheading\"\x82\x02\n" +
 	"\aOutcome\x129\n" +
 	"\tcandidate\x18\x01 \x01(\v2\x1b.furrow.plugin.v1.CandidateR\tcandidate\x12)\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12'\n" +

@@ -136,7 +136,7 @@ CREATE TABLE outcomes (
   id       INTEGER PRIMARY KEY AUTOINCREMENT,
   crawl_id INTEGER NOT NULL,
   page_id  INTEGER NOT NULL, -- 0 if it was no article
-  outcome  BLOB    NOT NULL  -- furrow.plugin.v1.Outcome without its text
+  outcome  BLOB    NOT NULL  -- furrow.plugin.v1.Outcome, less the text that its page has
 );
 CREATE INDEX outcomes_crawl ON outcomes (crawl_id);
 
