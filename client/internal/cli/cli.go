@@ -81,6 +81,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.crawlCommand(), a.resumeCommand(), a.updateCommand(), a.crawlsCommand(), a.statusCommand(), a.pauseCommand(), a.cancelCommand(), a.deleteCommand(),
 		a.articlesCommand(), a.streamCommand(), a.explainCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand(), a.demoCommand(),
 	)
+	root.AddCommand(a.focusCommands()...)
+	root.AddCommand(a.archiveCommands()...)
 	return root
 }
 

@@ -38,6 +38,8 @@ func readable(result proto.Message) string {
 		lines = []string{fmt.Sprintf("%-24s %s", r.GetFile(), cmp.Or(r.GetError(), facts(pluginText(r.GetInfo()), map[bool]string{true: "default"}[r.GetIsDefault()])))}
 	case *furrowv1.Explanation:
 		lines = explanationLines(r)
+	default:
+		lines = archiveLines(result)
 	}
 	return Safe(strings.Join(lines, "\n"))
 }

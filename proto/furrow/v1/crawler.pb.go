@@ -2102,7 +2102,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -2231,7 +2231,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x04kind\x18\x02 \x01(\x0e2\x15.furrow.v1.PluginKindR\x04kind\x12\x16\n" +
 	"\x06plugin\x18\x03 \x01(\tR\x06plugin\"<\n" +
 	"\x12SwapPluginResponse\x12&\n" +
-	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl2\xfb\v\n" +
+	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl2\xca\x0e\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12C\n" +
@@ -2252,7 +2252,11 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\x12O\n" +
 	"\fListArticles\x12\x1e.furrow.v1.ListArticlesRequest\x1a\x1f.furrow.v1.ListArticlesResponse\x12W\n" +
 	"\x0eStreamArticles\x12 .furrow.v1.StreamArticlesRequest\x1a!.furrow.v1.StreamArticlesResponse0\x01\x12L\n" +
-	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12@\n" +
+	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12U\n" +
+	"\x0eSearchArticles\x12 .furrow.v1.SearchArticlesRequest\x1a!.furrow.v1.SearchArticlesResponse\x12d\n" +
+	"\x13ListSimilarArticles\x12%.furrow.v1.ListSimilarArticlesRequest\x1a&.furrow.v1.ListSimilarArticlesResponse\x12O\n" +
+	"\fListClusters\x12\x1e.furrow.v1.ListClustersRequest\x1a\x1f.furrow.v1.ListClustersResponse\x12?\n" +
+	"\x06BackUp\x12\x18.furrow.v1.BackUpRequest\x1a\x19.furrow.v1.BackUpResponse0\x01\x12@\n" +
 	"\aExtract\x12\x19.furrow.v1.ExtractRequest\x1a\x1a.furrow.v1.ExtractResponse\x12C\n" +
 	"\bClassify\x12\x1a.furrow.v1.ClassifyRequest\x1a\x1b.furrow.v1.ClassifyResponse\x12I\n" +
 	"\n" +
@@ -2277,58 +2281,66 @@ func file_furrow_v1_crawler_proto_rawDescGZIP() []byte {
 
 var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
 var file_furrow_v1_crawler_proto_goTypes = []any{
-	(*StartCrawlResponse)(nil),     // 0: furrow.v1.StartCrawlResponse
-	(*GetCrawlRequest)(nil),        // 1: furrow.v1.GetCrawlRequest
-	(*GetCrawlResponse)(nil),       // 2: furrow.v1.GetCrawlResponse
-	(*ListCrawlsRequest)(nil),      // 3: furrow.v1.ListCrawlsRequest
-	(*ListCrawlsResponse)(nil),     // 4: furrow.v1.ListCrawlsResponse
-	(*UpdateCrawlRequest)(nil),     // 5: furrow.v1.UpdateCrawlRequest
-	(*UpdateCrawlResponse)(nil),    // 6: furrow.v1.UpdateCrawlResponse
-	(*PauseCrawlRequest)(nil),      // 7: furrow.v1.PauseCrawlRequest
-	(*PauseCrawlResponse)(nil),     // 8: furrow.v1.PauseCrawlResponse
-	(*ResumeCrawlRequest)(nil),     // 9: furrow.v1.ResumeCrawlRequest
-	(*ResumeCrawlResponse)(nil),    // 10: furrow.v1.ResumeCrawlResponse
-	(*CancelCrawlRequest)(nil),     // 11: furrow.v1.CancelCrawlRequest
-	(*CancelCrawlResponse)(nil),    // 12: furrow.v1.CancelCrawlResponse
-	(*DeleteCrawlRequest)(nil),     // 13: furrow.v1.DeleteCrawlRequest
-	(*DeleteCrawlResponse)(nil),    // 14: furrow.v1.DeleteCrawlResponse
-	(*WatchCrawlRequest)(nil),      // 15: furrow.v1.WatchCrawlRequest
-	(*WatchCrawlResponse)(nil),     // 16: furrow.v1.WatchCrawlResponse
-	(*ExplainUrlRequest)(nil),      // 17: furrow.v1.ExplainUrlRequest
-	(*ExplainUrlResponse)(nil),     // 18: furrow.v1.ExplainUrlResponse
-	(*GetArticleRequest)(nil),      // 19: furrow.v1.GetArticleRequest
-	(*GetArticleResponse)(nil),     // 20: furrow.v1.GetArticleResponse
-	(*ListArticlesRequest)(nil),    // 21: furrow.v1.ListArticlesRequest
-	(*ListArticlesResponse)(nil),   // 22: furrow.v1.ListArticlesResponse
-	(*StreamArticlesRequest)(nil),  // 23: furrow.v1.StreamArticlesRequest
-	(*StreamArticlesResponse)(nil), // 24: furrow.v1.StreamArticlesResponse
-	(*AcknowledgeRequest)(nil),     // 25: furrow.v1.AcknowledgeRequest
-	(*AcknowledgeResponse)(nil),    // 26: furrow.v1.AcknowledgeResponse
-	(*ExtractRequest)(nil),         // 27: furrow.v1.ExtractRequest
-	(*ExtractResponse)(nil),        // 28: furrow.v1.ExtractResponse
-	(*ClassifyRequest)(nil),        // 29: furrow.v1.ClassifyRequest
-	(*ClassifyResponse)(nil),       // 30: furrow.v1.ClassifyResponse
-	(*DraftTopicRequest)(nil),      // 31: furrow.v1.DraftTopicRequest
-	(*DraftTopicResponse)(nil),     // 32: furrow.v1.DraftTopicResponse
-	(*TrainTopicRequest)(nil),      // 33: furrow.v1.TrainTopicRequest
-	(*TrainTopicResponse)(nil),     // 34: furrow.v1.TrainTopicResponse
-	(*ListPluginsRequest)(nil),     // 35: furrow.v1.ListPluginsRequest
-	(*ListPluginsResponse)(nil),    // 36: furrow.v1.ListPluginsResponse
-	(*SwapPluginRequest)(nil),      // 37: furrow.v1.SwapPluginRequest
-	(*SwapPluginResponse)(nil),     // 38: furrow.v1.SwapPluginResponse
-	(*Crawl)(nil),                  // 39: furrow.v1.Crawl
-	(*CrawlSettings)(nil),          // 40: furrow.v1.CrawlSettings
-	(*fieldmaskpb.FieldMask)(nil),  // 41: google.protobuf.FieldMask
-	(*Explanation)(nil),            // 42: furrow.v1.Explanation
-	(*Article)(nil),                // 43: furrow.v1.Article
-	(*ArticleFilter)(nil),          // 44: furrow.v1.ArticleFilter
-	(*durationpb.Duration)(nil),    // 45: google.protobuf.Duration
-	(*Page)(nil),                   // 46: furrow.v1.Page
-	(*Verdict)(nil),                // 47: furrow.v1.Verdict
-	(*Document)(nil),               // 48: furrow.v1.Document
-	(*Training)(nil),               // 49: furrow.v1.Training
-	(*InstalledPlugin)(nil),        // 50: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                // 51: furrow.v1.PluginKind
+	(*StartCrawlResponse)(nil),          // 0: furrow.v1.StartCrawlResponse
+	(*GetCrawlRequest)(nil),             // 1: furrow.v1.GetCrawlRequest
+	(*GetCrawlResponse)(nil),            // 2: furrow.v1.GetCrawlResponse
+	(*ListCrawlsRequest)(nil),           // 3: furrow.v1.ListCrawlsRequest
+	(*ListCrawlsResponse)(nil),          // 4: furrow.v1.ListCrawlsResponse
+	(*UpdateCrawlRequest)(nil),          // 5: furrow.v1.UpdateCrawlRequest
+	(*UpdateCrawlResponse)(nil),         // 6: furrow.v1.UpdateCrawlResponse
+	(*PauseCrawlRequest)(nil),           // 7: furrow.v1.PauseCrawlRequest
+	(*PauseCrawlResponse)(nil),          // 8: furrow.v1.PauseCrawlResponse
+	(*ResumeCrawlRequest)(nil),          // 9: furrow.v1.ResumeCrawlRequest
+	(*ResumeCrawlResponse)(nil),         // 10: furrow.v1.ResumeCrawlResponse
+	(*CancelCrawlRequest)(nil),          // 11: furrow.v1.CancelCrawlRequest
+	(*CancelCrawlResponse)(nil),         // 12: furrow.v1.CancelCrawlResponse
+	(*DeleteCrawlRequest)(nil),          // 13: furrow.v1.DeleteCrawlRequest
+	(*DeleteCrawlResponse)(nil),         // 14: furrow.v1.DeleteCrawlResponse
+	(*WatchCrawlRequest)(nil),           // 15: furrow.v1.WatchCrawlRequest
+	(*WatchCrawlResponse)(nil),          // 16: furrow.v1.WatchCrawlResponse
+	(*ExplainUrlRequest)(nil),           // 17: furrow.v1.ExplainUrlRequest
+	(*ExplainUrlResponse)(nil),          // 18: furrow.v1.ExplainUrlResponse
+	(*GetArticleRequest)(nil),           // 19: furrow.v1.GetArticleRequest
+	(*GetArticleResponse)(nil),          // 20: furrow.v1.GetArticleResponse
+	(*ListArticlesRequest)(nil),         // 21: furrow.v1.ListArticlesRequest
+	(*ListArticlesResponse)(nil),        // 22: furrow.v1.ListArticlesResponse
+	(*StreamArticlesRequest)(nil),       // 23: furrow.v1.StreamArticlesRequest
+	(*StreamArticlesResponse)(nil),      // 24: furrow.v1.StreamArticlesResponse
+	(*AcknowledgeRequest)(nil),          // 25: furrow.v1.AcknowledgeRequest
+	(*AcknowledgeResponse)(nil),         // 26: furrow.v1.AcknowledgeResponse
+	(*ExtractRequest)(nil),              // 27: furrow.v1.ExtractRequest
+	(*ExtractResponse)(nil),             // 28: furrow.v1.ExtractResponse
+	(*ClassifyRequest)(nil),             // 29: furrow.v1.ClassifyRequest
+	(*ClassifyResponse)(nil),            // 30: furrow.v1.ClassifyResponse
+	(*DraftTopicRequest)(nil),           // 31: furrow.v1.DraftTopicRequest
+	(*DraftTopicResponse)(nil),          // 32: furrow.v1.DraftTopicResponse
+	(*TrainTopicRequest)(nil),           // 33: furrow.v1.TrainTopicRequest
+	(*TrainTopicResponse)(nil),          // 34: furrow.v1.TrainTopicResponse
+	(*ListPluginsRequest)(nil),          // 35: furrow.v1.ListPluginsRequest
+	(*ListPluginsResponse)(nil),         // 36: furrow.v1.ListPluginsResponse
+	(*SwapPluginRequest)(nil),           // 37: furrow.v1.SwapPluginRequest
+	(*SwapPluginResponse)(nil),          // 38: furrow.v1.SwapPluginResponse
+	(*Crawl)(nil),                       // 39: furrow.v1.Crawl
+	(*CrawlSettings)(nil),               // 40: furrow.v1.CrawlSettings
+	(*fieldmaskpb.FieldMask)(nil),       // 41: google.protobuf.FieldMask
+	(*Explanation)(nil),                 // 42: furrow.v1.Explanation
+	(*Article)(nil),                     // 43: furrow.v1.Article
+	(*ArticleFilter)(nil),               // 44: furrow.v1.ArticleFilter
+	(*durationpb.Duration)(nil),         // 45: google.protobuf.Duration
+	(*Page)(nil),                        // 46: furrow.v1.Page
+	(*Verdict)(nil),                     // 47: furrow.v1.Verdict
+	(*Document)(nil),                    // 48: furrow.v1.Document
+	(*Training)(nil),                    // 49: furrow.v1.Training
+	(*InstalledPlugin)(nil),             // 50: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                     // 51: furrow.v1.PluginKind
+	(*SearchArticlesRequest)(nil),       // 52: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 53: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 54: furrow.v1.ListClustersRequest
+	(*BackUpRequest)(nil),               // 55: furrow.v1.BackUpRequest
+	(*SearchArticlesResponse)(nil),      // 56: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 57: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 58: furrow.v1.ListClustersResponse
+	(*BackUpResponse)(nil),              // 59: furrow.v1.BackUpResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	39, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -2370,34 +2382,42 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	21, // 36: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
 	23, // 37: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
 	25, // 38: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	27, // 39: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	29, // 40: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	31, // 41: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	33, // 42: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	35, // 43: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	37, // 44: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,  // 45: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,  // 46: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	4,  // 47: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	6,  // 48: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	8,  // 49: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	10, // 50: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	12, // 51: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	14, // 52: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	16, // 53: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	18, // 54: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	20, // 55: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	22, // 56: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	24, // 57: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	26, // 58: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	28, // 59: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	30, // 60: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	32, // 61: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	34, // 62: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	36, // 63: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	38, // 64: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	45, // [45:65] is the sub-list for method output_type
-	25, // [25:45] is the sub-list for method input_type
+	52, // 39: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	53, // 40: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	54, // 41: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	55, // 42: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	27, // 43: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	29, // 44: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	31, // 45: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	33, // 46: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	35, // 47: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	37, // 48: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,  // 49: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,  // 50: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	4,  // 51: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	6,  // 52: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	8,  // 53: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	10, // 54: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	12, // 55: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	14, // 56: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	16, // 57: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	18, // 58: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	20, // 59: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	22, // 60: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	24, // 61: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	26, // 62: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	56, // 63: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	57, // 64: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	58, // 65: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	59, // 66: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	28, // 67: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	30, // 68: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	32, // 69: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	34, // 70: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	36, // 71: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	38, // 72: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	49, // [49:73] is the sub-list for method output_type
+	25, // [25:49] is the sub-list for method input_type
 	25, // [25:25] is the sub-list for extension type_name
 	25, // [25:25] is the sub-list for extension extendee
 	0,  // [0:25] is the sub-list for field type_name
@@ -2408,6 +2428,7 @@ func file_furrow_v1_crawler_proto_init() {
 	if File_furrow_v1_crawler_proto != nil {
 		return
 	}
+	file_furrow_v1_archive_proto_init()
 	file_furrow_v1_article_proto_init()
 	file_furrow_v1_crawl_proto_init()
 	file_furrow_v1_page_proto_init()

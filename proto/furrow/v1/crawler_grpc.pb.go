@@ -19,26 +19,30 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	CrawlerService_StartCrawl_FullMethodName     = "/furrow.v1.CrawlerService/StartCrawl"
-	CrawlerService_GetCrawl_FullMethodName       = "/furrow.v1.CrawlerService/GetCrawl"
-	CrawlerService_ListCrawls_FullMethodName     = "/furrow.v1.CrawlerService/ListCrawls"
-	CrawlerService_UpdateCrawl_FullMethodName    = "/furrow.v1.CrawlerService/UpdateCrawl"
-	CrawlerService_PauseCrawl_FullMethodName     = "/furrow.v1.CrawlerService/PauseCrawl"
-	CrawlerService_ResumeCrawl_FullMethodName    = "/furrow.v1.CrawlerService/ResumeCrawl"
-	CrawlerService_CancelCrawl_FullMethodName    = "/furrow.v1.CrawlerService/CancelCrawl"
-	CrawlerService_DeleteCrawl_FullMethodName    = "/furrow.v1.CrawlerService/DeleteCrawl"
-	CrawlerService_WatchCrawl_FullMethodName     = "/furrow.v1.CrawlerService/WatchCrawl"
-	CrawlerService_ExplainUrl_FullMethodName     = "/furrow.v1.CrawlerService/ExplainUrl"
-	CrawlerService_GetArticle_FullMethodName     = "/furrow.v1.CrawlerService/GetArticle"
-	CrawlerService_ListArticles_FullMethodName   = "/furrow.v1.CrawlerService/ListArticles"
-	CrawlerService_StreamArticles_FullMethodName = "/furrow.v1.CrawlerService/StreamArticles"
-	CrawlerService_Acknowledge_FullMethodName    = "/furrow.v1.CrawlerService/Acknowledge"
-	CrawlerService_Extract_FullMethodName        = "/furrow.v1.CrawlerService/Extract"
-	CrawlerService_Classify_FullMethodName       = "/furrow.v1.CrawlerService/Classify"
-	CrawlerService_DraftTopic_FullMethodName     = "/furrow.v1.CrawlerService/DraftTopic"
-	CrawlerService_TrainTopic_FullMethodName     = "/furrow.v1.CrawlerService/TrainTopic"
-	CrawlerService_ListPlugins_FullMethodName    = "/furrow.v1.CrawlerService/ListPlugins"
-	CrawlerService_SwapPlugin_FullMethodName     = "/furrow.v1.CrawlerService/SwapPlugin"
+	CrawlerService_StartCrawl_FullMethodName          = "/furrow.v1.CrawlerService/StartCrawl"
+	CrawlerService_GetCrawl_FullMethodName            = "/furrow.v1.CrawlerService/GetCrawl"
+	CrawlerService_ListCrawls_FullMethodName          = "/furrow.v1.CrawlerService/ListCrawls"
+	CrawlerService_UpdateCrawl_FullMethodName         = "/furrow.v1.CrawlerService/UpdateCrawl"
+	CrawlerService_PauseCrawl_FullMethodName          = "/furrow.v1.CrawlerService/PauseCrawl"
+	CrawlerService_ResumeCrawl_FullMethodName         = "/furrow.v1.CrawlerService/ResumeCrawl"
+	CrawlerService_CancelCrawl_FullMethodName         = "/furrow.v1.CrawlerService/CancelCrawl"
+	CrawlerService_DeleteCrawl_FullMethodName         = "/furrow.v1.CrawlerService/DeleteCrawl"
+	CrawlerService_WatchCrawl_FullMethodName          = "/furrow.v1.CrawlerService/WatchCrawl"
+	CrawlerService_ExplainUrl_FullMethodName          = "/furrow.v1.CrawlerService/ExplainUrl"
+	CrawlerService_GetArticle_FullMethodName          = "/furrow.v1.CrawlerService/GetArticle"
+	CrawlerService_ListArticles_FullMethodName        = "/furrow.v1.CrawlerService/ListArticles"
+	CrawlerService_StreamArticles_FullMethodName      = "/furrow.v1.CrawlerService/StreamArticles"
+	CrawlerService_Acknowledge_FullMethodName         = "/furrow.v1.CrawlerService/Acknowledge"
+	CrawlerService_SearchArticles_FullMethodName      = "/furrow.v1.CrawlerService/SearchArticles"
+	CrawlerService_ListSimilarArticles_FullMethodName = "/furrow.v1.CrawlerService/ListSimilarArticles"
+	CrawlerService_ListClusters_FullMethodName        = "/furrow.v1.CrawlerService/ListClusters"
+	CrawlerService_BackUp_FullMethodName              = "/furrow.v1.CrawlerService/BackUp"
+	CrawlerService_Extract_FullMethodName             = "/furrow.v1.CrawlerService/Extract"
+	CrawlerService_Classify_FullMethodName            = "/furrow.v1.CrawlerService/Classify"
+	CrawlerService_DraftTopic_FullMethodName          = "/furrow.v1.CrawlerService/DraftTopic"
+	CrawlerService_TrainTopic_FullMethodName          = "/furrow.v1.CrawlerService/TrainTopic"
+	CrawlerService_ListPlugins_FullMethodName         = "/furrow.v1.CrawlerService/ListPlugins"
+	CrawlerService_SwapPlugin_FullMethodName          = "/furrow.v1.CrawlerService/SwapPlugin"
 )
 
 // CrawlerServiceClient is the client API for CrawlerService service.
@@ -76,6 +80,14 @@ type CrawlerServiceClient interface {
 	StreamArticles(ctx context.Context, in *StreamArticlesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamArticlesResponse], error)
 	// Moves a named consumer's position forward.
 	Acknowledge(ctx context.Context, in *AcknowledgeRequest, opts ...grpc.CallOption) (*AcknowledgeResponse, error)
+	// Searches the articles' text, and ranks them by BM25. Any text is a valid query.
+	SearchArticles(ctx context.Context, in *SearchArticlesRequest, opts ...grpc.CallOption) (*SearchArticlesResponse, error)
+	// Lists an article's nearest neighbours.
+	ListSimilarArticles(ctx context.Context, in *ListSimilarArticlesRequest, opts ...grpc.CallOption) (*ListSimilarArticlesResponse, error)
+	// Groups articles into stories, or pages into templates.
+	ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (*ListClustersResponse, error)
+	// Sends a consistent copy of the database, while crawls go on.
+	BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error)
 	// Runs an extractor over one document. Nothing is fetched or stored.
 	Extract(ctx context.Context, in *ExtractRequest, opts ...grpc.CallOption) (*ExtractResponse, error)
 	// Runs a classifier over one text. Nothing is stored.
@@ -257,6 +269,55 @@ func (c *crawlerServiceClient) Acknowledge(ctx context.Context, in *AcknowledgeR
 	return out, nil
 }
 
+func (c *crawlerServiceClient) SearchArticles(ctx context.Context, in *SearchArticlesRequest, opts ...grpc.CallOption) (*SearchArticlesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SearchArticlesResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_SearchArticles_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ListSimilarArticles(ctx context.Context, in *ListSimilarArticlesRequest, opts ...grpc.CallOption) (*ListSimilarArticlesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSimilarArticlesResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ListSimilarArticles_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (*ListClustersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListClustersResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ListClusters_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[2], CrawlerService_BackUp_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[BackUpRequest, BackUpResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_BackUpClient = grpc.ServerStreamingClient[BackUpResponse]
+
 func (c *crawlerServiceClient) Extract(ctx context.Context, in *ExtractRequest, opts ...grpc.CallOption) (*ExtractResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ExtractResponse)
@@ -352,6 +413,14 @@ type CrawlerServiceServer interface {
 	StreamArticles(*StreamArticlesRequest, grpc.ServerStreamingServer[StreamArticlesResponse]) error
 	// Moves a named consumer's position forward.
 	Acknowledge(context.Context, *AcknowledgeRequest) (*AcknowledgeResponse, error)
+	// Searches the articles' text, and ranks them by BM25. Any text is a valid query.
+	SearchArticles(context.Context, *SearchArticlesRequest) (*SearchArticlesResponse, error)
+	// Lists an article's nearest neighbours.
+	ListSimilarArticles(context.Context, *ListSimilarArticlesRequest) (*ListSimilarArticlesResponse, error)
+	// Groups articles into stories, or pages into templates.
+	ListClusters(context.Context, *ListClustersRequest) (*ListClustersResponse, error)
+	// Sends a consistent copy of the database, while crawls go on.
+	BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error
 	// Runs an extractor over one document. Nothing is fetched or stored.
 	Extract(context.Context, *ExtractRequest) (*ExtractResponse, error)
 	// Runs a classifier over one text. Nothing is stored.
@@ -416,6 +485,18 @@ func (UnimplementedCrawlerServiceServer) StreamArticles(*StreamArticlesRequest, 
 }
 func (UnimplementedCrawlerServiceServer) Acknowledge(context.Context, *AcknowledgeRequest) (*AcknowledgeResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Acknowledge not implemented")
+}
+func (UnimplementedCrawlerServiceServer) SearchArticles(context.Context, *SearchArticlesRequest) (*SearchArticlesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SearchArticles not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListSimilarArticles(context.Context, *ListSimilarArticlesRequest) (*ListSimilarArticlesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListSimilarArticles not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListClusters(context.Context, *ListClustersRequest) (*ListClustersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListClusters not implemented")
+}
+func (UnimplementedCrawlerServiceServer) BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error {
+	return status.Error(codes.Unimplemented, "method BackUp not implemented")
 }
 func (UnimplementedCrawlerServiceServer) Extract(context.Context, *ExtractRequest) (*ExtractResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Extract not implemented")
@@ -694,6 +775,71 @@ func _CrawlerService_Acknowledge_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CrawlerService_SearchArticles_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SearchArticlesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).SearchArticles(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_SearchArticles_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).SearchArticles(ctx, req.(*SearchArticlesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ListSimilarArticles_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSimilarArticlesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ListSimilarArticles(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ListSimilarArticles_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ListSimilarArticles(ctx, req.(*ListSimilarArticlesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ListClusters_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListClustersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ListClusters(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ListClusters_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ListClusters(ctx, req.(*ListClustersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_BackUp_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(BackUpRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(CrawlerServiceServer).BackUp(m, &grpc.GenericServerStream[BackUpRequest, BackUpResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_BackUpServer = grpc.ServerStreamingServer[BackUpResponse]
+
 func _CrawlerService_Extract_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ExtractRequest)
 	if err := dec(in); err != nil {
@@ -858,6 +1004,18 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _CrawlerService_Acknowledge_Handler,
 		},
 		{
+			MethodName: "SearchArticles",
+			Handler:    _CrawlerService_SearchArticles_Handler,
+		},
+		{
+			MethodName: "ListSimilarArticles",
+			Handler:    _CrawlerService_ListSimilarArticles_Handler,
+		},
+		{
+			MethodName: "ListClusters",
+			Handler:    _CrawlerService_ListClusters_Handler,
+		},
+		{
 			MethodName: "Extract",
 			Handler:    _CrawlerService_Extract_Handler,
 		},
@@ -891,6 +1049,11 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "StreamArticles",
 			Handler:       _CrawlerService_StreamArticles_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "BackUp",
+			Handler:       _CrawlerService_BackUp_Handler,
 			ServerStreams: true,
 		},
 	},

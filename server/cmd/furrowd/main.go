@@ -71,6 +71,7 @@ func command() *cobra.Command {
 	set.IntVar(&f.maxRequestMiB, "max-request-mib", 32, "largest request that the API takes, in MiB")
 	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl or read")
 	_ = set.MarkHidden("private")
+	cmd.AddCommand(restoreCommand())
 	return cmd
 }
 
