@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/output"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+func (a *app) evalCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "eval [NAME] --relevant FILE",
+		Short: "Measure a crawl against a list of relevant URLs",
+		Long: "Measure a crawl against a list of relevant URLs.\n\n" +
+			"Precision is the share of delivered articles that are listed, recall the share of the list that was\n" +
+			"delivered, and harvest rate the share of requests that fetched a listed page other than a duplicate.",
+		Example:           "  furrow eval --relevant relevant.txt\n  furrow eval solar --relevant labels.csv --format csv",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeCrawl,
+	}
+	relevant := a.addRelevantFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(*relevant) == 0 {
+			return errors.New("give the list to measure against, as --relevant FILE")
+		}
+		return a.withClient(needStored, func(c *client.Client) error {
+			name, err := crawlName(cmd.Context(), c, args...)
+			if err != nil {
+				return err
+			}
+			reply, err := c.GetCrawl(cmd.Context(), &furrowv1.GetCrawlRequest{Name: name})
+			if err != nil {
+				return err
+			}
+			e, err := evaluate(cmd.Context(), c, name, *relevant)
+			if err != nil {
+				return err
+			}
+			if e.met == 0 {
+				a.say("warning: the crawl met none of the listed addresses: check that they are written as it has them, with http or https and www")
+			}
+			pages := int(reply.GetCrawl().GetProgress().GetPages())
+			return output.WriteTable(a.stdout, a.outputFormat(), []output.Figure{
+				{Name: "crawl", Value: name}, {Name: "pages", Value: pages}, {Name: "articles", Value: e.articles},
+				{Name: "relevant", Value: e.listed}, {Name: "fetched", Value: e.fetched}, {Name: "delivered", Value: e.delivered},
+				{Name: "precision", Value: e.precision()}, {Name: "recall", Value: e.recall()}, {Name: "harvest_rate", Value: share(e.fetched, pages)},
+			})
+		})
+	}
+	return cmd
+}
+
+func (a *app) addRelevantFlag(cmd *cobra.Command) *[]string {
+	list := &furrowv1.CrawlSettings{}
+	cmd.Flags().Func("relevant", "`file` of the relevant URLs, as text, CSV or JSON Lines", func(path string) error {
+		if !isJSONLines(path) || path == "-" {
+			return a.readSeeds(path, list)
+		}
+		records, err := examplesInLines(path)
+		for _, record := range records {
+			if list.Seeds = append(list.Seeds, record.URL); record.URL == "" {
+				return fmt.Errorf(`%s has no "url"`, record.where)
+			}
+		}
+		return err
+	})
+	return &list.Seeds
+}
+
+// evaluation is a crawl held against a list. Addresses that lead to the same page count once.
+type evaluation struct {
+	// These count listed pages. A duplicate is not among the fetched, and is delivered if its original was.
+	listed, met, fetched, delivered int
+	// articles counts all that the crawl delivered, and right those that are listed or have a listed copy.
+	articles, right int
+	// sites counts those of the right ones.
+	sites int
+}
+
+func (e evaluation) precision() float64 { return share(e.right, e.articles) }
+func (e evaluation) recall() float64    { return share(e.delivered, e.listed) }
+
+func share(part, whole int) float64 {
+	return float64(part) / float64(max(whole, 1))
+}
+
+func evaluate(ctx context.Context, c *client.Client, crawl string, relevant []string) (e evaluation, _ error) {
+	originalOf, siteOf := map[string]string{}, map[string]string{}
+	for article, err := range c.Articles(ctx, &furrowv1.ArticleFilter{Crawl: crawl, IncludeDuplicates: true}) {
+		if err != nil {
+			return e, err
+		}
+		if originalOf[article.GetId()] = cmp.Or(article.GetDuplicateOf(), article.GetId()); article.GetDuplicateOf() == "" {
+			siteOf[article.GetId()] = article.GetSite()
+		}
+	}
+	listed, right, sites := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, url := range relevant {
+		fate, err := fateOf(ctx, c, crawl, url)
+		if status.Code(err) == codes.InvalidArgument {
+			return e, fmt.Errorf("--relevant: %s", status.Convert(err).Message())
+		} else if err != nil {
+			return e, err
+		}
+		if listed[fate.GetUrl()] {
+			continue
+		}
+		if listed[fate.GetUrl()] = true; len(fate.GetPath()) > 0 {
+			e.met++
+		}
+		switch fate.GetReason() {
+		case furrowv1.Reason_REASON_DELIVERED, furrowv1.Reason_REASON_OFF_TOPIC, furrowv1.Reason_REASON_NOT_ARTICLE, furrowv1.Reason_REASON_NOINDEX:
+			e.fetched++
+		}
+		if original := originalOf[fate.GetArticleId()]; siteOf[original] != "" {
+			right[original], sites[siteOf[original]] = true, true
+			e.delivered++
+		}
+	}
+	e.listed, e.articles, e.right, e.sites = len(listed), len(siteOf), len(right), len(sites)
+	return e, nil
+}

@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/furrow/furrow/client/internal/userfile"
+)
+
+// example is a text, a page or an address that the user gave. Its exported fields are those of a line of JSON.
+type example struct {
+	URL, Headline, Text, HTML string
+	// content is a saved page, in whatever encoding.
+	content []byte
+	good    bool
+	// where names it for the user, and problem says why it has no text.
+	where, problem string
+}
+
+// readExamples reads addresses, files and folders. It fetches nothing.
+func readExamples(sources []string, good bool) (all []*example, _ error) {
+	add := func(path string) error {
+		examples, err := examplesIn(path)
+		all = append(all, examples...)
+		return err
+	}
+	for _, source := range sources {
+		var err error
+		switch info, statErr := os.Stat(source); {
+		case statErr != nil && strings.Contains(source, "://"):
+			all = append(all, &example{URL: source, where: source})
+		case errors.Is(statErr, fs.ErrNotExist) && source != "-":
+			err = fmt.Errorf("there is no file or folder %s; a URL starts with https://", source)
+		case statErr == nil && info.IsDir():
+			err = eachFileBelow(source, add)
+		default:
+			err = add(source)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, e := range all {
+		e.good = good
+	}
+	return all, nil
+}
+
+// eachFileBelow passes over hidden files, and the folders in which browsers save a page's images and scripts.
+func eachFileBelow(folder string, use func(path string) error) error {
+	return fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		unwanted := err == nil && name != "." && (strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(name, "_files"))
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", folder, err)
+		case unwanted && entry.IsDir():
+			return fs.SkipDir
+		case unwanted || entry.IsDir():
+			return nil
+		}
+		return use(filepath.Join(folder, name))
+	})
+}
+
+// examplesIn tells by a file's content what it holds. Standard input is JSON Lines.
+func examplesIn(path string) ([]*example, error) {
+	if isJSONLines(path) {
+		return examplesInLines(path)
+	}
+	content, err := userfile.ReadBytes(path)
+	if err != nil {
+		return nil, err
+	}
+	if bytes.HasPrefix(content, []byte("%PDF")) {
+		return []*example{{where: path, problem: "it is a PDF: save it as text or HTML"}}, nil
+	}
+	text, err := userfile.ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	text = strings.TrimSpace(text)
+	switch start := strings.ToLower(text[:min(len(text), 2000)]); {
+	case strings.ContainsRune(text, 0):
+		return []*example{{where: path, problem: "it is neither text nor HTML"}}, nil
+	case strings.HasPrefix(start, `{"`):
+		return examplesInLines(path)
+	case strings.HasPrefix(start, "<") && !strings.Contains(start, "<opml"):
+		return []*example{{content: content, where: path}}, nil
+	}
+	urls, _, err := userfile.Seeds(path)
+	if extension := strings.ToLower(filepath.Ext(path)); !slices.Contains([]string{".csv", ".tsv", ".opml"}, extension) && !listsAddresses(text) {
+		headline, body, _ := strings.Cut(text, "\n")
+		if body == "" || len(headline) > 200 {
+			headline, body = "", text
+		}
+		return []*example{{Headline: headline, Text: body, where: path}}, nil
+	}
+	examples := make([]*example, len(urls))
+	for i, url := range urls {
+		examples[i] = &example{URL: url, where: url}
+	}
+	return examples, err
+}
+
+// listsAddresses tells a list from a story that mentions an address: most of its lines are short and hold one.
+func listsAddresses(text string) bool {
+	balance := 0
+	for line := range strings.Lines(text) {
+		switch words := strings.Fields(line); {
+		case len(words) == 0 || holdsNoRecord(words[0]):
+		case len(words) <= 20 && strings.Contains(line, "://") || len(words) == 1 && strings.Contains(strings.Trim(words[0], "."), "."):
+			balance++
+		default:
+			balance--
+		}
+	}
+	return balance > 0
+}
+
+func isJSONLines(path string) bool {
+	return path == "-" || slices.Contains([]string{".jsonl", ".ndjson", ".json"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// examplesInArray reads a file that is one JSON array, however it is laid out. It gives nil for any other.
+func examplesInArray(path string) (examples []*example) {
+	if !strings.EqualFold(filepath.Ext(path), ".json") {
+		return nil
+	}
+	var records []example
+	if text, err := userfile.ReadText(path); err != nil || json.Unmarshal([]byte(text), &records) != nil {
+		return nil
+	}
+	for i := range records {
+		records[i].where, examples = fmt.Sprintf("%s: item %d", path, i+1), append(examples, &records[i])
+	}
+	return examples
+}
+
+func examplesInLines(path string) (examples []*example, _ error) {
+	if examples = examplesInArray(path); examples != nil {
+		return examples, nil
+	}
+	file, err := userfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	number := 0
+	for line, err := range userfile.Lines(file) {
+		number++
+		where := strings.TrimPrefix(fmt.Sprintf("%s: line %d", path, number), "-: ")
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", where, err)
+		}
+		if line = strings.TrimSuffix(strings.TrimSpace(line), ","); holdsNoRecord(line) {
+			continue
+		}
+		e := &example{where: where}
+		if err := json.Unmarshal([]byte(line), e); err != nil {
+			return nil, fmt.Errorf(`%s: expected one object on each line, like {"headline": "...", "text": "..."}, {"html": "..."} or {"url": "..."}: %w`, where, err)
+		}
+		examples = append(examples, e)
+	}
+	return examples, nil
+}

@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/output"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// maxExampleBytes is how much of an example's text is sent. What a text is about shows long before that.
+const maxExampleBytes = 20_000
+
+func (a *app) topicTrainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "train --good EXAMPLES --bad EXAMPLES",
+		Short: "Fit a topic to your own good and bad examples",
+		Long: "Fit a topic to your own good and bad examples, and report its cross-validated precision and recall.\n\n" +
+			"EXAMPLES is a URL, a list of URLs, an HTML or text file, a folder of such files, or JSON Lines of\n" +
+			`{"headline", "text"}, {"html"} or {"url"}. Give at least three of each kind; some dozens work much better.`,
+		Example: `  furrow topic train --good liked.txt --bad disliked.txt -o mine.yaml
+  furrow topic train --topic wine.yaml --good good/ --bad bad.jsonl -o wine.yaml --force`,
+		Args: noArguments("a folder, or --good or --bad before each file"),
+	}
+	settings, flags := &furrowv1.CrawlSettings{}, cmd.Flags()
+	good := flags.StringArray("good", nil, "`examples` that are on topic; may be repeated")
+	bad := flags.StringArray("bad", nil, "`examples` that are not; may be repeated")
+	addTopicFlags(cmd, settings)
+	flags.Lookup("topic").Usage = "the topic to add the model to: agrarian, any, or a topic file (default: a new one)"
+	to := addDestination(cmd)
+	manners := &furrowv1.CrawlSettings{}
+	flags.Func("delay", "`duration` between requests to one host (default 1s)", intoDuration(&manners.Delay))
+	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&manners.Timeout))
+	flags.Func("user-agent", "`text` of the User-Agent header", intoText(&manners.UserAgent))
+	a.operator.addNetwork(cmd)
+	a.operator.addPlugins(cmd, "extractor", "classifier")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if len(*good) == 0 || len(*bad) == 0 {
+			return errors.New("give examples of both kinds, as --good and --bad")
+		}
+		goodOnes, goodErr := readExamples(*good, true)
+		badOnes, badErr := readExamples(*bad, false)
+		if err := cmp.Or(to.check(), goodErr, badErr); err != nil {
+			return err
+		}
+		return a.withClient(needPlugins, func(c *client.Client) error {
+			examples := slices.Concat(goodOnes, badOnes)
+			if err := a.completeExamples(cmd.Context(), c, examples, manners); err != nil {
+				return err
+			}
+			return a.train(cmd.Context(), c, settings, examples, to)
+		})
+	}
+	return cmd
+}
+
+func (a *app) train(ctx context.Context, c *client.Client, topic *furrowv1.CrawlSettings, examples []*example, to *destination) error {
+	request := &furrowv1.TrainTopicRequest{
+		Topic: topic.GetTopic(), TopicFile: topic.GetTopicFile(), Keywords: topic.GetKeywords(), Classifier: *cmp.Or(a.pluginName("classifier"), new("")),
+	}
+	// A text given twice would be tested on itself, and flatter the figures.
+	first := map[string]*example{}
+	for _, e := range examples {
+		doc := &furrowv1.Document{Headline: e.Headline, Text: strings.ToValidUTF8(e.Text[:min(len(e.Text), maxExampleBytes)], "")}
+		key := strings.Join(strings.Fields(doc.GetHeadline()+" "+doc.GetText()), " ")
+		switch earlier := first[key]; {
+		case key == "":
+			a.say("warning: %s is left out: %s", e.where, cmp.Or(e.problem, "it has no text"))
+		case earlier != nil && earlier.good != e.good:
+			return fmt.Errorf("%s is a good example and %s a bad one, but their text is the same: take one out", earlier.where, e.where)
+		case earlier != nil:
+			a.say("warning: %s is left out: it repeats %s", e.where, earlier.where)
+		case e.good:
+			first[key], request.Good = e, append(request.Good, doc)
+		default:
+			first[key], request.Bad = e, append(request.Bad, doc)
+		}
+	}
+	reply, err := c.TrainTopic(ctx, request)
+	if err != nil {
+		return err
+	}
+	training, good, bad := reply.GetTraining(), len(request.GetGood()), len(request.GetBad())
+	if err := a.saveTopic(to, training.GetTopicFile()); err != nil {
+		return err
+	}
+	if to.path == "" {
+		a.say("Precision %.3f and recall %.3f, by %d-fold cross-validation on %d good and %d bad examples.",
+			training.GetPrecision(), training.GetRecall(), training.GetFolds(), good, bad)
+		return nil
+	}
+	return output.WriteTable(a.stdout, a.outputFormat(), []output.Figure{
+		{Name: "good", Value: good}, {Name: "bad", Value: bad}, {Name: "folds", Value: training.GetFolds()},
+		{Name: "precision", Value: training.GetPrecision()}, {Name: "recall", Value: training.GetRecall()},
+	})
+}
+
+// completeExamples gets the text of those that are only HTML or an address.
+func (a *app) completeExamples(ctx context.Context, c *client.Client, examples []*example, manners *furrowv1.CrawlSettings) error {
+	var remote []*example
+	for _, e := range examples {
+		request := &furrowv1.ExtractRequest{Document: &furrowv1.ExtractRequest_Content{Content: e.content}, Extractor: *cmp.Or(a.pluginName("extractor"), new(""))}
+		if e.HTML != "" {
+			request.Document = &furrowv1.ExtractRequest_Html{Html: e.HTML}
+		}
+		switch {
+		case e.Text != "":
+		case e.HTML != "" || e.content != nil:
+			reply, err := c.Extract(ctx, request)
+			if err != nil && !isAboutOneInput(err) {
+				return err
+			} else if err != nil {
+				e.problem = err.Error()
+			}
+			e.Headline, e.Text = cmp.Or(e.Headline, reply.GetPage().GetHeadline()), reply.GetPage().GetText()
+		case e.URL != "":
+			remote = append(remote, e)
+		}
+	}
+	if len(remote) == 0 {
+		return nil
+	}
+	return a.fetchExamples(ctx, c, remote, manners)
+}
+
+// fetchExamples runs a crawl of those addresses alone, so that they meet the address guard, robots.txt and the delay.
+func (a *app) fetchExamples(ctx context.Context, c *client.Client, examples []*example, settings *furrowv1.CrawlSettings) error {
+	if a.server != "" {
+		return errors.New("examples that are URLs cannot go with --server, whose consumers would get them as articles: leave that flag out")
+	}
+	settings.Name, settings.Topic, settings.Strategy, settings.MaxDepth = "examples", "any", new("bfs"), new(int32(0))
+	settings.Extractor = a.pluginName("extractor")
+	for _, e := range examples {
+		settings.Seeds = append(settings.Seeds, e.URL)
+	}
+	if _, err := a.runToEnd(ctx, c, settings, false); err != nil {
+		return err
+	}
+	for _, e := range examples {
+		fate, err := fateOf(ctx, c, settings.GetName(), e.URL)
+		if err != nil {
+			return err
+		}
+		if fate.GetArticleId() == "" {
+			e.problem = fate.GetDetail()
+			continue
+		}
+		reply, err := c.GetArticle(ctx, &furrowv1.GetArticleRequest{Id: fate.GetArticleId()})
+		if err != nil {
+			return err
+		}
+		e.Headline, e.Text = reply.GetArticle().GetHeadline(), reply.GetArticle().GetText()
+	}
+	return nil
+}
