@@ -26,6 +26,7 @@ type page struct {
 	*outline
 	meta   *metadata
 	url    string
+	site   siteNames
 	chosen selection
 
 	headline string
@@ -45,6 +46,7 @@ func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, err
 	p := &page{url: source.URL, chosen: e.selectIn(document, source.URL)}
 	p.outline = walk(document, len(source.HTML))
 	p.meta = readMetadata(p.outline)
+	p.site = p.readSiteNames()
 	p.findHeadline()
 	p.findBody()
 

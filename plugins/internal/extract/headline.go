@@ -2,48 +2,51 @@ package extract
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
-
-	"github.com/furrow/furrow/plugins/internal/topic"
 )
 
 const (
 	maxHeadlineBytes = 400
 	// maxHeadings bounds the headings that are held against the titles.
 	maxHeadings = 60
+	// displayReach is how many blocks after an h1 the headline that readers see may stand.
+	displayReach = 12
 )
-
-var titleSeparator = regexp.MustCompile(` (?:[-|–—·•»:/]|::) |\s?[|｜]\s?`)
 
 // findHeadline takes the heading that agrees best with the titles in the metadata, or else the best of those.
 func (p *page) findHeadline() {
-	m := p.meta
-	var titles []string
-	var titleWords [][]string
-	for _, title := range []string{m.tag("og:title"), m.value(m.article, "headline", "@value"), m.tag("twitter:title"), p.title} {
-		if title = p.withoutSiteName(clip(title, maxHeadlineBytes)); title != "" && !slices.Contains(titles, title) {
-			titles, titleWords = append(titles, title), append(titleWords, wordsOf(title))
-		}
+	t := p.readTitles()
+	if p.headlineBlock = p.bestHeading(&t); p.headlineBlock < 0 {
+		p.headline = cmp.Or(p.chosen.headline, t.shared.text, t.structured.text, t.tweeted.text, t.window.text)
+		return
 	}
-	p.headlineBlock = -1
-	best, headings := 0.0, 0
+	shown := p.withoutKicker(p.headlineBlock, &t)
+	if block, displayed := p.displayedAfter(shown, &t); block >= 0 {
+		p.headlineBlock, shown = block, displayed
+	} else if agreed := t.agreed(); !shown.says(t.shared) && outvotes(agreed, shown) {
+		shown = agreed
+	}
+	p.headline = cmp.Or(p.chosen.headline, shown.text)
+}
+
+// bestHeading gives the block that is most likely the headline, or -1.
+func (p *page) bestHeading(t *titles) int {
+	found, best, headings := -1, 0.0, 0
 	for i := range p.blocks {
 		b := &p.blocks[i]
 		isH1 := b.kind == heading && p.inside(b.holder, atom.H1)
-		if b.text.size() > maxHeadlineBytes || !isH1 && !p.mayBeTitle(i, titles, headings) {
+		mayBeTitle := isH1 || b.kind == heading && headings < maxHeadings || t.include(p.blockText(i))
+		if !mayBeTitle || b.text.size() > maxHeadlineBytes {
 			continue
 		}
 		if headings++; headings > 2*maxHeadings {
 			break
 		}
-		words, score := wordsOf(p.blockText(i)), 0.0
-		for _, title := range titleWords {
-			score = max(score, likeness(words, title))
-		}
+		words := wordsOf(p.blockText(i))
+		score := t.agreement(words)
 		switch {
 		case isH1 && !p.isSiteName(p.blockText(i)) && (b.linked == 0 || score > 0.5):
 			score += 0.6 + 0.01*float64(min(len(words), 6))
@@ -53,24 +56,34 @@ func (p *page) findHeadline() {
 			score -= 0.15
 		}
 		if score > best {
-			best, p.headlineBlock = score, i
+			found, best = i, score
 		}
 	}
-	if p.headline = cmp.Or(titles...); p.headlineBlock >= 0 {
-		p.headline = p.withoutKicker(p.headlineBlock, titleWords)
+	return found
+}
+
+// displayedAfter deals with an h1 that is there for search engines, often as the end of a breadcrumb trail.
+// The headline that readers see then follows it before any prose, and is word for word a declared title.
+func (p *page) displayedAfter(first title, t *titles) (block int, displayed title) {
+	tucked := p.isTuckedAway(p.blocks[p.headlineBlock].owner)
+	for i := p.headlineBlock + 1; i < min(p.headlineBlock+displayReach, len(p.blocks)); i++ {
+		b := &p.blocks[i]
+		if b.linked == 0 && b.text.size() <= maxHeadlineBytes && (b.kind == heading || tucked) {
+			if line := p.withoutKicker(i, t); !line.says(first) && (line.says(t.structured) || line.says(t.shared)) {
+				return i, line
+			}
+		}
+		if b.kind == paragraph && b.size > 100 && endsLikeSentence(p.blockText(i)) {
+			break
+		}
 	}
-	p.headline = cmp.Or(p.chosen.headline, p.headline)
+	return -1, title{}
 }
 
-// mayBeTitle picks out cheaply the lesser headings, and the lines that are a title word for word.
-func (p *page) mayBeTitle(i int, titles []string, headings int) bool {
-	return p.blocks[i].kind == heading && headings < maxHeadings || slices.Contains(titles, p.blockText(i))
-}
-
-// inside reports whether an element has the tag, or lies just under one that has.
-func (p *page) inside(element int, tag atom.Atom) bool {
-	for range 3 {
-		if p.tag(element) == tag {
+// isTuckedAway is true of an element that is hidden or a part of a menu.
+func (p *page) isTuckedAway(element int) bool {
+	for range 5 {
+		if p.elements[element].hints&(hintNavigation|hintHidden) != 0 {
 			return true
 		}
 		element = p.elements[element].parent
@@ -78,61 +91,42 @@ func (p *page) inside(element int, tag atom.Atom) bool {
 	return false
 }
 
-// withoutKicker gives a heading's text, or just one of its parts if the titles agree better with that.
-func (p *page) withoutKicker(block int, titles [][]string) string {
-	agreement := func(text string) (best float64) {
-		words := wordsOf(text)
-		for _, title := range titles {
-			best = max(best, likeness(words, title))
-		}
-		return best
+// agreed is the title that the publisher declares in two independent ways, if there is one.
+func (t *titles) agreed() title {
+	switch {
+	case t.structured.says(t.shared), t.structured.says(t.window):
+		return t.structured
+	case t.structured.text == "" && t.shared.says(t.window):
+		return t.shared
 	}
-	headline, b := p.blockText(block), &p.blocks[block]
-	best := agreement(headline)
-	for i := b.holder + 1; i < len(p.elements) && p.elements[i].text.from < b.text.to && i < b.holder+20; i++ {
-		if part := p.elementText(i, maxHeadlineBytes); p.tag(i) == atom.Span && agreement(part) > max(best, 0.9) {
-			headline, best = part, agreement(part)
+	return title{}
+}
+
+// outvotes is true if a declared title is another wording of the heading.
+// It is not if it is the heading cut short, differs only by labels, or is about something else.
+func outvotes(declared, shown title) bool {
+	d, s := declared.words, shown.words
+	if len(d) == 0 || strings.HasSuffix(declared.text, "...") || strings.HasSuffix(declared.text, "…") {
+		return false
+	}
+	isCutShort := len(d) <= len(s) && slices.Equal(d[:len(d)-1], s[:len(d)-1])
+	joinedD, joinedS := strings.Join(d, " "), strings.Join(s, " ")
+	isLabelled := strings.Contains(joinedD, joinedS) || strings.HasSuffix(joinedS, joinedD)
+	return !isCutShort && !isLabelled && likeness(d, s) >= 0.25
+}
+
+// withoutKicker gives a block's text, or just one of its parts if the titles agree better with that.
+func (p *page) withoutKicker(block int, t *titles) title {
+	headline, b := newTitle(p.blockText(block)), &p.blocks[block]
+	best := t.agreement(headline.words)
+	for i := b.holder + 1; i < len(p.elements) && p.elements[i].text.from < b.text.to && i < b.holder+20 && best < 1; i++ {
+		if tag := p.tag(i); tag != atom.Span && tag != atom.A || p.elements[i].text.from < b.text.from {
+			continue
+		}
+		part := newTitle(p.elementText(i, maxHeadlineBytes))
+		if agreement := t.agreement(part.words); agreement > max(best, 0.9) {
+			headline, best = part, agreement
 		}
 	}
 	return headline
-}
-
-// withoutSiteName drops the parts at either end of a title that name the site or its section.
-func (p *page) withoutSiteName(title string) string {
-	for {
-		cuts := titleSeparator.FindAllStringIndex(title, -1)
-		if len(cuts) == 0 {
-			if p.isSiteName(title) && title != p.title {
-				return ""
-			}
-			return title
-		}
-		first, last := cuts[0], cuts[len(cuts)-1]
-		head, tail := title[:first[0]], title[last[1]:]
-		// A bar never stands inside a headline, while a dash may.
-		isLabel := func(part string, cut []int) bool {
-			return p.isSiteName(part) || strings.ContainsAny(title[cut[0]:cut[1]], "|｜»") && 2*len(part) < len(title)
-		}
-		switch {
-		case isLabel(tail, last):
-			title = title[:last[0]]
-		case isLabel(head, first):
-			title = title[first[1]:]
-		case title == p.title && len(strings.Fields(tail)) <= 3 && last[0] > 2*len(tail) && tail == strings.Title(tail): //nolint:staticcheck // only a test for capitals
-			title = title[:last[0]]
-		default:
-			return title
-		}
-	}
-}
-
-func (p *page) isSiteName(text string) bool {
-	if len(text) > 60 {
-		return false
-	}
-	name := strings.Join(wordsOf(text), "")
-	host := strings.Join(wordsOf(topic.Hostname(p.url)), "")
-	site := strings.Join(wordsOf(p.meta.siteName()), "")
-	bare := strings.TrimPrefix(name, "the")
-	return name != "" && (name == site || len(bare) > 2 && (strings.HasPrefix(host, bare) || strings.HasPrefix(host, name) || bare == strings.TrimPrefix(site, "the")))
 }

@@ -94,6 +94,17 @@ func (o *outline) tag(i int) atom.Atom {
 	return o.elements[i].node.DataAtom
 }
 
+// inside reports whether an element has the tag, or lies just under one that has.
+func (o *outline) inside(element int, tag atom.Atom) bool {
+	for range 3 {
+		if o.tag(element) == tag {
+			return true
+		}
+		element = o.elements[element].parent
+	}
+	return false
+}
+
 // commonAncestor is the innermost element around both.
 func (o *outline) commonAncestor(a, b int) int {
 	for a != b {

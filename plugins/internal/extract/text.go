@@ -20,7 +20,24 @@ func tidy(s string) string {
 	if strings.Contains(s, "<") {
 		s = markupTag.ReplaceAllString(s, "")
 	}
-	return strings.Join(strings.Fields(s), " ")
+	if s = strings.TrimSpace(s); isTidy(s) {
+		return s
+	}
+	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		if isInvisible(r) {
+			return -1
+		}
+		return r
+	}, s)), " ")
+}
+
+func isTidy(s string) bool {
+	return !strings.Contains(s, "  ") && !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' && (unicode.IsSpace(r) || isInvisible(r)) })
+}
+
+// isInvisible is true of soft hyphens and the like.
+func isInvisible(r rune) bool {
+	return r == 0xAD || r == 0x200B || r == 0xFEFF
 }
 
 func escapeStrayPercent(ref string) string {

@@ -241,7 +241,7 @@ func (w *walker) addText(text string, in *setting) {
 			before = 0
 		case r <= ' ' || r >= 0x7F && r <= 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x2028 || r == 0x3000:
 			w.space()
-		case r == 0xAD || r == 0x200B || r == 0xFEFF: // soft hyphens and the like
+		case isInvisible(r):
 		default:
 			if w.open.size == 0 {
 				w.open = block{text: span{from: len(w.buffer)}, kind: in.kind, holder: in.holder, owner: in.element, quoted: in.quoted}
