@@ -54,6 +54,9 @@ type Page struct {
 	// BaseURL is the href of the base element. The coordinator resolves Links against it.
 	BaseURL string
 	Links   []Link
+	// TagPaths describes the page's template: distinct hashes of the paths of tag names from the root
+	// to each element, at most 512. Pages of one template share most of them. It may be left empty.
+	TagPaths []uint32
 }
 
 // PageKind says what a page is for.
@@ -110,20 +113,10 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 	if err != nil {
 		return nil, refusal(err)
 	}
-	links := make([]*furrowv1.Link, len(page.Links))
-	for i, link := range page.Links {
-		links[i] = &furrowv1.Link{
-			Url:      valid(link.URL),
-			Anchor:   valid(link.Anchor),
-			Context:  valid(link.Context),
-			Heading:  valid(link.Heading),
-			Place:    furrowv1.LinkPlace(link.Place),
-			Nofollow: link.NoFollow,
-		}
-	}
 	return &pluginv1.ExtractResponse{
 		BaseUrl:    valid(page.BaseURL),
 		DatedByUrl: page.DatedByURL,
+		TagPaths:   page.TagPaths,
 		Page: &furrowv1.Page{
 			Url:                req.GetUrl(),
 			Kind:               furrowv1.PageKind(page.Kind),
@@ -135,7 +128,7 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 			PublishedAt:        timestamp(page.Published),
 			Language:           valid(page.Language),
 			CanonicalUrl:       valid(page.CanonicalURL),
-			Links:              links,
+			Links:              linksToWire(page.Links),
 			PublishedTimeKnown: page.PublishedTimeKnown,
 			ModifiedAt:         timestamp(page.Modified),
 			SiteName:           valid(page.SiteName),
@@ -146,4 +139,16 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 			Markdown:           valid(page.Markdown),
 		},
 	}, nil
+}
+
+// linksToWire allocates the messages together, since a page has hundreds.
+func linksToWire(links []Link) []*furrowv1.Link {
+	messages, pointers := make([]furrowv1.Link, len(links)), make([]*furrowv1.Link, len(links))
+	for i, link := range links {
+		m := &messages[i]
+		m.Url, m.Anchor, m.Context, m.Heading = valid(link.URL), valid(link.Anchor), valid(link.Context), valid(link.Heading)
+		m.Place, m.Nofollow = furrowv1.LinkPlace(link.Place), link.NoFollow
+		pointers[i] = m
+	}
+	return pointers
 }

@@ -44,7 +44,7 @@ func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, err
 		return sdk.Page{}, err
 	}
 	p := &page{url: source.URL, chosen: e.selectIn(document, source.URL)}
-	p.outline = walk(document, len(source.HTML))
+	p.outline = walk(document)
 	p.meta = readMetadata(p.outline)
 	p.site = p.readSiteNames()
 	p.findHeadline()
@@ -56,6 +56,7 @@ func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, err
 		SiteName:     p.meta.siteName(),
 		CanonicalURL: p.absolute(p.canonical),
 		BaseURL:      p.base,
+		TagPaths:     p.paths.sample(),
 	}
 	if out.Kind != sdk.KindListing {
 		out.Text = p.plainText()

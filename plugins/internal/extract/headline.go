@@ -38,7 +38,7 @@ func (p *page) bestHeading(t *titles) int {
 	for i := range p.blocks {
 		b := &p.blocks[i]
 		isH1 := b.kind == heading && p.inside(b.holder, atom.H1)
-		mayBeTitle := isH1 || b.kind == heading && headings < maxHeadings || t.include(p.blockText(i))
+		mayBeTitle := isH1 || best < 1 && (b.kind == heading && headings < maxHeadings || t.include(p.blockText(i)))
 		if !mayBeTitle || b.text.size() > maxHeadlineBytes {
 			continue
 		}

@@ -93,7 +93,13 @@ func hintsInName(name string) (h hints) {
 		return hintHidden
 	}
 	// These say what an element is about, what it has or how it is styled, and not what it is.
-	if strings.ContainsAny(name, ":[") || hasAnyPrefix(name, "tag-", "category-", "has-", "no-", "with-", "is-", "format-", "topic-") {
+	switch prefix, _, found := strings.Cut(name, "-"); prefix {
+	case "tag", "category", "has", "no", "with", "is", "format", "topic":
+		if found {
+			return 0
+		}
+	}
+	if strings.IndexByte(name, ':') >= 0 || strings.IndexByte(name, '[') >= 0 {
 		return 0
 	}
 	name, _, _ = strings.Cut(name, "--")

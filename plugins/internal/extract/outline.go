@@ -25,6 +25,7 @@ type outline struct {
 	images, times []int
 	noscripts     []string
 	scripts       int
+	paths         pathSet
 }
 
 // span is a half-open range of indexes.

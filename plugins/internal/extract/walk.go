@@ -17,7 +17,7 @@ const cellSeparator = " | "
 // walker builds an outline in one pass over the tree.
 type walker struct {
 	*outline
-	buffer []byte
+	buffer strings.Builder
 	// open is the block being filled. It has no text while open.size is 0.
 	open block
 	// lastOwner is the element of the open block's latest text.
@@ -33,18 +33,45 @@ type setting struct {
 	kind            blockKind
 	place           sdk.Place
 	// link is the index of the enclosing link, or -1.
-	link                     int
+	link int
+	// path is the hash of the tag names from the root.
+	path                     uint32
 	quoted, inRow, inArticle bool
 }
 
-func walk(document *html.Node, size int) *outline {
-	w := &walker{outline: &outline{elements: make([]element, 1, 64+size/150)}, buffer: make([]byte, 0, size/8), classHints: map[string]hints{}}
+func walk(document *html.Node) *outline {
+	var size treeSize
+	size.add(document)
+	w := &walker{
+		outline:    &outline{elements: make([]element, 1, 1+size.elements), blocks: make([]block, 0, size.texts), links: make([]link, 0, size.links), paths: make(pathSet, min(size.elements/4, maxTagPaths))},
+		classHints: make(map[string]hints, size.elements/4),
+	}
+	w.buffer.Grow(size.bytes + size.texts)
 	w.elements[0].node = document
 	w.children(document, setting{place: sdk.PlaceContent, link: -1})
 	w.endBlock()
-	w.text = string(w.buffer)
+	w.text = w.buffer.String()
 	w.elements[0].text.to, w.elements[0].blocks.to, w.elements[0].links.to = len(w.text), len(w.blocks), len(w.links)
 	return w.outline
+}
+
+// treeSize is counted beforehand, which costs less than growing the outline's lists.
+type treeSize struct{ elements, links, texts, bytes int }
+
+func (s *treeSize) add(parent *html.Node) {
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		switch {
+		case n.DataAtom == atom.Script || n.DataAtom == atom.Noscript || n.DataAtom == atom.Meta:
+		case n.DataAtom == atom.Link || n.DataAtom == atom.A:
+			s.links++
+			fallthrough
+		case n.Type == html.ElementNode:
+			s.elements++
+			s.add(n)
+		case len(n.Data) > 1:
+			s.texts, s.bytes = s.texts+1, s.bytes+len(n.Data)
+		}
+	}
 }
 
 func (w *walker) children(n *html.Node, in setting) {
@@ -123,7 +150,9 @@ func (w *walker) visit(n *html.Node, in setting) {
 	index := len(w.elements)
 	e := element{node: n, parent: in.element, depth: w.elements[in.element].depth + 1}
 	e.class, e.hints = w.readHints(n)
-	e.text.from, e.blocks.from, e.links.from = len(w.buffer), len(w.blocks), len(w.links)
+	in.path = extendPath(in.path, n.Data)
+	w.paths.add(extendPath(in.path, classToken(e.class)))
+	e.text.from, e.blocks.from, e.links.from = w.buffer.Len(), len(w.blocks), len(w.links)
 	w.elements = append(w.elements, e)
 	in.element = index
 	if breaks {
@@ -139,7 +168,7 @@ func (w *walker) visit(n *html.Node, in setting) {
 		w.space()
 	}
 	closed := &w.elements[index]
-	closed.text.to, closed.blocks.to, closed.links.to = len(w.buffer), len(w.blocks), len(w.links)
+	closed.text.to, closed.blocks.to, closed.links.to = w.buffer.Len(), len(w.blocks), len(w.links)
 }
 
 // enter works out what an element passes on to its children, and notes the element if it is of interest.
@@ -244,15 +273,16 @@ func (w *walker) addText(text string, in *setting) {
 		case isInvisible(r):
 		default:
 			if w.open.size == 0 {
-				w.open = block{text: span{from: len(w.buffer)}, kind: in.kind, holder: in.holder, owner: in.element, quoted: in.quoted}
+				w.open = block{text: span{from: w.buffer.Len()}, kind: in.kind, holder: in.holder, owner: in.element, quoted: in.quoted}
 			} else if w.gap != "" {
-				w.buffer = append(w.buffer, w.gap...)
+				w.buffer.WriteString(w.gap)
 				w.open.size++
 			}
-			for r < 0x7F && i+width < len(text) && text[i+width] > ' ' && text[i+width] < 0x7F {
-				width++
+			if r < 0x7F {
+				width = plainRun(text[i:])
 			}
-			w.buffer, w.gap, w.lastOwner = append(w.buffer, text[i:i+width]...), "", in.element
+			w.buffer.WriteString(text[i : i+width])
+			w.gap, w.lastOwner = "", in.element
 			if w.open.size++; r < 0x7F || r >= 0x3000 { // an ideograph says about as much as three letters
 				w.open.size += width - 1
 			}
@@ -264,10 +294,23 @@ func (w *walker) addText(text string, in *setting) {
 	}
 }
 
+// plainRun measures the visible ASCII that a text starts with, across single spaces.
+func plainRun(text string) (size int) {
+	for i := range len(text) {
+		if c := text[i]; c > ' ' && c < 0x7F {
+			size = i + 1
+		} else if c != ' ' || i > size {
+			break
+		}
+	}
+	return size
+}
+
 func (w *walker) endBlock() {
 	if w.gap = ""; w.open.size == 0 {
 		return
 	}
-	w.open.text.to, w.open.owner = len(w.buffer), w.commonAncestor(w.open.owner, w.lastOwner)
-	w.blocks, w.buffer, w.open = append(w.blocks, w.open), append(w.buffer, '\n'), block{}
+	w.open.text.to, w.open.owner = w.buffer.Len(), w.commonAncestor(w.open.owner, w.lastOwner)
+	w.blocks, w.open = append(w.blocks, w.open), block{}
+	w.buffer.WriteByte('\n')
 }

@@ -91,7 +91,10 @@ type ExtractResponse struct {
 	// The href of the document's base element. The coordinator resolves the links against it.
 	BaseUrl string `protobuf:"bytes,2,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
 	// True if the date of publication was only read from the URL. A feed's date then goes before it.
-	DatedByUrl    bool `protobuf:"varint,3,opt,name=dated_by_url,json=datedByUrl,proto3" json:"dated_by_url,omitempty"`
+	DatedByUrl bool `protobuf:"varint,3,opt,name=dated_by_url,json=datedByUrl,proto3" json:"dated_by_url,omitempty"`
+	// The page's template: distinct hashes of the paths of tag names from the root to each element, at most 512.
+	// Pages of one template share most of them. Only those of one extractor are comparable. It may be empty.
+	TagPaths      []uint32 `protobuf:"fixed32,4,rep,packed,name=tag_paths,json=tagPaths,proto3" json:"tag_paths,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -147,6 +150,13 @@ func (x *ExtractResponse) GetDatedByUrl() bool {
 	return false
 }
 
+func (x *ExtractResponse) GetTagPaths() []uint32 {
+	if x != nil {
+		return x.TagPaths
+	}
+	return nil
+}
+
 var File_furrow_plugin_v1_extractor_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_extractor_proto_rawDesc = "" +
@@ -155,12 +165,13 @@ const file_furrow_plugin_v1_extractor_proto_rawDesc = "" +
 	"\x0eExtractRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
 	"\x04html\x18\x02 \x01(\fR\x04html\x12\x1a\n" +
-	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\"s\n" +
+	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\"\x90\x01\n" +
 	"\x0fExtractResponse\x12#\n" +
 	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04page\x12\x19\n" +
 	"\bbase_url\x18\x02 \x01(\tR\abaseUrl\x12 \n" +
 	"\fdated_by_url\x18\x03 \x01(\bR\n" +
-	"datedByUrl2b\n" +
+	"datedByUrl\x12\x1b\n" +
+	"\ttag_paths\x18\x04 \x03(\aR\btagPaths2b\n" +
 	"\x10ExtractorService\x12N\n" +
 	"\aExtract\x12 .furrow.plugin.v1.ExtractRequest\x1a!.furrow.plugin.v1.ExtractResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
 
