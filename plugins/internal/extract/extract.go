@@ -6,6 +6,9 @@ package extract
 import (
 	"context"
 	"net/url"
+	"sync"
+
+	"golang.org/x/net/html"
 
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
@@ -14,11 +17,12 @@ import (
 // Extractor implements sdk.Extractor.
 type Extractor struct {
 	selectors map[string]siteSelectors
+	memories  sync.Pool
 }
 
 // New returns an Extractor that uses the topic's selectors.
 func New(t *topic.Topic) *Extractor {
-	return &Extractor{selectors: compileSelectors(t.Selectors)}
+	return &Extractor{selectors: compileSelectors(t.Selectors), memories: sync.Pool{New: func() any { return newMemory() }}}
 }
 
 // page is one document while it is being read.
@@ -39,12 +43,17 @@ type page struct {
 
 // Extract implements sdk.Extractor.
 func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, error) {
-	document, err := parse(source.HTML)
-	if err != nil {
-		return sdk.Page{}, err
+	m := e.memories.Get().(*memory)
+	out := e.read(parse(string(source.HTML), m), source, m)
+	if m.reset() {
+		e.memories.Put(m)
 	}
+	return out, nil
+}
+
+func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.Page {
 	p := &page{url: source.URL, chosen: e.selectIn(document, source.URL)}
-	p.outline = walk(document)
+	p.outline = walk(document, m)
 	p.meta = readMetadata(p.outline)
 	p.site = p.readSiteNames()
 	p.findHeadline()
@@ -73,7 +82,7 @@ func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, err
 	out.Partial = out.Kind == sdk.KindArticle && p.isPartial()
 	out.NeedsJavaScript = out.Kind != sdk.KindArticle && p.needsJavaScript()
 	out.Links = p.describeLinks(out.Kind)
-	return out, nil
+	return out
 }
 
 // absolute resolves a reference against the page. It gives "" for anything but a web address.

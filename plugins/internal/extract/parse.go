@@ -1,66 +1,126 @@
 package extract
 
 import (
-	"bytes"
-	"fmt"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// safeDepth is well below the 512 open elements at which the parser gives up.
-const safeDepth = 200
-
-// parse builds the tree with the standard parser, from a slimmed copy of the document.
-func parse(document []byte) (*html.Node, error) {
-	slimmed, attributes := slim(document)
-	root, err := html.Parse(bytes.NewReader(slimmed))
-	if err != nil {
-		root, err = html.Parse(bytes.NewReader(flatten(slimmed)))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("parse the page: %w", err)
-	}
-	attributes.restore(root)
-	return root, nil
+// parser cuts a document into tags and text as the HTML standard does, and hands them to a tree.
+// It stands in for html.Parse, which copies every string twice, reads scripts byte by byte and refuses
+// deeply nested pages. It skips comments and the content of scripts, styles and SVG, but keeps JSON-LD.
+type parser struct {
+	*tree
+	// in is what is still to be read.
+	in string
+	// svgLeftOpen is set once an SVG has no end, so that the rest is searched for one only once.
+	svgLeftOpen bool
 }
 
-// flatten rewrites a document that is nested too deeply, as unclosed tags make it.
-// Beyond safeDepth it keeps text, links and paragraphs, and turns other blocks into line breaks.
-func flatten(document []byte) []byte {
-	var out bytes.Buffer
-	var open []string
-	for tokens := html.NewTokenizer(bytes.NewReader(document)); ; {
-		kind := tokens.Next()
-		if kind == html.ErrorToken {
-			return out.Bytes()
-		}
-		start := out.Len()
-		out.Write(tokens.Raw())
-		name, _ := tokens.TagName()
-		switch tag := atom.Lookup(name); {
-		case name == nil || cannotPileUp(tag):
-		case kind == html.EndTagToken:
-			if last := len(open) - 1; last >= 0 && open[last] == string(name) {
-				open = open[:last]
-			}
-		case len(open) < safeDepth, len(open) < 2*safeDepth && tag != atom.Div && tag != atom.Center && isBlock(tag):
-			open = append(open, string(name))
+// parse gives a document's tree, which lasts until the memory is reused.
+func parse(document string, memory *memory) *html.Node {
+	p := parser{tree: newTree(memory), in: strings.TrimPrefix(document, "\uFEFF")}
+	for p.in != "" {
+		switch in := p.in; {
+		case in[0] != '<' || len(in) < 3:
+			p.readText()
+		case isLetter(in[1]):
+			p.readStartTag()
+		case in[1] == '/' && isLetter(in[2]):
+			p.readEndTag()
+		case strings.HasPrefix(in, "<!--"):
+			p.take(endOfComment(in))
+		case in[1] == '!' || in[1] == '?' || in[1] == '/':
+			_, p.in, _ = strings.Cut(in, ">")
 		default:
-			if out.Truncate(start); isBlock(tag) {
-				out.WriteString("<br>")
+			p.readText()
+		}
+	}
+	return p.document
+}
+
+func (p *parser) take(size int) (taken string) {
+	taken, p.in = p.in[:size], p.in[size:]
+	return taken
+}
+
+func (p *parser) readText() {
+	size := 1 + strings.IndexByte(p.in[1:], '<')
+	if size == 0 {
+		size = len(p.in)
+	}
+	p.addText(html.UnescapeString(p.take(size)))
+}
+
+func (p *parser) readEndTag() {
+	tag, name, at := readTagName(p.in, len("</"))
+	for at < len(p.in) && p.in[at] != '>' {
+		_, _, at = nextAttribute(p.in, at)
+	}
+	p.take(min(at+1, len(p.in)))
+	p.end(tag, name)
+}
+
+func (p *parser) readStartTag() {
+	tag, name, at := readTagName(p.in, len("<"))
+	all, first := p.memory.attributes, len(p.memory.attributes)
+	for at < len(p.in) && p.in[at] != '>' {
+		var key, value string
+		if key, value, at = nextAttribute(p.in, at); key != "" {
+			all = append(all, html.Attribute{Key: key, Val: unescapeValue(value)})
+		}
+	}
+	if p.memory.attributes = all; at == len(p.in) {
+		p.in = ""
+		return
+	}
+	selfClosing := strings.HasSuffix(p.take(at+1), "/>")
+	n := p.newElement(tag, name, all[first:len(all):len(all)])
+	if p.start(n); !selfClosing || tag != atom.Svg {
+		p.readContent(n)
+	}
+}
+
+// readContent reads that of the elements which hold no HTML.
+func (p *parser) readContent(n *html.Node) {
+	switch n.DataAtom {
+	case atom.Script:
+		if script := p.take(endOfScript(p.in)); isJSONLD(n) {
+			n.AppendChild(p.newText(script))
+		}
+	case atom.Style:
+		p.take(endOfRawText(p.in, n.Data))
+	case atom.Title, atom.Textarea:
+		n.AppendChild(p.newText(html.UnescapeString(p.take(endOfRawText(p.in, n.Data)))))
+	case atom.Noscript, atom.Iframe, atom.Noframes, atom.Noembed, atom.Xmp:
+		n.AppendChild(p.newText(p.take(endOfRawText(p.in, n.Data))))
+	case atom.Svg:
+		if !p.svgLeftOpen {
+			end := endOfSVG(p.in)
+			if p.svgLeftOpen = end == len(p.in); !p.svgLeftOpen {
+				p.take(end)
 			}
 		}
 	}
 }
 
-// cannotPileUp is true of void and raw-text elements, and of those that close the one before.
-func cannotPileUp(tag atom.Atom) bool {
-	switch tag {
-	case atom.A, atom.P, atom.Li, atom.Br, atom.Hr, atom.Img, atom.Meta, atom.Link, atom.Base, atom.Input, atom.Source, atom.Frame,
-		atom.H1, atom.H2, atom.H3, atom.Title, atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Textarea, atom.Option,
-		atom.Html, atom.Head, atom.Body, atom.Tr, atom.Td, atom.Th:
-		return true
+func isJSONLD(script *html.Node) bool {
+	return strings.Contains(attr(script, "type"), "ld+json")
+}
+
+// readTagName reads the name that starts at from, in lower case.
+func readTagName(in string, from int) (tag atom.Atom, name string, end int) {
+	var lower [len("blockquote")]byte
+	for end = from; end < len(in) && !endsName(in[end]); end++ {
+		if i := end - from; i < len(lower) {
+			lower[i] = in[end] | 0x20
+		}
 	}
-	return false
+	if end-from <= len(lower) {
+		if tag = atom.Lookup(lower[:end-from]); tag != 0 {
+			return tag, tag.String(), end
+		}
+	}
+	return 0, strings.ToLower(in[from:end]), end
 }

@@ -3,7 +3,6 @@ package extract
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -17,7 +16,7 @@ const cellSeparator = " | "
 // walker builds an outline in one pass over the tree.
 type walker struct {
 	*outline
-	buffer strings.Builder
+	buffer []byte
 	// open is the block being filled. It has no text while open.size is 0.
 	open block
 	// lastOwner is the element of the open block's latest text.
@@ -39,39 +38,17 @@ type setting struct {
 	quoted, inRow, inArticle bool
 }
 
-func walk(document *html.Node) *outline {
-	var size treeSize
-	size.add(document)
+func walk(document *html.Node, m *memory) *outline {
 	w := &walker{
-		outline:    &outline{elements: make([]element, 1, 1+size.elements), blocks: make([]block, 0, size.texts), links: make([]link, 0, size.links), paths: make(pathSet, min(size.elements/4, maxTagPaths))},
-		classHints: make(map[string]hints, size.elements/4),
+		outline: &outline{elements: append(m.elements, element{node: document}), blocks: m.blocks, links: m.links, paths: make(pathSet, maxTagPaths/2)},
+		buffer:  m.text, classHints: m.classes,
 	}
-	w.buffer.Grow(size.bytes + size.texts)
-	w.elements[0].node = document
 	w.children(document, setting{place: sdk.PlaceContent, link: -1})
 	w.endBlock()
-	w.text = w.buffer.String()
+	w.text = string(w.buffer)
 	w.elements[0].text.to, w.elements[0].blocks.to, w.elements[0].links.to = len(w.text), len(w.blocks), len(w.links)
+	m.elements, m.blocks, m.links, m.text = w.elements, w.blocks, w.links, w.buffer
 	return w.outline
-}
-
-// treeSize is counted beforehand, which costs less than growing the outline's lists.
-type treeSize struct{ elements, links, texts, bytes int }
-
-func (s *treeSize) add(parent *html.Node) {
-	for n := parent.FirstChild; n != nil; n = n.NextSibling {
-		switch {
-		case n.DataAtom == atom.Script || n.DataAtom == atom.Noscript || n.DataAtom == atom.Meta:
-		case n.DataAtom == atom.Link || n.DataAtom == atom.A:
-			s.links++
-			fallthrough
-		case n.Type == html.ElementNode:
-			s.elements++
-			s.add(n)
-		case len(n.Data) > 1:
-			s.texts, s.bytes = s.texts+1, s.bytes+len(n.Data)
-		}
-	}
 }
 
 func (w *walker) children(n *html.Node, in setting) {
@@ -107,7 +84,7 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 	case atom.Link:
 		w.readLinkElement(n, in)
 	case atom.Script:
-		if strings.Contains(attr(n, "type"), "ld+json") {
+		if isJSONLD(n) {
 			w.jsonLD = append(w.jsonLD, content)
 		} else {
 			w.scripts++
@@ -152,7 +129,7 @@ func (w *walker) visit(n *html.Node, in setting) {
 	e.class, e.hints = w.readHints(n)
 	in.path = extendPath(in.path, n.Data)
 	w.paths.add(extendPath(in.path, classToken(e.class)))
-	e.text.from, e.blocks.from, e.links.from = w.buffer.Len(), len(w.blocks), len(w.links)
+	e.text.from, e.blocks.from, e.links.from = len(w.buffer), len(w.blocks), len(w.links)
 	w.elements = append(w.elements, e)
 	in.element = index
 	if breaks {
@@ -168,7 +145,7 @@ func (w *walker) visit(n *html.Node, in setting) {
 		w.space()
 	}
 	closed := &w.elements[index]
-	closed.text.to, closed.blocks.to, closed.links.to = w.buffer.Len(), len(w.blocks), len(w.links)
+	closed.text.to, closed.blocks.to, closed.links.to = len(w.buffer), len(w.blocks), len(w.links)
 }
 
 // enter works out what an element passes on to its children, and notes the element if it is of interest.
@@ -248,69 +225,4 @@ func isDataRow(row *html.Node) bool {
 		}
 	}
 	return cells > 1
-}
-
-func (w *walker) space() {
-	if w.gap == "" {
-		w.gap = " "
-	}
-}
-
-// addText appends text to the open block, with its white space collapsed.
-func (w *walker) addText(text string, in *setting) {
-	before := w.open.size
-	for i := 0; i < len(text); {
-		r, width := rune(text[i]), 1
-		if r >= utf8.RuneSelf {
-			r, width = utf8.DecodeRuneInString(text[i:])
-		}
-		switch {
-		case r == '\n' && in.kind == preformatted:
-			w.endBlock()
-			before = 0
-		case r <= ' ' || r >= 0x7F && r <= 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x2028 || r == 0x3000:
-			w.space()
-		case isInvisible(r):
-		default:
-			if w.open.size == 0 {
-				w.open = block{text: span{from: w.buffer.Len()}, kind: in.kind, holder: in.holder, owner: in.element, quoted: in.quoted}
-			} else if w.gap != "" {
-				w.buffer.WriteString(w.gap)
-				w.open.size++
-			}
-			if r < 0x7F {
-				width = plainRun(text[i:])
-			}
-			w.buffer.WriteString(text[i : i+width])
-			w.gap, w.lastOwner = "", in.element
-			if w.open.size++; r < 0x7F || r >= 0x3000 { // an ideograph says about as much as three letters
-				w.open.size += width - 1
-			}
-		}
-		i += width
-	}
-	if in.link >= 0 {
-		w.open.linked += w.open.size - before
-	}
-}
-
-// plainRun measures the visible ASCII that a text starts with, across single spaces.
-func plainRun(text string) (size int) {
-	for i := range len(text) {
-		if c := text[i]; c > ' ' && c < 0x7F {
-			size = i + 1
-		} else if c != ' ' || i > size {
-			break
-		}
-	}
-	return size
-}
-
-func (w *walker) endBlock() {
-	if w.gap = ""; w.open.size == 0 {
-		return
-	}
-	w.open.text.to, w.open.owner = w.buffer.Len(), w.commonAncestor(w.open.owner, w.lastOwner)
-	w.blocks, w.open = append(w.blocks, w.open), block{}
-	w.buffer.WriteByte('\n')
 }

@@ -1,0 +1,68 @@
+package extract
+
+import "unicode/utf8"
+
+func (w *walker) space() {
+	if w.gap == "" {
+		w.gap = " "
+	}
+}
+
+// addText appends text to the open block, with its white space collapsed.
+func (w *walker) addText(text string, in *setting) {
+	before := w.open.size
+	for i := 0; i < len(text); {
+		r, width := rune(text[i]), 1
+		if r >= utf8.RuneSelf {
+			r, width = utf8.DecodeRuneInString(text[i:])
+		}
+		switch {
+		case r == '\n' && in.kind == preformatted:
+			w.endBlock()
+			before = 0
+		case r <= ' ' || r >= 0x7F && r <= 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x2028 || r == 0x3000:
+			w.space()
+		case isInvisible(r):
+		default:
+			if w.open.size == 0 {
+				w.open = block{text: span{from: len(w.buffer)}, kind: in.kind, holder: in.holder, owner: in.element, quoted: in.quoted}
+			} else if w.gap != "" {
+				w.buffer = append(w.buffer, w.gap...)
+				w.open.size++
+			}
+			if r < 0x7F {
+				width = plainRun(text[i:])
+			}
+			w.buffer = append(w.buffer, text[i:i+width]...)
+			w.gap, w.lastOwner = "", in.element
+			if w.open.size++; r < 0x7F || r >= 0x3000 { // an ideograph says about as much as three letters
+				w.open.size += width - 1
+			}
+		}
+		i += width
+	}
+	if in.link >= 0 {
+		w.open.linked += w.open.size - before
+	}
+}
+
+// plainRun measures the visible ASCII that a text starts with, across single spaces.
+func plainRun(text string) (size int) {
+	for i := range len(text) {
+		if c := text[i]; c > ' ' && c < 0x7F {
+			size = i + 1
+		} else if c != ' ' || i > size {
+			break
+		}
+	}
+	return size
+}
+
+func (w *walker) endBlock() {
+	if w.gap = ""; w.open.size == 0 {
+		return
+	}
+	w.open.text.to, w.open.owner = len(w.buffer), w.commonAncestor(w.open.owner, w.lastOwner)
+	w.blocks, w.open = append(w.blocks, w.open), block{}
+	w.buffer = append(w.buffer, '\n')
+}
