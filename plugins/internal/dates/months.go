@@ -33,3 +33,8 @@ func month(word string) int {
 	}
 	return 0
 }
+
+// IsMonth reports whether a word is a month's name or its abbreviation.
+func IsMonth(word string) bool {
+	return month(strings.ToLower(strings.TrimSuffix(word, "."))) != 0
+}

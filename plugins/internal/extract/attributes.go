@@ -6,6 +6,20 @@ import (
 	"golang.org/x/net/html"
 )
 
+// maxAttributes bounds those of one element.
+const maxAttributes = 200
+
+// readAttributes appends a tag's attributes, and finds the ">" that ends it or else the end of the input.
+func readAttributes(all []html.Attribute, in string, at int) (_ []html.Attribute, end int) {
+	for first := len(all); at < len(in) && in[at] != '>'; {
+		var name, value string
+		if name, value, at = nextAttribute(in, at); name != "" && len(all)-first < maxAttributes {
+			all = append(all, html.Attribute{Key: name, Val: unescapeValue(value)})
+		}
+	}
+	return all, at
+}
+
 // nextAttribute reads one attribute as the HTML standard does. The name is empty if the tag ends first.
 func nextAttribute(in string, at int) (name, value string, next int) {
 	for at < len(in) && (isSpace(in[at]) || in[at] == '/') {

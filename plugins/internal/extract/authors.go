@@ -1,24 +1,14 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 )
 
-const maxAuthors = 20
-
-var (
-	bylineStart   = regexp.MustCompile(`(?i)^[^\pL\d]*(?:(?:written|posted|words|story|reported|reporting|text|écrit|publié|escrito) )?(?:by|von|par|por|di|door|av|af|authors?|autor(?:in)?|auteur)(?:\s*:\s*|\s+)`)
-	nameSeparator = regexp.MustCompile(`(?i)\s*[,;|/•·、&\n]\s*|\s+(?:and|und|et|avec|with|og|och|[-–—])\s+`)
-	// afterName matches the start of what follows a name in a byline.
-	afterName = regexp.MustCompile(`\s+(?:for|in|at|on|à|is|Published|Updated|Posted)\s.*|\s*\([^)]*\)?|\s+\S*[@\d].*`)
-	jobTitle  = regexp.MustCompile(`(?i)(?:(?:senior|chief|staff|contributing|associate|managing|deputy|special|political|business|news|farm|markets?|guest|freelance) )*` +
-		`\b(?:reporter|writer|editor|correspondent|columnist|contributor|journalist|analyst|producer|photographer|specialist|director|redakteur(?:in)?|korrespondent(?:in)?|journaliste)s?\b.*`)
-)
+// maxBylineTries bounds the elements that are read as bylines.
+const maxBylineTries = 20
 
 // authors takes the names from the first source that has any.
 func (p *page) authors() []string {
@@ -30,9 +20,13 @@ func (p *page) authors() []string {
 			return p.withoutPublisher(slices.Concat(m.tags["author"], m.tags["article:author"], m.tags["parsely-author"], m.tags["dc.creator"], m.tags["byl"]))
 		},
 		p.markedBylines,
-		p.spelledByline,
+		p.spelledBylines,
+		p.nameBesideDate,
 	} {
 		if names := namesIn(source()); len(names) > 0 {
+			if slices.ContainsFunc(names, func(name string) bool { return !p.isSiteName(name) }) {
+				return p.withoutPublisher(names)
+			}
 			return names
 		}
 	}
@@ -41,44 +35,6 @@ func (p *page) authors() []string {
 
 func (p *page) withoutPublisher(bylines []string) []string {
 	return slices.DeleteFunc(bylines, p.isSiteName)
-}
-
-func namesIn(bylines []string) (names []string) {
-	for _, byline := range bylines[:min(len(bylines), maxAuthors)] {
-		if byline = clip(tidy(byline), 400); hasAnyPrefix(byline, "http", "@", "/") {
-			continue
-		}
-		for _, name := range nameSeparator.Split(withoutBy(byline), -1) {
-			name = afterName.ReplaceAllString(withoutBy(name), "")
-			if title := jobTitle.FindStringIndex(name); title != nil {
-				if name = name[:title[0]]; len(strings.Fields(name)) < 2 { // "Arable editor" holds no name
-					continue
-				}
-			}
-			name = strings.Trim(name, " :-–—")
-			if isName(name) && len(names) < maxAuthors && !slices.ContainsFunc(names, func(had string) bool { return strings.EqualFold(had, name) }) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
-// withoutBy leaves alone the "Di" of Di Smith and the "Von" of Von Hale, after which a single word remains.
-func withoutBy(byline string) string {
-	rest := bylineStart.ReplaceAllString(byline, "")
-	if !strings.Contains(rest, " ") && hasAnyPrefix(byline, "Di ", "Von ") && rest != strings.ToUpper(rest) && rest != strings.ToLower(rest) {
-		return byline
-	}
-	return rest
-}
-
-func isName(name string) bool {
-	switch strings.ToLower(name) {
-	case "by", "admin", "author", "jr", "jr.", "phd", "ph.d.", "follow", "share", "published", "updated":
-		return false
-	}
-	return len(name) >= 2 && len(name) <= 60 && len(strings.Fields(name)) <= 6 && strings.ContainsFunc(name, unicode.IsLetter) && !strings.ContainsAny(name, "@0123456789:")
 }
 
 // nearStory is the stretch of text in which the story's own byline and date are expected.
@@ -106,11 +62,14 @@ func (p *page) isBesideStory(element int) bool {
 
 // markedBylines reads the first element near the story that is marked as a byline, preferring the links in it.
 func (p *page) markedBylines() (bylines []string) {
-	near := p.nearStory()
+	near, tries := p.nearStory(), 0
 	for i := range p.elements {
 		e := &p.elements[i]
 		if e.hints&hintByline == 0 || !near.contains(e.text.from) || e.text.size() < 3 || e.text.size() > 200 || p.isBesideStory(i) {
 			continue
+		}
+		if tries++; tries > maxBylineTries {
+			break
 		}
 		if p.tag(i) == atom.A {
 			e = &p.elements[e.parent]
@@ -122,7 +81,9 @@ func (p *page) markedBylines() (bylines []string) {
 		}
 		if len(namesIn(bylines)) == 0 {
 			first, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(p.textOf(p.elements[i].text)), "By\n"), "\n")
-			bylines = []string{first}
+			if bylines = p.partsOf(i); bylines == nil {
+				bylines = []string{first}
+			}
 		}
 		if len(namesIn(bylines)) > 0 {
 			return bylines
@@ -131,22 +92,50 @@ func (p *page) markedBylines() (bylines []string) {
 	return nil
 }
 
-// spelledByline looks for a short line like "By Ann Lee" around the start of the story.
-func (p *page) spelledByline() []string {
-	start := p.headlineBlock
-	if start < 0 && len(p.body) > 0 {
-		start = p.body[0]
+// partsOf gives the names in an element that sets each in a tag of its own, with only spaces between them.
+func (p *page) partsOf(element int) (parts []string) {
+	for i := element + 1; i < len(p.elements) && i < element+4*maxAuthors && p.elements[i].parent >= element; i++ {
+		isLeaf := i+1 == len(p.elements) || p.elements[i+1].parent != i
+		if text := p.elementText(i, maxCredit); isLeaf && looksPersonal(text) {
+			parts = append(parts, text)
+		}
 	}
-	for i := max(start-2, 0); i < min(start+8, len(p.blocks)); i++ {
-		text := p.blockText(i)
-		if len(text) > 150 || i == p.headlineBlock {
+	if len(parts) < 2 || p.elements[element].blocks.size() > 1 || strings.Join(parts, " ") != withoutBy(p.elementText(element, maxCredit)) {
+		return nil
+	}
+	return parts
+}
+
+// spelledBylines looks for a short line like "By Ann Lee" around the start and the end of the story.
+func (p *page) spelledBylines() []string {
+	for _, i := range p.linesAroundStory() {
+		if text := p.blockText(i); len(text) <= maxCredit {
+			if byline := spelledByline(text); byline != "" && !p.isBesideStory(p.blocks[i].owner) {
+				return []string{byline}
+			}
+		}
+	}
+	return nil
+}
+
+// nameBesideDate finds a bare name under the headline, on the line before the date or set off from it by a dot or a bar.
+// A comma does not count, since places stand before dates in that way.
+func (p *page) nameBesideDate() []string {
+	if p.headlineBlock < 0 || len(p.body) == 0 {
+		return nil
+	}
+	for i := p.headlineBlock + 1; i < min(p.headlineBlock+4, p.body[0]+2, len(p.blocks)); i++ {
+		if !p.isCredit(i) {
 			continue
 		}
-		if _, after, found := strings.Cut(text, " by "); found && !endsLikeSentence(text) && strings.ContainsAny(text, "0123456789") {
-			text = "By " + after // as in "Posted on 2 March 2026 by Ann Lee"
+		parts := strings.FieldsFunc(p.blockText(i), func(r rune) bool { return strings.ContainsRune("·•|", r) })
+		if before := &p.blocks[i-1]; i-1 > p.headlineBlock && before.kind == paragraph && before.linked == 0 {
+			parts = append(parts, p.blockText(i-1))
 		}
-		if rest := withoutBy(text); rest != text && rest != "" && unicode.IsUpper([]rune(rest)[0]) && (len(text) < 40 || !endsLikeSentence(text)) {
-			return []string{text}
+		for _, part := range parts {
+			if part = strings.TrimSpace(part); looksPersonal(part) && !strings.Contains(part, ",") && !p.isSiteName(part) {
+				return []string{part}
+			}
 		}
 	}
 	return nil

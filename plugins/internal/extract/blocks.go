@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
-
-	"github.com/furrow/furrow/plugins/internal/dates"
 )
 
 // pointer matches the start of a line that sends the reader elsewhere.
@@ -28,15 +26,15 @@ func isAside(text string) bool {
 		containsAny(text, "all rights reserved", "our newsletter", "continues below", "continue reading", "follow him on", "follow her on", "enable javascript")
 }
 
-// keepBlocks chooses the body among the root's blocks. Those that are native stand in the article's own containers.
-func (p *page) keepBlocks(isNative func(block int) bool) {
+// keepBlocks chooses the body among the root's blocks before end. Those that are native stand in the article's own containers.
+func (p *page) keepBlocks(end int, family []int, isNative func(block int) bool) {
 	root := &p.elements[p.root]
 	from := root.blocks.from
 	if root.blocks.contains(p.headlineBlock) && 2*(p.blocks[p.headlineBlock].text.from-root.text.from) < root.text.size() {
 		from = p.headlineBlock + 1
 	}
-	foreign := p.foreignElements()
-	for i := from; i < root.blocks.to; i++ {
+	foreign := p.foreignElements(family)
+	for i := from; i < min(root.blocks.to, end); i++ {
 		if b := &p.blocks[i]; i != p.headlineBlock && (b.owner < p.root || !foreign[b.owner-p.root]) && p.belongs(i, isNative(i)) {
 			p.body = append(p.body, i)
 		}
@@ -45,12 +43,19 @@ func (p *page) keepBlocks(isNative func(block int) bool) {
 }
 
 // foreignElements marks the elements under the root, counted from it, that are no part of the article's text.
-func (p *page) foreignElements() []bool {
+func (p *page) foreignElements(family []int) []bool {
 	root := &p.elements[p.root]
+	// A container that is marked as the article's text stays, whatever the layout around it is called.
+	marked := map[int]bool{}
+	for _, member := range family {
+		for up := member; p.elements[member].hints&hintBody != 0 && up > p.root && !marked[up]; up = p.elements[up].parent {
+			marked[up] = true
+		}
+	}
 	foreign := []bool{false}
 	for i := p.root + 1; i < len(p.elements) && p.elements[i].parent >= p.root; i++ {
 		e := &p.elements[i]
-		minor := 2*e.text.size() < root.text.size()
+		minor := 2*e.text.size() < root.text.size() && !marked[i]
 		foreign = append(foreign, foreign[e.parent-p.root] || minor && (e.hints&notBody != 0 || p.isFigure(i) || p.isTeaser(i) || p.isLinkBox(i)))
 	}
 	return foreign
@@ -114,11 +119,14 @@ func (p *page) trimEnds(isNative func(block int) bool) {
 	if !slices.ContainsFunc(p.body, isProse) {
 		return
 	}
-	for len(p.body) > 1 && !isProse(p.body[0]) && p.isFrontMatter(p.body[0], isNative(p.body[0])) {
+	for len(p.body) > 1 && (p.isCredit(p.body[0]) || !isProse(p.body[0]) && p.isFrontMatter(p.body[0], isNative(p.body[0]))) {
 		p.body = p.body[1:]
 	}
-	for last := len(p.body) - 1; last > 0 && !isProse(p.body[last]); last-- {
-		if b := &p.blocks[p.body[last]]; b.kind == tableRow || b.quoted || b.kind != heading && b.linked == 0 && isNative(p.body[last]) {
+	for last := len(p.body) - 1; last > 0; last-- {
+		i := p.body[last]
+		b := &p.blocks[i]
+		isStory := isProse(i) || b.kind != heading && b.linked == 0 && isNative(i)
+		if b.kind == tableRow || b.quoted || isStory && (b.kind != paragraph || !p.isCredit(i)) {
 			break
 		}
 		p.body = p.body[:last]
@@ -137,7 +145,7 @@ func (p *page) isFrontMatter(i int, native bool) bool {
 	if b.kind == tableRow || b.quoted || b.kind == preformatted {
 		return false
 	}
-	return !native || b.linked > 0 || bylineStart.MatchString(text) || b.size < 60 && !dates.Parse(text, p.lang).IsZero() || b.size < 15
+	return !native || b.linked > 0 || b.size < 15 || bylineStart.MatchString(text) || looksPersonal(text) && i+1 < len(p.blocks) && p.isCredit(i+1)
 }
 
 func (p *page) plainText() string {

@@ -14,14 +14,14 @@ type container struct {
 
 // findBody finds the containers that hold the article, and then judges their blocks one by one.
 func (p *page) findBody() {
-	if p.takeChosenBody() {
+	if p.body = nil; p.takeChosenBody() {
 		return
 	}
-	trust := p.trust()
+	trust, end := p.trust(), p.commentsStart()
 	homes := make([]int, len(p.blocks))
 	weights := map[int]float64{}
 	var order []int
-	for i := range p.blocks {
+	for i := range end {
 		homes[i] = p.homeOf(i)
 		if weight := p.proseWeight(i) * trust[p.blocks[i].owner]; weight > 0 {
 			if weights[homes[i]] == 0 {
@@ -42,8 +42,8 @@ func (p *page) findBody() {
 	for _, element := range family {
 		p.root = p.commonAncestor(p.root, element)
 	}
-	p.widenRoot(trust)
-	p.keepBlocks(func(block int) bool { _, found := slices.BinarySearch(family, homes[block]); return found })
+	p.widenRoot(trust, end)
+	p.keepBlocks(end, family, func(block int) bool { _, found := slices.BinarySearch(family, homes[block]); return found })
 }
 
 // proseWeight says how much of an article a block looks like, in letters.
@@ -189,10 +189,10 @@ func (p *page) bestFamily(containers []container) []int {
 }
 
 // widenRoot moves the root outwards while that takes in a good deal more prose of the same standing.
-func (p *page) widenRoot(trust []float64) {
+func (p *page) widenRoot(trust []float64, end int) {
 	least := trust[p.root] * 0.6
 	prose := func(blocks span) (total float64) {
-		for i := max(blocks.from, p.headlineBlock); i < blocks.to; i++ {
+		for i := max(blocks.from, p.headlineBlock); i < min(blocks.to, end); i++ {
 			if b := &p.blocks[i]; trust[b.owner] >= least && b.size > 80 {
 				total += p.proseWeight(i)
 			}

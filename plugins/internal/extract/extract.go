@@ -30,6 +30,7 @@ type page struct {
 	*outline
 	meta   *metadata
 	url    string
+	locale string
 	site   siteNames
 	chosen selection
 
@@ -55,14 +56,16 @@ func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.
 	p := &page{url: source.URL, chosen: e.selectIn(document, source.URL)}
 	p.outline = walk(document, m)
 	p.meta = readMetadata(p.outline)
-	p.site = p.readSiteNames()
+	p.site, p.locale = p.readSiteNames(), p.readLocale()
 	p.findHeadline()
-	p.findBody()
+	if p.findBody(); p.takeLeadTitle() {
+		p.findBody()
+	}
 
 	out := sdk.Page{
 		Kind:         p.kind(),
 		Headline:     p.headline,
-		SiteName:     p.meta.siteName(),
+		SiteName:     p.siteName(),
 		CanonicalURL: p.absolute(p.canonical),
 		BaseURL:      p.base,
 		TagPaths:     p.paths.sample(),

@@ -30,6 +30,9 @@ const (
 	notBody = hintNavigation | hintAside | hintFooter | hintComments | hintClutter | hintCaption | hintHidden | hintByline | hintDate | hintHead
 )
 
+// maxClassBytes bounds the class that is kept, since it is compared for each container inside the element.
+const maxClassBytes = 500
+
 func (w *walker) readHints(n *html.Node) (class string, h hints) {
 	switch n.DataAtom {
 	case atom.Html, atom.Body:
@@ -54,7 +57,7 @@ func (w *walker) readHints(n *html.Node) (class string, h hints) {
 	for _, a := range n.Attr {
 		switch a.Key {
 		case "class":
-			class = a.Val
+			class = a.Val[:min(len(a.Val), maxClassBytes)]
 			h |= w.hintsInNames(a.Val)
 		case "id":
 			if headingLevel(n.DataAtom) == 0 && strings.Count(a.Val, "-") < 4 { // otherwise it is made of the text's own words

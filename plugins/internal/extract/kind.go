@@ -44,7 +44,7 @@ func (p *page) kind() sdk.PageKind {
 	if p.chosen.body != nil && size > 0 {
 		return sdk.KindArticle
 	}
-	claimed := p.meta.claimsArticle() || p.isMarkedAsStory()
+	claimed := p.meta.claimsArticle() || p.isMarkedAsStory() || p.isHeadedAsStory()
 	least := leastStory
 	if claimed {
 		least = leastClaimedStory
@@ -71,6 +71,22 @@ func (p *page) isMarkedAsStory() bool {
 		}
 	}
 	return false
+}
+
+// isHeadedAsStory is true if the body follows hard on a headline that is too long for a section's name,
+// and has a byline or a date there, or else is offered for sharing as an article.
+func (p *page) isHeadedAsStory() bool {
+	if p.headlineBlock < 0 || len(p.body) == 0 || p.blocks[p.headlineBlock].linked > 0 || p.body[0] > p.headlineBlock+leadReach || len(wordsOf(p.headline)) < maxLabelWords {
+		return false
+	}
+	isCredited := false
+	for i := p.headlineBlock + 1; i < p.body[0]; i++ {
+		if p.blocks[i].kind == heading && p.blocks[i].linked > 0 {
+			return false // the first of a list of teasers
+		}
+		isCredited = isCredited || p.isCredit(i)
+	}
+	return isCredited || strings.EqualFold(p.meta.tag("og:type"), "article") && p.headlineBlock < p.body[0] && !p.bodyIsTeasers()
 }
 
 // teasersInContent counts and measures the lines of the main content that announce other pages.
@@ -105,7 +121,9 @@ func (p *page) bodyIsTeasers() bool {
 
 // isNotice is true of a page that answers in place of the one that was asked for.
 func (p *page) isNotice(size int) bool {
-	isTitle := func(title string) bool { return title != "" && len(title) < 100 && noticeTitle.MatchString(title) }
+	isTitle := func(title string) bool {
+		return len(title) < 100 && len(wordsOf(title)) > 0 && noticeTitle.MatchString(title)
+	}
 	if p.meta.article == nil && isTitle(p.headline) || size < maxNotice && isTitle(p.withoutSiteName(p.title)) {
 		return true
 	}
@@ -146,7 +164,7 @@ func (p *page) needsJavaScript() bool {
 	if teasers, _ := p.teasersInContent(); p.scripts == 0 || teasers >= 2 || p.bodySize() >= leastStory {
 		return false
 	}
-	asks := slices.ContainsFunc(append(p.noscripts, clip(p.text, 500)), func(text string) bool { return strings.Contains(strings.ToLower(text), "javascript") })
+	asks := slices.ContainsFunc(append(p.noscripts, noscript{markup: clip(p.text, 500)}), func(n noscript) bool { return strings.Contains(strings.ToLower(n.markup), "javascript") })
 	emptyMount := slices.ContainsFunc(p.elements, func(e element) bool {
 		isMount := slices.Contains([]string{"root", "app", "__next", "__nuxt", "___gatsby", "main", "content"}, attr(e.node, "id"))
 		return e.text.size() < 30 && (isMount || e.node.Data == "app-root" || e.node.DataAtom == atom.Main || e.node.DataAtom == atom.Article)

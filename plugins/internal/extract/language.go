@@ -10,10 +10,10 @@ import (
 // languageSample is small because detection costs more than parsing the same bytes.
 const languageSample = 300
 
-// locale is the page's own account of its language and region, such as "en-gb".
-func (p *page) locale() string {
+// readLocale gives the page's own account of its language and region, such as "en-gb".
+func (p *page) readLocale() string {
 	m := p.meta
-	declared, other := strings.TrimSpace(p.lang), m.tag("og:locale", "content-language", "dc.language", "language")
+	declared, other := strings.TrimSpace(clip(p.lang, maxLabel)), m.tag("og:locale", "content-language", "dc.language", "language")
 	if len(declared) == 2 && strings.HasPrefix(other, declared) {
 		declared = other
 	}
@@ -22,7 +22,7 @@ func (p *page) locale() string {
 
 // language trusts the declared language, and otherwise looks at the start of the text.
 func (p *page) language(text string) string {
-	code, _, _ := strings.Cut(p.locale(), "-")
+	code, _, _ := strings.Cut(p.locale, "-")
 	if (len(code) == 2 || len(code) == 3) && strings.Trim(code, "abcdefghijklmnopqrstuvwxyz") == "" {
 		return code
 	}

@@ -3,9 +3,7 @@ package extract
 import "unicode/utf8"
 
 func (w *walker) space() {
-	if w.gap == "" {
-		w.gap = " "
-	}
+	w.spaced = true
 }
 
 // addText appends text to the open block, with its white space collapsed.
@@ -26,15 +24,18 @@ func (w *walker) addText(text string, in *setting) {
 		default:
 			if w.open.size == 0 {
 				w.open = block{text: span{from: len(w.buffer)}, kind: in.kind, holder: in.holder, owner: in.element, quoted: in.quoted}
-			} else if w.gap != "" {
-				w.buffer = append(w.buffer, w.gap...)
+			} else if w.spaced || w.cellsEnded > 0 {
+				w.buffer = append(w.buffer, ' ')
 				w.open.size++
+			}
+			for ; w.cellsEnded > 0; w.cellsEnded-- {
+				w.buffer = append(w.buffer, cellSeparator[1:]...)
 			}
 			if r < 0x7F {
 				width = plainRun(text[i:])
 			}
 			w.buffer = append(w.buffer, text[i:i+width]...)
-			w.gap, w.lastOwner = "", in.element
+			w.spaced, w.lastOwner = false, in.element
 			if w.open.size++; r < 0x7F || r >= 0x3000 { // an ideograph says about as much as three letters
 				w.open.size += width - 1
 			}
@@ -59,7 +60,7 @@ func plainRun(text string) (size int) {
 }
 
 func (w *walker) endBlock() {
-	if w.gap = ""; w.open.size == 0 {
+	if w.spaced, w.cellsEnded = false, 0; w.open.size == 0 {
 		return
 	}
 	w.open.text.to, w.open.owner = len(w.buffer), w.commonAncestor(w.open.owner, w.lastOwner)

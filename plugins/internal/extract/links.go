@@ -26,7 +26,7 @@ func (p *page) describeLinks(kind sdk.PageKind) []sdk.Link {
 		if hasAnyPrefix(href, "#", "javascript:", "mailto:", "tel:", "data:", "about:") {
 			continue
 		}
-		out := sdk.Link{URL: href, Place: l.place, NoFollow: l.nofollow}
+		out := sdk.Link{URL: href, Place: l.place, NoFollow: containsAny(l.rel, "nofollow", "ugc", "sponsored")}
 		if l.block >= 0 {
 			out.Anchor = p.elementText(l.element, maxAnchor)
 			if _, inBody := slices.BinarySearch(p.body, l.block); inBody && kind == sdk.KindArticle && out.Anchor != "" {

@@ -30,7 +30,7 @@ func (p *page) markdown() string {
 		if b.quoted {
 			out.WriteString("> ")
 		}
-		text := blockMarker.ReplaceAllString(p.inlineMarkdown(b), `$1\$2`)
+		text := blockMarker.ReplaceAllString(p.inlineMarkdown(b.text), `$1\$2`)
 		switch number++; b.kind {
 		case heading:
 			out.WriteString(strings.Repeat("#", max(headingLevel(p.tag(b.holder)), 2)) + " " + text)
@@ -41,8 +41,9 @@ func (p *page) markdown() string {
 				out.WriteString("- " + text)
 			}
 		case tableRow:
-			if out.WriteString("| " + p.inlineMarkdown(b) + " |"); !continues {
-				out.WriteString("\n|" + strings.Repeat(" --- |", strings.Count(text, cellSeparator)+1))
+			cells := p.markdownCells(b.holder)
+			if out.WriteString("| " + strings.Join(cells, cellSeparator) + " |"); !continues {
+				out.WriteString("\n|" + strings.Repeat(" --- |", len(cells)))
 			}
 		case preformatted:
 			out.WriteString("    " + p.blockText(i))
@@ -60,19 +61,34 @@ func (p *page) continues(previous, next *block) bool {
 		p.inside(next.holder, atom.Ol) == p.inside(previous.holder, atom.Ol)
 }
 
-// inlineMarkdown gives a block's text with its outermost links and emphasis.
-func (p *page) inlineMarkdown(b *block) string {
+func (p *page) markdownCells(row int) (cells []string) {
+	for i := row + 1; i < len(p.elements) && p.elements[i].parent >= row; i++ {
+		if cell := p.elements[i].text; p.elements[i].parent == row {
+			cell.from = cell.to - len(strings.TrimLeft(p.textOf(cell), cellSeparator))
+			cells = append(cells, strings.ReplaceAll(p.inlineMarkdown(cell), "|", `\|`))
+		}
+	}
+	return cells
+}
+
+// inlineMarkdown gives a stretch of a line with its outermost links and emphasis.
+func (p *page) inlineMarkdown(line span) string {
+	if line.size() == 0 {
+		return ""
+	}
 	var out strings.Builder
-	done := b.text.from
-	first, _ := slices.BinarySearchFunc(p.elements, b.text.from, func(e element, from int) int { return e.text.from - from })
+	done := line.from
+	// An element's text starts with the separators before it, which may stand before the stretch.
+	from := len(strings.TrimRight(p.text[:line.from], cellSeparator))
+	first, _ := slices.BinarySearchFunc(p.elements, from, func(e element, from int) int { return e.text.from - from })
 	for _, e := range p.elements[first:] {
-		if e.text.from >= b.text.to {
+		if e.text.from >= line.to {
 			break
 		}
-		if e.text.from < done || e.text.to > b.text.to {
+		if e.text.to <= done || e.text.to > line.to {
 			continue
 		}
-		text := strings.TrimSpace(strings.TrimPrefix(p.textOf(e.text), cellSeparator))
+		text := strings.TrimLeft(p.textOf(e.text), cellSeparator)
 		before, after := "", ""
 		switch e.node.DataAtom {
 		case atom.Strong, atom.B:
@@ -84,7 +100,7 @@ func (p *page) inlineMarkdown(b *block) string {
 				before, after = "[", "]("+escapeTarget.Replace(target)+")"
 			}
 		}
-		if before != "" && text != "" {
+		if before != "" && text != "" && e.text.to-len(text) >= done {
 			lead := escapeMarkdown.Replace(p.text[done : e.text.to-len(text)])
 			if before == "[" && strings.HasSuffix(lead, "!") { // which would make an image of the link
 				lead = lead[:len(lead)-1] + `\!`
@@ -93,5 +109,5 @@ func (p *page) inlineMarkdown(b *block) string {
 			done = e.text.to
 		}
 	}
-	return out.String() + escapeMarkdown.Replace(p.text[done:b.text.to])
+	return out.String() + escapeMarkdown.Replace(p.text[done:line.to])
 }

@@ -3,11 +3,14 @@ package extract
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 )
 
-const maxTags = 30
+const (
+	// maxValues and maxValueBytes bound what is read of one property, since many may refer to one huge object.
+	maxValues     = 50
+	maxValueBytes = 4096
+)
 
 // metadata is what a page says about itself for machines.
 type metadata struct {
@@ -85,7 +88,8 @@ func stringsIn(value any) (all []string) {
 
 // values gives the texts of a JSON-LD property. Of an object, or of a reference to one, it takes the given field.
 func (m *metadata) values(of object, property, field string) (all []string) {
-	for _, item := range listOf(of[property]) {
+	items := listOf(of[property])
+	for _, item := range items[:min(len(items), maxValues)] {
 		if o, ok := item.(object); ok {
 			if id, _ := o["@id"].(string); o[field] == nil && m.byID[id] != nil {
 				o = m.byID[id]
@@ -93,7 +97,7 @@ func (m *metadata) values(of object, property, field string) (all []string) {
 			item = o[field]
 		}
 		for _, s := range stringsIn(item) {
-			if s = tidy(s); s != "" {
+			if s = tidy(clip(s, maxValueBytes)); s != "" && len(all) < maxValues {
 				all = append(all, s)
 			}
 		}
@@ -109,7 +113,7 @@ func (m *metadata) value(of object, property, field string) string {
 func (m *metadata) tag(names ...string) string {
 	for _, name := range names {
 		for _, content := range m.tags[name] {
-			if content = tidy(content); content != "" {
+			if content = tidy(clip(content, maxValueBytes)); content != "" {
 				return content
 			}
 		}
@@ -124,30 +128,4 @@ func (m *metadata) siteName() string {
 // claimsArticle is true if the page says that it is one. Many sites say so of every page.
 func (m *metadata) claimsArticle() bool {
 	return m.article != nil || m.tag("article:published_time") != ""
-}
-
-func (p *page) section() string {
-	return cmp.Or(p.meta.tag("article:section"), p.meta.value(p.meta.article, "articleSection", "name"), p.meta.tag("articlesection", "parsely-section", "section"))
-}
-
-func (p *page) tags() (tags []string) {
-	m := p.meta
-	var linked []string
-	for _, l := range p.links {
-		if attr(p.elements[l.element].node, "rel") == "tag" {
-			linked = append(linked, p.elementText(l.element, 100))
-		}
-	}
-	for _, source := range [][]string{m.tags["article:tag"], m.values(m.article, "keywords", "name"), m.tags["news_keywords"], linked, m.tags["keywords"]} {
-		for tag := range strings.FieldsFuncSeq(tidy(strings.Join(source, ",")), func(r rune) bool { return r == ',' || r == ';' || r == '，' }) {
-			tag = strings.TrimSpace(tag)
-			if tag != "" && len(tag) <= 100 && len(tags) < maxTags && !slices.ContainsFunc(tags, func(had string) bool { return strings.EqualFold(had, tag) }) {
-				tags = append(tags, tag)
-			}
-		}
-		if len(tags) > 0 {
-			break
-		}
-	}
-	return tags
 }

@@ -23,9 +23,15 @@ type outline struct {
 	jsonLD                       []string
 	// images and times hold indexes of elements.
 	images, times []int
-	noscripts     []string
+	noscripts     []noscript
 	scripts       int
 	paths         pathSet
+}
+
+// noscript is the markup for browsers without scripts, with its parent element and its place in the text.
+type noscript struct {
+	markup     string
+	parent, at int
 }
 
 // span is a half-open range of indexes.
@@ -71,11 +77,12 @@ func (b *block) linkShare() float64 {
 type link struct {
 	href string
 	// label is what stands in for text: an image's alt, a title or an aria-label.
-	label    string
-	element  int
-	block    int
-	place    sdk.Place
-	nofollow bool
+	label   string
+	element int
+	block   int
+	place   sdk.Place
+	// rel is in lower case.
+	rel string
 }
 
 func (o *outline) textOf(s span) string {
@@ -88,7 +95,7 @@ func (o *outline) blockText(i int) string {
 
 // elementText is an element's text on one line, up to a limit.
 func (o *outline) elementText(i, limit int) string {
-	return strings.TrimSpace(strings.ReplaceAll(clip(o.textOf(o.elements[i].text), limit), "\n", " "))
+	return strings.Trim(strings.ReplaceAll(clip(o.textOf(o.elements[i].text), limit), "\n", " "), cellSeparator)
 }
 
 func (o *outline) tag(i int) atom.Atom {

@@ -64,13 +64,8 @@ func (p *parser) readEndTag() {
 
 func (p *parser) readStartTag() {
 	tag, name, at := readTagName(p.in, len("<"))
-	all, first := p.memory.attributes, len(p.memory.attributes)
-	for at < len(p.in) && p.in[at] != '>' {
-		var key, value string
-		if key, value, at = nextAttribute(p.in, at); key != "" {
-			all = append(all, html.Attribute{Key: key, Val: unescapeValue(value)})
-		}
-	}
+	first := len(p.memory.attributes)
+	all, at := readAttributes(p.memory.attributes, p.in, at)
 	if p.memory.attributes = all; at == len(p.in) {
 		p.in = ""
 		return

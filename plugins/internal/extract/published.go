@@ -2,10 +2,19 @@ package extract
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/furrow/furrow/plugins/internal/dates"
 	"github.com/furrow/furrow/plugins/sdk"
+)
+
+// maxTimeTries bounds the time elements that are read.
+const maxTimeTries = 10
+
+var (
+	updateLabel   = regexp.MustCompile(`(?i)updated|modified|aktualisiert|mis à jour|modifié|actualizado|aggiornato|atualizado|bijgewerkt`)
+	originalLabel = regexp.MustCompile(`(?i)posted|published|veröffentlicht|publié|publicado|pubblicato|gepubliceerd`)
 )
 
 // fillDates takes each date from the most reliable source that has it: JSON-LD,
@@ -34,7 +43,10 @@ func (p *page) fillDates(out *sdk.Page) {
 
 func (p *page) firstDate(texts ...string) dates.Date {
 	for _, text := range texts {
-		if date := dates.Parse(text, p.locale()); !date.IsZero() {
+		if text == "" {
+			continue
+		}
+		if date := dates.Parse(text, p.locale); !date.IsZero() {
 			return date
 		}
 	}
@@ -43,45 +55,58 @@ func (p *page) firstDate(texts ...string) dates.Date {
 
 // shownDates reads the time elements near the story, and then the short lines around its start and end.
 func (p *page) shownDates() (published, modified dates.Date) {
-	take := func(date dates.Date, label string) bool {
-		if containsAny(strings.ToLower(label), "updated", "modified", "aktualisiert", "mis à jour", "modifié", "actualizado", "aggiornato", "atualizado", "bijgewerkt") {
-			modified = cmp.Or(modified, date)
-		} else {
-			published = date
-		}
-		return !published.IsZero()
-	}
-	near := p.nearStory()
+	near, tries := p.nearStory(), 0
 	for _, i := range p.times {
 		e := &p.elements[i]
 		if !near.contains(e.text.from) || p.isBesideStory(i) {
 			continue
 		}
+		if tries++; tries > maxTimeTries {
+			break
+		}
 		label := p.text[max(e.text.from-16, 0):e.text.from] + attr(e.node, "itemprop")
 		if !strings.Contains(e.class, "published") {
 			label += e.class
 		}
-		if take(p.firstDate(attr(e.node, "datetime"), p.elementText(i, 100)), label) {
-			return published, modified
+		if date := p.firstDate(attr(e.node, "datetime"), p.elementText(i, 100)); updateLabel.MatchString(label) {
+			modified = cmp.Or(modified, date)
+		} else {
+			published = cmp.Or(published, date)
 		}
 	}
 	for _, i := range p.linesAroundStory() {
-		b, text := &p.blocks[i], p.blockText(i)
-		if len(text) > 160 || i == p.headlineBlock || len(text) > 60 && endsLikeSentence(text) || p.isBesideStory(b.owner) {
+		text := p.blockText(i)
+		if len(text) > maxCredit || len(text) > 60 && endsLikeSentence(text) && !speaksOfPosting(text) || p.isBesideStory(p.blocks[i].owner) {
 			continue
 		}
-		if take(p.firstDate(text), text[:max(strings.IndexAny(text, "0123456789"), 0)]) {
-			break
+		original, update := cutUpdate(text)
+		if modified = cmp.Or(modified, p.firstDate(update)); published.IsZero() {
+			published = p.firstDate(original)
 		}
 	}
 	return published, modified
+}
+
+// cutUpdate parts what a line says of publishing from what it says of a later change.
+func cutUpdate(line string) (original, update string) {
+	at := updateLabel.FindStringIndex(line)
+	if at == nil {
+		return line, ""
+	}
+	original, update = line[:at[0]], line[at[0]:]
+	if at = originalLabel.FindStringIndex(update); at != nil {
+		return original + update[at[0]:], update[:at[0]]
+	}
+	return original, update
 }
 
 // linesAroundStory lists the blocks after the headline, before it, and around the body's ends, in that order.
 func (p *page) linesAroundStory() (lines []int) {
 	add := func(from, to int) {
 		for i := max(from, 0); i < min(to, len(p.blocks)); i++ {
-			lines = append(lines, i)
+			if i != p.headlineBlock {
+				lines = append(lines, i)
+			}
 		}
 	}
 	if p.headlineBlock >= 0 {

@@ -46,11 +46,12 @@ func (e *Extractor) selectIn(root *html.Node, url string) (chosen selection) {
 		}
 		document := goquery.NewDocumentFromNode(root)
 		value := func(_ int, found *goquery.Selection) string {
-			return tidy(cmp.Or(found.AttrOr("datetime", ""), found.AttrOr("content", ""), found.Text()))
+			return clip(tidy(cmp.Or(found.AttrOr("datetime", ""), found.AttrOr("content", ""), textIn(found))), maxHeadlineBytes)
 		}
 		chosen.headline = value(0, document.FindMatcher(s.headline).First())
 		chosen.date = value(0, document.FindMatcher(s.date).First())
-		chosen.authors = document.FindMatcher(s.author).Map(value)
+		bylines := document.FindMatcher(s.author)
+		chosen.authors = bylines.Slice(0, min(bylines.Length(), maxAuthors)).Map(value)
 		document.FindMatcher(s.remove).Remove()
 		for _, n := range document.FindMatcher(s.body).Nodes {
 			if chosen.body == nil {
@@ -61,6 +62,14 @@ func (e *Extractor) selectIn(root *html.Node, url string) (chosen selection) {
 		break
 	}
 	return chosen
+}
+
+// textIn gives the visible text of the first selected element, with its blocks apart.
+func textIn(found *goquery.Selection) string {
+	if found.Length() == 0 {
+		return ""
+	}
+	return walk(found.Get(0), newMemory()).text
 }
 
 // takeChosenBody makes the body of all the blocks in the selected elements, and reports whether there are any.

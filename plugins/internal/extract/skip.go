@@ -45,9 +45,9 @@ func endOfScript(in string) int {
 	return len(in)
 }
 
-// endOfSVG also stops at a paragraph or a box, which shows that the end tag was forgotten.
+// endOfSVG also stops at a paragraph or a box outside embedded HTML, which shows that the end tag was forgotten.
 func endOfSVG(in string) int {
-	depth := 1
+	depth, holdsHTML := 1, false
 	for at := indexFrom(in, 0, '<'); at < len(in); at = indexFrom(in, at+1, '<') {
 		switch rest := in[at:]; {
 		case isEndTag(rest, "svg"):
@@ -56,7 +56,9 @@ func endOfSVG(in string) int {
 			}
 		case startsWithName(rest[1:], "svg"):
 			depth++
-		case startsWithName(rest[1:], "p"), startsWithName(rest[1:], "div"), isEndTag(rest, "div"), isEndTag(rest, "a"):
+		case startsWithName(rest[1:], "foreignobject"), isEndTag(rest, "foreignobject"):
+			holdsHTML = rest[1] != '/'
+		case !holdsHTML && (startsWithName(rest[1:], "p") || startsWithName(rest[1:], "div") || startsWithName(rest[1:], "li")):
 			return at
 		}
 	}

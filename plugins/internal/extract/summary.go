@@ -31,19 +31,24 @@ func (p *page) summary(text string) string {
 
 // isAbout tells a story's description from the slogan that a site puts on every page.
 func isAbout(description, text string) bool {
-	terms, found := tellingWords(description), 0
+	terms := tellingWords(description)
+	return countIn(text, terms)*5 >= len(terms)*2
+}
+
+// countIn counts the terms that a text has.
+func countIn(text string, terms []string) (found int) {
 	for _, term := range terms {
 		if strings.Contains(text, term) {
 			found++
 		}
 	}
-	return found*5 >= len(terms)*2
+	return found
 }
 
 // tellingWords gives the starts of a text's longer words, which is stemming enough in any language.
 func tellingWords(text string) (terms []string) {
 	for _, word := range wordsOf(text) {
-		if len(word) > 3 && !words.IsStopWord(word) || isIdeograph([]rune(word)[0]) {
+		if len(word) > 3 && !words.IsStopWord(word) || strings.ContainsFunc(word, isIdeograph) {
 			terms = append(terms, word[:min(len(word), 6)])
 		}
 	}

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,14 +25,56 @@ func (p *page) thumbnail() string {
 	near := p.nearStory()
 	for _, i := range p.images {
 		e := &p.elements[i]
-		if !near.contains(e.text.from) || isTiny(e.node) || isFurniture(e.class+" "+attr(e.node, "alt")) || p.isDecoration(i) {
-			continue
+		if near.contains(e.text.from) && !p.isDecoration(i) {
+			if url := p.pictureIn(e.node); url != "" {
+				return url
+			}
 		}
-		if url := p.absolute(imageSource(e.node)); url != "" && !isFurniture(url) {
-			return url
+	}
+	// Some lazy loaders name the picture only for browsers without scripts. So do counters, but by no picture's name.
+	for _, n := range p.noscripts {
+		if at := strings.Index(n.markup, "<img"); at >= 0 && near.contains(n.at) && !p.isDecoration(n.parent) {
+			if url := p.pictureIn(&html.Node{Attr: attributesOf(n.markup[at+len("<img"):])}); containsAny(strings.ToLower(url), ".jpg", ".jpeg", ".png", ".webp", ".avif") {
+				return url
+			}
 		}
 	}
 	return ""
+}
+
+// pictureIn gives the address of an image, unless it is a logo, an icon or a tracking pixel.
+func (p *page) pictureIn(img *html.Node) string {
+	if isTiny(img) || isFurniture(attr(img, "class")+" "+attr(img, "alt")) {
+		return ""
+	}
+	if url := p.absolute(imageSource(img)); !isFurniture(url) {
+		return url
+	}
+	return ""
+}
+
+func attributesOf(tag string) []html.Attribute {
+	attributes, _ := readAttributes(nil, tag, 0)
+	return attributes
+}
+
+// widestIn gives the address of the largest picture in a srcset.
+func widestIn(srcset string) (widest string) {
+	most, fields := -1.0, strings.Fields(srcset)
+	for i := 0; i < len(fields); i++ {
+		source, size := fields[i], 1.0
+		if !strings.HasSuffix(source, ",") && i+1 < len(fields) {
+			descriptor, next, _ := strings.Cut(fields[i+1], ",")
+			size, _ = strconv.ParseFloat(strings.TrimRight(descriptor, "wx"), 64)
+			if fields[i+1] = next; next == "" {
+				i++
+			}
+		}
+		if size > most {
+			widest, most = strings.TrimSuffix(source, ","), size
+		}
+	}
+	return widest
 }
 
 // imageSource looks first where lazy loaders keep the real address.
@@ -41,9 +84,8 @@ func imageSource(img *html.Node) string {
 		if source == "" || strings.HasPrefix(source, "data:") || name == "src" && isFurniture(source) {
 			continue
 		}
-		if strings.HasSuffix(name, "srcset") { // the largest usually comes last
-			entries := strings.Split(source, ", ")
-			source, _, _ = strings.Cut(strings.TrimSpace(entries[len(entries)-1]), " ")
+		if strings.HasSuffix(name, "srcset") {
+			return widestIn(source)
 		}
 		return source
 	}
@@ -52,7 +94,9 @@ func imageSource(img *html.Node) string {
 
 func isTiny(img *html.Node) bool {
 	return slices.ContainsFunc([]string{"width", "height"}, func(name string) bool {
-		side, err := strconv.Atoi(strings.TrimSuffix(attr(img, name), "px"))
+		_, styled, _ := strings.Cut(";"+strings.ReplaceAll(attr(img, "style"), " ", ""), ";"+name+":")
+		styled, _, _ = strings.Cut(styled, ";")
+		side, err := strconv.Atoi(strings.TrimSuffix(cmp.Or(styled, attr(img, name)), "px"))
 		return err == nil && side < leastImageSide
 	})
 }

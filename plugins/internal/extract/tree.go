@@ -90,9 +90,8 @@ func (t *tree) start(n *html.Node) {
 
 // mergeAttributes adds what the first html or body tag lacked.
 func mergeAttributes(first, repeated *html.Node) {
-	const most = 100
 	for _, a := range repeated.Attr {
-		if len(first.Attr) < most && attr(first, a.Key) == "" {
+		if len(first.Attr) < maxAttributes && attr(first, a.Key) == "" {
 			first.Attr = append(first.Attr, a)
 		}
 	}

@@ -13,6 +13,9 @@ import (
 // cellSeparator stands between the cells of a table row.
 const cellSeparator = " | "
 
+// maxBaseBytes bounds the base address, which every link in the Markdown repeats.
+const maxBaseBytes = 2048
+
 // walker builds an outline in one pass over the tree.
 type walker struct {
 	*outline
@@ -21,8 +24,10 @@ type walker struct {
 	open block
 	// lastOwner is the element of the open block's latest text.
 	lastOwner int
-	// gap is what to write before the next text of the open block.
-	gap        string
+	// spaced is true if white space has followed the latest text.
+	spaced bool
+	// cellsEnded counts the table cells that have ended since the latest text.
+	cellsEnded int
 	classHints map[string]hints
 }
 
@@ -80,7 +85,9 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 	case atom.Title:
 		w.title = cmp.Or(w.title, tidy(content))
 	case atom.Base:
-		w.base = cmp.Or(w.base, strings.TrimSpace(attr(n, "href")))
+		if href := strings.TrimSpace(attr(n, "href")); w.base == "" && len(href) <= maxBaseBytes {
+			w.base = href
+		}
 	case atom.Link:
 		w.readLinkElement(n, in)
 	case atom.Script:
@@ -90,7 +97,7 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 			w.scripts++
 		}
 	case atom.Noscript:
-		w.noscripts = append(w.noscripts, content)
+		w.noscripts = append(w.noscripts, noscript{content, in.element, len(w.buffer)})
 	case atom.Frame, atom.Iframe:
 		if src := attr(n, "src"); src != "" {
 			w.links = append(w.links, link{href: src, label: attr(n, "title"), element: in.element, block: -1, place: sdk.PlaceFrame})
@@ -158,7 +165,7 @@ func (w *walker) enter(n *html.Node, h hints, in *setting) {
 			in.link = len(w.links)
 			w.links = append(w.links, link{
 				href: href, label: cmp.Or(attr(n, "aria-label"), attr(n, "title"), attr(n, "alt")), element: in.element, block: len(w.blocks),
-				place: in.place, nofollow: containsAny(strings.ToLower(attr(n, "rel")), "nofollow", "ugc", "sponsored"),
+				place: in.place, rel: strings.ToLower(attr(n, "rel")),
 			})
 		}
 	case atom.Img:
@@ -172,8 +179,8 @@ func (w *walker) enter(n *html.Node, h hints, in *setting) {
 	case atom.Blockquote:
 		in.quoted = true
 	case atom.Td, atom.Th:
-		if in.inRow && w.open.size > 0 {
-			w.gap = cellSeparator
+		if in.inRow && w.elements[in.element].parent != in.element-1 { // any cell but the first
+			w.cellsEnded++
 		}
 	case atom.Tr:
 		if !in.inRow && isDataRow(n) {

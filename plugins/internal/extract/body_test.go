@@ -1,0 +1,69 @@
+package extract
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestBodyLeavesOutWhatSurroundsTheStory(t *testing.T) {
+	page := read(t, `<nav>`+menu+`</nav><article>`+h1+`<p class="standfirst">A dry year has its good sides, and the millers are pleased.</p>
+		<p>`+first+`</p><figure><img src="a.jpg"><figcaption>A combine at work in the valley last week.</figcaption></figure>
+		<div>Advertisement</div><p>`+second+`</p><p>Read more: <a href="/b">Barley prices fall for a third week</a></p>
+		<p hidden>This is never shown.</p><script>write("<p>Nor is this.</p>")</script><p>`+third+`</p>
+		<ul class="tags"><li><a href="/t/oats">Oats</a></ul></article><section id="comments"><p>`+comment+`</p></section><footer><p>`+fourth+`</p></footer>`)
+	equal(t, "text", page.Text, text)
+}
+
+func TestBodySplitOverContainersIsJoined(t *testing.T) {
+	part := func(paragraphs string) string {
+		return `<section><div class="text">` + paragraphs + `</div></section><div class="promo"><p>Get the best of our stories every morning.</p></div>`
+	}
+	page := read(t, h1+part(prose)+part("<p>"+fourth+"</p><p>It has the money.</p>"))
+	equal(t, "text", page.Text, lines(text, fourth, "It has the money."))
+}
+
+func TestLayoutNamedAfterItsSidebarStillHoldsTheBody(t *testing.T) {
+	page := read(t, `<main>`+h1+`<div class="sidebar-layout"><div class="sidebar-layout__main article-content">`+prose+`</div></div>
+		<div><p>Our next event is in May.</p><p>Tickets are on sale.</p></div></main>`)
+	equal(t, "text", page.Text, text)
+}
+
+const structured = `<article>` + h1 + `<p>` + first + `</p><h2>What it means</h2><ul><li>Less <b>straw</b><li>More <a href="/dust">dust</a></ul>
+	<ol><li>Cut<li>Bale</ol><blockquote><p>We have <em>never</em> seen the like.</p></blockquote><p>` + second + `</p></article>`
+
+func TestSubheadingsListsAndQuotationsStay(t *testing.T) {
+	equal(t, "text", read(t, structured).Text, lines(first, "What it means", "Less straw", "More dust", "Cut", "Bale", "We have never seen the like.", second))
+}
+
+func TestMarkdown(t *testing.T) {
+	equal(t, "markdown", read(t, structured).Markdown, lines(first, "", "## What it means", "", "- Less **straw**", "- More [dust](https://www.fieldpost.test/dust)", "",
+		"1. Cut", "2. Bale", "", "> We have *never* seen the like.", "", second))
+}
+
+func TestTextNeverBecomesMarkdown(t *testing.T) {
+	page := read(t, h1+prose+`<p># 1 is &lt;img src=x&gt; and [this](that), <a href="javascript:go()">*they*</a> say.</p>`)
+	equal(t, "last line", page.Markdown[strings.LastIndexByte(page.Markdown, '\n')+1:], `\# 1 is \<img src=x> and \[this\](that), \*they\* say.`)
+}
+
+func TestPriceTableKeepsItsRows(t *testing.T) {
+	page := read(t, h1+prose+`<table><tr><th>Crop<th>Price<tr><td><p>Oats</p><td>181.50<tr><td>Rye<td>160.00</table>`)
+	equal(t, "text", page.Text, lines(text, "Crop | Price", "Oats | 181.50", "Rye | 160.00"))
+	equal(t, "markdown", page.Markdown[strings.IndexByte(page.Markdown, '|'):], lines("| Crop | Price |", "| --- | --- |", "| Oats | 181.50 |", "| Rye | 160.00 |"))
+}
+
+func TestEmptyCellsKeepTheirColumns(t *testing.T) {
+	page := read(t, h1+prose+`<table><tr><th><th>May<th>June<tr><td>Oats<td>&nbsp;<td><b>181</b><tr><td>Rye|mix<td>160<td></table>`)
+	equal(t, "text", page.Text, lines(text, "| May | June", "Oats | | 181", "Rye|mix | 160"))
+	equal(t, "markdown", page.Markdown[strings.IndexByte(page.Markdown, '|'):], lines("|  | May | June |", "| --- | --- | --- |", "| Oats |  | **181** |", `| Rye\|mix | 160 |  |`))
+}
+
+func TestDeepNestingLosesNothing(t *testing.T) {
+	for _, tag := range []string{"<div>", "<font>", "<table><tr><td>", "<ul><li>", "<b><div></b>"} {
+		for depth := 200; depth < 700; depth += 7 {
+			page := read(t, strings.Repeat(tag, depth)+story+`<a href="/next">Next</a>`)
+			equal(t, tag+" text", page.Text, text)
+			equal(t, tag+" headline", page.Headline, headline)
+			equal(t, tag+" links", len(page.Links), 1)
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package extract
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/furrow/furrow/plugins/internal/dates"
+)
+
+// maxCredit is the most bytes of a line that says who wrote a story or when.
+const maxCredit = 200
+
+var commentsHeading = regexp.MustCompile(`(?i)^(?:(?:\d+|one|no) (?:comments?|responses?|repl(?:y|ies)|thoughts? on|kommentare?|commentaires?|comentarios?)\b.*|` +
+	`(?:reader )?comments(?: ?\(\d+\))?:?|(?:leave|post|add) a (?:reply|comment)\b.*|kommentare|commentaires|comentarios)$`)
+
+// isCredit is true of a line that says who wrote the story or when, and nothing more.
+func (p *page) isCredit(block int) bool {
+	text := p.blockText(block)
+	if len(text) > maxCredit || p.blocks[block].kind == tableRow {
+		return false
+	}
+	if spelledByline(text) != "" {
+		return true
+	}
+	isShort := len(text) < 60 && !endsLikeSentence(text) && (p.blocks[block].kind != heading || len(text) < 32)
+	return (isShort || speaksOfPosting(text)) && !dates.Parse(text, "en-gb").IsZero() // any order of day and month will do
+}
+
+func speaksOfPosting(text string) bool {
+	return hasAnyPrefix(strings.ToLower(text[:min(len(text), 20)]), "posted", "published", "this entry was", "updated", "last updated", "last modified")
+}
+
+// spelledByline gives the byline in a line like "By Ann Lee" or "Posted on 2 March 2026 by Ann Lee".
+func spelledByline(line string) string {
+	if before, after, found := strings.Cut(line, " by "); found && (speaksOfPosting(line) || len(before) < 40 && strings.ContainsAny(before, "0123456789") && !endsLikeSentence(line)) {
+		after, _, _ = strings.Cut(after, ". Bookmark")
+		line = "By " + strings.TrimSuffix(after, ".")
+	}
+	rest := withoutBy(line)
+	if rest == line || !startsUpper(rest) || endsLikeSentence(line) && !looksPersonal(strings.TrimSuffix(rest, ".")) {
+		return ""
+	}
+	return strings.TrimSuffix(line, ".")
+}
+
+// commentsStart gives the heading after the story at which readers' comments start, or else the number of blocks.
+func (p *page) commentsStart() int {
+	prose := 0.0
+	for i := p.headlineBlock + 1; i < len(p.blocks); i++ {
+		if b := &p.blocks[i]; b.kind != heading {
+			if b.size > 100 && prose <= 2*leastStory {
+				prose += p.proseWeight(i)
+			}
+		} else if prose > 2*leastStory && b.linked == 0 && b.size < maxCredit && commentsHeading.MatchString(p.blockText(i)) && !p.isTuckedAway(b.owner) {
+			return i
+		}
+	}
+	return len(p.blocks)
+}
