@@ -23,11 +23,11 @@ func (p *page) authors() []string {
 		p.spelledBylines,
 		p.nameBesideDate,
 	} {
-		if names := namesIn(source()); len(names) > 0 {
-			if slices.ContainsFunc(names, func(name string) bool { return !p.isSiteName(name) }) {
-				return p.withoutPublisher(names)
-			}
-			return names
+		bylines := source()
+		if names := namesIn(bylines); len(names) > 0 {
+			// The site's name after a person's, in one byline, is an affiliation.
+			first := names[0]
+			return slices.DeleteFunc(names, func(name string) bool { return name != first && p.isSiteName(name) && !slices.Contains(bylines, name) })
 		}
 	}
 	return nil

@@ -33,7 +33,7 @@ func namesIn(bylines []string) (names []string) {
 				break
 			}
 			name := bareName(part, i == 0)
-			if isName(name) && len(names) < maxAuthors && !slices.ContainsFunc(names, func(had string) bool { return strings.EqualFold(had, name) }) {
+			if isName(name) && len(names) < maxAuthors && !slices.ContainsFunc(names, func(had string) bool { return squeeze(had) == squeeze(name) }) {
 				names = append(names, name)
 			}
 		}

@@ -1,0 +1,106 @@
+package extract
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/furrow/furrow/plugins/internal/topic"
+)
+
+// hostilePages each give the story, with markup whose size is in proportion to n.
+func hostilePages(n int) map[string]string {
+	many := func(s string) string { return strings.Repeat(s, n) }
+	beside := func(markup string) string { return story + "<footer>" + markup }
+	return map[string]string{
+		"wide":                beside(many(`<div><a href="/x">Read more</a></div>`)),
+		"long":                "<article>" + h1 + prose + many(`<p>And so on, <a href="x">and on</a>, <b>and on</b>.</p>`),
+		"one line":            "<article>" + h1 + prose + "<p>" + many(`and so on <a href="x">and on</a> <i></i>`),
+		"deep":                many("<div>") + story,
+		"deep tables":         many("<table><td>") + story,
+		"unclosed formatting": beside(repeated("<p><b id=%d>x", n)),
+		"misnested links":     beside(many(`<a href="x"><div>x`)),
+		"stray end tags":      story + strings.Repeat("<span>", 200) + many("</x></b></td>"),
+		"many attributes":     "<div " + repeated("a%d=1 ", n) + ">" + story + many(`<iframe src="x"></iframe>`),
+		"repeated body":       repeated("<body a%d=1>", n) + story,
+		"huge class":          beside(`<div class="` + many("ab-cd &amp; ") + `">` + many("<div><p>One.<p>Two.</div>")),
+		"huge base":           `<base href="/` + many("a/") + `"><article>` + h1 + prose + many(`<p>And so on, <a href="x">on</a>.</p>`),
+		"huge title":          "<title>" + many("a | ") + "</title>" + meta("og:description", many("oats ")) + meta("keywords", many("a,")) + story,
+		"huge JSON-LD":        jsonLD(`"author":[`+many(`{"@id":"a"},`)+`1],"@graph":{"@id":"a","name":"`+many("a  ")+`"}`) + story,
+		"deep JSON-LD":        jsonLD(many(`"@graph":{`)+many("}")) + story,
+		"many JSON-LD":        many(jsonLD(`"a":1`)) + story,
+		"bylines and times":   h1 + "<div>" + many(`<a rel="author" href="/author">123</a><time>2020</time><img>`) + "</div><div>" + prose,
+		"headings":            story + many("<h1>Barley prices fall</h1>"),
+		"empty cells":         "<article>" + h1 + prose + "<table><tr>" + many("<td>") + "<td>x",
+		"unclosed SVG":        story + many("<svg>"),
+		"script marks":        story + "<script>" + many("<!--<script>"),
+	}
+}
+
+// Work that grew with the square of these sizes would take minutes. BenchmarkHostileGrowth measures the time.
+func TestHostilePagesCostMemoryInProportion(t *testing.T) {
+	allocated := func(name, document string) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		page := read(t, document)
+		runtime.ReadMemStats(&after)
+		if !strings.Contains(page.Text, text) {
+			t.Errorf("%s: the story is lost in %.80q", name, page.Text)
+		}
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	large := hostilePages(20_000)
+	for name, small := range hostilePages(2_000) {
+		if little, much := allocated(name, small), allocated(name, large[name]); much > 30*little {
+			t.Errorf("%s: ten times the size takes %d bytes against %d", name, much, little)
+		}
+	}
+}
+
+// BenchmarkHostileGrowth reports the time for a byte of a page ten times as large, over that of the smaller. Linear growth gives 1.
+func BenchmarkHostileGrowth(b *testing.B) {
+	large := hostilePages(100_000)
+	for name, small := range hostilePages(10_000) {
+		b.Run(name, func(b *testing.B) {
+			perByte := func(document string) float64 {
+				start := time.Now()
+				read(b, document)
+				return float64(time.Since(start)) / float64(len(document))
+			}
+			var little, much float64
+			for b.Loop() {
+				little, much = little+perByte(small), much+perByte(large[name])
+			}
+			b.ReportMetric(much/float64(b.N), "ns/byte")
+			b.ReportMetric(much/little, "growth")
+		})
+	}
+}
+
+func FuzzExtract(f *testing.F) {
+	for _, document := range append(sloppy, structured, h1+"<p>By Ann Lee | 10 March 2026</p>"+`<img srcset="a 1x,b 2x">`+prose+"<table><tr><td><td><b>é</b>") {
+		f.Add(document)
+	}
+	for _, document := range hostilePages(3) {
+		f.Add(document)
+	}
+	used := New(&topic.Topic{})
+	f.Fuzz(func(t *testing.T, document string) {
+		document = strings.ToValidUTF8(document, "")
+		page := readAt(t, used, address, document)
+		equal(t, "with fresh memory", read(t, document), page)
+		for _, field := range append(page.Authors, page.Headline, page.Text, page.Markdown, page.Summary, page.SiteName, page.Section) {
+			if !utf8.ValidString(field) {
+				t.Errorf("%q is not UTF-8", field)
+			}
+		}
+		if strings.Contains(page.Text, "\n\n") || strings.Contains(page.Headline, "\n") {
+			t.Errorf("stray line break in %q or %q", page.Headline, page.Text)
+		}
+		if page.Thumbnail != "" && !strings.HasPrefix(page.Thumbnail, "http") {
+			t.Errorf("thumbnail %q is no web address", page.Thumbnail)
+		}
+	})
+}
