@@ -23,8 +23,10 @@ func newBestFirst(r *reader) *bestFirst {
 
 func (b *bestFirst) priorities(candidates []sdk.Candidate) []float64 {
 	return each(candidates, func(c *sdk.Candidate) float64 {
-		url := addressOf(c).text()
-		best := b.cosine(b.Tokens(url))
+		url, best := addressOf(c).text(), 0.0
+		if len(c.Sightings) == 0 {
+			best = b.cosine(b.Tokens(url))
+		}
 		for _, s := range c.Sightings {
 			best = max(best, b.cosine(b.Tokens(s.Anchor+"\n"+url)))
 		}
