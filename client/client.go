@@ -64,6 +64,24 @@ func (c *Client) Crawls(ctx context.Context) iter.Seq2[*furrowv1.Crawl, error] {
 	})
 }
 
+// Sources yields a crawl's sites by name. An error ends it.
+func (c *Client) Sources(ctx context.Context, crawl string) iter.Seq2[*furrowv1.Source, error] {
+	return pages(func(token string) ([]*furrowv1.Source, string, error) {
+		page, err := c.ListSources(ctx, &furrowv1.ListSourcesRequest{Crawl: crawl, PageToken: token})
+		return page.GetSources(), page.GetNextPageToken(), err
+	})
+}
+
+// Search yields the articles that match a query and pass the filter, which may be nil, the best first. An error ends it.
+func (c *Client) Search(ctx context.Context, query string, filter *furrowv1.ArticleFilter) iter.Seq2[*furrowv1.SearchResult, error] {
+	size := int32(20) // most callers want only the first few
+	return pages(func(token string) ([]*furrowv1.SearchResult, string, error) {
+		page, err := c.SearchArticles(ctx, &furrowv1.SearchArticlesRequest{Query: query, Filter: filter, PageSize: size, PageToken: token})
+		size = min(4*size, 1000)
+		return page.GetResults(), page.GetNextPageToken(), err
+	})
+}
+
 func pages[T any](list func(token string) (items []*T, next string, err error)) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
 		for token, first := "", true; first || token != ""; first = false {

@@ -1,5 +1,168 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
 
-func (a *app) archiveCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/output"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+func (a *app) searchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "search WORDS...",
+		Short: "Search the stored articles",
+		Long: "Search the stored articles, the best match first. All words must occur, in any inflection.\n" +
+			"\"Quotes\" make a phrase, OR joins alternatives, and -word excludes.",
+		Example: `  furrow search wheat exports --since 30d
+  furrow search '"bird flu" poultry OR turkeys -vaccine'`,
+	}
+	filter := a.addFilterFlags(cmd)
+	limit := cmd.Flags().Uint("limit", 20, "show at most `N`; 0 is all")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return errors.New("say what to look for, as in `furrow search wheat exports`")
+		}
+		return a.withClient(needStored, func(c *client.Client) error {
+			return writeSome(a, c.Search(cmd.Context(), strings.ToValidUTF8(strings.Join(args, " "), " "), filter), *limit, "No article matches.")
+		})
+	}
+	return cmd
+}
+
+func (a *app) similarCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "similar ID|URL", Short: "Show an article's nearest neighbours", Args: oneArgument("an article's id or URL"),
+		Example: "  furrow similar 42\n  furrow similar https://example.com/news/wheat-prices --limit 3",
+	}
+	request := &furrowv1.ListSimilarArticlesRequest{Filter: a.addFilterFlags(cmd)}
+	cmd.Flags().Int32Var(&request.Limit, "limit", 10, "show at most `N`, up to 100")
+	addChoice(cmd, "measure", &request.Measure, "`jaccard` (the default) or dice")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return a.withClient(needStored, func(c *client.Client) (err error) {
+			if request.Id, err = articleID(cmd.Context(), c, args[0]); err != nil {
+				return err
+			}
+			reply, err := c.ListSimilarArticles(cmd.Context(), request)
+			if err != nil {
+				return err
+			}
+			return writeAll(a, reply.GetNeighbours()...)
+		})
+	}
+	return cmd
+}
+
+func articleID(ctx context.Context, c *client.Client, idOrURL string) (string, error) {
+	if !strings.Contains(idOrURL, ".") {
+		return idOrURL, nil
+	}
+	reply, err := c.ExplainUrl(ctx, &furrowv1.ExplainUrlRequest{Url: idOrURL})
+	for _, explanation := range reply.GetExplanations() {
+		if fate, err := fateOf(ctx, c, explanation.GetCrawl(), idOrURL); err != nil || fate.GetArticleId() != "" {
+			return fate.GetArticleId(), err
+		}
+	}
+	return "", cmp.Or(err, fmt.Errorf("no article is stored from %s; `furrow explain` says why", idOrURL))
+}
+
+func (a *app) clustersCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "clusters",
+		Short: "Group articles into stories, or pages into templates",
+		Long: "Group articles into stories by their text, or pages into templates by their tag paths, the largest group first.\n" +
+			"The tree is cut where its description length is least, unless you give --level; --levels lists the choices.",
+		Example: "  furrow clusters --since 7d\n  furrow clusters --kind templates --site example.com --level 0.5",
+		Args:    noArguments("--kind templates"),
+	}
+	request, flags := &furrowv1.ListClustersRequest{Filter: a.addFilterFlags(cmd)}, cmd.Flags()
+	addChoice(cmd, "kind", &request.Kind, "`stories` (the default) or templates")
+	addChoice(cmd, "measure", &request.Measure, "`jaccard` (the default) or dice")
+	level := flags.Float64("level", 0, "cut the tree at this similarity, from 0 to 1")
+	flags.Int32Var(&request.MinSize, "min-size", 2, "leave out groups of fewer than `N`")
+	flags.Int32Var(&request.MaxMembers, "max-members", 20, "list at most `N` members of each group")
+	levels := flags.Bool("levels", false, "list the levels of the tree, in place of the groups")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if flags.Changed("level") {
+			request.Level = level
+		}
+		return a.withClient(needStored, func(c *client.Client) error {
+			tree, clusters, err := listClusters(cmd.Context(), c, request)
+			if err != nil {
+				return err
+			}
+			a.say("%s among %d, cut at %.3f", output.Count(int64(len(clusters)), "cluster"), tree.GetItemCount(), tree.GetLevel())
+			if tree.GetTruncated() {
+				a.say("warning: only the newest were grouped; narrow them with --since or --site")
+			}
+			if *levels {
+				return writeAll(a, tree.GetLevels()...)
+			}
+			return writeAll(a, clusters...)
+		})
+	}
+	return cmd
+}
+
+func listClusters(ctx context.Context, c *client.Client, request *furrowv1.ListClustersRequest) (tree *furrowv1.ClusterTree, clusters []*furrowv1.Cluster, err error) {
+	for message, err := range received(c.ListClusters(ctx, request)) {
+		if err != nil {
+			return nil, nil, err
+		}
+		if tree = cmp.Or(tree, message.GetTree()); message.GetCluster() != nil {
+			clusters = append(clusters, message.GetCluster())
+		}
+	}
+	return tree, clusters, nil
+}
+
+// received yields the messages of a stream. An error ends it.
+func received[T any](stream grpc.ServerStreamingClient[T], err error) iter.Seq2[*T, error] {
+	return func(yield func(*T, error) bool) {
+		for err == nil {
+			var message *T
+			if message, err = stream.Recv(); err == nil && !yield(message, nil) {
+				return
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			yield(nil, err)
+		}
+	}
+}
+
+func (a *app) reclassifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "reclassify [NAME]",
+		Short: "Judge a crawl's stored pages again, without fetching",
+		Long: "Judge a crawl's stored pages again with its present topic and plugins, rejected articles included, and send\n" +
+			"the differences down the stream. Pages that were crawled with --keep-html are extracted again too.",
+		Example: "  furrow reclassify wine --topic wine.yaml\n  furrow plugins swap extractor my-extractor && furrow reclassify",
+	}
+	settings := &furrowv1.CrawlSettings{}
+	addTopicFlags(cmd, settings)
+	cmd.Flags().Lookup("topic").Usage = "first give the crawl this topic: agrarian, any, or a topic file"
+	a.operator.addPlugins(cmd, "extractor", "classifier", "scorer")
+	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
+		if proto.Size(a.withPlugins(settings)) > 0 {
+			if _, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: name, Settings: settings}); err != nil {
+				return nil, err
+			}
+		}
+		reply, err := c.ReclassifyCrawl(ctx, &furrowv1.ReclassifyCrawlRequest{Name: name})
+		if err != nil {
+			return nil, err
+		}
+		return nil, writeAll(a, reply)
+	})
+}

@@ -40,22 +40,7 @@ func (a *app) articlesCommand() *cobra.Command {
 			if len(args) > 0 {
 				return a.showArticle(cmd.Context(), c, args[0])
 			}
-			w, shown := a.writer((*furrowv1.Article)(nil)), uint(0)
-			for article, err := range c.Articles(cmd.Context(), filter) {
-				if err == nil {
-					err = w.Write(article)
-				}
-				if err != nil {
-					return err
-				}
-				if shown++; shown == *limit {
-					break
-				}
-			}
-			if shown == 0 && a.outputFormat() == output.Text {
-				a.say("No articles. `furrow status` says what became of a crawl's pages.")
-			}
-			return w.Close()
+			return writeSome(a, c.Articles(cmd.Context(), filter), *limit, "No articles. `furrow status` says what became of a crawl's pages.")
 		})
 	}
 	return cmd
@@ -77,7 +62,7 @@ func (a *app) streamCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stream",
 		Short: "Replay articles from a position, and follow new ones",
-		Long: "Replay articles from a position, and follow new ones. Each line of JSON is {\"cursor\", \"article\"}.\n" +
+		Long: "Replay articles from a position, and follow new ones. Each line of JSON is {\"cursor\", \"article\", \"kind\", \"revision\"}.\n" +
 			"With --consumer the coordinator keeps the position, so that each run shows only what is new.",
 		Example: `  furrow stream --consumer newsletter
   furrow stream --server localhost:7433 --follow --category livestock`,
@@ -85,6 +70,7 @@ func (a *app) streamCommand() *cobra.Command {
 	}
 	request := &furrowv1.StreamArticlesRequest{Filter: a.addFilterFlags(cmd)}
 	cmd.Flags().BoolVarP(&request.Follow, "follow", "f", false, "wait for new articles, until Ctrl-C")
+	cmd.Flags().BoolVar(&request.IncludeChanges, "changes", false, "also send updates and retractions")
 	cmd.Flags().StringVar(&request.After, "after", "", "start after this `cursor`")
 	cmd.Flags().StringVar(&request.Consumer, "consumer", "", "keep the position under this `name`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -98,14 +84,12 @@ func (a *app) stream(ctx context.Context, c *client.Client, request *furrowv1.St
 	if _, err := c.ListCrawls(ctx, &furrowv1.ListCrawlsRequest{PageSize: 1}); err != nil {
 		return err
 	}
-	w := a.writer((*furrowv1.Article)(nil))
+	w := a.writer((*furrowv1.StreamArticlesResponse)(nil))
 	defer func() { err = cmp.Or(err, w.Close()) }()
 	for message, err := range c.Stream(ctx, request) {
 		switch {
 		case errors.Is(err, context.Canceled) && request.GetFollow():
 			return nil
-		case err == nil && a.outputFormat() == output.CSV:
-			err = w.Write(message.GetArticle())
 		case err == nil:
 			err = w.Write(message)
 		}

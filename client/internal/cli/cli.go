@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"os/signal"
 	"slices"
@@ -77,12 +78,18 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.server, "server", "", "`address` of a running furrowd (HOST:PORT or unix:PATH), in place of --db")
 	flags.StringVar(&a.format, "format", "", "text, json, jsonl or csv (default: text on a terminal, otherwise jsonl)")
 	completeWith(root, "format", "text", "json", "jsonl", "csv")
-	root.AddCommand(
-		a.crawlCommand(), a.resumeCommand(), a.updateCommand(), a.crawlsCommand(), a.statusCommand(), a.pauseCommand(), a.cancelCommand(), a.deleteCommand(),
-		a.articlesCommand(), a.streamCommand(), a.explainCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand(), a.demoCommand(),
-	)
-	root.AddCommand(a.focusCommands()...)
-	root.AddCommand(a.archiveCommands()...)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Crawling", a.crawlCommand(), a.resumeCommand(), a.updateCommand(), a.pauseCommand(), a.cancelCommand(), a.deleteCommand(),
+		a.crawlsCommand(), a.statusCommand(), a.sourcesCommand(), a.explainCommand(), a.demoCommand())
+	group("Articles", a.articlesCommand(), a.streamCommand(), a.searchCommand(), a.similarCommand(), a.clustersCommand(), a.reclassifyCommand())
+	group("Topics and plugins", a.topicCommand(), a.evalCommand(), a.compareCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand())
+	group("The database", a.backupCommand(), a.restoreCommand())
 	return root
 }
 
@@ -163,6 +170,27 @@ func writeAll[T proto.Message](a *app, results ...T) error {
 		if err := w.Write(result); err != nil {
 			return err
 		}
+	}
+	return w.Close()
+}
+
+// writeSome writes up to limit results, or all for zero. If there are none, a person is told so.
+func writeSome[T proto.Message](a *app, results iter.Seq2[T, error], limit uint, none string) error {
+	var example T
+	w, shown := a.writer(example), uint(0)
+	for result, err := range results {
+		if err == nil {
+			err = w.Write(result)
+		}
+		if err != nil {
+			return err
+		}
+		if shown++; shown == limit {
+			break
+		}
+	}
+	if shown == 0 && a.outputFormat() == output.Text {
+		a.say("%s", none)
 	}
 	return w.Close()
 }

@@ -49,6 +49,8 @@ func (a *app) compareCommand() *cobra.Command {
 		switch s := a.withPlugins(plan.settings); {
 		case s.Strategy != nil:
 			return errors.New("name all of the strategies at once, as in --strategies focused,bfs")
+		case s.GetWatch():
+			return errors.New("strategies are compared on one run each: leave out --watch")
 		case s.GetMaxPages() == 0 && s.GetMaxTime().AsDuration() == 0:
 			return errors.New("give the budget that each strategy gets, as --max-pages or --max-time")
 		}

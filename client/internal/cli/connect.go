@@ -30,11 +30,12 @@ const (
 
 // operatorFlags are a coordinator's start-up flags, which the command passes to its private one.
 type operatorFlags struct {
-	proxies       []string
-	proxyFile     string
-	allowPrivate  bool
-	pluginDir     string
-	pluginTimeout time.Duration
+	proxies               []string
+	proxyFile             string
+	allowPrivate          bool
+	pluginDir             string
+	pluginTimeout         time.Duration
+	retainAge, retainSize string
 	// plugins holds the value of each plugin flag by its name.
 	plugins map[string]*string
 }
@@ -45,6 +46,11 @@ func (o *operatorFlags) addNetwork(cmd *cobra.Command) {
 	flags.StringVar(&o.proxyFile, "proxies", "", "`file` with a proxy on each line")
 	flags.BoolVar(&o.allowPrivate, "allow-private", false, "allow loopback and private addresses")
 	flags.DurationVar(&o.pluginTimeout, "plugin-timeout", 0, "how long a plugin may take over one page (default 30s)")
+}
+
+func (o *operatorFlags) addRetention(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.retainAge, "retain-age", "", "remove articles that were found longer ago than this `duration`, such as 90d")
+	cmd.Flags().StringVar(&o.retainSize, "retain-size", "", "remove the oldest articles to keep the database under this `size`, such as 10GiB")
 }
 
 func (o *operatorFlags) addPlugins(cmd *cobra.Command, kinds ...string) {
@@ -92,6 +98,8 @@ func (a *app) localOptions(needs need) (local.Options, error) {
 	pass(o.allowPrivate, "allow-private", true)
 	pass(o.pluginDir != "", "plugin-dir", o.pluginDir)
 	pass(o.pluginTimeout != 0, "plugin-timeout", o.pluginTimeout)
+	pass(o.retainAge != "", "retain-age", o.retainAge)
+	pass(o.retainSize != "", "retain-size", o.retainSize)
 	for kind, value := range o.plugins {
 		pass(a.isPluginPath(*value), kind, *value)
 	}

@@ -22,6 +22,7 @@ func (a *app) addRunFlags(cmd *cobra.Command) *runFlags {
 	cmd.Flags().BoolVar(&run.duplicates, "duplicates", false, "also show the copies of articles already found")
 	cmd.Flags().BoolVar(&run.detach, "detach", false, "with --server: start the crawl and return")
 	a.operator.addNetwork(cmd)
+	a.operator.addRetention(cmd)
 	a.operator.addPlugins(cmd, "extractor", "classifier", "scorer")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if run.detach && a.server == "" {
@@ -40,7 +41,7 @@ func (a *app) crawlCommand() *cobra.Command {
 			"A crawl has a name, by default that of its topic. Starting a name that exists resumes it, with the\n" +
 			"new seeds and settings that you give. Budgets count over all of a crawl's runs; 0 lifts one.",
 		Example: `  furrow crawl --max-pages 200
-  furrow crawl --seeds sites.csv --since 7d > articles.jsonl
+  furrow crawl --seeds sites.csv --since 7d --watch > articles.jsonl
   furrow crawl --keywords "solar power, wind turbine" --seed example.com --scope web --max-articles 50
   furrow crawl --topic vineyards.yaml --classifier ./my-classifier`,
 		Args: noArguments("--seed URL"),

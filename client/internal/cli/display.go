@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -27,6 +29,7 @@ type display struct {
 	budget   int64
 	latest   atomic.Pointer[furrowv1.Crawl]
 	warned   map[string]bool
+	flagged  map[string]furrowv1.SourceHealth
 	loggedAt time.Time
 }
 
@@ -54,6 +57,15 @@ func (d *display) update(crawl *furrowv1.Crawl) {
 			_, _ = fmt.Fprintln(d.stderr, "warning:", output.Safe(warning))
 		}
 	}
+	flagged := map[string]furrowv1.SourceHealth{}
+	for _, source := range crawl.GetFlaggedSources() {
+		// That a seed is failing has been said above.
+		isTold := slices.ContainsFunc(crawl.GetWarnings(), func(warning string) bool { return strings.Contains(warning, source.GetUrl()) })
+		if flagged[source.GetSite()] = source.GetHealth(); d.flagged[source.GetSite()] != source.GetHealth() && !isTold {
+			_, _ = fmt.Fprintln(d.stderr, "warning:", output.Ailment(source))
+		}
+	}
+	d.flagged = flagged
 	if progress := crawl.GetProgress(); d.bar != nil {
 		total := progress.GetPages() + progress.GetWaiting()
 		if d.budget > 0 {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"regexp"
 	"strings"
@@ -68,17 +67,13 @@ func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv
 
 // watch passes on a crawl's progress until it is no longer running.
 func watch(ctx context.Context, c *client.Client, name string, each func(*furrowv1.Crawl)) error {
-	stream, err := c.WatchCrawl(ctx, &furrowv1.WatchCrawlRequest{Name: name})
-	for err == nil {
-		var message *furrowv1.WatchCrawlResponse
-		if message, err = stream.Recv(); err == nil {
-			each(message.GetCrawl())
+	for message, err := range received(c.WatchCrawl(ctx, &furrowv1.WatchCrawlRequest{Name: name})) {
+		if err != nil {
+			return err
 		}
+		each(message.GetCrawl())
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
+	return nil
 }
 
 // conclude says how a crawl ended, and what to do next.

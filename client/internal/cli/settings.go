@@ -23,20 +23,13 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.Func("seed-search", "with no seeds: `URL` of a search service, with {query} in it, whose results to start from", intoText(&s.SeedSearch))
 	flags.Func("strategy", "`name` of the order of fetching: "+strings.Join(strategies(), ", ")+" (default focused)", intoText(&s.Strategy))
 	completeWith(cmd, "strategy", strategies()...)
-	flags.Func("focus", "`soft` goes through a few off-topic pages (the default); hard follows only on-topic ones", func(text string) error {
-		if s.Focus = furrowv1.Focus(furrowv1.Focus_value["FOCUS_"+strings.ToUpper(text)]); s.GetFocus() == furrowv1.Focus_FOCUS_UNSPECIFIED {
-			return errors.New("expected soft or hard")
-		}
-		return nil
-	})
-	completeWith(cmd, "focus", "soft", "hard")
-	flags.Func("scope", "`seeds` for their sites alone (the default), or web", func(text string) error {
-		if s.Scope = furrowv1.Scope(furrowv1.Scope_value["SCOPE_"+strings.ToUpper(text)]); s.GetScope() == furrowv1.Scope_SCOPE_UNSPECIFIED {
-			return errors.New("expected seeds or web")
-		}
-		return nil
-	})
-	completeWith(cmd, "scope", "seeds", "web")
+	addChoice(cmd, "focus", &s.Focus, "`soft` goes through a few off-topic pages (the default); hard follows only on-topic ones")
+	addChoice(cmd, "scope", &s.Scope, "`seeds` for their sites alone (the default), or web")
+
+	flags.BoolFunc("watch", "never end: keep visiting the pages that have new articles", intoBool(&s.Watch))
+	flags.Func("min-revisit", "least `duration` between two visits of a watched page (default 2m)", intoDuration(&s.MinRevisit))
+	flags.Func("max-revisit", "longest `duration` between them (default 24h)", intoDuration(&s.MaxRevisit))
+	addChoice(cmd, "revisit", &s.Revisit, "`adaptive` visits each page by its rate of new links (the default); uniform visits all at --min-revisit")
 
 	flags.Func("max-pages", "stop after `N` requests, not counting robots.txt", intoInt(&s.MaxPages))
 	flags.Func("max-depth", "go at most `N` links from a seed; 0 is the seeds alone", intoInt(&s.MaxDepth))
@@ -79,6 +72,7 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.Func("max-links", "take at most `N` links from a page (default 5000)", intoInt(&s.MaxLinks))
 	flags.Func("max-url-length", "skip addresses longer than `N` bytes (default 2048)", intoInt(&s.MaxUrlLength))
 
+	flags.BoolFunc("keep-html", "keep the pages, compressed, so that furrow reclassify can extract them again", intoBool(&s.KeepHtml))
 	flags.BoolFunc("markdown", "also give each article's body as Markdown", intoBool(&s.Markdown))
 	flags.BoolFunc("processed-text", "also give each article's text without stop words", intoBool(&s.ProcessedText))
 	return s

@@ -3,10 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +13,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-func (a *app) focusCommands() []*cobra.Command {
+func (a *app) topicCommand() *cobra.Command {
 	topic := &cobra.Command{
 		Use:   "topic",
 		Short: "Write a topic file from keywords, or train one on examples",
@@ -24,7 +21,7 @@ func (a *app) focusCommands() []*cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	topic.AddCommand(a.topicInitCommand(), a.topicTrainCommand())
-	return []*cobra.Command{topic, a.evalCommand(), a.compareCommand()}
+	return topic
 }
 
 func (a *app) topicInitCommand() *cobra.Command {
@@ -47,7 +44,7 @@ func (a *app) topicInitCommand() *cobra.Command {
 		if len(request.GetKeywords()) == 0 {
 			return errors.New(`say what the topic is about, as in --keywords "solar power, wind turbine"`)
 		}
-		if err := to.check(); err != nil {
+		if err := a.checkDestination(to); err != nil {
 			return err
 		}
 		return a.withClient(needPlugins, func(c *client.Client) error {
@@ -62,52 +59,12 @@ func (a *app) topicInitCommand() *cobra.Command {
 	return cmd
 }
 
-// destination is where a topic file goes. Without a path, that is standard output.
-type destination struct {
-	path  string
-	force bool
-}
-
-func addDestination(cmd *cobra.Command) *destination {
-	to := &destination{}
-	cmd.Flags().StringVarP(&to.path, "output", "o", "", "the topic `file` to write (default: standard output)")
-	cmd.Flags().BoolVar(&to.force, "force", false, "replace the file if it exists")
-	return to
-}
-
-// check finds out before the work is done that its result could not be kept.
-func (to *destination) check() error {
-	if to.path == "" || to.path == "-" {
-		to.path = ""
-		return nil
-	}
-	switch info, err := os.Stat(to.path); {
-	case err == nil && !info.Mode().IsRegular():
-		return fmt.Errorf("--output: %s is no plain file: give the name of one, or leave the flag out for standard output", to.path)
-	case err == nil && !to.force:
-		return fmt.Errorf("%s exists: give --output another name, or add --force to replace it", to.path)
-	}
-	if info, err := os.Stat(filepath.Dir(to.path)); err != nil || !info.IsDir() {
-		return fmt.Errorf("--output: there is no folder %s", filepath.Dir(to.path))
-	}
-	return nil
-}
-
 func (a *app) saveTopic(to *destination, file string) error {
-	if to.path == "" {
-		_, err := io.WriteString(a.stdout, output.Safe(file))
+	return a.save(to, func(out io.Writer) error {
+		if to.path == "" {
+			file = output.Safe(file)
+		}
+		_, err := io.WriteString(out, file)
 		return err
-	}
-	// The file that it replaces stays whole until the new one is.
-	partial := fmt.Sprintf("%s.%d.partial", to.path, os.Getpid())
-	err := os.WriteFile(partial, []byte(file), 0o666)
-	if err == nil {
-		err = os.Rename(partial, to.path)
-	}
-	if err != nil {
-		_ = os.Remove(partial)
-		return fmt.Errorf("write %s: %w", to.path, err)
-	}
-	a.say("Wrote %s. To use it: furrow crawl --topic %s", to.path, output.ShellQuote(to.path))
-	return nil
+	}, "To use it: furrow crawl --topic "+output.ShellQuote(to.path))
 }

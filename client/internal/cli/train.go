@@ -47,7 +47,7 @@ func (a *app) topicTrainCommand() *cobra.Command {
 		}
 		goodOnes, goodErr := readExamples(*good, true)
 		badOnes, badErr := readExamples(*bad, false)
-		if err := cmp.Or(to.check(), goodErr, badErr); err != nil {
+		if err := cmp.Or(a.checkDestination(to), goodErr, badErr); err != nil {
 			return err
 		}
 		return a.withClient(needPlugins, func(c *client.Client) error {

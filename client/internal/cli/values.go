@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/furrow/furrow/client/internal/output"
 	"github.com/furrow/furrow/client/internal/userfile"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -91,6 +94,35 @@ func intoTime(field **timestamppb.Timestamp) func(string) error {
 		age, err := parseDuration(text)
 		if *field = timestamppb.New(time.Now().Add(-age)); err != nil || age < 0 {
 			return errors.New("expected a date such as 2026-03-01, a time such as 2026-03-01T09:00:00Z, or an age such as 7d")
+		}
+		return nil
+	}
+}
+
+// choice is an enum of the API.
+type choice interface {
+	~int32
+	protoreflect.Enum
+}
+
+// addChoice adds a flag that takes the values of an enum, as output.Word spells them.
+func addChoice[E choice](cmd *cobra.Command, name string, field *E, usage string) {
+	cmd.Flags().Func(name, usage, intoChoice(field))
+	completeWith(cmd, name, choices[E]()...)
+}
+
+// choices leaves out the first value, which stands for none. The others are numbered without gaps.
+func choices[E choice]() (words []string) {
+	for number := 1; number < E(0).Descriptor().Values().Len(); number++ {
+		words = append(words, output.Word(E(number)))
+	}
+	return words
+}
+
+func intoChoice[E choice](field *E) func(string) error {
+	return func(text string) error {
+		if *field = E(1 + slices.Index(choices[E](), strings.ToLower(text))); *field == 0 {
+			return errors.New("expected " + strings.Join(choices[E](), " or "))
 		}
 		return nil
 	}

@@ -5,6 +5,7 @@ package local
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -91,4 +92,18 @@ func findDaemon() (string, error) {
 		return "", errors.New("furrowd is neither beside furrow nor on PATH: install it there, or give --server")
 	}
 	return path, nil
+}
+
+// Restore has furrowd put a backup in the place of a database, and returns what it had to say.
+func Restore(ctx context.Context, backup, db string) (string, error) {
+	program, err := findDaemon()
+	if err != nil {
+		return "", err
+	}
+	output, err := exec.CommandContext(ctx, program, "restore", "--db="+db, "--", backup).CombinedOutput()
+	said := strings.TrimPrefix(strings.TrimSpace(string(output)), "furrowd: ")
+	if err != nil {
+		return "", errors.New(cmp.Or(said, err.Error()))
+	}
+	return said, nil
 }

@@ -1,5 +1,69 @@
 package output
 
-import "google.golang.org/protobuf/proto"
+import (
+	"fmt"
+	"slices"
+	"strings"
 
-func archiveLines(proto.Message) []string { return nil }
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// archiveLines describes the results that are about sources and stored articles.
+func archiveLines(result proto.Message) []string {
+	switch r := result.(type) {
+	case *furrowv1.Source:
+		return sourceLines(r)
+	case *furrowv1.SearchResult:
+		return append(articleLines(r.GetArticle())[:3], wrap(oneLine(highlighted(r)), "  "), "")
+	case *furrowv1.SimilarArticle:
+		return append(articleLines(r.GetArticle())[:3], "  "+facts(fmt.Sprintf("similarity %.2f", r.GetSimilarity()), strings.Join(r.GetSharedTerms(), ", ")), "")
+	case *furrowv1.Cluster:
+		lines := []string{facts(strings.Join(r.GetTerms(), ", "), Count(int64(r.GetSize()), "member"), fmt.Sprintf("similarity %.2f", r.GetSimilarity()))}
+		for _, member := range r.GetMembers() {
+			lines = append(lines, "  "+facts(member.GetHeadline(), member.GetUrl()))
+		}
+		return append(lines, "")
+	case *furrowv1.ClusterLevel:
+		return []string{fmt.Sprintf("%.3f %8d groups %12.0f bits", r.GetLevel(), r.GetGroups(), r.GetDescriptionBits())}
+	case *furrowv1.ReclassifyCrawlResponse:
+		return []string{fmt.Sprintf("%s judged again, %d of them from kept HTML: %d added, %d updated, %d retracted, %d failed",
+			Count(r.GetPages(), "page"), r.GetExtracted(), r.GetAdded(), r.GetUpdated(), r.GetRetracted(), r.GetFailed())}
+	default:
+		return []string{fmt.Sprint(result)}
+	}
+}
+
+// highlighted puts asterisks round the matches.
+func highlighted(r *furrowv1.SearchResult) string {
+	text := r.GetSnippet()
+	for _, span := range slices.Backward(r.GetHighlights()) {
+		if start, end := int(span.GetStart()), int(span.GetEnd()); 0 <= start && start <= end && end <= len(text) {
+			text = text[:start] + "*" + text[start:end] + "*" + text[end:]
+		}
+	}
+	return text
+}
+
+func sourceLines(s *furrowv1.Source) []string {
+	when := func(what string, t *timestamppb.Timestamp) string {
+		if t == nil {
+			return ""
+		}
+		return what + t.AsTime().Local().Format(" 2 Jan 15:04")
+	}
+	lines := []string{fmt.Sprintf("%-28s %s", s.GetSite(), facts(Word(s.GetStatus()), Word(s.GetHealth()),
+		fmt.Sprintf("%s in %s (%.0f%%)", Count(s.GetArticles(), "article"), Count(s.GetPages(), "page"), 100*s.GetYield()),
+		when("last", s.GetLastArticleAt()), when("next visit", s.GetNextVisitAt())))}
+	if s.GetHealthDetail() != "" {
+		lines = append(lines, "  "+oneLine(s.GetHealthDetail()))
+	}
+	return lines
+}
+
+// Ailment says what is wrong with a source.
+func Ailment(s *furrowv1.Source) string {
+	return Safe(fmt.Sprintf("source %s is %s: %s", s.GetSite(), Word(s.GetHealth()), oneLine(s.GetHealthDetail())))
+}

@@ -13,31 +13,44 @@ import (
 )
 
 // A CSV file has a column for each field, under the proto's name. A list is joined with "; ".
+// An article within a result is spread over columns of its own, whose names start with "article_".
+
+func eachColumn(message protoreflect.Message, prefix string, use func(name string, of protoreflect.Message, field protoreflect.FieldDescriptor)) {
+	for i := range message.Descriptor().Fields().Len() {
+		if field := message.Descriptor().Fields().Get(i); field.Name() == "article" {
+			eachColumn(message.Get(field).Message(), "article_", use)
+		} else {
+			use(prefix+string(field.Name()), message, field)
+		}
+	}
+}
 
 func csvHeader(example proto.Message) string {
-	fields := example.ProtoReflect().Descriptor().Fields()
-	names := make([]string, fields.Len())
-	for i := range names {
-		names[i] = string(fields.Get(i).Name())
-	}
+	var names []string
+	eachColumn(example.ProtoReflect(), "", func(name string, _ protoreflect.Message, _ protoreflect.FieldDescriptor) { names = append(names, name) })
 	return strings.Join(names, ",")
 }
 
 func csvRow(result proto.Message) string {
-	message := result.ProtoReflect()
-	fields := message.Descriptor().Fields()
-	cells := make([]string, fields.Len())
-	for i := range cells {
-		field := fields.Get(i)
-		cells[i] = Safe(fieldText(message, field))
-		// A spreadsheet would run such a cell as a formula.
-		if start := strings.TrimSpace(cells[i]); field.Kind() != protoreflect.DoubleKind && start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
-			cells[i] = "'" + cells[i]
+	var cells []string
+	eachColumn(result.ProtoReflect(), "", func(_ string, of protoreflect.Message, field protoreflect.FieldDescriptor) {
+		if cell := Safe(fieldText(of, field)); field.Kind() == protoreflect.DoubleKind {
+			cells = append(cells, cell)
+		} else {
+			cells = append(cells, inert(cell))
 		}
-	}
+	})
 	var line strings.Builder
 	_ = csv.NewWriter(&line).WriteAll([][]string{cells}) // a Builder cannot fail
 	return strings.TrimSuffix(line.String(), "\n")
+}
+
+// inert keeps a spreadsheet from running a cell as a formula.
+func inert(cell string) string {
+	if start := strings.TrimSpace(cell); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
+		return "'" + cell
+	}
+	return cell
 }
 
 func fieldText(message protoreflect.Message, field protoreflect.FieldDescriptor) string {

@@ -29,9 +29,7 @@ func WriteTable(out io.Writer, format Format, rows ...[]Figure) error {
 		lines := cellsOf(rows)
 		for _, line := range lines {
 			for i, cell := range line {
-				if start := strings.TrimSpace(cell); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
-					line[i] = "'" + cell
-				}
+				line[i] = inert(cell)
 			}
 		}
 		return csv.NewWriter(out).WriteAll(lines)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -25,7 +26,9 @@ func readable(result proto.Message) string {
 	case *furrowv1.GetArticleResponse:
 		lines = append(articleLines(r.GetArticle()), wrap(r.GetArticle().GetText(), ""))
 	case *furrowv1.StreamArticlesResponse:
-		lines = articleLines(r.GetArticle())
+		if lines = articleLines(r.GetArticle()); r.GetKind() != furrowv1.EventKind_EVENT_KIND_NEW {
+			lines[0] = Word(r.GetKind()) + ": " + lines[0]
+		}
 	case *furrowv1.Page:
 		lines = []string{r.GetHeadline(), "  " + facts(Word(r.GetKind()), day(r.GetPublishedAt()), strings.Join(r.GetAuthors(), ", "), r.GetLanguage()),
 			"", cmp.Or(r.GetMarkdown(), wrap(r.GetText(), "")), ""}
@@ -77,6 +80,9 @@ func crawlLines(c *furrowv1.Crawl) []string {
 	for _, warning := range c.GetWarnings() {
 		lines = append(lines, "  warning: "+warning)
 	}
+	for _, source := range c.GetFlaggedSources() {
+		lines = append(lines, "  warning: "+Ailment(source))
+	}
 	return lines
 }
 
@@ -118,12 +124,14 @@ func Count(n int64, noun string) string {
 }
 
 // Word is an enum's value as people say it: REASON_OFF_TOPIC is "off topic".
-func Word(value fmt.Stringer) string {
-	name := value.String()
-	for _, prefix := range []string{"REASON_", "CRAWL_STATE_", "PLUGIN_KIND_", "PAGE_KIND_"} {
-		name = strings.TrimPrefix(name, prefix)
+func Word(value protoreflect.Enum) string {
+	values := value.Descriptor().Values()
+	known := values.ByNumber(value.Number())
+	if known == nil { // from a newer coordinator
+		return fmt.Sprint(value.Number())
 	}
-	return strings.ToLower(strings.ReplaceAll(name, "_", " "))
+	prefix := strings.TrimSuffix(string(values.Get(0).Name()), "UNSPECIFIED")
+	return strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(string(known.Name()), prefix), "_", " "))
 }
 
 func pluginText(info *furrowv1.PluginInfo) string {

@@ -64,7 +64,7 @@ func (p *page) continues(previous, next *block) bool {
 func (p *page) markdownCells(row int) (cells []string) {
 	for i := row + 1; i < len(p.elements) && p.elements[i].parent >= row; i++ {
 		if cell := p.elements[i].text; p.elements[i].parent == row {
-			cell.from = cell.to - len(strings.TrimLeft(p.textOf(cell), cellSeparator))
+			cell.from = cell.to - len(strings.TrimLeft(p.textOf(cell), cellMarks))
 			cells = append(cells, strings.ReplaceAll(p.inlineMarkdown(cell), "|", `\|`))
 		}
 	}
@@ -79,7 +79,7 @@ func (p *page) inlineMarkdown(line span) string {
 	var out strings.Builder
 	done := line.from
 	// An element's text starts with the separators before it, which may stand before the stretch.
-	from := len(strings.TrimRight(p.text[:line.from], cellSeparator))
+	from := len(strings.TrimRight(p.text[:line.from], cellMarks))
 	first, _ := slices.BinarySearchFunc(p.elements, from, func(e element, from int) int { return e.text.from - from })
 	for _, e := range p.elements[first:] {
 		if e.text.from >= line.to {
@@ -88,7 +88,7 @@ func (p *page) inlineMarkdown(line span) string {
 		if e.text.to <= done || e.text.to > line.to {
 			continue
 		}
-		text := strings.TrimLeft(p.textOf(e.text), cellSeparator)
+		text := strings.TrimLeft(p.textOf(e.text), cellMarks)
 		before, after := "", ""
 		switch e.node.DataAtom {
 		case atom.Strong, atom.B:

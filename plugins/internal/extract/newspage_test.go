@@ -75,7 +75,7 @@ func (w *newsWriter) teaser() {
 }
 
 func (w *newsWriter) line(format string, values ...any) {
-	fmt.Fprintf(w, "        "+format+"\n", values...)
+	_, _ = fmt.Fprintf(w, "        "+format+"\n", values...)
 }
 
 func (w *newsWriter) phrase(size int) string {

@@ -95,7 +95,7 @@ func (o *outline) blockText(i int) string {
 
 // elementText is an element's text on one line, up to a limit.
 func (o *outline) elementText(i, limit int) string {
-	return strings.Trim(strings.ReplaceAll(clip(o.textOf(o.elements[i].text), limit), "\n", " "), cellSeparator)
+	return strings.Trim(strings.ReplaceAll(clip(o.textOf(o.elements[i].text), limit), "\n", " "), cellMarks)
 }
 
 func (o *outline) tag(i int) atom.Atom {

@@ -36,7 +36,7 @@ type titles struct {
 func (p *page) readTitles() titles {
 	m := p.meta
 	read := func(text string) title {
-		if text = p.withoutSiteName(clip(text, maxHeadlineBytes)); p.isSiteName(text) {
+		if text = p.withoutSiteName(text); p.isSiteName(text) {
 			return title{}
 		}
 		return newTitle(text)
@@ -45,7 +45,7 @@ func (p *page) readTitles() titles {
 		structured: read(m.value(m.article, "headline", "@value")),
 		shared:     read(m.tag("og:title")),
 		tweeted:    read(m.tag("twitter:title")),
-		window:     newTitle(p.withoutSiteName(clip(p.title, maxHeadlineBytes))),
+		window:     newTitle(p.withoutSiteName(p.title)),
 	}
 }
 
@@ -67,7 +67,7 @@ func (t *titles) include(text string) bool {
 
 // withoutSiteName drops the parts at either end of a title that name the site or its section.
 func (p *page) withoutSiteName(title string) string {
-	for {
+	for title = clip(title, maxHeadlineBytes); ; {
 		cuts := titleSeparator.FindAllStringIndex(title, -1)
 		if len(cuts) == 0 {
 			return title

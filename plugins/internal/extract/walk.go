@@ -13,6 +13,9 @@ import (
 // cellSeparator stands between the cells of a table row.
 const cellSeparator = " | "
 
+// cellMarks are its characters, for trimming.
+const cellMarks = " |"
+
 // maxBaseBytes bounds the base address, which every link in the Markdown repeats.
 const maxBaseBytes = 2048
 

@@ -56,7 +56,7 @@ var priors = map[string]*prior{
 	"recent":    {triple{0.3, 0.3, 0.5}, triple{0.01, 0.01, 0.01}},
 	"furniture": {triple{-1.5, 0, 0}, triple{1, 0.3, 0.3}},
 	"index":     {triple{-6, 0, 1}, triple{0.1, 0, 0.5}},
-	"chore":     {triple{-4, 0, -2}, triple{1, 0, 0.5}},
+	"chore":     {triple{-4, 0, -6}, triple{1, 0, 0.5}},
 	"variant":   {triple{-2, 0, 0}, triple{2, 0, 0}},
 	"download":  {triple{-8, 0, -4}, triple{1, 0, 0.5}},
 	"shape":     {triple{}, triple{2, 0.05, 0.3}},

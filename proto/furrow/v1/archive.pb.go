@@ -21,8 +21,122 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// SimilarityMeasure says how much two sets have in common, from 0 to 1. Both measures put pairs in the same order.
+type SimilarityMeasure int32
+
+const (
+	// Jaccard.
+	SimilarityMeasure_SIMILARITY_MEASURE_UNSPECIFIED SimilarityMeasure = 0
+	// The shared part over the union.
+	SimilarityMeasure_SIMILARITY_MEASURE_JACCARD SimilarityMeasure = 1
+	// The shared part over the mean size.
+	SimilarityMeasure_SIMILARITY_MEASURE_DICE SimilarityMeasure = 2
+)
+
+// Enum value maps for SimilarityMeasure.
+var (
+	SimilarityMeasure_name = map[int32]string{
+		0: "SIMILARITY_MEASURE_UNSPECIFIED",
+		1: "SIMILARITY_MEASURE_JACCARD",
+		2: "SIMILARITY_MEASURE_DICE",
+	}
+	SimilarityMeasure_value = map[string]int32{
+		"SIMILARITY_MEASURE_UNSPECIFIED": 0,
+		"SIMILARITY_MEASURE_JACCARD":     1,
+		"SIMILARITY_MEASURE_DICE":        2,
+	}
+)
+
+func (x SimilarityMeasure) Enum() *SimilarityMeasure {
+	p := new(SimilarityMeasure)
+	*p = x
+	return p
+}
+
+func (x SimilarityMeasure) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (SimilarityMeasure) Descriptor() protoreflect.EnumDescriptor {
+	return file_furrow_v1_archive_proto_enumTypes[0].Descriptor()
+}
+
+func (SimilarityMeasure) Type() protoreflect.EnumType {
+	return &file_furrow_v1_archive_proto_enumTypes[0]
+}
+
+func (x SimilarityMeasure) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use SimilarityMeasure.Descriptor instead.
+func (SimilarityMeasure) EnumDescriptor() ([]byte, []int) {
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{0}
+}
+
+// ClusterKind says what is grouped, and by what.
+type ClusterKind int32
+
+const (
+	// Stories.
+	ClusterKind_CLUSTER_KIND_UNSPECIFIED ClusterKind = 0
+	// Articles, by the telling words of their text.
+	ClusterKind_CLUSTER_KIND_STORIES ClusterKind = 1
+	// HTML pages of any kind, by their tag paths.
+	ClusterKind_CLUSTER_KIND_TEMPLATES ClusterKind = 2
+)
+
+// Enum value maps for ClusterKind.
+var (
+	ClusterKind_name = map[int32]string{
+		0: "CLUSTER_KIND_UNSPECIFIED",
+		1: "CLUSTER_KIND_STORIES",
+		2: "CLUSTER_KIND_TEMPLATES",
+	}
+	ClusterKind_value = map[string]int32{
+		"CLUSTER_KIND_UNSPECIFIED": 0,
+		"CLUSTER_KIND_STORIES":     1,
+		"CLUSTER_KIND_TEMPLATES":   2,
+	}
+)
+
+func (x ClusterKind) Enum() *ClusterKind {
+	p := new(ClusterKind)
+	*p = x
+	return p
+}
+
+func (x ClusterKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (ClusterKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_furrow_v1_archive_proto_enumTypes[1].Descriptor()
+}
+
+func (ClusterKind) Type() protoreflect.EnumType {
+	return &file_furrow_v1_archive_proto_enumTypes[1]
+}
+
+func (x ClusterKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use ClusterKind.Descriptor instead.
+func (ClusterKind) EnumDescriptor() ([]byte, []int) {
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{1}
+}
+
 type SearchArticlesRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Words that must all occur, in any inflection. "Quotes" make a phrase, OR joins alternatives, and -word excludes.
+	// Only the first 100 words count. A query without a word to look for finds nothing.
+	Query  string         `protobuf:"bytes,1,opt,name=query,proto3" json:"query,omitempty"`
+	Filter *ArticleFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
+	// Up to 1000. Default: 20. A page is cut short at about 3 MiB.
+	PageSize int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The next_page_token of the page before. Articles that were stored in between shift the pages.
+	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,8 +171,40 @@ func (*SearchArticlesRequest) Descriptor() ([]byte, []int) {
 	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *SearchArticlesRequest) GetQuery() string {
+	if x != nil {
+		return x.Query
+	}
+	return ""
+}
+
+func (x *SearchArticlesRequest) GetFilter() *ArticleFilter {
+	if x != nil {
+		return x.Filter
+	}
+	return nil
+}
+
+func (x *SearchArticlesRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *SearchArticlesRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
 type SearchArticlesResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The best first.
+	Results []*SearchResult `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,15 +239,164 @@ func (*SearchArticlesResponse) Descriptor() ([]byte, []int) {
 	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *SearchArticlesResponse) GetResults() []*SearchResult {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
+func (x *SearchArticlesResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// SearchResult is an article that matches a query.
+type SearchResult struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Article *Article               `protobuf:"bytes,1,opt,name=article,proto3" json:"article,omitempty"`
+	// Above 0. Comparable only among the results of one query.
+	Bm25 float64 `protobuf:"fixed64,2,opt,name=bm25,proto3" json:"bm25,omitempty"`
+	// The passage of about 30 words that shows the query best, as plain text.
+	Snippet string `protobuf:"bytes,3,opt,name=snippet,proto3" json:"snippet,omitempty"`
+	// The parts of the snippet that match, in order.
+	Highlights    []*TextSpan `protobuf:"bytes,4,rep,name=highlights,proto3" json:"highlights,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SearchResult) Reset() {
+	*x = SearchResult{}
+	mi := &file_furrow_v1_archive_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SearchResult) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SearchResult) ProtoMessage() {}
+
+func (x *SearchResult) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_archive_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SearchResult.ProtoReflect.Descriptor instead.
+func (*SearchResult) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *SearchResult) GetArticle() *Article {
+	if x != nil {
+		return x.Article
+	}
+	return nil
+}
+
+func (x *SearchResult) GetBm25() float64 {
+	if x != nil {
+		return x.Bm25
+	}
+	return 0
+}
+
+func (x *SearchResult) GetSnippet() string {
+	if x != nil {
+		return x.Snippet
+	}
+	return ""
+}
+
+func (x *SearchResult) GetHighlights() []*TextSpan {
+	if x != nil {
+		return x.Highlights
+	}
+	return nil
+}
+
+// TextSpan is a part of a text.
+type TextSpan struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The offset of its first byte, in UTF-8.
+	Start int32 `protobuf:"varint,1,opt,name=start,proto3" json:"start,omitempty"`
+	// The offset of the byte after its last.
+	End           int32 `protobuf:"varint,2,opt,name=end,proto3" json:"end,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TextSpan) Reset() {
+	*x = TextSpan{}
+	mi := &file_furrow_v1_archive_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TextSpan) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TextSpan) ProtoMessage() {}
+
+func (x *TextSpan) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_archive_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TextSpan.ProtoReflect.Descriptor instead.
+func (*TextSpan) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *TextSpan) GetStart() int32 {
+	if x != nil {
+		return x.Start
+	}
+	return 0
+}
+
+func (x *TextSpan) GetEnd() int32 {
+	if x != nil {
+		return x.End
+	}
+	return 0
+}
+
 type ListSimilarArticlesRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The id of an article.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Which articles may be neighbours.
+	Filter *ArticleFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
+	// Up to 100. Default: 10.
+	Limit int32 `protobuf:"varint,3,opt,name=limit,proto3" json:"limit,omitempty"`
+	// Default: Jaccard.
+	Measure       SimilarityMeasure `protobuf:"varint,4,opt,name=measure,proto3,enum=furrow.v1.SimilarityMeasure" json:"measure,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListSimilarArticlesRequest) Reset() {
 	*x = ListSimilarArticlesRequest{}
-	mi := &file_furrow_v1_archive_proto_msgTypes[2]
+	mi := &file_furrow_v1_archive_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -113,7 +408,7 @@ func (x *ListSimilarArticlesRequest) String() string {
 func (*ListSimilarArticlesRequest) ProtoMessage() {}
 
 func (x *ListSimilarArticlesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_archive_proto_msgTypes[2]
+	mi := &file_furrow_v1_archive_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -126,18 +421,48 @@ func (x *ListSimilarArticlesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSimilarArticlesRequest.ProtoReflect.Descriptor instead.
 func (*ListSimilarArticlesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{2}
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ListSimilarArticlesRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ListSimilarArticlesRequest) GetFilter() *ArticleFilter {
+	if x != nil {
+		return x.Filter
+	}
+	return nil
+}
+
+func (x *ListSimilarArticlesRequest) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+func (x *ListSimilarArticlesRequest) GetMeasure() SimilarityMeasure {
+	if x != nil {
+		return x.Measure
+	}
+	return SimilarityMeasure_SIMILARITY_MEASURE_UNSPECIFIED
 }
 
 type ListSimilarArticlesResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The nearest first.
+	Neighbours    []*SimilarArticle `protobuf:"bytes,1,rep,name=neighbours,proto3" json:"neighbours,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListSimilarArticlesResponse) Reset() {
 	*x = ListSimilarArticlesResponse{}
-	mi := &file_furrow_v1_archive_proto_msgTypes[3]
+	mi := &file_furrow_v1_archive_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -149,7 +474,7 @@ func (x *ListSimilarArticlesResponse) String() string {
 func (*ListSimilarArticlesResponse) ProtoMessage() {}
 
 func (x *ListSimilarArticlesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_archive_proto_msgTypes[3]
+	mi := &file_furrow_v1_archive_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -162,18 +487,101 @@ func (x *ListSimilarArticlesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSimilarArticlesResponse.ProtoReflect.Descriptor instead.
 func (*ListSimilarArticlesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ListSimilarArticlesResponse) GetNeighbours() []*SimilarArticle {
+	if x != nil {
+		return x.Neighbours
+	}
+	return nil
+}
+
+// SimilarArticle is a neighbour of an article.
+type SimilarArticle struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Article *Article               `protobuf:"bytes,1,opt,name=article,proto3" json:"article,omitempty"`
+	// From 0 to 1, between the two articles' sets of stemmed words, less the stop words.
+	Similarity float64 `protobuf:"fixed64,2,opt,name=similarity,proto3" json:"similarity,omitempty"`
+	// Up to eight telling words that both have, the most telling first.
+	SharedTerms   []string `protobuf:"bytes,3,rep,name=shared_terms,json=sharedTerms,proto3" json:"shared_terms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SimilarArticle) Reset() {
+	*x = SimilarArticle{}
+	mi := &file_furrow_v1_archive_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SimilarArticle) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SimilarArticle) ProtoMessage() {}
+
+func (x *SimilarArticle) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_archive_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SimilarArticle.ProtoReflect.Descriptor instead.
+func (*SimilarArticle) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *SimilarArticle) GetArticle() *Article {
+	if x != nil {
+		return x.Article
+	}
+	return nil
+}
+
+func (x *SimilarArticle) GetSimilarity() float64 {
+	if x != nil {
+		return x.Similarity
+	}
+	return 0
+}
+
+func (x *SimilarArticle) GetSharedTerms() []string {
+	if x != nil {
+		return x.SharedTerms
+	}
+	return nil
 }
 
 type ListClustersRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Default: stories.
+	Kind ClusterKind `protobuf:"varint,1,opt,name=kind,proto3,enum=furrow.v1.ClusterKind" json:"kind,omitempty"`
+	// Templates take only its crawl and site.
+	Filter *ArticleFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
+	// Default: Jaccard.
+	Measure SimilarityMeasure `protobuf:"varint,3,opt,name=measure,proto3,enum=furrow.v1.SimilarityMeasure" json:"measure,omitempty"`
+	// Where to cut the tree, from 0 to 1: groups stay joined if their members are this similar on average.
+	// Default: where the description length is least.
+	Level *float64 `protobuf:"fixed64,4,opt,name=level,proto3,oneof" json:"level,omitempty"`
+	// Smaller clusters are left out. Default: 2.
+	MinSize int32 `protobuf:"varint,5,opt,name=min_size,json=minSize,proto3" json:"min_size,omitempty"`
+	// How many members to list for each cluster. Up to 10,000. Default: 20.
+	MaxMembers    int32 `protobuf:"varint,6,opt,name=max_members,json=maxMembers,proto3" json:"max_members,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListClustersRequest) Reset() {
 	*x = ListClustersRequest{}
-	mi := &file_furrow_v1_archive_proto_msgTypes[4]
+	mi := &file_furrow_v1_archive_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -185,7 +593,7 @@ func (x *ListClustersRequest) String() string {
 func (*ListClustersRequest) ProtoMessage() {}
 
 func (x *ListClustersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_archive_proto_msgTypes[4]
+	mi := &file_furrow_v1_archive_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -198,18 +606,66 @@ func (x *ListClustersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListClustersRequest.ProtoReflect.Descriptor instead.
 func (*ListClustersRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{4}
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{7}
 }
 
+func (x *ListClustersRequest) GetKind() ClusterKind {
+	if x != nil {
+		return x.Kind
+	}
+	return ClusterKind_CLUSTER_KIND_UNSPECIFIED
+}
+
+func (x *ListClustersRequest) GetFilter() *ArticleFilter {
+	if x != nil {
+		return x.Filter
+	}
+	return nil
+}
+
+func (x *ListClustersRequest) GetMeasure() SimilarityMeasure {
+	if x != nil {
+		return x.Measure
+	}
+	return SimilarityMeasure_SIMILARITY_MEASURE_UNSPECIFIED
+}
+
+func (x *ListClustersRequest) GetLevel() float64 {
+	if x != nil && x.Level != nil {
+		return *x.Level
+	}
+	return 0
+}
+
+func (x *ListClustersRequest) GetMinSize() int32 {
+	if x != nil {
+		return x.MinSize
+	}
+	return 0
+}
+
+func (x *ListClustersRequest) GetMaxMembers() int32 {
+	if x != nil {
+		return x.MaxMembers
+	}
+	return 0
+}
+
+// ListClustersResponse is one cluster, or in the first message the tree that they were cut from.
 type ListClustersResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Types that are valid to be assigned to Part:
+	//
+	//	*ListClustersResponse_Tree
+	//	*ListClustersResponse_Cluster
+	Part          isListClustersResponse_Part `protobuf_oneof:"part"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListClustersResponse) Reset() {
 	*x = ListClustersResponse{}
-	mi := &file_furrow_v1_archive_proto_msgTypes[5]
+	mi := &file_furrow_v1_archive_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -221,7 +677,7 @@ func (x *ListClustersResponse) String() string {
 func (*ListClustersResponse) ProtoMessage() {}
 
 func (x *ListClustersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_archive_proto_msgTypes[5]
+	mi := &file_furrow_v1_archive_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -234,7 +690,322 @@ func (x *ListClustersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListClustersResponse.ProtoReflect.Descriptor instead.
 func (*ListClustersResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{5}
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ListClustersResponse) GetPart() isListClustersResponse_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *ListClustersResponse) GetTree() *ClusterTree {
+	if x != nil {
+		if x, ok := x.Part.(*ListClustersResponse_Tree); ok {
+			return x.Tree
+		}
+	}
+	return nil
+}
+
+func (x *ListClustersResponse) GetCluster() *Cluster {
+	if x != nil {
+		if x, ok := x.Part.(*ListClustersResponse_Cluster); ok {
+			return x.Cluster
+		}
+	}
+	return nil
+}
+
+type isListClustersResponse_Part interface {
+	isListClustersResponse_Part()
+}
+
+type ListClustersResponse_Tree struct {
+	Tree *ClusterTree `protobuf:"bytes,1,opt,name=tree,proto3,oneof"`
+}
+
+type ListClustersResponse_Cluster struct {
+	// The largest come first.
+	Cluster *Cluster `protobuf:"bytes,2,opt,name=cluster,proto3,oneof"`
+}
+
+func (*ListClustersResponse_Tree) isListClustersResponse_Part() {}
+
+func (*ListClustersResponse_Cluster) isListClustersResponse_Part() {}
+
+// ClusterTree describes the whole hierarchy.
+type ClusterTree struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Where it was cut, from 0 to 1.
+	Level float64 `protobuf:"fixed64,1,opt,name=level,proto3" json:"level,omitempty"`
+	// How many articles or pages were grouped.
+	ItemCount int32 `protobuf:"varint,2,opt,name=item_count,json=itemCount,proto3" json:"item_count,omitempty"`
+	// True if more than 200,000 passed the filter, and only the newest were grouped.
+	Truncated bool `protobuf:"varint,3,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	// Each level at which it changes, from the highest down.
+	Levels        []*ClusterLevel `protobuf:"bytes,4,rep,name=levels,proto3" json:"levels,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ClusterTree) Reset() {
+	*x = ClusterTree{}
+	mi := &file_furrow_v1_archive_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClusterTree) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClusterTree) ProtoMessage() {}
+
+func (x *ClusterTree) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_archive_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClusterTree.ProtoReflect.Descriptor instead.
+func (*ClusterTree) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *ClusterTree) GetLevel() float64 {
+	if x != nil {
+		return x.Level
+	}
+	return 0
+}
+
+func (x *ClusterTree) GetItemCount() int32 {
+	if x != nil {
+		return x.ItemCount
+	}
+	return 0
+}
+
+func (x *ClusterTree) GetTruncated() bool {
+	if x != nil {
+		return x.Truncated
+	}
+	return false
+}
+
+func (x *ClusterTree) GetLevels() []*ClusterLevel {
+	if x != nil {
+		return x.Levels
+	}
+	return nil
+}
+
+// Cluster is one story or one template.
+type Cluster struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Up to five words that set it apart: from a story's text, or from a template's addresses.
+	Terms []string `protobuf:"bytes,1,rep,name=terms,proto3" json:"terms,omitempty"`
+	// How many members it has, listed or not.
+	Size int32 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	// The level at which its last two parts joined, from 0 to 1. A cut above it splits the cluster.
+	Similarity float64 `protobuf:"fixed64,3,opt,name=similarity,proto3" json:"similarity,omitempty"`
+	// The newest first.
+	Members       []*ClusterMember `protobuf:"bytes,4,rep,name=members,proto3" json:"members,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Cluster) Reset() {
+	*x = Cluster{}
+	mi := &file_furrow_v1_archive_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Cluster) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Cluster) ProtoMessage() {}
+
+func (x *Cluster) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_archive_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Cluster.ProtoReflect.Descriptor instead.
+func (*Cluster) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Cluster) GetTerms() []string {
+	if x != nil {
+		return x.Terms
+	}
+	return nil
+}
+
+func (x *Cluster) GetSize() int32 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *Cluster) GetSimilarity() float64 {
+	if x != nil {
+		return x.Similarity
+	}
+	return 0
+}
+
+func (x *Cluster) GetMembers() []*ClusterMember {
+	if x != nil {
+		return x.Members
+	}
+	return nil
+}
+
+// ClusterMember is an article of a story, or a page of a template.
+type ClusterMember struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// Empty in a template.
+	ArticleId string `protobuf:"bytes,2,opt,name=article_id,json=articleId,proto3" json:"article_id,omitempty"`
+	// Empty in a template.
+	Headline      string `protobuf:"bytes,3,opt,name=headline,proto3" json:"headline,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ClusterMember) Reset() {
+	*x = ClusterMember{}
+	mi := &file_furrow_v1_archive_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClusterMember) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClusterMember) ProtoMessage() {}
+
+func (x *ClusterMember) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_archive_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClusterMember.ProtoReflect.Descriptor instead.
+func (*ClusterMember) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *ClusterMember) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *ClusterMember) GetArticleId() string {
+	if x != nil {
+		return x.ArticleId
+	}
+	return ""
+}
+
+func (x *ClusterMember) GetHeadline() string {
+	if x != nil {
+		return x.Headline
+	}
+	return ""
+}
+
+// ClusterLevel is one place at which the tree can be cut.
+type ClusterLevel struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From 0 to 1.
+	Level float64 `protobuf:"fixed64,1,opt,name=level,proto3" json:"level,omitempty"`
+	// How many groups a cut there leaves, those of one member included.
+	Groups int32 `protobuf:"varint,2,opt,name=groups,proto3" json:"groups,omitempty"`
+	// The description length of that grouping, in bits.
+	DescriptionBits float64 `protobuf:"fixed64,3,opt,name=description_bits,json=descriptionBits,proto3" json:"description_bits,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *ClusterLevel) Reset() {
+	*x = ClusterLevel{}
+	mi := &file_furrow_v1_archive_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClusterLevel) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClusterLevel) ProtoMessage() {}
+
+func (x *ClusterLevel) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_archive_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClusterLevel.ProtoReflect.Descriptor instead.
+func (*ClusterLevel) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ClusterLevel) GetLevel() float64 {
+	if x != nil {
+		return x.Level
+	}
+	return 0
+}
+
+func (x *ClusterLevel) GetGroups() int32 {
+	if x != nil {
+		return x.Groups
+	}
+	return 0
+}
+
+func (x *ClusterLevel) GetDescriptionBits() float64 {
+	if x != nil {
+		return x.DescriptionBits
+	}
+	return 0
 }
 
 type BackUpRequest struct {
@@ -245,7 +1016,7 @@ type BackUpRequest struct {
 
 func (x *BackUpRequest) Reset() {
 	*x = BackUpRequest{}
-	mi := &file_furrow_v1_archive_proto_msgTypes[6]
+	mi := &file_furrow_v1_archive_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -257,7 +1028,7 @@ func (x *BackUpRequest) String() string {
 func (*BackUpRequest) ProtoMessage() {}
 
 func (x *BackUpRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_archive_proto_msgTypes[6]
+	mi := &file_furrow_v1_archive_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -270,18 +1041,23 @@ func (x *BackUpRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BackUpRequest.ProtoReflect.Descriptor instead.
 func (*BackUpRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{6}
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{13}
 }
 
+// BackUpResponse is one piece of a SQLite file.
 type BackUpResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The file's next bytes, up to 1 MiB.
+	Data []byte `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
+	// The SHA-256 of the whole file, in the last message only. A copy that ends without it is incomplete.
+	Sha256        []byte `protobuf:"bytes,2,opt,name=sha256,proto3" json:"sha256,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *BackUpResponse) Reset() {
 	*x = BackUpResponse{}
-	mi := &file_furrow_v1_archive_proto_msgTypes[7]
+	mi := &file_furrow_v1_archive_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -293,7 +1069,7 @@ func (x *BackUpResponse) String() string {
 func (*BackUpResponse) ProtoMessage() {}
 
 func (x *BackUpResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_archive_proto_msgTypes[7]
+	mi := &file_furrow_v1_archive_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -306,22 +1082,109 @@ func (x *BackUpResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BackUpResponse.ProtoReflect.Descriptor instead.
 func (*BackUpResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{7}
+	return file_furrow_v1_archive_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *BackUpResponse) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+func (x *BackUpResponse) GetSha256() []byte {
+	if x != nil {
+		return x.Sha256
+	}
+	return nil
 }
 
 var File_furrow_v1_archive_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_archive_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/archive.proto\x12\tfurrow.v1\"\x17\n" +
-	"\x15SearchArticlesRequest\"\x18\n" +
-	"\x16SearchArticlesResponse\"\x1c\n" +
-	"\x1aListSimilarArticlesRequest\"\x1d\n" +
-	"\x1bListSimilarArticlesResponse\"\x15\n" +
-	"\x13ListClustersRequest\"\x16\n" +
-	"\x14ListClustersResponse\"\x0f\n" +
-	"\rBackUpRequest\"\x10\n" +
-	"\x0eBackUpResponseB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\x17furrow/v1/archive.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\"\x9b\x01\n" +
+	"\x15SearchArticlesRequest\x12\x14\n" +
+	"\x05query\x18\x01 \x01(\tR\x05query\x120\n" +
+	"\x06filter\x18\x02 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x1b\n" +
+	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\"s\n" +
+	"\x16SearchArticlesResponse\x121\n" +
+	"\aresults\x18\x01 \x03(\v2\x17.furrow.v1.SearchResultR\aresults\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x9f\x01\n" +
+	"\fSearchResult\x12,\n" +
+	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12\x12\n" +
+	"\x04bm25\x18\x02 \x01(\x01R\x04bm25\x12\x18\n" +
+	"\asnippet\x18\x03 \x01(\tR\asnippet\x123\n" +
+	"\n" +
+	"highlights\x18\x04 \x03(\v2\x13.furrow.v1.TextSpanR\n" +
+	"highlights\"2\n" +
+	"\bTextSpan\x12\x14\n" +
+	"\x05start\x18\x01 \x01(\x05R\x05start\x12\x10\n" +
+	"\x03end\x18\x02 \x01(\x05R\x03end\"\xac\x01\n" +
+	"\x1aListSimilarArticlesRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x120\n" +
+	"\x06filter\x18\x02 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x14\n" +
+	"\x05limit\x18\x03 \x01(\x05R\x05limit\x126\n" +
+	"\ameasure\x18\x04 \x01(\x0e2\x1c.furrow.v1.SimilarityMeasureR\ameasure\"X\n" +
+	"\x1bListSimilarArticlesResponse\x129\n" +
+	"\n" +
+	"neighbours\x18\x01 \x03(\v2\x19.furrow.v1.SimilarArticleR\n" +
+	"neighbours\"\x81\x01\n" +
+	"\x0eSimilarArticle\x12,\n" +
+	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12\x1e\n" +
+	"\n" +
+	"similarity\x18\x02 \x01(\x01R\n" +
+	"similarity\x12!\n" +
+	"\fshared_terms\x18\x03 \x03(\tR\vsharedTerms\"\x8c\x02\n" +
+	"\x13ListClustersRequest\x12*\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x16.furrow.v1.ClusterKindR\x04kind\x120\n" +
+	"\x06filter\x18\x02 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x126\n" +
+	"\ameasure\x18\x03 \x01(\x0e2\x1c.furrow.v1.SimilarityMeasureR\ameasure\x12\x19\n" +
+	"\x05level\x18\x04 \x01(\x01H\x00R\x05level\x88\x01\x01\x12\x19\n" +
+	"\bmin_size\x18\x05 \x01(\x05R\aminSize\x12\x1f\n" +
+	"\vmax_members\x18\x06 \x01(\x05R\n" +
+	"maxMembersB\b\n" +
+	"\x06_level\"|\n" +
+	"\x14ListClustersResponse\x12,\n" +
+	"\x04tree\x18\x01 \x01(\v2\x16.furrow.v1.ClusterTreeH\x00R\x04tree\x12.\n" +
+	"\acluster\x18\x02 \x01(\v2\x12.furrow.v1.ClusterH\x00R\aclusterB\x06\n" +
+	"\x04part\"\x91\x01\n" +
+	"\vClusterTree\x12\x14\n" +
+	"\x05level\x18\x01 \x01(\x01R\x05level\x12\x1d\n" +
+	"\n" +
+	"item_count\x18\x02 \x01(\x05R\titemCount\x12\x1c\n" +
+	"\ttruncated\x18\x03 \x01(\bR\ttruncated\x12/\n" +
+	"\x06levels\x18\x04 \x03(\v2\x17.furrow.v1.ClusterLevelR\x06levels\"\x87\x01\n" +
+	"\aCluster\x12\x14\n" +
+	"\x05terms\x18\x01 \x03(\tR\x05terms\x12\x12\n" +
+	"\x04size\x18\x02 \x01(\x05R\x04size\x12\x1e\n" +
+	"\n" +
+	"similarity\x18\x03 \x01(\x01R\n" +
+	"similarity\x122\n" +
+	"\amembers\x18\x04 \x03(\v2\x18.furrow.v1.ClusterMemberR\amembers\"\\\n" +
+	"\rClusterMember\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1d\n" +
+	"\n" +
+	"article_id\x18\x02 \x01(\tR\tarticleId\x12\x1a\n" +
+	"\bheadline\x18\x03 \x01(\tR\bheadline\"g\n" +
+	"\fClusterLevel\x12\x14\n" +
+	"\x05level\x18\x01 \x01(\x01R\x05level\x12\x16\n" +
+	"\x06groups\x18\x02 \x01(\x05R\x06groups\x12)\n" +
+	"\x10description_bits\x18\x03 \x01(\x01R\x0fdescriptionBits\"\x0f\n" +
+	"\rBackUpRequest\"<\n" +
+	"\x0eBackUpResponse\x12\x12\n" +
+	"\x04data\x18\x01 \x01(\fR\x04data\x12\x16\n" +
+	"\x06sha256\x18\x02 \x01(\fR\x06sha256*t\n" +
+	"\x11SimilarityMeasure\x12\"\n" +
+	"\x1eSIMILARITY_MEASURE_UNSPECIFIED\x10\x00\x12\x1e\n" +
+	"\x1aSIMILARITY_MEASURE_JACCARD\x10\x01\x12\x1b\n" +
+	"\x17SIMILARITY_MEASURE_DICE\x10\x02*a\n" +
+	"\vClusterKind\x12\x1c\n" +
+	"\x18CLUSTER_KIND_UNSPECIFIED\x10\x00\x12\x18\n" +
+	"\x14CLUSTER_KIND_STORIES\x10\x01\x12\x1a\n" +
+	"\x16CLUSTER_KIND_TEMPLATES\x10\x02B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_archive_proto_rawDescOnce sync.Once
@@ -335,23 +1198,50 @@ func file_furrow_v1_archive_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_archive_proto_rawDescData
 }
 
-var file_furrow_v1_archive_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_furrow_v1_archive_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_furrow_v1_archive_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_furrow_v1_archive_proto_goTypes = []any{
-	(*SearchArticlesRequest)(nil),       // 0: furrow.v1.SearchArticlesRequest
-	(*SearchArticlesResponse)(nil),      // 1: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesRequest)(nil),  // 2: furrow.v1.ListSimilarArticlesRequest
-	(*ListSimilarArticlesResponse)(nil), // 3: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersRequest)(nil),         // 4: furrow.v1.ListClustersRequest
-	(*ListClustersResponse)(nil),        // 5: furrow.v1.ListClustersResponse
-	(*BackUpRequest)(nil),               // 6: furrow.v1.BackUpRequest
-	(*BackUpResponse)(nil),              // 7: furrow.v1.BackUpResponse
+	(SimilarityMeasure)(0),              // 0: furrow.v1.SimilarityMeasure
+	(ClusterKind)(0),                    // 1: furrow.v1.ClusterKind
+	(*SearchArticlesRequest)(nil),       // 2: furrow.v1.SearchArticlesRequest
+	(*SearchArticlesResponse)(nil),      // 3: furrow.v1.SearchArticlesResponse
+	(*SearchResult)(nil),                // 4: furrow.v1.SearchResult
+	(*TextSpan)(nil),                    // 5: furrow.v1.TextSpan
+	(*ListSimilarArticlesRequest)(nil),  // 6: furrow.v1.ListSimilarArticlesRequest
+	(*ListSimilarArticlesResponse)(nil), // 7: furrow.v1.ListSimilarArticlesResponse
+	(*SimilarArticle)(nil),              // 8: furrow.v1.SimilarArticle
+	(*ListClustersRequest)(nil),         // 9: furrow.v1.ListClustersRequest
+	(*ListClustersResponse)(nil),        // 10: furrow.v1.ListClustersResponse
+	(*ClusterTree)(nil),                 // 11: furrow.v1.ClusterTree
+	(*Cluster)(nil),                     // 12: furrow.v1.Cluster
+	(*ClusterMember)(nil),               // 13: furrow.v1.ClusterMember
+	(*ClusterLevel)(nil),                // 14: furrow.v1.ClusterLevel
+	(*BackUpRequest)(nil),               // 15: furrow.v1.BackUpRequest
+	(*BackUpResponse)(nil),              // 16: furrow.v1.BackUpResponse
+	(*ArticleFilter)(nil),               // 17: furrow.v1.ArticleFilter
+	(*Article)(nil),                     // 18: furrow.v1.Article
 }
 var file_furrow_v1_archive_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	17, // 0: furrow.v1.SearchArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	4,  // 1: furrow.v1.SearchArticlesResponse.results:type_name -> furrow.v1.SearchResult
+	18, // 2: furrow.v1.SearchResult.article:type_name -> furrow.v1.Article
+	5,  // 3: furrow.v1.SearchResult.highlights:type_name -> furrow.v1.TextSpan
+	17, // 4: furrow.v1.ListSimilarArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	0,  // 5: furrow.v1.ListSimilarArticlesRequest.measure:type_name -> furrow.v1.SimilarityMeasure
+	8,  // 6: furrow.v1.ListSimilarArticlesResponse.neighbours:type_name -> furrow.v1.SimilarArticle
+	18, // 7: furrow.v1.SimilarArticle.article:type_name -> furrow.v1.Article
+	1,  // 8: furrow.v1.ListClustersRequest.kind:type_name -> furrow.v1.ClusterKind
+	17, // 9: furrow.v1.ListClustersRequest.filter:type_name -> furrow.v1.ArticleFilter
+	0,  // 10: furrow.v1.ListClustersRequest.measure:type_name -> furrow.v1.SimilarityMeasure
+	11, // 11: furrow.v1.ListClustersResponse.tree:type_name -> furrow.v1.ClusterTree
+	12, // 12: furrow.v1.ListClustersResponse.cluster:type_name -> furrow.v1.Cluster
+	14, // 13: furrow.v1.ClusterTree.levels:type_name -> furrow.v1.ClusterLevel
+	13, // 14: furrow.v1.Cluster.members:type_name -> furrow.v1.ClusterMember
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_archive_proto_init() }
@@ -359,18 +1249,25 @@ func file_furrow_v1_archive_proto_init() {
 	if File_furrow_v1_archive_proto != nil {
 		return
 	}
+	file_furrow_v1_article_proto_init()
+	file_furrow_v1_archive_proto_msgTypes[7].OneofWrappers = []any{}
+	file_furrow_v1_archive_proto_msgTypes[8].OneofWrappers = []any{
+		(*ListClustersResponse_Tree)(nil),
+		(*ListClustersResponse_Cluster)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_archive_proto_rawDesc), len(file_furrow_v1_archive_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   8,
+			NumEnums:      2,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_furrow_v1_archive_proto_goTypes,
 		DependencyIndexes: file_furrow_v1_archive_proto_depIdxs,
+		EnumInfos:         file_furrow_v1_archive_proto_enumTypes,
 		MessageInfos:      file_furrow_v1_archive_proto_msgTypes,
 	}.Build()
 	File_furrow_v1_archive_proto = out.File

@@ -22,6 +22,63 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// EventKind says what has happened to an article.
+type EventKind int32
+
+const (
+	// A progress mark.
+	EventKind_EVENT_KIND_UNSPECIFIED EventKind = 0
+	// It was found, or has come on topic, or takes the place of a retracted original.
+	EventKind_EVENT_KIND_NEW EventKind = 1
+	// It was edited, or judged differently.
+	EventKind_EVENT_KIND_UPDATED EventKind = 2
+	// Its page is gone, or it is no longer on topic.
+	EventKind_EVENT_KIND_RETRACTED EventKind = 3
+)
+
+// Enum value maps for EventKind.
+var (
+	EventKind_name = map[int32]string{
+		0: "EVENT_KIND_UNSPECIFIED",
+		1: "EVENT_KIND_NEW",
+		2: "EVENT_KIND_UPDATED",
+		3: "EVENT_KIND_RETRACTED",
+	}
+	EventKind_value = map[string]int32{
+		"EVENT_KIND_UNSPECIFIED": 0,
+		"EVENT_KIND_NEW":         1,
+		"EVENT_KIND_UPDATED":     2,
+		"EVENT_KIND_RETRACTED":   3,
+	}
+)
+
+func (x EventKind) Enum() *EventKind {
+	p := new(EventKind)
+	*p = x
+	return p
+}
+
+func (x EventKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (EventKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_furrow_v1_article_proto_enumTypes[0].Descriptor()
+}
+
+func (EventKind) Type() protoreflect.EnumType {
+	return &file_furrow_v1_article_proto_enumTypes[0]
+}
+
+func (x EventKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use EventKind.Descriptor instead.
+func (EventKind) EnumDescriptor() ([]byte, []int) {
+	return file_furrow_v1_article_proto_rawDescGZIP(), []int{0}
+}
+
 // Article is an on-topic story as one crawl found and judged it.
 type Article struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -80,6 +137,8 @@ type Article struct {
 	Markdown string `protobuf:"bytes,29,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	// How often the topic had been widened when the article was judged.
 	TopicRevision int32 `protobuf:"varint,30,opt,name=topic_revision,json=topicRevision,proto3" json:"topic_revision,omitempty"`
+	// Counts from 1, and goes up with each change.
+	Revision      int32 `protobuf:"varint,31,opt,name=revision,proto3" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -324,6 +383,13 @@ func (x *Article) GetTopicRevision() int32 {
 	return 0
 }
 
+func (x *Article) GetRevision() int32 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
 // ScorePart is one line of an article's score.
 type ScorePart struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -482,7 +548,7 @@ var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9e\b\n" +
+	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xba\b\n" +
 	"\aArticle\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\x12\x10\n" +
@@ -515,7 +581,8 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\x04tags\x18\x1b \x03(\tR\x04tags\x12\x18\n" +
 	"\apartial\x18\x1c \x01(\bR\apartial\x12\x1a\n" +
 	"\bmarkdown\x18\x1d \x01(\tR\bmarkdown\x12%\n" +
-	"\x0etopic_revision\x18\x1e \x01(\x05R\rtopicRevision\"9\n" +
+	"\x0etopic_revision\x18\x1e \x01(\x05R\rtopicRevision\x12\x1a\n" +
+	"\brevision\x18\x1f \x01(\x05R\brevision\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06points\x18\x02 \x01(\x01R\x06points\"\x8d\x02\n" +
@@ -526,7 +593,12 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\x05since\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x120\n" +
 	"\x05until\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\x12#\n" +
 	"\rmin_relevance\x18\x06 \x01(\x01R\fminRelevance\x12-\n" +
-	"\x12include_duplicates\x18\a \x01(\bR\x11includeDuplicatesB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\x12include_duplicates\x18\a \x01(\bR\x11includeDuplicates*m\n" +
+	"\tEventKind\x12\x1a\n" +
+	"\x16EVENT_KIND_UNSPECIFIED\x10\x00\x12\x12\n" +
+	"\x0eEVENT_KIND_NEW\x10\x01\x12\x16\n" +
+	"\x12EVENT_KIND_UPDATED\x10\x02\x12\x18\n" +
+	"\x14EVENT_KIND_RETRACTED\x10\x03B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_article_proto_rawDescOnce sync.Once
@@ -540,23 +612,25 @@ func file_furrow_v1_article_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_article_proto_rawDescData
 }
 
+var file_furrow_v1_article_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_furrow_v1_article_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_furrow_v1_article_proto_goTypes = []any{
-	(*Article)(nil),               // 0: furrow.v1.Article
-	(*ScorePart)(nil),             // 1: furrow.v1.ScorePart
-	(*ArticleFilter)(nil),         // 2: furrow.v1.ArticleFilter
-	(*timestamppb.Timestamp)(nil), // 3: google.protobuf.Timestamp
-	(*PluginInfo)(nil),            // 4: furrow.v1.PluginInfo
+	(EventKind)(0),                // 0: furrow.v1.EventKind
+	(*Article)(nil),               // 1: furrow.v1.Article
+	(*ScorePart)(nil),             // 2: furrow.v1.ScorePart
+	(*ArticleFilter)(nil),         // 3: furrow.v1.ArticleFilter
+	(*timestamppb.Timestamp)(nil), // 4: google.protobuf.Timestamp
+	(*PluginInfo)(nil),            // 5: furrow.v1.PluginInfo
 }
 var file_furrow_v1_article_proto_depIdxs = []int32{
-	3, // 0: furrow.v1.Article.published_at:type_name -> google.protobuf.Timestamp
-	3, // 1: furrow.v1.Article.first_seen_at:type_name -> google.protobuf.Timestamp
-	1, // 2: furrow.v1.Article.score_breakdown:type_name -> furrow.v1.ScorePart
-	3, // 3: furrow.v1.Article.scored_at:type_name -> google.protobuf.Timestamp
-	4, // 4: furrow.v1.Article.plugins:type_name -> furrow.v1.PluginInfo
-	3, // 5: furrow.v1.Article.modified_at:type_name -> google.protobuf.Timestamp
-	3, // 6: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
-	3, // 7: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
+	4, // 0: furrow.v1.Article.published_at:type_name -> google.protobuf.Timestamp
+	4, // 1: furrow.v1.Article.first_seen_at:type_name -> google.protobuf.Timestamp
+	2, // 2: furrow.v1.Article.score_breakdown:type_name -> furrow.v1.ScorePart
+	4, // 3: furrow.v1.Article.scored_at:type_name -> google.protobuf.Timestamp
+	5, // 4: furrow.v1.Article.plugins:type_name -> furrow.v1.PluginInfo
+	4, // 5: furrow.v1.Article.modified_at:type_name -> google.protobuf.Timestamp
+	4, // 6: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
+	4, // 7: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
 	8, // [8:8] is the sub-list for method output_type
 	8, // [8:8] is the sub-list for method input_type
 	8, // [8:8] is the sub-list for extension type_name
@@ -575,13 +649,14 @@ func file_furrow_v1_article_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_article_proto_rawDesc), len(file_furrow_v1_article_proto_rawDesc)),
-			NumEnums:      0,
+			NumEnums:      1,
 			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_furrow_v1_article_proto_goTypes,
 		DependencyIndexes: file_furrow_v1_article_proto_depIdxs,
+		EnumInfos:         file_furrow_v1_article_proto_enumTypes,
 		MessageInfos:      file_furrow_v1_article_proto_msgTypes,
 	}.Build()
 	File_furrow_v1_article_proto = out.File

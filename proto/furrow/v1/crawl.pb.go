@@ -126,6 +126,58 @@ func (Focus) EnumDescriptor() ([]byte, []int) {
 	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{1}
 }
 
+// Revisit says how often watched pages are visited.
+type Revisit int32
+
+const (
+	Revisit_REVISIT_UNSPECIFIED Revisit = 0
+	// Each by its rate of new on-topic links and its importance.
+	Revisit_REVISIT_ADAPTIVE Revisit = 1
+	// All alike, every min_revisit.
+	Revisit_REVISIT_UNIFORM Revisit = 2
+)
+
+// Enum value maps for Revisit.
+var (
+	Revisit_name = map[int32]string{
+		0: "REVISIT_UNSPECIFIED",
+		1: "REVISIT_ADAPTIVE",
+		2: "REVISIT_UNIFORM",
+	}
+	Revisit_value = map[string]int32{
+		"REVISIT_UNSPECIFIED": 0,
+		"REVISIT_ADAPTIVE":    1,
+		"REVISIT_UNIFORM":     2,
+	}
+)
+
+func (x Revisit) Enum() *Revisit {
+	p := new(Revisit)
+	*p = x
+	return p
+}
+
+func (x Revisit) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Revisit) Descriptor() protoreflect.EnumDescriptor {
+	return file_furrow_v1_crawl_proto_enumTypes[2].Descriptor()
+}
+
+func (Revisit) Type() protoreflect.EnumType {
+	return &file_furrow_v1_crawl_proto_enumTypes[2]
+}
+
+func (x Revisit) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Revisit.Descriptor instead.
+func (Revisit) EnumDescriptor() ([]byte, []int) {
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{2}
+}
+
 // CrawlState is a stage of a crawl's life.
 type CrawlState int32
 
@@ -173,11 +225,11 @@ func (x CrawlState) String() string {
 }
 
 func (CrawlState) Descriptor() protoreflect.EnumDescriptor {
-	return file_furrow_v1_crawl_proto_enumTypes[2].Descriptor()
+	return file_furrow_v1_crawl_proto_enumTypes[3].Descriptor()
 }
 
 func (CrawlState) Type() protoreflect.EnumType {
-	return &file_furrow_v1_crawl_proto_enumTypes[2]
+	return &file_furrow_v1_crawl_proto_enumTypes[3]
 }
 
 func (x CrawlState) Number() protoreflect.EnumNumber {
@@ -186,7 +238,7 @@ func (x CrawlState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use CrawlState.Descriptor instead.
 func (CrawlState) EnumDescriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{2}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{3}
 }
 
 // CrawlSettings says what to crawl and how. For a new crawl an unset field takes its default;
@@ -229,6 +281,17 @@ type CrawlSettings struct {
 	MaxArticlesPerSite *int64 `protobuf:"varint,11,opt,name=max_articles_per_site,json=maxArticlesPerSite,proto3,oneof" json:"max_articles_per_site,omitempty"`
 	// Articles published before this time are left out; undated ones stay.
 	Since *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=since,proto3" json:"since,omitempty"`
+	// Whether the crawl goes on when its frontier is spent, to visit pages again as they fall due.
+	// Otherwise a run visits again only those that are due when it starts. Default: false.
+	Watch *bool `protobuf:"varint,34,opt,name=watch,proto3,oneof" json:"watch,omitempty"`
+	// The least time between two visits of a watched page; at least 1 ms. Default: 2 minutes.
+	MinRevisit *durationpb.Duration `protobuf:"bytes,35,opt,name=min_revisit,json=minRevisit,proto3" json:"min_revisit,omitempty"`
+	// The most time between two visits of a watched page. Default: 24 hours.
+	MaxRevisit *durationpb.Duration `protobuf:"bytes,36,opt,name=max_revisit,json=maxRevisit,proto3" json:"max_revisit,omitempty"`
+	// Default: REVISIT_ADAPTIVE.
+	Revisit Revisit `protobuf:"varint,37,opt,name=revisit,proto3,enum=furrow.v1.Revisit" json:"revisit,omitempty"`
+	// Whether pages are kept, compressed, so that ReclassifyCrawl can extract them again. Default: false.
+	KeepHtml *bool `protobuf:"varint,38,opt,name=keep_html,json=keepHtml,proto3,oneof" json:"keep_html,omitempty"`
 	// From a host's last answer to its next request. Default: 1 s.
 	Delay *durationpb.Duration `protobuf:"bytes,13,opt,name=delay,proto3" json:"delay,omitempty"`
 	// For a whole request, body included. Default: 30 s.
@@ -402,6 +465,41 @@ func (x *CrawlSettings) GetSince() *timestamppb.Timestamp {
 		return x.Since
 	}
 	return nil
+}
+
+func (x *CrawlSettings) GetWatch() bool {
+	if x != nil && x.Watch != nil {
+		return *x.Watch
+	}
+	return false
+}
+
+func (x *CrawlSettings) GetMinRevisit() *durationpb.Duration {
+	if x != nil {
+		return x.MinRevisit
+	}
+	return nil
+}
+
+func (x *CrawlSettings) GetMaxRevisit() *durationpb.Duration {
+	if x != nil {
+		return x.MaxRevisit
+	}
+	return nil
+}
+
+func (x *CrawlSettings) GetRevisit() Revisit {
+	if x != nil {
+		return x.Revisit
+	}
+	return Revisit_REVISIT_UNSPECIFIED
+}
+
+func (x *CrawlSettings) GetKeepHtml() bool {
+	if x != nil && x.KeepHtml != nil {
+		return *x.KeepHtml
+	}
+	return false
 }
 
 func (x *CrawlSettings) GetDelay() *durationpb.Duration {
@@ -616,10 +714,12 @@ type Crawl struct {
 	// The plugins that it last ran with.
 	Plugins []*PluginInfo `protobuf:"bytes,6,rep,name=plugins,proto3" json:"plugins,omitempty"`
 	// Up to 20 seeds that gave nothing, each with the cause.
-	Warnings      []string               `protobuf:"bytes,7,rep,name=warnings,proto3" json:"warnings,omitempty"`
-	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Warnings  []string               `protobuf:"bytes,7,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	// Up to 100 watched sources that are not healthy, without their watched pages.
+	FlaggedSources []*Source `protobuf:"bytes,9,rep,name=flagged_sources,json=flaggedSources,proto3" json:"flagged_sources,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Crawl) Reset() {
@@ -704,6 +804,13 @@ func (x *Crawl) GetWarnings() []string {
 func (x *Crawl) GetCreatedAt() *timestamppb.Timestamp {
 	if x != nil {
 		return x.CreatedAt
+	}
+	return nil
+}
+
+func (x *Crawl) GetFlaggedSources() []*Source {
+	if x != nil {
+		return x.FlaggedSources
 	}
 	return nil
 }
@@ -964,7 +1071,7 @@ var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\f\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x94\x0e\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x12\x14\n" +
@@ -983,28 +1090,35 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\fmax_articles\x18\n" +
 	" \x01(\x03H\x04R\vmaxArticles\x88\x01\x01\x126\n" +
 	"\x15max_articles_per_site\x18\v \x01(\x03H\x05R\x12maxArticlesPerSite\x88\x01\x01\x120\n" +
-	"\x05since\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x12/\n" +
+	"\x05since\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x12\x19\n" +
+	"\x05watch\x18\" \x01(\bH\x06R\x05watch\x88\x01\x01\x12:\n" +
+	"\vmin_revisit\x18# \x01(\v2\x19.google.protobuf.DurationR\n" +
+	"minRevisit\x12:\n" +
+	"\vmax_revisit\x18$ \x01(\v2\x19.google.protobuf.DurationR\n" +
+	"maxRevisit\x12,\n" +
+	"\arevisit\x18% \x01(\x0e2\x12.furrow.v1.RevisitR\arevisit\x12 \n" +
+	"\tkeep_html\x18& \x01(\bH\aR\bkeepHtml\x88\x01\x01\x12/\n" +
 	"\x05delay\x18\r \x01(\v2\x19.google.protobuf.DurationR\x05delay\x123\n" +
 	"\atimeout\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\atimeout\x12%\n" +
-	"\vconcurrency\x18\x0f \x01(\x05H\x06R\vconcurrency\x88\x01\x01\x12\"\n" +
+	"\vconcurrency\x18\x0f \x01(\x05H\bR\vconcurrency\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"user_agent\x18\x10 \x01(\tH\aR\tuserAgent\x88\x01\x01\x12!\n" +
-	"\textractor\x18\x11 \x01(\tH\bR\textractor\x88\x01\x01\x12#\n" +
+	"user_agent\x18\x10 \x01(\tH\tR\tuserAgent\x88\x01\x01\x12!\n" +
+	"\textractor\x18\x11 \x01(\tH\n" +
+	"R\textractor\x88\x01\x01\x12#\n" +
 	"\n" +
-	"classifier\x18\x12 \x01(\tH\tR\n" +
+	"classifier\x18\x12 \x01(\tH\vR\n" +
 	"classifier\x88\x01\x01\x12\x1b\n" +
-	"\x06scorer\x18\x13 \x01(\tH\n" +
-	"R\x06scorer\x88\x01\x01\x12*\n" +
-	"\x0eprocessed_text\x18\x14 \x01(\bH\vR\rprocessedText\x88\x01\x01\x12\x1f\n" +
-	"\bmarkdown\x18\x1e \x01(\bH\fR\bmarkdown\x88\x01\x01\x12\x18\n" +
+	"\x06scorer\x18\x13 \x01(\tH\fR\x06scorer\x88\x01\x01\x12*\n" +
+	"\x0eprocessed_text\x18\x14 \x01(\bH\rR\rprocessedText\x88\x01\x01\x12\x1f\n" +
+	"\bmarkdown\x18\x1e \x01(\bH\x0eR\bmarkdown\x88\x01\x01\x12\x18\n" +
 	"\ainclude\x18\x15 \x03(\tR\ainclude\x12\x18\n" +
 	"\aexclude\x18\x16 \x03(\tR\aexclude\x12'\n" +
 	"\x0fblocked_domains\x18\x17 \x03(\tR\x0eblockedDomains\x12)\n" +
 	"\x05sites\x18\x18 \x03(\v2\x13.furrow.v1.SiteRuleR\x05sites\x12)\n" +
-	"\x0emax_page_bytes\x18\x19 \x01(\x03H\rR\fmaxPageBytes\x88\x01\x01\x12/\n" +
-	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x0eR\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
-	"\tmax_links\x18\x1b \x01(\x05H\x0fR\bmaxLinks\x88\x01\x01\x12)\n" +
-	"\x0emax_url_length\x18\x1c \x01(\x05H\x10R\fmaxUrlLength\x88\x01\x01\x12A\n" +
+	"\x0emax_page_bytes\x18\x19 \x01(\x03H\x0fR\fmaxPageBytes\x88\x01\x01\x12/\n" +
+	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x10R\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
+	"\tmax_links\x18\x1b \x01(\x05H\x11R\bmaxLinks\x88\x01\x01\x12)\n" +
+	"\x0emax_url_length\x18\x1c \x01(\x05H\x12R\fmaxUrlLength\x88\x01\x01\x12A\n" +
 	"\x0fmax_sitemap_age\x18\x1d \x01(\v2\x19.google.protobuf.DurationR\rmaxSitemapAgeB\x0e\n" +
 	"\f_seed_searchB\v\n" +
 	"\t_strategyB\f\n" +
@@ -1013,7 +1127,10 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
 	"_max_depthB\x0f\n" +
 	"\r_max_articlesB\x18\n" +
-	"\x16_max_articles_per_siteB\x0e\n" +
+	"\x16_max_articles_per_siteB\b\n" +
+	"\x06_watchB\f\n" +
+	"\n" +
+	"_keep_htmlB\x0e\n" +
 	"\f_concurrencyB\r\n" +
 	"\v_user_agentB\f\n" +
 	"\n" +
@@ -1031,7 +1148,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x06domain\x18\x01 \x01(\tR\x06domain\x12/\n" +
 	"\x05delay\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x05delay\x12\x18\n" +
 	"\ainclude\x18\x03 \x03(\tR\ainclude\x12\x18\n" +
-	"\aexclude\x18\x04 \x03(\tR\aexclude\"\xda\x02\n" +
+	"\aexclude\x18\x04 \x03(\tR\aexclude\"\x96\x03\n" +
 	"\x05Crawl\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x15.furrow.v1.CrawlStateR\x05state\x12!\n" +
@@ -1041,7 +1158,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\aplugins\x18\x06 \x03(\v2\x15.furrow.v1.PluginInfoR\aplugins\x12\x1a\n" +
 	"\bwarnings\x18\a \x03(\tR\bwarnings\x129\n" +
 	"\n" +
-	"created_at\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"\xfa\x02\n" +
+	"created_at\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12:\n" +
+	"\x0fflagged_sources\x18\t \x03(\v2\x11.furrow.v1.SourceR\x0eflaggedSources\"\xfa\x02\n" +
 	"\bProgress\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1a\n" +
 	"\barticles\x18\x02 \x01(\x03R\barticles\x12!\n" +
@@ -1074,7 +1192,11 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
 	"FOCUS_SOFT\x10\x01\x12\x0e\n" +
 	"\n" +
-	"FOCUS_HARD\x10\x02*\xa7\x01\n" +
+	"FOCUS_HARD\x10\x02*M\n" +
+	"\aRevisit\x12\x17\n" +
+	"\x13REVISIT_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10REVISIT_ADAPTIVE\x10\x01\x12\x13\n" +
+	"\x0fREVISIT_UNIFORM\x10\x02*\xa7\x01\n" +
 	"\n" +
 	"CrawlState\x12\x1b\n" +
 	"\x17CRAWL_STATE_UNSPECIFIED\x10\x00\x12\x17\n" +
@@ -1096,49 +1218,55 @@ func file_furrow_v1_crawl_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawl_proto_rawDescData
 }
 
-var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
 var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_furrow_v1_crawl_proto_goTypes = []any{
 	(Scope)(0),                    // 0: furrow.v1.Scope
 	(Focus)(0),                    // 1: furrow.v1.Focus
-	(CrawlState)(0),               // 2: furrow.v1.CrawlState
-	(*CrawlSettings)(nil),         // 3: furrow.v1.CrawlSettings
-	(*SiteRule)(nil),              // 4: furrow.v1.SiteRule
-	(*Crawl)(nil),                 // 5: furrow.v1.Crawl
-	(*Progress)(nil),              // 6: furrow.v1.Progress
-	(*ReasonCount)(nil),           // 7: furrow.v1.ReasonCount
-	(*Explanation)(nil),           // 8: furrow.v1.Explanation
-	nil,                           // 9: furrow.v1.Progress.DownloadsBySiteEntry
-	(*durationpb.Duration)(nil),   // 10: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 11: google.protobuf.Timestamp
-	(*PluginInfo)(nil),            // 12: furrow.v1.PluginInfo
-	(Reason)(0),                   // 13: furrow.v1.Reason
+	(Revisit)(0),                  // 2: furrow.v1.Revisit
+	(CrawlState)(0),               // 3: furrow.v1.CrawlState
+	(*CrawlSettings)(nil),         // 4: furrow.v1.CrawlSettings
+	(*SiteRule)(nil),              // 5: furrow.v1.SiteRule
+	(*Crawl)(nil),                 // 6: furrow.v1.Crawl
+	(*Progress)(nil),              // 7: furrow.v1.Progress
+	(*ReasonCount)(nil),           // 8: furrow.v1.ReasonCount
+	(*Explanation)(nil),           // 9: furrow.v1.Explanation
+	nil,                           // 10: furrow.v1.Progress.DownloadsBySiteEntry
+	(*durationpb.Duration)(nil),   // 11: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
+	(*PluginInfo)(nil),            // 13: furrow.v1.PluginInfo
+	(*Source)(nil),                // 14: furrow.v1.Source
+	(Reason)(0),                   // 15: furrow.v1.Reason
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	1,  // 0: furrow.v1.CrawlSettings.focus:type_name -> furrow.v1.Focus
 	0,  // 1: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
-	10, // 2: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
-	11, // 3: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
-	10, // 4: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
-	10, // 5: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
-	4,  // 6: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
-	10, // 7: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
-	10, // 8: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
-	2,  // 9: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
-	3,  // 10: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
-	6,  // 11: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
-	12, // 12: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
-	11, // 13: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
-	10, // 14: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	7,  // 15: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	9,  // 16: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	13, // 17: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	13, // 18: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	19, // [19:19] is the sub-list for method output_type
-	19, // [19:19] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	11, // 2: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
+	12, // 3: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
+	11, // 4: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
+	11, // 5: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
+	2,  // 6: furrow.v1.CrawlSettings.revisit:type_name -> furrow.v1.Revisit
+	11, // 7: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
+	11, // 8: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
+	5,  // 9: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
+	11, // 10: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
+	11, // 11: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
+	3,  // 12: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
+	4,  // 13: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
+	7,  // 14: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
+	13, // 15: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
+	12, // 16: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
+	14, // 17: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
+	11, // 18: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	8,  // 19: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	10, // 20: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	15, // 21: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	15, // 22: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	23, // [23:23] is the sub-list for method output_type
+	23, // [23:23] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }
@@ -1148,13 +1276,14 @@ func file_furrow_v1_crawl_proto_init() {
 	}
 	file_furrow_v1_plugin_proto_init()
 	file_furrow_v1_reason_proto_init()
+	file_furrow_v1_source_proto_init()
 	file_furrow_v1_crawl_proto_msgTypes[0].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawl_proto_rawDesc), len(file_furrow_v1_crawl_proto_rawDesc)),
-			NumEnums:      3,
+			NumEnums:      4,
 			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,

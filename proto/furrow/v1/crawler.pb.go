@@ -926,6 +926,362 @@ func (x *ExplainUrlResponse) GetExplanations() []*Explanation {
 	return nil
 }
 
+type ReclassifyCrawlRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReclassifyCrawlRequest) Reset() {
+	*x = ReclassifyCrawlRequest{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReclassifyCrawlRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReclassifyCrawlRequest) ProtoMessage() {}
+
+func (x *ReclassifyCrawlRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReclassifyCrawlRequest.ProtoReflect.Descriptor instead.
+func (*ReclassifyCrawlRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *ReclassifyCrawlRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+type ReclassifyCrawlResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The pages that were judged again.
+	Pages int64 `protobuf:"varint,1,opt,name=pages,proto3" json:"pages,omitempty"`
+	// Those of them that were also extracted again, from kept HTML.
+	Extracted int64 `protobuf:"varint,2,opt,name=extracted,proto3" json:"extracted,omitempty"`
+	// The events of each kind that were sent, those of duplicates included.
+	Added     int64 `protobuf:"varint,3,opt,name=added,proto3" json:"added,omitempty"`
+	Updated   int64 `protobuf:"varint,4,opt,name=updated,proto3" json:"updated,omitempty"`
+	Retracted int64 `protobuf:"varint,5,opt,name=retracted,proto3" json:"retracted,omitempty"`
+	// The pages that a plugin could not get through. They stay as they were.
+	Failed        int64 `protobuf:"varint,6,opt,name=failed,proto3" json:"failed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReclassifyCrawlResponse) Reset() {
+	*x = ReclassifyCrawlResponse{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReclassifyCrawlResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReclassifyCrawlResponse) ProtoMessage() {}
+
+func (x *ReclassifyCrawlResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReclassifyCrawlResponse.ProtoReflect.Descriptor instead.
+func (*ReclassifyCrawlResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *ReclassifyCrawlResponse) GetPages() int64 {
+	if x != nil {
+		return x.Pages
+	}
+	return 0
+}
+
+func (x *ReclassifyCrawlResponse) GetExtracted() int64 {
+	if x != nil {
+		return x.Extracted
+	}
+	return 0
+}
+
+func (x *ReclassifyCrawlResponse) GetAdded() int64 {
+	if x != nil {
+		return x.Added
+	}
+	return 0
+}
+
+func (x *ReclassifyCrawlResponse) GetUpdated() int64 {
+	if x != nil {
+		return x.Updated
+	}
+	return 0
+}
+
+func (x *ReclassifyCrawlResponse) GetRetracted() int64 {
+	if x != nil {
+		return x.Retracted
+	}
+	return 0
+}
+
+func (x *ReclassifyCrawlResponse) GetFailed() int64 {
+	if x != nil {
+		return x.Failed
+	}
+	return 0
+}
+
+type ListSourcesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The name of a crawl.
+	Crawl string `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
+	// Up to 1000. Default: 100.
+	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The next_page_token of the page before.
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListSourcesRequest) Reset() {
+	*x = ListSourcesRequest{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListSourcesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListSourcesRequest) ProtoMessage() {}
+
+func (x *ListSourcesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListSourcesRequest.ProtoReflect.Descriptor instead.
+func (*ListSourcesRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *ListSourcesRequest) GetCrawl() string {
+	if x != nil {
+		return x.Crawl
+	}
+	return ""
+}
+
+func (x *ListSourcesRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListSourcesRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+type ListSourcesResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Sources []*Source              `protobuf:"bytes,1,rep,name=sources,proto3" json:"sources,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListSourcesResponse) Reset() {
+	*x = ListSourcesResponse{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListSourcesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListSourcesResponse) ProtoMessage() {}
+
+func (x *ListSourcesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListSourcesResponse.ProtoReflect.Descriptor instead.
+func (*ListSourcesResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *ListSourcesResponse) GetSources() []*Source {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
+func (x *ListSourcesResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+type UpdateSourceRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The name of a crawl.
+	Crawl string `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
+	// A site. A host name or a URL stands for its registrable domain.
+	Site string `protobuf:"bytes,2,opt,name=site,proto3" json:"site,omitempty"`
+	// PINNED, DROPPED or BLOCKED; CANDIDATE takes back any of those. Pinning adds a seed: the URL
+	// if one was given, and otherwise the site's front page.
+	Status        SourceStatus `protobuf:"varint,3,opt,name=status,proto3,enum=furrow.v1.SourceStatus" json:"status,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateSourceRequest) Reset() {
+	*x = UpdateSourceRequest{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateSourceRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateSourceRequest) ProtoMessage() {}
+
+func (x *UpdateSourceRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateSourceRequest.ProtoReflect.Descriptor instead.
+func (*UpdateSourceRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *UpdateSourceRequest) GetCrawl() string {
+	if x != nil {
+		return x.Crawl
+	}
+	return ""
+}
+
+func (x *UpdateSourceRequest) GetSite() string {
+	if x != nil {
+		return x.Site
+	}
+	return ""
+}
+
+func (x *UpdateSourceRequest) GetStatus() SourceStatus {
+	if x != nil {
+		return x.Status
+	}
+	return SourceStatus_SOURCE_STATUS_UNSPECIFIED
+}
+
+type UpdateSourceResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Source        *Source                `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UpdateSourceResponse) Reset() {
+	*x = UpdateSourceResponse{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UpdateSourceResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UpdateSourceResponse) ProtoMessage() {}
+
+func (x *UpdateSourceResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UpdateSourceResponse.ProtoReflect.Descriptor instead.
+func (*UpdateSourceResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *UpdateSourceResponse) GetSource() *Source {
+	if x != nil {
+		return x.Source
+	}
+	return nil
+}
+
 type GetArticleRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -935,7 +1291,7 @@ type GetArticleRequest struct {
 
 func (x *GetArticleRequest) Reset() {
 	*x = GetArticleRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[19]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -947,7 +1303,7 @@ func (x *GetArticleRequest) String() string {
 func (*GetArticleRequest) ProtoMessage() {}
 
 func (x *GetArticleRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[19]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -960,7 +1316,7 @@ func (x *GetArticleRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArticleRequest.ProtoReflect.Descriptor instead.
 func (*GetArticleRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{19}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *GetArticleRequest) GetId() string {
@@ -979,7 +1335,7 @@ type GetArticleResponse struct {
 
 func (x *GetArticleResponse) Reset() {
 	*x = GetArticleResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[20]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -991,7 +1347,7 @@ func (x *GetArticleResponse) String() string {
 func (*GetArticleResponse) ProtoMessage() {}
 
 func (x *GetArticleResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[20]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1004,7 +1360,7 @@ func (x *GetArticleResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArticleResponse.ProtoReflect.Descriptor instead.
 func (*GetArticleResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{20}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *GetArticleResponse) GetArticle() *Article {
@@ -1027,7 +1383,7 @@ type ListArticlesRequest struct {
 
 func (x *ListArticlesRequest) Reset() {
 	*x = ListArticlesRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1039,7 +1395,7 @@ func (x *ListArticlesRequest) String() string {
 func (*ListArticlesRequest) ProtoMessage() {}
 
 func (x *ListArticlesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1052,7 +1408,7 @@ func (x *ListArticlesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListArticlesRequest.ProtoReflect.Descriptor instead.
 func (*ListArticlesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{21}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListArticlesRequest) GetFilter() *ArticleFilter {
@@ -1087,7 +1443,7 @@ type ListArticlesResponse struct {
 
 func (x *ListArticlesResponse) Reset() {
 	*x = ListArticlesResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1099,7 +1455,7 @@ func (x *ListArticlesResponse) String() string {
 func (*ListArticlesResponse) ProtoMessage() {}
 
 func (x *ListArticlesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1112,7 +1468,7 @@ func (x *ListArticlesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListArticlesResponse.ProtoReflect.Descriptor instead.
 func (*ListArticlesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{22}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ListArticlesResponse) GetArticles() []*Article {
@@ -1140,13 +1496,15 @@ type StreamArticlesRequest struct {
 	Consumer string `protobuf:"bytes,4,opt,name=consumer,proto3" json:"consumer,omitempty"`
 	// How often an idle stream that follows sends a progress mark; at least 10 ms. Default: 10 s.
 	ProgressInterval *durationpb.Duration `protobuf:"bytes,5,opt,name=progress_interval,json=progressInterval,proto3" json:"progress_interval,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// Whether updates and retractions are sent too. Without them, retracted articles are left out.
+	IncludeChanges bool `protobuf:"varint,6,opt,name=include_changes,json=includeChanges,proto3" json:"include_changes,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *StreamArticlesRequest) Reset() {
 	*x = StreamArticlesRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1158,7 +1516,7 @@ func (x *StreamArticlesRequest) String() string {
 func (*StreamArticlesRequest) ProtoMessage() {}
 
 func (x *StreamArticlesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1171,7 +1529,7 @@ func (x *StreamArticlesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamArticlesRequest.ProtoReflect.Descriptor instead.
 func (*StreamArticlesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{23}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *StreamArticlesRequest) GetAfter() string {
@@ -1209,19 +1567,29 @@ func (x *StreamArticlesRequest) GetProgressInterval() *durationpb.Duration {
 	return nil
 }
 
+func (x *StreamArticlesRequest) GetIncludeChanges() bool {
+	if x != nil {
+		return x.IncludeChanges
+	}
+	return false
+}
+
 type StreamArticlesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// An opaque position. Pass it as "after" to go on from here.
 	Cursor string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
-	// Unset in a progress mark, which says that nothing else up to the cursor passes the filter.
-	Article       *Article `protobuf:"bytes,2,opt,name=article,proto3" json:"article,omitempty"`
+	// The article as it is now. Unset in a progress mark, which says that nothing else up to the cursor passes the filter.
+	Article *Article  `protobuf:"bytes,2,opt,name=article,proto3" json:"article,omitempty"`
+	Kind    EventKind `protobuf:"varint,3,opt,name=kind,proto3,enum=furrow.v1.EventKind" json:"kind,omitempty"`
+	// The article's revision after this event.
+	Revision      int32 `protobuf:"varint,4,opt,name=revision,proto3" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *StreamArticlesResponse) Reset() {
 	*x = StreamArticlesResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1233,7 +1601,7 @@ func (x *StreamArticlesResponse) String() string {
 func (*StreamArticlesResponse) ProtoMessage() {}
 
 func (x *StreamArticlesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1246,7 +1614,7 @@ func (x *StreamArticlesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamArticlesResponse.ProtoReflect.Descriptor instead.
 func (*StreamArticlesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{24}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *StreamArticlesResponse) GetCursor() string {
@@ -1263,6 +1631,20 @@ func (x *StreamArticlesResponse) GetArticle() *Article {
 	return nil
 }
 
+func (x *StreamArticlesResponse) GetKind() EventKind {
+	if x != nil {
+		return x.Kind
+	}
+	return EventKind_EVENT_KIND_UNSPECIFIED
+}
+
+func (x *StreamArticlesResponse) GetRevision() int32 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
 type AcknowledgeRequest struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Consumer string                 `protobuf:"bytes,1,opt,name=consumer,proto3" json:"consumer,omitempty"`
@@ -1274,7 +1656,7 @@ type AcknowledgeRequest struct {
 
 func (x *AcknowledgeRequest) Reset() {
 	*x = AcknowledgeRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1286,7 +1668,7 @@ func (x *AcknowledgeRequest) String() string {
 func (*AcknowledgeRequest) ProtoMessage() {}
 
 func (x *AcknowledgeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1299,7 +1681,7 @@ func (x *AcknowledgeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcknowledgeRequest.ProtoReflect.Descriptor instead.
 func (*AcknowledgeRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{25}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *AcknowledgeRequest) GetConsumer() string {
@@ -1324,7 +1706,7 @@ type AcknowledgeResponse struct {
 
 func (x *AcknowledgeResponse) Reset() {
 	*x = AcknowledgeResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1336,7 +1718,7 @@ func (x *AcknowledgeResponse) String() string {
 func (*AcknowledgeResponse) ProtoMessage() {}
 
 func (x *AcknowledgeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1349,7 +1731,7 @@ func (x *AcknowledgeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcknowledgeResponse.ProtoReflect.Descriptor instead.
 func (*AcknowledgeResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{26}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{32}
 }
 
 type ExtractRequest struct {
@@ -1373,7 +1755,7 @@ type ExtractRequest struct {
 
 func (x *ExtractRequest) Reset() {
 	*x = ExtractRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1385,7 +1767,7 @@ func (x *ExtractRequest) String() string {
 func (*ExtractRequest) ProtoMessage() {}
 
 func (x *ExtractRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1398,7 +1780,7 @@ func (x *ExtractRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtractRequest.ProtoReflect.Descriptor instead.
 func (*ExtractRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{27}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ExtractRequest) GetUrl() string {
@@ -1481,7 +1863,7 @@ type ExtractResponse struct {
 
 func (x *ExtractResponse) Reset() {
 	*x = ExtractResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1493,7 +1875,7 @@ func (x *ExtractResponse) String() string {
 func (*ExtractResponse) ProtoMessage() {}
 
 func (x *ExtractResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1506,7 +1888,7 @@ func (x *ExtractResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtractResponse.ProtoReflect.Descriptor instead.
 func (*ExtractResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{28}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ExtractResponse) GetPage() *Page {
@@ -1536,7 +1918,7 @@ type ClassifyRequest struct {
 
 func (x *ClassifyRequest) Reset() {
 	*x = ClassifyRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1548,7 +1930,7 @@ func (x *ClassifyRequest) String() string {
 func (*ClassifyRequest) ProtoMessage() {}
 
 func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1561,7 +1943,7 @@ func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassifyRequest.ProtoReflect.Descriptor instead.
 func (*ClassifyRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{29}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ClassifyRequest) GetHeadline() string {
@@ -1622,7 +2004,7 @@ type ClassifyResponse struct {
 
 func (x *ClassifyResponse) Reset() {
 	*x = ClassifyResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1634,7 +2016,7 @@ func (x *ClassifyResponse) String() string {
 func (*ClassifyResponse) ProtoMessage() {}
 
 func (x *ClassifyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1647,7 +2029,7 @@ func (x *ClassifyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassifyResponse.ProtoReflect.Descriptor instead.
 func (*ClassifyResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{30}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ClassifyResponse) GetVerdict() *Verdict {
@@ -1671,7 +2053,7 @@ type DraftTopicRequest struct {
 
 func (x *DraftTopicRequest) Reset() {
 	*x = DraftTopicRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1683,7 +2065,7 @@ func (x *DraftTopicRequest) String() string {
 func (*DraftTopicRequest) ProtoMessage() {}
 
 func (x *DraftTopicRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1696,7 +2078,7 @@ func (x *DraftTopicRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftTopicRequest.ProtoReflect.Descriptor instead.
 func (*DraftTopicRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{31}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *DraftTopicRequest) GetKeywords() []string {
@@ -1738,7 +2120,7 @@ type DraftTopicResponse struct {
 
 func (x *DraftTopicResponse) Reset() {
 	*x = DraftTopicResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1750,7 +2132,7 @@ func (x *DraftTopicResponse) String() string {
 func (*DraftTopicResponse) ProtoMessage() {}
 
 func (x *DraftTopicResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1763,7 +2145,7 @@ func (x *DraftTopicResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftTopicResponse.ProtoReflect.Descriptor instead.
 func (*DraftTopicResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{32}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *DraftTopicResponse) GetTopicFile() string {
@@ -1798,7 +2180,7 @@ type TrainTopicRequest struct {
 
 func (x *TrainTopicRequest) Reset() {
 	*x = TrainTopicRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1810,7 +2192,7 @@ func (x *TrainTopicRequest) String() string {
 func (*TrainTopicRequest) ProtoMessage() {}
 
 func (x *TrainTopicRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1823,7 +2205,7 @@ func (x *TrainTopicRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainTopicRequest.ProtoReflect.Descriptor instead.
 func (*TrainTopicRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{33}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *TrainTopicRequest) GetGood() []*Document {
@@ -1877,7 +2259,7 @@ type TrainTopicResponse struct {
 
 func (x *TrainTopicResponse) Reset() {
 	*x = TrainTopicResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1889,7 +2271,7 @@ func (x *TrainTopicResponse) String() string {
 func (*TrainTopicResponse) ProtoMessage() {}
 
 func (x *TrainTopicResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1902,7 +2284,7 @@ func (x *TrainTopicResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainTopicResponse.ProtoReflect.Descriptor instead.
 func (*TrainTopicResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *TrainTopicResponse) GetTraining() *Training {
@@ -1920,7 +2302,7 @@ type ListPluginsRequest struct {
 
 func (x *ListPluginsRequest) Reset() {
 	*x = ListPluginsRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1932,7 +2314,7 @@ func (x *ListPluginsRequest) String() string {
 func (*ListPluginsRequest) ProtoMessage() {}
 
 func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1945,7 +2327,7 @@ func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsRequest.ProtoReflect.Descriptor instead.
 func (*ListPluginsRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{35}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{41}
 }
 
 type ListPluginsResponse struct {
@@ -1957,7 +2339,7 @@ type ListPluginsResponse struct {
 
 func (x *ListPluginsResponse) Reset() {
 	*x = ListPluginsResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1969,7 +2351,7 @@ func (x *ListPluginsResponse) String() string {
 func (*ListPluginsResponse) ProtoMessage() {}
 
 func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1982,7 +2364,7 @@ func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsResponse.ProtoReflect.Descriptor instead.
 func (*ListPluginsResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{36}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *ListPluginsResponse) GetPlugins() []*InstalledPlugin {
@@ -2005,7 +2387,7 @@ type SwapPluginRequest struct {
 
 func (x *SwapPluginRequest) Reset() {
 	*x = SwapPluginRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2017,7 +2399,7 @@ func (x *SwapPluginRequest) String() string {
 func (*SwapPluginRequest) ProtoMessage() {}
 
 func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2030,7 +2412,7 @@ func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginRequest.ProtoReflect.Descriptor instead.
 func (*SwapPluginRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{37}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *SwapPluginRequest) GetCrawl() string {
@@ -2063,7 +2445,7 @@ type SwapPluginResponse struct {
 
 func (x *SwapPluginResponse) Reset() {
 	*x = SwapPluginResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2075,7 +2457,7 @@ func (x *SwapPluginResponse) String() string {
 func (*SwapPluginResponse) ProtoMessage() {}
 
 func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2088,7 +2470,7 @@ func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginResponse.ProtoReflect.Descriptor instead.
 func (*SwapPluginResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{38}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *SwapPluginResponse) GetCrawl() *Crawl {
@@ -2102,7 +2484,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -2149,7 +2531,30 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\"P\n" +
 	"\x12ExplainUrlResponse\x12:\n" +
-	"\fexplanations\x18\x01 \x03(\v2\x16.furrow.v1.ExplanationR\fexplanations\"#\n" +
+	"\fexplanations\x18\x01 \x03(\v2\x16.furrow.v1.ExplanationR\fexplanations\",\n" +
+	"\x16ReclassifyCrawlRequest\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\"\xb3\x01\n" +
+	"\x17ReclassifyCrawlResponse\x12\x14\n" +
+	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1c\n" +
+	"\textracted\x18\x02 \x01(\x03R\textracted\x12\x14\n" +
+	"\x05added\x18\x03 \x01(\x03R\x05added\x12\x18\n" +
+	"\aupdated\x18\x04 \x01(\x03R\aupdated\x12\x1c\n" +
+	"\tretracted\x18\x05 \x01(\x03R\tretracted\x12\x16\n" +
+	"\x06failed\x18\x06 \x01(\x03R\x06failed\"f\n" +
+	"\x12ListSourcesRequest\x12\x14\n" +
+	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"j\n" +
+	"\x13ListSourcesResponse\x12+\n" +
+	"\asources\x18\x01 \x03(\v2\x11.furrow.v1.SourceR\asources\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"p\n" +
+	"\x13UpdateSourceRequest\x12\x14\n" +
+	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x12\n" +
+	"\x04site\x18\x02 \x01(\tR\x04site\x12/\n" +
+	"\x06status\x18\x03 \x01(\x0e2\x17.furrow.v1.SourceStatusR\x06status\"A\n" +
+	"\x14UpdateSourceResponse\x12)\n" +
+	"\x06source\x18\x01 \x01(\v2\x11.furrow.v1.SourceR\x06source\"#\n" +
 	"\x11GetArticleRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"B\n" +
 	"\x12GetArticleResponse\x12,\n" +
@@ -2161,16 +2566,19 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"n\n" +
 	"\x14ListArticlesResponse\x12.\n" +
 	"\barticles\x18\x01 \x03(\v2\x12.furrow.v1.ArticleR\barticles\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xdb\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x84\x02\n" +
 	"\x15StreamArticlesRequest\x12\x14\n" +
 	"\x05after\x18\x01 \x01(\tR\x05after\x12\x16\n" +
 	"\x06follow\x18\x02 \x01(\bR\x06follow\x120\n" +
 	"\x06filter\x18\x03 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x1a\n" +
 	"\bconsumer\x18\x04 \x01(\tR\bconsumer\x12F\n" +
-	"\x11progress_interval\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x10progressInterval\"^\n" +
+	"\x11progress_interval\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x10progressInterval\x12'\n" +
+	"\x0finclude_changes\x18\x06 \x01(\bR\x0eincludeChanges\"\xa4\x01\n" +
 	"\x16StreamArticlesResponse\x12\x16\n" +
 	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12,\n" +
-	"\aarticle\x18\x02 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\"H\n" +
+	"\aarticle\x18\x02 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12(\n" +
+	"\x04kind\x18\x03 \x01(\x0e2\x14.furrow.v1.EventKindR\x04kind\x12\x1a\n" +
+	"\brevision\x18\x04 \x01(\x05R\brevision\"H\n" +
 	"\x12AcknowledgeRequest\x12\x1a\n" +
 	"\bconsumer\x18\x01 \x01(\tR\bconsumer\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\"\x15\n" +
@@ -2231,7 +2639,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x04kind\x18\x02 \x01(\x0e2\x15.furrow.v1.PluginKindR\x04kind\x12\x16\n" +
 	"\x06plugin\x18\x03 \x01(\tR\x06plugin\"<\n" +
 	"\x12SwapPluginResponse\x12&\n" +
-	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl2\xca\x0e\n" +
+	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl2\xc5\x10\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12C\n" +
@@ -2247,15 +2655,18 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
 	"WatchCrawl\x12\x1c.furrow.v1.WatchCrawlRequest\x1a\x1d.furrow.v1.WatchCrawlResponse0\x01\x12I\n" +
 	"\n" +
-	"ExplainUrl\x12\x1c.furrow.v1.ExplainUrlRequest\x1a\x1d.furrow.v1.ExplainUrlResponse\x12I\n" +
+	"ExplainUrl\x12\x1c.furrow.v1.ExplainUrlRequest\x1a\x1d.furrow.v1.ExplainUrlResponse\x12X\n" +
+	"\x0fReclassifyCrawl\x12!.furrow.v1.ReclassifyCrawlRequest\x1a\".furrow.v1.ReclassifyCrawlResponse\x12L\n" +
+	"\vListSources\x12\x1d.furrow.v1.ListSourcesRequest\x1a\x1e.furrow.v1.ListSourcesResponse\x12O\n" +
+	"\fUpdateSource\x12\x1e.furrow.v1.UpdateSourceRequest\x1a\x1f.furrow.v1.UpdateSourceResponse\x12I\n" +
 	"\n" +
 	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\x12O\n" +
 	"\fListArticles\x12\x1e.furrow.v1.ListArticlesRequest\x1a\x1f.furrow.v1.ListArticlesResponse\x12W\n" +
 	"\x0eStreamArticles\x12 .furrow.v1.StreamArticlesRequest\x1a!.furrow.v1.StreamArticlesResponse0\x01\x12L\n" +
 	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12U\n" +
 	"\x0eSearchArticles\x12 .furrow.v1.SearchArticlesRequest\x1a!.furrow.v1.SearchArticlesResponse\x12d\n" +
-	"\x13ListSimilarArticles\x12%.furrow.v1.ListSimilarArticlesRequest\x1a&.furrow.v1.ListSimilarArticlesResponse\x12O\n" +
-	"\fListClusters\x12\x1e.furrow.v1.ListClustersRequest\x1a\x1f.furrow.v1.ListClustersResponse\x12?\n" +
+	"\x13ListSimilarArticles\x12%.furrow.v1.ListSimilarArticlesRequest\x1a&.furrow.v1.ListSimilarArticlesResponse\x12Q\n" +
+	"\fListClusters\x12\x1e.furrow.v1.ListClustersRequest\x1a\x1f.furrow.v1.ListClustersResponse0\x01\x12?\n" +
 	"\x06BackUp\x12\x18.furrow.v1.BackUpRequest\x1a\x19.furrow.v1.BackUpResponse0\x01\x12@\n" +
 	"\aExtract\x12\x19.furrow.v1.ExtractRequest\x1a\x1a.furrow.v1.ExtractResponse\x12C\n" +
 	"\bClassify\x12\x1a.furrow.v1.ClassifyRequest\x1a\x1b.furrow.v1.ClassifyResponse\x12I\n" +
@@ -2279,7 +2690,7 @@ func file_furrow_v1_crawler_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawler_proto_rawDescData
 }
 
-var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
+var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
 var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*StartCrawlResponse)(nil),          // 0: furrow.v1.StartCrawlResponse
 	(*GetCrawlRequest)(nil),             // 1: furrow.v1.GetCrawlRequest
@@ -2300,127 +2711,146 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*WatchCrawlResponse)(nil),          // 16: furrow.v1.WatchCrawlResponse
 	(*ExplainUrlRequest)(nil),           // 17: furrow.v1.ExplainUrlRequest
 	(*ExplainUrlResponse)(nil),          // 18: furrow.v1.ExplainUrlResponse
-	(*GetArticleRequest)(nil),           // 19: furrow.v1.GetArticleRequest
-	(*GetArticleResponse)(nil),          // 20: furrow.v1.GetArticleResponse
-	(*ListArticlesRequest)(nil),         // 21: furrow.v1.ListArticlesRequest
-	(*ListArticlesResponse)(nil),        // 22: furrow.v1.ListArticlesResponse
-	(*StreamArticlesRequest)(nil),       // 23: furrow.v1.StreamArticlesRequest
-	(*StreamArticlesResponse)(nil),      // 24: furrow.v1.StreamArticlesResponse
-	(*AcknowledgeRequest)(nil),          // 25: furrow.v1.AcknowledgeRequest
-	(*AcknowledgeResponse)(nil),         // 26: furrow.v1.AcknowledgeResponse
-	(*ExtractRequest)(nil),              // 27: furrow.v1.ExtractRequest
-	(*ExtractResponse)(nil),             // 28: furrow.v1.ExtractResponse
-	(*ClassifyRequest)(nil),             // 29: furrow.v1.ClassifyRequest
-	(*ClassifyResponse)(nil),            // 30: furrow.v1.ClassifyResponse
-	(*DraftTopicRequest)(nil),           // 31: furrow.v1.DraftTopicRequest
-	(*DraftTopicResponse)(nil),          // 32: furrow.v1.DraftTopicResponse
-	(*TrainTopicRequest)(nil),           // 33: furrow.v1.TrainTopicRequest
-	(*TrainTopicResponse)(nil),          // 34: furrow.v1.TrainTopicResponse
-	(*ListPluginsRequest)(nil),          // 35: furrow.v1.ListPluginsRequest
-	(*ListPluginsResponse)(nil),         // 36: furrow.v1.ListPluginsResponse
-	(*SwapPluginRequest)(nil),           // 37: furrow.v1.SwapPluginRequest
-	(*SwapPluginResponse)(nil),          // 38: furrow.v1.SwapPluginResponse
-	(*Crawl)(nil),                       // 39: furrow.v1.Crawl
-	(*CrawlSettings)(nil),               // 40: furrow.v1.CrawlSettings
-	(*fieldmaskpb.FieldMask)(nil),       // 41: google.protobuf.FieldMask
-	(*Explanation)(nil),                 // 42: furrow.v1.Explanation
-	(*Article)(nil),                     // 43: furrow.v1.Article
-	(*ArticleFilter)(nil),               // 44: furrow.v1.ArticleFilter
-	(*durationpb.Duration)(nil),         // 45: google.protobuf.Duration
-	(*Page)(nil),                        // 46: furrow.v1.Page
-	(*Verdict)(nil),                     // 47: furrow.v1.Verdict
-	(*Document)(nil),                    // 48: furrow.v1.Document
-	(*Training)(nil),                    // 49: furrow.v1.Training
-	(*InstalledPlugin)(nil),             // 50: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                     // 51: furrow.v1.PluginKind
-	(*SearchArticlesRequest)(nil),       // 52: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 53: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 54: furrow.v1.ListClustersRequest
-	(*BackUpRequest)(nil),               // 55: furrow.v1.BackUpRequest
-	(*SearchArticlesResponse)(nil),      // 56: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 57: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 58: furrow.v1.ListClustersResponse
-	(*BackUpResponse)(nil),              // 59: furrow.v1.BackUpResponse
+	(*ReclassifyCrawlRequest)(nil),      // 19: furrow.v1.ReclassifyCrawlRequest
+	(*ReclassifyCrawlResponse)(nil),     // 20: furrow.v1.ReclassifyCrawlResponse
+	(*ListSourcesRequest)(nil),          // 21: furrow.v1.ListSourcesRequest
+	(*ListSourcesResponse)(nil),         // 22: furrow.v1.ListSourcesResponse
+	(*UpdateSourceRequest)(nil),         // 23: furrow.v1.UpdateSourceRequest
+	(*UpdateSourceResponse)(nil),        // 24: furrow.v1.UpdateSourceResponse
+	(*GetArticleRequest)(nil),           // 25: furrow.v1.GetArticleRequest
+	(*GetArticleResponse)(nil),          // 26: furrow.v1.GetArticleResponse
+	(*ListArticlesRequest)(nil),         // 27: furrow.v1.ListArticlesRequest
+	(*ListArticlesResponse)(nil),        // 28: furrow.v1.ListArticlesResponse
+	(*StreamArticlesRequest)(nil),       // 29: furrow.v1.StreamArticlesRequest
+	(*StreamArticlesResponse)(nil),      // 30: furrow.v1.StreamArticlesResponse
+	(*AcknowledgeRequest)(nil),          // 31: furrow.v1.AcknowledgeRequest
+	(*AcknowledgeResponse)(nil),         // 32: furrow.v1.AcknowledgeResponse
+	(*ExtractRequest)(nil),              // 33: furrow.v1.ExtractRequest
+	(*ExtractResponse)(nil),             // 34: furrow.v1.ExtractResponse
+	(*ClassifyRequest)(nil),             // 35: furrow.v1.ClassifyRequest
+	(*ClassifyResponse)(nil),            // 36: furrow.v1.ClassifyResponse
+	(*DraftTopicRequest)(nil),           // 37: furrow.v1.DraftTopicRequest
+	(*DraftTopicResponse)(nil),          // 38: furrow.v1.DraftTopicResponse
+	(*TrainTopicRequest)(nil),           // 39: furrow.v1.TrainTopicRequest
+	(*TrainTopicResponse)(nil),          // 40: furrow.v1.TrainTopicResponse
+	(*ListPluginsRequest)(nil),          // 41: furrow.v1.ListPluginsRequest
+	(*ListPluginsResponse)(nil),         // 42: furrow.v1.ListPluginsResponse
+	(*SwapPluginRequest)(nil),           // 43: furrow.v1.SwapPluginRequest
+	(*SwapPluginResponse)(nil),          // 44: furrow.v1.SwapPluginResponse
+	(*Crawl)(nil),                       // 45: furrow.v1.Crawl
+	(*CrawlSettings)(nil),               // 46: furrow.v1.CrawlSettings
+	(*fieldmaskpb.FieldMask)(nil),       // 47: google.protobuf.FieldMask
+	(*Explanation)(nil),                 // 48: furrow.v1.Explanation
+	(*Source)(nil),                      // 49: furrow.v1.Source
+	(SourceStatus)(0),                   // 50: furrow.v1.SourceStatus
+	(*Article)(nil),                     // 51: furrow.v1.Article
+	(*ArticleFilter)(nil),               // 52: furrow.v1.ArticleFilter
+	(*durationpb.Duration)(nil),         // 53: google.protobuf.Duration
+	(EventKind)(0),                      // 54: furrow.v1.EventKind
+	(*Page)(nil),                        // 55: furrow.v1.Page
+	(*Verdict)(nil),                     // 56: furrow.v1.Verdict
+	(*Document)(nil),                    // 57: furrow.v1.Document
+	(*Training)(nil),                    // 58: furrow.v1.Training
+	(*InstalledPlugin)(nil),             // 59: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                     // 60: furrow.v1.PluginKind
+	(*SearchArticlesRequest)(nil),       // 61: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 62: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 63: furrow.v1.ListClustersRequest
+	(*BackUpRequest)(nil),               // 64: furrow.v1.BackUpRequest
+	(*SearchArticlesResponse)(nil),      // 65: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 66: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 67: furrow.v1.ListClustersResponse
+	(*BackUpResponse)(nil),              // 68: furrow.v1.BackUpResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
-	39, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	39, // 1: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	39, // 2: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
-	40, // 3: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
-	41, // 4: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
-	39, // 5: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	39, // 6: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	39, // 7: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	39, // 8: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	39, // 9: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	42, // 10: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
-	43, // 11: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
-	44, // 12: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	43, // 13: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
-	44, // 14: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	45, // 15: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
-	43, // 16: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
-	46, // 17: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	47, // 18: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	48, // 19: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
-	48, // 20: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
-	49, // 21: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
-	50, // 22: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	51, // 23: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	39, // 24: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	40, // 25: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
-	1,  // 26: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	3,  // 27: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	5,  // 28: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	7,  // 29: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	9,  // 30: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	11, // 31: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	13, // 32: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	15, // 33: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	17, // 34: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	19, // 35: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	21, // 36: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	23, // 37: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	25, // 38: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	52, // 39: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	53, // 40: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	54, // 41: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	55, // 42: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	27, // 43: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	29, // 44: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	31, // 45: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	33, // 46: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	35, // 47: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	37, // 48: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,  // 49: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,  // 50: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	4,  // 51: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	6,  // 52: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	8,  // 53: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	10, // 54: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	12, // 55: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	14, // 56: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	16, // 57: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	18, // 58: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	20, // 59: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	22, // 60: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	24, // 61: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	26, // 62: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	56, // 63: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	57, // 64: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	58, // 65: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	59, // 66: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	28, // 67: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	30, // 68: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	32, // 69: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	34, // 70: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	36, // 71: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	38, // 72: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	49, // [49:73] is the sub-list for method output_type
-	25, // [25:49] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	45, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	45, // 1: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	45, // 2: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
+	46, // 3: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	47, // 4: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
+	45, // 5: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	45, // 6: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	45, // 7: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	45, // 8: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	45, // 9: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	48, // 10: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
+	49, // 11: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
+	50, // 12: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
+	49, // 13: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
+	51, // 14: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	52, // 15: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	51, // 16: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
+	52, // 17: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	53, // 18: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
+	51, // 19: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
+	54, // 20: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
+	55, // 21: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	56, // 22: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	57, // 23: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	57, // 24: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	58, // 25: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	59, // 26: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	60, // 27: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	45, // 28: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	46, // 29: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	1,  // 30: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	3,  // 31: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	5,  // 32: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	7,  // 33: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	9,  // 34: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	11, // 35: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	13, // 36: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	15, // 37: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	17, // 38: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	19, // 39: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	21, // 40: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	23, // 41: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	25, // 42: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	27, // 43: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	29, // 44: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	31, // 45: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	61, // 46: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	62, // 47: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	63, // 48: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	64, // 49: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	33, // 50: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	35, // 51: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	37, // 52: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	39, // 53: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	41, // 54: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	43, // 55: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,  // 56: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,  // 57: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	4,  // 58: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	6,  // 59: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	8,  // 60: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	10, // 61: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	12, // 62: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	14, // 63: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	16, // 64: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	18, // 65: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	20, // 66: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	22, // 67: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	24, // 68: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	26, // 69: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	28, // 70: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	30, // 71: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	32, // 72: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	65, // 73: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	66, // 74: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	67, // 75: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	68, // 76: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	34, // 77: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	36, // 78: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	38, // 79: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	40, // 80: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	42, // 81: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	44, // 82: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	56, // [56:83] is the sub-list for method output_type
+	29, // [29:56] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawler_proto_init() }
@@ -2433,7 +2863,8 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_crawl_proto_init()
 	file_furrow_v1_page_proto_init()
 	file_furrow_v1_plugin_proto_init()
-	file_furrow_v1_crawler_proto_msgTypes[27].OneofWrappers = []any{
+	file_furrow_v1_source_proto_init()
+	file_furrow_v1_crawler_proto_msgTypes[33].OneofWrappers = []any{
 		(*ExtractRequest_Html)(nil),
 		(*ExtractRequest_Content)(nil),
 	}
@@ -2443,7 +2874,7 @@ func file_furrow_v1_crawler_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawler_proto_rawDesc), len(file_furrow_v1_crawler_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   39,
+			NumMessages:   45,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -29,6 +29,9 @@ const (
 	CrawlerService_DeleteCrawl_FullMethodName         = "/furrow.v1.CrawlerService/DeleteCrawl"
 	CrawlerService_WatchCrawl_FullMethodName          = "/furrow.v1.CrawlerService/WatchCrawl"
 	CrawlerService_ExplainUrl_FullMethodName          = "/furrow.v1.CrawlerService/ExplainUrl"
+	CrawlerService_ReclassifyCrawl_FullMethodName     = "/furrow.v1.CrawlerService/ReclassifyCrawl"
+	CrawlerService_ListSources_FullMethodName         = "/furrow.v1.CrawlerService/ListSources"
+	CrawlerService_UpdateSource_FullMethodName        = "/furrow.v1.CrawlerService/UpdateSource"
 	CrawlerService_GetArticle_FullMethodName          = "/furrow.v1.CrawlerService/GetArticle"
 	CrawlerService_ListArticles_FullMethodName        = "/furrow.v1.CrawlerService/ListArticles"
 	CrawlerService_StreamArticles_FullMethodName      = "/furrow.v1.CrawlerService/StreamArticles"
@@ -72,11 +75,19 @@ type CrawlerServiceClient interface {
 	WatchCrawl(ctx context.Context, in *WatchCrawlRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchCrawlResponse], error)
 	// Says what became of an address, and by which links it was found.
 	ExplainUrl(ctx context.Context, in *ExplainUrlRequest, opts ...grpc.CallOption) (*ExplainUrlResponse, error)
+	// Judges a crawl's stored pages again with its present topic and plugins, without fetching,
+	// and sends the differences down the stream. If it is cut off, what it has done stands.
+	ReclassifyCrawl(ctx context.Context, in *ReclassifyCrawlRequest, opts ...grpc.CallOption) (*ReclassifyCrawlResponse, error)
+	// Lists the sites that a crawl has visited, by name.
+	ListSources(ctx context.Context, in *ListSourcesRequest, opts ...grpc.CallOption) (*ListSourcesResponse, error)
+	// Pins, drops or blocks a site, or leaves it to the crawl again.
+	UpdateSource(ctx context.Context, in *UpdateSourceRequest, opts ...grpc.CallOption) (*UpdateSourceResponse, error)
 	GetArticle(ctx context.Context, in *GetArticleRequest, opts ...grpc.CallOption) (*GetArticleResponse, error)
 	// Lists articles in the order in which they were stored.
 	ListArticles(ctx context.Context, in *ListArticlesRequest, opts ...grpc.CallOption) (*ListArticlesResponse, error)
 	// Replays articles from a cursor in the order in which they were stored, and can then follow live.
-	// A cursor from a history that this database does not have gets OUT_OF_RANGE.
+	// A cursor from a history that this database does not have gets OUT_OF_RANGE. If retention has removed
+	// it, a google.rpc.ErrorInfo detail has the oldest one left under "oldest_cursor".
 	StreamArticles(ctx context.Context, in *StreamArticlesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamArticlesResponse], error)
 	// Moves a named consumer's position forward.
 	Acknowledge(ctx context.Context, in *AcknowledgeRequest, opts ...grpc.CallOption) (*AcknowledgeResponse, error)
@@ -85,7 +96,7 @@ type CrawlerServiceClient interface {
 	// Lists an article's nearest neighbours.
 	ListSimilarArticles(ctx context.Context, in *ListSimilarArticlesRequest, opts ...grpc.CallOption) (*ListSimilarArticlesResponse, error)
 	// Groups articles into stories, or pages into templates.
-	ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (*ListClustersResponse, error)
+	ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListClustersResponse], error)
 	// Sends a consistent copy of the database, while crawls go on.
 	BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error)
 	// Runs an extractor over one document. Nothing is fetched or stored.
@@ -220,6 +231,36 @@ func (c *crawlerServiceClient) ExplainUrl(ctx context.Context, in *ExplainUrlReq
 	return out, nil
 }
 
+func (c *crawlerServiceClient) ReclassifyCrawl(ctx context.Context, in *ReclassifyCrawlRequest, opts ...grpc.CallOption) (*ReclassifyCrawlResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReclassifyCrawlResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ReclassifyCrawl_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ListSources(ctx context.Context, in *ListSourcesRequest, opts ...grpc.CallOption) (*ListSourcesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSourcesResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ListSources_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) UpdateSource(ctx context.Context, in *UpdateSourceRequest, opts ...grpc.CallOption) (*UpdateSourceResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UpdateSourceResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_UpdateSource_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *crawlerServiceClient) GetArticle(ctx context.Context, in *GetArticleRequest, opts ...grpc.CallOption) (*GetArticleResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetArticleResponse)
@@ -289,19 +330,28 @@ func (c *crawlerServiceClient) ListSimilarArticles(ctx context.Context, in *List
 	return out, nil
 }
 
-func (c *crawlerServiceClient) ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (*ListClustersResponse, error) {
+func (c *crawlerServiceClient) ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListClustersResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(ListClustersResponse)
-	err := c.cc.Invoke(ctx, CrawlerService_ListClusters_FullMethodName, in, out, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[2], CrawlerService_ListClusters_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
-	return out, nil
+	x := &grpc.GenericClientStream[ListClustersRequest, ListClustersResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
 }
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ListClustersClient = grpc.ServerStreamingClient[ListClustersResponse]
 
 func (c *crawlerServiceClient) BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[2], CrawlerService_BackUp_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[3], CrawlerService_BackUp_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -405,11 +455,19 @@ type CrawlerServiceServer interface {
 	WatchCrawl(*WatchCrawlRequest, grpc.ServerStreamingServer[WatchCrawlResponse]) error
 	// Says what became of an address, and by which links it was found.
 	ExplainUrl(context.Context, *ExplainUrlRequest) (*ExplainUrlResponse, error)
+	// Judges a crawl's stored pages again with its present topic and plugins, without fetching,
+	// and sends the differences down the stream. If it is cut off, what it has done stands.
+	ReclassifyCrawl(context.Context, *ReclassifyCrawlRequest) (*ReclassifyCrawlResponse, error)
+	// Lists the sites that a crawl has visited, by name.
+	ListSources(context.Context, *ListSourcesRequest) (*ListSourcesResponse, error)
+	// Pins, drops or blocks a site, or leaves it to the crawl again.
+	UpdateSource(context.Context, *UpdateSourceRequest) (*UpdateSourceResponse, error)
 	GetArticle(context.Context, *GetArticleRequest) (*GetArticleResponse, error)
 	// Lists articles in the order in which they were stored.
 	ListArticles(context.Context, *ListArticlesRequest) (*ListArticlesResponse, error)
 	// Replays articles from a cursor in the order in which they were stored, and can then follow live.
-	// A cursor from a history that this database does not have gets OUT_OF_RANGE.
+	// A cursor from a history that this database does not have gets OUT_OF_RANGE. If retention has removed
+	// it, a google.rpc.ErrorInfo detail has the oldest one left under "oldest_cursor".
 	StreamArticles(*StreamArticlesRequest, grpc.ServerStreamingServer[StreamArticlesResponse]) error
 	// Moves a named consumer's position forward.
 	Acknowledge(context.Context, *AcknowledgeRequest) (*AcknowledgeResponse, error)
@@ -418,7 +476,7 @@ type CrawlerServiceServer interface {
 	// Lists an article's nearest neighbours.
 	ListSimilarArticles(context.Context, *ListSimilarArticlesRequest) (*ListSimilarArticlesResponse, error)
 	// Groups articles into stories, or pages into templates.
-	ListClusters(context.Context, *ListClustersRequest) (*ListClustersResponse, error)
+	ListClusters(*ListClustersRequest, grpc.ServerStreamingServer[ListClustersResponse]) error
 	// Sends a consistent copy of the database, while crawls go on.
 	BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error
 	// Runs an extractor over one document. Nothing is fetched or stored.
@@ -474,6 +532,15 @@ func (UnimplementedCrawlerServiceServer) WatchCrawl(*WatchCrawlRequest, grpc.Ser
 func (UnimplementedCrawlerServiceServer) ExplainUrl(context.Context, *ExplainUrlRequest) (*ExplainUrlResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ExplainUrl not implemented")
 }
+func (UnimplementedCrawlerServiceServer) ReclassifyCrawl(context.Context, *ReclassifyCrawlRequest) (*ReclassifyCrawlResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReclassifyCrawl not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListSources(context.Context, *ListSourcesRequest) (*ListSourcesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListSources not implemented")
+}
+func (UnimplementedCrawlerServiceServer) UpdateSource(context.Context, *UpdateSourceRequest) (*UpdateSourceResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UpdateSource not implemented")
+}
 func (UnimplementedCrawlerServiceServer) GetArticle(context.Context, *GetArticleRequest) (*GetArticleResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetArticle not implemented")
 }
@@ -492,8 +559,8 @@ func (UnimplementedCrawlerServiceServer) SearchArticles(context.Context, *Search
 func (UnimplementedCrawlerServiceServer) ListSimilarArticles(context.Context, *ListSimilarArticlesRequest) (*ListSimilarArticlesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListSimilarArticles not implemented")
 }
-func (UnimplementedCrawlerServiceServer) ListClusters(context.Context, *ListClustersRequest) (*ListClustersResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method ListClusters not implemented")
+func (UnimplementedCrawlerServiceServer) ListClusters(*ListClustersRequest, grpc.ServerStreamingServer[ListClustersResponse]) error {
+	return status.Error(codes.Unimplemented, "method ListClusters not implemented")
 }
 func (UnimplementedCrawlerServiceServer) BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error {
 	return status.Error(codes.Unimplemented, "method BackUp not implemented")
@@ -710,6 +777,60 @@ func _CrawlerService_ExplainUrl_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CrawlerService_ReclassifyCrawl_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReclassifyCrawlRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ReclassifyCrawl(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ReclassifyCrawl_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ReclassifyCrawl(ctx, req.(*ReclassifyCrawlRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ListSources_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSourcesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ListSources(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ListSources_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ListSources(ctx, req.(*ListSourcesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_UpdateSource_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UpdateSourceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).UpdateSource(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_UpdateSource_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).UpdateSource(ctx, req.(*UpdateSourceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CrawlerService_GetArticle_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetArticleRequest)
 	if err := dec(in); err != nil {
@@ -811,23 +932,16 @@ func _CrawlerService_ListSimilarArticles_Handler(srv interface{}, ctx context.Co
 	return interceptor(ctx, in, info, handler)
 }
 
-func _CrawlerService_ListClusters_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(ListClustersRequest)
-	if err := dec(in); err != nil {
-		return nil, err
+func _CrawlerService_ListClusters_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(ListClustersRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
 	}
-	if interceptor == nil {
-		return srv.(CrawlerServiceServer).ListClusters(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: CrawlerService_ListClusters_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(CrawlerServiceServer).ListClusters(ctx, req.(*ListClustersRequest))
-	}
-	return interceptor(ctx, in, info, handler)
+	return srv.(CrawlerServiceServer).ListClusters(m, &grpc.GenericServerStream[ListClustersRequest, ListClustersResponse]{ServerStream: stream})
 }
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ListClustersServer = grpc.ServerStreamingServer[ListClustersResponse]
 
 func _CrawlerService_BackUp_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(BackUpRequest)
@@ -992,6 +1106,18 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _CrawlerService_ExplainUrl_Handler,
 		},
 		{
+			MethodName: "ReclassifyCrawl",
+			Handler:    _CrawlerService_ReclassifyCrawl_Handler,
+		},
+		{
+			MethodName: "ListSources",
+			Handler:    _CrawlerService_ListSources_Handler,
+		},
+		{
+			MethodName: "UpdateSource",
+			Handler:    _CrawlerService_UpdateSource_Handler,
+		},
+		{
 			MethodName: "GetArticle",
 			Handler:    _CrawlerService_GetArticle_Handler,
 		},
@@ -1010,10 +1136,6 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListSimilarArticles",
 			Handler:    _CrawlerService_ListSimilarArticles_Handler,
-		},
-		{
-			MethodName: "ListClusters",
-			Handler:    _CrawlerService_ListClusters_Handler,
 		},
 		{
 			MethodName: "Extract",
@@ -1049,6 +1171,11 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "StreamArticles",
 			Handler:       _CrawlerService_StreamArticles_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "ListClusters",
+			Handler:       _CrawlerService_ListClusters_Handler,
 			ServerStreams: true,
 		},
 		{

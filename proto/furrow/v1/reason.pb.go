@@ -46,6 +46,10 @@ const (
 	Reason_REASON_REDIRECTED Reason = 9
 	// An image, a video, a PDF or the like, dropped at its headers.
 	Reason_REASON_DOWNLOAD Reason = 10
+	// It was gone on two later visits in a row.
+	Reason_REASON_RETIRED Reason = 11
+	// It was fetched so long ago that retention has removed what came of it.
+	Reason_REASON_EXPIRED Reason = 12
 	// robots.txt forbids it.
 	Reason_REASON_ROBOTS_DISALLOWED Reason = 20
 	// Outside the seeds' sites.
@@ -102,6 +106,8 @@ var (
 		8:  "REASON_NOINDEX",
 		9:  "REASON_REDIRECTED",
 		10: "REASON_DOWNLOAD",
+		11: "REASON_RETIRED",
+		12: "REASON_EXPIRED",
 		20: "REASON_ROBOTS_DISALLOWED",
 		21: "REASON_OUT_OF_SCOPE",
 		22: "REASON_TOO_DEEP",
@@ -135,6 +141,8 @@ var (
 		"REASON_NOINDEX":           8,
 		"REASON_REDIRECTED":        9,
 		"REASON_DOWNLOAD":          10,
+		"REASON_RETIRED":           11,
+		"REASON_EXPIRED":           12,
 		"REASON_ROBOTS_DISALLOWED": 20,
 		"REASON_OUT_OF_SCOPE":      21,
 		"REASON_TOO_DEEP":          22,
@@ -189,7 +197,7 @@ var File_furrow_v1_reason_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xc8\x05\n" +
+	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xf0\x05\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eREASON_WAITING\x10\x01\x12\x14\n" +
@@ -202,7 +210,9 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\x0eREASON_NOINDEX\x10\b\x12\x15\n" +
 	"\x11REASON_REDIRECTED\x10\t\x12\x13\n" +
 	"\x0fREASON_DOWNLOAD\x10\n" +
-	"\x12\x1c\n" +
+	"\x12\x12\n" +
+	"\x0eREASON_RETIRED\x10\v\x12\x12\n" +
+	"\x0eREASON_EXPIRED\x10\f\x12\x1c\n" +
 	"\x18REASON_ROBOTS_DISALLOWED\x10\x14\x12\x17\n" +
 	"\x13REASON_OUT_OF_SCOPE\x10\x15\x12\x13\n" +
 	"\x0fREASON_TOO_DEEP\x10\x16\x12\x13\n" +

@@ -59,7 +59,7 @@ func command() *cobra.Command {
 	}
 	set := cmd.Flags()
 	set.StringVar(&f.Listen, "listen", "127.0.0.1:7433", "`address` to serve on: HOST:PORT or unix:PATH")
-	set.StringVar(&f.DB, "db", "furrow.db", "SQLite `file`, created if it is missing")
+	cmd.PersistentFlags().StringVar(&f.DB, "db", "furrow.db", "SQLite `file`, created if it is missing")
 	set.StringArrayVar(&f.proxies, "proxy", nil, "HTTP or SOCKS5 proxy `URL`; repeat it to use several in rotation (or set "+proxiesEnv+")")
 	set.BoolVar(&f.AllowPrivate, "allow-private", false, "let crawls reach loopback and private addresses")
 	set.StringVar(&f.Plugins.Dir, "plugin-dir", "", "`folder` of the plugins that clients may name (default: those beside furrowd)")
@@ -68,10 +68,12 @@ func command() *cobra.Command {
 		name := pluginhost.KindName(kind)
 		f.plugins[kind] = set.String(name, "", "`path` of the "+name+" for crawls that name none")
 	}
+	addRetentionFlags(set, &f.Retention)
 	set.IntVar(&f.maxRequestMiB, "max-request-mib", 32, "largest request that the API takes, in MiB")
 	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl or read")
 	_ = set.MarkHidden("private")
-	cmd.AddCommand(restoreCommand())
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return f.report(err) })
+	cmd.AddCommand(restoreCommand(&f.DB))
 	return cmd
 }
 
@@ -87,9 +89,15 @@ func (f *flags) run(ctx context.Context) error {
 		quiet := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
 		err = daemon.RunPrivate(ctx, f.Config, daemon.Private{Crawling: f.private == "crawl", Lifeline: os.Stdin, Reply: os.Stdout}, quiet)
 	}
-	if err != nil {
-		fmt.Println("error:", err) // the command shows it as its own
+	return f.report(err)
+}
+
+// report hands a private coordinator's error to its command, which shows it as its own.
+func (f *flags) report(err error) error {
+	if err == nil || f.private == "" {
+		return err
 	}
+	fmt.Println("error:", err)
 	return nil
 }
 

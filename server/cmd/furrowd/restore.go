@@ -1,5 +1,26 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func restoreCommand() *cobra.Command { return &cobra.Command{Use: "restore"} }
+	"github.com/furrow/furrow/server/internal/daemon"
+)
+
+func restoreCommand(db *string) *cobra.Command {
+	return &cobra.Command{
+		Use:     "restore BACKUP",
+		Short:   "Put a backup in the place of the database, which is kept under another name",
+		Example: "  furrowd restore monday.db --db farm.db",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			kept, err := daemon.Restore(args[0], *db)
+			if err == nil {
+				cmd.Printf("Restored %s from %s.\n", *db, args[0])
+			}
+			if kept != "" {
+				cmd.Printf("The database that was there is now %s.\n", kept)
+			}
+			return err
+		},
+	}
+}

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"strconv"
 
 	"google.golang.org/protobuf/proto"
 
@@ -12,9 +11,9 @@ import (
 )
 
 func (s *service) GetArticle(_ context.Context, req *furrowv1.GetArticleRequest) (*furrowv1.GetArticleResponse, error) {
-	id, err := strconv.ParseInt(req.GetId(), 10, 64)
+	id, err := articleID(req.GetId())
 	if err != nil {
-		return nil, crawl.Invalid("id", "%.100q is not the id of an article", req.GetId())
+		return nil, err
 	}
 	article, err := s.db.Article(id)
 	return &furrowv1.GetArticleResponse{Article: article}, err
@@ -43,11 +42,10 @@ func (s *service) ListArticles(_ context.Context, req *furrowv1.ListArticlesRequ
 // readFilter checks a filter and puts its site in the stored form.
 func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool) (*furrowv1.ArticleFilter, error) {
 	filter := proto.CloneOf(given)
-	if err := cmp.Or(crawl.CheckTime("filter.since", filter.GetSince()), crawl.CheckTime("filter.until", filter.GetUntil())); err != nil {
+	err := cmp.Or(crawl.CheckTime("filter.since", filter.GetSince()), crawl.CheckTime("filter.until", filter.GetUntil()),
+		within("filter.min_relevance", filter.GetMinRelevance(), 0, 1))
+	if err != nil {
 		return nil, err
-	}
-	if inRange := filter.GetMinRelevance() >= 0 && filter.GetMinRelevance() <= 1; !inRange {
-		return nil, crawl.Invalid("filter.min_relevance", "must be from 0 to 1")
 	}
 	if filter.GetSite() != "" {
 		address, err := crawl.ParseDomain("filter.site", filter.GetSite())

@@ -151,3 +151,10 @@ func (s *service) ExplainUrl(_ context.Context, req *furrowv1.ExplainUrlRequest)
 	}
 	return reply, nil
 }
+
+func (s *service) ReclassifyCrawl(ctx context.Context, req *furrowv1.ReclassifyCrawlRequest) (*furrowv1.ReclassifyCrawlResponse, error) {
+	if err := required("name", req.GetName()); err != nil {
+		return nil, err
+	}
+	return s.crawls.Reclassify(ctx, req.GetName())
+}

@@ -3,9 +3,7 @@ package api
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
-	"strconv"
 	"strings"
 	"time"
 
@@ -17,6 +15,7 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/protoadapt"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
@@ -61,10 +60,10 @@ func withCode(err error) error {
 	message := strings.ToValidUTF8(err.Error(), "\uFFFD")
 	if mistake, ok := errors.AsType[*crawl.FieldError](err); ok {
 		violation := &errdetails.BadRequest_FieldViolation{Field: mistake.Field, Description: mistake.Problem}
-		if detailed, err := status.New(codes.InvalidArgument, message).WithDetails(&errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}}); err == nil {
-			return detailed.Err()
-		}
-		return status.Error(codes.InvalidArgument, message)
+		return detailed(codes.InvalidArgument, message, &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}})
+	}
+	if removed, ok := errors.AsType[*store.RemovedError](err); ok {
+		return detailed(codes.OutOfRange, message, &errdetails.ErrorInfo{Reason: "HISTORY_REMOVED", Domain: "furrow.v1", Metadata: map[string]string{"oldest_cursor": removed.Oldest}})
 	}
 	for _, mapping := range []struct {
 		err  error
@@ -87,37 +86,10 @@ func withCode(err error) error {
 	return status.Error(codes.Internal, message)
 }
 
-func required(field, value string) error {
-	if value == "" {
-		return crawl.Invalid(field, "is required")
+func detailed(code codes.Code, message string, detail protoadapt.MessageV1) error {
+	s, err := status.New(code, message).WithDetails(detail)
+	if err != nil {
+		return status.Error(code, message)
 	}
-	return nil
-}
-
-const (
-	defaultPageSize = 100
-	maxPageSize     = 1000
-	pageTokenPrefix = "after "
-)
-
-// paging reads the paging fields of a list request.
-func paging(size int32, token string) (limit int, after int64, err error) {
-	if size < 0 {
-		return 0, 0, crawl.Invalid("page_size", "must not be negative")
-	}
-	if limit = min(int(size), maxPageSize); size == 0 {
-		limit = defaultPageSize
-	}
-	if token == "" {
-		return limit, 0, nil
-	}
-	text, _ := base64.RawURLEncoding.DecodeString(token)
-	if after, _ = strconv.ParseInt(strings.TrimPrefix(string(text), pageTokenPrefix), 10, 64); pageToken(after) != token {
-		return 0, 0, crawl.Invalid("page_token", "is not the next_page_token of an earlier reply")
-	}
-	return limit, after, nil
-}
-
-func pageToken(after int64) string {
-	return base64.RawURLEncoding.EncodeToString(strconv.AppendInt([]byte(pageTokenPrefix), after, 10))
+	return s.Err()
 }

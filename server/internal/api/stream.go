@@ -36,14 +36,21 @@ func (s *service) StreamArticles(req *furrowv1.StreamArticlesRequest, stream grp
 	interval := cmp.Or(req.GetProgressInterval().AsDuration(), defaultMarkInterval)
 	idle := time.NewTimer(interval)
 	defer idle.Stop()
-	for {
+	read := s.db.Entries
+	if req.GetIncludeChanges() {
+		read = s.db.Changes
+	}
+	for hasPlace := req.GetAfter() != "" || req.GetConsumer() != ""; ; hasPlace = true {
 		grown := s.db.NextEvent()
-		batch, err := s.db.Entries(position, filter, streamBatch)
+		batch, err := read(position, filter, streamBatch)
+		if err == nil && hasPlace { // after the read, so that nothing can be removed unnoticed in between
+			err = s.db.CheckKept(position)
+		}
 		if err != nil {
 			return err
 		}
 		for _, entry := range batch.Entries {
-			if err := stream.Send(&furrowv1.StreamArticlesResponse{Cursor: s.db.Cursor(entry.Seq), Article: entry.Article}); err != nil {
+			if err := stream.Send(&furrowv1.StreamArticlesResponse{Cursor: s.db.Cursor(entry.Seq), Article: entry.Article, Kind: entry.Kind, Revision: entry.Revision}); err != nil {
 				return err
 			}
 			idle.Reset(interval)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -29,6 +28,8 @@ type change struct {
 	reload func(slot int) bool
 	// plugins holds those that the change brings in.
 	plugins pluginSet
+	// source is set if a site is given another status.
+	source *sourceChoice
 	// notices are the plugins' words for the user of a new crawl.
 	notices []string
 }
@@ -147,11 +148,14 @@ func (m *Manager) apply(ctx context.Context, h *handle, c *change) (err error) {
 	if c.record.State == cancelled {
 		return fmt.Errorf("%w; delete it, or use another name", stateError(c.record, "run or changed"))
 	}
+	if schedule := scheduleOf(c.to); schedule.Min > schedule.Max {
+		return Invalid("min_revisit", "%v is more than max_revisit, %v", schedule.Min, schedule.Max)
+	}
 	if r := h.active(); r != nil {
 		if c.plugins, err = openPlugins(ctx, m.host, c.to, c.replaces); err != nil {
 			return err
 		}
-		if taken, err := r.submit(ctx, c); taken {
+		if taken, err := r.submit(ctx, func(r *run) error { return r.take(c) }); taken {
 			return err
 		}
 		c.plugins.close() // it ended meanwhile
@@ -190,13 +194,17 @@ func (c *change) save(db *store.Store) error {
 	if err != nil {
 		return err
 	}
-	record, isNew := c.record, c.record.ID == 0
+	sites, err := c.changedSites(db, seeds)
+	if err != nil {
+		return err
+	}
+	record, isNew, schedule := c.record, c.record.ID == 0, scheduleOf(c.to)
 	record.Plugins = c.plugins.infos(record.Plugins)
 	return db.Update(func(t *store.Tx) {
 		if isNew {
-			record.ID, record.ReviewAfter = t.AddCrawl(record.Name, time.Now()), store.NoReview
+			record.ID, record.ReviewAfter = t.AddCrawl(record.Name, db.Now()), store.NoReview
 			t.SetSpent(record.ID, record.Requests, 0)
-		} else if !proto.Equal(c.from, c.to) || c.reload != nil {
+		} else if !proto.Equal(c.from, c.to) || c.reload != nil || c.source != nil {
 			record.ReviewAfter = 0
 			t.SetReview(record.ID, 0)
 		}
@@ -204,6 +212,16 @@ func (c *change) save(db *store.Store) error {
 		t.SetPlugins(record.ID, record.Plugins)
 		for _, seed := range seeds {
 			t.SaveURL(record.ID, seed)
+			if wasRequested(seed.Reason) {
+				t.Anchor(seed.ID)
+			}
+		}
+		for _, site := range sites {
+			t.SaveSite(record.ID, site)
+			t.ReplanSite(record.ID, site.Name, planFor(site, schedule))
+		}
+		if schedule != scheduleOf(c.from) {
+			t.ReplanAll(record.ID, schedule.Due)
 		}
 		if c.newTopic() {
 			t.ForgetLessons(record.ID)

@@ -3,6 +3,7 @@ package crawl
 import (
 	"slices"
 	"strings"
+	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -20,6 +21,9 @@ const (
 	maxContextBytes = 300
 )
 
+// maxFreshAge keeps the old entries that turn up in a feed or sitemap from counting as news.
+const maxFreshAge = 7 * 24 * time.Hour
+
 // discovery is what a page's links change in the frontier.
 type discovery struct {
 	// changed holds the addresses that are new or have new evidence.
@@ -32,6 +36,11 @@ type discovery struct {
 	// leadsOut is true if a new address was admitted that is not of the page's own family.
 	leadsOut    bool
 	widensScope bool
+}
+
+// hasFresh reports whether a link has appeared that is worth a request.
+func (d *discovery) hasFresh() bool {
+	return slices.ContainsFunc(d.changed, func(u *store.URL) bool { return u.Fresh && u.Waiting() })
 }
 
 func (d *discovery) write(t *store.Tx, crawlID int64, page *store.URL) {
@@ -54,6 +63,11 @@ type source struct {
 	sighting *pluginv1.Sighting
 	// depth and hops are those of the addresses that it links to.
 	depth, hops int32
+	// isListing is true if it gets credit for the articles that it is the first to show.
+	isListing bool
+	// fresh is true if its new links have only just appeared. had holds the ids of the others, in order.
+	fresh bool
+	had   []int64
 }
 
 func sourceOf(page *store.URL, result *harvest.Result) source {
@@ -63,18 +77,20 @@ func sourceOf(page *store.URL, result *harvest.Result) source {
 		ParentKind:      result.Page.GetKind(),
 		ParentRelevance: result.Verdict.GetRelevance(),
 	}}
+	from.isListing = result.Story == nil || isFrontPage(page.Address)
 	if result.Verdict.GetRelevant() || page.Depth() == 0 {
 		from.hops = 0
 	}
 	if result.Reason == furrowv1.Reason_REASON_FEED { // a feed stands for the links of the page that announced it
 		from.depth, from.hops = max(page.Depth(), 1), page.Candidate.GetHopsSinceHit()
+		from.fresh = page.Fresh
 	}
 	return from
 }
 
 // discover works out what a page's links, and the sitemaps of its robots.txt, add to the frontier.
-func (r *run) discover(s *settlement, result *harvest.Result, sitemaps []string) error {
-	from, links, redirect := sourceOf(s.entry, result), result.Links, result.Redirect.Normalize()
+func (r *run) discover(s *settlement, from source, result *harvest.Result, sitemaps []string) error {
+	links, redirect := result.Links, result.Redirect.Normalize()
 	for _, raw := range sitemaps {
 		links = append(links, harvest.ResolveLinks(s.entry.Address, "/", []*furrowv1.Link{{Url: raw, Place: furrowv1.LinkPlace_LINK_PLACE_SITEMAP}})...)
 	}
@@ -123,6 +139,12 @@ func (r *run) sight(found *discovery, from source, link harvest.Link) error {
 	if isNew {
 		u = store.NewURL(link.Address, from.depth, from.ID)
 		u.Reason, u.Candidate.HopsSinceHit = furrowv1.Reason_REASON_NOFOLLOW, from.hops
+		if expired, err := r.isExpired(link.Address); err != nil {
+			return err
+		} else if expired {
+			u.Reason, found.changed = furrowv1.Reason_REASON_EXPIRED, append(found.changed, u)
+			return nil
+		}
 	}
 	if link.GetNofollow() {
 		if isNew {
@@ -132,12 +154,16 @@ func (r *run) sight(found *discovery, from source, link harvest.Link) error {
 	}
 	found.linked = append(found.linked, u)
 	shorter := from.depth < u.Depth()
+	if _, hadIt := slices.BinarySearch(from.had, u.ID); hadIt && !shorter {
+		return nil
+	}
 	if shorter || u.Reason == furrowv1.Reason_REASON_NOFOLLOW {
 		u.Candidate.Depth, u.ParentID = from.depth, from.ID
 	}
 	switch {
 	case r.takesEvidence(u):
 		addEvidence(u, from, link)
+		r.noteLead(u, from, link)
 		r.admit(u)
 	case shorter && u.Reason == furrowv1.Reason_REASON_TOO_DEEP:
 		r.admit(u)
@@ -157,18 +183,33 @@ func (r *run) sight(found *discovery, from source, link harvest.Link) error {
 	return nil
 }
 
+func (r *run) isExpired(address weburl.URL) (bool, error) {
+	if !r.hasExpired {
+		return false, nil
+	}
+	return r.db.Expired(r.record.ID, address)
+}
+
+// noteLead remembers which listing was the first to show an address, and whether it is news.
+func (r *run) noteLead(u *store.URL, from source, link harvest.Link) {
+	if u.LeadID == 0 && from.isListing {
+		isOld := link.GetPublishedAt() != nil && r.db.Now().Sub(link.GetPublishedAt().AsTime()) > maxFreshAge
+		u.LeadID, u.Fresh = from.ID, from.fresh && !isOld
+	}
+}
+
 func extends(address, page weburl.URL) bool {
 	return address.Host == page.Host && page.Path != "/" && strings.HasPrefix(address.Path, strings.TrimSuffix(page.Path, "/")+"/")
 }
 
-// lookUp returns the crawl's record of an address, or nil. For one that is leased, it is the lease's own copy.
+// lookUp returns the crawl's record of an address, or nil. For one on its first visit, it is the lease's own copy.
 func (r *run) lookUp(address weburl.URL) (*store.URL, error) {
 	u, err := r.db.FindURL(r.record.ID, address)
 	return r.current(u), err
 }
 
 func (r *run) current(u *store.URL) *store.URL {
-	if u != nil && r.inFlight[u.ID] != nil {
+	if u != nil && r.inFlight[u.ID] != nil && u.Waiting() {
 		return r.inFlight[u.ID]
 	}
 	return u

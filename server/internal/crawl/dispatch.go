@@ -54,6 +54,9 @@ func (r *run) jobFor(lease *frontier.Lease) harvest.Job {
 	} else if slices.ContainsFunc(lease.Entry.Candidate.GetSightings(), isSitemap) {
 		job.Purpose = harvest.Sitemap
 	}
+	if !lease.Robots && lease.Revisit != nil {
+		job.Header = validators(lease.Revisit)
+	}
 	return job
 }
 
@@ -63,7 +66,7 @@ func (r *run) work(lease *frontier.Lease, job harvest.Job) {
 	if r.ctx.Err() != nil {
 		answer = &harvest.Answer{Reason: furrowv1.Reason_REASON_WAITING} // the host is not to blame
 	}
-	r.gates.Release(lease, answer, time.Now())
+	r.gates.Release(lease, answer, r.db.Now())
 	v := visit{lease: lease, result: &harvest.Result{Answer: answer}}
 	if !lease.Robots {
 		v.result, v.err = r.harvester.Read(r.ctx, job, answer)
@@ -80,15 +83,18 @@ func (r *run) receive(v visit) error {
 		r.record.Requests++
 	}
 	if v.err != nil || r.ctx.Err() != nil {
-		r.frontier.Done(lease, nil, time.Now())
+		r.frontier.Done(lease, nil, r.db.Now())
 		return v.err
 	}
-	defer func() { r.frontier.Done(lease, v.result.Answer, time.Now()) }()
 	r.cookies.set(lease.Target, v.result.Cookies())
-	if lease.Robots {
-		return nil
+	var err error
+	if !lease.Robots {
+		err = r.settle(lease, v.result)
 	}
-	if err := r.settle(lease, v.result); err != nil {
+	if down := r.frontier.Done(lease, v.result.Answer, r.db.Now()); err == nil && down.Refused() {
+		err = r.noteHostDown(lease.Entry, down.Detail)
+	}
+	if err != nil || lease.Robots {
 		return err
 	}
 	if err := r.rescore(); err != nil {

@@ -36,6 +36,8 @@ type Manager struct {
 	fetcher *fetch.Fetcher
 	gates   *frontier.Gates
 	log     *slog.Logger
+	// until says how long a run sleeps. A simulated clock jumps ahead instead, if the run has no request under way.
+	until func(wake time.Time, idle bool) time.Duration
 
 	mu      sync.Mutex
 	handles map[string]*handle
@@ -59,8 +61,11 @@ func (h *handle) active() *run {
 
 // NewManager returns a Manager with no crawl running.
 func NewManager(db *store.Store, host *pluginhost.Host, fetcher *fetch.Fetcher, log *slog.Logger) (*Manager, error) {
-	holds, err := db.Holds(time.Now())
-	return &Manager{db: db, host: host, fetcher: fetcher, gates: frontier.NewGates(holds), log: log, handles: map[string]*handle{}}, err
+	holds, err := db.Holds(db.Now())
+	return &Manager{
+		db: db, host: host, fetcher: fetcher, gates: frontier.NewGates(holds), log: log, handles: map[string]*handle{},
+		until: func(wake time.Time, _ bool) time.Duration { return time.Until(wake) },
+	}, err
 }
 
 // lock returns a name's handle, locked.

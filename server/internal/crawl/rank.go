@@ -32,9 +32,26 @@ type rescoring struct {
 	nextAt, after int64
 }
 
-// isOpen is true of a waiting address that is neither a seed nor the rest of a redirect.
+// Scorers give priorities up to 1. Links that have just appeared go before all of those,
+// then come the seeds, and the rest of a redirect goes first of all.
+const (
+	freshPriority    = 1.5
+	seedPriority     = 2
+	redirectPriority = 3
+)
+
+// isOpen is true of a waiting address whose priority is the strategy's to give.
 func isOpen(u *store.URL) bool {
-	return u.Waiting() && u.Priority < seedPriority
+	return u.Waiting() && u.Priority <= 1
+}
+
+// putFreshFirst lifts the links that have just appeared above the back catalogue, in the order that they have among themselves.
+func putFreshFirst(urls []*store.URL) {
+	for _, u := range urls {
+		if u.Fresh && isOpen(u) {
+			u.Priority = freshPriority + u.Priority/4
+		}
+	}
 }
 
 func onlyOpen(urls []*store.URL) []*store.URL {

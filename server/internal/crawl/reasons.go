@@ -48,8 +48,20 @@ func inWords(reason furrowv1.Reason, detail string) string {
 		furrowv1.Reason_REASON_NOT_ARTICLE:  "it is a listing or another page without a story",
 		furrowv1.Reason_REASON_FEED:         "it was read as a feed or sitemap",
 		furrowv1.Reason_REASON_NOINDEX:      "the page asks not to be indexed",
+		furrowv1.Reason_REASON_EXPIRED:      "it was fetched long ago, and retention has removed it",
 		furrowv1.Reason_REASON_OUT_OF_SCOPE: "it is on none of the seeds' sites",
 		furrowv1.Reason_REASON_BLOCKED:      "its domain is blocked",
 		furrowv1.Reason_REASON_NOFOLLOW:     "every link to it is marked nofollow",
 	}[reason])
+}
+
+// wasRead is true of an address whose page the crawl has made something of. A later visit never takes that back by failing.
+func wasRead(reason furrowv1.Reason) bool {
+	switch reason {
+	case furrowv1.Reason_REASON_DELIVERED, furrowv1.Reason_REASON_DUPLICATE, furrowv1.Reason_REASON_OFF_TOPIC, furrowv1.Reason_REASON_NOT_ARTICLE,
+		furrowv1.Reason_REASON_FEED, furrowv1.Reason_REASON_NOINDEX, furrowv1.Reason_REASON_RETIRED:
+		return true
+	default:
+		return false
+	}
 }

@@ -13,18 +13,12 @@ import (
 
 const maxRedirects = 10
 
-// Scorers give priorities up to 1. Seeds go before all of those, and the rest of a redirect goes first of all.
-const (
-	seedPriority     = 2
-	redirectPriority = 3
-)
-
 // followRedirect puts a redirect's target in the frontier with the evidence of
 // the link that led here. There it meets the same rules as any other address.
 func (r *run) followRedirect(s *settlement, from, to weburl.URL) error {
 	entry, address := s.entry, to.Normalize()
 	chain := slices.Clone(entry.Candidate.GetRedirects())
-	if len(chain) == 0 {
+	if len(chain) == 0 || wasRead(entry.Reason) {
 		chain = []string{from.String()}
 	}
 	visits := 0
@@ -47,7 +41,9 @@ func (r *run) followRedirect(s *settlement, from, to weburl.URL) error {
 	}
 
 	target := entry
-	if address != entry.Address {
+	if address == entry.Address && wasRead(entry.Reason) {
+		return r.hasten(s, entry)
+	} else if address != entry.Address {
 		known, err := r.lookUp(address)
 		if err != nil {
 			return err
@@ -60,8 +56,16 @@ func (r *run) followRedirect(s *settlement, from, to weburl.URL) error {
 			target.Candidate.Depth, target.ParentID = entry.Depth(), entry.ID
 		}
 		s.found.changed = append(s.found.changed, target)
-		if visits == 0 && wasRequested(target.Reason) {
+		if known == nil {
+			target.LeadID, target.Fresh = entry.LeadID, entry.Fresh
+		}
+		// A later visit may have to pass through pages that set a cookie, as the first one did.
+		again := (s.revisit != nil || entry.Fresh) && target.Reason == furrowv1.Reason_REASON_REDIRECTED
+		if target.Fresh = target.Fresh || again; visits == 0 && wasRequested(target.Reason) && !again {
 			return nil
+		}
+		if visits > 0 && wasRead(target.Reason) {
+			return r.hasten(s, target)
 		}
 	}
 	if len(target.Candidate.GetSightings()) == 0 && target != entry {

@@ -25,6 +25,7 @@ type run struct {
 	db        *store.Store
 	gates     *frontier.Gates
 	log       *slog.Logger
+	until     func(wake time.Time, idle bool) time.Duration
 	record    *store.Crawl
 	settings  *furrowv1.CrawlSettings
 	plugins   pluginSet
@@ -36,6 +37,8 @@ type run struct {
 	closed    closedURLs
 	revision  *pluginv1.TopicRevision
 	rescoring rescoring
+	// hasExpired is true once retention has removed an address that the crawl fetched.
+	hasExpired bool
 
 	// inFlight holds the addresses that are leased, and pagesInFlight counts those that spend the budget.
 	inFlight      map[int64]*store.URL
@@ -65,19 +68,18 @@ type ending struct {
 
 func (m *Manager) newRun(record *store.Crawl, settings *furrowv1.CrawlSettings, plugins pluginSet) (*run, error) {
 	r := &run{
-		db: m.db, gates: m.gates, log: m.log.With("crawl", record.Name), record: record, settings: withDefaults(settings), plugins: plugins,
+		db: m.db, gates: m.gates, until: m.until, log: m.log.With("crawl", record.Name), record: record, settings: withDefaults(settings), plugins: plugins,
 		harvester:  &harvest.Harvester{Fetcher: m.fetcher, Extractor: plugins[extractorSlot], Classifier: plugins[classifierSlot]},
-		scorer:     &scorer{db: m.db, crawlID: record.ID, slot: plugins[scorerSlot], strategy: scorerStrategy(settings), savedAt: time.Now()},
+		scorer:     &scorer{db: m.db, crawlID: record.ID, slot: plugins[scorerSlot], strategy: scorerStrategy(settings), savedAt: m.db.Now()},
 		inFlight:   map[int64]*store.URL{},
-		clockStart: time.Now().Add(-record.Elapsed),
+		clockStart: m.db.Now().Add(-record.Elapsed),
 		results:    make(chan visit), changes: make(chan func()), stopping: make(chan struct{}), done: make(chan struct{}),
 	}
 	record.State = running
-	tallies, err := m.db.Tallies(record.ID)
+	err := r.recount()
 	if err != nil {
 		return nil, err
 	}
-	r.articles = count(tallies, furrowv1.Reason_REASON_DELIVERED)
 	if r.revision, err = m.db.Revision(record.ID); err != nil {
 		return nil, err
 	}
@@ -89,6 +91,21 @@ func (m *Manager) newRun(record *store.Crawl, settings *furrowv1.CrawlSettings, 
 	}
 	r.ctx, r.abort = context.WithCancel(context.Background())
 	return r, nil
+}
+
+// recount reads the figures that can change outside the loop.
+func (r *run) recount() error {
+	tallies, err := r.db.Tallies(r.record.ID)
+	if err != nil {
+		return err
+	}
+	r.articles = count(tallies, furrowv1.Reason_REASON_DELIVERED)
+	r.hasExpired, err = r.db.HasExpired(r.record.ID)
+	return err
+}
+
+func (r *run) elapsed() time.Duration {
+	return r.db.Now().Sub(r.clockStart)
 }
 
 // beginStop asks the loop to end. The first ending to be asked for stands.
@@ -126,7 +143,7 @@ func (r *run) loop() {
 		wake, err := r.advance()
 		r.halt(err)
 		if timer.Stop(); !wake.IsZero() {
-			timer.Reset(time.Until(wake))
+			timer.Reset(r.until(wake, len(r.inFlight) == 0))
 		}
 		select {
 		case v := <-r.results:
@@ -158,7 +175,7 @@ func (r *run) halt(err error) {
 
 // advance does what can be done without waiting, and says when there will be more.
 func (r *run) advance() (wake time.Time, err error) {
-	now := time.Now()
+	now := r.db.Now()
 	deadline := time.Time{}
 	if limit := r.settings.GetMaxTime().AsDuration(); limit > 0 {
 		if deadline = r.clockStart.Add(limit); !now.Before(deadline) {
@@ -179,7 +196,7 @@ func (r *run) advance() (wake time.Time, err error) {
 	switch {
 	case r.record.ReviewAfter != store.NoReview:
 		return now, err
-	case r.frontier.Empty() && err == nil:
+	case r.frontier.Empty() && !r.settings.GetWatch() && err == nil:
 		r.beginStop(ending{finished, "the frontier is spent"})
 	case wake.IsZero() || !deadline.IsZero() && deadline.Before(wake):
 		wake = deadline
@@ -202,47 +219,6 @@ func (r *run) hasAllArticles() bool {
 	return r.settings.GetMaxArticles() > 0 && r.articles >= r.settings.GetMaxArticles()
 }
 
-// submit has the loop carry out a change. It reports false if the run ended first.
-func (r *run) submit(ctx context.Context, c *change) (taken bool, err error) {
-	outcome := make(chan error, 1)
-	select {
-	case r.changes <- func() { outcome <- r.take(c) }:
-		return true, <-outcome
-	case <-r.done:
-		return false, nil
-	case <-ctx.Done():
-		return true, ctx.Err()
-	}
-}
-
-func (r *run) take(c *change) error {
-	successor := *r.scorer
-	if next := c.plugins[scorerSlot]; next != nil {
-		if err := successor.handOver(r.ctx, next, scorerStrategy(c.to), c.newTopic()); err != nil {
-			return err
-		}
-	}
-	c.record = r.record
-	if err := c.save(r.db); err != nil {
-		return err
-	}
-	if r.scorer = &successor; c.newTopic() {
-		r.revision = nil
-	}
-	for i, next := range c.plugins {
-		if next != nil {
-			r.plugins[i].Replace(next)
-		}
-	}
-	r.settings, r.closed = withDefaults(c.to), closedURLs{}
-	rules, err := frontier.LoadRules(r.db, r.record.ID, r.settings, r.rules.Traps)
-	if err == nil {
-		r.rules, err = rules, r.frontier.Reload(rules)
-	}
-	r.halt(err)
-	return err
-}
-
 // finish stores how the run ended.
 func (r *run) finish() {
 	r.frontier.Close()
@@ -260,7 +236,7 @@ func (r *run) finish() {
 		}
 	}
 	err := r.db.Update(func(t *store.Tx) {
-		t.SetSpent(r.record.ID, r.record.Requests, time.Since(r.clockStart))
+		t.SetSpent(r.record.ID, r.record.Requests, r.elapsed())
 		t.SetState(r.record.ID, end.state, end.detail)
 	})
 	if err != nil {

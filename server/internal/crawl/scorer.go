@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	// saveEvery bounds how many outcomes have to be taught again after a crash.
+	// The state is saved once both have passed, which bounds the outcomes that have to be taught again after a crash.
 	saveEvery   = time.Minute
+	saveAfter   = 200
 	lessonBatch = 200
 	scoreBatch  = 2000
 )
@@ -35,11 +36,15 @@ type scorer struct {
 	// taught is the process that knows every stored outcome.
 	taught  *pluginhost.Process
 	savedAt time.Time
+	unsaved int
 }
 
 // assess tells the scorer a settlement's outcome, and fills in its article's score and the priorities of the open addresses.
 func (s *scorer) assess(ctx context.Context, of *settlement, open []*store.URL) error {
-	if of.outcome == nil && len(open) == 0 {
+	scores := of.judged != nil && of.judged.Verdict.GetRelevant()
+	if of.outcome != nil {
+		s.unsaved++
+	} else if len(open) == 0 && !scores {
 		return nil
 	}
 	return s.slot.CallPrepared(ctx, s.prepare, func(ctx context.Context, p *pluginhost.Process) error {
@@ -54,7 +59,7 @@ func (s *scorer) assess(ctx context.Context, of *settlement, open []*store.URL) 
 				return err
 			}
 		}
-		if of.judged != nil && of.judged.Verdict.GetRelevant() {
+		if scores {
 			return scoreArticle(ctx, p, of.judged)
 		}
 		return nil
@@ -152,7 +157,7 @@ func (s *scorer) handOver(ctx context.Context, next *pluginhost.Slot, strategy s
 }
 
 func (s *scorer) saveIfDue(ctx context.Context) error {
-	if time.Since(s.savedAt) < saveEvery {
+	if s.unsaved < saveAfter || s.db.Now().Sub(s.savedAt) < saveEvery {
 		return nil
 	}
 	return s.save(ctx)
@@ -160,7 +165,7 @@ func (s *scorer) saveIfDue(ctx context.Context) error {
 
 // save stores the scorer's state. A scorer that fails to give it is taught from the outcomes instead.
 func (s *scorer) save(ctx context.Context) error {
-	s.savedAt = time.Now()
+	s.savedAt, s.unsaved = s.db.Now(), 0
 	p := s.taught
 	var reply *pluginv1.SaveStateResponse
 	if p != nil {

@@ -10,14 +10,29 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/version"
 )
 
-const defaultTopic = "agrarian"
+const (
+	defaultTopic      = "agrarian"
+	defaultMinRevisit = 2 * time.Minute
+	defaultMaxRevisit = 24 * time.Hour
+)
 
 // withDefaults fills in what is unset. Defaults are not stored, so a crawl follows them as they improve.
 func withDefaults(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
+	least, most := defaultMinRevisit, defaultMaxRevisit // each gives way to the other if that is set
+	if given := settings.GetMaxRevisit(); given != nil {
+		least = min(least, given.AsDuration())
+	}
+	if given := settings.GetMinRevisit(); given != nil {
+		most = max(most, given.AsDuration())
+	}
 	return merge(&furrowv1.CrawlSettings{
+		MinRevisit:      durationpb.New(least),
+		MaxRevisit:      durationpb.New(most),
+		Revisit:         furrowv1.Revisit_REVISIT_ADAPTIVE,
 		Topic:           defaultTopic,
 		Scope:           furrowv1.Scope_SCOPE_SEEDS,
 		Focus:           furrowv1.Focus_FOCUS_SOFT,
@@ -108,4 +123,10 @@ func topicField(settings *furrowv1.CrawlSettings) string {
 	default:
 		return "topic"
 	}
+}
+
+func scheduleOf(settings *furrowv1.CrawlSettings) frontier.Schedule {
+	return frontier.ScheduleOf(withDefaults(&furrowv1.CrawlSettings{
+		MinRevisit: settings.GetMinRevisit(), MaxRevisit: settings.GetMaxRevisit(), Revisit: settings.GetRevisit(),
+	}))
 }

@@ -1,15 +1,10 @@
 package crawl
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
-
-	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -22,26 +17,56 @@ import (
 // settlement is all that one lease changes. It is worked out first, and then written in one transaction.
 type settlement struct {
 	entry *store.URL
-	// judged is set if there is an article to store.
-	judged *store.Judged
-	// outcome is what the scorer is told, and nil while the address is still waiting.
+	// revisit is the page's record of earlier visits, if the lease was a planned one.
+	revisit *store.Revisit
+	// judged is set if there is a new article to store, and amendments if stored ones change.
+	judged     *store.Judged
+	amendments []amendment
+	// outcome is what the scorer is told. It is nil while the address is still waiting, and on a later visit.
 	outcome *pluginv1.Outcome
 	// addedTerms are set if the scorer wants the topic widened.
 	addedTerms map[string]float64
 	found      discovery
 	hold       *store.Hold
+	// read is the result whose document and layout are to be kept.
+	read *harvest.Result
+	// sites holds the entry's own site first. promoted holds those of them that are watched from now on.
+	sites, promoted []*store.Site
+	// plans are the records of visits that change.
+	plans []*store.Revisit
 }
 
 // settle decides what became of a leased address, and commits that with its article and its links.
 func (r *run) settle(lease *frontier.Lease, result *harvest.Result) error {
-	entry := lease.Entry
-	s := &settlement{entry: entry}
-	entry.Reason, entry.Detail = result.Reason, result.Detail
+	s := &settlement{entry: lease.Entry}
 	if result.RetryAfter > 0 {
-		s.hold = &store.Hold{Host: lease.Target.Host, Until: time.Now().Add(result.RetryAfter)}
+		s.hold = &store.Hold{Host: lease.Target.Host, Until: r.db.Now().Add(result.RetryAfter)}
 	}
+	site, err := r.siteOf(s, s.entry.Address.Site())
+	if err == nil && lease.Revisit != nil {
+		err = r.catchUp(s)
+	}
+	if err != nil {
+		return err
+	}
+	if noteSeed(site, s.entry); !lease.Refusal.Refused() {
+		noteRequest(site, s.entry, result, r.db.Now())
+	}
+	if s.revisit != nil && wasRead(s.entry.Reason) {
+		err = r.settleAgain(s, lease, result)
+	} else if lease.Revisit == nil || s.revisit != nil {
+		err = r.settleFirst(s, lease, result)
+	}
+	if err != nil {
+		return err
+	}
+	return r.commit(s)
+}
 
-	var err error
+// settleFirst is for an address that has given no page yet.
+func (r *run) settleFirst(s *settlement, lease *frontier.Lease, result *harvest.Result) (err error) {
+	entry := s.entry
+	entry.Reason, entry.Detail = result.Reason, result.Detail
 	switch {
 	case result.Passing():
 		if entry.Attempts++; entry.Attempts < frontier.MaxAttempts {
@@ -53,7 +78,7 @@ func (r *run) settle(lease *frontier.Lease, result *harvest.Result) error {
 		err = r.judge(s, result)
 	}
 	if err == nil {
-		err = r.discover(s, result, lease.Sitemaps)
+		err = r.discover(s, sourceOf(entry, result), result, lease.Sitemaps)
 	}
 	if err != nil {
 		return err
@@ -63,7 +88,7 @@ func (r *run) settle(lease *frontier.Lease, result *harvest.Result) error {
 	}
 	if err := r.scorer.assess(r.ctx, s, r.rank(entry, &s.found)); errors.Is(err, pluginhost.ErrPage) {
 		entry.Reason, entry.Detail = furrowv1.Reason_REASON_PLUGIN_FAILED, err.Error()
-		s = &settlement{entry: entry, hold: s.hold}
+		*s = settlement{entry: entry, revisit: s.revisit, hold: s.hold, sites: s.sites}
 	} else if err != nil {
 		return err
 	}
@@ -71,35 +96,31 @@ func (r *run) settle(lease *frontier.Lease, result *harvest.Result) error {
 		isNewText := result.Story != nil && entry.Reason != furrowv1.Reason_REASON_DUPLICATE
 		r.rules.Traps.Record(entry.Address, isNewText || s.found.leadsOut)
 	}
-	return r.commit(s)
+	if wasRead(entry.Reason) {
+		s.read = result
+	}
+	r.planFirst(s, result)
+	return r.noteOutcome(s, result)
 }
 
 // judge decides the fate of an article.
 func (r *run) judge(s *settlement, result *harvest.Result) error {
 	entry, story, verdict := s.entry, result.Story, result.Verdict
-	if date := feedDate(entry); date != nil && (story.Published.IsZero() || result.DatedByURL) {
-		story.Published = date.AsTime()
-		result.Page.PublishedTimeKnown = !story.Published.Equal(story.Published.Truncate(24 * time.Hour))
-	}
+	dateByFeed(entry, result)
 	entry.Published = story.Published
 	if refusal := r.rules.Age(story.Published); refusal.Refused() {
 		entry.Reason, entry.Detail = refusal.Reason, refusal.Detail
 		return nil
 	}
-	lookalikes, err := r.db.Lookalikes(r.record.ID, story, verdict.GetRelevant())
+	original, err := originalOf(r.db, r.record.ID, &store.Judged{Story: story, Verdict: verdict})
 	if err != nil {
 		return err
 	}
-	// A relevant article is never hidden behind a copy that was rejected.
-	copied := slices.IndexFunc(lookalikes, func(o *store.Original) bool {
-		return (o.Relevant || !verdict.GetRelevant()) && story.Copies(&o.Story)
-	})
-	judged := &store.Judged{URLID: entry.ID, Page: result.Page, Story: story, Verdict: verdict, SeenAt: time.Now(), Plugins: result.Plugins, TopicRevision: result.TopicRevision}
-	note := fmt.Sprintf("relevance %.2f", verdict.GetRelevance())
+	judged, note := judgedOf(entry, result, r.db.Now()), relevanceNote(verdict)
 	switch budget := r.rules.SiteBudget(entry.Address); {
-	case copied >= 0:
-		entry.Reason, note = furrowv1.Reason_REASON_DUPLICATE, "a copy of "+lookalikes[copied].URL
-		judged.DuplicateOf = lookalikes[copied].ID
+	case original != nil:
+		entry.Reason, note = furrowv1.Reason_REASON_DUPLICATE, "a copy of "+original.URL
+		judged.DuplicateOf = original.ID
 	case !verdict.GetRelevant():
 		entry.Reason = furrowv1.Reason_REASON_OFF_TOPIC
 	case r.hasAllArticles(): // another page got there first; a larger budget will fetch this one again
@@ -113,14 +134,39 @@ func (r *run) judge(s *settlement, result *harvest.Result) error {
 	return nil
 }
 
-// feedDate is the date that a feed gave for the address. A sitemap's is only that of its last change.
-func feedDate(entry *store.URL) (date *timestamppb.Timestamp) {
-	for _, sighting := range entry.Candidate.GetSightings() {
-		if sighting.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY {
-			date = cmp.Or(date, sighting.GetPublishedAt())
+func judgedOf(entry *store.URL, result *harvest.Result, seenAt time.Time) *store.Judged {
+	return &store.Judged{
+		URLID: entry.ID, Page: result.Page, Story: result.Story, Verdict: result.Verdict,
+		SeenAt: seenAt, Plugins: result.Plugins, TopicRevision: result.TopicRevision,
+	}
+}
+
+func relevanceNote(verdict *furrowv1.Verdict) string {
+	return fmt.Sprintf("relevance %.2f", verdict.GetRelevance())
+}
+
+// originalOf returns the stored article that another copies, or nil. A relevant one is never hidden behind a copy that was rejected.
+func originalOf(db *store.Store, crawlID int64, article *store.Judged) (*store.Original, error) {
+	relevant := article.Verdict.GetRelevant()
+	lookalikes, err := db.Lookalikes(crawlID, article.Story, relevant)
+	for _, o := range lookalikes {
+		if o.ID != article.ID && (o.Relevant || !relevant) && article.Story.Copies(&o.Story) {
+			return o, nil
 		}
 	}
-	return date
+	return nil, err
+}
+
+// dateByFeed gives an article without a date of its own the one from its feed. A sitemap's is only that of its last change.
+func dateByFeed(entry *store.URL, result *harvest.Result) {
+	for _, sighting := range entry.Candidate.GetSightings() {
+		isDated := sighting.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && sighting.GetPublishedAt() != nil
+		if story := result.Story; isDated && (story.Published.IsZero() || result.DatedByURL) {
+			story.Published = sighting.GetPublishedAt().AsTime()
+			result.Page.PublishedTimeKnown = !story.Published.Equal(story.Published.Truncate(24 * time.Hour))
+			return
+		}
+	}
 }
 
 func outcomeOf(entry *store.URL, result *harvest.Result) *pluginv1.Outcome {
@@ -139,56 +185,4 @@ func outcomeOf(entry *store.URL, result *harvest.Result) *pluginv1.Outcome {
 		outcome.Text = result.Page.GetText()
 	}
 	return outcome
-}
-
-func (r *run) commit(s *settlement) error {
-	crawlID, entry := r.record.ID, s.entry
-	site := store.Site{Name: entry.Address.Site()}
-	switch entry.Reason {
-	case furrowv1.Reason_REASON_DELIVERED:
-		site.Articles = 1
-	case furrowv1.Reason_REASON_DOWNLOAD:
-		site.Downloads = 1
-	}
-	revision := r.revision
-	if len(s.addedTerms) > 0 && !maps.Equal(s.addedTerms, revision.GetTerms()) {
-		revision = &pluginv1.TopicRevision{Number: revision.GetNumber() + 1, Terms: s.addedTerms}
-	}
-	err := r.db.Update(func(t *store.Tx) {
-		if revision != r.revision {
-			t.AddRevision(crawlID, revision)
-		}
-		t.SaveURL(crawlID, entry)
-		s.found.write(t, crawlID, entry)
-		var pageID int64
-		if s.judged != nil {
-			pageID = t.AddJudged(crawlID, s.judged)
-		}
-		if s.outcome != nil {
-			t.AddOutcome(crawlID, pageID, s.outcome)
-		}
-		if site.Articles+site.Downloads > 0 {
-			t.AddToSite(crawlID, site)
-		}
-		if s.hold != nil {
-			t.SetHold(*s.hold)
-		}
-		if s.found.widensScope {
-			r.record.ReviewAfter = 0
-			t.SetReview(crawlID, 0)
-		}
-		t.SetSpent(crawlID, r.record.Requests, time.Since(r.clockStart))
-	})
-	if err != nil {
-		r.scorer.taught = nil // it knows of a page that the store does not
-		return err
-	}
-	if r.revision = revision; site.Articles > 0 {
-		r.articles++
-		r.rules.CountArticle(site.Name)
-	}
-	for _, u := range s.found.changed {
-		r.frontier.Offer(u)
-	}
-	return nil
 }

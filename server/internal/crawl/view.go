@@ -36,12 +36,10 @@ func (m *Manager) Get(name string) (*furrowv1.Crawl, error) {
 		return nil, err
 	}
 	view.Settings = withDefaults(settings)
-	sites, err := m.db.Sites(record.ID)
+	sites, err := m.db.SitesWithDownloads(record.ID, maxDownloadSites)
 	view.Progress.DownloadsBySite = map[string]int64{}
-	for _, site := range sites[:min(len(sites), maxDownloadSites)] {
-		if site.Downloads > 0 {
-			view.Progress.DownloadsBySite[site.Name] = site.Downloads
-		}
+	for _, site := range sites {
+		view.Progress.DownloadsBySite[site.Name] = site.Downloads
 	}
 	return view, err
 }
@@ -64,6 +62,13 @@ func (m *Manager) Summary(record *store.Crawl) (*furrowv1.Crawl, error) {
 	progress.Waiting = count(progress.GetReasons(), furrowv1.Reason_REASON_WAITING)
 	progress.HarvestRate = min(1, float64(progress.GetArticles())/float64(max(progress.GetPages(), 1)))
 
+	flagged, err := m.db.FlaggedSites(record.ID, maxFlagged)
+	if err != nil {
+		return nil, err
+	}
+	for _, site := range flagged {
+		view.FlaggedSources = append(view.FlaggedSources, summarize(record, site))
+	}
 	seeds, err := m.db.SeedsWith(record.ID, worthWarning(), maxWarnings)
 	for _, seed := range seeds {
 		view.Warnings = append(view.Warnings, fmt.Sprintf("seed %s: %s", seed.Address, inWords(seed.Reason, seed.Detail)))
@@ -102,7 +107,7 @@ func (m *Manager) Explain(record *store.Crawl, address weburl.URL) (*furrowv1.Ex
 		return nil, err
 	}
 	if known == nil {
-		refusal, err := m.wouldRefuse(record, address)
+		refusal, err := m.whyUnknown(record, address)
 		explanation.Reason, explanation.Detail = refusal.Reason, inWords(refusal.Reason, refusal.Detail)
 		return explanation, err
 	}
@@ -121,7 +126,10 @@ func (m *Manager) Explain(record *store.Crawl, address weburl.URL) (*furrowv1.Ex
 	return explanation, err
 }
 
-func (m *Manager) wouldRefuse(record *store.Crawl, address weburl.URL) (frontier.Refusal, error) {
+func (m *Manager) whyUnknown(record *store.Crawl, address weburl.URL) (frontier.Refusal, error) {
+	if expired, err := m.db.Expired(record.ID, address); expired || err != nil {
+		return frontier.Refusal{Reason: furrowv1.Reason_REASON_EXPIRED}, err
+	}
 	settings, err := m.db.Settings(record.ID)
 	if err != nil {
 		return frontier.Refusal{}, err

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"google.golang.org/grpc"
@@ -35,6 +36,7 @@ type Config struct {
 	AllowPrivate    bool
 	Plugins         pluginhost.Config
 	MaxRequestBytes int
+	Retention       crawl.Retention
 }
 
 // Run serves until ctx ends, and resumes the crawls that were running when the last coordinator stopped.
@@ -96,6 +98,11 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 	server := api.NewServer(db, crawls, plugins, config.MaxRequestBytes)
 	defer stop(server)
 	defer crawls.Close()
+	var retaining sync.WaitGroup
+	defer retaining.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	retaining.Go(func() { crawls.Retain(ctx, config.Retention) })
 	if !private {
 		if err := crawls.ResumeInterrupted(ctx); err != nil {
 			return err

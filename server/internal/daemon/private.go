@@ -104,6 +104,8 @@ func (c Config) digests() map[string]string {
 	}
 	add("proxy", len(c.Proxies) > 0, c.Proxies)
 	add("allow-private", c.AllowPrivate, true)
+	add("retain-age", c.Retention.Age > 0, c.Retention.Age)
+	add("retain-size", c.Retention.Bytes > 0, c.Retention.Bytes)
 	addPath("plugin-dir", c.Plugins.Dir)
 	for kind, path := range c.Plugins.Defaults {
 		addPath(pluginhost.KindName(kind), path)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -53,6 +54,8 @@ type Request struct {
 	URL       weburl.URL
 	UserAgent string
 	Cookies   []*http.Cookie
+	// Header is sent beside the usual fields, or in their place.
+	Header http.Header
 	// Timeout covers the whole request, body included.
 	Timeout time.Duration
 	// MaxBytes limits the body once unpacked.
@@ -90,6 +93,7 @@ func (f *Fetcher) get(ctx context.Context, req Request) (Response, error) {
 		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
 		"Accept-Encoding": {"gzip, deflate, br, zstd"},
 	}}).WithContext(ctx)
+	maps.Copy(request.Header, req.Header)
 	for _, cookie := range req.Cookies {
 		request.AddCookie(cookie)
 	}

@@ -20,10 +20,13 @@ type Frontier struct {
 	rules   *Rules
 
 	queues map[string]*queue
-	// Each queue is either ready, resting, parked or leased.
-	ready, resting *queueHeap
+	// Each queue is either idle, resting, parked or leased. An idle one is
+	// in ready if it may have waiting addresses, and in planned if it has a visit to come.
+	ready, planned, resting *queueHeap
+	// tookPlanned is true if the last lease came from planned. The two heaps take turns.
+	tookPlanned bool
 	// parked holds the queues whose host is down. They are tried again now and
-	// then while the crawl has other work, and are given up when it has none.
+	// then while the crawl has other work or is watching, and are otherwise given up.
 	parked *queueHeap
 	leased int
 	// due holds, by priority, those of the resting and leased queues that are worth waiting for.
@@ -53,6 +56,10 @@ type queue struct {
 	// head is at least as good as the best address. It is checked against the store before use.
 	head   rank
 	wakeAt time.Time
+	// revisitAt is no later than its first planned visit, and zero if it has none.
+	revisitAt time.Time
+	// revisited is true if its last request was a planned visit. Those and the waiting addresses take turns.
+	revisited bool
 	// dueBy is when the wait for a queue in due ends.
 	dueBy time.Time
 
@@ -73,7 +80,8 @@ type queue struct {
 func Open(db *store.Store, gates *Gates, crawlID int64, rules *Rules) (*Frontier, error) {
 	f := &Frontier{
 		db: db, gates: gates, crawlID: crawlID, queues: map[string]*queue{}, announced: map[string]bool{},
-		ready: newQueueHeap(byPriority), resting: newQueueHeap(byWakeTime), parked: newQueueHeap(byWakeTime), due: newQueueHeap(byPriority),
+		ready: newQueueHeap(byPriority), planned: newQueueHeap(byRevisitTime),
+		resting: newQueueHeap(byWakeTime), parked: newQueueHeap(byWakeTime), due: newQueueHeap(byPriority),
 	}
 	return f, f.Reload(rules)
 }
@@ -88,11 +96,23 @@ func (f *Frontier) Reload(rules *Rules) error {
 	for q := f.resting.top(); q != nil; q = f.resting.top() { // and so may the delay
 		f.move(q, f.ready)
 	}
+	for _, q := range f.queues { // or the schedule
+		if q.revisitAt = (time.Time{}); f.planned.has(q) {
+			f.move(q, f.ready)
+		}
+	}
 	return f.Refresh()
 }
 
-// Refresh finds the addresses that were added or raised in the store without being offered.
+// Refresh finds the addresses and visits that were added or raised in the store without being offered.
 func (f *Frontier) Refresh() error {
+	visits, err := f.db.FirstRevisits(f.crawlID)
+	if err != nil {
+		return err
+	}
+	for _, visit := range visits {
+		f.Plan(visit)
+	}
 	for origin := ""; ; {
 		best, err := f.db.NextQueue(f.crawlID, origin)
 		if best == nil {
@@ -119,7 +139,9 @@ func (f *Frontier) Offer(u *store.URL) {
 		f.queues[q.origin] = q
 		f.ready.add(q)
 	case rankOf(u).before(q.head):
-		f.setHead(q, rankOf(u))
+		if f.setHead(q, rankOf(u)); f.planned.has(q) {
+			f.ready.add(q)
+		}
 	}
 }
 
@@ -131,72 +153,20 @@ func (f *Frontier) setHead(q *queue, head rank) {
 
 // move puts a queue into one heap, or into none.
 func (f *Frontier) move(q *queue, to *queueHeap) {
-	for _, from := range [...]*queueHeap{f.ready, f.resting, f.parked, f.due} {
+	for _, from := range [...]*queueHeap{f.ready, f.planned, f.resting, f.parked, f.due} {
 		from.remove(q)
 	}
 	if to != nil {
 		to.add(q)
 	}
+	if to == f.ready && !q.revisitAt.IsZero() {
+		f.planned.add(q)
+	}
 }
 
-// Empty reports whether nothing is waiting or leased.
+// Empty reports whether nothing is waiting, leased or planned.
 func (f *Frontier) Empty() bool {
 	return len(f.queues) == 0
-}
-
-// Next leases the best address whose host may be asked now. If there is none,
-// it says when to call again; the zero time means after the next Done or Offer.
-func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
-	for _, waiting := range [...]*queueHeap{f.resting, f.parked} {
-		for q := waiting.top(); q != nil && !q.wakeAt.After(now); q = waiting.top() {
-			q.down = Refusal{}
-			f.move(q, f.ready)
-		}
-	}
-	for q := f.pick(); q != nil; q = f.pick() {
-		best, err := f.db.BestWaiting(f.crawlID, q.origin, 2)
-		switch {
-		case err != nil:
-			return nil, time.Time{}, err
-		case len(best) == 0:
-			f.move(q, nil)
-			delete(f.queues, q.origin)
-		case rankOf(best[0]) != q.head:
-			f.setHead(q, rankOf(best[0]))
-		case f.awaited(q, now) != nil:
-			return nil, f.wakeTime(f.due.top().dueBy), nil
-		default:
-			if lease := f.lease(q, best[0], now); lease != nil {
-				f.move(q, nil)
-				if f.leased++; !lease.Robots && len(best) > 1 {
-					q.head = rankOf(best[1])
-				} else if !lease.Robots {
-					q.head = last()
-				}
-				f.expect(q, now.Add(promptAnswer))
-				return lease, time.Time{}, nil
-			}
-		}
-	}
-	return nil, f.wakeTime(time.Time{}), nil
-}
-
-// pick returns the queue to try next, or nil.
-func (f *Frontier) pick() *queue {
-	if f.ready.Len()+f.resting.Len()+f.leased == 0 {
-		return f.parked.top()
-	}
-	return f.ready.top()
-}
-
-// wakeTime is the earliest of wake, which may be zero, and the times at which a queue wakes.
-func (f *Frontier) wakeTime(wake time.Time) time.Time {
-	for _, q := range [...]*queue{f.resting.top(), f.parked.top()} {
-		if q != nil && (wake.IsZero() || q.wakeAt.Before(wake)) {
-			wake = q.wakeAt
-		}
-	}
-	return wake
 }
 
 // Leading lists the origins of up to n of the queues that are near the front.

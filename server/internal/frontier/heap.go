@@ -13,8 +13,9 @@ func newQueueHeap(before func(a, b *queue) bool) *queueHeap {
 	return &queueHeap{index: map[*queue]int{}, before: before}
 }
 
-func byPriority(a, b *queue) bool { return a.head.before(b.head) }
-func byWakeTime(a, b *queue) bool { return a.wakeAt.Before(b.wakeAt) }
+func byPriority(a, b *queue) bool    { return a.head.before(b.head) }
+func byWakeTime(a, b *queue) bool    { return a.wakeAt.Before(b.wakeAt) }
+func byRevisitTime(a, b *queue) bool { return a.revisitAt.Before(b.revisitAt) }
 
 // top returns the first queue, or nil.
 func (h *queueHeap) top() *queue {
@@ -22,6 +23,11 @@ func (h *queueHeap) top() *queue {
 		return nil
 	}
 	return h.queues[0]
+}
+
+func (h *queueHeap) has(q *queue) bool {
+	_, ok := h.index[q]
+	return ok
 }
 
 func (h *queueHeap) add(q *queue) {

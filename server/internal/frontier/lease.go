@@ -29,8 +29,9 @@ const (
 
 // Lease is the right to make one request, or the news that an address will not get one.
 type Lease struct {
-	// Entry is the waiting address that the lease serves.
-	Entry *store.URL
+	// Entry is the address that the lease serves. It is waiting, unless Revisit is set.
+	Entry   *store.URL
+	Revisit *store.Revisit
 	// Target is what to ask for: the address itself, or its robots.txt.
 	Target weburl.URL
 	Robots bool
@@ -127,8 +128,9 @@ func robotsIn(answer *harvest.Answer) *robots.File {
 	}
 }
 
-// Done ends a lease once its outcome is committed. The answer is nil if no request was completed.
-func (f *Frontier) Done(lease *Lease, answer *harvest.Answer, now time.Time) {
+// Done ends a lease once its outcome is committed, and says why if its host now counts as down.
+// The answer is nil if no request was completed.
+func (f *Frontier) Done(lease *Lease, answer *harvest.Answer, now time.Time) (down Refusal) {
 	q := lease.queue
 	f.leased--
 	switch {
@@ -139,15 +141,12 @@ func (f *Frontier) Done(lease *Lease, answer *harvest.Answer, now time.Time) {
 		q.givenUp, q.outages = 0, 0
 	case !lease.Entry.Waiting():
 		if q.givenUp++; q.givenUp >= maxGivenUp {
-			q.goDown(Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its host keeps failing: " + answer.Detail}, now)
+			f.goDown(q, Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its host keeps failing: " + answer.Detail}, now)
 		}
 	}
-	if q.down.Refused() {
-		f.move(q, f.parked)
-	} else {
-		f.move(q, f.ready)
-	}
+	f.move(q, f.holder(q))
 	f.Offer(lease.Entry)
+	return q.down
 }
 
 func (f *Frontier) robotsAnswered(q *queue, answer *harvest.Answer, now time.Time) {
@@ -157,22 +156,26 @@ func (f *Frontier) robotsAnswered(q *queue, answer *harvest.Answer, now time.Tim
 	case redirected && q.robotsHops == maxRobotsHops: // RFC 9309 then lets it count as absent
 		f.gates.setRobots(q.origin, &robots.File{}, now)
 	case redirected && f.rules.blocks(answer.Redirect):
-		q.goDown(Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its robots.txt redirects to a blocked domain"}, now)
+		f.goDown(q, Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its robots.txt redirects to a blocked domain"}, now)
 	case redirected:
 		q.robotsHop, q.robotsHops = answer.Redirect, q.robotsHops+1
 		return
 	case answer.Reason == furrowv1.Reason_REASON_PRIVATE_ADDRESS:
-		q.goDown(Refusal{answer.Reason, answer.Detail}, now)
+		f.goDown(q, Refusal{answer.Reason, answer.Detail}, now)
 	case answer.Passing() && q.robotsFailures+1 < MaxAttempts:
 		q.robotsFailures++
 		return
 	default:
-		q.goDown(Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its robots.txt could not be read: " + answer.Detail}, now)
+		f.goDown(q, Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its robots.txt could not be read: " + answer.Detail}, now)
 	}
 	q.robotsHop, q.robotsHops, q.robotsFailures = weburl.URL{}, 0, 0
 }
 
-func (q *queue) goDown(why Refusal, now time.Time) {
-	q.down, q.wakeAt = why, now.Add(min(firstOutage<<min(q.outages, 10), longestWait))
+func (f *Frontier) goDown(q *queue, why Refusal, now time.Time) {
+	wait := min(firstOutage<<min(q.outages, 10), longestWait)
+	if f.rules.settings.GetWatch() {
+		wait = min(wait, f.rules.Schedule.Max)
+	}
+	q.down, q.wakeAt = why, now.Add(wait)
 	q.outages++
 }

@@ -12,7 +12,7 @@ const (
 // expect notes that a queue will soon be free again. Under a page budget that
 // makes it worth waiting for: a request spent on a poor link is lost for good.
 func (f *Frontier) expect(q *queue, by time.Time) {
-	if s := f.rules.settings; s.GetMaxPages() > 0 && !ByGraph(s.GetStrategy()) {
+	if s := f.rules.settings; s.GetMaxPages() > 0 && !s.GetWatch() && !ByGraph(s.GetStrategy()) {
 		q.dueBy = by
 		f.due.add(q)
 	}

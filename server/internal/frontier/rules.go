@@ -29,9 +29,14 @@ type Rules struct {
 	general  siteRule
 	sites    map[string]siteRule
 	blocked  map[string]bool
-	// scope holds the seeds' sites, and articles what each site has delivered.
-	scope    map[string]bool
-	articles map[string]int64
+	// scope holds the seeds' sites, and full those that have delivered all that they may.
+	scope, full map[string]bool
+
+	now func() time.Time
+
+	Schedule Schedule
+	// Started is when the run began. One that is not watching makes only the visits that were due by then.
+	Started time.Time
 	// Traps is what the crawl has learnt of endless families of addresses.
 	Traps *Traps
 }
@@ -44,8 +49,8 @@ type siteRule struct {
 // LoadRules builds a crawl's rules from settings that have been validated.
 func LoadRules(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, traps *Traps) (*Rules, error) {
 	r := &Rules{
-		settings: settings, Traps: traps,
-		sites: map[string]siteRule{}, blocked: map[string]bool{}, scope: map[string]bool{}, articles: map[string]int64{},
+		settings: settings, Traps: traps, Schedule: ScheduleOf(settings), now: db.Now, Started: db.Now(),
+		sites: map[string]siteRule{}, blocked: map[string]bool{}, scope: map[string]bool{}, full: map[string]bool{},
 		general: siteRule{settings.GetDelay().AsDuration(), compile(settings.GetInclude()), compile(settings.GetExclude())},
 	}
 	for _, site := range settings.GetSites() {
@@ -69,9 +74,9 @@ func LoadRules(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings,
 	for _, seed := range seeds {
 		r.AddToScope(seed.Address)
 	}
-	sites, err := db.Sites(crawlID)
+	sites, err := db.SitesOfNote(crawlID, cmp.Or(settings.GetMaxArticlesPerSite(), -1))
 	for _, site := range sites {
-		r.articles[site.Name] = site.Articles
+		r.NoteSite(site)
 	}
 	return r, err
 }
@@ -91,14 +96,19 @@ func (r *Rules) AddToScope(seed weburl.URL) bool {
 	return !had && r.settings.GetScope() != furrowv1.Scope_SCOPE_WEB
 }
 
-// CountArticle spends one of a site's articles.
-func (r *Rules) CountArticle(site string) {
-	r.articles[site]++
+// NoteSite takes in a site's latest record.
+func (r *Rules) NoteSite(site *store.Site) {
+	if limit := r.settings.GetMaxArticlesPerSite(); limit > 0 && site.Articles >= limit {
+		r.full[site.Name] = true
+	}
+	if site.Status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
+		r.blocked[site.Name] = true
+	}
 }
 
 // SiteBudget refuses an address whose site has delivered all that it may.
 func (r *Rules) SiteBudget(address weburl.URL) Refusal {
-	if limit := r.settings.GetMaxArticlesPerSite(); limit > 0 && r.articles[address.Site()] >= limit {
+	if limit := r.settings.GetMaxArticlesPerSite(); len(r.full) > 0 && r.full[address.Site()] {
 		return Refusal{furrowv1.Reason_REASON_SITE_BUDGET, fmt.Sprintf("%s has given its %d articles", address.Site(), limit)}
 	}
 	return Refusal{}
@@ -196,7 +206,7 @@ func (r *Rules) entryAge(sightings []*pluginv1.Sighting) (refusal Refusal) {
 			return Refusal{}
 		}
 		date, limit := s.GetPublishedAt().AsTime(), r.settings.GetMaxSitemapAge().AsDuration()
-		if s.GetPlace() != furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && limit > 0 && time.Since(date) > limit {
+		if s.GetPlace() != furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && limit > 0 && r.now().Sub(date) > limit {
 			refusal = Refusal{furrowv1.Reason_REASON_TOO_OLD, "its sitemap dates it " + date.Format(time.DateOnly) + " (max_sitemap_age)"}
 		} else if refusal = r.Age(date); !refusal.Refused() {
 			return Refusal{}

@@ -10,7 +10,10 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -30,6 +33,9 @@ const RedirectPrefix = "to "
 type Harvester struct {
 	Fetcher               *fetch.Fetcher
 	Extractor, Classifier *pluginhost.Slot
+
+	packerOnce sync.Once
+	packer     *zstd.Encoder
 }
 
 // Purpose says what a request is expected to bring.
@@ -44,9 +50,11 @@ const (
 
 // Job is one request, with all that is needed to make it and to read the answer.
 type Job struct {
-	URL      weburl.URL
-	Purpose  Purpose
-	Cookies  []*http.Cookie
+	URL     weburl.URL
+	Purpose Purpose
+	Cookies []*http.Cookie
+	// Header holds any further fields of the request, such as validators.
+	Header   http.Header
 	Settings *furrowv1.CrawlSettings
 	// Revision is nil until the topic has been widened.
 	Revision *pluginv1.TopicRevision
@@ -70,6 +78,11 @@ func (a *Answer) Passing() bool {
 	return a.Reason == furrowv1.Reason_REASON_SERVER_ERROR || a.Reason == furrowv1.Reason_REASON_NETWORK_ERROR || a.Reason == furrowv1.Reason_REASON_TIMEOUT
 }
 
+// Unchanged reports whether the site said that the request's validators still hold.
+func (a *Answer) Unchanged() bool {
+	return a.Status == http.StatusNotModified
+}
+
 // Cookies are those that the answer sets.
 func (a *Answer) Cookies() []*http.Cookie {
 	return (&http.Response{Header: a.Header}).Cookies()
@@ -81,6 +94,7 @@ func (h *Harvester) Fetch(ctx context.Context, job Job) *Answer {
 		URL:       job.URL,
 		UserAgent: job.Settings.GetUserAgent(),
 		Cookies:   job.Cookies,
+		Header:    job.Header,
 		Timeout:   job.Settings.GetTimeout().AsDuration(),
 		MaxBytes:  job.Settings.GetMaxPageBytes(),
 		AnyType:   job.Purpose != Page,
@@ -125,7 +139,7 @@ func (a *Answer) readStatus(from weburl.URL) {
 	}
 	a.Detail = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", a.Status, http.StatusText(a.Status)))
 	switch location := a.Header.Get("Location"); {
-	case a.Status/100 == 3 && location != "":
+	case a.Status/100 == 3 && location != "" && !a.Unchanged():
 		a.redirectTo(from, location)
 	case a.Status >= 500, a.Status == http.StatusTooManyRequests, a.Status == http.StatusRequestTimeout:
 		a.Reason, a.RetryAfter = furrowv1.Reason_REASON_SERVER_ERROR, retryAfter(a.Header, time.Now())

@@ -8,6 +8,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/cluster"
 	"github.com/furrow/furrow/server/internal/dedup"
 	"github.com/furrow/furrow/server/internal/feed"
 	"github.com/furrow/furrow/server/internal/fetch"
@@ -33,6 +34,10 @@ type Result struct {
 	DatedByURL bool
 	// Plugins are those that produced Page and Verdict.
 	Plugins []*furrowv1.PluginInfo
+	// Document is the packed HTML, if the crawl keeps that.
+	Document []byte
+	// Layout is the signature of its template, if the extractor gives one.
+	Layout []byte
 }
 
 // Read extracts and classifies an answer's body. An error means that the
@@ -88,6 +93,13 @@ func (h *Harvester) readPage(ctx context.Context, job Job, body []byte, result *
 	}
 	for _, link := range result.Links {
 		link.Nofollow = link.Nofollow || asks.NoFollow
+	}
+
+	if job.Settings.GetKeepHtml() && !asks.NoIndex {
+		result.Document = h.packing().EncodeAll(body, nil)
+	}
+	if paths := reply.GetTagPaths(); len(paths) > 0 {
+		result.Layout = cluster.Layout(paths)
 	}
 
 	switch {

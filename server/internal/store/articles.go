@@ -11,28 +11,29 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// maxBatchBytes keeps a page of articles under gRPC's default limit of 4 MiB.
-const maxBatchBytes = 3 << 20
+// MaxBatchBytes keeps a page of articles under gRPC's default limit of 4 MiB.
+const MaxBatchBytes = 3 << 20
 
-// Entry is an article with its place in the stream.
+// Entry is an event of the stream, with its article as that is now.
 type Entry struct {
-	Seq     int64
-	Article *furrowv1.Article
+	Seq      int64
+	Kind     furrowv1.EventKind
+	Revision int32
+	Article  *furrowv1.Article
 }
 
 const (
-	articleColumns = `v.id, c.name, v.site, v.category, v.relevance, v.duplicate_of, v.published_at, v.seen_at, v.details, p.url, p.headline, p.details, p.text`
+	articleColumns = `v.id, c.name, v.site, v.category, v.relevance, v.duplicate_of, v.published_at, v.seen_at, v.revision, v.details, p.url, p.headline, p.details, p.text`
 	articleJoins   = ` CROSS JOIN crawls c ON c.id = v.crawl_id CROSS JOIN pages p ON p.id = v.page_id `
 )
 
-func scanEntry(row scanner) (Entry, error) {
-	var seq, id, duplicateOf int64
+// scanArticle reads articleColumns, and any columns before those.
+func scanArticle(row scanner, before ...any) (*furrowv1.Article, error) {
+	var id, duplicateOf int64
 	var published, seen time.Time
-	a, ofCrawl, ofPage := &furrowv1.Article{}, &furrowv1.Article{}, &furrowv1.Article{}
-	err := row.Scan(&seq, &id, &a.Crawl, &a.Site, &a.Category, &a.Relevance, &duplicateOf, instant{&published}, instant{&seen},
-		blob{ofCrawl}, &a.Url, &a.Headline, blob{ofPage}, &a.Text)
-	proto.Merge(a, ofCrawl)
-	proto.Merge(a, ofPage)
+	a := &furrowv1.Article{}
+	err := row.Scan(append(before, &id, &a.Crawl, &a.Site, &a.Category, &a.Relevance, &duplicateOf, instant{&published}, instant{&seen},
+		&a.Revision, blob{a}, &a.Url, &a.Headline, blob{a}, &a.Text)...)
 	a.Id, a.PublishedAt, a.FirstSeenAt = strconv.FormatInt(id, 10), timestamp(published), timestamp(seen)
 	if duplicateOf != 0 {
 		a.DuplicateOf = strconv.FormatInt(duplicateOf, 10)
@@ -40,7 +41,7 @@ func scanEntry(row scanner) (Entry, error) {
 	for _, part := range a.GetScoreBreakdown() {
 		a.Score += part.GetPoints()
 	}
-	return Entry{Seq: seq, Article: a}, err
+	return a, err
 }
 
 func timestamp(t time.Time) *timestamppb.Timestamp {
@@ -52,11 +53,12 @@ func timestamp(t time.Time) *timestamppb.Timestamp {
 
 // Article returns an on-topic article by its id.
 func (s *Store) Article(id int64) (*furrowv1.Article, error) {
-	entry, err := first(collect(s.readers, scanEntry, `SELECT 0, `+articleColumns+` FROM verdicts v`+articleJoins+`WHERE v.id = ? AND v.relevant`, id))
-	if entry.Article == nil && err == nil {
+	article, err := first(collect(s.readers, func(row scanner) (*furrowv1.Article, error) { return scanArticle(row) },
+		`SELECT `+articleColumns+` FROM verdicts v`+articleJoins+`WHERE v.id = ? AND v.relevant`, id))
+	if article == nil && err == nil {
 		err = fmt.Errorf("article %d: %w", id, ErrNotFound)
 	}
-	return entry.Article, err
+	return article, err
 }
 
 // ArticleAt returns the id of the on-topic article that was found at an address, or "".
@@ -73,40 +75,57 @@ type Batch struct {
 	More bool
 }
 
-// Entries reads up to limit articles that come after a position and pass the filter.
+// Entries reads up to limit on-topic articles that come after a position and pass the filter.
 func (s *Store) Entries(after int64, filter *furrowv1.ArticleFilter, limit int) (Batch, error) {
+	where, args := conditions(filter)
+	return s.entries(after, limit, ` AND e.kind = 1 AND v.relevant`+where, args)
+}
+
+// Changes reads up to limit events of every kind, of the articles that pass the filter now or did before the event.
+func (s *Store) Changes(after int64, filter *furrowv1.ArticleFilter, limit int) (Batch, error) {
+	now, args := conditions(filter)
+	before, _ := conditionsOn("e", filter)
+	return s.entries(after, limit, ` AND (e.kind = 2`+now+` OR true`+before+`)`, append(args, args...))
+}
+
+func (s *Store) entries(after int64, limit int, where string, args []any) (Batch, error) {
 	// The end is read first: there is one writer, so no event can later appear before it.
 	head, err := s.Head()
 	if err != nil {
 		return Batch{}, err
 	}
 	batch, size, count := Batch{Through: max(head, after)}, 0, 0
-	where, args := conditions(filter)
-	batch.Entries, err = collect(s.readers, func(row scanner) (Entry, error) {
-		entry, err := scanEntry(row)
+	batch.Entries, err = collect(s.readers, func(row scanner) (entry Entry, err error) {
+		entry.Article, err = scanArticle(row, &entry.Seq, &entry.Kind, &entry.Revision)
 		size, count = size+proto.Size(entry.Article), count+1
-		if err == nil && (count > limit || count > 1 && size > maxBatchBytes) {
+		if err == nil && (count > limit || count > 1 && size > MaxBatchBytes) {
 			batch.More, batch.Through = true, entry.Seq-1
 			return Entry{}, errEnough
 		}
 		return entry, err
-	}, `SELECT e.seq, `+articleColumns+` FROM events e CROSS JOIN verdicts v ON v.id = e.verdict_id`+articleJoins+
-		`WHERE e.seq > ? AND e.seq <= ? AND e.kind = ?`+where+` ORDER BY e.seq`, append([]any{after, head, eventNew}, args...)...)
+	}, `SELECT e.seq, e.kind, e.revision, `+articleColumns+` FROM events e CROSS JOIN verdicts v ON v.id = e.verdict_id`+articleJoins+
+		`WHERE e.seq > ? AND e.seq <= ?`+where+` ORDER BY e.seq`, append([]any{after, head}, args...)...)
 	return batch, err
 }
 
 func conditions(filter *furrowv1.ArticleFilter) (where string, args []any) {
+	return conditionsOn("v", filter)
+}
+
+// conditionsOn takes the columns that can change from the named table.
+func conditionsOn(table string, filter *furrowv1.ArticleFilter) (where string, args []any) {
 	and := func(applies bool, condition string, arg any) {
 		if applies {
 			where, args = where+" AND "+condition, append(args, arg)
 		}
 	}
+	date := `coalesce(` + table + `.published_at, v.seen_at)`
 	and(filter.GetCrawl() != "", `c.name = ?`, filter.GetCrawl())
-	and(filter.GetCategory() != "", `v.category = ?`, filter.GetCategory())
 	and(filter.GetSite() != "", `v.site = ?`, filter.GetSite())
-	and(filter.GetSince() != nil, `coalesce(v.published_at, v.seen_at) >= ?`, filter.GetSince().AsTime().UnixMicro())
-	and(filter.GetUntil() != nil, `coalesce(v.published_at, v.seen_at) < ?`, filter.GetUntil().AsTime().UnixMicro())
-	and(filter.GetMinRelevance() > 0, `v.relevance >= ?`, filter.GetMinRelevance())
-	and(!filter.GetIncludeDuplicates(), `v.duplicate_of = ?`, 0)
+	and(filter.GetCategory() != "", table+`.category = ?`, filter.GetCategory())
+	and(filter.GetSince() != nil, date+` >= ?`, filter.GetSince().AsTime().UnixMicro())
+	and(filter.GetUntil() != nil, date+` < ?`, filter.GetUntil().AsTime().UnixMicro())
+	and(filter.GetMinRelevance() > 0, table+`.relevance >= ?`, filter.GetMinRelevance())
+	and(!filter.GetIncludeDuplicates(), table+`.duplicate_of = ?`, 0)
 	return where, args
 }

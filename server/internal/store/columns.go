@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql/driver"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -17,9 +18,23 @@ func (b blob) Value() (driver.Value, error) {
 	return proto.MarshalOptions{}.MarshalAppend([]byte{}, b.message)
 }
 
+// Scan keeps the fields that the message has already.
 func (b blob) Scan(column any) error {
 	data, _ := column.([]byte)
-	return proto.Unmarshal(data, b.message)
+	return proto.UnmarshalOptions{Merge: true}.Unmarshal(data, b.message)
+}
+
+// record stores a struct as JSON. It suits figures that no query looks at.
+type record struct{ fields any }
+
+func (r record) Value() (driver.Value, error) {
+	text, err := json.Marshal(r.fields)
+	return string(text), err
+}
+
+func (r record) Scan(column any) error {
+	text, _ := column.(string)
+	return json.Unmarshal([]byte(text), r.fields)
 }
 
 // instant stores a time as microseconds since 1970, and the zero time as NULL.

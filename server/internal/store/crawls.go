@@ -95,8 +95,10 @@ func (t *Tx) SetReview(crawlID, after int64) {
 // DeleteCrawl removes a crawl, and the pages that no other crawl has.
 func (t *Tx) DeleteCrawl(crawlID int64) {
 	t.exec(`DELETE FROM events WHERE verdict_id IN (SELECT id FROM verdicts WHERE crawl_id = ?)`, crawlID)
-	t.exec(`DELETE FROM links WHERE url_id IN (SELECT id FROM urls WHERE crawl_id = ?)`, crawlID)
-	for _, table := range []string{"settings", "urls", "tallies", "sites", "verdicts", "copy_keys", "outcomes", "revisions", "scorer_states"} {
+	for _, table := range []string{"links", "documents"} {
+		t.exec(`DELETE FROM `+table+` WHERE url_id IN (SELECT id FROM urls WHERE crawl_id = ?)`, crawlID)
+	}
+	for _, table := range []string{"settings", "urls", "expired", "revisits", "tallies", "sites", "verdicts", "copy_keys", "outcomes", "revisions", "scorer_states"} {
 		t.exec(`DELETE FROM `+table+` WHERE crawl_id = ?`, crawlID)
 	}
 	t.exec(`DELETE FROM pages WHERE NOT EXISTS (SELECT 1 FROM verdicts WHERE page_id = pages.id)`)

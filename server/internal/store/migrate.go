@@ -15,6 +15,8 @@ import (
 // applicationID marks the file as Furrow's in its SQLite header: "Frrw".
 const applicationID = 0x46727277
 
+var errForeign = errors.New("not a Furrow database")
+
 //go:embed migrations/001.sql
 var schema1 string
 
@@ -41,7 +43,7 @@ func Inspect(path string) error {
 	case len(header) == 0:
 		return nil
 	case len(header) < 100 || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) || binary.BigEndian.Uint32(header[68:]) != applicationID:
-		return fmt.Errorf("%s is not a Furrow database and was left as it is: give --db another path", path)
+		return fmt.Errorf("%s is %w and was left as it is: give --db another path", path, errForeign)
 	}
 	if err := checkVersion(int(binary.BigEndian.Uint32(header[60:])), len(migrations())); err != nil {
 		return fmt.Errorf("open %s: %w", path, err)
@@ -63,6 +65,12 @@ func migrate(db *sql.DB, steps []string) error {
 	}
 	if err := checkVersion(version, len(steps)); err != nil {
 		return err
+	}
+	if version == 0 {
+		// It lets the file shrink when rows are deleted, and can be chosen only before the first table.
+		if _, err := db.Exec(`PRAGMA auto_vacuum = INCREMENTAL`); err != nil {
+			return fmt.Errorf("create the database: %w", err)
+		}
 	}
 	for ; version < len(steps); version++ {
 		// The checkpoint puts the version into the main file's header, where Inspect looks for it.

@@ -1,12 +1,16 @@
 package store
 
 import (
+	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
 
-	_ "github.com/mattn/go-sqlite3" // the driver
+	"github.com/mattn/go-sqlite3"
+
+	"github.com/furrow/furrow/server/internal/search"
 )
 
 // Open opens the database at path, creating or upgrading it as needed. A newer
@@ -15,28 +19,41 @@ func Open(path string) (*Store, error) {
 	if err := Inspect(path); err != nil {
 		return nil, err
 	}
-	name := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=64&_mutex=no"
-	writer, err := sql.Open("sqlite3", name+"&_txlock=immediate&_synchronous=NORMAL&_cache_size=-32768")
-	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
-	}
+	writer := connect(path, "_txlock=immediate&_synchronous=NORMAL&_cache_size=-32768")
 	writer.SetMaxOpenConns(1)
 	s := &Store{writer: writer}
-	if err = migrate(writer, migrations()); err == nil {
-		err = s.beginEpoch()
-	}
+	err := migrate(writer, migrations())
 	if err == nil {
-		s.readers, err = sql.Open("sqlite3", name+"&_query_only=true")
+		err = s.beginEpoch()
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), writer.Close())
 	}
+	s.readers = connect(path, "_query_only=true")
 	s.readers.SetMaxOpenConns(4)
 	s.readers.SetMaxIdleConns(4)
+	removeScratch(path)
 	return s, nil
 }
 
 // Close closes the database.
 func (s *Store) Close() error {
 	return errors.Join(s.readers.Close(), s.writer.Close())
+}
+
+func connect(path, options string) *sql.DB {
+	return sql.OpenDB(connector("file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=64&_mutex=no&" + options))
+}
+
+// connector opens connections that have the function which the schema calls.
+type connector string
+
+func (c connector) Connect(context.Context) (driver.Conn, error) {
+	return c.Driver().Open(string(c))
+}
+
+func (connector) Driver() driver.Driver {
+	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		return conn.RegisterFunc("search_terms", new(search.Analyzer).Terms, true)
+	}}
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 )
 
@@ -10,13 +12,13 @@ type Lesson struct {
 	Outcome *pluginv1.Outcome
 }
 
-// AddOutcome records what the scorer was told. If there is a page, the text is left to that.
-func (t *Tx) AddOutcome(crawlID, pageID int64, outcome *pluginv1.Outcome) {
-	if text := outcome.GetText(); pageID != 0 {
+// AddOutcome records what the scorer was told of an address. If it has a stored page, the text is left to that.
+func (t *Tx) AddOutcome(crawlID, urlID int64, outcome *pluginv1.Outcome, hasPage bool) {
+	if text := outcome.GetText(); hasPage {
 		outcome.Text = ""
 		defer func() { outcome.Text = text }()
 	}
-	t.exec(`INSERT INTO outcomes (crawl_id, page_id, outcome) VALUES (?, ?, ?)`, crawlID, pageID, blob{outcome})
+	t.exec(`INSERT INTO outcomes (crawl_id, url_id, at, outcome) VALUES (?, ?, ?, ?)`, crawlID, urlID, instant{&t.now}, blob{outcome})
 }
 
 // Lessons lists a crawl's outcomes under its present topic, from after an id.
@@ -25,9 +27,9 @@ func (s *Store) Lessons(crawlID, after int64, limit int) ([]Lesson, error) {
 		lesson := Lesson{Outcome: &pluginv1.Outcome{}}
 		var text string
 		err := row.Scan(&lesson.ID, blob{lesson.Outcome}, &text)
-		lesson.Outcome.Text += text
+		lesson.Outcome.Text = cmp.Or(lesson.Outcome.GetText(), text)
 		return lesson, err
-	}, `SELECT o.id, o.outcome, coalesce(p.text, '') FROM outcomes o LEFT JOIN pages p ON p.id = o.page_id
+	}, `SELECT o.id, o.outcome, coalesce(p.text, '') FROM outcomes o LEFT JOIN verdicts v ON v.url_id = o.url_id LEFT JOIN pages p ON p.id = v.page_id
 		WHERE o.crawl_id = ?1 AND o.id > max(?2, (SELECT teach_after FROM crawls WHERE id = ?1)) ORDER BY o.id LIMIT ?3`, crawlID, after, limit)
 }
 
@@ -70,5 +72,5 @@ func (s *Store) Revision(crawlID int64) (*pluginv1.TopicRevision, error) {
 
 // AddRevision stores a revision of a crawl's topic.
 func (t *Tx) AddRevision(crawlID int64, revision *pluginv1.TopicRevision) {
-	t.exec(`INSERT INTO revisions VALUES (?, ?, ?)`, crawlID, revision.GetNumber(), blob{revision})
+	t.exec(`INSERT INTO revisions VALUES (?, ?, ?, ?)`, crawlID, revision.GetNumber(), instant{&t.now}, blob{revision})
 }

@@ -1,42 +1,90 @@
 package store
 
-import "time"
+import (
+	"time"
 
-// Site counts what one registrable domain has given a crawl.
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// Site is what one crawl knows of a registrable domain.
 type Site struct {
-	Name                string
-	Articles, Downloads int64
+	Name                       string
+	Status                     furrowv1.SourceStatus
+	Health                     furrowv1.SourceHealth
+	Pages, Articles, Downloads int64
+	VisitedAt                  time.Time
+	Vitals
 }
 
-// Sites lists the sites that have given a crawl an article or a download, the most downloads first.
-func (s *Store) Sites(crawlID int64) ([]*Site, error) {
-	return collect(s.readers, func(row scanner) (*Site, error) {
-		site := &Site{}
-		return site, row.Scan(&site.Name, &site.Articles, &site.Downloads)
-	}, `SELECT site, articles, downloads FROM sites WHERE crawl_id = ? ORDER BY downloads DESC`, crawlID)
+// Vitals are the figures from which a site's health is judged. Their JSON names are part of the file format.
+type Vitals struct {
+	// Home is the origin at which the site was first visited.
+	Home          string    `json:"home"`
+	FirstVisitAt  time.Time `json:"first_visit,omitzero"`
+	LastArticleAt time.Time `json:"last_article,omitzero"`
+	// FreshArticles counts those that appeared while the site was watched.
+	FreshArticles int64 `json:"fresh,omitzero"`
+	// Texts counts its articles on any topic, UsualLength is their running mean in bytes,
+	// and ShortRun counts the latest in a row that fell far below that.
+	Texts       int64 `json:"texts,omitzero"`
+	UsualLength int64 `json:"length,omitzero"`
+	ShortRun    int   `json:"short,omitzero"`
+	// Failure is why the site cannot be read. FailingID is the page at fault, or zero if it is the host.
+	Failure   string `json:"failure,omitzero"`
+	FailingID int64  `json:"failing,omitzero"`
 }
 
-// AddToSite adds to a site's counts.
-func (t *Tx) AddToSite(crawlID int64, site Site) {
-	t.exec(`INSERT INTO sites VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET articles = articles + ?3, downloads = downloads + ?4`,
-		crawlID, site.Name, site.Articles, site.Downloads)
+// Watched reports whether the site's listings are visited again.
+func (s *Site) Watched() bool {
+	return s.Status == furrowv1.SourceStatus_SOURCE_STATUS_SEED || s.Status == furrowv1.SourceStatus_SOURCE_STATUS_DISCOVERED ||
+		s.Status == furrowv1.SourceStatus_SOURCE_STATUS_PINNED
 }
 
-// Hold is a host's request to be left alone.
-type Hold struct {
-	Host  string
-	Until time.Time
+const selectSites = `SELECT site, status, health, pages, articles, downloads, visited_at, vitals FROM sites `
+
+func scanSite(row scanner) (*Site, error) {
+	s := &Site{}
+	return s, row.Scan(&s.Name, &s.Status, &s.Health, &s.Pages, &s.Articles, &s.Downloads, instant{&s.VisitedAt}, record{&s.Vitals})
 }
 
-// Holds lists the holds that are still in force.
-func (s *Store) Holds(now time.Time) ([]*Hold, error) {
-	return collect(s.readers, func(row scanner) (*Hold, error) {
-		hold := &Hold{}
-		return hold, row.Scan(&hold.Host, instant{&hold.Until})
-	}, `SELECT host, until FROM holds WHERE until > ?`, instant{&now})
+// Site returns a crawl's record of a site, which is that of an unvisited candidate if there is none.
+func (s *Store) Site(crawlID int64, name string) (*Site, error) {
+	site, err := first(collect(s.writer, scanSite, selectSites+`WHERE crawl_id = ? AND site = ?`, crawlID, name))
+	if site == nil {
+		site = &Site{Name: name, Status: furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE, Health: furrowv1.SourceHealth_SOURCE_HEALTH_HEALTHY}
+	}
+	return site, err
 }
 
-// SetHold records a hold, so that it outlasts a restart.
-func (t *Tx) SetHold(hold Hold) {
-	t.exec(`INSERT OR REPLACE INTO holds VALUES (?, ?)`, hold.Host, instant{&hold.Until})
+// Sites lists a crawl's sites whose names come after the given one. A negative limit is none.
+func (s *Store) Sites(crawlID int64, after string, limit int) ([]*Site, error) {
+	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ? AND site > ? ORDER BY site LIMIT ?`, crawlID, after, limit)
+}
+
+// SitesOfNote lists the sites that are blocked or have given a number of articles. A negative number is never reached.
+func (s *Store) SitesOfNote(crawlID, articles int64) ([]*Site, error) {
+	return collect(s.writer, scanSite, selectSites+`WHERE crawl_id = ?1 AND (status = ?2 OR ?3 >= 0 AND articles >= ?3)`,
+		crawlID, furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED, articles)
+}
+
+// FlaggedSites lists the watched sites that are not healthy.
+func (s *Store) FlaggedSites(crawlID int64, limit int) ([]*Site, error) {
+	return collect(s.readers, scanSite, selectSites+`INDEXED BY sites_flagged
+		WHERE crawl_id = ? AND health > 1 AND status IN (2, 3, 4) ORDER BY site LIMIT ?`, crawlID, limit)
+}
+
+// SitesWithDownloads lists the sites that have had most downloads dropped.
+func (s *Store) SitesWithDownloads(crawlID int64, limit int) ([]*Site, error) {
+	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ? AND downloads > 0 ORDER BY downloads DESC LIMIT ?`, crawlID, limit)
+}
+
+// SaveSite inserts or replaces a site.
+func (t *Tx) SaveSite(crawlID int64, s *Site) {
+	t.exec(`INSERT OR REPLACE INTO sites VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		crawlID, s.Name, int64(s.Status), int64(s.Health), s.Pages, s.Articles, s.Downloads, instant{&s.VisitedAt}, record{&s.Vitals})
+}
+
+// CountArticles adds to the number of a site's articles, or takes from it.
+func (t *Tx) CountArticles(crawlID int64, site string, change int64) {
+	t.exec(`UPDATE sites SET articles = articles + ? WHERE crawl_id = ? AND site = ?`, change, crawlID, site)
 }

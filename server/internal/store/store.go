@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
+	"time"
 )
 
 // ErrNotFound is returned for a crawl or an article that does not exist.
@@ -20,12 +22,25 @@ type Store struct {
 	readers *sql.DB
 	epochs  []epoch
 
-	events, states signal
+	// Clock dates what is written. It is the real one if nil.
+	Clock func() time.Time
+
+	events, states, growth signal
+	commits                atomic.Int64
+}
+
+// Now is the time by the store's clock.
+func (s *Store) Now() time.Time {
+	if s.Clock != nil {
+		return s.Clock()
+	}
+	return time.Now()
 }
 
 // Tx is a write transaction. After its first error its methods do nothing, and Update returns that error.
 type Tx struct {
 	tx                 *sql.Tx
+	now                time.Time
 	err                error
 	newEvent, newState bool
 }
@@ -36,7 +51,7 @@ func (s *Store) Update(write func(*Tx)) error {
 	if err != nil {
 		return fmt.Errorf("write to the database: %w", err)
 	}
-	t := &Tx{tx: tx}
+	t := &Tx{tx: tx, now: s.Now()}
 	if write(t); t.err == nil {
 		t.err = tx.Commit()
 	}
@@ -49,6 +64,9 @@ func (s *Store) Update(write func(*Tx)) error {
 	}
 	if t.newState {
 		s.states.fire()
+	}
+	if s.commits.Add(1)%commitsPerGrowth == 0 {
+		s.growth.fire()
 	}
 	return nil
 }
@@ -82,8 +100,13 @@ type scanner interface {
 	Scan(into ...any) error
 }
 
+// querier is either sql.DB or sql.Tx.
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+}
+
 // collect runs a query and scans all of its rows.
-func collect[T any](db *sql.DB, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {
+func collect[T any](db querier, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {
 	rows, err := db.Query(query, args...)
 	if err != nil {
 		return nil, fmt.Errorf("read the database: %w", err)
@@ -104,6 +127,14 @@ func collect[T any](db *sql.DB, scan func(scanner) (T, error), query string, arg
 		return nil, fmt.Errorf("read the database: %w", err)
 	}
 	return all, nil
+}
+
+// collectIn is collect within a write.
+func collectIn[T any](t *Tx, scan func(scanner) (T, error), query string, args ...any) (all []T) {
+	if t.err == nil {
+		all, t.err = collect(t.tx, scan, query, args...)
+	}
+	return all
 }
 
 // errEnough from a scan function ends collect before that row.

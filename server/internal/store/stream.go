@@ -74,9 +74,28 @@ func (s *Store) Position(cursor string) (int64, error) {
 	return int64(seq), err
 }
 
-// ConsumerPosition is the last position that a consumer acknowledged, or the beginning.
+// RemovedError is returned for a position in history that retention has removed.
+type RemovedError struct {
+	// Oldest is the cursor before the first event that is left.
+	Oldest string
+}
+
+func (e *RemovedError) Error() string {
+	return "retention has removed articles after this position: to go on without them, stream after the oldest cursor left, " + e.Oldest
+}
+
+// CheckKept returns a RemovedError if an article after the position has been removed.
+func (s *Store) CheckKept(position int64) error {
+	floor, err := first(collect(s.readers, scanValue[int64], `SELECT seq FROM floor`))
+	if err == nil && position < floor {
+		return &RemovedError{Oldest: s.Cursor(floor)}
+	}
+	return err
+}
+
+// ConsumerPosition is the last position that a consumer acknowledged, or the oldest one left.
 func (s *Store) ConsumerPosition(name string) (int64, error) {
-	return first(collect(s.readers, scanValue[int64], `SELECT seq FROM consumers WHERE name = ?`, name))
+	return first(collect(s.readers, scanValue[int64], `SELECT coalesce((SELECT seq FROM consumers WHERE name = ?), seq) FROM floor`, name))
 }
 
 // Acknowledge moves a consumer forward, and never back.

@@ -28,6 +28,9 @@ type URL struct {
 	Attempts int
 	// Published is the date of the article that was found there, if any.
 	Published time.Time
+	// LeadID is the listing or feed that first showed it, or zero. Fresh is true if that was on a later visit.
+	LeadID int64
+	Fresh  bool
 	// Candidate holds its depth and the evidence for the scorer.
 	Candidate *pluginv1.Candidate
 }
@@ -43,13 +46,14 @@ func (u *URL) Depth() int32 { return u.Candidate.GetDepth() }
 // Waiting reports whether the address is in the frontier.
 func (u *URL) Waiting() bool { return u.Reason == furrowv1.Reason_REASON_WAITING }
 
-const selectURLs = `SELECT id, origin, path, depth, parent_id, reason, detail, priority, credit, attempts, published_at, evidence FROM urls `
+const selectURLs = `SELECT id, origin, path, depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence FROM urls `
 
 func scanURL(row scanner) (*URL, error) {
 	u := &URL{Candidate: &pluginv1.Candidate{}}
 	var origin, path string
 	var depth int32
-	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, &u.Priority, &u.Credit, &u.Attempts, instant{&u.Published}, blob{u.Candidate})
+	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, &u.Priority, &u.Credit, &u.Attempts,
+		instant{&u.Published}, &u.LeadID, &u.Fresh, blob{u.Candidate})
 	u.Address.Scheme, u.Address.Host, _ = strings.Cut(origin, "://")
 	query := strings.IndexByte(path+"?", '?')
 	u.Address.Path, u.Address.Query = path[:query], path[query:]
@@ -62,14 +66,15 @@ func (t *Tx) SaveURL(crawlID int64, u *URL) {
 	url, depth := u.Candidate.GetUrl(), u.Depth()
 	u.Candidate.Url, u.Candidate.Depth = "", 0 // they have columns of their own
 	defer func() { u.Candidate.Url, u.Candidate.Depth = url, depth }()
-	fields := []any{depth, u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), u.Priority, u.Credit, u.Attempts, instant{&u.Published}, blob{u.Candidate}}
+	fields := []any{depth, u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), u.Priority, u.Credit, u.Attempts,
+		instant{&u.Published}, u.LeadID, u.Fresh, blob{u.Candidate}}
 	if u.ID != 0 {
-		t.exec(`UPDATE urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, priority = ?, credit = ?, attempts = ?, published_at = ?, evidence = ? WHERE id = ?`,
-			append(fields, u.ID)...)
+		t.exec(`UPDATE urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, priority = ?, credit = ?, attempts = ?,
+			published_at = ?, lead_id = ?, fresh = ?, evidence = ? WHERE id = ?`, append(fields, u.ID)...)
 		return
 	}
-	u.ID = t.exec(`INSERT INTO urls (depth, parent_id, reason, detail, priority, credit, attempts, published_at, evidence, crawl_id, origin, path)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(fields, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query)...)
+	u.ID = t.exec(`INSERT INTO urls (depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence, crawl_id, origin, path, found_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(fields, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query, t.now.UnixMicro())...)
 }
 
 // SetPriority updates that alone.
@@ -81,6 +86,11 @@ func (t *Tx) SetPriority(u *URL) {
 func (s *Store) FindURL(crawlID int64, address weburl.URL) (*URL, error) {
 	return first(collect(s.writer, scanURL, selectURLs+`WHERE crawl_id = ? AND origin = ? AND path = ?`,
 		crawlID, address.Origin(), address.Path+address.Query))
+}
+
+// URL returns the address that has an id, or nil.
+func (s *Store) URL(id int64) (*URL, error) {
+	return first(collect(s.writer, scanURL, selectURLs+`WHERE id = ?`, id))
 }
 
 // URLs returns the addresses that have these ids, in no set order.

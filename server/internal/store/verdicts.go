@@ -2,21 +2,17 @@ package store
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
+	"strconv"
 	"time"
-
-	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/dedup"
 )
 
-// eventNew is the kind of event that announces a new article.
-const eventNew = 1
-
 // Judged is an extracted article with what one crawl made of it.
 type Judged struct {
+	// ID is the article's, and zero until it is stored.
+	ID      int64
 	URLID   int64
 	Page    *furrowv1.Page
 	Story   *dedup.Story
@@ -27,11 +23,19 @@ type Judged struct {
 	SeenAt        time.Time
 	Plugins       []*furrowv1.PluginInfo
 	TopicRevision int32
+	// Retired is set by the change that finds its page gone. Nothing counts as a copy of it from then on.
+	Retired bool
+
+	pageID int64
 }
 
-// AddJudged stores an article, and puts it on the stream if it is relevant. It returns the id of the page.
-func (t *Tx) AddJudged(crawlID int64, j *Judged) (pageID int64) {
-	pageID = t.addPage(j.Page)
+// Delivered reports whether it is on topic and no copy.
+func (j *Judged) Delivered() bool {
+	return j != nil && j.Verdict.GetRelevant() && j.DuplicateOf == 0
+}
+
+// fields are the columns that a later judgement may change.
+func (t *Tx) fields(j *Judged) []any {
 	details := &furrowv1.Article{
 		MatchedTerms:       j.Verdict.GetMatchedTerms(),
 		MatchedSentences:   j.Verdict.GetMatchedSentences(),
@@ -44,72 +48,74 @@ func (t *Tx) AddJudged(crawlID int64, j *Judged) (pageID int64) {
 	}
 	fingerprint, err := j.Story.MarshalBinary()
 	t.err = cmp.Or(t.err, err)
-	id := t.exec(`INSERT INTO verdicts (crawl_id, url_id, page_id, relevant, duplicate_of, site, category, relevance,
-		published_at, seen_at, canonical, fingerprint, details) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		crawlID, j.URLID, pageID, j.Verdict.GetRelevant(), j.DuplicateOf, j.Story.Site, j.Verdict.GetCategory(), j.Verdict.GetRelevance(),
-		instant{&j.Story.Published}, instant{&j.SeenAt}, j.Story.Canonical, fingerprint, blob{details})
-	if j.DuplicateOf == 0 {
-		t.exec(`INSERT OR IGNORE INTO copy_keys SELECT ?, value, ? FROM json_each(?)`, crawlID, id, jsonList(copyKeys(j.Story, j.Verdict.GetRelevant())))
-	}
+	return []any{t.addPage(j.Page), j.Verdict.GetRelevant(), j.DuplicateOf, j.Verdict.GetCategory(), j.Verdict.GetRelevance(),
+		instant{&j.Story.Published}, j.Story.Canonical, fingerprint, blob{details}}
+}
+
+// AddJudged stores an article, fills in its ID, and puts it on the stream if it is relevant.
+func (t *Tx) AddJudged(crawlID int64, j *Judged) {
+	j.ID = t.exec(`INSERT INTO verdicts (page_id, relevant, duplicate_of, category, relevance, published_at, canonical, fingerprint, details,
+		crawl_id, url_id, site, seen_at, kept_since, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		append(t.fields(j), crawlID, j.URLID, j.Story.Site, instant{&j.SeenAt}, instant{&t.now}, j.Verdict.GetRelevant())...)
+	t.index(crawlID, j)
 	if j.Verdict.GetRelevant() {
-		t.exec(`INSERT INTO events (kind, verdict_id, revision) VALUES (?, ?, 1)`, eventNew, id)
-		t.newEvent = true
+		t.addEvent(furrowv1.EventKind_EVENT_KIND_NEW, j)
 	}
-	return pageID
 }
 
-func (t *Tx) addPage(page *furrowv1.Page) (id int64) {
-	details, err := proto.Marshal(&furrowv1.Article{
-		Summary:    page.GetSummary(),
-		Thumbnail:  page.GetThumbnail(),
-		Authors:    page.GetAuthors(),
-		Language:   page.GetLanguage(),
-		ModifiedAt: page.GetModifiedAt(),
-		SiteName:   page.GetSiteName(),
-		Section:    page.GetSection(),
-		Tags:       page.GetTags(),
-		Partial:    page.GetPartial(),
-		Markdown:   page.GetMarkdown(),
-	})
-	t.err = cmp.Or(t.err, err)
-	digest := sha256.Sum256(fmt.Appendf(nil, "%q%q%x %s", page.GetUrl(), page.GetHeadline(), details, page.GetText()))
-	if t.find(`SELECT id FROM pages WHERE digest = ?`, []any{digest[:]}, &id) {
-		return id
+// Rejudge replaces a stored article, and sends an event of the given kind unless that is unspecified.
+func (t *Tx) Rejudge(crawlID int64, from, to *Judged, kind furrowv1.EventKind) {
+	t.exec(`UPDATE verdicts SET page_id = ?, relevant = ?, duplicate_of = ?, category = ?, relevance = ?, published_at = ?, canonical = ?,
+		fingerprint = ?, details = ?, revision = revision + ? WHERE id = ?`, append(t.fields(to), kind != furrowv1.EventKind_EVENT_KIND_UNSPECIFIED, from.ID)...)
+	t.releasePage(from.pageID)
+	t.unindex(crawlID, from.ID, from.Story)
+	t.index(crawlID, to)
+	switch kind {
+	case furrowv1.EventKind_EVENT_KIND_UNSPECIFIED:
+	case furrowv1.EventKind_EVENT_KIND_NEW: // it begins afresh, so that a replay has it once
+		t.exec(`DELETE FROM events WHERE verdict_id = ?`, from.ID)
+		t.exec(`UPDATE verdicts SET kept_since = ? WHERE id = ?`, instant{&t.now}, from.ID)
+		t.addEvent(kind, to)
+	default:
+		t.addEvent(kind, from)
 	}
-	return t.exec(`INSERT INTO pages (digest, url, headline, details, text) VALUES (?, ?, ?, ?, ?)`,
-		digest[:], page.GetUrl(), page.GetHeadline(), append([]byte{}, details...), page.GetText())
 }
 
-// copyKeys are the index keys of a story. Near copies are worth the larger index only when on topic.
-func copyKeys(story *dedup.Story, relevant bool) []int64 {
-	keys := []int64{int64(story.Checksum >> 16)}
-	if relevant {
-		keys = append(append(keys, dedup.AddressKey(story.Canonical)), story.Bands()...)
+func (t *Tx) addEvent(kind furrowv1.EventKind, j *Judged) {
+	t.exec(`INSERT INTO events (kind, verdict_id, revision, duplicate_of, category, relevance, published_at)
+		VALUES (?1, ?2, (SELECT revision FROM verdicts WHERE id = ?2), ?3, ?4, ?5, ?6)`,
+		int64(kind), j.ID, j.DuplicateOf, j.Verdict.GetCategory(), j.Verdict.GetRelevance(), instant{&j.Story.Published})
+	t.newEvent = true
+}
+
+const selectJudged = `SELECT v.url_id, v.page_id, v.relevant, v.canonical, v.fingerprint, ` + articleColumns + ` FROM verdicts v` + articleJoins
+
+func scanJudged(row scanner) (*Judged, error) {
+	j := &Judged{Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{}}
+	var fingerprint []byte
+	a, err := scanArticle(row, &j.URLID, &j.pageID, &j.Verdict.Relevant, &j.Story.Canonical, &fingerprint)
+	if err != nil {
+		return nil, err
 	}
-	return keys
+	j.ID, _ = strconv.ParseInt(a.GetId(), 10, 64)
+	j.DuplicateOf, _ = strconv.ParseInt(a.GetDuplicateOf(), 10, 64)
+	j.Page, j.Score, j.Plugins, j.TopicRevision = pageOf(a), a.GetScoreBreakdown(), a.GetPlugins(), a.GetTopicRevision()
+	j.SeenAt, j.Story.Site = a.GetFirstSeenAt().AsTime(), a.GetSite()
+	if a.GetPublishedAt() != nil {
+		j.Story.Published = a.GetPublishedAt().AsTime()
+	}
+	v := j.Verdict
+	v.Relevance, v.Category, v.ProcessedText = a.GetRelevance(), a.GetCategory(), a.GetProcessedText()
+	v.MatchedTerms, v.MatchedSentences = a.GetMatchedTerms(), a.GetMatchedSentences()
+	return j, j.Story.UnmarshalBinary(fingerprint)
 }
 
-// Original is a stored article that is no copy.
-type Original struct {
-	dedup.Story
-	ID       int64
-	URL      string
-	Relevant bool
+// JudgedAt returns the article that was found at an address, on topic or not, or nil.
+func (s *Store) JudgedAt(urlID int64) (*Judged, error) {
+	return first(collect(s.writer, scanJudged, selectJudged+`WHERE v.url_id = ? ORDER BY v.id DESC LIMIT 1`, urlID))
 }
 
-// Lookalikes lists the originals that a story may copy, the oldest first. Only
-// the latest few under each key are taken, so that a thousand editions of one
-// report do not slow the next.
-func (s *Store) Lookalikes(crawlID int64, story *dedup.Story, relevant bool) ([]*Original, error) {
-	return collect(s.writer, func(row scanner) (*Original, error) {
-		o := &Original{}
-		var fingerprint []byte
-		if err := row.Scan(&o.ID, &o.URL, &o.Relevant, &o.Site, &o.Canonical, instant{&o.Published}, &fingerprint); err != nil {
-			return nil, err
-		}
-		return o, o.UnmarshalBinary(fingerprint)
-	}, `SELECT DISTINCT v.id, p.url, v.relevant, v.site, v.canonical, v.published_at, v.fingerprint
-		FROM json_each(?) wanted
-		CROSS JOIN verdicts v ON v.id IN (SELECT verdict_id FROM copy_keys WHERE crawl_id = ? AND key = wanted.value ORDER BY verdict_id DESC LIMIT 8)
-		CROSS JOIN pages p ON p.id = v.page_id ORDER BY v.id`, jsonList(copyKeys(story, relevant)), crawlID)
+// CopiesOf lists the on-topic duplicates of an article, the oldest first.
+func (s *Store) CopiesOf(id int64) ([]*Judged, error) {
+	return collect(s.writer, scanJudged, selectJudged+`WHERE v.duplicate_of = ? AND v.duplicate_of != 0 AND v.relevant ORDER BY v.id`, id)
 }

@@ -1,0 +1,87 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"math"
+
+	"google.golang.org/grpc"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/archive"
+)
+
+const (
+	defaultResults    = 20
+	defaultNeighbours = 10
+	maxNeighbours     = 100
+	maxMembers        = 10_000
+	backupPiece       = 1 << 20
+)
+
+func (s *service) SearchArticles(_ context.Context, req *furrowv1.SearchArticlesRequest) (*furrowv1.SearchArticlesResponse, error) {
+	limit, offset, err := paging(cmp.Or(req.GetPageSize(), defaultResults), req.GetPageToken())
+	if err = cmp.Or(err, within("page_token", offset, 0, math.MaxInt32)); err != nil {
+		return nil, err
+	}
+	filter, err := s.readFilter(req.GetFilter(), true)
+	if err != nil {
+		return nil, err
+	}
+	results, next, err := archive.Search(s.db, req.GetQuery(), filter, int(offset), limit)
+	reply := &furrowv1.SearchArticlesResponse{Results: results}
+	if next > 0 {
+		reply.NextPageToken = pageToken(int64(next))
+	}
+	return reply, err
+}
+
+func (s *service) ListSimilarArticles(_ context.Context, req *furrowv1.ListSimilarArticlesRequest) (*furrowv1.ListSimilarArticlesResponse, error) {
+	id, idErr := articleID(req.GetId())
+	filter, err := s.readFilter(req.GetFilter(), true)
+	if err = cmp.Or(idErr, err, within("limit", req.GetLimit(), 0, maxNeighbours), known("measure", req.GetMeasure())); err != nil {
+		return nil, err
+	}
+	neighbours, err := archive.Similar(s.db, id, filter, req.GetMeasure(), int(cmp.Or(req.GetLimit(), defaultNeighbours)))
+	return &furrowv1.ListSimilarArticlesResponse{Neighbours: neighbours}, err
+}
+
+func (s *service) ListClusters(req *furrowv1.ListClustersRequest, stream grpc.ServerStreamingServer[furrowv1.ListClustersResponse]) (err error) {
+	req.Filter, err = s.readFilter(req.GetFilter(), true)
+	err = cmp.Or(err, known("kind", req.GetKind()), known("measure", req.GetMeasure()), within("level", req.GetLevel(), 0, 1),
+		within("min_size", req.GetMinSize(), 0, math.MaxInt32), within("max_members", req.GetMaxMembers(), 0, maxMembers))
+	if err != nil {
+		return err
+	}
+	tree, clusters, err := archive.Clusters(stream.Context(), s.db, req)
+	if err == nil {
+		err = stream.Send(&furrowv1.ListClustersResponse{Part: &furrowv1.ListClustersResponse_Tree{Tree: tree}})
+	}
+	for ; err == nil && len(clusters) > 0; clusters = clusters[1:] {
+		err = stream.Send(&furrowv1.ListClustersResponse{Part: &furrowv1.ListClustersResponse_Cluster{Cluster: clusters[0]}})
+	}
+	return err
+}
+
+func (s *service) BackUp(_ *furrowv1.BackUpRequest, stream grpc.ServerStreamingServer[furrowv1.BackUpResponse]) error {
+	snapshot, err := s.db.Snapshot(stream.Context())
+	if err != nil {
+		return err
+	}
+	defer func() { _ = snapshot.Close() }()
+	for sum := sha256.New(); ; {
+		piece, err := io.ReadAll(io.TeeReader(io.LimitReader(snapshot, backupPiece), sum))
+		switch {
+		case err != nil:
+			return fmt.Errorf("read the copy of the database: %w", err)
+		case len(piece) == 0:
+			return stream.Send(&furrowv1.BackUpResponse{Sha256: sum.Sum(nil)})
+		}
+		if err := stream.Send(&furrowv1.BackUpResponse{Data: piece}); err != nil {
+			return err
+		}
+	}
+}

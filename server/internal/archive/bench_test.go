@@ -1,0 +1,67 @@
+package archive
+
+import (
+	"path/filepath"
+	"testing"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/newsgen"
+	"github.com/furrow/furrow/server/internal/search"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// fill stores articles of 400 words, three on each event.
+func fill(b *testing.B, articles int) *store.Store {
+	db, news := must(store.Open(filepath.Join(b.TempDir(), "x.db"))), newsgen.New(1)
+	b.Cleanup(func() { _ = db.Close() })
+	must(0, db.Update(func(t *store.Tx) {
+		crawlID, event := t.AddCrawl("bench", time.Now()), news.Event()
+		for i := range articles {
+			if i%3 == 0 {
+				event = news.Event()
+			}
+			headline, text := news.Report(event, 400)
+			t.AddJudged(crawlID, &store.Judged{Page: &furrowv1.Page{Headline: headline, Text: text}, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now()})
+		}
+	}))
+	return db
+}
+
+// BenchmarkSearch asks for the first 20 results among 100,000 articles. Words go by their rank in the language.
+func BenchmarkSearch(b *testing.B) {
+	db, word := fill(b, 100_000), newsgen.Word
+	for name, query := range map[string]string{
+		"one word": word(1000), "two words": word(300) + " " + word(2000), "phrase": `"` + word(200) + " " + word(400) + `"`, "very common word": word(60),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if results, _, err := Search(db, query, nil, 0, 20); len(results) == 0 {
+					b.Fatal("nothing found: ", err)
+				}
+			}
+			b.ReportMetric(float64(len(must(db.Search(search.Parse(query), nil, 100_000)))), "matches")
+		})
+	}
+	b.Run("similar", func(b *testing.B) {
+		for b.Loop() {
+			must(Similar(db, 500, nil, 0, 10))
+		}
+	})
+}
+
+func BenchmarkClusters(b *testing.B) {
+	db := fill(b, 50_000)
+	for b.Loop() {
+		_, clusters, err := Clusters(b.Context(), db, &furrowv1.ListClustersRequest{})
+		b.ReportMetric(float64(len(must(clusters, err))), "clusters")
+	}
+}

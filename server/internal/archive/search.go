@@ -1,0 +1,76 @@
+// Package archive answers questions about the stored articles: which match a query, which are alike, and how they group.
+package archive
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/cluster"
+	"github.com/furrow/furrow/server/internal/search"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// Search lists the best matches from an offset on, and gives the offset of the next, or zero if there is none.
+func Search(db *store.Store, text string, filter *furrowv1.ArticleFilter, offset, limit int) (results []*furrowv1.SearchResult, next int, _ error) {
+	query := search.Parse(text)
+	hits, err := db.Search(query, filter, offset+limit+1)
+	if err != nil {
+		return nil, 0, err
+	}
+	var analyzer search.Analyzer
+	for i, size := offset, 0; i < len(hits); i++ {
+		article, err := db.Article(hits[i].ArticleID)
+		if errors.Is(err, store.ErrNotFound) { // it was removed meanwhile
+			continue
+		} else if err != nil {
+			return nil, 0, err
+		}
+		if size += proto.Size(article); i == offset+limit || len(results) > 0 && size > store.MaxBatchBytes {
+			return results, i, nil
+		}
+		result := &furrowv1.SearchResult{Article: article, Bm25: hits[i].Score}
+		result.Snippet, result.Highlights = analyzer.Snippet(cmp.Or(article.GetText(), article.GetHeadline()), query)
+		results = append(results, result)
+	}
+	return results, 0, nil
+}
+
+// shortlist is how many of the index's best matches are compared, for each neighbour that is wanted.
+const shortlist = 5
+
+// Similar lists an article's nearest neighbours.
+func Similar(db *store.Store, id int64, filter *furrowv1.ArticleFilter, measure furrowv1.SimilarityMeasure, limit int) ([]*furrowv1.SimilarArticle, error) {
+	article, err := db.Article(id)
+	if err != nil {
+		return nil, err
+	}
+	probe, err := cluster.NewProbe(article.GetHeadline(), article.GetText(), db.TermFrequencies)
+	if err != nil {
+		return nil, err
+	}
+	hits, err := db.Search(probe.Query(), filter, shortlist*max(limit, 10))
+	var neighbours []*furrowv1.SimilarArticle
+	for _, hit := range hits {
+		other, err := db.Article(hit.ArticleID)
+		if hit.ArticleID == id || errors.Is(err, store.ErrNotFound) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		jaccard, shared := probe.Compare(other.GetHeadline(), other.GetText())
+		neighbours = append(neighbours, &furrowv1.SimilarArticle{Article: other, Similarity: inMeasure(measure, jaccard), SharedTerms: shared})
+	}
+	slices.SortStableFunc(neighbours, func(a, b *furrowv1.SimilarArticle) int { return cmp.Compare(b.GetSimilarity(), a.GetSimilarity()) })
+	return neighbours[:min(len(neighbours), limit)], err
+}
+
+func inMeasure(measure furrowv1.SimilarityMeasure, jaccard float64) float64 {
+	if measure == furrowv1.SimilarityMeasure_SIMILARITY_MEASURE_DICE {
+		return cluster.Dice(jaccard)
+	}
+	return jaccard
+}

@@ -1,0 +1,121 @@
+package crawl
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http/httptest"
+	"net/url"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/fetch"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// coordinator is the real thing, but for its clock.
+type coordinator struct {
+	*Manager
+	path    string
+	plugins *pluginhost.Host
+	fetcher *fetch.Fetcher
+	clock   *clock
+}
+
+func newCoordinator(t *testing.T, w *world) *coordinator {
+	folder, log := t.TempDir(), slog.New(slog.DiscardHandler)
+	if output, err := exec.Command("go", "build", "-o", folder+"/", "../../../plugins/cmd/...").CombinedOutput(); err != nil {
+		t.Fatal(string(output))
+	}
+	proxy := httptest.NewServer(w)
+	t.Cleanup(proxy.Close)
+	c := &coordinator{
+		path: filepath.Join(folder, "x.db"), clock: w.clock,
+		plugins: must(pluginhost.New(pluginhost.Config{Dir: folder, CallTimeout: time.Minute}, log)),
+		fetcher: fetch.New(fetch.Config{Proxies: []*url.URL{must(url.Parse(proxy.URL))}}),
+	}
+	c.open()
+	t.Cleanup(c.close)
+	return c
+}
+
+func (c *coordinator) open() {
+	db := must(store.Open(c.path))
+	db.Clock = c.clock.Now
+	c.Manager = must(NewManager(db, c.plugins, c.fetcher, slog.New(slog.DiscardHandler)))
+	c.until = c.clock.until
+	must(0, c.ResumeInterrupted(context.Background()))
+}
+
+func (c *coordinator) close() {
+	c.Close()
+	must(0, c.db.Close())
+}
+
+func TestThirtyDaysOfTwoHundredSites(t *testing.T) {
+	start := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
+	w := newWorld(start)
+	c := newCoordinator(t, w)
+	settings := &furrowv1.CrawlSettings{Topic: "any", Watch: new(true), MinRevisit: durationpb.New(time.Hour), MaxRevisit: durationpb.New(day), Delay: durationpb.New(time.Second)}
+	for host := range w.sites {
+		settings.Seeds = append(settings.Seeds, "http://"+host+"/")
+	}
+	_, _, err := c.Start(t.Context(), settings)
+	must(0, err)
+
+	limits := Retention{Bytes: 7 << 20}
+	events, cursor, largest, flagged := map[string]string{}, c.db.Cursor(0), int64(0), 0
+	for step := 1; step <= 4*simDays; step++ {
+		w.limit.Store(start.Add(time.Duration(step) * day / 4).UnixNano())
+		select {
+		case <-w.arrived:
+		case <-time.After(time.Minute):
+			t.Fatalf("stuck at %v: %v", w.Now(), must(c.Get("any")))
+		}
+		position := must(c.db.Position(cursor))
+		must(0, c.db.CheckKept(position))
+		batch := must(c.db.Changes(position, nil, 10_000))
+		for _, entry := range batch.Entries {
+			events[entry.Article.GetUrl()] += fmt.Sprintf("%v %d;", entry.Kind, entry.Revision)
+		}
+		cursor, largest = c.db.Cursor(batch.Through), max(largest, must(c.db.UsedBytes()))
+		flagged = max(flagged, len(must(c.Get("any")).GetFlaggedSources()))
+		if must(0, c.Sweep(t.Context(), limits)); step%23 == 0 {
+			c.close()
+			c.open()
+		}
+	}
+
+	posts := 0
+	for _, site := range w.sites {
+		for _, p := range site.posts {
+			want := "EVENT_KIND_NEW 1;"
+			if posts++; !p.edited.IsZero() {
+				want += "EVENT_KIND_UPDATED 2;"
+			} else if !p.deleted.IsZero() {
+				want += "EVENT_KIND_RETRACTED 2;"
+			}
+			if events[p.url] != want {
+				t.Errorf("%s, published %v: got %q, want %q", p.url, p.published, events[p.url], want)
+			}
+		}
+	}
+	kept := len(must(c.db.Entries(0, nil, 10_000)).Entries)
+	t.Logf("%d articles in %d requests; %d are kept, in at most %d bytes", posts, w.requests.Load(), kept, largest)
+	if len(events) != posts || largest > limits.Bytes || kept == 0 || kept > posts*2/3 || flagged == 0 {
+		t.Errorf("events for %d of %d articles, %d kept, at most %d bytes, and %d sources flagged", len(events), posts, kept, largest, flagged)
+	}
+}

@@ -1,0 +1,93 @@
+package frontier
+
+import "time"
+
+// Next leases the best address, or a visit that is due, whose host may be asked now. If there
+// is none, it says when to call again; the zero time means after the next Done, Offer or Plan.
+func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
+	for _, waiting := range [...]*queueHeap{f.resting, f.parked} {
+		for q := waiting.top(); q != nil && !q.wakeAt.After(now); q = waiting.top() {
+			q.down = Refusal{}
+			f.move(q, f.ready)
+		}
+	}
+	for q := f.pick(now); q != nil; q = f.pick(now) {
+		var lease *Lease
+		best, err := f.db.BestWaiting(f.crawlID, q.origin, 2)
+		switch {
+		case err != nil:
+		case q.revisitIsDue(now) && (!q.revisited || len(best) == 0):
+			lease, err = f.leaseRevisit(q, now)
+		case len(best) == 0:
+			f.drain(q)
+		case rankOf(best[0]) != q.head:
+			f.setHead(q, rankOf(best[0]))
+		case f.awaited(q, now) != nil:
+			return nil, f.wakeTime(f.due.top().dueBy, now), nil
+		default:
+			if lease = f.lease(q, best[0], now); lease != nil && !lease.Robots {
+				if q.head = last(); len(best) > 1 {
+					q.head = rankOf(best[1])
+				}
+			}
+		}
+		if lease != nil {
+			f.handOut(lease, now)
+		}
+		if lease != nil || err != nil {
+			return lease, time.Time{}, err
+		}
+	}
+	return nil, f.wakeTime(time.Time{}, now), nil
+}
+
+func (f *Frontier) handOut(lease *Lease, now time.Time) {
+	q := lease.queue
+	f.leased++
+	f.tookPlanned = !f.tookPlanned && q.revisitIsDue(now)
+	if !lease.Robots {
+		q.revisited = lease.Revisit != nil
+	}
+	f.move(q, nil)
+	f.expect(q, now.Add(promptAnswer))
+}
+
+// drain takes a queue without waiting addresses out of line, and forgets it unless it has a visit to come.
+func (f *Frontier) drain(q *queue) {
+	q.head = last()
+	if f.move(q, nil); q.revisitAt.IsZero() {
+		delete(f.queues, q.origin)
+	} else {
+		f.planned.add(q)
+	}
+}
+
+// pick returns the queue to try next, or nil.
+func (f *Frontier) pick(now time.Time) *queue {
+	switch {
+	case f.planned.top().revisitIsDue(now) && (!f.tookPlanned || f.ready.Len() == 0):
+		return f.planned.top()
+	case f.ready.Len()+f.resting.Len()+f.leased == 0 && !f.rules.settings.GetWatch():
+		return f.parked.top()
+	default:
+		return f.ready.top()
+	}
+}
+
+// wakeTime is the earliest of wake, which may be zero, and the times at which a queue wakes or a visit falls due.
+func (f *Frontier) wakeTime(wake, now time.Time) time.Time {
+	consider := func(at time.Time) {
+		if wake.IsZero() || at.Before(wake) {
+			wake = at
+		}
+	}
+	for _, q := range [...]*queue{f.resting.top(), f.parked.top()} {
+		if q != nil {
+			consider(q.wakeAt)
+		}
+	}
+	if q := f.planned.top(); q != nil && !q.revisitIsDue(now) {
+		consider(q.revisitAt)
+	}
+	return wake
+}

@@ -1,0 +1,34 @@
+package harvest
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/klauspost/compress/zstd"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/fetch"
+)
+
+// packing makes the coder when it is first needed, since that is costly. Without options it has no way to fail.
+func (h *Harvester) packing() *zstd.Encoder {
+	h.packerOnce.Do(func() { h.packer, _ = zstd.NewWriter(nil) })
+	return h.packer
+}
+
+// ReadKept is Read for the Document of an earlier result.
+func (h *Harvester) ReadKept(ctx context.Context, job Job, document []byte) (*Result, error) {
+	html, err := zstd.DecodeTo(nil, document)
+	if err != nil {
+		return nil, fmt.Errorf("unpack the kept HTML of %s: %w", job.URL, err)
+	}
+	header := http.Header{"Content-Type": {"text/html; charset=utf-8"}}
+	return h.Read(ctx, job, &Answer{Response: fetch.Response{Status: http.StatusOK, Header: header, Body: html}})
+}
+
+// ClassifyKept is Read for an article that has been extracted before.
+func (h *Harvester) ClassifyKept(ctx context.Context, job Job, page *furrowv1.Page) (*Result, error) {
+	result := &Result{Answer: &Answer{}, Page: page, Story: storyOf(job.URL, page)}
+	return result, h.classify(ctx, job, result)
+}

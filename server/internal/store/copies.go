@@ -1,0 +1,49 @@
+package store
+
+import "github.com/furrow/furrow/server/internal/dedup"
+
+// copyKeys are the index keys of a story. Near copies are worth the larger index only when on topic.
+func copyKeys(story *dedup.Story, relevant bool) []int64 {
+	keys := []int64{int64(story.Checksum >> 16)}
+	if relevant {
+		keys = append(append(keys, dedup.AddressKey(story.Canonical)), story.Bands()...)
+	}
+	return keys
+}
+
+// Original is a stored article that is no copy.
+type Original struct {
+	dedup.Story
+	ID       int64
+	URL      string
+	Relevant bool
+}
+
+// Lookalikes lists the originals that a story may copy, the oldest first. Only
+// the latest few under each key are taken, so that a thousand editions of one
+// report do not slow the next.
+func (s *Store) Lookalikes(crawlID int64, story *dedup.Story, relevant bool) ([]*Original, error) {
+	return collect(s.writer, func(row scanner) (*Original, error) {
+		o := &Original{}
+		var fingerprint []byte
+		if err := row.Scan(&o.ID, &o.URL, &o.Relevant, &o.Site, &o.Canonical, instant{&o.Published}, &fingerprint); err != nil {
+			return nil, err
+		}
+		return o, o.UnmarshalBinary(fingerprint)
+	}, `SELECT DISTINCT v.id, p.url, v.relevant, v.site, v.canonical, v.published_at, v.fingerprint
+		FROM json_each(?) wanted
+		CROSS JOIN verdicts v ON v.id IN (SELECT verdict_id FROM copy_keys WHERE crawl_id = ? AND key = wanted.value ORDER BY verdict_id DESC LIMIT 8)
+		CROSS JOIN pages p ON p.id = v.page_id ORDER BY v.id`, jsonList(copyKeys(story, relevant)), crawlID)
+}
+
+// index makes an original findable by its copies.
+func (t *Tx) index(crawlID int64, j *Judged) {
+	if j.DuplicateOf == 0 && !j.Retired {
+		t.exec(`INSERT OR IGNORE INTO copy_keys SELECT ?, value, ? FROM json_each(?)`, crawlID, j.ID, jsonList(copyKeys(j.Story, j.Verdict.GetRelevant())))
+	}
+}
+
+func (t *Tx) unindex(crawlID, verdictID int64, story *dedup.Story) {
+	t.exec(`DELETE FROM copy_keys WHERE crawl_id = ? AND key IN (SELECT value FROM json_each(?)) AND verdict_id = ?`,
+		crawlID, jsonList(copyKeys(story, true)), verdictID)
+}

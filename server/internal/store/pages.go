@@ -1,0 +1,59 @@
+package store
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// pageDetails holds the fields of a page that have no column.
+func pageDetails(page *furrowv1.Page) *furrowv1.Article {
+	return &furrowv1.Article{
+		Summary:    page.GetSummary(),
+		Thumbnail:  page.GetThumbnail(),
+		Authors:    page.GetAuthors(),
+		Language:   page.GetLanguage(),
+		ModifiedAt: page.GetModifiedAt(),
+		SiteName:   page.GetSiteName(),
+		Section:    page.GetSection(),
+		Tags:       page.GetTags(),
+		Partial:    page.GetPartial(),
+		Markdown:   page.GetMarkdown(),
+	}
+}
+
+// pageOf gives back the page from which an article was made.
+func pageOf(a *furrowv1.Article) *furrowv1.Page {
+	return &furrowv1.Page{
+		Url: a.GetUrl(), Kind: furrowv1.PageKind_PAGE_KIND_ARTICLE, Headline: a.GetHeadline(), Text: a.GetText(),
+		Summary: a.GetSummary(), Thumbnail: a.GetThumbnail(), Authors: a.GetAuthors(), Language: a.GetLanguage(),
+		PublishedAt: a.GetPublishedAt(), PublishedTimeKnown: a.GetPublishedTimeKnown(), ModifiedAt: a.GetModifiedAt(),
+		SiteName: a.GetSiteName(), Section: a.GetSection(), Tags: a.GetTags(), Partial: a.GetPartial(), Markdown: a.GetMarkdown(),
+	}
+}
+
+// SamePage reports whether two pages would be stored alike.
+func SamePage(a, b *furrowv1.Page) bool {
+	return a.GetHeadline() == b.GetHeadline() && a.GetText() == b.GetText() && proto.Equal(pageDetails(a), pageDetails(b))
+}
+
+// addPage stores a page unless some crawl has the very same one.
+func (t *Tx) addPage(page *furrowv1.Page) (id int64) {
+	details, err := proto.Marshal(pageDetails(page))
+	t.err = cmp.Or(t.err, err)
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q%q%x %s", page.GetUrl(), page.GetHeadline(), details, page.GetText()))
+	if t.find(`SELECT id FROM pages WHERE digest = ?`, []any{digest[:]}, &id) {
+		return id
+	}
+	return t.exec(`INSERT INTO pages (digest, url, headline, details, text) VALUES (?, ?, ?, ?, ?)`,
+		digest[:], page.GetUrl(), page.GetHeadline(), append([]byte{}, details...), page.GetText())
+}
+
+// releasePage removes a page if no crawl has it any more.
+func (t *Tx) releasePage(id int64) {
+	t.exec(`DELETE FROM pages WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM verdicts WHERE page_id = ?1)`, id)
+}
