@@ -97,6 +97,7 @@ const (
 	PlaceFeedEntry    = Place(furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY)
 	PlaceSitemap      = Place(furrowv1.LinkPlace_LINK_PLACE_SITEMAP)
 	PlaceSitemapEntry = Place(furrowv1.LinkPlace_LINK_PLACE_SITEMAP_ENTRY)
+	PlaceForm         = Place(furrowv1.LinkPlace_LINK_PLACE_FORM)
 )
 
 type extractorServer struct {

@@ -127,7 +127,7 @@ func result(reason furrowv1.Reason) Result {
 		return ResultDuplicate
 	case furrowv1.Reason_REASON_OFF_TOPIC:
 		return ResultOffTopic
-	case furrowv1.Reason_REASON_NOT_ARTICLE, furrowv1.Reason_REASON_FEED:
+	case furrowv1.Reason_REASON_NOT_ARTICLE, furrowv1.Reason_REASON_FEED, furrowv1.Reason_REASON_NEEDS_JAVASCRIPT:
 		return ResultNoArticle
 	case furrowv1.Reason_REASON_REDIRECTED:
 		return ResultRedirect

@@ -33,6 +33,7 @@ type operatorFlags struct {
 	proxies               []string
 	proxyFile             string
 	allowPrivate          bool
+	browser               string
 	pluginDir             string
 	pluginTimeout         time.Duration
 	retainAge, retainSize string
@@ -45,6 +46,7 @@ func (o *operatorFlags) addNetwork(cmd *cobra.Command) {
 	flags.StringArrayVar(&o.proxies, "proxy", nil, "HTTP or SOCKS5 proxy `URL`; repeat it to use several in rotation")
 	flags.StringVar(&o.proxyFile, "proxies", "", "`file` with a proxy on each line")
 	flags.BoolVar(&o.allowPrivate, "allow-private", false, "allow loopback and private addresses")
+	flags.StringVar(&o.browser, "browser", "", "`path` of Chromium or Chrome, for --render (default: found on PATH)")
 	flags.DurationVar(&o.pluginTimeout, "plugin-timeout", 0, "how long a plugin may take over one page (default 30s)")
 }
 
@@ -98,6 +100,7 @@ func (a *app) localOptions(needs need) (local.Options, error) {
 	pass(o.allowPrivate, "allow-private", true)
 	pass(o.pluginDir != "", "plugin-dir", o.pluginDir)
 	pass(o.pluginTimeout != 0, "plugin-timeout", o.pluginTimeout)
+	pass(o.browser != "", "browser", o.browser)
 	pass(o.retainAge != "", "retain-age", o.retainAge)
 	pass(o.retainSize != "", "retain-size", o.retainSize)
 	for kind, value := range o.plugins {

@@ -82,6 +82,11 @@ func (a *app) conclude(crawl *furrowv1.Crawl, interrupted bool) error {
 		return errors.New(crawl.GetStateDetail())
 	}
 	a.say("%s", output.Outcome(crawl))
+	for _, tally := range crawl.GetProgress().GetReasons() {
+		if tally.GetReason() == furrowv1.Reason_REASON_NEEDS_JAVASCRIPT {
+			a.say("%s had no content without JavaScript. To read such pages, run the command again with --render auto.", output.Count(tally.GetCount(), "page"))
+		}
+	}
 	switch {
 	case crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_PAUSED:
 		a.say("To resume: %s", a.commandLine())
@@ -99,12 +104,16 @@ func (a *app) conclude(crawl *furrowv1.Crawl, interrupted bool) error {
 
 var proxyPassword = regexp.MustCompile(`^((?:--proxy=)?(?:\w+://)?[^:/]*:).*@`)
 
-// commandLine is the command as it was given, without the password of a proxy.
+// commandLine is the command as it was given, without the password of a proxy or the value of a header field.
 func (a *app) commandLine() string {
 	words := []string{os.Args[0]}
 	for i, arg := range a.args {
 		if strings.HasPrefix(arg, "--proxy=") || i > 0 && a.args[i-1] == "--proxy" {
 			arg = proxyPassword.ReplaceAllString(arg, "${1}PASSWORD@")
+		}
+		if strings.HasPrefix(arg, "--site-header=") || i > 0 && a.args[i-1] == "--site-header" {
+			field, _, _ := strings.Cut(arg, ":")
+			arg = field + ": VALUE"
 		}
 		words = append(words, arg)
 	}

@@ -2,9 +2,13 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/net/idna"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/furrow/furrow/client/internal/userfile"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -38,6 +42,10 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.Func("max-articles-per-site", "take at most `N` articles from one site", intoInt(&s.MaxArticlesPerSite))
 	flags.Func("since", "leave out articles from before this `date` or age, such as 2026-03-01 or 7d", intoTime(&s.Since))
 
+	addChoice(cmd, "render", &s.Render, "run pages' scripts in Chromium: `never` (the default), auto for those that need it, or always")
+	flags.BoolFunc("forms", "fill in search forms with the topic's terms", intoBool(&s.Forms))
+	flags.Func("max-form-requests", "make at most `N` requests to the forms of one site (default 200)", intoInt(&s.MaxFormRequests))
+
 	flags.Func("delay", "`duration` between requests to one host (default 1s)", intoDuration(&s.Delay))
 	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&s.Timeout))
 	flags.Func("concurrency", "`N` requests at once over all hosts (default 16)", intoInt(&s.Concurrency))
@@ -65,6 +73,17 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 		rule.Exclude = append(rule.Exclude, text)
 		return nil
 	}))
+	flags.Func("site-render", "`domain=mode`: --render for one site", forSite(s, func(rule *furrowv1.SiteRule, text string) error {
+		return intoChoice(&rule.Render)(text)
+	}))
+	flags.Func("site-cookies", "`domain=file`: send that site its cookies from a cookies.txt file", forSite(s, readCookies))
+	flags.Func("site-header", "`'domain=Name: value'`: send that site this header field; may be repeated", func(text string) error {
+		// The coordinator finds fault with it, since an error here would be shown with the secret in it.
+		if !strings.Contains(text, "=") {
+			text = "=" + text
+		}
+		return forSite(s, addHeader)(text)
+	})
 
 	flags.Func("max-page-bytes", "largest unpacked `size` of a page (default 16MiB)", intoSize(&s.MaxPageBytes))
 	flags.Func("max-sitemap-bytes", "largest unpacked `size` of a sitemap (default 64MiB)", intoSize(&s.MaxSitemapBytes))
@@ -106,4 +125,38 @@ func forSite(s *furrowv1.CrawlSettings, set func(rule *furrowv1.SiteRule, text s
 		s.Sites = append(s.Sites, &furrowv1.SiteRule{Domain: domain})
 		return set(s.GetSites()[len(s.GetSites())-1], value)
 	}
+}
+
+func addHeader(rule *furrowv1.SiteRule, text string) error {
+	name, value, found := strings.Cut(text, ":")
+	if !found {
+		name = ""
+	}
+	if rule.Headers == nil {
+		rule.Headers = map[string]string{}
+	}
+	rule.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	return nil
+}
+
+// readCookies leaves out those of other sites, which a browser's export is full of.
+func readCookies(rule *furrowv1.SiteRule, path string) error {
+	cookies, err := userfile.Cookies(path)
+	domain, _ := idna.ToASCII(strings.ToLower(strings.Trim(rule.GetDomain(), "*. ")))
+	for _, c := range cookies {
+		cookie := &furrowv1.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, IncludeSubdomains: c.Subdomains, Path: c.Path, Secure: c.Secure, HttpOnly: c.HTTPOnly}
+		if c.Subdomains && strings.HasSuffix(domain, "."+c.Domain) {
+			cookie.Domain = domain
+		}
+		if !c.Expires.IsZero() {
+			cookie.ExpiresAt = timestamppb.New(c.Expires)
+		}
+		if strings.HasSuffix("."+cookie.GetDomain(), "."+domain) && (c.Expires.IsZero() || c.Expires.After(time.Now())) {
+			rule.Cookies = append(rule.Cookies, cookie)
+		}
+	}
+	if err == nil && len(rule.GetCookies()) == 0 {
+		return fmt.Errorf("%s has no live cookie for %s: sign in there, and export the cookies again", path, domain)
+	}
+	return err
 }

@@ -229,7 +229,7 @@ func addKind(list *featureList, c *sdk.Candidate, a address, w wording) {
 			recent = max(recent, 1/(1+max(time.Since(s.Published).Hours(), 0)/(30*24)))
 		}
 	}
-	index := places[sdk.PlaceFeed] || places[sdk.PlaceSitemap]
+	index := places[sdk.PlaceFeed] || places[sdk.PlaceSitemap] || places[sdk.PlaceForm]
 	list.addByMode("headline", "", oneIf(len(w.title) >= headlineWords && !w.fromSlug && !index))
 	list.add("slug", "", oneIf(isSlug(path.Base(a.path))))
 	list.add("in story", "", oneIf(places[sdk.PlaceBody] && a.path != ""))

@@ -178,6 +178,60 @@ func (Revisit) EnumDescriptor() ([]byte, []int) {
 	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{2}
 }
 
+// Render says when a page's scripts are run.
+type Render int32
+
+const (
+	Render_RENDER_UNSPECIFIED Render = 0
+	Render_RENDER_NEVER       Render = 1
+	// For a page that the extractor marks as needing it, and from then on for all of its site.
+	Render_RENDER_AUTO   Render = 2
+	Render_RENDER_ALWAYS Render = 3
+)
+
+// Enum value maps for Render.
+var (
+	Render_name = map[int32]string{
+		0: "RENDER_UNSPECIFIED",
+		1: "RENDER_NEVER",
+		2: "RENDER_AUTO",
+		3: "RENDER_ALWAYS",
+	}
+	Render_value = map[string]int32{
+		"RENDER_UNSPECIFIED": 0,
+		"RENDER_NEVER":       1,
+		"RENDER_AUTO":        2,
+		"RENDER_ALWAYS":      3,
+	}
+)
+
+func (x Render) Enum() *Render {
+	p := new(Render)
+	*p = x
+	return p
+}
+
+func (x Render) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Render) Descriptor() protoreflect.EnumDescriptor {
+	return file_furrow_v1_crawl_proto_enumTypes[3].Descriptor()
+}
+
+func (Render) Type() protoreflect.EnumType {
+	return &file_furrow_v1_crawl_proto_enumTypes[3]
+}
+
+func (x Render) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Render.Descriptor instead.
+func (Render) EnumDescriptor() ([]byte, []int) {
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{3}
+}
+
 // CrawlState is a stage of a crawl's life.
 type CrawlState int32
 
@@ -225,11 +279,11 @@ func (x CrawlState) String() string {
 }
 
 func (CrawlState) Descriptor() protoreflect.EnumDescriptor {
-	return file_furrow_v1_crawl_proto_enumTypes[3].Descriptor()
+	return file_furrow_v1_crawl_proto_enumTypes[4].Descriptor()
 }
 
 func (CrawlState) Type() protoreflect.EnumType {
-	return &file_furrow_v1_crawl_proto_enumTypes[3]
+	return &file_furrow_v1_crawl_proto_enumTypes[4]
 }
 
 func (x CrawlState) Number() protoreflect.EnumNumber {
@@ -238,7 +292,7 @@ func (x CrawlState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use CrawlState.Descriptor instead.
 func (CrawlState) EnumDescriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{4}
 }
 
 // CrawlSettings says what to crawl and how. For a new crawl an unset field takes its default;
@@ -292,6 +346,12 @@ type CrawlSettings struct {
 	Revisit Revisit `protobuf:"varint,37,opt,name=revisit,proto3,enum=furrow.v1.Revisit" json:"revisit,omitempty"`
 	// Whether pages are kept, compressed, so that ReclassifyCrawl can extract them again. Default: false.
 	KeepHtml *bool `protobuf:"varint,38,opt,name=keep_html,json=keepHtml,proto3,oneof" json:"keep_html,omitempty"`
+	// Which pages are rendered in a browser. Default: RENDER_NEVER.
+	Render Render `protobuf:"varint,39,opt,name=render,proto3,enum=furrow.v1.Render" json:"render,omitempty"`
+	// Whether search forms that use GET are filled in with the topic's terms. Default: false.
+	Forms *bool `protobuf:"varint,40,opt,name=forms,proto3,oneof" json:"forms,omitempty"`
+	// Requests to the forms of one site, further pages of results included; up to 10,000. Default: 200.
+	MaxFormRequests *int32 `protobuf:"varint,41,opt,name=max_form_requests,json=maxFormRequests,proto3,oneof" json:"max_form_requests,omitempty"`
 	// From a host's last answer to its next request. Default: 1 s.
 	Delay *durationpb.Duration `protobuf:"bytes,13,opt,name=delay,proto3" json:"delay,omitempty"`
 	// For a whole request, body included. Default: 30 s.
@@ -502,6 +562,27 @@ func (x *CrawlSettings) GetKeepHtml() bool {
 	return false
 }
 
+func (x *CrawlSettings) GetRender() Render {
+	if x != nil {
+		return x.Render
+	}
+	return Render_RENDER_UNSPECIFIED
+}
+
+func (x *CrawlSettings) GetForms() bool {
+	if x != nil && x.Forms != nil {
+		return *x.Forms
+	}
+	return false
+}
+
+func (x *CrawlSettings) GetMaxFormRequests() int32 {
+	if x != nil && x.MaxFormRequests != nil {
+		return *x.MaxFormRequests
+	}
+	return 0
+}
+
 func (x *CrawlSettings) GetDelay() *durationpb.Duration {
 	if x != nil {
 		return x.Delay
@@ -638,7 +719,14 @@ type SiteRule struct {
 	// Take the place of the crawl's include patterns.
 	Include []string `protobuf:"bytes,3,rep,name=include,proto3" json:"include,omitempty"`
 	// Apply beside the crawl's exclude patterns.
-	Exclude       []string `protobuf:"bytes,4,rep,name=exclude,proto3" json:"exclude,omitempty"`
+	Exclude []string `protobuf:"bytes,4,rep,name=exclude,proto3" json:"exclude,omitempty"`
+	// Takes the place of the crawl's render.
+	Render Render `protobuf:"varint,5,opt,name=render,proto3,enum=furrow.v1.Render" json:"render,omitempty"`
+	// Up to 1000 cookies of the user's account, all within the domain. No reply and no backup has them.
+	Cookies []*Cookie `protobuf:"bytes,6,rep,name=cookies,proto3" json:"cookies,omitempty"`
+	// Up to 50 header fields for each request to the domain. They go over plain http only if the
+	// site has an http seed. No reply and no backup has them.
+	Headers       map[string]string `protobuf:"bytes,7,rep,name=headers,proto3" json:"headers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -701,6 +789,134 @@ func (x *SiteRule) GetExclude() []string {
 	return nil
 }
 
+func (x *SiteRule) GetRender() Render {
+	if x != nil {
+		return x.Render
+	}
+	return Render_RENDER_UNSPECIFIED
+}
+
+func (x *SiteRule) GetCookies() []*Cookie {
+	if x != nil {
+		return x.Cookies
+	}
+	return nil
+}
+
+func (x *SiteRule) GetHeaders() map[string]string {
+	if x != nil {
+		return x.Headers
+	}
+	return nil
+}
+
+// Cookie is one line of a cookies.txt file.
+type Cookie struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Value string                 `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	// The host that it goes to.
+	Domain string `protobuf:"bytes,3,opt,name=domain,proto3" json:"domain,omitempty"`
+	// Whether it goes to the hosts below that too.
+	IncludeSubdomains bool `protobuf:"varint,4,opt,name=include_subdomains,json=includeSubdomains,proto3" json:"include_subdomains,omitempty"`
+	// Default: "/".
+	Path string `protobuf:"bytes,5,opt,name=path,proto3" json:"path,omitempty"`
+	// Whether it goes over https alone.
+	Secure bool `protobuf:"varint,6,opt,name=secure,proto3" json:"secure,omitempty"`
+	// Unset if it does not.
+	ExpiresAt *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=expires_at,json=expiresAt,proto3" json:"expires_at,omitempty"`
+	// Whether it is hidden from the scripts of rendered pages.
+	HttpOnly      bool `protobuf:"varint,8,opt,name=http_only,json=httpOnly,proto3" json:"http_only,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Cookie) Reset() {
+	*x = Cookie{}
+	mi := &file_furrow_v1_crawl_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Cookie) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Cookie) ProtoMessage() {}
+
+func (x *Cookie) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawl_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Cookie.ProtoReflect.Descriptor instead.
+func (*Cookie) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Cookie) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Cookie) GetValue() string {
+	if x != nil {
+		return x.Value
+	}
+	return ""
+}
+
+func (x *Cookie) GetDomain() string {
+	if x != nil {
+		return x.Domain
+	}
+	return ""
+}
+
+func (x *Cookie) GetIncludeSubdomains() bool {
+	if x != nil {
+		return x.IncludeSubdomains
+	}
+	return false
+}
+
+func (x *Cookie) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *Cookie) GetSecure() bool {
+	if x != nil {
+		return x.Secure
+	}
+	return false
+}
+
+func (x *Cookie) GetExpiresAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpiresAt
+	}
+	return nil
+}
+
+func (x *Cookie) GetHttpOnly() bool {
+	if x != nil {
+		return x.HttpOnly
+	}
+	return false
+}
+
 // Crawl is a crawl's state and progress.
 type Crawl struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -724,7 +940,7 @@ type Crawl struct {
 
 func (x *Crawl) Reset() {
 	*x = Crawl{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[2]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -736,7 +952,7 @@ func (x *Crawl) String() string {
 func (*Crawl) ProtoMessage() {}
 
 func (x *Crawl) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[2]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -749,7 +965,7 @@ func (x *Crawl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Crawl.ProtoReflect.Descriptor instead.
 func (*Crawl) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{2}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Crawl) GetName() string {
@@ -838,7 +1054,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -850,7 +1066,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -863,7 +1079,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Progress) GetPages() int64 {
@@ -926,7 +1142,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -938,7 +1154,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -951,7 +1167,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{4}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ReasonCount) GetReason() Reason {
@@ -990,7 +1206,7 @@ type Explanation struct {
 
 func (x *Explanation) Reset() {
 	*x = Explanation{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1002,7 +1218,7 @@ func (x *Explanation) String() string {
 func (*Explanation) ProtoMessage() {}
 
 func (x *Explanation) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1015,7 +1231,7 @@ func (x *Explanation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Explanation.ProtoReflect.Descriptor instead.
 func (*Explanation) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{5}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Explanation) GetCrawl() string {
@@ -1071,7 +1287,7 @@ var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x94\x0e\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xab\x0f\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x12\x14\n" +
@@ -1097,28 +1313,31 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\vmax_revisit\x18$ \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"maxRevisit\x12,\n" +
 	"\arevisit\x18% \x01(\x0e2\x12.furrow.v1.RevisitR\arevisit\x12 \n" +
-	"\tkeep_html\x18& \x01(\bH\aR\bkeepHtml\x88\x01\x01\x12/\n" +
+	"\tkeep_html\x18& \x01(\bH\aR\bkeepHtml\x88\x01\x01\x12)\n" +
+	"\x06render\x18' \x01(\x0e2\x11.furrow.v1.RenderR\x06render\x12\x19\n" +
+	"\x05forms\x18( \x01(\bH\bR\x05forms\x88\x01\x01\x12/\n" +
+	"\x11max_form_requests\x18) \x01(\x05H\tR\x0fmaxFormRequests\x88\x01\x01\x12/\n" +
 	"\x05delay\x18\r \x01(\v2\x19.google.protobuf.DurationR\x05delay\x123\n" +
 	"\atimeout\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\atimeout\x12%\n" +
-	"\vconcurrency\x18\x0f \x01(\x05H\bR\vconcurrency\x88\x01\x01\x12\"\n" +
+	"\vconcurrency\x18\x0f \x01(\x05H\n" +
+	"R\vconcurrency\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"user_agent\x18\x10 \x01(\tH\tR\tuserAgent\x88\x01\x01\x12!\n" +
-	"\textractor\x18\x11 \x01(\tH\n" +
-	"R\textractor\x88\x01\x01\x12#\n" +
+	"user_agent\x18\x10 \x01(\tH\vR\tuserAgent\x88\x01\x01\x12!\n" +
+	"\textractor\x18\x11 \x01(\tH\fR\textractor\x88\x01\x01\x12#\n" +
 	"\n" +
-	"classifier\x18\x12 \x01(\tH\vR\n" +
+	"classifier\x18\x12 \x01(\tH\rR\n" +
 	"classifier\x88\x01\x01\x12\x1b\n" +
-	"\x06scorer\x18\x13 \x01(\tH\fR\x06scorer\x88\x01\x01\x12*\n" +
-	"\x0eprocessed_text\x18\x14 \x01(\bH\rR\rprocessedText\x88\x01\x01\x12\x1f\n" +
-	"\bmarkdown\x18\x1e \x01(\bH\x0eR\bmarkdown\x88\x01\x01\x12\x18\n" +
+	"\x06scorer\x18\x13 \x01(\tH\x0eR\x06scorer\x88\x01\x01\x12*\n" +
+	"\x0eprocessed_text\x18\x14 \x01(\bH\x0fR\rprocessedText\x88\x01\x01\x12\x1f\n" +
+	"\bmarkdown\x18\x1e \x01(\bH\x10R\bmarkdown\x88\x01\x01\x12\x18\n" +
 	"\ainclude\x18\x15 \x03(\tR\ainclude\x12\x18\n" +
 	"\aexclude\x18\x16 \x03(\tR\aexclude\x12'\n" +
 	"\x0fblocked_domains\x18\x17 \x03(\tR\x0eblockedDomains\x12)\n" +
 	"\x05sites\x18\x18 \x03(\v2\x13.furrow.v1.SiteRuleR\x05sites\x12)\n" +
-	"\x0emax_page_bytes\x18\x19 \x01(\x03H\x0fR\fmaxPageBytes\x88\x01\x01\x12/\n" +
-	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x10R\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
-	"\tmax_links\x18\x1b \x01(\x05H\x11R\bmaxLinks\x88\x01\x01\x12)\n" +
-	"\x0emax_url_length\x18\x1c \x01(\x05H\x12R\fmaxUrlLength\x88\x01\x01\x12A\n" +
+	"\x0emax_page_bytes\x18\x19 \x01(\x03H\x11R\fmaxPageBytes\x88\x01\x01\x12/\n" +
+	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x12R\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
+	"\tmax_links\x18\x1b \x01(\x05H\x13R\bmaxLinks\x88\x01\x01\x12)\n" +
+	"\x0emax_url_length\x18\x1c \x01(\x05H\x14R\fmaxUrlLength\x88\x01\x01\x12A\n" +
 	"\x0fmax_sitemap_age\x18\x1d \x01(\v2\x19.google.protobuf.DurationR\rmaxSitemapAgeB\x0e\n" +
 	"\f_seed_searchB\v\n" +
 	"\t_strategyB\f\n" +
@@ -1130,7 +1349,9 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x16_max_articles_per_siteB\b\n" +
 	"\x06_watchB\f\n" +
 	"\n" +
-	"_keep_htmlB\x0e\n" +
+	"_keep_htmlB\b\n" +
+	"\x06_formsB\x14\n" +
+	"\x12_max_form_requestsB\x0e\n" +
 	"\f_concurrencyB\r\n" +
 	"\v_user_agentB\f\n" +
 	"\n" +
@@ -1143,12 +1364,28 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x12_max_sitemap_bytesB\f\n" +
 	"\n" +
 	"_max_linksB\x11\n" +
-	"\x0f_max_url_length\"\x87\x01\n" +
+	"\x0f_max_url_length\"\xe1\x02\n" +
 	"\bSiteRule\x12\x16\n" +
 	"\x06domain\x18\x01 \x01(\tR\x06domain\x12/\n" +
 	"\x05delay\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x05delay\x12\x18\n" +
 	"\ainclude\x18\x03 \x03(\tR\ainclude\x12\x18\n" +
-	"\aexclude\x18\x04 \x03(\tR\aexclude\"\x96\x03\n" +
+	"\aexclude\x18\x04 \x03(\tR\aexclude\x12)\n" +
+	"\x06render\x18\x05 \x01(\x0e2\x11.furrow.v1.RenderR\x06render\x120\n" +
+	"\acookies\x18\x06 \x03(\v2\x11.furrow.v1.CookieB\x03\x80\x01\x01R\acookies\x12?\n" +
+	"\aheaders\x18\a \x03(\v2 .furrow.v1.SiteRule.HeadersEntryB\x03\x80\x01\x01R\aheaders\x1a:\n" +
+	"\fHeadersEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xfd\x01\n" +
+	"\x06Cookie\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value\x12\x16\n" +
+	"\x06domain\x18\x03 \x01(\tR\x06domain\x12-\n" +
+	"\x12include_subdomains\x18\x04 \x01(\bR\x11includeSubdomains\x12\x12\n" +
+	"\x04path\x18\x05 \x01(\tR\x04path\x12\x16\n" +
+	"\x06secure\x18\x06 \x01(\bR\x06secure\x129\n" +
+	"\n" +
+	"expires_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\x12\x1b\n" +
+	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\x96\x03\n" +
 	"\x05Crawl\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x15.furrow.v1.CrawlStateR\x05state\x12!\n" +
@@ -1196,7 +1433,12 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\aRevisit\x12\x17\n" +
 	"\x13REVISIT_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10REVISIT_ADAPTIVE\x10\x01\x12\x13\n" +
-	"\x0fREVISIT_UNIFORM\x10\x02*\xa7\x01\n" +
+	"\x0fREVISIT_UNIFORM\x10\x02*V\n" +
+	"\x06Render\x12\x16\n" +
+	"\x12RENDER_UNSPECIFIED\x10\x00\x12\x10\n" +
+	"\fRENDER_NEVER\x10\x01\x12\x0f\n" +
+	"\vRENDER_AUTO\x10\x02\x12\x11\n" +
+	"\rRENDER_ALWAYS\x10\x03*\xa7\x01\n" +
 	"\n" +
 	"CrawlState\x12\x1b\n" +
 	"\x17CRAWL_STATE_UNSPECIFIED\x10\x00\x12\x17\n" +
@@ -1218,55 +1460,63 @@ func file_furrow_v1_crawl_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawl_proto_rawDescData
 }
 
-var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
+var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_furrow_v1_crawl_proto_goTypes = []any{
 	(Scope)(0),                    // 0: furrow.v1.Scope
 	(Focus)(0),                    // 1: furrow.v1.Focus
 	(Revisit)(0),                  // 2: furrow.v1.Revisit
-	(CrawlState)(0),               // 3: furrow.v1.CrawlState
-	(*CrawlSettings)(nil),         // 4: furrow.v1.CrawlSettings
-	(*SiteRule)(nil),              // 5: furrow.v1.SiteRule
-	(*Crawl)(nil),                 // 6: furrow.v1.Crawl
-	(*Progress)(nil),              // 7: furrow.v1.Progress
-	(*ReasonCount)(nil),           // 8: furrow.v1.ReasonCount
-	(*Explanation)(nil),           // 9: furrow.v1.Explanation
-	nil,                           // 10: furrow.v1.Progress.DownloadsBySiteEntry
-	(*durationpb.Duration)(nil),   // 11: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
-	(*PluginInfo)(nil),            // 13: furrow.v1.PluginInfo
-	(*Source)(nil),                // 14: furrow.v1.Source
-	(Reason)(0),                   // 15: furrow.v1.Reason
+	(Render)(0),                   // 3: furrow.v1.Render
+	(CrawlState)(0),               // 4: furrow.v1.CrawlState
+	(*CrawlSettings)(nil),         // 5: furrow.v1.CrawlSettings
+	(*SiteRule)(nil),              // 6: furrow.v1.SiteRule
+	(*Cookie)(nil),                // 7: furrow.v1.Cookie
+	(*Crawl)(nil),                 // 8: furrow.v1.Crawl
+	(*Progress)(nil),              // 9: furrow.v1.Progress
+	(*ReasonCount)(nil),           // 10: furrow.v1.ReasonCount
+	(*Explanation)(nil),           // 11: furrow.v1.Explanation
+	nil,                           // 12: furrow.v1.SiteRule.HeadersEntry
+	nil,                           // 13: furrow.v1.Progress.DownloadsBySiteEntry
+	(*durationpb.Duration)(nil),   // 14: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 15: google.protobuf.Timestamp
+	(*PluginInfo)(nil),            // 16: furrow.v1.PluginInfo
+	(*Source)(nil),                // 17: furrow.v1.Source
+	(Reason)(0),                   // 18: furrow.v1.Reason
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	1,  // 0: furrow.v1.CrawlSettings.focus:type_name -> furrow.v1.Focus
 	0,  // 1: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
-	11, // 2: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
-	12, // 3: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
-	11, // 4: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
-	11, // 5: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
+	14, // 2: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
+	15, // 3: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
+	14, // 4: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
+	14, // 5: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
 	2,  // 6: furrow.v1.CrawlSettings.revisit:type_name -> furrow.v1.Revisit
-	11, // 7: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
-	11, // 8: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
-	5,  // 9: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
-	11, // 10: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
-	11, // 11: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
-	3,  // 12: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
-	4,  // 13: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
-	7,  // 14: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
-	13, // 15: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
-	12, // 16: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
-	14, // 17: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
-	11, // 18: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	8,  // 19: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	10, // 20: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	15, // 21: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	15, // 22: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	23, // [23:23] is the sub-list for method output_type
-	23, // [23:23] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	3,  // 7: furrow.v1.CrawlSettings.render:type_name -> furrow.v1.Render
+	14, // 8: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
+	14, // 9: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
+	6,  // 10: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
+	14, // 11: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
+	14, // 12: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
+	3,  // 13: furrow.v1.SiteRule.render:type_name -> furrow.v1.Render
+	7,  // 14: furrow.v1.SiteRule.cookies:type_name -> furrow.v1.Cookie
+	12, // 15: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
+	15, // 16: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
+	4,  // 17: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
+	5,  // 18: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
+	9,  // 19: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
+	16, // 20: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
+	15, // 21: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
+	17, // 22: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
+	14, // 23: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	10, // 24: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	13, // 25: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	18, // 26: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	18, // 27: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	28, // [28:28] is the sub-list for method output_type
+	28, // [28:28] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }
@@ -1283,8 +1533,8 @@ func file_furrow_v1_crawl_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawl_proto_rawDesc), len(file_furrow_v1_crawl_proto_rawDesc)),
-			NumEnums:      4,
-			NumMessages:   7,
+			NumEnums:      5,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -102,6 +102,8 @@ const (
 	LinkPlace_LINK_PLACE_SITEMAP LinkPlace = 9
 	// An entry of a sitemap.
 	LinkPlace_LINK_PLACE_SITEMAP_ENTRY LinkPlace = 10
+	// A query to a search form. The anchor is its term.
+	LinkPlace_LINK_PLACE_FORM LinkPlace = 11
 )
 
 // Enum value maps for LinkPlace.
@@ -118,6 +120,7 @@ var (
 		8:  "LINK_PLACE_FEED_ENTRY",
 		9:  "LINK_PLACE_SITEMAP",
 		10: "LINK_PLACE_SITEMAP_ENTRY",
+		11: "LINK_PLACE_FORM",
 	}
 	LinkPlace_value = map[string]int32{
 		"LINK_PLACE_UNSPECIFIED":   0,
@@ -131,6 +134,7 @@ var (
 		"LINK_PLACE_FEED_ENTRY":    8,
 		"LINK_PLACE_SITEMAP":       9,
 		"LINK_PLACE_SITEMAP_ENTRY": 10,
+		"LINK_PLACE_FORM":          11,
 	}
 )
 
@@ -758,7 +762,7 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\x15PAGE_KIND_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11PAGE_KIND_ARTICLE\x10\x01\x12\x15\n" +
 	"\x11PAGE_KIND_LISTING\x10\x02\x12\x13\n" +
-	"\x0fPAGE_KIND_OTHER\x10\x03*\x98\x02\n" +
+	"\x0fPAGE_KIND_OTHER\x10\x03*\xad\x02\n" +
 	"\tLinkPlace\x12\x1a\n" +
 	"\x16LINK_PLACE_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12LINK_PLACE_CONTENT\x10\x01\x12\x13\n" +
@@ -771,7 +775,8 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\x15LINK_PLACE_FEED_ENTRY\x10\b\x12\x16\n" +
 	"\x12LINK_PLACE_SITEMAP\x10\t\x12\x1c\n" +
 	"\x18LINK_PLACE_SITEMAP_ENTRY\x10\n" +
-	"B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\x12\x13\n" +
+	"\x0fLINK_PLACE_FORM\x10\vB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_page_proto_rawDescOnce sync.Once

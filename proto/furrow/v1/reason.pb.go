@@ -50,6 +50,8 @@ const (
 	Reason_REASON_RETIRED Reason = 11
 	// It was fetched so long ago that retention has removed what came of it.
 	Reason_REASON_EXPIRED Reason = 12
+	// An empty shell that scripts fill in, and that was not rendered.
+	Reason_REASON_NEEDS_JAVASCRIPT Reason = 13
 	// robots.txt forbids it.
 	Reason_REASON_ROBOTS_DISALLOWED Reason = 20
 	// Outside the seeds' sites.
@@ -90,6 +92,8 @@ const (
 	Reason_REASON_UNREADABLE Reason = 47
 	// A plugin refused the page, or crashed or hung on it three times.
 	Reason_REASON_PLUGIN_FAILED Reason = 48
+	// Its tab hung or the browser crashed, twice.
+	Reason_REASON_RENDER_FAILED Reason = 49
 )
 
 // Enum value maps for Reason.
@@ -108,6 +112,7 @@ var (
 		10: "REASON_DOWNLOAD",
 		11: "REASON_RETIRED",
 		12: "REASON_EXPIRED",
+		13: "REASON_NEEDS_JAVASCRIPT",
 		20: "REASON_ROBOTS_DISALLOWED",
 		21: "REASON_OUT_OF_SCOPE",
 		22: "REASON_TOO_DEEP",
@@ -128,6 +133,7 @@ var (
 		46: "REASON_BAD_REDIRECT",
 		47: "REASON_UNREADABLE",
 		48: "REASON_PLUGIN_FAILED",
+		49: "REASON_RENDER_FAILED",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":       0,
@@ -143,6 +149,7 @@ var (
 		"REASON_DOWNLOAD":          10,
 		"REASON_RETIRED":           11,
 		"REASON_EXPIRED":           12,
+		"REASON_NEEDS_JAVASCRIPT":  13,
 		"REASON_ROBOTS_DISALLOWED": 20,
 		"REASON_OUT_OF_SCOPE":      21,
 		"REASON_TOO_DEEP":          22,
@@ -163,6 +170,7 @@ var (
 		"REASON_BAD_REDIRECT":      46,
 		"REASON_UNREADABLE":        47,
 		"REASON_PLUGIN_FAILED":     48,
+		"REASON_RENDER_FAILED":     49,
 	}
 )
 
@@ -197,7 +205,7 @@ var File_furrow_v1_reason_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xf0\x05\n" +
+	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xa7\x06\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eREASON_WAITING\x10\x01\x12\x14\n" +
@@ -212,7 +220,8 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\x0fREASON_DOWNLOAD\x10\n" +
 	"\x12\x12\n" +
 	"\x0eREASON_RETIRED\x10\v\x12\x12\n" +
-	"\x0eREASON_EXPIRED\x10\f\x12\x1c\n" +
+	"\x0eREASON_EXPIRED\x10\f\x12\x1b\n" +
+	"\x17REASON_NEEDS_JAVASCRIPT\x10\r\x12\x1c\n" +
 	"\x18REASON_ROBOTS_DISALLOWED\x10\x14\x12\x17\n" +
 	"\x13REASON_OUT_OF_SCOPE\x10\x15\x12\x13\n" +
 	"\x0fREASON_TOO_DEEP\x10\x16\x12\x13\n" +
@@ -232,7 +241,8 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\x10REASON_TOO_LARGE\x10-\x12\x17\n" +
 	"\x13REASON_BAD_REDIRECT\x10.\x12\x15\n" +
 	"\x11REASON_UNREADABLE\x10/\x12\x18\n" +
-	"\x14REASON_PLUGIN_FAILED\x100B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\x14REASON_PLUGIN_FAILED\x100\x12\x18\n" +
+	"\x14REASON_RENDER_FAILED\x101B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_reason_proto_rawDescOnce sync.Once

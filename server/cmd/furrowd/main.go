@@ -68,6 +68,8 @@ func command() *cobra.Command {
 		name := pluginhost.KindName(kind)
 		f.plugins[kind] = set.String(name, "", "`path` of the "+name+" for crawls that name none")
 	}
+	set.StringVar(&f.Browser.Path, "browser", "", "`path` of Chromium or Chrome, for crawls that render (default: found on PATH)")
+	set.IntVar(&f.Browser.Tabs, "browser-tabs", 4, "how many pages are rendered at once")
 	addRetentionFlags(set, &f.Retention)
 	set.IntVar(&f.maxRequestMiB, "max-request-mib", 32, "largest request that the API takes, in MiB")
 	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl or read")

@@ -20,6 +20,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -75,6 +76,7 @@ func withCode(err error) error {
 		{crawl.ErrState, codes.FailedPrecondition},
 		{crawl.ErrClosing, codes.Unavailable},
 		{pluginhost.ErrUnavailable, codes.FailedPrecondition},
+		{render.ErrNoBrowser, codes.FailedPrecondition},
 		{pluginhost.ErrPage, codes.Aborted},
 		{context.Canceled, codes.Canceled},
 		{context.DeadlineExceeded, codes.DeadlineExceeded},

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -151,6 +152,11 @@ func (m *Manager) apply(ctx context.Context, h *handle, c *change) (err error) {
 	if schedule := scheduleOf(c.to); schedule.Min > schedule.Max {
 		return Invalid("min_revisit", "%v is more than max_revisit, %v", schedule.Min, schedule.Max)
 	}
+	if harvest.MayRender(c.to) && (c.start || !harvest.MayRender(c.from)) {
+		if err := m.browser.Check(); err != nil {
+			return err
+		}
+	}
 	if r := h.active(); r != nil {
 		if c.plugins, err = openPlugins(ctx, m.host, c.to, c.replaces); err != nil {
 			return err
@@ -237,7 +243,7 @@ func (c *change) save(db *store.Store) error {
 func (c *change) reopens() (reasons []furrowv1.Reason) {
 	if c.start && c.record.State != running {
 		reasons = append(reasons, furrowv1.Reason_REASON_SERVER_ERROR, furrowv1.Reason_REASON_NETWORK_ERROR, furrowv1.Reason_REASON_TIMEOUT,
-			furrowv1.Reason_REASON_HOST_DOWN, furrowv1.Reason_REASON_PRIVATE_ADDRESS, furrowv1.Reason_REASON_ROBOTS_DISALLOWED)
+			furrowv1.Reason_REASON_HOST_DOWN, furrowv1.Reason_REASON_PRIVATE_ADDRESS, furrowv1.Reason_REASON_ROBOTS_DISALLOWED, furrowv1.Reason_REASON_RENDER_FAILED)
 	}
 	if c.start && c.record.State == failed { // nothing was crawled, so these are seeds
 		reasons = append(reasons, furrowv1.Reason_REASON_HTTP_ERROR, furrowv1.Reason_REASON_BAD_REDIRECT, furrowv1.Reason_REASON_UNREADABLE)
@@ -245,10 +251,17 @@ func (c *change) reopens() (reasons []furrowv1.Reason) {
 	if c.start && c.record.State != running || c.replaces(extractorSlot) || c.replaces(classifierSlot) || c.replaces(scorerSlot) {
 		reasons = append(reasons, furrowv1.Reason_REASON_PLUGIN_FAILED)
 	}
+	if harvest.MayRender(c.to) && !proto.Equal(renderSettings(c.from), renderSettings(c.to)) {
+		reasons = append(reasons, furrowv1.Reason_REASON_NEEDS_JAVASCRIPT)
+	}
 	if c.to.GetMaxPageBytes() != c.from.GetMaxPageBytes() || c.to.GetMaxSitemapBytes() != c.from.GetMaxSitemapBytes() {
 		reasons = append(reasons, furrowv1.Reason_REASON_TOO_LARGE)
 	}
 	return reasons
+}
+
+func renderSettings(s *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
+	return &furrowv1.CrawlSettings{Render: s.GetRender(), Sites: s.GetSites()}
 }
 
 // newSeeds gives the records of the seeds that the change adds.

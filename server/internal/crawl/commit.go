@@ -66,6 +66,9 @@ func (r *run) write(t *store.Tx, s *settlement) {
 	for _, site := range s.promoted {
 		s.plans = append(s.plans, t.ReplanSite(crawlID, site.Name, planFor(site, r.rules.Schedule))...)
 	}
+	if s.search != nil {
+		t.SaveSiteSearch(crawlID, s.sites[0].Name, s.search)
+	}
 	writeAmendments(t, crawlID, s.amendments)
 	if s.hold != nil {
 		t.SetHold(*s.hold)

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
@@ -24,28 +25,41 @@ type siteJar struct {
 	names map[[3]string]bool
 }
 
-func (jars *cookieJars) get(address weburl.URL) []*http.Cookie {
-	if jar := (*jars)[address.Site()]; jar != nil {
-		return jar.Cookies(address.Std())
+func (jars *cookieJars) get(address weburl.URL, brief *harvest.Brief) []*http.Cookie {
+	jar := (*jars)[address.Site()]
+	if jar == nil && len(brief.GetSites()) > 0 {
+		jar = jars.open(address, brief)
 	}
-	return nil
+	if jar == nil {
+		return nil
+	}
+	return jar.Cookies(address.Std())
 }
 
-func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie) {
+func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie, brief *harvest.Brief) {
 	for _, cookie := range cookies {
 		if len(cookie.Raw) > maxCookieBytes {
 			continue
 		}
-		if *jars == nil || len(*jars) > maxCookieSites {
-			*jars = cookieJars{}
-		}
 		jar := (*jars)[address.Site()]
 		if jar == nil || len(jar.names) >= maxCookiesPerSite {
-			jar = &siteJar{names: map[[3]string]bool{}}
-			jar.Jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it has no way to fail
-			(*jars)[address.Site()] = jar
+			jar = jars.open(address, brief)
 		}
 		jar.names[[3]string{address.Host + cookie.Domain, cookie.Path, cookie.Name}] = true
 		jar.SetCookies(address.Std(), []*http.Cookie{cookie})
 	}
+}
+
+// open gives a site a new jar, with the user's own cookies in it.
+func (jars *cookieJars) open(address weburl.URL, brief *harvest.Brief) *siteJar {
+	if *jars == nil || len(*jars) > maxCookieSites {
+		*jars = cookieJars{}
+	}
+	jar := &siteJar{names: map[[3]string]bool{}}
+	jar.Jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it has no way to fail
+	for setter, cookie := range brief.AccountCookies(address) {
+		jar.SetCookies(setter.Std(), []*http.Cookie{cookie})
+	}
+	(*jars)[address.Site()] = jar
+	return jar
 }

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -206,6 +207,18 @@ func extends(address, page weburl.URL) bool {
 func (r *run) lookUp(address weburl.URL) (*store.URL, error) {
 	u, err := r.db.FindURL(r.record.ID, address)
 	return r.current(u), err
+}
+
+// pending returns the record of an address that is to be saved with a page's links, creating it if need be.
+func (r *run) pending(found *discovery, address weburl.URL, depth int32, parentID int64) (*store.URL, error) {
+	if i := slices.IndexFunc(found.changed, func(u *store.URL) bool { return u.Address == address }); i >= 0 {
+		return found.changed[i], nil
+	}
+	u, err := r.lookUp(address)
+	if u = cmp.Or(u, store.NewURL(address, depth, parentID)); !wasRequested(u.Reason) {
+		found.changed = append(found.changed, u)
+	}
+	return u, err
 }
 
 func (r *run) current(u *store.URL) *store.URL {

@@ -8,6 +8,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/store"
 )
 
 // maxRefusalsAtOnce keeps a long run of refused addresses from holding up results and changes.
@@ -47,17 +48,25 @@ func (r *run) dispatch(now time.Time) (wake time.Time, err error) {
 }
 
 func (r *run) jobFor(lease *frontier.Lease) harvest.Job {
-	job := harvest.Job{URL: lease.Target, Settings: r.settings, Cookies: r.cookies.get(lease.Target), Revision: r.revision}
-	isSitemap := func(s *pluginv1.Sighting) bool { return s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_SITEMAP }
-	if lease.Robots {
+	brief := r.rules.Brief()
+	job := harvest.Job{URL: lease.Target, Settings: brief, Cookies: r.cookies.get(lease.Target, brief), Revision: r.revision, Render: r.rules.Render(lease.Target)}
+	switch {
+	case lease.Robots:
 		job.Purpose = harvest.Robots
-	} else if slices.ContainsFunc(lease.Entry.Candidate.GetSightings(), isSitemap) {
+		return job
+	case wasSeenIn(lease.Entry, furrowv1.LinkPlace_LINK_PLACE_SITEMAP):
 		job.Purpose = harvest.Sitemap
+	case wasSeenIn(lease.Entry, furrowv1.LinkPlace_LINK_PLACE_FORM) && lease.Target.Query != "": // a lone result may be redirected to
+		job.Purpose = harvest.Results
 	}
-	if !lease.Robots && lease.Revisit != nil {
-		job.Header = validators(lease.Revisit)
+	if lease.Revisit != nil {
+		job.Header, job.Again = validators(lease.Revisit), wasRead(lease.Entry.Reason)
 	}
 	return job
+}
+
+func wasSeenIn(entry *store.URL, place furrowv1.LinkPlace) bool {
+	return slices.ContainsFunc(entry.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool { return s.GetPlace() == place })
 }
 
 // work runs on a goroutine of its own.
@@ -86,7 +95,7 @@ func (r *run) receive(v visit) error {
 		r.frontier.Done(lease, nil, r.db.Now())
 		return v.err
 	}
-	r.cookies.set(lease.Target, v.result.Cookies())
+	r.cookies.set(lease.Target, v.result.Cookies(), r.rules.Brief())
 	var err error
 	if !lease.Robots {
 		err = r.settle(lease, v.result)

@@ -114,13 +114,7 @@ func (r *run) addFrontPage(s *settlement) error {
 	if !r.settings.GetWatch() || address == s.entry.Address {
 		return nil
 	}
-	front, err := r.lookUp(address)
-	if i := slices.IndexFunc(s.found.changed, func(u *store.URL) bool { return u.Address == address }); i >= 0 {
-		front = s.found.changed[i]
-	} else {
-		front = cmp.Or(front, store.NewURL(address, s.entry.Depth(), s.entry.ID))
-		s.found.changed = append(s.found.changed, front)
-	}
+	front, err := r.pending(&s.found, address, s.entry.Depth(), s.entry.ID)
 	if !wasRequested(front.Reason) && front.Reason != furrowv1.Reason_REASON_NOFOLLOW {
 		front.Priority, front.Candidate.HopsSinceHit = freshPriority, 0
 		r.admit(front)

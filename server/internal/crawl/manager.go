@@ -18,6 +18,7 @@ import (
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -34,6 +35,7 @@ type Manager struct {
 	db      *store.Store
 	host    *pluginhost.Host
 	fetcher *fetch.Fetcher
+	browser *render.Browser
 	gates   *frontier.Gates
 	log     *slog.Logger
 	// until says how long a run sleeps. A simulated clock jumps ahead instead, if the run has no request under way.
@@ -60,10 +62,10 @@ func (h *handle) active() *run {
 }
 
 // NewManager returns a Manager with no crawl running.
-func NewManager(db *store.Store, host *pluginhost.Host, fetcher *fetch.Fetcher, log *slog.Logger) (*Manager, error) {
+func NewManager(db *store.Store, host *pluginhost.Host, fetcher *fetch.Fetcher, browser *render.Browser, log *slog.Logger) (*Manager, error) {
 	holds, err := db.Holds(db.Now())
 	return &Manager{
-		db: db, host: host, fetcher: fetcher, gates: frontier.NewGates(holds), log: log, handles: map[string]*handle{},
+		db: db, host: host, fetcher: fetcher, browser: browser, gates: frontier.NewGates(holds), log: log, handles: map[string]*handle{},
 		until: func(wake time.Time, _ bool) time.Duration { return time.Until(wake) },
 	}, err
 }

@@ -55,7 +55,7 @@ func newCoordinator(t *testing.T, w *world) *coordinator {
 func (c *coordinator) open() {
 	db := must(store.Open(c.path))
 	db.Clock = c.clock.Now
-	c.Manager = must(NewManager(db, c.plugins, c.fetcher, slog.New(slog.DiscardHandler)))
+	c.Manager = must(NewManager(db, c.plugins, c.fetcher, nil, slog.New(slog.DiscardHandler)))
 	c.until = c.clock.until
 	must(0, c.ResumeInterrupted(context.Background()))
 }

@@ -67,7 +67,8 @@ func (r *run) planFirst(s *settlement, result *harvest.Result) {
 func noteReading(page *store.Revisit, entry *store.URL, result *harvest.Result) {
 	const maxValidatorBytes = 200
 	page.ETag, page.LastModified = result.Header.Get("ETag"), result.Header.Get("Last-Modified")
-	if both := page.ETag + page.LastModified; len(both) > maxValidatorBytes || !utf8.ValidString(both) {
+	// A shell stays the same whatever its scripts put in it.
+	if both := page.ETag + page.LastModified; result.Rendered || len(both) > maxValidatorBytes || !utf8.ValidString(both) {
 		page.ETag, page.LastModified = "", ""
 	}
 	page.Unverified = 0

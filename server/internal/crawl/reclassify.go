@@ -45,8 +45,8 @@ func (m *Manager) Reclassify(ctx context.Context, name string) (*furrowv1.Reclas
 		return nil, err
 	}
 	defer plugins.close()
-	job := harvest.Job{Settings: withDefaults(settings), Revision: revision}
-	job.Settings.KeepHtml = nil // they are kept already
+	job := harvest.Job{Settings: harvest.NewBrief(withDefaults(settings)), Revision: revision}
+	job.Settings.KeepHtml, job.Settings.Forms = nil, nil
 	c := &reclassification{
 		Manager: m, record: record, job: job, scorer: plugins[scorerSlot], tally: &furrowv1.ReclassifyCrawlResponse{},
 		harvester: &harvest.Harvester{Extractor: plugins[extractorSlot], Classifier: plugins[classifierSlot]},

@@ -14,6 +14,7 @@ import (
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -35,6 +36,8 @@ type run struct {
 	frontier  *frontier.Frontier
 	cookies   cookieJars
 	closed    closedURLs
+	// searches caches the work on search forms by site. It holds nil for one that has none.
+	searches  map[string]*store.SiteSearch
 	revision  *pluginv1.TopicRevision
 	rescoring rescoring
 	// hasExpired is true once retention has removed an address that the crawl fetched.
@@ -69,7 +72,7 @@ type ending struct {
 func (m *Manager) newRun(record *store.Crawl, settings *furrowv1.CrawlSettings, plugins pluginSet) (*run, error) {
 	r := &run{
 		db: m.db, gates: m.gates, until: m.until, log: m.log.With("crawl", record.Name), record: record, settings: withDefaults(settings), plugins: plugins,
-		harvester:  &harvest.Harvester{Fetcher: m.fetcher, Extractor: plugins[extractorSlot], Classifier: plugins[classifierSlot]},
+		harvester:  &harvest.Harvester{Fetcher: m.fetcher, Browser: m.browser, Extractor: plugins[extractorSlot], Classifier: plugins[classifierSlot]},
 		scorer:     &scorer{db: m.db, crawlID: record.ID, slot: plugins[scorerSlot], strategy: scorerStrategy(settings), savedAt: m.db.Now()},
 		inFlight:   map[int64]*store.URL{},
 		clockStart: m.db.Now().Add(-record.Elapsed),
@@ -167,6 +170,8 @@ func (r *run) halt(err error) {
 		return
 	case errors.Is(err, pluginhost.ErrUnavailable), errors.Is(err, pluginhost.ErrBadTopic), errors.Is(err, pluginhost.ErrPage):
 		r.beginStop(ending{failed, err.Error() + "; swap the plugin and resume the crawl"})
+	case errors.Is(err, render.ErrNoBrowser):
+		r.beginStop(ending{failed, err.Error()})
 	default:
 		r.beginStop(ending{paused, err.Error() + "; if the disk is full, free some space and resume the crawl"})
 	}

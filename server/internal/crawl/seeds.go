@@ -81,7 +81,7 @@ func (m *Manager) search(ctx context.Context, c *change, terms []string) (seeds 
 		if err != nil {
 			return nil, err
 		}
-		results, err := harvester.Search(ctx, harvest.Job{URL: address, Settings: settings}, mayAsk)
+		results, err := harvester.Search(ctx, harvest.Job{URL: address, Settings: harvest.NewBrief(settings)}, mayAsk)
 		if err != nil {
 			problem = err
 			break

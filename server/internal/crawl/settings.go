@@ -10,6 +10,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/forms"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/version"
 )
@@ -33,6 +34,8 @@ func withDefaults(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 		MinRevisit:      durationpb.New(least),
 		MaxRevisit:      durationpb.New(most),
 		Revisit:         furrowv1.Revisit_REVISIT_ADAPTIVE,
+		Render:          furrowv1.Render_RENDER_NEVER,
+		MaxFormRequests: new(int32(forms.DefaultBudget)),
 		Topic:           defaultTopic,
 		Scope:           furrowv1.Scope_SCOPE_SEEDS,
 		Focus:           furrowv1.Focus_FOCUS_SOFT,

@@ -32,6 +32,8 @@ type settlement struct {
 	read *harvest.Result
 	// sites holds the entry's own site first. promoted holds those of them that are watched from now on.
 	sites, promoted []*store.Site
+	// search is set if the work on the site's forms has moved on.
+	search *store.SiteSearch
 	// plans are the records of visits that change.
 	plans []*store.Revisit
 }
@@ -51,6 +53,9 @@ func (r *run) settle(lease *frontier.Lease, result *harvest.Result) error {
 	}
 	if noteSeed(site, s.entry); !lease.Refusal.Refused() {
 		noteRequest(site, s.entry, result, r.db.Now())
+	}
+	if result.Rendered && (result.Story != nil || len(result.Links) > 0) && r.rules.Render(lease.Target) == furrowv1.Render_RENDER_AUTO {
+		site.NeedsRendering = true
 	}
 	if s.revisit != nil && wasRead(s.entry.Reason) {
 		err = r.settleAgain(s, lease, result)
@@ -78,7 +83,13 @@ func (r *run) settleFirst(s *settlement, lease *frontier.Lease, result *harvest.
 		err = r.judge(s, result)
 	}
 	if err == nil {
+		err = r.readSearch(s, result)
+	}
+	if err == nil {
 		err = r.discover(s, sourceOf(entry, result), result, lease.Sitemaps)
+	}
+	if err == nil {
+		err = r.askNext(s)
 	}
 	if err != nil {
 		return err
@@ -89,6 +100,7 @@ func (r *run) settleFirst(s *settlement, lease *frontier.Lease, result *harvest.
 	if err := r.scorer.assess(r.ctx, s, r.rank(entry, &s.found)); errors.Is(err, pluginhost.ErrPage) {
 		entry.Reason, entry.Detail = furrowv1.Reason_REASON_PLUGIN_FAILED, err.Error()
 		*s = settlement{entry: entry, revisit: s.revisit, hold: s.hold, sites: s.sites}
+		r.searches = nil
 	} else if err != nil {
 		return err
 	}

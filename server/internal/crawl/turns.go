@@ -2,7 +2,11 @@ package crawl
 
 import (
 	"context"
+	"slices"
 
+	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -55,6 +59,9 @@ func (r *run) take(c *change) error {
 		if next != nil {
 			r.plugins[i].Replace(next)
 		}
+	}
+	if !slices.EqualFunc(c.from.GetSites(), c.to.GetSites(), func(a, b *furrowv1.SiteRule) bool { return proto.Equal(a, b) }) {
+		r.cookies = nil // the user's own may have changed
 	}
 	r.settings, r.closed = withDefaults(c.to), closedURLs{}
 	return r.reload()

@@ -21,15 +21,17 @@ import (
 
 // The limits of a request, all well above real use.
 const (
-	maxNameLength  = 100
-	maxSeeds       = 100_000
-	maxBlocked     = 1_000_000
-	maxListItems   = 1000 // keywords and patterns
-	maxItemBytes   = 1000
-	maxSiteRules   = 10_000
-	maxTopicBytes  = 4 << 20
-	maxConcurrency = 4096
-	maxURLBytes    = 64 << 10
+	maxNameLength   = 100
+	maxSeeds        = 100_000
+	maxBlocked      = 1_000_000
+	maxListItems    = 1000 // keywords and patterns
+	maxItemBytes    = 1000
+	maxSiteRules    = 10_000
+	maxTopicBytes   = 4 << 20
+	maxConcurrency  = 4096
+	maxFormRequests = 10_000
+	maxHeaders      = 50
+	maxURLBytes     = 64 << 10
 	// MaxBodyBytes is the highest size limit that a crawl may set.
 	MaxBodyBytes = 256 << 20
 	century      = 100 * 365 * 24 * time.Hour
@@ -65,6 +67,8 @@ func validate(settings *furrowv1.CrawlSettings) (*furrowv1.CrawlSettings, error)
 		CheckDuration("min_revisit", s.GetMinRevisit(), time.Millisecond),
 		CheckDuration("max_revisit", s.GetMaxRevisit(), time.Millisecond),
 		check(furrowv1.Revisit_name[int32(s.GetRevisit())] != "", "revisit", "must be REVISIT_ADAPTIVE or REVISIT_UNIFORM"),
+		checkRender("render", s.GetRender()),
+		inRange("max_form_requests", s.MaxFormRequests, 1, maxFormRequests),
 		CheckDuration("max_sitemap_age", s.GetMaxSitemapAge(), 0),
 		CheckTime("since", s.GetSince()),
 		check(s.UserAgent == nil || isUserAgent(s.GetUserAgent()), "user_agent", "must be one line of up to 1000 bytes"),
@@ -195,11 +199,38 @@ func normalizeSites(rules []*furrowv1.SiteRule) error {
 	for _, rule := range rules {
 		address, err := ParseDomain("sites.domain", rule.GetDomain())
 		err = cmp.Or(err, CheckDuration("sites.delay", rule.GetDelay(), 0),
-			checkPatterns("sites.include", rule.GetInclude()), checkPatterns("sites.exclude", rule.GetExclude()))
+			checkPatterns("sites.include", rule.GetInclude()), checkPatterns("sites.exclude", rule.GetExclude()),
+			checkRender("sites.render", rule.GetRender()), checkHeaders(rule.GetHeaders()), checkCookies(address, rule.GetCookies()))
 		if err != nil {
 			return err
 		}
 		rule.Domain = address.Hostname()
 	}
 	return nil
+}
+
+func checkRender(field string, render furrowv1.Render) error {
+	return check(furrowv1.Render_name[int32(render)] != "", field, "must be RENDER_NEVER, RENDER_AUTO or RENDER_ALWAYS")
+}
+
+// checkHeaders and checkCookies quote nothing, since anything there may be a secret.
+func checkHeaders(headers map[string]string) error {
+	for name, value := range headers {
+		ours := slices.Contains([]string{"host", "connection", "content-length", "transfer-encoding", "proxy-authorization"}, strings.ToLower(name))
+		if ours || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) || len(value) > maxURLBytes {
+			return Invalid("sites.headers", "each must be one line with a name such as Authorization, and none that the connection itself needs")
+		}
+	}
+	return check(len(headers) <= maxHeaders, "sites.headers", "takes up to %d fields", maxHeaders)
+}
+
+func checkCookies(site weburl.URL, cookies []*furrowv1.Cookie) error {
+	for _, c := range cookies {
+		host, err := ParseDomain("", c.GetDomain())
+		if err != nil || !slices.Contains(slices.Collect(host.Domains), site.Hostname()) || c.GetName() == "" {
+			return Invalid("sites.cookies", "each needs a name, and a domain within %s", site.Hostname())
+		}
+		c.Domain = host.Host
+	}
+	return check(len(cookies) <= maxListItems, "sites.cookies", "takes up to %d", maxListItems)
 }

@@ -35,7 +35,7 @@ func (m *Manager) Get(name string) (*furrowv1.Crawl, error) {
 	if err != nil {
 		return nil, err
 	}
-	view.Settings = withDefaults(settings)
+	view.Settings = store.WithoutAccounts(withDefaults(settings))
 	sites, err := m.db.SitesWithDownloads(record.ID, maxDownloadSites)
 	view.Progress.DownloadsBySite = map[string]int64{}
 	for _, site := range sites {

@@ -21,6 +21,7 @@ import (
 	"github.com/furrow/furrow/server/internal/dblock"
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -36,6 +37,7 @@ type Config struct {
 	AllowPrivate    bool
 	Plugins         pluginhost.Config
 	MaxRequestBytes int
+	Browser         render.Config
 	Retention       crawl.Retention
 }
 
@@ -91,7 +93,9 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 	defer func() { err = errors.Join(err, db.Close()) }()
 	fetcher := fetch.New(fetch.Config{Proxies: config.Proxies, AllowPrivate: config.AllowPrivate})
 	defer fetcher.Close()
-	crawls, err := crawl.NewManager(db, plugins, fetcher, log)
+	browser := render.New(config.Browser)
+	defer browser.Close()
+	crawls, err := crawl.NewManager(db, plugins, fetcher, browser, log)
 	if err != nil {
 		return err
 	}

@@ -106,6 +106,7 @@ func (c Config) digests() map[string]string {
 	add("allow-private", c.AllowPrivate, true)
 	add("retain-age", c.Retention.Age > 0, c.Retention.Age)
 	add("retain-size", c.Retention.Bytes > 0, c.Retention.Bytes)
+	addPath("browser", c.Browser.Path)
 	addPath("plugin-dir", c.Plugins.Dir)
 	for kind, path := range c.Plugins.Defaults {
 		addPath(pluginhost.KindName(kind), path)

@@ -3,6 +3,8 @@
 package fetch
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,8 +51,11 @@ func New(config Config) *Fetcher {
 	return &Fetcher{guard: g, routes: newRoutes(config.Proxies, g)}
 }
 
-// Request is one GET.
+// Request is one request.
 type Request struct {
+	// Method is GET if empty.
+	Method    string
+	Body      []byte
 	URL       weburl.URL
 	UserAgent string
 	Cookies   []*http.Cookie
@@ -88,12 +93,16 @@ func (f *Fetcher) Get(ctx context.Context, req Request) (Response, error) {
 }
 
 func (f *Fetcher) get(ctx context.Context, req Request) (Response, error) {
-	request := (&http.Request{Method: http.MethodGet, URL: req.URL.Std(), Header: http.Header{
+	request := (&http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: req.URL.Std(), Header: http.Header{
 		"User-Agent":      {req.UserAgent},
 		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
 		"Accept-Encoding": {"gzip, deflate, br, zstd"},
 	}}).WithContext(ctx)
 	maps.Copy(request.Header, req.Header)
+	if len(req.Body) > 0 {
+		request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(req.Body)), nil }
+		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(req.Body)), int64(len(req.Body))
+	}
 	for _, cookie := range req.Cookies {
 		request.AddCookie(cookie)
 	}

@@ -17,8 +17,6 @@ const (
 	// A host that takes longer than slowAnswer rests as long as it took, up to maxSlowRest.
 	slowAnswer  = time.Second
 	maxSlowRest = 30 * time.Second
-	// robotsLife is the longest that RFC 9309 lets a robots.txt be cached.
-	robotsLife = 24 * time.Hour
 )
 
 // Gates holds what all crawls must agree on: who may ask which host when, and what its robots.txt says.
@@ -158,5 +156,5 @@ func (g *Gates) robotsOf(origin string, now time.Time) *robots.File {
 func (g *Gates) setRobots(origin string, file *robots.File, now time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.robots[origin] = &cachedRobots{file: file, expires: now.Add(robotsLife)}
+	g.robots[origin] = &cachedRobots{file: file, expires: now.Add(robots.Life)}
 }

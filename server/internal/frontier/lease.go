@@ -23,8 +23,7 @@ const (
 	// A host that is down is tried again after firstOutage, which doubles up to longestWait.
 	firstOutage = time.Minute
 	// longestWait is how long a crawl that has nothing else to do will wait for one host.
-	longestWait   = time.Hour
-	maxRobotsHops = 5
+	longestWait = time.Hour
 )
 
 // Lease is the right to make one request, or the news that an address will not get one.
@@ -109,23 +108,11 @@ func (g *Gates) Release(lease *Lease, answer *harvest.Answer, now time.Time) {
 		rest = min(answer.Took, maxSlowRest)
 	}
 	if lease.Robots {
-		if file := robotsIn(answer); file != nil {
+		if file := answer.RobotsFile(); file != nil {
 			g.setRobots(lease.Entry.Address.Origin(), file, now)
 		}
 	}
 	g.leave(lease.Target.Host, rest, now)
-}
-
-// robotsIn reads the answer to a request for robots.txt. It returns nil if the matter is still open.
-func robotsIn(answer *harvest.Answer) *robots.File {
-	switch answer.Reason {
-	case furrowv1.Reason_REASON_UNSPECIFIED, furrowv1.Reason_REASON_TOO_LARGE:
-		return robots.Parse(answer.Body)
-	case furrowv1.Reason_REASON_HTTP_ERROR, furrowv1.Reason_REASON_DOWNLOAD, furrowv1.Reason_REASON_BAD_REDIRECT:
-		return &robots.File{}
-	default:
-		return nil
-	}
 }
 
 // Done ends a lease once its outcome is committed, and says why if its host now counts as down.
@@ -153,9 +140,9 @@ func (f *Frontier) robotsAnswered(q *queue, answer *harvest.Answer, now time.Tim
 	redirected := answer.Reason == furrowv1.Reason_REASON_REDIRECTED
 	switch {
 	case f.gates.robotsOf(q.origin, now) != nil:
-	case redirected && q.robotsHops == maxRobotsHops: // RFC 9309 then lets it count as absent
+	case redirected && q.robotsHops == robots.MaxHops: // RFC 9309 then lets it count as absent
 		f.gates.setRobots(q.origin, &robots.File{}, now)
-	case redirected && f.rules.blocks(answer.Redirect):
+	case redirected && f.rules.settings.Blocks(answer.Redirect):
 		f.goDown(q, Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its robots.txt redirects to a blocked domain"}, now)
 	case redirected:
 		q.robotsHop, q.robotsHops = answer.Redirect, q.robotsHops+1

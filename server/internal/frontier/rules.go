@@ -7,8 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -25,12 +28,11 @@ func (r Refusal) Refused() bool { return r.Reason != furrowv1.Reason_REASON_UNSP
 // Rules decide which addresses a crawl may fetch. They are asked when a link is
 // found and again when it is leased, so that a change takes hold at once.
 type Rules struct {
-	settings *furrowv1.CrawlSettings
+	settings *harvest.Brief
 	general  siteRule
 	sites    map[string]siteRule
-	blocked  map[string]bool
-	// scope holds the seeds' sites, and full those that have delivered all that they may.
-	scope, full map[string]bool
+	// scope holds the seeds' sites, full those that have delivered all that they may, and scripted those that need rendering.
+	scope, full, scripted map[string]bool
 
 	now func() time.Time
 
@@ -49,8 +51,8 @@ type siteRule struct {
 // LoadRules builds a crawl's rules from settings that have been validated.
 func LoadRules(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, traps *Traps) (*Rules, error) {
 	r := &Rules{
-		settings: settings, Traps: traps, Schedule: ScheduleOf(settings), now: db.Now, Started: db.Now(),
-		sites: map[string]siteRule{}, blocked: map[string]bool{}, scope: map[string]bool{}, full: map[string]bool{},
+		Traps: traps, Schedule: ScheduleOf(settings), now: db.Now, Started: db.Now(),
+		sites: map[string]siteRule{}, scripted: map[string]bool{}, scope: map[string]bool{}, full: map[string]bool{},
 		general: siteRule{settings.GetDelay().AsDuration(), compile(settings.GetInclude()), compile(settings.GetExclude())},
 	}
 	for _, site := range settings.GetSites() {
@@ -64,21 +66,37 @@ func LoadRules(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings,
 		}
 		r.sites[site.GetDomain()] = rule
 	}
-	for _, domain := range settings.GetBlockedDomains() {
-		r.blocked[domain] = true
-	}
-	seeds, err := db.Seeds(crawlID)
+	sites, err := db.SitesOfNote(crawlID, cmp.Or(settings.GetMaxArticlesPerSite(), -1))
 	if err != nil {
 		return nil, err
 	}
-	for _, seed := range seeds {
-		r.AddToScope(seed.Address)
+	settings = proto.CloneOf(settings)
+	for _, site := range sites {
+		if site.Status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
+			settings.BlockedDomains = append(settings.BlockedDomains, site.Name)
+		}
 	}
-	sites, err := db.SitesOfNote(crawlID, cmp.Or(settings.GetMaxArticlesPerSite(), -1))
+	r.settings = harvest.NewBrief(settings)
 	for _, site := range sites {
 		r.NoteSite(site)
 	}
+	seeds, err := db.Seeds(crawlID)
+	for _, seed := range seeds {
+		r.AddToScope(seed.Address)
+	}
 	return r, err
+}
+
+// Brief is the crawl's settings, with the blocked sources among its blocked domains.
+func (r *Rules) Brief() *harvest.Brief { return r.settings }
+
+// Render says whether an address is rendered.
+func (r *Rules) Render(address weburl.URL) furrowv1.Render {
+	render := r.settings.RenderOf(address)
+	if render == furrowv1.Render_RENDER_AUTO && r.scripted[address.Site()] {
+		return furrowv1.Render_RENDER_ALWAYS
+	}
+	return render
 }
 
 func compile(patterns []string) []*regexp.Regexp {
@@ -101,8 +119,8 @@ func (r *Rules) NoteSite(site *store.Site) {
 	if limit := r.settings.GetMaxArticlesPerSite(); limit > 0 && site.Articles >= limit {
 		r.full[site.Name] = true
 	}
-	if site.Status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
-		r.blocked[site.Name] = true
+	if site.NeedsRendering {
+		r.scripted[site.Name] = true
 	}
 }
 
@@ -130,24 +148,13 @@ func (r *Rules) ruleFor(address weburl.URL) siteRule {
 	return r.general
 }
 
-func (r *Rules) blocks(address weburl.URL) bool {
-	if len(r.blocked) > 0 {
-		for domain := range address.Domains {
-			if r.blocked[domain] {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // Admit says why an address may not be fetched, if there is a reason.
 func (r *Rules) Admit(u *store.URL) Refusal {
 	s := r.settings
 	switch {
 	case len(u.Candidate.GetUrl()) > int(s.GetMaxUrlLength()):
 		return Refusal{furrowv1.Reason_REASON_URL_TOO_LONG, fmt.Sprintf("longer than %d bytes (max_url_length)", s.GetMaxUrlLength())}
-	case r.blocks(u.Address):
+	case r.settings.Blocks(u.Address):
 		return Refusal{Reason: furrowv1.Reason_REASON_BLOCKED}
 	case u.Depth() == 0: // the user asked for this very address
 		return cmp.Or(r.Age(u.Published), r.SiteBudget(u.Address))
@@ -184,10 +191,11 @@ func (r *Rules) patterns(u *store.URL) Refusal {
 	return Refusal{}
 }
 
-// IsIndex reports whether an address was announced as a feed or a sitemap.
+// IsIndex reports whether an address was announced as a feed or a sitemap, or is a query to a search form.
 func IsIndex(u *store.URL) bool {
 	return slices.ContainsFunc(u.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool {
-		return s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED || s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_SITEMAP
+		return s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED || s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_SITEMAP ||
+			s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FORM
 	})
 }
 

@@ -19,6 +19,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/robots"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -33,9 +34,11 @@ const RedirectPrefix = "to "
 type Harvester struct {
 	Fetcher               *fetch.Fetcher
 	Extractor, Classifier *pluginhost.Slot
+	Browser               *render.Browser
 
-	packerOnce sync.Once
-	packer     *zstd.Encoder
+	subrequestRules robotsCache
+	packerOnce      sync.Once
+	packer          *zstd.Encoder
 }
 
 // Purpose says what a request is expected to bring.
@@ -46,6 +49,8 @@ const (
 	Page Purpose = iota
 	Sitemap
 	Robots
+	// Results are those of a search form, and never an article.
+	Results
 )
 
 // Job is one request, with all that is needed to make it and to read the answer.
@@ -55,7 +60,10 @@ type Job struct {
 	Cookies []*http.Cookie
 	// Header holds any further fields of the request, such as validators.
 	Header   http.Header
-	Settings *furrowv1.CrawlSettings
+	Settings *Brief
+	// Render is the setting for this page. Again is true if it has been read before.
+	Render furrowv1.Render
+	Again  bool
 	// Revision is nil until the topic has been widened.
 	Revision *pluginv1.TopicRevision
 }
@@ -94,10 +102,10 @@ func (h *Harvester) Fetch(ctx context.Context, job Job) *Answer {
 		URL:       job.URL,
 		UserAgent: job.Settings.GetUserAgent(),
 		Cookies:   job.Cookies,
-		Header:    job.Header,
+		Header:    job.Settings.withAccount(job.URL, job.Header),
 		Timeout:   job.Settings.GetTimeout().AsDuration(),
 		MaxBytes:  job.Settings.GetMaxPageBytes(),
-		AnyType:   job.Purpose != Page,
+		AnyType:   job.Purpose == Sitemap || job.Purpose == Robots,
 	}
 	switch job.Purpose {
 	case Sitemap:
@@ -171,4 +179,16 @@ func retryAfter(header http.Header, now time.Time) time.Duration {
 		now = theirs
 	}
 	return min(max(until.Sub(now), 0), maxRetryAfter)
+}
+
+// RobotsFile reads the answer to a request for robots.txt. It returns nil if the matter is still open.
+func (a *Answer) RobotsFile() *robots.File {
+	switch a.Reason {
+	case furrowv1.Reason_REASON_UNSPECIFIED, furrowv1.Reason_REASON_TOO_LARGE:
+		return robots.Parse(a.Body)
+	case furrowv1.Reason_REASON_HTTP_ERROR, furrowv1.Reason_REASON_DOWNLOAD, furrowv1.Reason_REASON_BAD_REDIRECT:
+		return &robots.File{}
+	default:
+		return nil
+	}
 }

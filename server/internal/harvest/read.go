@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -12,6 +13,7 @@ import (
 	"github.com/furrow/furrow/server/internal/dedup"
 	"github.com/furrow/furrow/server/internal/feed"
 	"github.com/furrow/furrow/server/internal/fetch"
+	"github.com/furrow/furrow/server/internal/forms"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -38,6 +40,10 @@ type Result struct {
 	Document []byte
 	// Layout is the signature of its template, if the extractor gives one.
 	Layout []byte
+	// Forms are its search forms, if the crawl fills those in.
+	Forms []forms.Form
+	// Rendered is true if its scripts were run.
+	Rendered bool
 }
 
 // Read extracts and classifies an answer's body. An error means that the
@@ -67,20 +73,15 @@ func (h *Harvester) readPage(ctx context.Context, job Job, body []byte, result *
 		result.redirectTo(job.URL, asks.refreshTo)
 		return nil
 	}
-	var reply *pluginv1.ExtractResponse
-	var extractor *furrowv1.PluginInfo
-	err := h.Extractor.Call(ctx, func(ctx context.Context, p *pluginhost.Process) (err error) {
-		extractor = p.Info
-		reply, err = p.Extractor.Extract(ctx, &pluginv1.ExtractRequest{Url: job.URL.String(), Html: body, Markdown: job.Settings.GetMarkdown()})
-		return err
-	})
-	if err != nil {
+	read, err := h.extractOrRender(ctx, job, body, result)
+	if read == nil {
 		return err
 	}
-	page := cmp.Or(reply.GetPage(), &furrowv1.Page{})
-	result.Page, result.Plugins, result.DatedByURL = page, []*furrowv1.PluginInfo{extractor}, reply.GetDatedByUrl()
-	result.Links = ResolveLinks(job.URL, reply.GetBaseUrl(), page.GetLinks())
-	page.Url, page.Links = job.URL.Normalize().String(), nil
+	page := read.GetPage()
+	result.Page, result.Links, result.Plugins, result.DatedByURL = page, read.links, []*furrowv1.PluginInfo{read.by}, read.GetDatedByUrl()
+	if page.Url = job.URL.Normalize().String(); job.Purpose == Results {
+		page.Kind = furrowv1.PageKind_PAGE_KIND_LISTING
+	}
 	if page.GetPublishedAt().CheckValid() != nil {
 		page.PublishedAt = nil
 	}
@@ -96,16 +97,19 @@ func (h *Harvester) readPage(ctx context.Context, job Job, body []byte, result *
 	}
 
 	if job.Settings.GetKeepHtml() && !asks.NoIndex {
-		result.Document = h.packing().EncodeAll(body, nil)
+		result.Document = h.packing().EncodeAll(read.html, nil)
 	}
-	if paths := reply.GetTagPaths(); len(paths) > 0 {
+	if job.Settings.GetForms() && !asks.NoFollow {
+		result.Forms = slices.DeleteFunc(forms.Find(job.URL, result.Header.Get("Content-Type"), read.html), func(f forms.Form) bool { return len(f.Fields) == 0 })
+	}
+	if paths := read.GetTagPaths(); len(paths) > 0 {
 		result.Layout = cluster.Layout(paths)
 	}
 
 	switch {
 	case page.GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE:
-		if result.Reason = furrowv1.Reason_REASON_NOT_ARTICLE; page.GetNeedsJavascript() {
-			result.Detail = "it needs JavaScript to show its content"
+		if result.Reason = furrowv1.Reason_REASON_NOT_ARTICLE; page.GetNeedsJavascript() && !result.Rendered {
+			result.Reason = furrowv1.Reason_REASON_NEEDS_JAVASCRIPT
 		}
 	case asks.NoIndex:
 		result.Reason = furrowv1.Reason_REASON_NOINDEX
@@ -113,6 +117,29 @@ func (h *Harvester) readPage(ctx context.Context, job Job, body []byte, result *
 		result.Story = storyOf(job.URL, page)
 	}
 	return h.classify(ctx, job, result)
+}
+
+// extraction is what the extractor made of one document.
+type extraction struct {
+	*pluginv1.ExtractResponse
+	html  []byte
+	links []Link
+	by    *furrowv1.PluginInfo
+}
+
+func (h *Harvester) extract(ctx context.Context, job Job, address weburl.URL, html []byte) (*extraction, error) {
+	e := &extraction{html: html}
+	err := h.Extractor.Call(ctx, func(ctx context.Context, p *pluginhost.Process) (err error) {
+		e.by = p.Info
+		e.ExtractResponse, err = p.Extractor.Extract(ctx, &pluginv1.ExtractRequest{Url: address.String(), Html: html, Markdown: job.Settings.GetMarkdown()})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	e.Page = cmp.Or(e.GetPage(), &furrowv1.Page{})
+	e.links, e.Page.Links = ResolveLinks(address, e.GetBaseUrl(), e.GetPage().GetLinks()), nil
+	return e, nil
 }
 
 func (h *Harvester) classify(ctx context.Context, job Job, result *Result) error {

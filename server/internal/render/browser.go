@@ -9,7 +9,7 @@ const defaultTabs = 4
 
 // Config holds the operator's settings.
 type Config struct {
-	// Path is the browser's program, as Find gives it.
+	// Path is the browser's program. If it is empty, an installed one is looked for.
 	Path string
 	// Tabs is how many pages are rendered at once. It is 4 if zero.
 	Tabs int
@@ -43,9 +43,17 @@ func (b *Browser) running(ctx context.Context) (*process, error) {
 		return b.process, nil
 	}
 	b.stop()
-	var err error
-	b.process, err = start(ctx, b.path)
+	path, err := Find(b.path)
+	if err == nil {
+		b.process, err = start(ctx, path)
+	}
 	return b.process, err
+}
+
+// Check says whether there is a program to render with.
+func (b *Browser) Check() error {
+	_, err := Find(b.path)
+	return err
 }
 
 // Close ends the browser and removes its profile.

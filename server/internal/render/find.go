@@ -9,7 +9,7 @@ import (
 // ErrNoBrowser is returned when there is nothing to render with.
 var ErrNoBrowser = errors.New("rendering needs Chromium or Chrome: install it " +
 	"(`apt install chromium`, `dnf install chromium` or `brew install --cask google-chrome`), " +
-	"or give its path with furrowd's --browser flag")
+	"or give its path as --browser")
 
 // Find gives the path of the browser that setting names, or of an installed one if setting is empty.
 func Find(setting string) (string, error) {

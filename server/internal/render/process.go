@@ -76,7 +76,7 @@ func start(ctx context.Context, path string) (*process, error) {
 	root, _ := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
 	if _, err := chromedp.CallBrowser(root, browser.GetVersion, cdp.Empty{}); err != nil {
 		kill()
-		return nil, fmt.Errorf("start %s: %w", path, err)
+		return nil, fmt.Errorf("%s did not start (%w), and %w", path, err, ErrNoBrowser)
 	}
 	return &process{ctx: root, kill: kill}, nil
 }

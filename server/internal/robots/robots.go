@@ -13,6 +13,12 @@ import (
 // MaxBytes is how much of a robots.txt is read. RFC 9309 asks for at least 500 KiB.
 const MaxBytes = 512 << 10
 
+// Life is the longest that RFC 9309 lets a file be cached, and MaxHops how many redirects it has followed.
+const (
+	Life    = 24 * time.Hour
+	MaxHops = 5
+)
+
 // File is a parsed robots.txt. The zero File allows everything.
 type File struct {
 	groups   []*group

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,10 +29,25 @@ func (s *Store) Snapshot(ctx context.Context) (io.ReadCloser, error) {
 	// The readers may write nowhere, and crawls need the writer.
 	db := connect(path, "mode=ro&_synchronous=OFF")
 	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, file.Name())
-	if err = errors.Join(err, db.Close()); err != nil {
+	if err = errors.Join(err, db.Close()); err == nil {
+		err = removeAccounts(file.Name())
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("copy the database, which needs as much free space beside it as it takes itself: %w", err), file.Close())
 	}
 	return file, nil
+}
+
+// removeAccounts takes the users' cookies and header fields out of a copy, leaving no trace in its free space.
+func removeAccounts(path string) error {
+	db := connect(path, "_secure_delete=true&_journal_mode=OFF&_synchronous=OFF")
+	copied := &Store{writer: db, readers: db}
+	crawls, err := copied.Crawls(0, -1)
+	for _, crawl := range crawls {
+		settings, readErr := copied.Settings(crawl.ID)
+		err = cmp.Or(err, readErr, copied.Update(func(t *Tx) { t.SetSettings(crawl.ID, WithoutAccounts(settings)) }))
+	}
+	return errors.Join(err, db.Close())
 }
 
 // createScratch makes an empty file beside a database: the folder for temporary files is often small, or in memory.

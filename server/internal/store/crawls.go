@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -56,6 +58,15 @@ func (s *Store) Settings(crawlID int64) (*furrowv1.CrawlSettings, error) {
 	return settings, nil
 }
 
+// WithoutAccounts returns a copy of settings that lacks the user's cookies and header fields.
+func WithoutAccounts(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
+	settings = proto.CloneOf(settings)
+	for _, rule := range settings.GetSites() {
+		rule.Cookies, rule.Headers = nil, nil
+	}
+	return settings
+}
+
 // NextStateChange is closed when any crawl's state is next saved.
 func (s *Store) NextStateChange() <-chan struct{} {
 	return s.states.wait()
@@ -98,7 +109,7 @@ func (t *Tx) DeleteCrawl(crawlID int64) {
 	for _, table := range []string{"links", "documents"} {
 		t.exec(`DELETE FROM `+table+` WHERE url_id IN (SELECT id FROM urls WHERE crawl_id = ?)`, crawlID)
 	}
-	for _, table := range []string{"settings", "urls", "expired", "revisits", "tallies", "sites", "verdicts", "copy_keys", "outcomes", "revisions", "scorer_states"} {
+	for _, table := range []string{"settings", "urls", "expired", "revisits", "tallies", "sites", "searches", "verdicts", "copy_keys", "outcomes", "revisions", "scorer_states"} {
 		t.exec(`DELETE FROM `+table+` WHERE crawl_id = ?`, crawlID)
 	}
 	t.exec(`DELETE FROM pages WHERE NOT EXISTS (SELECT 1 FROM verdicts WHERE page_id = pages.id)`)

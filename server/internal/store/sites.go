@@ -29,6 +29,8 @@ type Vitals struct {
 	Texts       int64 `json:"texts,omitzero"`
 	UsualLength int64 `json:"length,omitzero"`
 	ShortRun    int   `json:"short,omitzero"`
+	// NeedsRendering is true once a page of it has had its content only after its scripts were run.
+	NeedsRendering bool `json:"render,omitzero"`
 	// Failure is why the site cannot be read. FailingID is the page at fault, or zero if it is the host.
 	Failure   string `json:"failure,omitzero"`
 	FailingID int64  `json:"failing,omitzero"`
@@ -61,9 +63,9 @@ func (s *Store) Sites(crawlID int64, after string, limit int) ([]*Site, error) {
 	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ? AND site > ? ORDER BY site LIMIT ?`, crawlID, after, limit)
 }
 
-// SitesOfNote lists the sites that are blocked or have given a number of articles. A negative number is never reached.
+// SitesOfNote lists the sites that are blocked, need rendering or have given a number of articles. A negative number is never reached.
 func (s *Store) SitesOfNote(crawlID, articles int64) ([]*Site, error) {
-	return collect(s.writer, scanSite, selectSites+`WHERE crawl_id = ?1 AND (status = ?2 OR ?3 >= 0 AND articles >= ?3)`,
+	return collect(s.writer, scanSite, selectSites+`WHERE crawl_id = ?1 AND (status = ?2 OR ?3 >= 0 AND articles >= ?3 OR vitals ->> 'render')`,
 		crawlID, furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED, articles)
 }
 

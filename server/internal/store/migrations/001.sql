@@ -100,6 +100,14 @@ CREATE TABLE sites (
 ) WITHOUT ROWID;
 CREATE INDEX sites_flagged ON sites (crawl_id) WHERE health > 1 AND status IN (2, 3, 4);
 
+-- How far the search forms of each site have been worked.
+CREATE TABLE searches (
+  crawl_id INTEGER NOT NULL,
+  site     TEXT    NOT NULL,
+  state    TEXT    NOT NULL, -- store.SiteSearch as JSON
+  PRIMARY KEY (crawl_id, site)
+);
+
 -- Documents as they were fetched, in UTF-8 and packed with Zstandard.
 CREATE TABLE documents (
   url_id INTEGER PRIMARY KEY,

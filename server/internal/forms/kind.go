@@ -1,0 +1,137 @@
+package forms
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// kind errs towards not submitting: a form is a search only on evidence, and any sign of a deed outweighs that.
+func (m *markup) kind(action string) Kind {
+	switch {
+	case m.hasControl("password"):
+		return Login
+	case m.hasControl("textarea"):
+		return Comment
+	}
+	deeds := m.deeds(action)
+	names := spell(m.attrs["id"], m.attrs["class"], m.attrs["name"], m.attrs["role"], m.attrs["aria-label"], action)
+	if kind := kindNamed(deeds); kind != Other {
+		return kind
+	}
+	if m.asksForEmail() {
+		if kind := kindNamed(names); kind != Other {
+			return kind
+		}
+		return Newsletter
+	}
+	box := m.searchBox()
+	// What the visitor sees goes before the names around it: a newsletter's archive has a search box too.
+	labels := m.defaultButton().label()
+	if box != nil {
+		labels += " " + box.label()
+	}
+	saysSearch := searchWords.MatchString(labels)
+	switch kind := kindNamed(names); {
+	case shopWords.MatchString(names + " " + labels):
+		return Shop
+	case kind != Other && !saysSearch:
+		return kind
+	case m.hasControl("file"), m.hasControl("tel"), deedWords.MatchString(deeds):
+		return Other
+	}
+	saysSearch = saysSearch || m.inSearch || searchWords.MatchString(names+" "+spell(m.text))
+	if box != nil && (saysSearch || queryName.MatchString(spell(box.name()))) {
+		return Search
+	}
+	if box == nil && m.hasControl("select") && !slices.ContainsFunc(m.controls, (*control).isText) &&
+		(saysSearch || browseWords.MatchString(names+" "+labels)) {
+		return Search
+	}
+	return Other
+}
+
+func kindNamed(words string) Kind {
+	switch {
+	case shopWords.MatchString(words):
+		return Shop
+	case commentWords.MatchString(words):
+		return Comment
+	case newsletterWords.MatchString(words):
+		return Newsletter
+	case loginWords.MatchString(words):
+		return Login
+	}
+	return Other
+}
+
+// deeds gives the words that say what submitting does.
+func (m *markup) deeds(action string) string {
+	target, query, _ := strings.Cut(action, "?")
+	words := []string{path.Base(target), query, m.defaultButton().label()}
+	for _, c := range m.controls {
+		switch name := spell(c.name()); {
+		case c.isText(), c.kind == "number":
+			words = append(words, name)
+		case c.kind == "hidden" && slices.Contains([]string{"action", "act", "do", "task", "op", "cmd", "mode", "type", "post type"}, name):
+			words = append(words, clip(c.attrs["value"]))
+		case c.kind == "hidden" && shopWords.MatchString(name):
+			words = append(words, name)
+		}
+	}
+	return spell(words...)
+}
+
+func (m *markup) asksForEmail() bool {
+	return slices.ContainsFunc(m.controls, func(c *control) bool {
+		return c.kind == "email" || c.isText() && (emailWords.MatchString(c.label()) || strings.Contains(c.attrs["placeholder"], "@"))
+	})
+}
+
+// searchBox gives the field that is likeliest to take a subject, or nil.
+func (m *markup) searchBox() (best *control) {
+	bestRank := 0
+	for _, c := range m.controls {
+		name, rank := spell(c.name()), 1
+		switch {
+		case !c.isText() || c.name() == "" || c.has("disabled") || c.has("readonly") || c.has("hidden") || otherName.MatchString(name):
+			continue
+		case queryName.MatchString(name):
+			rank = 3
+		case searchWords.MatchString(c.label()):
+			rank = 2
+		}
+		if rank > bestRank {
+			best, bestRank = c, rank
+		}
+	}
+	return best
+}
+
+// defaultButton is the one that Enter presses. It is blank if there is none.
+func (m *markup) defaultButton() *control {
+	for _, c := range m.controls {
+		if c.kind == "submit" || c.kind == "image" {
+			return c
+		}
+	}
+	return &control{}
+}
+
+func (m *markup) hasControl(kind string) bool {
+	return slices.ContainsFunc(m.controls, func(c *control) bool { return c.kind == kind })
+}
+
+func (c *control) isText() bool {
+	return c.kind == "text" || c.kind == "search"
+}
+
+// label has the words by which a control explains itself.
+func (c *control) label() string {
+	shown := cmp.Or(c.text, c.attrs["value"])
+	if c.isText() {
+		shown = c.kind // its value may be the last visitor's query
+	}
+	return spell(clip(shown), clip(c.name()), clip(c.attrs["placeholder"]), clip(c.attrs["aria-label"]), clip(c.attrs["title"]), clip(c.attrs["alt"]))
+}

@@ -1,0 +1,116 @@
+package harvest
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// Brief is a crawl's settings, with their defaults, arranged for look-up. It never changes, so jobs can share it.
+type Brief struct {
+	*furrowv1.CrawlSettings
+	blocked map[string]bool
+	sites   map[string]*furrowv1.SiteRule
+	// plain holds the sites that have an http seed.
+	plain map[string]bool
+}
+
+// NewBrief takes settings that have been validated.
+func NewBrief(settings *furrowv1.CrawlSettings) *Brief {
+	b := &Brief{CrawlSettings: settings, blocked: map[string]bool{}, sites: map[string]*furrowv1.SiteRule{}, plain: map[string]bool{}}
+	for _, domain := range settings.GetBlockedDomains() {
+		b.blocked[domain] = true
+	}
+	for _, rule := range settings.GetSites() {
+		b.sites[rule.GetDomain()] = rule
+	}
+	for _, seed := range settings.GetSeeds() {
+		if address, err := weburl.Parse(seed); err == nil && address.Scheme == "http" && len(b.sites) > 0 {
+			b.plain[address.Site()] = true
+		}
+	}
+	return b
+}
+
+// Blocks reports whether an address is on a blocked domain.
+func (b *Brief) Blocks(address weburl.URL) bool {
+	if len(b.blocked) > 0 {
+		for domain := range address.Domains {
+			if b.blocked[domain] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// rules yields the rules that cover an address, the most specific first.
+func (b *Brief) rules(address weburl.URL) iter.Seq[*furrowv1.SiteRule] {
+	return func(yield func(*furrowv1.SiteRule) bool) {
+		for domain := range address.Domains {
+			if rule := b.sites[domain]; rule != nil && !yield(rule) {
+				return
+			}
+		}
+	}
+}
+
+// RenderOf is the setting for an address.
+func (b *Brief) RenderOf(address weburl.URL) furrowv1.Render {
+	for rule := range b.rules(address) {
+		if rule.GetRender() != furrowv1.Render_RENDER_UNSPECIFIED {
+			return rule.GetRender()
+		}
+	}
+	return b.GetRender()
+}
+
+// MayRender reports whether a crawl with these settings needs a browser.
+func MayRender(settings *furrowv1.CrawlSettings) bool {
+	return settings.GetRender() > furrowv1.Render_RENDER_NEVER ||
+		slices.ContainsFunc(settings.GetSites(), func(rule *furrowv1.SiteRule) bool { return rule.GetRender() > furrowv1.Render_RENDER_NEVER })
+}
+
+// withAccount adds the user's header fields for an address. One link to http must not send a token in the clear.
+func (b *Brief) withAccount(address weburl.URL, header http.Header) http.Header {
+	for rule := range b.rules(address) {
+		if len(rule.GetHeaders()) == 0 || address.Scheme == "http" && !b.plain[address.Site()] {
+			continue
+		}
+		all := http.Header{}
+		maps.Copy(all, header)
+		for name, value := range rule.GetHeaders() {
+			all.Set(name, value)
+		}
+		return all
+	}
+	return header
+}
+
+// AccountCookies yields the user's cookies for an address's site, each with the address that would have set it.
+func (b *Brief) AccountCookies(address weburl.URL) iter.Seq2[weburl.URL, *http.Cookie] {
+	return func(yield func(weburl.URL, *http.Cookie) bool) {
+		for _, rule := range b.GetSites() {
+			for _, c := range rule.GetCookies() {
+				setter := weburl.URL{Scheme: "https", Host: c.GetDomain(), Path: "/"}
+				value, quoted := strings.CutPrefix(c.GetValue(), `"`)
+				cookie := &http.Cookie{Name: c.GetName(), Value: strings.TrimSuffix(value, `"`), Quoted: quoted, Path: cmp.Or(c.GetPath(), "/"), Secure: c.GetSecure(), HttpOnly: c.GetHttpOnly()}
+				if c.GetIncludeSubdomains() {
+					cookie.Domain = c.GetDomain()
+				}
+				if c.GetExpiresAt() != nil {
+					cookie.Expires = c.GetExpiresAt().AsTime()
+				}
+				if setter.Site() == address.Site() && !yield(setter, cookie) {
+					return
+				}
+			}
+		}
+	}
+}

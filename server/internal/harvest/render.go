@@ -1,0 +1,99 @@
+package harvest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/render"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+const (
+	renderTries = 2
+	// A listing that shows fewLinks in its content has its news on top, and need not be worked again on a later visit.
+	fewLinks = 5
+)
+
+// extractOrRender returns nil if there is no page to read after all. The result then has the reason.
+func (h *Harvester) extractOrRender(ctx context.Context, job Job, html []byte, result *Result) (*extraction, error) {
+	if job.Render != furrowv1.Render_RENDER_ALWAYS {
+		plain, err := h.extract(ctx, job, job.URL, html)
+		if err != nil || job.Render != furrowv1.Render_RENDER_AUTO || !plain.GetPage().GetNeedsJavascript() {
+			return plain, err
+		}
+	}
+	var first *extraction
+	var extractErr error
+	rendered, err := h.render(ctx, job, html, func(settled []byte) bool {
+		first, extractErr = h.extract(ctx, job, job.URL, settled)
+		return first != nil && first.GetPage().GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE && (!job.Again || first.contentLinks() < fewLinks)
+	})
+	switch {
+	case errors.Is(err, render.ErrTooLarge):
+		result.Reason, result.Detail = furrowv1.Reason_REASON_TOO_LARGE, err.Error()
+	case errors.Is(err, render.ErrInterrupted):
+		result.Reason, result.Detail = furrowv1.Reason_REASON_RENDER_FAILED, err.Error()
+	case err != nil || extractErr != nil:
+		return nil, cmp.Or(err, extractErr)
+	case rendered.Redirect != weburl.URL{}:
+		result.redirectTo(job.URL, rendered.Redirect.String())
+	default:
+		result.Rendered = true
+		return first, h.addLaterLinks(ctx, job, first, rendered)
+	}
+	return nil, nil
+}
+
+func (h *Harvester) render(ctx context.Context, job Job, html []byte, explore func([]byte) bool) (rendered render.Result, err error) {
+	request := render.Request{
+		URL: job.URL, HTML: html, UserAgent: job.Settings.GetUserAgent(), Explore: explore,
+		Timeout: job.Settings.GetTimeout().AsDuration(), MaxBytes: job.Settings.GetMaxPageBytes(),
+		Load: func(ctx context.Context, sub render.Subrequest) (render.Reply, error) {
+			return h.load(ctx, job.Settings, sub)
+		},
+	}
+	// The jar gives only names and values. The user's own cookies keep their domains, for the site's other hosts.
+	for _, cookie := range job.Cookies {
+		cookie := *cookie
+		for _, own := range job.Settings.AccountCookies(job.URL) {
+			if own.Name == cookie.Name {
+				cookie.Domain, cookie.Path, cookie.Secure, cookie.HttpOnly = own.Domain, own.Path, own.Secure, own.HttpOnly
+			}
+		}
+		request.Cookies = append(request.Cookies, &cookie)
+	}
+	for range renderTries {
+		if rendered, err = h.Browser.Render(ctx, request); !errors.Is(err, render.ErrInterrupted) {
+			break
+		}
+	}
+	return rendered, err
+}
+
+// addLaterLinks takes in what clicking and scrolling brought to light.
+func (h *Harvester) addLaterLinks(ctx context.Context, job Job, first *extraction, rendered render.Result) error {
+	for _, state := range rendered.More {
+		later, err := h.extract(ctx, job, state.URL, state.HTML)
+		if err != nil {
+			return err
+		}
+		first.links = append(first.links, later.links...)
+	}
+	routes := make([]*furrowv1.Link, len(rendered.Routes))
+	for i, route := range rendered.Routes {
+		routes[i] = &furrowv1.Link{Url: route.String(), Place: furrowv1.LinkPlace_LINK_PLACE_CONTENT}
+	}
+	first.links = append(first.links, ResolveLinks(job.URL, "", routes)...)
+	return nil
+}
+
+func (e *extraction) contentLinks() (count int) {
+	for _, link := range e.links {
+		if link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_CONTENT {
+			count++
+		}
+	}
+	return count
+}

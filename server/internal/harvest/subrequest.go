@@ -1,0 +1,86 @@
+package harvest
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/fetch"
+	"github.com/furrow/furrow/server/internal/render"
+	"github.com/furrow/furrow/server/internal/robots"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// maxCachedRobots bounds a robotsCache. A full one starts afresh.
+const maxCachedRobots = 1000
+
+var errForbidden = errors.New("forbidden by the blocklist or by robots.txt")
+
+// load makes a request of a rendered page, under the same proxy, guard, blocklist and robots.txt as any other.
+func (h *Harvester) load(ctx context.Context, brief *Brief, sub render.Subrequest) (render.Reply, error) {
+	if brief.Blocks(sub.URL) {
+		return render.Reply{}, errForbidden
+	}
+	file := h.subrequestRules.get(sub.URL.Origin(), func() *robots.File { return h.fetchRobots(ctx, brief, sub.URL) })
+	if file == nil {
+		return render.Reply{}, errForbidden
+	}
+	if _, forbidden := file.For(brief.GetUserAgent()).Forbids(sub.URL.Path + sub.URL.Query); forbidden {
+		return render.Reply{}, errForbidden
+	}
+	sub.Header.Del("Accept-Encoding")
+	response, err := h.Fetcher.Get(ctx, fetch.Request{
+		Method: sub.Method, URL: sub.URL, Body: sub.Body, Header: brief.withAccount(sub.URL, sub.Header), UserAgent: brief.GetUserAgent(),
+		Timeout: brief.GetTimeout().AsDuration(), MaxBytes: sub.MaxBytes, AnyType: true,
+	})
+	return render.Reply{Status: response.Status, Header: response.Header, Body: response.Body}, err
+}
+
+// fetchRobots returns nil if the file cannot be had just now.
+func (h *Harvester) fetchRobots(ctx context.Context, brief *Brief, address weburl.URL) *robots.File {
+	job := Job{URL: weburl.URL{Scheme: address.Scheme, Host: address.Host, Path: "/robots.txt"}, Purpose: Robots, Settings: brief}
+	for range robots.MaxHops + 1 {
+		answer := h.Fetch(ctx, job)
+		if job.URL = answer.Redirect; answer.Reason != furrowv1.Reason_REASON_REDIRECTED || brief.Blocks(job.URL) {
+			return answer.RobotsFile()
+		}
+	}
+	return &robots.File{}
+}
+
+// robotsCache holds the robots.txt files of the hosts that pages load from. The frontier's own are
+// out of reach on another machine, and lack the hosts of scripts. The zero value is ready for use.
+type robotsCache struct {
+	mu    sync.Mutex
+	files map[string]*cachedRobots
+}
+
+type cachedRobots struct {
+	sync.Mutex
+	file    *robots.File
+	expires time.Time
+}
+
+func (c *robotsCache) get(origin string, fetch func() *robots.File) *robots.File {
+	c.mu.Lock()
+	cached := c.files[origin]
+	if cached == nil {
+		if c.files == nil || len(c.files) >= maxCachedRobots {
+			c.files = map[string]*cachedRobots{}
+		}
+		cached = &cachedRobots{}
+		c.files[origin] = cached
+	}
+	c.mu.Unlock()
+
+	cached.Lock()
+	defer cached.Unlock()
+	if now := time.Now(); now.After(cached.expires) {
+		if cached.file, cached.expires = fetch(), now.Add(robots.Life); cached.file == nil {
+			cached.expires = time.Now().Add(time.Second) // long enough to spare a failing host the rest of one page's requests
+		}
+	}
+	return cached.file
+}
