@@ -12,49 +12,29 @@ type scorerServer struct {
 	*configured[Scorer]
 }
 
-func (s scorerServer) ScoreLinks(ctx context.Context, req *pluginv1.ScoreLinksRequest) (*pluginv1.ScoreLinksResponse, error) {
+func (s scorerServer) Score(ctx context.Context, req *pluginv1.ScoreRequest) (*pluginv1.ScoreResponse, error) {
 	scorer, err := s.get()
 	if err != nil {
 		return nil, err
 	}
-	candidates := make([]Candidate, len(req.GetCandidates()))
-	for i, c := range req.GetCandidates() {
-		candidates[i] = candidate(c)
-	}
-	priorities, err := scorer.ScoreLinks(ctx, candidates)
-	return &pluginv1.ScoreLinksResponse{Priorities: priorities}, refusal(err)
-}
-
-func (s scorerServer) ScoreArticle(ctx context.Context, req *pluginv1.ScoreArticleRequest) (*pluginv1.ScoreArticleResponse, error) {
-	scorer, err := s.get()
-	if err != nil {
-		return nil, err
-	}
-	parts, err := scorer.ScoreArticle(ctx, Article{
-		Document:  document(req.GetDocument()),
-		Published: moment(req.GetPublishedAt()),
-		Now:       moment(req.GetNow()),
-	})
-	reply := &pluginv1.ScoreArticleResponse{}
-	for _, part := range parts {
-		reply.Parts = append(reply.Parts, &furrowv1.ScorePart{Label: valid(part.Label), Points: part.Points})
-	}
-	return reply, refusal(err)
-}
-
-func (s scorerServer) Learn(ctx context.Context, req *pluginv1.LearnRequest) (*pluginv1.LearnResponse, error) {
-	reply := &pluginv1.LearnResponse{}
-	return reply, s.ifLearner(func(learner Learner) error {
-		outcomes := make([]Outcome, len(req.GetOutcomes()))
-		for i, o := range req.GetOutcomes() {
-			outcomes[i] = outcome(o)
-		}
-		err := learner.Learn(ctx, outcomes)
+	reply := &pluginv1.ScoreResponse{}
+	if learner, ok := scorer.(Learner); ok && len(req.GetOutcomes()) > 0 {
+		err = learner.Learn(ctx, convert(req.GetOutcomes(), outcome))
 		if widener, ok := learner.(Widener); ok {
 			reply.AddedTerms = widener.AddedTerms()
 		}
-		return err
-	})
+	}
+	if err == nil && len(req.GetCandidates()) > 0 {
+		reply.Priorities, err = scorer.ScoreLinks(ctx, convert(req.GetCandidates(), candidate))
+	}
+	if a := req.GetArticle(); err == nil && a != nil {
+		var parts []ScorePart
+		parts, err = scorer.ScoreArticle(ctx, Article{Document: document(a.GetDocument()), Published: moment(a.GetPublishedAt()), Now: moment(a.GetNow())})
+		reply.Parts = convert(parts, func(p ScorePart) *furrowv1.ScorePart {
+			return &furrowv1.ScorePart{Label: valid(p.Label), Points: p.Points}
+		})
+	}
+	return reply, refusal(err)
 }
 
 func (s scorerServer) SaveState(ctx context.Context, _ *pluginv1.SaveStateRequest) (*pluginv1.SaveStateResponse, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"strconv"
 	"sync/atomic"
 	"syscall"
@@ -33,15 +34,26 @@ const (
 	MaxMessageBytes = 1 << 30
 )
 
+const (
+	// Little outlives a page, so without a floor to the heap the collector would run every few pages.
+	heapFloor = 16 << 20
+	// With these, a whole page goes across in one write, and without waiting for flow control.
+	bufferBytes = 512 << 10
+	windowBytes = 16 << 20
+)
+
 // Serve runs the plugin until its host stops it or dies.
 func Serve(p Plugin) {
 	go exitWithHost()
+	ballast := make([]byte, heapFloor) // never touched, so it takes no memory itself
+	defer runtime.KeepAlive(ballast)
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: plugin.HandshakeConfig{ProtocolVersion: ProtocolVersion, MagicCookieKey: CookieKey, MagicCookieValue: CookieValue},
 		Plugins:         plugin.PluginSet{"furrow": &registrar{plugin: p}},
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
 		GRPCServer: func(opts []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(opts, grpc.MaxRecvMsgSize(MaxMessageBytes))...)
+			return grpc.NewServer(append(opts, grpc.MaxRecvMsgSize(MaxMessageBytes), grpc.ReadBufferSize(bufferBytes), grpc.WriteBufferSize(bufferBytes),
+				grpc.StaticStreamWindowSize(windowBytes), grpc.StaticConnWindowSize(windowBytes), grpc.NumStreamWorkers(uint32(2*runtime.GOMAXPROCS(0))))...)
 		},
 	})
 }

@@ -3,6 +3,7 @@ package sdk
 import (
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -11,13 +12,20 @@ import (
 
 // valid repairs a string, since protobuf sends no invalid UTF-8.
 func valid(s string) string {
+	if utf8.ValidString(s) { // far quicker than the repair's own check
+		return s
+	}
 	return strings.ToValidUTF8(s, "\uFFFD")
 }
 
 func allValid(list []string) []string {
-	out := make([]string, len(list))
-	for i, s := range list {
-		out[i] = valid(s)
+	return convert(list, valid)
+}
+
+func convert[From, To any](list []From, one func(From) To) []To {
+	out := make([]To, len(list))
+	for i, item := range list {
+		out[i] = one(item)
 	}
 	return out
 }

@@ -2,20 +2,13 @@
 package main
 
 import (
-	"runtime"
-
 	"github.com/furrow/furrow/plugins/internal/extract"
 	"github.com/furrow/furrow/plugins/internal/stock"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
-// heapFloor is in bytes. Next to nothing outlives a page, so without it the collector would run every few pages.
-const heapFloor = 16 << 20
-
 func main() {
-	ballast := make([]byte, heapFloor) // never touched, so it takes no memory itself
-	defer runtime.KeepAlive(ballast)
 	sdk.Serve(sdk.Plugin{Name: "furrow-extractor", Version: stock.Version, NewExtractor: newExtractor})
 }
 

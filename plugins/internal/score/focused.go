@@ -135,7 +135,7 @@ func (f *focused) learn(o sdk.Outcome) {
 
 // read learns from an article's text, and says how surely it is on topic.
 func (f *focused) read(o sdk.Outcome) float64 {
-	const maxText = 20_000
+	const maxText = 4000 // news says what it is about at once
 	headline, text := f.Tokens(o.Headline), f.Tokens(o.Text[:min(len(o.Text), maxText)])
 	all, hit := slices.Concat(headline, headline, headline, text), o.Result == sdk.ResultHit
 	sure, lesson := o.Relevance*oneIf(hit), 0.0

@@ -3,7 +3,6 @@ package score
 import (
 	"maps"
 	"math"
-	"strings"
 
 	"github.com/furrow/furrow/plugins/internal/words"
 )
@@ -15,11 +14,13 @@ const maxStems = 150_000
 // recognised by words that the topic does not have. It reads the articles that
 // are fetched, and overhears the far more numerous titles of those that are not.
 type lexicon struct {
-	Stems map[string]*usage
+	// Stems goes by words.Form.Key.
+	Stems map[uint64]*usage
 	// Total holds the same sums for all texts.
 	Total usage
 	// WidenedAt is Total.On when the topic was last widened.
 	WidenedAt float32
+	texts     int32
 }
 
 type usage struct {
@@ -31,20 +32,22 @@ type usage struct {
 	OnShare, OffShare float32
 	// Titles counts its uses in the titles of links that do not name the topic.
 	Titles float32
+	// lastText is the number of the last text that had it.
+	lastText int32
 }
 
 func newLexicon() lexicon {
-	return lexicon{Stems: map[string]*usage{}}
+	return lexicon{Stems: map[uint64]*usage{}}
 }
 
 func (l *lexicon) usageOf(token words.Token) *usage {
 	for rarest := float32(2); len(l.Stems) > maxStems; rarest *= 2 {
-		maps.DeleteFunc(l.Stems, func(_ string, u *usage) bool { return u.On+u.Off+u.Titles < rarest })
+		maps.DeleteFunc(l.Stems, func(_ uint64, u *usage) bool { return u.On+u.Off+u.Titles < rarest })
 	}
-	u := l.Stems[token.Stem]
+	u := l.Stems[token.Key]
 	if u == nil {
-		u = &usage{Word: strings.Clone(token.Word)}
-		l.Stems[token.Stem] = u
+		u = &usage{Word: token.Word}
+		l.Stems[token.Key] = u
 	}
 	return u
 }
@@ -52,11 +55,11 @@ func (l *lexicon) usageOf(token words.Token) *usage {
 func (l *lexicon) read(text []words.Token, sure float64) {
 	on, off, share := float32(sure), float32(1-sure), 1/float32(len(text))
 	l.Total.On, l.Total.Off = l.Total.On+on, l.Total.Off+off
-	seen := make(map[*usage]bool, len(text))
+	l.texts++
 	for _, token := range text {
 		u := l.usageOf(token)
-		if u.OnShare, u.OffShare = u.OnShare+on*share, u.OffShare+off*share; !seen[u] {
-			seen[u], u.On, u.Off = true, u.On+on, u.Off+off
+		if u.OnShare, u.OffShare = u.OnShare+on*share, u.OffShare+off*share; u.lastText != l.texts {
+			u.lastText, u.On, u.Off = l.texts, u.On+on, u.Off+off
 		}
 	}
 }
@@ -93,7 +96,7 @@ func (l *lexicon) judgeTitle(title []words.Token) float64 {
 
 func (l *lexicon) sum(text []words.Token, of func(*usage) float64) (sum float64) {
 	for _, token := range text {
-		if u := l.Stems[token.Stem]; u != nil {
+		if u := l.Stems[token.Key]; u != nil {
 			sum += of(u)
 		}
 	}

@@ -67,12 +67,12 @@ func (f *focused) widen() map[string]float64 {
 	}
 	l.WidenedAt = l.Total.On
 	worth, weights := map[string]float64{}, map[string]float64{}
-	for stem, u := range l.Stems {
+	for _, u := range l.Stems {
 		share := float64(u.On / l.Total.On)
 		if share < leastRelativeShare || u.On < 3 {
 			continue
 		}
-		token := []words.Token{{Word: u.Word, Stem: stem}}
+		token := f.Tokens(u.Word)
 		switch lift := l.lift(u); {
 		case f.affinity(token) > 0:
 		case lift >= leastRelativeLift && len(f.relativeMatcher.Find(token)) > 0:

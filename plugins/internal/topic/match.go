@@ -13,7 +13,9 @@ const maxPhraseWords = 12
 // Matcher finds whole stemmed words and phrases in a text.
 type Matcher struct {
 	// byFirstStem holds the phrases that start with each stem, the most specific first.
-	byFirstStem map[string][]phrase
+	byFirstStem map[uint64][]phrase
+	// mayStart has a bit for each of those, which spares most words the look-up.
+	mayStart [512]uint64
 }
 
 type phrase struct {
@@ -34,14 +36,16 @@ type Match struct {
 
 // NewMatcher prepares terms for matching. Words inside an ignored phrase match nothing.
 func NewMatcher(analyzer *words.Analyzer, terms []Term, ignore []string) *Matcher {
-	m := &Matcher{byFirstStem: map[string][]phrase{}}
+	m := &Matcher{byFirstStem: map[uint64][]phrase{}}
 	add := func(term int, text string) {
 		p := phrase{term: term, tokens: analyzer.Tokens(text)}
 		for _, token := range p.tokens {
 			p.exact = append(p.exact, strings.HasSuffix(text[:token.Start], "="))
 		}
 		if len(p.tokens) > 0 {
-			m.byFirstStem[p.tokens[0].Stem] = append(m.byFirstStem[p.tokens[0].Stem], p)
+			key := p.tokens[0].Key
+			m.byFirstStem[key] = append(m.byFirstStem[key], p)
+			m.mayStart[key>>6%uint64(len(m.mayStart))] |= 1 << (key % 64)
 		}
 	}
 	for _, text := range ignore {
@@ -85,7 +89,11 @@ func (m *Matcher) FindAll(tokens []words.Token) []Match {
 
 func (m *Matcher) find(tokens []words.Token, overlapping bool) (matches []Match) {
 	for i := 0; i < len(tokens); i++ {
-		for _, p := range m.byFirstStem[tokens[i].Stem] {
+		key := tokens[i].Key
+		if m.mayStart[key>>6%uint64(len(m.mayStart))]&(1<<(key%64)) == 0 {
+			continue
+		}
+		for _, p := range m.byFirstStem[key] {
 			if !p.startsAt(tokens[i:]) {
 				continue
 			}
@@ -107,7 +115,7 @@ func (p phrase) startsAt(tokens []words.Token) bool {
 	}
 	for i, want := range p.tokens {
 		got := tokens[i]
-		if got.Stem != want.Stem || p.exact[i] && got.Word != want.Word || i > 0 && got.Break && !want.Break {
+		if got.Key != want.Key || p.exact[i] && got.Word != want.Word || i > 0 && got.Break && !want.Break {
 			return false
 		}
 	}

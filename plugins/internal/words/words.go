@@ -9,74 +9,107 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+	"github.com/cespare/xxhash/v2"
 )
 
 const (
-	maxCachedStems = 100_000
+	maxCachedForms = 100_000
 	maxWordBytes   = 60
 )
 
 // Token is one word that is no stop word.
 type Token struct {
-	// Word is in lower case.
-	Word string
-	// Stem is the same for a word's inflections, in British and in American spelling.
-	Stem string
+	*Form
 	// Start is the word's byte offset in the text.
 	Start int
 	// Break is true if punctuation stands between this token and the one before.
 	Break bool
 }
 
+// Form is what is known of a word wherever it stands.
+type Form struct {
+	// Word is in lower case.
+	Word string
+	// Stem is the same for a word's inflections, in British and in American spelling.
+	Stem string
+	// Key is a hash of the stem, which is cheaper to look up.
+	Key uint64
+}
+
 // Analyzer tokenises English. It is safe for concurrent use, and its zero value is ready.
 type Analyzer struct {
-	mu    sync.RWMutex
-	stems map[string]string
+	mu sync.RWMutex
+	// forms holds words as they were written. A stop word has nil.
+	forms map[string]*Form
 }
 
 // Tokens gives a text's words without its stop words and bare numbers.
 func (a *Analyzer) Tokens(text string) []Token {
-	tokens := make([]Token, 0, len(text)/10)
-	start, broken, letters := -1, false, false
-	for i := 0; i <= len(text); {
-		r, size := utf8.DecodeRuneInString(text[i:])
-		letter := i < len(text) && (unicode.IsLetter(r) || r > unicode.MaxASCII && unicode.IsMark(r))
-		if letter || r >= '0' && r <= '9' {
-			if letters = letters || letter; start < 0 {
-				start = i
-			}
-		} else {
-			if start >= 0 && letters && i-start <= maxWordBytes {
-				if word := strings.ToLower(text[start:i]); !IsStopWord(word) {
-					tokens = append(tokens, Token{Word: word, Stem: a.Stem(word), Start: start, Break: broken})
-					broken = false
-				}
-			}
-			start, letters, broken = -1, false, broken || strings.ContainsRune(".,;:!?()\n|", r)
+	if text == "" {
+		return nil
+	}
+	tokens := make([]Token, 0, len(text)/8+1)
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	for i, broken := 0, false; i < len(text); {
+		end, letters := wordEnd(text, i)
+		if end == i {
+			r, size := utf8.DecodeRuneInString(text[i:])
+			i, broken = i+size, broken || r != ' ' && strings.ContainsRune(".,;:!?()\n|", r)
+			continue
 		}
-		i += max(size, 1)
+		if letters && end-i <= maxWordBytes {
+			form, known := a.forms[text[i:end]]
+			if !known {
+				form = a.learn(text[i:end])
+			}
+			if form != nil {
+				tokens, broken = append(tokens, Token{Form: form, Start: i, Break: broken}), false
+			}
+		}
+		i = end
 	}
 	return tokens
 }
 
-// Stem reduces a lower-case word to its stem.
-func (a *Analyzer) Stem(word string) string {
-	a.mu.RLock()
-	stem, ok := a.stems[word]
-	a.mu.RUnlock()
-	if ok {
-		return stem
+// wordEnd finds the end of the letters and digits from an offset on, and reports whether any is a letter.
+func wordEnd(text string, i int) (end int, letters bool) {
+	for i < len(text) {
+		switch c := text[i]; {
+		case (c|0x20)-'a' < 26:
+			i, letters = i+1, true
+		case c-'0' < 10:
+			i++
+		case c < utf8.RuneSelf:
+			return i, letters
+		default:
+			r, size := utf8.DecodeRuneInString(text[i:])
+			if !unicode.IsLetter(r) && !unicode.IsMark(r) {
+				return i, letters
+			}
+			i, letters = i+size, true
+		}
 	}
-	word = strings.Clone(word) // the cache must not keep a whole article alive
-	env := snowballstem.NewEnv(american(word))
-	english.Stem(env)
+	return i, letters
+}
+
+// learn is called with the lock held for reading.
+func (a *Analyzer) learn(written string) (form *Form) {
+	a.mu.RUnlock()
+	defer a.mu.RLock()
+	written = strings.Clone(written) // the cache must not keep a whole article alive
+	if word := strings.ToLower(written); !IsStopWord(word) {
+		env := snowballstem.NewEnv(american(word))
+		english.Stem(env)
+		form = &Form{Word: word, Stem: env.Current(), Key: xxhash.Sum64String(env.Current())}
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.stems == nil || len(a.stems) >= maxCachedStems {
-		a.stems = map[string]string{}
+	if a.forms == nil || len(a.forms) >= maxCachedForms {
+		a.forms = map[string]*Form{}
 	}
-	a.stems[word] = env.Current()
-	return env.Current()
+	a.forms[written] = form
+	return form
 }
 
 // Processed gives a text in lower-case letters without its stop words.

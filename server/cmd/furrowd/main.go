@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -25,11 +26,16 @@ import (
 // proxiesEnv holds proxies separated by spaces. Unlike a flag, it does not show in the process list.
 const proxiesEnv = "FURROW_PROXIES"
 
+// heapFloor is in bytes. Little outlives a page, so without it the collector would run every few pages.
+const heapFloor = 32 << 20
+
 func main() {
-	signal.Ignore(syscall.SIGPIPE) // a closed log must not end the process before it has cleaned up
+	ballast := make([]byte, heapFloor) // never touched, so it takes no memory itself
+	signal.Ignore(syscall.SIGPIPE)     // a closed log must not end the process before it has cleaned up
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := command().ExecuteContext(ctx)
 	stop()
+	runtime.KeepAlive(ballast)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "furrowd:", err)
 		os.Exit(1)

@@ -3,10 +3,60 @@ package crawl
 import (
 	"maps"
 	"slices"
+	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	"github.com/furrow/furrow/server/internal/store"
 )
+
+// Pages are committed in groups. A crash loses one at most, and its pages are fetched again.
+const (
+	maxGroup     = 32
+	maxGroupWait = 100 * time.Millisecond
+)
+
+// group is a run's writes since its last commit.
+type group struct {
+	store.Staged
+	writes int
+	dueAt  time.Time
+}
+
+func (r *run) stage(write func(*store.Tx)) error {
+	if r.group.writes++; r.group.writes == 1 {
+		r.group.dueAt = r.db.Now().Add(maxGroupWait)
+	}
+	return r.db.Stage(&r.group.Staged, write)
+}
+
+// flush commits the staged writes. Once some have been lost, it fails for good, since the run knows more than the store.
+func (r *run) flush() error {
+	if r.group.writes == 0 {
+		return nil
+	}
+	r.group.writes = 0
+	err := r.db.Commit(&r.group.Staged)
+	if err != nil {
+		r.scorer.taught = nil
+	}
+	return err
+}
+
+// flushIfDue returns the earlier of wake and the time at which it will be.
+func (r *run) flushIfDue(wake time.Time) (time.Time, error) {
+	switch g := &r.group; {
+	case g.writes == 0:
+		return wake, nil
+	case g.writes >= min(int(r.settings.GetConcurrency()), maxGroup) || !r.db.Now().Before(g.dueAt):
+		return wake, r.flush()
+	case len(r.inFlight) == 0 && (wake.IsZero() || wake.After(g.dueAt)):
+		return wake, r.flush()
+	case wake.IsZero() || g.dueAt.Before(wake):
+		return g.dueAt, nil
+	default:
+		return wake, nil
+	}
+}
 
 // commit writes a settlement, and then lets the frontier know of it.
 func (r *run) commit(s *settlement) error {
@@ -15,7 +65,7 @@ func (r *run) commit(s *settlement) error {
 		revision = &pluginv1.TopicRevision{Number: revision.GetNumber() + 1, Terms: s.addedTerms}
 	}
 	putFreshFirst(s.found.changed)
-	err := r.db.Update(func(t *store.Tx) {
+	err := r.stage(func(t *store.Tx) {
 		if revision != r.revision {
 			t.AddRevision(r.record.ID, revision)
 		}
@@ -31,7 +81,9 @@ func (r *run) commit(s *settlement) error {
 	r.rules.NoteSite(s.sites[0])
 	for _, u := range s.found.changed {
 		r.frontier.Offer(u)
+		r.remember(u)
 	}
+	r.remember(s.entry)
 	for _, visit := range s.plans {
 		r.frontier.Plan(visit)
 	}

@@ -20,6 +20,9 @@ const (
 	maxInlinks      = 16
 	maxAnchorBytes  = 200
 	maxContextBytes = 300
+	// A page gives evidence to this many waiting addresses from its main part, and from around that.
+	maxMainEvidence   = 100
+	maxMarginEvidence = 8
 )
 
 // maxFreshAge keeps the old entries that turn up in a feed or sitemap from counting as news.
@@ -45,9 +48,7 @@ func (d *discovery) hasFresh() bool {
 }
 
 func (d *discovery) write(t *store.Tx, crawlID int64, page *store.URL) {
-	for _, u := range d.changed {
-		t.SaveURL(crawlID, u)
-	}
+	t.SaveURL(crawlID, d.changed...)
 	ids := d.linkedIDs
 	for _, u := range d.linked {
 		ids = append(ids, u.ID)
@@ -98,22 +99,57 @@ func (r *run) discover(s *settlement, from source, result *harvest.Result, sitem
 	if r.settings.GetStrategy() == frontier.PathAscending && result.Page != nil {
 		links = append(frontier.Ancestors(s.entry.Address), links...)
 	}
-	for _, link := range bestOfEach(links) {
-		url := link.Address.String()
-		// Over-long addresses are not even stored. ExplainUrl finds the reason from the rules.
-		if len(url) > int(r.settings.GetMaxUrlLength()) || link.Address == redirect {
-			continue
-		}
-		if known, ok := r.closed.get(url); ok && known.depth <= from.depth {
-			s.found.linkedIDs = append(s.found.linkedIDs, known.id)
-		} else if err := r.sight(&s.found, from, link); err != nil {
-			return err
-		}
+	links = r.worthLookingUp(&s.found, from, bestOfEach(links), redirect)
+	addresses := make([]weburl.URL, len(links))
+	for i, link := range links {
+		addresses[i] = link.Address
+	}
+	known, err := r.db.FindURLs(r.record.ID, addresses)
+	for i := 0; i < len(links) && err == nil; i++ {
+		err = r.sight(&s.found, from, links[i], r.current(known[links[i].Address]))
+	}
+	if err != nil {
+		return err
 	}
 	if r.settings.MaxDepth != nil {
 		return r.shortenBeyond(&s.found)
 	}
 	return nil
+}
+
+// worthLookingUp leaves out the links that can change nothing, or next to nothing: those to waiting
+// addresses from menus, and all but the first few from the margins of a page.
+func (r *run) worthLookingUp(found *discovery, from source, links []harvest.Link, redirect weburl.URL) []harvest.Link {
+	byGraph, inMain, inMargin := frontier.ByGraph(r.settings.GetStrategy()), 0, 0
+	tells := func(place furrowv1.LinkPlace) bool {
+		switch {
+		case byGraph:
+			return true
+		case place == furrowv1.LinkPlace_LINK_PLACE_NAVIGATION || place == furrowv1.LinkPlace_LINK_PLACE_FOOTER:
+			return false
+		case place == furrowv1.LinkPlace_LINK_PLACE_BODY || from.isListing && place != furrowv1.LinkPlace_LINK_PLACE_ASIDE:
+			inMain++
+			return inMain <= maxMainEvidence
+		default:
+			inMargin++
+			return inMargin <= maxMarginEvidence
+		}
+	}
+	return slices.DeleteFunc(links, func(link harvest.Link) bool {
+		// Over-long addresses are not even stored. ExplainUrl finds the reason from the rules.
+		if link.Address.Len() > int(r.settings.GetMaxUrlLength()) || link.Address == redirect {
+			return true
+		}
+		known, ok := r.seen.get(link.Address)
+		// Depth decides nothing unless it is limited or is the order.
+		if isShorter := from.depth < known.depth && (byGraph || r.settings.MaxDepth != nil); !ok || isShorter || known.open && tells(link.GetPlace()) {
+			return false
+		}
+		if !link.GetNofollow() {
+			found.linkedIDs = append(found.linkedIDs, known.id)
+		}
+		return true
+	})
 }
 
 // bestOfEach keeps one link to each address: one that may be followed, with the most text.
@@ -130,12 +166,8 @@ func bestOfEach(links []harvest.Link) []harvest.Link {
 	return best
 }
 
-// sight takes in one link.
-func (r *run) sight(found *discovery, from source, link harvest.Link) error {
-	u, err := r.lookUp(link.Address)
-	if err != nil {
-		return err
-	}
+// sight takes in one link, with the record of its address if there is one.
+func (r *run) sight(found *discovery, from source, link harvest.Link, u *store.URL) error {
 	isNew := u == nil
 	if isNew {
 		u = store.NewURL(link.Address, from.depth, from.ID)
@@ -156,6 +188,7 @@ func (r *run) sight(found *discovery, from source, link harvest.Link) error {
 	found.linked = append(found.linked, u)
 	shorter := from.depth < u.Depth()
 	if _, hadIt := slices.BinarySearch(from.had, u.ID); hadIt && !shorter {
+		r.remember(u)
 		return nil
 	}
 	if shorter || u.Reason == furrowv1.Reason_REASON_NOFOLLOW {
@@ -169,7 +202,7 @@ func (r *run) sight(found *discovery, from source, link harvest.Link) error {
 	case shorter && u.Reason == furrowv1.Reason_REASON_TOO_DEEP:
 		r.admit(u)
 	case !shorter:
-		r.closed.put(u)
+		r.remember(u)
 		return nil
 	}
 	// A copy that links below its own address is a site that answers every path alike.

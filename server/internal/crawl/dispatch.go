@@ -106,7 +106,7 @@ func (r *run) receive(v visit) error {
 	if err != nil || lease.Robots {
 		return err
 	}
-	if err := r.rescore(); err != nil {
+	if err := r.rescore(lease.Entry.Reason == furrowv1.Reason_REASON_DELIVERED || lease.Revisit != nil); err != nil {
 		return err
 	}
 	return r.scorer.saveIfDue(r.ctx)

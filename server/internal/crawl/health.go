@@ -79,7 +79,7 @@ func (r *run) noteHostDown(entry *store.URL, why string) error {
 		return err
 	}
 	noteFailure(site, 0, entry.Address.Host+": "+why)
-	return r.db.Update(func(t *store.Tx) { t.SaveSite(r.record.ID, site) })
+	return r.stage(func(t *store.Tx) { t.SaveSite(r.record.ID, site) })
 }
 
 // noteOutcome counts a newly read article for its site, and for the listing that led to it.

@@ -20,7 +20,9 @@ const (
 	// The gap between rounds is a share of the pages so far, between these bounds.
 	leastRescoreGap = 4
 	mostRescoreGap  = 200
-	rescoreGapShare = 0.02
+	rescoreGapShare = 0.03
+	// A miss closes the gap faster than a hit, since an order that keeps hitting needs little mending.
+	hitStep, missStep = 0.2, 2.5
 	// A smaller change of priority is not worth a write.
 	leastChange = 0.005
 	// PageRank is computed afresh whenever the crawl has grown by this share.
@@ -29,7 +31,9 @@ const (
 
 // rescoring is where the rounds have got to.
 type rescoring struct {
-	nextAt, after int64
+	// wait is what is left of the gap, and after is where the window begins.
+	wait  float64
+	after int64
 }
 
 // Scorers give priorities up to 1. Links that have just appeared go before all of those,
@@ -84,18 +88,25 @@ func (r *run) scoreAgain(urls []*store.URL) error {
 }
 
 // rescore runs a round if one is due.
-func (r *run) rescore() error {
-	pages := r.record.Requests
-	switch strategy := r.settings.GetStrategy(); {
-	case pages < r.rescoring.nextAt:
+func (r *run) rescore(hit bool) error {
+	pages, step := float64(r.record.Requests), missStep
+	if hit {
+		step = hitStep
+	}
+	strategy := r.settings.GetStrategy()
+	if strategy == frontier.PageRank {
+		step = 1
+	}
+	switch r.rescoring.wait -= step; {
+	case r.rescoring.wait > 0:
 		return nil
 	case strategy == frontier.PageRank:
-		r.rescoring.nextAt = pages + 1 + int64(pageRankGrowth*float64(pages))
+		r.rescoring.wait = pageRankGrowth * pages
 		return r.computePageRank()
 	case frontier.ByGraph(strategy):
 		return nil
 	}
-	r.rescoring.nextAt = pages + min(leastRescoreGap+int64(rescoreGapShare*float64(pages)), mostRescoreGap)
+	r.rescoring.wait = min(leastRescoreGap+rescoreGapShare*pages, mostRescoreGap)
 
 	sample, next, err := r.db.WaitingAmong(r.record.ID, r.rescoring.after, rescoreWindow)
 	r.rescoring.after = next
@@ -119,7 +130,7 @@ func (r *run) rescore() error {
 		return err
 	}
 	sample = slices.DeleteFunc(sample, func(u *store.URL) bool { return math.Abs(u.Priority-before[u.ID]) < leastChange })
-	err = r.db.Update(func(t *store.Tx) {
+	err = r.stage(func(t *store.Tx) {
 		for _, u := range sample {
 			t.SetPriority(u)
 		}
@@ -136,7 +147,7 @@ func (r *run) computePageRank() error {
 		return err
 	}
 	ranks := frontier.PageRanks(graph)
-	if err := r.db.Update(func(t *store.Tx) {
+	if err := r.stage(func(t *store.Tx) {
 		for id, rank := range ranks {
 			t.SetRank(id, rank)
 		}

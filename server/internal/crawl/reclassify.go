@@ -111,7 +111,10 @@ func (c *reclassification) judge(ctx context.Context, entry *store.URL, stored *
 		to = withdrawn(stored)
 	}
 	if to != nil && to.Verdict.GetRelevant() {
-		if err := c.scorer.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error { return scoreArticle(ctx, p, to) }); err != nil {
+		if err := c.scorer.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
+			_, err := score(ctx, p, nil, nil, to)
+			return err
+		}); err != nil {
 			return err
 		}
 	}

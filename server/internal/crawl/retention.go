@@ -90,7 +90,7 @@ func (m *Manager) removeBefore(ctx context.Context, cutoff time.Time) error {
 				if err := m.db.Update(func(t *store.Tx) { done = t.Remove(sweep, busy) }); err != nil || r == nil {
 					return err
 				}
-				r.closed = closedURLs{}
+				r.seen = seenURLs{}
 				return r.recount()
 			}))
 		}

@@ -28,10 +28,8 @@ func (r *run) review() error {
 	if len(batch) == reviewBatch {
 		reached = batch[reviewBatch-1].ID
 	}
-	err = r.db.Update(func(t *store.Tx) {
-		for _, u := range batch {
-			t.SaveURL(r.record.ID, u)
-		}
+	err = r.stage(func(t *store.Tx) {
+		t.SaveURL(r.record.ID, batch...)
 		t.SetReview(r.record.ID, reached)
 	})
 	if err != nil {
@@ -40,6 +38,7 @@ func (r *run) review() error {
 	r.record.ReviewAfter = reached
 	for _, u := range batch {
 		r.frontier.Offer(u)
+		r.remember(u)
 	}
 	return nil
 }

@@ -21,6 +21,8 @@ import (
 // stopGrace is how long a stopping crawl waits for its requests. Those that it then cuts off stay in the frontier.
 const stopGrace = time.Second
 
+const diskAdvice = "; if the disk is full, free some space and resume the crawl"
+
 // run is a crawl while it is running. All but the channels belongs to its loop.
 type run struct {
 	db        *store.Store
@@ -35,11 +37,12 @@ type run struct {
 	rules     *frontier.Rules
 	frontier  *frontier.Frontier
 	cookies   cookieJars
-	closed    closedURLs
+	seen      seenURLs
 	// searches caches the work on search forms by site. It holds nil for one that has none.
 	searches  map[string]*store.SiteSearch
 	revision  *pluginv1.TopicRevision
 	rescoring rescoring
+	group     group
 	// hasExpired is true once retention has removed an address that the crawl fetched.
 	hasExpired bool
 
@@ -98,6 +101,9 @@ func (m *Manager) newRun(record *store.Crawl, settings *furrowv1.CrawlSettings, 
 
 // recount reads the figures that can change outside the loop.
 func (r *run) recount() error {
+	if err := r.flush(); err != nil {
+		return err
+	}
 	tallies, err := r.db.Tallies(r.record.ID)
 	if err != nil {
 		return err
@@ -145,6 +151,8 @@ func (r *run) loop() {
 	for !isClosed(r.stopping) {
 		wake, err := r.advance()
 		r.halt(err)
+		wake, err = r.flushIfDue(wake)
+		r.halt(err)
 		if timer.Stop(); !wake.IsZero() {
 			timer.Reset(r.until(wake, len(r.inFlight) == 0))
 		}
@@ -152,6 +160,7 @@ func (r *run) loop() {
 		case v := <-r.results:
 			r.halt(r.receive(v))
 		case change := <-r.changes:
+			r.halt(r.flush())
 			change()
 		case <-timer.C:
 		case <-r.stopping:
@@ -159,6 +168,9 @@ func (r *run) loop() {
 	}
 	for len(r.inFlight) > 0 {
 		r.halt(r.receive(<-r.results))
+	}
+	if err := r.flush(); err != nil && r.end.state != failed {
+		r.end = ending{paused, err.Error() + diskAdvice}
 	}
 	r.finish()
 }
@@ -173,7 +185,7 @@ func (r *run) halt(err error) {
 	case errors.Is(err, render.ErrNoBrowser):
 		r.beginStop(ending{failed, err.Error()})
 	default:
-		r.beginStop(ending{paused, err.Error() + "; if the disk is full, free some space and resume the crawl"})
+		r.beginStop(ending{paused, err.Error() + diskAdvice})
 	}
 	r.abort()
 }

@@ -47,56 +47,52 @@ func (s *scorer) assess(ctx context.Context, of *settlement, open []*store.URL) 
 	} else if len(open) == 0 && !scores {
 		return nil
 	}
-	return s.slot.CallPrepared(ctx, s.prepare, func(ctx context.Context, p *pluginhost.Process) error {
-		if of.outcome != nil {
-			reply, err := p.Scorer.Learn(ctx, &pluginv1.LearnRequest{Outcomes: []*pluginv1.Outcome{of.outcome}})
-			if of.addedTerms = reply.GetAddedTerms(); err != nil {
+	return s.slot.CallPrepared(ctx, s.prepare, func(ctx context.Context, p *pluginhost.Process) (err error) {
+		first := open[:min(len(open), scoreBatch)]
+		if of.addedTerms, err = score(ctx, p, of.outcome, first, of.judged); err != nil {
+			return err
+		}
+		for batch := range slices.Chunk(open[len(first):], scoreBatch) {
+			if _, err := score(ctx, p, nil, batch, nil); err != nil {
 				return err
 			}
-		}
-		for batch := range slices.Chunk(open, scoreBatch) {
-			if err := scoreLinks(ctx, p, batch); err != nil {
-				return err
-			}
-		}
-		if scores {
-			return scoreArticle(ctx, p, of.judged)
 		}
 		return nil
 	})
 }
 
-func scoreLinks(ctx context.Context, p *pluginhost.Process, urls []*store.URL) error {
-	request := &pluginv1.ScoreLinksRequest{}
-	for _, u := range urls {
-		request.Candidates = append(request.Candidates, u.Candidate)
+// score makes one call. It fills in the priorities, and the article's points if it is on topic. Any of the three may be missing.
+func score(ctx context.Context, p *pluginhost.Process, outcome *pluginv1.Outcome, urls []*store.URL, judged *store.Judged) (addedTerms map[string]float64, _ error) {
+	request := &pluginv1.ScoreRequest{Candidates: make([]*pluginv1.Candidate, len(urls))}
+	if outcome != nil {
+		request.Outcomes = []*pluginv1.Outcome{outcome}
 	}
-	reply, err := p.Scorer.ScoreLinks(ctx, request)
+	for i, u := range urls {
+		request.Candidates[i] = u.Candidate
+	}
+	if judged != nil && judged.Verdict.GetRelevant() {
+		request.Article = &pluginv1.Article{Document: harvest.DocumentOf(judged.Page), Now: timestamppb.New(judged.SeenAt)}
+		if !judged.Story.Published.IsZero() {
+			request.Article.PublishedAt = timestamppb.New(judged.Story.Published)
+		}
+	}
+	reply, err := p.Scorer.Score(ctx, request)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(reply.GetPriorities()) != len(urls) {
-		return fmt.Errorf("%d priorities for %d links", len(reply.GetPriorities()), len(urls))
+		return nil, fmt.Errorf("%d priorities for %d links", len(reply.GetPriorities()), len(urls))
 	}
 	for i, priority := range reply.GetPriorities() {
 		urls[i].Priority = harvest.Unit(priority)
 	}
-	return nil
-}
-
-func scoreArticle(ctx context.Context, p *pluginhost.Process, judged *store.Judged) error {
-	request := &pluginv1.ScoreArticleRequest{Document: harvest.DocumentOf(judged.Page), Now: timestamppb.New(judged.SeenAt)}
-	if !judged.Story.Published.IsZero() {
-		request.PublishedAt = timestamppb.New(judged.Story.Published)
-	}
-	reply, err := p.Scorer.ScoreArticle(ctx, request)
-	if err == nil {
-		judged.Plugins = append(judged.Plugins, p.Info)
+	if request.Article != nil {
+		judged.Plugins = append(judged.Plugins[:min(len(judged.Plugins), scorerSlot)], p.Info)
 		judged.Score = slices.DeleteFunc(reply.GetParts(), func(part *furrowv1.ScorePart) bool {
 			return math.IsNaN(part.GetPoints()) || math.IsInf(part.GetPoints(), 0)
 		})
 	}
-	return err
+	return reply.GetAddedTerms(), nil
 }
 
 func (s *scorer) prepare(ctx context.Context, p *pluginhost.Process) error {
@@ -133,12 +129,12 @@ func (s *scorer) teach(ctx context.Context, p *pluginhost.Process, after int64) 
 		if len(lessons) == 0 {
 			return err
 		}
-		request := &pluginv1.LearnRequest{}
+		request := &pluginv1.ScoreRequest{}
 		for _, lesson := range lessons {
 			request.Outcomes, after = append(request.Outcomes, lesson.Outcome), lesson.ID
 		}
 		if err := s.slot.Within(ctx, func(ctx context.Context) error {
-			_, err := p.Scorer.Learn(ctx, request)
+			_, err := p.Scorer.Score(ctx, request)
 			return err
 		}); err != nil {
 			return fmt.Errorf("%w: the scorer %s failed on the crawl's stored outcomes: %s", pluginhost.ErrUnavailable, p.Info.GetName(), status.Convert(err).Message())

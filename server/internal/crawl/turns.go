@@ -63,7 +63,7 @@ func (r *run) take(c *change) error {
 	if !slices.EqualFunc(c.from.GetSites(), c.to.GetSites(), func(a, b *furrowv1.SiteRule) bool { return proto.Equal(a, b) }) {
 		r.cookies = nil // the user's own may have changed
 	}
-	r.settings, r.closed = withDefaults(c.to), closedURLs{}
+	r.settings, r.seen = withDefaults(c.to), seenURLs{}
 	return r.reload()
 }
 

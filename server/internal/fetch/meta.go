@@ -3,6 +3,7 @@ package fetch
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -47,4 +48,28 @@ func readMeta(tokens *html.Tokenizer) (meta Meta) {
 		}
 	}
 	return meta
+}
+
+// UpToLastMeta cuts a document off after the last meta element that has one of some lower-case words, which spares MetaTags the rest.
+func UpToLastMeta(document []byte, words ...string) []byte {
+	const longestTag = 1000
+	end := 0
+	for at := 0; ; {
+		next := bytes.IndexByte(document[at:], '<')
+		if at += next + 1; next < 0 || at+len("meta") > len(document) {
+			return document[:end]
+		}
+		if document[at]|0x20 != 'm' || !bytes.EqualFold(document[at:at+len("meta")], []byte("meta")) {
+			continue
+		}
+		reach := min(at+longestTag, len(document))
+		tag, _, _ := bytes.Cut(document[at:reach], []byte("<"))
+		lower := string(bytes.ToLower(tag))
+		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) }) {
+			end = min(at+64*longestTag, len(document))
+			if closed := bytes.Index(document[at:end], []byte("<")); closed >= 0 && bytes.Contains(tag, []byte(">")) {
+				end = at + closed
+			}
+		}
+	}
 }

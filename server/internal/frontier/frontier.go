@@ -36,10 +36,7 @@ type Frontier struct {
 }
 
 // rank places an address among the waiting ones: by priority, and then by age.
-type rank struct {
-	priority float64
-	id       int64
-}
+type rank store.Place
 
 func rankOf(u *store.URL) rank { return rank{u.Priority, u.ID} }
 
@@ -47,7 +44,7 @@ func rankOf(u *store.URL) rank { return rank{u.Priority, u.ID} }
 func last() rank { return rank{math.Inf(-1), 0} }
 
 func (r rank) before(other rank) bool {
-	return r.priority > other.priority || r.priority == other.priority && r.id < other.id
+	return r.Priority > other.Priority || r.Priority == other.Priority && r.ID < other.ID
 }
 
 // queue stands for the waiting addresses of one origin.

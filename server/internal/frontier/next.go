@@ -1,6 +1,12 @@
 package frontier
 
-import "time"
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/furrow/furrow/server/internal/store"
+)
 
 // Next leases the best address, or a visit that is due, whose host may be asked now. If there
 // is none, it says when to call again; the zero time means after the next Done, Offer or Plan.
@@ -13,23 +19,19 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 	}
 	for q := f.pick(now); q != nil; q = f.pick(now) {
 		var lease *Lease
-		best, err := f.db.BestWaiting(f.crawlID, q.origin, 2)
+		best, err := f.db.FirstPlaces(f.crawlID, q.origin)
 		switch {
 		case err != nil:
 		case q.revisitIsDue(now) && (!q.revisited || len(best) == 0):
 			lease, err = f.leaseRevisit(q, now)
 		case len(best) == 0:
 			f.drain(q)
-		case rankOf(best[0]) != q.head:
-			f.setHead(q, rankOf(best[0]))
+		case rank(best[0]) != q.head:
+			f.setHead(q, rank(best[0]))
 		case f.awaited(q, now) != nil:
 			return nil, f.wakeTime(f.due.top().dueBy, now), nil
 		default:
-			if lease = f.lease(q, best[0], now); lease != nil && !lease.Robots {
-				if q.head = last(); len(best) > 1 {
-					q.head = rankOf(best[1])
-				}
-			}
+			lease, err = f.leaseFirst(q, best, now)
 		}
 		if lease != nil {
 			f.handOut(lease, now)
@@ -39,6 +41,20 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 		}
 	}
 	return nil, f.wakeTime(time.Time{}, now), nil
+}
+
+func (f *Frontier) leaseFirst(q *queue, best []store.Place, now time.Time) (*Lease, error) {
+	entry, err := f.db.URL(best[0].ID)
+	if entry == nil {
+		return nil, fmt.Errorf("find the first address of %s: %w", q.origin, cmp.Or(err, store.ErrNotFound))
+	}
+	lease := f.lease(q, entry, now)
+	if lease != nil && !lease.Robots {
+		if q.head = last(); len(best) > 1 {
+			q.head = rank(best[1])
+		}
+	}
+	return lease, nil
 }
 
 func (f *Frontier) handOut(lease *Lease, now time.Time) {

@@ -24,7 +24,7 @@ func (f *Frontier) awaited(idle *queue, now time.Time) *queue {
 		switch {
 		case !now.Before(best.dueBy):
 			f.due.remove(best)
-		case min(best.head.priority, 1) > idle.head.priority+patienceMargin:
+		case min(best.head.Priority, 1) > idle.head.Priority+patienceMargin:
 			return best
 		default:
 			return nil

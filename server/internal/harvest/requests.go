@@ -29,7 +29,7 @@ func readRequests(header http.Header, document []byte, userAgent string) (r requ
 	}
 	r.readRefresh(header.Get("Refresh"))
 	token := robots.Token(userAgent)
-	for meta := range fetch.MetaTags(document) {
+	for meta := range fetch.MetaTags(fetch.UpToLastMeta(document, "robots", "refresh", token)) {
 		if meta.Name == "robots" || meta.Name == token && token != "" {
 			r.Read(meta.Content, userAgent)
 		}

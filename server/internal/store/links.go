@@ -18,7 +18,7 @@ type Node struct {
 
 // Graph lists the pages of a crawl that have links.
 func (s *Store) Graph(crawlID int64) ([]Node, error) {
-	return collect(s.readers, func(row scanner) (node Node, err error) {
+	return collect(s.writer, func(row scanner) (node Node, err error) {
 		err = row.Scan(&node.ID, (*idList)(&node.Links))
 		return node, err
 	}, `SELECT url_id, targets FROM links CROSS JOIN urls ON id = url_id WHERE crawl_id = ?`, crawlID)

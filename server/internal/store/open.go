@@ -19,7 +19,7 @@ func Open(path string) (*Store, error) {
 	if err := Inspect(path); err != nil {
 		return nil, err
 	}
-	writer := connect(path, "_txlock=immediate&_synchronous=NORMAL&_cache_size=-32768")
+	writer := connect(path, "_synchronous=NORMAL&_cache_size=-32768")
 	writer.SetMaxOpenConns(1)
 	s := &Store{writer: writer}
 	err := migrate(writer, migrations())
@@ -42,7 +42,7 @@ func (s *Store) Close() error {
 }
 
 func connect(path, options string) *sql.DB {
-	return sql.OpenDB(connector("file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=64&_mutex=no&" + options))
+	return sql.OpenDB(connector("file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=128&_mutex=no&" + options))
 }
 
 // connector opens connections that have the function which the schema calls.

@@ -23,7 +23,7 @@ func (t *Tx) AddOutcome(crawlID, urlID int64, outcome *pluginv1.Outcome, hasPage
 
 // Lessons lists a crawl's outcomes under its present topic, from after an id.
 func (s *Store) Lessons(crawlID, after int64, limit int) ([]Lesson, error) {
-	return collect(s.readers, func(row scanner) (Lesson, error) {
+	return collect(s.writer, func(row scanner) (Lesson, error) {
 		lesson := Lesson{Outcome: &pluginv1.Outcome{}}
 		var text string
 		err := row.Scan(&lesson.ID, blob{lesson.Outcome}, &text)

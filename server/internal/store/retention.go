@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	commitsPerGrowth = 50
+	writesPerGrowth = 50
 	// A transaction removes up to this many rows of each kind, so that crawls are not held up.
 	articlesAtOnce = 100
 	urlsAtOnce     = 1000
@@ -32,8 +32,9 @@ func (s *Store) UsedBytes() (int64, error) {
 
 // Shrink gives the free pages back to the file system.
 func (s *Store) Shrink() error {
-	_, err := collect(s.writer, func(scanner) (struct{}, error) { return struct{}{}, nil }, `PRAGMA incremental_vacuum`) // a row for each page
-	return err
+	return s.Update(func(t *Tx) {
+		collectIn(t, func(scanner) (struct{}, error) { return struct{}{}, nil }, `PRAGMA incremental_vacuum`) // a row for each page
+	})
 }
 
 // NextCutoff is a time a little after the given one: a few articles or addresses date from in between.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -46,7 +47,10 @@ func (u *URL) Depth() int32 { return u.Candidate.GetDepth() }
 // Waiting reports whether the address is in the frontier.
 func (u *URL) Waiting() bool { return u.Reason == furrowv1.Reason_REASON_WAITING }
 
-const selectURLs = `SELECT id, origin, path, depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence FROM urls `
+const (
+	urlColumns = `id, origin, path, depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence`
+	selectURLs = `SELECT ` + urlColumns + ` FROM urls `
+)
 
 func scanURL(row scanner) (*URL, error) {
 	u := &URL{Candidate: &pluginv1.Candidate{}}
@@ -61,20 +65,34 @@ func scanURL(row scanner) (*URL, error) {
 	return u, err
 }
 
-// SaveURL inserts or updates an address, and fills in its ID.
-func (t *Tx) SaveURL(crawlID int64, u *URL) {
+// changeable gives the columns that a later save may change.
+func (t *Tx) changeable(args []any, u *URL) []any {
 	url, depth := u.Candidate.GetUrl(), u.Depth()
 	u.Candidate.Url, u.Candidate.Depth = "", 0 // they have columns of their own
-	defer func() { u.Candidate.Url, u.Candidate.Depth = url, depth }()
-	fields := []any{depth, u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), u.Priority, u.Credit, u.Attempts,
-		instant{&u.Published}, u.LeadID, u.Fresh, blob{u.Candidate}}
-	if u.ID != 0 {
+	evidence, err := blob{u.Candidate}.Value()
+	u.Candidate.Url, u.Candidate.Depth, t.err = url, depth, cmp.Or(t.err, err)
+	published, _ := instant{&u.Published}.Value()
+	return append(args, int64(depth), u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), u.Priority, u.Credit, int64(u.Attempts),
+		published, u.LeadID, u.Fresh, evidence)
+}
+
+// SaveURL inserts or updates addresses, and fills in their IDs.
+func (t *Tx) SaveURL(crawlID int64, urls ...*URL) {
+	var fresh []*URL
+	for _, u := range urls {
+		if u.ID == 0 {
+			fresh = append(fresh, u)
+			continue
+		}
 		t.exec(`UPDATE urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, priority = ?, credit = ?, attempts = ?,
-			published_at = ?, lead_id = ?, fresh = ?, evidence = ? WHERE id = ?`, append(fields, u.ID)...)
-		return
+			published_at = ?, lead_id = ?, fresh = ?, evidence = ? WHERE id = ?`, append(t.changeable(nil, u), u.ID)...)
 	}
-	u.ID = t.exec(`INSERT INTO urls (depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence, crawl_id, origin, path, found_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(fields, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query, t.now.UnixMicro())...)
+	for _, u := range fresh {
+		u.ID = t.exec(`INSERT INTO urls (depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence, crawl_id, origin, path, found_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			append(t.changeable(make([]any, 0, 15), u), crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query, t.now.UnixMicro())...)
+		t.added[tallyKey{crawlID, u.Reason}]++
+	}
 }
 
 // SetPriority updates that alone.
@@ -86,6 +104,25 @@ func (t *Tx) SetPriority(u *URL) {
 func (s *Store) FindURL(crawlID int64, address weburl.URL) (*URL, error) {
 	return first(collect(s.writer, scanURL, selectURLs+`WHERE crawl_id = ? AND origin = ? AND path = ?`,
 		crawlID, address.Origin(), address.Path+address.Query))
+}
+
+// FindURLs returns a crawl's records of those of the addresses that it knows.
+func (s *Store) FindURLs(crawlID int64, addresses []weburl.URL) (map[weburl.URL]*URL, error) {
+	if len(addresses) == 0 {
+		return nil, nil
+	}
+	wanted := make([]byte, 0, 100*len(addresses)) // a JSON object of origins by path, whose keys may repeat
+	for _, a := range addresses {
+		wanted = append(strconv.AppendQuote(append(wanted, ','), a.Path+a.Query), ':')
+		wanted = strconv.AppendQuote(wanted, a.Origin())
+	}
+	all, err := collect(s.writer, scanURL, `SELECT `+urlColumns+` FROM (SELECT key, value FROM json_each(?)) CROSS JOIN urls
+		WHERE crawl_id = ? AND origin = value AND path = key`, "{"+string(wanted[1:])+"}", crawlID)
+	found := make(map[weburl.URL]*URL, len(all))
+	for _, u := range all {
+		found[u.Address] = u
+	}
+	return found, err
 }
 
 // URL returns the address that has an id, or nil.
@@ -129,7 +166,21 @@ func (s *Store) WaitingAmong(crawlID, after int64, count int) (waiting []*URL, n
 // BestWaiting lists the first waiting addresses of an origin, in the order in which to fetch them.
 func (s *Store) BestWaiting(crawlID int64, origin string, limit int) ([]*URL, error) {
 	return collect(s.writer, scanURL, selectURLs+`INDEXED BY urls_waiting
-		WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT ?`, crawlID, origin, limit)
+		WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT ? + 0`, crawlID, origin, limit) // a bare ? would have SQLite compile it anew each time
+}
+
+// Place is where an address stands in its queue.
+type Place struct {
+	Priority float64
+	ID       int64
+}
+
+// FirstPlaces is BestWaiting for the first two, at the cost of reading only the index.
+func (s *Store) FirstPlaces(crawlID int64, origin string) ([]Place, error) {
+	return collect(s.writer, func(row scanner) (p Place, err error) {
+		err = row.Scan(&p.Priority, &p.ID)
+		return p, err
+	}, `SELECT priority, id FROM urls INDEXED BY urls_waiting WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT 2`, crawlID, origin)
 }
 
 // NextQueue returns the best waiting address of the first origin that sorts after the given one, or nil.

@@ -79,6 +79,11 @@ func (u URL) String() string {
 	return u.Scheme + "://" + u.Host + u.Path + u.Query
 }
 
+// Len is the length of String.
+func (u URL) Len() int {
+	return len(u.Scheme) + len("://") + len(u.Host) + len(u.Path) + len(u.Query)
+}
+
 // Origin is the part of the address that one robots.txt governs.
 func (u URL) Origin() string {
 	return u.Scheme + "://" + u.Host

@@ -331,27 +331,32 @@ func (x *Outcome) GetMetadata() string {
 	return ""
 }
 
-type ScoreLinksRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Candidates    []*Candidate           `protobuf:"bytes,1,rep,name=candidates,proto3" json:"candidates,omitempty"`
+type ScoreRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How links turned out, in the order in which they were settled.
+	Outcomes []*Outcome `protobuf:"bytes,1,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
+	// Links to rank.
+	Candidates []*Candidate `protobuf:"bytes,2,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	// An on-topic article to give points to.
+	Article       *Article `protobuf:"bytes,3,opt,name=article,proto3" json:"article,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *ScoreLinksRequest) Reset() {
-	*x = ScoreLinksRequest{}
+func (x *ScoreRequest) Reset() {
+	*x = ScoreRequest{}
 	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *ScoreLinksRequest) String() string {
+func (x *ScoreRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*ScoreLinksRequest) ProtoMessage() {}
+func (*ScoreRequest) ProtoMessage() {}
 
-func (x *ScoreLinksRequest) ProtoReflect() protoreflect.Message {
+func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -363,64 +368,34 @@ func (x *ScoreLinksRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use ScoreLinksRequest.ProtoReflect.Descriptor instead.
-func (*ScoreLinksRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use ScoreRequest.ProtoReflect.Descriptor instead.
+func (*ScoreRequest) Descriptor() ([]byte, []int) {
 	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{3}
 }
 
-func (x *ScoreLinksRequest) GetCandidates() []*Candidate {
+func (x *ScoreRequest) GetOutcomes() []*Outcome {
+	if x != nil {
+		return x.Outcomes
+	}
+	return nil
+}
+
+func (x *ScoreRequest) GetCandidates() []*Candidate {
 	if x != nil {
 		return x.Candidates
 	}
 	return nil
 }
 
-type ScoreLinksResponse struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// One for each candidate, from 0 to 1. The highest is fetched first.
-	Priorities    []float64 `protobuf:"fixed64,1,rep,packed,name=priorities,proto3" json:"priorities,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *ScoreLinksResponse) Reset() {
-	*x = ScoreLinksResponse{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[4]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *ScoreLinksResponse) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*ScoreLinksResponse) ProtoMessage() {}
-
-func (x *ScoreLinksResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[4]
+func (x *ScoreRequest) GetArticle() *Article {
 	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use ScoreLinksResponse.ProtoReflect.Descriptor instead.
-func (*ScoreLinksResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{4}
-}
-
-func (x *ScoreLinksResponse) GetPriorities() []float64 {
-	if x != nil {
-		return x.Priorities
+		return x.Article
 	}
 	return nil
 }
 
-type ScoreArticleRequest struct {
+// Article is an on-topic article.
+type Article struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Document *v1.Document           `protobuf:"bytes,1,opt,name=document,proto3" json:"document,omitempty"`
 	// Unset when unknown.
@@ -431,21 +406,21 @@ type ScoreArticleRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *ScoreArticleRequest) Reset() {
-	*x = ScoreArticleRequest{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[5]
+func (x *Article) Reset() {
+	*x = Article{}
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *ScoreArticleRequest) String() string {
+func (x *Article) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*ScoreArticleRequest) ProtoMessage() {}
+func (*Article) ProtoMessage() {}
 
-func (x *ScoreArticleRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[5]
+func (x *Article) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -456,144 +431,59 @@ func (x *ScoreArticleRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use ScoreArticleRequest.ProtoReflect.Descriptor instead.
-func (*ScoreArticleRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{5}
+// Deprecated: Use Article.ProtoReflect.Descriptor instead.
+func (*Article) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{4}
 }
 
-func (x *ScoreArticleRequest) GetDocument() *v1.Document {
+func (x *Article) GetDocument() *v1.Document {
 	if x != nil {
 		return x.Document
 	}
 	return nil
 }
 
-func (x *ScoreArticleRequest) GetPublishedAt() *timestamppb.Timestamp {
+func (x *Article) GetPublishedAt() *timestamppb.Timestamp {
 	if x != nil {
 		return x.PublishedAt
 	}
 	return nil
 }
 
-func (x *ScoreArticleRequest) GetNow() *timestamppb.Timestamp {
+func (x *Article) GetNow() *timestamppb.Timestamp {
 	if x != nil {
 		return x.Now
 	}
 	return nil
 }
 
-type ScoreArticleResponse struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The score is their sum.
-	Parts         []*v1.ScorePart `protobuf:"bytes,1,rep,name=parts,proto3" json:"parts,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *ScoreArticleResponse) Reset() {
-	*x = ScoreArticleResponse{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[6]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *ScoreArticleResponse) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*ScoreArticleResponse) ProtoMessage() {}
-
-func (x *ScoreArticleResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[6]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use ScoreArticleResponse.ProtoReflect.Descriptor instead.
-func (*ScoreArticleResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{6}
-}
-
-func (x *ScoreArticleResponse) GetParts() []*v1.ScorePart {
-	if x != nil {
-		return x.Parts
-	}
-	return nil
-}
-
-type LearnRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Outcomes      []*Outcome             `protobuf:"bytes,1,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *LearnRequest) Reset() {
-	*x = LearnRequest{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[7]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *LearnRequest) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*LearnRequest) ProtoMessage() {}
-
-func (x *LearnRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[7]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use LearnRequest.ProtoReflect.Descriptor instead.
-func (*LearnRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{7}
-}
-
-func (x *LearnRequest) GetOutcomes() []*Outcome {
-	if x != nil {
-		return x.Outcomes
-	}
-	return nil
-}
-
-type LearnResponse struct {
+type ScoreResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Set to widen the topic: all of the added terms with their weights. They replace any earlier ones.
-	AddedTerms    map[string]float64 `protobuf:"bytes,1,rep,name=added_terms,json=addedTerms,proto3" json:"added_terms,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	AddedTerms map[string]float64 `protobuf:"bytes,1,rep,name=added_terms,json=addedTerms,proto3" json:"added_terms,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// One for each candidate, from 0 to 1. The highest is fetched first.
+	Priorities []float64 `protobuf:"fixed64,2,rep,packed,name=priorities,proto3" json:"priorities,omitempty"`
+	// The article's score is their sum.
+	Parts         []*v1.ScorePart `protobuf:"bytes,3,rep,name=parts,proto3" json:"parts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *LearnResponse) Reset() {
-	*x = LearnResponse{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[8]
+func (x *ScoreResponse) Reset() {
+	*x = ScoreResponse{}
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *LearnResponse) String() string {
+func (x *ScoreResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*LearnResponse) ProtoMessage() {}
+func (*ScoreResponse) ProtoMessage() {}
 
-func (x *LearnResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[8]
+func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -604,14 +494,28 @@ func (x *LearnResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use LearnResponse.ProtoReflect.Descriptor instead.
-func (*LearnResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{8}
+// Deprecated: Use ScoreResponse.ProtoReflect.Descriptor instead.
+func (*ScoreResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{5}
 }
 
-func (x *LearnResponse) GetAddedTerms() map[string]float64 {
+func (x *ScoreResponse) GetAddedTerms() map[string]float64 {
 	if x != nil {
 		return x.AddedTerms
+	}
+	return nil
+}
+
+func (x *ScoreResponse) GetPriorities() []float64 {
+	if x != nil {
+		return x.Priorities
+	}
+	return nil
+}
+
+func (x *ScoreResponse) GetParts() []*v1.ScorePart {
+	if x != nil {
+		return x.Parts
 	}
 	return nil
 }
@@ -624,7 +528,7 @@ type SaveStateRequest struct {
 
 func (x *SaveStateRequest) Reset() {
 	*x = SaveStateRequest{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[9]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -636,7 +540,7 @@ func (x *SaveStateRequest) String() string {
 func (*SaveStateRequest) ProtoMessage() {}
 
 func (x *SaveStateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[9]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -649,7 +553,7 @@ func (x *SaveStateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SaveStateRequest.ProtoReflect.Descriptor instead.
 func (*SaveStateRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{9}
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{6}
 }
 
 type SaveStateResponse struct {
@@ -661,7 +565,7 @@ type SaveStateResponse struct {
 
 func (x *SaveStateResponse) Reset() {
 	*x = SaveStateResponse{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[10]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -673,7 +577,7 @@ func (x *SaveStateResponse) String() string {
 func (*SaveStateResponse) ProtoMessage() {}
 
 func (x *SaveStateResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[10]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -686,7 +590,7 @@ func (x *SaveStateResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SaveStateResponse.ProtoReflect.Descriptor instead.
 func (*SaveStateResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{10}
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *SaveStateResponse) GetState() []byte {
@@ -705,7 +609,7 @@ type RestoreStateRequest struct {
 
 func (x *RestoreStateRequest) Reset() {
 	*x = RestoreStateRequest{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[11]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -717,7 +621,7 @@ func (x *RestoreStateRequest) String() string {
 func (*RestoreStateRequest) ProtoMessage() {}
 
 func (x *RestoreStateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[11]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -730,7 +634,7 @@ func (x *RestoreStateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreStateRequest.ProtoReflect.Descriptor instead.
 func (*RestoreStateRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{11}
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *RestoreStateRequest) GetState() []byte {
@@ -748,7 +652,7 @@ type RestoreStateResponse struct {
 
 func (x *RestoreStateResponse) Reset() {
 	*x = RestoreStateResponse{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[12]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -760,7 +664,7 @@ func (x *RestoreStateResponse) String() string {
 func (*RestoreStateResponse) ProtoMessage() {}
 
 func (x *RestoreStateResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[12]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -773,7 +677,7 @@ func (x *RestoreStateResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreStateResponse.ProtoReflect.Descriptor instead.
 func (*RestoreStateResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{12}
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{9}
 }
 
 var File_furrow_plugin_v1_scorer_proto protoreflect.FileDescriptor
@@ -808,26 +712,24 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\trelevance\x18\x04 \x01(\x01R\trelevance\x12\x1a\n" +
 	"\bheadline\x18\x05 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x06 \x01(\tR\x04text\x12\x1a\n" +
-	"\bmetadata\x18\a \x01(\tR\bmetadata\"P\n" +
-	"\x11ScoreLinksRequest\x12;\n" +
+	"\bmetadata\x18\a \x01(\tR\bmetadata\"\xb7\x01\n" +
+	"\fScoreRequest\x125\n" +
+	"\boutcomes\x18\x01 \x03(\v2\x19.furrow.plugin.v1.OutcomeR\boutcomes\x12;\n" +
 	"\n" +
-	"candidates\x18\x01 \x03(\v2\x1b.furrow.plugin.v1.CandidateR\n" +
-	"candidates\"4\n" +
-	"\x12ScoreLinksResponse\x12\x1e\n" +
-	"\n" +
-	"priorities\x18\x01 \x03(\x01R\n" +
-	"priorities\"\xb3\x01\n" +
-	"\x13ScoreArticleRequest\x12/\n" +
+	"candidates\x18\x02 \x03(\v2\x1b.furrow.plugin.v1.CandidateR\n" +
+	"candidates\x123\n" +
+	"\aarticle\x18\x03 \x01(\v2\x19.furrow.plugin.v1.ArticleR\aarticle\"\xa7\x01\n" +
+	"\aArticle\x12/\n" +
 	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12=\n" +
 	"\fpublished_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\vpublishedAt\x12,\n" +
-	"\x03now\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\"B\n" +
-	"\x14ScoreArticleResponse\x12*\n" +
-	"\x05parts\x18\x01 \x03(\v2\x14.furrow.v1.ScorePartR\x05parts\"E\n" +
-	"\fLearnRequest\x125\n" +
-	"\boutcomes\x18\x01 \x03(\v2\x19.furrow.plugin.v1.OutcomeR\boutcomes\"\xa0\x01\n" +
-	"\rLearnResponse\x12P\n" +
-	"\vadded_terms\x18\x01 \x03(\v2/.furrow.plugin.v1.LearnResponse.AddedTermsEntryR\n" +
-	"addedTerms\x1a=\n" +
+	"\x03now\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\"\xec\x01\n" +
+	"\rScoreResponse\x12P\n" +
+	"\vadded_terms\x18\x01 \x03(\v2/.furrow.plugin.v1.ScoreResponse.AddedTermsEntryR\n" +
+	"addedTerms\x12\x1e\n" +
+	"\n" +
+	"priorities\x18\x02 \x03(\x01R\n" +
+	"priorities\x12*\n" +
+	"\x05parts\x18\x03 \x03(\v2\x14.furrow.v1.ScorePartR\x05parts\x1a=\n" +
 	"\x0fAddedTermsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x12\n" +
@@ -836,12 +738,9 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\x05state\x18\x01 \x01(\fR\x05state\"+\n" +
 	"\x13RestoreStateRequest\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\fR\x05state\"\x16\n" +
-	"\x14RestoreStateResponse2\xc6\x03\n" +
-	"\rScorerService\x12W\n" +
-	"\n" +
-	"ScoreLinks\x12#.furrow.plugin.v1.ScoreLinksRequest\x1a$.furrow.plugin.v1.ScoreLinksResponse\x12]\n" +
-	"\fScoreArticle\x12%.furrow.plugin.v1.ScoreArticleRequest\x1a&.furrow.plugin.v1.ScoreArticleResponse\x12H\n" +
-	"\x05Learn\x12\x1e.furrow.plugin.v1.LearnRequest\x1a\x1f.furrow.plugin.v1.LearnResponse\x12T\n" +
+	"\x14RestoreStateResponse2\x8e\x02\n" +
+	"\rScorerService\x12H\n" +
+	"\x05Score\x12\x1e.furrow.plugin.v1.ScoreRequest\x1a\x1f.furrow.plugin.v1.ScoreResponse\x12T\n" +
 	"\tSaveState\x12\".furrow.plugin.v1.SaveStateRequest\x1a#.furrow.plugin.v1.SaveStateResponse\x12]\n" +
 	"\fRestoreState\x12%.furrow.plugin.v1.RestoreStateRequest\x1a&.furrow.plugin.v1.RestoreStateResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
 
@@ -857,59 +756,53 @@ func file_furrow_plugin_v1_scorer_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_scorer_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_furrow_plugin_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_furrow_plugin_v1_scorer_proto_goTypes = []any{
 	(*Candidate)(nil),             // 0: furrow.plugin.v1.Candidate
 	(*Sighting)(nil),              // 1: furrow.plugin.v1.Sighting
 	(*Outcome)(nil),               // 2: furrow.plugin.v1.Outcome
-	(*ScoreLinksRequest)(nil),     // 3: furrow.plugin.v1.ScoreLinksRequest
-	(*ScoreLinksResponse)(nil),    // 4: furrow.plugin.v1.ScoreLinksResponse
-	(*ScoreArticleRequest)(nil),   // 5: furrow.plugin.v1.ScoreArticleRequest
-	(*ScoreArticleResponse)(nil),  // 6: furrow.plugin.v1.ScoreArticleResponse
-	(*LearnRequest)(nil),          // 7: furrow.plugin.v1.LearnRequest
-	(*LearnResponse)(nil),         // 8: furrow.plugin.v1.LearnResponse
-	(*SaveStateRequest)(nil),      // 9: furrow.plugin.v1.SaveStateRequest
-	(*SaveStateResponse)(nil),     // 10: furrow.plugin.v1.SaveStateResponse
-	(*RestoreStateRequest)(nil),   // 11: furrow.plugin.v1.RestoreStateRequest
-	(*RestoreStateResponse)(nil),  // 12: furrow.plugin.v1.RestoreStateResponse
-	nil,                           // 13: furrow.plugin.v1.LearnResponse.AddedTermsEntry
-	(v1.LinkPlace)(0),             // 14: furrow.v1.LinkPlace
-	(*timestamppb.Timestamp)(nil), // 15: google.protobuf.Timestamp
-	(v1.PageKind)(0),              // 16: furrow.v1.PageKind
-	(v1.Reason)(0),                // 17: furrow.v1.Reason
-	(*v1.Document)(nil),           // 18: furrow.v1.Document
-	(*v1.ScorePart)(nil),          // 19: furrow.v1.ScorePart
+	(*ScoreRequest)(nil),          // 3: furrow.plugin.v1.ScoreRequest
+	(*Article)(nil),               // 4: furrow.plugin.v1.Article
+	(*ScoreResponse)(nil),         // 5: furrow.plugin.v1.ScoreResponse
+	(*SaveStateRequest)(nil),      // 6: furrow.plugin.v1.SaveStateRequest
+	(*SaveStateResponse)(nil),     // 7: furrow.plugin.v1.SaveStateResponse
+	(*RestoreStateRequest)(nil),   // 8: furrow.plugin.v1.RestoreStateRequest
+	(*RestoreStateResponse)(nil),  // 9: furrow.plugin.v1.RestoreStateResponse
+	nil,                           // 10: furrow.plugin.v1.ScoreResponse.AddedTermsEntry
+	(v1.LinkPlace)(0),             // 11: furrow.v1.LinkPlace
+	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
+	(v1.PageKind)(0),              // 13: furrow.v1.PageKind
+	(v1.Reason)(0),                // 14: furrow.v1.Reason
+	(*v1.Document)(nil),           // 15: furrow.v1.Document
+	(*v1.ScorePart)(nil),          // 16: furrow.v1.ScorePart
 }
 var file_furrow_plugin_v1_scorer_proto_depIdxs = []int32{
 	1,  // 0: furrow.plugin.v1.Candidate.sightings:type_name -> furrow.plugin.v1.Sighting
-	14, // 1: furrow.plugin.v1.Sighting.place:type_name -> furrow.v1.LinkPlace
-	15, // 2: furrow.plugin.v1.Sighting.published_at:type_name -> google.protobuf.Timestamp
-	16, // 3: furrow.plugin.v1.Sighting.parent_kind:type_name -> furrow.v1.PageKind
+	11, // 1: furrow.plugin.v1.Sighting.place:type_name -> furrow.v1.LinkPlace
+	12, // 2: furrow.plugin.v1.Sighting.published_at:type_name -> google.protobuf.Timestamp
+	13, // 3: furrow.plugin.v1.Sighting.parent_kind:type_name -> furrow.v1.PageKind
 	0,  // 4: furrow.plugin.v1.Outcome.candidate:type_name -> furrow.plugin.v1.Candidate
-	17, // 5: furrow.plugin.v1.Outcome.reason:type_name -> furrow.v1.Reason
-	16, // 6: furrow.plugin.v1.Outcome.kind:type_name -> furrow.v1.PageKind
-	0,  // 7: furrow.plugin.v1.ScoreLinksRequest.candidates:type_name -> furrow.plugin.v1.Candidate
-	18, // 8: furrow.plugin.v1.ScoreArticleRequest.document:type_name -> furrow.v1.Document
-	15, // 9: furrow.plugin.v1.ScoreArticleRequest.published_at:type_name -> google.protobuf.Timestamp
-	15, // 10: furrow.plugin.v1.ScoreArticleRequest.now:type_name -> google.protobuf.Timestamp
-	19, // 11: furrow.plugin.v1.ScoreArticleResponse.parts:type_name -> furrow.v1.ScorePart
-	2,  // 12: furrow.plugin.v1.LearnRequest.outcomes:type_name -> furrow.plugin.v1.Outcome
-	13, // 13: furrow.plugin.v1.LearnResponse.added_terms:type_name -> furrow.plugin.v1.LearnResponse.AddedTermsEntry
-	3,  // 14: furrow.plugin.v1.ScorerService.ScoreLinks:input_type -> furrow.plugin.v1.ScoreLinksRequest
-	5,  // 15: furrow.plugin.v1.ScorerService.ScoreArticle:input_type -> furrow.plugin.v1.ScoreArticleRequest
-	7,  // 16: furrow.plugin.v1.ScorerService.Learn:input_type -> furrow.plugin.v1.LearnRequest
-	9,  // 17: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
-	11, // 18: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
-	4,  // 19: furrow.plugin.v1.ScorerService.ScoreLinks:output_type -> furrow.plugin.v1.ScoreLinksResponse
-	6,  // 20: furrow.plugin.v1.ScorerService.ScoreArticle:output_type -> furrow.plugin.v1.ScoreArticleResponse
-	8,  // 21: furrow.plugin.v1.ScorerService.Learn:output_type -> furrow.plugin.v1.LearnResponse
-	10, // 22: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
-	12, // 23: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
-	19, // [19:24] is the sub-list for method output_type
-	14, // [14:19] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	14, // 5: furrow.plugin.v1.Outcome.reason:type_name -> furrow.v1.Reason
+	13, // 6: furrow.plugin.v1.Outcome.kind:type_name -> furrow.v1.PageKind
+	2,  // 7: furrow.plugin.v1.ScoreRequest.outcomes:type_name -> furrow.plugin.v1.Outcome
+	0,  // 8: furrow.plugin.v1.ScoreRequest.candidates:type_name -> furrow.plugin.v1.Candidate
+	4,  // 9: furrow.plugin.v1.ScoreRequest.article:type_name -> furrow.plugin.v1.Article
+	15, // 10: furrow.plugin.v1.Article.document:type_name -> furrow.v1.Document
+	12, // 11: furrow.plugin.v1.Article.published_at:type_name -> google.protobuf.Timestamp
+	12, // 12: furrow.plugin.v1.Article.now:type_name -> google.protobuf.Timestamp
+	10, // 13: furrow.plugin.v1.ScoreResponse.added_terms:type_name -> furrow.plugin.v1.ScoreResponse.AddedTermsEntry
+	16, // 14: furrow.plugin.v1.ScoreResponse.parts:type_name -> furrow.v1.ScorePart
+	3,  // 15: furrow.plugin.v1.ScorerService.Score:input_type -> furrow.plugin.v1.ScoreRequest
+	6,  // 16: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
+	8,  // 17: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
+	5,  // 18: furrow.plugin.v1.ScorerService.Score:output_type -> furrow.plugin.v1.ScoreResponse
+	7,  // 19: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
+	9,  // 20: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
+	18, // [18:21] is the sub-list for method output_type
+	15, // [15:18] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_scorer_proto_init() }
@@ -923,7 +816,7 @@ func file_furrow_plugin_v1_scorer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_scorer_proto_rawDesc), len(file_furrow_plugin_v1_scorer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,9 +19,7 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	ScorerService_ScoreLinks_FullMethodName   = "/furrow.plugin.v1.ScorerService/ScoreLinks"
-	ScorerService_ScoreArticle_FullMethodName = "/furrow.plugin.v1.ScorerService/ScoreArticle"
-	ScorerService_Learn_FullMethodName        = "/furrow.plugin.v1.ScorerService/Learn"
+	ScorerService_Score_FullMethodName        = "/furrow.plugin.v1.ScorerService/Score"
 	ScorerService_SaveState_FullMethodName    = "/furrow.plugin.v1.ScorerService/SaveState"
 	ScorerService_RestoreState_FullMethodName = "/furrow.plugin.v1.ScorerService/RestoreState"
 )
@@ -33,13 +31,11 @@ const (
 // ScorerService ranks links, learns how they turned out, and gives articles their points.
 // One process serves one crawl, and gets one call at a time.
 type ScorerServiceClient interface {
-	ScoreLinks(ctx context.Context, in *ScoreLinksRequest, opts ...grpc.CallOption) (*ScoreLinksResponse, error)
-	ScoreArticle(ctx context.Context, in *ScoreArticleRequest, opts ...grpc.CallOption) (*ScoreArticleResponse, error)
-	// Tells the outcomes of links, in the order in which they were settled.
-	Learn(ctx context.Context, in *LearnRequest, opts ...grpc.CallOption) (*LearnResponse, error)
+	// Does all that one page calls for, in the order of the request's fields. Any of them may be empty.
+	Score(ctx context.Context, in *ScoreRequest, opts ...grpc.CallOption) (*ScoreResponse, error)
 	// Asks for all that the scorer has learnt, to be kept with the crawl.
 	SaveState(ctx context.Context, in *SaveStateRequest, opts ...grpc.CallOption) (*SaveStateResponse, error)
-	// Hands saved state to a new process. Learn then repeats the outcomes since it was saved.
+	// Hands saved state to a new process. Score then repeats the outcomes since it was saved.
 	RestoreState(ctx context.Context, in *RestoreStateRequest, opts ...grpc.CallOption) (*RestoreStateResponse, error)
 }
 
@@ -51,30 +47,10 @@ func NewScorerServiceClient(cc grpc.ClientConnInterface) ScorerServiceClient {
 	return &scorerServiceClient{cc}
 }
 
-func (c *scorerServiceClient) ScoreLinks(ctx context.Context, in *ScoreLinksRequest, opts ...grpc.CallOption) (*ScoreLinksResponse, error) {
+func (c *scorerServiceClient) Score(ctx context.Context, in *ScoreRequest, opts ...grpc.CallOption) (*ScoreResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(ScoreLinksResponse)
-	err := c.cc.Invoke(ctx, ScorerService_ScoreLinks_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *scorerServiceClient) ScoreArticle(ctx context.Context, in *ScoreArticleRequest, opts ...grpc.CallOption) (*ScoreArticleResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(ScoreArticleResponse)
-	err := c.cc.Invoke(ctx, ScorerService_ScoreArticle_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *scorerServiceClient) Learn(ctx context.Context, in *LearnRequest, opts ...grpc.CallOption) (*LearnResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(LearnResponse)
-	err := c.cc.Invoke(ctx, ScorerService_Learn_FullMethodName, in, out, cOpts...)
+	out := new(ScoreResponse)
+	err := c.cc.Invoke(ctx, ScorerService_Score_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -108,13 +84,11 @@ func (c *scorerServiceClient) RestoreState(ctx context.Context, in *RestoreState
 // ScorerService ranks links, learns how they turned out, and gives articles their points.
 // One process serves one crawl, and gets one call at a time.
 type ScorerServiceServer interface {
-	ScoreLinks(context.Context, *ScoreLinksRequest) (*ScoreLinksResponse, error)
-	ScoreArticle(context.Context, *ScoreArticleRequest) (*ScoreArticleResponse, error)
-	// Tells the outcomes of links, in the order in which they were settled.
-	Learn(context.Context, *LearnRequest) (*LearnResponse, error)
+	// Does all that one page calls for, in the order of the request's fields. Any of them may be empty.
+	Score(context.Context, *ScoreRequest) (*ScoreResponse, error)
 	// Asks for all that the scorer has learnt, to be kept with the crawl.
 	SaveState(context.Context, *SaveStateRequest) (*SaveStateResponse, error)
-	// Hands saved state to a new process. Learn then repeats the outcomes since it was saved.
+	// Hands saved state to a new process. Score then repeats the outcomes since it was saved.
 	RestoreState(context.Context, *RestoreStateRequest) (*RestoreStateResponse, error)
 	mustEmbedUnimplementedScorerServiceServer()
 }
@@ -126,14 +100,8 @@ type ScorerServiceServer interface {
 // pointer dereference when methods are called.
 type UnimplementedScorerServiceServer struct{}
 
-func (UnimplementedScorerServiceServer) ScoreLinks(context.Context, *ScoreLinksRequest) (*ScoreLinksResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method ScoreLinks not implemented")
-}
-func (UnimplementedScorerServiceServer) ScoreArticle(context.Context, *ScoreArticleRequest) (*ScoreArticleResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method ScoreArticle not implemented")
-}
-func (UnimplementedScorerServiceServer) Learn(context.Context, *LearnRequest) (*LearnResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method Learn not implemented")
+func (UnimplementedScorerServiceServer) Score(context.Context, *ScoreRequest) (*ScoreResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Score not implemented")
 }
 func (UnimplementedScorerServiceServer) SaveState(context.Context, *SaveStateRequest) (*SaveStateResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SaveState not implemented")
@@ -162,56 +130,20 @@ func RegisterScorerServiceServer(s grpc.ServiceRegistrar, srv ScorerServiceServe
 	s.RegisterService(&ScorerService_ServiceDesc, srv)
 }
 
-func _ScorerService_ScoreLinks_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(ScoreLinksRequest)
+func _ScorerService_Score_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ScoreRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(ScorerServiceServer).ScoreLinks(ctx, in)
+		return srv.(ScorerServiceServer).Score(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: ScorerService_ScoreLinks_FullMethodName,
+		FullMethod: ScorerService_Score_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(ScorerServiceServer).ScoreLinks(ctx, req.(*ScoreLinksRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _ScorerService_ScoreArticle_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(ScoreArticleRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(ScorerServiceServer).ScoreArticle(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: ScorerService_ScoreArticle_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(ScorerServiceServer).ScoreArticle(ctx, req.(*ScoreArticleRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _ScorerService_Learn_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(LearnRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(ScorerServiceServer).Learn(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: ScorerService_Learn_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(ScorerServiceServer).Learn(ctx, req.(*LearnRequest))
+		return srv.(ScorerServiceServer).Score(ctx, req.(*ScoreRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -260,16 +192,8 @@ var ScorerService_ServiceDesc = grpc.ServiceDesc{
 	HandlerType: (*ScorerServiceServer)(nil),
 	Methods: []grpc.MethodDesc{
 		{
-			MethodName: "ScoreLinks",
-			Handler:    _ScorerService_ScoreLinks_Handler,
-		},
-		{
-			MethodName: "ScoreArticle",
-			Handler:    _ScorerService_ScoreArticle_Handler,
-		},
-		{
-			MethodName: "Learn",
-			Handler:    _ScorerService_Learn_Handler,
+			MethodName: "Score",
+			Handler:    _ScorerService_Score_Handler,
 		},
 		{
 			MethodName: "SaveState",

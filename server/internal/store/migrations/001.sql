@@ -55,11 +55,9 @@ CREATE TABLE tallies (
   PRIMARY KEY (crawl_id, reason)
 ) WITHOUT ROWID;
 
-CREATE TRIGGER tally_new_url AFTER INSERT ON urls BEGIN
-  INSERT INTO tallies VALUES (new.crawl_id, new.reason, 1) ON CONFLICT DO UPDATE SET count = count + 1;
-END;
+-- New addresses are counted by the program, many at once.
 CREATE TRIGGER tally_changed_url AFTER UPDATE OF reason ON urls WHEN new.reason != old.reason BEGIN
-  UPDATE tallies SET count = count - 1 WHERE crawl_id = old.crawl_id AND reason = old.reason;
+  INSERT INTO tallies VALUES (old.crawl_id, old.reason, -1) ON CONFLICT DO UPDATE SET count = count - 1;
   INSERT INTO tallies VALUES (new.crawl_id, new.reason, 1) ON CONFLICT DO UPDATE SET count = count + 1;
 END;
 
