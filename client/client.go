@@ -17,6 +17,9 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
+// window is how many bytes a stream may run ahead of its reader.
+const window = 1 << 20
+
 // Client is a connection to one coordinator. It is safe for concurrent use.
 type Client struct {
 	furrowv1.CrawlerServiceClient
@@ -30,6 +33,7 @@ func New(address string, options ...grpc.DialOption) (*Client, error) {
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithNoProxy(), // the environment's proxy is for crawling
 		grpc.WithDisableServiceConfig(),
+		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(16 * window),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second}),
 		grpc.WithConnectParams(grpc.ConnectParams{

@@ -34,13 +34,8 @@ const (
 	MaxMessageBytes = 1 << 30
 )
 
-const (
-	// Little outlives a page, so without a floor to the heap the collector would run every few pages.
-	heapFloor = 16 << 20
-	// With these, a whole page goes across in one write, and without waiting for flow control.
-	bufferBytes = 512 << 10
-	windowBytes = 16 << 20
-)
+// heapFloor is in bytes. Little outlives a page, so without it the collector would run every few pages.
+const heapFloor = 16 << 20
 
 // Serve runs the plugin until its host stops it or dies.
 func Serve(p Plugin) {
@@ -52,8 +47,7 @@ func Serve(p Plugin) {
 		Plugins:         plugin.PluginSet{"furrow": &registrar{plugin: p}},
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
 		GRPCServer: func(opts []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(opts, grpc.MaxRecvMsgSize(MaxMessageBytes), grpc.ReadBufferSize(bufferBytes), grpc.WriteBufferSize(bufferBytes),
-				grpc.StaticStreamWindowSize(windowBytes), grpc.StaticConnWindowSize(windowBytes), grpc.NumStreamWorkers(uint32(2*runtime.GOMAXPROCS(0))))...)
+			return grpc.NewServer(append(opts, serverOptions()...)...)
 		},
 	})
 }

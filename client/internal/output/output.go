@@ -3,12 +3,12 @@
 package output
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -48,14 +48,10 @@ func (w *Writer) Write(result proto.Message) error {
 		return w.emit(csvRow(result))
 	}
 	text, err := protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.Marshal(result)
-	var line bytes.Buffer
-	if err == nil {
-		err = json.Compact(&line, text) // protojson varies its spacing on purpose
-	}
 	if err != nil {
 		return fmt.Errorf("write JSON: %w", err)
 	}
-	return w.emit(escapeControls(line.String()))
+	return w.emit(tidyJSON(text))
 }
 
 // WriteFailure stands in for a result that could not be had, so that lines in and out stay in step.
@@ -67,7 +63,7 @@ func (w *Writer) WriteFailure(problem string) error {
 		return w.emit(strings.Repeat(",", strings.Count(csvHeader(w.columns), ",")))
 	}
 	line, _ := json.Marshal(map[string]string{"error": problem})
-	return w.emit(escapeControls(string(line)))
+	return w.emit(tidyJSON(line))
 }
 
 func (w *Writer) emit(item string) error {
@@ -104,20 +100,25 @@ func isSteering(r rune) bool {
 	return r < ' ' && r != '\n' || r >= 0x7F && r <= 0x9F || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069
 }
 
-// escapeControls escapes those that JSON would leave bare.
-func escapeControls(line string) string {
-	if !strings.ContainsFunc(line, isSteering) {
-		return line
-	}
-	var out strings.Builder
-	for _, r := range line {
-		if isSteering(r) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
+// tidyJSON takes out the spaces that protojson varies on purpose, and escapes the steering characters that JSON leaves bare.
+func tidyJSON(text []byte) string {
+	out, from, inString := make([]byte, 0, len(text)+1), 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c > '"' && c < 0x7F && c != '\\':
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case c == ' ' && !inString:
+			out, from = append(out, text[from:i]...), i+1
+		case c >= 0x7F:
+			if r, size := utf8.DecodeRune(text[i:]); isSteering(r) {
+				out, from = fmt.Appendf(append(out, text[from:i]...), `\u%04x`, r), i+size
+			}
 		}
 	}
-	return out.String()
+	return string(append(out, text[from:]...))
 }
 
 // Safe makes a text fit for a terminal. It keeps line ends.

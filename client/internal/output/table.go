@@ -70,5 +70,5 @@ func objectOf(row []Figure) string {
 		value, _ := json.Marshal(figure.Value) // texts and finite numbers cannot fail
 		members[i] = fmt.Sprintf("%q:%s", figure.Name, value)
 	}
-	return escapeControls("{" + strings.Join(members, ",") + "}")
+	return tidyJSON([]byte("{" + strings.Join(members, ",") + "}"))
 }

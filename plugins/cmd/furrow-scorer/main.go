@@ -2,6 +2,8 @@
 package main
 
 import (
+	"runtime"
+
 	"github.com/furrow/furrow/plugins/internal/score"
 	"github.com/furrow/furrow/plugins/internal/stock"
 	"github.com/furrow/furrow/plugins/internal/topic"
@@ -9,6 +11,7 @@ import (
 )
 
 func main() {
+	runtime.GOMAXPROCS(1) // it gets one call at a time, and idle threads would spin
 	sdk.Serve(sdk.Plugin{Name: "furrow-scorer", Version: stock.Version, NewScorer: newScorer, Strategies: score.Strategies(), StateFormat: score.StateFormat})
 }
 

@@ -6,7 +6,8 @@ package extract
 import (
 	"context"
 	"net/url"
-	"sync"
+	"runtime"
+	"unsafe"
 
 	"golang.org/x/net/html"
 
@@ -17,12 +18,13 @@ import (
 // Extractor implements sdk.Extractor.
 type Extractor struct {
 	selectors map[string]siteSelectors
-	memories  sync.Pool
+	// memories holds those that are not in use. A sync.Pool would lose them to the collector.
+	memories chan *memory
 }
 
 // New returns an Extractor that uses the topic's selectors.
 func New(t *topic.Topic) *Extractor {
-	return &Extractor{selectors: compileSelectors(t.Selectors), memories: sync.Pool{New: func() any { return newMemory() }}}
+	return &Extractor{selectors: compileSelectors(t.Selectors), memories: make(chan *memory, 2*runtime.GOMAXPROCS(0))}
 }
 
 // page is one document while it is being read.
@@ -44,10 +46,19 @@ type page struct {
 
 // Extract implements sdk.Extractor.
 func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, error) {
-	m := e.memories.Get().(*memory)
-	out := e.read(parse(string(source.HTML), m), source, m)
+	var m *memory
+	select {
+	case m = <-e.memories:
+	default:
+		m = newMemory()
+	}
+	document := unsafe.String(unsafe.SliceData(source.HTML), len(source.HTML)) // nothing writes to it
+	out := e.read(parse(document, m), source, m)
 	if m.reset() {
-		e.memories.Put(m)
+		select {
+		case e.memories <- m:
+		default:
+		}
 	}
 	return out, nil
 }

@@ -3,6 +3,7 @@ package extract
 import (
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -79,12 +80,13 @@ func (w *walker) readHints(n *html.Node) (class string, h hints) {
 }
 
 func (w *walker) hintsInNames(names string) hints {
-	h, known := w.classHints[names]
+	key := xxhash.Sum64String(names)
+	h, known := w.classHints[key]
 	if !known {
 		for name := range strings.FieldsSeq(names) {
 			h |= hintsInName(name)
 		}
-		w.classHints[names] = h
+		w.classHints[key] = h
 	}
 	return h
 }

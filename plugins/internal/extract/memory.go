@@ -17,11 +17,12 @@ type memory struct {
 	blocks     []block
 	links      []link
 	text       []byte
-	classes    map[string]hints
+	// classes stays from page to page, since a site repeats its names. It goes by their hash.
+	classes map[uint64]hints
 }
 
 func newMemory() *memory {
-	return &memory{classes: map[string]hints{}}
+	return &memory{classes: map[uint64]hints{}}
 }
 
 func (m *memory) newNode() *html.Node {
@@ -43,7 +44,9 @@ func (m *memory) reset() bool {
 	clear(m.attributes)
 	clear(m.elements)
 	clear(m.links)
-	clear(m.classes)
+	if len(m.classes) > maxKeptItems/2 {
+		clear(m.classes)
+	}
 	m.nodes, m.attributes, m.elements, m.blocks, m.links, m.text = 0, m.attributes[:0], m.elements[:0], m.blocks[:0], m.links[:0], m.text[:0]
 	return true
 }

@@ -31,7 +31,7 @@ type walker struct {
 	spaced bool
 	// cellsEnded counts the table cells that have ended since the latest text.
 	cellsEnded int
-	classHints map[string]hints
+	classHints map[uint64]hints
 }
 
 // setting is what an element inherits from those around it.

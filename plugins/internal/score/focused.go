@@ -28,6 +28,7 @@ type focused struct {
 	relatives       []wordnet.Relative
 	relativeMatcher *topic.Matcher
 	credit          credit
+	scratch         []feature
 }
 
 type focusedMemory struct {
@@ -119,7 +120,7 @@ func (f *focused) learn(o sdk.Outcome) {
 	if !taught || story {
 		features = nil
 	}
-	f.credit.settle(f.Model, c, features, sure)
+	f.credit.settle(f.Model, c, slices.Clone(features), sure)
 	if hit && sure > 0.5 {
 		f.Hubs.add(c)
 	}

@@ -28,7 +28,7 @@ func Sentences(text string) []Sentence {
 		case '\n', '。', '！', '？', '।':
 			cut(i + utf8.RuneLen(r))
 		case ' ':
-			if endsSentence(text[max(start, i-20):i], text[i+1:]) {
+			if last := text[max(i-1, 0)]; (last < 'A' || last > 'z') && last != ',' && endsSentence(text[max(start, i-20):i], text[i+1:]) {
 				cut(i)
 			}
 		}

@@ -20,6 +20,8 @@ const (
 // Token is one word that is no stop word.
 type Token struct {
 	*Form
+	// Key is a hash of the stem, which is cheaper to look up and to compare.
+	Key uint64
 	// Start is the word's byte offset in the text.
 	Start int
 	// Break is true if punctuation stands between this token and the one before.
@@ -32,15 +34,18 @@ type Form struct {
 	Word string
 	// Stem is the same for a word's inflections, in British and in American spelling.
 	Stem string
-	// Key is a hash of the stem, which is cheaper to look up.
-	Key uint64
+}
+
+type entry struct {
+	form *Form
+	key  uint64
 }
 
 // Analyzer tokenises English. It is safe for concurrent use, and its zero value is ready.
 type Analyzer struct {
 	mu sync.RWMutex
-	// forms holds words as they were written. A stop word has nil.
-	forms map[string]*Form
+	// forms goes by the hash of a word as it was written. A stop word has no form.
+	forms map[uint64]entry
 }
 
 // Tokens gives a text's words without its stop words and bare numbers.
@@ -59,12 +64,13 @@ func (a *Analyzer) Tokens(text string) []Token {
 			continue
 		}
 		if letters && end-i <= maxWordBytes {
-			form, known := a.forms[text[i:end]]
+			hash := xxhash.Sum64String(text[i:end])
+			e, known := a.forms[hash]
 			if !known {
-				form = a.learn(text[i:end])
+				e = a.learn(text[i:end], hash)
 			}
-			if form != nil {
-				tokens, broken = append(tokens, Token{Form: form, Start: i, Break: broken}), false
+			if e.form != nil {
+				tokens, broken = append(tokens, Token{Form: e.form, Key: e.key, Start: i, Break: broken}), false
 			}
 		}
 		i = end
@@ -94,22 +100,22 @@ func wordEnd(text string, i int) (end int, letters bool) {
 }
 
 // learn is called with the lock held for reading.
-func (a *Analyzer) learn(written string) (form *Form) {
+func (a *Analyzer) learn(written string, hash uint64) (e entry) {
 	a.mu.RUnlock()
 	defer a.mu.RLock()
 	written = strings.Clone(written) // the cache must not keep a whole article alive
 	if word := strings.ToLower(written); !IsStopWord(word) {
 		env := snowballstem.NewEnv(american(word))
 		english.Stem(env)
-		form = &Form{Word: word, Stem: env.Current(), Key: xxhash.Sum64String(env.Current())}
+		e = entry{&Form{Word: word, Stem: env.Current()}, xxhash.Sum64String(env.Current())}
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.forms == nil || len(a.forms) >= maxCachedForms {
-		a.forms = map[string]*Form{}
+		a.forms = map[uint64]entry{}
 	}
-	a.forms[written] = form
-	return form
+	a.forms[hash] = e
+	return e
 }
 
 // Processed gives a text in lower-case letters without its stop words.

@@ -51,9 +51,6 @@ func (c *Corpus) Add(headline, text string) {
 
 func (c *Corpus) count(found []occurrence, text string, weight float64) []occurrence {
 	for token := range c.analyzer.Tokens(text[:min(len(text), maxTextBytes)]) {
-		if token.Stop {
-			continue
-		}
 		id, known := c.ids[token.Term]
 		if !known {
 			id = uint32(len(c.terms))

@@ -50,9 +50,8 @@ func (p *Probe) read(headline, text string) map[string]usage {
 	words := map[string]usage{}
 	add := func(text string, weight float64) {
 		for token := range p.analyzer.Tokens(text[:min(len(text), maxTextBytes)]) {
-			if seen := words[token.Term]; !token.Stop {
-				words[token.Term] = usage{cmp.Or(seen.word, text[token.Start:token.End]), seen.count + weight}
-			}
+			seen := words[token.Term]
+			words[token.Term] = usage{cmp.Or(seen.word, text[token.Start:token.End]), seen.count + weight}
 		}
 	}
 	add(headline, search.Weigh(1, 0))

@@ -11,8 +11,8 @@ import (
 
 // Pages are committed in groups. A crash loses one at most, and its pages are fetched again.
 const (
-	maxGroup     = 32
-	maxGroupWait = 100 * time.Millisecond
+	maxGroup     = 64
+	maxGroupWait = 250 * time.Millisecond
 )
 
 // group is a run's writes since its last commit.
@@ -47,7 +47,7 @@ func (r *run) flushIfDue(wake time.Time) (time.Time, error) {
 	switch g := &r.group; {
 	case g.writes == 0:
 		return wake, nil
-	case g.writes >= min(int(r.settings.GetConcurrency()), maxGroup) || !r.db.Now().Before(g.dueAt):
+	case g.writes >= min(2*int(r.settings.GetConcurrency()), maxGroup) || !r.db.Now().Before(g.dueAt):
 		return wake, r.flush()
 	case len(r.inFlight) == 0 && (wake.IsZero() || wake.After(g.dueAt)):
 		return wake, r.flush()

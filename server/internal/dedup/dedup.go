@@ -7,8 +7,8 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -42,9 +42,8 @@ func New(headline, text string) Fingerprint {
 		f.MinHash[i] = math.MaxUint32
 	}
 	var window [shingleWords]uint64
-	count := 0
 	for word := range words(text) {
-		hash := xxhash.Sum64String(word)
+		hash := xxhash.Sum64(word)
 		f.Checksum = mix(f.Checksum + hash)
 		if isFigure(word) {
 			f.Figures = append(f.Figures, uint32(hash))
@@ -53,15 +52,15 @@ func New(headline, text string) Fingerprint {
 		}
 		window = [shingleWords]uint64{window[1], window[2], hash}
 		f.addShingle(mix(mix(mix(window[0])+window[1]) + window[2]))
-		count++
 	}
-	if count == 0 { // an extractor may call a page without text an article
+	if f.Checksum == 0 { // an extractor may call a page without text an article
 		f.Checksum = xxhash.Sum64String(headline)
 		f.addShingle(f.Checksum)
 	}
+	f.fillGaps()
 	for word := range words(headline) {
 		if isFigure(word) {
-			f.Figures = append(f.Figures, uint32(xxhash.Sum64String(word)))
+			f.Figures = append(f.Figures, uint32(xxhash.Sum64(word)))
 		}
 	}
 	slices.Sort(f.Figures)
@@ -69,12 +68,19 @@ func New(headline, text string) Fingerprint {
 	return f
 }
 
-// addShingle derives all the hash functions from two, after Kirsch and Mitzenmacher.
+// addShingle is one-permutation hashing, after Li, Owen and Zhang: each shingle competes for one place only.
 func (f *Fingerprint) addShingle(hash uint64) {
-	step := mix(hash) | 1
-	for i := range f.MinHash {
-		hash += step
-		f.MinHash[i] = min(f.MinHash[i], uint32(hash>>32))
+	place := hash % signatureSize
+	f.MinHash[place] = min(f.MinHash[place], uint32(hash>>33))
+}
+
+// fillGaps gives each place that a short text has left empty the value of another, chosen alike for every text, after Shrivastava.
+func (f *Fingerprint) fillGaps() {
+	drawn := f.MinHash
+	for place := range f.MinHash {
+		for try := uint64(place) << 32; f.MinHash[place] == math.MaxUint32; try++ {
+			f.MinHash[place] = drawn[mix(try+1)%signatureSize]
+		}
 	}
 }
 
@@ -85,29 +91,35 @@ func mix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// words yields runs of letters and digits in lower case. Scripts without spaces yield single characters.
-func words(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		text := strings.ToLower(text)
-		start := -1
-		for i, r := range text + " " {
+// words yields runs of letters and digits in lower case, each good until the next. Scripts without spaces yield single characters.
+func words(text string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		word := make([]byte, 0, 64)
+		for _, r := range text {
+			if 'a' <= r && r <= 'z' {
+				word = append(word, byte(r))
+				continue
+			}
 			single := r >= 0x2E80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
-			inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-			if start >= 0 && (!inWord || single) {
-				if !yield(text[start:i]) {
+			inWord := r != ' ' && (unicode.IsLetter(r) || unicode.IsDigit(r))
+			if len(word) > 0 && (!inWord || single) {
+				if !yield(word) {
 					return
 				}
-				start = -1
+				word = word[:0]
 			}
-			if inWord && start < 0 {
-				start = i
+			if inWord {
+				word = utf8.AppendRune(word, unicode.ToLower(r))
 			}
+		}
+		if len(word) > 0 {
+			yield(word)
 		}
 	}
 }
 
-func isFigure(word string) bool {
-	switch word {
+func isFigure(word []byte) bool {
+	switch string(word) {
 	case "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "january", "february", "march",
 		"april", "may", "june", "july", "august", "september", "october", "november", "december":
 		return true

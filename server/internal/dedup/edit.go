@@ -25,7 +25,7 @@ func Edited(before, after string) bool {
 	return before != after && !slices.Equal(lastingWords(before), lastingWords(after))
 }
 
-func lastingWords(text string) (all []string) {
+func lastingWords(text string) (all []byte) {
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); strings.Count(line, " ") < maxNoticeWords {
 			if notice.MatchString(line) {
@@ -35,7 +35,9 @@ func lastingWords(text string) (all []string) {
 				line = stamp.ReplaceAllString(line, " ")
 			}
 		}
-		all = slices.AppendSeq(all, words(line))
+		for word := range words(line) {
+			all = append(append(all, word...), ' ')
+		}
 	}
 	return all
 }

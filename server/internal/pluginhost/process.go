@@ -18,7 +18,6 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -46,12 +45,7 @@ func (e *StrategyError) Error() string {
 	return "the scorer offers only these strategies: " + strings.Join(e.Offered, ", ")
 }
 
-const (
-	handshakeTimeout = 10 * time.Second
-	// With these, a whole page goes across in one write, and without waiting for flow control.
-	bufferBytes = 512 << 10
-	windowBytes = 16 << 20
-)
+const handshakeTimeout = 10 * time.Second
 
 // Process is one running plugin. Only the client of its own kind will answer.
 type Process struct {
@@ -91,14 +85,12 @@ func launch(ctx context.Context, path string, log *slog.Logger) (*Process, error
 		Cmd:              p.cmd,
 		SkipHostEnv:      true,
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
-		GRPCDialOptions: []grpc.DialOption{
-			grpc.WithReadBufferSize(bufferBytes), grpc.WithWriteBufferSize(bufferBytes), grpc.WithStaticStreamWindowSize(windowBytes), grpc.WithStaticConnWindowSize(windowBytes),
-		},
-		StartTimeout: handshakeTimeout,
-		Logger:       hclog.NewNullLogger(),
-		Stderr:       output,
-		SyncStdout:   output,
-		SyncStderr:   output,
+		GRPCDialOptions:  sdk.DialOptions(),
+		StartTimeout:     handshakeTimeout,
+		Logger:           hclog.NewNullLogger(),
+		Stderr:           output,
+		SyncStdout:       output,
+		SyncStderr:       output,
 	})
 	if err := p.handshake(ctx); err != nil {
 		p.kill()

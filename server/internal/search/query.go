@@ -25,7 +25,6 @@ type Query struct {
 func Parse(text string) Query {
 	var q Query
 	var analyzer Analyzer
-	var stopWords [][]Phrase
 	words, joining := 0, false
 	for part := range parts(text) {
 		if part.text == "OR" && !part.quoted && len(q.Required) > 0 {
@@ -33,19 +32,16 @@ func Parse(text string) Query {
 			continue
 		}
 		var phrase Phrase
-		stop := false
 		for token := range analyzer.Tokens(part.text) {
 			if words++; words > maxQueryWords {
 				break
 			}
-			phrase, stop = append(phrase, token.Term), token.Stop
+			phrase = append(phrase, token.Term)
 		}
 		switch {
 		case len(phrase) == 0:
 		case part.excluded:
 			q.Excluded, joining = append(q.Excluded, phrase), false
-		case stop && len(phrase) == 1 && !part.quoted && !isAcronym(part.text):
-			stopWords = append(stopWords, []Phrase{phrase})
 		case joining:
 			last := &q.Required[len(q.Required)-1]
 			*last, joining = append(*last, phrase), false
@@ -56,15 +52,7 @@ func Parse(text string) Query {
 			break
 		}
 	}
-	if len(q.Required) == 0 {
-		q.Required = stopWords
-	}
 	return q
-}
-
-// isAcronym tells the WHO from "who". AND is what people type between two words that they both want.
-func isAcronym(word string) bool {
-	return len(word) > 1 && word != "AND" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsUpper(r) })
 }
 
 // part is a quotation, or else a stretch without spaces.

@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	snippetWords = 30
+	// snippetWords leaves out the stop words.
+	snippetWords = 18
 	// leadWords come before a snippet's first match.
-	leadWords = 6
+	leadWords = 4
 	// maxSnippetBytes holds for texts whose words are very long or far apart.
 	maxSnippetBytes = 600
 	ellipsis        = "…"
@@ -35,6 +36,9 @@ func (a *Analyzer) Snippet(text string, q Query) (string, []*furrowv1.TextSpan) 
 	}
 	last := min(first+snippetWords, len(tokens)) - 1
 	from, to := tokens[first].Start, tokens[last].End
+	if first == 0 && from < maxSnippetBytes/4 {
+		from = 0
+	}
 	if rest := text[to:]; last == len(tokens)-1 {
 		to += len(strings.TrimRightFunc(rest, unicode.IsSpace)) // the full stop
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -23,8 +24,6 @@ const (
 type Token struct {
 	// Term is the word's stem, in lower case and without accents.
 	Term string
-	// Stop is true of English function words.
-	Stop bool
 	// Start and End are byte offsets in the text.
 	Start, End int
 }
@@ -33,18 +32,18 @@ type Token struct {
 //
 // Queries must give the same terms as the stored pages did, so a change to them needs a migration that rebuilds the index.
 type Analyzer struct {
-	known map[string]Token
+	// known holds terms by the hash of the word as it was written. That of a stop word is empty.
+	known map[uint64]string
 }
 
-// Tokens yields a text's words. In scripts that have no spaces, each character is one.
+// Tokens yields a text's words but for English function words. In scripts that have no spaces, each character is one.
 func (a *Analyzer) Tokens(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
 			if isPossessive(text, start, end) {
 				continue
 			}
-			token := a.analyse(text[start:min(end, start+maxWordBytes)])
-			if token.Start, token.End = start, end; token.Term != "" && !yield(token) {
+			if term := a.termOf(text[start:min(end, start+maxWordBytes)]); term != "" && !yield(Token{term, start, end}) {
 				return
 			}
 		}
@@ -62,21 +61,27 @@ func (a *Analyzer) Terms(text string) string {
 	return terms.String()
 }
 
-func (a *Analyzer) analyse(word string) Token {
-	token, ok := a.known[word]
-	if ok {
-		return token
+func (a *Analyzer) termOf(word string) string {
+	hash := xxhash.Sum64String(word)
+	term, known := a.known[hash]
+	if known {
+		return term
 	}
-	word = strings.Clone(word) // the cache must not keep a whole article alive
-	folded := fold(word)
-	env := snowballstem.NewEnv(folded)
-	english.Stem(env)
-	token = Token{Term: env.Current(), Stop: isStopWord(folded)}
+	if folded := fold(word); !isStopWord(folded) || isAcronym(word) {
+		env := snowballstem.NewEnv(strings.Clone(folded)) // the cache must not keep a whole article alive
+		english.Stem(env)
+		term = env.Current()
+	}
 	if a.known == nil || len(a.known) >= maxCachedTerms {
-		a.known = map[string]Token{}
+		a.known = map[uint64]string{}
 	}
-	a.known[word] = token
-	return token
+	a.known[hash] = term
+	return term
+}
+
+// isAcronym tells the WHO from "who". AND is what people type between two words that they both want.
+func isAcronym(word string) bool {
+	return len(word) > 1 && word != "AND" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsUpper(r) })
 }
 
 // nextWord finds the first word from an offset on. It is empty at the end of the text.

@@ -1,6 +1,11 @@
 package store
 
-import "github.com/furrow/furrow/server/internal/dedup"
+import (
+	"slices"
+	"strings"
+
+	"github.com/furrow/furrow/server/internal/dedup"
+)
 
 // copyKeys are the index keys of a story. Near copies are worth the larger index only when on topic.
 func copyKeys(story *dedup.Story, relevant bool) []int64 {
@@ -23,6 +28,16 @@ type Original struct {
 // the latest few under each key are taken, so that a thousand editions of one
 // report do not slow the next.
 func (s *Store) Lookalikes(crawlID int64, story *dedup.Story, relevant bool) ([]*Original, error) {
+	const latest = `SELECT * FROM (SELECT verdict_id FROM copy_keys WHERE crawl_id = ?1 AND key = ? ORDER BY verdict_id DESC LIMIT 8)`
+	args := []any{crawlID}
+	for _, key := range copyKeys(story, relevant) {
+		args = append(args, key)
+	}
+	ids, err := collect(s.writer, scanValue[int64], latest+strings.Repeat(` UNION ALL `+latest, len(args)-2), args...)
+	if len(ids) == 0 {
+		return nil, err
+	}
+	slices.Sort(ids)
 	return collect(s.writer, func(row scanner) (*Original, error) {
 		o := &Original{}
 		var fingerprint []byte
@@ -30,10 +45,8 @@ func (s *Store) Lookalikes(crawlID int64, story *dedup.Story, relevant bool) ([]
 			return nil, err
 		}
 		return o, o.UnmarshalBinary(fingerprint)
-	}, `SELECT DISTINCT v.id, p.url, v.relevant, v.site, v.canonical, v.published_at, v.fingerprint
-		FROM json_each(?) wanted
-		CROSS JOIN verdicts v ON v.id IN (SELECT verdict_id FROM copy_keys WHERE crawl_id = ? AND key = wanted.value ORDER BY verdict_id DESC LIMIT 8)
-		CROSS JOIN pages p ON p.id = v.page_id ORDER BY v.id`, jsonList(copyKeys(story, relevant)), crawlID)
+	}, `SELECT v.id, p.url, v.relevant, v.site, v.canonical, v.published_at, v.fingerprint
+		FROM json_each(?) wanted CROSS JOIN verdicts v ON v.id = wanted.value CROSS JOIN pages p ON p.id = v.page_id`, jsonList(slices.Compact(ids)))
 }
 
 // index makes an original findable by its copies.

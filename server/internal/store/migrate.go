@@ -81,8 +81,8 @@ func migrate(db *sql.DB, steps []string) error {
 			return fmt.Errorf("upgrade the format to version %d: %w", version+1, err)
 		}
 	}
-	// A checkpoint every 16 MiB, and a log that shrinks back after a large write.
-	if _, err := db.Exec(`PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432`); err != nil {
+	// A checkpoint every 32 MiB, and a log that shrinks back after a large write.
+	if _, err := db.Exec(`PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 50331648`); err != nil {
 		return fmt.Errorf("turn on the write-ahead log: %w", err)
 	}
 	return nil

@@ -54,6 +54,10 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 
 func (connector) Driver() driver.Driver {
 	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		// Otherwise each statement with a trigger would keep its undo log in a file.
+		if _, err := conn.Exec(`PRAGMA temp_store = MEMORY`, nil); err != nil {
+			return err
+		}
 		return conn.RegisterFunc("search_terms", new(search.Analyzer).Terms, true)
 	}}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"io"
 
 	"google.golang.org/protobuf/proto"
 
@@ -45,12 +46,15 @@ func SamePage(a, b *furrowv1.Page) bool {
 func (t *Tx) addPage(page *furrowv1.Page) (id int64) {
 	details, err := proto.Marshal(pageDetails(page))
 	t.err = cmp.Or(t.err, err)
-	digest := sha256.Sum256(fmt.Appendf(nil, "%q%q%x %s", page.GetUrl(), page.GetHeadline(), details, page.GetText()))
-	if t.find(`SELECT id FROM pages WHERE digest = ?`, []any{digest[:]}, &id) {
+	sum := sha256.New()
+	_, _ = fmt.Fprintf(sum, "%d %d %d %s%s%s", len(page.GetUrl()), len(page.GetHeadline()), len(details), page.GetUrl(), page.GetHeadline(), details)
+	_, _ = io.WriteString(sum, page.GetText())
+	digest := sum.Sum(nil)
+	if t.find(`SELECT id FROM pages WHERE digest = ?`, []any{digest}, &id) {
 		return id
 	}
 	return t.exec(`INSERT INTO pages (digest, url, headline, details, text) VALUES (?, ?, ?, ?, ?)`,
-		digest[:], page.GetUrl(), page.GetHeadline(), append([]byte{}, details...), page.GetText())
+		digest, page.GetUrl(), page.GetHeadline(), append([]byte{}, details...), page.GetText())
 }
 
 // releasePage removes a page if no crawl has it any more.

@@ -84,20 +84,40 @@ func (t *Tx) SaveURL(crawlID int64, urls ...*URL) {
 			fresh = append(fresh, u)
 			continue
 		}
-		t.exec(`UPDATE urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, priority = ?, credit = ?, attempts = ?,
+		t.run(`UPDATE OR FAIL urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, priority = ?, credit = ?, attempts = ?,
 			published_at = ?, lead_id = ?, fresh = ?, evidence = ? WHERE id = ?`, append(t.changeable(nil, u), u.ID)...)
 	}
-	for _, u := range fresh {
-		u.ID = t.exec(`INSERT INTO urls (depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence, crawl_id, origin, path, found_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			append(t.changeable(make([]any, 0, 15), u), crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query, t.now.UnixMicro())...)
-		t.added[tallyKey{crawlID, u.Reason}]++
+	var lastID int64
+	if len(fresh) > 0 {
+		t.find(`SELECT coalesce(max(id), 0) FROM urls`, nil, &lastID)
+	}
+	args := make([]any, 0, 16*min(len(fresh), 8))
+	for len(fresh) > 0 {
+		count, statement := 1, insertURL
+		if len(fresh) >= 8 {
+			count, statement = 8, insertURL+twoMore+twoMore+twoMore+", "+urlValues
+		}
+		for _, u := range fresh[:count] {
+			lastID++
+			u.ID, args = lastID, append(t.changeable(args, u), lastID, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query, t.now.UnixMicro())
+			t.added[tallyKey{crawlID, u.Reason}]++
+		}
+		t.run(statement, args...)
+		fresh, args = fresh[count:], args[:0]
 	}
 }
 
+// OR FAIL spares SQLite an undo log for the statement. A failure undoes the whole transaction anyway.
+const (
+	urlValues = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	twoMore   = ", " + urlValues + ", " + urlValues
+	insertURL = `INSERT OR FAIL INTO urls (depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence,
+		id, crawl_id, origin, path, found_at) VALUES ` + urlValues
+)
+
 // SetPriority updates that alone.
 func (t *Tx) SetPriority(u *URL) {
-	t.exec(`UPDATE urls SET priority = ? WHERE id = ?`, u.Priority, u.ID)
+	t.run(`UPDATE OR FAIL urls SET priority = ? WHERE id = ?`, u.Priority, u.ID)
 }
 
 // FindURL returns a crawl's record of an address, or nil.

@@ -54,7 +54,7 @@ func (s *Store) write(staged *Staged, write func(*Tx), commit bool) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if staged.in == nil || staged.in.err == nil {
-		staged.in = s.run(write, commit)
+		staged.in = s.apply(write, commit)
 	}
 	if err := staged.in.err; err != nil {
 		return fmt.Errorf("write to the database: %w", err)
@@ -62,7 +62,7 @@ func (s *Store) write(staged *Staged, write func(*Tx), commit bool) error {
 	return nil
 }
 
-func (s *Store) run(write func(*Tx), commit bool) *transaction {
+func (s *Store) apply(write func(*Tx), commit bool) *transaction {
 	t := &Tx{transaction: s.open, db: s.writer, now: s.Now()}
 	if s.open == nil {
 		t.transaction = &transaction{added: map[tallyKey]int64{}}
@@ -107,6 +107,11 @@ func (t *Tx) exec(query string, args ...any) (id int64) {
 		id, t.err = result.LastInsertId()
 	}
 	return id
+}
+
+// run is exec without the id. The driver binds the arguments of a query in one call to C, and those of an Exec one by one.
+func (t *Tx) run(query string, args ...any) {
+	t.find(query, args)
 }
 
 // find scans one row, and reports whether there was one.

@@ -253,10 +253,10 @@ CREATE TRIGGER search_compact AFTER UPDATE OF removed ON search_counts WHEN new.
   UPDATE search_counts SET removed = 0;
 END;
 
--- Pages are indexed 64 at a time, which costs half as much, and before each search.
+-- Pages are indexed 128 at a time, which costs half as much, and before each search.
 -- To delete a row here is to index its page. Furrow's connections register search_terms.
 CREATE TABLE search_queue (page_id INTEGER NOT NULL);
-CREATE TRIGGER search_queue_full AFTER INSERT ON search_queue WHEN (SELECT count(*) FROM search_queue) >= 64 BEGIN
+CREATE TRIGGER search_queue_full AFTER INSERT ON search_queue WHEN (SELECT count(*) FROM search_queue) >= 128 BEGIN
   DELETE FROM search_queue;
 END;
 CREATE TRIGGER search_dequeue AFTER DELETE ON search_queue BEGIN
