@@ -125,7 +125,7 @@ func (r *run) worthLookingUp(found *discovery, from source, links []harvest.Link
 		switch {
 		case byGraph:
 			return true
-		case place == furrowv1.LinkPlace_LINK_PLACE_NAVIGATION || place == furrowv1.LinkPlace_LINK_PLACE_FOOTER:
+		case isFurniture(place):
 			return false
 		case place == furrowv1.LinkPlace_LINK_PLACE_BODY || from.isListing && place != furrowv1.LinkPlace_LINK_PLACE_ASIDE:
 			inMain++

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
@@ -44,6 +45,10 @@ const (
 	redirectPriority = 3
 )
 
+// menuPriority is for the links in the menus of a hit, which are most of its links and seldom its best.
+// They wait for a round of scoring.
+const menuPriority = 0.05
+
 // isOpen is true of a waiting address whose priority is the strategy's to give.
 func isOpen(u *store.URL) bool {
 	return u.Waiting() && u.Priority <= 1
@@ -69,7 +74,21 @@ func (r *run) rank(page *store.URL, found *discovery) []*store.URL {
 		frontier.Order(strategy, frontier.Expansion{Page: page, Links: open, Outdegree: max(len(found.linked)+len(found.linkedIDs), 1), Step: r.record.Requests})
 		return nil
 	}
-	return open
+	if page.Depth() == 0 || page.Reason != furrowv1.Reason_REASON_DELIVERED {
+		return open
+	}
+	return slices.DeleteFunc(open, func(u *store.URL) bool {
+		sightings := u.Candidate.GetSightings()
+		isMenu := u.ID == 0 && len(sightings) == 1 && isFurniture(sightings[0].GetPlace())
+		if isMenu {
+			u.Priority = menuPriority
+		}
+		return isMenu
+	})
+}
+
+func isFurniture(place furrowv1.LinkPlace) bool {
+	return place == furrowv1.LinkPlace_LINK_PLACE_NAVIGATION || place == furrowv1.LinkPlace_LINK_PLACE_FOOTER
 }
 
 // scoreAgain gives fresh priorities to addresses that have no new link to them.

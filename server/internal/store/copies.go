@@ -2,7 +2,6 @@ package store
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/furrow/furrow/server/internal/dedup"
 )
@@ -28,12 +27,15 @@ type Original struct {
 // the latest few under each key are taken, so that a thousand editions of one
 // report do not slow the next.
 func (s *Store) Lookalikes(crawlID int64, story *dedup.Story, relevant bool) ([]*Original, error) {
-	const latest = `SELECT * FROM (SELECT verdict_id FROM copy_keys WHERE crawl_id = ?1 AND key = ? ORDER BY verdict_id DESC LIMIT 8)`
-	args := []any{crawlID}
-	for _, key := range copyKeys(story, relevant) {
-		args = append(args, key)
+	keys, err := collect(s.writer, scanValue[int64], `SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM copy_keys k WHERE crawl_id = ? AND k.key = value)`,
+		jsonList(copyKeys(story, relevant)), crawlID)
+	var ids []int64
+	for _, key := range keys {
+		latest, err := collect(s.writer, scanValue[int64], `SELECT verdict_id FROM copy_keys WHERE crawl_id = ? AND key = ? ORDER BY verdict_id DESC LIMIT 8`, crawlID, key)
+		if ids = append(ids, latest...); err != nil {
+			return nil, err
+		}
 	}
-	ids, err := collect(s.writer, scanValue[int64], latest+strings.Repeat(` UNION ALL `+latest, len(args)-2), args...)
 	if len(ids) == 0 {
 		return nil, err
 	}
