@@ -1,14 +1,33 @@
-.PHONY: build test demo lint generate clean
+.PHONY: build test demo bench install dist lint generate clean
+
+PREFIX ?= /usr/local
+COMMANDS = ./client/cmd/furrow ./server/cmd/furrowd ./plugins/cmd/...
+PROGRAMS = $(addprefix bin/,furrow furrowd furrow-extractor furrow-classifier furrow-scorer)
+DIST ?= dist
 
 build:
-	go build -o bin/ ./client/cmd/furrow ./server/cmd/furrowd ./plugins/cmd/...
+	go build -o bin/ $(COMMANDS)
 
 # The end-to-end tests build programs that the test cache knows nothing of, hence -count=1.
 test:
-	go test -count=1 ./...
+	go test -count=1 -timeout 20m ./...
 
 demo: build
 	bin/furrow demo
+
+# One package at a time, so that they do not measure each other.
+bench:
+	go test -p 1 -run '^$$' -bench . -timeout 60m ./...
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install $(PROGRAMS) "$(DESTDIR)$(PREFIX)/bin"
+
+dist: build
+	set -e; name=furrow-$$(bin/furrow version | sed -n 's/^furrow //p')-$$(go env GOOS)-$$(go env GOARCH); \
+	mkdir -p "$(DIST)/$$name"; cp -R $(PROGRAMS) README.md LICENSE docs "$(DIST)/$$name"; cd "$(DIST)"; \
+	tar -czf $$name.tar.gz $$name; rm -r $$name; \
+	$$(command -v sha256sum || echo shasum -a 256) furrow-*.tar.gz > SHA256SUMS
 
 lint:
 	go vet ./...
@@ -20,4 +39,4 @@ generate:
 	buf generate --template proto/buf.gen.yaml
 
 clean:
-	rm -rf bin
+	rm -rf bin dist

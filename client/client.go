@@ -4,6 +4,7 @@ package client
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"iter"
 	"math"
@@ -11,6 +12,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
 
@@ -46,6 +48,24 @@ func New(address string, options ...grpc.DialOption) (*Client, error) {
 	}
 	return &Client{CrawlerServiceClient: furrowv1.NewCrawlerServiceClient(conn), conn: conn}, nil
 }
+
+// WithToken sends a bearer token with each call. Add WithTLS unless the way to the coordinator is private.
+func WithToken(token string) grpc.DialOption {
+	return grpc.WithPerRPCCredentials(bearer(token))
+}
+
+// WithTLS connects over TLS. With a nil config, the system's authorities are trusted.
+func WithTLS(config *tls.Config) grpc.DialOption {
+	return grpc.WithTransportCredentials(credentials.NewTLS(config))
+}
+
+type bearer string
+
+func (b bearer) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+	return map[string]string{"authorization": "Bearer " + string(b)}, nil
+}
+
+func (bearer) RequireTransportSecurity() bool { return false }
 
 // Close ends the connection and the calls on it.
 func (c *Client) Close() error {

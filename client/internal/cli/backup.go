@@ -59,7 +59,7 @@ func (a *app) restoreCommand() *cobra.Command {
 			if a.server != "" {
 				return errors.New("a running coordinator cannot be restored: stop it, and give its database as --db")
 			}
-			said, err := local.Restore(cmd.Context(), args[0], a.db)
+			said, err := local.Run(cmd.Context(), "restore", "--db="+a.db, "--", args[0])
 			if err == nil {
 				a.say("%s", said)
 			}

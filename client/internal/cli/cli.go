@@ -19,7 +19,9 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/output"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 // errInterrupted ends a command that has already said what it had to.
@@ -27,11 +29,13 @@ var errInterrupted = errors.New("interrupted")
 
 // app holds the flags that every command shares.
 type app struct {
-	db, server string
-	format     string
-	operator   operatorFlags
-	stdout     io.Writer
-	stderr     io.Writer
+	db, server   string
+	format       string
+	token, tlsCA string
+	tls          bool
+	operator     operatorFlags
+	stdout       io.Writer
+	stderr       io.Writer
 	// args are the command's own, for saying how to run it again.
 	args []string
 }
@@ -61,7 +65,9 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:   "furrow",
 		Short: "Find the articles on a topic, and little else",
 		Long: "Furrow is a focused web crawler. Give it a topic and a few addresses: it follows the links that pay,\n" +
-			"and hands you each clean article. Results go to standard output, as JSON Lines if that is no terminal.",
+			"and hands you each clean article. Results go to standard output, as JSON Lines if that is no terminal.\n\n" +
+			"FURROW_DB, FURROW_SERVER, FURROW_TOKEN, FURROW_TLS and FURROW_TLS_CA stand in for those flags.",
+		Version: furrowv1.Release,
 		Example: `  furrow demo
   furrow crawl --max-pages 200
   furrow crawl --keywords "solar power, wind turbine" --seed example.com
@@ -76,6 +82,9 @@ func (a *app) rootCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.db, "db", "furrow.db", "SQLite `file` that holds the crawls")
 	flags.StringVar(&a.server, "server", "", "`address` of a running furrowd (HOST:PORT or unix:PATH), in place of --db")
+	flags.StringVar(&a.token, "token", "", "with --server: a bearer `token`, which is safer in FURROW_TOKEN")
+	flags.BoolVar(&a.tls, "tls", false, "with --server: connect over TLS")
+	flags.StringVar(&a.tlsCA, "tls-ca", "", "with --server: connect over TLS, trusting the authority in this PEM `file`")
 	flags.StringVar(&a.format, "format", "", "text, json, jsonl or csv (default: text on a terminal, otherwise jsonl)")
 	completeWith(root, "format", "text", "json", "jsonl", "csv")
 	group := func(title string, commands ...*cobra.Command) {
@@ -87,10 +96,30 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	group("Crawling", a.crawlCommand(), a.resumeCommand(), a.updateCommand(), a.pauseCommand(), a.cancelCommand(), a.deleteCommand(),
 		a.crawlsCommand(), a.statusCommand(), a.sourcesCommand(), a.explainCommand(), a.demoCommand())
-	group("Articles", a.articlesCommand(), a.streamCommand(), a.searchCommand(), a.similarCommand(), a.clustersCommand(), a.reclassifyCommand())
+	group("Articles", a.articlesCommand(), a.streamCommand(), a.searchCommand(), a.similarCommand(), a.clustersCommand(), a.reclassifyCommand(),
+		a.reportCommand(), a.exportCommand())
 	group("Topics and plugins", a.topicCommand(), a.evalCommand(), a.compareCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand())
 	group("The database", a.backupCommand(), a.restoreCommand())
+	root.AddCommand(a.versionCommand())
 	return root
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Show Furrow's version, and with --server the coordinator's", Example: "  furrow version", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if _, err := fmt.Fprintln(a.stdout, "furrow", furrowv1.Release); err != nil || a.server == "" {
+				return err
+			}
+			return a.withClient(needStored, func(c *client.Client) error {
+				server, err := c.GetServer(cmd.Context(), &furrowv1.GetServerRequest{})
+				if err == nil {
+					_, err = fmt.Fprintln(a.stdout, "furrowd", output.Safe(server.GetVersion()))
+				}
+				return err
+			})
+		},
+	}
 }
 
 func completeWith(cmd *cobra.Command, flag string, choices ...string) {
@@ -98,6 +127,16 @@ func completeWith(cmd *cobra.Command, flag string, choices ...string) {
 }
 
 func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
+	flags := cmd.Flags()
+	placeGiven := flags.Changed("db") || flags.Changed("server") || cmd.Name() == "demo"
+	for _, name := range []string{"db", "server", "token", "tls", "tls-ca"} {
+		variable := "FURROW_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+		if value := strings.TrimSpace(os.Getenv(variable)); value != "" && !flags.Changed(name) && (!placeGiven || name != "db" && name != "server") {
+			if err := flags.Lookup(name).Value.Set(value); err != nil {
+				return fmt.Errorf("%s: %w", variable, err)
+			}
+		}
+	}
 	switch {
 	case !slices.Contains([]output.Format{"", output.Text, output.JSON, output.JSONL, output.CSV}, output.Format(a.format)):
 		return fmt.Errorf("--format: %q is not one of text, json, jsonl and csv", a.format)
@@ -116,9 +155,11 @@ func (a *app) explain(cmd *cobra.Command, err error) string {
 	case !isStatus:
 		return err.Error()
 	case s.Code() == codes.Unavailable && a.server != "":
-		return fmt.Sprintf("no coordinator answers at %s: start furrowd there, or correct --server (%s)", a.server, s.Message())
+		return fmt.Sprintf("no coordinator answers at %s: start furrowd there, or correct --server, --tls or --tls-ca (%s)", a.server, s.Message())
 	case s.Code() == codes.Unavailable:
 		return "the coordinator has gone away; nothing is lost, so run the command again"
+	case s.Code() == codes.Unauthenticated:
+		return "the coordinator needs one of its tokens: give it as --token or in FURROW_TOKEN"
 	case s.Code() == codes.ResourceExhausted:
 		return "the request is larger than the coordinator's --max-request-mib (" + s.Message() + ")"
 	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "crawl"):

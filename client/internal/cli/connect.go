@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +13,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
 
 	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/local"
@@ -150,12 +154,37 @@ func (a *app) withClient(needs need, work func(*client.Client) error) error {
 		defer coordinator.Stop()
 		address = coordinator.Address
 	}
-	c, err := client.New(address)
+	credentials, err := a.credentials()
+	if err != nil {
+		return err
+	}
+	c, err := client.New(address, credentials...)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = c.Close() }()
 	return work(c)
+}
+
+// credentials are for --server. The coordinator that holds --db lets its own user in without any.
+func (a *app) credentials() (options []grpc.DialOption, _ error) {
+	if a.server == "" {
+		return nil, nil
+	}
+	if a.token != "" {
+		options = append(options, client.WithToken(a.token))
+	}
+	if a.tlsCA == "" && !a.tls {
+		return options, nil
+	}
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	if a.tlsCA != "" {
+		pem, err := userfile.ReadText(a.tlsCA)
+		if config.RootCAs = x509.NewCertPool(); err != nil || !config.RootCAs.AppendCertsFromPEM([]byte(pem)) {
+			return nil, fmt.Errorf("--tls-ca: %w", cmp.Or(err, errors.New(a.tlsCA+" holds no certificate in PEM form")))
+		}
+	}
+	return append(options, client.WithTLS(config)), nil
 }
 
 // checkStored keeps a mistyped --db from creating an empty database.

@@ -104,7 +104,7 @@ func (a *app) conclude(crawl *furrowv1.Crawl, interrupted bool) error {
 
 var proxyPassword = regexp.MustCompile(`^((?:--proxy=)?(?:\w+://)?[^:/]*:).*@`)
 
-// commandLine is the command as it was given, without the password of a proxy or the value of a header field.
+// commandLine is the command as it was given, without its secrets.
 func (a *app) commandLine() string {
 	words := []string{os.Args[0]}
 	for i, arg := range a.args {
@@ -114,6 +114,11 @@ func (a *app) commandLine() string {
 		if strings.HasPrefix(arg, "--site-header=") || i > 0 && a.args[i-1] == "--site-header" {
 			field, _, _ := strings.Cut(arg, ":")
 			arg = field + ": VALUE"
+		}
+		if strings.HasPrefix(arg, "--token=") {
+			arg = "--token=TOKEN"
+		} else if i > 0 && a.args[i-1] == "--token" {
+			arg = "TOKEN"
 		}
 		words = append(words, arg)
 	}

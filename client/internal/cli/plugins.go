@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/local"
+	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -25,11 +29,19 @@ func (a *app) pluginsCommand() *cobra.Command {
 			return writeAll(a, reply.GetPlugins()...)
 		})
 	}
-	parent := &cobra.Command{Use: "plugins", Short: "List and swap plugins", Example: "  furrow plugins\n  furrow plugins swap classifier my-classifier", Args: cobra.NoArgs, RunE: list}
+	parent := &cobra.Command{Use: "plugins", Short: "List, swap and check plugins", Example: "  furrow plugins\n  furrow plugins swap classifier my-classifier", Args: cobra.NoArgs, RunE: list}
 	parent.AddCommand(&cobra.Command{Use: "list", Short: "List the plugins that a crawl can name", Example: "  furrow plugins list --plugin-dir plugins", Args: cobra.NoArgs, RunE: list}, a.swapCommand())
 	for _, cmd := range append(parent.Commands(), parent) {
 		a.operator.addPlugins(cmd)
 	}
+	parent.AddCommand(&cobra.Command{
+		Use: "check PATH", Short: "Run the conformance suite against a plugin", Example: "  furrow plugins check ./my-classifier", Args: oneArgument("the plugin's path"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			said, err := local.Run(cmd.Context(), "check-plugin", "--", args[0])
+			_, writeErr := fmt.Fprintln(a.stdout, output.Safe(said))
+			return cmp.Or(err, writeErr)
+		},
+	})
 	return parent
 }
 

@@ -94,16 +94,16 @@ func findDaemon() (string, error) {
 	return path, nil
 }
 
-// Restore has furrowd put a backup in the place of a database, and returns what it had to say.
-func Restore(ctx context.Context, backup, db string) (string, error) {
+// Run has furrowd do one of its own commands, and returns what it said. The error is its last line.
+func Run(ctx context.Context, args ...string) (said string, _ error) {
 	program, err := findDaemon()
 	if err != nil {
 		return "", err
 	}
-	output, err := exec.CommandContext(ctx, program, "restore", "--db="+db, "--", backup).CombinedOutput()
-	said := strings.TrimPrefix(strings.TrimSpace(string(output)), "furrowd: ")
+	output, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
+	said, problem, _ := strings.Cut("\n"+string(output), "\nfurrowd: ")
 	if err != nil {
-		return "", errors.New(cmp.Or(said, err.Error()))
+		err = errors.New(cmp.Or(strings.TrimSpace(problem), err.Error()))
 	}
-	return said, nil
+	return strings.TrimSpace(said), err
 }

@@ -3,6 +3,7 @@ package output
 import (
 	"encoding/csv"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,7 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 )
 
-// A CSV file has a column for each field, under the proto's name. A list is joined with "; ".
+// A CSV file has a column for each field, under the proto's name. A list is joined with "; ", and a duration is in seconds.
 // An article within a result is spread over columns of its own, whose names start with "article_".
 
 func eachColumn(message protoreflect.Message, prefix string, use func(name string, of protoreflect.Message, field protoreflect.FieldDescriptor)) {
@@ -81,7 +82,7 @@ func valueText(field protoreflect.FieldDescriptor, value protoreflect.Value) str
 	case *timestamppb.Timestamp:
 		return inner.AsTime().Format(time.RFC3339)
 	case *durationpb.Duration:
-		return inner.AsDuration().String()
+		return strconv.FormatFloat(inner.AsDuration().Seconds(), 'f', -1, 64)
 	}
 	var parts []string
 	for i := range field.Message().Fields().Len() {

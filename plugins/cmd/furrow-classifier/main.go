@@ -3,14 +3,14 @@ package main
 
 import (
 	"github.com/furrow/furrow/plugins/internal/classify"
-	"github.com/furrow/furrow/plugins/internal/stock"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 func main() {
-	sdk.Serve(sdk.Plugin{Name: "furrow-classifier", Version: stock.Version, NewClassifier: newClassifier})
+	sdk.Serve(sdk.Plugin{Name: "furrow-classifier", Version: furrowv1.Release, NewClassifier: newClassifier})
 }
 
 func newClassifier(asked sdk.Topic) (sdk.Classifier, error) {

@@ -3,13 +3,13 @@ package main
 
 import (
 	"github.com/furrow/furrow/plugins/internal/extract"
-	"github.com/furrow/furrow/plugins/internal/stock"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 func main() {
-	sdk.Serve(sdk.Plugin{Name: "furrow-extractor", Version: stock.Version, NewExtractor: newExtractor})
+	sdk.Serve(sdk.Plugin{Name: "furrow-extractor", Version: furrowv1.Release, NewExtractor: newExtractor})
 }
 
 func newExtractor(asked sdk.Topic) (sdk.Extractor, error) {

@@ -929,7 +929,7 @@ type Crawl struct {
 	Progress *Progress      `protobuf:"bytes,5,opt,name=progress,proto3" json:"progress,omitempty"`
 	// The plugins that it last ran with.
 	Plugins []*PluginInfo `protobuf:"bytes,6,rep,name=plugins,proto3" json:"plugins,omitempty"`
-	// Up to 20 seeds that gave nothing, each with the cause.
+	// Up to 20 seeds that gave nothing, each with the cause, and any trouble with workers.
 	Warnings  []string               `protobuf:"bytes,7,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
 	// Up to 100 watched sources that are not healthy, without their watched pages.

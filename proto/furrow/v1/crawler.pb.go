@@ -1376,7 +1376,9 @@ type ListArticlesRequest struct {
 	// Up to 1000. Default: 100. A page is cut short at about 3 MiB.
 	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The next_page_token of the page before.
-	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Whether to begin with the latest.
+	NewestFirst   bool `protobuf:"varint,4,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1432,11 +1434,20 @@ func (x *ListArticlesRequest) GetPageToken() string {
 	return ""
 }
 
+func (x *ListArticlesRequest) GetNewestFirst() bool {
+	if x != nil {
+		return x.NewestFirst
+	}
+	return false
+}
+
 type ListArticlesResponse struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Articles []*Article             `protobuf:"bytes,1,rep,name=articles,proto3" json:"articles,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// With newest_first, on the first page: the cursor to stream after for the articles that follow these.
+	Cursor        string `protobuf:"bytes,3,opt,name=cursor,proto3" json:"cursor,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1481,6 +1492,13 @@ func (x *ListArticlesResponse) GetArticles() []*Article {
 func (x *ListArticlesResponse) GetNextPageToken() string {
 	if x != nil {
 		return x.NextPageToken
+	}
+	return ""
+}
+
+func (x *ListArticlesResponse) GetCursor() string {
+	if x != nil {
+		return x.Cursor
 	}
 	return ""
 }
@@ -2480,11 +2498,101 @@ func (x *SwapPluginResponse) GetCrawl() *Crawl {
 	return nil
 }
 
+type GetServerRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetServerRequest) Reset() {
+	*x = GetServerRequest{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetServerRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetServerRequest) ProtoMessage() {}
+
+func (x *GetServerRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetServerRequest.ProtoReflect.Descriptor instead.
+func (*GetServerRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{45}
+}
+
+type GetServerResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Furrow's release, such as "1.2.0".
+	Version string `protobuf:"bytes,1,opt,name=version,proto3" json:"version,omitempty"`
+	// True if the caller's token allows only reading.
+	ReadOnly      bool `protobuf:"varint,2,opt,name=read_only,json=readOnly,proto3" json:"read_only,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetServerResponse) Reset() {
+	*x = GetServerResponse{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetServerResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetServerResponse) ProtoMessage() {}
+
+func (x *GetServerResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetServerResponse.ProtoReflect.Descriptor instead.
+func (*GetServerResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{46}
+}
+
+func (x *GetServerResponse) GetVersion() string {
+	if x != nil {
+		return x.Version
+	}
+	return ""
+}
+
+func (x *GetServerResponse) GetReadOnly() bool {
+	if x != nil {
+		return x.ReadOnly
+	}
+	return false
+}
+
 var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -2558,15 +2666,17 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x11GetArticleRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"B\n" +
 	"\x12GetArticleResponse\x12,\n" +
-	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\"\x83\x01\n" +
+	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\"\xa6\x01\n" +
 	"\x13ListArticlesRequest\x120\n" +
 	"\x06filter\x18\x01 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x03 \x01(\tR\tpageToken\"n\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\x12!\n" +
+	"\fnewest_first\x18\x04 \x01(\bR\vnewestFirst\"\x86\x01\n" +
 	"\x14ListArticlesResponse\x12.\n" +
 	"\barticles\x18\x01 \x03(\v2\x12.furrow.v1.ArticleR\barticles\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x84\x02\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x16\n" +
+	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\x84\x02\n" +
 	"\x15StreamArticlesRequest\x12\x14\n" +
 	"\x05after\x18\x01 \x01(\tR\x05after\x12\x16\n" +
 	"\x06follow\x18\x02 \x01(\bR\x06follow\x120\n" +
@@ -2639,42 +2749,50 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x04kind\x18\x02 \x01(\x0e2\x15.furrow.v1.PluginKindR\x04kind\x12\x16\n" +
 	"\x06plugin\x18\x03 \x01(\tR\x06plugin\"<\n" +
 	"\x12SwapPluginResponse\x12&\n" +
-	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl2\xc5\x10\n" +
+	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\"\x12\n" +
+	"\x10GetServerRequest\"J\n" +
+	"\x11GetServerResponse\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\tR\aversion\x12\x1b\n" +
+	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xd6\x13\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
-	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12C\n" +
-	"\bGetCrawl\x12\x1a.furrow.v1.GetCrawlRequest\x1a\x1b.furrow.v1.GetCrawlResponse\x12I\n" +
+	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12H\n" +
+	"\bGetCrawl\x12\x1a.furrow.v1.GetCrawlRequest\x1a\x1b.furrow.v1.GetCrawlResponse\"\x03\x90\x02\x01\x12N\n" +
 	"\n" +
-	"ListCrawls\x12\x1c.furrow.v1.ListCrawlsRequest\x1a\x1d.furrow.v1.ListCrawlsResponse\x12L\n" +
+	"ListCrawls\x12\x1c.furrow.v1.ListCrawlsRequest\x1a\x1d.furrow.v1.ListCrawlsResponse\"\x03\x90\x02\x01\x12L\n" +
 	"\vUpdateCrawl\x12\x1d.furrow.v1.UpdateCrawlRequest\x1a\x1e.furrow.v1.UpdateCrawlResponse\x12I\n" +
 	"\n" +
 	"PauseCrawl\x12\x1c.furrow.v1.PauseCrawlRequest\x1a\x1d.furrow.v1.PauseCrawlResponse\x12L\n" +
 	"\vResumeCrawl\x12\x1d.furrow.v1.ResumeCrawlRequest\x1a\x1e.furrow.v1.ResumeCrawlResponse\x12L\n" +
 	"\vCancelCrawl\x12\x1d.furrow.v1.CancelCrawlRequest\x1a\x1e.furrow.v1.CancelCrawlResponse\x12L\n" +
-	"\vDeleteCrawl\x12\x1d.furrow.v1.DeleteCrawlRequest\x1a\x1e.furrow.v1.DeleteCrawlResponse\x12K\n" +
+	"\vDeleteCrawl\x12\x1d.furrow.v1.DeleteCrawlRequest\x1a\x1e.furrow.v1.DeleteCrawlResponse\x12P\n" +
 	"\n" +
-	"WatchCrawl\x12\x1c.furrow.v1.WatchCrawlRequest\x1a\x1d.furrow.v1.WatchCrawlResponse0\x01\x12I\n" +
+	"WatchCrawl\x12\x1c.furrow.v1.WatchCrawlRequest\x1a\x1d.furrow.v1.WatchCrawlResponse\"\x03\x90\x02\x010\x01\x12N\n" +
 	"\n" +
-	"ExplainUrl\x12\x1c.furrow.v1.ExplainUrlRequest\x1a\x1d.furrow.v1.ExplainUrlResponse\x12X\n" +
-	"\x0fReclassifyCrawl\x12!.furrow.v1.ReclassifyCrawlRequest\x1a\".furrow.v1.ReclassifyCrawlResponse\x12L\n" +
-	"\vListSources\x12\x1d.furrow.v1.ListSourcesRequest\x1a\x1e.furrow.v1.ListSourcesResponse\x12O\n" +
-	"\fUpdateSource\x12\x1e.furrow.v1.UpdateSourceRequest\x1a\x1f.furrow.v1.UpdateSourceResponse\x12I\n" +
+	"ExplainUrl\x12\x1c.furrow.v1.ExplainUrlRequest\x1a\x1d.furrow.v1.ExplainUrlResponse\"\x03\x90\x02\x01\x12X\n" +
+	"\x0fReclassifyCrawl\x12!.furrow.v1.ReclassifyCrawlRequest\x1a\".furrow.v1.ReclassifyCrawlResponse\x12Q\n" +
+	"\vListSources\x12\x1d.furrow.v1.ListSourcesRequest\x1a\x1e.furrow.v1.ListSourcesResponse\"\x03\x90\x02\x01\x12O\n" +
+	"\fUpdateSource\x12\x1e.furrow.v1.UpdateSourceRequest\x1a\x1f.furrow.v1.UpdateSourceResponse\x12N\n" +
 	"\n" +
-	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\x12O\n" +
-	"\fListArticles\x12\x1e.furrow.v1.ListArticlesRequest\x1a\x1f.furrow.v1.ListArticlesResponse\x12W\n" +
-	"\x0eStreamArticles\x12 .furrow.v1.StreamArticlesRequest\x1a!.furrow.v1.StreamArticlesResponse0\x01\x12L\n" +
-	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12U\n" +
-	"\x0eSearchArticles\x12 .furrow.v1.SearchArticlesRequest\x1a!.furrow.v1.SearchArticlesResponse\x12d\n" +
-	"\x13ListSimilarArticles\x12%.furrow.v1.ListSimilarArticlesRequest\x1a&.furrow.v1.ListSimilarArticlesResponse\x12Q\n" +
-	"\fListClusters\x12\x1e.furrow.v1.ListClustersRequest\x1a\x1f.furrow.v1.ListClustersResponse0\x01\x12?\n" +
-	"\x06BackUp\x12\x18.furrow.v1.BackUpRequest\x1a\x19.furrow.v1.BackUpResponse0\x01\x12@\n" +
-	"\aExtract\x12\x19.furrow.v1.ExtractRequest\x1a\x1a.furrow.v1.ExtractResponse\x12C\n" +
-	"\bClassify\x12\x1a.furrow.v1.ClassifyRequest\x1a\x1b.furrow.v1.ClassifyResponse\x12I\n" +
+	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\"\x03\x90\x02\x01\x12T\n" +
+	"\fListArticles\x12\x1e.furrow.v1.ListArticlesRequest\x1a\x1f.furrow.v1.ListArticlesResponse\"\x03\x90\x02\x01\x12\\\n" +
+	"\x0eStreamArticles\x12 .furrow.v1.StreamArticlesRequest\x1a!.furrow.v1.StreamArticlesResponse\"\x03\x90\x02\x010\x01\x12L\n" +
+	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12Z\n" +
+	"\x0eSearchArticles\x12 .furrow.v1.SearchArticlesRequest\x1a!.furrow.v1.SearchArticlesResponse\"\x03\x90\x02\x01\x12i\n" +
+	"\x13ListSimilarArticles\x12%.furrow.v1.ListSimilarArticlesRequest\x1a&.furrow.v1.ListSimilarArticlesResponse\"\x03\x90\x02\x01\x12V\n" +
+	"\fListClusters\x12\x1e.furrow.v1.ListClustersRequest\x1a\x1f.furrow.v1.ListClustersResponse\"\x03\x90\x02\x010\x01\x12?\n" +
+	"\x06BackUp\x12\x18.furrow.v1.BackUpRequest\x1a\x19.furrow.v1.BackUpResponse0\x01\x12T\n" +
+	"\fRenderReport\x12\x1e.furrow.v1.RenderReportRequest\x1a\x1f.furrow.v1.RenderReportResponse\"\x03\x90\x02\x01\x12M\n" +
+	"\tListUsage\x12\x1b.furrow.v1.ListUsageRequest\x1a\x1c.furrow.v1.ListUsageResponse\"\x03\x90\x02\x010\x01\x12M\n" +
+	"\tListLinks\x12\x1b.furrow.v1.ListLinksRequest\x1a\x1c.furrow.v1.ListLinksResponse\"\x03\x90\x02\x010\x01\x12K\n" +
+	"\tGetServer\x12\x1b.furrow.v1.GetServerRequest\x1a\x1c.furrow.v1.GetServerResponse\"\x03\x90\x02\x01\x12E\n" +
+	"\aExtract\x12\x19.furrow.v1.ExtractRequest\x1a\x1a.furrow.v1.ExtractResponse\"\x03\x90\x02\x01\x12H\n" +
+	"\bClassify\x12\x1a.furrow.v1.ClassifyRequest\x1a\x1b.furrow.v1.ClassifyResponse\"\x03\x90\x02\x01\x12N\n" +
 	"\n" +
-	"DraftTopic\x12\x1c.furrow.v1.DraftTopicRequest\x1a\x1d.furrow.v1.DraftTopicResponse\x12I\n" +
+	"DraftTopic\x12\x1c.furrow.v1.DraftTopicRequest\x1a\x1d.furrow.v1.DraftTopicResponse\"\x03\x90\x02\x01\x12N\n" +
 	"\n" +
-	"TrainTopic\x12\x1c.furrow.v1.TrainTopicRequest\x1a\x1d.furrow.v1.TrainTopicResponse\x12L\n" +
-	"\vListPlugins\x12\x1d.furrow.v1.ListPluginsRequest\x1a\x1e.furrow.v1.ListPluginsResponse\x12I\n" +
+	"TrainTopic\x12\x1c.furrow.v1.TrainTopicRequest\x1a\x1d.furrow.v1.TrainTopicResponse\"\x03\x90\x02\x01\x12Q\n" +
+	"\vListPlugins\x12\x1d.furrow.v1.ListPluginsRequest\x1a\x1e.furrow.v1.ListPluginsResponse\"\x03\x90\x02\x01\x12I\n" +
 	"\n" +
 	"SwapPlugin\x12\x1c.furrow.v1.SwapPluginRequest\x1a\x1d.furrow.v1.SwapPluginResponseB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
@@ -2690,7 +2808,7 @@ func file_furrow_v1_crawler_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawler_proto_rawDescData
 }
 
-var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
+var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 47)
 var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*StartCrawlResponse)(nil),          // 0: furrow.v1.StartCrawlResponse
 	(*GetCrawlRequest)(nil),             // 1: furrow.v1.GetCrawlRequest
@@ -2737,62 +2855,70 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*ListPluginsResponse)(nil),         // 42: furrow.v1.ListPluginsResponse
 	(*SwapPluginRequest)(nil),           // 43: furrow.v1.SwapPluginRequest
 	(*SwapPluginResponse)(nil),          // 44: furrow.v1.SwapPluginResponse
-	(*Crawl)(nil),                       // 45: furrow.v1.Crawl
-	(*CrawlSettings)(nil),               // 46: furrow.v1.CrawlSettings
-	(*fieldmaskpb.FieldMask)(nil),       // 47: google.protobuf.FieldMask
-	(*Explanation)(nil),                 // 48: furrow.v1.Explanation
-	(*Source)(nil),                      // 49: furrow.v1.Source
-	(SourceStatus)(0),                   // 50: furrow.v1.SourceStatus
-	(*Article)(nil),                     // 51: furrow.v1.Article
-	(*ArticleFilter)(nil),               // 52: furrow.v1.ArticleFilter
-	(*durationpb.Duration)(nil),         // 53: google.protobuf.Duration
-	(EventKind)(0),                      // 54: furrow.v1.EventKind
-	(*Page)(nil),                        // 55: furrow.v1.Page
-	(*Verdict)(nil),                     // 56: furrow.v1.Verdict
-	(*Document)(nil),                    // 57: furrow.v1.Document
-	(*Training)(nil),                    // 58: furrow.v1.Training
-	(*InstalledPlugin)(nil),             // 59: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                     // 60: furrow.v1.PluginKind
-	(*SearchArticlesRequest)(nil),       // 61: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 62: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 63: furrow.v1.ListClustersRequest
-	(*BackUpRequest)(nil),               // 64: furrow.v1.BackUpRequest
-	(*SearchArticlesResponse)(nil),      // 65: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 66: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 67: furrow.v1.ListClustersResponse
-	(*BackUpResponse)(nil),              // 68: furrow.v1.BackUpResponse
+	(*GetServerRequest)(nil),            // 45: furrow.v1.GetServerRequest
+	(*GetServerResponse)(nil),           // 46: furrow.v1.GetServerResponse
+	(*Crawl)(nil),                       // 47: furrow.v1.Crawl
+	(*CrawlSettings)(nil),               // 48: furrow.v1.CrawlSettings
+	(*fieldmaskpb.FieldMask)(nil),       // 49: google.protobuf.FieldMask
+	(*Explanation)(nil),                 // 50: furrow.v1.Explanation
+	(*Source)(nil),                      // 51: furrow.v1.Source
+	(SourceStatus)(0),                   // 52: furrow.v1.SourceStatus
+	(*Article)(nil),                     // 53: furrow.v1.Article
+	(*ArticleFilter)(nil),               // 54: furrow.v1.ArticleFilter
+	(*durationpb.Duration)(nil),         // 55: google.protobuf.Duration
+	(EventKind)(0),                      // 56: furrow.v1.EventKind
+	(*Page)(nil),                        // 57: furrow.v1.Page
+	(*Verdict)(nil),                     // 58: furrow.v1.Verdict
+	(*Document)(nil),                    // 59: furrow.v1.Document
+	(*Training)(nil),                    // 60: furrow.v1.Training
+	(*InstalledPlugin)(nil),             // 61: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                     // 62: furrow.v1.PluginKind
+	(*SearchArticlesRequest)(nil),       // 63: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 64: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 65: furrow.v1.ListClustersRequest
+	(*BackUpRequest)(nil),               // 66: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 67: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 68: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 69: furrow.v1.ListLinksRequest
+	(*SearchArticlesResponse)(nil),      // 70: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 71: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 72: furrow.v1.ListClustersResponse
+	(*BackUpResponse)(nil),              // 73: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 74: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 75: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 76: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
-	45, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	45, // 1: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	45, // 2: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
-	46, // 3: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
-	47, // 4: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
-	45, // 5: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	45, // 6: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	45, // 7: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	45, // 8: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	45, // 9: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	48, // 10: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
-	49, // 11: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
-	50, // 12: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
-	49, // 13: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
-	51, // 14: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
-	52, // 15: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	51, // 16: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
-	52, // 17: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	53, // 18: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
-	51, // 19: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
-	54, // 20: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
-	55, // 21: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	56, // 22: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	57, // 23: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
-	57, // 24: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
-	58, // 25: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
-	59, // 26: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	60, // 27: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	45, // 28: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	46, // 29: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	47, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	47, // 1: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	47, // 2: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
+	48, // 3: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	49, // 4: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
+	47, // 5: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	47, // 6: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	47, // 7: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	47, // 8: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	47, // 9: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50, // 10: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
+	51, // 11: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
+	52, // 12: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
+	51, // 13: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
+	53, // 14: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	54, // 15: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	53, // 16: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
+	54, // 17: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	55, // 18: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
+	53, // 19: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
+	56, // 20: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
+	57, // 21: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	58, // 22: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	59, // 23: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	59, // 24: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	60, // 25: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	61, // 26: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	62, // 27: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	47, // 28: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	48, // 29: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
 	1,  // 30: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
 	3,  // 31: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
 	5,  // 32: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
@@ -2809,45 +2935,53 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	27, // 43: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
 	29, // 44: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
 	31, // 45: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	61, // 46: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	62, // 47: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	63, // 48: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	64, // 49: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	33, // 50: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	35, // 51: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	37, // 52: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	39, // 53: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	41, // 54: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	43, // 55: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,  // 56: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,  // 57: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	4,  // 58: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	6,  // 59: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	8,  // 60: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	10, // 61: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	12, // 62: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	14, // 63: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	16, // 64: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	18, // 65: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	20, // 66: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	22, // 67: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	24, // 68: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	26, // 69: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	28, // 70: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	30, // 71: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	32, // 72: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	65, // 73: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	66, // 74: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	67, // 75: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	68, // 76: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	34, // 77: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	36, // 78: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	38, // 79: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	40, // 80: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	42, // 81: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	44, // 82: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	56, // [56:83] is the sub-list for method output_type
-	29, // [29:56] is the sub-list for method input_type
+	63, // 46: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	64, // 47: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	65, // 48: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	66, // 49: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	67, // 50: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	68, // 51: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	69, // 52: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	45, // 53: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	33, // 54: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	35, // 55: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	37, // 56: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	39, // 57: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	41, // 58: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	43, // 59: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,  // 60: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,  // 61: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	4,  // 62: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	6,  // 63: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	8,  // 64: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	10, // 65: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	12, // 66: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	14, // 67: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	16, // 68: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	18, // 69: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	20, // 70: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	22, // 71: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	24, // 72: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	26, // 73: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	28, // 74: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	30, // 75: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	32, // 76: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	70, // 77: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	71, // 78: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	72, // 79: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	73, // 80: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	74, // 81: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	75, // 82: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	76, // 83: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	46, // 84: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	34, // 85: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	36, // 86: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	38, // 87: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	40, // 88: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	42, // 89: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	44, // 90: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	60, // [60:91] is the sub-list for method output_type
+	29, // [29:60] is the sub-list for method input_type
 	29, // [29:29] is the sub-list for extension type_name
 	29, // [29:29] is the sub-list for extension extendee
 	0,  // [0:29] is the sub-list for field type_name
@@ -2863,6 +2997,7 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_crawl_proto_init()
 	file_furrow_v1_page_proto_init()
 	file_furrow_v1_plugin_proto_init()
+	file_furrow_v1_report_proto_init()
 	file_furrow_v1_source_proto_init()
 	file_furrow_v1_crawler_proto_msgTypes[33].OneofWrappers = []any{
 		(*ExtractRequest_Html)(nil),
@@ -2874,7 +3009,7 @@ func file_furrow_v1_crawler_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawler_proto_rawDesc), len(file_furrow_v1_crawler_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   45,
+			NumMessages:   47,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -40,6 +40,10 @@ const (
 	CrawlerService_ListSimilarArticles_FullMethodName = "/furrow.v1.CrawlerService/ListSimilarArticles"
 	CrawlerService_ListClusters_FullMethodName        = "/furrow.v1.CrawlerService/ListClusters"
 	CrawlerService_BackUp_FullMethodName              = "/furrow.v1.CrawlerService/BackUp"
+	CrawlerService_RenderReport_FullMethodName        = "/furrow.v1.CrawlerService/RenderReport"
+	CrawlerService_ListUsage_FullMethodName           = "/furrow.v1.CrawlerService/ListUsage"
+	CrawlerService_ListLinks_FullMethodName           = "/furrow.v1.CrawlerService/ListLinks"
+	CrawlerService_GetServer_FullMethodName           = "/furrow.v1.CrawlerService/GetServer"
 	CrawlerService_Extract_FullMethodName             = "/furrow.v1.CrawlerService/Extract"
 	CrawlerService_Classify_FullMethodName            = "/furrow.v1.CrawlerService/Classify"
 	CrawlerService_DraftTopic_FullMethodName          = "/furrow.v1.CrawlerService/DraftTopic"
@@ -54,6 +58,7 @@ const (
 //
 // CrawlerService runs crawls and hands out their articles.
 // A bad request gets INVALID_ARGUMENT, with a message that starts with the field's name.
+// A read-only token may make the calls that are marked NO_SIDE_EFFECTS.
 type CrawlerServiceClient interface {
 	// Starts a crawl. A name that exists is resumed, with new seeds added and new settings taken;
 	// with a different topic it gets ALREADY_EXISTS.
@@ -99,6 +104,14 @@ type CrawlerServiceClient interface {
 	ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListClustersResponse], error)
 	// Sends a consistent copy of the database, while crawls go on.
 	BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error)
+	// Draws up a crawl's report, or its word cloud.
+	RenderReport(ctx context.Context, in *RenderReportRequest, opts ...grpc.CallOption) (*RenderReportResponse, error)
+	// Sends what each of a crawl's requests cost.
+	ListUsage(ctx context.Context, in *ListUsageRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListUsageResponse], error)
+	// Sends a crawl's link graph.
+	ListLinks(ctx context.Context, in *ListLinksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListLinksResponse], error)
+	// Says what the coordinator is, and what the caller may do.
+	GetServer(ctx context.Context, in *GetServerRequest, opts ...grpc.CallOption) (*GetServerResponse, error)
 	// Runs an extractor over one document. Nothing is fetched or stored.
 	Extract(ctx context.Context, in *ExtractRequest, opts ...grpc.CallOption) (*ExtractResponse, error)
 	// Runs a classifier over one text. Nothing is stored.
@@ -368,6 +381,64 @@ func (c *crawlerServiceClient) BackUp(ctx context.Context, in *BackUpRequest, op
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CrawlerService_BackUpClient = grpc.ServerStreamingClient[BackUpResponse]
 
+func (c *crawlerServiceClient) RenderReport(ctx context.Context, in *RenderReportRequest, opts ...grpc.CallOption) (*RenderReportResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RenderReportResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_RenderReport_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ListUsage(ctx context.Context, in *ListUsageRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListUsageResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[4], CrawlerService_ListUsage_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ListUsageRequest, ListUsageResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ListUsageClient = grpc.ServerStreamingClient[ListUsageResponse]
+
+func (c *crawlerServiceClient) ListLinks(ctx context.Context, in *ListLinksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListLinksResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[5], CrawlerService_ListLinks_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ListLinksRequest, ListLinksResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ListLinksClient = grpc.ServerStreamingClient[ListLinksResponse]
+
+func (c *crawlerServiceClient) GetServer(ctx context.Context, in *GetServerRequest, opts ...grpc.CallOption) (*GetServerResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetServerResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_GetServer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *crawlerServiceClient) Extract(ctx context.Context, in *ExtractRequest, opts ...grpc.CallOption) (*ExtractResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ExtractResponse)
@@ -434,6 +505,7 @@ func (c *crawlerServiceClient) SwapPlugin(ctx context.Context, in *SwapPluginReq
 //
 // CrawlerService runs crawls and hands out their articles.
 // A bad request gets INVALID_ARGUMENT, with a message that starts with the field's name.
+// A read-only token may make the calls that are marked NO_SIDE_EFFECTS.
 type CrawlerServiceServer interface {
 	// Starts a crawl. A name that exists is resumed, with new seeds added and new settings taken;
 	// with a different topic it gets ALREADY_EXISTS.
@@ -479,6 +551,14 @@ type CrawlerServiceServer interface {
 	ListClusters(*ListClustersRequest, grpc.ServerStreamingServer[ListClustersResponse]) error
 	// Sends a consistent copy of the database, while crawls go on.
 	BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error
+	// Draws up a crawl's report, or its word cloud.
+	RenderReport(context.Context, *RenderReportRequest) (*RenderReportResponse, error)
+	// Sends what each of a crawl's requests cost.
+	ListUsage(*ListUsageRequest, grpc.ServerStreamingServer[ListUsageResponse]) error
+	// Sends a crawl's link graph.
+	ListLinks(*ListLinksRequest, grpc.ServerStreamingServer[ListLinksResponse]) error
+	// Says what the coordinator is, and what the caller may do.
+	GetServer(context.Context, *GetServerRequest) (*GetServerResponse, error)
 	// Runs an extractor over one document. Nothing is fetched or stored.
 	Extract(context.Context, *ExtractRequest) (*ExtractResponse, error)
 	// Runs a classifier over one text. Nothing is stored.
@@ -564,6 +644,18 @@ func (UnimplementedCrawlerServiceServer) ListClusters(*ListClustersRequest, grpc
 }
 func (UnimplementedCrawlerServiceServer) BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error {
 	return status.Error(codes.Unimplemented, "method BackUp not implemented")
+}
+func (UnimplementedCrawlerServiceServer) RenderReport(context.Context, *RenderReportRequest) (*RenderReportResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RenderReport not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListUsage(*ListUsageRequest, grpc.ServerStreamingServer[ListUsageResponse]) error {
+	return status.Error(codes.Unimplemented, "method ListUsage not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListLinks(*ListLinksRequest, grpc.ServerStreamingServer[ListLinksResponse]) error {
+	return status.Error(codes.Unimplemented, "method ListLinks not implemented")
+}
+func (UnimplementedCrawlerServiceServer) GetServer(context.Context, *GetServerRequest) (*GetServerResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetServer not implemented")
 }
 func (UnimplementedCrawlerServiceServer) Extract(context.Context, *ExtractRequest) (*ExtractResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Extract not implemented")
@@ -954,6 +1046,64 @@ func _CrawlerService_BackUp_Handler(srv interface{}, stream grpc.ServerStream) e
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CrawlerService_BackUpServer = grpc.ServerStreamingServer[BackUpResponse]
 
+func _CrawlerService_RenderReport_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RenderReportRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).RenderReport(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_RenderReport_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).RenderReport(ctx, req.(*RenderReportRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ListUsage_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(ListUsageRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(CrawlerServiceServer).ListUsage(m, &grpc.GenericServerStream[ListUsageRequest, ListUsageResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ListUsageServer = grpc.ServerStreamingServer[ListUsageResponse]
+
+func _CrawlerService_ListLinks_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(ListLinksRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(CrawlerServiceServer).ListLinks(m, &grpc.GenericServerStream[ListLinksRequest, ListLinksResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ListLinksServer = grpc.ServerStreamingServer[ListLinksResponse]
+
+func _CrawlerService_GetServer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetServerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).GetServer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_GetServer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).GetServer(ctx, req.(*GetServerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CrawlerService_Extract_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ExtractRequest)
 	if err := dec(in); err != nil {
@@ -1138,6 +1288,14 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _CrawlerService_ListSimilarArticles_Handler,
 		},
 		{
+			MethodName: "RenderReport",
+			Handler:    _CrawlerService_RenderReport_Handler,
+		},
+		{
+			MethodName: "GetServer",
+			Handler:    _CrawlerService_GetServer_Handler,
+		},
+		{
 			MethodName: "Extract",
 			Handler:    _CrawlerService_Extract_Handler,
 		},
@@ -1181,6 +1339,16 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "BackUp",
 			Handler:       _CrawlerService_BackUp_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "ListUsage",
+			Handler:       _CrawlerService_ListUsage_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "ListLinks",
+			Handler:       _CrawlerService_ListLinks_Handler,
 			ServerStreams: true,
 		},
 	},

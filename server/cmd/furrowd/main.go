@@ -2,29 +2,21 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/signal"
 	"runtime"
-	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/furrow/furrow/plugins/sdk/conformance"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/daemon"
-	"github.com/furrow/furrow/server/internal/fetch"
-	"github.com/furrow/furrow/server/internal/pluginhost"
-	"github.com/furrow/furrow/server/internal/version"
 )
-
-// proxiesEnv holds proxies separated by spaces. Unlike a flag, it does not show in the process list.
-const proxiesEnv = "FURROW_PROXIES"
 
 // heapFloor is in bytes. Little outlives a page, so without it the collector would run every few pages.
 const heapFloor = 32 << 20
@@ -42,60 +34,37 @@ func main() {
 	}
 }
 
-type flags struct {
-	daemon.Config
-	proxies       []string
-	plugins       map[furrowv1.PluginKind]*string
-	maxRequestMiB int
-	private       string
-}
-
 func command() *cobra.Command {
-	f := flags{plugins: map[furrowv1.PluginKind]*string{}}
+	f := &flags{}
 	cmd := &cobra.Command{
 		Use:   "furrowd",
 		Short: "Run crawls, and serve their articles over gRPC",
-		Example: `  furrowd --db farm.db
-  furrowd --db farm.db --listen unix:/run/furrow.sock --plugin-dir /etc/furrow/plugins`,
-		Version:       version.Number,
+		Long: "Run crawls, and serve their articles over gRPC.\n\n" +
+			"Each flag can also be set in the environment, as in FURROWD_RETAIN_AGE=90d, or in the --config file, as in\n" +
+			"`retain-age: 90d`. A flag goes before the environment, and that before the file.",
+		Example: `  furrowd --db farm.db --http localhost:7480
+  furrowd --config /etc/furrow/furrowd.yaml`,
+		Version:       furrowv1.Release,
 		Args:          cobra.NoArgs,
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context()) },
+		RunE:          func(cmd *cobra.Command, _ []string) error { return f.coordinate(cmd) },
 	}
-	set := cmd.Flags()
-	set.StringVar(&f.Listen, "listen", "127.0.0.1:7433", "`address` to serve on: HOST:PORT or unix:PATH")
-	cmd.PersistentFlags().StringVar(&f.DB, "db", "furrow.db", "SQLite `file`, created if it is missing")
-	set.StringArrayVar(&f.proxies, "proxy", nil, "HTTP or SOCKS5 proxy `URL`; repeat it to use several in rotation (or set "+proxiesEnv+")")
-	set.BoolVar(&f.AllowPrivate, "allow-private", false, "let crawls reach loopback and private addresses")
-	set.StringVar(&f.Plugins.Dir, "plugin-dir", "", "`folder` of the plugins that clients may name (default: those beside furrowd)")
-	set.DurationVar(&f.Plugins.CallTimeout, "plugin-timeout", 30*time.Second, "how long a plugin may take over one page")
-	for _, kind := range pluginhost.Kinds() {
-		name := pluginhost.KindName(kind)
-		f.plugins[kind] = set.String(name, "", "`path` of the "+name+" for crawls that name none")
-	}
-	set.StringVar(&f.Browser.Path, "browser", "", "`path` of Chromium or Chrome, for crawls that render (default: found on PATH)")
-	set.IntVar(&f.Browser.Tabs, "browser-tabs", 4, "how many pages are rendered at once")
-	addRetentionFlags(set, &f.Retention)
-	set.IntVar(&f.maxRequestMiB, "max-request-mib", 32, "largest request that the API takes, in MiB")
-	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl or read")
-	_ = set.MarkHidden("private")
+	f.addCoordinator(cmd.Flags())
+	f.addShared(cmd.Flags())
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return f.report(err) })
-	cmd.AddCommand(restoreCommand(&f.DB))
+	cmd.AddCommand(workerCommand(), restoreCommand(), checkCommand())
 	return cmd
 }
 
-func (f *flags) run(ctx context.Context) error {
-	err := f.complete()
-	if f.private == "" {
-		if err != nil {
-			return err
-		}
-		return daemon.Run(ctx, f.Config, slog.New(slog.NewTextHandler(os.Stderr, nil)))
-	}
-	if err == nil {
-		quiet := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-		err = daemon.RunPrivate(ctx, f.Config, daemon.Private{Crawling: f.private == "crawl", Lifeline: os.Stdin, Reply: os.Stdout}, quiet)
+func (f *flags) coordinate(cmd *cobra.Command) error {
+	log, err := f.complete(cmd)
+	switch {
+	case err != nil:
+	case f.private == "":
+		err = daemon.Run(cmd.Context(), f.Config, log)
+	default:
+		err = daemon.RunPrivate(cmd.Context(), f.Config, daemon.Private{Crawling: f.private == "crawl", Lifeline: os.Stdin, Reply: os.Stdout}, log)
 	}
 	return f.report(err)
 }
@@ -109,27 +78,45 @@ func (f *flags) report(err error) error {
 	return nil
 }
 
-// complete checks the flags and fills in the rest of the configuration.
-func (f *flags) complete() error {
-	if len(f.proxies) == 0 {
-		f.proxies = strings.Fields(os.Getenv(proxiesEnv))
+func workerCommand() *cobra.Command {
+	f := &flags{}
+	cmd := &cobra.Command{
+		Use:     "worker --nats URL",
+		Short:   "Fetch, extract and classify pages for a coordinator on another machine",
+		Example: "  furrowd worker --nats nats://localhost:4222",
+		Args:    cobra.NoArgs,
 	}
-	for i, raw := range f.proxies {
-		proxy, err := fetch.ParseProxy(raw)
-		if err != nil {
-			return fmt.Errorf("--proxy: number %d is malformed: %w", i+1, err)
+	f.addShared(cmd.Flags())
+	concurrency := cmd.Flags().Int("concurrency", 64, "how many pages it works on at once; at least 8")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		log, err := f.complete(cmd)
+		if err != nil || f.NATS.URL == "" {
+			return cmp.Or(err, errors.New("a worker needs the coordinator's NATS, as --nats URL"))
 		}
-		f.Proxies = append(f.Proxies, proxy)
+		return daemon.Work(cmd.Context(), f.Config, *concurrency, log)
 	}
-	f.Plugins.Defaults = map[furrowv1.PluginKind]string{}
-	for kind, path := range f.plugins {
-		f.Plugins.Defaults[kind] = *path
+	return cmd
+}
+
+func checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "check-plugin PATH",
+		Short: "Run the conformance suite against a plugin",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			failures := 0
+			for rule, err := range conformance.Check(cmd.Context(), args[0]) {
+				if err == nil {
+					fmt.Println("ok   ", rule)
+				} else {
+					failures++
+					fmt.Printf("FAIL  %s: %v\n", rule, err)
+				}
+			}
+			if failures > 0 {
+				return fmt.Errorf("%s breaks %d of the rules", args[0], failures)
+			}
+			return nil
+		},
 	}
-	if f.MaxRequestBytes = f.maxRequestMiB << 20; f.maxRequestMiB < 1 || f.maxRequestMiB > crawl.MaxBodyBytes>>20 {
-		return fmt.Errorf("--max-request-mib must be from 1 to %d", crawl.MaxBodyBytes>>20)
-	}
-	if f.Plugins.CallTimeout <= 0 {
-		return errors.New("--plugin-timeout must be above zero")
-	}
-	return nil
 }

@@ -6,8 +6,9 @@ import (
 	"github.com/furrow/furrow/server/internal/daemon"
 )
 
-func restoreCommand(db *string) *cobra.Command {
-	return &cobra.Command{
+func restoreCommand() *cobra.Command {
+	db := new(string)
+	cmd := &cobra.Command{
 		Use:     "restore BACKUP",
 		Short:   "Put a backup in the place of the database, which is kept under another name",
 		Example: "  furrowd restore monday.db --db farm.db",
@@ -23,4 +24,6 @@ func restoreCommand(db *string) *cobra.Command {
 			return err
 		},
 	}
+	cmd.Flags().StringVar(db, "db", "furrow.db", "the SQLite `file` to replace")
+	return cmd
 }

@@ -56,7 +56,7 @@ func (s *service) ListClusters(req *furrowv1.ListClustersRequest, stream grpc.Se
 	if err != nil {
 		return err
 	}
-	tree, clusters, err := archive.Clusters(stream.Context(), s.db, req)
+	tree, clusters, err := archive.Clusters(stream.Context(), s.db, req, archive.MaxItems)
 	if err == nil {
 		err = stream.Send(&furrowv1.ListClustersResponse{Part: &furrowv1.ListClustersResponse_Tree{Tree: tree}})
 	}

@@ -28,8 +28,16 @@ func (s *service) ListArticles(_ context.Context, req *furrowv1.ListArticlesRequ
 	if err != nil {
 		return nil, err
 	}
-	batch, err := s.db.Entries(after, filter, limit)
-	reply := &furrowv1.ListArticlesResponse{}
+	reply, read := &furrowv1.ListArticlesResponse{}, s.db.Entries
+	if req.GetNewestFirst() {
+		if read = s.db.Latest; req.GetPageToken() == "" {
+			if after, err = s.db.Head(); err != nil {
+				return nil, err
+			}
+			reply.Cursor = s.db.Cursor(after)
+		}
+	}
+	batch, err := read(after, filter, limit)
 	for _, entry := range batch.Entries {
 		reply.Articles = append(reply.Articles, entry.Article)
 	}

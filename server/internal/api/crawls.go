@@ -9,7 +9,6 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
-	"github.com/furrow/furrow/server/internal/store"
 )
 
 // watchInterval is how often a watched crawl's progress is read. A change of state is sent at once.
@@ -132,12 +131,7 @@ func (s *service) ExplainUrl(_ context.Context, req *furrowv1.ExplainUrlRequest)
 	if err != nil {
 		return nil, err
 	}
-	records := make([]*store.Crawl, 1)
-	if req.GetCrawl() == "" {
-		records, err = s.db.Crawls(0, -1)
-	} else {
-		records[0], err = s.db.Crawl(req.GetCrawl())
-	}
+	records, err := s.crawlsNamed(req.GetCrawl())
 	if err != nil {
 		return nil, err
 	}

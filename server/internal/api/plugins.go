@@ -17,7 +17,7 @@ func (s *service) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (
 }
 
 func (s *service) ListPlugins(ctx context.Context, _ *furrowv1.ListPluginsRequest) (*furrowv1.ListPluginsResponse, error) {
-	return &furrowv1.ListPluginsResponse{Plugins: s.plugins.List(ctx)}, nil
+	return &furrowv1.ListPluginsResponse{Plugins: s.crawls.Plugins.List(ctx)}, nil
 }
 
 func (s *service) SwapPlugin(ctx context.Context, req *furrowv1.SwapPluginRequest) (*furrowv1.SwapPluginResponse, error) {

@@ -13,8 +13,10 @@ import (
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/status"
+	"google.golang.org/grpc/tap"
 	"google.golang.org/protobuf/protoadapt"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -26,18 +28,21 @@ import (
 
 type service struct {
 	furrowv1.UnimplementedCrawlerServiceServer
-	db      *store.Store
-	crawls  *crawl.Manager
-	plugins *pluginhost.Host
+	db     *store.Store
+	crawls *crawl.Manager
+	tokens Tokens
 }
 
 // NewServer returns a gRPC server with the crawler, health and reflection services.
-func NewServer(db *store.Store, crawls *crawl.Manager, plugins *pluginhost.Host, maxRequestBytes int) *grpc.Server {
-	server := grpc.NewServer(
-		grpc.MaxRecvMsgSize(maxRequestBytes),
+func NewServer(db *store.Store, crawls *crawl.Manager, tokens Tokens, options ...grpc.ServerOption) *grpc.Server {
+	server := grpc.NewServer(append(options,
 		grpc.WaitForHandlers(true),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second}),
+		// This runs before a request is read, so a stranger cannot make the server take in a large one.
+		grpc.InTapHandle(func(ctx context.Context, call *tap.Info) (context.Context, error) {
+			return ctx, tokens.admit(metadata.NewIncomingContext(ctx, call.Header), call.FullMethodName)
+		}),
 		grpc.UnaryInterceptor(func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 			reply, err := handle(ctx, req)
 			return reply, withCode(err)
@@ -45,8 +50,8 @@ func NewServer(db *store.Store, crawls *crawl.Manager, plugins *pluginhost.Host,
 		grpc.StreamInterceptor(func(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
 			return withCode(handle(srv, stream))
 		}),
-	)
-	furrowv1.RegisterCrawlerServiceServer(server, &service{db: db, crawls: crawls, plugins: plugins})
+	)...)
+	furrowv1.RegisterCrawlerServiceServer(server, &service{db: db, crawls: crawls, tokens: tokens})
 	healthy := health.NewServer()
 	healthy.SetServingStatus(furrowv1.CrawlerService_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
 	grpc_health_v1.RegisterHealthServer(server, healthy)

@@ -61,7 +61,7 @@ func BenchmarkSearch(b *testing.B) {
 func BenchmarkClusters(b *testing.B) {
 	db := fill(b, 50_000)
 	for b.Loop() {
-		_, clusters, err := Clusters(b.Context(), db, &furrowv1.ListClustersRequest{})
+		_, clusters, err := Clusters(b.Context(), db, &furrowv1.ListClustersRequest{}, MaxItems)
 		b.ReportMetric(float64(len(must(clusters, err))), "clusters")
 	}
 }

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// maxItems bounds the time and memory of one clustering.
-	maxItems       = 200_000
+	// MaxItems bounds the time and memory of one clustering.
+	MaxItems       = 200_000
 	defaultMinSize = 2
 	defaultMembers = 20
 )
@@ -24,12 +24,13 @@ type items struct {
 	sets    []cluster.Set
 	// words holds the texts from which clusters are labelled.
 	words     cluster.Corpus
+	limit     int
 	truncated bool
 }
 
-// Clusters groups articles or pages. The request's filter must have been checked.
-func Clusters(ctx context.Context, db *store.Store, req *furrowv1.ListClustersRequest) (*furrowv1.ClusterTree, []*furrowv1.Cluster, error) {
-	all := &items{}
+// Clusters groups the newest articles or pages, up to a limit. The request's filter must have been checked.
+func Clusters(ctx context.Context, db *store.Store, req *furrowv1.ListClustersRequest, limit int) (*furrowv1.ClusterTree, []*furrowv1.Cluster, error) {
+	all := &items{limit: limit}
 	read := all.readStories
 	if req.GetKind() == furrowv1.ClusterKind_CLUSTER_KIND_TEMPLATES {
 		read = all.readTemplates
@@ -73,7 +74,7 @@ func (all *items) describe(groups []cluster.Group, req *furrowv1.ListClustersReq
 }
 
 func (all *items) isFull() bool {
-	all.truncated = len(all.members) == maxItems
+	all.truncated = len(all.members) == all.limit
 	return all.truncated
 }
 

@@ -53,7 +53,7 @@ func (m *Manager) Start(ctx context.Context, request *furrowv1.CrawlSettings) (n
 	c := &change{from: &furrowv1.CrawlSettings{}, to: patch, start: true}
 	defer func() { c.plugins.close() }()
 	if patch.GetName() == "" {
-		if c.plugins, err = openPlugins(ctx, m.host, patch, everySlot); err != nil {
+		if c.plugins, err = openPlugins(ctx, m.Plugins, patch, everySlot); err != nil {
 			return "", nil, err
 		}
 		patch.Name = cmp.Or(c.plugins.topic().GetTopicName(), topicOf(patch).GetBuiltin(), "crawl")
@@ -119,7 +119,7 @@ func (m *Manager) Swap(ctx context.Context, name string, kind furrowv1.PluginKin
 	if swapped < 0 {
 		return Invalid("kind", "must be PLUGIN_KIND_EXTRACTOR, PLUGIN_KIND_CLASSIFIER or PLUGIN_KIND_SCORER")
 	}
-	if _, err := m.host.Find(kind, plugin); plugin == "" || err != nil {
+	if _, err := m.Plugins.Find(kind, plugin); plugin == "" || err != nil {
 		return Invalid("plugin", "%v", cmp.Or(err, errors.New("name a file in the coordinator's --plugin-dir")))
 	}
 	return m.alter(ctx, name, func(c *change) error {
@@ -152,13 +152,13 @@ func (m *Manager) apply(ctx context.Context, h *handle, c *change) (err error) {
 	if schedule := scheduleOf(c.to); schedule.Min > schedule.Max {
 		return Invalid("min_revisit", "%v is more than max_revisit, %v", schedule.Min, schedule.Max)
 	}
-	if harvest.MayRender(c.to) && (c.start || !harvest.MayRender(c.from)) {
-		if err := m.browser.Check(); err != nil {
+	if m.Workers == nil && harvest.MayRender(c.to) && (c.start || !harvest.MayRender(c.from)) {
+		if err := m.Browser.Check(); err != nil {
 			return err
 		}
 	}
 	if r := h.active(); r != nil {
-		if c.plugins, err = openPlugins(ctx, m.host, c.to, c.replaces); err != nil {
+		if c.plugins, err = openPlugins(ctx, m.Plugins, c.to, c.replaces); err != nil {
 			return err
 		}
 		if taken, err := r.submit(ctx, func(r *run) error { return r.take(c) }); taken {
@@ -171,7 +171,7 @@ func (m *Manager) apply(ctx context.Context, h *handle, c *change) (err error) {
 		}
 	}
 	if c.plugins == (pluginSet{}) {
-		if c.plugins, err = openPlugins(ctx, m.host, c.to, func(slot int) bool { return c.start || c.replaces(slot) }); err != nil {
+		if c.plugins, err = openPlugins(ctx, m.Plugins, c.to, func(slot int) bool { return c.start || c.replaces(slot) }); err != nil {
 			return err
 		}
 	}

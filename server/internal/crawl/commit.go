@@ -122,6 +122,9 @@ func (r *run) write(t *store.Tx, s *settlement) {
 		t.SaveSiteSearch(crawlID, s.sites[0].Name, s.search)
 	}
 	writeAmendments(t, crawlID, s.amendments)
+	if s.cost != nil {
+		t.AddUsage(crawlID, entry.ID, s.outcome.GetReason(), *s.cost)
+	}
 	if s.hold != nil {
 		t.SetHold(*s.hold)
 	}

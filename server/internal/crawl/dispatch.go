@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/remote"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -42,7 +44,7 @@ func (r *run) dispatch(now time.Time) (wake time.Time, err error) {
 		if !lease.Robots {
 			r.pagesInFlight++
 		}
-		go r.work(lease, r.jobFor(lease))
+		go r.work(lease, r.jobFor(lease), r.posting)
 	}
 	return time.Time{}, nil
 }
@@ -69,18 +71,30 @@ func wasSeenIn(entry *store.URL, place furrowv1.LinkPlace) bool {
 	return slices.ContainsFunc(entry.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool { return s.GetPlace() == place })
 }
 
-// work runs on a goroutine of its own.
-func (r *run) work(lease *frontier.Lease, job harvest.Job) {
-	answer := r.harvester.Fetch(r.ctx, job)
-	if r.ctx.Err() != nil {
-		answer = &harvest.Answer{Reason: furrowv1.Reason_REASON_WAITING} // the host is not to blame
-	}
-	r.gates.Release(lease, answer, r.db.Now())
-	v := visit{lease: lease, result: &harvest.Result{Answer: answer}}
-	if !lease.Robots {
-		v.result, v.err = r.harvester.Read(r.ctx, job, answer)
+// work runs on a goroutine of its own. The posting is nil unless workers do the job.
+func (r *run) work(lease *frontier.Lease, job harvest.Job, posting *remote.Posting) {
+	v, release := visit{lease: lease}, func(answer *harvest.Answer) { r.gates.Release(lease, answer, r.db.Now()) }
+	if posting == nil {
+		v.result, v.err = r.harvester.Do(r.ctx, job, release)
+	} else if v.result, v.err = posting.Do(r.ctx, job); v.err == nil {
+		release(v.result.Answer)
+	} else {
+		release(harvest.Unanswered())
 	}
 	r.results <- v
+}
+
+// post offers the run's work to the workers, if there are any, in place of what was offered under earlier settings.
+func (r *run) post() {
+	if r.withdraw(); r.workers != nil {
+		r.posting = r.workers.Post(&furrowv1.Crawl{Name: r.record.Name, Settings: r.rules.Brief().CrawlSettings, Plugins: r.plugins.infos(nil)}, topicOf(r.settings))
+	}
+}
+
+func (r *run) withdraw() {
+	if r.posting != nil {
+		r.posting.Withdraw()
+	}
 }
 
 // receive commits a visit and ends its lease.
@@ -88,11 +102,14 @@ func (r *run) receive(v visit) error {
 	lease := v.lease
 	delete(r.inFlight, lease.Entry.ID)
 	if !lease.Robots {
-		r.pagesInFlight--
-		r.record.Requests++
+		if r.pagesInFlight--; !errors.Is(v.err, remote.ErrUnclaimed) {
+			r.record.Requests++
+		}
 	}
 	if v.err != nil || r.ctx.Err() != nil {
-		r.frontier.Done(lease, nil, r.db.Now())
+		if r.frontier.Done(lease, nil, r.db.Now()); errors.Is(v.err, remote.ErrUnclaimed) || errors.Is(v.err, remote.ErrLost) {
+			return nil
+		}
 		return v.err
 	}
 	r.cookies.set(lease.Target, v.result.Cookies(), r.rules.Brief())

@@ -18,8 +18,10 @@ import (
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/remote"
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/usage"
 )
 
 const (
@@ -30,14 +32,22 @@ const (
 	failed    = furrowv1.CrawlState_CRAWL_STATE_FAILED
 )
 
+// Equipment is what crawls work with.
+type Equipment struct {
+	Plugins *pluginhost.Host
+	Fetcher *fetch.Fetcher
+	Browser *render.Browser
+	Meter   *usage.Meter
+	// Workers is nil if pages are harvested on this machine.
+	Workers *remote.Dispatcher
+}
+
 // Manager owns every crawl of one database.
 type Manager struct {
-	db      *store.Store
-	host    *pluginhost.Host
-	fetcher *fetch.Fetcher
-	browser *render.Browser
-	gates   *frontier.Gates
-	log     *slog.Logger
+	Equipment
+	db    *store.Store
+	gates *frontier.Gates
+	log   *slog.Logger
 	// until says how long a run sleeps. A simulated clock jumps ahead instead, if the run has no request under way.
 	until func(wake time.Time, idle bool) time.Duration
 
@@ -62,10 +72,10 @@ func (h *handle) active() *run {
 }
 
 // NewManager returns a Manager with no crawl running.
-func NewManager(db *store.Store, host *pluginhost.Host, fetcher *fetch.Fetcher, browser *render.Browser, log *slog.Logger) (*Manager, error) {
+func NewManager(db *store.Store, equipment Equipment, log *slog.Logger) (*Manager, error) {
 	holds, err := db.Holds(db.Now())
 	return &Manager{
-		db: db, host: host, fetcher: fetcher, browser: browser, gates: frontier.NewGates(holds), log: log, handles: map[string]*handle{},
+		Equipment: equipment, db: db, gates: frontier.NewGates(holds), log: log, handles: map[string]*handle{},
 		until: func(wake time.Time, _ bool) time.Duration { return time.Until(wake) },
 	}, err
 }
@@ -165,7 +175,8 @@ func stateError(record *store.Crawl, verb string) error {
 }
 
 // Close stops every crawl, and leaves each marked as running so that the next coordinator resumes it.
-func (m *Manager) Close() {
+// The requests under way get up to drain to finish.
+func (m *Manager) Close(drain time.Duration) {
 	m.mu.Lock()
 	m.closed = true
 	handles := slices.Collect(maps.Values(m.handles))
@@ -176,7 +187,8 @@ func (m *Manager) Close() {
 			h.Lock()
 			defer h.Unlock()
 			if r := h.run.Load(); r != nil {
-				r.stop(ending{state: running})
+				r.beginStopWithin(ending{state: running}, drain)
+				<-r.done
 			}
 		})
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/usage"
 )
 
 func must[T any](value T, err error) T {
@@ -55,13 +56,13 @@ func newCoordinator(t *testing.T, w *world) *coordinator {
 func (c *coordinator) open() {
 	db := must(store.Open(c.path))
 	db.Clock = c.clock.Now
-	c.Manager = must(NewManager(db, c.plugins, c.fetcher, nil, slog.New(slog.DiscardHandler)))
+	c.Manager = must(NewManager(db, Equipment{Plugins: c.plugins, Fetcher: c.fetcher, Meter: &usage.Meter{}}, slog.New(slog.DiscardHandler)))
 	c.until = c.clock.until
 	must(0, c.ResumeInterrupted(context.Background()))
 }
 
 func (c *coordinator) close() {
-	c.Close()
+	c.Close(0)
 	must(0, c.db.Close())
 }
 

@@ -40,7 +40,7 @@ func (m *Manager) Reclassify(ctx context.Context, name string) (*furrowv1.Reclas
 	if err != nil {
 		return nil, err
 	}
-	plugins, err := openPlugins(ctx, m.host, settings, everySlot)
+	plugins, err := openPlugins(ctx, m.Plugins, settings, everySlot)
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,10 @@ import (
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/remote"
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/usage"
 )
 
 // stopGrace is how long a stopping crawl waits for its requests. Those that it then cuts off stay in the frontier.
@@ -33,6 +35,9 @@ type run struct {
 	settings  *furrowv1.CrawlSettings
 	plugins   pluginSet
 	harvester *harvest.Harvester
+	workers   *remote.Dispatcher
+	posting   *remote.Posting
+	meter     *usage.Meter
 	scorer    *scorer
 	rules     *frontier.Rules
 	frontier  *frontier.Frontier
@@ -55,7 +60,7 @@ type run struct {
 	results    chan visit
 	changes    chan func()
 
-	// ctx ends the work under way. It is cancelled stopGrace after stopping is closed.
+	// ctx ends the work under way. It is cancelled a little after stopping is closed.
 	ctx      context.Context
 	abort    context.CancelFunc
 	stopOnce sync.Once
@@ -74,8 +79,8 @@ type ending struct {
 
 func (m *Manager) newRun(record *store.Crawl, settings *furrowv1.CrawlSettings, plugins pluginSet) (*run, error) {
 	r := &run{
-		db: m.db, gates: m.gates, until: m.until, log: m.log.With("crawl", record.Name), record: record, settings: withDefaults(settings), plugins: plugins,
-		harvester:  &harvest.Harvester{Fetcher: m.fetcher, Browser: m.browser, Extractor: plugins[extractorSlot], Classifier: plugins[classifierSlot]},
+		db: m.db, gates: m.gates, until: m.until, workers: m.Workers, meter: m.Meter, log: m.log.With("crawl", record.Name), record: record, settings: withDefaults(settings), plugins: plugins,
+		harvester:  &harvest.Harvester{Fetcher: m.Fetcher, Browser: m.Browser, Extractor: plugins[extractorSlot], Classifier: plugins[classifierSlot]},
 		scorer:     &scorer{db: m.db, crawlID: record.ID, slot: plugins[scorerSlot], strategy: scorerStrategy(settings), savedAt: m.db.Now()},
 		inFlight:   map[int64]*store.URL{},
 		clockStart: m.db.Now().Add(-record.Elapsed),
@@ -119,10 +124,14 @@ func (r *run) elapsed() time.Duration {
 
 // beginStop asks the loop to end. The first ending to be asked for stands.
 func (r *run) beginStop(end ending) {
+	r.beginStopWithin(end, stopGrace)
+}
+
+func (r *run) beginStopWithin(end ending, grace time.Duration) {
 	r.stopOnce.Do(func() {
 		r.end = end
 		close(r.stopping)
-		time.AfterFunc(stopGrace, r.abort)
+		time.AfterFunc(grace, r.abort)
 	})
 }
 
@@ -147,6 +156,7 @@ func (r *run) loop() {
 	defer close(r.done)
 	defer r.abort()
 	r.log.Info("crawl started")
+	r.post()
 	timer := time.NewTimer(0)
 	for !isClosed(r.stopping) {
 		wake, err := r.advance()
@@ -166,7 +176,7 @@ func (r *run) loop() {
 		case <-r.stopping:
 		}
 	}
-	for len(r.inFlight) > 0 {
+	for r.withdraw(); len(r.inFlight) > 0; {
 		r.halt(r.receive(<-r.results))
 	}
 	if err := r.flush(); err != nil && r.end.state != failed {

@@ -59,7 +59,7 @@ func (m *Manager) search(ctx context.Context, c *change, terms []string) (seeds 
 	}
 	settings := withDefaults(c.to)
 	queries := union([]string{strings.Join(terms[:min(len(terms), termsInQuery)], " ")}, terms[:min(len(terms), singleQueries)])
-	harvester := &harvest.Harvester{Fetcher: m.fetcher, Extractor: c.plugins[extractorSlot], Classifier: c.plugins[classifierSlot]}
+	harvester := &harvest.Harvester{Fetcher: m.Fetcher, Extractor: c.plugins[extractorSlot], Classifier: c.plugins[classifierSlot]}
 	mayAsk := func() bool {
 		// Searching may take up to half of the budget.
 		if limit := settings.GetMaxPages(); limit > 0 && c.record.Requests >= (limit+1)/2 {

@@ -12,7 +12,6 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/forms"
 	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/version"
 )
 
 const (
@@ -42,7 +41,7 @@ func withDefaults(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 		Delay:           durationpb.New(time.Second),
 		Timeout:         durationpb.New(30 * time.Second),
 		Concurrency:     new(int32(16)),
-		UserAgent:       new("Furrow/" + version.Number + " (focused crawler; +https://github.com/furrow/furrow)"),
+		UserAgent:       new("Furrow/" + furrowv1.Release + " (focused crawler; +https://github.com/furrow/furrow)"),
 		MaxPageBytes:    new(int64(16 << 20)),
 		MaxSitemapBytes: new(int64(64 << 20)),
 		MaxLinks:        new(int32(5000)),

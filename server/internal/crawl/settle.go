@@ -12,6 +12,7 @@ import (
 	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/usage"
 )
 
 // settlement is all that one lease changes. It is worked out first, and then written in one transaction.
@@ -28,6 +29,8 @@ type settlement struct {
 	addedTerms map[string]float64
 	found      discovery
 	hold       *store.Hold
+	// cost is nil if no request was made.
+	cost *usage.Cost
 	// read is the result whose document and layout are to be kept.
 	read *harvest.Result
 	// sites holds the entry's own site first. promoted holds those of them that are watched from now on.
@@ -53,6 +56,8 @@ func (r *run) settle(lease *frontier.Lease, result *harvest.Result) error {
 	}
 	if noteSeed(site, s.entry); !lease.Refusal.Refused() {
 		noteRequest(site, s.entry, result, r.db.Now())
+		cpu, memory := r.meter.Read()
+		s.cost = &usage.Cost{Elapsed: result.Elapsed, CPU: cpu + result.CPU, Memory: memory + result.Memory, Sent: result.Sent, Received: result.Received}
 	}
 	if result.Rendered && (result.Story != nil || len(result.Links) > 0) && r.rules.Render(lease.Target) == furrowv1.Render_RENDER_AUTO {
 		site.NeedsRendering = true
@@ -99,7 +104,7 @@ func (r *run) settleFirst(s *settlement, lease *frontier.Lease, result *harvest.
 	}
 	if err := r.scorer.assess(r.ctx, s, r.rank(entry, &s.found)); errors.Is(err, pluginhost.ErrPage) {
 		entry.Reason, entry.Detail = furrowv1.Reason_REASON_PLUGIN_FAILED, err.Error()
-		*s = settlement{entry: entry, revisit: s.revisit, hold: s.hold, sites: s.sites}
+		*s = settlement{entry: entry, revisit: s.revisit, hold: s.hold, cost: s.cost, sites: s.sites}
 		r.searches = nil
 	} else if err != nil {
 		return err

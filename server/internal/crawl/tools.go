@@ -3,12 +3,16 @@ package crawl
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
+	"strings"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
@@ -100,9 +104,28 @@ func (m *Manager) TrainTopic(ctx context.Context, req *furrowv1.TrainTopicReques
 }
 
 func (m *Manager) callShared(ctx context.Context, slot int, settings *furrowv1.CrawlSettings, work func(context.Context, *pluginhost.Process) error) error {
-	spec, err := specOf(m.host, slot, settings)
+	spec, err := specOf(m.Plugins, slot, settings)
 	if err != nil {
 		return err
 	}
-	return blameTopic(m.host.Call(ctx, spec, work), settings)
+	return blameTopic(m.Plugins.Call(ctx, spec, work), settings)
+}
+
+// ProcessedTexts has a crawl's classifier take the stop words out of some texts. Where it gives nothing, the short words go instead.
+func (m *Manager) ProcessedTexts(ctx context.Context, record *store.Crawl, texts []*furrowv1.Document) []string {
+	settings, err := m.db.Settings(record.ID)
+	processed := make([]string, len(texts))
+	for i, text := range texts {
+		if err == nil || errors.Is(err, pluginhost.ErrPage) {
+			err = m.callShared(ctx, classifierSlot, settings, func(ctx context.Context, p *pluginhost.Process) error {
+				reply, err := p.Classifier.Classify(ctx, &pluginv1.ClassifyRequest{Document: text, ProcessedText: true})
+				processed[i] = reply.GetVerdict().GetProcessedText()
+				return err
+			})
+		}
+		if processed[i] == "" {
+			processed[i] = strings.Join(slices.DeleteFunc(strings.Fields(strings.ToLower(text.GetText())), func(word string) bool { return len(word) < 6 }), " ")
+		}
+	}
+	return processed
 }

@@ -72,6 +72,7 @@ func (r *run) reload() error {
 	rules, err := frontier.LoadRules(r.db, r.record.ID, r.settings, r.rules.Traps)
 	if err == nil {
 		r.rules, err = rules, r.frontier.Reload(rules)
+		r.post()
 	}
 	r.halt(err)
 	return err

@@ -62,6 +62,9 @@ func (m *Manager) Summary(record *store.Crawl) (*furrowv1.Crawl, error) {
 	progress.Waiting = count(progress.GetReasons(), furrowv1.Reason_REASON_WAITING)
 	progress.HarvestRate = min(1, float64(progress.GetArticles())/float64(max(progress.GetPages(), 1)))
 
+	if m.Workers != nil {
+		view.Warnings = m.Workers.Warnings(record.Name)
+	}
 	flagged, err := m.db.FlaggedSites(record.ID, maxFlagged)
 	if err != nil {
 		return nil, err

@@ -6,23 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
-	"google.golang.org/grpc"
-
-	"github.com/furrow/furrow/server/internal/api"
 	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/dblock"
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/remote"
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/usage"
 )
 
 // lockPatience covers a holder that is just starting or stopping.
@@ -31,18 +27,50 @@ const lockPatience = 5 * time.Second
 // Config holds the operator's settings.
 type Config struct {
 	DB string
-	// Listen is HOST:PORT or unix:PATH.
-	Listen          string
-	Proxies         []*url.URL
-	AllowPrivate    bool
-	Plugins         pluginhost.Config
-	MaxRequestBytes int
-	Browser         render.Config
-	Retention       crawl.Retention
+	Tools
+	Access
+	Retention crawl.Retention
+	// NATS has no URL if pages are harvested on this machine.
+	NATS remote.Config
+	// Drain is how long the requests under way may take once it has been told to stop.
+	Drain time.Duration
+}
+
+// Tools are the settings that a coordinator and a worker have alike.
+type Tools struct {
+	Proxies      []*url.URL
+	AllowPrivate bool
+	Plugins      pluginhost.Config
+	Browser      render.Config
+}
+
+// open starts nothing yet.
+func (t Tools) open(log *slog.Logger) (_ crawl.Equipment, closeAll func(), _ error) {
+	plugins, err := pluginhost.New(t.Plugins, log)
+	e := crawl.Equipment{Plugins: plugins, Fetcher: fetch.New(fetch.Config{Proxies: t.Proxies, AllowPrivate: t.AllowPrivate}), Browser: render.New(t.Browser)}
+	return e, func() {
+		e.Browser.Close()
+		e.Fetcher.Close()
+		e.Plugins.Close()
+	}, err
+}
+
+// Work harvests pages for the coordinator on the same NATS, until ctx ends.
+func Work(ctx context.Context, config Config, concurrency int, log *slog.Logger) error {
+	e, closeTools, err := config.open(log)
+	if err != nil {
+		return err
+	}
+	defer closeTools()
+	worker := &remote.Worker{Plugins: e.Plugins, Fetcher: e.Fetcher, Browser: e.Browser, Concurrency: concurrency, Drain: config.Drain, Log: log}
+	return worker.Run(ctx, config.NATS)
 }
 
 // Run serves until ctx ends, and resumes the crawls that were running when the last coordinator stopped.
 func Run(ctx context.Context, config Config, log *slog.Logger) error {
+	if err := config.check(log); err != nil {
+		return err
+	}
 	lock, path, err := acquire(ctx, config.DB, func(holder dblock.Holder) bool { return holder.Private })
 	if _, held := errors.AsType[*dblock.HeldError](err); held {
 		return fmt.Errorf("%w: stop that one, or give --db another path", err)
@@ -51,7 +79,7 @@ func Run(ctx context.Context, config Config, log *slog.Logger) error {
 	}
 	defer func() { _ = lock.Release() }()
 	config.DB = path
-	return serve(ctx, config, lock, log, false, func(address string) { log.Info("listening", "address", address, "db", path) })
+	return serve(ctx, config, lock, log, false, func(string) {})
 }
 
 // acquire locks a database. It waits a little for a holder that has not announced itself, or is worth waiting for.
@@ -75,33 +103,36 @@ func acquire(ctx context.Context, db string, worthWaiting func(dblock.Holder) bo
 	}
 }
 
+// serve calls ready with the address for this user's own commands.
 func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logger, private bool, ready func(address string)) (err error) {
-	plugins, err := pluginhost.New(config.Plugins, log)
+	equipment, closeTools, err := config.open(log)
 	if err != nil {
 		return err
 	}
-	defer plugins.Close()
-	listener, address, err := listen(config.Listen)
+	defer closeTools()
+	doors, err := openDoors(config)
+	defer doors.close()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = listener.Close() }()
+	if equipment.Meter = (&usage.Meter{Parent: private}); config.NATS.URL != "" {
+		if equipment.Workers, err = remote.NewDispatcher(ctx, config.NATS, log); err != nil {
+			return err
+		}
+		defer equipment.Workers.Close()
+	}
 	db, err := store.Open(config.DB)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	fetcher := fetch.New(fetch.Config{Proxies: config.Proxies, AllowPrivate: config.AllowPrivate})
-	defer fetcher.Close()
-	browser := render.New(config.Browser)
-	defer browser.Close()
-	crawls, err := crawl.NewManager(db, plugins, fetcher, browser, log)
+	crawls, err := crawl.NewManager(db, equipment, log)
 	if err != nil {
 		return err
 	}
-	server := api.NewServer(db, crawls, plugins, config.MaxRequestBytes)
-	defer stop(server)
-	defer crawls.Close()
+	defer doors.stop()
+	defer crawls.Close(config.Drain)
+
 	var retaining sync.WaitGroup
 	defer retaining.Wait()
 	ctx, cancel := context.WithCancel(ctx)
@@ -112,55 +143,17 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 			return err
 		}
 	}
-
-	if err := lock.Announce(dblock.Holder{PID: os.Getpid(), Address: address, Private: private, Settings: config.digests()}); err != nil {
+	if err := lock.Announce(dblock.Holder{PID: os.Getpid(), Address: doors.ownAddress, Private: private, Settings: config.digests()}); err != nil {
 		return fmt.Errorf("write the lock file: %w", err)
 	}
 	defer func() { _ = lock.Withdraw() }()
-	stopped := make(chan error, 1)
-	go func() { stopped <- server.Serve(listener) }()
-	ready(address)
+	stopped := doors.serve(db, crawls, log)
+	ready(doors.ownAddress)
 	select {
 	case <-ctx.Done():
+		log.Info("stopping")
 		return nil
 	case err := <-stopped:
 		return fmt.Errorf("serve: %w", err)
 	}
-}
-
-// stop lets short calls finish. Streams never do, and their clients resume from a cursor.
-func stop(server *grpc.Server) {
-	timer := time.AfterFunc(200*time.Millisecond, server.Stop)
-	defer timer.Stop()
-	server.GracefulStop()
-}
-
-// listen returns a listener, and the address at which a client on this machine finds it.
-func listen(address string) (net.Listener, string, error) {
-	network, prefix := "tcp", ""
-	if path, isSocket := strings.CutPrefix(address, "unix:"); isSocket {
-		network, prefix = "unix", "unix:"
-		address, _ = filepath.Abs(strings.TrimPrefix(path, "//"))
-		removeDeadSocket(address)
-	}
-	listener, err := net.Listen(network, address)
-	if err != nil {
-		return nil, "", fmt.Errorf("%w: give --listen a free HOST:PORT or unix:PATH", err)
-	}
-	if tcp, ok := listener.Addr().(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		return listener, fmt.Sprintf("127.0.0.1:%d", tcp.Port), nil
-	}
-	return listener, prefix + listener.Addr().String(), nil
-}
-
-// removeDeadSocket clears away what a killed coordinator left.
-func removeDeadSocket(path string) {
-	if info, err := os.Lstat(path); err != nil || info.Mode()&os.ModeSocket == 0 {
-		return
-	}
-	if conn, err := net.Dial("unix", path); err == nil {
-		_ = conn.Close()
-		return
-	}
-	_ = os.Remove(path)
 }

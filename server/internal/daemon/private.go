@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/furrow/furrow/server/internal/dblock"
 	"github.com/furrow/furrow/server/internal/pluginhost"
@@ -66,7 +67,7 @@ func RunPrivate(ctx context.Context, config Config, command Private, log *slog.L
 	if config.Listen, err = privateSocket(path); err != nil {
 		return err
 	}
-	config.DB = path
+	config.DB, config.Drain = path, time.Second
 	return serve(ctx, config, lock, log, true, reply)
 }
 

@@ -75,6 +75,8 @@ type Response struct {
 	Header http.Header
 	// Body is unpacked, but still in its own charset.
 	Body []byte
+	// Sent and Received count the bytes of headers and packed bodies, as HTTP/1.1 has them.
+	Sent, Received int64
 }
 
 // Get makes the request. If the failure came after the headers, the Response
@@ -92,7 +94,7 @@ func (f *Fetcher) Get(ctx context.Context, req Request) (Response, error) {
 	return response, err
 }
 
-func (f *Fetcher) get(ctx context.Context, req Request) (Response, error) {
+func (f *Fetcher) get(ctx context.Context, req Request) (response Response, _ error) {
 	request := (&http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: req.URL.Std(), Header: http.Header{
 		"User-Agent":      {req.UserAgent},
 		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
@@ -110,9 +112,15 @@ func (f *Fetcher) get(ctx context.Context, req Request) (Response, error) {
 	if err != nil {
 		return Response{}, err
 	}
-	defer func() { _ = answer.Body.Close() }()
+	response = Response{Status: answer.StatusCode, Header: answer.Header}
+	response.Sent = headBytes(request.Method+" "+req.URL.Path+req.URL.Query+" HTTP/1.1\r\nHost: "+req.URL.Host, request.Header) + request.ContentLength
+	counted := &countedBody{ReadCloser: answer.Body}
+	answer.Body = counted
+	defer func() {
+		_ = counted.Close()
+		response.Received = headBytes(answer.Proto+" "+answer.Status, answer.Header) + counted.bytes
+	}()
 
-	response := Response{Status: answer.StatusCode, Header: answer.Header}
 	if answer.StatusCode/100 != 2 {
 		discard(answer.Body)
 		return response, nil

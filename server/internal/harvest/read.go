@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -42,8 +43,31 @@ type Result struct {
 	Layout []byte
 	// Forms are its search forms, if the crawl fills those in.
 	Forms []forms.Form
+	// Elapsed runs from the request to the verdict. CPU and Memory are those of the worker, if it was one.
+	Elapsed, CPU time.Duration
+	Memory       int64
 	// Rendered is true if its scripts were run.
 	Rendered bool
+}
+
+// Do makes the job's request, calls answered as soon as the host is done with, and reads the answer.
+func (h *Harvester) Do(ctx context.Context, job Job, answered func(*Answer)) (result *Result, err error) {
+	start := time.Now()
+	answer := h.Fetch(ctx, job)
+	if ctx.Err() != nil {
+		answer = Unanswered()
+	}
+	if answered(answer); job.Purpose == Robots {
+		return &Result{Answer: answer}, nil
+	}
+	result, err = h.Read(ctx, job, answer)
+	result.Elapsed = time.Since(start)
+	return result, err
+}
+
+// Unanswered stands for a request that was cut off at our end, for which the host is not to blame.
+func Unanswered() *Answer {
+	return &Answer{Reason: furrowv1.Reason_REASON_WAITING}
 }
 
 // Read extracts and classifies an answer's body. An error means that the

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/render"
@@ -26,7 +27,7 @@ func (h *Harvester) extractOrRender(ctx context.Context, job Job, html []byte, r
 	}
 	var first *extraction
 	var extractErr error
-	rendered, err := h.render(ctx, job, html, func(settled []byte) bool {
+	rendered, err := h.render(ctx, job, html, result.Answer, func(settled []byte) bool {
 		first, extractErr = h.extract(ctx, job, job.URL, settled)
 		return first != nil && first.GetPage().GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE && (!job.Again || first.contentLinks() < fewLinks)
 	})
@@ -46,12 +47,17 @@ func (h *Harvester) extractOrRender(ctx context.Context, job Job, html []byte, r
 	return nil, nil
 }
 
-func (h *Harvester) render(ctx context.Context, job Job, html []byte, explore func([]byte) bool) (rendered render.Result, err error) {
+func (h *Harvester) render(ctx context.Context, job Job, html []byte, answer *Answer, explore func([]byte) bool) (rendered render.Result, err error) {
+	var counting sync.Mutex
 	request := render.Request{
 		URL: job.URL, HTML: html, UserAgent: job.Settings.GetUserAgent(), Explore: explore,
 		Timeout: job.Settings.GetTimeout().AsDuration(), MaxBytes: job.Settings.GetMaxPageBytes(),
 		Load: func(ctx context.Context, sub render.Subrequest) (render.Reply, error) {
-			return h.load(ctx, job.Settings, sub)
+			response, err := h.load(ctx, job.Settings, sub)
+			counting.Lock()
+			defer counting.Unlock()
+			answer.Sent, answer.Received = answer.Sent+response.Sent, answer.Received+response.Received
+			return render.Reply{Status: response.Status, Header: response.Header, Body: response.Body}, err
 		},
 	}
 	// The jar gives only names and values. The user's own cookies keep their domains, for the site's other hosts.

@@ -19,23 +19,22 @@ const maxCachedRobots = 1000
 var errForbidden = errors.New("forbidden by the blocklist or by robots.txt")
 
 // load makes a request of a rendered page, under the same proxy, guard, blocklist and robots.txt as any other.
-func (h *Harvester) load(ctx context.Context, brief *Brief, sub render.Subrequest) (render.Reply, error) {
+func (h *Harvester) load(ctx context.Context, brief *Brief, sub render.Subrequest) (fetch.Response, error) {
 	if brief.Blocks(sub.URL) {
-		return render.Reply{}, errForbidden
+		return fetch.Response{}, errForbidden
 	}
 	file := h.subrequestRules.get(sub.URL.Origin(), func() *robots.File { return h.fetchRobots(ctx, brief, sub.URL) })
 	if file == nil {
-		return render.Reply{}, errForbidden
+		return fetch.Response{}, errForbidden
 	}
 	if _, forbidden := file.For(brief.GetUserAgent()).Forbids(sub.URL.Path + sub.URL.Query); forbidden {
-		return render.Reply{}, errForbidden
+		return fetch.Response{}, errForbidden
 	}
 	sub.Header.Del("Accept-Encoding")
-	response, err := h.Fetcher.Get(ctx, fetch.Request{
+	return h.Fetcher.Get(ctx, fetch.Request{
 		Method: sub.Method, URL: sub.URL, Body: sub.Body, Header: brief.withAccount(sub.URL, sub.Header), UserAgent: brief.GetUserAgent(),
 		Timeout: brief.GetTimeout().AsDuration(), MaxBytes: sub.MaxBytes, AnyType: true,
 	})
-	return render.Reply{Status: response.Status, Header: response.Header, Body: response.Body}, err
 }
 
 // fetchRobots returns nil if the file cannot be had just now.

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -49,6 +50,13 @@ type Host struct {
 	// home is the folder of the coordinator's own program.
 	home string
 	pool pool
+	// restarts counts by the kind's number.
+	restarts [4]atomic.Int64
+}
+
+// Restarts counts how often a plugin of a kind has been started again after a crash or a hang.
+func (h *Host) Restarts(kind furrowv1.PluginKind) int64 {
+	return h.restarts[kind].Load()
 }
 
 // New checks the operator's settings and returns a Host.

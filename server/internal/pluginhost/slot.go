@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -31,8 +32,9 @@ type Spec struct {
 
 // Slot keeps one plugin serving through its crashes, hangs and replacements.
 type Slot struct {
-	timeout time.Duration
-	log     *slog.Logger
+	timeout  time.Duration
+	log      *slog.Logger
+	restarts *atomic.Int64
 	// turns bounds the calls at once, so that a queue inside the plugin is not taken for a hang.
 	turns chan struct{}
 	// calls is held for reading by ordinary calls, and for writing by one that must run alone.
@@ -46,7 +48,7 @@ type Slot struct {
 
 // Open starts a plugin and configures it.
 func (h *Host) Open(ctx context.Context, spec Spec) (*Slot, error) {
-	s := &Slot{spec: spec, timeout: h.config.CallTimeout, log: h.log, turns: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	s := &Slot{spec: spec, timeout: h.config.CallTimeout, log: h.log, restarts: &h.restarts[spec.Kind], turns: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
 	if _, err := s.live(ctx); err != nil {
 		return nil, err
 	}
@@ -71,6 +73,7 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 		if !s.process.dead() {
 			return s.process, nil
 		}
+		s.restarts.Add(1)
 		s.process.kill()
 	}
 	process, err := launch(ctx, s.spec.Path, s.log)

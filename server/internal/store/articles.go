@@ -38,10 +38,15 @@ func scanArticle(row scanner, before ...any) (*furrowv1.Article, error) {
 	if duplicateOf != 0 {
 		a.DuplicateOf = strconv.FormatInt(duplicateOf, 10)
 	}
-	for _, part := range a.GetScoreBreakdown() {
-		a.Score += part.GetPoints()
-	}
+	a.Score = scoreOf(a)
 	return a, err
+}
+
+func scoreOf(a *furrowv1.Article) (score float64) {
+	for _, part := range a.GetScoreBreakdown() {
+		score += part.GetPoints()
+	}
+	return score
 }
 
 func timestamp(t time.Time) *timestamppb.Timestamp {
@@ -88,23 +93,37 @@ func (s *Store) Changes(after int64, filter *furrowv1.ArticleFilter, limit int) 
 	return s.entries(after, limit, ` AND (e.kind = 2`+now+` OR true`+before+`)`, append(args, args...))
 }
 
+// Latest is Entries backwards, from a position on. The batch's Through is where to go on from.
+func (s *Store) Latest(from int64, filter *furrowv1.ArticleFilter, limit int) (Batch, error) {
+	where, args := conditions(filter)
+	return s.batch(limit, 0, `e.seq <= ? AND e.kind = 1 AND v.relevant`+where+` ORDER BY e.seq DESC`, append([]any{from}, args...))
+}
+
 func (s *Store) entries(after int64, limit int, where string, args []any) (Batch, error) {
 	// The end is read first: there is one writer, so no event can later appear before it.
 	head, err := s.Head()
 	if err != nil {
 		return Batch{}, err
 	}
-	batch, size, count := Batch{Through: max(head, after)}, 0, 0
+	batch, err := s.batch(limit, -1, `e.seq > ? AND e.seq <= ?`+where+` ORDER BY e.seq`, append([]any{after, head}, args...))
+	if !batch.More {
+		batch.Through = max(head, after)
+	}
+	return batch, err
+}
+
+// batch reads events. If it has to leave one out, Through is that one's position plus an offset.
+func (s *Store) batch(limit int, offset int64, where string, args []any) (batch Batch, err error) {
+	size, count := 0, 0
 	batch.Entries, err = collect(s.readers, func(row scanner) (entry Entry, err error) {
 		entry.Article, err = scanArticle(row, &entry.Seq, &entry.Kind, &entry.Revision)
 		size, count = size+proto.Size(entry.Article), count+1
 		if err == nil && (count > limit || count > 1 && size > MaxBatchBytes) {
-			batch.More, batch.Through = true, entry.Seq-1
+			batch.More, batch.Through = true, entry.Seq+offset
 			return Entry{}, errEnough
 		}
 		return entry, err
-	}, `SELECT e.seq, e.kind, e.revision, `+articleColumns+` FROM events e CROSS JOIN verdicts v ON v.id = e.verdict_id`+articleJoins+
-		`WHERE e.seq > ? AND e.seq <= ?`+where+` ORDER BY e.seq`, append([]any{after, head}, args...)...)
+	}, `SELECT e.seq, e.kind, e.revision, `+articleColumns+` FROM events e CROSS JOIN verdicts v ON v.id = e.verdict_id`+articleJoins+`WHERE `+where, args...)
 	return batch, err
 }
 

@@ -18,7 +18,7 @@ type Text struct {
 // Texts yields the articles that pass the filter, the newest first. An error ends it.
 func (s *Store) Texts(filter *furrowv1.ArticleFilter) iter.Seq2[Text, error] {
 	where, args := conditions(filter)
-	return newestFirst(func(t Text) int64 { return t.ArticleID }, func(before int64) ([]Text, error) {
+	return inSteps(math.MaxInt64, func(t Text) int64 { return t.ArticleID }, func(before int64) ([]Text, error) {
 		return collect(s.readers, func(row scanner) (t Text, err error) {
 			err = row.Scan(&t.ArticleID, &t.URL, &t.Headline, &t.Body)
 			return t, err
@@ -46,7 +46,7 @@ type Layout struct {
 
 // Layouts yields the layouts of a crawl and a site, the newest first. Either may be "" for all. An error ends it.
 func (s *Store) Layouts(crawl, site string) iter.Seq2[Layout, error] {
-	all := newestFirst(func(l Layout) int64 { return l.urlID }, func(before int64) ([]Layout, error) {
+	all := inSteps(math.MaxInt64, func(l Layout) int64 { return l.urlID }, func(before int64) ([]Layout, error) {
 		return collect(s.readers, func(row scanner) (l Layout, err error) {
 			err = row.Scan(&l.urlID, &l.origin, &l.URL, &l.Signature)
 			return l, err
@@ -64,22 +64,22 @@ func (s *Store) Layouts(crawl, site string) iter.Seq2[Layout, error] {
 	}
 }
 
-// newestFirst walks down a table in short reads, so that a slow caller does not hold the write-ahead log.
-func newestFirst[T any](id func(T) int64, read func(before int64) ([]T, error)) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for before := int64(math.MaxInt64); ; {
-			batch, err := read(before)
-			if err != nil {
-				yield(*new(T), err)
-			}
-			if len(batch) == 0 {
-				return
-			}
-			for _, item := range batch {
-				if before = id(item); !yield(item, nil) {
-					return
-				}
-			}
-		}
-	}
+// Tally is the part of a delivered article that figures are made of.
+type Tally struct {
+	ID               int64
+	Site, Category   string
+	Relevance, Score float64
+}
+
+// ArticleTallies yields those of a crawl, the oldest first. An error ends it.
+func (s *Store) ArticleTallies(crawlID int64) iter.Seq2[Tally, error] {
+	return inSteps(0, func(t Tally) int64 { return t.ID }, func(after int64) ([]Tally, error) {
+		return collect(s.readers, func(row scanner) (t Tally, err error) {
+			details := &furrowv1.Article{}
+			err = row.Scan(&t.ID, &t.Site, &t.Category, &t.Relevance, blob{details})
+			t.Score = scoreOf(details)
+			return t, err
+		}, `SELECT id, site, category, relevance, details FROM verdicts NOT INDEXED
+			WHERE id > ? AND crawl_id = ? AND relevant AND duplicate_of = 0 ORDER BY id LIMIT 1000`, after, crawlID)
+	})
 }

@@ -109,7 +109,7 @@ func (t *Tx) DeleteCrawl(crawlID int64) {
 	for _, table := range []string{"links", "documents"} {
 		t.exec(`DELETE FROM `+table+` WHERE url_id IN (SELECT id FROM urls WHERE crawl_id = ?)`, crawlID)
 	}
-	for _, table := range []string{"settings", "urls", "expired", "revisits", "tallies", "sites", "searches", "verdicts", "copy_keys", "outcomes", "revisions", "scorer_states"} {
+	for _, table := range []string{"settings", "urls", "expired", "revisits", "tallies", "sites", "searches", "verdicts", "copy_keys", "outcomes", "usage", "revisions", "scorer_states"} {
 		t.exec(`DELETE FROM `+table+` WHERE crawl_id = ?`, crawlID)
 	}
 	t.exec(`DELETE FROM pages WHERE NOT EXISTS (SELECT 1 FROM verdicts WHERE page_id = pages.id)`)

@@ -1,5 +1,12 @@
 package store
 
+import (
+	"cmp"
+	"iter"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
 // SetLinks records the addresses that a page links to.
 func (t *Tx) SetLinks(urlID int64, targets []int64) {
 	t.exec(`INSERT OR REPLACE INTO links VALUES (?, ?)`, urlID, idList(targets))
@@ -27,4 +34,29 @@ func (s *Store) Graph(crawlID int64) ([]Node, error) {
 // SetRank gives a waiting address its credit, and the same priority unless it has one above any score.
 func (t *Tx) SetRank(urlID int64, rank float64) {
 	t.exec(`UPDATE urls SET credit = ?1, priority = iif(priority > 1, priority, ?1) WHERE id = ?2 AND reason = 1`, rank, urlID)
+}
+
+// Edges yields the links of each of a crawl's pages. An error ends it.
+func (s *Store) Edges(crawl *Crawl) iter.Seq2[[]*furrowv1.Edge, error] {
+	type page struct {
+		Node
+		url string
+	}
+	pages := inSteps(0, func(p page) int64 { return p.ID }, func(after int64) ([]page, error) {
+		return collect(s.readers, func(row scanner) (p page, err error) {
+			err = row.Scan(&p.ID, &p.url, (*idList)(&p.Links))
+			return p, err
+		}, `SELECT id, origin || path, targets FROM links CROSS JOIN urls ON id = url_id WHERE url_id > ? AND crawl_id = ? ORDER BY url_id LIMIT 100`, after, crawl.ID)
+	})
+	return func(yield func([]*furrowv1.Edge, error) bool) {
+		for p, err := range pages {
+			edges, readErr := collect(s.readers, func(row scanner) (*furrowv1.Edge, error) {
+				edge := &furrowv1.Edge{Crawl: crawl.Name, Source: p.url}
+				return edge, row.Scan(&edge.Target, &edge.TargetReason)
+			}, `SELECT origin || path, reason FROM urls WHERE id IN (SELECT value FROM json_each(?))`, jsonList(p.Links))
+			if err = cmp.Or(err, readErr); !yield(edges, err) || err != nil {
+				return
+			}
+		}
+	}
 }

@@ -37,7 +37,7 @@ func (s *Store) Shrink() error {
 	})
 }
 
-// NextCutoff is a time a little after the given one: a few articles or addresses date from in between.
+// NextCutoff is a time a little after the given one: a few articles, addresses or requests date from in between.
 // It is zero if there are not even a few left.
 func (s *Store) NextCutoff(after time.Time) (time.Time, error) {
 	return first(collect(s.writer, func(row scanner) (cutoff time.Time, err error) {
@@ -45,7 +45,8 @@ func (s *Store) NextCutoff(after time.Time) (time.Time, error) {
 		return cutoff, err
 	}, `SELECT min(at) + 1 FROM (
 			SELECT (SELECT kept_since FROM verdicts WHERE crawl_id = crawls.id AND kept_since >= ?1 ORDER BY kept_since LIMIT 1 OFFSET ?2) AS at FROM crawls
-			UNION ALL SELECT (SELECT found_at FROM urls WHERE found_at >= ?1 ORDER BY id LIMIT 1 OFFSET ?3))`,
+			UNION ALL SELECT (SELECT found_at FROM urls WHERE found_at >= ?1 ORDER BY id LIMIT 1 OFFSET ?3)
+		UNION ALL SELECT (SELECT at FROM usage WHERE at >= ?1 ORDER BY id LIMIT 1 OFFSET ?3))`,
 		after.UnixMicro(), articlesAtOnce/4, urlsAtOnce/4))
 }
 
@@ -66,9 +67,11 @@ func (t *Tx) Remove(sweep *Sweep, busy func(urlID int64) bool) (done bool) {
 	if t.removeArticles(sweep) == articlesAtOnce || !t.removeURLs(sweep, busy) {
 		return false
 	}
-	t.exec(`DELETE FROM outcomes WHERE at < ?2 AND id IN (SELECT id FROM outcomes WHERE crawl_id = ?1 ORDER BY id LIMIT ?3)`, crawlID, cutoff, urlsAtOnce)
-	if t.find(`SELECT 1 FROM outcomes WHERE at < ?2 AND id = (SELECT min(id) FROM outcomes WHERE crawl_id = ?1)`, []any{crawlID, cutoff}, new(int)) {
-		return false
+	for _, table := range [...]string{"outcomes", "usage"} {
+		t.exec(`DELETE FROM `+table+` WHERE at < ?2 AND id IN (SELECT id FROM `+table+` WHERE crawl_id = ?1 ORDER BY id LIMIT ?3)`, crawlID, cutoff, urlsAtOnce)
+		if t.find(`SELECT 1 FROM `+table+` WHERE at < ?2 AND id = (SELECT min(id) FROM `+table+` WHERE crawl_id = ?1)`, []any{crawlID, cutoff}, new(int)) {
+			return false
+		}
 	}
 	t.exec(`DELETE FROM revisions WHERE crawl_id = ?1 AND number < (SELECT max(number) FROM revisions WHERE crawl_id = ?1 AND at < ?2)`, crawlID, cutoff)
 	t.exec(`DELETE FROM sites WHERE crawl_id = ? AND visited_at < ? AND articles = 0 AND status = ?`, crawlID, cutoff, furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE)

@@ -75,6 +75,12 @@ func (s *Store) FlaggedSites(crawlID int64, limit int) ([]*Site, error) {
 		WHERE crawl_id = ? AND health > 1 AND status IN (2, 3, 4) ORDER BY site LIMIT ?`, crawlID, limit)
 }
 
+// CountFlagged counts the watched sites that have one kind of trouble.
+func (s *Store) CountFlagged(crawlID int64, health furrowv1.SourceHealth) (int64, error) {
+	return first(collect(s.readers, scanValue[int64], `SELECT count(*) FROM sites INDEXED BY sites_flagged
+		WHERE crawl_id = ? AND health > 1 AND status IN (2, 3, 4) AND health = ?`, crawlID, health))
+}
+
 // SitesWithDownloads lists the sites that have had most downloads dropped.
 func (s *Store) SitesWithDownloads(crawlID int64, limit int) ([]*Site, error) {
 	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ? AND downloads > 0 ORDER BY downloads DESC LIMIT ?`, crawlID, limit)

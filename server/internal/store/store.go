@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"iter"
 	"sync"
 	"time"
 )
@@ -115,5 +116,25 @@ func (s *signal) fire() {
 	if s.next != nil {
 		close(s.next)
 		s.next = nil
+	}
+}
+
+// inSteps walks through a table in short reads, so that a slow caller does not hold the write-ahead log.
+func inSteps[T any](start int64, id func(T) int64, read func(last int64) ([]T, error)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for last := start; ; {
+			batch, err := read(last)
+			if err != nil {
+				yield(*new(T), err)
+			}
+			if len(batch) == 0 {
+				return
+			}
+			for _, item := range batch {
+				if last = id(item); !yield(item, nil) {
+					return
+				}
+			}
+		}
 	}
 }

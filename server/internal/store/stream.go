@@ -102,3 +102,17 @@ func (s *Store) ConsumerPosition(name string) (int64, error) {
 func (t *Tx) Acknowledge(name string, seq int64) {
 	t.exec(`INSERT INTO consumers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET seq = max(seq, ?2)`, name, seq)
 }
+
+// Lag is how far a named consumer is behind.
+type Lag struct {
+	Consumer string
+	Events   int64
+}
+
+// Lags counts the positions of the stream that each consumer has not acknowledged.
+func (s *Store) Lags() ([]Lag, error) {
+	return collect(s.readers, func(row scanner) (lag Lag, err error) {
+		err = row.Scan(&lag.Consumer, &lag.Events)
+		return lag, err
+	}, `SELECT consumers.name, (`+selectHead+`) - consumers.seq FROM consumers`)
+}

@@ -198,6 +198,21 @@ CREATE TABLE outcomes (
 );
 CREATE INDEX outcomes_crawl ON outcomes (crawl_id);
 
+-- What each request cost. Times are nanoseconds here.
+CREATE TABLE usage (
+  id       INTEGER PRIMARY KEY,
+  crawl_id INTEGER NOT NULL,
+  url_id   INTEGER NOT NULL,
+  at       INTEGER NOT NULL,
+  reason   INTEGER NOT NULL, -- 0 for a later visit, or a try that is to be repeated
+  elapsed  INTEGER NOT NULL,
+  cpu      INTEGER NOT NULL,
+  sent     INTEGER NOT NULL,
+  received INTEGER NOT NULL,
+  memory   INTEGER NOT NULL
+);
+CREATE INDEX usage_crawl ON usage (crawl_id);
+
 -- The terms by which the scorer has widened the topic. Articles name the revision that judged them.
 CREATE TABLE revisions (
   crawl_id INTEGER NOT NULL,

@@ -1,0 +1,105 @@
+// Package dashboard is the coordinator's HTTP side: the live page, the API as JSON, feeds, metrics and a health check.
+package dashboard
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+
+	"github.com/furrow/furrow/server/internal/api"
+)
+
+//go:embed static
+var static embed.FS
+
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// Config is what the handler serves.
+type Config struct {
+	// API is a connection to the coordinator, which checks each caller's token as it does any client's.
+	API    grpc.ClientConnInterface
+	Tokens api.Tokens
+	// Hosts are the names under which a dashboard without tokens is reached, beside localhost and addresses.
+	Hosts           []string
+	Metrics         http.Handler
+	MaxRequestBytes int
+}
+
+// New returns the handler.
+func New(config Config) http.Handler {
+	files, _ := fs.Sub(static, "static") // it is there
+	mux := http.NewServeMux()
+	mux.Handle("GET /", http.FileServerFS(files))
+	mux.HandleFunc("POST /api/{method}", config.call)
+	mux.HandleFunc("GET /feeds/{crawl...}", config.feed)
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
+		if config.Tokens.RightsOf(readersToken(r)) == api.None {
+			refuse(w, status.Error(codes.Unauthenticated, "give one of the coordinator's tokens"))
+			return
+		}
+		config.Metrics.ServeHTTP(w, r)
+	})
+	guarded := http.NewCrossOriginProtection().Handler(mux)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for name, value := range map[string]string{
+			"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store",
+		} {
+			w.Header().Set(name, value)
+		}
+		switch {
+		case r.URL.Path == "/healthz":
+			_, _ = io.WriteString(w, "ok\n")
+		case !config.answersTo(r.Host):
+			http.Error(w, "This is not a name of the dashboard: add it with --http-host, or give furrowd a --token.", http.StatusForbidden)
+		default:
+			guarded.ServeHTTP(w, r)
+		}
+	})
+}
+
+// answersTo stops DNS rebinding, by which another site's name comes to stand for this server.
+// With tokens that gains a page nothing, since the browser keeps ours under our own name.
+func (c Config) answersTo(hostPort string) bool {
+	host := strings.ToLower((&url.URL{Host: hostPort}).Hostname())
+	_, err := netip.ParseAddr(host)
+	return !c.Tokens.Open() || err == nil || host == "localhost" || slices.ContainsFunc(c.Hosts, func(name string) bool { return strings.EqualFold(name, host) })
+}
+
+// readersToken also takes a token as a password, which is all that feed readers can send. A browser
+// would send that along with another site's requests, so it serves only for what changes nothing.
+func readersToken(r *http.Request) string {
+	if _, password, ok := r.BasicAuth(); ok {
+		return "Bearer " + password
+	}
+	return r.Header.Get("Authorization")
+}
+
+func withToken(r *http.Request, authorization string) context.Context {
+	return metadata.AppendToOutgoingContext(r.Context(), "authorization", strings.Map(func(r rune) rune { return min(max(r, ' '), '~') }, authorization))
+}
+
+func refuse(w http.ResponseWriter, err error) {
+	if status.Code(err) == codes.Unauthenticated {
+		w.Header().Set("WWW-Authenticate", `Basic realm="Furrow: any user, and a token as the password"`)
+	}
+	http.Error(w, status.Convert(err).Message(), httpStatus(err))
+}
+
+func httpStatus(err error) int {
+	return cmp.Or(map[codes.Code]int{
+		codes.Unauthenticated: http.StatusUnauthorized, codes.PermissionDenied: http.StatusForbidden, codes.NotFound: http.StatusNotFound,
+		codes.Unavailable: http.StatusServiceUnavailable, codes.Internal: http.StatusInternalServerError,
+	}[status.Code(err)], http.StatusBadRequest)
+}

@@ -1,0 +1,67 @@
+package dashboard
+
+import (
+	"cmp"
+	"encoding/xml"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+const feedEntries = 50
+
+type atomFeed struct {
+	XMLName xml.Name    `xml:"http://www.w3.org/2005/Atom feed"`
+	ID      string      `xml:"id"`
+	Title   string      `xml:"title"`
+	Updated time.Time   `xml:"updated"`
+	Author  atomAuthor  `xml:"author"`
+	Entries []atomEntry `xml:"entry"`
+}
+
+// Atom takes a title or a summary without a type for plain text.
+type atomEntry struct {
+	ID    string `xml:"id"`
+	Title string `xml:"title"`
+	Link  struct {
+		Href string `xml:"href,attr"`
+	} `xml:"link"`
+	Updated   time.Time    `xml:"updated"`
+	Published *time.Time   `xml:"published"`
+	Authors   []atomAuthor `xml:"author"`
+	Summary   string       `xml:"summary"`
+}
+
+type atomAuthor struct {
+	Name string `xml:"name"`
+}
+
+func (c Config) feed(w http.ResponseWriter, r *http.Request) {
+	name := strings.ToValidUTF8(strings.TrimSuffix(r.PathValue("crawl"), ".atom"), "")
+	reply, err := furrowv1.NewCrawlerServiceClient(c.API).ListArticles(withToken(r, readersToken(r)),
+		&furrowv1.ListArticlesRequest{Filter: &furrowv1.ArticleFilter{Crawl: name}, NewestFirst: true, PageSize: feedEntries})
+	if err != nil {
+		refuse(w, err)
+		return
+	}
+	feed := atomFeed{ID: "urn:furrow:crawl:" + url.PathEscape(name), Title: cmp.Or(name, "Furrow"), Updated: time.Unix(0, 0).UTC(), Author: atomAuthor{"Furrow"}}
+	for _, a := range reply.GetArticles() {
+		entry := atomEntry{ID: a.GetUrl(), Title: a.GetHeadline(), Updated: a.GetFirstSeenAt().AsTime(), Summary: a.GetSummary()}
+		if entry.Link.Href = a.GetUrl(); a.GetPublishedAt() != nil {
+			entry.Published = new(a.GetPublishedAt().AsTime())
+		}
+		for _, author := range a.GetAuthors() {
+			entry.Authors = append(entry.Authors, atomAuthor{author})
+		}
+		if feed.Entries = append(feed.Entries, entry); entry.Updated.After(feed.Updated) {
+			feed.Updated = entry.Updated
+		}
+	}
+	w.Header().Set("Content-Type", "application/atom+xml; charset=utf-8")
+	_, _ = io.WriteString(w, xml.Header)
+	_ = xml.NewEncoder(w).Encode(feed) // only the reader's going away can fail it
+}

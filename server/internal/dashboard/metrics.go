@@ -1,0 +1,79 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// Metrics serves the figures of a database and its plugins to Prometheus. They are read when they are asked for.
+func Metrics(db *store.Store, plugins *pluginhost.Host) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collector{db, plugins})
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+}
+
+type collector struct {
+	db      *store.Store
+	plugins *pluginhost.Host
+}
+
+// Describe sends nothing, since the metrics come and go with the crawls.
+func (collector) Describe(chan<- *prometheus.Desc) {}
+
+func (c collector) Collect(out chan<- prometheus.Metric) {
+	if err := c.read(func(name, help string, value int64, labels prometheus.Labels) {
+		kind := prometheus.GaugeValue
+		if strings.HasSuffix(name, "_total") {
+			kind = prometheus.CounterValue
+		}
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("furrow_"+name, help, nil, labels), kind, float64(value))
+	}); err != nil {
+		out <- prometheus.NewInvalidMetric(prometheus.NewInvalidDesc(err), err)
+	}
+}
+
+type emitter func(name, help string, value int64, labels prometheus.Labels)
+
+func (c collector) read(emit emitter) error {
+	for _, kind := range pluginhost.Kinds() {
+		emit("plugin_restarts_total", "Plugins that were started again after a crash or a hang.", c.plugins.Restarts(kind), prometheus.Labels{"kind": pluginhost.KindName(kind)})
+	}
+	lags, err := c.db.Lags()
+	for _, lag := range lags {
+		emit("consumer_lag", "Events of the stream that a named consumer has not acknowledged.", lag.Events, prometheus.Labels{"consumer": lag.Consumer})
+	}
+	crawls, readErr := c.db.Crawls(0, -1)
+	for _, crawl := range crawls {
+		err = cmp.Or(err, c.readCrawl(crawl, emit))
+	}
+	return cmp.Or(err, readErr)
+}
+
+func (c collector) readCrawl(crawl *store.Crawl, emit emitter) error {
+	word := func(value fmt.Stringer, prefix string) string {
+		return strings.ToLower(strings.TrimPrefix(value.String(), prefix))
+	}
+	emit("crawl_state", "1 for the state that a crawl is in.", 1, prometheus.Labels{"crawl": crawl.Name, "state": word(crawl.State, "CRAWL_STATE_")})
+	emit("requests_total", "Requests of any kind but robots.txt.", crawl.Requests, prometheus.Labels{"crawl": crawl.Name})
+	tallies, err := c.db.Tallies(crawl.ID)
+	for _, tally := range tallies {
+		emit("outcomes", "Addresses by what has become of them.", tally.GetCount(), prometheus.Labels{"crawl": crawl.Name, "reason": word(tally.GetReason(), "REASON_")})
+	}
+	for _, health := range []furrowv1.SourceHealth{furrowv1.SourceHealth_SOURCE_HEALTH_FAILING, furrowv1.SourceHealth_SOURCE_HEALTH_SILENT, furrowv1.SourceHealth_SOURCE_HEALTH_SHRUNK} {
+		count, readErr := c.db.CountFlagged(crawl.ID, health)
+		emit("stale_sources", "Watched sources that are not healthy.", count, prometheus.Labels{"crawl": crawl.Name, "health": word(health, "SOURCE_HEALTH_")})
+		err = cmp.Or(err, readErr)
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/usage"
+)
+
+const (
+	// The harvest chart's plot is plotWidth by plotHeight, with at most curveSteps points and leastStep requests to each.
+	plotWidth, plotHeight = 880, 200
+	curveSteps            = 50
+	leastStep             = 10
+)
+
+// spending sums up a crawl's records of use.
+type spending struct {
+	Requests int64
+	// Total has the peak of memory, and the sums of the other costs.
+	Total      usage.Cost
+	Efficiency float64
+	Costliest  []scoredUsage
+	// Overall and Recent are the points of two lines: the harvest rate so far, and that of each stretch of requests.
+	Overall, Recent string
+}
+
+type scoredUsage struct {
+	store.Usage
+	Efficiency float64
+}
+
+// CPUEach is the mean for a request.
+func (s *spending) CPUEach() time.Duration { return s.Total.CPU / time.Duration(max(s.Requests, 1)) }
+
+func (s *spending) read(db *store.Store, crawlID int64) error {
+	peaks, records, err := db.UsagePeaks(crawlID)
+	if err != nil {
+		return err
+	}
+	var hits, recentHits, recent int64
+	for u, err := range db.Usage(crawlID) {
+		if err != nil || s.Requests == records { // a running crawl goes on adding
+			return err
+		}
+		s.add(scoredUsage{u, u.Efficiency(peaks)})
+		if recent++; u.Reason == furrowv1.Reason_REASON_DELIVERED {
+			hits, recentHits = hits+1, recentHits+1
+		}
+		point := func(part, whole int64) string {
+			return fmt.Sprintf("%d,%d ", plotWidth*s.Requests/records, plotHeight-plotHeight*part/whole)
+		}
+		if s.Requests%max(records/(4*curveSteps), 1) == 0 || s.Requests == records {
+			s.Overall += point(hits, s.Requests)
+		}
+		if recent == max(records/curveSteps, leastStep) {
+			s.Recent, recentHits, recent = s.Recent+point(recentHits, recent), 0, 0
+		}
+	}
+	return nil
+}
+
+func (s *spending) add(u scoredUsage) {
+	t := &s.Total
+	s.Requests++
+	t.Elapsed, t.CPU, t.Sent, t.Received, t.Memory = t.Elapsed+u.Elapsed, t.CPU+u.CPU, t.Sent+u.Sent, t.Received+u.Received, max(t.Memory, u.Memory)
+	s.Efficiency += (u.Efficiency - s.Efficiency) / float64(s.Requests)
+	s.Costliest = keepFirst(s.Costliest, u, func(a, b scoredUsage) int { return cmp.Compare(a.Efficiency, b.Efficiency) })
+}

@@ -1,0 +1,45 @@
+package store
+
+import (
+	"iter"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/usage"
+)
+
+// Usage is the record of one request.
+type Usage struct {
+	usage.Cost
+	// URL is empty once retention has removed the address.
+	URL string
+	At  time.Time
+	// Reason is unspecified for a later visit, or a try that is to be repeated.
+	Reason furrowv1.Reason
+	id     int64
+}
+
+// AddUsage records a request.
+func (t *Tx) AddUsage(crawlID, urlID int64, reason furrowv1.Reason, c usage.Cost) {
+	t.run(`INSERT INTO usage VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		crawlID, urlID, t.now.UnixMicro(), int64(reason), int64(c.Elapsed), int64(c.CPU), c.Sent, c.Received, c.Memory)
+}
+
+// UsagePeaks gives a crawl's highest costs, and the number of its records.
+func (s *Store) UsagePeaks(crawlID int64) (peaks usage.Peaks, records int64, err error) {
+	_, err = collect(s.readers, func(row scanner) (struct{}, error) {
+		return struct{}{}, row.Scan(&peaks.Elapsed, &peaks.CPU, &peaks.Network, &peaks.Memory, &records)
+	}, `SELECT max(elapsed), max(cpu), max(sent + received), max(memory), count(*) FROM usage WHERE crawl_id = ? GROUP BY crawl_id`, crawlID)
+	return peaks, records, err
+}
+
+// Usage yields a crawl's records, the oldest first. An error ends it.
+func (s *Store) Usage(crawlID int64) iter.Seq2[Usage, error] {
+	return inSteps(0, func(u Usage) int64 { return u.id }, func(after int64) ([]Usage, error) {
+		return collect(s.readers, func(row scanner) (u Usage, err error) {
+			err = row.Scan(&u.id, &u.URL, instant{&u.At}, &u.Reason, &u.Elapsed, &u.CPU, &u.Sent, &u.Received, &u.Memory)
+			return u, err
+		}, `SELECT r.id, coalesce(u.origin || u.path, ''), r.at, r.reason, elapsed, cpu, sent, received, memory
+			FROM usage r LEFT JOIN urls u ON u.id = r.url_id WHERE r.crawl_id = ? AND r.id > ? ORDER BY r.id LIMIT 1000`, crawlID, after)
+	})
+}
