@@ -95,16 +95,8 @@ func TestArticlesArePagedAndFiltered(t *testing.T) {
 }
 
 // needs finds a program that a user may not have, and that CI must.
-func needs(t *testing.T, program string) {
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skipf("%s is not installed", program)
-	}
-}
-
 func TestGrpcurlExamplesInTheDocs(t *testing.T) {
-	needs(t, "grpcurl")
+	needsProgram(t, "grpcurl")
 	d := startDaemon(t, serve(t, pages{"http://example.com/": retold("Cattle prices rise", cattle+prose("a", 1))}))
 	doc, err := os.ReadFile(filepath.Join("..", "..", "docs", "api.md"))
 	check(t, err)

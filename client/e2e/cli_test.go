@@ -175,7 +175,7 @@ func TestExtractAndClassifyKeepLinesInStep(t *testing.T) {
 }
 
 func TestTerminalGetsAProgressBarAndReadableResults(t *testing.T) {
-	needs(t, "script")
+	needsProgram(t, "script")
 	if runtime.GOOS != "linux" {
 		t.Skip("script takes other flags here")
 	}

@@ -15,7 +15,7 @@ func TestFullDiskPausesTheCrawlAndLosesNothing(t *testing.T) {
 		check(t, unix.Prlimit(d.process.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil))
 	}
 	limit(2 << 20)
-	name := d.begin(&settings{})
+	name := d.begin(&settings{Concurrency: new(int32(2))}) // small groups, so that some fit
 	crawl := d.wait(name)
 	equal(t, "state", crawl.GetState(), furrowv1.CrawlState_CRAWL_STATE_PAUSED)
 	contains(t, crawl.GetStateDetail(), "write to the database", "free some space")

@@ -45,7 +45,7 @@ func TestMain(m *testing.M) {
 	build.Stderr = os.Stderr
 	must(build.Run())
 	must(os.Mkdir(pluginDir, 0o755))
-	for _, name := range []string{"test-classifier", "test-scorer", "other-scorer"} {
+	for _, name := range []string{"test-classifier", "test-scorer", "other-scorer", "sloppy-classifier"} {
 		must(os.Link(filepath.Join(bin, "testplugin"), filepath.Join(pluginDir, name)))
 	}
 	must(os.WriteFile(filepath.Join(pluginDir, "broken"), []byte("#!/bin/sh\necho hello\n"), 0o755))
@@ -59,21 +59,21 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
+func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
 
-func contains(t *testing.T, text string, parts ...string) {
+func contains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -82,13 +82,13 @@ func contains(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func hasCode(t *testing.T, err error, code codes.Code, parts ...string) {
+func hasCode(t testing.TB, err error, code codes.Code, parts ...string) {
 	t.Helper()
 	equal(t, fmt.Sprintf("code of %v", err), status.Code(err), code)
 	contains(t, status.Convert(err).Message(), parts...)
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -97,13 +97,13 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func limited(t *testing.T) context.Context {
+func limited(t testing.TB) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
 	return ctx
 }
 
-func writeFile(t *testing.T, name, content string) string {
+func writeFile(t testing.TB, name, content string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	check(t, os.WriteFile(path, []byte(content), 0o600))
@@ -116,7 +116,7 @@ type result struct {
 	code           int
 }
 
-func command(t *testing.T, program string, args ...string) *exec.Cmd {
+func command(t testing.TB, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(limited(t), filepath.Join(bin, program), args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.TempDir(), &bytes.Buffer{}, &bytes.Buffer{}
 	return cmd
@@ -131,7 +131,7 @@ func finish(cmd *exec.Cmd) result {
 }
 
 // furrow runs the CLI and expects it to succeed.
-func furrow(t *testing.T, args ...string) result {
+func furrow(t testing.TB, args ...string) result {
 	t.Helper()
 	r := finish(command(t, "furrow", args...))
 	if r.code != 0 {
@@ -141,7 +141,7 @@ func furrow(t *testing.T, args ...string) result {
 }
 
 // fails runs the CLI and returns its complaint.
-func fails(t *testing.T, args ...string) string {
+func fails(t testing.TB, args ...string) string {
 	t.Helper()
 	r := finish(command(t, "furrow", args...))
 	equal(t, fmt.Sprint("exit status of ", args), r.code, 1)
@@ -151,7 +151,7 @@ func fails(t *testing.T, args ...string) string {
 func decode[T any, P interface {
 	*T
 	proto.Message
-}](t *testing.T, lines string) (all []P) {
+}](t testing.TB, lines string) (all []P) {
 	t.Helper()
 	for line := range strings.Lines(lines) {
 		item := P(new(T))
@@ -173,13 +173,13 @@ func paths(articles []*furrowv1.Article) string {
 // daemon is a furrowd with a client.
 type daemon struct {
 	*client.Client
-	t           *testing.T
+	t           testing.TB
 	db, address string
 	flags       []string
 	process     *exec.Cmd
 }
 
-func startDaemon(t *testing.T, w *web, flags ...string) *daemon {
+func startDaemon(t testing.TB, w *web, flags ...string) *daemon {
 	sockets, err := os.MkdirTemp("", "sock") // a test's own folder can be too long a path for a socket
 	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(sockets) })
@@ -197,7 +197,7 @@ func startDaemon(t *testing.T, w *web, flags ...string) *daemon {
 
 func (d *daemon) start() {
 	d.process = exec.Command(filepath.Join(bin, "furrowd"), d.flags...)
-	d.process.Stderr = &bytes.Buffer{}
+	d.process.Stderr = &transcript{}
 	check(d.t, d.process.Start())
 	eventually(d.t, "furrowd answers", func() bool {
 		_, err := d.ListCrawls(d.t.Context(), &furrowv1.ListCrawlsRequest{})
@@ -206,8 +206,7 @@ func (d *daemon) start() {
 }
 
 func (d *daemon) stop(signal syscall.Signal) result {
-	_ = d.process.Process.Signal(signal)
-	return finish(d.process)
+	return halt(d.process, signal)
 }
 
 // begin starts a crawl, by default of every article on the home site and without delay.

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"sync/atomic"
 	"testing"
@@ -15,20 +13,6 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
-
-func needsProgram(t *testing.T, names ...string) {
-	for _, name := range names {
-		if _, err := exec.LookPath(name); err == nil {
-			return
-		}
-	}
-	if os.Getenv("CI") == "true" {
-		t.Fatal(names[0], " is not installed")
-	}
-	t.Skip(names[0], " is not installed")
-}
-
-func needsChromium(t *testing.T) { needsProgram(t, "chromium", "chromium-browser", "google-chrome") }
 
 const shell = `<!doctype html><html lang=en><title>News</title><div id=root></div><noscript>Please enable JavaScript.</noscript><script src="/app.js"></script>`
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"net/http"
 	"os"
@@ -124,11 +125,11 @@ func TestStalledReaderSlowsNobodyAndKeepsTheLogSmall(t *testing.T) {
 	live, _, err := take(ctx, d.Client, &streamRequest{Follow: true}, stories)
 	check(t, err)
 
-	// The crawl has written some 70 MiB through a log that is reused every 16.
-	log, err := os.Stat(d.db + "-wal")
+	// The log is begun anew every 32 MiB, unless a read holds it. Its header counts those times.
+	log, err := os.ReadFile(d.db + "-wal")
 	check(t, err)
-	if log.Size() > 24<<20 {
-		t.Errorf("the write-ahead log has grown to %d MiB", log.Size()>>20)
+	if resets := binary.BigEndian.Uint32(log[12:]); resets == 0 || len(log) > 48<<20 {
+		t.Errorf("the write-ahead log has grown to %d MiB, and was begun anew %d times", len(log)>>20, resets)
 	}
 	var late []string
 	for range stories {

@@ -70,13 +70,9 @@ func withoutWordNet(t *testing.T, args ...string) result {
 }
 
 func needsWordNet(t *testing.T) {
-	if !strings.Contains(furrow(t, "topic", "init", "--keywords", "cattle").stderr, "WordNet is not installed") {
-		return
+	if strings.Contains(furrow(t, "topic", "init", "--keywords", "cattle").stderr, "WordNet is not installed") {
+		lacks(t, "WordNet")
 	}
-	if os.Getenv("CI") == "true" {
-		t.Fatal("WordNet is not installed")
-	}
-	t.Skip("WordNet is not installed")
 }
 
 func TestTopicInitWritesAFileThatCrawls(t *testing.T) {

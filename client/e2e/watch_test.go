@@ -174,8 +174,11 @@ func TestAFailingSourceIsFlaggedAndNeverGivenUp(t *testing.T) {
 	eventually(t, "it has been tried many times", func() bool { return w.fetches() > 20 })
 	stream, err := d.WatchCrawl(limited(t), &furrowv1.WatchCrawlRequest{Name: name})
 	check(t, err)
-	message, err := stream.Recv()
-	check(t, err)
+	var message *furrowv1.WatchCrawlResponse
+	for len(message.GetCrawl().GetFlaggedSources()) == 0 {
+		message, err = stream.Recv()
+		check(t, err)
+	}
 	contains(t, fmt.Sprint(message.GetCrawl().GetFlaggedSources()), "farm.test", "FAILING", "403")
 	site.Store("/", links("/a"))
 	d.waitForArticles(name, 1)

@@ -44,7 +44,7 @@ func serve(t *testing.T, site pages) *web {
 	return alsoServe(t, site)
 }
 
-func alsoServe(t *testing.T, site pages) *web {
+func alsoServe(t testing.TB, site pages) *web {
 	w := &web{}
 	w.Server = httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		url := "http://" + r.Host + r.URL.RequestURI()

@@ -21,7 +21,9 @@ func main() {
 	if strings.Contains(name, "scorer") {
 		plugin.NewScorer = func(sdk.Topic) (sdk.Scorer, error) { return &counter{}, nil }
 	} else {
-		plugin.NewClassifier = func(sdk.Topic) (sdk.Classifier, error) { return acceptor{}, nil }
+		plugin.NewClassifier = func(sdk.Topic) (sdk.Classifier, error) {
+			return acceptor{sloppy: strings.Contains(name, "sloppy")}, nil
+		}
 	}
 	sdk.Serve(plugin)
 }
@@ -47,10 +49,13 @@ func misbehave(headline string) error {
 	return nil
 }
 
-// acceptor finds everything relevant.
-type acceptor struct{}
+// acceptor finds everything relevant. A sloppy one fails on a document without text.
+type acceptor struct{ sloppy bool }
 
-func (acceptor) Classify(_ context.Context, doc sdk.Document, _ sdk.ClassifyOptions) (sdk.Verdict, error) {
+func (a acceptor) Classify(_ context.Context, doc sdk.Document, _ sdk.ClassifyOptions) (sdk.Verdict, error) {
+	if a.sloppy && doc.Text == "" {
+		os.Exit(3)
+	}
 	return sdk.Verdict{Relevant: true, Relevance: 0.75, Category: "Test\xff"}, misbehave(doc.Headline)
 }
 

@@ -1364,15 +1364,15 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x12_max_sitemap_bytesB\f\n" +
 	"\n" +
 	"_max_linksB\x11\n" +
-	"\x0f_max_url_length\"\xe1\x02\n" +
+	"\x0f_max_url_length\"\xd7\x02\n" +
 	"\bSiteRule\x12\x16\n" +
 	"\x06domain\x18\x01 \x01(\tR\x06domain\x12/\n" +
 	"\x05delay\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x05delay\x12\x18\n" +
 	"\ainclude\x18\x03 \x03(\tR\ainclude\x12\x18\n" +
 	"\aexclude\x18\x04 \x03(\tR\aexclude\x12)\n" +
-	"\x06render\x18\x05 \x01(\x0e2\x11.furrow.v1.RenderR\x06render\x120\n" +
-	"\acookies\x18\x06 \x03(\v2\x11.furrow.v1.CookieB\x03\x80\x01\x01R\acookies\x12?\n" +
-	"\aheaders\x18\a \x03(\v2 .furrow.v1.SiteRule.HeadersEntryB\x03\x80\x01\x01R\aheaders\x1a:\n" +
+	"\x06render\x18\x05 \x01(\x0e2\x11.furrow.v1.RenderR\x06render\x12+\n" +
+	"\acookies\x18\x06 \x03(\v2\x11.furrow.v1.CookieR\acookies\x12:\n" +
+	"\aheaders\x18\a \x03(\v2 .furrow.v1.SiteRule.HeadersEntryR\aheaders\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xfd\x01\n" +

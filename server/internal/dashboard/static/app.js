@@ -143,9 +143,13 @@ async function follow(crawl, signal) {
   const latest = await call("ListArticles", { filter, newest_first: true, page_size: maxArticles }, signal);
   fill("listing", "The latest first. New ones appear as they are found.");
   fill("list", ...latest.articles.map((article) => draw.article(article)));
-  for await (const { article } of stream("StreamArticles", { filter, after: latest.cursor, follow: true }, signal)) {
-    if (article) byId("list").prepend(draw.article(article));
-    byId("list").children[maxArticles]?.remove();
+  // A proxy may end the stream at any time, as if it were complete.
+  for (let after = latest.cursor; ; await sleep(refreshEvery)) {
+    for await (const { article, cursor } of stream("StreamArticles", { filter, after, follow: true }, signal)) {
+      after = cursor;
+      if (article) byId("list").prepend(draw.article(article));
+      byId("list").children[maxArticles]?.remove();
+    }
   }
 }
 
