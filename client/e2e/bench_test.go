@@ -1,0 +1,87 @@
+package e2e
+
+import (
+	"fmt"
+	"hash/crc32"
+	"net/http"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// loadWeb is endless. A page has about 100 kB, with a menu, scripts, an article of 400 words and 12 links to others.
+func loadWeb(b *testing.B, hosts int, latency time.Duration) (w *web, seeds []string) {
+	var menu []string
+	for i := range 60 {
+		menu = append(menu, fmt.Sprint("/section/", i))
+	}
+	frame := "<nav>" + links(menu...) + "</nav><script>" + strings.Repeat("window.queue.push({slot: 1});", 2000) + "</script>" +
+		strings.Repeat(`<div class="box"><span class="label">Share</span></div>`, 600)
+	for i := range hosts {
+		seeds = append(seeds, fmt.Sprintf("http://host%d.test/", i))
+	}
+	return alsoServe(b, pages{"*": byRequest(func(r *http.Request) any {
+		time.Sleep(latency)
+		key, more := r.Host+r.URL.Path, make([]string, 12)
+		for i := range more {
+			more[i] = fmt.Sprintf("/news/story-%d", crc32.ChecksumIEEE(fmt.Append(nil, key, i))%100_000)
+		}
+		return retold("Cattle prices at "+key, strings.Repeat(cattle, 2)+prose(key, 12)) + links(more...) + frame
+	})}), seeds
+}
+
+func ownCPU() time.Duration {
+	var used syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &used)
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+}
+
+// BenchmarkCrawl counts the coordinator with its plugins, and neither the workers nor NATS. How busy the machine is counts the web too.
+func BenchmarkCrawl(b *testing.B) {
+	for _, c := range []struct {
+		name                  string
+		pages, hosts, workers int
+		latency               time.Duration
+	}{
+		{name: "2,000 pages", pages: 2000, hosts: 200},
+		{name: "20,000 pages", pages: 20_000, hosts: 200},
+		{name: "1,000 slow hosts", pages: 10_000, hosts: 1000, latency: 200 * time.Millisecond},
+		{name: "with workers", pages: 5000, hosts: 200, workers: 2},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				w, seeds := loadWeb(b, c.hosts, c.latency)
+				var flags []string
+				if c.workers > 0 {
+					flags = []string{"--nats", startBroker(b).url()}
+				}
+				for range c.workers {
+					startWorker(b, w, append(flags, "--concurrency", "64")...)
+				}
+				d, start, webCPU := startDaemon(b, w, flags...), time.Now(), ownCPU()
+				name := d.begin(&settings{Seeds: seeds, Topic: "agrarian", MaxPages: new(int64(c.pages))})
+				for d.get(name).GetState() == furrowv1.CrawlState_CRAWL_STATE_RUNNING {
+					time.Sleep(200 * time.Millisecond)
+				}
+				took, webCPU := time.Since(start), ownCPU()-webCPU
+				equal(b, "most pages gave an article", d.get(name).GetProgress().GetArticles() > int64(c.pages*9/10), true)
+				d.stop(syscall.SIGTERM)
+				cpu := d.process.ProcessState.UserTime() + d.process.ProcessState.SystemTime()
+				b.ReportMetric(cpu.Seconds()*1000/float64(c.pages), "CPU-ms/page")
+				if c.workers > 0 {
+					continue
+				}
+				var peak int64
+				for _, record := range decode[furrowv1.Usage](b, furrow(b, "export", "usage", "--db", d.db).stdout) {
+					peak = max(peak, record.GetMemoryBytes())
+				}
+				b.ReportMetric(float64(peak>>20), "peak-MiB")
+				b.ReportMetric(float64(c.pages)/took.Seconds(), "pages/s")
+				b.ReportMetric((cpu+webCPU).Seconds()/took.Seconds(), "busy-cores")
+			}
+		})
+	}
+}
