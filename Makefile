@@ -4,6 +4,8 @@ PREFIX ?= /usr/local
 COMMANDS = ./client/cmd/furrow ./server/cmd/furrowd ./plugins/cmd/...
 PROGRAMS = $(addprefix bin/,furrow furrowd furrow-extractor furrow-classifier furrow-scorer)
 DIST ?= dist
+PAGE = server/internal/dashboard/static
+PYTHON = plugins/examples/python
 
 build:
 	go build -o bin/ $(COMMANDS)
@@ -34,6 +36,11 @@ lint:
 	golangci-lint run
 	buf lint
 	buf format --diff --exit-code
+	biome lint --error-on-warnings $(PAGE)
+	tsc --noEmit --allowJs --checkJs --strict --target esnext --module esnext --moduleResolution bundler $(PAGE)/*.js
+	ruff check --no-cache $(PYTHON)
+	mypy --strict --ignore-missing-imports --cache-dir /dev/null $(PYTHON)
+	shellcheck .ci/run
 
 generate:
 	buf generate --template proto/buf.gen.yaml

@@ -33,13 +33,24 @@ func loadWeb(b *testing.B, hosts int, latency time.Duration) (w *web, seeds []st
 	})}), seeds
 }
 
-func ownCPU() time.Duration {
-	var used syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &used)
-	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+// reportUsage gives the peak of memory, and the pace of a crawl's second half, when it has got going.
+func reportUsage(b *testing.B, db string) {
+	records := decode[furrowv1.Usage](b, furrow(b, "export", "usage", "--db", db).stdout)
+	var peak int64
+	for _, record := range records {
+		peak = max(peak, record.GetMemoryBytes())
+	}
+	half, cpu := records[len(records)/2:], time.Duration(0)
+	for _, record := range half[1:] {
+		cpu += record.GetCpu().AsDuration()
+	}
+	took := half[len(half)-1].GetRecordedAt().AsTime().Sub(half[0].GetRecordedAt().AsTime()).Seconds()
+	b.ReportMetric(float64(peak>>20), "peak-MiB")
+	b.ReportMetric(float64(len(half))/took, "pages/s")
+	b.ReportMetric(cpu.Seconds()/took, "busy-cores")
 }
 
-// BenchmarkCrawl counts the coordinator with its plugins, and neither the workers nor NATS. How busy the machine is counts the web too.
+// BenchmarkCrawl counts the CPU of the coordinator with its plugins, and not that of workers or NATS.
 func BenchmarkCrawl(b *testing.B) {
 	for _, c := range []struct {
 		name                  string
@@ -61,26 +72,18 @@ func BenchmarkCrawl(b *testing.B) {
 				for range c.workers {
 					startWorker(b, w, append(flags, "--concurrency", "64")...)
 				}
-				d, start, webCPU := startDaemon(b, w, flags...), time.Now(), ownCPU()
+				d := startDaemon(b, w, flags...)
 				name := d.begin(&settings{Seeds: seeds, Topic: "agrarian", MaxPages: new(int64(c.pages))})
 				for d.get(name).GetState() == furrowv1.CrawlState_CRAWL_STATE_RUNNING {
 					time.Sleep(200 * time.Millisecond)
 				}
-				took, webCPU := time.Since(start), ownCPU()-webCPU
 				equal(b, "most pages gave an article", d.get(name).GetProgress().GetArticles() > int64(c.pages*9/10), true)
 				d.stop(syscall.SIGTERM)
 				cpu := d.process.ProcessState.UserTime() + d.process.ProcessState.SystemTime()
 				b.ReportMetric(cpu.Seconds()*1000/float64(c.pages), "CPU-ms/page")
-				if c.workers > 0 {
-					continue
+				if c.workers == 0 {
+					reportUsage(b, d.db)
 				}
-				var peak int64
-				for _, record := range decode[furrowv1.Usage](b, furrow(b, "export", "usage", "--db", d.db).stdout) {
-					peak = max(peak, record.GetMemoryBytes())
-				}
-				b.ReportMetric(float64(peak>>20), "peak-MiB")
-				b.ReportMetric(float64(c.pages)/took.Seconds(), "pages/s")
-				b.ReportMetric((cpu+webCPU).Seconds()/took.Seconds(), "busy-cores")
 			}
 		})
 	}

@@ -48,7 +48,7 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 
 	flags.Func("delay", "`duration` between requests to one host (default 1s)", intoDuration(&s.Delay))
 	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&s.Timeout))
-	flags.Func("concurrency", "`N` requests at once over all hosts (default 16)", intoInt(&s.Concurrency))
+	flags.Func("concurrency", "`N` requests at once over all hosts (default 0: from 16 up, as slow hosts call for)", intoInt(&s.Concurrency))
 	flags.Func("user-agent", "`text` of the User-Agent header", intoText(&s.UserAgent))
 
 	flags.StringArrayVar(&s.Include, "include", nil, "follow only links whose URL matches this `regexp`; may be repeated")

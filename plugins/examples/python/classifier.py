@@ -15,7 +15,12 @@ from typing import Any
 
 import grpc
 from furrow.plugin.v1.classifier_pb2 import ClassifyRequest, ClassifyResponse
-from furrow.plugin.v1.plugin_pb2 import ConfigureRequest, ConfigureResponse, DescribeRequest, DescribeResponse
+from furrow.plugin.v1.plugin_pb2 import (
+    ConfigureRequest,
+    ConfigureResponse,
+    DescribeRequest,
+    DescribeResponse,
+)
 from furrow.v1.page_pb2 import Verdict
 from furrow.v1.plugin_pb2 import PLUGIN_KIND_CLASSIFIER, PluginInfo
 

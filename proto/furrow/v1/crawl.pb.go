@@ -356,7 +356,8 @@ type CrawlSettings struct {
 	Delay *durationpb.Duration `protobuf:"bytes,13,opt,name=delay,proto3" json:"delay,omitempty"`
 	// For a whole request, body included. Default: 30 s.
 	Timeout *durationpb.Duration `protobuf:"bytes,14,opt,name=timeout,proto3" json:"timeout,omitempty"`
-	// Requests at once over all hosts, up to 4096; each host gets one at a time. Default: 16.
+	// Requests at once over all hosts, up to 4096; each host gets one at a time.
+	// Default: 0, which is 16 at first and up to 512 while hosts are slow to answer.
 	Concurrency *int32 `protobuf:"varint,15,opt,name=concurrency,proto3,oneof" json:"concurrency,omitempty"`
 	// Its first word is the name looked for in robots.txt. Default: Furrow's own.
 	UserAgent *string `protobuf:"bytes,16,opt,name=user_agent,json=userAgent,proto3,oneof" json:"user_agent,omitempty"`

@@ -1,3 +1,4 @@
+// Package furrowv1 is the API of a Furrow coordinator.
 package furrowv1
 
 // Release is the version of Furrow that this package is part of.

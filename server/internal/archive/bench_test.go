@@ -39,6 +39,7 @@ func fill(b *testing.B, articles int) *store.Store {
 // BenchmarkSearch asks for the first 20 results among 100,000 articles. Words go by their rank in the language.
 func BenchmarkSearch(b *testing.B) {
 	db, word := fill(b, 100_000), newsgen.Word
+	must(db.Search(search.Parse(word(1000)), nil, 1)) // it finishes the index
 	for name, query := range map[string]string{
 		"one word": word(1000), "two words": word(300) + " " + word(2000), "phrase": `"` + word(200) + " " + word(400) + `"`, "very common word": word(60),
 	} {

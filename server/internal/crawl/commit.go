@@ -47,7 +47,7 @@ func (r *run) flushIfDue(wake time.Time) (time.Time, error) {
 	switch g := &r.group; {
 	case g.writes == 0:
 		return wake, nil
-	case g.writes >= min(2*int(r.settings.GetConcurrency()), maxGroup) || !r.db.Now().Before(g.dueAt):
+	case g.writes >= min(2*r.width(), maxGroup) || !r.db.Now().Before(g.dueAt):
 		return wake, r.flush()
 	case len(r.inFlight) == 0 && (wake.IsZero() || wake.After(g.dueAt)):
 		return wake, r.flush()

@@ -26,7 +26,7 @@ type visit struct {
 
 // dispatch leases addresses while the budgets allow, and says when the frontier may have more.
 func (r *run) dispatch(now time.Time) (wake time.Time, err error) {
-	for refusals := 0; len(r.inFlight) < int(r.settings.GetConcurrency()) && r.spentBudget() == ""; {
+	for refusals := 0; len(r.inFlight) < r.width() && r.spentBudget() == ""; {
 		lease, wake, err := r.frontier.Next(now)
 		if lease == nil {
 			return wake, err
@@ -112,6 +112,7 @@ func (r *run) receive(v visit) error {
 		}
 		return v.err
 	}
+	r.latency.note(v.result.Took)
 	r.cookies.set(lease.Target, v.result.Cookies(), r.rules.Brief())
 	var err error
 	if !lease.Robots {

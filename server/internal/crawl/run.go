@@ -48,6 +48,7 @@ type run struct {
 	revision  *pluginv1.TopicRevision
 	rescoring rescoring
 	group     group
+	latency   latency
 	// hasExpired is true once retention has removed an address that the crawl fetched.
 	hasExpired bool
 

@@ -40,7 +40,7 @@ func withDefaults(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 		Focus:           furrowv1.Focus_FOCUS_SOFT,
 		Delay:           durationpb.New(time.Second),
 		Timeout:         durationpb.New(30 * time.Second),
-		Concurrency:     new(int32(16)),
+		Concurrency:     new(int32(0)),
 		UserAgent:       new("Furrow/" + furrowv1.Release + " (focused crawler; +https://github.com/furrow/furrow)"),
 		MaxPageBytes:    new(int64(16 << 20)),
 		MaxSitemapBytes: new(int64(64 << 20)),

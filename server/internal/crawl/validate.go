@@ -56,7 +56,7 @@ func validate(settings *furrowv1.CrawlSettings) (*furrowv1.CrawlSettings, error)
 		inRange("max_depth", s.MaxDepth, 0, math.MaxInt32),
 		inRange("max_articles", s.MaxArticles, 0, math.MaxInt64),
 		inRange("max_articles_per_site", s.MaxArticlesPerSite, 0, math.MaxInt64),
-		inRange("concurrency", s.Concurrency, 1, maxConcurrency),
+		inRange("concurrency", s.Concurrency, 0, maxConcurrency),
 		inRange("max_page_bytes", s.MaxPageBytes, 1, MaxBodyBytes),
 		inRange("max_sitemap_bytes", s.MaxSitemapBytes, 1, MaxBodyBytes),
 		inRange("max_links", s.MaxLinks, 1, 1_000_000),

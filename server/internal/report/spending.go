@@ -36,7 +36,7 @@ type scoredUsage struct {
 // CPUEach is the mean for a request.
 func (s *spending) CPUEach() time.Duration { return s.Total.CPU / time.Duration(max(s.Requests, 1)) }
 
-func (s *spending) read(db *store.Store, crawlID int64) error {
+func (s *spending) readSpending(db *store.Store, crawlID int64) error {
 	peaks, records, err := db.UsagePeaks(crawlID)
 	if err != nil {
 		return err
