@@ -56,7 +56,7 @@ func articleLines(a *furrowv1.Article) []string {
 		cmp.Or(oneLine(a.GetHeadline()), "(no headline)"),
 		"  " + a.GetUrl(),
 		"  " + facts(day(a.GetPublishedAt()), strings.Join(a.GetAuthors(), ", "), a.GetCategory(),
-			fmt.Sprintf("relevance %.2f", a.GetRelevance()), fmt.Sprintf("%g points", a.GetScore()), "id "+a.GetId(), copied),
+			fmt.Sprintf("relevance %.2f", a.GetRelevance()), fmt.Sprintf("score %g", a.GetScore()), "id "+a.GetId(), copied),
 		wrap(oneLine(a.GetSummary()), "  "),
 		"",
 	}

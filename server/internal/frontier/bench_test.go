@@ -51,17 +51,20 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 		b.ReportMetric(time.Since(start).Seconds(), "restart-s")
 
 		start = time.Now()
+		var recording time.Duration
 		for done := 0; done < leases; {
 			lease, _, err := f.Next(f.now)
 			answer := must(&harvest.Answer{}, err)
 			if f.gates.Release(lease, answer, f.now); !lease.Robots {
 				lease.Entry.Reason = furrowv1.Reason_REASON_NOT_ARTICLE
+				leasedAt := time.Now()
 				write(done, func(t *store.Tx) { t.SaveURL(f.crawlID, lease.Entry) })
-				done++
+				recording, done = recording+time.Since(leasedAt), done+1
 			}
 			f.Done(lease, answer, f.now)
 		}
-		b.ReportMetric(leases/time.Since(start).Seconds(), "leases/s")
+		b.ReportMetric(leases/(time.Since(start)-recording).Seconds(), "leases/s")
+		b.ReportMetric(leases/time.Since(start).Seconds(), "leases-with-outcomes/s")
 		b.ReportMetric(float64(peak>>20), "peak-MiB")
 		must(0, f.db.Close())
 	}

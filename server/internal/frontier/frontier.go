@@ -51,7 +51,9 @@ func (r rank) before(other rank) bool {
 type queue struct {
 	origin string
 	// head is at least as good as the best address. It is checked against the store before use.
-	head   rank
+	head rank
+	// places count from 1, and are 0 for the heaps that it is not in.
+	places [heaps]int32
 	wakeAt time.Time
 	// revisitAt is no later than its first planned visit, and zero if it has none.
 	revisitAt time.Time
@@ -77,8 +79,8 @@ type queue struct {
 func Open(db *store.Store, gates *Gates, crawlID int64, rules *Rules) (*Frontier, error) {
 	f := &Frontier{
 		db: db, gates: gates, crawlID: crawlID, queues: map[string]*queue{}, announced: map[string]bool{},
-		ready: newQueueHeap(byPriority), planned: newQueueHeap(byRevisitTime),
-		resting: newQueueHeap(byWakeTime), parked: newQueueHeap(byWakeTime), due: newQueueHeap(byPriority),
+		ready: newQueueHeap(readyHeap, byPriority), planned: newQueueHeap(plannedHeap, byRevisitTime),
+		resting: newQueueHeap(restingHeap, byWakeTime), parked: newQueueHeap(parkedHeap, byWakeTime), due: newQueueHeap(dueHeap, byPriority),
 	}
 	return f, f.Reload(rules)
 }
@@ -110,13 +112,11 @@ func (f *Frontier) Refresh() error {
 	for _, visit := range visits {
 		f.Plan(visit)
 	}
-	for origin := ""; ; {
-		best, err := f.db.NextQueue(f.crawlID, origin)
-		if best == nil {
+	for head := (store.Head{}); ; {
+		if head, err = f.db.NextQueue(f.crawlID, head.Origin); head.Origin == "" {
 			return err
 		}
-		f.Offer(best)
-		origin = best.Address.Origin()
+		f.offer(head.Origin, rank(head.Place))
 	}
 }
 
@@ -127,16 +127,18 @@ func (f *Frontier) Close() {
 
 // Offer tells the frontier of an address that has just been committed.
 func (f *Frontier) Offer(u *store.URL) {
-	if !u.Waiting() {
-		return
+	if u.Waiting() {
+		f.offer(u.Address.Origin(), rankOf(u))
 	}
-	switch q := f.queues[u.Address.Origin()]; {
+}
+
+func (f *Frontier) offer(origin string, place rank) {
+	switch q := f.queues[origin]; {
 	case q == nil:
-		q = &queue{origin: u.Address.Origin(), head: rankOf(u)}
-		f.queues[q.origin] = q
-		f.ready.add(q)
-	case rankOf(u).before(q.head):
-		if f.setHead(q, rankOf(u)); f.planned.has(q) {
+		f.queues[origin] = &queue{origin: origin, head: place}
+		f.ready.add(f.queues[origin])
+	case place.before(q.head):
+		if f.setHead(q, place); f.planned.has(q) {
 			f.ready.add(q)
 		}
 	}

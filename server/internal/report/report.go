@@ -102,7 +102,7 @@ func (r Reporter) WordCloud(ctx context.Context, records []*store.Crawl) (string
 			}
 		}
 	}
-	return drawCloud(counts), ctx.Err()
+	return drawCloud(telling(counts)), ctx.Err()
 }
 
 func (s *section) tally(db *store.Store, crawlID int64) error {

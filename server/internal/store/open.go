@@ -1,16 +1,8 @@
 package store
 
 import (
-	"context"
-	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
-	"net/url"
-
-	"github.com/mattn/go-sqlite3"
-
-	"github.com/furrow/furrow/server/internal/search"
 )
 
 // Open opens the database at path, creating or upgrading it as needed. A newer
@@ -39,25 +31,4 @@ func Open(path string) (*Store, error) {
 // Close closes the database.
 func (s *Store) Close() error {
 	return errors.Join(s.readers.Close(), s.writer.Close())
-}
-
-func connect(path, options string) *sql.DB {
-	return sql.OpenDB(connector("file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=128&_mutex=no&" + options))
-}
-
-// connector opens connections that have the function which the schema calls.
-type connector string
-
-func (c connector) Connect(context.Context) (driver.Conn, error) {
-	return c.Driver().Open(string(c))
-}
-
-func (connector) Driver() driver.Driver {
-	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
-		// Otherwise each statement with a trigger would keep its undo log in a file.
-		if _, err := conn.Exec(`PRAGMA temp_store = MEMORY`, nil); err != nil {
-			return err
-		}
-		return conn.RegisterFunc("search_terms", new(search.Analyzer).Terms, true)
-	}}
 }

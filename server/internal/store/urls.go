@@ -186,7 +186,7 @@ func (s *Store) WaitingAmong(crawlID, after int64, count int) (waiting []*URL, n
 // BestWaiting lists the first waiting addresses of an origin, in the order in which to fetch them.
 func (s *Store) BestWaiting(crawlID int64, origin string, limit int) ([]*URL, error) {
 	return collect(s.writer, scanURL, selectURLs+`INDEXED BY urls_waiting
-		WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT ? + 0`, crawlID, origin, limit) // a bare ? would have SQLite compile it anew each time
+		WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT ?`, crawlID, origin, limit)
 }
 
 // Place is where an address stands in its queue.
@@ -203,9 +203,18 @@ func (s *Store) FirstPlaces(crawlID int64, origin string) ([]Place, error) {
 	}, `SELECT priority, id FROM urls INDEXED BY urls_waiting WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT 2`, crawlID, origin)
 }
 
-// NextQueue returns the best waiting address of the first origin that sorts after the given one, or nil.
-func (s *Store) NextQueue(crawlID int64, after string) (*URL, error) {
-	return first(collect(s.writer, scanURL, selectURLs+`INDEXED BY urls_waiting
+// Head is the first place in an origin's queue.
+type Head struct {
+	Origin string
+	Place
+}
+
+// NextQueue returns the head of the first queue whose origin sorts after the given one, or the zero Head.
+func (s *Store) NextQueue(crawlID int64, after string) (Head, error) {
+	return first(collect(s.writer, func(row scanner) (h Head, err error) {
+		err = row.Scan(&h.Origin, &h.Priority, &h.ID)
+		return h, err
+	}, `SELECT origin, priority, id FROM urls INDEXED BY urls_waiting
 		WHERE crawl_id = ? AND origin > ? AND reason = 1 ORDER BY origin, priority DESC, id LIMIT 1`, crawlID, after))
 }
 

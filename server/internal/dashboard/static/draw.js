@@ -48,7 +48,7 @@ export function warnings(crawl) {
 /** @type {(found: Article, text?: (Node | string)[]) => HTMLElement} */
 export function article(found, text = [found.summary]) {
   const day = found.published_at && new Date(found.published_at).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: "UTC" });
-  const facts = [found.site, day, found.category, `relevance ${percent(found.relevance)}`, `${found.score} points`];
+  const facts = [found.site, day, found.category, `relevance ${percent(found.relevance)}`, `score ${found.score}`];
   return element(
     "li",
     {},

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"net/url"
+	"regexp"
+
+	"github.com/mattn/go-sqlite3"
+
+	"github.com/furrow/furrow/server/internal/search"
+)
+
+func connect(path, options string) *sql.DB {
+	return sql.OpenDB(connector("file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=128&_mutex=no&" + options))
+}
+
+// connector opens connections that have the function which the schema calls.
+type connector string
+
+func (c connector) Connect(context.Context) (driver.Conn, error) {
+	conn, err := c.Driver().Open(string(c))
+	if err != nil {
+		return nil, err
+	}
+	return &connection{SQLiteConn: conn.(*sqlite3.SQLiteConn), steadied: map[string]string{}}, nil
+}
+
+func (connector) Driver() driver.Driver {
+	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		// Otherwise each statement with a trigger would keep its undo log in a file.
+		if _, err := conn.Exec(`PRAGMA temp_store = MEMORY`, nil); err != nil {
+			return err
+		}
+		return conn.RegisterFunc("search_terms", new(search.Analyzer).Terms, true)
+	}}
+}
+
+// connection has each statement compiled once. SQLite's planner looks at the values of some parameters, and so
+// compiles anew on every run. The driver has no switch for that, but a parameter inside a function is left alone.
+type connection struct {
+	*sqlite3.SQLiteConn
+	steadied map[string]string
+}
+
+var plannedParameter = regexp.MustCompile(`(= |IS |LIMIT |OFFSET )(\?\d*)`)
+
+func (c *connection) steady(query string) string {
+	steadied, known := c.steadied[query]
+	if !known {
+		steadied = plannedParameter.ReplaceAllString(query, "${1}ifnull($2, NULL)")
+		c.steadied[query] = steadied
+	}
+	return steadied
+}
+
+func (c *connection) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	return c.SQLiteConn.QueryContext(ctx, c.steady(query), args)
+}
+
+func (c *connection) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	return c.SQLiteConn.ExecContext(ctx, c.steady(query), args)
+}
