@@ -36,7 +36,7 @@ func TestBadRequestsNameTheirField(t *testing.T) {
 		"topic_file: unusable topic: line 2": start(&settings{TopicFile: "name: x\nturms: [a]"}),
 		"keywords:":                          start(&settings{Keywords: []string{"the"}}),
 		"max_pages:":                         start(&settings{MaxPages: new(int64(-1))}),
-		"concurrency:":                       start(&settings{Concurrency: new(int32(0))}),
+		"concurrency:":                       start(&settings{Concurrency: new(int32(-1))}),
 		"delay:":                             start(&settings{Delay: ms(-5)}),
 		"scope:":                             start(&settings{Scope: 7}),
 		"user_agent:":                        start(&settings{UserAgent: new("a\r\nCookie: b")}),

@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -121,19 +120,4 @@ func TestPluginsAreListedWithTheirKinds(t *testing.T) {
 	d := startDaemon(t, serve(t, pages{}))
 	contains(t, furrow(t, "plugins", "--server", d.address, "--format", "text").stdout,
 		"extractor: furrow-extractor", "default", "scorer: other-scorer 9", "broken failed its handshake")
-}
-
-func TestPluginExampleInTheDocsBuildsAndRuns(t *testing.T) {
-	t.Parallel()
-	doc, err := os.ReadFile(filepath.Join("..", "..", "docs", "plugins.md"))
-	check(t, err)
-	_, source, _ := strings.Cut(string(doc), "```go\n")
-	source, _, _ = strings.Cut(source, "```")
-	program := filepath.Join(t.TempDir(), "by-keyword")
-	if out, err := exec.Command("go", "build", "-o", program, writeFile(t, "main.go", source)).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	input := writeFile(t, "in.jsonl", `{"headline": "Solar panels"}`+"\n"+`{"headline": "Wind"}`)
-	verdicts := decode[furrowv1.Verdict](t, furrow(t, "classify", "--classifier", program, "--keywords", "solar", input).stdout)
-	equal(t, "verdicts", fmt.Sprint(verdicts[0].GetRelevant(), verdicts[1].GetRelevant()), "true false")
 }

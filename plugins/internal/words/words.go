@@ -12,10 +12,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-const (
-	maxCachedForms = 100_000
-	maxWordBytes   = 60
-)
+const maxWordBytes = 60
 
 // Token is one word that is no stop word.
 type Token struct {
@@ -36,42 +33,51 @@ type Form struct {
 	Stem string
 }
 
-type entry struct {
-	form *Form
-	key  uint64
-}
-
 // Analyzer tokenises English. It is safe for concurrent use, and its zero value is ready.
 type Analyzer struct {
-	mu sync.RWMutex
-	// forms goes by the hash of a word as it was written. A stop word has no form.
-	forms map[uint64]entry
+	mu    sync.RWMutex
+	forms formCache
 }
 
 // Tokens gives a text's words without its stop words and bare numbers.
 func (a *Analyzer) Tokens(text string) []Token {
+	// The words are found first and looked up afterwards, so that the processor can wait for several look-ups at once.
+	all := hashWords(text)
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	tokens, broken := all[:0], false
+	for _, word := range all {
+		e := a.forms.get(word.Key)
+		if e.hash == 0 {
+			end, _ := wordEnd(text, word.Start)
+			e = a.learn(text[word.Start:end], word.Key)
+		}
+		if broken = broken || word.Break; e.form != nil {
+			tokens, broken = append(tokens, Token{Form: e.form, Key: e.key, Start: word.Start, Break: broken}), false
+		}
+	}
+	return tokens
+}
+
+// hashWords gives tokens without a Form, whose Key is that of the word as it is written. None is zero.
+func hashWords(text string) []Token {
 	if text == "" {
 		return nil
 	}
-	tokens := make([]Token, 0, len(text)/8+1)
-	a.mu.RLock()
-	defer a.mu.RUnlock()
+	tokens := make([]Token, 0, len(text)/5+1)
 	for i, broken := 0, false; i < len(text); {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
 		end, letters := wordEnd(text, i)
 		if end == i {
 			r, size := utf8.DecodeRuneInString(text[i:])
-			i, broken = i+size, broken || r != ' ' && strings.ContainsRune(".,;:!?()\n|", r)
+			i, broken = i+size, broken || strings.ContainsRune(".,;:!?()\n|", r)
 			continue
 		}
 		if letters && end-i <= maxWordBytes {
-			hash := xxhash.Sum64String(text[i:end])
-			e, known := a.forms[hash]
-			if !known {
-				e = a.learn(text[i:end], hash)
-			}
-			if e.form != nil {
-				tokens, broken = append(tokens, Token{Form: e.form, Key: e.key, Start: i, Break: broken}), false
-			}
+			tokens, broken = append(tokens, Token{Key: xxhash.Sum64String(text[i:end]) | 1<<63, Start: i, Break: broken}), false
 		}
 		i = end
 	}
@@ -107,14 +113,12 @@ func (a *Analyzer) learn(written string, hash uint64) (e entry) {
 	if word := strings.ToLower(written); !IsStopWord(word) {
 		env := snowballstem.NewEnv(american(word))
 		english.Stem(env)
-		e = entry{&Form{Word: word, Stem: env.Current()}, xxhash.Sum64String(env.Current())}
+		e.form, e.key = &Form{Word: word, Stem: env.Current()}, xxhash.Sum64String(env.Current())
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.forms == nil || len(a.forms) >= maxCachedForms {
-		a.forms = map[uint64]entry{}
-	}
-	a.forms[hash] = e
+	e.hash = hash
+	a.forms.put(e)
 	return e
 }
 

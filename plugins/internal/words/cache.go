@@ -1,0 +1,45 @@
+package words
+
+const leastSlots, mostSlots = 1 << 8, 1 << 17
+
+// entry is what is known of a word as it was written. A stop word has no form.
+type entry struct {
+	hash, key uint64
+	form      *Form
+}
+
+// formCache is a hash table with linear probing. Its look-ups are bound by the wait
+// for memory, and it has one such wait where a map has several. A full one starts afresh.
+type formCache struct {
+	slots []entry
+	used  int
+}
+
+// get returns the zero entry for a word that it does not have.
+func (c *formCache) get(hash uint64) entry {
+	if c.used == 0 {
+		return entry{}
+	}
+	return *c.slot(hash)
+}
+
+func (c *formCache) slot(hash uint64) *entry {
+	for i := hash; ; i++ {
+		if slot := &c.slots[i&uint64(len(c.slots)-1)]; slot.hash == hash || slot.hash == 0 {
+			return slot
+		}
+	}
+}
+
+func (c *formCache) put(e entry) {
+	if old := c.slots; c.used >= len(old)*2/3 {
+		c.slots, c.used = make([]entry, min(max(2*len(old), leastSlots), mostSlots)), 0
+		for _, kept := range old {
+			if kept.hash != 0 && len(old) < mostSlots {
+				c.put(kept)
+			}
+		}
+	}
+	*c.slot(e.hash) = e
+	c.used++
+}
