@@ -21,7 +21,8 @@ const (
 	maxGene       = 2
 )
 
-// genome is one set of weights for a link's traits.
+// genome is one set of weights for a link's traits. None is negative: each trait speaks for a link,
+// and only seems to speak against it among the trials, which were chosen for their other traits.
 type genome [genes]float64
 
 // genetic evolves link-scoring weights. A genome's fitness is the harvest rate
@@ -120,7 +121,7 @@ func (g *genetic) breed(random *rand.Rand) {
 				child[gene] = other[gene]
 			}
 			if random.Float64() < mutationRate {
-				child[gene] = max(-maxGene, min(child[gene]+mutationSize*random.NormFloat64(), maxGene))
+				child[gene] = max(0, min(child[gene]+mutationSize*random.NormFloat64(), maxGene))
 			}
 		}
 		next = append(next, child)
