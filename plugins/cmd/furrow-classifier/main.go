@@ -2,6 +2,8 @@
 package main
 
 import (
+	"runtime"
+
 	"github.com/furrow/furrow/plugins/internal/classify"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/words"
@@ -10,6 +12,7 @@ import (
 )
 
 func main() {
+	runtime.GOMAXPROCS((runtime.GOMAXPROCS(0) + 1) / 2) // it has under half of a page's work, and idle threads would spin
 	sdk.Serve(sdk.Plugin{Name: "furrow-classifier", Version: furrowv1.Release, NewClassifier: newClassifier})
 }
 

@@ -2,6 +2,8 @@
 package main
 
 import (
+	"runtime"
+
 	"github.com/furrow/furrow/plugins/internal/extract"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
@@ -9,6 +11,7 @@ import (
 )
 
 func main() {
+	runtime.GOMAXPROCS((runtime.GOMAXPROCS(0) + 1) / 2) // it has under half of a page's work, and idle threads would spin
 	sdk.Serve(sdk.Plugin{Name: "furrow-extractor", Version: furrowv1.Release, NewExtractor: newExtractor})
 }
 

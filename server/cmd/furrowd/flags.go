@@ -100,9 +100,9 @@ func (f *flags) complete(cmd *cobra.Command) (*slog.Logger, error) {
 		return nil, fmt.Errorf("--max-request-mib must be from 1 to %d", crawl.MaxBodyBytes>>20)
 	case f.Plugins.CallTimeout <= 0:
 		return nil, errors.New("--plugin-timeout must be above zero")
-	case f.logFormat == "json":
+	case strings.EqualFold(f.logFormat, "json"):
 		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
-	case f.logFormat == "text":
+	case strings.EqualFold(f.logFormat, "text"):
 		return slog.New(slog.NewTextHandler(os.Stderr, options)), nil
 	default:
 		return nil, errors.New("--log-format must be text or json")
