@@ -97,6 +97,21 @@ func (r *run) withdraw() {
 	}
 }
 
+// receiveReady also takes the visits that wait behind one. Their places are then filled
+// at once, and each process gets several pages for the cost of waking it.
+func (r *run) receiveReady(v visit) error {
+	for more := maxGroup / 2; ; more-- {
+		if err := r.receive(v); err != nil || more <= 1 {
+			return err
+		}
+		select {
+		case v = <-r.results:
+		default:
+			return nil
+		}
+	}
+}
+
 // receive commits a visit and ends its lease.
 func (r *run) receive(v visit) error {
 	lease := v.lease

@@ -169,7 +169,7 @@ func (r *run) loop() {
 		}
 		select {
 		case v := <-r.results:
-			r.halt(r.receive(v))
+			r.halt(r.receiveReady(v))
 		case change := <-r.changes:
 			r.halt(r.flush())
 			change()
