@@ -87,4 +87,9 @@ func TestFeedAndMetrics(t *testing.T) {
 	contains(t, e.ask(http.StatusOK, "GET /metrics", ""),
 		`furrow_outcomes{crawl="agrarian",reason="delivered"} 3`, `furrow_outcomes{crawl="agrarian",reason="off_topic"} 2`,
 		`furrow_stale_sources{crawl="agrarian",health="failing"} 0`, `furrow_plugin_restarts_total{kind="classifier"} 1`, `furrow_consumer_lag{consumer="indexer"} 5`)
+
+	furrow(t, "crawl", "--server", e.api, "--seed", "http://dead.test/x", "--delay", "0s", "--name", "dead", "--watch", "--min-revisit", "10ms", "--detach")
+	eventually(t, "a failing source is counted", func() bool {
+		return strings.Contains(e.ask(http.StatusOK, "GET /metrics", ""), `furrow_stale_sources{crawl="dead",health="failing"} 1`)
+	})
 }
