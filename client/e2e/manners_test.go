@@ -69,7 +69,7 @@ func TestRetryAfterHoldsTheWholeHostAlsoAcrossARestart(t *testing.T) {
 	equal(t, "held", shortestGap(w.requests("")[2:4]) >= 3*time.Second, true)
 }
 
-func TestPassingFailuresGetThreeTriesAndRefusalsOne(t *testing.T) {
+func TestRetryableFailuresGetThreeTriesAndRefusalsOne(t *testing.T) {
 	hangUp := http.HandlerFunc(func(out http.ResponseWriter, _ *http.Request) {
 		out.Header().Set("Content-Length", "9999")
 		_, _ = fmt.Fprint(out, "<p>Cut")

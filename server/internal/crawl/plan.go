@@ -55,7 +55,7 @@ func (r *run) planFirst(s *settlement, result *harvest.Result) {
 		if !r.settings.GetWatch() { // the next run takes up failed addresses anyway
 			return
 		}
-	case r.settings.GetWatch() && !entry.Waiting() && result.Passing():
+	case r.settings.GetWatch() && !entry.Waiting() && result.Retryable():
 		page.Failures++
 	default:
 		return

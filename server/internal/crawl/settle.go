@@ -78,7 +78,7 @@ func (r *run) settleFirst(s *settlement, lease *frontier.Lease, result *harvest.
 	entry := s.entry
 	entry.Reason, entry.Detail = result.Reason, result.Detail
 	switch {
-	case result.Passing():
+	case result.Retryable():
 		if entry.Attempts++; entry.Attempts < frontier.MaxAttempts {
 			entry.Reason = furrowv1.Reason_REASON_WAITING
 		}

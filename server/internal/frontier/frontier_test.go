@@ -82,7 +82,7 @@ func (b *bench) run() {
 		answer := cmp.Or(b.answer(url), &harvest.Answer{})
 		b.now = b.now.Add(answer.Took)
 		b.gates.Release(lease, answer, b.now)
-		if entry.Attempts++; !lease.Robots && (!answer.Passing() || entry.Attempts == MaxAttempts) {
+		if entry.Attempts++; !lease.Robots && (!answer.Retryable() || entry.Attempts == MaxAttempts) {
 			entry.Reason = cmp.Or(answer.Reason, furrowv1.Reason_REASON_NOT_ARTICLE)
 		}
 		if !lease.Robots {

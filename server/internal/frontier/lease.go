@@ -102,7 +102,7 @@ func (f *Frontier) rest(q *queue, refused *refusal, delay time.Duration, now tim
 // as soon as the answer is in, from any goroutine, and Done follows.
 func (g *Gates) Release(lease *Lease, answer *harvest.Answer, now time.Time) {
 	rest := answer.RetryAfter
-	if answer.Passing() {
+	if answer.Retryable() {
 		rest = max(rest, firstRetry<<min(lease.failures, 5))
 	} else if answer.Took > slowAnswer {
 		rest = min(answer.Took, maxSlowRest)
@@ -124,7 +124,7 @@ func (f *Frontier) Done(lease *Lease, answer *harvest.Answer, now time.Time) (do
 	case answer == nil:
 	case lease.Robots:
 		f.robotsAnswered(q, answer, now)
-	case !answer.Passing() || answer.Status == http.StatusInternalServerError: // a 500 is one page's fault
+	case !answer.Retryable() || answer.Status == http.StatusInternalServerError: // a 500 is one page's fault
 		q.givenUp, q.outages = 0, 0
 	case !lease.Entry.Waiting():
 		if q.givenUp++; q.givenUp >= maxGivenUp {
@@ -149,7 +149,7 @@ func (f *Frontier) robotsAnswered(q *queue, answer *harvest.Answer, now time.Tim
 		return
 	case answer.Reason == furrowv1.Reason_REASON_PRIVATE_ADDRESS:
 		f.goDown(q, Refusal{answer.Reason, answer.Detail}, now)
-	case answer.Passing() && q.robotsFailures+1 < MaxAttempts:
+	case answer.Retryable() && q.robotsFailures+1 < MaxAttempts:
 		q.robotsFailures++
 		return
 	default:

@@ -81,8 +81,8 @@ type Answer struct {
 	Took       time.Duration
 }
 
-// Passing reports whether the request failed in a way that is worth another try.
-func (a *Answer) Passing() bool {
+// Retryable reports whether the request failed in a way that is worth another try.
+func (a *Answer) Retryable() bool {
 	return a.Reason == furrowv1.Reason_REASON_SERVER_ERROR || a.Reason == furrowv1.Reason_REASON_NETWORK_ERROR || a.Reason == furrowv1.Reason_REASON_TIMEOUT
 }
 
