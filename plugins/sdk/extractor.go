@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"math"
 	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
@@ -22,6 +23,9 @@ type Source struct {
 	HTML []byte
 	// WantMarkdown asks for Page.Markdown.
 	WantMarkdown bool
+	// FetchedAt is when the document was fetched. Relative dates, such as "3 days ago", count from it.
+	// If it is zero they give no date, since an extractor never reads the clock.
+	FetchedAt time.Time
 }
 
 // Page is what an extractor reads from one document.
@@ -44,7 +48,7 @@ type Page struct {
 	SiteName   string
 	Section    string
 	Tags       []string
-	// Partial marks the free part of a paid article.
+	// Partial marks a text that is not the whole story, such as the free part of a paid article.
 	Partial bool
 	// NeedsJavaScript marks an empty shell that scripts fill in.
 	NeedsJavaScript bool
@@ -57,7 +61,42 @@ type Page struct {
 	// TagPaths describes the page's template: distinct hashes of the paths of tag names from the root
 	// to each element, at most 512. Pages of one template share most of them. It may be left empty.
 	TagPaths []uint32
+	// Images are the pictures of the article, in the page's order.
+	Images []Image
+	// TextSource says where Text came from. It may be left zero.
+	TextSource TextSource
+	// NextPageURL is the absolute URL of the next page of this same article. It is never the next post,
+	// nor the next page of comments or of a listing.
+	NextPageURL string
+	// PageNumber is 2 and up for a later page of an article, and 0 or 1 for a first or only page.
+	PageNumber int
+	// FirstPageURL is the absolute URL of the first page, if this is a later page that links to it or names it.
+	FirstPageURL string
+	// KindUncertain marks Kind as a weak guess, which a crawl may overrule by what other pages of that site
+	// and shape turned out to be. Text must then be filled in, whatever the kind.
+	KindUncertain bool
 }
+
+// Image is a picture in an article.
+type Image struct {
+	// URL is absolute.
+	URL string
+	// Caption is the words that the page shows with it, and Alt those that stand in for it.
+	Caption, Alt string
+}
+
+// TextSource says where a page's text came from.
+type TextSource int32
+
+// An extractor reports the sources up to TextFromNoscript. The coordinator alone takes a text from a feed.
+const (
+	TextFromPage       = TextSource(furrowv1.TextSource_TEXT_SOURCE_PAGE)
+	TextFromJSONLD     = TextSource(furrowv1.TextSource_TEXT_SOURCE_JSON_LD)
+	TextFromScriptData = TextSource(furrowv1.TextSource_TEXT_SOURCE_SCRIPT_DATA)
+	TextFromHiddenHTML = TextSource(furrowv1.TextSource_TEXT_SOURCE_HIDDEN_HTML)
+	TextFromNoscript   = TextSource(furrowv1.TextSource_TEXT_SOURCE_NOSCRIPT)
+	TextFromFeed       = TextSource(furrowv1.TextSource_TEXT_SOURCE_FEED)
+)
 
 // PageKind says what a page is for.
 type PageKind int32
@@ -110,7 +149,12 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 	if err != nil {
 		return nil, err
 	}
-	page, err := extractor.Extract(ctx, Source{URL: req.GetUrl(), HTML: req.GetHtml(), WantMarkdown: req.GetMarkdown()})
+	page, err := extractor.Extract(ctx, Source{
+		URL:          req.GetUrl(),
+		HTML:         req.GetHtml(),
+		WantMarkdown: req.GetMarkdown(),
+		FetchedAt:    moment(req.GetFetchedAt()),
+	})
 	if err != nil {
 		return nil, refusal(err)
 	}
@@ -138,8 +182,18 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 			Partial:            page.Partial,
 			NeedsJavascript:    page.NeedsJavaScript,
 			Markdown:           valid(page.Markdown),
+			Images:             convert(page.Images, imageToWire),
+			TextSource:         furrowv1.TextSource(page.TextSource),
+			NextPageUrl:        valid(page.NextPageURL),
+			PageNumber:         int32(min(page.PageNumber, math.MaxInt32)),
+			FirstPageUrl:       valid(page.FirstPageURL),
+			KindUncertain:      page.KindUncertain,
 		},
 	}, nil
+}
+
+func imageToWire(image Image) *furrowv1.Image {
+	return &furrowv1.Image{Url: valid(image.URL), Caption: valid(image.Caption), Alt: valid(image.Alt)}
 }
 
 // linksToWire allocates the messages together, since a page has hundreds.

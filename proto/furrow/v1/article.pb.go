@@ -131,14 +131,19 @@ type Article struct {
 	Section string `protobuf:"bytes,26,opt,name=section,proto3" json:"section,omitempty"`
 	// The publisher's own tags.
 	Tags []string `protobuf:"bytes,27,rep,name=tags,proto3" json:"tags,omitempty"`
-	// True when the text is only the free part of a paid article.
+	// True when the text is not the whole story: only the free part of a paid article,
+	// or an article over several pages of which one could not be had.
 	Partial bool `protobuf:"varint,28,opt,name=partial,proto3" json:"partial,omitempty"`
 	// The body as Markdown, if the crawl asked for it.
 	Markdown string `protobuf:"bytes,29,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	// How often the topic had been widened when the article was judged.
 	TopicRevision int32 `protobuf:"varint,30,opt,name=topic_revision,json=topicRevision,proto3" json:"topic_revision,omitempty"`
 	// Counts from 1, and goes up with each change.
-	Revision      int32 `protobuf:"varint,31,opt,name=revision,proto3" json:"revision,omitempty"`
+	Revision int32 `protobuf:"varint,31,opt,name=revision,proto3" json:"revision,omitempty"`
+	// The pictures of the article, in the page's order.
+	Images []*Image `protobuf:"bytes,32,rep,name=images,proto3" json:"images,omitempty"`
+	// Where the text came from.
+	TextSource    TextSource `protobuf:"varint,33,opt,name=text_source,json=textSource,proto3,enum=furrow.v1.TextSource" json:"text_source,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -390,6 +395,20 @@ func (x *Article) GetRevision() int32 {
 	return 0
 }
 
+func (x *Article) GetImages() []*Image {
+	if x != nil {
+		return x.Images
+	}
+	return nil
+}
+
+func (x *Article) GetTextSource() TextSource {
+	if x != nil {
+		return x.TextSource
+	}
+	return TextSource_TEXT_SOURCE_UNSPECIFIED
+}
+
 // ScorePart is one line of an article's score.
 type ScorePart struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -548,7 +567,7 @@ var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xba\b\n" +
+	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9c\t\n" +
 	"\aArticle\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\x12\x10\n" +
@@ -582,7 +601,10 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\apartial\x18\x1c \x01(\bR\apartial\x12\x1a\n" +
 	"\bmarkdown\x18\x1d \x01(\tR\bmarkdown\x12%\n" +
 	"\x0etopic_revision\x18\x1e \x01(\x05R\rtopicRevision\x12\x1a\n" +
-	"\brevision\x18\x1f \x01(\x05R\brevision\"9\n" +
+	"\brevision\x18\x1f \x01(\x05R\brevision\x12(\n" +
+	"\x06images\x18  \x03(\v2\x10.furrow.v1.ImageR\x06images\x126\n" +
+	"\vtext_source\x18! \x01(\x0e2\x15.furrow.v1.TextSourceR\n" +
+	"textSource\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06points\x18\x02 \x01(\x01R\x06points\"\x8d\x02\n" +
@@ -621,21 +643,25 @@ var file_furrow_v1_article_proto_goTypes = []any{
 	(*ArticleFilter)(nil),         // 3: furrow.v1.ArticleFilter
 	(*timestamppb.Timestamp)(nil), // 4: google.protobuf.Timestamp
 	(*PluginInfo)(nil),            // 5: furrow.v1.PluginInfo
+	(*Image)(nil),                 // 6: furrow.v1.Image
+	(TextSource)(0),               // 7: furrow.v1.TextSource
 }
 var file_furrow_v1_article_proto_depIdxs = []int32{
-	4, // 0: furrow.v1.Article.published_at:type_name -> google.protobuf.Timestamp
-	4, // 1: furrow.v1.Article.first_seen_at:type_name -> google.protobuf.Timestamp
-	2, // 2: furrow.v1.Article.score_breakdown:type_name -> furrow.v1.ScorePart
-	4, // 3: furrow.v1.Article.scored_at:type_name -> google.protobuf.Timestamp
-	5, // 4: furrow.v1.Article.plugins:type_name -> furrow.v1.PluginInfo
-	4, // 5: furrow.v1.Article.modified_at:type_name -> google.protobuf.Timestamp
-	4, // 6: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
-	4, // 7: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	4,  // 0: furrow.v1.Article.published_at:type_name -> google.protobuf.Timestamp
+	4,  // 1: furrow.v1.Article.first_seen_at:type_name -> google.protobuf.Timestamp
+	2,  // 2: furrow.v1.Article.score_breakdown:type_name -> furrow.v1.ScorePart
+	4,  // 3: furrow.v1.Article.scored_at:type_name -> google.protobuf.Timestamp
+	5,  // 4: furrow.v1.Article.plugins:type_name -> furrow.v1.PluginInfo
+	4,  // 5: furrow.v1.Article.modified_at:type_name -> google.protobuf.Timestamp
+	6,  // 6: furrow.v1.Article.images:type_name -> furrow.v1.Image
+	7,  // 7: furrow.v1.Article.text_source:type_name -> furrow.v1.TextSource
+	4,  // 8: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
+	4,  // 9: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_article_proto_init() }
@@ -643,6 +669,7 @@ func file_furrow_v1_article_proto_init() {
 	if File_furrow_v1_article_proto != nil {
 		return
 	}
+	file_furrow_v1_page_proto_init()
 	file_furrow_v1_plugin_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

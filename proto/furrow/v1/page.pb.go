@@ -22,6 +22,75 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// TextSource says where an article's text came from.
+type TextSource int32
+
+const (
+	// The extractor does not say.
+	TextSource_TEXT_SOURCE_UNSPECIFIED TextSource = 0
+	// What the page shows.
+	TextSource_TEXT_SOURCE_PAGE TextSource = 1
+	// The page's structured data.
+	TextSource_TEXT_SOURCE_JSON_LD TextSource = 2
+	// The data from which the page's scripts would build it.
+	TextSource_TEXT_SOURCE_SCRIPT_DATA TextSource = 3
+	// Hidden elements that the page's scripts would move into view.
+	TextSource_TEXT_SOURCE_HIDDEN_HTML TextSource = 4
+	// What the page shows to a browser without JavaScript.
+	TextSource_TEXT_SOURCE_NOSCRIPT TextSource = 5
+	// The story's entry in its publisher's feed.
+	TextSource_TEXT_SOURCE_FEED TextSource = 6
+)
+
+// Enum value maps for TextSource.
+var (
+	TextSource_name = map[int32]string{
+		0: "TEXT_SOURCE_UNSPECIFIED",
+		1: "TEXT_SOURCE_PAGE",
+		2: "TEXT_SOURCE_JSON_LD",
+		3: "TEXT_SOURCE_SCRIPT_DATA",
+		4: "TEXT_SOURCE_HIDDEN_HTML",
+		5: "TEXT_SOURCE_NOSCRIPT",
+		6: "TEXT_SOURCE_FEED",
+	}
+	TextSource_value = map[string]int32{
+		"TEXT_SOURCE_UNSPECIFIED": 0,
+		"TEXT_SOURCE_PAGE":        1,
+		"TEXT_SOURCE_JSON_LD":     2,
+		"TEXT_SOURCE_SCRIPT_DATA": 3,
+		"TEXT_SOURCE_HIDDEN_HTML": 4,
+		"TEXT_SOURCE_NOSCRIPT":    5,
+		"TEXT_SOURCE_FEED":        6,
+	}
+)
+
+func (x TextSource) Enum() *TextSource {
+	p := new(TextSource)
+	*p = x
+	return p
+}
+
+func (x TextSource) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (TextSource) Descriptor() protoreflect.EnumDescriptor {
+	return file_furrow_v1_page_proto_enumTypes[0].Descriptor()
+}
+
+func (TextSource) Type() protoreflect.EnumType {
+	return &file_furrow_v1_page_proto_enumTypes[0]
+}
+
+func (x TextSource) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use TextSource.Descriptor instead.
+func (TextSource) EnumDescriptor() ([]byte, []int) {
+	return file_furrow_v1_page_proto_rawDescGZIP(), []int{0}
+}
+
 // PageKind says what a page is for.
 type PageKind int32
 
@@ -62,11 +131,11 @@ func (x PageKind) String() string {
 }
 
 func (PageKind) Descriptor() protoreflect.EnumDescriptor {
-	return file_furrow_v1_page_proto_enumTypes[0].Descriptor()
+	return file_furrow_v1_page_proto_enumTypes[1].Descriptor()
 }
 
 func (PageKind) Type() protoreflect.EnumType {
-	return &file_furrow_v1_page_proto_enumTypes[0]
+	return &file_furrow_v1_page_proto_enumTypes[1]
 }
 
 func (x PageKind) Number() protoreflect.EnumNumber {
@@ -75,7 +144,7 @@ func (x PageKind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use PageKind.Descriptor instead.
 func (PageKind) EnumDescriptor() ([]byte, []int) {
-	return file_furrow_v1_page_proto_rawDescGZIP(), []int{0}
+	return file_furrow_v1_page_proto_rawDescGZIP(), []int{1}
 }
 
 // LinkPlace says where a link stands.
@@ -149,11 +218,11 @@ func (x LinkPlace) String() string {
 }
 
 func (LinkPlace) Descriptor() protoreflect.EnumDescriptor {
-	return file_furrow_v1_page_proto_enumTypes[1].Descriptor()
+	return file_furrow_v1_page_proto_enumTypes[2].Descriptor()
 }
 
 func (LinkPlace) Type() protoreflect.EnumType {
-	return &file_furrow_v1_page_proto_enumTypes[1]
+	return &file_furrow_v1_page_proto_enumTypes[2]
 }
 
 func (x LinkPlace) Number() protoreflect.EnumNumber {
@@ -162,7 +231,7 @@ func (x LinkPlace) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use LinkPlace.Descriptor instead.
 func (LinkPlace) EnumDescriptor() ([]byte, []int) {
-	return file_furrow_v1_page_proto_rawDescGZIP(), []int{1}
+	return file_furrow_v1_page_proto_rawDescGZIP(), []int{2}
 }
 
 // Page is what an extractor reads from one HTML document.
@@ -198,12 +267,27 @@ type Page struct {
 	Section string `protobuf:"bytes,15,opt,name=section,proto3" json:"section,omitempty"`
 	// The publisher's own tags.
 	Tags []string `protobuf:"bytes,16,rep,name=tags,proto3" json:"tags,omitempty"`
-	// True when the text is only the free part of a paid article.
+	// True when the text is not the whole story: only the free part of a paid article,
+	// or an article over several pages of which one could not be had.
 	Partial bool `protobuf:"varint,17,opt,name=partial,proto3" json:"partial,omitempty"`
 	// True when the page is an empty shell that scripts fill in.
 	NeedsJavascript bool `protobuf:"varint,18,opt,name=needs_javascript,json=needsJavascript,proto3" json:"needs_javascript,omitempty"`
 	// The body as Markdown. Given on request only.
-	Markdown      string `protobuf:"bytes,19,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	Markdown string `protobuf:"bytes,19,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// The pictures of the article, in the page's order.
+	Images []*Image `protobuf:"bytes,20,rep,name=images,proto3" json:"images,omitempty"`
+	// Where the text came from.
+	TextSource TextSource `protobuf:"varint,21,opt,name=text_source,json=textSource,proto3,enum=furrow.v1.TextSource" json:"text_source,omitempty"`
+	// The absolute URL of the next page of this same article. It is never the next post,
+	// nor the next page of comments or of a listing.
+	NextPageUrl string `protobuf:"bytes,22,opt,name=next_page_url,json=nextPageUrl,proto3" json:"next_page_url,omitempty"`
+	// 2 and up for a later page of an article. 0 or 1 for a first or only page.
+	PageNumber int32 `protobuf:"varint,23,opt,name=page_number,json=pageNumber,proto3" json:"page_number,omitempty"`
+	// The absolute URL of the article's first page, if this is a later page that links to it or names it.
+	FirstPageUrl string `protobuf:"bytes,24,opt,name=first_page_url,json=firstPageUrl,proto3" json:"first_page_url,omitempty"`
+	// True when the kind is a weak guess, which a crawl may overrule by what other pages of that site and shape
+	// turned out to be. The text is then filled in, whatever the kind.
+	KindUncertain bool `protobuf:"varint,25,opt,name=kind_uncertain,json=kindUncertain,proto3" json:"kind_uncertain,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -371,6 +455,112 @@ func (x *Page) GetMarkdown() string {
 	return ""
 }
 
+func (x *Page) GetImages() []*Image {
+	if x != nil {
+		return x.Images
+	}
+	return nil
+}
+
+func (x *Page) GetTextSource() TextSource {
+	if x != nil {
+		return x.TextSource
+	}
+	return TextSource_TEXT_SOURCE_UNSPECIFIED
+}
+
+func (x *Page) GetNextPageUrl() string {
+	if x != nil {
+		return x.NextPageUrl
+	}
+	return ""
+}
+
+func (x *Page) GetPageNumber() int32 {
+	if x != nil {
+		return x.PageNumber
+	}
+	return 0
+}
+
+func (x *Page) GetFirstPageUrl() string {
+	if x != nil {
+		return x.FirstPageUrl
+	}
+	return ""
+}
+
+func (x *Page) GetKindUncertain() bool {
+	if x != nil {
+		return x.KindUncertain
+	}
+	return false
+}
+
+// Image is a picture in an article.
+type Image struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Absolute.
+	Url string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// The words that the page shows with it.
+	Caption string `protobuf:"bytes,2,opt,name=caption,proto3" json:"caption,omitempty"`
+	// The words that stand in for it: its alt attribute.
+	Alt           string `protobuf:"bytes,3,opt,name=alt,proto3" json:"alt,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Image) Reset() {
+	*x = Image{}
+	mi := &file_furrow_v1_page_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Image) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Image) ProtoMessage() {}
+
+func (x *Image) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_page_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Image.ProtoReflect.Descriptor instead.
+func (*Image) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_page_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Image) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Image) GetCaption() string {
+	if x != nil {
+		return x.Caption
+	}
+	return ""
+}
+
+func (x *Image) GetAlt() string {
+	if x != nil {
+		return x.Alt
+	}
+	return ""
+}
+
 // Link is one link with the evidence around it.
 type Link struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -393,7 +583,7 @@ type Link struct {
 
 func (x *Link) Reset() {
 	*x = Link{}
-	mi := &file_furrow_v1_page_proto_msgTypes[1]
+	mi := &file_furrow_v1_page_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -405,7 +595,7 @@ func (x *Link) String() string {
 func (*Link) ProtoMessage() {}
 
 func (x *Link) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_page_proto_msgTypes[1]
+	mi := &file_furrow_v1_page_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -418,7 +608,7 @@ func (x *Link) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Link.ProtoReflect.Descriptor instead.
 func (*Link) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_page_proto_rawDescGZIP(), []int{1}
+	return file_furrow_v1_page_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Link) GetUrl() string {
@@ -485,7 +675,7 @@ type Document struct {
 
 func (x *Document) Reset() {
 	*x = Document{}
-	mi := &file_furrow_v1_page_proto_msgTypes[2]
+	mi := &file_furrow_v1_page_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -497,7 +687,7 @@ func (x *Document) String() string {
 func (*Document) ProtoMessage() {}
 
 func (x *Document) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_page_proto_msgTypes[2]
+	mi := &file_furrow_v1_page_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -510,7 +700,7 @@ func (x *Document) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Document.ProtoReflect.Descriptor instead.
 func (*Document) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_page_proto_rawDescGZIP(), []int{2}
+	return file_furrow_v1_page_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Document) GetHeadline() string {
@@ -562,7 +752,7 @@ type Verdict struct {
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_furrow_v1_page_proto_msgTypes[3]
+	mi := &file_furrow_v1_page_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -574,7 +764,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_page_proto_msgTypes[3]
+	mi := &file_furrow_v1_page_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -587,7 +777,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_page_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_page_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Verdict) GetRelevant() bool {
@@ -649,7 +839,7 @@ type Training struct {
 
 func (x *Training) Reset() {
 	*x = Training{}
-	mi := &file_furrow_v1_page_proto_msgTypes[4]
+	mi := &file_furrow_v1_page_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -661,7 +851,7 @@ func (x *Training) String() string {
 func (*Training) ProtoMessage() {}
 
 func (x *Training) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_page_proto_msgTypes[4]
+	mi := &file_furrow_v1_page_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -674,7 +864,7 @@ func (x *Training) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Training.ProtoReflect.Descriptor instead.
 func (*Training) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_page_proto_rawDescGZIP(), []int{4}
+	return file_furrow_v1_page_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Training) GetTopicFile() string {
@@ -709,7 +899,7 @@ var File_furrow_v1_page_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_page_proto_rawDesc = "" +
 	"\n" +
-	"\x14furrow/v1/page.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x85\x05\n" +
+	"\x14furrow/v1/page.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf9\x06\n" +
 	"\x04Page\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12'\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x13.furrow.v1.PageKindR\x04kind\x12\x1a\n" +
@@ -731,7 +921,19 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\x04tags\x18\x10 \x03(\tR\x04tags\x12\x18\n" +
 	"\apartial\x18\x11 \x01(\bR\apartial\x12)\n" +
 	"\x10needs_javascript\x18\x12 \x01(\bR\x0fneedsJavascript\x12\x1a\n" +
-	"\bmarkdown\x18\x13 \x01(\tR\bmarkdown\"\xeb\x01\n" +
+	"\bmarkdown\x18\x13 \x01(\tR\bmarkdown\x12(\n" +
+	"\x06images\x18\x14 \x03(\v2\x10.furrow.v1.ImageR\x06images\x126\n" +
+	"\vtext_source\x18\x15 \x01(\x0e2\x15.furrow.v1.TextSourceR\n" +
+	"textSource\x12\"\n" +
+	"\rnext_page_url\x18\x16 \x01(\tR\vnextPageUrl\x12\x1f\n" +
+	"\vpage_number\x18\x17 \x01(\x05R\n" +
+	"pageNumber\x12$\n" +
+	"\x0efirst_page_url\x18\x18 \x01(\tR\ffirstPageUrl\x12%\n" +
+	"\x0ekind_uncertain\x18\x19 \x01(\bR\rkindUncertain\"E\n" +
+	"\x05Image\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x18\n" +
+	"\acaption\x18\x02 \x01(\tR\acaption\x12\x10\n" +
+	"\x03alt\x18\x03 \x01(\tR\x03alt\"\xeb\x01\n" +
 	"\x04Link\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06anchor\x18\x02 \x01(\tR\x06anchor\x12\x18\n" +
@@ -757,7 +959,16 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"topic_file\x18\x01 \x01(\tR\ttopicFile\x12\x1c\n" +
 	"\tprecision\x18\x02 \x01(\x01R\tprecision\x12\x16\n" +
 	"\x06recall\x18\x03 \x01(\x01R\x06recall\x12\x14\n" +
-	"\x05folds\x18\x04 \x01(\x05R\x05folds*h\n" +
+	"\x05folds\x18\x04 \x01(\x05R\x05folds*\xc2\x01\n" +
+	"\n" +
+	"TextSource\x12\x1b\n" +
+	"\x17TEXT_SOURCE_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10TEXT_SOURCE_PAGE\x10\x01\x12\x17\n" +
+	"\x13TEXT_SOURCE_JSON_LD\x10\x02\x12\x1b\n" +
+	"\x17TEXT_SOURCE_SCRIPT_DATA\x10\x03\x12\x1b\n" +
+	"\x17TEXT_SOURCE_HIDDEN_HTML\x10\x04\x12\x18\n" +
+	"\x14TEXT_SOURCE_NOSCRIPT\x10\x05\x12\x14\n" +
+	"\x10TEXT_SOURCE_FEED\x10\x06*h\n" +
 	"\bPageKind\x12\x19\n" +
 	"\x15PAGE_KIND_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11PAGE_KIND_ARTICLE\x10\x01\x12\x15\n" +
@@ -790,30 +1001,34 @@ func file_furrow_v1_page_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_page_proto_rawDescData
 }
 
-var file_furrow_v1_page_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_furrow_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_furrow_v1_page_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_furrow_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_furrow_v1_page_proto_goTypes = []any{
-	(PageKind)(0),                 // 0: furrow.v1.PageKind
-	(LinkPlace)(0),                // 1: furrow.v1.LinkPlace
-	(*Page)(nil),                  // 2: furrow.v1.Page
-	(*Link)(nil),                  // 3: furrow.v1.Link
-	(*Document)(nil),              // 4: furrow.v1.Document
-	(*Verdict)(nil),               // 5: furrow.v1.Verdict
-	(*Training)(nil),              // 6: furrow.v1.Training
-	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
+	(TextSource)(0),               // 0: furrow.v1.TextSource
+	(PageKind)(0),                 // 1: furrow.v1.PageKind
+	(LinkPlace)(0),                // 2: furrow.v1.LinkPlace
+	(*Page)(nil),                  // 3: furrow.v1.Page
+	(*Image)(nil),                 // 4: furrow.v1.Image
+	(*Link)(nil),                  // 5: furrow.v1.Link
+	(*Document)(nil),              // 6: furrow.v1.Document
+	(*Verdict)(nil),               // 7: furrow.v1.Verdict
+	(*Training)(nil),              // 8: furrow.v1.Training
+	(*timestamppb.Timestamp)(nil), // 9: google.protobuf.Timestamp
 }
 var file_furrow_v1_page_proto_depIdxs = []int32{
-	0, // 0: furrow.v1.Page.kind:type_name -> furrow.v1.PageKind
-	7, // 1: furrow.v1.Page.published_at:type_name -> google.protobuf.Timestamp
-	3, // 2: furrow.v1.Page.links:type_name -> furrow.v1.Link
-	7, // 3: furrow.v1.Page.modified_at:type_name -> google.protobuf.Timestamp
-	1, // 4: furrow.v1.Link.place:type_name -> furrow.v1.LinkPlace
-	7, // 5: furrow.v1.Link.published_at:type_name -> google.protobuf.Timestamp
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	1, // 0: furrow.v1.Page.kind:type_name -> furrow.v1.PageKind
+	9, // 1: furrow.v1.Page.published_at:type_name -> google.protobuf.Timestamp
+	5, // 2: furrow.v1.Page.links:type_name -> furrow.v1.Link
+	9, // 3: furrow.v1.Page.modified_at:type_name -> google.protobuf.Timestamp
+	4, // 4: furrow.v1.Page.images:type_name -> furrow.v1.Image
+	0, // 5: furrow.v1.Page.text_source:type_name -> furrow.v1.TextSource
+	2, // 6: furrow.v1.Link.place:type_name -> furrow.v1.LinkPlace
+	9, // 7: furrow.v1.Link.published_at:type_name -> google.protobuf.Timestamp
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_page_proto_init() }
@@ -826,8 +1041,8 @@ func file_furrow_v1_page_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_page_proto_rawDesc), len(file_furrow_v1_page_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   5,
+			NumEnums:      3,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

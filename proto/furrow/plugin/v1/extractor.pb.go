@@ -10,6 +10,7 @@ import (
 	v1 "github.com/furrow/furrow/proto/furrow/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -29,7 +30,10 @@ type ExtractRequest struct {
 	// The document in valid UTF-8, whatever its own markup declares.
 	Html []byte `protobuf:"bytes,2,opt,name=html,proto3" json:"html,omitempty"`
 	// Whether the page should carry markdown.
-	Markdown      bool `protobuf:"varint,3,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	Markdown bool `protobuf:"varint,3,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// When the document was fetched. Relative dates, such as "3 days ago", count from it.
+	// If it is unset they give no date, since an extractor never reads the clock.
+	FetchedAt     *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=fetched_at,json=fetchedAt,proto3" json:"fetched_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -83,6 +87,13 @@ func (x *ExtractRequest) GetMarkdown() bool {
 		return x.Markdown
 	}
 	return false
+}
+
+func (x *ExtractRequest) GetFetchedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.FetchedAt
+	}
+	return nil
 }
 
 type ExtractResponse struct {
@@ -161,11 +172,13 @@ var File_furrow_plugin_v1_extractor_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_extractor_proto_rawDesc = "" +
 	"\n" +
-	" furrow/plugin/v1/extractor.proto\x12\x10furrow.plugin.v1\x1a\x14furrow/v1/page.proto\"R\n" +
+	" furrow/plugin/v1/extractor.proto\x12\x10furrow.plugin.v1\x1a\x14furrow/v1/page.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x01\n" +
 	"\x0eExtractRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
 	"\x04html\x18\x02 \x01(\fR\x04html\x12\x1a\n" +
-	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\"\x90\x01\n" +
+	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\x129\n" +
+	"\n" +
+	"fetched_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tfetchedAt\"\x90\x01\n" +
 	"\x0fExtractResponse\x12#\n" +
 	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04page\x12\x19\n" +
 	"\bbase_url\x18\x02 \x01(\tR\abaseUrl\x12 \n" +
@@ -189,19 +202,21 @@ func file_furrow_plugin_v1_extractor_proto_rawDescGZIP() []byte {
 
 var file_furrow_plugin_v1_extractor_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_furrow_plugin_v1_extractor_proto_goTypes = []any{
-	(*ExtractRequest)(nil),  // 0: furrow.plugin.v1.ExtractRequest
-	(*ExtractResponse)(nil), // 1: furrow.plugin.v1.ExtractResponse
-	(*v1.Page)(nil),         // 2: furrow.v1.Page
+	(*ExtractRequest)(nil),        // 0: furrow.plugin.v1.ExtractRequest
+	(*ExtractResponse)(nil),       // 1: furrow.plugin.v1.ExtractResponse
+	(*timestamppb.Timestamp)(nil), // 2: google.protobuf.Timestamp
+	(*v1.Page)(nil),               // 3: furrow.v1.Page
 }
 var file_furrow_plugin_v1_extractor_proto_depIdxs = []int32{
-	2, // 0: furrow.plugin.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	0, // 1: furrow.plugin.v1.ExtractorService.Extract:input_type -> furrow.plugin.v1.ExtractRequest
-	1, // 2: furrow.plugin.v1.ExtractorService.Extract:output_type -> furrow.plugin.v1.ExtractResponse
-	2, // [2:3] is the sub-list for method output_type
-	1, // [1:2] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	2, // 0: furrow.plugin.v1.ExtractRequest.fetched_at:type_name -> google.protobuf.Timestamp
+	3, // 1: furrow.plugin.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	0, // 2: furrow.plugin.v1.ExtractorService.Extract:input_type -> furrow.plugin.v1.ExtractRequest
+	1, // 3: furrow.plugin.v1.ExtractorService.Extract:output_type -> furrow.plugin.v1.ExtractResponse
+	3, // [3:4] is the sub-list for method output_type
+	2, // [2:3] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_extractor_proto_init() }
