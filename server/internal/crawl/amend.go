@@ -10,7 +10,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -37,7 +37,7 @@ func (r *run) amender() amender {
 }
 
 // revised is a new reading of a stored article, which may be nil. It keeps its date if the page no longer gives one.
-func revised(entry *store.URL, stored *store.Judged, result *harvest.Result) *store.Judged {
+func revised(entry *store.URL, stored *store.Judged, result *job.Result) *store.Judged {
 	dateByFeed(entry, result)
 	to := judgedOf(entry, result, time.Now())
 	if stored != nil {

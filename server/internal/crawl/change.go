@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -152,7 +152,7 @@ func (m *Manager) apply(ctx context.Context, h *handle, c *change) (err error) {
 	if schedule := scheduleOf(c.to); schedule.Min > schedule.Max {
 		return Invalid("min_revisit", "%v is more than max_revisit, %v", schedule.Min, schedule.Max)
 	}
-	if m.Workers == nil && harvest.MayRender(c.to) && (c.start || !harvest.MayRender(c.from)) {
+	if m.Workers == nil && job.MayRender(c.to) && (c.start || !job.MayRender(c.from)) {
 		if err := m.Browser.Check(); err != nil {
 			return err
 		}
@@ -251,7 +251,7 @@ func (c *change) reopens() (reasons []furrowv1.Reason) {
 	if c.start && c.record.State != running || c.replaces(extractorSlot) || c.replaces(classifierSlot) || c.replaces(scorerSlot) {
 		reasons = append(reasons, furrowv1.Reason_REASON_PLUGIN_FAILED)
 	}
-	if harvest.MayRender(c.to) && !proto.Equal(renderSettings(c.from), renderSettings(c.to)) {
+	if job.MayRender(c.to) && !proto.Equal(renderSettings(c.from), renderSettings(c.to)) {
 		reasons = append(reasons, furrowv1.Reason_REASON_NEEDS_JAVASCRIPT)
 	}
 	if c.to.GetMaxPageBytes() != c.from.GetMaxPageBytes() || c.to.GetMaxSitemapBytes() != c.from.GetMaxSitemapBytes() {

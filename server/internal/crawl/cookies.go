@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
@@ -25,7 +25,7 @@ type siteJar struct {
 	names map[[3]string]bool
 }
 
-func (jars *cookieJars) get(address weburl.URL, brief *harvest.Brief) []*http.Cookie {
+func (jars *cookieJars) get(address weburl.URL, brief *job.Settings) []*http.Cookie {
 	jar := (*jars)[address.Site()]
 	if jar == nil && len(brief.GetSites()) > 0 {
 		jar = jars.open(address, brief)
@@ -36,7 +36,7 @@ func (jars *cookieJars) get(address weburl.URL, brief *harvest.Brief) []*http.Co
 	return jar.Cookies(address.Std())
 }
 
-func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie, brief *harvest.Brief) {
+func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie, brief *job.Settings) {
 	for _, cookie := range cookies {
 		if len(cookie.Raw) > maxCookieBytes {
 			continue
@@ -51,7 +51,7 @@ func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie, brief *h
 }
 
 // open gives a site a new jar, with the user's own cookies in it.
-func (jars *cookieJars) open(address weburl.URL, brief *harvest.Brief) *siteJar {
+func (jars *cookieJars) open(address weburl.URL, brief *job.Settings) *siteJar {
 	if *jars == nil || len(*jars) > maxCookieSites {
 		*jars = cookieJars{}
 	}

@@ -9,7 +9,7 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -72,7 +72,7 @@ type source struct {
 	had   []int64
 }
 
-func sourceOf(page *store.URL, result *harvest.Result) source {
+func sourceOf(page *store.URL, result *job.Result) source {
 	from := source{URL: page, depth: page.Depth() + 1, hops: page.Candidate.GetHopsSinceHit() + 1, sighting: &pluginv1.Sighting{
 		ParentUrl:       page.Candidate.GetUrl(),
 		ParentHeadline:  clip(result.Page.GetHeadline(), maxAnchorBytes),
@@ -91,10 +91,10 @@ func sourceOf(page *store.URL, result *harvest.Result) source {
 }
 
 // discover works out what a page's links, and the sitemaps of its robots.txt, add to the frontier.
-func (r *run) discover(s *settlement, from source, result *harvest.Result, sitemaps []string) error {
+func (r *run) discover(s *settlement, from source, result *job.Result, sitemaps []string) error {
 	links, redirect := result.Links, result.Redirect.Normalize()
 	for _, raw := range sitemaps {
-		links = append(links, harvest.ResolveLinks(s.entry.Address, "/", []*furrowv1.Link{{Url: raw, Place: furrowv1.LinkPlace_LINK_PLACE_SITEMAP}})...)
+		links = append(links, job.ResolveLinks(s.entry.Address, "/", []*furrowv1.Link{{Url: raw, Place: furrowv1.LinkPlace_LINK_PLACE_SITEMAP}})...)
 	}
 	if r.settings.GetStrategy() == frontier.PathAscending && result.Page != nil {
 		links = append(frontier.Ancestors(s.entry.Address), links...)
@@ -119,7 +119,7 @@ func (r *run) discover(s *settlement, from source, result *harvest.Result, sitem
 
 // worthLookingUp leaves out the links that can change nothing, or next to nothing: those to waiting
 // addresses from menus, and all but the first few from the margins of a page.
-func (r *run) worthLookingUp(found *discovery, from source, links []harvest.Link, redirect weburl.URL) []harvest.Link {
+func (r *run) worthLookingUp(found *discovery, from source, links []job.Link, redirect weburl.URL) []job.Link {
 	byGraph, inMain, inMargin := frontier.ByGraph(r.settings.GetStrategy()), 0, 0
 	tells := func(place furrowv1.LinkPlace) bool {
 		switch {
@@ -135,7 +135,7 @@ func (r *run) worthLookingUp(found *discovery, from source, links []harvest.Link
 			return inMargin <= maxMarginEvidence
 		}
 	}
-	return slices.DeleteFunc(links, func(link harvest.Link) bool {
+	return slices.DeleteFunc(links, func(link job.Link) bool {
 		// Over-long addresses are not even stored. ExplainUrl finds the reason from the rules.
 		if link.Address.Len() > int(r.settings.GetMaxUrlLength()) || link.Address == redirect {
 			return true
@@ -153,8 +153,8 @@ func (r *run) worthLookingUp(found *discovery, from source, links []harvest.Link
 }
 
 // bestOfEach keeps one link to each address: one that may be followed, with the most text.
-func bestOfEach(links []harvest.Link) []harvest.Link {
-	best, places := make([]harvest.Link, 0, len(links)), make(map[weburl.URL]int, len(links))
+func bestOfEach(links []job.Link) []job.Link {
+	best, places := make([]job.Link, 0, len(links)), make(map[weburl.URL]int, len(links))
 	for _, link := range links {
 		i, seen := places[link.Address]
 		if !seen {
@@ -167,7 +167,7 @@ func bestOfEach(links []harvest.Link) []harvest.Link {
 }
 
 // sight takes in one link, with the record of its address if there is one.
-func (r *run) sight(found *discovery, from source, link harvest.Link, u *store.URL) error {
+func (r *run) sight(found *discovery, from source, link job.Link, u *store.URL) error {
 	isNew := u == nil
 	if isNew {
 		u = store.NewURL(link.Address, from.depth, from.ID)
@@ -225,7 +225,7 @@ func (r *run) isExpired(address weburl.URL) (bool, error) {
 }
 
 // noteLead remembers which listing was the first to show an address, and whether it is news.
-func (r *run) noteLead(u *store.URL, from source, link harvest.Link) {
+func (r *run) noteLead(u *store.URL, from source, link job.Link) {
 	if u.LeadID == 0 && from.isListing {
 		isOld := link.GetPublishedAt() != nil && r.db.Now().Sub(link.GetPublishedAt().AsTime()) > maxFreshAge
 		u.LeadID, u.Fresh = from.ID, from.fresh && !isOld
@@ -270,7 +270,7 @@ func (r *run) takesEvidence(u *store.URL) bool {
 	return u.Waiting() && (u.Candidate.GetInlinks() < maxInlinks || frontier.ByGraph(r.settings.GetStrategy()))
 }
 
-func addEvidence(u *store.URL, from source, link harvest.Link) {
+func addEvidence(u *store.URL, from source, link job.Link) {
 	c := u.Candidate
 	if c.GetInlinks() < maxInlinks {
 		c.Inlinks++

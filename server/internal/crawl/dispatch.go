@@ -8,7 +8,7 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/remote"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -20,7 +20,7 @@ const maxRefusalsAtOnce = 100
 type visit struct {
 	lease *frontier.Lease
 	// result counts only if err is nil.
-	result *harvest.Result
+	result *job.Result
 	err    error
 }
 
@@ -32,8 +32,8 @@ func (r *run) dispatch(now time.Time) (wake time.Time, err error) {
 			return wake, err
 		}
 		if lease.Refusal.Refused() {
-			refusal := &harvest.Answer{Reason: lease.Refusal.Reason, Detail: lease.Refusal.Detail}
-			err := r.settle(lease, &harvest.Result{Answer: refusal})
+			refusal := &job.Answer{Reason: lease.Refusal.Reason, Detail: lease.Refusal.Detail}
+			err := r.settle(lease, &job.Result{Answer: refusal})
 			r.frontier.Done(lease, nil, now)
 			if refusals++; err != nil || refusals == maxRefusalsAtOnce {
 				return now, err
@@ -49,22 +49,22 @@ func (r *run) dispatch(now time.Time) (wake time.Time, err error) {
 	return time.Time{}, nil
 }
 
-func (r *run) jobFor(lease *frontier.Lease) harvest.Job {
+func (r *run) jobFor(lease *frontier.Lease) job.Job {
 	brief := r.rules.Brief()
-	job := harvest.Job{URL: lease.Target, Settings: brief, Cookies: r.cookies.get(lease.Target, brief), Revision: r.revision, Render: r.rules.Render(lease.Target)}
+	j := job.Job{URL: lease.Target, Settings: brief, Cookies: r.cookies.get(lease.Target, brief), Revision: r.revision, Render: r.rules.Render(lease.Target)}
 	switch {
 	case lease.Robots:
-		job.Purpose = harvest.Robots
-		return job
+		j.Purpose = job.Robots
+		return j
 	case wasSeenIn(lease.Entry, furrowv1.LinkPlace_LINK_PLACE_SITEMAP):
-		job.Purpose = harvest.Sitemap
+		j.Purpose = job.Sitemap
 	case wasSeenIn(lease.Entry, furrowv1.LinkPlace_LINK_PLACE_FORM) && lease.Target.Query != "": // a lone result may be redirected to
-		job.Purpose = harvest.Results
+		j.Purpose = job.Results
 	}
 	if lease.Revisit != nil {
-		job.Header, job.Again = validators(lease.Revisit), wasRead(lease.Entry.Reason)
+		j.Header, j.Again = validators(lease.Revisit), wasRead(lease.Entry.Reason)
 	}
-	return job
+	return j
 }
 
 func wasSeenIn(entry *store.URL, place furrowv1.LinkPlace) bool {
@@ -72,14 +72,12 @@ func wasSeenIn(entry *store.URL, place furrowv1.LinkPlace) bool {
 }
 
 // work runs on a goroutine of its own. The posting is nil unless workers do the job.
-func (r *run) work(lease *frontier.Lease, job harvest.Job, posting *remote.Posting) {
-	v, release := visit{lease: lease}, func(answer *harvest.Answer) { r.gates.Release(lease, answer, r.db.Now()) }
+func (r *run) work(lease *frontier.Lease, j job.Job, posting *remote.Posting) {
+	v, release := visit{lease: lease}, func(answer *job.Answer) { r.gates.Release(lease, answer, r.db.Now()) }
 	if posting == nil {
-		v.result, v.err = r.harvester.Do(r.ctx, job, release)
-	} else if v.result, v.err = posting.Do(r.ctx, job); v.err == nil {
-		release(v.result.Answer)
+		v.result, v.err = r.harvester.Do(r.ctx, j, release)
 	} else {
-		release(harvest.Unanswered())
+		v.result, v.err = posting.Do(r.ctx, j, release)
 	}
 	r.results <- v
 }
@@ -117,12 +115,12 @@ func (r *run) receive(v visit) error {
 	lease := v.lease
 	delete(r.inFlight, lease.Entry.ID)
 	if !lease.Robots {
-		if r.pagesInFlight--; !errors.Is(v.err, remote.ErrUnclaimed) {
+		if r.pagesInFlight--; !errors.Is(v.err, job.ErrUnclaimed) {
 			r.record.Requests++
 		}
 	}
 	if v.err != nil || r.ctx.Err() != nil {
-		if r.frontier.Done(lease, nil, r.db.Now()); errors.Is(v.err, remote.ErrUnclaimed) || errors.Is(v.err, remote.ErrLost) {
+		if r.frontier.Done(lease, nil, r.db.Now()); errors.Is(v.err, job.ErrUnclaimed) || errors.Is(v.err, job.ErrLost) {
 			return nil
 		}
 		return v.err

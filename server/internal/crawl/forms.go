@@ -10,6 +10,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/forms"
 	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -30,7 +31,7 @@ func (r *run) searchOf(site string) (search *store.SiteSearch, err error) {
 }
 
 // readSearch tells a site's prober what a page means to it: a new form, the answer to its query, or one of its results.
-func (r *run) readSearch(s *settlement, result *harvest.Result) error {
+func (r *run) readSearch(s *settlement, result *job.Result) error {
 	entry, site := s.entry, s.sites[0].Name
 	if !r.settings.GetForms() || entry.Waiting() {
 		return nil
@@ -66,7 +67,7 @@ func (d *discovery) goesOn(site string) bool {
 }
 
 // observe takes the further queries out of the page's links, since those are the prober's to make, within its budget.
-func observe(prober *forms.Prober, address weburl.URL, result *harvest.Result) {
+func observe(prober *forms.Prober, address weburl.URL, result *job.Result) {
 	if result.Page == nil && result.Status != http.StatusNotFound {
 		prober.Fail()
 		return
@@ -75,7 +76,7 @@ func observe(prober *forms.Prober, address weburl.URL, result *harvest.Result) {
 	for _, link := range result.Links {
 		page.Links = append(page.Links, forms.Link(link))
 	}
-	result.Links = slices.DeleteFunc(result.Links, func(link harvest.Link) bool { return prober.IsQuery(address, forms.Link(link)) })
+	result.Links = slices.DeleteFunc(result.Links, func(link job.Link) bool { return prober.IsQuery(address, forms.Link(link)) })
 	prober.Observe(page)
 }
 

@@ -8,7 +8,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -54,7 +54,7 @@ func noteSeed(site *store.Site, entry *store.URL) {
 	}
 }
 
-func noteRequest(site *store.Site, entry *store.URL, result *harvest.Result, now time.Time) {
+func noteRequest(site *store.Site, entry *store.URL, result *job.Result, now time.Time) {
 	if site.Pages, site.VisitedAt = site.Pages+1, now; site.FirstVisitAt.IsZero() {
 		site.FirstVisitAt = now
 	}
@@ -83,7 +83,7 @@ func (r *run) noteHostDown(entry *store.URL, why string) error {
 }
 
 // noteOutcome counts a newly read article for its site, and for the listing that led to it.
-func (r *run) noteOutcome(s *settlement, result *harvest.Result) error {
+func (r *run) noteOutcome(s *settlement, result *job.Result) error {
 	if s.judged == nil {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -39,7 +39,7 @@ func isFrontPage(address weburl.URL) bool {
 
 // planFirst decides whether a page is to be visited again: a listing for its new links,
 // an article for its edits, and in a watching crawl an address that could not be reached.
-func (r *run) planFirst(s *settlement, result *harvest.Result) {
+func (r *run) planFirst(s *settlement, result *job.Result) {
 	entry, site := s.entry, s.sites[0]
 	page := cmp.Or(s.revisit, newRevisit(entry, time.Time{}))
 	page.VisitedAt = r.db.Now()
@@ -64,7 +64,7 @@ func (r *run) planFirst(s *settlement, result *harvest.Result) {
 }
 
 // noteReading takes in what a page says of itself.
-func noteReading(page *store.Revisit, entry *store.URL, result *harvest.Result) {
+func noteReading(page *store.Revisit, entry *store.URL, result *job.Result) {
 	const maxValidatorBytes = 200
 	page.ETag, page.LastModified = result.Header.Get("ETag"), result.Header.Get("Last-Modified")
 	// A shell stays the same whatever its scripts put in it.

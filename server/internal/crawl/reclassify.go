@@ -9,6 +9,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -19,7 +20,7 @@ const reclassifyBatch = 200
 type reclassification struct {
 	*Manager
 	record    *store.Crawl
-	job       harvest.Job
+	job       job.Job
 	harvester *harvest.Harvester
 	scorer    *pluginhost.Slot
 	amender   amender
@@ -45,10 +46,10 @@ func (m *Manager) Reclassify(ctx context.Context, name string) (*furrowv1.Reclas
 		return nil, err
 	}
 	defer plugins.close()
-	job := harvest.Job{Settings: harvest.NewBrief(withDefaults(settings)), Revision: revision}
-	job.Settings.KeepHtml, job.Settings.Forms = nil, nil
+	j := job.Job{Settings: job.NewSettings(withDefaults(settings)), Revision: revision}
+	j.Settings.KeepHtml, j.Settings.Forms = nil, nil
 	c := &reclassification{
-		Manager: m, record: record, job: job, scorer: plugins[scorerSlot], tally: &furrowv1.ReclassifyCrawlResponse{},
+		Manager: m, record: record, job: j, scorer: plugins[scorerSlot], tally: &furrowv1.ReclassifyCrawlResponse{},
 		harvester: &harvest.Harvester{Extractor: plugins[extractorSlot], Classifier: plugins[classifierSlot]},
 		amender:   amender{m.db, record.ID, scheduleOf(settings)},
 	}
@@ -125,17 +126,17 @@ func (c *reclassification) judge(ctx context.Context, entry *store.URL, stored *
 }
 
 // read returns nil if nothing of the page is kept.
-func (c *reclassification) read(ctx context.Context, entry *store.URL, stored *store.Judged) (*harvest.Result, error) {
-	job := c.job
-	job.URL = entry.Address
+func (c *reclassification) read(ctx context.Context, entry *store.URL, stored *store.Judged) (*job.Result, error) {
+	j := c.job
+	j.URL = entry.Address
 	switch document, err := c.db.Document(entry.ID); {
 	case document != nil:
 		c.tally.Extracted++
-		return c.harvester.ReadKept(ctx, job, document)
+		return c.harvester.ReadKept(ctx, j, document)
 	case err != nil || stored == nil || entry.Reason == furrowv1.Reason_REASON_NOT_ARTICLE:
 		return nil, err
 	}
-	result, err := c.harvester.ClassifyKept(ctx, job, proto.CloneOf(stored.Page))
+	result, err := c.harvester.ClassifyKept(ctx, j, proto.CloneOf(stored.Page))
 	result.Story.Canonical, result.Plugins = stored.Story.Canonical, slices.Concat(stored.Plugins[:min(len(stored.Plugins), 1)], result.Plugins)
 	return result, err
 }

@@ -7,7 +7,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/dedup"
 	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -24,7 +24,7 @@ func (r *run) catchUp(s *settlement) error {
 }
 
 // settleAgain is for a later visit of a page that has been read. A visit that fails takes nothing back.
-func (r *run) settleAgain(s *settlement, lease *frontier.Lease, result *harvest.Result) (err error) {
+func (r *run) settleAgain(s *settlement, lease *frontier.Lease, result *job.Result) (err error) {
 	page, site, now := s.revisit, s.sites[0], r.db.Now()
 	drought := page.Drought
 	r.rules.Schedule.Observe(page, now.Sub(page.VisitedAt))
@@ -61,13 +61,13 @@ func (r *run) settleAgain(s *settlement, lease *frontier.Lease, result *harvest.
 }
 
 // isGone also knows the ways in which sites withdraw an article without saying 404.
-func isGone(page *store.Revisit, result *harvest.Result) bool {
+func isGone(page *store.Revisit, result *job.Result) bool {
 	withdrawn := result.Reason == furrowv1.Reason_REASON_NOINDEX || result.Reason == furrowv1.Reason_REASON_REDIRECTED && isFrontPage(result.Redirect.Normalize())
 	return result.Status == http.StatusNotFound || result.Status == http.StatusGone || withdrawn && !page.Listing
 }
 
 // noteAbsence retires a page that is gone twice running. A seed or a front page only counts as failing.
-func (r *run) noteAbsence(s *settlement, result *harvest.Result) error {
+func (r *run) noteAbsence(s *settlement, result *job.Result) error {
 	page, entry := s.revisit, s.entry
 	page.ETag, page.LastModified = "", "" // a 304 must not hide that it is still withdrawn
 	if page.Anchor {
@@ -86,7 +86,7 @@ func (r *run) noteAbsence(s *settlement, result *harvest.Result) error {
 }
 
 // readAgain looks for new links on a listing, and for an edit in an article.
-func (r *run) readAgain(s *settlement, lease *frontier.Lease, result *harvest.Result) (err error) {
+func (r *run) readAgain(s *settlement, lease *frontier.Lease, result *job.Result) (err error) {
 	page, entry := s.revisit, s.entry
 	before := page.History
 	noteReading(page, entry, result)
@@ -125,7 +125,7 @@ func (r *run) scoreNew(page *store.URL, found *discovery) error {
 }
 
 // noteEdit returns the article's new version if the author has changed it. A paywall that has come down over it is no edit.
-func (r *run) noteEdit(s *settlement, result *harvest.Result) (*store.Judged, error) {
+func (r *run) noteEdit(s *settlement, result *job.Result) (*store.Judged, error) {
 	stored, err := r.db.JudgedAt(s.entry.ID)
 	if stored == nil || result.Page.GetPartial() && !stored.Page.GetPartial() {
 		return nil, err

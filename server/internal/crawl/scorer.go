@@ -12,7 +12,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -71,7 +71,7 @@ func score(ctx context.Context, p *pluginhost.Process, outcome *pluginv1.Outcome
 		request.Candidates[i] = u.Candidate
 	}
 	if judged != nil && judged.Verdict.GetRelevant() {
-		request.Article = &pluginv1.Article{Document: harvest.DocumentOf(judged.Page), Now: timestamppb.New(judged.SeenAt)}
+		request.Article = &pluginv1.Article{Document: job.DocumentOf(judged.Page), Now: timestamppb.New(judged.SeenAt)}
 		if !judged.Story.Published.IsZero() {
 			request.Article.PublishedAt = timestamppb.New(judged.Story.Published)
 		}
@@ -84,7 +84,7 @@ func score(ctx context.Context, p *pluginhost.Process, outcome *pluginv1.Outcome
 		return nil, fmt.Errorf("%d priorities for %d links", len(reply.GetPriorities()), len(urls))
 	}
 	for i, priority := range reply.GetPriorities() {
-		urls[i].Priority = harvest.Unit(priority)
+		urls[i].Priority = job.Unit(priority)
 	}
 	if request.Article != nil {
 		judged.Plugins = append(judged.Plugins[:min(len(judged.Plugins), scorerSlot)], p.Info)

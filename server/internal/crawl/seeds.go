@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 )
 
 const (
@@ -81,7 +82,7 @@ func (m *Manager) search(ctx context.Context, c *change, terms []string) (seeds 
 		if err != nil {
 			return nil, err
 		}
-		results, err := harvester.Search(ctx, harvest.Job{URL: address, Settings: harvest.NewBrief(settings)}, mayAsk)
+		results, err := harvester.Search(ctx, job.Job{URL: address, Settings: job.NewSettings(settings)}, mayAsk)
 		if err != nil {
 			problem = err
 			break

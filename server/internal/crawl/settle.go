@@ -9,7 +9,7 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/usage"
@@ -32,7 +32,7 @@ type settlement struct {
 	// cost is nil if no request was made.
 	cost *usage.Cost
 	// read is the result whose document and layout are to be kept.
-	read *harvest.Result
+	read *job.Result
 	// sites holds the entry's own site first. promoted holds those of them that are watched from now on.
 	sites, promoted []*store.Site
 	// search is set if the work on the site's forms has moved on.
@@ -42,7 +42,7 @@ type settlement struct {
 }
 
 // settle decides what became of a leased address, and commits that with its article and its links.
-func (r *run) settle(lease *frontier.Lease, result *harvest.Result) error {
+func (r *run) settle(lease *frontier.Lease, result *job.Result) error {
 	s := &settlement{entry: lease.Entry}
 	if result.RetryAfter > 0 {
 		s.hold = &store.Hold{Host: lease.Target.Host, Until: r.db.Now().Add(result.RetryAfter)}
@@ -74,7 +74,7 @@ func (r *run) settle(lease *frontier.Lease, result *harvest.Result) error {
 }
 
 // settleFirst is for an address that has given no page yet.
-func (r *run) settleFirst(s *settlement, lease *frontier.Lease, result *harvest.Result) (err error) {
+func (r *run) settleFirst(s *settlement, lease *frontier.Lease, result *job.Result) (err error) {
 	entry := s.entry
 	entry.Reason, entry.Detail = result.Reason, result.Detail
 	switch {
@@ -121,7 +121,7 @@ func (r *run) settleFirst(s *settlement, lease *frontier.Lease, result *harvest.
 }
 
 // judge decides the fate of an article.
-func (r *run) judge(s *settlement, result *harvest.Result) error {
+func (r *run) judge(s *settlement, result *job.Result) error {
 	entry, story, verdict := s.entry, result.Story, result.Verdict
 	dateByFeed(entry, result)
 	entry.Published = story.Published
@@ -151,7 +151,7 @@ func (r *run) judge(s *settlement, result *harvest.Result) error {
 	return nil
 }
 
-func judgedOf(entry *store.URL, result *harvest.Result, seenAt time.Time) *store.Judged {
+func judgedOf(entry *store.URL, result *job.Result, seenAt time.Time) *store.Judged {
 	return &store.Judged{
 		URLID: entry.ID, Page: result.Page, Story: result.Story, Verdict: result.Verdict,
 		SeenAt: seenAt, Plugins: result.Plugins, TopicRevision: result.TopicRevision,
@@ -175,7 +175,7 @@ func originalOf(db *store.Store, crawlID int64, article *store.Judged) (*store.O
 }
 
 // dateByFeed gives an article without a date of its own the one from its feed. A sitemap's is only that of its last change.
-func dateByFeed(entry *store.URL, result *harvest.Result) {
+func dateByFeed(entry *store.URL, result *job.Result) {
 	for _, sighting := range entry.Candidate.GetSightings() {
 		isDated := sighting.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && sighting.GetPublishedAt() != nil
 		if story := result.Story; isDated && (story.Published.IsZero() || result.DatedByURL) {
@@ -186,7 +186,7 @@ func dateByFeed(entry *store.URL, result *harvest.Result) {
 	}
 }
 
-func outcomeOf(entry *store.URL, result *harvest.Result) *pluginv1.Outcome {
+func outcomeOf(entry *store.URL, result *job.Result) *pluginv1.Outcome {
 	outcome := &pluginv1.Outcome{
 		Candidate: entry.Candidate,
 		Reason:    entry.Reason,

@@ -10,7 +10,7 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/fetch"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -43,7 +43,7 @@ func (m *Manager) Extract(ctx context.Context, req *furrowv1.ExtractRequest) (*f
 		return err
 	})
 	page := cmp.Or(reply.GetPage(), &furrowv1.Page{})
-	links := harvest.ResolveLinks(address, reply.GetBaseUrl(), page.GetLinks())
+	links := job.ResolveLinks(address, reply.GetBaseUrl(), page.GetLinks())
 	page.Url, page.Links = req.GetUrl(), nil
 	for _, link := range links {
 		link.Url = link.Address.String()

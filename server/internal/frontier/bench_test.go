@@ -8,7 +8,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/usage"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -54,7 +54,7 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 		var recording time.Duration
 		for done := 0; done < leases; {
 			lease, _, err := f.Next(f.now)
-			answer := must(&harvest.Answer{}, err)
+			answer := must(&job.Answer{}, err)
 			if f.gates.Release(lease, answer, f.now); !lease.Robots {
 				lease.Entry.Reason = furrowv1.Reason_REASON_NOT_ARTICLE
 				leasedAt := time.Now()

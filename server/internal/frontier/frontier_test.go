@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -30,7 +30,7 @@ type bench struct {
 	*Frontier
 	start, now time.Time
 	// answer gives what a request brings. Nil means success.
-	answer func(url string) *harvest.Answer
+	answer func(url string) *job.Answer
 	// log holds each request as "seconds URL".
 	log []string
 }
@@ -44,7 +44,7 @@ func openStore(t *testing.T) *store.Store {
 func newBench(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings) *bench {
 	settings.Scope, settings.MaxUrlLength = furrowv1.Scope_SCOPE_WEB, new(int32(2048))
 	rules, now := must(LoadRules(db, crawlID, settings, &Traps{})), time.Now()
-	return &bench{Frontier: must(Open(db, NewGates(nil), crawlID, rules)), start: now, now: now, answer: func(string) *harvest.Answer { return nil }}
+	return &bench{Frontier: must(Open(db, NewGates(nil), crawlID, rules)), start: now, now: now, answer: func(string) *job.Answer { return nil }}
 }
 
 func withDelay(delay time.Duration) *furrowv1.CrawlSettings {
@@ -79,7 +79,7 @@ func (b *bench) run() {
 		}
 		url := strings.TrimPrefix(lease.Target.String(), "http://")
 		b.log = append(b.log, fmt.Sprint(b.now.Sub(b.start).Seconds(), " ", url))
-		answer := cmp.Or(b.answer(url), &harvest.Answer{})
+		answer := cmp.Or(b.answer(url), &job.Answer{})
 		b.now = b.now.Add(answer.Took)
 		b.gates.Release(lease, answer, b.now)
 		if entry.Attempts++; !lease.Robots && (!answer.Retryable() || entry.Attempts == MaxAttempts) {
@@ -125,8 +125,8 @@ func TestWithoutDelaysTheOrderIsByPriorityAndThenAge(t *testing.T) {
 
 func TestDelayRunsFromTheAnswerAndASlowHostRestsLonger(t *testing.T) {
 	b := newBench(openStore(t), 1, withDelay(time.Second))
-	b.answer = func(url string) *harvest.Answer {
-		return &harvest.Answer{Took: map[string]time.Duration{"a.test/1": 500 * time.Millisecond, "a.test/2": 4 * time.Second}[url]}
+	b.answer = func(url string) *job.Answer {
+		return &job.Answer{Took: map[string]time.Duration{"a.test/1": 500 * time.Millisecond, "a.test/2": 4 * time.Second}[url]}
 	}
 	for _, url := range []string{"a.test/1", "a.test/2", "a.test/3"} {
 		b.add(url, 0)
@@ -147,9 +147,9 @@ func TestRobotsIsFetchedAgainAfterADay(t *testing.T) {
 
 func TestEndlessRobotsRedirectsCountAsNoRobots(t *testing.T) {
 	b := newBench(openStore(t), 1, withDelay(0))
-	b.answer = func(url string) *harvest.Answer {
+	b.answer = func(url string) *job.Answer {
 		if strings.HasSuffix(url, "robots.txt") {
-			return &harvest.Answer{Reason: furrowv1.Reason_REASON_REDIRECTED, Redirect: must(weburl.Parse("http://" + url))}
+			return &job.Answer{Reason: furrowv1.Reason_REASON_REDIRECTED, Redirect: must(weburl.Parse("http://" + url))}
 		}
 		return nil
 	}
@@ -158,10 +158,10 @@ func TestEndlessRobotsRedirectsCountAsNoRobots(t *testing.T) {
 	expect(t, b.log, strings.Repeat("0 a.test/robots.txt, ", 6)+"0 a.test/x")
 }
 
-func failing(until func() bool) func(string) *harvest.Answer {
-	return func(url string) *harvest.Answer {
+func failing(until func() bool) func(string) *job.Answer {
+	return func(url string) *job.Answer {
 		if strings.HasPrefix(url, "a.test") && !strings.HasSuffix(url, "robots.txt") && !until() {
-			return &harvest.Answer{Reason: furrowv1.Reason_REASON_NETWORK_ERROR}
+			return &job.Answer{Reason: furrowv1.Reason_REASON_NETWORK_ERROR}
 		}
 		return nil
 	}
@@ -192,8 +192,8 @@ func TestHostThatIsDownIsTriedAgainWhileOtherWorkLasts(t *testing.T) {
 
 func TestHostThatAsksForHoursDoesNotKeepTheCrawlWaiting(t *testing.T) {
 	b := newBench(openStore(t), 1, withDelay(0))
-	b.answer = func(string) *harvest.Answer {
-		return &harvest.Answer{Reason: furrowv1.Reason_REASON_SERVER_ERROR, RetryAfter: 5 * time.Hour}
+	b.answer = func(string) *job.Answer {
+		return &job.Answer{Reason: furrowv1.Reason_REASON_SERVER_ERROR, RetryAfter: 5 * time.Hour}
 	}
 	b.add("a.test/x", 0)
 	b.run()

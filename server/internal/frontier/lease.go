@@ -7,7 +7,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/robots"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -100,7 +100,7 @@ func (f *Frontier) rest(q *queue, refused *refusal, delay time.Duration, now tim
 
 // Release opens the lease's host to the next request of any crawl. It is called
 // as soon as the answer is in, from any goroutine, and Done follows.
-func (g *Gates) Release(lease *Lease, answer *harvest.Answer, now time.Time) {
+func (g *Gates) Release(lease *Lease, answer *job.Answer, now time.Time) {
 	rest := answer.RetryAfter
 	if answer.Retryable() {
 		rest = max(rest, firstRetry<<min(lease.failures, 5))
@@ -117,7 +117,7 @@ func (g *Gates) Release(lease *Lease, answer *harvest.Answer, now time.Time) {
 
 // Done ends a lease once its outcome is committed, and says why if its host now counts as down.
 // The answer is nil if no request was completed.
-func (f *Frontier) Done(lease *Lease, answer *harvest.Answer, now time.Time) (down Refusal) {
+func (f *Frontier) Done(lease *Lease, answer *job.Answer, now time.Time) (down Refusal) {
 	q := lease.queue
 	f.leased--
 	switch {
@@ -136,7 +136,7 @@ func (f *Frontier) Done(lease *Lease, answer *harvest.Answer, now time.Time) (do
 	return q.down
 }
 
-func (f *Frontier) robotsAnswered(q *queue, answer *harvest.Answer, now time.Time) {
+func (f *Frontier) robotsAnswered(q *queue, answer *job.Answer, now time.Time) {
 	redirected := answer.Reason == furrowv1.Reason_REASON_REDIRECTED
 	switch {
 	case f.gates.robotsOf(q.origin, now) != nil:

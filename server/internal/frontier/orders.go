@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -82,11 +82,11 @@ func byDepth(u *store.URL) float64 {
 
 // Ancestors gives a link to each folder above an address, which is how
 // Cothey's path-ascending crawler finds pages that nothing links to.
-func Ancestors(page weburl.URL) (links []harvest.Link) {
+func Ancestors(page weburl.URL) (links []job.Link) {
 	for end := len(page.Path); end > 0; {
 		end = strings.LastIndexByte(page.Path[:end], '/')
 		if folder := (weburl.URL{Scheme: page.Scheme, Host: page.Host, Path: page.Path[:end+1]}); folder != page {
-			links = append(links, harvest.Link{Link: &furrowv1.Link{Place: furrowv1.LinkPlace_LINK_PLACE_NAVIGATION}, Address: folder})
+			links = append(links, job.Link{Link: &furrowv1.Link{Place: furrowv1.LinkPlace_LINK_PLACE_NAVIGATION}, Address: folder})
 		}
 	}
 	return links

@@ -11,7 +11,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -28,7 +28,7 @@ func (r Refusal) Refused() bool { return r.Reason != furrowv1.Reason_REASON_UNSP
 // Rules decide which addresses a crawl may fetch. They are asked when a link is
 // found and again when it is leased, so that a change takes hold at once.
 type Rules struct {
-	settings *harvest.Brief
+	settings *job.Settings
 	general  siteRule
 	sites    map[string]siteRule
 	// scope holds the seeds' sites, full those that have delivered all that they may, and scripted those that need rendering.
@@ -76,7 +76,7 @@ func LoadRules(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings,
 			settings.BlockedDomains = append(settings.BlockedDomains, site.Name)
 		}
 	}
-	r.settings = harvest.NewBrief(settings)
+	r.settings = job.NewSettings(settings)
 	for _, site := range sites {
 		r.NoteSite(site)
 	}
@@ -88,7 +88,7 @@ func LoadRules(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings,
 }
 
 // Brief is the crawl's settings, with the blocked sources among its blocked domains.
-func (r *Rules) Brief() *harvest.Brief { return r.settings }
+func (r *Rules) Brief() *job.Settings { return r.settings }
 
 // Render says whether an address is rendered.
 func (r *Rules) Render(address weburl.URL) furrowv1.Render {

@@ -9,6 +9,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/fetch"
+	"github.com/furrow/furrow/server/internal/job"
 )
 
 // packing makes the coder when it is first needed, since that is costly. Without options it has no way to fail.
@@ -18,17 +19,17 @@ func (h *Harvester) packing() *zstd.Encoder {
 }
 
 // ReadKept is Read for the Document of an earlier result.
-func (h *Harvester) ReadKept(ctx context.Context, job Job, document []byte) (*Result, error) {
+func (h *Harvester) ReadKept(ctx context.Context, j job.Job, document []byte) (*job.Result, error) {
 	html, err := zstd.DecodeTo(nil, document)
 	if err != nil {
-		return nil, fmt.Errorf("unpack the kept HTML of %s: %w", job.URL, err)
+		return nil, fmt.Errorf("unpack the kept HTML of %s: %w", j.URL, err)
 	}
 	header := http.Header{"Content-Type": {"text/html; charset=utf-8"}}
-	return h.Read(ctx, job, &Answer{Response: fetch.Response{Status: http.StatusOK, Header: header, Body: html}})
+	return h.Read(ctx, j, &job.Answer{Response: fetch.Response{Status: http.StatusOK, Header: header, Body: html}})
 }
 
 // ClassifyKept is Read for an article that has been extracted before.
-func (h *Harvester) ClassifyKept(ctx context.Context, job Job, page *furrowv1.Page) (*Result, error) {
-	result := &Result{Answer: &Answer{}, Page: page, Story: storyOf(job.URL, page)}
-	return result, h.classify(ctx, job, result)
+func (h *Harvester) ClassifyKept(ctx context.Context, j job.Job, page *furrowv1.Page) (*job.Result, error) {
+	result := &job.Result{Answer: &job.Answer{}, Page: page, Story: storyOf(j.URL, page)}
+	return result, h.classify(ctx, j, result)
 }

@@ -15,9 +15,9 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/fetch"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/robots"
@@ -41,85 +41,30 @@ type Harvester struct {
 	packer          *zstd.Encoder
 }
 
-// Purpose says what a request is expected to bring.
-type Purpose int
-
-// The purposes differ in their size limits. A page may still turn out to be a feed.
-const (
-	Page Purpose = iota
-	Sitemap
-	Robots
-	// Results are those of a search form, and never an article.
-	Results
-)
-
-// Job is one request, with all that is needed to make it and to read the answer.
-type Job struct {
-	URL     weburl.URL
-	Purpose Purpose
-	Cookies []*http.Cookie
-	// Header holds any further fields of the request, such as validators.
-	Header   http.Header
-	Settings *Brief
-	// Render is the setting for this page. Again is true if it has been read before.
-	Render furrowv1.Render
-	Again  bool
-	// Revision is nil until the topic has been widened.
-	Revision *pluginv1.TopicRevision
-}
-
-// Answer is what one request brought.
-type Answer struct {
-	fetch.Response
-	// Reason is unspecified when there is a body to read.
-	Reason furrowv1.Reason
-	Detail string
-	// Redirect is the target when Reason is REDIRECTED.
-	Redirect weburl.URL
-	// RetryAfter is how long the host asked to be left alone.
-	RetryAfter time.Duration
-	Took       time.Duration
-}
-
-// Retryable reports whether the request failed in a way that is worth another try.
-func (a *Answer) Retryable() bool {
-	return a.Reason == furrowv1.Reason_REASON_SERVER_ERROR || a.Reason == furrowv1.Reason_REASON_NETWORK_ERROR || a.Reason == furrowv1.Reason_REASON_TIMEOUT
-}
-
-// Unchanged reports whether the site said that the request's validators still hold.
-func (a *Answer) Unchanged() bool {
-	return a.Status == http.StatusNotModified
-}
-
-// Cookies are those that the answer sets.
-func (a *Answer) Cookies() []*http.Cookie {
-	return (&http.Response{Header: a.Header}).Cookies()
-}
-
 // Fetch makes the job's request.
-func (h *Harvester) Fetch(ctx context.Context, job Job) *Answer {
+func (h *Harvester) Fetch(ctx context.Context, j job.Job) *job.Answer {
 	request := fetch.Request{
-		URL:       job.URL,
-		UserAgent: job.Settings.GetUserAgent(),
-		Cookies:   job.Cookies,
-		Header:    job.Settings.withAccount(job.URL, job.Header),
-		Timeout:   job.Settings.GetTimeout().AsDuration(),
-		MaxBytes:  job.Settings.GetMaxPageBytes(),
-		AnyType:   job.Purpose == Sitemap || job.Purpose == Robots,
+		URL:       j.URL,
+		UserAgent: j.Settings.GetUserAgent(),
+		Cookies:   j.Cookies,
+		Header:    j.Settings.WithAccount(j.URL, j.Header),
+		Timeout:   j.Settings.GetTimeout().AsDuration(),
+		MaxBytes:  j.Settings.GetMaxPageBytes(),
+		AnyType:   j.Purpose == job.Sitemap || j.Purpose == job.Robots,
 	}
-	switch job.Purpose {
-	case Sitemap:
-		request.MaxBytes = job.Settings.GetMaxSitemapBytes()
-	case Robots:
+	switch j.Purpose {
+	case job.Sitemap:
+		request.MaxBytes = j.Settings.GetMaxSitemapBytes()
+	case job.Robots:
 		request.MaxBytes = robots.MaxBytes
 	}
 	start := time.Now()
 	response, err := h.Fetcher.Get(ctx, request)
-	answer := &Answer{Response: response, Took: time.Since(start)}
+	answer := &job.Answer{Response: response, Took: time.Since(start)}
 	if err != nil {
 		answer.Reason, answer.Detail = reasonFor(err), err.Error()
 	} else {
-		answer.readStatus(job.URL)
+		readStatus(answer, j.URL)
 	}
 	return answer
 }
@@ -141,14 +86,14 @@ func reasonFor(err error) furrowv1.Reason {
 	}
 }
 
-func (a *Answer) readStatus(from weburl.URL) {
+func readStatus(a *job.Answer, from weburl.URL) {
 	if a.Status/100 == 2 {
 		return
 	}
 	a.Detail = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", a.Status, http.StatusText(a.Status)))
 	switch location := a.Header.Get("Location"); {
 	case a.Status/100 == 3 && location != "" && !a.Unchanged():
-		a.redirectTo(from, location)
+		redirectTo(a, from, location)
 	case a.Status >= 500, a.Status == http.StatusTooManyRequests, a.Status == http.StatusRequestTimeout:
 		a.Reason, a.RetryAfter = furrowv1.Reason_REASON_SERVER_ERROR, retryAfter(a.Header, time.Now())
 	default:
@@ -156,7 +101,7 @@ func (a *Answer) readStatus(from weburl.URL) {
 	}
 }
 
-func (a *Answer) redirectTo(from weburl.URL, location string) {
+func redirectTo(a *job.Answer, from weburl.URL, location string) {
 	target, err := from.Resolve(location)
 	if err != nil {
 		a.Reason, a.Detail = furrowv1.Reason_REASON_BAD_REDIRECT, fmt.Sprintf("redirects to %.200q: %v", location, err)
@@ -179,16 +124,4 @@ func retryAfter(header http.Header, now time.Time) time.Duration {
 		now = theirs
 	}
 	return min(max(until.Sub(now), 0), maxRetryAfter)
-}
-
-// RobotsFile reads the answer to a request for robots.txt. It returns nil if the matter is still open.
-func (a *Answer) RobotsFile() *robots.File {
-	switch a.Reason {
-	case furrowv1.Reason_REASON_UNSPECIFIED, furrowv1.Reason_REASON_TOO_LARGE:
-		return robots.Parse(a.Body)
-	case furrowv1.Reason_REASON_HTTP_ERROR, furrowv1.Reason_REASON_DOWNLOAD, furrowv1.Reason_REASON_BAD_REDIRECT:
-		return &robots.File{}
-	default:
-		return nil
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -18,18 +19,18 @@ const (
 )
 
 // extractOrRender returns nil if there is no page to read after all. The result then has the reason.
-func (h *Harvester) extractOrRender(ctx context.Context, job Job, html []byte, result *Result) (*extraction, error) {
-	if job.Render != furrowv1.Render_RENDER_ALWAYS {
-		plain, err := h.extract(ctx, job, job.URL, html)
-		if err != nil || job.Render != furrowv1.Render_RENDER_AUTO || !plain.GetPage().GetNeedsJavascript() {
+func (h *Harvester) extractOrRender(ctx context.Context, j job.Job, html []byte, result *job.Result) (*extraction, error) {
+	if j.Render != furrowv1.Render_RENDER_ALWAYS {
+		plain, err := h.extract(ctx, j, j.URL, html)
+		if err != nil || j.Render != furrowv1.Render_RENDER_AUTO || !plain.GetPage().GetNeedsJavascript() {
 			return plain, err
 		}
 	}
 	var first *extraction
 	var extractErr error
-	rendered, err := h.render(ctx, job, html, result.Answer, func(settled []byte) bool {
-		first, extractErr = h.extract(ctx, job, job.URL, settled)
-		return first != nil && first.GetPage().GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE && (!job.Again || first.contentLinks() < fewLinks)
+	rendered, err := h.render(ctx, j, html, result.Answer, func(settled []byte) bool {
+		first, extractErr = h.extract(ctx, j, j.URL, settled)
+		return first != nil && first.GetPage().GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE && (!j.Again || first.contentLinks() < fewLinks)
 	})
 	switch {
 	case errors.Is(err, render.ErrTooLarge):
@@ -39,21 +40,21 @@ func (h *Harvester) extractOrRender(ctx context.Context, job Job, html []byte, r
 	case err != nil || extractErr != nil:
 		return nil, cmp.Or(err, extractErr)
 	case rendered.Redirect != weburl.URL{}:
-		result.redirectTo(job.URL, rendered.Redirect.String())
+		redirectTo(result.Answer, j.URL, rendered.Redirect.String())
 	default:
 		result.Rendered = true
-		return first, h.addLaterLinks(ctx, job, first, rendered)
+		return first, h.addLaterLinks(ctx, j, first, rendered)
 	}
 	return nil, nil
 }
 
-func (h *Harvester) render(ctx context.Context, job Job, html []byte, answer *Answer, explore func([]byte) bool) (rendered render.Result, err error) {
+func (h *Harvester) render(ctx context.Context, j job.Job, html []byte, answer *job.Answer, explore func([]byte) bool) (rendered render.Result, err error) {
 	var counting sync.Mutex
 	request := render.Request{
-		URL: job.URL, HTML: html, UserAgent: job.Settings.GetUserAgent(), Explore: explore,
-		Timeout: job.Settings.GetTimeout().AsDuration(), MaxBytes: job.Settings.GetMaxPageBytes(),
+		URL: j.URL, HTML: html, UserAgent: j.Settings.GetUserAgent(), Explore: explore,
+		Timeout: j.Settings.GetTimeout().AsDuration(), MaxBytes: j.Settings.GetMaxPageBytes(),
 		Load: func(ctx context.Context, sub render.Subrequest) (render.Reply, error) {
-			response, err := h.load(ctx, job.Settings, sub)
+			response, err := h.load(ctx, j.Settings, sub)
 			counting.Lock()
 			defer counting.Unlock()
 			answer.Sent, answer.Received = answer.Sent+response.Sent, answer.Received+response.Received
@@ -61,9 +62,9 @@ func (h *Harvester) render(ctx context.Context, job Job, html []byte, answer *An
 		},
 	}
 	// The jar gives only names and values. The user's own cookies keep their domains, for the site's other hosts.
-	for _, cookie := range job.Cookies {
+	for _, cookie := range j.Cookies {
 		cookie := *cookie
-		for _, own := range job.Settings.AccountCookies(job.URL) {
+		for _, own := range j.Settings.AccountCookies(j.URL) {
 			if own.Name == cookie.Name {
 				cookie.Domain, cookie.Path, cookie.Secure, cookie.HttpOnly = own.Domain, own.Path, own.Secure, own.HttpOnly
 			}
@@ -79,9 +80,9 @@ func (h *Harvester) render(ctx context.Context, job Job, html []byte, answer *An
 }
 
 // addLaterLinks takes in what clicking and scrolling brought to light.
-func (h *Harvester) addLaterLinks(ctx context.Context, job Job, first *extraction, rendered render.Result) error {
+func (h *Harvester) addLaterLinks(ctx context.Context, j job.Job, first *extraction, rendered render.Result) error {
 	for _, state := range rendered.More {
-		later, err := h.extract(ctx, job, state.URL, state.HTML)
+		later, err := h.extract(ctx, j, state.URL, state.HTML)
 		if err != nil {
 			return err
 		}
@@ -91,7 +92,7 @@ func (h *Harvester) addLaterLinks(ctx context.Context, job Job, first *extractio
 	for i, route := range rendered.Routes {
 		routes[i] = &furrowv1.Link{Url: route.String(), Place: furrowv1.LinkPlace_LINK_PLACE_CONTENT}
 	}
-	first.links = append(first.links, ResolveLinks(job.URL, "", routes)...)
+	first.links = append(first.links, job.ResolveLinks(j.URL, "", routes)...)
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
@@ -13,11 +14,11 @@ const maxSearchRedirects = 5
 
 // Search gives the results of one query to a search service, which may answer
 // in SearXNG's JSON, in a feed or in HTML. mayAsk is called before each request.
-func (h *Harvester) Search(ctx context.Context, job Job, mayAsk func() bool) (urls []string, _ error) {
+func (h *Harvester) Search(ctx context.Context, j job.Job, mayAsk func() bool) (urls []string, _ error) {
 	for hops := 0; hops <= maxSearchRedirects && mayAsk(); hops++ {
-		answer := h.Fetch(ctx, job)
+		answer := h.Fetch(ctx, j)
 		if answer.Reason == furrowv1.Reason_REASON_REDIRECTED {
-			job.URL = answer.Redirect
+			j.URL = answer.Redirect
 			continue
 		}
 		var listed struct{ Results []struct{ URL string } }
@@ -29,13 +30,13 @@ func (h *Harvester) Search(ctx context.Context, job Job, mayAsk func() bool) (ur
 			}
 			return urls, nil
 		}
-		result, err := h.Read(ctx, job, answer)
+		result, err := h.Read(ctx, j, answer)
 		if err == nil && result.Page == nil {
-			err = fmt.Errorf("%s: %s", job.URL.Host, answer.Detail)
+			err = fmt.Errorf("%s: %s", j.URL.Host, answer.Detail)
 		}
 		for _, link := range result.Links {
 			inContent := link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_CONTENT || link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_BODY
-			if link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY || inContent && link.Address.Site() != job.URL.Site() {
+			if link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY || inContent && link.Address.Site() != j.URL.Site() {
 				urls = append(urls, link.Address.String())
 			}
 		}

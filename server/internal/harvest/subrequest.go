@@ -8,6 +8,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/fetch"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/robots"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -19,30 +20,30 @@ const maxCachedRobots = 1000
 var errForbidden = errors.New("forbidden by the blocklist or by robots.txt")
 
 // load makes a request of a rendered page, under the same proxy, guard, blocklist and robots.txt as any other.
-func (h *Harvester) load(ctx context.Context, brief *Brief, sub render.Subrequest) (fetch.Response, error) {
-	if brief.Blocks(sub.URL) {
+func (h *Harvester) load(ctx context.Context, settings *job.Settings, sub render.Subrequest) (fetch.Response, error) {
+	if settings.Blocks(sub.URL) {
 		return fetch.Response{}, errForbidden
 	}
-	file := h.subrequestRules.get(sub.URL.Origin(), func() *robots.File { return h.fetchRobots(ctx, brief, sub.URL) })
+	file := h.subrequestRules.get(sub.URL.Origin(), func() *robots.File { return h.fetchRobots(ctx, settings, sub.URL) })
 	if file == nil {
 		return fetch.Response{}, errForbidden
 	}
-	if _, forbidden := file.For(brief.GetUserAgent()).Forbids(sub.URL.Path + sub.URL.Query); forbidden {
+	if _, forbidden := file.For(settings.GetUserAgent()).Forbids(sub.URL.Path + sub.URL.Query); forbidden {
 		return fetch.Response{}, errForbidden
 	}
 	sub.Header.Del("Accept-Encoding")
 	return h.Fetcher.Get(ctx, fetch.Request{
-		Method: sub.Method, URL: sub.URL, Body: sub.Body, Header: brief.withAccount(sub.URL, sub.Header), UserAgent: brief.GetUserAgent(),
-		Timeout: brief.GetTimeout().AsDuration(), MaxBytes: sub.MaxBytes, AnyType: true,
+		Method: sub.Method, URL: sub.URL, Body: sub.Body, Header: settings.WithAccount(sub.URL, sub.Header), UserAgent: settings.GetUserAgent(),
+		Timeout: settings.GetTimeout().AsDuration(), MaxBytes: sub.MaxBytes, AnyType: true,
 	})
 }
 
 // fetchRobots returns nil if the file cannot be had just now.
-func (h *Harvester) fetchRobots(ctx context.Context, brief *Brief, address weburl.URL) *robots.File {
-	job := Job{URL: weburl.URL{Scheme: address.Scheme, Host: address.Host, Path: "/robots.txt"}, Purpose: Robots, Settings: brief}
+func (h *Harvester) fetchRobots(ctx context.Context, settings *job.Settings, address weburl.URL) *robots.File {
+	j := job.Job{URL: weburl.URL{Scheme: address.Scheme, Host: address.Host, Path: "/robots.txt"}, Purpose: job.Robots, Settings: settings}
 	for range robots.MaxHops + 1 {
-		answer := h.Fetch(ctx, job)
-		if job.URL = answer.Redirect; answer.Reason != furrowv1.Reason_REASON_REDIRECTED || brief.Blocks(job.URL) {
+		answer := h.Fetch(ctx, j)
+		if j.URL = answer.Redirect; answer.Reason != furrowv1.Reason_REASON_REDIRECTED || settings.Blocks(j.URL) {
 			return answer.RobotsFile()
 		}
 	}

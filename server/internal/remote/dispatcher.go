@@ -3,7 +3,6 @@ package remote
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -17,15 +16,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
-)
-
-// The ways in which a lease ends without a result. The address stays in the frontier.
-var (
-	// ErrUnclaimed means that no request was made.
-	ErrUnclaimed = errors.New("no worker took the lease")
-	// ErrLost means that one may have been.
-	ErrLost = errors.New("the worker did not see the lease through")
+	"github.com/furrow/furrow/server/internal/job"
 )
 
 // Dispatcher is the coordinator's side.
@@ -61,7 +52,7 @@ type batch struct {
 
 type lease struct {
 	id    string
-	job   harvest.Job
+	job   job.Job
 	batch *batch
 	// heldAt is when its worker last said that it has it.
 	heldAt time.Time

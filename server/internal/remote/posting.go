@@ -8,7 +8,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 )
 
 const (
@@ -68,10 +68,20 @@ func (p *Posting) Withdraw() {
 }
 
 // Do has a worker do a job, and waits for as long as that takes.
-func (p *Posting) Do(ctx context.Context, job harvest.Job) (*harvest.Result, error) {
-	l := p.add(job)
+func (p *Posting) Do(ctx context.Context, j job.Job, answered func(*job.Answer)) (*job.Result, error) {
+	result, err := p.await(ctx, j)
+	if err != nil {
+		answered(job.Unanswered())
+		return nil, err
+	}
+	answered(result.Answer)
+	return result, nil
+}
+
+func (p *Posting) await(ctx context.Context, j job.Job) (*job.Result, error) {
+	l := p.add(j)
 	if l == nil {
-		return nil, ErrUnclaimed
+		return nil, job.ErrUnclaimed
 	}
 	defer context.AfterFunc(ctx, func() {
 		p.d.mu.Lock()
@@ -86,12 +96,12 @@ func (p *Posting) Do(ctx context.Context, job harvest.Job) (*harvest.Result, err
 		}
 	}
 	if l.heldAt.IsZero() {
-		return nil, ErrUnclaimed
+		return nil, job.ErrUnclaimed
 	}
-	return nil, ErrLost
+	return nil, job.ErrLost
 }
 
-func (p *Posting) add(job harvest.Job) *lease {
+func (p *Posting) add(j job.Job) *lease {
 	d := p.d
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -103,7 +113,7 @@ func (p *Posting) add(job harvest.Job) *lease {
 		p.filling, d.batches[b.id] = b, b
 		time.AfterFunc(gatherFor, func() { p.sendTickets(b) })
 	}
-	l := &lease{id: d.newID(), job: job, batch: p.filling, done: make(chan []byte, 1)}
+	l := &lease{id: d.newID(), job: j, batch: p.filling, done: make(chan []byte, 1)}
 	d.leases[l.id], l.batch.leases = l, append(l.batch.leases, l)
 	return l
 }

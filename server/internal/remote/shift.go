@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 )
 
@@ -23,7 +24,7 @@ const tryAgainAfter = 10 * time.Second
 type shift struct {
 	*Worker
 	posting   string
-	brief     *harvest.Brief
+	brief     *job.Settings
 	harvester *harvest.Harvester
 	jobs      sync.WaitGroup
 	// fail ends the shift, when a plugin or the browser cannot serve at all.
@@ -58,7 +59,7 @@ func (w *Worker) serve(taking, lasting context.Context, posting string) {
 // equip starts the worker's own copies of the crawl's plugins, which must give the same names and versions.
 func (s *shift) equip(ctx context.Context, n notice) (err error) {
 	crawl := n.Crawl.message
-	s.brief = harvest.NewBrief(crawl.GetSettings())
+	s.brief = job.NewSettings(crawl.GetSettings())
 	open := func(index int, name string) (*pluginhost.Slot, error) {
 		wanted := crawl.GetPlugins()[index]
 		path, err := s.Plugins.Find(wanted.GetKind(), name)
@@ -75,7 +76,7 @@ func (s *shift) equip(ctx context.Context, n notice) (err error) {
 	if s.harvester.Extractor, err = open(0, s.brief.GetExtractor()); err == nil {
 		s.harvester.Classifier, err = open(1, s.brief.GetClassifier())
 	}
-	if err == nil && harvest.MayRender(s.brief.CrawlSettings) {
+	if err == nil && job.MayRender(s.brief.CrawlSettings) {
 		err = s.Browser.Check()
 	}
 	return err
@@ -114,8 +115,8 @@ func (s *shift) pull(ctx, lasting context.Context) {
 			_ = ticket.Ack() // if the claim fails, the coordinator sends another
 			jobs, _ := read[[]wireJob](lasting, s.Worker, string(ticket.Data()))
 			s.room.Release(int64(maxBatch - len(jobs)))
-			for _, job := range jobs {
-				s.start(lasting, job)
+			for _, j := range jobs {
+				s.start(lasting, j)
 			}
 		}
 	}
@@ -128,12 +129,12 @@ func (s *shift) start(lasting context.Context, w wireJob) {
 		defer s.room.Release(1)
 		defer release()
 		var outcome wireResult
-		switch result, err := s.harvester.Do(ctx, w.Job, func(*harvest.Answer) { answered() }); {
+		switch result, err := s.harvester.Do(ctx, w.Job, func(*job.Answer) { answered() }); {
 		case ctx.Err() != nil:
 		case err != nil:
 			s.fail(err)
 		default:
-			if w.Job.Purpose != harvest.Robots {
+			if w.Job.Purpose != job.Robots {
 				result.CPU, result.Memory = s.meter.Read()
 			}
 			outcome = resultToWire(result)

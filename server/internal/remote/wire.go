@@ -10,7 +10,7 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/dedup"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
@@ -79,20 +79,20 @@ type notice struct {
 
 type wireJob struct {
 	Lease    string
-	Job      harvest.Job
+	Job      job.Job
 	Revision wrapped[pluginv1.TopicRevision, *pluginv1.TopicRevision]
 }
 
-func jobToWire(lease string, job harvest.Job) wireJob {
-	w := wireJob{Lease: lease, Job: job}
-	w.Revision.message, w.Job.Revision, w.Job.Settings = job.Revision, nil, nil
+func jobToWire(lease string, j job.Job) wireJob {
+	w := wireJob{Lease: lease, Job: j}
+	w.Revision.message, w.Job.Revision, w.Job.Settings = j.Revision, nil, nil
 	return w
 }
 
-// wireResult is a harvest.Result with its protobuf messages taken out. Without an Answer it gives the lease back.
+// wireResult is a job.Result with its protobuf messages taken out. Without an Answer it gives the lease back.
 type wireResult struct {
-	Answer *harvest.Answer
-	Rest   harvest.Result
+	Answer *job.Answer
+	Rest   job.Result
 	Page   wrapped[furrowv1.Page, *furrowv1.Page]
 	// Addresses are those of the page's links.
 	Addresses []weburl.URL
@@ -106,7 +106,7 @@ type wireStory struct {
 	Site, Canonical string
 }
 
-func resultToWire(r *harvest.Result) wireResult {
+func resultToWire(r *job.Result) wireResult {
 	w := wireResult{Answer: r.Answer, Rest: *r}
 	w.Page.message, w.Verdict.message, w.Plugins.message = r.Page, r.Verdict, &furrowv1.Crawl{Plugins: r.Plugins}
 	for _, link := range r.Links {
@@ -121,14 +121,14 @@ func resultToWire(r *harvest.Result) wireResult {
 }
 
 // result returns nil if the lease was given back.
-func (w *wireResult) result() *harvest.Result {
+func (w *wireResult) result() *job.Result {
 	r := &w.Rest
 	r.Answer, r.Page, r.Verdict, r.Plugins = w.Answer, w.Page.message, w.Verdict.message, w.Plugins.message.GetPlugins()
 	if r.Answer == nil || len(w.Addresses) != len(r.Page.GetLinks()) {
 		return nil
 	}
 	for i, link := range r.Page.GetLinks() {
-		r.Links = append(r.Links, harvest.Link{Link: link, Address: w.Addresses[i]})
+		r.Links = append(r.Links, job.Link{Link: link, Address: w.Addresses[i]})
 	}
 	if r.Page != nil {
 		r.Page.Links = nil

@@ -1,4 +1,4 @@
-package harvest
+package job
 
 import (
 	"cmp"
@@ -12,8 +12,8 @@ import (
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
-// Brief is a crawl's settings, with their defaults, arranged for look-up. It never changes, so jobs can share it.
-type Brief struct {
+// Settings is a crawl's settings, with their defaults, arranged for look-up. It never changes, so jobs can share it.
+type Settings struct {
 	*furrowv1.CrawlSettings
 	blocked map[string]bool
 	sites   map[string]*furrowv1.SiteRule
@@ -21,28 +21,28 @@ type Brief struct {
 	plain map[string]bool
 }
 
-// NewBrief takes settings that have been validated.
-func NewBrief(settings *furrowv1.CrawlSettings) *Brief {
-	b := &Brief{CrawlSettings: settings, blocked: map[string]bool{}, sites: map[string]*furrowv1.SiteRule{}, plain: map[string]bool{}}
+// NewSettings takes settings that have been validated.
+func NewSettings(settings *furrowv1.CrawlSettings) *Settings {
+	s := &Settings{CrawlSettings: settings, blocked: map[string]bool{}, sites: map[string]*furrowv1.SiteRule{}, plain: map[string]bool{}}
 	for _, domain := range settings.GetBlockedDomains() {
-		b.blocked[domain] = true
+		s.blocked[domain] = true
 	}
 	for _, rule := range settings.GetSites() {
-		b.sites[rule.GetDomain()] = rule
+		s.sites[rule.GetDomain()] = rule
 	}
 	for _, seed := range settings.GetSeeds() {
-		if address, err := weburl.Parse(seed); err == nil && address.Scheme == "http" && len(b.sites) > 0 {
-			b.plain[address.Site()] = true
+		if address, err := weburl.Parse(seed); err == nil && address.Scheme == "http" && len(s.sites) > 0 {
+			s.plain[address.Site()] = true
 		}
 	}
-	return b
+	return s
 }
 
 // Blocks reports whether an address is on a blocked domain.
-func (b *Brief) Blocks(address weburl.URL) bool {
-	if len(b.blocked) > 0 {
+func (s *Settings) Blocks(address weburl.URL) bool {
+	if len(s.blocked) > 0 {
 		for domain := range address.Domains {
-			if b.blocked[domain] {
+			if s.blocked[domain] {
 				return true
 			}
 		}
@@ -51,10 +51,10 @@ func (b *Brief) Blocks(address weburl.URL) bool {
 }
 
 // rules yields the rules that cover an address, the most specific first.
-func (b *Brief) rules(address weburl.URL) iter.Seq[*furrowv1.SiteRule] {
+func (s *Settings) rules(address weburl.URL) iter.Seq[*furrowv1.SiteRule] {
 	return func(yield func(*furrowv1.SiteRule) bool) {
 		for domain := range address.Domains {
-			if rule := b.sites[domain]; rule != nil && !yield(rule) {
+			if rule := s.sites[domain]; rule != nil && !yield(rule) {
 				return
 			}
 		}
@@ -62,13 +62,13 @@ func (b *Brief) rules(address weburl.URL) iter.Seq[*furrowv1.SiteRule] {
 }
 
 // RenderOf is the setting for an address.
-func (b *Brief) RenderOf(address weburl.URL) furrowv1.Render {
-	for rule := range b.rules(address) {
+func (s *Settings) RenderOf(address weburl.URL) furrowv1.Render {
+	for rule := range s.rules(address) {
 		if rule.GetRender() != furrowv1.Render_RENDER_UNSPECIFIED {
 			return rule.GetRender()
 		}
 	}
-	return b.GetRender()
+	return s.GetRender()
 }
 
 // MayRender reports whether a crawl with these settings needs a browser.
@@ -77,10 +77,10 @@ func MayRender(settings *furrowv1.CrawlSettings) bool {
 		slices.ContainsFunc(settings.GetSites(), func(rule *furrowv1.SiteRule) bool { return rule.GetRender() > furrowv1.Render_RENDER_NEVER })
 }
 
-// withAccount adds the user's header fields for an address. One link to http must not send a token in the clear.
-func (b *Brief) withAccount(address weburl.URL, header http.Header) http.Header {
-	for rule := range b.rules(address) {
-		if len(rule.GetHeaders()) == 0 || address.Scheme == "http" && !b.plain[address.Site()] {
+// WithAccount adds the user's header fields for an address. One link to http must not send a token in the clear.
+func (s *Settings) WithAccount(address weburl.URL, header http.Header) http.Header {
+	for rule := range s.rules(address) {
+		if len(rule.GetHeaders()) == 0 || address.Scheme == "http" && !s.plain[address.Site()] {
 			continue
 		}
 		all := http.Header{}
@@ -94,9 +94,9 @@ func (b *Brief) withAccount(address weburl.URL, header http.Header) http.Header 
 }
 
 // AccountCookies yields the user's cookies for an address's site, each with the address that would have set it.
-func (b *Brief) AccountCookies(address weburl.URL) iter.Seq2[weburl.URL, *http.Cookie] {
+func (s *Settings) AccountCookies(address weburl.URL) iter.Seq2[weburl.URL, *http.Cookie] {
 	return func(yield func(weburl.URL, *http.Cookie) bool) {
-		for _, rule := range b.GetSites() {
+		for _, rule := range s.GetSites() {
 			for _, c := range rule.GetCookies() {
 				setter := weburl.URL{Scheme: "https", Host: c.GetDomain(), Path: "/"}
 				value, quoted := strings.CutPrefix(c.GetValue(), `"`)

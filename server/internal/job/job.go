@@ -1,0 +1,54 @@
+// Package job holds the plain types that pass between the stages of a crawl. It imports none of the stages.
+package job
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// Purpose says what a request is expected to bring.
+type Purpose int
+
+// The purposes differ in their size limits. A page may still turn out to be a feed.
+const (
+	Page Purpose = iota
+	Sitemap
+	Robots
+	// Results are those of a search form, and never an article.
+	Results
+)
+
+// Job is one request, with all that is needed to make it and to read the answer.
+type Job struct {
+	URL     weburl.URL
+	Purpose Purpose
+	Cookies []*http.Cookie
+	// Header holds any further fields of the request, such as validators.
+	Header   http.Header
+	Settings *Settings
+	// Render is the setting for this page. Again is true if it has been read before.
+	Render furrowv1.Render
+	Again  bool
+	// Revision is nil until the topic has been widened.
+	Revision *pluginv1.TopicRevision
+}
+
+// Runner does jobs, on this machine or on a worker.
+type Runner interface {
+	// Do makes the job's request and reads the answer. It calls answered exactly once, as soon as the host is done with.
+	// An error says nothing about the page.
+	Do(ctx context.Context, j Job, answered func(*Answer)) (*Result, error)
+}
+
+// The ways in which a worker can fail to do a job. Its URL simply goes on waiting.
+var (
+	// ErrUnclaimed means that no request was made.
+	ErrUnclaimed = errors.New("no worker took the job")
+	// ErrLost means that one may have been.
+	ErrLost = errors.New("the worker gave no result")
+)
