@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/furrow/furrow/plugins/internal/htmltree"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 )
@@ -53,7 +54,7 @@ func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, err
 		m = newMemory()
 	}
 	document := unsafe.String(unsafe.SliceData(source.HTML), len(source.HTML)) // nothing writes to it
-	out := e.read(parse(document, m), source, m)
+	out := e.read(htmltree.Parse(document, &m.arena), source, m)
 	if m.reset() {
 		select {
 		case e.memories <- m:

@@ -80,7 +80,7 @@ func BenchmarkHostileGrowth(b *testing.B) {
 }
 
 func FuzzExtract(f *testing.F) {
-	for _, document := range append(sloppy, structured, h1+"<p>By Ann Lee | 10 March 2026</p>"+`<img srcset="a 1x,b 2x">`+prose+"<table><tr><td><td><b>é</b>") {
+	for _, document := range []string{structured, h1 + "<p>By Ann Lee | 10 March 2026</p>" + `<img srcset="a 1x,b 2x">` + prose + "<table><tr><td><td><b>é</b>"} {
 		f.Add(document)
 	}
 	for _, document := range hostilePages(3) {

@@ -134,18 +134,6 @@ func attr(n *html.Node, name string) string {
 	return ""
 }
 
-func isBlock(tag atom.Atom) bool {
-	switch tag {
-	case atom.Div, atom.P, atom.Li, atom.Ul, atom.Ol, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
-		atom.Article, atom.Section, atom.Main, atom.Header, atom.Footer, atom.Nav, atom.Aside, atom.Body, atom.Html,
-		atom.Figure, atom.Figcaption, atom.Blockquote, atom.Pre, atom.Address, atom.Center, atom.Hr, atom.Hgroup,
-		atom.Table, atom.Caption, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th, atom.Dl, atom.Dt, atom.Dd,
-		atom.Form, atom.Fieldset, atom.Legend, atom.Details, atom.Summary, atom.Dialog, atom.Menu:
-		return true
-	}
-	return false
-}
-
 // headingLevel is 0 for any other element.
 func headingLevel(tag atom.Atom) int {
 	return slices.Index([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, tag) + 1

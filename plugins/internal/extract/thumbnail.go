@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/furrow/furrow/plugins/internal/htmltree"
 )
 
 // leastImageSide is the smallest declared width or height of a real picture, in pixels.
@@ -34,7 +36,7 @@ func (p *page) thumbnail() string {
 	// Some lazy loaders name the picture only for browsers without scripts. So do counters, but by no picture's name.
 	for _, n := range p.noscripts {
 		if at := strings.Index(n.markup, "<img"); at >= 0 && near.contains(n.at) && !p.isDecoration(n.parent) {
-			if url := p.pictureIn(&html.Node{Attr: attributesOf(n.markup[at+len("<img"):])}); containsAny(strings.ToLower(url), ".jpg", ".jpeg", ".png", ".webp", ".avif") {
+			if url := p.pictureIn(&html.Node{Attr: htmltree.ParseAttributes(n.markup[at+len("<img"):])}); containsAny(strings.ToLower(url), ".jpg", ".jpeg", ".png", ".webp", ".avif") {
 				return url
 			}
 		}
@@ -51,11 +53,6 @@ func (p *page) pictureIn(img *html.Node) string {
 		return url
 	}
 	return ""
-}
-
-func attributesOf(tag string) []html.Attribute {
-	attributes, _ := readAttributes(nil, tag, 0)
-	return attributes
 }
 
 // widestIn gives the address of the largest picture in a srcset.

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/furrow/furrow/plugins/internal/htmltree"
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
@@ -130,7 +131,7 @@ func (w *walker) readLinkElement(n *html.Node, in *setting) {
 
 func (w *walker) visit(n *html.Node, in setting) {
 	tag := n.DataAtom
-	breaks := isBlock(tag) && !in.inRow
+	breaks := htmltree.IsBlock(tag) && !in.inRow
 	if breaks {
 		w.endBlock()
 	}
@@ -144,14 +145,14 @@ func (w *walker) visit(n *html.Node, in setting) {
 	in.element = index
 	if breaks {
 		in.holder = index
-	} else if isBlock(tag) {
+	} else if htmltree.IsBlock(tag) {
 		w.space()
 	}
 	w.enter(n, e.hints, &in)
 	w.children(n, in)
 	if breaks {
 		w.endBlock()
-	} else if isBlock(tag) {
+	} else if htmltree.IsBlock(tag) {
 		w.space()
 	}
 	closed := &w.elements[index]
@@ -235,4 +236,8 @@ func isDataRow(row *html.Node) bool {
 		}
 	}
 	return cells > 1
+}
+
+func isJSONLD(script *html.Node) bool {
+	return strings.Contains(attr(script, "type"), "ld+json")
 }

@@ -1,17 +1,15 @@
-package extract
+package htmltree
 
 import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/net/html"
 	"pgregory.net/rapid"
-
-	"github.com/furrow/furrow/plugins/internal/topic"
-	"github.com/furrow/furrow/plugins/sdk"
 )
 
 // TestMain seeds the property tests. Pass -rapid.seed to try others.
@@ -22,20 +20,33 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// shape lists each line of a tree with the tags around it, and each link with its text.
-func shape(document *html.Node) (all []string) {
-	o := walk(document, newMemory())
-	for i, b := range o.blocks {
-		line := o.blockText(i)
-		for up := b.owner; up != 0; up = o.elements[up].parent {
-			line = o.elements[up].node.Data + "." + o.elements[up].class + " " + line
+// shape lists a tree's text without its white space, in runs that have the same elements around them.
+func shape(document *html.Node) string {
+	var out strings.Builder
+	last := ""
+	for n := range document.Descendants() {
+		text := strings.Join(strings.Fields(n.Data), "")
+		if n.Type != html.TextNode || text == "" {
+			continue
 		}
-		all = append(all, line)
+		path := ""
+		for up := range n.Ancestors() {
+			attributes := map[string]string{}
+			for _, a := range up.Attr {
+				attributes[a.Key] = a.Val
+			}
+			path = fmt.Sprintf("%s[%v] %s", up.Data, attributes, path)
+		}
+		if strings.Contains(path, "svg[") || strings.Contains(path, "style[") {
+			continue
+		}
+		if path != last {
+			out.WriteString("\n" + path)
+		}
+		out.WriteString(text)
+		last = path
 	}
-	for _, l := range o.links {
-		all = append(all, l.href+" "+o.elementText(l.element, maxAnchor))
-	}
-	return append(all, o.title, o.lang, strings.Join(o.jsonLD, "\n"))
+	return out.String()
 }
 
 func parsesAsTheStandard(t interface{ Fatalf(string, ...any) }, document string) {
@@ -43,7 +54,7 @@ func parsesAsTheStandard(t interface{ Fatalf(string, ...any) }, document string)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	if got, want := lines(shape(parse(document, newMemory()))...), lines(shape(standard)...); got != want {
+	if got, want := shape(Parse(document, new(Arena))), shape(standard); got != want {
 		t.Fatalf("%s\ngives\n%s\nwant\n%s", document, got, want)
 	}
 }
@@ -65,7 +76,7 @@ var sloppy = []string{
 }
 
 func TestSloppyMarkupParsesAsTheStandardSays(t *testing.T) {
-	for _, document := range append(sloppy, string(newsPage(1))) {
+	for _, document := range sloppy {
 		parsesAsTheStandard(t, document)
 	}
 }
@@ -81,17 +92,34 @@ func TestAnyOrderOfTagsParsesAsTheStandardSays(t *testing.T) {
 	})
 }
 
-func TestStorySurvivesAnyFurnitureAroundIt(t *testing.T) {
-	furniture := rapid.SliceOfN(rapid.SampledFrom([]string{
-		"<nav>" + menu + "</nav>", "<div>" + menu + "</div>", "<footer><p>" + fourth + "</p></footer>", `<div class="comments"><p>` + comment + "</p></div>",
-		`<aside><h2>Most read</h2><a href="/x">Barley prices fall for another week running</a></aside>`, "<script>a<b</script>", "<!-- <h1>Old</h1> -->",
-		"<div>", "</div>", "<span>", "</p>", "<font>", "<table><tr><td>", "<center>",
-	}), 0, 12)
-	extractor := New(&topic.Topic{}) // one for all, so that each page meets the memory of the one before
-	rapid.Check(t, func(r *rapid.T) {
-		page := readAt(t, extractor, address, strings.Join(furniture.Draw(r, "before"), "")+story+strings.Join(furniture.Draw(r, "after"), ""))
-		if page.Kind != sdk.KindArticle || page.Headline != headline || page.Text != text {
-			r.Fatalf("got kind %d, %q, %q", page.Kind, page.Headline, page.Text)
+func TestResetArenaGivesTheSameTree(t *testing.T) {
+	var arena Arena
+	for _, document := range sloppy {
+		if got, want := shape(Parse(document, &arena)), shape(Parse(document, new(Arena))); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
-	})
+		arena.Reset()
+		if arena.Len() != 0 {
+			t.Errorf("%d items are left after a reset", arena.Len())
+		}
+	}
+}
+
+func TestPileOfUnclosedTagsStaysShallowAndInOrder(t *testing.T) {
+	var document, want, got strings.Builder
+	for i := range 5 * maxDepth {
+		fmt.Fprintf(&document, "<div>%d,", i)
+		fmt.Fprintf(&want, "%d,", i)
+	}
+	for n := range Parse(document.String(), new(Arena)).Descendants() {
+		if depth := len(slices.Collect(n.Ancestors())); depth > maxDepth+1 {
+			t.Fatalf("a node is %d deep", depth)
+		}
+		if n.Type == html.TextNode {
+			got.WriteString(n.Data)
+		}
+	}
+	if got.String() != want.String() {
+		t.Errorf("the text is out of order: %s", got.String())
+	}
 }

@@ -1,4 +1,8 @@
-package extract
+// Package htmltree parses HTML into the nodes of golang.org/x/net/html.
+//
+// It stands in for html.Parse, which copies every string twice, reads scripts byte by byte and refuses deeply
+// nested pages. It skips comments and the content of styles and SVG. Its strings share the document's memory.
+package htmltree
 
 import (
 	"strings"
@@ -7,20 +11,18 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// parser cuts a document into tags and text as the HTML standard does, and hands them to a tree.
-// It stands in for html.Parse, which copies every string twice, reads scripts byte by byte and refuses
-// deeply nested pages. It skips comments and the content of scripts, styles and SVG, but keeps JSON-LD.
+// parser cuts a document into tags and text as the HTML standard does, and hands them to a builder.
 type parser struct {
-	*tree
+	*builder
 	// in is what is still to be read.
 	in string
 	// svgLeftOpen is set once an SVG has no end, so that the rest is searched for one only once.
 	svgLeftOpen bool
 }
 
-// parse gives a document's tree, which lasts until the memory is reused.
-func parse(document string, memory *memory) *html.Node {
-	p := parser{tree: newTree(memory), in: strings.TrimPrefix(document, "\uFEFF")}
+// Parse gives a document's tree, which lasts until the arena is reset. Any input gives a tree.
+func Parse(document string, arena *Arena) *html.Node {
+	p := parser{builder: newBuilder(arena), in: strings.TrimPrefix(document, "\uFEFF")}
 	for p.in != "" {
 		switch in := p.in; {
 		case in[0] != '<' || len(in) < 3:
@@ -64,15 +66,17 @@ func (p *parser) readEndTag() {
 
 func (p *parser) readStartTag() {
 	tag, name, at := readTagName(p.in, len("<"))
-	first := len(p.memory.attributes)
-	all, at := readAttributes(p.memory.attributes, p.in, at)
-	if p.memory.attributes = all; at == len(p.in) {
+	first := len(p.arena.attributes)
+	all, at := readAttributes(p.arena.attributes, p.in, at)
+	p.arena.attributes = all
+	if at == len(p.in) {
 		p.in = ""
 		return
 	}
 	selfClosing := strings.HasSuffix(p.take(at+1), "/>")
 	n := p.newElement(tag, name, all[first:len(all):len(all)])
-	if p.start(n); !selfClosing || tag != atom.Svg {
+	p.start(n)
+	if !selfClosing || tag != atom.Svg {
 		p.readContent(n)
 	}
 }
@@ -81,9 +85,7 @@ func (p *parser) readStartTag() {
 func (p *parser) readContent(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Script:
-		if script := p.take(endOfScript(p.in)); isJSONLD(n) {
-			n.AppendChild(p.newText(script))
-		}
+		n.AppendChild(p.newText(p.take(endOfScript(p.in))))
 	case atom.Style:
 		p.take(endOfRawText(p.in, n.Data))
 	case atom.Title, atom.Textarea:
@@ -93,15 +95,12 @@ func (p *parser) readContent(n *html.Node) {
 	case atom.Svg:
 		if !p.svgLeftOpen {
 			end := endOfSVG(p.in)
-			if p.svgLeftOpen = end == len(p.in); !p.svgLeftOpen {
+			p.svgLeftOpen = end == len(p.in)
+			if !p.svgLeftOpen {
 				p.take(end)
 			}
 		}
 	}
-}
-
-func isJSONLD(script *html.Node) bool {
-	return strings.Contains(attr(script, "type"), "ld+json")
 }
 
 // readTagName reads the name that starts at from, in lower case.
@@ -113,7 +112,8 @@ func readTagName(in string, from int) (tag atom.Atom, name string, end int) {
 		}
 	}
 	if end-from <= len(lower) {
-		if tag = atom.Lookup(lower[:end-from]); tag != 0 {
+		tag = atom.Lookup(lower[:end-from])
+		if tag != 0 {
 			return tag, tag.String(), end
 		}
 	}

@@ -1,4 +1,4 @@
-package extract
+package htmltree
 
 import "strings"
 
@@ -6,7 +6,8 @@ import "strings"
 
 func endOfComment(in string) int {
 	for at := len("<!"); ; at++ {
-		if at = indexFrom(in, at, '>'); at == len(in) {
+		at = indexFrom(in, at, '>')
+		if at == len(in) {
 			return at
 		}
 		if strings.HasSuffix(in[:at], "--") || at >= len("<!----!") && strings.HasSuffix(in[:at], "--!") {
@@ -51,7 +52,8 @@ func endOfSVG(in string) int {
 	for at := indexFrom(in, 0, '<'); at < len(in); at = indexFrom(in, at+1, '<') {
 		switch rest := in[at:]; {
 		case isEndTag(rest, "svg"):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at
 			}
 		case startsWithName(rest[1:], "svg"):

@@ -1,4 +1,4 @@
-package extract
+package htmltree
 
 import (
 	"strings"
@@ -9,11 +9,18 @@ import (
 // maxAttributes bounds those of one element.
 const maxAttributes = 200
 
+// ParseAttributes reads the attributes of a start tag, given the markup that follows its name.
+func ParseAttributes(markup string) []html.Attribute {
+	attributes, _ := readAttributes(nil, markup, 0)
+	return attributes
+}
+
 // readAttributes appends a tag's attributes, and finds the ">" that ends it or else the end of the input.
 func readAttributes(all []html.Attribute, in string, at int) (_ []html.Attribute, end int) {
 	for first := len(all); at < len(in) && in[at] != '>'; {
 		var name, value string
-		if name, value, at = nextAttribute(in, at); name != "" && len(all)-first < maxAttributes {
+		name, value, at = nextAttribute(in, at)
+		if name != "" && len(all)-first < maxAttributes {
 			all = append(all, html.Attribute{Key: name, Val: unescapeValue(value)})
 		}
 	}
@@ -34,13 +41,16 @@ func nextAttribute(in string, at int) (name, value string, next int) {
 			hasCapital = hasCapital || isLetter(c)
 		}
 	}
-	if name = in[from:at]; hasCapital {
+	name = in[from:at]
+	if hasCapital {
 		name = strings.ToLower(name)
 	}
-	if at = skipSpace(in, at); at == len(in) || in[at] != '=' {
+	at = skipSpace(in, at)
+	if at == len(in) || in[at] != '=' {
 		return name, "", at
 	}
-	if at = skipSpace(in, at+1); at < len(in) && (in[at] == '"' || in[at] == '\'') {
+	at = skipSpace(in, at+1)
+	if at < len(in) && (in[at] == '"' || in[at] == '\'') {
 		size := strings.IndexByte(in[at+1:], in[at])
 		if size < 0 {
 			return name, "", len(in)
@@ -89,7 +99,8 @@ func readReference(s string) (text string, size int) {
 		size++
 	}
 	// Letters are left over if only the start of the name was known.
-	if text = html.UnescapeString(s[:size]); size > 1 && s[1] != '#' && len(text) > 1 && text[len(text)-1] == s[size-1] {
+	text = html.UnescapeString(s[:size])
+	if size > 1 && s[1] != '#' && len(text) > 1 && text[len(text)-1] == s[size-1] {
 		return "&", 1
 	}
 	return text, size

@@ -1,4 +1,4 @@
-package extract
+package htmltree
 
 import "golang.org/x/net/html/atom"
 
@@ -56,4 +56,17 @@ func traitsOf(tag atom.Atom) traits {
 		return traitLeaf
 	}
 	return 0
+}
+
+// IsBlock is true of the elements that start a new line of text.
+func IsBlock(tag atom.Atom) bool {
+	switch tag {
+	case atom.Div, atom.P, atom.Li, atom.Ul, atom.Ol, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
+		atom.Article, atom.Section, atom.Main, atom.Header, atom.Footer, atom.Nav, atom.Aside, atom.Body, atom.Html,
+		atom.Figure, atom.Figcaption, atom.Blockquote, atom.Pre, atom.Address, atom.Center, atom.Hr, atom.Hgroup,
+		atom.Table, atom.Caption, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th, atom.Dl, atom.Dt, atom.Dd,
+		atom.Form, atom.Fieldset, atom.Legend, atom.Details, atom.Summary, atom.Dialog, atom.Menu:
+		return true
+	}
+	return false
 }
