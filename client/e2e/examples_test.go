@@ -40,6 +40,9 @@ func TestThePythonExampleIsSwappedIntoARunningCrawl(t *testing.T) {
 	if exec.Command("/usr/bin/python3", "-c", "import grpc, google.protobuf").Run() != nil {
 		lacks(t, "Python's grpcio")
 	}
+	if exec.Command(protoc, "--descriptor_set_out", os.DevNull, "google/protobuf/timestamp.proto").Run() != nil {
+		lacks(t, "protoc's google/protobuf/timestamp.proto (Debian: libprotobuf-dev)")
+	}
 	sources, _ := filepath.Glob("../../proto/furrow/v1/*.proto")
 	more, _ := filepath.Glob("../../proto/furrow/plugin/v1/*.proto")
 	succeeds(t, ".", protoc, slices.Concat([]string{"-I", "../../proto", "--python_out", folder}, sources, more)...)

@@ -1,7 +1,8 @@
 #!/usr/bin/python3
 """A Furrow classifier to copy from. It accepts the articles that use the keywords three times or more.
 
-It needs grpcio and protobuf (Debian: python3-grpcio, python3-protobuf), and the messages beside it:
+It needs grpcio and protobuf (Debian: python3-grpcio, python3-protobuf), and the messages beside it.
+Those come from protoc (Debian: protobuf-compiler, libprotobuf-dev):
 
     protoc -I proto --python_out=FOLDER proto/furrow/v1/*.proto proto/furrow/plugin/v1/*.proto
 """
