@@ -2,6 +2,9 @@ module github.com/furrow/furrow
 
 go 1.26.8
 
+// Tests build it by its path. `go install ./...` must leave it out.
+ignore ./plugins/internal/testplugin
+
 require (
 	github.com/PuerkitoBio/goquery v1.14.0
 	github.com/abadojack/whatlanggo v1.0.1

@@ -70,6 +70,8 @@ func TestEachWayOfInstallingRunsTheMainJobWithoutTheCheckout(t *testing.T) {
 	succeeds(t, clone, "make", "install", "dist", "PREFIX="+target+"/prefix", "DIST="+target)
 	succeeds(t, clone, "env", "GOBIN="+target+"/gobin", "go", "install", "./...")
 	check(t, os.RemoveAll(clone))
+	_, err := os.Stat(target + "/gobin/testplugin")
+	equal(t, "the test plugin is left out", os.IsNotExist(err), true)
 
 	sum, archive, _ := strings.Cut(strings.TrimSpace(readFile(t, target+"/SHA256SUMS")), "  ")
 	equal(t, "checksum", fmt.Sprintf("%x", sha256.Sum256([]byte(readFile(t, target+"/"+archive)))), sum)
