@@ -6,6 +6,8 @@ PROGRAMS = $(addprefix bin/,furrow furrowd furrow-extractor furrow-classifier fu
 DIST ?= dist
 PAGE = server/internal/dashboard/static
 PYTHON = plugins/examples/python
+# go.mod keeps this out of ./..., so that `go install ./...` leaves it out.
+TESTPLUGIN = ./plugins/internal/testplugin
 
 build:
 	go build -o bin/ $(COMMANDS)
@@ -31,10 +33,12 @@ dist: build
 	tar -czf $$name.tar.gz $$name; rm -r $$name; \
 	$$(command -v sha256sum || echo shasum -a 256) furrow-*.tar.gz > SHA256SUMS
 
+# proto/released.binpb holds the protos of the last release: `buf build --exclude-source-info -o proto/released.binpb`.
 lint:
-	go vet ./...
-	golangci-lint run
+	go vet ./... $(TESTPLUGIN)
+	golangci-lint run ./... $(TESTPLUGIN)
 	buf lint
+	buf breaking --against proto/released.binpb
 	buf format --diff --exit-code
 	biome lint --error-on-warnings $(PAGE)
 	tsc --noEmit --allowJs --checkJs --strict --target esnext --module esnext --moduleResolution bundler $(PAGE)/*.js

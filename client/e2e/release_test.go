@@ -1,0 +1,143 @@
+package e2e
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+const (
+	released   = "testdata/release-0.1"
+	countyPost = "http://county-post.test"
+)
+
+// startOnReleasedDatabase serves a copy of the database that release 0.1 wrote.
+func startOnReleasedDatabase(t *testing.T, w *web) *daemon {
+	packed, err := gzip.NewReader(strings.NewReader(readFile(t, released+"/furrow.db.gz")))
+	check(t, err)
+	content, err := io.ReadAll(packed)
+	check(t, err)
+	return startDaemon(t, w, "--db", writeFile(t, "released.db", string(content)))
+}
+
+// replay runs each command of a transcript, and expects all that the release printed. Added fields are allowed.
+func replay(t *testing.T, file string, flags ...string) {
+	folder, err := filepath.Abs(released)
+	check(t, err)
+	sessions := strings.Split("\n"+readFile(t, filepath.Join(folder, file)), "\n$ furrow ")[1:]
+	if len(sessions) == 0 {
+		t.Fatalf("%s holds no command", file)
+	}
+	for _, session := range sessions {
+		line, want, _ := strings.Cut(session, "\n")
+		got := succeeds(t, folder, filepath.Join(bin, "furrow"), append(strings.Fields(line), flags...)...)
+		includes(t, line+": ", jsonLines(t, got), jsonLines(t, want))
+	}
+}
+
+func jsonLines(t *testing.T, text string) (values []any) {
+	for line := range strings.Lines(text) {
+		var value any
+		check(t, json.Unmarshal([]byte(line), &value))
+		values = append(values, value)
+	}
+	return values
+}
+
+// includes compares JSON values. An object in got may have more fields.
+func includes(t *testing.T, path string, got, want any) {
+	t.Helper()
+	switch want := want.(type) {
+	case map[string]any:
+		fields, _ := got.(map[string]any)
+		for name, value := range want {
+			includes(t, path+"."+name, fields[name], value)
+		}
+	case []any:
+		items, _ := got.([]any)
+		equal(t, path+" length", len(items), len(want))
+		for i := range min(len(items), len(want)) {
+			includes(t, fmt.Sprintf("%s[%d]", path, i), items[i], want[i])
+		}
+	case float64: // the last digits differ between processors
+		number, ok := got.(float64)
+		if !ok || math.Abs(number-want) > 1e-9 {
+			t.Errorf("%s: got %v, want %v", path, got, want)
+		}
+	default:
+		equal(t, path, got, want)
+	}
+}
+
+func TestReleasedTopicFilesClassifyTheSame(t *testing.T) {
+	t.Parallel()
+	replay(t, "topics.txt")
+}
+
+func TestReleasedDatabaseShowsAllThatItDid(t *testing.T) {
+	d := startOnReleasedDatabase(t, serve(t, nil))
+	replay(t, "database.txt", "--server", d.address)
+}
+
+func TestReleasedDatabaseKeepsItsHTML(t *testing.T) {
+	w := serve(t, nil)
+	d := startOnReleasedDatabase(t, w)
+	topic := writeFile(t, "t.yaml", "name: all\neverything: true\nselectors: {stock-and-herd.test: {headline: .share}}")
+	said := furrow(t, "reclassify", "demo", "--topic", topic, "--server", d.address).stdout
+	contains(t, said, `"extracted":"14"`, `"failed":"0"`)
+	var headlines []string
+	for _, article := range d.articles(&furrowv1.ArticleFilter{Crawl: "demo", Site: "stock-and-herd.test"}) {
+		headlines = append(headlines, article.GetHeadline())
+	}
+	contains(t, strings.Join(headlines, "|"), "Send by email|Send by email") // which only the HTML holds
+	equal(t, "requests", len(w.requests("")), 0)
+}
+
+func TestReleasedDatabaseKeepsWhatItsScorerLearnt(t *testing.T) {
+	for scorer, label := range map[string]string{
+		"test-scorer":  "restored 2", // from its saved state
+		"other-scorer": "restored 0", // from the stored outcomes
+	} {
+		t.Run(scorer, func(t *testing.T) {
+			d := startOnReleasedDatabase(t, serve(t, pages{
+				countyPost + "/business/shares-rally": story("Shares"),
+				countyPost + "/sport/cup-final":       story("Final"),
+			}))
+			articles := d.crawl(&settings{Name: "counted", Seeds: []string{}, Scorer: &scorer, MaxArticles: new(int64(3))})
+			if len(articles) != 3 {
+				t.Fatalf("the stored frontier led to %s", paths(articles))
+			}
+			equal(t, "hits that the scorer knows of", articles[2].GetScore(), 3)
+			equal(t, "label", articles[2].GetScoreBreakdown()[0].GetLabel(), label)
+		})
+	}
+}
+
+func TestReleasedWatchGoesOnAndItsConsumerGetsWhatIsNew(t *testing.T) {
+	site := pages{
+		countyPost + "/":          links("/news/wheat-harvest", "/old", "/news/herd"),
+		countyPost + "/news/herd": retold("Herd news", cattle+prose("herd", 1)),
+	}
+	w := serve(t, site)
+	d := startOnReleasedDatabase(t, w)
+	if time.Now().Before(d.get("demo").GetCreatedAt().AsTime()) {
+		t.Skip("this machine's clock is behind the database, so no visit is due")
+	}
+	furrow(t, "resume", "demo", "--detach", "--server", d.address)
+	d.waitForArticles("demo", 6)
+	said := furrow(t, "stream", "--consumer", "newsletter", "--crawl", "demo", "--server", d.address).stdout
+	events := decode[furrowv1.StreamArticlesResponse](t, said)
+	if len(events) != 1 {
+		t.Fatalf("the consumer got %s", said)
+	}
+	equal(t, "the new article", events[0].GetArticle().GetUrl(), countyPost+"/news/herd")
+	equal(t, "requests for a known redirect", len(w.requests("/old")), 0)
+}
