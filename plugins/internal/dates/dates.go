@@ -1,5 +1,5 @@
 // Package dates reads dates as pages write them, for machines and for readers of
-// the main European languages. It never fills in a missing year, month or day.
+// the main European languages. It never fills in a missing year, month or day, and never reads the clock.
 package dates
 
 import (
@@ -32,7 +32,9 @@ var (
 	// ctime is the form of Unix's date command, with the year after the time.
 	ctime   = regexp.MustCompile(`(\d\d:\d\d:\d\d(?: \S+)?) ((?:19|20)\d\d)$`)
 	numeric = regexp.MustCompile(`(?:^|\D)(\d\d?)([-/.]) ?(\d\d?)[-/.] ?((?:19|20)\d\d)(?:\D|$)`)
-	inPath  = regexp.MustCompile(`[/_-]((?:19|20)\d\d)(?:[/-](\d\d?|[a-z]{3})[/-](\d\d?)|(\d\d)(\d\d))(?:[/_.-]|$)`)
+	// shortYear has two digits for the month if dots part it, unlike the number of a version.
+	shortYear = regexp.MustCompile(`(?:^|[^\d./])(?:\d\d?\.\d\d\.|\d\d?/\d\d?/|\d\d?[. -]{1,2}\pL{3,12}[.-])(\d\d)(?:$|[^\d./:])`)
+	inPath    = regexp.MustCompile(`[/_-]((?:19|20)\d\d)(?:[/-](\d\d?|[a-z]{3})[/-](\d\d?)|(\d\d)(\d\d))(?:[/_.-]|$)`)
 )
 
 // Parse finds the first whole date in a text. The locale, such as "en-US",
@@ -59,6 +61,25 @@ func Parse(text, locale string) Date {
 		return Date{}
 	}
 	return withClock(day, text[:start], text[end:], strings.ToLower(locale))
+}
+
+// ParseShort is Parse for a text that is known to hold a date, whose year may then have two digits: "31.10.23".
+func ParseShort(text, locale string) Date {
+	if date := Parse(text, locale); !date.IsZero() {
+		return date
+	}
+	at := shortYear.FindStringSubmatchIndex(text[:min(len(text), maxText)])
+	if at == nil {
+		return Date{}
+	}
+	before, century := text[:at[2]], "20"
+	if number(text[at[2]:at[3]]) >= 69 { // as in POSIX
+		century = "19"
+	}
+	if strings.HasSuffix(before, ".") {
+		before += " "
+	}
+	return Parse(before+century+text[at[2]:], locale)
 }
 
 // findDay returns the earliest date of any form, and where it stands.

@@ -80,3 +80,22 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestYearsOfTwoDigits(t *testing.T) {
+	for _, c := range []struct{ text, locale, want string }{
+		{"10.03.26", "", "2026-03-10"},
+		{"Ann Lee | 10.03.26, 14:30", "de", "2026-03-10 14:30"},
+		{"3/10/26", "en-US", "2026-03-10"},
+		{"10-Mar-99", "", "1999-03-10"},
+		{"10.Mär.26", "de", "2026-03-10"},
+		{"10 March 2026", "", "2026-03-10"},
+		{"3/10/26", "en", ""},
+		{"version 1.2.26", "", ""},
+		{"10.03.26.4", "", ""},
+		{"10 Mar.11:00", "", ""},
+	} {
+		if got := show(ParseShort(c.text, c.locale)); got != c.want {
+			t.Errorf("ParseShort(%q, %q) = %q, want %q", c.text, c.locale, got, c.want)
+		}
+	}
+}
