@@ -72,7 +72,7 @@ func wasSeenIn(entry *store.URL, place furrowv1.LinkPlace) bool {
 }
 
 // work runs on a goroutine of its own. The posting is nil unless workers do the job.
-func (r *run) work(lease *frontier.Lease, j job.Job, posting *remote.Posting) {
+func (r *run) work(lease *frontier.Lease, j job.Job, posting *remote.Queue) {
 	v, release := visit{lease: lease}, func(answer *job.Answer) { r.gates.Release(lease, answer, r.db.Now()) }
 	if posting == nil {
 		v.result, v.err = r.harvester.Do(r.ctx, j, release)
@@ -85,13 +85,13 @@ func (r *run) work(lease *frontier.Lease, j job.Job, posting *remote.Posting) {
 // post offers the run's work to the workers, if there are any, in place of what was offered under earlier settings.
 func (r *run) post() {
 	if r.withdraw(); r.workers != nil {
-		r.posting = r.workers.Post(&furrowv1.Crawl{Name: r.record.Name, Settings: r.rules.Brief().CrawlSettings, Plugins: r.plugins.infos(nil)}, topicOf(r.settings))
+		r.posting = r.workers.OpenQueue(&furrowv1.Crawl{Name: r.record.Name, Settings: r.rules.Brief().CrawlSettings, Plugins: r.plugins.infos(nil)}, topicOf(r.settings))
 	}
 }
 
 func (r *run) withdraw() {
 	if r.posting != nil {
-		r.posting.Withdraw()
+		r.posting.Close()
 	}
 }
 

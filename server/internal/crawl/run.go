@@ -36,7 +36,7 @@ type run struct {
 	plugins   pluginSet
 	harvester *harvest.Harvester
 	workers   *remote.Dispatcher
-	posting   *remote.Posting
+	posting   *remote.Queue
 	meter     *usage.Meter
 	scorer    *scorer
 	rules     *frontier.Rules

@@ -2,8 +2,8 @@
 //
 // The coordinator puts a ticket for each batch of leases on a JetStream work queue. The worker that pulls one claims
 // the batch from the coordinator, which grants it once. So a ticket that is delivered twice or late starts no request,
-// and the frontier's manners hold across all workers. A worker keeps its leases by a pulse. Once that has been missing
-// for leaseLife they are handed out again, and by then the worker has cut its requests off.
+// and the frontier's politeness holds across all workers. A worker keeps its leases by a heartbeat. Once that has been
+// missing for leaseLife they are handed out again, and by then the worker has cut its requests off.
 package remote
 
 import (
@@ -21,15 +21,17 @@ import (
 )
 
 const (
-	pulseEvery = 500 * time.Millisecond
-	// A worker whose pulse has not been answered for fenceAfter stops its requests.
+	heartbeatEvery = 500 * time.Millisecond
+	// A worker whose heartbeat has not been answered for fenceAfter stops its requests.
 	fenceAfter = 3 * time.Second
 	leaseLife  = 6 * time.Second
 	// ticketLife is how long a ticket stays in the queue. An unclaimed batch then gets another.
 	ticketLife = 5 * time.Second
 	callLimit  = 2 * time.Second
-	// pieceOverhead leaves room in a message for all but its piece.
-	pieceOverhead = 1024
+	// chunkOverhead leaves room in a message for all but its chunk.
+	chunkOverhead = 1024
+	// heartbeatVerb never changes, since it is by this call that a worker of another release learns of the mismatch.
+	heartbeatVerb = "pulse"
 )
 
 // Config says how to reach NATS.
@@ -56,7 +58,10 @@ func connect(config Config, log *slog.Logger) (*link, error) {
 		return nil, errors.New("--nats-name must be letters, digits, - and _")
 	}
 	options := []nats.Option{
-		nats.Name("furrow"), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond), nats.IgnoreAuthErrorAbort(),
+		nats.Name("furrow"),
+		nats.MaxReconnects(-1),
+		nats.ReconnectWait(250 * time.Millisecond),
+		nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectBufSize(-1), // a call that cannot be made now must fail, and not arrive when it has been given up
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
 			if err != nil {
@@ -64,7 +69,7 @@ func connect(config Config, log *slog.Logger) (*link, error) {
 			}
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) { log.Info("NATS is back") }),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS complains", "cause", err) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS reports an error", "cause", err) }),
 	}
 	if config.Credentials != "" {
 		options = append(options, nats.UserCredentials(config.Credentials))
@@ -78,7 +83,8 @@ func connect(config Config, log *slog.Logger) (*link, error) {
 	conn, err := nats.Connect(config.URL, options...)
 	if _, malformed := errors.AsType[*url.Error](err); malformed { // its text has the password in it
 		return nil, errors.New("--nats is malformed: write it like nats://user:password@host:4222")
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("connect to NATS: %w: check --nats and its credentials, and that nats-server is running", err)
 	}
 	js, _ := jetstream.New(conn) // without options it has no way to fail
@@ -90,8 +96,8 @@ func (l *link) subject(parts ...string) string {
 	return l.name + ".v1." + strings.Join(parts, ".")
 }
 
-func (l *link) pieceSize() int {
-	return int(l.MaxPayload()) - pieceOverhead
+func (l *link) chunkSize() int {
+	return int(l.MaxPayload()) - chunkOverhead
 }
 
 func call[Reply any](ctx context.Context, l *link, verb string, request any) (reply Reply, _ error) {
@@ -113,8 +119,8 @@ func answer[Request, Reply any](l *link, verb string, handle func(Request) Reply
 	return err
 }
 
-// pause reports false if ctx ended first.
-func pause(ctx context.Context, d time.Duration) bool {
+// sleep reports false if ctx ended first.
+func sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
 		return true

@@ -50,29 +50,29 @@ func (w *wrapped[T, P]) UnmarshalBinary(data []byte) error {
 	return proto.Unmarshal(data[1:], w.message)
 }
 
-type pulse struct {
+type heartbeat struct {
 	Worker, Release string
 	Leases          []string
-	// Complaints say by a posting's id why the worker takes no work of it.
-	Complaints map[string]string
+	// Problems say by a queue's id why the worker takes no work of it.
+	Problems map[string]string
 }
 
-type pulseReply struct {
-	Release  string
-	Postings []string
+type heartbeatReply struct {
+	Release string
+	Queues  []string
 	// Ended lists the leases that are no longer the worker's.
 	Ended []string
 }
 
-// piece is a part of something that may be larger than a message: of a posting, a batch or a result.
-type piece struct {
+// chunk is a part of something that may be larger than a message: of a spec, a batch or a result.
+type chunk struct {
 	Worker, ID   string
 	Offset, Size int
 	Data         []byte
 }
 
-// notice is a posting as workers get it.
-type notice struct {
+// spec is what a worker needs to do the jobs of a queue.
+type spec struct {
 	Crawl wrapped[furrowv1.Crawl, *furrowv1.Crawl]
 	Topic wrapped[pluginv1.Topic, *pluginv1.Topic]
 }

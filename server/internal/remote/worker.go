@@ -32,57 +32,61 @@ type Worker struct {
 	Drain time.Duration
 	Log   *slog.Logger
 
-	link  *link
-	name  string
-	room  *semaphore.Weighted
-	meter usage.Meter
+	link     *link
+	name     string
+	capacity *semaphore.Weighted
+	meter    usage.Meter
 
 	mu sync.Mutex
-	// confirmedAt is when the last pulse was sent that the coordinator answered.
+	// confirmedAt is when the last heartbeat was sent that the coordinator answered.
 	confirmedAt time.Time
 	// held ends the work on each lease, and fetching the request of each that is not yet answered.
 	held, fetching map[string]context.CancelFunc
-	complaints     map[string]string
+	problems       map[string]string
 }
 
 // Run works until ctx ends.
 func (w *Worker) Run(ctx context.Context, config Config) (err error) {
-	if w.link, err = connect(config, w.Log); err != nil {
+	w.link, err = connect(config, w.Log)
+	if err != nil {
 		return err
 	}
 	defer w.link.Close()
 	host, _ := os.Hostname()
-	w.name, w.room = fmt.Sprintf("%s/%d/%x", host, os.Getpid(), rand.Uint32()), semaphore.NewWeighted(int64(max(w.Concurrency, maxBatch)))
-	w.held, w.fetching, w.complaints = map[string]context.CancelFunc{}, map[string]context.CancelFunc{}, map[string]string{}
+	w.name = fmt.Sprintf("%s/%d/%x", host, os.Getpid(), rand.Uint32())
+	w.capacity = semaphore.NewWeighted(int64(max(w.Concurrency, maxBatch)))
+	w.held = map[string]context.CancelFunc{}
+	w.fetching = map[string]context.CancelFunc{}
+	w.problems = map[string]string{}
 	w.Log.Info("working", "worker", w.name)
 
-	// Work that is under way outlasts ctx, and so must the pulse that keeps its leases.
-	lasting, abort := context.WithCancel(context.WithoutCancel(ctx))
+	// Work that is under way outlasts ctx, and so must the heartbeat that keeps its leases.
+	working, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(w.Drain, abort) })()
-	var shifts sync.WaitGroup
-	defer shifts.Wait()
-	leave := map[string]context.CancelFunc{}
+	var consumers sync.WaitGroup
+	defer consumers.Wait()
+	stops := map[string]context.CancelFunc{}
 	for {
-		postings, err := w.pulse(lasting)
+		queues, err := w.heartbeat(working)
 		if errors.Is(err, errOtherRelease) {
 			abort()
 			return err
 		}
-		for id := range leave {
-			if err == nil && !slices.Contains(postings, id) {
-				leave[id]()
-				delete(leave, id)
+		for id := range stops {
+			if err == nil && !slices.Contains(queues, id) {
+				stops[id]()
+				delete(stops, id)
 			}
 		}
-		for _, id := range postings {
-			if leave[id] == nil && ctx.Err() == nil {
-				taking, stop := context.WithCancel(ctx)
-				leave[id] = stop
-				shifts.Go(func() { w.serve(taking, lasting, id) })
+		for _, id := range queues {
+			if stops[id] == nil && ctx.Err() == nil {
+				accepting, stop := context.WithCancel(ctx)
+				stops[id] = stop
+				consumers.Go(func() { w.consume(accepting, working, id) })
 			}
 		}
-		if ctx.Err() != nil && w.isIdle() || !pause(lasting, pulseEvery) {
+		if ctx.Err() != nil && w.isIdle() || !sleep(working, heartbeatEvery) {
 			return nil
 		}
 	}
@@ -96,18 +100,25 @@ func (w *Worker) isIdle() bool {
 
 var errOtherRelease = errors.New("a worker must be of its coordinator's release")
 
-// pulse renews the worker's leases, and returns the ids of the postings.
-func (w *Worker) pulse(ctx context.Context) ([]string, error) {
+// heartbeat renews the worker's leases, and returns the ids of the queues.
+func (w *Worker) heartbeat(ctx context.Context) ([]string, error) {
 	w.mu.Lock()
-	sentAt, p := time.Now(), pulse{Worker: w.name, Release: furrowv1.Release, Leases: slices.Collect(maps.Keys(w.held)), Complaints: maps.Clone(w.complaints)}
+	sentAt := time.Now()
+	beat := heartbeat{
+		Worker:   w.name,
+		Release:  furrowv1.Release,
+		Leases:   slices.Collect(maps.Keys(w.held)),
+		Problems: maps.Clone(w.problems),
+	}
 	w.mu.Unlock()
-	reply, err := call[pulseReply](ctx, w.link, "pulse", p)
+	reply, err := call[heartbeatReply](ctx, w.link, heartbeatVerb, beat)
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if err == nil && reply.Release != furrowv1.Release {
 		return nil, fmt.Errorf("%w: this is %s, and that is %s", errOtherRelease, furrowv1.Release, reply.Release)
-	} else if err == nil {
+	}
+	if err == nil {
 		w.confirmedAt = sentAt
 	}
 	for _, id := range reply.Ended {
@@ -120,7 +131,7 @@ func (w *Worker) pulse(ctx context.Context) ([]string, error) {
 			end()
 		}
 	}
-	return reply.Postings, err
+	return reply.Queues, err
 }
 
 // hold takes a lease on. Its context has ended already if the coordinator has been out of reach.
@@ -128,7 +139,9 @@ func (w *Worker) hold(ctx context.Context, id string) (_ context.Context, answer
 	ctx, end := context.WithCancel(ctx)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.held[id], w.fetching[id] = end, end; time.Since(w.confirmedAt) > fenceAfter {
+	w.held[id] = end
+	w.fetching[id] = end
+	if time.Since(w.confirmedAt) > fenceAfter {
 		end()
 	}
 	forget := func(from map[string]context.CancelFunc) {
@@ -142,13 +155,14 @@ func (w *Worker) hold(ctx context.Context, id string) (_ context.Context, answer
 	}
 }
 
-func (w *Worker) complain(posting string, problem error) {
+// setProblem notes why the worker takes no work of a queue, or with nil that it does again.
+func (w *Worker) setProblem(queue string, problem error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if problem == nil {
-		delete(w.complaints, posting)
-	} else if w.complaints[posting] != problem.Error() {
-		w.complaints[posting] = problem.Error()
+		delete(w.problems, queue)
+	} else if w.problems[queue] != problem.Error() {
+		w.problems[queue] = problem.Error()
 		w.Log.Error("taking no work of a crawl", "cause", problem)
 	}
 }
