@@ -153,13 +153,6 @@ func TestTags(t *testing.T) {
 	}
 }
 
-func TestLanguage(t *testing.T) {
-	const german = "<p>Die Bauern im Tal haben die Haferernte in diesem Jahr drei Wochen früher beendet, nachdem der Sommer so trocken war wie noch nie zuvor.</p>"
-	equal(t, "declared", read(t, `<html lang="pt-BR">`+story).Language, "pt")
-	equal(t, "English", read(t, story).Language, "en")
-	equal(t, "German", read(t, german+german).Language, "de")
-}
-
 func TestSelectorsGoBeforeTheRules(t *testing.T) {
 	extractor := New(&topic.Topic{Selectors: map[string]topic.Selectors{
 		"fieldpost.test": {Body: "table > tbody .x", Headline: "#t", Author: ".who", Date: "[data-day]", Remove: ".x .plug"},

@@ -2,39 +2,143 @@ package extract
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/abadojack/whatlanggo"
 )
 
-// languageSample is small because detection costs more than parsing the same bytes.
-const languageSample = 300
+const (
+	// languageSample is small because detection costs more than parsing the same bytes.
+	languageSample = 300
+	// leastToOverrule is the shortest text, in bytes, that can speak against the declared language.
+	leastToOverrule = 150
+)
 
 // readLocale gives the page's own account of its language and region, such as "en-gb".
 func (p *page) readLocale() string {
 	m := p.meta
-	declared, other := strings.TrimSpace(clip(p.lang, maxLabel)), m.tag("og:locale", "content-language", "dc.language", "language")
+	declared := strings.TrimSpace(clip(p.lang, maxLabel))
+	other := m.tag("og:locale", "content-language", "dc.language", "language")
 	if len(declared) == 2 && strings.HasPrefix(other, declared) {
 		declared = other
 	}
-	return strings.ToLower(strings.ReplaceAll(cmp.Or(declared, other, m.value(m.article, "inLanguage", "alternateName")), "_", "-"))
+	locale := cmp.Or(declared, other, m.value(m.article, "inLanguage", "alternateName"))
+	return strings.ToLower(strings.ReplaceAll(locale, "_", "-"))
 }
 
-// language trusts the declared language, and otherwise looks at the start of the text.
+// language is the declared one, unless the text is plainly in another: templates often say "en" whatever they hold.
 func (p *page) language(text string) string {
-	code, _, _ := strings.Cut(p.locale, "-")
-	if (len(code) == 2 || len(code) == 3) && strings.Trim(code, "abcdefghijklmnopqrstuvwxyz") == "" {
-		return code
+	declared, _, _ := strings.Cut(p.locale, "-")
+	if len(declared) < 2 || len(declared) > 3 || strings.Trim(declared, "abcdefghijklmnopqrstuvwxyz") != "" {
+		declared = ""
 	}
-	if len(text) < 40 {
-		return ""
+	if len(text) < 40 || declared != "" && len(text) < leastToOverrule {
+		return declared
 	}
-	sample := clip(text, languageSample)
-	if shared(wordsOf(sample), []string{"the", "and", "that", "with", "said", "from", "this", "which", "have", "their"}) >= 4 {
+	samples := samplesOf(text)
+	readsAs := func(language string) (count int) {
+		for _, sample := range samples {
+			if hasCommonWords(sample, language) {
+				count++
+			}
+		}
+		return count
+	}
+	switch {
+	case 2*readsAs(declared) > len(samples):
+		return declared
+	case readsAs("en") == len(samples), declared == "" && 2*readsAs("en") > len(samples):
 		return "en"
+	case declared != "" && commonWords(declared) == nil:
+		return declared // few templates are in these, and the detector may not know it
 	}
-	if guess := whatlanggo.Detect(sample); guess.Confidence > 0.5 {
-		return guess.Lang.Iso6391()
+	sample := strings.Join(samples, " ")
+	guess, confidence := detectLanguage(sample)
+	// Tables and lists of names fool the detector, so a language whose common words are known has to show them.
+	isBorneOut := readsAs(guess) > readsAs(declared)
+	if commonWords(guess) == nil {
+		isBorneOut = confidence > whatlanggo.ReliableConfidenceThreshold && readsAs(declared) == 0 && isRunningText(sample)
 	}
-	return ""
+	if isBorneOut || declared == "" && confidence > 0.5 {
+		return cmp.Or(guess, declared)
+	}
+	return declared
+}
+
+// isRunningText is false if most words are names or numbers.
+func isRunningText(text string) bool {
+	total, plain := 0, 0
+	for word := range strings.FieldsSeq(text) {
+		total++
+		if first, _ := utf8.DecodeRuneInString(word); unicode.IsLetter(first) && !unicode.IsUpper(first) {
+			plain++
+		}
+	}
+	return 2*plain > total
+}
+
+func detectLanguage(text string) (code string, confidence float64) {
+	guess := whatlanggo.Detect(text)
+	if guess.Lang == whatlanggo.Pes { // the library has no two-letter code for it
+		return "fa", guess.Confidence
+	}
+	return guess.Lang.Iso6391(), guess.Confidence
+}
+
+// samplesOf takes a long text's start, middle and end, so that one quotation or piece of code cannot decide.
+func samplesOf(text string) []string {
+	if len(text) < 3*languageSample {
+		return []string{text}
+	}
+	middle := clipStart(text, (len(text)+languageSample)/2)
+	return []string{clip(text, languageSample), clip(middle, languageSample), clipStart(text, languageSample)}
+}
+
+// hasCommonWords is true if a twelfth of a text's words are among a language's commonest, of at least two kinds.
+func hasCommonWords(text, language string) bool {
+	common := commonWords(language)
+	if common == nil {
+		return false
+	}
+	total, found, first, isVaried := 0, 0, "", false
+	for word := range strings.FieldsSeq(text) {
+		total++
+		if slices.Contains(common, word) {
+			found++
+			first = cmp.Or(first, word)
+			isVaried = isVaried || word != first
+		}
+	}
+	return isVaried && 12*found >= total
+}
+
+// commonWords knows the languages that templates are mostly written in. It leaves out words that neighbours share.
+func commonWords(language string) []string {
+	switch language {
+	case "en":
+		return []string{"the", "and", "of", "that", "with", "from", "this", "which", "have", "has", "their", "they", "it",
+			"you", "your", "said", "been", "were", "would", "about", "not", "but", "she", "his", "our", "can", "be", "are"}
+	case "de":
+		return []string{"der", "die", "und", "das", "ist", "nicht", "mit", "von", "zu", "sich", "auf", "für", "ein", "eine",
+			"auch", "dem", "im", "ich", "wir", "sie", "dass", "wird", "sind", "bei", "nach", "aus", "wie", "oder"}
+	case "fr":
+		return []string{"le", "les", "des", "et", "du", "une", "est", "dans", "pour", "qui", "sur", "pas", "au", "aux",
+			"avec", "à", "ce", "cette", "sont", "ont", "été", "plus", "nous", "vous"}
+	case "es":
+		return []string{"el", "los", "las", "y", "del", "en", "con", "una", "es", "su", "sus", "al", "lo", "más", "pero",
+			"fue", "muy", "ya", "según", "también"}
+	case "it":
+		return []string{"il", "di", "che", "della", "delle", "dei", "per", "è", "non", "gli", "nel", "nella", "alla", "sono",
+			"anche", "più", "ed", "dal", "questo"}
+	case "pt":
+		return []string{"o", "os", "do", "da", "dos", "das", "em", "um", "uma", "não", "com", "é", "ao", "foi", "mais",
+			"são", "pelo", "pela", "também"}
+	case "nl":
+		return []string{"het", "een", "van", "dat", "niet", "op", "voor", "zijn", "met", "ook", "aan", "naar", "bij",
+			"wordt", "heeft", "maar", "te", "uit"}
+	}
+	return nil
 }
