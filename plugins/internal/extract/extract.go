@@ -84,15 +84,17 @@ func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.
 	}
 	if out.Kind != sdk.KindListing {
 		out.Text = p.plainText()
+		pictures := p.pictures()
+		out.Images = imagesOf(pictures)
 		if source.WantMarkdown {
-			out.Markdown = p.markdown()
+			out.Markdown = p.markdown(pictures)
 		}
 	}
 	out.Language = p.language(out.Text)
 	out.Authors = p.authors()
-	p.fillDates(&out)
+	p.fillDates(&out, source)
 	out.Summary = p.summary(out.Text)
-	out.Thumbnail = p.thumbnail()
+	out.Thumbnail = p.thumbnail(out.Images)
 	out.Section, out.Tags = p.section(), p.tags()
 	out.Partial = out.Kind == sdk.KindArticle && p.isPartial()
 	out.NeedsJavaScript = out.Kind != sdk.KindArticle && p.needsJavaScript()

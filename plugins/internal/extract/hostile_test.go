@@ -33,6 +33,9 @@ func hostilePages(n int) map[string]string {
 		"many JSON-LD":        many(jsonLD(`"a":1`)) + story,
 		"bylines and times":   h1 + "<div>" + many(`<a rel="author" href="/author">123</a><time>2020</time><img>`) + "</div><div>" + prose,
 		"headings":            story + many("<h1>Barley prices fall</h1>"),
+		"captioned images":    "<article>" + h1 + prose + repeated(`<figure><img src="%d.jpg"><figcaption>Oats</figure><p>And so on.`, n),
+		"images in one box":   "<article>" + h1 + "<figure>" + many(`<img src="a.jpg"><noscript><img></noscript>`) + many("oats ") + "</figure>" + prose,
+		"code":                "<article>" + h1 + prose + many("<pre>a = 1\n  b()</pre>") + "<pre>" + many("<div>`</div><h2>Oats</h2>") + "</pre><p>" + fourth,
 		"empty cells":         "<article>" + h1 + prose + "<table><tr>" + many("<td>") + "<td>x",
 		"unclosed SVG":        story + many("<svg>"),
 		"script marks":        story + "<script>" + many("<!--<script>"),
@@ -98,6 +101,11 @@ func FuzzExtract(f *testing.F) {
 		}
 		if strings.Contains(page.Text, "\n\n") || strings.Contains(page.Headline, "\n") {
 			t.Errorf("stray line break in %q or %q", page.Headline, page.Text)
+		}
+		for _, image := range page.Images {
+			if !strings.HasPrefix(image.URL, "http") || !utf8.ValidString(image.Caption+image.Alt) {
+				t.Errorf("bad image %q", image)
+			}
 		}
 		if page.Thumbnail != "" && !strings.HasPrefix(page.Thumbnail, "http") {
 			t.Errorf("thumbnail %q is no web address", page.Thumbnail)

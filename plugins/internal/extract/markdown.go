@@ -1,9 +1,9 @@
 package extract
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -12,50 +12,85 @@ import (
 var (
 	// The page's text must stay text, and never become markup or HTML.
 	escapeMarkdown = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`", "&", `\&`, "~", `\~`)
-	escapeTarget   = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "|", "%7C", `\`, "%5C")
+	escapeTarget   = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "|", "%7C", `\`, "%5C", "`", "%60")
 	blockMarker    = regexp.MustCompile(`^(\d*)([#>+=|-]|\b[.)])`)
 )
 
-func (p *page) markdown() string {
-	var out strings.Builder
-	number := 0
-	for n, i := range p.body {
-		b := &p.blocks[i]
-		continues := n > 0 && p.continues(&p.blocks[p.body[n-1]], b)
-		if continues {
-			out.WriteString("\n")
-		} else if number = 0; n > 0 {
-			out.WriteString("\n\n")
+// markdown gives the body with the pictures in their places. One inside a list or a table comes after it.
+func (p *page) markdown(pictures []picture) string {
+	var parts []string
+	for body := p.body; len(body) > 0; {
+		for len(pictures) > 0 && pictures[0].at <= p.blocks[body[0]].text.from {
+			parts = append(parts, pictureMarkdown(pictures[0]))
+			pictures = pictures[1:]
 		}
-		if b.quoted {
-			out.WriteString("> ")
+		size := 1
+		for size < len(body) && p.continues(&p.blocks[body[size-1]], &p.blocks[body[size]]) {
+			size++
 		}
-		text := blockMarker.ReplaceAllString(p.inlineMarkdown(b.text), `$1\$2`)
-		switch number++; b.kind {
-		case heading:
-			out.WriteString(strings.Repeat("#", max(headingLevel(p.tag(b.holder)), 2)) + " " + text)
-		case listItem:
-			if p.inside(b.holder, atom.Ol) {
-				fmt.Fprintf(&out, "%d. %s", number, text)
-			} else {
-				out.WriteString("- " + text)
-			}
-		case tableRow:
-			cells := p.markdownCells(b.holder)
-			if out.WriteString("| " + strings.Join(cells, cellSeparator) + " |"); !continues {
-				out.WriteString("\n|" + strings.Repeat(" --- |", len(cells)))
-			}
-		case preformatted:
-			out.WriteString("    " + p.blockText(i))
-		default:
-			out.WriteString(text)
-		}
+		parts = append(parts, p.groupMarkdown(body[:size]))
+		body = body[size:]
 	}
-	return out.String()
+	for _, rest := range pictures {
+		parts = append(parts, pictureMarkdown(rest))
+	}
+	return strings.Join(parts, "\n\n")
 }
 
-// continues is true of two lines of one list, table or listing.
+func pictureMarkdown(shown picture) string {
+	image := "![" + escapeMarkdown.Replace(shown.Alt) + "](" + escapeTarget.Replace(shown.URL) + ")"
+	if shown.Caption == "" {
+		return image
+	}
+	return image + "\n\n*" + escapeMarkdown.Replace(shown.Caption) + "*"
+}
+
+// groupMarkdown gives one paragraph or heading, or the lines of one list, table or piece of code.
+func (p *page) groupMarkdown(group []int) string {
+	first := &p.blocks[group[0]]
+	if code, isCode := p.codeIn(group); isCode {
+		if first.quoted {
+			return "> " + strings.ReplaceAll(code.markdown(), "\n", "\n> ")
+		}
+		return code.markdown()
+	}
+	var lines []string
+	for n, i := range group {
+		b, margin := &p.blocks[i], ""
+		if b.quoted {
+			margin = "> "
+		}
+		if b.kind != tableRow {
+			lines = append(lines, margin+p.lineMarkdown(b, n+1))
+			continue
+		}
+		cells := p.markdownCells(b.holder)
+		lines = append(lines, margin+"| "+strings.Join(cells, cellSeparator)+" |")
+		if n == 0 {
+			lines = append(lines, margin+"|"+strings.Repeat(" --- |", len(cells)))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (p *page) lineMarkdown(b *block, number int) string {
+	text := blockMarker.ReplaceAllString(p.inlineMarkdown(b.text), `$1\$2`)
+	switch {
+	case b.kind == heading:
+		return strings.Repeat("#", max(headingLevel(p.tag(b.holder)), 2)) + " " + text
+	case b.kind == listItem && p.inside(b.holder, atom.Ol):
+		return strconv.Itoa(number) + ". " + text
+	case b.kind == listItem:
+		return "- " + text
+	}
+	return text
+}
+
+// continues is true of two lines of one list, table or piece of code.
 func (p *page) continues(previous, next *block) bool {
+	if previous.kind == preformatted && next.kind == preformatted {
+		return p.preAround(previous.holder) == p.preAround(next.holder)
+	}
 	return next.kind == previous.kind && next.kind != paragraph && next.kind != heading &&
 		p.elements[next.holder].depth-p.elements[p.commonAncestor(previous.holder, next.holder)].depth <= 2 &&
 		p.inside(next.holder, atom.Ol) == p.inside(previous.holder, atom.Ol)

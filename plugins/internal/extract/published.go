@@ -19,7 +19,7 @@ var (
 
 // fillDates takes each date from the most reliable source that has it: JSON-LD,
 // meta tags, time elements, the visible text, and last the URL.
-func (p *page) fillDates(out *sdk.Page) {
+func (p *page) fillDates(out *sdk.Page, _ sdk.Source) {
 	m := p.meta
 	published := p.firstDate(p.chosen.date, m.value(m.article, "datePublished", "@value"),
 		m.tag("article:published_time"), m.tag("datepublished"), m.value(m.webPage, "datePublished", "@value"), m.value(m.article, "dateCreated", "@value"),

@@ -15,6 +15,8 @@ type builder struct {
 	// open holds the elements around this place, from html and body inwards.
 	open   []openElement
 	inBody bool
+	// sawPre spares most pages the search for an open pre element.
+	sawPre bool
 }
 
 type openElement struct {
@@ -57,10 +59,10 @@ func (b *builder) top() *openElement {
 	return &b.open[len(b.open)-1]
 }
 
-// addText drops the indentation at the start of a block and after one.
+// addText drops the indentation at the start of a block and after one, unless it is preformatted.
 func (b *builder) addText(text string) {
 	parent := b.top()
-	if skipSpace(text, 0) == len(text) {
+	if skipSpace(text, 0) == len(text) && (!b.sawPre || b.find(0, atom.Pre) == 0) {
 		last := parent.LastChild
 		if last == nil && parent.traits&traitEndsParagraph != 0 || last != nil && IsBlock(last.DataAtom) || !b.inBody {
 			return
@@ -101,6 +103,7 @@ func mergeAttributes(first, repeated *html.Node) {
 
 func (b *builder) push(n *html.Node, traits traits) {
 	b.inBody = true
+	b.sawPre = b.sawPre || n.DataAtom == atom.Pre
 	b.top().AppendChild(n)
 	if traits&traitLeaf != 0 {
 		return

@@ -1,0 +1,134 @@
+package extract
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/furrow/furrow/plugins/internal/htmltree"
+)
+
+var (
+	codeLanguage = regexp.MustCompile(`(?:^|\s)lang(?:uage)?-([a-zA-Z0-9+#]{1,20})(?:\s|$)`)
+	lineNumbers  = regexp.MustCompile(`(?:^|[\s-])(?:ln|linenos?|line-?number|gutter)(?:\s|$)`)
+)
+
+// code is preformatted text, with its white space as written.
+type code struct{ text, language string }
+
+// markdown fences the code with more backticks than it holds in a row, so that it cannot close the fence.
+func (c code) markdown() string {
+	longest := 2
+	for run := range strings.FieldsFuncSeq(c.text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + c.language + "\n" + c.text + "\n" + fence
+}
+
+// codeIn reads a group of blocks as code, if that is what they are. Blocks have lost their white space, so it
+// goes back to the tree, unless the pre element holds much else, as one that was never closed does.
+func (p *page) codeIn(group []int) (_ code, isCode bool) {
+	first := &p.blocks[group[0]]
+	if first.kind == tableRow && len(group) == 1 {
+		return p.codeBesideLineNumbers(first.holder)
+	}
+	if first.kind != preformatted {
+		return code{}, false
+	}
+	pre := &p.elements[p.preAround(first.holder)]
+	isProse := func(b block) bool { return b.kind != preformatted }
+	if pre.blocks.size() <= 4*len(group) && !pre.blocks.contains(p.headlineBlock) &&
+		!slices.ContainsFunc(p.blocks[pre.blocks.from:pre.blocks.to], isProse) {
+		return readCode(pre.node), true
+	}
+	lines := make([]string, len(group))
+	for n, i := range group {
+		lines[n] = p.blockText(i)
+	}
+	return code{text: strings.Join(lines, "\n")}, true
+}
+
+// codeBesideLineNumbers reads the table of one row in which highlighters set the numbers and then the code.
+func (p *page) codeBesideLineNumbers(row int) (_ code, isCode bool) {
+	var last *html.Node
+	for i := row + 1; i < len(p.elements) && p.elements[i].parent >= row; i++ {
+		if p.tag(i) == atom.Pre {
+			last = p.elements[i].node
+			before := p.text[p.elements[row].text.from:p.elements[i].text.from]
+			isCode = strings.Trim(before, "0123456789"+cellMarks) == ""
+		}
+	}
+	if !isCode {
+		return code{}, false
+	}
+	return readCode(last), true
+}
+
+func (p *page) preAround(element int) int {
+	for element != 0 && p.tag(element) != atom.Pre {
+		element = p.elements[element].parent
+	}
+	return element
+}
+
+func readCode(pre *html.Node) code {
+	var text strings.Builder
+	writeCode(&text, pre)
+	plain := strings.Map(func(r rune) rune {
+		switch {
+		case r == '\u00a0':
+			return ' '
+		case r < ' ' && r != '\n' && r != '\t', r >= 0x7F && r < 0xA0, isInvisible(r):
+			return -1
+		}
+		return r
+	}, text.String())
+	// Blank lines at either end go, but not the first line's indentation.
+	start := len(plain) - len(strings.TrimLeft(plain, " \t\n"))
+	found := code{text: strings.TrimRight(plain[strings.LastIndexByte(plain[:start], '\n')+1:], " \t\n")}
+
+	classes := attr(pre, "class")
+	if pre.FirstChild != nil {
+		classes += " " + attr(pre.FirstChild, "class")
+	}
+	if m := codeLanguage.FindStringSubmatch(classes); m != nil {
+		found.language = m[1]
+	}
+	return found
+}
+
+func writeCode(text *strings.Builder, parent *html.Node) {
+	endLine := func() {
+		if !strings.HasSuffix(text.String(), "\n") {
+			text.WriteByte('\n')
+		}
+	}
+	for n := range parent.ChildNodes() {
+		switch {
+		case n.Type == html.TextNode:
+			text.WriteString(n.Data)
+		case n.DataAtom == atom.Br:
+			text.WriteByte('\n')
+		case isBesideCode(n):
+		case htmltree.IsBlock(n.DataAtom):
+			endLine()
+			writeCode(text, n)
+			endLine()
+		default:
+			writeCode(text, n)
+		}
+	}
+}
+
+// isBesideCode is true of line numbers, "Copy" buttons and what a browser does not show.
+func isBesideCode(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Button, atom.Script, atom.Noscript, atom.Template, atom.Textarea, atom.Iframe:
+		return true
+	}
+	return n.DataAtom != atom.Code && lineNumbers.MatchString(attr(n, "class"))
+}
