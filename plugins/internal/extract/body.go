@@ -211,3 +211,10 @@ func (p *page) widenRoot(trust []float64, end int) {
 		}
 	}
 }
+
+func (p *page) bodySize() (size int) {
+	for _, i := range p.body {
+		size += p.blocks[i].size
+	}
+	return size
+}

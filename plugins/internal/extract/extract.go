@@ -31,11 +31,13 @@ func New(t *topic.Topic) *Extractor {
 // page is one document while it is being read.
 type page struct {
 	*outline
-	meta   *metadata
-	url    string
-	locale string
-	site   siteNames
-	chosen selection
+	meta *metadata
+	url  string
+	// location is the URL in the form in which URLs are compared. It is zero if there is none.
+	location location
+	locale   string
+	site     siteNames
+	chosen   selection
 
 	headline string
 	// headlineBlock is where the headline stands in the page, or -1.
@@ -68,21 +70,24 @@ func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.
 	p := &page{url: source.URL, chosen: e.selectIn(document, source.URL)}
 	p.outline = walk(document, m)
 	p.meta = readMetadata(p.outline)
+	p.location, _ = p.locate(p.url)
 	p.site, p.locale = p.readSiteNames(), p.readLocale()
 	p.findHeadline()
 	if p.findBody(); p.takeLeadTitle() {
 		p.findBody()
 	}
 
+	kind, uncertain := p.kind()
 	out := sdk.Page{
-		Kind:         p.kind(),
-		Headline:     p.headline,
-		SiteName:     p.siteName(),
-		CanonicalURL: p.absolute(p.canonical),
-		BaseURL:      p.base,
-		TagPaths:     p.paths.sample(),
+		Kind:          kind,
+		KindUncertain: uncertain,
+		Headline:      p.headline,
+		SiteName:      p.siteName(),
+		CanonicalURL:  p.absolute(p.canonical),
+		BaseURL:       p.base,
+		TagPaths:      p.paths.sample(),
 	}
-	if out.Kind != sdk.KindListing {
+	if kind != sdk.KindListing || uncertain {
 		out.Text = p.plainText()
 		pictures := p.pictures()
 		out.Images = imagesOf(pictures)

@@ -66,6 +66,8 @@ func (w *walker) readHints(n *html.Node) (class string, h hints) {
 			}
 		case "itemprop", "role", "data-testid", "data-component":
 			h |= w.hintsInNames(a.Val)
+		case "itemtype":
+			w.itemTypes = append(w.itemTypes, a.Val[strings.LastIndexByte(a.Val, '/')+1:])
 		case "rel":
 			h |= hintsInWord(a.Val) & hintByline
 		case "hidden":

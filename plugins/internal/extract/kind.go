@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -11,163 +9,201 @@ import (
 )
 
 const (
-	// A story has at least leastStory letters, or leastClaimedStory if its markup says that it is one.
+	// A story has at least leastStory letters. With fair evidence leastClaimedStory will do,
+	// and with strong evidence leastPost.
 	leastStory        = 170
 	leastClaimedStory = 80
-	// maxNotice is the most text that an error page or a wall is expected to have.
-	maxNotice = 1500
+	leastPost         = 15
+	// A paragraph or two make no longStory.
+	longStory = 1500
 )
 
-// noticeTitle matches the whole titles of error pages, robot checks and walls, and of a site's own small print.
-var noticeTitle = regexp.MustCompile(`(?i)^[^\pL\d]*(?:(?:oops|sorry|error|fehler|erreur|40[0-4]|410|50[0-4])[^\pL\d]*)*(?:` +
-	`(?:(?:the|this|that) )?(?:page|article|story|file|content|nothing|site)? ?(?:you .{0,30})?(?:was |is |could |can)?(?:not|n.t|no longer) (?:be )?(?:found|available|exist)|` +
-	`(?:page |service |temporarily )+unavailable|nothing (?:found|here)|we (?:couldn.t|could not|can.t|cannot) find .{0,40}|.{0,20}page (?:doesn.t|does not) exist|` +
-	`access denied|forbidden|internal server error|bad gateway|something went wrong|an error (?:has )?occurred|(?:down for|under) maintenance|` +
-	`just a moment|attention required|are you a (?:robot|human)|verify you are (?:a )?human|checking your browser.*|` +
-	`before you continue.*|we (?:value|care about|respect) your privacy|your privacy(?: choices| matters)?|(?:we|this (?:web)?site) uses? cookies|cookies?(?: consent| settings| preferences| notice| policy)?|` +
-	`privacy (?:policy|notice|settings)|terms (?:of (?:use|service)|(?:and|&) conditions)|log ?in|sign in|about us|contact us|` +
-	`seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|pagina non trovata|pagina niet gevonden|)[^\pL\d]*$`)
+// The weights of evidence. No single sign is beyond doubt, since templates say the same of every page.
+const (
+	slight   = 1
+	fair     = 2
+	strong   = 4
+	decisive = 8
+)
 
-var paywallNotice = regexp.MustCompile(`(?:subscribe|sign in|log in|register|subscription)\b.{0,40}\b(?:to (?:continue|keep) reading|to read (?:the (?:full|rest)|this|on))|` +
-	`(?:continue|keep) reading\b.{0,30}\b(?:subscri|sign in|log in)|(?:article|story|content) is (?:only |exclusively )?(?:for|available to|reserved for) (?:\pL+ )?(?:subscribers|members)|` +
-	`réservée? aux abonnés|nur für abonnenten|weiterlesen mit|exclusivo para suscriptores|riservato agli abbonati`)
-
-func (p *page) bodySize() (size int) {
-	for _, i := range p.body {
-		size += p.blocks[i].size
-	}
-	return size
+// evidence sums the weights of the signs that a page is a story, a listing, or something else.
+type evidence struct {
+	story, listing, other int
 }
 
-func (p *page) kind() sdk.PageKind {
+// balance is negative if the page is no story. A page with prose has the benefit of the doubt.
+func (e evidence) balance() int {
+	return fair + e.story - e.listing - e.other
+}
+
+// weigh gives a sign's weight if it is there.
+func weigh(weight int, sign bool) int {
+	if sign {
+		return weight
+	}
+	return 0
+}
+
+// kind says what the page is, and whether the evidence was weak either way.
+func (p *page) kind() (kind sdk.PageKind, uncertain bool) {
 	size := p.bodySize()
-	if p.chosen.body != nil && size > 0 {
-		return sdk.KindArticle
-	}
-	claimed := p.meta.claimsArticle() || p.isMarkedAsStory() || p.isHeadedAsStory()
-	least := leastStory
-	if claimed {
-		least = leastClaimedStory
-	}
-	teasers, teaserSize := p.teasersInContent()
 	switch {
+	case p.chosen.body != nil && size > 0:
+		return sdk.KindArticle, false
 	case p.isNotice(size):
-		return sdk.KindOther
-	case size < least && teasers >= 2:
-		return sdk.KindListing
-	case size < least:
-		return sdk.KindOther
-	case !claimed && teasers >= 4 && (size < 2*teaserSize && size < 1200 || p.bodyIsTeasers()):
-		return sdk.KindListing
+		return sdk.KindOther, false
+	case size >= leastPost && p.isBareArticle():
+		return sdk.KindArticle, false
 	}
-	return sdk.KindArticle
+	var e evidence
+	p.weighMarkup(&e, size)
+	p.weighURL(&e)
+	if size > 0 {
+		p.weighHeading(&e)
+	}
+	if size > 0 && e.balance() <= decisive { // most stories are settled by now, and the rest is slower
+		p.weighText(&e, size)
+		p.weighControls(&e)
+	}
+	longEnough := p.isLongEnough(size, e)
+	uncertain = longEnough && -fair <= e.balance() && e.balance() < fair
+	if longEnough && e.balance() >= 0 {
+		return sdk.KindArticle, uncertain
+	}
+	teasers, _ := p.teasersInContent()
+	if e.listing >= max(e.other, fair) || !longEnough && teasers >= 2 && e.other < strong {
+		return sdk.KindListing, uncertain
+	}
+	return sdk.KindOther, uncertain
 }
 
-// isMarkedAsStory is true if one article element holds both the headline and the body.
-func (p *page) isMarkedAsStory() bool {
+// isLongEnough asks more evidence of a shorter text, which may be a placeholder or a stray line of the template.
+func (p *page) isLongEnough(size int, e evidence) bool {
+	switch {
+	case size >= leastStory:
+		return true
+	case size >= leastClaimedStory:
+		return e.story >= fair
+	case size < leastPost || e.story < strong:
+		return false
+	}
+	opening := p.body[0]
+	isPlaceholder := strings.HasSuffix(p.blockText(opening), "...") || strings.HasSuffix(p.blockText(opening), "…")
+	return p.followsHeadline() && !isPlaceholder && p.hintsAround(p.blocks[opening].owner, p.headlineBlock)&notBody == 0
+}
+
+// weighMarkup takes in what the page says of itself for machines.
+func (p *page) weighMarkup(e *evidence, size int) {
+	template, structured, shared := p.templateTypes(), p.structuredTypes(), p.sharedType()
+	e.story += weigh(strong, template == typePost) +
+		weigh(strong, structured&typePost != 0) +
+		weigh(slight, shared == typePost) +
+		weigh(slight, p.meta.tag("article:published_time") != "")
+	e.listing += weigh(decisive, template == typeListing) +
+		weigh(strong, structured&typeListing != 0 || shared == typeListing)
+	e.other += weigh(2*decisive, template == typeAttachment) +
+		weigh(decisive, template == typeProduct) +
+		weigh(decisive, template == typeThread || structured&typeThread != 0) +
+		weigh(strong, structured&typeProduct != 0) +
+		weigh(strong, shared == typeProduct) +
+		weigh(fair, structured&typeStatic != 0)
+	if template == typeStatic { // some sites publish their guides and even their news as static pages
+		e.other += fair + weigh(strong, size < 2*longStory && len(wordsOf(p.headline)) < maxLabelWords && !p.isCredited())
+	}
+}
+
+func (p *page) weighURL(e *evidence) {
+	l := p.location
+	e.story += weigh(fair, l.isPermalink()) + weigh(slight, l.slugWords() >= leastSlugWords)
+	if l.isArchive() || l.isFrontPage() {
+		e.listing += strong + weigh(strong, p.hasPostTitles())
+	}
+	e.other += weigh(decisive, l.isInForum()) + weigh(fair, l.isInShop()) + weigh(fair, l.isAboutTheFirm())
+}
+
+// weighHeading takes in what stands above the text.
+func (p *page) weighHeading(e *evidence) {
+	if p.hasBorrowedHeadline() {
+		e.listing += 2 * decisive // the byline, the markup and the prose are then all the other page's
+		return
+	}
+	if p.hasBorrowedBody() {
+		e.listing += decisive
+		return
+	}
+	inArticle, inBody := p.bodyMarks()
+	e.story += weigh(fair, p.isCredited()) + weigh(fair, inArticle) + weigh(slight, inBody)
+}
+
+// weighText takes in how the body reads, and how much of the page it is.
+func (p *page) weighText(e *evidence, size int) {
+	shape := p.readProseShape()
+	teasers, teaserSize := p.teasersInContent()
+	e.story += weigh(slight, shape.longestRun > longStory) +
+		weigh(slight, shape.longestRun > 2*longStory) +
+		weigh(slight, 2*size > len(p.text)) +
+		weigh(fair, 10*size > 7*len(p.text) && teasers == 0 && size >= leastStory)
+	if teasers >= 4 && size < 2*teaserSize {
+		e.listing += slight + weigh(strong, e.story == 0 || !p.isHeadedAsStory())
+	}
+	e.listing += weigh(strong, p.bodyIsTeasers())
+	e.other += weigh(slight, 4*size < len(p.text)) +
+		weigh(slight, len(wordsOf(p.headline)) < maxLabelWords) +
+		weigh(slight, p.headlineBlock >= 0 && p.body[0] > p.headlineBlock+2*titleReach) +
+		weigh(slight, shape.promotional > 1 && 4*shape.promotional > shape.paragraphs)
+}
+
+// weighControls takes in what the page asks its reader to do.
+func (p *page) weighControls(e *evidence) {
+	c, prices := p.countControls(), p.countPrices()
+	e.listing += weigh(fair, prices > 5) + weigh(slight, c.filter > 0)
+	e.other += weigh(fair, c.buy > 0) + weigh(slight, prices > 0) + weigh(slight, c.pitch > 0) + weigh(slight, c.pitch > 2)
+}
+
+// bodyMarks reports whether one article element holds both the headline and the body,
+// and whether the body is in a box that is named as an article's text.
+func (p *page) bodyMarks() (inArticle, inBody bool) {
 	for up := p.root; up != 0; up = p.elements[up].parent {
-		if p.tag(up) == atom.Article && p.elements[up].blocks.contains(p.headlineBlock) {
-			return p.blocks[p.headlineBlock].linked == 0
+		e := &p.elements[up]
+		isEntry := p.tag(up) == atom.Article || strings.Contains(e.class, "hentry") || strings.Contains(e.class, "h-entry")
+		inArticle = inArticle || isEntry && e.blocks.contains(p.headlineBlock)
+		inBody = inBody || e.hints&hintBody != 0
+	}
+	return inArticle, inBody
+}
+
+// isHeadedAsStory is true if the body follows hard on a headline that is no section's name:
+// it is too long for one, or has a byline or a date.
+func (p *page) isHeadedAsStory() bool {
+	return p.followsHeadline() && (len(wordsOf(p.headline)) >= maxLabelWords || p.isCredited())
+}
+
+func (p *page) followsHeadline() bool {
+	return p.headlineBlock >= 0 && p.body[0] > p.headlineBlock && p.body[0] <= p.headlineBlock+titleReach
+}
+
+// isCredited is true if a byline or a date stands by the headline.
+func (p *page) isCredited() bool {
+	if p.headlineBlock < 0 {
+		return false
+	}
+	for i := max(p.headlineBlock-2, 0); i < min(p.headlineBlock+titleReach, len(p.blocks)); i++ {
+		if i > p.headlineBlock && p.blocks[i].kind == heading && p.linksToOtherPost(i) {
+			break // the first of a list of teasers
+		}
+		if i != p.headlineBlock && p.isCredit(i) {
+			return true
 		}
 	}
 	return false
 }
 
-// isHeadedAsStory is true if the body follows hard on a headline that is too long for a section's name,
-// and has a byline or a date there, or else is offered for sharing as an article.
-func (p *page) isHeadedAsStory() bool {
-	if p.headlineBlock < 0 || len(p.body) == 0 || p.blocks[p.headlineBlock].linked > 0 || p.body[0] > p.headlineBlock+leadReach || len(wordsOf(p.headline)) < maxLabelWords {
+// isBareArticle is true of a document that is one article element under its own title and nothing else,
+// as a feed's entry or a copy for printing is.
+func (p *page) isBareArticle() bool {
+	if p.headlineBlock != 0 || p.blocks[0].linked > 0 || p.blockText(0) != p.title || p.bodyClass != "" {
 		return false
 	}
-	isCredited := false
-	for i := p.headlineBlock + 1; i < p.body[0]; i++ {
-		if p.blocks[i].kind == heading && p.blocks[i].linked > 0 {
-			return false // the first of a list of teasers
-		}
-		isCredited = isCredited || p.isCredit(i)
-	}
-	return isCredited || strings.EqualFold(p.meta.tag("og:type"), "article") && p.headlineBlock < p.body[0] && !p.bodyIsTeasers()
-}
-
-// teasersInContent counts and measures the lines of the main content that announce other pages.
-func (p *page) teasersInContent() (count, size int) {
-	last := -1
-	for _, l := range p.links {
-		if l.place != sdk.PlaceContent || l.block <= last || l.block >= len(p.blocks) || l.block < p.headlineBlock {
-			continue
-		}
-		last = l.block
-		switch b := &p.blocks[l.block]; {
-		case b.linkShare() < 0.7:
-		case b.size >= 20 || b.kind == heading:
-			count, size = count+1, size+b.size
-		case l.block > 0 && isMute(p.blockText(l.block)):
-			count, size = count+1, size+p.blocks[l.block-1].size
-		}
-	}
-	return count, size
-}
-
-// bodyIsTeasers is true if the supposed body keeps being broken by linked headings, as a blog's front page is.
-func (p *page) bodyIsTeasers() bool {
-	titles := 0
-	for i := max(p.body[0]-1, 0); i <= min(p.body[len(p.body)-1]+1, len(p.blocks)-1); i++ {
-		if b := &p.blocks[i]; b.linkShare() > 0.9 && (b.kind == heading || isMute(p.blockText(i))) {
-			titles++
-		}
-	}
-	return titles >= 3 && titles*4 >= len(p.body)
-}
-
-// isNotice is true of a page that answers in place of the one that was asked for.
-func (p *page) isNotice(size int) bool {
-	isTitle := func(title string) bool {
-		return len(title) < 100 && len(wordsOf(title)) > 0 && noticeTitle.MatchString(title)
-	}
-	if p.meta.article == nil && isTitle(p.headline) || size < maxNotice && isTitle(p.withoutSiteName(p.title)) {
-		return true
-	}
-	if size == 0 || size > maxNotice {
-		return false
-	}
-	// A story about cookies or errors speaks of them in the third person.
-	text := strings.ToLower(p.plainText())
-	opening := text[:min(len(text), 300)]
-	return containsAny(opening, "we use cookies", "site uses cookies", "we and our partners", "wir verwenden cookies", "wir und unsere partner",
-		"nous utilisons des cookies", "utilizamos cookies", "page you requested", "page you are looking for", "page you were looking for",
-		"page you're looking for", "page you’re looking for", "enable javascript", "your browser before")
-}
-
-// isPartial is true if the text stops short at a paywall.
-func (p *page) isPartial() bool {
-	size := p.bodySize()
-	if size > 2*maxNotice {
-		return false
-	}
-	last := p.body[len(p.body)-1]
-	for i := max(last-1, 0); i < min(last+8, len(p.blocks)); i++ {
-		if text := strings.ToLower(clip(p.blockText(i), 400)); containsAny(text, "read", "subscri", "member", "abonn", "weiterlesen", "suscri", "abbonat") && paywallNotice.MatchString(text) {
-			return true
-		}
-	}
-	free := p.meta.article["isAccessibleForFree"]
-	locked := free == false || strings.EqualFold(p.meta.value(p.meta.article, "isAccessibleForFree", ""), "false") || p.meta.tag("article:content_tier") == "locked"
-	end := p.blocks[last].text.to
-	walled := slices.ContainsFunc(p.elements, func(e element) bool {
-		return e.hints&hintPaywall != 0 && e.text.size() > 0 && e.text.from >= end && e.text.from < end+200
-	})
-	return size < maxNotice && (locked || walled)
-}
-
-// needsJavaScript is true of a page with scripts and next to no content.
-func (p *page) needsJavaScript() bool {
-	if teasers, _ := p.teasersInContent(); p.scripts == 0 || teasers >= 2 || p.bodySize() >= leastStory {
-		return false
-	}
-	asks := slices.ContainsFunc(append(p.noscripts, noscript{markup: clip(p.text, 500)}), func(n noscript) bool { return strings.Contains(strings.ToLower(n.markup), "javascript") })
-	emptyMount := slices.ContainsFunc(p.elements, func(e element) bool {
-		isMount := slices.Contains([]string{"root", "app", "__next", "__nuxt", "___gatsby", "main", "content"}, attr(e.node, "id"))
-		return e.text.size() < 30 && (isMount || e.node.Data == "app-root" || e.node.DataAtom == atom.Main || e.node.DataAtom == atom.Article)
-	})
-	return asks || emptyMount || len(p.text) < 30 && len(p.links) == 0
+	article := p.elements[p.blocks[0].holder].parent
+	return p.tag(article) == atom.Article && p.elements[article].blocks.size() == len(p.blocks)
 }

@@ -19,13 +19,17 @@ type outline struct {
 	links    []link
 
 	title, lang, base, canonical string
-	metas                        []*html.Node
-	jsonLD                       []string
+	// bodyClass is the class of the body element, by which many sites name the template.
+	bodyClass string
+	metas     []*html.Node
+	jsonLD    []string
 	// images and times hold indexes of elements.
 	images, times []int
-	noscripts     []noscript
-	scripts       int
-	paths         pathSet
+	// itemTypes are the types of the microdata.
+	itemTypes []string
+	noscripts []noscript
+	scripts   int
+	paths     pathSet
 }
 
 // noscript is the markup for browsers without scripts, with its parent element and its place in the text.
@@ -80,7 +84,9 @@ type link struct {
 	label   string
 	element int
 	block   int
-	place   sdk.Place
+	// at is its place in the text.
+	at    int
+	place sdk.Place
 	// rel is in lower case.
 	rel string
 }
@@ -96,6 +102,22 @@ func (o *outline) blockText(i int) string {
 // elementText is an element's text on one line, up to a limit.
 func (o *outline) elementText(i, limit int) string {
 	return strings.Trim(strings.ReplaceAll(clip(o.textOf(o.elements[i].text), limit), "\n", " "), cellMarks)
+}
+
+// linkIn gives the first link with text in a block, or nil.
+func (o *outline) linkIn(block int) *link {
+	b := &o.blocks[block]
+	if b.linked == 0 {
+		return nil
+	}
+	first, _ := slices.BinarySearchFunc(o.links, b.text.to, func(l link, to int) int { return l.at - to })
+	var found *link
+	for i := first - 1; i >= max(first-maxCardLinks, 0); i-- {
+		if l := &o.links[i]; l.block >= 0 && o.elements[l.element].text.to > b.text.from {
+			found = l
+		}
+	}
+	return found
 }
 
 func (o *outline) tag(i int) atom.Atom {

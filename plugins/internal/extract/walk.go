@@ -104,7 +104,7 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 		w.noscripts = append(w.noscripts, noscript{content, in.element, len(w.buffer)})
 	case atom.Frame, atom.Iframe:
 		if src := attr(n, "src"); src != "" {
-			w.links = append(w.links, link{href: src, label: attr(n, "title"), element: in.element, block: -1, place: sdk.PlaceFrame})
+			w.links = append(w.links, link{href: src, label: attr(n, "title"), element: in.element, at: len(w.buffer), block: -1, place: sdk.PlaceFrame})
 		}
 	case atom.Style, atom.Svg, atom.Template, atom.Select, atom.Textarea, atom.Input, atom.Source, atom.Noframes,
 		atom.Video, atom.Audio, atom.Canvas, atom.Object, atom.Rt, atom.Rp:
@@ -115,7 +115,7 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 }
 
 func (w *walker) readLinkElement(n *html.Node, in *setting) {
-	found := link{href: attr(n, "href"), label: attr(n, "title"), element: in.element, block: -1}
+	found := link{href: attr(n, "href"), label: attr(n, "title"), element: in.element, at: len(w.buffer), block: -1}
 	switch rel := strings.ToLower(attr(n, "rel")); {
 	case rel == "canonical":
 		w.canonical = cmp.Or(w.canonical, found.href)
@@ -164,12 +164,14 @@ func (w *walker) enter(n *html.Node, h hints, in *setting) {
 	switch tag := n.DataAtom; tag {
 	case atom.Html:
 		w.lang = cmp.Or(attr(n, "lang"), attr(n, "xml:lang"))
+	case atom.Body:
+		w.bodyClass = attr(n, "class")
 	case atom.A, atom.Area:
 		if href := attr(n, "href"); href != "" {
 			in.link = len(w.links)
 			w.links = append(w.links, link{
 				href: href, label: cmp.Or(attr(n, "aria-label"), attr(n, "title"), attr(n, "alt")), element: in.element, block: len(w.blocks),
-				place: in.place, rel: strings.ToLower(attr(n, "rel")),
+				at: len(w.buffer), place: in.place, rel: strings.ToLower(attr(n, "rel")),
 			})
 		}
 	case atom.Img:
