@@ -127,9 +127,9 @@ func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.M
 	}
 }
 
-// holdsNoRecord is true of blank lines, comments, code fences, and the brackets of an array with a record on each line.
+// holdsNoRecord is true of blank lines, comments, and the brackets of an array with a record on each line.
 func holdsNoRecord(line string) bool {
-	return line == "" || line == "[" || line == "]" || line[0] == '#' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
+	return line == "" || line == "[" || line == "]" || line[0] == '#' || strings.HasPrefix(line, "//")
 }
 
 var errMissingField = errors.New("a field is missing")

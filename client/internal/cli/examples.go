@@ -82,13 +82,14 @@ func examplesIn(path string) ([]*example, error) {
 		return []*example{{where: path, problem: "it is a PDF: save it as text or HTML"}}, nil
 	}
 	text, err := userfile.ReadText(path)
+	if errors.Is(err, userfile.ErrNotText) {
+		return []*example{{where: path, problem: "it is neither text nor HTML"}}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
 	text = strings.TrimSpace(text)
 	switch start := strings.ToLower(text[:min(len(text), 2000)]); {
-	case strings.ContainsRune(text, 0):
-		return []*example{{where: path, problem: "it is neither text nor HTML"}}, nil
 	case strings.HasPrefix(start, `{"`):
 		return examplesInLines(path)
 	case strings.HasPrefix(start, "<") && !strings.Contains(start, "<opml"):

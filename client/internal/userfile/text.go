@@ -12,10 +12,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // MaxBytes is the limit for a whole file, and for one line of a stream.
@@ -59,67 +58,40 @@ func ReadText(path string) (string, error) {
 	return text.String(), nil
 }
 
-// Lines yields a stream's lines in UTF-8, whether it is that, UTF-16, UTF-32 or Windows-1252. An error ends it.
+// ErrNotText is returned for a stream with a NUL in it: a workbook, an archive, or UTF-16 without its byte order mark.
+var ErrNotText = errors.New("this is not plain text: save it as text or CSV, in UTF-8")
+
+// Lines yields a stream's lines in UTF-8, whether it is that, UTF-16 with a byte order mark, or Windows-1252.
+// A line ends at LF, CRLF or CR. An error ends the sequence.
 func Lines(stream io.Reader) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		buffered := bufio.NewReader(stream)
-		head, _ := buffered.Peek(4)
-		if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("\xD0\xCF\x11\xE0")) || bytes.HasPrefix(head, []byte("\x1f\x8b")) {
-			yield("", errors.New("this is a workbook or an archive: save it as text or CSV"))
-			return
-		}
-		scanner := bufio.NewScanner(encodingOf(head).NewDecoder().Reader(buffered))
-		scanner.Buffer(nil, MaxBytes)
-		scanner.Split(lineSplitter())
-		for scanner.Scan() {
-			line := scanner.Bytes()
-			if !utf8.Valid(line) {
-				line, _ = charmap.Windows1252.NewDecoder().Bytes(line)
-			}
-			// Joined files have a byte order mark in the middle, and DOS ends one with Ctrl-Z.
-			if !yield(strings.Trim(string(line), "\uFEFF\x1a\x00"), nil) {
+		// A bufio.Scanner would search a long line from its start after every read.
+		limited := &io.LimitedReader{R: transform.NewReader(stream, unicode.BOMOverride(transform.Nop))}
+		reader := bufio.NewReader(limited)
+		for {
+			limited.N = MaxBytes + 1
+			text, err := reader.ReadString('\n')
+			switch {
+			case strings.ContainsRune(text, 0):
+				err = ErrNotText
+			case len(text) > MaxBytes:
+				err = fmt.Errorf("a line is longer than the limit of %d MiB", MaxBytes>>20)
+			case errors.Is(err, io.EOF) && text == "":
 				return
 			}
+			if err != nil && !errors.Is(err, io.EOF) {
+				yield("", err)
+				return
+			}
+			if !utf8.ValidString(text) {
+				text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte is a character
+			}
+			text = strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
+			for line := range strings.SplitSeq(text, "\r") {
+				if !yield(strings.TrimPrefix(line, "\uFEFF"), nil) { // joined files have one in the middle
+					return
+				}
+			}
 		}
-		if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield("", fmt.Errorf("a line is longer than the limit of %d MiB", MaxBytes>>20))
-		} else if err != nil {
-			yield("", err)
-		}
-	}
-}
-
-func encodingOf(head []byte) encoding.Encoding {
-	switch h := string(head) + "...."; {
-	case h[:4] == "\xFF\xFE\x00\x00":
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case h[:4] == "\x00\x00\xFE\xFF":
-		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
-	case h[:2] == "\xFF\xFE" || h[0] != 0 && h[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case h[:2] == "\xFE\xFF" || h[0] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return encoding.Nop
-}
-
-// lineSplitter ends a line at LF, CRLF or CR. It never looks at a byte twice, however long the line.
-func lineSplitter() bufio.SplitFunc {
-	searched, afterCR := 0, false
-	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
-		start := 0
-		if afterCR && len(data) > 0 && data[0] == '\n' {
-			start = 1
-		}
-		from := max(start, searched)
-		if end := bytes.IndexAny(data[from:], "\r\n"); end >= 0 {
-			searched, afterCR = 0, data[from+end] == '\r'
-			return from + end + 1, data[start : from+end], nil
-		}
-		if searched = len(data); atEOF && len(data) > start {
-			searched, afterCR = 0, false
-			return len(data), data[start:], nil
-		}
-		return 0, nil, nil
 	}
 }

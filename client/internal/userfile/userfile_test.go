@@ -26,15 +26,15 @@ func utf16(text string, order unicode.Endianness, mark unicode.BOMPolicy) string
 func TestSeedListsAsPeopleSaveThem(t *testing.T) {
 	const plain = "https://a.test/x,y?p=1&q=2\ngrün.test\n"
 	for name, content := range map[string]string{
-		"plain.txt":      plain,
-		"notepad.txt":    "\uFEFF# Our sites\r\n\r\n  https://a.test/x,y?p=1&q=2\u00A0 # daily\r\n\"grün.test\"\x1a",
-		"old-mac.txt":    "My list of sites\r" + strings.ReplaceAll(plain, "\n", "\r"),
-		"latin1.txt":     strings.ReplaceAll(plain, "ü", "\xfc"),
-		"utf16.txt":      utf16(plain, unicode.LittleEndian, unicode.UseBOM),
-		"utf16-bare.txt": utf16(plain, unicode.BigEndian, unicode.IgnoreBOM),
-		"excel.csv":      "Sources for 2026,,\n,,\nName,URL,Notes\nA.Test,\"https://a.test/x,y?p=1&q=2\",\"see\nhttps://b.test\"\nGreen,grün.test,\n",
-		"german.csv":     "sep=;\nName;Adresse\nEins;https://a.test/x,y?p=1&q=2\nZwei;grün.test\n",
-		"unicode.txt":    utf16("Site\tOwner\r\nhttps://a.test/x,y?p=1&q=2\tann@a.test\r\ngrün.test\t\r\n", unicode.LittleEndian, unicode.UseBOM),
+		"plain.txt":     plain,
+		"notepad.txt":   "\uFEFF# Our sites\r\n\r\n  https://a.test/x,y?p=1&q=2\u00A0 # daily\r\n\"grün.test\"",
+		"old-mac.txt":   "My list of sites\r" + strings.ReplaceAll(plain, "\n", "\r"),
+		"latin1.txt":    strings.ReplaceAll(plain, "ü", "\xfc"),
+		"utf16.txt":     utf16(plain, unicode.LittleEndian, unicode.UseBOM),
+		"utf16-big.txt": utf16(plain, unicode.BigEndian, unicode.UseBOM),
+		"excel.csv":     "Sources for 2026,,\n,,\nName,URL,Notes\nA.Test,\"https://a.test/x,y?p=1&q=2\",\"see\nhttps://b.test\"\nGreen,grün.test,\n",
+		"german.csv":    "sep=;\nName;Adresse\nEins;https://a.test/x,y?p=1&q=2\nZwei;grün.test\n",
+		"unicode.txt":   utf16("Site\tOwner\r\nhttps://a.test/x,y?p=1&q=2\tann@a.test\r\ngrün.test\t\r\n", unicode.LittleEndian, unicode.UseBOM),
 		"reader.opml": `<?xml version="1.0"?><opml><head><title/></head><body><outline text="Q & A">` +
 			`<outline htmlUrl="https://a.test/" xmlUrl="https://a.test/x,y?p=1&amp;q=2"/><outline htmlUrl='grün.test'/></outline></body></opml>`,
 	} {
@@ -49,7 +49,11 @@ func TestLinesWithoutAnAddressAreReported(t *testing.T) {
 	if _, skipped, err := Seeds(file(t, "s.txt", "a.test\nBritish ones\nb.test")); err != nil || !slices.Equal(skipped, []int{2}) {
 		t.Errorf("skipped %v, %v", skipped, err)
 	}
-	for content, want := range map[string]string{"a.test\n\nhtp://b.test": "line 3", "Nothing here": "holds no address", "PK\x03\x04": "save it as text or CSV"} {
+	for content, want := range map[string]string{
+		"a.test\n\nhtp://b.test": "line 3", "Nothing here": "holds no address",
+		"PK\x03\x04\x14\x00": "save it as text or CSV",
+		utf16("a.test", unicode.BigEndian, unicode.IgnoreBOM): "in UTF-8",
+	} {
 		if _, _, err := Seeds(file(t, "s.txt", content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", content, err, want)
 		}
@@ -63,5 +67,18 @@ func TestBlocklistsPlainOrInHostsForm(t *testing.T) {
 	}
 	if _, err := Domains(file(t, "list", "ads.test\nspam_test")); err == nil || !strings.Contains(err.Error(), "line 2") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestLinesEndInAnyWayAndHaveALimit(t *testing.T) {
+	var got []string
+	for line, err := range Lines(strings.NewReader("a\r\n\r\n\uFEFFb\rc\n" + strings.Repeat("x", 2*MaxBytes) + "\nd")) {
+		if err != nil {
+			line = err.Error()
+		}
+		got = append(got, line)
+	}
+	if want := []string{"a", "", "b", "c", "a line is longer than the limit of 32 MiB"}; !slices.Equal(got, want) {
+		t.Errorf("got %.50q", got)
 	}
 }

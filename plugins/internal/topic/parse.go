@@ -71,12 +71,9 @@ func Parse(text string) (*Topic, error) {
 
 // tidy undoes what editors and word processors do to a file without being asked.
 func tidy(text string) string {
-	text = strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\r", "\n", "\u00A0", " ", "\x1a", "").Replace(text)
+	text = strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\r", "\n", "\u00A0", " ").Replace(text)
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if strings.HasPrefix(line, "```") { // copied from a document with its fence
-			line = ""
-		}
 		rest := strings.TrimLeft(line, " \t")
 		lines[i] = strings.ReplaceAll(line[:len(line)-len(rest)], "\t", "    ") + strings.TrimRight(rest, " \t")
 	}

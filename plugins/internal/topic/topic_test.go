@@ -30,7 +30,7 @@ func TestParse(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %+v, %v", got, err)
 	}
-	saved := "\uFEFF```yaml\n" + strings.NewReplacer("\n", "  \r\n", "  ", "\t", ": ", ":\u00A0").Replace(vineyards)
+	saved := "\uFEFF" + strings.NewReplacer("\n", "  \r\n", "  ", "\t", ": ", ":\u00A0").Replace(vineyards)
 	got, err = Parse(saved)
 	if got.Source = vineyards; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("with a byte order mark, CRLF, tabs and odd spaces: got %+v, %v", got, err)

@@ -3,6 +3,7 @@ package fetch
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 )
@@ -17,7 +18,6 @@ func TestCharsetIsTakenFromTheBestEvidence(t *testing.T) {
 	for name, c := range map[string]struct{ prefix, text, encoding, contentType string }{
 		"byte order mark over header": {"\xEF\xBB\xBF", german, "utf-8", "text/html; charset=iso-8859-1"},
 		"UTF-16 mark":                 {"\xFF\xFE", german, "utf-16le", "text/html; charset=utf-8"},
-		"UTF-16 without a mark":       {"", german, "utf-16be", ""},
 		"header over meta":            {"", "<meta charset=utf-8>" + russian, "koi8-r", `text/html; charset="KOI8-R"`},
 		"unknown name in the header":  {"", "<meta charset=windows-1251>" + russian, "windows-1251", "text/html; charset=none"},
 		"late meta":                   {"", padding + `<meta http-equiv=Content-Type content="text/html; charset=koi8-r">` + russian, "koi8-r", ""},
@@ -38,7 +38,20 @@ func TestCharsetIsTakenFromTheBestEvidence(t *testing.T) {
 }
 
 func TestStrayByteIsRepairedAndDoesNotChangeTheCharset(t *testing.T) {
-	if got := string(Decode([]byte("<p>Grüne Äpfel für Köln \xff"), "")); got != "<p>Grüne Äpfel für Köln \uFFFD" {
-		t.Errorf("got %q", got)
+	for _, start := range []string{"<p>Grüne Äpfel", "<meta charset=utf-8>"} {
+		text := start + strings.Repeat(" ", 2000) + strings.Repeat("Grüne Äpfel für Köln ", 5)
+		if got := string(Decode([]byte(text+"\xff"), "")); got != text+"\uFFFD" {
+			t.Errorf("after %s: the text ends %q", start, got[len(got)-30:])
+		}
 	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add([]byte("\xFF\xFE<\x00p"), "")
+	f.Add([]byte("<meta charset=shift_jis>\x81"), "text/html")
+	f.Fuzz(func(t *testing.T, body []byte, contentType string) {
+		if text := Decode(body, contentType); !utf8.Valid(text) {
+			t.Errorf("got %q", text)
+		}
+	})
 }

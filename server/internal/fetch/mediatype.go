@@ -40,6 +40,6 @@ func isBinary(head []byte) bool {
 	case kind == "application/pdf":
 		return true
 	default:
-		return controls*25 > len(head) && utf16Order(head) == ""
+		return controls*25 > len(head)
 	}
 }
