@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -39,7 +38,7 @@ type operatorFlags struct {
 	allowPrivate          bool
 	browser               string
 	pluginDir             string
-	pluginTimeout         time.Duration
+	pluginTimeout         string
 	retainAge, retainSize string
 	// plugins holds the value of each plugin flag by its name.
 	plugins map[string]*string
@@ -51,7 +50,7 @@ func (o *operatorFlags) addNetwork(cmd *cobra.Command) {
 	flags.StringVar(&o.proxyFile, "proxies", "", "`file` with a proxy on each line")
 	flags.BoolVar(&o.allowPrivate, "allow-private", false, "allow loopback and private addresses")
 	flags.StringVar(&o.browser, "browser", "", "`path` of Chromium or Chrome, for --render (default: found on PATH)")
-	flags.DurationVar(&o.pluginTimeout, "plugin-timeout", 0, "how long a plugin may take over one page (default 30s)")
+	flags.StringVar(&o.pluginTimeout, "plugin-timeout", "", "longest `duration` of a plugin's work on one page (default 30s)")
 }
 
 func (o *operatorFlags) addRetention(cmd *cobra.Command) {
@@ -103,7 +102,7 @@ func (a *app) localOptions(needs need) (local.Options, error) {
 	}
 	pass(o.allowPrivate, "allow-private", true)
 	pass(o.pluginDir != "", "plugin-dir", o.pluginDir)
-	pass(o.pluginTimeout != 0, "plugin-timeout", o.pluginTimeout)
+	pass(o.pluginTimeout != "", "plugin-timeout", o.pluginTimeout)
 	pass(o.browser != "", "browser", o.browser)
 	pass(o.retainAge != "", "retain-age", o.retainAge)
 	pass(o.retainSize != "", "retain-size", o.retainSize)

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -17,6 +15,7 @@ import (
 
 	"github.com/furrow/furrow/client/internal/output"
 	"github.com/furrow/furrow/client/internal/userfile"
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -25,9 +24,10 @@ import (
 func intoInt[T int32 | int64](field **T) func(string) error {
 	return func(text string) error {
 		n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
-		if *field = new(T(n)); err != nil || int64(**field) != n {
+		if err != nil || int64(T(n)) != n {
 			return errors.New("expected a whole number")
 		}
+		*field = new(T(n))
 		return nil
 	}
 }
@@ -35,13 +35,14 @@ func intoInt[T int32 | int64](field **T) func(string) error {
 // intoSize reads bytes, with or without a unit such as MiB.
 func intoSize(field **int64) func(string) error {
 	return func(text string) error {
-		number := strings.TrimRight(strings.ToLower(text), "kmgib ")
-		unit := strings.TrimSpace(strings.ToLower(text)[len(number):]) + "b"
-		size, err := strconv.ParseFloat(number, 64)
-		if size *= math.Pow(1024, float64(strings.IndexByte("bkmg", unit[0]))); err != nil || !(size >= 1 && size < 1<<50) {
-			return errors.New("expected a size such as 500KiB or 16MiB")
+		size, err := units.ParseSize(text)
+		if err != nil {
+			return err
 		}
-		*field = new(int64(size))
+		if size == 0 {
+			return errors.New("expected a size above zero, such as 500KiB or 16MiB")
+		}
+		*field = &size
 		return nil
 	}
 }
@@ -63,24 +64,10 @@ func intoBool(field **bool) func(string) error {
 
 func intoDuration(field **durationpb.Duration) func(string) error {
 	return func(text string) error {
-		d, err := parseDuration(text)
+		d, err := units.ParseDuration(text)
 		*field = durationpb.New(d)
 		return err
 	}
-}
-
-// parseDuration also knows days and weeks.
-func parseDuration(text string) (time.Duration, error) {
-	for unit, hours := range map[string]float64{"d": 24, "w": 7 * 24} {
-		if n, err := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64); err == nil && strings.HasSuffix(text, unit) {
-			text = fmt.Sprintf("%fh", n*hours)
-		}
-	}
-	d, err := time.ParseDuration(text)
-	if err != nil {
-		return 0, errors.New("expected a length of time with its unit, such as 500ms, 2s, 90m or 7d")
-	}
-	return d, nil
 }
 
 func intoTime(field **timestamppb.Timestamp) func(string) error {
@@ -91,10 +78,11 @@ func intoTime(field **timestamppb.Timestamp) func(string) error {
 				return nil
 			}
 		}
-		age, err := parseDuration(text)
-		if *field = timestamppb.New(time.Now().Add(-age)); err != nil || age < 0 {
+		age, err := units.ParseDuration(text)
+		if err != nil || age < 0 {
 			return errors.New("expected a date such as 2026-03-01, a time such as 2026-03-01T09:00:00Z, or an age such as 7d")
 		}
+		*field = timestamppb.New(time.Now().Add(-age))
 		return nil
 	}
 }
@@ -121,7 +109,8 @@ func choices[E choice]() (words []string) {
 
 func intoChoice[E choice](field *E) func(string) error {
 	return func(text string) error {
-		if *field = E(1 + slices.Index(choices[E](), strings.ToLower(text))); *field == 0 {
+		*field = E(1 + slices.Index(choices[E](), strings.ToLower(text)))
+		if *field == 0 {
 			return errors.New("expected " + strings.Join(choices[E](), " or "))
 		}
 		return nil

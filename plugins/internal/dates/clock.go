@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
-	_ "time/tzdata" // "ET" needs the rules of daylight saving, wherever the plugin runs
+
+	"github.com/furrow/furrow/plugins/sdk/units"
 )
 
 const clockPattern = `(\d\d?)(?:[:.h] ?(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]\.?m\b\.?)?| ?([ap]\.?m\b\.?))` +
@@ -30,7 +31,7 @@ func withClock(day time.Time, before, after, locale string) Date {
 			hour += 12
 		}
 	}
-	zone := namedZone(m[9], locale)
+	zone, _ := units.Zone(m[9], locale)
 	if m[6] != "" && number(m[7]) <= 14 {
 		zone = time.FixedZone("", number(m[6]+"1")*(number(m[7])*60+number(m[8]))*60)
 	}
@@ -40,32 +41,4 @@ func withClock(day time.Time, before, after, locale string) Date {
 		return Date{Time: day}
 	}
 	return Date{Time: moment, HasTime: true}
-}
-
-var zoneMinutes = map[string]int{
-	"bst": 60, "wet": 0, "west": 60, "cet": 60, "cest": 120, "mez": 60, "mesz": 120, "eet": 120, "eest": 180, "msk": 180,
-	"nst": -210, "ndt": -150, "ast": -240, "adt": -180, "est": -300, "edt": -240, "cst": -360, "cdt": -300,
-	"mst": -420, "mdt": -360, "pst": -480, "pdt": -420, "akst": -540, "akdt": -480, "hst": -600, "brt": -180,
-	"aest": 600, "aedt": 660, "acst": 570, "acdt": 630, "awst": 480, "nzst": 720, "nzdt": 780,
-	"ist": 330, "pkt": 300, "sgt": 480, "hkt": 480, "jst": 540, "kst": 540, "sast": 120, "eat": 180, "wat": 60,
-}
-
-var seasonalZones = map[string]string{
-	"et": "America/New_York", "ct": "America/Chicago", "mt": "America/Denver", "pt": "America/Los_Angeles", "aet": "Australia/Sydney",
-}
-
-// namedZone reads an abbreviation. Where one has several meanings, the locale chooses.
-func namedZone(name, locale string) *time.Location {
-	minutes := zoneMinutes[name]
-	switch {
-	case name == "ist" && strings.HasSuffix(locale, "-ie"):
-		minutes = 60
-	case name == "cst" && strings.HasPrefix(locale, "zh"):
-		minutes = 480
-	case seasonalZones[name] != "" && (locale == "" || strings.HasPrefix(locale, "en")): // "et" is also French
-		if zone, err := time.LoadLocation(seasonalZones[name]); err == nil {
-			return zone
-		}
-	}
-	return time.FixedZone("", minutes*60)
 }

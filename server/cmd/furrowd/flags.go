@@ -43,7 +43,8 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 	set.StringVar(&f.TLSCert, "tls-cert", "", "PEM `file` of the certificate for both addresses")
 	set.StringVar(&f.TLSKey, "tls-key", "", "PEM `file` of its key")
 	set.IntVar(&f.maxRequestMiB, "max-request-mib", 32, "largest request that the API takes, in MiB")
-	addRetentionFlags(set, &f.Retention)
+	addDuration(set, &f.Retention.Age, "retain-age", 0, "remove articles that were found longer ago than this `duration`, such as 90d")
+	set.Func("retain-size", "remove the oldest articles to keep the database under this `size`, such as 10GiB", intoRetainedBytes(&f.Retention.Bytes))
 	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl or read")
 	_ = set.MarkHidden("private")
 }
@@ -54,7 +55,7 @@ func (f *flags) addShared(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.proxies, "proxy", nil, "HTTP or SOCKS5 proxy `URL`; repeat it to use several in rotation")
 	set.BoolVar(&f.AllowPrivate, "allow-private", false, "let crawls reach loopback and private addresses")
 	set.StringVar(&f.Plugins.Dir, "plugin-dir", "", "`folder` of the plugins that clients may name (default: those beside furrowd)")
-	set.DurationVar(&f.Plugins.CallTimeout, "plugin-timeout", 30*time.Second, "how long a plugin may take over one page")
+	addDuration(set, &f.Plugins.CallTimeout, "plugin-timeout", 30*time.Second, "how long a plugin may take over one page")
 	f.plugins = map[furrowv1.PluginKind]*string{}
 	for _, kind := range pluginhost.Kinds() {
 		name := pluginhost.KindName(kind)
@@ -68,7 +69,7 @@ func (f *flags) addShared(set *pflag.FlagSet) {
 	set.StringVar(&f.NATS.CA, "nats-ca", "", "PEM `file` of the authority of the NATS server's certificate")
 	set.StringVar(&f.NATS.Cert, "nats-cert", "", "PEM `file` of a client certificate for NATS")
 	set.StringVar(&f.NATS.Key, "nats-key", "", "PEM `file` of its key")
-	set.DurationVar(&f.Drain, "drain-timeout", 5*time.Second, "how long the requests under way may take after SIGTERM")
+	addDuration(set, &f.Drain, "drain-timeout", 5*time.Second, "how long the requests under way may take after SIGTERM")
 	set.StringVar(&f.logFormat, "log-format", "text", "`text` or json")
 	set.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "least `level` to log: debug, info, warn or error")
 	set.StringVar(&f.file, "config", "", "YAML `file` of settings, under the names of these flags")

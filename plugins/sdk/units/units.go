@@ -1,0 +1,52 @@
+// Package units reads durations, sizes and time zones as people write them.
+// It is here so that the command line, the coordinator and the plugins all read them alike.
+package units
+
+import (
+	"errors"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// largest keeps a product clear of overflow.
+const largest = 1 << 62
+
+var (
+	daysOrWeeks = regexp.MustCompile(`^([+-]?[\d.]+) *([dw])$`)
+	size        = regexp.MustCompile(`^([\d.]+(?:e\d+)?) *(?:([kmgt])i?)?b?$`)
+)
+
+// ParseDuration is time.ParseDuration with days and weeks too, as in 90d or 1.5w.
+func ParseDuration(text string) (time.Duration, error) {
+	text = strings.TrimSpace(text)
+	if d, err := time.ParseDuration(text); err == nil {
+		return d, nil
+	}
+	if match := daysOrWeeks.FindStringSubmatch(text); match != nil {
+		unit := 24 * time.Hour
+		if match[2] == "w" {
+			unit *= 7
+		}
+		n, err := strconv.ParseFloat(match[1], 64)
+		if err == nil && math.Abs(n)*float64(unit) < largest {
+			return time.Duration(math.Round(n * float64(unit))), nil
+		}
+	}
+	return 0, errors.New("expected a length of time with its unit, such as 500ms, 2s, 90m or 7d")
+}
+
+// ParseSize reads a number of bytes. Its unit may be K, M, G or T in either case, which are powers of 1024
+// whether B, iB or nothing follows.
+func ParseSize(text string) (int64, error) {
+	if match := size.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text))); match != nil {
+		n, err := strconv.ParseFloat(match[1], 64)
+		n = math.Ldexp(n, 10*strings.Index("bkmgt", match[2])) // no unit is found at 0
+		if err == nil && n < largest {
+			return int64(n), nil
+		}
+	}
+	return 0, errors.New("expected a size such as 500KiB or 16MiB")
+}
