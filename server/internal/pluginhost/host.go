@@ -73,7 +73,9 @@ func New(config Config, log *slog.Logger) (*Host, error) {
 			return nil, fmt.Errorf("--%s: %s is not an executable file", KindName(kind), path)
 		}
 	}
-	return &Host{config: config, log: log, home: filepath.Dir(self)}, nil
+	h := &Host{config: config, log: log, home: filepath.Dir(self)}
+	h.pool.open = h.Open
+	return h, nil
 }
 
 func isProgram(path string) bool {

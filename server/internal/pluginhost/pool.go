@@ -2,76 +2,142 @@ package pluginhost
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
-
-	"google.golang.org/protobuf/proto"
 )
 
 // poolSize is how many plugins stay running for calls that belong to no crawl.
 const poolSize = 4
 
-// pool holds those plugins, the most recently used last.
+// pool holds those plugins. Its lock is never held while one starts or stops.
 type pool struct {
-	mu    sync.Mutex
-	slots []*pooled
+	open func(context.Context, Spec) (*Slot, error)
+
+	mu sync.Mutex
+	// entries has the most recently used last.
+	entries []*pooled
+	closed  bool
 }
 
 type pooled struct {
 	spec  Spec
-	slot  *Slot
 	users int
+	// cancel gives up a start that is under way.
+	cancel context.CancelFunc
+	// started is closed once slot or err is set.
+	started chan struct{}
+	slot    *Slot
+	err     error
 }
 
 // Call is Slot.Call on a plugin that is started when first needed and then shared.
 func (h *Host) Call(ctx context.Context, spec Spec, work func(context.Context, *Process) error) error {
-	entry, err := h.borrow(ctx, spec)
+	entry, err := h.pool.acquire(spec)
 	if err != nil {
 		return err
 	}
-	defer h.pool.giveBack(entry)
+	defer h.pool.release(entry)
+	select {
+	case <-entry.started:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if entry.err != nil {
+		return entry.err
+	}
 	return entry.slot.Call(ctx, work)
-}
-
-func (h *Host) borrow(ctx context.Context, spec Spec) (*pooled, error) {
-	p := &h.pool
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	entry := &pooled{spec: spec}
-	if i := slices.IndexFunc(p.slots, func(e *pooled) bool { return e.spec.Equal(spec) }); i >= 0 {
-		entry = p.slots[i]
-		p.slots = slices.Delete(p.slots, i, i+1)
-	} else {
-		var err error
-		if entry.slot, err = h.Open(ctx, spec); err != nil {
-			return nil, err
-		}
-	}
-	entry.users++
-	p.slots = append(p.slots, entry)
-	return entry, nil
-}
-
-func (p *pool) giveBack(entry *pooled) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	entry.users--
-	if i := slices.IndexFunc(p.slots, func(e *pooled) bool { return e.users == 0 }); i >= 0 && len(p.slots) > poolSize {
-		p.slots[i].slot.Close()
-		p.slots = slices.Delete(p.slots, i, i+1)
-	}
-}
-
-// Equal reports whether two specs give the same plugin with the same topic.
-func (s Spec) Equal(other Spec) bool {
-	return s.Kind == other.Kind && s.Path == other.Path && s.Strategy == other.Strategy && proto.Equal(s.Topic, other.Topic)
 }
 
 // Close stops the shared plugins.
 func (h *Host) Close() {
-	h.pool.mu.Lock()
-	defer h.pool.mu.Unlock()
-	for _, entry := range h.pool.slots {
-		entry.slot.Close()
+	h.pool.close()
+}
+
+// acquire returns at once, with an entry that may still be starting.
+func (p *pool) acquire(spec Spec) (*pooled, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return nil, fmt.Errorf("%w: it was stopped", ErrUnavailable)
+	}
+	var entry *pooled
+	if i := slices.IndexFunc(p.entries, func(e *pooled) bool { return e.spec.Equal(spec) }); i >= 0 {
+		entry = p.entries[i]
+		p.remove(entry)
+	} else {
+		// The start is no one caller's, or the first to leave would fail the others.
+		ctx, cancel := context.WithCancel(context.Background())
+		entry = &pooled{spec: spec, cancel: cancel, started: make(chan struct{})}
+		go p.start(ctx, entry)
+	}
+	entry.users++
+	p.entries = append(p.entries, entry)
+	return entry, nil
+}
+
+func (p *pool) start(ctx context.Context, entry *pooled) {
+	defer close(entry.started)
+	defer entry.cancel()
+	slot, err := p.open(ctx, entry.spec)
+
+	p.mu.Lock()
+	wanted := slices.Contains(p.entries, entry)
+	switch {
+	case err != nil:
+		entry.err = err
+		p.remove(entry) // the next call tries again
+	case wanted:
+		entry.slot = slot
+	default:
+		entry.err = fmt.Errorf("%w: it was stopped", ErrUnavailable)
+	}
+	p.mu.Unlock()
+
+	if err == nil && !wanted {
+		slot.Close()
+	}
+}
+
+// release gives up a start that nobody waits for, and stops an idle plugin if there are too many.
+func (p *pool) release(entry *pooled) {
+	p.mu.Lock()
+	entry.users--
+	if entry.users == 0 && entry.slot == nil {
+		entry.cancel()
+		p.remove(entry)
+	}
+	var evicted *Slot
+	idle := slices.IndexFunc(p.entries, func(e *pooled) bool { return e.users == 0 })
+	if idle >= 0 && len(p.entries) > poolSize {
+		evicted = p.entries[idle].slot
+		p.remove(p.entries[idle])
+	}
+	p.mu.Unlock()
+
+	if evicted != nil {
+		evicted.Close()
+	}
+}
+
+func (p *pool) remove(entry *pooled) {
+	p.entries = slices.DeleteFunc(p.entries, func(e *pooled) bool { return e == entry })
+}
+
+func (p *pool) close() {
+	p.mu.Lock()
+	var running []*Slot
+	for _, entry := range p.entries {
+		entry.cancel()
+		if entry.slot != nil {
+			running = append(running, entry.slot)
+		}
+	}
+	p.entries = nil
+	p.closed = true
+	p.mu.Unlock()
+
+	for _, slot := range running {
+		slot.Close()
 	}
 }

@@ -80,7 +80,11 @@ func launch(ctx context.Context, path string, log *slog.Logger) (*Process, error
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output := logWriter{log.With("plugin", filepath.Base(path))}
 	p.client = plugin.NewClient(&plugin.ClientConfig{
-		HandshakeConfig:  plugin.HandshakeConfig{ProtocolVersion: sdk.ProtocolVersion, MagicCookieKey: sdk.CookieKey, MagicCookieValue: sdk.CookieValue},
+		HandshakeConfig: plugin.HandshakeConfig{
+			ProtocolVersion:  sdk.ProtocolVersion,
+			MagicCookieKey:   sdk.CookieKey,
+			MagicCookieValue: sdk.CookieValue,
+		},
 		Plugins:          plugin.PluginSet{},
 		Cmd:              p.cmd,
 		SkipHostEnv:      true,

@@ -13,13 +13,14 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// maxStrikes is how often one page may take a plugin down before it is set aside.
-const maxStrikes = 3
+// maxAttempts is how often one page may take a plugin down before it is set aside.
+const maxAttempts = 3
 
 // Spec says what a Slot runs.
 type Spec struct {
@@ -30,13 +31,18 @@ type Spec struct {
 	Strategy string
 }
 
+// Equal reports whether two specs give the same plugin with the same topic.
+func (s Spec) Equal(other Spec) bool {
+	return s.Kind == other.Kind && s.Path == other.Path && s.Strategy == other.Strategy && proto.Equal(s.Topic, other.Topic)
+}
+
 // Slot keeps one plugin serving through its crashes, hangs and replacements.
 type Slot struct {
 	timeout  time.Duration
 	log      *slog.Logger
 	restarts *atomic.Int64
-	// turns bounds the calls at once, so that a queue inside the plugin is not taken for a hang.
-	turns chan struct{}
+	// semaphore bounds the calls at once, so that a queue inside the plugin is not taken for a hang.
+	semaphore chan struct{}
 	// calls is held for reading by ordinary calls, and for writing by one that must run alone.
 	calls sync.RWMutex
 
@@ -48,7 +54,13 @@ type Slot struct {
 
 // Open starts a plugin and configures it.
 func (h *Host) Open(ctx context.Context, spec Spec) (*Slot, error) {
-	s := &Slot{spec: spec, timeout: h.config.CallTimeout, log: h.log, restarts: &h.restarts[spec.Kind], turns: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	s := &Slot{
+		spec:      spec,
+		timeout:   h.config.CallTimeout,
+		log:       h.log,
+		restarts:  &h.restarts[spec.Kind],
+		semaphore: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+	}
 	if _, err := s.live(ctx); err != nil {
 		return nil, err
 	}
@@ -81,7 +93,8 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 		return nil, err
 	}
 	if kind := process.Info.GetKind(); kind != s.spec.Kind {
-		err = fmt.Errorf("%w: %s is no %s: it calls itself %s", ErrUnavailable, filepath.Base(s.spec.Path), KindName(s.spec.Kind), KindName(kind))
+		err = fmt.Errorf("%w: %s is no %s: it calls itself %s",
+			ErrUnavailable, filepath.Base(s.spec.Path), KindName(s.spec.Kind), KindName(kind))
 	} else {
 		ctx, cancel := context.WithTimeout(ctx, max(s.timeout, handshakeTimeout))
 		defer cancel()
@@ -96,8 +109,8 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 }
 
 // Call runs one page's work on the plugin. If the plugin crashes or hangs, the
-// work is tried again on a new process, and then alone, so that only the guilty
-// page collects strikes. The error is ErrPage if the fault lies with the page.
+// work is tried again on a new process, and then alone, so that only the page that
+// causes it uses up its attempts. The error is ErrPage if the fault lies with the page.
 func (s *Slot) Call(ctx context.Context, work func(context.Context, *Process) error) error {
 	return s.CallPrepared(ctx, nil, work)
 }
@@ -105,13 +118,13 @@ func (s *Slot) Call(ctx context.Context, work func(context.Context, *Process) er
 // CallPrepared is Call with a step before each try, which has no time limit and whose failure is not the page's.
 func (s *Slot) CallPrepared(ctx context.Context, prepare, work func(context.Context, *Process) error) error {
 	select {
-	case s.turns <- struct{}{}:
-		defer func() { <-s.turns }()
+	case s.semaphore <- struct{}{}:
+		defer func() { <-s.semaphore }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	lock := s.calls.RLocker()
-	for strike := 1; ; strike++ {
+	for attempt := 1; ; attempt++ {
 		lock.Lock()
 		down, err := s.try(ctx, prepare, work)
 		lock.Unlock()
@@ -119,8 +132,8 @@ func (s *Slot) CallPrepared(ctx context.Context, prepare, work func(context.Cont
 			return err
 		}
 		s.log.Warn("restarting a plugin", "cause", err)
-		if strike == maxStrikes {
-			return fmt.Errorf("%w: %w on this page %d times", ErrPage, err, maxStrikes)
+		if attempt == maxAttempts {
+			return fmt.Errorf("%w: %w on this page %d times", ErrPage, err, maxAttempts)
 		}
 		lock = &s.calls
 	}
@@ -175,7 +188,8 @@ func (s *Slot) Replace(next *Slot) {
 func (s *Slot) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed = true; s.process != nil {
+	s.closed = true
+	if s.process != nil {
 		s.process.kill()
 	}
 }
