@@ -29,7 +29,7 @@ const retryPause = 100 * time.Millisecond
 func (c *Client) Stream(ctx context.Context, request *furrowv1.StreamArticlesRequest) iter.Seq2[*furrowv1.StreamArticlesResponse, error] {
 	return func(yield func(*furrowv1.StreamArticlesResponse, error) bool) {
 		position := proto.CloneOf(cmp.Or(request, &furrowv1.StreamArticlesRequest{}))
-		if err := c.persist(ctx, func() error { return c.receive(ctx, position, yield) }); err != nil {
+		if err := c.retry(ctx, func() error { return c.receive(ctx, position, yield) }); err != nil {
 			yield(nil, err)
 		}
 	}
@@ -63,14 +63,14 @@ func (c *Client) acknowledge(ctx context.Context, request *furrowv1.StreamArticl
 	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })()
-	return c.persist(lasting, func() error {
+	return c.retry(lasting, func() error {
 		_, err := c.Acknowledge(lasting, &furrowv1.AcknowledgeRequest{Consumer: request.GetConsumer(), Cursor: request.GetAfter()}, grpc.WaitForReady(true))
 		return err
 	})
 }
 
-// persist repeats a call for as long as it fails because the coordinator went away.
-func (c *Client) persist(ctx context.Context, call func() error) error {
+// retry repeats a call for as long as it fails because the coordinator went away.
+func (c *Client) retry(ctx context.Context, call func() error) error {
 	for {
 		err := call()
 		if err != nil && ctx.Err() != nil {

@@ -69,8 +69,8 @@ func articleID(ctx context.Context, c *client.Client, idOrURL string) (string, e
 	}
 	reply, err := c.ExplainUrl(ctx, &furrowv1.ExplainUrlRequest{Url: idOrURL})
 	for _, explanation := range reply.GetExplanations() {
-		if fate, err := fateOf(ctx, c, explanation.GetCrawl(), idOrURL); err != nil || fate.GetArticleId() != "" {
-			return fate.GetArticleId(), err
+		if outcome, err := explainFinal(ctx, c, explanation.GetCrawl(), idOrURL); err != nil || outcome.GetArticleId() != "" {
+			return outcome.GetArticleId(), err
 		}
 	}
 	return "", cmp.Or(err, fmt.Errorf("no article is stored from %s; `furrow explain` says why", idOrURL))

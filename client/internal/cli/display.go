@@ -62,7 +62,7 @@ func (d *display) update(crawl *furrowv1.Crawl) {
 		// That a seed is failing has been said above.
 		isTold := slices.ContainsFunc(crawl.GetWarnings(), func(warning string) bool { return strings.Contains(warning, source.GetUrl()) })
 		if flagged[source.GetSite()] = source.GetHealth(); d.flagged[source.GetSite()] != source.GetHealth() && !isTold {
-			_, _ = fmt.Fprintln(d.stderr, "warning:", output.Ailment(source))
+			_, _ = fmt.Fprintln(d.stderr, "warning:", output.SourceProblem(source))
 		}
 	}
 	d.flagged = flagged

@@ -104,23 +104,23 @@ func evaluate(ctx context.Context, c *client.Client, crawl string, relevant []st
 	}
 	listed, right, sites := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, url := range relevant {
-		fate, err := fateOf(ctx, c, crawl, url)
+		outcome, err := explainFinal(ctx, c, crawl, url)
 		if status.Code(err) == codes.InvalidArgument {
 			return e, fmt.Errorf("--relevant: %s", status.Convert(err).Message())
 		} else if err != nil {
 			return e, err
 		}
-		if listed[fate.GetUrl()] {
+		if listed[outcome.GetUrl()] {
 			continue
 		}
-		if listed[fate.GetUrl()] = true; len(fate.GetPath()) > 0 {
+		if listed[outcome.GetUrl()] = true; len(outcome.GetPath()) > 0 {
 			e.met++
 		}
-		switch fate.GetReason() {
+		switch outcome.GetReason() {
 		case furrowv1.Reason_REASON_DELIVERED, furrowv1.Reason_REASON_OFF_TOPIC, furrowv1.Reason_REASON_NOT_ARTICLE, furrowv1.Reason_REASON_NOINDEX:
 			e.fetched++
 		}
-		if original := originalOf[fate.GetArticleId()]; siteOf[original] != "" {
+		if original := originalOf[outcome.GetArticleId()]; siteOf[original] != "" {
 			right[original], sites[siteOf[original]] = true, true
 			e.delivered++
 		}

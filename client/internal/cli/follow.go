@@ -14,8 +14,8 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// stopPatience is how long an interrupted command waits for its crawl to pause.
-const stopPatience = 10 * time.Second
+// stopTimeout is how long an interrupted command waits for its crawl to pause.
+const stopTimeout = 10 * time.Second
 
 // follow shows a crawl's progress and new articles until it stops. An interrupt pauses it.
 func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv1.Crawl, cursor string, run *runFlags) error {
@@ -25,7 +25,7 @@ func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv
 	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupt))
 	defer cancel()
 	defer context.AfterFunc(interrupt, func() {
-		time.AfterFunc(stopPatience, cancel)
+		time.AfterFunc(stopTimeout, cancel)
 		_, _ = c.PauseCrawl(ctx, &furrowv1.PauseCrawlRequest{Name: crawl.GetName()}) // the watch shows what came of it
 	})()
 

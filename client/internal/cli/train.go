@@ -35,10 +35,10 @@ func (a *app) topicTrainCommand() *cobra.Command {
 	addTopicFlags(cmd, settings)
 	flags.Lookup("topic").Usage = "the topic to add the model to: agrarian, any, or a topic file (default: a new one)"
 	to := addDestination(cmd)
-	manners := &furrowv1.CrawlSettings{}
-	flags.Func("delay", "`duration` between requests to one host (default 1s)", intoDuration(&manners.Delay))
-	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&manners.Timeout))
-	flags.Func("user-agent", "`text` of the User-Agent header", intoText(&manners.UserAgent))
+	fetching := &furrowv1.CrawlSettings{}
+	flags.Func("delay", "`duration` between requests to one host (default 1s)", intoDuration(&fetching.Delay))
+	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&fetching.Timeout))
+	flags.Func("user-agent", "`text` of the User-Agent header", intoText(&fetching.UserAgent))
 	a.operator.addNetwork(cmd)
 	a.operator.addPlugins(cmd, "extractor", "classifier")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -52,7 +52,7 @@ func (a *app) topicTrainCommand() *cobra.Command {
 		}
 		return a.withClient(needPlugins, func(c *client.Client) error {
 			examples := slices.Concat(goodOnes, badOnes)
-			if err := a.completeExamples(cmd.Context(), c, examples, manners); err != nil {
+			if err := a.completeExamples(cmd.Context(), c, examples, fetching); err != nil {
 				return err
 			}
 			return a.train(cmd.Context(), c, settings, examples, to)
@@ -103,7 +103,7 @@ func (a *app) train(ctx context.Context, c *client.Client, topic *furrowv1.Crawl
 }
 
 // completeExamples gets the text of those that are only HTML or an address.
-func (a *app) completeExamples(ctx context.Context, c *client.Client, examples []*example, manners *furrowv1.CrawlSettings) error {
+func (a *app) completeExamples(ctx context.Context, c *client.Client, examples []*example, fetching *furrowv1.CrawlSettings) error {
 	var remote []*example
 	for _, e := range examples {
 		request := &furrowv1.ExtractRequest{Document: &furrowv1.ExtractRequest_Content{Content: e.content}, Extractor: *cmp.Or(a.pluginName("extractor"), new(""))}
@@ -127,7 +127,7 @@ func (a *app) completeExamples(ctx context.Context, c *client.Client, examples [
 	if len(remote) == 0 {
 		return nil
 	}
-	return a.fetchExamples(ctx, c, remote, manners)
+	return a.fetchExamples(ctx, c, remote, fetching)
 }
 
 // fetchExamples runs a crawl of those addresses alone, so that they meet the address guard, robots.txt and the delay.
@@ -144,15 +144,15 @@ func (a *app) fetchExamples(ctx context.Context, c *client.Client, examples []*e
 		return err
 	}
 	for _, e := range examples {
-		fate, err := fateOf(ctx, c, settings.GetName(), e.URL)
+		outcome, err := explainFinal(ctx, c, settings.GetName(), e.URL)
 		if err != nil {
 			return err
 		}
-		if fate.GetArticleId() == "" {
-			e.problem = fate.GetDetail()
+		if outcome.GetArticleId() == "" {
+			e.problem = outcome.GetDetail()
 			continue
 		}
-		reply, err := c.GetArticle(ctx, &furrowv1.GetArticleRequest{Id: fate.GetArticleId()})
+		reply, err := c.GetArticle(ctx, &furrowv1.GetArticleRequest{Id: outcome.GetArticleId()})
 		if err != nil {
 			return err
 		}

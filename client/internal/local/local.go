@@ -17,8 +17,8 @@ import (
 	"time"
 )
 
-// stopPatience is how long a private coordinator gets to close its database.
-const stopPatience = 30 * time.Second
+// stopTimeout is how long a private coordinator gets to close its database.
+const stopTimeout = 30 * time.Second
 
 // Options are what a command asks of its coordinator.
 type Options struct {
@@ -76,7 +76,7 @@ func Start(options Options) (*Coordinator, error) {
 // Stop ends a private coordinator and waits for it. One that was already running goes on.
 func (c *Coordinator) Stop() {
 	_ = c.lifeline.Close()
-	timer := time.AfterFunc(stopPatience, func() { _ = c.process.Process.Kill() })
+	timer := time.AfterFunc(stopTimeout, func() { _ = c.process.Process.Kill() })
 	defer timer.Stop()
 	_ = c.process.Wait()
 }

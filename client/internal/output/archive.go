@@ -63,7 +63,7 @@ func sourceLines(s *furrowv1.Source) []string {
 	return lines
 }
 
-// Ailment says what is wrong with a source.
-func Ailment(s *furrowv1.Source) string {
+// SourceProblem says what is wrong with a source.
+func SourceProblem(s *furrowv1.Source) string {
 	return Safe(fmt.Sprintf("source %s is %s: %s", s.GetSite(), Word(s.GetHealth()), oneLine(s.GetHealthDetail())))
 }

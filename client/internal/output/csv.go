@@ -38,7 +38,7 @@ func csvRow(result proto.Message) string {
 		if cell := Safe(fieldText(of, field)); field.Kind() == protoreflect.DoubleKind {
 			cells = append(cells, cell)
 		} else {
-			cells = append(cells, inert(cell))
+			cells = append(cells, escapeFormula(cell))
 		}
 	})
 	var line strings.Builder
@@ -46,8 +46,8 @@ func csvRow(result proto.Message) string {
 	return strings.TrimSuffix(line.String(), "\n")
 }
 
-// inert keeps a spreadsheet from running a cell as a formula.
-func inert(cell string) string {
+// escapeFormula keeps a spreadsheet from running a cell as a formula.
+func escapeFormula(cell string) string {
 	if start := strings.TrimSpace(cell); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
 		return "'" + cell
 	}

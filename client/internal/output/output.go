@@ -95,8 +95,8 @@ func (w *Writer) Close() (err error) {
 	return err
 }
 
-// isSteering is true of the characters that can drive a terminal or reorder a line.
-func isSteering(r rune) bool {
+// isControl is true of the characters that can drive a terminal or reorder a line.
+func isControl(r rune) bool {
 	return r < ' ' && r != '\n' || r >= 0x7F && r <= 0x9F || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069
 }
 
@@ -113,7 +113,7 @@ func tidyJSON(text []byte) string {
 		case c == ' ' && !inString:
 			out, from = append(out, text[from:i]...), i+1
 		case c >= 0x7F:
-			if r, size := utf8.DecodeRune(text[i:]); isSteering(r) {
+			if r, size := utf8.DecodeRune(text[i:]); isControl(r) {
 				out, from = fmt.Appendf(append(out, text[from:i]...), `\u%04x`, r), i+size
 			}
 		}
@@ -124,7 +124,7 @@ func tidyJSON(text []byte) string {
 // Safe makes a text fit for a terminal. It keeps line ends.
 func Safe(text string) string {
 	return strings.Map(func(r rune) rune {
-		if isSteering(r) {
+		if isControl(r) {
 			return ' '
 		}
 		return r

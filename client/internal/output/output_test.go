@@ -21,7 +21,7 @@ func written(format Format, articles ...*furrowv1.Article) string {
 func TestTextFromTheWebCannotDriveATerminal(t *testing.T) {
 	const hostile = "a\x1b]0;x\x07\u009b2J\u202eb\r"
 	for _, format := range []Format{Text, JSON, JSONL, CSV} {
-		if got := written(format, &furrowv1.Article{Headline: hostile, Authors: []string{hostile}, Summary: hostile}); strings.ContainsFunc(got, isSteering) {
+		if got := written(format, &furrowv1.Article{Headline: hostile, Authors: []string{hostile}, Summary: hostile}); strings.ContainsFunc(got, isControl) {
 			t.Errorf("%s: %q", format, got)
 		}
 	}

@@ -29,7 +29,7 @@ func WriteTable(out io.Writer, format Format, rows ...[]Figure) error {
 		lines := cellsOf(rows)
 		for _, line := range lines {
 			for i, cell := range line {
-				line[i] = inert(cell)
+				line[i] = escapeFormula(cell)
 			}
 		}
 		return csv.NewWriter(out).WriteAll(lines)

@@ -81,7 +81,7 @@ func crawlLines(c *furrowv1.Crawl) []string {
 		lines = append(lines, "  warning: "+warning)
 	}
 	for _, source := range c.GetFlaggedSources() {
-		lines = append(lines, "  warning: "+Ailment(source))
+		lines = append(lines, "  warning: "+SourceProblem(source))
 	}
 	return lines
 }

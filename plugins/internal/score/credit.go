@@ -32,8 +32,8 @@ type listing struct {
 	foreseen map[uint32]bool
 }
 
-// promise notes a link's worth, and reports whether the link is new.
-func (c *credit) promise(link *sdk.Candidate, worth float64) bool {
+// addLink notes a link's worth, and reports whether the link is new.
+func (c *credit) addLink(link *sdk.Candidate, worth float64) bool {
 	l, key := c.latest, hash(link.URL)
 	if l == nil || link.Inlinks != 1 || len(link.Sightings) == 0 || link.Sightings[0].ParentURL != c.latestURL {
 		return false
@@ -47,8 +47,8 @@ func (c *credit) promise(link *sdk.Candidate, worth float64) bool {
 	return true
 }
 
-// settle takes in a fetched page. Its features are nil unless it is a page without a story.
-func (c *credit) settle(m model, page *sdk.Candidate, features []feature, hit float64) {
+// addPage takes in a fetched page. Its features are nil unless it is a page without a story.
+func (c *credit) addPage(m model, page *sdk.Candidate, features []feature, hit float64) {
 	c.latest.assess(m)
 	if len(page.Sightings) > 0 && hit >= likely {
 		if parent := c.listings[page.Sightings[0].ParentURL]; parent != nil && !parent.foreseen[hash(page.URL)] {

@@ -193,7 +193,7 @@ func addKind(list *featureList, c *sdk.Candidate, a address, w wording) {
 	list.add(byRecent, 0, recent)
 	list.add(byFurniture, 0, oneIf(places[sdk.PlaceNavigation] || places[sdk.PlaceFooter]))
 	list.add(byIndex, 0, oneIf(index))
-	list.add(byChore, 0, oneIf(isChore(a)))
+	list.add(byChore, 0, oneIf(isUtilityPage(a)))
 	list.add(byDownload, 0, oneIf(isDownload(a.path)))
 	list.addByMode(byShape, nameOf(a.shape()), 1)
 	if folder, _, _ := strings.Cut(a.path, "/"); !isSlug(folder) {
@@ -205,8 +205,8 @@ func addKind(list *featureList, c *sdk.Candidate, a address, w wording) {
 	}
 }
 
-// isChore is true of the addresses that sites have for their visitors' errands.
-func isChore(a address) bool {
+// isUtilityPage is true of the addresses that sites have for signing in, sharing and the like.
+func isUtilityPage(a address) bool {
 	for part := range strings.FieldsFuncSeq(strings.ToLower(a.path+"/"+a.query), func(r rune) bool { return strings.ContainsRune("/&=.", r) }) {
 		switch part {
 		case "login", "signin", "sign-in", "logout", "register", "signup", "account", "subscribe", "cart", "checkout", "print", "share", "sharer",

@@ -75,8 +75,8 @@ func (f *focused) priorities(candidates []sdk.Candidate) []float64 {
 			onTopic += newSiteBonus
 		}
 		worth := story*logistic(onTopic) + (1-story)*logistic(logits[leadsOn])
-		if f.credit.promise(c, worth) && f.affinity(wording.title) == 0 {
-			f.Lexicon.overhear(wording.title)
+		if f.credit.addLink(c, worth) && f.affinity(wording.title) == 0 {
+			f.Lexicon.readTitle(wording.title)
 		}
 		return worth
 	})
@@ -120,7 +120,7 @@ func (f *focused) learn(o sdk.Outcome) {
 	if !taught || story {
 		features = nil
 	}
-	f.credit.settle(f.Model, c, slices.Clone(features), sure)
+	f.credit.addPage(f.Model, c, slices.Clone(features), sure)
 	if hit && sure > 0.5 {
 		f.Hubs.add(c)
 	}
@@ -139,11 +139,11 @@ func (f *focused) read(o sdk.Outcome) float64 {
 	const maxText = 4000 // news says what it is about at once
 	headline, text := f.Tokens(o.Headline), f.Tokens(o.Text[:min(len(o.Text), maxText)])
 	all, hit := slices.Concat(headline, headline, headline, text), o.Result == sdk.ResultHit
-	sure, lesson := o.Relevance*oneIf(hit), 0.0
-	if lesson = sure; f.Widen {
-		sure, lesson = f.sharpen(hit, headline, text, all)
+	sure, label := o.Relevance*oneIf(hit), 0.0
+	if label = sure; f.Widen {
+		sure, label = f.sharpen(hit, headline, text, all)
 	}
-	f.Lexicon.read(all, lesson)
+	f.Lexicon.read(all, label)
 	f.Sure[hash(o.Candidate.URL)] = float32(sure)
 	return sure
 }

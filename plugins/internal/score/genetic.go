@@ -65,7 +65,7 @@ func (g *genetic) traits(c *sdk.Candidate) genome {
 	return genome{
 		g.affinity(w.title), g.affinity(w.url), g.affinity(w.context),
 		c.InlinkRelevance / float64(max(c.Inlinks, 1)), c.InlinkRelevance / (c.InlinkRelevance + 2), 1 / float64(1+c.HopsSinceHit),
-		oneIf(len(w.title) >= headlineWords), oneIf(inBody), oneIf(a.query == ""), oneIf(!isChore(a) && !isDownload(a.path)),
+		oneIf(len(w.title) >= headlineWords), oneIf(inBody), oneIf(a.query == ""), oneIf(!isUtilityPage(a) && !isDownload(a.path)),
 	}
 }
 

@@ -12,7 +12,7 @@ const maxStems = 150_000
 
 // lexicon learns which words go with the topic, so that a link can be
 // recognised by words that the topic does not have. It reads the articles that
-// are fetched, and overhears the far more numerous titles of those that are not.
+// are fetched, and the far more numerous titles of those that are not.
 type lexicon struct {
 	// Stems goes by words.Form.Key.
 	Stems map[uint64]*usage
@@ -64,7 +64,7 @@ func (l *lexicon) read(text []words.Token, sure float64) {
 	}
 }
 
-func (l *lexicon) overhear(title []words.Token) {
+func (l *lexicon) readTitle(title []words.Token) {
 	if len(title) >= headlineWords {
 		for _, token := range title {
 			l.usageOf(token).Titles++
@@ -85,7 +85,7 @@ func (l *lexicon) judge(text []words.Token) float64 {
 	return l.sum(text, l.lift)
 }
 
-// judgeTitle compares the language of on-topic articles with that of the others and of the overheard titles.
+// judgeTitle compares the language of on-topic articles with that of the others and of the titles of links.
 func (l *lexicon) judgeTitle(title []words.Token) float64 {
 	const unseen = 4e-4
 	return l.sum(title, func(u *usage) float64 {

@@ -34,8 +34,8 @@ func (m *runningMean) add(value float64) {
 // sharpen says how surely an article is on topic, when the topic is only a few
 // keywords. Those also match other subjects, and miss some of their own, so it
 // asks how like the article is to the core: those in which several keywords meet.
-// The lexicon learns only from what the keywords themselves support, which is the lesson.
-func (f *focused) sharpen(hit bool, headline, text, all []words.Token) (sure, lesson float64) {
+// The lexicon learns only from what the keywords themselves support, which is the label.
+func (f *focused) sharpen(hit bool, headline, text, all []words.Token) (sure, label float64) {
 	relevance, terms := f.core.Core(headline, text)
 	inCore := hit && relevance >= 0.7 && terms >= min(2, len(f.Terms))
 	likeness := f.Lexicon.judgeTitle(all) / math.Sqrt(float64(len(all)+1))

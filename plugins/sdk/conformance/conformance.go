@@ -25,8 +25,8 @@ import (
 )
 
 const (
-	// patience is the coordinator's default time for one call.
-	patience       = 30 * time.Second
+	// callTimeout is the coordinator's default time for one call.
+	callTimeout    = 30 * time.Second
 	handshakeLimit = 10 * time.Second
 )
 
@@ -43,7 +43,7 @@ func Check(ctx context.Context, path string) iter.Seq2[string, error] {
 		s := &subject{path: path}
 		defer s.stop()
 		passes := func(r rule) (kept, goOn bool) {
-			ctx, cancel := context.WithTimeout(ctx, patience)
+			ctx, cancel := context.WithTimeout(ctx, callTimeout)
 			defer cancel()
 			err := r.check(ctx, s)
 			return err == nil, yield(r.name, err)

@@ -33,8 +33,8 @@ func (a Access) check(log *slog.Logger) error {
 			return fmt.Errorf("a token must be at least %d ASCII characters without spaces: make one with `openssl rand -hex 24`", leastTokenLength)
 		}
 	}
-	for _, door := range [][2]string{{"--listen", a.Listen}, {"--http", a.HTTP}} {
-		switch flag, address := door[0], door[1]; {
+	for _, listener := range [][2]string{{"--listen", a.Listen}, {"--http", a.HTTP}} {
+		switch flag, address := listener[0], listener[1]; {
 		case address == "" && flag == "--listen":
 			return errors.New("--listen needs HOST:PORT or unix:PATH")
 		case address == "" || isLocal(address):

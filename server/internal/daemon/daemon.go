@@ -21,8 +21,8 @@ import (
 	"github.com/furrow/furrow/server/internal/usage"
 )
 
-// lockPatience covers a holder that is just starting or stopping.
-const lockPatience = 5 * time.Second
+// lockTimeout covers a holder that is just starting or stopping.
+const lockTimeout = 5 * time.Second
 
 // Config holds the operator's settings.
 type Config struct {
@@ -91,7 +91,7 @@ func acquire(ctx context.Context, db string, worthWaiting func(dblock.Holder) bo
 	if err := store.Inspect(path); err != nil { // before a lock file appears beside somebody's own file
 		return nil, "", err
 	}
-	for deadline := time.Now().Add(lockPatience); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(lockTimeout); ; time.Sleep(20 * time.Millisecond) {
 		lock, err := dblock.Acquire(path)
 		if err == nil {
 			return lock, path, nil
@@ -110,12 +110,13 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 		return err
 	}
 	defer closeTools()
-	doors, err := openDoors(config)
-	defer doors.close()
+	listeners, err := openListeners(config)
 	if err != nil {
 		return err
 	}
-	if equipment.Meter = (&usage.Meter{Parent: private}); config.NATS.URL != "" {
+	defer listeners.close()
+	equipment.Meter = &usage.Meter{Parent: private}
+	if config.NATS.URL != "" {
 		if equipment.Workers, err = remote.NewDispatcher(ctx, config.NATS, log); err != nil {
 			return err
 		}
@@ -130,7 +131,7 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 	if err != nil {
 		return err
 	}
-	defer doors.stop()
+	defer listeners.stop()
 	defer crawls.Close(config.Drain)
 
 	var retaining sync.WaitGroup
@@ -143,12 +144,13 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 			return err
 		}
 	}
-	if err := lock.Announce(dblock.Holder{PID: os.Getpid(), Address: doors.ownAddress, Private: private, Settings: config.digests()}); err != nil {
+	holder := dblock.Holder{PID: os.Getpid(), Address: listeners.ownAddress, Private: private, Settings: config.digests()}
+	if err := lock.Announce(holder); err != nil {
 		return fmt.Errorf("write the lock file: %w", err)
 	}
 	defer func() { _ = lock.Withdraw() }()
-	stopped := doors.serve(db, crawls, log)
-	ready(doors.ownAddress)
+	stopped := listeners.serve(db, crawls, log)
+	ready(listeners.ownAddress)
 	select {
 	case <-ctx.Done():
 		log.Info("stopping")

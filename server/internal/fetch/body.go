@@ -39,7 +39,7 @@ func readBody(answer *http.Response, limit int64) ([]byte, error) {
 		}
 		unpacked, err := unpack(reader, coding)
 		if err != nil {
-			return nil, wire.blame(err)
+			return nil, wire.classify(err)
 		}
 		if unpacked != nil {
 			defer func() { _ = unpacked.Close() }()
@@ -55,7 +55,7 @@ func readBody(answer *http.Response, limit int64) ([]byte, error) {
 	case int64(body.Len()) > limit:
 		return body.Bytes(), fmt.Errorf("%w of %d bytes", ErrTooLarge, limit)
 	case wire.err != nil || err != nil && !isBadEnding(err, body.Len()):
-		return nil, wire.blame(err)
+		return nil, wire.classify(err)
 	}
 	return body.Bytes(), nil
 }
@@ -110,7 +110,7 @@ func (w *wireReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (w *wireReader) blame(err error) error {
+func (w *wireReader) classify(err error) error {
 	if w.err != nil {
 		return fmt.Errorf("read body: %w", w.err)
 	}

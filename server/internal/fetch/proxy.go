@@ -122,7 +122,7 @@ func (r *routes) roundTrip(request *http.Request) (*http.Response, error) {
 		}
 		dead, silent := isProxyFault(err), request.Context().Err() != nil
 		if dead || silent {
-			r.startRest(via)
+			r.startBackoff(via)
 		}
 		if err = fmt.Errorf("through proxy %s: %w", via.proxy.Host, err); !dead || silent {
 			break
@@ -187,7 +187,7 @@ func (r *routes) noteAnswer(via *route, host string, status int) {
 	}
 }
 
-func (r *routes) startRest(via *route) {
+func (r *routes) startBackoff(via *route) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	via.restUntil = time.Now().Add(r.rest)

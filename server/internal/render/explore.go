@@ -77,15 +77,15 @@ func (e *explorer) explore() error {
 	return nil
 }
 
-// work unrolls the list at a place and tries its controls. It gives the places that are worth the same.
+// work loads all of the list at a place and tries its controls. It gives the places that are worth the same.
 func (e *explorer) work(at place) (further []place, _ error) {
 	if len(at) > 0 {
-		if arrived, err := e.retrace(at); !arrived {
+		if arrived, err := e.replayClicks(at); !arrived {
 			return nil, err
 		}
 	}
 	var keys []string
-	if _, err := e.unroll(func() bool {
+	if _, err := e.loadAll(func() bool {
 		keys = append(keys, e.claim()...)
 		return false
 	}); err != nil {
@@ -93,7 +93,7 @@ func (e *explorer) work(at place) (further []place, _ error) {
 	}
 	home := e.view.URL
 	for _, key := range keys {
-		if found, err := e.regain(at, home, key); err != nil {
+		if found, err := e.reveal(at, home, key); err != nil {
 			return nil, err
 		} else if !found {
 			continue
@@ -126,8 +126,8 @@ func (e *explorer) claim() (keys []string) {
 	return keys
 }
 
-// unroll scrolls and asks for more until the list ends, or until enough says so of a state.
-func (e *explorer) unroll(enough func() bool) (bool, error) {
+// loadAll scrolls and asks for more until the list ends, or until enough says so of a state.
+func (e *explorer) loadAll(enough func() bool) (bool, error) {
 	seen, useless := set{}, set{}
 	seen.add(e.view.items()...)
 	for barren := 0; !enough(); {
@@ -161,8 +161,8 @@ func (e *explorer) unroll(enough func() bool) (bool, error) {
 	return true, nil
 }
 
-// regain brings a control of a place back into view by the cheapest means.
-func (e *explorer) regain(at place, home, key string) (bool, error) {
+// reveal brings a control of a place back into view by the cheapest means.
+func (e *explorer) reveal(at place, home, key string) (bool, error) {
 	if e.view.URL != home {
 		if err := e.act("history.back()", briefQuiet); err != nil {
 			return false, err
@@ -171,24 +171,24 @@ func (e *explorer) regain(at place, home, key string) (bool, error) {
 	if e.view.find(key) >= 0 {
 		return true, nil
 	}
-	if err := e.look(stepQuiet); err != nil || e.view.find(key) >= 0 {
+	if err := e.record(stepQuiet); err != nil || e.view.find(key) >= 0 {
 		return err == nil, err
 	}
-	if arrived, err := e.retrace(at); !arrived {
+	if arrived, err := e.replayClicks(at); !arrived {
 		return false, err
 	}
 	return e.seek(key)
 }
 
-// retrace loads the page again and repeats the clicks that led to a place.
-func (e *explorer) retrace(to place) (bool, error) {
+// replayClicks loads the page again and repeats the clicks that led to a place.
+func (e *explorer) replayClicks(to place) (bool, error) {
 	if e.tab.outOfTime() {
 		return false, errSpent
 	}
 	if err := e.tab.load(); err != nil {
 		return false, err
 	}
-	if err := e.look(briefQuiet); err != nil {
+	if err := e.record(briefQuiet); err != nil {
 		return false, err
 	}
 	for _, key := range to {
@@ -203,7 +203,7 @@ func (e *explorer) retrace(to place) (bool, error) {
 }
 
 func (e *explorer) seek(key string) (bool, error) {
-	return e.unroll(func() bool { return e.view.find(key) >= 0 })
+	return e.loadAll(func() bool { return e.view.find(key) >= 0 })
 }
 
 func (e *explorer) click(index int) error {
@@ -227,10 +227,10 @@ func (e *explorer) scroll(may bool) (moved bool, err error) {
 	wasMoving := e.moving
 	if e.moving = moved; moved {
 		e.scrolls++
-		return true, e.look(briefQuiet)
+		return true, e.record(briefQuiet)
 	}
 	if wasMoving {
-		return false, e.look(stepQuiet)
+		return false, e.record(stepQuiet)
 	}
 	return false, nil
 }
@@ -242,12 +242,12 @@ func (e *explorer) act(script string, quiet int) error {
 	if _, err := evaluate[chromedp.Void](e.tab, script); err != nil {
 		return err
 	}
-	return e.look(quiet)
+	return e.record(quiet)
 }
 
-// look lets the page settle and notes what is new in it.
-func (e *explorer) look(quiet int) (err error) {
-	if err := e.tab.settle(quiet); err != nil {
+// record waits until the page is idle, and notes what is new in it.
+func (e *explorer) record(quiet int) (err error) {
+	if err := e.tab.waitIdle(quiet); err != nil {
 		return err
 	}
 	if e.view, err = evaluate[view](e.tab, surveyScript); err != nil {

@@ -16,7 +16,7 @@ import (
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
-// longPoll is the age at which an open request no longer keeps a page from settling.
+// longPoll is the age at which an open request no longer keeps a page from being idle.
 const longPoll = 10 * time.Second
 
 // sandboxPolicy takes forms, pop-ups, dialogs and downloads from the page and all its frames.

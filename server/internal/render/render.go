@@ -37,7 +37,7 @@ type Request struct {
 	Timeout time.Duration
 	// MaxBytes limits the rendered HTML. It is 10 MiB if zero.
 	MaxBytes int64
-	// Explore, if set, is shown the settled page and says whether it is a listing to be worked.
+	// Explore, if set, is shown the loaded page and says whether it is a listing to be worked.
 	Explore func(html []byte) bool
 	// Load answers a request of the page, or refuses it with any error. It must not follow
 	// redirects, and must return when ctx ends. Calls overlap, but none outlasts Render.
@@ -72,7 +72,7 @@ type State struct {
 
 // Result is what a page became.
 type Result struct {
-	// State is the page as it first settled.
+	// State is the page as it was when first idle.
 	State
 	// Redirect is where the page tried to go by itself, if anywhere. Nothing else is set then.
 	Redirect weburl.URL

@@ -12,9 +12,9 @@ if (self === top) navigation.addEventListener("navigate", event => {
 // noPeersScript removes what the flags already keep from sending, since it would still open sockets to look for a route.
 const noPeersScript = `delete self.RTCPeerConnection; delete self.webkitRTCPeerConnection; delete self.WebTransport`
 
-// pulseScript waits for a frame, since scroll handlers and observers run only
+// pollScript waits for a frame, since scroll handlers and observers run only
 // then. Its digest leaves out the text's digits, so that a clock is no change.
-const pulseScript = `
+const pollScript = `
 new Promise(done => { requestAnimationFrame(() => setTimeout(done)); setTimeout(done, 1000) }).then(() => {
 	const text = document.body?.innerText ?? "";
 	let digest = 0;

@@ -100,7 +100,7 @@ func (t *tab) prepare(ctx context.Context, target *chromedp.Target) error {
 	)
 }
 
-// load shows the document afresh and lets it settle.
+// load shows the document afresh and waits until it is idle.
 func (t *tab) load() error {
 	if t.world != 0 {
 		// From one of its own hash routes, the page's address would be no new load.
@@ -121,7 +121,7 @@ func (t *tab) load() error {
 		return cmp.Or(context.Cause(t.ctx), err)
 	}
 	t.world = world.ExecutionContextID
-	if err := t.settle(firstQuiet); err != nil {
+	if err := t.waitIdle(firstQuiet); err != nil {
 		return err
 	}
 	// Otherwise a "back" button would lead to the blank page before this one.

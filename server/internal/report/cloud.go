@@ -36,8 +36,8 @@ func (w *word) overlaps(other *word) bool {
 const fillers = "said says say told added according one two three four five first last next new per may might since ago " +
 	"year years month months week weeks day days today yesterday time made make around earlier also many much well like"
 
-// telling leaves the fillers out, and counts a word and its plural under the commoner of the two.
-func telling(counts map[string]int) map[string]int {
+// significantWords leaves the fillers out, and counts a word and its plural under the commoner of the two.
+func significantWords(counts map[string]int) map[string]int {
 	for filler := range strings.FieldsSeq(fillers) {
 		delete(counts, filler)
 	}

@@ -44,7 +44,7 @@ type section struct {
 	Sites                                   int
 	Best                                    []*furrowv1.Article
 	Stories                                 []*furrowv1.Cluster
-	spending
+	usageSummary
 }
 
 // Page gives the report of some crawls.
@@ -78,7 +78,7 @@ func (r Reporter) section(ctx context.Context, record *store.Crawl) (s *section,
 	s.Cloud, s.Rejections = template.HTML(cloud), rejections(s.GetProgress().GetReasons()) // its words are escaped
 	_, s.Stories, err = archive.Clusters(ctx, r.DB, &furrowv1.ListClustersRequest{Filter: &furrowv1.ArticleFilter{Crawl: record.Name}, MaxMembers: 5}, storyArticles)
 	s.Stories = s.Stories[:min(len(s.Stories), listed)]
-	return s, cmp.Or(err, s.tally(r.DB, record.ID), s.readSpending(r.DB, record.ID))
+	return s, cmp.Or(err, s.tally(r.DB, record.ID), s.readUsageSummary(r.DB, record.ID))
 }
 
 // WordCloud gives the commonest words of the articles' processed text as SVG.
@@ -102,7 +102,7 @@ func (r Reporter) WordCloud(ctx context.Context, records []*store.Crawl) (string
 			}
 		}
 	}
-	return drawCloud(telling(counts)), ctx.Err()
+	return drawCloud(significantWords(counts)), ctx.Err()
 }
 
 func (s *section) tally(db *store.Store, crawlID int64) error {

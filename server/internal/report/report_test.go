@@ -36,7 +36,7 @@ func TestHistogramHasRoundSteps(t *testing.T) {
 }
 
 func TestTheCloudLeavesOutFillersAndJoinsPlurals(t *testing.T) {
-	got := telling(map[string]int{"said": 90, "price": 2, "prices": 5, "crop": 4, "crops": 1, "grass": 3})
+	got := significantWords(map[string]int{"said": 90, "price": 2, "prices": 5, "crop": 4, "crops": 1, "grass": 3})
 	if want := map[string]int{"prices": 7, "crop": 5, "grass": 3}; !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -17,8 +17,8 @@ const (
 	leastStep             = 10
 )
 
-// spending sums up a crawl's records of use.
-type spending struct {
+// usageSummary sums up a crawl's records of use.
+type usageSummary struct {
 	Requests int64
 	// Total has the peak of memory, and the sums of the other costs.
 	Total      usage.Cost
@@ -34,9 +34,11 @@ type scoredUsage struct {
 }
 
 // CPUEach is the mean for a request.
-func (s *spending) CPUEach() time.Duration { return s.Total.CPU / time.Duration(max(s.Requests, 1)) }
+func (s *usageSummary) CPUEach() time.Duration {
+	return s.Total.CPU / time.Duration(max(s.Requests, 1))
+}
 
-func (s *spending) readSpending(db *store.Store, crawlID int64) error {
+func (s *usageSummary) readUsageSummary(db *store.Store, crawlID int64) error {
 	peaks, records, err := db.UsagePeaks(crawlID)
 	if err != nil {
 		return err
@@ -63,7 +65,7 @@ func (s *spending) readSpending(db *store.Store, crawlID int64) error {
 	return nil
 }
 
-func (s *spending) add(u scoredUsage) {
+func (s *usageSummary) add(u scoredUsage) {
 	t := &s.Total
 	s.Requests++
 	t.Elapsed, t.CPU, t.Sent, t.Received, t.Memory = t.Elapsed+u.Elapsed, t.CPU+u.CPU, t.Sent+u.Sent, t.Received+u.Received, max(t.Memory, u.Memory)

@@ -25,8 +25,8 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// doors are a coordinator's listeners, and the servers behind them.
-type doors struct {
+// listeners are a coordinator's sockets, and the servers behind them.
+type listeners struct {
 	Access
 	tls *tls.Config
 	// own is for the commands of the coordinator's own user, who can read the database anyway.
@@ -36,24 +36,44 @@ type doors struct {
 	stoppers         []func()
 }
 
-func openDoors(config Config) (d *doors, err error) {
-	d = &doors{Access: config.Access}
-	if d.tls, err = d.loadTLS(); err == nil {
-		d.public, d.ownAddress, err = listen("--listen", d.Listen)
+// openListeners leaves none open if it fails.
+func openListeners(config Config) (*listeners, error) {
+	l := &listeners{Access: config.Access}
+	if err := l.open(config.DB); err != nil {
+		l.close()
+		return nil, err
 	}
-	if err == nil && d.HTTP != "" {
-		d.web, _, err = listen("--http", d.HTTP)
-	}
-	if err == nil && (d.tls != nil || !d.Tokens.Open()) {
-		if d.ownAddress, err = privateSocket(config.DB); err == nil {
-			d.own, _, err = listen("TMPDIR", d.ownAddress)
-		}
-	}
-	return d, err
+	return l, nil
 }
 
-func (d *doors) close() {
-	for _, listener := range []net.Listener{d.public, d.own, d.web} {
+func (l *listeners) open(db string) (err error) {
+	l.tls, err = l.loadTLS()
+	if err != nil {
+		return err
+	}
+	l.public, l.ownAddress, err = listen("--listen", l.Listen)
+	if err != nil {
+		return err
+	}
+	if l.HTTP != "" {
+		l.web, _, err = listen("--http", l.HTTP)
+		if err != nil {
+			return err
+		}
+	}
+	if l.tls == nil && l.Tokens.Open() {
+		return nil
+	}
+	l.ownAddress, err = privateSocket(db)
+	if err != nil {
+		return err
+	}
+	l.own, _, err = listen("TMPDIR", l.ownAddress)
+	return err
+}
+
+func (l *listeners) close() {
+	for _, listener := range []net.Listener{l.public, l.own, l.web} {
 		if listener != nil {
 			_ = listener.Close()
 		}
@@ -61,49 +81,59 @@ func (d *doors) close() {
 }
 
 // serve returns a channel that gets the error of any server that stops.
-func (d *doors) serve(db *store.Store, crawls *crawl.Manager, log *slog.Logger) <-chan error {
+func (l *listeners) serve(db *store.Store, crawls *crawl.Manager, log *slog.Logger) <-chan error {
 	stopped := make(chan error, 4)
 	serveAPI := func(listener net.Listener, tokens api.Tokens, options ...grpc.ServerOption) {
-		server := api.NewServer(db, crawls, tokens, append(options, grpc.MaxRecvMsgSize(d.MaxRequestBytes))...)
-		d.stoppers = append(d.stoppers, func() { stopGRPC(server) })
+		server := api.NewServer(db, crawls, tokens, append(options, grpc.MaxRecvMsgSize(l.MaxRequestBytes))...)
+		l.stoppers = append(l.stoppers, func() { stopGRPC(server) })
 		go func() { stopped <- server.Serve(listener) }()
 	}
-	if d.tls == nil {
-		serveAPI(d.public, d.Tokens)
+	if l.tls == nil {
+		serveAPI(l.public, l.Tokens)
 	} else {
-		serveAPI(d.public, d.Tokens, grpc.Creds(credentials.NewTLS(d.tls)))
+		serveAPI(l.public, l.Tokens, grpc.Creds(credentials.NewTLS(l.tls)))
 	}
-	log.Info("listening", "address", d.public.Addr().String())
-	if d.own != nil {
-		serveAPI(d.own, api.Tokens{})
+	log.Info("listening", "address", l.public.Addr().String())
+	if l.own != nil {
+		serveAPI(l.own, api.Tokens{})
 	}
-	if d.web == nil {
+	if l.web == nil {
 		return stopped
 	}
 
 	inside := bufconn.Listen(1 << 16)
-	serveAPI(inside, d.Tokens)
-	conn, _ := grpc.NewClient("passthrough:inside", grpc.WithTransportCredentials(insecure.NewCredentials()), // nothing here can be wrong
+	serveAPI(inside, l.Tokens)
+	conn, _ := grpc.NewClient("passthrough:inside", // nothing here can be wrong
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return inside.DialContext(ctx) }))
 	server := &http.Server{
-		Handler:   dashboard.New(dashboard.Config{API: conn, Tokens: d.Tokens, Hosts: d.HTTPHosts, Metrics: dashboard.Metrics(db, crawls.Plugins), MaxRequestBytes: d.MaxRequestBytes}),
-		TLSConfig: d.tls.Clone(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
+		Handler: dashboard.New(dashboard.Config{
+			API:             conn,
+			Tokens:          l.Tokens,
+			Hosts:           l.HTTPHosts,
+			Metrics:         dashboard.Metrics(db, crawls.Plugins),
+			MaxRequestBytes: l.MaxRequestBytes,
+		}),
+		TLSConfig:         l.tls.Clone(),
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelDebug),
 	}
-	d.stoppers = append(d.stoppers, func() { _, _ = server.Close(), conn.Close() })
+	l.stoppers = append(l.stoppers, func() { _, _ = server.Close(), conn.Close() })
 	go func() {
-		if d.tls == nil {
-			stopped <- server.Serve(d.web)
+		if l.tls == nil {
+			stopped <- server.Serve(l.web)
 		} else {
-			stopped <- server.ServeTLS(d.web, "", "")
+			stopped <- server.ServeTLS(l.web, "", "")
 		}
 	}()
-	log.Info("serving the dashboard", "address", d.web.Addr().String())
+	log.Info("serving the dashboard", "address", l.web.Addr().String())
 	return stopped
 }
 
-func (d *doors) stop() {
-	for _, stop := range slices.Backward(d.stoppers) {
+func (l *listeners) stop() {
+	for _, stop := range slices.Backward(l.stoppers) {
 		stop()
 	}
 }

@@ -26,16 +26,16 @@ func (a *app) runToEnd(ctx context.Context, c *client.Client, settings *furrowv1
 		display.update(crawl)
 	})
 	if ctx.Err() != nil {
-		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
+		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 		defer cancel()
 		_, _ = c.PauseCrawl(stopping, &furrowv1.PauseCrawlRequest{Name: settings.GetName()}) // it may have ended by itself
 	}
 	return display.close(), err
 }
 
-// fateOf says what became of an address in a crawl, at the end of its redirects.
-func fateOf(ctx context.Context, c *client.Client, crawl, url string) (fate *furrowv1.Explanation, _ error) {
-	for seen := map[string]bool{}; url != "" && !seen[url]; url = fate.GetRedirectsTo() {
+// explainFinal says what became of an address in a crawl, at the end of its redirects.
+func explainFinal(ctx context.Context, c *client.Client, crawl, url string) (outcome *furrowv1.Explanation, _ error) {
+	for seen := map[string]bool{}; url != "" && !seen[url]; url = outcome.GetRedirectsTo() {
 		reply, err := c.ExplainUrl(ctx, &furrowv1.ExplainUrlRequest{Url: url, Crawl: crawl})
 		if err != nil {
 			return nil, err
@@ -43,7 +43,7 @@ func fateOf(ctx context.Context, c *client.Client, crawl, url string) (fate *fur
 		if len(reply.GetExplanations()) == 0 {
 			return nil, fmt.Errorf("the crawl %q is gone", crawl)
 		}
-		fate, seen[url] = reply.GetExplanations()[0], true
+		outcome, seen[url] = reply.GetExplanations()[0], true
 	}
-	return fate, nil
+	return outcome, nil
 }
