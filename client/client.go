@@ -110,7 +110,8 @@ func pages[T any](list func(token string) (items []*T, next string, err error)) 
 	return func(yield func(*T, error) bool) {
 		for token, first := "", true; first || token != ""; first = false {
 			items, next, err := list(token)
-			if token = next; err != nil {
+			token = next
+			if err != nil {
 				yield(nil, err)
 				return
 			}

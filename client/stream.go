@@ -42,13 +42,15 @@ func (c *Client) receive(ctx context.Context, request *furrowv1.StreamArticlesRe
 	stream, err := c.StreamArticles(ctx, proto.CloneOf(request), grpc.WaitForReady(true))
 	for err == nil {
 		var message *furrowv1.StreamArticlesResponse
-		if message, err = stream.Recv(); err != nil {
+		message, err = stream.Recv()
+		if err != nil {
 			break
 		}
 		if message.GetArticle() != nil && !yield(message, nil) {
 			return nil
 		}
-		if request.After = message.GetCursor(); request.GetConsumer() != "" {
+		request.After = message.GetCursor()
+		if request.GetConsumer() != "" {
 			err = c.acknowledge(ctx, request)
 		}
 	}

@@ -50,7 +50,8 @@ func (a *app) similarCommand() *cobra.Command {
 	addChoice(cmd, "measure", &request.Measure, "`jaccard` (the default) or dice")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.withClient(needStored, func(c *client.Client) (err error) {
-			if request.Id, err = articleID(cmd.Context(), c, args[0]); err != nil {
+			request.Id, err = articleID(cmd.Context(), c, args[0])
+			if err != nil {
 				return err
 			}
 			reply, err := c.ListSimilarArticles(cmd.Context(), request)
@@ -119,7 +120,8 @@ func listClusters(ctx context.Context, c *client.Client, request *furrowv1.ListC
 		if err != nil {
 			return nil, nil, err
 		}
-		if tree = cmp.Or(tree, message.GetTree()); message.GetCluster() != nil {
+		tree = cmp.Or(tree, message.GetTree())
+		if message.GetCluster() != nil {
 			clusters = append(clusters, message.GetCluster())
 		}
 	}
@@ -131,7 +133,8 @@ func received[T any](stream grpc.ServerStreamingClient[T], err error) iter.Seq2[
 	return func(yield func(*T, error) bool) {
 		for err == nil {
 			var message *T
-			if message, err = stream.Recv(); err == nil && !yield(message, nil) {
+			message, err = stream.Recv()
+			if err == nil && !yield(message, nil) {
 				return
 			}
 		}

@@ -104,7 +104,8 @@ func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.M
 		for line, err := range userfile.Lines(file) {
 			number++
 			where := strings.TrimPrefix(fmt.Sprintf("%s: line %d", path, number), "-: ")
-			if line = strings.TrimSuffix(strings.TrimSpace(line), ","); err == nil && holdsNoRecord(line) {
+			line = strings.TrimSuffix(strings.TrimSpace(line), ",")
+			if err == nil && holdsNoRecord(line) {
 				continue
 			}
 			if !yield(task{where, func(ctx context.Context) (proto.Message, error) {

@@ -226,7 +226,8 @@ func writeSome[T proto.Message](a *app, results iter.Seq2[T, error], limit uint,
 		if err != nil {
 			return err
 		}
-		if shown++; shown == limit {
+		shown++
+		if shown == limit {
 			break
 		}
 	}

@@ -115,7 +115,8 @@ func (a *app) localOptions(needs need) (local.Options, error) {
 			return options, fmt.Errorf("--proxies: %w", err)
 		}
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			line = strings.TrimSpace(line)
+			if line != "" && line[0] != '#' {
 				options.Proxies = append(options.Proxies, strings.Fields(line)[0])
 			}
 		}
@@ -179,7 +180,8 @@ func (a *app) credentials() (options []grpc.DialOption, _ error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if a.tlsCA != "" {
 		pem, err := userfile.ReadText(a.tlsCA)
-		if config.RootCAs = x509.NewCertPool(); err != nil || !config.RootCAs.AppendCertsFromPEM([]byte(pem)) {
+		config.RootCAs = x509.NewCertPool()
+		if err != nil || !config.RootCAs.AppendCertsFromPEM([]byte(pem)) {
 			return nil, fmt.Errorf("--tls-ca: %w", cmp.Or(err, errors.New(a.tlsCA+" holds no certificate in PEM form")))
 		}
 	}

@@ -43,7 +43,8 @@ func (a *app) newDisplay(crawl *furrowv1.Crawl) *display {
 	d.bar = d.progress.AddBar(0, mpb.BarRemoveOnComplete(),
 		mpb.PrependDecorators(decor.Name(output.Safe(crawl.GetName()))),
 		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return output.Progress(d.latest.Load().GetProgress()) })))
-	if d.stderr = d.progress; isTerminal(os.Stdout) {
+	d.stderr = d.progress
+	if isTerminal(os.Stdout) {
 		d.stdout = d.progress
 	}
 	return d
@@ -61,7 +62,8 @@ func (d *display) update(crawl *furrowv1.Crawl) {
 	for _, source := range crawl.GetFlaggedSources() {
 		// That a seed is failing has been said above.
 		isTold := slices.ContainsFunc(crawl.GetWarnings(), func(warning string) bool { return strings.Contains(warning, source.GetUrl()) })
-		if flagged[source.GetSite()] = source.GetHealth(); d.flagged[source.GetSite()] != source.GetHealth() && !isTold {
+		flagged[source.GetSite()] = source.GetHealth()
+		if d.flagged[source.GetSite()] != source.GetHealth() && !isTold {
 			_, _ = fmt.Fprintln(d.stderr, "warning:", output.SourceProblem(source))
 		}
 	}

@@ -66,7 +66,8 @@ func (a *app) addRelevantFlag(cmd *cobra.Command) *[]string {
 		}
 		records, err := examplesInLines(path)
 		for _, record := range records {
-			if list.Seeds = append(list.Seeds, record.URL); record.URL == "" {
+			list.Seeds = append(list.Seeds, record.URL)
+			if record.URL == "" {
 				return fmt.Errorf(`%s has no "url"`, record.where)
 			}
 		}
@@ -98,7 +99,8 @@ func evaluate(ctx context.Context, c *client.Client, crawl string, relevant []st
 		if err != nil {
 			return e, err
 		}
-		if originalOf[article.GetId()] = cmp.Or(article.GetDuplicateOf(), article.GetId()); article.GetDuplicateOf() == "" {
+		originalOf[article.GetId()] = cmp.Or(article.GetDuplicateOf(), article.GetId())
+		if article.GetDuplicateOf() == "" {
 			siteOf[article.GetId()] = article.GetSite()
 		}
 	}
@@ -113,7 +115,8 @@ func evaluate(ctx context.Context, c *client.Client, crawl string, relevant []st
 		if listed[outcome.GetUrl()] {
 			continue
 		}
-		if listed[outcome.GetUrl()] = true; len(outcome.GetPath()) > 0 {
+		listed[outcome.GetUrl()] = true
+		if len(outcome.GetPath()) > 0 {
 			e.met++
 		}
 		switch outcome.GetReason() {

@@ -145,7 +145,8 @@ func examplesInArray(path string) (examples []*example) {
 }
 
 func examplesInLines(path string) (examples []*example, _ error) {
-	if examples = examplesInArray(path); examples != nil {
+	examples = examplesInArray(path)
+	if examples != nil {
 		return examples, nil
 	}
 	file, err := userfile.Open(path)
@@ -160,7 +161,8 @@ func examplesInLines(path string) (examples []*example, _ error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", where, err)
 		}
-		if line = strings.TrimSuffix(strings.TrimSpace(line), ","); holdsNoRecord(line) {
+		line = strings.TrimSuffix(strings.TrimSpace(line), ",")
+		if holdsNoRecord(line) {
 			continue
 		}
 		e := &example{where: where}

@@ -52,8 +52,10 @@ func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv
 		watched <- watch(live, c, crawl.GetName(), display.update)
 	}()
 	err := show(live, true)
-	if stopLive(); errors.Is(err, context.Canceled) {
-		if err = <-watched; err == nil {
+	stopLive()
+	if errors.Is(err, context.Canceled) {
+		err = <-watched
+		if err == nil {
 			err = show(ctx, false) // the last articles
 		}
 	}

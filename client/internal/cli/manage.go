@@ -14,7 +14,8 @@ import (
 
 // onCrawl completes a command that does one thing to a crawl and then shows it.
 func (a *app) onCrawl(cmd *cobra.Command, do func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error)) *cobra.Command {
-	if cmd.ValidArgsFunction = a.completeCrawl; cmd.Args == nil {
+	cmd.ValidArgsFunction = a.completeCrawl
+	if cmd.Args == nil {
 		cmd.Args = cobra.MaximumNArgs(1)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -56,7 +57,8 @@ func (a *app) statusCommand() *cobra.Command {
 		if err == nil && *follow {
 			display := a.newDisplay(reply.GetCrawl())
 			err = watch(ctx, c, name, display.update)
-			if display.close(); err == nil {
+			display.close()
+			if err == nil {
 				reply, err = c.GetCrawl(ctx, &furrowv1.GetCrawlRequest{Name: name})
 			}
 		}

@@ -105,7 +105,8 @@ func (a *app) exportFormat(what, path string) output.Format {
 func export(ctx context.Context, c *client.Client, what string, filter *furrowv1.ArticleFilter, out io.Writer, format output.Format) (err error) {
 	names := []string{filter.GetCrawl()}
 	if filter.GetCrawl() == "" {
-		if names, err = crawlNames(ctx, c); err != nil {
+		names, err = crawlNames(ctx, c)
+		if err != nil {
 			return err
 		}
 	}

@@ -54,7 +54,8 @@ func Start(options Options) (*Coordinator, error) {
 	if len(options.Proxies) > 0 {
 		c.process.Env = append(os.Environ(), "FURROW_PROXIES="+strings.Join(options.Proxies, "\n"))
 	}
-	if c.lifeline, err = c.process.StdinPipe(); err != nil {
+	c.lifeline, err = c.process.StdinPipe()
+	if err != nil {
 		return nil, fmt.Errorf("start furrowd: %w", err)
 	}
 	replies, err := c.process.StdoutPipe()

@@ -46,7 +46,8 @@ func outlinesOf(source *furrowv1.Source) (outlines []outline) {
 	}
 	best := ""
 	for _, page := range source.GetWatchedPages() {
-		if best = cmp.Or(best, page.GetUrl()); page.GetFeed() {
+		best = cmp.Or(best, page.GetUrl())
+		if page.GetFeed() {
 			outlines = append(outlines, outline{Text: Safe(cmp.Or(page.GetTitle(), source.GetSite())), Type: "rss", Feed: page.GetUrl(), Site: source.GetUrl()})
 		}
 	}

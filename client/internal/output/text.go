@@ -26,7 +26,8 @@ func readable(result proto.Message) string {
 	case *furrowv1.GetArticleResponse:
 		lines = append(articleLines(r.GetArticle()), wrap(r.GetArticle().GetText(), ""))
 	case *furrowv1.StreamArticlesResponse:
-		if lines = articleLines(r.GetArticle()); r.GetKind() != furrowv1.EventKind_EVENT_KIND_NEW {
+		lines = articleLines(r.GetArticle())
+		if r.GetKind() != furrowv1.EventKind_EVENT_KIND_NEW {
 			lines[0] = Word(r.GetKind()) + ": " + lines[0]
 		}
 	case *furrowv1.Page:

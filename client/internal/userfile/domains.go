@@ -20,7 +20,8 @@ func Domains(path string) (domains []string, err error) {
 			})
 		}
 		for _, name := range names {
-			if name = strings.TrimLeft(clean(name), "*."); bareAddress.MatchString(strings.ToLower(name)) || webAddress.MatchString(name) {
+			name = strings.TrimLeft(clean(name), "*.")
+			if bareAddress.MatchString(strings.ToLower(name)) || webAddress.MatchString(name) {
 				domains = append(domains, name)
 			} else if len(domains) > 0 && len(names) == 1 && name != "" {
 				return nil, fmt.Errorf("%s: line %d: %.100q is no domain: write it like example.com", path, number+1, name)

@@ -73,7 +73,8 @@ func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.Clas
 		return verdict, nil
 	}
 	verdict.Relevance = c.relevance(found, headline, text)
-	if verdict.Relevant = verdict.Relevance >= c.Threshold; verdict.Relevant {
+	verdict.Relevant = verdict.Relevance >= c.Threshold
+	if verdict.Relevant {
 		verdict.Category = c.category(found)
 	}
 	return verdict, nil

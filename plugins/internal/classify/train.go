@@ -88,7 +88,8 @@ func (c *Classifier) Train(_ context.Context, given sdk.Examples) (sdk.Training,
 		model := fit(slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.fold == fold }))
 		for _, e := range examples {
 			if e.fold == fold && predict(model, e.features) >= c.Threshold {
-				if accepted++; e.good {
+				accepted++
+				if e.good {
 					right++
 				}
 			}
@@ -130,7 +131,8 @@ func fit(examples []example) *topic.Model {
 		}
 	}
 	for i, stem := range byWeight(model.Weights, math.Abs) {
-		if model.Weights[stem] = math.Round(1000*model.Weights[stem]) / 1000; i >= maxModelStems {
+		model.Weights[stem] = math.Round(1000*model.Weights[stem]) / 1000
+		if i >= maxModelStems {
 			delete(model.Weights, stem)
 		}
 	}

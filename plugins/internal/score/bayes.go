@@ -52,7 +52,8 @@ func (n *naiveBayes) eachWord(c *sdk.Candidate, use func(key uint32, prior float
 	field("url", addressOf(c).text(), 1)
 	for i, s := range c.Sightings {
 		field("anchor", s.Anchor, 1)
-		if field("context", s.Context, 0.5); i == 0 {
+		field("context", s.Context, 0.5)
+		if i == 0 {
 			field("parent", s.ParentHeadline, 0.1)
 			field("verdict", map[bool]string{true: "relevant", false: "irrelevant"}[s.ParentRelevance >= 0.5], 0)
 		}

@@ -41,7 +41,8 @@ func (c *credit) addLink(link *sdk.Candidate, worth float64) bool {
 	if _, again := l.foreseen[key]; again {
 		return false
 	}
-	if l.foreseen[key] = worth >= likely; worth >= likely {
+	l.foreseen[key] = worth >= likely
+	if worth >= likely {
 		l.hits, l.count = l.hits+worth, l.count+1
 	}
 	return true

@@ -87,7 +87,8 @@ func (f *focused) features(c *sdk.Candidate) ([]feature, wording) {
 	w := f.wordingOf(c, a)
 	list := featureList{features: f.scratch[:0], mode: bare}
 	if len(w.title) >= headlineWords {
-		if list.mode = titled; f.affinity(w.title) > 0 {
+		list.mode = titled
+		if f.affinity(w.title) > 0 {
 			list.mode = named
 		}
 	}
@@ -181,7 +182,8 @@ func isChosen(s sdk.Sighting) bool {
 func addKind(list *featureList, c *sdk.Candidate, a address, w wording) {
 	places, recent := [16]bool{}, 0.0
 	for _, s := range c.Sightings {
-		if places[s.Place&15] = true; !s.Published.IsZero() {
+		places[s.Place&15] = true
+		if !s.Published.IsZero() {
 			recent = max(recent, 1/(1+max(time.Since(s.Published).Hours(), 0)/(30*24)))
 		}
 	}
@@ -193,7 +195,7 @@ func addKind(list *featureList, c *sdk.Candidate, a address, w wording) {
 	list.add(byRecent, 0, recent)
 	list.add(byFurniture, 0, oneIf(places[sdk.PlaceNavigation] || places[sdk.PlaceFooter]))
 	list.add(byIndex, 0, oneIf(index))
-	list.add(byChore, 0, oneIf(isUtilityPage(a)))
+	list.add(byUtility, 0, oneIf(isUtilityPage(a)))
 	list.add(byDownload, 0, oneIf(isDownload(a.path)))
 	list.addByMode(byShape, nameOf(a.shape()), 1)
 	if folder, _, _ := strings.Cut(a.path, "/"); !isSlug(folder) {

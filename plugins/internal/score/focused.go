@@ -110,7 +110,8 @@ func (f *focused) learn(o sdk.Outcome) {
 	}
 	sure := 0.0
 	if story {
-		if sure = f.read(o); taught {
+		sure = f.read(o)
+		if taught {
 			f.Model.observe(features, isOnTopic, sure, 1)
 		}
 	}
@@ -129,7 +130,8 @@ func (f *focused) learn(o sdk.Outcome) {
 		f.Hosts, f.Sure = map[uint32]bool{}, map[uint32]float32{}
 	}
 	host := hash(addressOf(c).host)
-	if f.SinceNewHost++; !f.Hosts[host] {
+	f.SinceNewHost++
+	if !f.Hosts[host] {
 		f.Hosts[host], f.SinceNewHost = true, 0
 	}
 }
@@ -140,7 +142,8 @@ func (f *focused) read(o sdk.Outcome) float64 {
 	headline, text := f.Tokens(o.Headline), f.Tokens(o.Text[:min(len(o.Text), maxText)])
 	all, hit := slices.Concat(headline, headline, headline, text), o.Result == sdk.ResultHit
 	sure, label := o.Relevance*oneIf(hit), 0.0
-	if label = sure; f.Widen {
+	label = sure
+	if f.Widen {
 		sure, label = f.sharpen(hit, headline, text, all)
 	}
 	f.Lexicon.read(all, label)

@@ -89,7 +89,8 @@ func (g *genetic) priorities(candidates []sdk.Candidate) []float64 {
 
 func (g *genetic) learn(o sdk.Outcome) {
 	g.Trials = append(g.Trials[max(len(g.Trials)-trialSize+1, 0):], trial{g.traits(&o.Candidate), o.Result == sdk.ResultHit})
-	if g.Outcomes++; g.Outcomes%generationGap == 0 {
+	g.Outcomes++
+	if g.Outcomes%generationGap == 0 {
 		g.breed(rand.New(rand.NewPCG(g.Outcomes, 0)))
 	}
 }

@@ -56,7 +56,7 @@ var (
 	byRecent    = newKind("recent", triple{0.3, 0.3, 0.5}, triple{0.01, 0.01, 0.01})
 	byFurniture = newKind("furniture", triple{-1.5, 0, 0}, triple{1, 0.3, 0.3})
 	byIndex     = newKind("index", triple{-6, 0, 1}, triple{0.1, 0, 0.5})
-	byChore     = newKind("chore", triple{-4, 0, -6}, triple{1, 0, 0.5})
+	byUtility   = newKind("chore", triple{-4, 0, -6}, triple{1, 0, 0.5})
 	byVariant   = newKind("variant", triple{-2, 0, 0}, triple{2, 0, 0})
 	byDownload  = newKind("download", triple{-8, 0, -4}, triple{1, 0, 0.5})
 	byShape     = newKind("shape", triple{}, triple{2, 0.05, 0.3})

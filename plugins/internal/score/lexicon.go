@@ -58,7 +58,8 @@ func (l *lexicon) read(text []words.Token, sure float64) {
 	l.texts++
 	for _, token := range text {
 		u := l.usageOf(token)
-		if u.OnShare, u.OffShare = u.OnShare+on*share, u.OffShare+off*share; u.lastText != l.texts {
+		u.OnShare, u.OffShare = u.OnShare+on*share, u.OffShare+off*share
+		if u.lastText != l.texts {
 			u.lastText, u.On, u.Off = l.texts, u.On+on, u.Off+off
 		}
 	}

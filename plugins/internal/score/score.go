@@ -51,7 +51,8 @@ func New(t *topic.Topic, name string) (sdk.Scorer, error) {
 	case "naive-bayes":
 		s.strategy = newNaiveBayes(r)
 	case "semantic":
-		if s.strategy, err = newSemantic(r); wordnet.Folder() == "" {
+		s.strategy, err = newSemantic(r)
+		if wordnet.Folder() == "" {
 			s.notices = []string{topic.NoWordNet}
 		}
 	case "genetic":

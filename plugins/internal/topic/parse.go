@@ -96,7 +96,8 @@ func (r *reader) terms(n *yaml.Node, category string, least float64) (terms []Te
 			terms = append(terms, Term{Text: phrase, Weight: weight, Category: category})
 		}
 	}
-	if n = resolve(n); n.Kind == yaml.MappingNode {
+	n = resolve(n)
+	if n.Kind == yaml.MappingNode {
 		r.pairs(n, func(weight, list *yaml.Node) { add(list, r.number(weight, least, 1000)) })
 	} else {
 		add(n, Strong)
@@ -107,7 +108,8 @@ func (r *reader) terms(n *yaml.Node, category string, least float64) (terms []Te
 func (r *reader) phrases(n *yaml.Node) (phrases []string) {
 	r.items(n, func(item *yaml.Node) {
 		for phrase := range strings.SplitSeq(r.text(item), ",") {
-			if phrase = strings.TrimSpace(phrase); isMatchable(phrase) {
+			phrase = strings.TrimSpace(phrase)
+			if isMatchable(phrase) {
 				phrases = append(phrases, phrase)
 			} else if phrase != "" {
 				r.fail(item, "%.60q can never match: a term has 1 to %d words that are no stop words or numbers", phrase, maxPhraseWords)

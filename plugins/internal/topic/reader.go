@@ -37,10 +37,12 @@ func isEmpty(n *yaml.Node) bool {
 }
 
 func (r *reader) text(n *yaml.Node) string {
-	if n = resolve(n); n.Kind != yaml.ScalarNode {
+	n = resolve(n)
+	if n.Kind != yaml.ScalarNode {
 		r.fail(n, "expected a single value here; one with a colon or a bracket needs quotes")
 	}
-	if r.values += 1 + strings.Count(n.Value, ","); r.values > maxValues {
+	r.values += 1 + strings.Count(n.Value, ",")
+	if r.values > maxValues {
 		r.fail(n, "the file holds more than %d values", maxValues)
 	}
 	return strings.Trim(n.Value, " \t\n“”‘’")
@@ -75,7 +77,8 @@ func (r *reader) items(n *yaml.Node, each func(*yaml.Node)) {
 }
 
 func (r *reader) pairs(n *yaml.Node, each func(key, value *yaml.Node)) {
-	if n = resolve(n); n.Kind != yaml.MappingNode && !isEmpty(n) {
+	n = resolve(n)
+	if n.Kind != yaml.MappingNode && !isEmpty(n) {
 		r.fail(n, "expected lines of the form `key: value` here")
 	}
 	seen := map[string]int{}

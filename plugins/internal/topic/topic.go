@@ -93,7 +93,8 @@ func Load(asked sdk.Topic) (*Topic, error) {
 func FromKeywords(keywords []string) (*Topic, error) {
 	t := &Topic{Threshold: defaultThreshold, Widen: true}
 	for _, keyword := range keywords {
-		if keyword = strings.TrimSpace(keyword); isMatchable(keyword) {
+		keyword = strings.TrimSpace(keyword)
+		if isMatchable(keyword) {
 			t.Terms = append(t.Terms, Term{Text: keyword, Weight: Strong})
 			t.Points.Terms = append(t.Points.Terms, Term{Text: keyword, Weight: 1})
 		}

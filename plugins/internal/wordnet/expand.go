@@ -72,7 +72,8 @@ func (d *dictionary) descend(keyword string, senses []int64, taken map[string]bo
 		if seen[at.offset] || len(s.words) == 0 {
 			continue
 		}
-		if seen[at.offset] = true; at.Distance == 1 {
+		seen[at.offset] = true
+		if at.Distance == 1 {
 			at.Branch = s.words[0]
 		}
 		for _, word := range s.words {
@@ -84,7 +85,8 @@ func (d *dictionary) descend(keyword string, senses []int64, taken map[string]bo
 		follow := func(relation Relation, symbols ...string) {
 			for _, offset := range s.related(symbols...) {
 				next := step{offset, at.Relative}
-				if next.Distance++; at.Distance == 0 {
+				next.Distance++
+				if at.Distance == 0 {
 					next.Relation = relation
 				}
 				queue = append(queue, next)

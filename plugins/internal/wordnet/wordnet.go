@@ -54,7 +54,8 @@ func open() (*dictionary, error) {
 	}
 	d := &dictionary{synsets: map[int64]*synset{}}
 	var err error
-	if d.index, err = os.ReadFile(filepath.Join(folder, "index.noun")); err == nil {
+	d.index, err = os.ReadFile(filepath.Join(folder, "index.noun"))
+	if err == nil {
 		d.data, err = os.Open(filepath.Join(folder, "data.noun"))
 	}
 	if err != nil {

@@ -52,7 +52,8 @@ func (a *Analyzer) Tokens(text string) []Token {
 			end, _ := wordEnd(text, word.Start)
 			e = a.learn(text[word.Start:end], word.Key)
 		}
-		if broken = broken || word.Break; e.form != nil {
+		broken = broken || word.Break
+		if e.form != nil {
 			tokens, broken = append(tokens, Token{Form: e.form, Key: e.key, Start: word.Start, Break: broken}), false
 		}
 	}

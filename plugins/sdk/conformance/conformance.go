@@ -151,7 +151,8 @@ func describesItself(ctx context.Context, s *subject) (err error) {
 // takesATopic lets a plugin refuse some forms of topic, as long as it does so properly.
 func takesATopic(ctx context.Context, s *subject) (err error) {
 	for _, s.topic = range []*pluginv1.Topic{{Keywords: []string{"wheat", "cattle"}}, {Builtin: "agrarian"}, {File: "terms: [wheat, cattle]"}} {
-		if _, err = pluginv1.NewPluginServiceClient(s.conn).Configure(ctx, &pluginv1.ConfigureRequest{Topic: s.topic}); status.Code(err) != codes.InvalidArgument {
+		_, err = pluginv1.NewPluginServiceClient(s.conn).Configure(ctx, &pluginv1.ConfigureRequest{Topic: s.topic})
+		if status.Code(err) != codes.InvalidArgument {
 			break
 		}
 	}

@@ -93,7 +93,8 @@ func readFile(cmd *cobra.Command, path string) error {
 		case !isSetting(cmd.Root().Flags().Lookup(name)) && name != "concurrency":
 			err = fmt.Errorf("%s is no setting; `furrowd --help` lists them", where)
 		}
-		if seen[name] = true; err != nil {
+		seen[name] = true
+		if err != nil {
 			return err
 		}
 	}

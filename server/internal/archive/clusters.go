@@ -48,7 +48,8 @@ func Clusters(ctx context.Context, db *store.Store, req *furrowv1.ListClustersRe
 	}
 	cut := cluster.Shortest(levels)
 	if req.Level != nil {
-		if cut = req.GetLevel(); req.GetMeasure() == furrowv1.SimilarityMeasure_SIMILARITY_MEASURE_DICE {
+		cut = req.GetLevel()
+		if req.GetMeasure() == furrowv1.SimilarityMeasure_SIMILARITY_MEASURE_DICE {
 			cut = cluster.Jaccard(cut)
 		}
 	}

@@ -29,7 +29,8 @@ func Search(db *store.Store, text string, filter *furrowv1.ArticleFilter, offset
 		} else if err != nil {
 			return nil, 0, err
 		}
-		if size += proto.Size(article); i == offset+limit || len(results) > 0 && size > store.MaxBatchBytes {
+		size += proto.Size(article)
+		if i == offset+limit || len(results) > 0 && size > store.MaxBatchBytes {
 			return results, i, nil
 		}
 		result := &furrowv1.SearchResult{Article: article, Bm25: hits[i].Score}

@@ -109,7 +109,8 @@ func (c *code) length(members []int32) float64 {
 	var present []uint32
 	for _, member := range members {
 		for _, feature := range c.sets[member] {
-			if c.counts[feature]++; c.counts[feature] == 1 {
+			c.counts[feature]++
+			if c.counts[feature] == 1 {
 				present = append(present, feature)
 			}
 		}

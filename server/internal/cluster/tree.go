@@ -61,7 +61,8 @@ func Grow(ctx context.Context, sets []Set) (*Tree, error) {
 			groups.join(a, b)
 			tree.joins = append(tree.joins, join{pair{a, b}, level})
 		}
-		if waiting[level] = nil; ctx.Err() != nil {
+		waiting[level] = nil
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}

@@ -117,7 +117,8 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 	defer listeners.close()
 	equipment.Meter = &usage.Meter{Parent: private}
 	if config.NATS.URL != "" {
-		if equipment.Workers, err = remote.NewDispatcher(ctx, config.NATS, log); err != nil {
+		equipment.Workers, err = remote.NewDispatcher(ctx, config.NATS, log)
+		if err != nil {
 			return err
 		}
 		defer equipment.Workers.Close()

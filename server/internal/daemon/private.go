@@ -64,7 +64,8 @@ func RunPrivate(ctx context.Context, config Config, command Private, log *slog.L
 		return err
 	}
 	defer func() { _ = lock.Release() }()
-	if config.Listen, err = privateSocket(path); err != nil {
+	config.Listen, err = privateSocket(path)
+	if err != nil {
 		return err
 	}
 	config.DB, config.Drain = path, time.Second

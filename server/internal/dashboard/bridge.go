@@ -61,7 +61,8 @@ func (c Config) relay(w http.ResponseWriter, r *http.Request, emit func([]byte) 
 	for err == nil {
 		reply := dynamicpb.NewMessage(method.Output())
 		var line []byte
-		if err = stream.RecvMsg(reply); err == nil {
+		err = stream.RecvMsg(reply)
+		if err == nil {
 			line, err = protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(reply)
 		}
 		if err == nil {

@@ -51,13 +51,15 @@ func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 	feed := atomFeed{ID: "urn:furrow:crawl:" + url.PathEscape(name), Title: cmp.Or(name, "Furrow"), Updated: time.Unix(0, 0).UTC(), Author: atomAuthor{"Furrow"}}
 	for _, a := range reply.GetArticles() {
 		entry := atomEntry{ID: a.GetUrl(), Title: a.GetHeadline(), Updated: a.GetFirstSeenAt().AsTime(), Summary: a.GetSummary()}
-		if entry.Link.Href = a.GetUrl(); a.GetPublishedAt() != nil {
+		entry.Link.Href = a.GetUrl()
+		if a.GetPublishedAt() != nil {
 			entry.Published = new(a.GetPublishedAt().AsTime())
 		}
 		for _, author := range a.GetAuthors() {
 			entry.Authors = append(entry.Authors, atomAuthor{author})
 		}
-		if feed.Entries = append(feed.Entries, entry); entry.Updated.After(feed.Updated) {
+		feed.Entries = append(feed.Entries, entry)
+		if entry.Updated.After(feed.Updated) {
 			feed.Updated = entry.Updated
 		}
 	}

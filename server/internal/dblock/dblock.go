@@ -61,7 +61,8 @@ func Acquire(realPath string) (*Lock, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open its lock: %w", err)
 	}
-	if err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+	err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
 		held := &HeldError{}
 		text, _ := io.ReadAll(file)
 		_ = json.Unmarshal(text, &held.Holder) // empty or half written while the holder starts

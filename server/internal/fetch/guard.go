@@ -60,7 +60,8 @@ func (g guard) dial(ctx context.Context, network, address string) (net.Conn, err
 	err = errors.New("no address for " + host)
 	for i, addr := range addrs {
 		var conn net.Conn
-		if conn, err = g.dialOne(ctx, network, net.JoinHostPort(addr.Unmap().String(), port), i < len(addrs)-1); err == nil {
+		conn, err = g.dialOne(ctx, network, net.JoinHostPort(addr.Unmap().String(), port), i < len(addrs)-1)
+		if err == nil {
 			return conn, nil
 		}
 	}

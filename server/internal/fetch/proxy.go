@@ -23,7 +23,8 @@ var errProxyRefuses = errors.New("it wants a valid user name and password")
 
 // ParseProxy reads a proxy's address. Its errors never repeat the address, which may hold a password.
 func ParseProxy(raw string) (*url.URL, error) {
-	if raw = strings.TrimSpace(raw); !strings.Contains(raw, "://") {
+	raw = strings.TrimSpace(raw)
+	if !strings.Contains(raw, "://") {
 		raw = "http://" + raw
 	}
 	proxy, err := url.Parse(raw)
@@ -124,7 +125,8 @@ func (r *routes) roundTrip(request *http.Request) (*http.Response, error) {
 		if dead || silent {
 			r.startBackoff(via)
 		}
-		if err = fmt.Errorf("through proxy %s: %w", via.proxy.Host, err); !dead || silent {
+		err = fmt.Errorf("through proxy %s: %w", via.proxy.Host, err)
+		if !dead || silent {
 			break
 		}
 	}

@@ -63,7 +63,8 @@ func newExplorer(t *tab) *explorer {
 
 func (e *explorer) explore() error {
 	var err error
-	if e.view, err = evaluate[view](e.tab, surveyScript); err != nil {
+	e.view, err = evaluate[view](e.tab, surveyScript)
+	if err != nil {
 		return err
 	}
 	e.trail.links.add(e.view.Links...)
@@ -207,7 +208,8 @@ func (e *explorer) seek(key string) (bool, error) {
 }
 
 func (e *explorer) click(index int) error {
-	if e.clicks++; e.clicks > maxClicks {
+	e.clicks++
+	if e.clicks > maxClicks {
 		return errSpent
 	}
 	e.tab.relay.readOnly.Store(!e.view.Controls[index].loadsMore())
@@ -220,12 +222,14 @@ func (e *explorer) scroll(may bool) (moved bool, err error) {
 		return false, errSpent
 	}
 	if may && e.scrolls < maxScrolls {
-		if moved, err = evaluate[bool](e.tab, scrollScript); err != nil {
+		moved, err = evaluate[bool](e.tab, scrollScript)
+		if err != nil {
 			return false, err
 		}
 	}
 	wasMoving := e.moving
-	if e.moving = moved; moved {
+	e.moving = moved
+	if moved {
 		e.scrolls++
 		return true, e.record(briefQuiet)
 	}
@@ -250,7 +254,8 @@ func (e *explorer) record(quiet int) (err error) {
 	if err := e.tab.waitIdle(quiet); err != nil {
 		return err
 	}
-	if e.view, err = evaluate[view](e.tab, surveyScript); err != nil {
+	e.view, err = evaluate[view](e.tab, surveyScript)
+	if err != nil {
 		return err
 	}
 	for _, address := range append(e.view.Exits, e.view.URL) {

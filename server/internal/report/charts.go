@@ -61,7 +61,8 @@ func histogram(values []float64) []bar {
 	bars := make([]bar, int(math.Floor(most/step)-first)+1)
 	for i := range bars {
 		from := (first + float64(i)) * step
-		if bars[i].Label = fmt.Sprintf("%g to under %g", from, from+step); step == 1 {
+		bars[i].Label = fmt.Sprintf("%g to under %g", from, from+step)
+		if step == 1 {
 			bars[i].Label = fmt.Sprint(from)
 		}
 	}

@@ -70,7 +70,8 @@ func layOut(counts map[string]int) (placed []*word) {
 	scale := min(math.Sqrt(filled*cloudWidth*cloudHeight/area), 1.3)
 	for _, w := range words {
 		w.size = math.Round(min(w.size*scale, 0.9*cloudWidth/widthOf(w.text)))
-		if w.width = math.Ceil(widthOf(w.text) * w.size); w.place(placed) {
+		w.width = math.Ceil(widthOf(w.text) * w.size)
+		if w.place(placed) {
 			placed = append(placed, w)
 		}
 	}

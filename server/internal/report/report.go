@@ -55,7 +55,8 @@ func (r Reporter) Page(ctx context.Context, records []*store.Crawl) (string, err
 	}
 	sections := make([]*section, len(records))
 	for i, record := range records {
-		if sections[i], err = r.section(ctx, record); err != nil {
+		sections[i], err = r.section(ctx, record)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -68,7 +69,8 @@ func (r Reporter) Page(ctx context.Context, records []*store.Crawl) (string, err
 
 func (r Reporter) section(ctx context.Context, record *store.Crawl) (s *section, err error) {
 	s = &section{}
-	if s.Crawl, err = r.Crawls.Summary(record); err != nil {
+	s.Crawl, err = r.Crawls.Summary(record)
+	if err != nil {
 		return nil, err
 	}
 	cloud, err := r.WordCloud(ctx, []*store.Crawl{record})
@@ -90,7 +92,8 @@ func (r Reporter) WordCloud(ctx context.Context, records []*store.Crawl) (string
 			if err != nil {
 				return "", err
 			}
-			if texts = append(texts, &furrowv1.Document{Headline: text.Headline, Text: text.Body}); len(texts) == cloudArticles {
+			texts = append(texts, &furrowv1.Document{Headline: text.Headline, Text: text.Body})
+			if len(texts) == cloudArticles {
 				break
 			}
 		}

@@ -49,7 +49,8 @@ func (s *usageSummary) readUsageSummary(db *store.Store, crawlID int64) error {
 			return err
 		}
 		s.add(scoredUsage{u, u.Efficiency(peaks)})
-		if recent++; u.Reason == furrowv1.Reason_REASON_DELIVERED {
+		recent++
+		if u.Reason == furrowv1.Reason_REASON_DELIVERED {
 			hits, recentHits = hits+1, recentHits+1
 		}
 		point := func(part, whole int64) string {

@@ -33,7 +33,8 @@ func Parse(text string) Query {
 		}
 		var phrase Phrase
 		for token := range analyzer.Tokens(part.text) {
-			if words++; words > maxQueryWords {
+			words++
+			if words > maxQueryWords {
 				break
 			}
 			phrase = append(phrase, token.Term)
@@ -73,7 +74,8 @@ func parts(text string) iter.Seq[part] {
 			}
 			first, size := utf8.DecodeRuneInString(text)
 			ends := isBreak
-			if p.quoted = isQuote(first); p.quoted {
+			p.quoted = isQuote(first)
+			if p.quoted {
 				text, ends = text[size:], isQuote
 			}
 			end := strings.IndexFunc(text, ends)

@@ -88,7 +88,8 @@ func bestAnchor(matches []match) (anchor int) {
 		if len(inWindow) > best {
 			anchor, best = m.start, len(inWindow)
 		}
-		if inWindow[m.phrase]--; inWindow[m.phrase] == 0 {
+		inWindow[m.phrase]--
+		if inWindow[m.phrase] == 0 {
 			delete(inWindow, m.phrase)
 		}
 	}

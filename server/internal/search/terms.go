@@ -103,7 +103,8 @@ func nextWord(text string, from int) (start, end int) {
 		if !inWord && start < end {
 			break
 		}
-		if end += size; !inWord {
+		end += size
+		if !inWord {
 			start = end
 		}
 	}
