@@ -23,24 +23,50 @@ func (p *page) isCredit(block int) bool {
 		return true
 	}
 	isShort := len(text) < 60 && !endsLikeSentence(text) && (p.blocks[block].kind != heading || len(text) < 32)
-	return (isShort || speaksOfPosting(text)) && !dates.Parse(text, "en-gb").IsZero() // any order of day and month will do
+	if !isShort && !speaksOfPosting(text) {
+		return false
+	}
+	if !dates.Parse(text, "en-gb").IsZero() { // any order of day and month will do
+		return true
+	}
+	_, hasAge := ageIn(text, p.locale)
+	return hasAge && (len(text) < 24 || speaksOfPosting(text) || strings.ContainsAny(text, "|·•"))
 }
 
 func speaksOfPosting(text string) bool {
-	return hasAnyPrefix(strings.ToLower(text[:min(len(text), 20)]), "posted", "published", "this entry was", "updated", "last updated", "last modified")
+	return hasAnyPrefix(strings.ToLower(text[:min(len(text), 24)]),
+		"posted", "published", "this entry was", "updated", "last updated", "last modified",
+		"veröffentlicht", "publiziert", "erschienen ", "erstellt ", "geschrieben ", "verfasst ", "eingestellt ", "gepostet", "dieser beitrag wurde",
+		"dieser eintrag wurde", "aktualisiert", "zuletzt aktualisiert", "publié ", "mis à jour", "publicado ", "actualizado ",
+		"pubblicato ", "geplaatst ", "gepubliceerd")
 }
 
 // spelledByline gives the byline in a line like "By Ann Lee" or "Posted on 2 March 2026 by Ann Lee".
 func spelledByline(line string) string {
-	if before, after, found := strings.Cut(line, " by "); found && (speaksOfPosting(line) || len(before) < 40 && strings.ContainsAny(before, "0123456789") && !endsLikeSentence(line)) {
-		after, _, _ = strings.Cut(after, ". Bookmark")
-		line = "By " + strings.TrimSuffix(after, ".")
-	}
+	line = fromBy(line)
 	rest := withoutBy(line)
 	if rest == line || !startsUpper(rest) || endsLikeSentence(line) && !looksPersonal(strings.TrimSuffix(rest, ".")) {
 		return ""
 	}
 	return strings.TrimSuffix(line, ".")
+}
+
+// fromBy drops the date or the words of posting before a line's "by", and the sentence after the name.
+func fromBy(line string) string {
+	for _, by := range []string{" by ", " By ", " von ", " Von ", " par ", " por ", " door "} {
+		before, after, found := strings.Cut(line, by)
+		if !found || withoutBy(before) != before {
+			continue
+		}
+		isDate := len(before) < 40 && strings.ContainsAny(before, "0123456789") && !endsLikeSentence(line) &&
+			(by == " by " || !dates.ParseShort(before, "en-gb").IsZero())
+		if isDate || speaksOfPosting(line) {
+			after, _, _ = strings.Cut(after, ". Bookmark")
+			after, _, _ = strings.Cut(after, " veröffentlicht")
+			return "By " + strings.TrimSuffix(after, ".")
+		}
+	}
+	return line
 }
 
 // commentsStart gives the heading after the story at which readers' comments start, or else the number of blocks.

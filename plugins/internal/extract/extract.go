@@ -96,6 +96,7 @@ func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.
 		}
 	}
 	out.Language = p.language(out.Text)
+	p.locale = localeOf(out.Language, p.locale)
 	out.Authors = p.authors()
 	p.fillDates(&out, source)
 	out.Summary = p.summary(out.Text)

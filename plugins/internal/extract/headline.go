@@ -91,13 +91,10 @@ func (p *page) isTuckedAway(element int) bool {
 	return false
 }
 
-// agreed is the title that the publisher declares in two independent ways, if there is one.
+// agreed is the JSON-LD's headline if another title bears it out. The others alone are often written for search engines.
 func (t *titles) agreed() title {
-	switch {
-	case t.structured.says(t.shared), t.structured.says(t.window):
+	if t.structured.says(t.shared) || t.structured.says(t.window) {
 		return t.structured
-	case t.structured.text == "" && t.shared.says(t.window):
-		return t.shared
 	}
 	return title{}
 }
@@ -113,20 +110,4 @@ func outvotes(declared, shown title) bool {
 	joinedD, joinedS := strings.Join(d, " "), strings.Join(s, " ")
 	isLabelled := strings.Contains(joinedD, joinedS) || strings.HasSuffix(joinedS, joinedD)
 	return !isCutShort && !isLabelled && likeness(d, s) >= 0.25
-}
-
-// withoutKicker gives a block's text, or just one of its parts if the titles agree better with that.
-func (p *page) withoutKicker(block int, t *titles) title {
-	headline, b := newTitle(p.blockText(block)), &p.blocks[block]
-	best := t.agreement(headline.words)
-	for i := b.holder + 1; i < len(p.elements) && p.elements[i].text.from < b.text.to && i < b.holder+20 && best < 1; i++ {
-		if tag := p.tag(i); tag != atom.Span && tag != atom.A || p.elements[i].text.from < b.text.from {
-			continue
-		}
-		part := newTitle(p.elementText(i, maxHeadlineBytes))
-		if agreement := t.agreement(part.words); agreement > max(best, 0.9) {
-			headline, best = part, agreement
-		}
-	}
-	return headline
 }

@@ -29,6 +29,14 @@ func (p *page) readLocale() string {
 	return strings.ToLower(strings.ReplaceAll(locale, "_", "-"))
 }
 
+// localeOf drops a declared locale that the text has proved wrong, since dates are written as the text is.
+func localeOf(language, declared string) string {
+	if strings.HasPrefix(declared, language) {
+		return declared
+	}
+	return language
+}
+
 // language is the declared one, unless the text is plainly in another: templates often say "en" whatever they hold.
 func (p *page) language(text string) string {
 	declared, _, _ := strings.Cut(p.locale, "-")

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -115,8 +114,7 @@ func (p *page) inlineMarkdown(line span) string {
 	done := line.from
 	// An element's text starts with the separators before it, which may stand before the stretch.
 	from := len(strings.TrimRight(p.text[:line.from], cellMarks))
-	first, _ := slices.BinarySearchFunc(p.elements, from, func(e element, from int) int { return e.text.from - from })
-	for _, e := range p.elements[first:] {
+	for _, e := range p.elements[p.firstElementAt(from):] {
 		if e.text.from >= line.to {
 			break
 		}

@@ -18,7 +18,9 @@ type metadata struct {
 	tags map[string][]string
 	// article and webPage are the JSON-LD objects that describe the page. Either may be nil.
 	article, webPage object
-	byID             map[string]object
+	// work is any other dated object at the top of the JSON-LD, such as a recipe. It may be nil.
+	work object
+	byID map[string]object
 }
 
 type object = map[string]any
@@ -29,7 +31,7 @@ func readMetadata(o *outline) *metadata {
 		content, last := attr(n, "content"), ""
 		for _, a := range n.Attr {
 			if (a.Key == "name" || a.Key == "property" || a.Key == "itemprop" || a.Key == "http-equiv") && content != "" && a.Val != last {
-				key := strings.ToLower(a.Val)
+				key, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(a.Val)), " ") // an itemprop may list several
 				m.tags[key], last = append(m.tags[key], content), a.Val
 			}
 		}
@@ -64,6 +66,8 @@ func (m *metadata) collect(value any) {
 			m.article = o
 		case strings.Contains(kind, "Page") && m.webPage == nil:
 			m.webPage = o
+		case m.work == nil && o["datePublished"] != nil && !containsAny(kind, "Image", "Comment", "WebSite", "Book", "Movie"):
+			m.work = o
 		}
 		m.collect(o["@graph"])
 		m.collect(o["mainEntity"])

@@ -1,44 +1,132 @@
 package extract
 
 import (
+	"bytes"
 	"cmp"
-	"regexp"
 	"strings"
+	"time"
 
 	"github.com/furrow/furrow/plugins/internal/dates"
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
-// maxTimeTries bounds the time elements that are read.
-const maxTimeTries = 10
-
-var (
-	updateLabel   = regexp.MustCompile(`(?i)updated|modified|aktualisiert|mis à jour|modifié|actualizado|aggiornato|atualizado|bijgewerkt`)
-	originalLabel = regexp.MustCompile(`(?i)posted|published|veröffentlicht|publié|publicado|pubblicato|gepubliceerd`)
-)
-
-// fillDates takes each date from the most reliable source that has it: JSON-LD,
-// meta tags, time elements, the visible text, and last the URL.
-func (p *page) fillDates(out *sdk.Page, _ sdk.Source) {
-	m := p.meta
-	published := p.firstDate(p.chosen.date, m.value(m.article, "datePublished", "@value"),
-		m.tag("article:published_time"), m.tag("datepublished"), m.value(m.webPage, "datePublished", "@value"), m.value(m.article, "dateCreated", "@value"),
-		m.tag("og:published_time", "og:article:published_time", "article:published", "published_time", "parsely-pub-date", "sailthru.date", "pubdate",
-			"publishdate", "publish-date", "publish_date", "publication_date", "citation_publication_date", "dcterms.issued", "dc.date.issued",
-			"dcterms.created", "dcterms.date", "dc.date", "date"))
-	modified := p.firstDate(m.value(m.article, "dateModified", "@value"), m.tag("article:modified_time"), m.tag("datemodified", "og:updated_time", "dcterms.modified"))
+// fillDates takes each date from the most reliable source that has it: metadata that speaks of publishing, the
+// visible text, other metadata, the URL, and last an age such as "3 days ago" or the day of a change.
+func (p *page) fillDates(out *sdk.Page, source sdk.Source) {
+	published, modified := p.declaredDate(), p.declaredChange()
 	if published.IsZero() {
-		shown, changed := p.shownDates()
-		published, modified = shown, cmp.Or(modified, changed)
+		shown := p.shownDates()
+		modified = cmp.Or(modified, shown.modified)
+		published = p.bestUndeclared(shown)
+	}
+	if published.IsZero() && out.Kind != sdk.KindListing {
+		published = p.dateInScripts(source.HTML)
 	}
 	if published.IsZero() {
-		published = dates.InURL(p.url)
+		published = cmp.Or(dates.InURL(p.url), dates.InURL(p.canonical))
+		if published.IsZero() && !source.FetchedAt.IsZero() {
+			published = p.dateByAge(source.FetchedAt)
+		}
+		if published.IsZero() && !modified.IsZero() {
+			out.Modified = modified.Time
+			published = dates.Date{Time: modified.Time.Truncate(24 * time.Hour)}
+		}
 		out.DatedByURL = !published.IsZero()
 	}
 	out.Published, out.PublishedTimeKnown = published.Time, published.HasTime
 	if modified.Time.After(published.Time) {
 		out.Modified = modified.Time
 	}
+}
+
+// declaredDate is the first in the metadata that speaks of publishing.
+func (p *page) declaredDate() dates.Date {
+	m := p.meta
+	if date := cmp.Or(p.firstDate(p.chosen.date), p.mainDeclaredDate()); !date.IsZero() {
+		return date
+	}
+	return p.firstDate(
+		m.tag("datepublished"),
+		m.value(m.webPage, "datePublished", "@value"),
+		m.value(m.article, "dateCreated", "@value"),
+		m.tag("og:published_time", "og:article:published_time", "article:published", "article.published", "published_time",
+			"published_at", "parsely-pub-date", "sailthru.date", "cxenseparse:recs:publishtime", "cxenseparse:publishtime",
+			"pubdate", "pub_date", "og:pubdate", "publishdate", "publish-date", "publish_date", "publication_date",
+			"citation_publication_date", "citation_date", "prism.publicationdate", "dcterms.issued", "dc.date.issued"),
+	)
+}
+
+func (p *page) declaredChange() dates.Date {
+	m := p.meta
+	return p.firstDate(
+		m.value(m.article, "dateModified", "@value"),
+		m.tag("article:modified_time"),
+		m.tag("datemodified", "og:updated_time", "dcterms.modified", "dc.date.modified"),
+		m.value(m.webPage, "dateModified", "@value"),
+	)
+}
+
+// mainDeclaredDate is that of the JSON-LD or else of Open Graph. If they differ by days, the visible date decides.
+func (p *page) mainDeclaredDate() dates.Date {
+	m := p.meta
+	inJSON, inTag := m.value(m.article, "datePublished", "@value"), m.tag("article:published_time")
+	structured := p.firstDate(inJSON)
+	if !structured.IsZero() && strings.HasPrefix(inTag, inJSON[:min(len(inJSON), len(time.DateOnly))]) {
+		return structured
+	}
+	tagged := p.firstDate(inTag)
+	if structured.IsZero() || tagged.IsZero() || isSameDay(structured, tagged) {
+		return cmp.Or(structured, tagged)
+	}
+	if isSameDay(tagged, p.shownDates().published) {
+		return tagged
+	}
+	return structured
+}
+
+// isSameDay allows for time zones, and for one date having a time of day while the other has none.
+func isSameDay(a, b dates.Date) bool {
+	return a.Time.Sub(b.Time).Abs() < 24*time.Hour
+}
+
+// bestUndeclared weighs the visible date against metadata that does not say which date it gives.
+// That is often the day of a draft or of the latest change, so a date beside the headline goes before it.
+func (p *page) bestUndeclared(shown shownDates) dates.Date {
+	m := p.meta
+	vague := p.firstDate(
+		m.value(m.work, "datePublished", "@value"),
+		m.tag("dcterms.created", "dc.date.created", "datecreated", "dcterms.date", "dc.date", "date"),
+	)
+	if vague.IsZero() || shown.published.IsZero() {
+		return cmp.Or(vague, shown.published)
+	}
+	agree := isSameDay(vague, shown.published)
+	if agree && vague.HasTime || !agree && !shown.isAtHead {
+		return vague
+	}
+	return shown.published
+}
+
+// dateInScripts reads the date that a page keeps in its scripts' data, if it keeps only one.
+func (p *page) dateInScripts(document []byte) (found dates.Date) {
+	const mostMentions, valueBytes = 20, 40
+	for _, key := range []string{`datePublished"`, `publishedDate"`, `publishDate"`, `publishedAt"`, `published_at"`} {
+		rest := document
+		for range mostMentions {
+			_, after, isThere := bytes.Cut(rest, []byte(key))
+			if !isThere {
+				break
+			}
+			rest = after
+			value, _, _ := bytes.Cut(bytes.TrimLeft(after[:min(len(after), valueBytes)], `: "`), []byte(`"`))
+			date := p.firstDate(string(value))
+			if !date.IsZero() && !found.IsZero() && !isSameDay(date, found) {
+				return dates.Date{} // some are those of other stories
+			}
+			found = cmp.Or(found, date)
+		}
+	}
+	return found
 }
 
 func (p *page) firstDate(texts ...string) dates.Date {
@@ -51,71 +139,4 @@ func (p *page) firstDate(texts ...string) dates.Date {
 		}
 	}
 	return dates.Date{}
-}
-
-// shownDates reads the time elements near the story, and then the short lines around its start and end.
-func (p *page) shownDates() (published, modified dates.Date) {
-	near, tries := p.nearStory(), 0
-	for _, i := range p.times {
-		e := &p.elements[i]
-		if !near.contains(e.text.from) || p.isBesideStory(i) {
-			continue
-		}
-		if tries++; tries > maxTimeTries {
-			break
-		}
-		label := p.text[max(e.text.from-16, 0):e.text.from] + attr(e.node, "itemprop")
-		if !strings.Contains(e.class, "published") {
-			label += e.class
-		}
-		if date := p.firstDate(attr(e.node, "datetime"), p.elementText(i, 100)); updateLabel.MatchString(label) {
-			modified = cmp.Or(modified, date)
-		} else {
-			published = cmp.Or(published, date)
-		}
-	}
-	for _, i := range p.linesAroundStory() {
-		text := p.blockText(i)
-		if len(text) > maxCredit || len(text) > 60 && endsLikeSentence(text) && !speaksOfPosting(text) || p.isBesideStory(p.blocks[i].owner) {
-			continue
-		}
-		original, update := cutUpdate(text)
-		if modified = cmp.Or(modified, p.firstDate(update)); published.IsZero() {
-			published = p.firstDate(original)
-		}
-	}
-	return published, modified
-}
-
-// cutUpdate parts what a line says of publishing from what it says of a later change.
-func cutUpdate(line string) (original, update string) {
-	at := updateLabel.FindStringIndex(line)
-	if at == nil {
-		return line, ""
-	}
-	original, update = line[:at[0]], line[at[0]:]
-	if at = originalLabel.FindStringIndex(update); at != nil {
-		return original + update[at[0]:], update[:at[0]]
-	}
-	return original, update
-}
-
-// linesAroundStory lists the blocks after the headline, before it, and around the body's ends, in that order.
-func (p *page) linesAroundStory() (lines []int) {
-	add := func(from, to int) {
-		for i := max(from, 0); i < min(to, len(p.blocks)); i++ {
-			if i != p.headlineBlock {
-				lines = append(lines, i)
-			}
-		}
-	}
-	if p.headlineBlock >= 0 {
-		add(p.headlineBlock+1, p.headlineBlock+8)
-		add(p.headlineBlock-2, p.headlineBlock)
-	}
-	if len(p.body) > 0 {
-		add(p.body[0]-4, p.body[0]+1)
-		add(p.body[len(p.body)-1], p.body[len(p.body)-1]+4)
-	}
-	return lines
 }
