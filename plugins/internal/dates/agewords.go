@@ -84,6 +84,9 @@ func followsAge(word string) bool {
 // daysBack reads a day's name in the page's language, or in English, which templates keep.
 func daysBack(word, language string) (days int, found bool) {
 	for _, names := range [...]string{dayNames(language), dayNames("en")} {
+		if !strings.Contains(names, word) {
+			continue
+		}
 		days = 0
 		for forms := range strings.SplitSeq(names, " ") {
 			for form := range strings.SplitSeq(forms, "/") {

@@ -40,7 +40,14 @@ var (
 // Parse finds the first whole date in a text. The locale, such as "en-US",
 // settles whether 03/04/2026 is in March or April; if it cannot, there is no date.
 func Parse(text, locale string) Date {
-	text = strings.ToLower(strings.Join(strings.Fields(text[:min(len(text), maxText)]), " "))
+	if date, isStandard := parseRFC3339(text); isStandard {
+		return date
+	}
+	text = text[:min(len(text), maxText)]
+	if !hasDigits(text, 4) {
+		return Date{}
+	}
+	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
 	if seconds, err := strconv.ParseInt(text, 10, 64); err == nil && (len(text) == 10 || len(text) == 13) && text[0] == '1' {
 		if len(text) == 13 {
 			seconds /= 1000
@@ -48,7 +55,8 @@ func Parse(text, locale string) Date {
 		return Date{Time: time.Unix(seconds, 0).UTC(), HasTime: true}
 	}
 	if m := compact.FindStringSubmatch(text); m != nil {
-		if text = m[1] + "-" + m[2] + "-" + m[3]; m[4] != "" {
+		text = m[1] + "-" + m[2] + "-" + m[3]
+		if m[4] != "" {
 			text += "t" + m[4] + ":" + m[5] + ":" + (m[6] + "00")[:2] + m[7]
 		}
 	}
@@ -63,9 +71,31 @@ func Parse(text, locale string) Date {
 	return withClock(day, text[:start], text[end:], strings.ToLower(locale))
 }
 
+// parseRFC3339 is a short cut for the form of nearly all metadata. It leaves midnight and odd years to Parse.
+func parseRFC3339(text string) (_ Date, isStandard bool) {
+	if !strings.HasPrefix(text, "20") {
+		return Date{}, false
+	}
+	moment, err := time.Parse(time.RFC3339, text)
+	hour, minute, second := moment.Clock()
+	return Date{Time: moment.UTC().Truncate(time.Second), HasTime: true}, err == nil && hour+minute+second > 0
+}
+
+// hasDigits reports whether a text has so many in a row, which spares most texts the patterns.
+func hasDigits(text string, count int) bool {
+	run := 0
+	for i := 0; i < len(text) && run < count; i++ {
+		run++
+		if text[i] < '0' || text[i] > '9' {
+			run = 0
+		}
+	}
+	return run == count
+}
+
 // ParseShort is Parse for a text that is known to hold a date, whose year may then have two digits: "31.10.23".
 func ParseShort(text, locale string) Date {
-	if date := Parse(text, locale); !date.IsZero() {
+	if date := Parse(text, locale); !date.IsZero() || !hasDigits(text, 2) {
 		return date
 	}
 	at := shortYear.FindStringSubmatchIndex(text[:min(len(text), maxText)])

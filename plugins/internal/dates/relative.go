@@ -20,7 +20,7 @@ var (
 // Months and years are not read, since they name no day. The locale tells the French "hier" from the German one.
 func Age(text, locale string) (age time.Duration, found bool) {
 	text = strings.ToLower(text[:min(len(text), maxText)])
-	if strings.ContainsAny(text, "前전") {
+	if strings.Contains(text, "前") || strings.Contains(text, "전") {
 		if m := eastAsianAge.FindStringSubmatch(text); m != nil {
 			unit, _ := unitOf(m[2])
 			return time.Duration(number(m[1])) * unit, true
@@ -32,11 +32,11 @@ func Age(text, locale string) (age time.Duration, found bool) {
 	}
 	tokens := ageToken.FindAllString(text, -1)
 	for i := range tokens {
-		if age, found = countedAge(tokens[:i], tokens[i], tokens[i+1:]); found {
-			return age, true
+		if counted, isCounted := countedAge(tokens[:i], tokens[i], tokens[i+1:]); isCounted {
+			return counted, true
 		}
-		if age, found = namedDay(tokens, i, language); found {
-			return age, true
+		if named, isNamed := namedDay(tokens, i, language); isNamed {
+			return named, true
 		}
 	}
 	return 0, false
@@ -50,9 +50,8 @@ func Before(moment time.Time, age time.Duration) Date {
 // mayHoldAge spares most lines the cost of being cut into tokens.
 func mayHoldAge(text, language string) bool {
 	for word := range strings.FieldsFuncSeq(text, isNoLetter) {
-		_, isUnit := unitOf(word)
 		_, isDay := daysBack(word, language)
-		if isUnit || isDay || word == "går" {
+		if isDay || precedesAge(word) || followsAge(word) || word == "il" || word == "går" || word == "dag" {
 			return true
 		}
 	}

@@ -90,7 +90,8 @@ func (p *page) partsOf(element int) (parts []string) {
 			parts = append(parts, text)
 		}
 	}
-	if len(parts) < 2 || p.elements[element].blocks.size() > 1 || strings.Join(parts, " ") != withoutBy(p.elementText(element, maxCredit)) {
+	if len(parts) < 2 || p.elements[element].blocks.size() > 1 ||
+		strings.Join(parts, " ") != withoutBy(p.elementText(element, maxCredit)) {
 		return nil
 	}
 	return parts
@@ -152,7 +153,8 @@ func (p *page) authorLinks(lines []int) (bylines []string) {
 			continue
 		}
 		for _, l := range p.links[links.from:links.to] {
-			if l.block == i && containsAny(l.href, "/author/", "/authors/", "/autor/", "/autoren/", "/auteur/", "/autore/", "?author=") {
+			isAuthors := containsAny(l.href, "/author/", "/authors/", "/autor/", "/autoren/", "/auteur/", "/autore/", "?author=")
+			if l.block == i && isAuthors {
 				bylines = append(bylines, p.elementText(l.element, maxCredit))
 			}
 		}
@@ -178,7 +180,8 @@ func (p *page) nameBesideDate() []string {
 			parts = append(parts, p.blockText(i-1))
 		}
 		for _, part := range parts {
-			if part = strings.TrimSpace(part); looksPersonal(part) && !strings.Contains(part, ",") && !p.isSiteName(part) {
+			part = strings.TrimSpace(part)
+			if looksPersonal(part) && !strings.Contains(part, ",") && !p.isSiteName(part) {
 				return []string{part}
 			}
 		}

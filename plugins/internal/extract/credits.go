@@ -33,14 +33,6 @@ func (p *page) isCredit(block int) bool {
 	return hasAge && (len(text) < 24 || speaksOfPosting(text) || strings.ContainsAny(text, "|·•"))
 }
 
-func speaksOfPosting(text string) bool {
-	return hasAnyPrefix(strings.ToLower(text[:min(len(text), 24)]),
-		"posted", "published", "this entry was", "updated", "last updated", "last modified",
-		"veröffentlicht", "publiziert", "erschienen ", "erstellt ", "geschrieben ", "verfasst ", "eingestellt ", "gepostet", "dieser beitrag wurde",
-		"dieser eintrag wurde", "aktualisiert", "zuletzt aktualisiert", "publié ", "mis à jour", "publicado ", "actualizado ",
-		"pubblicato ", "geplaatst ", "gepubliceerd")
-}
-
 // spelledByline gives the byline in a line like "By Ann Lee" or "Posted on 2 March 2026 by Ann Lee".
 func spelledByline(line string) string {
 	line = fromBy(line)

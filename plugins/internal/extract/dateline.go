@@ -14,15 +14,9 @@ import (
 // maxStamps bounds the elements that are read as marked dates.
 const maxStamps = 12
 
-var (
-	updateLabel = regexp.MustCompile(`(?i)updated|modified|last edited|aktualisiert|aktualisierung|änderung|geändert|mise? à jour|modifié|` +
-		`actualizado|aggiornato|atualizado|bijgewerkt`)
-	originalLabel = regexp.MustCompile(`(?i)posted|published|veröffentlicht|publié|publicado|pubblicato|gepubliceerd`)
-	// otherLabel matches the start of a line that dates something other than the story.
-	otherLabel = regexp.MustCompile(`^(?:Joined|Registered|Registriert|Member since|Born|Deadline|Expires|When:|Wann:|Termin:)`)
-	// openingDate matches the date with which press releases begin: "Leeds, 10 March 2026 – The mill...".
-	openingDate = regexp.MustCompile(`^\(?(?:[^\d.:]{2,40}[,(] ?(?:den )?)?(?:\pL{3,10}\.? )?\d[^–—:()]{3,24}20\d\d(?: ?\)|[.:] | ?[-–—] )`)
-)
+// openingDate matches the date with which press releases begin: "Leeds, 10 March 2026 – The mill...".
+var openingDate = regexp.MustCompile(`^\(?(?:[^\d.:]{2,40}[,(] ?(?:den )?)?` +
+	`(?:\pL{3,10}\.? )?\d[^–—:()]{3,24}20\d\d(?: ?\)|[.:] | ?[-–—] )`)
 
 // shownDates are those that a reader sees.
 type shownDates struct {
@@ -78,9 +72,9 @@ func ageIn(line, locale string) (age time.Duration, found bool) {
 	if endsLikeSentence(line) && !speaksOfPosting(line) && len(line) > 16 {
 		return 0, false
 	}
-	if label := originalLabel.FindStringIndex(line); label != nil {
-		if age, found = dates.Age(strings.TrimLeft(line[label[1]:], ": "), locale); found {
-			return age, true
+	if label := publishingLabel(line); label.size() > 0 {
+		if labelled, isAge := dates.Age(strings.TrimLeft(line[label.to:], ": "), locale); isAge {
+			return labelled, true
 		}
 	}
 	return dates.Age(line, locale)
@@ -100,7 +94,7 @@ func (p *page) stamps() (all []stamp) {
 	for _, i := range p.linesAroundStory() {
 		text := p.blockText(i)
 		isSentence := len(text) > 60 && endsLikeSentence(text) && !speaksOfPosting(text)
-		if !isSentence && !otherLabel.MatchString(text) && !p.isBesideStory(p.blocks[i].owner) {
+		if !isSentence && !datesSomethingElse(text) && !p.isBesideStory(p.blocks[i].owner) {
 			all = append(all, p.lineStamp(i))
 		}
 	}
@@ -111,12 +105,6 @@ func (p *page) stamps() (all []stamp) {
 		}
 	}
 	return all
-}
-
-func isLabelledDate(line string) bool {
-	return strings.ContainsAny(line, "0123456789") &&
-		(speaksOfPosting(line) || hasAnyPrefix(line, "Date:", "Datum", "Fecha:", "Data:", "Stand:") ||
-			originalLabel.MatchString(line) && !endsLikeSentence(line))
 }
 
 func (p *page) lineStamp(block int) stamp {
@@ -163,18 +151,5 @@ func (p *page) isUpdate(element int) bool {
 	if !strings.Contains(e.class, "published") {
 		label += e.class
 	}
-	return updateLabel.MatchString(label)
-}
-
-// cutUpdate parts what a line says of publishing from what it says of a later change.
-func cutUpdate(line string) (original, update string) {
-	at := updateLabel.FindStringIndex(line)
-	if at == nil {
-		return line, ""
-	}
-	original, update = line[:at[0]], line[at[0]:]
-	if at = originalLabel.FindStringIndex(update); at != nil {
-		return original + update[at[0]:], update[:at[0]]
-	}
-	return original, update
+	return updateLabel(label).size() > 0
 }

@@ -19,7 +19,8 @@ const (
 // findHeadline takes the heading that agrees best with the titles in the metadata, or else the best of those.
 func (p *page) findHeadline() {
 	t := p.readTitles()
-	if p.headlineBlock = p.bestHeading(&t); p.headlineBlock < 0 {
+	p.headlineBlock = p.bestHeading(&t)
+	if p.headlineBlock < 0 {
 		p.headline = cmp.Or(p.chosen.headline, t.shared.text, t.structured.text, t.tweeted.text, t.window.text)
 		return
 	}
@@ -42,7 +43,8 @@ func (p *page) bestHeading(t *titles) int {
 		if !mayBeTitle || b.text.size() > maxHeadlineBytes {
 			continue
 		}
-		if headings++; headings > 2*maxHeadings {
+		headings++
+		if headings > 2*maxHeadings {
 			break
 		}
 		words := wordsOf(p.blockText(i))

@@ -36,6 +36,8 @@ func hostilePages(n int) map[string]string {
 		"captioned images":    "<article>" + h1 + prose + repeated(`<figure><img src="%d.jpg"><figcaption>Oats</figure><p>And so on.`, n),
 		"images in one box":   "<article>" + h1 + "<figure>" + many(`<img src="a.jpg"><noscript><img></noscript>`) + many("oats ") + "</figure>" + prose,
 		"code":                "<article>" + h1 + prose + many("<pre>a = 1\n  b()</pre>") + "<pre>" + many("<div>`</div><h2>Oats</h2>") + "</pre><p>" + fourth,
+		"categories":          `<article class="hentry ` + repeated("category-a%d ", n) + `">` + h1 + prose + many(`<a rel="category" href="/category/b"></a>`),
+		"dates in scripts":    story + "<script>" + many(`"publishedAt":`) + "</script>",
 		"empty cells":         "<article>" + h1 + prose + "<table><tr>" + many("<td>") + "<td>x",
 		"unclosed SVG":        story + many("<svg>"),
 		"script marks":        story + "<script>" + many("<!--<script>"),

@@ -119,7 +119,8 @@ func (p *page) pictureURL(tag imageTag, isCaptioned bool) string {
 	if !isCaptioned {
 		alt := attr(tag.node, "alt")
 		isLabelled := isFurniture(attr(tag.node, "class")) || strings.Count(alt, " ") < 3 && isFurniture(alt)
-		if isLabelled || isFurniture(source) || isCounter(tag, source) || containsAny(source, "/icons/", "/emoji/", "/smilies/") {
+		isIcon := isFurniture(source) || containsAny(source, "/icons/", "/emoji/", "/smilies/")
+		if isLabelled || isIcon || isCounter(tag, source) {
 			return ""
 		}
 	}

@@ -63,7 +63,8 @@ func (p *page) withoutMarkedEnds(text span, parts []int) span {
 	for _, i := range parts {
 		e := &p.elements[i]
 		isMarked := e.hints&(hintHead|hintDate|hintHidden|hintByline) != 0 || p.tag(i) == atom.Small
-		isKicker := containsAny(strings.ToLower(e.class), "overline", "topline", "pretitle", "suptitle", "surtitre", "dachzeile")
+		isKicker := containsAny(strings.ToLower(e.class),
+			"overline", "topline", "pretitle", "suptitle", "surtitre", "dachzeile")
 		switch {
 		case (isMarked || isKicker) && e.text.from == text.from && e.text.to < text.to:
 			text.from = e.text.to

@@ -18,10 +18,10 @@ func (p *page) siteName() string {
 	}
 	before, after, found := strings.Cut(clip(p.title, 2*maxHeadlineBytes), p.headline)
 	name := ""
-	if parts := titleSeparator.Split(after, -1); found && len(parts) > 1 {
-		name = parts[len(parts)-1]
-	} else if parts = titleSeparator.Split(before, -1); found && len(parts) > 1 {
-		name = parts[0]
+	if ends := titleSeparator.Split(after, -1); found && len(ends) > 1 {
+		name = ends[len(ends)-1]
+	} else if starts := titleSeparator.Split(before, -1); found && len(starts) > 1 {
+		name = starts[0]
 	}
 	if strings.Count(name, " ") >= maxLabelWords {
 		return ""
@@ -40,11 +40,15 @@ func (p *page) tagLinks() (anchors []string) {
 }
 
 func (p *page) tags() (tags []string) {
+	isSeparator := func(r rune) bool { return r == ',' || r == ';' || r == '，' }
 	m := p.meta
-	for _, source := range [][]string{m.tags["article:tag"], m.values(m.article, "keywords", "name"), m.tags["news_keywords"], p.tagLinks(), m.tags["keywords"]} {
-		for tag := range strings.FieldsFuncSeq(tidy(strings.Join(source, ",")), func(r rune) bool { return r == ',' || r == ';' || r == '，' }) {
+	for _, source := range [][]string{
+		m.tags["article:tag"], m.values(m.article, "keywords", "name"), m.tags["news_keywords"], p.tagLinks(), m.tags["keywords"],
+	} {
+		for tag := range strings.FieldsFuncSeq(tidy(strings.Join(source, ",")), isSeparator) {
 			tag = strings.TrimSpace(tag)
-			if tag != "" && len(tag) <= maxLabel && len(tags) < maxTags && !slices.ContainsFunc(tags, func(had string) bool { return strings.EqualFold(had, tag) }) {
+			isSame := func(had string) bool { return strings.EqualFold(had, tag) }
+			if tag != "" && len(tag) <= maxLabel && len(tags) < maxTags && !slices.ContainsFunc(tags, isSame) {
 				tags = append(tags, tag)
 			}
 		}

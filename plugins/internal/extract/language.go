@@ -63,7 +63,7 @@ func (p *page) language(text string) string {
 	case declared != "" && commonWords(declared) == nil:
 		return declared // few templates are in these, and the detector may not know it
 	}
-	sample := strings.Join(samples, " ")
+	sample := clip(samples[len(samples)/2], languageSample)
 	guess, confidence := detectLanguage(sample)
 	// Tables and lists of names fool the detector, so a language whose common words are known has to show them.
 	isBorneOut := readsAs(guess) > readsAs(declared)

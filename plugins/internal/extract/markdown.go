@@ -10,9 +10,11 @@ import (
 
 var (
 	// The page's text must stay text, and never become markup or HTML.
-	escapeMarkdown = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`", "&", `\&`, "~", `\~`)
-	escapeTarget   = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "|", "%7C", `\`, "%5C", "`", "%60")
-	blockMarker    = regexp.MustCompile(`^(\d*)([#>+=|-]|\b[.)])`)
+	escapeMarkdown = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`,
+		"<", `\<`, "`", "\\`", "&", `\&`, "~", `\~`)
+	escapeTarget = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E",
+		"|", "%7C", `\`, "%5C", "`", "%60")
+	blockMarker = regexp.MustCompile(`^(\d*)([#>+=|-]|\b[.)])`)
 )
 
 // markdown gives the body with the pictures in their places. One inside a list or a table comes after it.

@@ -66,7 +66,8 @@ func (m *metadata) collect(value any) {
 			m.article = o
 		case strings.Contains(kind, "Page") && m.webPage == nil:
 			m.webPage = o
-		case m.work == nil && o["datePublished"] != nil && !containsAny(kind, "Image", "Comment", "WebSite", "Book", "Movie"):
+		case m.work == nil && o["datePublished"] != nil &&
+			!containsAny(kind, "Image", "Comment", "WebSite", "Book", "Movie"):
 			m.work = o
 		}
 		m.collect(o["@graph"])
@@ -101,7 +102,8 @@ func (m *metadata) values(of object, property, field string) (all []string) {
 			item = o[field]
 		}
 		for _, s := range stringsIn(item) {
-			if s = tidy(clip(s, maxValueBytes)); s != "" && len(all) < maxValues {
+			s = tidy(clip(s, maxValueBytes))
+			if s != "" && len(all) < maxValues {
 				all = append(all, s)
 			}
 		}
@@ -117,7 +119,8 @@ func (m *metadata) value(of object, property, field string) string {
 func (m *metadata) tag(names ...string) string {
 	for _, name := range names {
 		for _, content := range m.tags[name] {
-			if content = tidy(clip(content, maxValueBytes)); content != "" {
+			content = tidy(clip(content, maxValueBytes))
+			if content != "" {
 				return content
 			}
 		}

@@ -125,11 +125,13 @@ func slugOf(href string) string {
 func (p *page) lastBreadcrumb() string {
 	for i := range p.elements {
 		e := &p.elements[i]
-		if e.hints&hintNavigation == 0 || e.links.size() < 2 || e.links.size() > 8 || !containsAny(e.class+attr(e.node, "id"), "readcrumb") {
+		if e.hints&hintNavigation == 0 || e.links.size() < 2 || e.links.size() > 8 ||
+			!containsAny(e.class+attr(e.node, "id"), "readcrumb") {
 			continue
 		}
 		for _, l := range slices.Backward(p.links[e.links.from+1 : e.links.to]) {
-			if name := p.elementText(l.element, maxLabel); name != "" && name != p.headline && strings.Count(name, " ") < maxLabelWords-1 {
+			name := p.elementText(l.element, maxLabel)
+			if name != "" && name != p.headline && strings.Count(name, " ") < maxLabelWords-1 {
 				return name
 			}
 		}

@@ -21,8 +21,11 @@ func (p *page) summary(text string) string {
 	m := p.meta
 	opening := clip(text, summaryWindow)
 	known := strings.ToLower(p.headline + " " + opening)
-	for _, own := range []string{m.tag("og:description"), m.tag("description"), m.value(m.article, "description", "@value"), m.tag("twitter:description")} {
-		if own = clip(own, maxSummary); len(own) >= 25 && own != p.headline && (text == "" || isAbout(own, known)) {
+	for _, own := range []string{
+		m.tag("og:description"), m.tag("description"), m.value(m.article, "description", "@value"), m.tag("twitter:description"),
+	} {
+		own = clip(own, maxSummary)
+		if len(own) >= 25 && own != p.headline && (text == "" || isAbout(own, known)) {
 			return own
 		}
 	}

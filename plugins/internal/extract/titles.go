@@ -35,11 +35,16 @@ type titles struct {
 
 func (p *page) readTitles() titles {
 	m := p.meta
+	last, lastRead := "", title{} // most pages declare one title several times
 	read := func(text string) title {
-		if text = p.withoutSiteName(text); p.isSiteName(text) {
-			return title{}
+		if text == last {
+			return lastRead
 		}
-		return newTitle(text)
+		last, lastRead = text, title{}
+		if bare := p.withoutSiteName(text); !p.isSiteName(bare) {
+			lastRead = newTitle(bare)
+		}
+		return lastRead
 	}
 	return titles{
 		structured: read(m.value(m.article, "headline", "@value")),
@@ -68,6 +73,9 @@ func (t *titles) include(text string) bool {
 // withoutSiteName drops the parts at either end of a title that name the site or its section.
 func (p *page) withoutSiteName(title string) string {
 	for title = clip(title, maxHeadlineBytes); ; {
+		if !containsAny(title, ": ", "- ", "/ ", "~ ", "|", "–", "—", "·", "•", "»", "«", "›", "｜", "ㅣ", "│", "：") {
+			return title // which is quicker to see than by the pattern
+		}
 		cuts := titleSeparator.FindAllStringIndex(title, -1)
 		if len(cuts) == 0 {
 			return title
