@@ -42,72 +42,34 @@ func (p *page) keepBlocks(end int, family []int, isNative func(block int) bool) 
 	p.trimEnds(isNative)
 }
 
-// foreignElements marks the elements under the root, counted from it, that are no part of the article's text.
-func (p *page) foreignElements(family []int) []bool {
-	root := &p.elements[p.root]
-	// A container that is marked as the article's text stays, whatever the layout around it is called.
-	marked := map[int]bool{}
-	for _, member := range family {
-		for up := member; p.elements[member].hints&hintBody != 0 && up > p.root && !marked[up]; up = p.elements[up].parent {
-			marked[up] = true
-		}
-	}
-	foreign := []bool{false}
-	for i := p.root + 1; i < len(p.elements) && p.elements[i].parent >= p.root; i++ {
-		e := &p.elements[i]
-		minor := 2*e.text.size() < root.text.size() && !marked[i]
-		foreign = append(foreign, foreign[e.parent-p.root] || minor && (e.hints&notBody != 0 || p.isFigure(i) || p.isTeaser(i) || p.isLinkBox(i)))
-	}
-	return foreign
-}
-
-// isFigure is true of a picture with its caption. A figure may also hold a table or a quotation.
-func (p *page) isFigure(i int) bool {
-	e := &p.elements[i]
-	if e.blocks.size() == 0 || e.blocks.size() > 4 && p.tag(i) != atom.Figure {
-		return false
-	}
-	blocks := p.blocks[e.blocks.from:e.blocks.to]
-	if slices.ContainsFunc(blocks, func(b block) bool { return b.kind == tableRow || b.quoted }) {
-		return false
-	}
-	if p.tag(i) == atom.Figure {
-		return true
-	}
-	next, _ := slices.BinarySearch(p.images, i)
-	hasImage := next < len(p.images) && p.commonAncestor(i, p.images[next]) == i
-	return hasImage && p.tag(i) == atom.Div && e.text.size() < 200
-}
-
-// isLinkBox is true of a box that is mostly links, together with its title.
-func (p *page) isLinkBox(i int) bool {
-	e := &p.elements[i]
-	if e.blocks.size() < 2 || e.blocks.size() > 50 || e.links.size() == 0 {
-		return false
-	}
-	size, linked := 0, 0
-	for _, b := range p.blocks[e.blocks.from:e.blocks.to] {
-		if b.kind == tableRow || b.quoted {
-			return false
-		}
-		size, linked = size+b.size, linked+b.linked
-	}
-	return linked*10 > size*6
-}
-
 func (p *page) belongs(i int, native bool) bool {
 	b, text := &p.blocks[i], p.blockText(i)
 	switch {
+	case p.elements[b.owner].hints&hintLocked != 0:
+		return false
 	case b.kind == tableRow:
 		return true
 	case b.size < 200 && isAside(text), b.linked > 0 && pointer.MatchString(strings.ToLower(text[:min(len(text), 40)])), text == p.headline:
 		return false
+	case b.linkShare() > 0.8 && p.isStoryLink(i, native):
+		return true
 	case b.linkShare() > 0.8 && !b.quoted:
 		return native && b.kind == paragraph && b.linkShare() < 1 && endsLikeSentence(text)
 	case native || b.kind != paragraph || b.quoted:
 		return true
 	}
 	return p.tag(b.holder) == atom.P && (b.size > 25 || endsLikeSentence(text)) || b.size > 80
+}
+
+// isStoryLink is true of a linked line that the writer put there: a source or a round-up's subheading, which lead to
+// other sites, or a subheading that links to itself.
+func (p *page) isStoryLink(i int, native bool) bool {
+	if p.blocks[i].kind != heading {
+		return native && p.blocks[i].kind == paragraph && p.linksAway(i)
+	}
+	l := p.linkIn(i)
+	headsProse := i+1 < len(p.blocks) && p.proseWeight(i+1) > 40
+	return l != nil && headsProse && (p.linksAway(i) || strings.HasPrefix(l.href, "#"))
 }
 
 // trimEnds drops what stands before the first and after the last line of the story itself.
@@ -145,7 +107,9 @@ func (p *page) isFrontMatter(i int, native bool) bool {
 	if b.kind == tableRow || b.quoted || b.kind == preformatted {
 		return false
 	}
-	return !native || b.linked > 0 || b.size < 15 || bylineStart.MatchString(text) || looksPersonal(text) && i+1 < len(p.blocks) && p.isCredit(i+1)
+	isLabel := b.size < 15 && (p.tag(b.holder) != atom.P || !strings.Contains(text, " "))
+	return !native || b.linked > 0 || isLabel || bylineStart.MatchString(text) ||
+		looksPersonal(text) && i+1 < len(p.blocks) && p.isCredit(i+1)
 }
 
 func (p *page) plainText() string {

@@ -14,10 +14,13 @@ type container struct {
 
 // findBody finds the containers that hold the article, and then judges their blocks one by one.
 func (p *page) findBody() {
-	if p.body = nil; p.takeChosenBody() {
+	p.body = nil
+	p.markLocked()
+	p.weighProse()
+	if p.takeChosenBody() || p.takeGraftedBody() || p.takeBareArticle() || p.takeLiveBlog() {
 		return
 	}
-	trust, end := p.trust(), p.commentsStart()
+	trust, end := p.trust(), min(p.commentsStart(), p.nextStoryStart())
 	homes := make([]int, len(p.blocks))
 	weights := map[int]float64{}
 	var order []int
@@ -44,12 +47,29 @@ func (p *page) findBody() {
 	}
 	p.widenRoot(trust, end)
 	p.keepBlocks(end, family, func(block int) bool { _, found := slices.BinarySearch(family, homes[block]); return found })
+	p.addOpening()
+}
+
+func (p *page) weighProse() {
+	p.prose = make([]float64, len(p.blocks)+1)
+	for i := range p.blocks {
+		p.prose[i+1] = p.prose[i] + p.weighBlock(i)
+	}
+}
+
+// proseIn sums the prose weight of some blocks.
+func (p *page) proseIn(blocks span) float64 {
+	return p.prose[blocks.to] - p.prose[blocks.from]
 }
 
 // proseWeight says how much of an article a block looks like, in letters.
 func (p *page) proseWeight(i int) float64 {
+	return p.proseIn(span{i, i + 1})
+}
+
+func (p *page) weighBlock(i int) float64 {
 	b := &p.blocks[i]
-	if b.kind == heading || i == p.headlineBlock || b.linkShare() > 0.6 {
+	if b.kind == heading || i == p.headlineBlock || b.linkShare() > 0.6 || p.elements[b.owner].hints&hintLocked != 0 {
 		return 0
 	}
 	weight := float64(b.size - b.linked)
@@ -63,49 +83,6 @@ func (p *page) proseWeight(i int) float64 {
 		weight *= 0.05
 	}
 	return weight
-}
-
-// trust gives each element a factor by the hints on it and around it. The hints
-// of an element that holds the headline describe the page's layout, and do not count.
-func (p *page) trust() []float64 {
-	trust := make([]float64, len(p.elements))
-	boosted := make([]bool, len(p.elements))
-	trust[0] = 1
-	for i := 1; i < len(trust); i++ {
-		e := &p.elements[i]
-		factor := 1.0
-		switch {
-		case e.blocks.contains(p.headlineBlock):
-		case e.hints&(hintComments|hintFooter) != 0:
-			factor = 0.08
-		case e.hints&notBody != 0 && e.hints&hintBody == 0:
-			factor = 0.25
-		case p.isTeaser(i):
-			factor = 0.15
-		}
-		if boosted[i] = boosted[e.parent]; !boosted[i] && e.hints&hintBody != 0 {
-			boosted[i], factor = true, factor*1.5
-		}
-		trust[i] = trust[e.parent] * factor
-	}
-	return trust
-}
-
-// isTeaser is true of a small box that leads with a linked heading, or ends in a bare link after one.
-func (p *page) isTeaser(i int) bool {
-	e := &p.elements[i]
-	if e.blocks.size() < 2 || e.blocks.size() > 7 || e.links.size() == 0 || e.text.size() > 800 {
-		return false
-	}
-	titled := false
-	for _, b := range p.blocks[e.blocks.from:e.blocks.to] {
-		if b.linkShare() > 0.9 && (b.kind == heading || titled && b.size < 25) {
-			return true
-		}
-		titled = titled || b.kind == heading
-	}
-	first := &p.blocks[e.blocks.from]
-	return first.linkShare() > 0.9 && first.size > 25 && e.blocks.size() <= 4
 }
 
 // homeOf gives the container that a block belongs to, looking through lists, quotations and single-block wrappers.
@@ -202,11 +179,13 @@ func (p *page) widenRoot(trust []float64, end int) {
 	have := prose(p.elements[p.root].blocks)
 	for up, steps := p.root, 0; up != 0 && steps < 2 && p.tag(up) != atom.Article && p.tag(up) != atom.Main; {
 		inner := p.elements[up].blocks
-		if up = p.elements[up].parent; p.elements[up].blocks == inner {
+		up = p.elements[up].parent
+		if p.elements[up].blocks == inner {
 			continue
 		}
 		steps++
-		if total := prose(p.elements[up].blocks); total > 1.35*have && total-have > 300 {
+		total := prose(p.elements[up].blocks)
+		if total > 1.35*have && (total-have > 300 || p.isStoryBox(up)) {
 			p.root, have, steps = up, total, 0
 		}
 	}
@@ -217,4 +196,13 @@ func (p *page) bodySize() (size int) {
 		size += p.blocks[i].size
 	}
 	return size
+}
+
+// isStoryBox is true of an element that is marked as holding one story and nothing else.
+func (p *page) isStoryBox(i int) bool {
+	e := &p.elements[i]
+	if e.blocks.contains(p.headlineBlock) {
+		return p.tag(i) == atom.Article
+	}
+	return e.hints&hintBody != 0
 }

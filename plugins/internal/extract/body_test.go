@@ -1,8 +1,11 @@
 package extract
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/furrow/furrow/plugins/sdk"
 )
 
 func TestBodyLeavesOutWhatSurroundsTheStory(t *testing.T) {
@@ -26,6 +29,55 @@ func TestLayoutNamedAfterItsSidebarStillHoldsTheBody(t *testing.T) {
 	page := read(t, `<main>`+h1+`<div class="sidebar-layout"><div class="sidebar-layout__main article-content">`+prose+`</div></div>
 		<div><p>Our next event is in May.</p><p>Tickets are on sale.</p></div></main>`)
 	equal(t, "text", page.Text, text)
+}
+
+func TestOneWordInAClassCondemnsNoBody(t *testing.T) {
+	const footnote = "<div><p>The Field Post has served the valley since the first mill was built.</p><p>It is owned by its readers.</p></div>"
+	for _, class := range []string{"toc-section", "nav-content", "gallery-text", "newsletter-issue"} {
+		box := `<div class="` + class + `">` + prose + "</div>"
+		equal(t, class, read(t, "<div>"+h1+box+"</div><hr>"+footnote).Text, text)
+		equal(t, class+" in three boxes", read(t, h1+"<div>"+box+box+box+"</div>").Text, lines(text, text, text))
+	}
+	offer := `<div class="newsletter"><p>Get the best of our stories every morning.</p><p>It is free.</p></div>`
+	equal(t, "a real offer", read(t, storyAbove(offer)).Text, text)
+}
+
+func TestBodyInSmallUnlikeBoxesIsJoined(t *testing.T) {
+	boxes := `<div class="intro"><p>` + first + `</p></div><section class="a"><h2>Yields</h2><p>` + second + `</p></section>` +
+		`<div class="b"><div><h2>Prices</h2><p>` + third + `</p></div></div><div class="c"><h2>Water</h2><p>` + fourth + `</p></div>`
+	want := lines(first, "Yields", second, "Prices", third, "Water", fourth)
+	for _, around := range []string{"<article>", "<main>", "<div>"} {
+		equal(t, around, read(t, "<nav>"+menu+"</nav>"+around+h1+boxes).Text, want)
+	}
+}
+
+func TestLongerNextStoryDoesNotWin(t *testing.T) {
+	long := strings.Repeat("<p>"+fourth+"</p>", 20)
+	for name, document := range map[string]string{
+		"article":      story + "<article><h1>Rye is late</h1>" + long + "</article>",
+		"linked title": story + `<article><h2><a href="/rye">Rye is late</a></h2>` + long + "</article>",
+		"like boxes":   `<div><h1 class="title">` + headline + "</h1>" + prose + `</div><div><h1 class="title">Rye is late</h1>` + long + "</div>",
+	} {
+		equal(t, name, read(t, "<title>"+headline+"</title>"+document).Text, text)
+	}
+	equal(t, "a second h1 as a subheading", read(t, storyAbove("<h1>Water</h1><p>"+fourth+"</p>")).Text, lines(text, "Water", fourth))
+}
+
+func TestRoundUpKeepsItsLinkedSubheadings(t *testing.T) {
+	for _, item := range []string{"%s", "<div>%s</div>"} {
+		items := repeated(fmt.Sprintf(item, `<h2><a href="https://maker.test/">Drill %d</a></h2><p>`+second+"</p>"), 3)
+		page := read(t, h1+"<div><p>"+first+"</p>"+items+"</div>")
+		equal(t, item+" kind", page.Kind, sdk.KindArticle)
+		equal(t, item+" text", page.Text, lines(first, "Drill 1", second, "Drill 2", second, "Drill 3", second))
+	}
+}
+
+func TestOpeningParagraphInTheHeaderIsKeptUnlessItIsTheSummary(t *testing.T) {
+	document := "<article><header>" + h1 + "<p>" + first + "</p></header><div><p>" + second + "</p><p>" + third + "</p></div></article>"
+	equal(t, "text", read(t, document).Text, text)
+	page := read(t, meta("og:description", first)+document)
+	equal(t, "text beside a summary", page.Text, lines(second, third))
+	equal(t, "summary", page.Summary, first)
 }
 
 const structured = `<article>` + h1 + `<p>` + first + `</p><h2>What it means</h2><ul><li>Less <b>straw</b><li>More <a href="/dust">dust</a></ul>

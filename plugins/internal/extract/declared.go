@@ -84,6 +84,8 @@ func (p *page) templateTypes() (types pageTypes) {
 		return slices.ContainsFunc(classes, func(class string) bool { return hasAnyPrefix(class, prefixes...) })
 	}
 	switch {
+	case hasAnyPrefix(p.meta.tag("generator"), "Discourse", "vBulletin", "phpBB", "MyBB", "XenForo"):
+		return typeThread
 	case has("single-attachment") || hasPrefix("attachmentid-"):
 		return typeAttachment
 	case has("single-product", "template-product", "catalog-product-view"):

@@ -45,6 +45,16 @@ type page struct {
 	// body holds the indexes of the article's blocks, and root the element around them.
 	body []int
 	root int
+	// isBare is true if the document is an article with no template around it.
+	isBare bool
+	// prose holds the prose weight of the blocks before each block, and last that of all.
+	prose []float64
+
+	// source says where the body came from, and graft is its box if it was put into the tree.
+	source sdk.TextSource
+	graft  *html.Node
+	// withheld is true if the page holds more of the story than it shows, but not for free.
+	withheld bool
 }
 
 // Extract implements sdk.Extractor.
@@ -68,16 +78,10 @@ func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, err
 
 func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.Page {
 	p := &page{url: source.URL, chosen: e.selectIn(document, source.URL)}
-	p.outline = walk(document, m)
-	p.meta = readMetadata(p.outline)
-	p.location, _ = p.locate(p.url)
-	p.site, p.locale = p.readSiteNames(), p.readLocale()
-	p.findHeadline()
-	if p.findBody(); p.takeLeadTitle() {
-		p.findBody()
-	}
-
-	kind, uncertain := p.kind()
+	p.analyze(document, m)
+	p = p.withFullText(&m.arena)
+	pages := p.readPagination()
+	kind, uncertain := p.kind(pages.number > 1)
 	out := sdk.Page{
 		Kind:          kind,
 		KindUncertain: uncertain,
@@ -85,7 +89,11 @@ func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.
 		SiteName:      p.siteName(),
 		CanonicalURL:  p.absolute(p.canonical),
 		BaseURL:       p.base,
+		TextSource:    p.source,
 		TagPaths:      p.paths.sample(),
+	}
+	if kind == sdk.KindArticle || kind == sdk.KindOther && uncertain {
+		out.PageNumber, out.NextPageURL, out.FirstPageURL = pages.number, pages.nextURL, pages.firstURL
 	}
 	if kind != sdk.KindListing || uncertain {
 		out.Text = p.plainText()
@@ -106,6 +114,27 @@ func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.
 	out.NeedsJavaScript = out.Kind != sdk.KindArticle && p.needsJavaScript()
 	out.Links = p.describeLinks(out.Kind)
 	return out
+}
+
+// analyze finds the page's headline and body.
+func (p *page) analyze(document *html.Node, m *memory) {
+	p.outline = walk(document, m)
+	p.meta = readMetadata(p.outline)
+	p.location, _ = p.locate(p.url)
+	p.site, p.locale = p.readSiteNames(), p.readLocale()
+	p.source = sdk.TextFromPage
+	p.findHeadline()
+	p.findBody()
+	if !p.isBare && p.takeLeadTitle() {
+		p.findBody()
+	}
+}
+
+// reread analyzes a tree that has changed, and leaves this page as it is. The graft is the body's box, or nil.
+func (p *page) reread(graft *html.Node) *page {
+	again := &page{url: p.url, chosen: p.chosen, graft: graft}
+	again.analyze(p.document(), newMemory())
+	return again
 }
 
 // absolute resolves a reference against the page. It gives "" for anything but a web address.

@@ -26,6 +26,10 @@ const (
 	hintHead
 	hintPaywall
 	hintBody
+	// hintDialog marks the clutter that lies over a page, such as a notice about cookies, which may well be prose.
+	hintDialog
+	// hintLocked marks what a paid story hides, and all inside it.
+	hintLocked
 
 	// notBody are the hints that speak against an article's text.
 	notBody = hintNavigation | hintAside | hintFooter | hintComments | hintClutter | hintCaption | hintHidden | hintByline | hintDate | hintHead
@@ -48,7 +52,9 @@ func (w *walker) readHints(n *html.Node) (class string, h hints) {
 		h = hintHead
 	case atom.Figcaption:
 		h = hintCaption
-	case atom.Button, atom.Label, atom.Dialog, atom.Form:
+	case atom.Dialog:
+		h = hintClutter | hintDialog
+	case atom.Button, atom.Label, atom.Form:
 		h = hintClutter
 	case atom.Time:
 		h = hintDate
@@ -152,9 +158,11 @@ func hintsInWord(word string) hints {
 		return hintComments
 	case "ad", "ads", "advert", "adverts", "advertisement", "advertising", "sponsor", "sponsored", "promo", "promotion", "banner",
 		"share", "sharing", "sharedaddy", "social", "newsletter", "subscribe", "subscription", "signup", "login", "cta", "donate", "donation",
-		"cookie", "cookies", "consent", "gdpr", "modal", "popup", "dialog", "toolbar", "tools", "button", "btn", "pagination", "pager",
-		"tags", "taglist", "keywords", "categories", "disclaimer", "disclosure", "teaser", "teasers", "player", "rating", "poll", "feedback", "pullquote":
+		"toolbar", "tools", "button", "btn", "pagination", "pager",
+		"tags", "taglist", "keywords", "categories", "teaser", "teasers", "player", "rating", "poll", "feedback", "pullquote":
 		return hintClutter
+	case "cookie", "cookies", "consent", "gdpr", "modal", "popup", "dialog", "disclaimer", "disclosure":
+		return hintClutter | hintDialog
 	case "caption", "captions", "credit", "credits", "gallery", "slideshow", "carousel", "slider", "figcaption":
 		return hintCaption
 	case "byline", "bylines", "author", "authors", "autor", "auteur", "autore", "writer", "contributor", "bio":

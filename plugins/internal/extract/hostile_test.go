@@ -39,6 +39,10 @@ func hostilePages(n int) map[string]string {
 		"categories":          `<article class="hentry ` + repeated("category-a%d ", n) + `">` + h1 + prose + many(`<a rel="category" href="/category/b"></a>`),
 		"dates in scripts":    story + "<script>" + many(`"publishedAt":`) + "</script>",
 		"empty cells":         "<article>" + h1 + prose + "<table><tr>" + many("<td>") + "<td>x",
+		"pager links":         storyAbove(repeated(`<p><a href="?page=%d">2</a></p>`, n)),
+		"live entries":        h1 + "<p>" + first + "</p>" + many(`<article><time>12:05</time>`+prose+"</article>"),
+		"streamed boxes":      story + "<footer>" + repeated(`<template id="B:%[1]d"></template><div hidden id="S:%[1]d">x</div>`, n),
+		"wide script data":    story + `<script>[` + many(`{"title":"`+headline+`","body":[{"text":"a"}]},`) + "1]</script>",
 		"unclosed SVG":        story + many("<svg>"),
 		"script marks":        story + "<script>" + many("<!--<script>"),
 	}

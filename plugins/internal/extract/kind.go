@@ -45,22 +45,23 @@ func weigh(weight int, sign bool) int {
 }
 
 // kind says what the page is, and whether the evidence was weak either way.
-func (p *page) kind() (kind sdk.PageKind, uncertain bool) {
+// A later page of a pager needs less text, as it may hold only the end of a story.
+func (p *page) kind(isLaterPage bool) (kind sdk.PageKind, uncertain bool) {
 	size := p.bodySize()
 	switch {
-	case p.chosen.body != nil && size > 0:
+	case (p.chosen.body != nil || p.isBare) && size > 0:
 		return sdk.KindArticle, false
 	case p.isNotice(size):
 		return sdk.KindOther, false
-	case size >= leastPost && p.isBareArticle():
-		return sdk.KindArticle, false
 	}
 	var e evidence
-	p.weighMarkup(&e, size)
-	p.weighURL(&e)
-	if size > 0 {
-		p.weighHeading(&e)
+	p.weighMarkup(&e)
+	if isLaterPage && p.isHeadedAsStory() {
+		e.story += strong // and its URL may look like that of a listing's later page
+	} else {
+		p.weighURL(&e)
 	}
+	p.weighHeading(&e)
 	if size > 0 && e.balance() <= decisive { // most stories are settled by now, and the rest is slower
 		p.weighText(&e, size)
 		p.weighControls(&e)
@@ -75,6 +76,15 @@ func (p *page) kind() (kind sdk.PageKind, uncertain bool) {
 		return sdk.KindListing, uncertain
 	}
 	return sdk.KindOther, uncertain
+}
+
+// mayBeStory is false if the page's markup, URL or heading speak clearly against a story, whatever its text.
+func (p *page) mayBeStory() bool {
+	var e evidence
+	p.weighMarkup(&e)
+	p.weighURL(&e)
+	p.weighHeading(&e)
+	return e.listing+e.other <= strong
 }
 
 // isLongEnough asks more evidence of a shorter text, which may be a placeholder or a stray line of the template.
@@ -93,7 +103,7 @@ func (p *page) isLongEnough(size int, e evidence) bool {
 }
 
 // weighMarkup takes in what the page says of itself for machines.
-func (p *page) weighMarkup(e *evidence, size int) {
+func (p *page) weighMarkup(e *evidence) {
 	template, structured, shared := p.templateTypes(), p.structuredTypes(), p.sharedType()
 	e.story += weigh(strong, template == typePost) +
 		weigh(strong, structured&typePost != 0) +
@@ -108,7 +118,7 @@ func (p *page) weighMarkup(e *evidence, size int) {
 		weigh(strong, shared == typeProduct) +
 		weigh(fair, structured&typeStatic != 0)
 	if template == typeStatic { // some sites publish their guides and even their news as static pages
-		e.other += fair + weigh(strong, size < 2*longStory && len(wordsOf(p.headline)) < maxLabelWords && !p.isCredited())
+		e.other += fair + weigh(strong, p.bodySize() < 2*longStory && len(wordsOf(p.headline)) < maxLabelWords && !p.isCredited())
 	}
 }
 
@@ -127,7 +137,10 @@ func (p *page) weighHeading(e *evidence) {
 		e.listing += 2 * decisive // the byline, the markup and the prose are then all the other page's
 		return
 	}
-	if p.hasBorrowedBody() {
+	if len(p.body) == 0 {
+		return
+	}
+	if p.graft == nil && p.hasBorrowedBody() {
 		e.listing += decisive
 		return
 	}
@@ -196,14 +209,4 @@ func (p *page) isCredited() bool {
 		}
 	}
 	return false
-}
-
-// isBareArticle is true of a document that is one article element under its own title and nothing else,
-// as a feed's entry or a copy for printing is.
-func (p *page) isBareArticle() bool {
-	if p.headlineBlock != 0 || p.blocks[0].linked > 0 || p.blockText(0) != p.title || p.bodyClass != "" {
-		return false
-	}
-	article := p.elements[p.blocks[0].holder].parent
-	return p.tag(article) == atom.Article && p.elements[article].blocks.size() == len(p.blocks)
 }

@@ -1,6 +1,10 @@
 package extract
 
-import "github.com/furrow/furrow/plugins/sdk"
+import (
+	"strings"
+
+	"github.com/furrow/furrow/plugins/sdk"
+)
 
 // titleReach is how many blocks above a post's text its title may stand.
 const titleReach = 10
@@ -28,7 +32,7 @@ func (p *page) teasersInContent() (count, size int) {
 func (p *page) bodyIsTeasers() bool {
 	titles := 0
 	for i := max(p.body[0]-1, 0); i <= min(p.body[len(p.body)-1]+1, len(p.blocks)-1); i++ {
-		if b := &p.blocks[i]; b.linkShare() > 0.9 && (b.kind == heading || isMute(p.blockText(i))) {
+		if b := &p.blocks[i]; b.linkShare() > 0.9 && (b.kind == heading && !p.linksAway(i) || isMute(p.blockText(i))) {
 			titles++
 		}
 	}
@@ -44,6 +48,16 @@ func (p *page) linksToOtherPost(block int) bool {
 	}
 	target, ok := p.locate(l.href)
 	return ok && target.host == p.location.host && !p.isOwn(target) && !target.isFrontPage() && !target.isArchive()
+}
+
+// linksAway is true if a block's first link is to another site.
+func (p *page) linksAway(block int) bool {
+	l := p.linkIn(block)
+	if l == nil || !hasAnyPrefix(l.href, "http", "//") || p.location.host == "" || strings.Contains(l.href, p.location.host) {
+		return false
+	}
+	target, ok := p.locate(l.href)
+	return ok && !strings.HasSuffix(p.location.host, target.host)
 }
 
 // hasPostTitles is true if a heading in the main content links to another post.

@@ -81,7 +81,7 @@ func (p *page) asksForPassword() bool {
 
 // needsJavaScript is true of a page with scripts and next to no content.
 func (p *page) needsJavaScript() bool {
-	if teasers, _ := p.teasersInContent(); p.scripts == 0 || teasers >= 2 || p.bodySize() >= leastStory {
+	if teasers, _ := p.teasersInContent(); len(p.scripts) == 0 || teasers >= 2 || p.bodySize() >= leastStory {
 		return false
 	}
 	asks := slices.ContainsFunc(append(p.noscripts, noscript{markup: clip(p.text, 500)}), func(n noscript) bool { return strings.Contains(strings.ToLower(n.markup), "javascript") })

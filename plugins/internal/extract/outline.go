@@ -19,6 +19,8 @@ type outline struct {
 	links    []link
 
 	title, lang, base, canonical string
+	// previous is the target of the link element with rel="prev".
+	previous string
 	// bodyClass is the class of the body element, by which many sites name the template.
 	bodyClass string
 	metas     []*html.Node
@@ -28,14 +30,16 @@ type outline struct {
 	// itemTypes are the types of the microdata.
 	itemTypes []string
 	noscripts []noscript
-	scripts   int
-	paths     pathSet
+	// scripts holds the text of each script but the JSON-LD.
+	scripts []string
+	paths   pathSet
 }
 
 // noscript is the markup for browsers without scripts, with its parent element and its place in the text.
 type noscript struct {
 	markup     string
 	parent, at int
+	node       *html.Node
 }
 
 // span is a half-open range of indexes.

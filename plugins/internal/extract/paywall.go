@@ -13,20 +13,58 @@ var paywallNotice = regexp.MustCompile(`(?:subscribe|sign in|log in|register|sub
 // isPartial is true if the text stops short at a paywall.
 func (p *page) isPartial() bool {
 	size := p.bodySize()
-	if size > 2*maxNotice {
-		return false
+	return p.withheld || size <= 2*maxNotice && p.endsInPaywallNotice() || size < maxNotice && p.isPaid()
+}
+
+// isPaid is true if the page marks its story as paid, in any way.
+func (p *page) isPaid() bool {
+	return p.isDeclaredPaid() || p.endsInPaywallNotice() || p.endsInPaywallBox()
+}
+
+func (p *page) isDeclaredPaid() bool {
+	isLocked := func(item any) bool {
+		o, _ := item.(object)
+		free := o["isAccessibleForFree"]
+		word, _ := free.(string)
+		return free == false || strings.EqualFold(word, "false")
 	}
-	last := p.body[len(p.body)-1]
+	return isLocked(p.meta.article) || isLocked(p.meta.webPage) || slices.ContainsFunc(listOf(p.meta.article["hasPart"]), isLocked) ||
+		p.meta.tag("article:content_tier") == "locked" || strings.EqualFold(p.meta.tag("isaccessibleforfree"), "false")
+}
+
+func (p *page) endsInPaywallNotice() bool {
+	last := p.headlineBlock
+	if len(p.body) > 0 {
+		last = p.body[len(p.body)-1]
+	}
 	for i := max(last-1, 0); i < min(last+8, len(p.blocks)); i++ {
-		if text := strings.ToLower(clip(p.blockText(i), 400)); containsAny(text, "read", "subscri", "member", "abonn", "weiterlesen", "suscri", "abbonat") && paywallNotice.MatchString(text) {
+		text := strings.ToLower(clip(p.blockText(i), 400))
+		if containsAny(text, "read", "subscri", "member", "abonn", "weiterlesen", "suscri", "abbonat") && paywallNotice.MatchString(text) {
 			return true
 		}
 	}
-	free := p.meta.article["isAccessibleForFree"]
-	locked := free == false || strings.EqualFold(p.meta.value(p.meta.article, "isAccessibleForFree", ""), "false") || p.meta.tag("article:content_tier") == "locked"
-	end := p.blocks[last].text.to
-	walled := slices.ContainsFunc(p.elements, func(e element) bool {
+	return false
+}
+
+func (p *page) endsInPaywallBox() bool {
+	if len(p.body) == 0 {
+		return false
+	}
+	end := p.blocks[p.body[len(p.body)-1]].text.to
+	return slices.ContainsFunc(p.elements, func(e element) bool {
 		return e.hints&hintPaywall != 0 && e.text.size() > 0 && e.text.from >= end && e.text.from < end+200
 	})
-	return size < maxNotice && (locked || walled)
+}
+
+// markLocked takes the hidden boxes of a paid story out of the running for its body.
+func (p *page) markLocked() {
+	paid := p.isDeclaredPaid()
+	for i := 1; i < len(p.elements); i++ {
+		e := &p.elements[i]
+		around := p.elements[e.parent].hints
+		isHidden := e.hints&hintHidden != 0 && (paid || (e.hints|around)&hintPaywall != 0)
+		if around&hintLocked != 0 || isHidden && !e.blocks.contains(p.headlineBlock) {
+			e.hints |= hintLocked
+		}
+	}
 }

@@ -20,7 +20,7 @@ const (
 func (p *page) summary(text string) string {
 	m := p.meta
 	opening := clip(text, summaryWindow)
-	known := strings.ToLower(p.headline + " " + opening)
+	known := strings.ToLower(p.headline + " " + p.standfirst() + " " + opening)
 	for _, own := range []string{
 		m.tag("og:description"), m.tag("description"), m.value(m.article, "description", "@value"), m.tag("twitter:description"),
 	} {
@@ -30,6 +30,14 @@ func (p *page) summary(text string) string {
 		}
 	}
 	return tellingSentences(p.headline, opening)
+}
+
+// standfirst gives all that stands between the headline and a body close below it.
+func (p *page) standfirst() string {
+	if !p.isNearHeadline() {
+		return ""
+	}
+	return clip(p.text[p.blocks[p.headlineBlock].text.to:p.blocks[p.body[0]].text.from], summaryWindow)
 }
 
 // isAbout tells a story's description from the slogan that a site puts on every page.

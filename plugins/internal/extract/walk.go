@@ -98,10 +98,10 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 		if isJSONLD(n) {
 			w.jsonLD = append(w.jsonLD, content)
 		} else {
-			w.scripts++
+			w.scripts = append(w.scripts, content)
 		}
 	case atom.Noscript:
-		w.noscripts = append(w.noscripts, noscript{content, in.element, len(w.buffer)})
+		w.noscripts = append(w.noscripts, noscript{content, in.element, len(w.buffer), n})
 	case atom.Frame, atom.Iframe:
 		if src := attr(n, "src"); src != "" {
 			w.links = append(w.links, link{href: src, label: attr(n, "title"), element: in.element, at: len(w.buffer), block: -1, place: sdk.PlaceFrame})
@@ -120,7 +120,9 @@ func (w *walker) readLinkElement(n *html.Node, in *setting) {
 	case rel == "canonical":
 		w.canonical = cmp.Or(w.canonical, found.href)
 	case rel == "next":
-		found.place, found.label = sdk.PlaceContent, "Next"
+		found.place, found.label, found.rel = sdk.PlaceContent, "Next", rel
+	case rel == "prev":
+		w.previous = found.href
 	case strings.Contains(rel, "alternate") && containsAny(strings.ToLower(attr(n, "type")), "rss", "atom", "rdf", "feed+json"):
 		found.place = sdk.PlaceFeed
 	}
