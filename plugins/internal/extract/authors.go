@@ -17,10 +17,7 @@ func (p *page) authors() []string {
 		declared = p.taggedAuthors()
 	}
 	if len(declared) == 0 {
-		if shown := p.shownAuthors(false); len(shown) > 0 {
-			return shown
-		}
-		return p.authorsIn(p.nameBesideDate())
+		return p.undeclaredAuthors()
 	}
 	isPerson := strings.Contains(declared[0], " ") && !p.isSiteName(declared[0])
 	isShown, hasCompany := p.findName(declared[len(declared)-1])
@@ -35,10 +32,25 @@ func (p *page) authors() []string {
 		return shown
 	case slices.ContainsFunc(shown, func(name string) bool { return !looksPersonal(name) }):
 		return declared
-	case !isPerson, sharesName(shown, declared) && len(shown) > len(declared), !sharesName(shown, declared) && !isShown:
+	case !isPerson, !sharesName(shown, declared) && !isShown:
+		return shown
+	case len(shown) > len(declared) && sharesName(shown, declared) && sharesName(shown, declared[len(declared)-1:]):
 		return shown
 	}
 	return declared
+}
+
+// undeclaredAuthors ends with an author tag that names the site, as it does on a blog that bears its writer's name.
+func (p *page) undeclaredAuthors() []string {
+	if shown := p.shownAuthors(false); len(shown) > 0 {
+		return shown
+	}
+	for _, bylines := range [][]string{p.nameBesideDate(), p.agencyCredit(), p.meta.tags["author"]} {
+		if names := p.authorsIn(bylines); len(names) > 0 {
+			return names
+		}
+	}
+	return nil
 }
 
 func (p *page) structuredAuthors() []string {

@@ -38,7 +38,7 @@ func (p *page) markedBylines(near span) []string {
 	tries := 0
 	for i := p.firstElementAt(near.from); i < len(p.elements) && p.elements[i].text.from < near.to; i++ {
 		e := &p.elements[i]
-		if e.hints&hintByline == 0 || e.text.size() < 3 || e.text.size() > maxCredit || p.isBesideStory(i) {
+		if e.text.size() < 3 || e.text.size() > maxCredit || !p.isMarkedByline(i) || p.isBesideStory(i) {
 			continue
 		}
 		if bylines := p.bylinesIn(i); len(namesIn(bylines)) > 0 {
@@ -50,6 +50,15 @@ func (p *page) markedBylines(near span) []string {
 		}
 	}
 	return nil
+}
+
+// isMarkedByline also reads the class names that hints pass over, such as "authorname" and "field--name-author".
+func (p *page) isMarkedByline(element int) bool {
+	e := &p.elements[element]
+	if p.tag(element) == atom.Address && e.blocks.size() > 2 { // a postal one
+		return false
+	}
+	return e.hints&hintByline != 0 || strings.Contains(e.class, "author") && !strings.Contains(e.class, "authori")
 }
 
 func (p *page) bylinesIn(element int) (bylines []string) {
@@ -76,7 +85,7 @@ func (p *page) bylinesIn(element int) (bylines []string) {
 	if spelled := spelledByline(first); spelled != "" {
 		return []string{spelled}
 	}
-	if speaksOfPosting(withoutBy(first)) {
+	if rest := withoutBy(first); speaksOfPosting(rest) || hasAnyPrefix(rest, "Date:", "Datum:", "Stand:") {
 		return nil
 	}
 	return []string{first}
@@ -117,7 +126,10 @@ func (p *page) spelledAt(block int) string {
 		return byline
 	}
 	// The byline may follow a date or a section on its line.
-	if strings.ContainsAny(text, "|·•") && !endsLikeSentence(text) {
+	if containsAny(text, " - ", " – ", " / ") && p.isCredit(block) {
+		text = strings.NewReplacer(" - ", "|", " – ", "|", " / ", "|").Replace(text)
+	}
+	if strings.ContainsFunc(text, isCreditSeparator) && !endsLikeSentence(text) {
 		for part := range strings.FieldsFuncSeq(text, isCreditSeparator) {
 			if byline := spelledByline(strings.TrimSpace(part)); byline != "" {
 				return byline
@@ -128,7 +140,7 @@ func (p *page) spelledAt(block int) string {
 }
 
 func isCreditSeparator(r rune) bool {
-	return strings.ContainsRune("·•|", r)
+	return strings.ContainsRune("·•⋅∙●|", r)
 }
 
 // labelledBylines looks further out, for a line like "Author: Ann Lee" or "Posted by Ann Lee".
@@ -153,8 +165,7 @@ func (p *page) authorLinks(lines []int) (bylines []string) {
 			continue
 		}
 		for _, l := range p.links[links.from:links.to] {
-			isAuthors := containsAny(l.href, "/author/", "/authors/", "/autor/", "/autoren/", "/auteur/", "/autore/", "?author=")
-			if l.block == i && isAuthors {
+			if l.block == i && leadsToAuthor(&l) {
 				bylines = append(bylines, p.elementText(l.element, maxCredit))
 			}
 		}
@@ -163,6 +174,10 @@ func (p *page) authorLinks(lines []int) (bylines []string) {
 		}
 	}
 	return bylines
+}
+
+func leadsToAuthor(l *link) bool {
+	return containsAny(l.href, "/author/", "/authors/", "/autor/", "/autoren/", "/auteur/", "/autore/", "?author=")
 }
 
 // nameBesideDate finds a bare name under the headline, on the line before the date or set off from it by a dot or a bar.

@@ -37,7 +37,14 @@ func (p *page) isCredit(block int) bool {
 func spelledByline(line string) string {
 	line = fromBy(line)
 	rest := withoutBy(line)
-	if rest == line || !startsUpper(rest) || endsLikeSentence(line) && !looksPersonal(strings.TrimSuffix(rest, ".")) {
+	if rest == line || !startsUpper(rest) {
+		return ""
+	}
+	if name, _, hasRole := strings.Cut(rest, ","); hasRole && endsLikeSentence(line) && looksPersonal(name) &&
+		strings.Contains(byLabel(line), ":") {
+		return byLabel(line) + name // "Author: Ann Lee, who farms in Fife."
+	}
+	if endsLikeSentence(line) && !looksPersonal(strings.TrimSuffix(rest, ".")) {
 		return ""
 	}
 	return strings.TrimSuffix(line, ".")

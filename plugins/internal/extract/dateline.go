@@ -15,8 +15,8 @@ import (
 const maxStamps = 12
 
 // openingDate matches the date with which press releases begin: "Leeds, 10 March 2026 – The mill...".
-var openingDate = regexp.MustCompile(`^\(?(?:[^\d.:]{2,40}[,(] ?(?:den )?)?` +
-	`(?:\pL{3,10}\.? )?\d[^–—:()]{3,24}20\d\d(?: ?\)|[.:] | ?[-–—] )`)
+var openingDate = regexp.MustCompile(`^\(?(?:[^\d.:]{2,40}(?:[,(] ?(?:den )?| vom ))?` +
+	`(?:\pL{3,10}\.? )?\d[^–—:()]{3,24}20\d\d(?: ?\)|[.:] | ?[-–—|] )`)
 
 // shownDates are those that a reader sees.
 type shownDates struct {
@@ -50,9 +50,10 @@ func (p *page) shownDates() (shown shownDates) {
 			return shown
 		}
 	}
+	opening := func(block int) string { return openingDate.FindString(clip(p.blockText(block), 80)) }
 	if len(p.body) > 0 {
-		opening := openingDate.FindString(clip(p.blockText(p.body[0]), 80))
-		shown.published, shown.isAtHead = p.firstDate(opening), false
+		standfirst := min(p.headlineBlock+1, p.body[0])
+		shown.published, shown.isAtHead = p.firstDate(opening(p.body[0]), opening(standfirst)), false
 	}
 	return shown
 }

@@ -30,7 +30,7 @@ func (p *page) findHeadline() {
 	} else if agreed := t.agreed(); !shown.says(t.shared) && outvotes(agreed, shown) {
 		shown = agreed
 	}
-	p.headline = cmp.Or(p.chosen.headline, shown.text)
+	p.headline = cmp.Or(p.chosen.headline, withoutDate(shown).text)
 }
 
 // bestHeading gives the block that is most likely the headline, or -1.
@@ -50,6 +50,8 @@ func (p *page) bestHeading(t *titles) int {
 		words := wordsOf(p.blockText(i))
 		score := t.agreement(words)
 		switch {
+		case b.linked > 0 && p.leadsHome(i):
+			continue
 		case isH1 && !p.isSiteName(p.blockText(i)) && (b.linked == 0 || score > 0.5):
 			score += 0.6 + 0.01*float64(min(len(words), 6))
 		case score < 0.7:
@@ -62,6 +64,16 @@ func (p *page) bestHeading(t *titles) int {
 		}
 	}
 	return found
+}
+
+// leadsHome is true of a block that is a link to the front page, as a site's name is.
+func (p *page) leadsHome(block int) bool {
+	l := p.linkIn(block)
+	if l == nil || p.blocks[block].linkShare() < 0.9 || p.location.isFrontPage() {
+		return false
+	}
+	target, _ := p.locate(l.href)
+	return l.rel == "home" || target.isFrontPage()
 }
 
 // displayedAfter deals with an h1 that is there for search engines, often as the end of a breadcrumb trail.

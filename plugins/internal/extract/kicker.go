@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -8,6 +9,8 @@ import (
 
 // maxHeadingParts bounds the elements inside a heading that are looked at.
 const maxHeadingParts = 20
+
+var leadingDate = regexp.MustCompile(`^(?:\d\d?[./]\d\d?[./]20\d\d|20\d\d-\d\d-\d\d) ?[-–—|:] `)
 
 // withoutKicker gives a heading's text without the kicker, date or site's name that shares the heading with it.
 func (p *page) withoutKicker(block int, t *titles) title {
@@ -17,7 +20,8 @@ func (p *page) withoutKicker(block int, t *titles) title {
 	if headline.says(t.structured) || headline.says(t.shared) && headline.says(t.window) { // the publisher counts all of it
 		return headline
 	}
-	if bare := p.withoutMarkedEnds(whole, parts); bare != whole {
+	bare := p.withoutMarkedEnds(whole, parts)
+	if bare != whole {
 		headline = p.titleOf(bare)
 	}
 	best := t.agreement(headline.words)
@@ -31,10 +35,13 @@ func (p *page) withoutKicker(block int, t *titles) title {
 			return headline
 		}
 		part := p.elements[i].text
+		if part.to <= bare.from { // a marked kicker, which some sites declare as the title
+			continue
+		}
 		consider(p.titleOf(part))
 		if part.from == whole.from {
 			consider(p.titleOf(span{part.to, whole.to}))
-		} else if part.to == whole.to {
+		} else if part.to == whole.to && part.from > bare.from {
 			consider(p.titleOf(span{whole.from, part.from}))
 		}
 	}
@@ -64,18 +71,29 @@ func (p *page) withoutMarkedEnds(text span, parts []int) span {
 		e := &p.elements[i]
 		isMarked := e.hints&(hintHead|hintDate|hintHidden|hintByline) != 0 || p.tag(i) == atom.Small
 		isKicker := containsAny(strings.ToLower(e.class),
-			"overline", "topline", "pretitle", "suptitle", "surtitre", "dachzeile")
+			"overline", "topline", "roofline", "pretitle", "suptitle", "supertitle", "surtitre", "antetitulo", "dachzeile")
+		isHeadline := containsAny(e.class, "headline", "title") && !strings.Contains(e.class, "sub")
 		switch {
 		case (isMarked || isKicker) && e.text.from == text.from && e.text.to < text.to:
 			text.from = e.text.to
 		case isMarked && e.text.to == text.to && e.text.from > text.from:
 			text.to = e.text.from
+		case isHeadline && e.text.to == text.to && e.text.from > text.from:
+			text.from = e.text.from
 		}
 	}
 	if text != whole && len(p.titleOf(text).words) < 2 {
 		return whole
 	}
 	return text
+}
+
+// withoutDate drops the date with which lists of news start their titles: "10.03.2026 - Oats are in".
+func withoutDate(shown title) title {
+	if date := leadingDate.FindString(shown.text); date != "" && len(shown.words) > 5 {
+		return newTitle(shown.text[len(date):])
+	}
+	return shown
 }
 
 // titleOf reads a part of a heading, without the marks that set it off from the rest.

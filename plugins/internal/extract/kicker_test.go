@@ -25,3 +25,9 @@ func TestShownHeadlineBeatsATitleForSearchEngines(t *testing.T) {
 	const title = "Oat harvest 2026: early end after dry weather"
 	equal(t, "headline", read(t, "<title>"+title+"</title>"+meta("og:title", title)+story).Headline, headline)
 }
+
+func TestPartMarkedAsTheHeadlineBeatsTheRestOfItsHeading(t *testing.T) {
+	const heading = `<h1><span class="a1">Dry year</span> <span class="story__title">` + headline + `</span></h1>`
+	equal(t, "alone", read(t, heading+prose).Headline, headline)
+	equal(t, "kicker declared as the title", read(t, meta("og:title", "Dry year")+heading+prose).Headline, headline)
+}

@@ -20,6 +20,9 @@ func (p *page) takeLeadTitle() bool {
 	if p.chosen.headline != "" || p.meta.article != nil || len(p.body) == 0 {
 		return false
 	}
+	if p.headlineBlock >= 0 && p.meta.tag("og:type") == "article" && tidy(p.headline) == p.meta.tag("og:title") {
+		return false
+	}
 	opening := p.body[max(slices.IndexFunc(p.body, func(i int) bool { return p.blocks[i].size > 100 }), 0)]
 	lead := p.leadTitle(opening)
 	if lead < 0 || !p.displaces(lead, opening) {

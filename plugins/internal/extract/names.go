@@ -17,17 +17,21 @@ const (
 
 var (
 	bylineStart = regexp.MustCompile(`(?i)^[^\pL\d]*(?:` +
-		`(?:(?:written|posted|published|words|story|reported|reporting|text|écrit|publié|rédigé|escrito|publicado|` +
+		`(?:(?:written|posted|published|words|story|article|analysis|opinion|reported|reporting|text|` +
+		`écrit|publié|rédigé|escrito|publicado|` +
 		`scritto|pubblicato|geschreven|geschrieben|verfasst|erstellt|eingestellt|gepostet|veröffentlicht|` +
 		`(?:ein )?(?:artikel|beitrag|gastbeitrag|bericht)|eine kolumne) )?` +
 		`(?:by|von|par|por|di|door|av|af|authors?|autor(?:in|en|innen|a|es|e)?|auteure?s?)(?:\s*:\s*|\s+)|` +
 		`(?:text(?: (?:&|and|und) \pL+)?|texte|texto|tekst|words|interview|redaktion|автор|作者)\s*[:：]\s*)`)
-	nameSeparator = regexp.MustCompile(`(?i)\s*[,;|/•·、&\n]\s*|\s+(?:and|und|et|avec|with|og|och|[-–—])\s+`)
+	nameSeparator = regexp.MustCompile(`(?i)\s*[,;|/•·⋅∙●、&\n]\s*|\s+(?:and|und|et|avec|with|og|och|[-–—])\s+`)
 	// afterName matches the start of what follows a name in a byline.
 	afterName = regexp.MustCompile(`\s+(?:for|in|at|on|under|à|is|am|um|für|Published|Updated|Posted|\pL+:)\s.*|` +
+		`\s+For [Tt]he\s.*|` +
 		`\s+(?:le|el|il|op|em)\s+\d.*|\s+\S*[@\d].*|\s*(?:기자|記者|记者)$`)
 	// userName has digits only at its end.
 	userName = regexp.MustCompile(`^\pL{3,}\d{1,4}$`)
+	// weekday matches the one that opens a date, since a name may be that of a day.
+	weekday  = regexp.MustCompile(`\s(?:on )?(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,?(\s+(?:\pL{3,9}\.? )?\d)`)
 	remark   = regexp.MustCompile(`\s*\([^)]*\)?`)
 	jobTitle = regexp.MustCompile(`(?i)(?:(?:senior|chief|staff|contributing|associate|assistant|managing|deputy|` +
 		`special|guest|freelance|national|foreign|political|business|news|markets?|economics|science|health|sports?|` +
@@ -58,8 +62,12 @@ func splitByline(byline string) (names []string) {
 	case isPlainName(byline):
 		return []string{byline}
 	}
-	for i, part := range nameSeparator.Split(withoutBy(remark.ReplaceAllString(byline, "")), -1) {
-		if i > 0 && hasAnyPrefix(part, "in ", "on ") { // sections or a date follow
+	byline = weekday.ReplaceAllString(remark.ReplaceAllString(byline, ""), ",$1")
+	for i, part := range nameSeparator.Split(withoutBy(byline), -1) {
+		if i > 0 && (hasAnyPrefix(part, "in ", "on ") || speaksOfPosting(part)) { // sections or a date follow
+			break
+		}
+		if i > 0 && hasAnyPrefix(part, "CEO ", "Head of ", "Founder", "Co-founder", "Co-Founder") { // an employer follows
 			break
 		}
 		names = append(names, bareName(part, i == 0))
@@ -138,15 +146,17 @@ func isByLabel(text string) bool {
 
 func isName(name string) bool {
 	lower := strings.ToLower(name)
-	switch strings.ReplaceAll(lower, ".", "") {
+	switch strings.TrimRight(strings.ReplaceAll(lower, ".", ""), "*") {
 	case "by", "von", "par", "por", "text", "http", "https", "admin", "administrator", "author", "autor", "no author",
 		"unknown", "follow", "share", "published", "updated", "twitter", "facebook", "email",
 		"ceo", "jr", "sr", "phd", "md", "ms", "msc", "bsc", "mba", "mph", "rd", "rdn", "rn", "dvm", "cfa",
-		"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday":
+		"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
+		"mon", "tue", "wed", "thu", "fri", "sat":
 		return false
 	}
 	if hasAnyPrefix(lower, "photo ", "photos ", "photograph", "foto ", "fotos ", "illustration") ||
-		containsAny(lower, " articles", " artikel", " posts", " beiträge", " profile") {
+		containsAny(lower, " articles", " artikel", " posts", " beiträge", " profile", "®", " www.") ||
+		strings.HasSuffix(name, " von") || strings.HasSuffix(name, " by") {
 		return false
 	}
 	if strings.ContainsAny(name, "@0123456789:") {

@@ -33,9 +33,13 @@ func (p *page) isBesideStory(element int) bool {
 	return false
 }
 
-// isMetaLine tells the row of links under a headline, to its author, date and comments, from a teaser.
+// isMetaLine tells the row of links by a headline, to its author, date and comments, from a teaser.
 func (p *page) isMetaLine(element int) bool {
 	blocks := p.elements[element].blocks
+	isByHeadline := p.headlineBlock >= 0 && blocks.to >= p.headlineBlock-1 && blocks.from <= p.headlineBlock+3
+	if l := p.linkIn(blocks.from); isByHeadline && l != nil && leadsToAuthor(l) {
+		return true
+	}
 	return p.headlineBlock >= 0 && blocks.from > p.headlineBlock && blocks.from <= p.headlineBlock+2 &&
 		p.storyHead().contains(p.blocks[blocks.to-1].text.from) &&
 		!slices.ContainsFunc(p.blocks[blocks.from:blocks.to], func(b block) bool { return b.kind == heading })

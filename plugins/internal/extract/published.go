@@ -11,7 +11,7 @@ import (
 )
 
 // fillDates takes each date from the most reliable source that has it: metadata that speaks of publishing, the
-// visible text, other metadata, the URL, and last an age such as "3 days ago" or the day of a change.
+// visible text, other metadata, the URL, an age such as "3 days ago", a line far from the story, the day of a change.
 func (p *page) fillDates(out *sdk.Page, source sdk.Source) {
 	published, modified := p.declaredDate(), p.declaredChange()
 	if published.IsZero() {
@@ -26,6 +26,10 @@ func (p *page) fillDates(out *sdk.Page, source sdk.Source) {
 		published = cmp.Or(dates.InURL(p.url), dates.InURL(p.canonical))
 		if published.IsZero() && !source.FetchedAt.IsZero() {
 			published = p.dateByAge(source.FetchedAt)
+		}
+		if published.IsZero() && out.Kind != sdk.KindListing {
+			posted, changed := p.distantDates()
+			published, modified = posted, cmp.Or(modified, changed)
 		}
 		if published.IsZero() && !modified.IsZero() {
 			out.Modified = modified.Time

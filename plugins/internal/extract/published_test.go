@@ -93,3 +93,34 @@ func TestDayAndMonthFollowTheTextsLanguage(t *testing.T) {
 	page := read(t, `<html lang="en-US"><h1>La avena llega pronto</h1><p>10/03/2026</p><p>`+storyIn["es"])
 	equal(t, "date", published(page), "2026-03-10")
 }
+
+// widgets keeps what is on either side of it far apart.
+var widgets = strings.Repeat(`<div><a href="/more">More stories</a></div>`, 30)
+
+func TestDateFarFromTheStoryNeedsSomethingToBearItOut(t *testing.T) {
+	const labels = `<div>Crops</div><div>Press office</div><div>Print</div>`
+	for _, c := range []struct{ name, url, document, want string }{
+		{"the URL's month", "https://farm.test/2026/03/oats", `<p>1 May 2026</p><p>10 March 2026</p>` + widgets + story, "2026-03-10"},
+		{"a label", address, story + widgets + `<p>Posted 10 March 2026</p>`, "2026-03-10"},
+		{"a time element", address, story + widgets + `<time>10 March 2026</time>`, "2026-03-10"},
+		{"a wiki's footer", address, story + widgets + `<p>This page was last edited on 10 March 2026.</p>`, "2026-03-10"},
+		{"above the headline", address, widgets + `<p>10 March 2026</p>` + labels + story, "2026-03-10"},
+		{"a masthead's", address, `<p>10 March 2026</p>` + labels + story, ""},
+		{"no label", address, story + widgets + `<p>10 March 2026</p>`, ""},
+		{"two labels", address, story + widgets + `<p>Posted 10 March 2026</p><p>Posted 1 May 2026</p>`, ""},
+	} {
+		page := readLater(t, c.url, c.document)
+		equal(t, c.name, published(page), c.want)
+		equal(t, c.name+" gives way to a feed's date", page.DatedByURL, c.want != "")
+	}
+}
+
+func TestDateThatOpensAStandfirst(t *testing.T) {
+	document := `<header>` + h1 + `<p class="standfirst">Mitteilung vom 10. März 2026 | ` + fourth + second + `</p></header>`
+	equal(t, "date", published(read(t, document+"<div>"+prose+"</div>")), "2026-03-10")
+}
+
+func TestDateThatOpensAHeadline(t *testing.T) {
+	page := read(t, `<h1>10.03.2026 - `+headline+`</h1>`+prose)
+	equal(t, "headline and date", []string{page.Headline, published(page)}, []string{headline, "2026-03-10"})
+}

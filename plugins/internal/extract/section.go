@@ -23,7 +23,7 @@ func (p *page) section() string {
 		m.tag("articlesection", "parsely-section", "section"),
 	)
 	if declared != "" {
-		return clip(declared, maxLabel)
+		return clip(p.firstSection(declared), maxLabel)
 	}
 	slugs := p.categorySlugs()
 	if name := p.linkedCategory(slugs); name != "" {
@@ -35,20 +35,49 @@ func (p *page) section() string {
 	return p.lastBreadcrumb()
 }
 
+// firstSection undoes the joining of all a post's categories, and often its tags, by WordPress's SEO plugins.
+// A name with a comma of its own, such as "Food, Drink & Travel", stays whole.
+func (p *page) firstSection(declared string) string {
+	first, rest, isList := strings.Cut(declared, ",")
+	if !isList || first == "" {
+		return declared
+	}
+	isLinked := func(name string) bool {
+		return slices.ContainsFunc(p.links, func(l link) bool { return p.textOf(p.elements[l.element].text) == name })
+	}
+	isPhrase := !strings.Contains(rest, ",") && containsAny(rest, " & ", " and ", " und ", " et ", " y ")
+	if isLinked(declared) || isPhrase && !isLinked(first) {
+		return declared
+	}
+	return strings.TrimSpace(first)
+}
+
 // categorySlugs reads the classes that WordPress gives the element around a post: "hentry category-farm-news".
-func (p *page) categorySlugs() (slugs []string) {
-	for up := p.root; up != 0; up = p.elements[up].parent {
+// Some themes give them to the page's body instead.
+func (p *page) categorySlugs() []string {
+	inner := p.root
+	if len(p.body) > 0 {
+		inner = p.blocks[p.body[len(p.body)/2]].holder
+	}
+	for up := inner; up != 0; up = p.elements[up].parent {
 		class := attr(p.elements[up].node, "class")
-		if !strings.Contains(class, "category-") || !containsAny(class, "hentry", "type-post") {
-			continue
+		if strings.Contains(class, "category-") && containsAny(class, "hentry", "type-post", "status-publish") {
+			return slugsIn(class)
 		}
-		for name := range strings.FieldsSeq(class) {
-			slug, isCategory := strings.CutPrefix(name, "category-")
-			if isCategory && len(slug) <= maxLabel && len(slugs) < maxTags && strings.ContainsFunc(slug, unicode.IsLetter) {
-				slugs = append(slugs, slug)
-			}
+	}
+	if containsAny(p.bodyClass, "single-post", "postid-") {
+		return slugsIn(p.bodyClass)
+	}
+	return nil
+}
+
+// slugsIn passes over numbers, which WordPress writes for a slug that is not in ASCII.
+func slugsIn(class string) (slugs []string) {
+	for name := range strings.FieldsSeq(class) {
+		slug, isCategory := strings.CutPrefix(name, "category-")
+		if isCategory && len(slug) <= maxLabel && len(slugs) < maxTags && strings.ContainsFunc(slug, unicode.IsLetter) {
+			slugs = append(slugs, slug)
 		}
-		break
 	}
 	return slugs
 }
@@ -67,7 +96,7 @@ func (p *page) linkedCategory(slugs []string) (name string) {
 		if tries > maxCategoryLinks {
 			break
 		}
-		text := p.elementText(l.element, maxLabel)
+		text := p.labelOf(l)
 		isOwn := slices.Contains(slugs, slugOf(l.href))
 		isApart := l.place == sdk.PlaceAside || p.isBesideStory(l.element)
 		switch {
@@ -89,14 +118,14 @@ func (p *page) isMarkedCategory(l *link) bool {
 
 // isCategoryInCredits is true of a bare link to a category's page, outside the body and the menus.
 func (p *page) isCategoryInCredits(l *link) bool {
-	if l.place != sdk.PlaceContent || !containsAny(l.href, "/category/", "?cat=") {
+	if l.place != sdk.PlaceContent || !containsAny(l.href, "/categor", "/kategor", "?cat=") {
 		return false
 	}
 	_, isInBody := slices.BinarySearch(p.body, l.block)
 	class := p.elements[l.element].class + p.elements[p.elements[l.element].parent].class
 	isByHeadline := l.block >= p.headlineBlock-1 && l.block <= p.headlineBlock+2
 	isInWidget := strings.Contains(class, "cat-item") // which lists them all
-	return !isInBody && !isInWidget && (isByHeadline || strings.Contains(class, "cat"))
+	return !isInBody && !isInWidget && (isByHeadline || containsAny(class, "cat", "meta", "terms"))
 }
 
 // categoryName finds how any link spells a category, and otherwise makes a name of its slug.
@@ -106,12 +135,17 @@ func (p *page) categoryName(slug string) string {
 		if l.block < 0 || !strings.Contains(l.href, slug) || slugOf(l.href) != slug {
 			continue
 		}
-		if name := p.elementText(l.element, maxLabel); name != "" && name != p.headline {
+		if name := p.labelOf(l); name != "" && name != p.headline {
 			return name
 		}
 	}
 	first, size := utf8.DecodeRuneInString(slug)
 	return string(unicode.ToUpper(first)) + strings.ReplaceAll(slug[size:], "-", " ")
+}
+
+// labelOf gives a link's text without the marks that part it from its neighbours.
+func (p *page) labelOf(l *link) string {
+	return strings.Trim(p.elementText(l.element, maxLabel), " ,/|>›»·•")
 }
 
 // slugOf gives the last part of a link's path.
@@ -130,7 +164,7 @@ func (p *page) lastBreadcrumb() string {
 			continue
 		}
 		for _, l := range slices.Backward(p.links[e.links.from+1 : e.links.to]) {
-			name := p.elementText(l.element, maxLabel)
+			name := p.labelOf(&l)
 			if name != "" && name != p.headline && strings.Count(name, " ") < maxLabelWords-1 {
 				return name
 			}

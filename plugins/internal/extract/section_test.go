@@ -30,3 +30,30 @@ func TestBlockThemesCategoryIsNoTag(t *testing.T) {
 		<div class="taxonomy-post_tag"><a href="/t" rel="tag">oats</a></div>`)
 	equal(t, "tags", page.Tags, []string{"oats"})
 }
+
+func TestCategoryInOtherThemes(t *testing.T) {
+	const name = `Oats &amp; Rye`
+	for theme, document := range map[string]string{
+		"a class of the body":   `<body class="single single-post postid-7 category-oats-rye">` + categoryMenu + story,
+		"a post without hentry": categoryMenu + h1 + `<div class="post-7 status-publish category-oats-rye">` + prose + `</div>`,
+		"a translated base":     `<div><a href="/kategorie/oats-rye/">` + name + `</a></div>` + story,
+		"a line below the post": `<div>` + story + `<div class="post-meta"><a href="/category/oats-rye/">` + name + `</a></div></div>`,
+		"a mark in the link":    story + `<a href="/category/oats-rye/" rel="category tag">» ` + name + `</a>`,
+	} {
+		equal(t, theme, read(t, document).Section, "Oats & Rye")
+	}
+	equal(t, "a slug that is a number", read(t, `<div class="hentry category-12">`+story+`</div>`).Section, "")
+}
+
+func TestSectionIsTheFirstOfAJoinedList(t *testing.T) {
+	for _, c := range []struct{ declared, link, want string }{
+		{"Crops,Weather", "", "Crops"},
+		{"Crops, Weather, oats, dry summer", "", "Crops"},
+		{"Crops, Food & Drink", "Crops", "Crops"},
+		{"Food, Drink & Travel", "", "Food, Drink & Travel"},
+		{"Perth, Scotland", "Perth, Scotland", "Perth, Scotland"},
+	} {
+		document := jsonLD(`"articleSection":"`+c.declared+`"`) + `<a href="/s">` + c.link + `</a>` + story
+		equal(t, c.declared, read(t, document).Section, c.want)
+	}
+}

@@ -66,8 +66,11 @@ func (t *titles) agreement(words []string) (best float64) {
 	return best
 }
 
+// include also allows for the site's name that Chinese sites join to the window's title with a bare "-" or "_".
 func (t *titles) include(text string) bool {
-	return text == t.structured.text || text == t.shared.text || text == t.tweeted.text || text == t.window.text
+	rest, isStart := strings.CutPrefix(t.window.text, text)
+	return text == t.structured.text || text == t.shared.text || text == t.tweeted.text ||
+		isStart && (rest == "" || len(rest) < len(text) && hasAnyPrefix(rest, "-", "_"))
 }
 
 // withoutSiteName drops the parts at either end of a title that name the site or its section.
@@ -87,9 +90,9 @@ func (p *page) withoutSiteName(title string) string {
 			return p.isSiteName(part) || strings.ContainsAny(title[cut[0]:cut[1]], "|｜ㅣ│»«") && 2*len(part) < len(title)
 		}
 		switch {
-		case p.isSiteName(tail):
+		case p.isSiteName(tail), p.isMasthead(tail):
 			title = title[:last[0]]
-		case p.isSiteName(head):
+		case p.isSiteName(head), p.isMasthead(head):
 			title = title[first[1]:]
 		case isLabel(tail, last):
 			title = title[:last[0]]
@@ -112,15 +115,30 @@ func isProperName(text string) bool {
 	})
 }
 
+// mastheadBlocks is how far into a page the heading with the site's name is looked for.
+const mastheadBlocks = 10
+
 // siteNames are what a site is called, each as bare letters and digits.
-type siteNames struct{ host, declared string }
+type siteNames struct{ host, declared, shown string }
 
 func (p *page) readSiteNames() siteNames {
-	return siteNames{host: squeeze(topic.Hostname(p.url)), declared: squeeze(p.meta.siteName())}
+	names := siteNames{host: squeeze(topic.Hostname(p.url)), declared: squeeze(p.meta.siteName())}
+	for i := range min(len(p.blocks), mastheadBlocks) {
+		if p.blocks[i].kind == heading && p.leadsHome(i) {
+			names.shown = squeeze(clip(p.blockText(i), maxLabel))
+			break
+		}
+	}
+	return names
 }
 
 func squeeze(name string) string {
 	return strings.Join(wordsOf(name), "")
+}
+
+// isMasthead is apart from isSiteName because a blog's masthead is often the name of its author.
+func (p *page) isMasthead(text string) bool {
+	return p.site.shown != "" && squeeze(text) == p.site.shown
 }
 
 func (p *page) isSiteName(text string) bool {
