@@ -50,8 +50,6 @@ func (p *page) bestHeading(t *titles) int {
 		words := wordsOf(p.blockText(i))
 		score := t.agreement(words)
 		switch {
-		case b.linked > 0 && p.leadsHome(i):
-			continue
 		case isH1 && !p.isSiteName(p.blockText(i)) && (b.linked == 0 || score > 0.5):
 			score += 0.6 + 0.01*float64(min(len(words), 6))
 		case score < 0.7:
@@ -59,7 +57,7 @@ func (p *page) bestHeading(t *titles) int {
 		case b.kind != heading || b.linked > 0:
 			score -= 0.15
 		}
-		if score > best {
+		if score > best && !p.leadsHome(i) {
 			found, best = i, score
 		}
 	}
