@@ -1,30 +1,11 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 )
-
-// pointer matches the start of a line that sends the reader elsewhere.
-var pointer = regexp.MustCompile(`^[^\pL\d]*(?:read (?:more|also|next)|also read|see also|related(?: \pL+)?|more(?: on this| from \pL+)?|recommended|watch|` +
-	`lesen sie (?:auch|mehr)|auch interessant|mehr zum thema|(?:à )?lire aussi|voir aussi|lee también|leer más|te puede interesar|leggi anche|leia (?:também|mais)|lees ook|läs också|les også)\s*(?:[:|»>–-]|$)`)
-
-// isAside is true of a short line that is the publisher talking, and no part of the story.
-func isAside(text string) bool {
-	text = strings.ToLower(text)
-	switch strings.Trim(text, " -–—:.*") {
-	case "advertisement", "advertisements", "advert", "ad", "anzeige", "werbung", "publicité", "publicidad", "pubblicità", "publicidade", "annonse",
-		"share", "share this", "share this article", "comments", "loading", "sponsored":
-		return true
-	}
-	return pointer.MatchString(text[:min(len(text), 40)]) ||
-		hasAnyPrefix(strings.TrimLeft(text, "([ "), "©", "copyright ", "photo:", "photo by ", "image:", "foto:", "credit:", "photo credit", "image credit", "tags:",
-			"click here", "sign up ", "subscribe ", "follow us ", "like us on") ||
-		containsAny(text, "all rights reserved", "our newsletter", "continues below", "continue reading", "follow him on", "follow her on", "enable javascript")
-}
 
 // keepBlocks chooses the body among the root's blocks before end. Those that are native stand in the article's own containers.
 func (p *page) keepBlocks(end int, family []int, isNative func(block int) bool) {
@@ -39,6 +20,7 @@ func (p *page) keepBlocks(end int, family []int, isNative func(block int) bool) 
 			p.body = append(p.body, i)
 		}
 	}
+	p.dropRepeats(isNative)
 	p.trimEnds(isNative)
 }
 
@@ -51,6 +33,10 @@ func (p *page) belongs(i int, native bool) bool {
 		return true
 	case b.size < 200 && isAside(text), b.linked > 0 && pointer.MatchString(strings.ToLower(text[:min(len(text), 40)])), text == p.headline:
 		return false
+	case b.linked > 0 && p.isLabelledLink(i):
+		return false
+	case b.quoted && b.linkShare() == 1 && p.linksToOtherPost(i): // the card of an embedded post
+		return false
 	case b.linkShare() > 0.8 && p.isStoryLink(i, native):
 		return true
 	case b.linkShare() > 0.8 && !b.quoted:
@@ -59,17 +45,6 @@ func (p *page) belongs(i int, native bool) bool {
 		return true
 	}
 	return p.tag(b.holder) == atom.P && (b.size > 25 || endsLikeSentence(text)) || b.size > 80
-}
-
-// isStoryLink is true of a linked line that the writer put there: a source or a round-up's subheading, which lead to
-// other sites, or a subheading that links to itself.
-func (p *page) isStoryLink(i int, native bool) bool {
-	if p.blocks[i].kind != heading {
-		return native && p.blocks[i].kind == paragraph && p.linksAway(i)
-	}
-	l := p.linkIn(i)
-	headsProse := i+1 < len(p.blocks) && p.proseWeight(i+1) > 40
-	return l != nil && headsProse && (p.linksAway(i) || strings.HasPrefix(l.href, "#"))
 }
 
 // trimEnds drops what stands before the first and after the last line of the story itself.
@@ -87,7 +62,7 @@ func (p *page) trimEnds(isNative func(block int) bool) {
 	for last := len(p.body) - 1; last > 0; last-- {
 		i := p.body[last]
 		b := &p.blocks[i]
-		isStory := isProse(i) || b.kind != heading && b.linked == 0 && isNative(i)
+		isStory := isProse(i) || b.kind != heading && b.linked == 0 && isNative(i) && !p.isStrayLine(i)
 		if b.kind == tableRow || b.quoted || isStory && (b.kind != paragraph || !p.isCredit(i)) {
 			break
 		}
@@ -99,6 +74,23 @@ func (p *page) trimEnds(isNative func(block int) bool) {
 		at, _ := slices.BinarySearch(all, i)
 		return p.blocks[i].kind == heading && at+1 < len(all) && all[at+1] > i+1 && p.blocks[i+1].linkShare() > 0.8
 	})
+}
+
+// isStrayLine is true of a short line that is no paragraph, at the end of a body that is made of paragraphs.
+func (p *page) isStrayLine(i int) bool {
+	b := &p.blocks[i]
+	return b.kind == paragraph && b.size < maxControl && p.tag(b.holder) != atom.P && p.tag(p.blocks[p.body[len(p.body)/2]].holder) == atom.P
+}
+
+// dropRepeats takes out the lines in boxes of their own that stand more than once, as the notice on each video does.
+func (p *page) dropRepeats(isNative func(block int) bool) {
+	counts := map[string]int{}
+	for _, i := range p.body {
+		if b := &p.blocks[i]; b.kind == paragraph && b.size > maxControl && !b.quoted && !isNative(i) {
+			counts[p.blockText(i)]++
+		}
+	}
+	p.body = slices.DeleteFunc(p.body, func(i int) bool { return !isNative(i) && counts[p.blockText(i)] > 1 })
 }
 
 // isFrontMatter is true of a short opening line that is a byline, a date or a label.

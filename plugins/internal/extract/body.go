@@ -2,6 +2,7 @@ package extract
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 )
@@ -12,7 +13,7 @@ type container struct {
 	weight  float64
 }
 
-// findBody finds the containers that hold the article, and then judges their blocks one by one.
+// findBody chooses the blocks of the article.
 func (p *page) findBody() {
 	p.body = nil
 	p.markLocked()
@@ -20,7 +21,15 @@ func (p *page) findBody() {
 	if p.takeChosenBody() || p.takeGraftedBody() || p.takeBareArticle() || p.takeLiveBlog() {
 		return
 	}
-	trust, end := p.trust(), min(p.commentsStart(), p.nextStoryStart())
+	end := min(p.commentsStart(), p.nextStoryStart())
+	p.takeProse(end)
+	p.cutAtPaywallNotice()
+	p.takeLinkList(end)
+}
+
+// takeProse finds the containers before end that hold the article, and then judges their blocks one by one.
+func (p *page) takeProse(end int) {
+	trust := p.trust()
 	homes := make([]int, len(p.blocks))
 	weights := map[int]float64{}
 	var order []int
@@ -46,7 +55,12 @@ func (p *page) findBody() {
 		p.root = p.commonAncestor(p.root, element)
 	}
 	p.widenRoot(trust, end)
-	p.keepBlocks(end, family, func(block int) bool { _, found := slices.BinarySearch(family, homes[block]); return found })
+	style := p.bodyStyle(end)
+	p.widenToStyle(style, trust, end)
+	p.keepBlocks(end, family, func(block int) bool {
+		_, found := slices.BinarySearch(family, homes[block])
+		return found || style.class != "" && p.styleOf(block) == style
+	})
 	p.addOpening()
 }
 
@@ -69,7 +83,8 @@ func (p *page) proseWeight(i int) float64 {
 
 func (p *page) weighBlock(i int) float64 {
 	b := &p.blocks[i]
-	if b.kind == heading || i == p.headlineBlock || b.linkShare() > 0.6 || p.elements[b.owner].hints&hintLocked != 0 {
+	isData := strings.HasPrefix(p.blockText(i), `{"`)
+	if b.kind == heading || i == p.headlineBlock || b.linkShare() > 0.6 || isData || p.elements[b.owner].hints&hintLocked != 0 {
 		return 0
 	}
 	weight := float64(b.size - b.linked)
@@ -115,7 +130,7 @@ func (p *page) kinshipOf(element int) kinship {
 		if k.class == "" {
 			k.class = p.elements[up].class
 		}
-		if p.tag(up) == atom.Article {
+		if p.tag(up) == atom.Article && !p.isPartOfText(up) {
 			k.article = up
 		}
 	}
@@ -123,6 +138,12 @@ func (p *page) kinshipOf(element int) kinship {
 		k.article = e.parent
 	}
 	return k
+}
+
+// isPartOfText is true of an element directly in a box that is marked as one story's text.
+func (p *page) isPartOfText(element int) bool {
+	around := &p.elements[p.elements[element].parent]
+	return around.hints&hintBody != 0 && !around.blocks.contains(p.headlineBlock)
 }
 
 // bestFamily gives the sorted indexes of the kindred containers that together hold the most prose.

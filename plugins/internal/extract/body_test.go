@@ -80,6 +80,54 @@ func TestOpeningParagraphInTheHeaderIsKeptUnlessItIsTheSummary(t *testing.T) {
 	equal(t, "summary", page.Summary, first)
 }
 
+func TestWhatInterruptsTheStoryStaysOut(t *testing.T) {
+	const title = `<a href="/barley">Barley prices fall for a third week</a>`
+	const video = `<div><p>This video comes from another site, which may learn of your visit.</p><p><button>Load</button></p></div>`
+	for name, markup := range map[string]string{
+		"a labelled link":        "<p>Lue myös tämä: " + title + "</p>",
+		"a card of a post":       "<blockquote>" + title + "</blockquote>",
+		"a notice on each video": video + video,
+	} {
+		equal(t, name, read(t, storyAbove(markup+"<p>"+fourth+"</p>")).Text, lines(text, fourth))
+	}
+	equal(t, "a last line of the template", read(t, storyAbove("<div>About the writer</div>")).Text, text)
+	data := `<div>{"items":[` + strings.Repeat(`"oats and barley",`, 200) + `0]}</div>`
+	equal(t, "data", read(t, "<div>"+h1+prose+"</div><section>"+data+"<p>Oats</p></section>").Text, text)
+}
+
+func TestWhatTheStoryCitesStays(t *testing.T) {
+	const source = `<p>Source: <a href="https://ministry.test/">The ministry's report on oats</a></p>`
+	const embedded = `<div class="social-embed"><blockquote><p>We never saw <a href="https://x.test/">it</a> so dry.</p></blockquote></div>`
+	page := read(t, storyAbove(source+embedded+"<p>"+fourth+"</p>"))
+	equal(t, "text", page.Text, lines(text, "Source: The ministry's report on oats", "We never saw it so dry.", fourth))
+}
+
+func TestParagraphsBeforeAReadMoreBoxAreJoined(t *testing.T) {
+	styled := func(paragraph string) string { return `<div class="para">` + paragraph + "</div>" }
+	rest := strings.Repeat(styled(second)+styled(third), 3)
+	page := read(t, h1+"<section>"+styled(fourth)+styled("It may.")+`<div class="rest">`+rest+"</div></section>")
+	equal(t, "text", page.Text, fourth+"\nIt may."+strings.Repeat("\n"+lines(second, third), 3))
+}
+
+func TestArticleElementsAsPartsOfOneTextAreJoined(t *testing.T) {
+	part := func(paragraphs string) string { return `<article class="part">` + paragraphs + "</article>" }
+	page := read(t, h1+`<div class="story-body">`+part(prose)+part("<h2>Water</h2><p>"+fourth+"</p>")+"</div>")
+	equal(t, "text", page.Text, lines(text, "Water", fourth))
+}
+
+func TestEmbeddedPostWithAHeadlineDoesNotEndTheStory(t *testing.T) {
+	page := read(t, h1+`<div class="entry-content">`+prose+`<h1><a href="/rye">Rye is late</a></h1><p>`+fourth+"</p></div>")
+	equal(t, "text", page.Text, lines(text, fourth))
+}
+
+func TestPostThatIsAListOfLinks(t *testing.T) {
+	const item = "What the drought means for millers, part %d"
+	page := read(t, `<body class="single-post"><nav>`+menu+"</nav><article>"+h1+`<div class="entry-content"><ul>`+
+		repeated(`<li><a href="https://other.test/">`+item+"</a>", 4)+"</ul></div></article>")
+	equal(t, "kind", page.Kind, sdk.KindArticle)
+	equal(t, "text", page.Text+"\n", repeated(item+"\n", 4))
+}
+
 const structured = `<article>` + h1 + `<p>` + first + `</p><h2>What it means</h2><ul><li>Less <b>straw</b><li>More <a href="/dust">dust</a></ul>
 	<ol><li>Cut<li>Bale</ol><blockquote><p>We have <em>never</em> seen the like.</p></blockquote><p>` + second + `</p></article>`
 

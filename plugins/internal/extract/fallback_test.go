@@ -2,6 +2,7 @@ package extract
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -27,6 +28,17 @@ func scriptData(title, fields string) string {
 	return `<script type="application/json">{"props":{"post":{"title":"` + title + `",` + fields + `}}}</script>`
 }
 
+func flight(pieces ...string) (scripts string) {
+	for _, piece := range pieces {
+		scripts += "<script>self.__next_f.push([1," + quoted(piece) + "])</script>"
+	}
+	return scripts
+}
+
+func nuxt(entries string) string {
+	return `<script type="application/json">[["ShallowReactive",1],` + entries + "]</script>"
+}
+
 func TestBodyThatThePageDoesNotShow(t *testing.T) {
 	richText := `"body":[{"type":"paragraph","children":[{"text":"` + first + `"}]},{"type":"image","text":"A combine at work."},` +
 		`{"type":"paragraph","children":[{"text":"` + second[:9] + `"},{"text":"` + second[9:] + `"}]},{"type":"text","content":"` + third + `"}]`
@@ -43,6 +55,9 @@ func TestBodyThatThePageDoesNotShow(t *testing.T) {
 		{"rich text in data", teaser + scriptData(headline, richText), sdk.TextFromScriptData},
 		{"data in a variable", shell + "<script>window.state = " + state + ";start()</script>", sdk.TextFromScriptData},
 		{"data in a string", shell + "<script>window.state = JSON.parse(" + quoted(state) + ")</script>", sdk.TextFromScriptData},
+		{"flight data", shell + flight(fmt.Sprintf("1:I[7,[]]\na:T%x,", len(prose))+prose[:50], prose[50:]+
+			`2:["$","div",null,{"post":{"title":"`+headline+`","body":"$a"}}]`+"\n"), sdk.TextFromScriptData},
+		{"Nuxt's table", shell + nuxt(`{"data":2},["ShallowReactive",3],{"title":4,"body":5,"views":6},"`+headline+`",`+quoted(prose)+",3"), sdk.TextFromScriptData},
 		{"noscript", shell + "<noscript>" + story + "</noscript>", sdk.TextFromNoscript},
 		{"streamed story", shell + `<template id="B:0"></template><div hidden id="S:0">` + story + "</div>", sdk.TextFromHiddenHTML},
 		{"streamed out of order", "<article>" + h1 + `<template id="P:1"></template><template id="P:2"></template></article>` +
@@ -68,6 +83,7 @@ func TestUnseenTextThatIsNotTheStoryIsLeft(t *testing.T) {
 	for name, markup := range map[string]string{
 		"another story's data": scriptData("Rye is late again", `"content":`+quoted(prose)),
 		"a plea for scripts":   "<noscript><p>Please turn on JavaScript.</p>" + prose + "</noscript>",
+		"a cut-off flight":     flight(`a:Tffff,` + prose),
 		"broken data":          `<script>{"title":"` + headline + `","content":"` + prose + "</script>",
 	} {
 		page := read(t, teaser+markup)
@@ -95,4 +111,12 @@ func TestPaidStoryStaysPartial(t *testing.T) {
 		equal(t, name+" partial", page.Partial, true)
 		equal(t, name+" source", page.TextSource, sdk.TextFromPage)
 	}
+}
+
+func TestPaywallNoticeInTheBodyEndsIt(t *testing.T) {
+	page := read(t, storyAbove("<p>To view the full story, please subscribe.</p><p>Members also get the almanac and a seat at the show.</p>"))
+	equal(t, "text", page.Text, text)
+	equal(t, "partial", page.Partial, true)
+	const cited = "The sign on the mill said “Register to read on”."
+	equal(t, "a cited notice", read(t, storyAbove("<p>"+cited+"</p><p>"+fourth+"</p>")).Text, lines(text, cited, fourth))
 }

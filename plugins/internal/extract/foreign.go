@@ -31,6 +31,9 @@ func (p *page) foreignElements(family []int) []bool {
 func (p *page) isNamedForeign(i int, excused hints) bool {
 	e := &p.elements[i]
 	against := e.hints & notBody &^ excused
+	if against == hintClutter && p.isQuotation(i) { // a box named "social" may hold a post that the story cites
+		return false
+	}
 	if against == hintHead && headingLevel(p.tag(i)) > 0 { // a "subtitle" far from the headline is a subheading
 		return p.proseIn(span{p.elements[p.root].blocks.from, e.blocks.from}) <= leastStory
 	}
@@ -97,4 +100,13 @@ func (p *page) isLinkBox(i int) bool {
 		size, linked = size+b.size, linked+b.linked
 	}
 	return linked*10 > size*6
+}
+
+// isQuotation is true of a box with nothing but an embedded post.
+func (p *page) isQuotation(i int) bool {
+	e := &p.elements[i]
+	if e.blocks.size() == 0 || e.blocks.size() > titleReach || e.links.size() == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(p.blocks[e.blocks.from:e.blocks.to], func(b block) bool { return !b.quoted })
 }

@@ -159,7 +159,7 @@ func hintsInWord(word string) hints {
 	case "ad", "ads", "advert", "adverts", "advertisement", "advertising", "sponsor", "sponsored", "promo", "promotion", "banner",
 		"share", "sharing", "sharedaddy", "social", "newsletter", "subscribe", "subscription", "signup", "login", "cta", "donate", "donation",
 		"toolbar", "tools", "button", "btn", "pagination", "pager",
-		"tags", "taglist", "keywords", "categories", "teaser", "teasers", "player", "rating", "poll", "feedback", "pullquote":
+		"tags", "taglist", "keywords", "categories", "teaser", "teasers", "player", "rating", "ratings", "poll", "feedback", "pullquote":
 		return hintClutter
 	case "cookie", "cookies", "consent", "gdpr", "modal", "popup", "dialog", "disclaimer", "disclosure":
 		return hintClutter | hintDialog
@@ -167,7 +167,7 @@ func hintsInWord(word string) hints {
 		return hintCaption
 	case "byline", "bylines", "author", "authors", "autor", "auteur", "autore", "writer", "contributor", "bio":
 		return hintByline
-	case "date", "time", "timestamp", "published", "pubdate", "posted", "updated", "datetime", "datum", "fecha", "meta", "metadata":
+	case "date", "time", "timestamp", "published", "pubdate", "posted", "updated", "datetime", "datum", "fecha", "meta", "metadata", "postmeta", "postmetadata":
 		return hintDate
 	case "standfirst", "dek", "subtitle", "subheadline", "kicker", "excerpt", "eyebrow":
 		return hintHead

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -43,6 +44,8 @@ func hostilePages(n int) map[string]string {
 		"live entries":        h1 + "<p>" + first + "</p>" + many(`<article><time>12:05</time>`+prose+"</article>"),
 		"streamed boxes":      story + "<footer>" + repeated(`<template id="B:%[1]d"></template><div hidden id="S:%[1]d">x</div>`, n),
 		"wide script data":    story + `<script>[` + many(`{"title":"`+headline+`","body":[{"text":"a"}]},`) + "1]</script>",
+		"cyclic data":         story + nuxt(`{"title":2,"body":3},"`+headline+`",[`+many("3,")+"1]"),
+		"repeated flight":     story + flight(fmt.Sprintf("a:T%x,", n)+many(" ")+`1:{"title":"`+headline+`","body":[`+many(`"$a",`)+"1]}\n"),
 		"unclosed SVG":        story + many("<svg>"),
 		"script marks":        story + "<script>" + many("<!--<script>"),
 	}

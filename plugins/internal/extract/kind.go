@@ -111,9 +111,9 @@ func (p *page) weighMarkup(e *evidence) {
 		weigh(slight, p.meta.tag("article:published_time") != "")
 	e.listing += weigh(decisive, template == typeListing) +
 		weigh(strong, structured&typeListing != 0 || shared == typeListing)
-	e.other += weigh(2*decisive, template == typeAttachment) +
+	e.other += weigh(2*decisive, template == typeAttachment || template == typeThread) +
 		weigh(decisive, template == typeProduct) +
-		weigh(decisive, template == typeThread || structured&typeThread != 0) +
+		weigh(decisive, structured&typeThread != 0) +
 		weigh(strong, structured&typeProduct != 0) +
 		weigh(strong, shared == typeProduct) +
 		weigh(fair, structured&typeStatic != 0)
@@ -159,7 +159,7 @@ func (p *page) weighText(e *evidence, size int) {
 	if teasers >= 4 && size < 2*teaserSize {
 		e.listing += slight + weigh(strong, e.story == 0 || !p.isHeadedAsStory())
 	}
-	e.listing += weigh(strong, p.bodyIsTeasers())
+	e.listing += weigh(strong, p.bodyIsTeasers()) + weigh(decisive, p.bodyIsPosts())
 	e.other += weigh(slight, 4*size < len(p.text)) +
 		weigh(slight, len(wordsOf(p.headline)) < maxLabelWords) +
 		weigh(slight, p.headlineBlock >= 0 && p.body[0] > p.headlineBlock+2*titleReach) +

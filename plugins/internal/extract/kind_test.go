@@ -97,9 +97,11 @@ func TestListingOfWholePostsIsNoArticle(t *testing.T) {
 		"under the section's name":       "<h1>Crops</h1>" + post("/oats"),
 		"with the first post's metadata": claims + post("/oats") + post("/rye"),
 		"linked by a query":              "<h1>Crops</h1>" + post("/?p=12"),
-		"one teaser":                     `<h1>Oats</h1><div><h3><a href="/oats">` + headline + `</a></h3><p>` + first + second + ` […]</p></div>`,
-		"named by the body's classes":    `<body class="archive tag tag-oats"><h1>Oats</h1>` + prose,
-		"declared a collection":          schema("CollectionPage") + menu + "<h1>Oats</h1>" + prose + "<footer>" + fourth + comment,
+		"with an h1 in the first post": `<div><h2><a href="/hay">Hay</a></h2><div class="entry">` + h1 + prose + "</div></div>" +
+			repeated(`<div><h2><a href="/%d">Rye is late</a></h2><p>10 March 2026</p><div class="entry">`+prose+"</div></div>", 3),
+		"one teaser":                  `<h1>Oats</h1><div><h3><a href="/oats">` + headline + `</a></h3><p>` + first + second + ` […]</p></div>`,
+		"named by the body's classes": `<body class="archive tag tag-oats"><h1>Oats</h1>` + prose,
+		"declared a collection":       schema("CollectionPage") + menu + "<h1>Oats</h1>" + prose + "<footer>" + fourth + comment,
 	} {
 		equal(t, name, kindAt(t, "/crops", document), sdk.KindListing)
 	}
@@ -152,6 +154,8 @@ func TestShopForumAndSalesPagesAreNoArticles(t *testing.T) {
 		{"product in microdata", "/drill", `<div itemtype="https://schema.org/Product">` + top + prose + "<p>£900</p>"},
 		{"basket", "/shop/drill", top + "<p>€900</p><button>In den Warenkorb</button>" + prose},
 		{"declared thread", "/t/7", schema("DiscussionForumPosting") + story},
+		{"forum software", "/news/2026/03/10/oats", `<meta name="generator" content="phpBB 3">` + meta("og:type", "article") + story},
+		{"small print", "/p", "<h1>Privacy statement</h1>" + prose},
 		{"thread", "/forum/viewtopic.php?t=7", menu + h1 + "<p>10 March 2026</p>" + prose},
 		{"services", "/services/repairs", top + repeated(pitch, 4)},
 		{"static page", "/who-we-are", `<body class="page page-id-2">` + top + prose},

@@ -39,6 +39,23 @@ func (p *page) bodyIsTeasers() bool {
 	return titles >= 3 && titles*4 >= len(p.body)
 }
 
+// bodyIsPosts is true if most of the supposed body stands under the linked titles of other posts,
+// each with its byline or date.
+func (p *page) bodyIsPosts() bool {
+	posts, borrowed := 0, 0
+	for n := 1; n < len(p.body); n++ {
+		for i := max(p.body[n-1], p.body[n]-titleReach); i+1 < p.body[n]; i++ {
+			isTitle := p.blocks[i].kind == heading && p.linksToOtherPost(i) && (p.isCredit(i+1) || p.isCredit(i+2))
+			// After a teaser that merely interrupts it, a story goes on in the same box.
+			if isTitle && p.homeOf(p.body[n]) != p.homeOf(p.body[n-1]) {
+				posts++
+			}
+		}
+		borrowed += weigh(p.blocks[p.body[n]].size, posts > 0)
+	}
+	return posts >= 2 && 2*borrowed > p.bodySize()
+}
+
 // linksToOtherPost is true of a line that is wholly a link to another page of this site,
 // unless that is the front page or an archive, as the links of bylines and labels are.
 func (p *page) linksToOtherPost(block int) bool {

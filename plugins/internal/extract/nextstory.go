@@ -16,7 +16,7 @@ func (p *page) nextStoryStart() int {
 		if p.blocks[i].kind != heading || p.proseIn(span{p.headlineBlock, i}) < leastClaimedStory || p.blockText(i) == p.headline {
 			continue
 		}
-		if p.isMadeLikeHeadline(i) || p.opensOtherArticle(i, ownArticle) {
+		if p.isMadeLikeHeadline(i) && !p.isInText(i) || p.opensOtherArticle(i, ownArticle) {
 			return i
 		}
 	}
@@ -32,6 +32,12 @@ func (p *page) isMadeLikeHeadline(block int) bool {
 	}
 	isAlike := other.class == own.class && other.depth >= own.depth
 	return isAlike && containsAny(strings.ToLower(own.class), "title", "headline") || p.linksToOtherPost(block)
+}
+
+// isInText is true of a heading that stands in a story's box of text, below some of its prose.
+func (p *page) isInText(block int) bool {
+	holder := p.blocks[block].holder
+	return p.isPartOfText(holder) && p.proseIn(span{p.elements[p.elements[holder].parent].blocks.from, block}) > 0
 }
 
 // opensOtherArticle is true of the title of an article element that follows the one with the whole of this story.

@@ -19,7 +19,8 @@ var noticeTitle = regexp.MustCompile(`(?i)^[^\pL\d]*(?:(?:oops|sorry|error|fehle
 	`just a moment|one more step|attention required|pardon our interruption|(?:security|human|bot) (?:check|verification)|` +
 	`are you (?:a )?(?:robot|human)|(?:verify|verifying|confirm|making sure)(?: that)? you(?: are|.re) (?:not )?(?:a )?(?:human|robot|bot)|checking your browser.*|` +
 	`before you continue.*|we (?:value|care about|respect) your privacy|your privacy(?: choices| matters)?|(?:we|this (?:web)?site) uses? cookies|cookies?(?: consent| settings| preferences| notice| policy)?|` +
-	`privacy (?:policy|notice|settings)|terms (?:of (?:use|service)|(?:and|&) conditions)|log ?in|sign in|about us|contact us|` +
+	`privacy (?:policy|notice|statement|settings)|terms(?: of (?:use|service)|.{0,20} conditions)|legal notice|impressum|datenschutzerklärung|mentions légales|aviso legal|` +
+	`log ?in|sign in|about us|contact us|` +
 	`seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|pagina non trovata|pagina niet gevonden|)[^\pL\d]*$`)
 
 // noticeTopics are what walls speak of. Each holds other wordings of one thing, in lower case.

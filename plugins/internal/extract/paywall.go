@@ -8,6 +8,7 @@ import (
 
 var paywallNotice = regexp.MustCompile(`(?:subscribe|sign in|log in|register|subscription)\b.{0,40}\b(?:to (?:continue|keep) reading|to read (?:the (?:full|rest)|this|on))|` +
 	`(?:continue|keep) reading\b.{0,30}\b(?:subscri|sign in|log in)|(?:article|story|content) is (?:only |exclusively )?(?:for|available to|reserved for) (?:\pL+ )?(?:subscribers|members)|` +
+	`to (?:continue reading|(?:read|view) the (?:full|rest of th\pL+) (?:story|article))\b.{0,20}\b(?:subscribe|sign in|log in|register)|` +
 	`réservée? aux abonnés|nur für abonnenten|weiterlesen mit|exclusivo para suscriptores|riservato agli abbonati`)
 
 // isPartial is true if the text stops short at a paywall.
@@ -18,7 +19,7 @@ func (p *page) isPartial() bool {
 
 // isPaid is true if the page marks its story as paid, in any way.
 func (p *page) isPaid() bool {
-	return p.isDeclaredPaid() || p.endsInPaywallNotice() || p.endsInPaywallBox()
+	return p.withheld || p.isDeclaredPaid() || p.endsInPaywallNotice() || p.endsInPaywallBox()
 }
 
 func (p *page) isDeclaredPaid() bool {
@@ -38,12 +39,29 @@ func (p *page) endsInPaywallNotice() bool {
 		last = p.body[len(p.body)-1]
 	}
 	for i := max(last-1, 0); i < min(last+8, len(p.blocks)); i++ {
-		text := strings.ToLower(clip(p.blockText(i), 400))
-		if containsAny(text, "read", "subscri", "member", "abonn", "weiterlesen", "suscri", "abbonat") && paywallNotice.MatchString(text) {
+		if isPaywallNotice(p.blockText(i)) {
 			return true
 		}
 	}
 	return false
+}
+
+func isPaywallNotice(line string) bool {
+	line = strings.ToLower(clip(line, 400))
+	return containsAny(line, "read", "subscri", "member", "abonn", "weiterlesen", "suscri", "abbonat") && paywallNotice.MatchString(line)
+}
+
+// cutAtPaywallNotice ends the body at a notice that is written into it, with the offer below.
+func (p *page) cutAtPaywallNotice() {
+	below := 0
+	for n := len(p.body) - 1; n > 0 && below < maxNotice; n-- {
+		b, text := &p.blocks[p.body[n]], p.blockText(p.body[n])
+		if b.size < maxCredit && !b.quoted && !strings.ContainsAny(text, `"“«„`) && isPaywallNotice(text) {
+			p.body, p.withheld = p.body[:n], true
+			return
+		}
+		below += b.size
+	}
 }
 
 func (p *page) endsInPaywallBox() bool {

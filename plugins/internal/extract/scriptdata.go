@@ -24,7 +24,8 @@ func (p *page) fromScriptData(arena *htmltree.Arena) *page {
 	}
 	search := storySearch{headline: wordsOf(p.headline), slug: path.Base(p.location.path)}
 	for _, script := range p.scripts {
-		if !p.isOutdoneBy(len(script)) || !containsAny(script, `title"`, `headline"`, `title\"`, `headline\"`, `headlines"`) {
+		if !p.isOutdoneBy(len(script)) || isFlightScript(script) ||
+			!containsAny(script, `title"`, `headline"`, `title\"`, `headline\"`, `headlines"`) {
 			continue
 		}
 		if !p.mayBeStory() {
@@ -34,6 +35,9 @@ func (p *page) fromScriptData(arena *htmltree.Arena) *page {
 		if search.markup != "" {
 			break
 		}
+	}
+	if search.markup == "" && slices.ContainsFunc(p.scripts, isFlightScript) && p.mayBeStory() {
+		search.visit(flightData(p.scripts), 0)
 	}
 	if !p.isOutdoneBy(len(search.markup)) {
 		return nil
@@ -55,6 +59,9 @@ func dataIn(script string) (value any) {
 	}
 	if start >= 0 {
 		_ = json.NewDecoder(strings.NewReader(script[start:])).Decode(&value) // code leaves it nil
+	}
+	if table, ok := value.([]any); ok && isNuxtPayload(table) {
+		return nuxtData(table, len(script))
 	}
 	return value
 }

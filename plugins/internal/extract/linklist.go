@@ -1,0 +1,27 @@
+package extract
+
+import "slices"
+
+// takeLinkList makes the body of all the lines of a post's box, if it has little prose and many links to other sites.
+func (p *page) takeLinkList(end int) {
+	if p.headlineBlock < 0 || p.bodySize() >= leastStory {
+		return
+	}
+	from := p.blocks[p.headlineBlock].holder
+	box := slices.IndexFunc(p.elements[from:], func(e element) bool { return e.hints&hintBody != 0 && e.blocks.size() > 0 })
+	if box < 0 || p.elements[from+box].blocks.from > p.headlineBlock+titleReach {
+		return
+	}
+	blocks := p.elements[from+box].blocks
+	var lines []int
+	away := 0
+	for i := max(blocks.from, p.headlineBlock+1); i < min(blocks.to, end); i++ {
+		if p.hintsAround(p.blocks[i].owner, p.headlineBlock)&(notBody|hintLocked) == 0 {
+			lines = append(lines, i)
+			away += weigh(1, p.blocks[i].linked > 25 && p.linksAway(i))
+		}
+	}
+	if away >= 3 {
+		p.root, p.body = from+box, lines
+	}
+}
