@@ -117,7 +117,8 @@ func TestSinceLeavesOutOldArticlesAndKeepsUndatedOnes(t *testing.T) {
 }
 
 func TestBestLinkIsFetchedFirst(t *testing.T) {
-	w := serve(t, pages{"/": links("/n/a", "/n/b") + `<a href="/n/c">Wheat harvest begins</a>` + links("/n/d")})
+	w := serve(t, pages{"/": `<ul><li><a href="/n/a">Museum opens on Monday</a><li><a href="/n/b">Bridge closed to traffic</a>
+		<li><a href="/n/c">Wheat harvest begins early</a><li><a href="/n/d">Theatre names new director</a></ul>`})
 	startDaemon(t, w).crawl(&settings{Topic: "agrarian", MaxPages: new(int64(2))})
 	equal(t, "requests for the best link", len(w.requests("/n/c")), 1)
 }

@@ -1,6 +1,10 @@
 package extract
 
-import "golang.org/x/net/html/atom"
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
 
 // bareArticle gives the article element of a document that is one such element under its own title and nothing else,
 // as a feed's entry is. It gives 0 for any other document.
@@ -31,7 +35,7 @@ func (p *page) takeBareArticle() bool {
 	}
 	title := p.elements[p.root+1].blocks
 	if p.chosen.headline == "" {
-		p.headline, p.headlineBlock = p.title, title.to-1
+		p.headline, p.headlineBlock = strings.Join(strings.Fields(p.textOf(p.elements[p.root+1].text)), " "), title.to-1
 	}
 	foreign := make([]bool, len(p.elements))
 	for i := p.root + 1; i < len(p.elements); i++ {

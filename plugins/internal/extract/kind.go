@@ -49,10 +49,12 @@ func weigh(weight int, sign bool) int {
 func (p *page) kind(isLaterPage bool) (kind sdk.PageKind, uncertain bool) {
 	size := p.bodySize()
 	switch {
-	case (p.chosen.body != nil || p.isBare) && size > 0:
+	case p.chosen.body != nil && size > 0:
 		return sdk.KindArticle, false
 	case p.isNotice(size):
 		return sdk.KindOther, false
+	case p.isBare && size > 0:
+		return sdk.KindArticle, false
 	}
 	var e evidence
 	p.weighMarkup(&e)
