@@ -13,6 +13,11 @@ linters:
   settings:
     misspell:
       mode: restricted # comments only: the word lists are in many languages
+  exclusions:
+    rules:
+      - linters: [revive] # the tests of the stages are written in its words
+        text: dot-imports
+        source: /crawltest"
 formatters:
   enable:
     - gofmt

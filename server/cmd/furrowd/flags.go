@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/pflag"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/daemon"
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/settings"
 )
 
 // proxiesEnv holds proxies separated by spaces. A private coordinator reads no other setting from the environment.
@@ -97,8 +97,8 @@ func (f *flags) complete(cmd *cobra.Command) (*slog.Logger, error) {
 		f.Plugins.Defaults[kind] = *path
 	}
 	switch options := (&slog.HandlerOptions{Level: f.logLevel}); {
-	case !cmd.HasParent() && (f.maxRequestMiB < 1 || f.maxRequestMiB > crawl.MaxBodyBytes>>20):
-		return nil, fmt.Errorf("--max-request-mib must be from 1 to %d", crawl.MaxBodyBytes>>20)
+	case !cmd.HasParent() && (f.maxRequestMiB < 1 || f.maxRequestMiB > settings.MaxBodyBytes>>20):
+		return nil, fmt.Errorf("--max-request-mib must be from 1 to %d", settings.MaxBodyBytes>>20)
 	case f.Plugins.CallTimeout <= 0:
 		return nil, errors.New("--plugin-timeout must be above zero")
 	case strings.EqualFold(f.logFormat, "json"):

@@ -7,7 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/settings"
 )
 
 func (s *service) GetArticle(_ context.Context, req *furrowv1.GetArticleRequest) (*furrowv1.GetArticleResponse, error) {
@@ -50,13 +50,13 @@ func (s *service) ListArticles(_ context.Context, req *furrowv1.ListArticlesRequ
 // readFilter checks a filter and puts its site in the stored form.
 func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool) (*furrowv1.ArticleFilter, error) {
 	filter := proto.CloneOf(given)
-	err := cmp.Or(crawl.CheckTime("filter.since", filter.GetSince()), crawl.CheckTime("filter.until", filter.GetUntil()),
+	err := cmp.Or(settings.CheckTime("filter.since", filter.GetSince()), settings.CheckTime("filter.until", filter.GetUntil()),
 		within("filter.min_relevance", filter.GetMinRelevance(), 0, 1))
 	if err != nil {
 		return nil, err
 	}
 	if filter.GetSite() != "" {
-		address, err := crawl.ParseDomain("filter.site", filter.GetSite())
+		address, err := settings.ParseDomain("filter.site", filter.GetSite())
 		if err != nil {
 			return nil, err
 		}

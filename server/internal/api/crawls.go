@@ -8,7 +8,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/explain"
+	"github.com/furrow/furrow/server/internal/settings"
 )
 
 // watchInterval is how often a watched crawl's progress is read. A change of state is sent at once.
@@ -127,7 +128,7 @@ func (s *service) WatchCrawl(req *furrowv1.WatchCrawlRequest, stream grpc.Server
 }
 
 func (s *service) ExplainUrl(_ context.Context, req *furrowv1.ExplainUrlRequest) (*furrowv1.ExplainUrlResponse, error) { //nolint:revive // the name is generated
-	address, err := crawl.ParseAddress("url", req.GetUrl())
+	address, err := settings.ParseAddress("url", req.GetUrl())
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +138,7 @@ func (s *service) ExplainUrl(_ context.Context, req *furrowv1.ExplainUrlRequest)
 	}
 	reply := &furrowv1.ExplainUrlResponse{}
 	for _, record := range records {
-		explanation, err := s.crawls.Explain(record, address)
+		explanation, err := explain.URL(s.db, record, address)
 		if err != nil {
 			return nil, err
 		}

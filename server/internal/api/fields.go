@@ -9,7 +9,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/settings"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 
 func required(field, value string) error {
 	if value == "" {
-		return crawl.Invalid(field, "is required")
+		return settings.Invalid(field, "is required")
 	}
 	return nil
 }
@@ -30,12 +30,12 @@ func within[T int32 | int64 | float64](field string, value, least, most T) error
 	if value >= least && value <= most {
 		return nil
 	}
-	return crawl.Invalid(field, "must be from %v to %v", least, most)
+	return settings.Invalid(field, "must be from %v to %v", least, most)
 }
 
 func known(field string, value protoreflect.Enum) error {
 	if value.Descriptor().Values().ByNumber(value.Number()) == nil {
-		return crawl.Invalid(field, "%d is no value of %s", value.Number(), value.Descriptor().Name())
+		return settings.Invalid(field, "%d is no value of %s", value.Number(), value.Descriptor().Name())
 	}
 	return nil
 }
@@ -43,7 +43,7 @@ func known(field string, value protoreflect.Enum) error {
 func articleID(text string) (int64, error) {
 	id, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
-		return 0, crawl.Invalid("id", "%.100q is not the id of an article", text)
+		return 0, settings.Invalid("id", "%.100q is not the id of an article", text)
 	}
 	return id, nil
 }
@@ -51,7 +51,7 @@ func articleID(text string) (int64, error) {
 // paging reads the paging fields of a request for a list that goes by numbers.
 func paging(size int32, token string) (limit int, after int64, err error) {
 	if size < 0 {
-		return 0, 0, crawl.Invalid("page_size", "must not be negative")
+		return 0, 0, settings.Invalid("page_size", "must not be negative")
 	}
 	text, err := afterOf(token)
 	if after, _ = strconv.ParseInt(text, 10, 64); token != "" && pageToken(after) != token {
@@ -74,5 +74,5 @@ func afterOf(token string) (string, error) {
 }
 
 func errPageToken() error {
-	return crawl.Invalid("page_token", "is not the next_page_token of an earlier reply")
+	return settings.Invalid("page_token", "is not the next_page_token of an earlier reply")
 }

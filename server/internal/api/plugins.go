@@ -7,17 +7,17 @@ import (
 )
 
 func (s *service) Extract(ctx context.Context, req *furrowv1.ExtractRequest) (*furrowv1.ExtractResponse, error) {
-	page, err := s.crawls.Extract(ctx, req)
+	page, err := s.tools.Extract(ctx, req, s.db.Now())
 	return &furrowv1.ExtractResponse{Page: page}, err
 }
 
 func (s *service) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (*furrowv1.ClassifyResponse, error) {
-	verdict, err := s.crawls.Classify(ctx, req)
+	verdict, err := s.tools.Classify(ctx, req)
 	return &furrowv1.ClassifyResponse{Verdict: verdict}, err
 }
 
 func (s *service) ListPlugins(ctx context.Context, _ *furrowv1.ListPluginsRequest) (*furrowv1.ListPluginsResponse, error) {
-	return &furrowv1.ListPluginsResponse{Plugins: s.crawls.Plugins.List(ctx)}, nil
+	return &furrowv1.ListPluginsResponse{Plugins: s.tools.Plugins.List(ctx)}, nil
 }
 
 func (s *service) SwapPlugin(ctx context.Context, req *furrowv1.SwapPluginRequest) (*furrowv1.SwapPluginResponse, error) {
@@ -26,10 +26,10 @@ func (s *service) SwapPlugin(ctx context.Context, req *furrowv1.SwapPluginReques
 }
 
 func (s *service) DraftTopic(ctx context.Context, req *furrowv1.DraftTopicRequest) (*furrowv1.DraftTopicResponse, error) {
-	return s.crawls.DraftTopic(ctx, req)
+	return s.tools.DraftTopic(ctx, req)
 }
 
 func (s *service) TrainTopic(ctx context.Context, req *furrowv1.TrainTopicRequest) (*furrowv1.TrainTopicResponse, error) {
-	training, err := s.crawls.TrainTopic(ctx, req)
+	training, err := s.tools.TrainTopic(ctx, req)
 	return &furrowv1.TrainTopicResponse{Training: training}, err
 }

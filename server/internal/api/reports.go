@@ -29,7 +29,7 @@ func (s *service) RenderReport(ctx context.Context, req *furrowv1.RenderReportRe
 	if err = cmp.Or(known("kind", req.GetKind()), err); err != nil {
 		return nil, err
 	}
-	reporter := report.Reporter{DB: s.db, Crawls: s.crawls}
+	reporter := report.Reporter{DB: s.db, Crawls: s.crawls, Tools: s.tools}
 	render := reporter.Page
 	if req.GetKind() == furrowv1.ReportKind_REPORT_KIND_WORD_CLOUD {
 		render = reporter.WordCloud

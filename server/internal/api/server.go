@@ -23,13 +23,16 @@ import (
 	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/render"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/tools"
 )
 
 type service struct {
 	furrowv1.UnimplementedCrawlerServiceServer
 	db     *store.Store
 	crawls *crawl.Manager
+	tools  tools.Tools
 	tokens Tokens
 }
 
@@ -51,7 +54,7 @@ func NewServer(db *store.Store, crawls *crawl.Manager, tokens Tokens, options ..
 			return withCode(handle(srv, stream))
 		}),
 	)...)
-	furrowv1.RegisterCrawlerServiceServer(server, &service{db: db, crawls: crawls, tokens: tokens})
+	furrowv1.RegisterCrawlerServiceServer(server, &service{db: db, crawls: crawls, tools: tools.Tools{Plugins: crawls.Plugins}, tokens: tokens})
 	healthy := health.NewServer()
 	healthy.SetServingStatus(furrowv1.CrawlerService_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
 	grpc_health_v1.RegisterHealthServer(server, healthy)
@@ -64,7 +67,7 @@ func withCode(err error) error {
 		return err
 	}
 	message := strings.ToValidUTF8(err.Error(), "\uFFFD")
-	if mistake, ok := errors.AsType[*crawl.FieldError](err); ok {
+	if mistake, ok := errors.AsType[*settings.FieldError](err); ok {
 		violation := &errdetails.BadRequest_FieldViolation{Field: mistake.Field, Description: mistake.Problem}
 		return detailed(codes.InvalidArgument, message, &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}})
 	}

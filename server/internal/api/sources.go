@@ -5,6 +5,7 @@ import (
 	"context"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/sources"
 )
 
 func (s *service) ListSources(_ context.Context, req *furrowv1.ListSourcesRequest) (*furrowv1.ListSourcesResponse, error) {
@@ -17,11 +18,16 @@ func (s *service) ListSources(_ context.Context, req *furrowv1.ListSourcesReques
 	if err != nil {
 		return nil, err
 	}
-	sources, err := s.crawls.Sources(record, after, limit+1)
-	reply := &furrowv1.ListSourcesResponse{Sources: sources}
-	if len(sources) > limit {
-		reply.Sources, reply.NextPageToken = sources[:limit], pageToken(sources[limit-1].GetSite())
+	sites, err := s.db.Sites(record.ID, after, limit+1)
+	if err != nil {
+		return nil, err
 	}
+	reply := &furrowv1.ListSourcesResponse{}
+	if len(sites) > limit {
+		sites = sites[:limit]
+		reply.NextPageToken = pageToken(sites[limit-1].Name)
+	}
+	reply.Sources, err = sources.Describe(s.db, record, sites...)
 	return reply, err
 }
 

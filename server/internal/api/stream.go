@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -25,7 +25,7 @@ const (
 func (s *service) StreamArticles(req *furrowv1.StreamArticlesRequest, stream grpc.ServerStreamingServer[furrowv1.StreamArticlesResponse]) error {
 	// A follower may well be started before its crawl.
 	filter, err := s.readFilter(req.GetFilter(), !req.GetFollow())
-	err = cmp.Or(err, crawl.CheckName("consumer", req.GetConsumer()), crawl.CheckDuration("progress_interval", req.GetProgressInterval(), leastMarkInterval))
+	err = cmp.Or(err, settings.CheckName("consumer", req.GetConsumer()), settings.CheckDuration("progress_interval", req.GetProgressInterval(), leastMarkInterval))
 	if err != nil {
 		return err
 	}
@@ -84,14 +84,14 @@ func (s *service) startOf(req *furrowv1.StreamArticlesRequest) (int64, error) {
 func (s *service) position(field, cursor string) (int64, error) {
 	position, err := s.db.Position(cursor)
 	if errors.Is(err, store.ErrMalformedCursor) {
-		err = crawl.Invalid(field, "%v", err)
+		err = settings.Invalid(field, "%v", err)
 	}
 	return position, err
 }
 
 func (s *service) Acknowledge(_ context.Context, req *furrowv1.AcknowledgeRequest) (*furrowv1.AcknowledgeResponse, error) {
 	position, err := s.position("cursor", req.GetCursor())
-	if err = cmp.Or(required("consumer", req.GetConsumer()), crawl.CheckName("consumer", req.GetConsumer()), err); err != nil {
+	if err = cmp.Or(required("consumer", req.GetConsumer()), settings.CheckName("consumer", req.GetConsumer()), err); err != nil {
 		return nil, err
 	}
 	return &furrowv1.AcknowledgeResponse{}, s.db.Update(func(t *store.Tx) { t.Acknowledge(req.GetConsumer(), position) })

@@ -25,10 +25,10 @@ type siteJar struct {
 	names map[[3]string]bool
 }
 
-func (jars *cookieJars) get(address weburl.URL, brief *job.Settings) []*http.Cookie {
+func (jars *cookieJars) get(address weburl.URL, settings *job.Settings) []*http.Cookie {
 	jar := (*jars)[address.Site()]
-	if jar == nil && len(brief.GetSites()) > 0 {
-		jar = jars.open(address, brief)
+	if jar == nil && len(settings.GetSites()) > 0 {
+		jar = jars.open(address, settings)
 	}
 	if jar == nil {
 		return nil
@@ -36,14 +36,14 @@ func (jars *cookieJars) get(address weburl.URL, brief *job.Settings) []*http.Coo
 	return jar.Cookies(address.Std())
 }
 
-func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie, brief *job.Settings) {
+func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie, settings *job.Settings) {
 	for _, cookie := range cookies {
 		if len(cookie.Raw) > maxCookieBytes {
 			continue
 		}
 		jar := (*jars)[address.Site()]
 		if jar == nil || len(jar.names) >= maxCookiesPerSite {
-			jar = jars.open(address, brief)
+			jar = jars.open(address, settings)
 		}
 		jar.names[[3]string{address.Host + cookie.Domain, cookie.Path, cookie.Name}] = true
 		jar.SetCookies(address.Std(), []*http.Cookie{cookie})
@@ -51,13 +51,13 @@ func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie, brief *j
 }
 
 // open gives a site a new jar, with the user's own cookies in it.
-func (jars *cookieJars) open(address weburl.URL, brief *job.Settings) *siteJar {
+func (jars *cookieJars) open(address weburl.URL, settings *job.Settings) *siteJar {
 	if *jars == nil || len(*jars) > maxCookieSites {
 		*jars = cookieJars{}
 	}
 	jar := &siteJar{names: map[[3]string]bool{}}
 	jar.Jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it has no way to fail
-	for setter, cookie := range brief.AccountCookies(address) {
+	for setter, cookie := range settings.AccountCookies(address) {
 		jar.SetCookies(setter.Std(), []*http.Cookie{cookie})
 	}
 	(*jars)[address.Site()] = jar

@@ -1,20 +1,19 @@
 package crawl
 
 import (
-	"errors"
-	"slices"
+	"context"
 	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/admission"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/remote"
-	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/revisit"
+	"github.com/furrow/furrow/server/internal/settings"
 )
-
-// maxRefusalsAtOnce keeps a long run of refused addresses from holding up results and changes.
-const maxRefusalsAtOnce = 100
 
 // visit is a lease with what came of it.
 type visit struct {
@@ -24,121 +23,83 @@ type visit struct {
 	err    error
 }
 
-// dispatch leases addresses while the budgets allow, and says when the frontier may have more.
-func (r *run) dispatch(now time.Time) (wake time.Time, err error) {
-	for refusals := 0; len(r.inFlight) < r.width() && r.spentBudget() == ""; {
-		lease, wake, err := r.frontier.Next(now)
-		if lease == nil {
-			return wake, err
-		}
-		if lease.Refusal.Refused() {
-			refusal := &job.Answer{Reason: lease.Refusal.Reason, Detail: lease.Refusal.Detail}
-			err := r.settle(lease, &job.Result{Answer: refusal})
-			r.frontier.Done(lease, nil, now)
-			if refusals++; err != nil || refusals == maxRefusalsAtOnce {
-				return now, err
-			}
-			continue
-		}
-		r.inFlight[lease.Entry.ID] = lease.Entry
-		if !lease.Robots {
-			r.pagesInFlight++
-		}
-		go r.work(lease, r.jobFor(lease), r.posting)
-	}
-	return time.Time{}, nil
+// dispatcher turns leases into jobs, and has those run here or by workers.
+type dispatcher struct {
+	limiter *frontier.HostLimiter
+	now     func() time.Time
+	runner  job.Runner
+	// workers is nil if pages are harvested on this machine. Otherwise queue is the runner.
+	workers *remote.Dispatcher
+	queue   *remote.Queue
+
+	rules    *admission.Rules
+	revision *pluginv1.TopicRevision
+	cookies  cookieJars
+	latency  latency
+
+	// underWay counts the jobs whose visits are still to be taken.
+	underWay int
+	visits   chan visit
 }
 
-func (r *run) jobFor(lease *frontier.Lease) job.Job {
-	brief := r.rules.Brief()
-	j := job.Job{URL: lease.Target, Settings: brief, Cookies: r.cookies.get(lease.Target, brief), Revision: r.revision, Render: r.rules.Render(lease.Target)}
+// configure takes new rules. Work that was offered to the workers under the old ones is withdrawn.
+func (d *dispatcher) configure(name string, rules *admission.Rules, plugins []*furrowv1.PluginInfo) {
+	d.rules = rules
+	if d.workers == nil {
+		return
+	}
+	d.withdraw()
+	crawl := &furrowv1.Crawl{Name: name, Settings: rules.Settings().CrawlSettings, Plugins: plugins}
+	d.queue = d.workers.OpenQueue(crawl, settings.Topic(crawl.GetSettings()))
+	d.runner = d.queue
+}
+
+func (d *dispatcher) withdraw() {
+	if d.queue != nil {
+		d.queue.Close()
+	}
+}
+
+// start runs a lease's job on a goroutine of its own.
+func (d *dispatcher) start(ctx context.Context, lease *frontier.Lease) {
+	j, runner := d.jobFor(lease), d.runner
+	release := func(answer *job.Answer) { d.limiter.Release(lease, answer, d.now()) }
+	d.underWay++
+	go func() {
+		result, err := runner.Do(ctx, j, release)
+		d.visits <- visit{lease, result, err}
+	}()
+}
+
+func (d *dispatcher) jobFor(lease *frontier.Lease) job.Job {
+	j := job.Job{
+		URL:      lease.Target,
+		Settings: d.rules.Settings(),
+		Cookies:  d.cookies.get(lease.Target, d.rules.Settings()),
+		Revision: d.revision,
+		Render:   d.rules.Render(lease.Target),
+	}
 	switch {
 	case lease.Robots:
 		j.Purpose = job.Robots
 		return j
-	case wasSeenIn(lease.Entry, furrowv1.LinkPlace_LINK_PLACE_SITEMAP):
+	case lease.Entry.SeenIn(furrowv1.LinkPlace_LINK_PLACE_SITEMAP):
 		j.Purpose = job.Sitemap
-	case wasSeenIn(lease.Entry, furrowv1.LinkPlace_LINK_PLACE_FORM) && lease.Target.Query != "": // a lone result may be redirected to
+	case lease.Entry.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FORM) && lease.Target.Query != "": // a lone result may be redirected to
 		j.Purpose = job.Results
 	}
 	if lease.Revisit != nil {
-		j.Header, j.Again = validators(lease.Revisit), wasRead(lease.Entry.Reason)
+		j.Header = revisit.Validators(lease.Revisit)
+		j.Again = reason.WasRead(lease.Entry.Reason)
 	}
 	return j
 }
 
-func wasSeenIn(entry *store.URL, place furrowv1.LinkPlace) bool {
-	return slices.ContainsFunc(entry.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool { return s.GetPlace() == place })
-}
-
-// work runs on a goroutine of its own. The posting is nil unless workers do the job.
-func (r *run) work(lease *frontier.Lease, j job.Job, posting *remote.Queue) {
-	v, release := visit{lease: lease}, func(answer *job.Answer) { r.gates.Release(lease, answer, r.db.Now()) }
-	if posting == nil {
-		v.result, v.err = r.harvester.Do(r.ctx, j, release)
-	} else {
-		v.result, v.err = posting.Do(r.ctx, j, release)
+// take notes what a visit means for later jobs.
+func (d *dispatcher) take(v visit) {
+	d.underWay--
+	if v.err == nil {
+		d.latency.note(v.result.Took)
+		d.cookies.set(v.lease.Target, v.result.Cookies(), d.rules.Settings())
 	}
-	r.results <- v
-}
-
-// post offers the run's work to the workers, if there are any, in place of what was offered under earlier settings.
-func (r *run) post() {
-	if r.withdraw(); r.workers != nil {
-		r.posting = r.workers.OpenQueue(&furrowv1.Crawl{Name: r.record.Name, Settings: r.rules.Brief().CrawlSettings, Plugins: r.plugins.infos(nil)}, topicOf(r.settings))
-	}
-}
-
-func (r *run) withdraw() {
-	if r.posting != nil {
-		r.posting.Close()
-	}
-}
-
-// receiveReady also takes the visits that wait behind one. Their places are then filled
-// at once, and each process gets several pages for the cost of waking it.
-func (r *run) receiveReady(v visit) error {
-	for more := maxGroup / 2; ; more-- {
-		if err := r.receive(v); err != nil || more <= 1 {
-			return err
-		}
-		select {
-		case v = <-r.results:
-		default:
-			return nil
-		}
-	}
-}
-
-// receive commits a visit and ends its lease.
-func (r *run) receive(v visit) error {
-	lease := v.lease
-	delete(r.inFlight, lease.Entry.ID)
-	if !lease.Robots {
-		if r.pagesInFlight--; !errors.Is(v.err, job.ErrUnclaimed) {
-			r.record.Requests++
-		}
-	}
-	if v.err != nil || r.ctx.Err() != nil {
-		if r.frontier.Done(lease, nil, r.db.Now()); errors.Is(v.err, job.ErrUnclaimed) || errors.Is(v.err, job.ErrLost) {
-			return nil
-		}
-		return v.err
-	}
-	r.latency.note(v.result.Took)
-	r.cookies.set(lease.Target, v.result.Cookies(), r.rules.Brief())
-	var err error
-	if !lease.Robots {
-		err = r.settle(lease, v.result)
-	}
-	if down := r.frontier.Done(lease, v.result.Answer, r.db.Now()); err == nil && down.Refused() {
-		err = r.noteHostDown(lease.Entry, down.Detail)
-	}
-	if err != nil || lease.Robots {
-		return err
-	}
-	if err := r.rescore(lease.Entry.Reason == furrowv1.Reason_REASON_DELIVERED || lease.Revisit != nil); err != nil {
-		return err
-	}
-	return r.scorer.saveIfDue(r.ctx)
 }

@@ -3,6 +3,9 @@ package crawl
 import (
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/furrow/furrow/server/internal/store"
 )
 
 // The ways in which a sound request can be out of place.
@@ -12,17 +15,7 @@ var (
 	ErrClosing    = errors.New("the coordinator is shutting down")
 )
 
-// FieldError is a mistake in one field of a request.
-type FieldError struct {
-	Field   string
-	Problem string
-}
-
-// Invalid returns a FieldError.
-func Invalid(field, format string, args ...any) error {
-	return &FieldError{Field: field, Problem: fmt.Sprintf(format, args...)}
-}
-
-func (e *FieldError) Error() string {
-	return e.Field + ": " + e.Problem
+func stateError(record *store.Crawl, verb string) error {
+	state := strings.ToLower(strings.TrimPrefix(record.State.String(), "CRAWL_STATE_"))
+	return fmt.Errorf("%w: crawl %q is %s and cannot be %s", ErrState, record.Name, state, verb)
 }

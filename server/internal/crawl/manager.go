@@ -1,17 +1,11 @@
-// Package crawl holds a crawl's life and its loop. A Manager starts, changes
-// and stops crawls; each running crawl is one goroutine that leases addresses,
-// hands them to harvest, and commits the results.
+// Package crawl holds a crawl's life. A Manager starts, changes and stops crawls. Each running crawl is a loop
+// that leases URLs within its budgets and wires the stages together. It decides nothing about a page.
 package crawl
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"maps"
-	"slices"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -32,8 +26,8 @@ const (
 	failed    = furrowv1.CrawlState_CRAWL_STATE_FAILED
 )
 
-// Equipment is what crawls work with.
-type Equipment struct {
+// Resources are what crawls work with.
+type Resources struct {
 	Plugins *pluginhost.Host
 	Fetcher *fetch.Fetcher
 	Browser *render.Browser
@@ -44,71 +38,37 @@ type Equipment struct {
 
 // Manager owns every crawl of one database.
 type Manager struct {
-	Equipment
-	db    *store.Store
-	gates *frontier.Gates
-	log   *slog.Logger
-	// until says how long a run sleeps. A simulated clock jumps ahead instead, if the run has no request under way.
-	until func(wake time.Time, idle bool) time.Duration
-
-	mu      sync.Mutex
-	handles map[string]*handle
-	closed  bool
-}
-
-// handle serialises the operations on one name.
-type handle struct {
-	sync.Mutex
-	// run is the latest run in this process, which may have ended.
-	run atomic.Pointer[run]
-}
-
-// active returns the run if it has not ended.
-func (h *handle) active() *run {
-	if r := h.run.Load(); r != nil && !r.ended() {
-		return r
-	}
-	return nil
+	Resources
+	db      *store.Store
+	limiter *frontier.HostLimiter
+	log     *slog.Logger
+	until   sleeper
+	handles handles
 }
 
 // NewManager returns a Manager with no crawl running.
-func NewManager(db *store.Store, equipment Equipment, log *slog.Logger) (*Manager, error) {
+func NewManager(db *store.Store, resources Resources, log *slog.Logger) (*Manager, error) {
 	holds, err := db.Holds(db.Now())
+	if err != nil {
+		return nil, err
+	}
 	return &Manager{
-		Equipment: equipment, db: db, gates: frontier.NewGates(holds), log: log, handles: map[string]*handle{},
-		until: func(wake time.Time, _ bool) time.Duration { return time.Until(wake) },
-	}, err
-}
-
-// lock returns a name's handle, locked.
-func (m *Manager) lock(name string) (*handle, error) {
-	m.mu.Lock()
-	if m.handles[name] == nil {
-		m.handles[name] = &handle{}
-	}
-	h := m.handles[name]
-	m.mu.Unlock()
-
-	h.Lock()
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.closed {
-		h.Unlock()
-		return nil, ErrClosing
-	}
-	return h, nil
+		Resources: resources,
+		db:        db,
+		limiter:   frontier.NewHostLimiter(holds),
+		log:       log,
+		until:     func(wake time.Time, _ bool) time.Duration { return wake.Sub(db.Now()) },
+		handles:   handles{byName: map[string]*handle{}},
+	}, nil
 }
 
 // with runs an operation on a crawl that exists, while no other runs on it.
 func (m *Manager) with(name string, operate func(*handle, *store.Crawl) error) error {
-	if _, err := m.db.Crawl(name); err != nil { // so that mistyped names leave no handle behind
-		return err
-	}
-	h, err := m.lock(name)
+	h, err := m.handles.lock(name)
 	if err != nil {
 		return err
 	}
-	defer h.Unlock()
+	defer m.handles.unlock(h)
 	record, err := m.db.Crawl(name)
 	if err != nil {
 		return err
@@ -137,30 +97,31 @@ func (m *Manager) Pause(name string) error {
 		if record.State != running && record.State != paused {
 			return stateError(record, "paused")
 		}
-		return m.halt(h, record, ending{paused, "paused on request"})
+		return m.stop(h, record, ending{paused, "paused on request"})
 	})
 }
 
 // Cancel stops a crawl for good.
 func (m *Manager) Cancel(name string) error {
 	return m.with(name, func(h *handle, record *store.Crawl) error {
-		return m.halt(h, record, ending{cancelled, "cancelled on request"})
+		return m.stop(h, record, ending{cancelled, "cancelled on request"})
 	})
 }
 
 // Delete stops a crawl and removes it.
 func (m *Manager) Delete(name string) error {
 	return m.with(name, func(h *handle, record *store.Crawl) error {
-		if r := h.run.Swap(nil); r != nil {
-			r.stop(ending{cancelled, "deleted"})
+		r := h.run.Swap(nil)
+		if r != nil {
+			r.stop(ending{cancelled, "deleted"}, stopGrace)
 		}
 		return m.db.Update(func(t *store.Tx) { t.DeleteCrawl(record.ID) })
 	})
 }
 
-func (m *Manager) halt(h *handle, record *store.Crawl, end ending) error {
+func (m *Manager) stop(h *handle, record *store.Crawl, end ending) error {
 	if r := h.run.Load(); r != nil {
-		r.stop(end)
+		r.stop(end, stopGrace)
 	}
 	if err := m.db.Update(func(t *store.Tx) { t.SetState(record.ID, end.state, end.detail) }); err != nil {
 		return err
@@ -169,26 +130,16 @@ func (m *Manager) halt(h *handle, record *store.Crawl, end ending) error {
 	return nil
 }
 
-func stateError(record *store.Crawl, verb string) error {
-	state := strings.ToLower(strings.TrimPrefix(record.State.String(), "CRAWL_STATE_"))
-	return fmt.Errorf("%w: crawl %q is %s and cannot be %s", ErrState, record.Name, state, verb)
-}
-
 // Close stops every crawl, and leaves each marked as running so that the next coordinator resumes it.
 // The requests under way get up to drain to finish.
 func (m *Manager) Close(drain time.Duration) {
-	m.mu.Lock()
-	m.closed = true
-	handles := slices.Collect(maps.Values(m.handles))
-	m.mu.Unlock()
 	var stopping sync.WaitGroup
-	for _, h := range handles {
+	for _, h := range m.handles.close() {
 		stopping.Go(func() {
 			h.Lock()
 			defer h.Unlock()
 			if r := h.run.Load(); r != nil {
-				r.beginStopWithin(ending{state: running}, drain)
-				<-r.done
+				r.stop(ending{state: running}, drain)
 			}
 		})
 	}

@@ -16,6 +16,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/retention"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/usage"
 )
@@ -56,7 +57,7 @@ func newCoordinator(t *testing.T, w *world) *coordinator {
 func (c *coordinator) open() {
 	db := must(store.Open(c.path))
 	db.Clock = c.clock.Now
-	c.Manager = must(NewManager(db, Equipment{Plugins: c.plugins, Fetcher: c.fetcher, Meter: &usage.Meter{}}, slog.New(slog.DiscardHandler)))
+	c.Manager = must(NewManager(db, Resources{Plugins: c.plugins, Fetcher: c.fetcher, Meter: &usage.Meter{}}, slog.New(slog.DiscardHandler)))
 	c.until = c.clock.until
 	must(0, c.ResumeInterrupted(context.Background()))
 }
@@ -77,7 +78,7 @@ func TestThirtyDaysOfTwoHundredSites(t *testing.T) {
 	_, _, err := c.Start(t.Context(), settings)
 	must(0, err)
 
-	limits := Retention{Bytes: 7 << 20}
+	limits := retention.Limits{Bytes: 7 << 20}
 	events, cursor, largest, flagged := map[string]string{}, c.db.Cursor(0), int64(0), 0
 	for step := 1; step <= 4*simDays; step++ {
 		w.limit.Store(start.Add(time.Duration(step) * day / 4).UnixNano())
@@ -94,7 +95,8 @@ func TestThirtyDaysOfTwoHundredSites(t *testing.T) {
 		}
 		cursor, largest = c.db.Cursor(batch.Through), max(largest, must(c.db.UsedBytes()))
 		flagged = max(flagged, len(must(c.Get("any")).GetFlaggedSources()))
-		if must(0, c.Sweep(t.Context(), limits)); step%23 == 0 {
+		must(0, retention.Sweeper{Limits: limits, DB: c.db, Exclusively: c.Exclusively}.Sweep(t.Context()))
+		if step%23 == 0 {
 			c.close()
 			c.open()
 		}

@@ -9,80 +9,68 @@ import (
 	"strings"
 	"time"
 
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/settings"
 )
 
 const (
-	queryPlaceholder = "{query}"
 	// The first query has the best few terms together. The others have one each.
 	termsInQuery  = 4
 	singleQueries = 3
 	seedsPerQuery = 20
 )
 
-func checkSearch(template string) error {
-	if template == "" {
-		return nil
-	}
-	_, err := ParseAddress("seed_search", strings.ReplaceAll(template, queryPlaceholder, "x"))
-	return cmp.Or(err, check(strings.Contains(template, queryPlaceholder), "seed_search",
-		"must hold %[1]s, as in https://search.example/search?format=json&q=%[1]s", queryPlaceholder))
-}
-
 // findSeeds gives a new crawl that has no seeds those of a search, or else the topic's own.
-func (m *Manager) findSeeds(ctx context.Context, c *change) (err error) {
-	switch topic := c.plugins.topic(); {
-	case len(c.to.GetSeeds()) > 0:
+func (m *Manager) findSeeds(ctx context.Context, u *update) (err error) {
+	topic := u.plugins.Topic()
+	switch {
+	case len(u.to.GetSeeds()) > 0:
 		return nil
-	case c.to.GetSeedSearch() != "":
+	case u.to.GetSeedSearch() != "":
 		terms := topic.GetSearchTerms()
 		if len(terms) == 0 {
-			terms = c.to.GetKeywords()
+			terms = u.to.GetKeywords()
 		}
-		c.to.Seeds, err = m.search(ctx, c, terms)
+		search := &seedSearch{harvester: m.harvester(u.plugins), settings: settings.WithDefaults(u.to)}
+		u.to.Seeds, err = search.find(ctx, terms)
+		u.record.Requests = search.requests
 	case len(topic.GetSeeds()) > 0:
-		c.to.Seeds = slices.Clone(topic.GetSeeds())
+		u.to.Seeds = slices.Clone(topic.GetSeeds())
 	default:
-		err = Invalid("seeds", "the topic has none of its own: give --seed URL or --seeds FILE, or a search service as --seed-search URL-TEMPLATE")
+		const advice = "give --seed URL or --seeds FILE, or a search service as --seed-search URL-TEMPLATE"
+		err = settings.Invalid("seeds", "the topic has none of its own: %s", advice)
 	}
-	err = cmp.Or(err, normalizeSeeds(c.to.GetSeeds()))
-	c.to.Seeds = union(c.to.GetSeeds())
+	err = cmp.Or(err, settings.NormalizeSeeds(u.to.GetSeeds()))
+	u.to.Seeds = settings.Union(u.to.GetSeeds())
 	return err
 }
 
-// search asks the user's search service. That is the use of an API and no
-// crawling, so robots.txt has no say; but the requests keep the delay, pass the
-// address guard and count against the page budget.
-func (m *Manager) search(ctx context.Context, c *change, terms []string) (seeds []string, _ error) {
+// seedSearch asks the user's search service. That is the use of an API and no crawling, so robots.txt
+// has no say; but the requests keep the delay, pass the address guard and count against the page budget.
+type seedSearch struct {
+	harvester *harvest.Harvester
+	settings  *furrowv1.CrawlSettings
+	requests  int64
+}
+
+func (s *seedSearch) find(ctx context.Context, terms []string) (seeds []string, _ error) {
 	if len(terms) == 0 {
-		return nil, Invalid("seed_search", "the topic has no terms to search for: give --keywords")
+		return nil, settings.Invalid("seed_search", "the topic has no terms to search for: give --keywords")
 	}
-	settings := withDefaults(c.to)
-	queries := union([]string{strings.Join(terms[:min(len(terms), termsInQuery)], " ")}, terms[:min(len(terms), singleQueries)])
-	harvester := &harvest.Harvester{Fetcher: m.Fetcher, Extractor: c.plugins[extractorSlot], Classifier: c.plugins[classifierSlot]}
-	mayAsk := func() bool {
-		// Searching may take up to half of the budget.
-		if limit := settings.GetMaxPages(); limit > 0 && c.record.Requests >= (limit+1)/2 {
-			return false
-		}
-		if c.record.Requests++; c.record.Requests == 1 {
-			return true
-		}
-		select {
-		case <-time.After(settings.GetDelay().AsDuration()):
-			return true
-		case <-ctx.Done():
-			return false
-		}
-	}
+	together := strings.Join(terms[:min(len(terms), termsInQuery)], " ")
+	queries := settings.Union([]string{together}, terms[:min(len(terms), singleQueries)])
 	problem := errors.New("the service found nothing for " + strings.Join(queries, ", "))
 	for _, query := range queries {
-		address, err := ParseAddress("seed_search", strings.ReplaceAll(settings.GetSeedSearch(), queryPlaceholder, strings.ReplaceAll(url.QueryEscape(query), "+", "%20")))
+		escaped := strings.ReplaceAll(url.QueryEscape(query), "+", "%20")
+		raw := strings.ReplaceAll(s.settings.GetSeedSearch(), settings.QueryPlaceholder, escaped)
+		address, err := settings.ParseAddress("seed_search", raw)
 		if err != nil {
 			return nil, err
 		}
-		results, err := harvester.Search(ctx, job.Job{URL: address, Settings: job.NewSettings(settings)}, mayAsk)
+		j := job.Job{URL: address, Settings: job.NewSettings(s.settings)}
+		results, err := s.harvester.Search(ctx, j, func() bool { return s.mayAsk(ctx) })
 		if err != nil {
 			problem = err
 			break
@@ -90,7 +78,24 @@ func (m *Manager) search(ctx context.Context, c *change, terms []string) (seeds 
 		seeds = append(seeds, results[:min(len(results), seedsPerQuery)]...)
 	}
 	if len(seeds) == 0 {
-		return nil, cmp.Or(ctx.Err(), Invalid("seed_search", "%v", problem))
+		return nil, cmp.Or(ctx.Err(), settings.Invalid("seed_search", "%v", problem))
 	}
 	return seeds, nil
+}
+
+// mayAsk counts a request, and waits until it may be made. Searching may take up to half of the budget.
+func (s *seedSearch) mayAsk(ctx context.Context) bool {
+	if limit := s.settings.GetMaxPages(); limit > 0 && s.requests >= (limit+1)/2 {
+		return false
+	}
+	s.requests++
+	if s.requests == 1 {
+		return true
+	}
+	select {
+	case <-time.After(s.settings.GetDelay().AsDuration()):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }

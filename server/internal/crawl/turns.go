@@ -7,19 +7,23 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/frontier"
+	"github.com/furrow/furrow/server/internal/admission"
+	"github.com/furrow/furrow/server/internal/pluginset"
+	"github.com/furrow/furrow/server/internal/scoring"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// inTurn does some work on a crawl's stored state while nothing else does: between two pages if it
-// is running. The work is given the run then, and otherwise nil.
+// inTurn does some work on a crawl's stored state while nothing else does: with its stages
+// drained if it is running. The work is given the run then, and otherwise nil.
 func (m *Manager) inTurn(ctx context.Context, record *store.Crawl, work func(*run) error) error {
 	return m.with(record.Name, func(h *handle, current *store.Crawl) error {
 		if current.ID != record.ID {
 			return stateError(record, "changed, since it has been deleted")
 		}
 		if r := h.active(); r != nil {
-			if taken, err := r.submit(ctx, work); taken {
+			taken, err := r.takeTurn(ctx, work)
+			if taken {
 				return err
 			}
 		}
@@ -27,11 +31,22 @@ func (m *Manager) inTurn(ctx context.Context, record *store.Crawl, work func(*ru
 	})
 }
 
-// submit has the loop do some work. It reports false if the run ended first.
-func (r *run) submit(ctx context.Context, work func(*run) error) (taken bool, err error) {
+// Exclusively does some work on a crawl's rows while nothing else does, and tells it which URLs are leased.
+func (m *Manager) Exclusively(ctx context.Context, record *store.Crawl, work func(leased func(int64) bool) error) error {
+	return m.inTurn(ctx, record, func(r *run) error {
+		leased := func(urlID int64) bool { return r != nil && r.feeder.leased[urlID] }
+		if err := work(leased); err != nil || r == nil {
+			return err
+		}
+		return r.pipeline.Reload()
+	})
+}
+
+// takeTurn has the loop do some work. It reports false if the run ended first.
+func (r *run) takeTurn(ctx context.Context, work func(*run) error) (taken bool, err error) {
 	outcome := make(chan error, 1)
 	select {
-	case r.changes <- func() { outcome <- work(r) }:
+	case r.turns <- func() { outcome <- work(r) }:
 		return true, <-outcome
 	case <-r.done:
 		return false, nil
@@ -40,40 +55,56 @@ func (r *run) submit(ctx context.Context, work func(*run) error) (taken bool, er
 	}
 }
 
-// take carries out a change in a running crawl.
-func (r *run) take(c *change) error {
-	successor := *r.scorer
-	if next := c.plugins[scorerSlot]; next != nil {
-		if err := successor.handOver(r.ctx, next, scorerStrategy(c.to), c.newTopic()); err != nil {
-			return err
-		}
-	}
-	c.record = r.record
-	if err := c.save(r.db); err != nil {
+// update carries out an update in a running crawl.
+func (r *run) update(u *update) error {
+	scorer, err := r.scorerAfter(u)
+	if err != nil {
 		return err
 	}
-	if r.scorer = &successor; c.newTopic() {
-		r.revision = nil
+	u.record = r.record
+	if err := u.save(r.db); err != nil {
+		return err
 	}
-	for i, next := range c.plugins {
+	r.pipeline.SetScorer(scorer)
+	r.dispatcher.revision = scorer.Revision
+	for role, next := range u.plugins {
 		if next != nil {
-			r.plugins[i].Replace(next)
+			r.plugins[role].Replace(next)
 		}
 	}
-	if !slices.EqualFunc(c.from.GetSites(), c.to.GetSites(), func(a, b *furrowv1.SiteRule) bool { return proto.Equal(a, b) }) {
-		r.cookies = nil // the user's own may have changed
+	sameRule := func(a, b *furrowv1.SiteRule) bool { return proto.Equal(a, b) }
+	if !slices.EqualFunc(u.from.GetSites(), u.to.GetSites(), sameRule) {
+		r.dispatcher.cookies = nil // the user's own may have changed
 	}
-	r.settings, r.seen = withDefaults(c.to), seenURLs{}
-	return r.reload()
+	if u.needsReview() {
+		r.feeder.review.after = 0
+	}
+	err = r.reload(u.to)
+	r.stopper.onError(err)
+	return err
+}
+
+// scorerAfter readies the scorer that an update brings in, if it does.
+func (r *run) scorerAfter(u *update) (*scoring.Scorer, error) {
+	scorer, next := r.pipeline.Scorer(), u.plugins[pluginset.Scorer]
+	if next == nil {
+		return scorer, nil
+	}
+	if err := r.pipeline.SaveScorer(r.stopper.ctx); err != nil {
+		return nil, err
+	}
+	return scorer.Successor(r.stopper.ctx, next, pluginset.ScorerStrategy(u.to), u.newTopic())
 }
 
 // reload takes in what has changed in the settings or the store.
-func (r *run) reload() error {
-	rules, err := frontier.LoadRules(r.db, r.record.ID, r.settings, r.rules.Traps)
-	if err == nil {
-		r.rules, err = rules, r.frontier.Reload(rules)
-		r.post()
+func (r *run) reload(given *furrowv1.CrawlSettings) error {
+	rules, err := admission.Load(r.db, r.record.ID, settings.WithDefaults(given), r.dispatcher.rules.Traps)
+	if err != nil {
+		return err
 	}
-	r.halt(err)
-	return err
+	if err := r.frontier.Reload(rules); err != nil {
+		return err
+	}
+	r.configure(rules)
+	return r.pipeline.Reload()
 }

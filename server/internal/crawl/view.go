@@ -1,24 +1,23 @@
 package crawl
 
 import (
+	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/sources"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/weburl"
 )
 
 const (
 	maxWarnings      = 20
+	maxFlagged       = 100
 	maxDownloadSites = 100
-	maxPathLength    = 1000
 )
 
 // Get describes a crawl in full.
@@ -31,11 +30,11 @@ func (m *Manager) Get(name string) (*furrowv1.Crawl, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := m.db.Settings(record.ID)
+	given, err := m.db.Settings(record.ID)
 	if err != nil {
 		return nil, err
 	}
-	view.Settings = store.WithoutAccounts(withDefaults(settings))
+	view.Settings = store.WithoutAccounts(settings.WithDefaults(given))
 	sites, err := m.db.SitesWithDownloads(record.ID, maxDownloadSites)
 	view.Progress.DownloadsBySite = map[string]int64{}
 	for _, site := range sites {
@@ -46,100 +45,81 @@ func (m *Manager) Get(name string) (*furrowv1.Crawl, error) {
 
 // Summary describes a crawl without the parts that can be large.
 func (m *Manager) Summary(record *store.Crawl) (*furrowv1.Crawl, error) {
-	view := &furrowv1.Crawl{
-		Name: record.Name, State: record.State, StateDetail: record.StateDetail, Plugins: record.Plugins, CreatedAt: timestamppb.New(record.CreatedAt),
-		Progress: &furrowv1.Progress{Pages: record.Requests, Elapsed: durationpb.New(record.Elapsed)},
-	}
-	if record.State == running {
-		end := m.unrecordedEnd(record.Name)
-		view.State, view.StateDetail = end.state, end.detail
-	}
-	progress, err := view.GetProgress(), error(nil)
-	if progress.Reasons, err = m.db.Tallies(record.ID); err != nil {
+	record, err := m.withTrueState(record)
+	if err != nil {
 		return nil, err
 	}
-	progress.Articles = count(progress.GetReasons(), furrowv1.Reason_REASON_DELIVERED)
-	progress.Waiting = count(progress.GetReasons(), furrowv1.Reason_REASON_WAITING)
-	progress.HarvestRate = min(1, float64(progress.GetArticles())/float64(max(progress.GetPages(), 1)))
-
-	if m.Workers != nil {
-		view.Warnings = m.Workers.Warnings(record.Name)
+	view := &furrowv1.Crawl{
+		Name:        record.Name,
+		State:       record.State,
+		StateDetail: record.StateDetail,
+		Plugins:     record.Plugins,
+		CreatedAt:   timestamppb.New(record.CreatedAt),
+	}
+	view.Progress, err = m.progress(record)
+	if err != nil {
+		return nil, err
 	}
 	flagged, err := m.db.FlaggedSites(record.ID, maxFlagged)
 	if err != nil {
 		return nil, err
 	}
 	for _, site := range flagged {
-		view.FlaggedSources = append(view.FlaggedSources, summarize(record, site))
+		view.FlaggedSources = append(view.FlaggedSources, sources.Summary(record.Name, site))
 	}
-	seeds, err := m.db.SeedsWith(record.ID, worthWarning(), maxWarnings)
-	for _, seed := range seeds {
-		view.Warnings = append(view.Warnings, fmt.Sprintf("seed %s: %s", seed.Address, inWords(seed.Reason, seed.Detail)))
-	}
+	view.Warnings, err = m.warnings(record)
 	return view, err
 }
 
-// unrecordedEnd gives the true state of a crawl that the store has as running.
+// withTrueState corrects a record that has its crawl as running.
 // It is not if its coordinator died, or if a full disk kept its end from being written.
-func (m *Manager) unrecordedEnd(name string) ending {
-	m.mu.Lock()
-	h := m.handles[name]
-	m.mu.Unlock()
-	if h == nil {
-		return ending{paused, "interrupted"}
+func (m *Manager) withTrueState(record *store.Crawl) (*store.Crawl, error) {
+	if record.State != running {
+		return record, nil
 	}
-	if r := h.run.Load(); r != nil && r.ended() && r.unrecorded != nil {
-		return *r.unrecorded
+	corrected := *record
+	if h := m.handles.find(record.Name); h != nil {
+		if r := h.run.Load(); r != nil && r.ended() && r.unrecorded != nil {
+			corrected.State, corrected.StateDetail = r.unrecorded.state, r.unrecorded.detail
+		}
+		return &corrected, nil
 	}
-	return ending{state: running}
+	latest, err := m.db.Crawl(record.Name) // it may have ended since the record was read
+	switch {
+	case err == nil && (latest.State != running || m.handles.find(record.Name) != nil):
+		return latest, nil
+	case err != nil && !errors.Is(err, store.ErrNotFound):
+		return nil, err
+	}
+	corrected.State, corrected.StateDetail = paused, "interrupted"
+	return &corrected, nil
 }
 
-func count(tallies []*furrowv1.ReasonCount, reason furrowv1.Reason) int64 {
-	if i := slices.IndexFunc(tallies, func(t *furrowv1.ReasonCount) bool { return t.GetReason() == reason }); i >= 0 {
-		return tallies[i].GetCount()
-	}
-	return 0
-}
-
-// Explain says what became of an address in one crawl.
-func (m *Manager) Explain(record *store.Crawl, address weburl.URL) (*furrowv1.Explanation, error) {
-	address = address.Normalize()
-	explanation := &furrowv1.Explanation{Crawl: record.Name, Url: address.String()}
-	known, err := m.db.FindURL(record.ID, address)
+func (m *Manager) progress(record *store.Crawl) (*furrowv1.Progress, error) {
+	tallies, err := m.db.Tallies(record.ID)
 	if err != nil {
 		return nil, err
 	}
-	if known == nil {
-		refusal, err := m.whyUnknown(record, address)
-		explanation.Reason, explanation.Detail = refusal.Reason, inWords(refusal.Reason, refusal.Detail)
-		return explanation, err
-	}
-	explanation.Reason, explanation.Detail = known.Reason, inWords(known.Reason, known.Detail)
-	for step := []*store.URL{known}; len(step) > 0 && len(explanation.GetPath()) < maxPathLength; {
-		explanation.Path = append(explanation.Path, step[0].Address.String())
-		if step, err = m.db.URLs(step[0].ParentID); err != nil {
-			return nil, err
+	progress := &furrowv1.Progress{Pages: record.Requests, Elapsed: durationpb.New(record.Elapsed), Reasons: tallies}
+	for _, tally := range tallies {
+		switch tally.GetReason() {
+		case reason.Delivered:
+			progress.Articles = tally.GetCount()
+		case reason.Waiting:
+			progress.Waiting = tally.GetCount()
 		}
 	}
-	slices.Reverse(explanation.GetPath())
-	if known.Reason == furrowv1.Reason_REASON_REDIRECTED {
-		explanation.RedirectsTo = strings.TrimPrefix(known.Detail, harvest.RedirectPrefix)
-	}
-	explanation.ArticleId, err = m.db.ArticleAt(known.ID)
-	return explanation, err
+	progress.HarvestRate = min(1, float64(progress.GetArticles())/float64(max(progress.GetPages(), 1)))
+	return progress, nil
 }
 
-func (m *Manager) whyUnknown(record *store.Crawl, address weburl.URL) (frontier.Refusal, error) {
-	if expired, err := m.db.Expired(record.ID, address); expired || err != nil {
-		return frontier.Refusal{Reason: furrowv1.Reason_REASON_EXPIRED}, err
+func (m *Manager) warnings(record *store.Crawl) (warnings []string, _ error) {
+	if m.Workers != nil {
+		warnings = m.Workers.Warnings(record.Name)
 	}
-	settings, err := m.db.Settings(record.ID)
-	if err != nil {
-		return frontier.Refusal{}, err
+	seeds, err := m.db.SeedsWith(record.ID, reason.WorthWarning(), maxWarnings)
+	for _, seed := range seeds {
+		warnings = append(warnings, fmt.Sprintf("seed %s: %s", seed.Address, reason.InWords(seed.Reason, seed.Detail)))
 	}
-	rules, err := frontier.LoadRules(m.db, record.ID, withDefaults(settings), &frontier.Traps{})
-	if err != nil {
-		return frontier.Refusal{}, err
-	}
-	return rules.Admit(store.NewURL(address, 1, 0)), nil
+	return warnings, err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/remote"
 	"github.com/furrow/furrow/server/internal/render"
+	"github.com/furrow/furrow/server/internal/retention"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/usage"
 )
@@ -29,7 +30,7 @@ type Config struct {
 	DB string
 	Tools
 	Access
-	Retention crawl.Retention
+	Retention retention.Limits
 	// NATS has no URL if pages are harvested on this machine.
 	NATS remote.Config
 	// Drain is how long the requests under way may take once it has been told to stop.
@@ -45,9 +46,9 @@ type Tools struct {
 }
 
 // open starts nothing yet.
-func (t Tools) open(log *slog.Logger) (_ crawl.Equipment, closeAll func(), _ error) {
+func (t Tools) open(log *slog.Logger) (_ crawl.Resources, closeAll func(), _ error) {
 	plugins, err := pluginhost.New(t.Plugins, log)
-	e := crawl.Equipment{Plugins: plugins, Fetcher: fetch.New(fetch.Config{Proxies: t.Proxies, AllowPrivate: t.AllowPrivate}), Browser: render.New(t.Browser)}
+	e := crawl.Resources{Plugins: plugins, Fetcher: fetch.New(fetch.Config{Proxies: t.Proxies, AllowPrivate: t.AllowPrivate}), Browser: render.New(t.Browser)}
 	return e, func() {
 		e.Browser.Close()
 		e.Fetcher.Close()
@@ -105,7 +106,7 @@ func acquire(ctx context.Context, db string, worthWaiting func(dblock.Holder) bo
 
 // serve calls ready with the address for this user's own commands.
 func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logger, private bool, ready func(address string)) (err error) {
-	equipment, closeTools, err := config.open(log)
+	resources, closeTools, err := config.open(log)
 	if err != nil {
 		return err
 	}
@@ -115,20 +116,20 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 		return err
 	}
 	defer listeners.close()
-	equipment.Meter = &usage.Meter{Parent: private}
+	resources.Meter = &usage.Meter{Parent: private}
 	if config.NATS.URL != "" {
-		equipment.Workers, err = remote.NewDispatcher(ctx, config.NATS, log)
+		resources.Workers, err = remote.NewDispatcher(ctx, config.NATS, log)
 		if err != nil {
 			return err
 		}
-		defer equipment.Workers.Close()
+		defer resources.Workers.Close()
 	}
 	db, err := store.Open(config.DB)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	crawls, err := crawl.NewManager(db, equipment, log)
+	crawls, err := crawl.NewManager(db, resources, log)
 	if err != nil {
 		return err
 	}
@@ -139,7 +140,8 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 	defer retaining.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	retaining.Go(func() { crawls.Retain(ctx, config.Retention) })
+	sweeper := retention.Sweeper{Limits: config.Retention, DB: db, Exclusively: crawls.Exclusively}
+	retaining.Go(func() { sweeper.Run(ctx, log) })
 	if !private {
 		if err := crawls.ResumeInterrupted(ctx); err != nil {
 			return err

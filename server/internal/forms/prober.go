@@ -37,13 +37,19 @@ func NewProber(site string) *Prober {
 	return &Prober{state{Site: site, Pending: none, Seen: map[uint32]int{}, Words: vocabulary{}}}
 }
 
-// Add takes on a form if it is a new search form that uses GET and stays on the site.
-func (p *Prober) Add(form Form) bool {
+// Wants reports whether a form is a new search form that uses GET and stays on the site.
+func (p *Prober) Wants(form Form) bool {
 	s := &p.state
-	if form.Kind != Search || len(form.Fields) == 0 || form.Action.Site() != s.Site || len(s.Forms) == maxProbes ||
-		slices.ContainsFunc(s.Forms, func(known *probe) bool { return known.covers(&form) }) {
+	return form.Kind == Search && len(form.Fields) > 0 && form.Action.Site() == s.Site && len(s.Forms) < maxProbes &&
+		!slices.ContainsFunc(s.Forms, func(known *probe) bool { return known.covers(&form) })
+}
+
+// Add takes on a form, if it wants it.
+func (p *Prober) Add(form Form) bool {
+	if !p.Wants(form) {
 		return false
 	}
+	s := &p.state
 	form.Fields = slices.Clone(form.Fields)
 	s.Forms = append(s.Forms, &probe{Form: form, FreshBy: make([]tally, len(form.Fields))})
 	return true
@@ -130,14 +136,20 @@ func (p *Prober) Fail() {
 	}
 }
 
+// Awaits reports whether an address is a result that has not been judged.
+func (p *Prober) Awaits(address weburl.URL) bool {
+	index, seen := p.state.Seen[idOf(address)]
+	return seen && index != none
+}
+
 // Judge says whether an address turned out to be an article on the topic. It
 // reports whether that was news: the address is a result, and had not been judged.
 func (p *Prober) Judge(address weburl.URL, headline string, onTopic bool) bool {
-	s, id := &p.state, idOf(address)
-	index, seen := s.Seen[id]
-	if !seen || index == none {
+	if !p.Awaits(address) {
 		return false
 	}
+	s, id := &p.state, idOf(address)
+	index := s.Seen[id]
 	s.Seen[id] = none
 	for q := range s.lineage(index) {
 		q.OnTopic.count(onTopic)

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/usage"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -20,12 +20,11 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 	for b.Loop() {
 		path, random := filepath.Join(b.TempDir(), "x.db"), rand.New(rand.NewPCG(1, 1))
 		f := newBench(must(store.Open(path)), 1, withDelay(0))
-		var staged store.Staged
 		var meter usage.Meter
 		var peak int64
 		write := func(serial int, do func(*store.Tx)) {
-			if must(0, f.db.Stage(&staged, do)); serial%perCommit == perCommit-1 {
-				must(0, f.db.Commit(&staged))
+			if must(0, f.db.Stage(do)); serial%perCommit == perCommit-1 {
+				must(0, f.db.Commit())
 				_, memory := meter.Read()
 				peak = max(peak, memory)
 			}
@@ -37,14 +36,14 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 			write(page, func(t *store.Tx) {
 				for range perPage {
 					u := store.NewURL(must(weburl.Parse(fmt.Sprintf("http://host%d.test/news/story-%x", host, random.Uint64()))), 1, 0)
-					u.Reason, u.Priority = furrowv1.Reason_REASON_WAITING, random.Float64()
+					u.Reason, u.Priority = reason.Waiting, random.Float64()
 					t.SaveURL(f.crawlID, u)
 					f.Offer(u)
 				}
 			})
 		}
 		b.ReportMetric(waiting/time.Since(start).Seconds(), "adds/s")
-		must(0, f.db.Close())
+		must(0, f.store.Close())
 
 		start = time.Now()
 		f = newBench(must(store.Open(path)), 1, withDelay(0))
@@ -55,8 +54,8 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 		for done := 0; done < leases; {
 			lease, _, err := f.Next(f.now)
 			answer := must(&job.Answer{}, err)
-			if f.gates.Release(lease, answer, f.now); !lease.Robots {
-				lease.Entry.Reason = furrowv1.Reason_REASON_NOT_ARTICLE
+			if f.limiter.Release(lease, answer, f.now); !lease.Robots {
+				lease.Entry.Reason = reason.NotArticle
 				leasedAt := time.Now()
 				write(done, func(t *store.Tx) { t.SaveURL(f.crawlID, lease.Entry) })
 				recording, done = recording+time.Since(leasedAt), done+1
@@ -66,6 +65,6 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 		b.ReportMetric(leases/(time.Since(start)-recording).Seconds(), "leases/s")
 		b.ReportMetric(leases/time.Since(start).Seconds(), "leases-with-outcomes/s")
 		b.ReportMetric(float64(peak>>20), "peak-MiB")
-		must(0, f.db.Close())
+		must(0, f.store.Close())
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/furrow/furrow/server/internal/admission"
 	"github.com/furrow/furrow/server/internal/robots"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -14,10 +15,12 @@ import (
 
 // Frontier is one crawl's queues. It belongs to that crawl's loop, and is not safe for concurrent use.
 type Frontier struct {
-	db      *store.Store
-	gates   *Gates
+	db      *store.Session
+	limiter *HostLimiter
 	crawlID int64
-	rules   *Rules
+	rules   *admission.Rules
+	// started is when the run began. One that is not watching makes only the visits that were due by then.
+	started time.Time
 
 	queues map[string]*queue
 	// Each queue is either idle, resting, parked or leased. An idle one is
@@ -31,8 +34,6 @@ type Frontier struct {
 	leased int
 	// due holds, by priority, those of the resting and leased queues that are worth waiting for.
 	due *queueHeap
-	// announced holds the origins whose sitemaps have been handed out.
-	announced map[string]bool
 }
 
 // rank places an address among the waiting ones: by priority, and then by age.
@@ -65,30 +66,39 @@ type queue struct {
 	// file is the robots.txt that rules were taken from.
 	file  *robots.File
 	rules robots.Rules
+	// sitemaps are those of file, until they have been handed out.
+	sitemaps []string
 	// robotsHop is where a redirect has sent the request for robots.txt.
 	robotsHop                  weburl.URL
 	robotsHops, robotsFailures int
 	// givenUp counts the addresses in a row that the host failed to serve.
 	givenUp int
 	// down says why the queue is parked, and outages how often in a row it has been.
-	down    Refusal
+	down    admission.Refusal
 	outages int
 }
 
 // Open reads a crawl's queues from the store.
-func Open(db *store.Store, gates *Gates, crawlID int64, rules *Rules) (*Frontier, error) {
+func Open(db *store.Session, limiter *HostLimiter, rules *admission.Rules) (*Frontier, error) {
 	f := &Frontier{
-		db: db, gates: gates, crawlID: crawlID, queues: map[string]*queue{}, announced: map[string]bool{},
-		ready: newQueueHeap(readyHeap, byPriority), planned: newQueueHeap(plannedHeap, byRevisitTime),
-		resting: newQueueHeap(restingHeap, byWakeTime), parked: newQueueHeap(parkedHeap, byWakeTime), due: newQueueHeap(dueHeap, byPriority),
+		db:      db,
+		limiter: limiter,
+		crawlID: db.CrawlID(),
+		queues:  map[string]*queue{},
+		ready:   newQueueHeap(readyHeap, byPriority),
+		planned: newQueueHeap(plannedHeap, byRevisitTime),
+		resting: newQueueHeap(restingHeap, byWakeTime),
+		parked:  newQueueHeap(parkedHeap, byWakeTime),
+		due:     newQueueHeap(dueHeap, byPriority),
 	}
 	return f, f.Reload(rules)
 }
 
 // Reload takes new rules, and refreshes the queues.
-func (f *Frontier) Reload(rules *Rules) error {
+func (f *Frontier) Reload(rules *admission.Rules) error {
 	f.rules = rules
-	f.gates.forget(f.crawlID)
+	f.started = f.db.Now()
+	f.limiter.forget(f.crawlID)
 	for _, q := range f.queues {
 		q.file = nil // the user agent may have changed
 	}
@@ -96,7 +106,8 @@ func (f *Frontier) Reload(rules *Rules) error {
 		f.move(q, f.ready)
 	}
 	for _, q := range f.queues { // or the schedule
-		if q.revisitAt = (time.Time{}); f.planned.has(q) {
+		q.revisitAt = time.Time{}
+		if f.planned.has(q) {
 			f.move(q, f.ready)
 		}
 	}
@@ -105,7 +116,7 @@ func (f *Frontier) Reload(rules *Rules) error {
 
 // Refresh finds the addresses and visits that were added or raised in the store without being offered.
 func (f *Frontier) Refresh() error {
-	visits, err := f.db.FirstRevisits(f.crawlID)
+	visits, err := f.db.FirstRevisits()
 	if err != nil {
 		return err
 	}
@@ -113,7 +124,8 @@ func (f *Frontier) Refresh() error {
 		f.Plan(visit)
 	}
 	for head := (store.Head{}); ; {
-		if head, err = f.db.NextQueue(f.crawlID, head.Origin); head.Origin == "" {
+		head, err = f.db.NextQueue(head.Origin)
+		if head.Origin == "" {
 			return err
 		}
 		f.offer(head.Origin, rank(head.Place))
@@ -122,10 +134,27 @@ func (f *Frontier) Refresh() error {
 
 // Close lets the other crawls forget this one's delays.
 func (f *Frontier) Close() {
-	f.gates.forget(f.crawlID)
+	f.limiter.forget(f.crawlID)
 }
 
-// Offer tells the frontier of an address that has just been committed.
+// Apply tells the frontier of a change that has just been written.
+func (f *Frontier) Apply(c *store.Change) error {
+	for _, u := range c.URLs {
+		f.Offer(u)
+	}
+	for _, u := range c.Rescored {
+		f.Offer(u)
+	}
+	for _, visit := range c.Revisits {
+		f.Plan(visit)
+	}
+	if c.Ranks != nil {
+		return f.Refresh()
+	}
+	return nil
+}
+
+// Offer tells the frontier of an address that has just been written.
 func (f *Frontier) Offer(u *store.URL) {
 	if u.Waiting() {
 		f.offer(u.Address.Origin(), rankOf(u))
@@ -138,7 +167,8 @@ func (f *Frontier) offer(origin string, place rank) {
 		f.queues[origin] = &queue{origin: origin, head: place}
 		f.ready.add(f.queues[origin])
 	case place.before(q.head):
-		if f.setHead(q, place); f.planned.has(q) {
+		f.setHead(q, place)
+		if f.planned.has(q) {
 			f.ready.add(q)
 		}
 	}
@@ -161,6 +191,11 @@ func (f *Frontier) move(q *queue, to *queueHeap) {
 	if to == f.ready && !q.revisitAt.IsZero() {
 		f.planned.add(q)
 	}
+}
+
+// Started is a time at which any visit is due, whether or not the crawl is watching.
+func (f *Frontier) Started() time.Time {
+	return f.started
 }
 
 // Empty reports whether nothing is waiting, leased or planned.

@@ -13,7 +13,9 @@ import (
 	"pgregory.net/rapid"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/admission"
 	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
@@ -28,6 +30,7 @@ func must[T any](value T, err error) T {
 // bench drives a frontier over a real store by a clock of its own.
 type bench struct {
 	*Frontier
+	store      *store.Store
 	start, now time.Time
 	// answer gives what a request brings. Nil means success.
 	answer func(url string) *job.Answer
@@ -43,8 +46,8 @@ func openStore(t *testing.T) *store.Store {
 
 func newBench(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings) *bench {
 	settings.Scope, settings.MaxUrlLength = furrowv1.Scope_SCOPE_WEB, new(int32(2048))
-	rules, now := must(LoadRules(db, crawlID, settings, &Traps{})), time.Now()
-	return &bench{Frontier: must(Open(db, NewGates(nil), crawlID, rules)), start: now, now: now, answer: func(string) *job.Answer { return nil }}
+	rules, now := must(admission.Load(db, crawlID, settings, &admission.Traps{})), time.Now()
+	return &bench{Frontier: must(Open(db.Session(crawlID), NewHostLimiter(nil), rules)), store: db, start: now, now: now, answer: func(string) *job.Answer { return nil }}
 }
 
 func withDelay(delay time.Duration) *furrowv1.CrawlSettings {
@@ -53,13 +56,13 @@ func withDelay(delay time.Duration) *furrowv1.CrawlSettings {
 
 func (b *bench) add(url string, priority float64) {
 	u := store.NewURL(must(weburl.Parse("http://"+url)), 1, 0)
-	u.Reason, u.Priority = furrowv1.Reason_REASON_WAITING, priority
+	u.Reason, u.Priority = reason.Waiting, priority
 	b.save(u)
 	b.Offer(u)
 }
 
 func (b *bench) save(u *store.URL) {
-	must(0, b.db.Update(func(t *store.Tx) { t.SaveURL(b.crawlID, u) }))
+	must(0, b.store.Update(func(t *store.Tx) { t.SaveURL(b.crawlID, u) }))
 }
 
 // run works through the frontier, one request at a time.
@@ -81,9 +84,9 @@ func (b *bench) run() {
 		b.log = append(b.log, fmt.Sprint(b.now.Sub(b.start).Seconds(), " ", url))
 		answer := cmp.Or(b.answer(url), &job.Answer{})
 		b.now = b.now.Add(answer.Took)
-		b.gates.Release(lease, answer, b.now)
+		b.limiter.Release(lease, answer, b.now)
 		if entry.Attempts++; !lease.Robots && (!answer.Retryable() || entry.Attempts == MaxAttempts) {
-			entry.Reason = cmp.Or(answer.Reason, furrowv1.Reason_REASON_NOT_ARTICLE)
+			entry.Reason = cmp.Or(answer.Reason, reason.NotArticle)
 		}
 		if !lease.Robots {
 			b.save(entry)
@@ -149,7 +152,7 @@ func TestEndlessRobotsRedirectsCountAsNoRobots(t *testing.T) {
 	b := newBench(openStore(t), 1, withDelay(0))
 	b.answer = func(url string) *job.Answer {
 		if strings.HasSuffix(url, "robots.txt") {
-			return &job.Answer{Reason: furrowv1.Reason_REASON_REDIRECTED, Redirect: must(weburl.Parse("http://" + url))}
+			return &job.Answer{Reason: reason.Redirected, Redirect: must(weburl.Parse("http://" + url))}
 		}
 		return nil
 	}
@@ -161,7 +164,7 @@ func TestEndlessRobotsRedirectsCountAsNoRobots(t *testing.T) {
 func failing(until func() bool) func(string) *job.Answer {
 	return func(url string) *job.Answer {
 		if strings.HasPrefix(url, "a.test") && !strings.HasSuffix(url, "robots.txt") && !until() {
-			return &job.Answer{Reason: furrowv1.Reason_REASON_NETWORK_ERROR}
+			return &job.Answer{Reason: reason.NetworkError}
 		}
 		return nil
 	}
@@ -193,22 +196,9 @@ func TestHostThatIsDownIsTriedAgainWhileOtherWorkLasts(t *testing.T) {
 func TestHostThatAsksForHoursDoesNotKeepTheCrawlWaiting(t *testing.T) {
 	b := newBench(openStore(t), 1, withDelay(0))
 	b.answer = func(string) *job.Answer {
-		return &job.Answer{Reason: furrowv1.Reason_REASON_SERVER_ERROR, RetryAfter: 5 * time.Hour}
+		return &job.Answer{Reason: reason.ServerError, RetryAfter: 5 * time.Hour}
 	}
 	b.add("a.test/x", 0)
 	b.run()
 	expect(t, b.log, "0 a.test/robots.txt")
-}
-
-func TestFamilyThatPaysIsNoTrap(t *testing.T) {
-	var traps Traps
-	for i := range 1000 {
-		traps.Record(must(weburl.Parse(fmt.Sprint("http://a.test/story?id=", i))), i%4 == 0)
-		traps.Record(must(weburl.Parse(fmt.Sprint("http://a.test/day/", i))), false)
-	}
-	for path, want := range map[string]bool{"/story?id=x": false, "/day/5000": true, "/day/5000/fair": false, "/2011/11/11/11/a": false, "/a/b/a/b/a": true} {
-		if got := traps.check(must(weburl.Parse("http://a.test" + path))).Refused(); got != want {
-			t.Errorf("%s: trap = %v", path, got)
-		}
-	}
 }

@@ -38,7 +38,8 @@ func (h *queueHeap) top() *queue {
 func (h *queueHeap) has(q *queue) bool { return q.places[h.which] > 0 }
 
 func (h *queueHeap) add(q *queue) {
-	if h.fix(q); !h.has(q) {
+	h.fix(q)
+	if !h.has(q) {
 		heap.Push(h, q)
 	}
 }

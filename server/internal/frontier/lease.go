@@ -6,15 +6,16 @@ import (
 	"net/http"
 	"time"
 
-	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/admission"
 	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/robots"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
 const (
-	// MaxAttempts is how often a request is made while it fails for a passing cause.
+	// MaxAttempts is how often a request is made while it fails in a way that is worth a retry.
 	MaxAttempts = 3
 	// firstRetry doubles with each further failure.
 	firstRetry = time.Second
@@ -34,9 +35,9 @@ type Lease struct {
 	// Target is what to ask for: the address itself, or its robots.txt.
 	Target weburl.URL
 	Robots bool
-	// Refusal is set if no request may be made. The caller settles Entry with it.
-	Refusal Refusal
-	// Sitemaps are those of the origin's robots.txt, given with its first lease.
+	// Refusal is set if no request may be made. The caller records it for Entry.
+	Refusal admission.Refusal
+	// Sitemaps are those of the origin's robots.txt, given with its first lease under that file.
 	Sitemaps []string
 
 	queue *queue
@@ -47,30 +48,32 @@ type Lease struct {
 // lease gives out a queue's best address, or else puts the queue to rest and returns nil.
 func (f *Frontier) lease(q *queue, entry *store.URL, now time.Time) *Lease {
 	lease := &Lease{Entry: entry, Target: targetOf(entry), queue: q, failures: entry.Attempts}
-	if lease.Refusal = cmp.Or(f.rules.Admit(entry), q.down); lease.Refusal.Refused() {
+	lease.Refusal = cmp.Or(f.rules.Admit(entry), q.down)
+	if lease.Refusal.Refused() {
 		return lease
 	}
-	file := f.gates.robotsOf(q.origin, now)
+	file := f.limiter.robotsOf(q.origin, now)
 	if file == nil {
 		lease.Robots, lease.failures = true, q.robotsFailures
 		lease.Target = cmp.Or(q.robotsHop, weburl.URL{Scheme: entry.Address.Scheme, Host: entry.Address.Host, Path: "/robots.txt"})
 	} else {
 		if file != q.file {
-			q.file, q.rules = file, file.For(f.rules.settings.GetUserAgent())
+			q.file, q.sitemaps = file, file.Sitemaps
+			q.rules = file.For(f.rules.Settings().GetUserAgent())
 		}
 		if pattern, forbidden := q.rules.Forbids(lease.Target.Path + lease.Target.Query); forbidden {
-			lease.Refusal = Refusal{furrowv1.Reason_REASON_ROBOTS_DISALLOWED, "robots.txt says Disallow: " + pattern}
+			lease.Refusal = admission.Refusal{Reason: reason.RobotsDisallowed, Detail: "robots.txt says Disallow: " + pattern}
 			return lease
 		}
 	}
 
 	delay := f.rules.Delay(lease.Target)
-	if refused := f.gates.enter(lease.Target.Host, f.crawlID, max(delay, q.rules.Delay), now); refused != nil {
+	if refused := f.limiter.acquire(lease.Target.Host, f.crawlID, max(delay, q.rules.Delay), now); refused != nil {
 		f.rest(q, refused, delay, now)
 		return nil
 	}
-	if !lease.Robots && len(file.Sitemaps) > 0 && !f.announced[q.origin] {
-		f.announced[q.origin], lease.Sitemaps = true, file.Sitemaps
+	if !lease.Robots {
+		lease.Sitemaps, q.sitemaps = q.sitemaps, nil
 	}
 	return lease
 }
@@ -86,21 +89,22 @@ func targetOf(entry *store.URL) weburl.URL {
 	return entry.Address
 }
 
-func (f *Frontier) rest(q *queue, refused *refusal, delay time.Duration, now time.Time) {
+func (f *Frontier) rest(q *queue, refused *wait, delay time.Duration, now time.Time) {
 	q.wakeAt = refused.until
-	if wait := refused.until.Sub(now); wait > max(delay, longestWait) {
-		q.down = Refusal{furrowv1.Reason_REASON_HOST_DOWN, fmt.Sprintf("the host asks to be left alone for another %v", wait.Round(time.Minute))}
+	if left := refused.until.Sub(now); left > max(delay, longestWait) {
+		q.down = admission.Refusal{Reason: reason.HostDown, Detail: fmt.Sprintf("the host asks to be left alone for another %v", left.Round(time.Minute))}
 		f.move(q, f.parked)
 		return
 	}
-	if f.move(q, f.resting); !refused.held && refused.until.Sub(now) <= delay {
+	f.move(q, f.resting)
+	if !refused.held && refused.until.Sub(now) <= delay {
 		f.expect(q, refused.until)
 	}
 }
 
 // Release opens the lease's host to the next request of any crawl. It is called
 // as soon as the answer is in, from any goroutine, and Done follows.
-func (g *Gates) Release(lease *Lease, answer *job.Answer, now time.Time) {
+func (l *HostLimiter) Release(lease *Lease, answer *job.Answer, now time.Time) {
 	rest := answer.RetryAfter
 	if answer.Retryable() {
 		rest = max(rest, firstRetry<<min(lease.failures, 5))
@@ -109,15 +113,15 @@ func (g *Gates) Release(lease *Lease, answer *job.Answer, now time.Time) {
 	}
 	if lease.Robots {
 		if file := answer.RobotsFile(); file != nil {
-			g.setRobots(lease.Entry.Address.Origin(), file, now)
+			l.setRobots(lease.Entry.Address.Origin(), file, now)
 		}
 	}
-	g.leave(lease.Target.Host, rest, now)
+	l.release(lease.Target.Host, rest, now)
 }
 
-// Done ends a lease once its outcome is committed, and says why if its host now counts as down.
-// The answer is nil if no request was completed.
-func (f *Frontier) Done(lease *Lease, answer *job.Answer, now time.Time) (down Refusal) {
+// Done ends a lease once its change is applied, and says why if its host now counts as down.
+// The lease's Entry must be as that change left it. The answer is nil if no request was completed.
+func (f *Frontier) Done(lease *Lease, answer *job.Answer, now time.Time) (down admission.Refusal) {
 	q := lease.queue
 	f.leased--
 	switch {
@@ -127,8 +131,9 @@ func (f *Frontier) Done(lease *Lease, answer *job.Answer, now time.Time) (down R
 	case !answer.Retryable() || answer.Status == http.StatusInternalServerError: // a 500 is one page's fault
 		q.givenUp, q.outages = 0, 0
 	case !lease.Entry.Waiting():
-		if q.givenUp++; q.givenUp >= maxGivenUp {
-			f.goDown(q, Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its host keeps failing: " + answer.Detail}, now)
+		q.givenUp++
+		if q.givenUp >= maxGivenUp {
+			f.goDown(q, admission.Refusal{Reason: reason.HostDown, Detail: "its host keeps failing: " + answer.Detail}, now)
 		}
 	}
 	f.move(q, f.holder(q))
@@ -137,32 +142,32 @@ func (f *Frontier) Done(lease *Lease, answer *job.Answer, now time.Time) (down R
 }
 
 func (f *Frontier) robotsAnswered(q *queue, answer *job.Answer, now time.Time) {
-	redirected := answer.Reason == furrowv1.Reason_REASON_REDIRECTED
+	redirected := answer.Reason == reason.Redirected
 	switch {
-	case f.gates.robotsOf(q.origin, now) != nil:
+	case f.limiter.robotsOf(q.origin, now) != nil:
 	case redirected && q.robotsHops == robots.MaxHops: // RFC 9309 then lets it count as absent
-		f.gates.setRobots(q.origin, &robots.File{}, now)
-	case redirected && f.rules.settings.Blocks(answer.Redirect):
-		f.goDown(q, Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its robots.txt redirects to a blocked domain"}, now)
+		f.limiter.setRobots(q.origin, &robots.File{}, now)
+	case redirected && f.rules.Settings().Blocks(answer.Redirect):
+		f.goDown(q, admission.Refusal{Reason: reason.HostDown, Detail: "its robots.txt redirects to a blocked domain"}, now)
 	case redirected:
 		q.robotsHop, q.robotsHops = answer.Redirect, q.robotsHops+1
 		return
-	case answer.Reason == furrowv1.Reason_REASON_PRIVATE_ADDRESS:
-		f.goDown(q, Refusal{answer.Reason, answer.Detail}, now)
+	case answer.Reason == reason.PrivateAddress:
+		f.goDown(q, admission.Refusal{Reason: answer.Reason, Detail: answer.Detail}, now)
 	case answer.Retryable() && q.robotsFailures+1 < MaxAttempts:
 		q.robotsFailures++
 		return
 	default:
-		f.goDown(q, Refusal{furrowv1.Reason_REASON_HOST_DOWN, "its robots.txt could not be read: " + answer.Detail}, now)
+		f.goDown(q, admission.Refusal{Reason: reason.HostDown, Detail: "its robots.txt could not be read: " + answer.Detail}, now)
 	}
 	q.robotsHop, q.robotsHops, q.robotsFailures = weburl.URL{}, 0, 0
 }
 
-func (f *Frontier) goDown(q *queue, why Refusal, now time.Time) {
-	wait := min(firstOutage<<min(q.outages, 10), longestWait)
-	if f.rules.settings.GetWatch() {
-		wait = min(wait, f.rules.Schedule.Max)
+func (f *Frontier) goDown(q *queue, why admission.Refusal, now time.Time) {
+	outage := min(firstOutage<<min(q.outages, 10), longestWait)
+	if f.rules.Settings().GetWatch() {
+		outage = min(outage, f.rules.Settings().GetMaxRevisit().AsDuration())
 	}
-	q.down, q.wakeAt = why, now.Add(wait)
+	q.down, q.wakeAt = why, now.Add(outage)
 	q.outages++
 }

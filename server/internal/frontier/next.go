@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/furrow/furrow/server/internal/admission"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -13,13 +14,13 @@ import (
 func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 	for _, waiting := range [...]*queueHeap{f.resting, f.parked} {
 		for q := waiting.top(); q != nil && !q.wakeAt.After(now); q = waiting.top() {
-			q.down = Refusal{}
+			q.down = admission.Refusal{}
 			f.move(q, f.ready)
 		}
 	}
 	for q := f.pick(now); q != nil; q = f.pick(now) {
 		var lease *Lease
-		best, err := f.db.FirstPlaces(f.crawlID, q.origin)
+		best, err := f.db.FirstPlaces(q.origin)
 		switch {
 		case err != nil:
 		case q.revisitIsDue(now) && (!q.revisited || len(best) == 0):
@@ -50,7 +51,8 @@ func (f *Frontier) leaseFirst(q *queue, best []store.Place, now time.Time) (*Lea
 	}
 	lease := f.lease(q, entry, now)
 	if lease != nil && !lease.Robots {
-		if q.head = last(); len(best) > 1 {
+		q.head = last()
+		if len(best) > 1 {
 			q.head = rank(best[1])
 		}
 	}
@@ -71,7 +73,8 @@ func (f *Frontier) handOut(lease *Lease, now time.Time) {
 // drain takes a queue without waiting addresses out of line, and forgets it unless it has a visit to come.
 func (f *Frontier) drain(q *queue) {
 	q.head = last()
-	if f.move(q, nil); q.revisitAt.IsZero() {
+	f.move(q, nil)
+	if q.revisitAt.IsZero() {
 		delete(f.queues, q.origin)
 	} else {
 		f.planned.add(q)
@@ -83,7 +86,7 @@ func (f *Frontier) pick(now time.Time) *queue {
 	switch {
 	case f.planned.top().revisitIsDue(now) && (!f.tookPlanned || f.ready.Len() == 0):
 		return f.planned.top()
-	case f.ready.Len()+f.resting.Len()+f.leased == 0 && !f.rules.settings.GetWatch():
+	case f.ready.Len()+f.resting.Len()+f.leased == 0 && !f.rules.Settings().GetWatch():
 		return f.parked.top()
 	default:
 		return f.ready.top()

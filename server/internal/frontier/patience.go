@@ -1,6 +1,10 @@
 package frontier
 
-import "time"
+import (
+	"time"
+
+	"github.com/furrow/furrow/server/internal/linkgraph"
+)
 
 const (
 	// A link is poor beside another if its priority is lower by this much.
@@ -12,7 +16,7 @@ const (
 // expect notes that a queue will soon be free again. Under a page budget that
 // makes it worth waiting for: a request spent on a poor link is lost for good.
 func (f *Frontier) expect(q *queue, by time.Time) {
-	if s := f.rules.settings; s.GetMaxPages() > 0 && !s.GetWatch() && !ByGraph(s.GetStrategy()) {
+	if s := f.rules.Settings(); s.GetMaxPages() > 0 && !s.GetWatch() && !linkgraph.IsStrategy(s.GetStrategy()) {
 		q.dueBy = by
 		f.due.add(q)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// Plan tells the frontier of a visit that has just been committed.
+// Plan tells the frontier of a visit that has just been written.
 func (f *Frontier) Plan(visit *store.Revisit) {
 	if !f.takes(visit) {
 		return
@@ -19,7 +19,8 @@ func (f *Frontier) Plan(visit *store.Revisit) {
 		f.queues[q.origin] = q
 		f.planned.add(q)
 	case q.revisitAt.IsZero() || visit.DueAt.Before(q.revisitAt):
-		if q.revisitAt = visit.DueAt; f.isIdle(q) {
+		q.revisitAt = visit.DueAt
+		if f.isIdle(q) {
 			f.planned.add(q)
 		}
 	}
@@ -27,7 +28,7 @@ func (f *Frontier) Plan(visit *store.Revisit) {
 
 // takes reports whether a visit is planned within this run.
 func (f *Frontier) takes(visit *store.Revisit) bool {
-	return visit != nil && !visit.DueAt.IsZero() && (f.rules.settings.GetWatch() || !visit.DueAt.After(f.rules.Started))
+	return visit != nil && !visit.DueAt.IsZero() && (f.rules.Settings().GetWatch() || !visit.DueAt.After(f.started))
 }
 
 func (f *Frontier) isIdle(q *queue) bool {
@@ -40,11 +41,11 @@ func (q *queue) revisitIsDue(now time.Time) bool {
 
 // leaseRevisit gives out the queue's next visit. It returns nil if the host has to rest, or the visit proves not to be due.
 func (f *Frontier) leaseRevisit(q *queue, now time.Time) (*Lease, error) {
-	dueBy := f.rules.Started
-	if f.rules.settings.GetWatch() {
+	dueBy := f.started
+	if f.rules.Settings().GetWatch() {
 		dueBy = now
 	}
-	visit, err := f.db.NextRevisit(f.crawlID, q.origin, dueBy)
+	visit, err := f.db.NextRevisit(q.origin, dueBy)
 	if err != nil {
 		return nil, err
 	}

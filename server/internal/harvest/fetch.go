@@ -27,18 +27,24 @@ import (
 // maxRetryAfter bounds what a site can ask, since a mistake would otherwise last for ever.
 const maxRetryAfter = 24 * time.Hour
 
-// RedirectPrefix stands before the target in the detail of a redirect.
-const RedirectPrefix = "to "
-
 // Harvester does the work for one crawl.
 type Harvester struct {
 	Fetcher               *fetch.Fetcher
 	Extractor, Classifier *pluginhost.Slot
 	Browser               *render.Browser
+	// Now is the crawl's clock. If it is nil, that is the machine's.
+	Now func() time.Time
 
 	subrequestRules robotsCache
 	packerOnce      sync.Once
 	packer          *zstd.Encoder
+}
+
+func (h *Harvester) now() time.Time {
+	if h.Now == nil {
+		return time.Now()
+	}
+	return h.Now()
 }
 
 // Fetch makes the job's request.
@@ -64,7 +70,7 @@ func (h *Harvester) Fetch(ctx context.Context, j job.Job) *job.Answer {
 	if err != nil {
 		answer.Reason, answer.Detail = reasonFor(err), err.Error()
 	} else {
-		readStatus(answer, j.URL)
+		readStatus(answer, j.URL, h.now())
 	}
 	return answer
 }
@@ -86,7 +92,7 @@ func reasonFor(err error) furrowv1.Reason {
 	}
 }
 
-func readStatus(a *job.Answer, from weburl.URL) {
+func readStatus(a *job.Answer, from weburl.URL, now time.Time) {
 	if a.Status/100 == 2 {
 		return
 	}
@@ -95,7 +101,7 @@ func readStatus(a *job.Answer, from weburl.URL) {
 	case a.Status/100 == 3 && location != "" && !a.Unchanged():
 		redirectTo(a, from, location)
 	case a.Status >= 500, a.Status == http.StatusTooManyRequests, a.Status == http.StatusRequestTimeout:
-		a.Reason, a.RetryAfter = furrowv1.Reason_REASON_SERVER_ERROR, retryAfter(a.Header, time.Now())
+		a.Reason, a.RetryAfter = furrowv1.Reason_REASON_SERVER_ERROR, retryAfter(a.Header, now)
 	default:
 		a.Reason = furrowv1.Reason_REASON_HTTP_ERROR
 	}
@@ -107,7 +113,7 @@ func redirectTo(a *job.Answer, from weburl.URL, location string) {
 		a.Reason, a.Detail = furrowv1.Reason_REASON_BAD_REDIRECT, fmt.Sprintf("redirects to %.200q: %v", location, err)
 		return
 	}
-	a.Reason, a.Detail, a.Redirect = furrowv1.Reason_REASON_REDIRECTED, RedirectPrefix+target.Normalize().String(), target
+	a.Reason, a.Detail, a.Redirect = furrowv1.Reason_REASON_REDIRECTED, "to "+target.Normalize().String(), target
 }
 
 // retryAfter reads seconds or a date. A date is held against the server's own clock, which may be off.

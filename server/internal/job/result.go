@@ -39,6 +39,12 @@ type Result struct {
 	Rendered bool
 }
 
+// Bytes is about what the result holds in memory, with the records that its links will become.
+func (r *Result) Bytes() int64 {
+	const perLink = 1 << 10
+	return int64(len(r.Document) + len(r.Page.GetText()) + len(r.Page.GetMarkdown()) + perLink*len(r.Links))
+}
+
 // DocumentOf is the part of a page that classifier and scorer read.
 func DocumentOf(page *furrowv1.Page) *furrowv1.Document {
 	return &furrowv1.Document{Url: page.GetUrl(), Headline: page.GetHeadline(), Text: page.GetText(), Language: page.GetLanguage()}

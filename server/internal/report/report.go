@@ -17,6 +17,7 @@ import (
 	"github.com/furrow/furrow/server/internal/archive"
 	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/tools"
 )
 
 const (
@@ -34,6 +35,7 @@ var pageTemplate string
 type Reporter struct {
 	DB     *store.Store
 	Crawls *crawl.Manager
+	Tools  tools.Tools
 }
 
 // section is the report of one crawl.
@@ -97,7 +99,11 @@ func (r Reporter) WordCloud(ctx context.Context, records []*store.Crawl) (string
 				break
 			}
 		}
-		for _, processed := range r.Crawls.ProcessedTexts(ctx, record, texts) {
+		settings, err := r.DB.Settings(record.ID)
+		if err != nil {
+			return "", err
+		}
+		for _, processed := range r.Tools.ProcessedTexts(ctx, settings, texts) {
 			for word := range strings.FieldsFuncSeq(processed, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
 				if length := utf8.RuneCountInString(word); length > 2 && length <= maxWordLength {
 					counts[word]++

@@ -41,7 +41,7 @@ func (s *Store) Snapshot(ctx context.Context) (io.ReadCloser, error) {
 // removeAccounts takes the users' cookies and header fields out of a copy, leaving no trace in its free space.
 func removeAccounts(path string) error {
 	db := connect(path, "_secure_delete=true&_journal_mode=OFF&_synchronous=OFF")
-	copied := &Store{writer: db, readers: db}
+	copied := &Store{writer: &writer{db: db}, readers: db}
 	crawls, err := copied.Crawls(0, -1)
 	for _, crawl := range crawls {
 		settings, readErr := copied.Settings(crawl.ID)

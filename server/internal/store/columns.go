@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/proto"
+
+	"github.com/furrow/furrow/server/internal/weburl"
 )
 
 // blob stores a protobuf message in a column.
@@ -57,6 +59,23 @@ func (i instant) Scan(column any) error {
 		return fmt.Errorf("a time is stored as %T", column)
 	}
 	return nil
+}
+
+// location stores a URL as text, and the zero URL as the empty string.
+type location struct{ url *weburl.URL }
+
+func (l location) Value() (driver.Value, error) {
+	if *l.url == (weburl.URL{}) {
+		return "", nil
+	}
+	return l.url.String(), nil
+}
+
+func (l location) Scan(column any) (err error) {
+	if text, _ := column.(string); text != "" {
+		*l.url, err = weburl.Parse(text)
+	}
+	return err
 }
 
 // idList stores row ids as varints of their differences, which is about a byte each.

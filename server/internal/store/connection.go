@@ -24,7 +24,7 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &connection{SQLiteConn: conn.(*sqlite3.SQLiteConn), steadied: map[string]string{}}, nil
+	return &connection{SQLiteConn: conn.(*sqlite3.SQLiteConn), rewritten: map[string]string{}}, nil
 }
 
 func (connector) Driver() driver.Driver {
@@ -39,26 +39,27 @@ func (connector) Driver() driver.Driver {
 
 // connection has each statement compiled once. SQLite's planner looks at the values of some parameters, and so
 // compiles anew on every run. The driver has no switch for that, but a parameter inside a function is left alone.
+// BenchmarkStatements shows what that saves.
 type connection struct {
 	*sqlite3.SQLiteConn
-	steadied map[string]string
+	rewritten map[string]string
 }
 
 var plannedParameter = regexp.MustCompile(`(= |IS |LIMIT |OFFSET )(\?\d*)`)
 
-func (c *connection) steady(query string) string {
-	steadied, known := c.steadied[query]
+func (c *connection) rewrite(query string) string {
+	rewritten, known := c.rewritten[query]
 	if !known {
-		steadied = plannedParameter.ReplaceAllString(query, "${1}ifnull($2, NULL)")
-		c.steadied[query] = steadied
+		rewritten = plannedParameter.ReplaceAllString(query, "${1}ifnull($2, NULL)")
+		c.rewritten[query] = rewritten
 	}
-	return steadied
+	return rewritten
 }
 
 func (c *connection) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	return c.SQLiteConn.QueryContext(ctx, c.steady(query), args)
+	return c.SQLiteConn.QueryContext(ctx, c.rewrite(query), args)
 }
 
 func (c *connection) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	return c.SQLiteConn.ExecContext(ctx, c.steady(query), args)
+	return c.SQLiteConn.ExecContext(ctx, c.rewrite(query), args)
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/furrow/furrow/server/internal/dedup"
 )
 
-// copyKeys are the index keys of a story. Near copies are worth the larger index only when on topic.
-func copyKeys(story *dedup.Story, relevant bool) []int64 {
+// CopyKeys are the index keys of a story. Near copies are worth the larger index only when on topic.
+func CopyKeys(story *dedup.Story, relevant bool) []int64 {
 	keys := []int64{int64(story.Checksum >> 16)}
 	if relevant {
 		keys = append(append(keys, dedup.AddressKey(story.Canonical)), story.Bands()...)
@@ -23,24 +23,30 @@ type Original struct {
 	Relevant bool
 }
 
+// OriginalOf gives what is looked at of an article when copies are sought.
+func OriginalOf(j *Judged) *Original {
+	return &Original{Story: *j.Story, ID: j.ID, URL: j.Page.GetUrl(), Relevant: j.Verdict.GetRelevant()}
+}
+
 // Lookalikes lists the originals that a story may copy, the oldest first. Only
 // the latest few under each key are taken, so that a thousand editions of one
 // report do not slow the next.
-func (s *Store) Lookalikes(crawlID int64, story *dedup.Story, relevant bool) ([]*Original, error) {
-	keys, err := collect(s.writer, scanValue[int64], `SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM copy_keys k WHERE crawl_id = ? AND k.key = value)`,
-		jsonList(copyKeys(story, relevant)), crawlID)
+func (r records) Lookalikes(story *dedup.Story, relevant bool) ([]*Original, error) {
+	keys, err := read(r, scanValue[int64], `SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM copy_keys k WHERE crawl_id = ? AND k.key = value)`,
+		jsonList(CopyKeys(story, relevant)), r.crawlID)
 	var ids []int64
 	for _, key := range keys {
-		latest, err := collect(s.writer, scanValue[int64], `SELECT verdict_id FROM copy_keys WHERE crawl_id = ? AND key = ? ORDER BY verdict_id DESC LIMIT 8`, crawlID, key)
-		if ids = append(ids, latest...); err != nil {
+		latest, err := read(r, scanValue[int64], `SELECT verdict_id FROM copy_keys WHERE crawl_id = ? AND key = ? ORDER BY verdict_id DESC LIMIT 8`, r.crawlID, key)
+		if err != nil {
 			return nil, err
 		}
+		ids = append(ids, latest...)
 	}
 	if len(ids) == 0 {
 		return nil, err
 	}
 	slices.Sort(ids)
-	return collect(s.writer, func(row scanner) (*Original, error) {
+	return read(r, func(row scanner) (*Original, error) {
 		o := &Original{}
 		var fingerprint []byte
 		if err := row.Scan(&o.ID, &o.URL, &o.Relevant, &o.Site, &o.Canonical, instant{&o.Published}, &fingerprint); err != nil {
@@ -53,12 +59,12 @@ func (s *Store) Lookalikes(crawlID int64, story *dedup.Story, relevant bool) ([]
 
 // index makes an original findable by its copies.
 func (t *Tx) index(crawlID int64, j *Judged) {
-	if j.DuplicateOf == 0 && !j.Retired {
-		t.exec(`INSERT OR IGNORE INTO copy_keys SELECT ?, value, ? FROM json_each(?)`, crawlID, j.ID, jsonList(copyKeys(j.Story, j.Verdict.GetRelevant())))
+	if j.Findable() {
+		t.exec(`INSERT OR IGNORE INTO copy_keys SELECT ?, value, ? FROM json_each(?)`, crawlID, j.ID, jsonList(CopyKeys(j.Story, j.Verdict.GetRelevant())))
 	}
 }
 
 func (t *Tx) unindex(crawlID, verdictID int64, story *dedup.Story) {
 	t.exec(`DELETE FROM copy_keys WHERE crawl_id = ? AND key IN (SELECT value FROM json_each(?)) AND verdict_id = ?`,
-		crawlID, jsonList(copyKeys(story, true)), verdictID)
+		crawlID, jsonList(CopyKeys(story, true)), verdictID)
 }

@@ -69,7 +69,7 @@ func WithoutAccounts(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 
 // NextStateChange is closed when any crawl's state is next saved.
 func (s *Store) NextStateChange() <-chan struct{} {
-	return s.states.wait()
+	return s.writer.states.wait()
 }
 
 // AddCrawl creates a paused crawl, and returns its id.
@@ -123,4 +123,9 @@ func (s *Store) Tallies(crawlID int64) ([]*furrowv1.ReasonCount, error) {
 		tally := &furrowv1.ReasonCount{}
 		return tally, row.Scan(&tally.Reason, &tally.Count)
 	}, `SELECT reason, count FROM tallies WHERE crawl_id = ? AND count > 0 ORDER BY reason`, crawlID)
+}
+
+// Count is the number of a crawl's URLs that have a reason. New URLs are counted when they are committed.
+func (r records) Count(reason furrowv1.Reason) (int64, error) {
+	return first(read(r, scanValue[int64], `SELECT count FROM tallies WHERE crawl_id = ? AND reason = ?`, r.crawlID, reason))
 }

@@ -1,7 +1,7 @@
 package store
 
-// SetDocument keeps the packed HTML of an address, or forgets it if there is none.
-func (t *Tx) SetDocument(urlID int64, packed []byte) {
+// setDocument keeps the packed HTML of an address, or forgets it if there is none.
+func (t *Tx) setDocument(urlID int64, packed []byte) {
 	if packed == nil {
 		t.exec(`DELETE FROM documents WHERE url_id = ?`, urlID)
 	} else {

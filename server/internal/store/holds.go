@@ -16,7 +16,7 @@ func (s *Store) Holds(now time.Time) ([]*Hold, error) {
 	}, `SELECT host, until FROM holds WHERE until > ?`, instant{&now})
 }
 
-// SetHold records a hold, so that it outlasts a restart.
-func (t *Tx) SetHold(hold Hold) {
+// setHold records a hold, so that it outlasts a restart.
+func (t *Tx) setHold(hold Hold) {
 	t.exec(`INSERT OR REPLACE INTO holds VALUES (?, ?)`, hold.Host, instant{&hold.Until})
 }

@@ -7,14 +7,13 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// SetLinks records the addresses that a page links to.
-func (t *Tx) SetLinks(urlID int64, targets []int64) {
+func (t *Tx) setLinks(urlID int64, targets []int64) {
 	t.exec(`INSERT OR REPLACE INTO links VALUES (?, ?)`, urlID, idList(targets))
 }
 
 // Links returns the ids of the addresses that a page links to.
-func (s *Store) Links(urlID int64) ([]int64, error) {
-	return first(collect(s.writer, scanValue[idList], `SELECT targets FROM links WHERE url_id = ?`, urlID))
+func (r records) Links(urlID int64) ([]int64, error) {
+	return first(read(r, scanValue[idList], `SELECT targets FROM links WHERE url_id = ?`, urlID))
 }
 
 // Node is a fetched page of the link graph.
@@ -24,15 +23,15 @@ type Node struct {
 }
 
 // Graph lists the pages of a crawl that have links.
-func (s *Store) Graph(crawlID int64) ([]Node, error) {
-	return collect(s.writer, func(row scanner) (node Node, err error) {
+func (r records) Graph() ([]Node, error) {
+	return read(r, func(row scanner) (node Node, err error) {
 		err = row.Scan(&node.ID, (*idList)(&node.Links))
 		return node, err
-	}, `SELECT url_id, targets FROM links CROSS JOIN urls ON id = url_id WHERE crawl_id = ?`, crawlID)
+	}, `SELECT url_id, targets FROM links CROSS JOIN urls ON id = url_id WHERE crawl_id = ?`, r.crawlID)
 }
 
-// SetRank gives a waiting address its credit, and the same priority unless it has one above any score.
-func (t *Tx) SetRank(urlID int64, rank float64) {
+// setRank gives a waiting address its credit, and the same priority unless it has one above any score.
+func (t *Tx) setRank(urlID int64, rank float64) {
 	t.exec(`UPDATE urls SET credit = ?1, priority = iif(priority > 1, priority, ?1) WHERE id = ?2 AND reason = 1`, rank, urlID)
 }
 

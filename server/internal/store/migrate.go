@@ -20,9 +20,12 @@ var errForeign = errors.New("not a Furrow database")
 //go:embed migrations/001.sql
 var schema1 string
 
+//go:embed migrations/002.sql
+var schema2 string
+
 // migrations is append-only: the nth entry takes a database from version n-1 to n.
 func migrations() []string {
-	return []string{schema1}
+	return []string{schema1, schema2}
 }
 
 // Inspect refuses a file that Open must not touch. It reads the header itself,

@@ -11,15 +11,18 @@ func Open(path string) (*Store, error) {
 	if err := Inspect(path); err != nil {
 		return nil, err
 	}
-	writer := connect(path, "_synchronous=NORMAL&_cache_size=-32768")
-	writer.SetMaxOpenConns(1)
-	s := &Store{writer: writer}
-	err := migrate(writer, migrations())
+	db := connect(path, "_synchronous=NORMAL&_cache_size=-32768")
+	db.SetMaxOpenConns(1)
+	s := &Store{writer: &writer{db: db}}
+	err := migrate(db, migrations())
+	if err == nil {
+		err = s.writer.ids.load(db)
+	}
 	if err == nil {
 		err = s.beginEpoch()
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), writer.Close())
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
 	s.readers = connect(path, "_query_only=true")
 	s.readers.SetMaxOpenConns(4)
@@ -30,5 +33,5 @@ func Open(path string) (*Store, error) {
 
 // Close closes the database.
 func (s *Store) Close() error {
-	return errors.Join(s.readers.Close(), s.writer.Close())
+	return errors.Join(s.readers.Close(), s.writer.db.Close())
 }

@@ -116,7 +116,7 @@ func prepare(path string, lastID int64) error {
 		t.exec(`UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'verdicts'`, lastID)
 	})
 	if err == nil {
-		_, err = s.writer.Exec(`PRAGMA wal_checkpoint(TRUNCATE)`) // closing would do it too, but hides a failure
+		_, err = s.writer.db.Exec(`PRAGMA wal_checkpoint(TRUNCATE)`) // closing would do it too, but hides a failure
 	}
 	return errors.Join(err, s.Close(), syncPath(path))
 }

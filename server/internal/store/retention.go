@@ -21,12 +21,12 @@ const (
 
 // NextGrowth is closed after a few more writes.
 func (s *Store) NextGrowth() <-chan struct{} {
-	return s.growth.wait()
+	return s.writer.growth.wait()
 }
 
 // UsedBytes is the size of the database without its free pages and its write-ahead log.
 func (s *Store) UsedBytes() (int64, error) {
-	return first(collect(s.writer, scanValue[int64],
+	return first(collect(s.readers, scanValue[int64],
 		`SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`))
 }
 
@@ -40,7 +40,7 @@ func (s *Store) Shrink() error {
 // NextCutoff is a time a little after the given one: a few articles, addresses or requests date from in between.
 // It is zero if there are not even a few left.
 func (s *Store) NextCutoff(after time.Time) (time.Time, error) {
-	return first(collect(s.writer, func(row scanner) (cutoff time.Time, err error) {
+	return first(collect(s.readers, func(row scanner) (cutoff time.Time, err error) {
 		err = row.Scan(instant{&cutoff})
 		return cutoff, err
 	}, `SELECT min(at) + 1 FROM (
@@ -80,8 +80,12 @@ func (t *Tx) Remove(sweep *Sweep, busy func(urlID int64) bool) (done bool) {
 }
 
 func (t *Tx) removeArticles(sweep *Sweep) int {
-	old := collectIn(t, func(row scanner) (*Judged, error) {
-		j := &Judged{Story: &dedup.Story{}}
+	type article struct {
+		Judged
+		pageID int64
+	}
+	old := collectIn(t, func(row scanner) (*article, error) {
+		j := &article{Judged: Judged{Story: &dedup.Story{}}}
 		var fingerprint []byte
 		if err := row.Scan(&j.ID, &j.URLID, &j.pageID, &j.Story.Canonical, &fingerprint); err != nil {
 			return nil, err
@@ -94,7 +98,7 @@ func (t *Tx) removeArticles(sweep *Sweep) int {
 		t.exec(`DELETE FROM events WHERE verdict_id = ?`, j.ID)
 		t.exec(`DELETE FROM verdicts WHERE id = ?`, j.ID)
 		t.exec(`DELETE FROM revisits WHERE url_id = ? AND NOT listing`, j.URLID)
-		t.SetDocument(j.URLID, nil)
+		t.setDocument(j.URLID, nil)
 		t.unindex(sweep.CrawlID, j.ID, j.Story)
 		t.releasePage(j.pageID)
 	}
@@ -142,13 +146,13 @@ func (t *Tx) removeURLs(sweep *Sweep, busy func(int64) bool) (done bool) {
 func dayOf(t time.Time) int64 { return t.Unix() / (24 * 60 * 60) }
 
 // HasExpired reports whether retention has removed any address that the crawl fetched.
-func (s *Store) HasExpired(crawlID int64) (bool, error) {
-	return first(collect(s.writer, scanValue[bool], `SELECT true FROM expired WHERE crawl_id = ? LIMIT 1`, crawlID))
+func (r records) HasExpired() (bool, error) {
+	return first(read(r, scanValue[bool], `SELECT true FROM expired WHERE crawl_id = ? LIMIT 1`, r.crawlID))
 }
 
 // Expired reports whether the address is one of those.
-func (s *Store) Expired(crawlID int64, address weburl.URL) (bool, error) {
-	return first(collect(s.writer, scanValue[bool], `SELECT true FROM expired WHERE crawl_id = ? AND hash = ?`, crawlID, int64(xxhash.Sum64String(address.String()))))
+func (r records) Expired(address weburl.URL) (bool, error) {
+	return first(read(r, scanValue[bool], `SELECT true FROM expired WHERE crawl_id = ? AND hash = ?`, r.crawlID, int64(xxhash.Sum64String(address.String()))))
 }
 
 // ForgetExpired drops the hashes of addresses that were removed before a time, which may be zero,

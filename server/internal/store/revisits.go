@@ -30,8 +30,8 @@ type History struct {
 	LastModified string `json:"modified,omitzero"`
 	// Unverified counts the answers in a row that only said "not modified".
 	Unverified int `json:"unverified,omitzero"`
-	// Lies is true once the page has changed while its validators have not.
-	Lies bool `json:"lies,omitzero"`
+	// BadValidators is true once the page has changed while its validators have not.
+	BadValidators bool `json:"lies,omitzero"`
 
 	// Looks counts the later visits. Failures counts the latest in a row that failed, and Absences those that found it gone.
 	Looks    int `json:"looks,omitzero"`
@@ -41,8 +41,8 @@ type History struct {
 	// Yield is the number of new on-topic links that appeared in Span. Both fade with time.
 	Yield float64       `json:"yield,omitzero"`
 	Span  time.Duration `json:"span,omitzero"`
-	// Drought is how long it has been visited without a new one.
-	Drought time.Duration `json:"drought,omitzero"`
+	// SinceYield is how long it has been visited without a new one.
+	SinceYield time.Duration `json:"drought,omitzero"`
 }
 
 const selectRevisits = `SELECT url_id, origin, site, listing, due_at, visited_at, leads, history FROM revisits `
@@ -53,16 +53,16 @@ func scanRevisit(row scanner) (*Revisit, error) {
 }
 
 // Revisit returns the record of an address, or nil.
-func (s *Store) Revisit(urlID int64) (*Revisit, error) {
-	return first(collect(s.writer, scanRevisit, selectRevisits+`WHERE url_id = ?`, urlID))
+func (r records) Revisit(urlID int64) (*Revisit, error) {
+	return first(read(r, scanRevisit, selectRevisits+`WHERE url_id = ?`, urlID))
 }
 
 // NextRevisit returns an origin's first listing if that is due by a time, or else whichever page is due first, or nil.
-func (s *Store) NextRevisit(crawlID int64, origin string, by time.Time) (*Revisit, error) {
+func (r records) NextRevisit(origin string, by time.Time) (*Revisit, error) {
 	var firsts []*Revisit
 	for _, listing := range [...]bool{true, false} {
-		found, err := collect(s.writer, scanRevisit, selectRevisits+`INDEXED BY revisits_due
-			WHERE crawl_id = ? AND origin = ? AND listing = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1`, crawlID, origin, listing)
+		found, err := read(r, scanRevisit, selectRevisits+`INDEXED BY revisits_due
+			WHERE crawl_id = ? AND origin = ? AND listing = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1`, r.crawlID, origin, listing)
 		if err != nil || len(found) > 0 && !found[0].DueAt.After(by) {
 			return first(found, err)
 		}
@@ -73,11 +73,11 @@ func (s *Store) NextRevisit(crawlID int64, origin string, by time.Time) (*Revisi
 }
 
 // FirstRevisits gives, for each origin that has a visit planned, a record with just the time of the first.
-func (s *Store) FirstRevisits(crawlID int64) ([]*Revisit, error) {
-	return collect(s.writer, func(row scanner) (*Revisit, error) {
-		r := &Revisit{}
-		return r, row.Scan(&r.Origin, instant{&r.DueAt})
-	}, `SELECT origin, min(due_at) FROM revisits INDEXED BY revisits_due WHERE crawl_id = ? AND due_at IS NOT NULL GROUP BY origin`, crawlID)
+func (r records) FirstRevisits() ([]*Revisit, error) {
+	return read(r, func(row scanner) (*Revisit, error) {
+		visit := &Revisit{}
+		return visit, row.Scan(&visit.Origin, instant{&visit.DueAt})
+	}, `SELECT origin, min(due_at) FROM revisits INDEXED BY revisits_due WHERE crawl_id = ? AND due_at IS NOT NULL GROUP BY origin`, r.crawlID)
 }
 
 // WatchedPages lists a site's listings that have a visit planned, those with most leads first.
@@ -92,8 +92,7 @@ func (t *Tx) SaveRevisit(crawlID int64, r *Revisit) {
 		r.URLID, crawlID, r.Origin, r.Site, r.Listing, instant{&r.DueAt}, instant{&r.VisitedAt}, r.Leads, record{&r.History})
 }
 
-// DeleteRevisit removes the record of an address.
-func (t *Tx) DeleteRevisit(urlID int64) {
+func (t *Tx) deleteRevisit(urlID int64) {
 	t.exec(`DELETE FROM revisits WHERE url_id = ?`, urlID)
 }
 

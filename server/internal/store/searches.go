@@ -1,24 +1,39 @@
 package store
 
-import "github.com/furrow/furrow/server/internal/forms"
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/furrow/furrow/server/internal/forms"
+)
 
 // SiteSearch is the work on one site's search forms.
 type SiteSearch struct {
+	Site   string        `json:"-"`
 	Prober *forms.Prober `json:"prober"`
 	// ParentID is the page on which the first form was found, and Depth that of the queries.
 	ParentID int64 `json:"parent"`
 	Depth    int32 `json:"depth"`
 }
 
-// SiteSearch returns a site's record, or nil.
-func (s *Store) SiteSearch(crawlID int64, site string) (*SiteSearch, error) {
-	return first(collect(s.writer, func(row scanner) (*SiteSearch, error) {
-		search := &SiteSearch{}
-		return search, row.Scan(record{search})
-	}, `SELECT state FROM searches WHERE crawl_id = ? AND site = ?`, crawlID, site))
+// Clone returns a copy that can be changed apart from s.
+func (s *SiteSearch) Clone() (*SiteSearch, error) {
+	state, err := json.Marshal(s)
+	if err != nil {
+		return nil, fmt.Errorf("copy the searches of %s: %w", s.Site, err)
+	}
+	clone := &SiteSearch{Site: s.Site}
+	return clone, json.Unmarshal(state, clone)
 }
 
-// SaveSiteSearch inserts or replaces a site's record.
-func (t *Tx) SaveSiteSearch(crawlID int64, site string, search *SiteSearch) {
-	t.exec(`INSERT OR REPLACE INTO searches VALUES (?, ?, ?)`, crawlID, site, record{search})
+// SiteSearch returns a site's record, or nil.
+func (r records) SiteSearch(site string) (*SiteSearch, error) {
+	return first(read(r, func(row scanner) (*SiteSearch, error) {
+		search := &SiteSearch{Site: site}
+		return search, row.Scan(record{search})
+	}, `SELECT state FROM searches WHERE crawl_id = ? AND site = ?`, r.crawlID, site))
+}
+
+func (t *Tx) saveSiteSearch(crawlID int64, search *SiteSearch) {
+	t.exec(`INSERT OR REPLACE INTO searches VALUES (?, ?, ?)`, crawlID, search.Site, record{search})
 }

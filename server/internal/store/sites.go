@@ -13,11 +13,11 @@ type Site struct {
 	Health                     furrowv1.SourceHealth
 	Pages, Articles, Downloads int64
 	VisitedAt                  time.Time
-	Vitals
+	SiteStats
 }
 
-// Vitals are the figures from which a site's health is judged. Their JSON names are part of the file format.
-type Vitals struct {
+// SiteStats are the figures from which a site's health is judged. Their JSON names are part of the file format.
+type SiteStats struct {
 	// Home is the origin at which the site was first visited.
 	Home          string    `json:"home"`
 	FirstVisitAt  time.Time `json:"first_visit,omitzero"`
@@ -46,12 +46,12 @@ const selectSites = `SELECT site, status, health, pages, articles, downloads, vi
 
 func scanSite(row scanner) (*Site, error) {
 	s := &Site{}
-	return s, row.Scan(&s.Name, &s.Status, &s.Health, &s.Pages, &s.Articles, &s.Downloads, instant{&s.VisitedAt}, record{&s.Vitals})
+	return s, row.Scan(&s.Name, &s.Status, &s.Health, &s.Pages, &s.Articles, &s.Downloads, instant{&s.VisitedAt}, record{&s.SiteStats})
 }
 
 // Site returns a crawl's record of a site, which is that of an unvisited candidate if there is none.
-func (s *Store) Site(crawlID int64, name string) (*Site, error) {
-	site, err := first(collect(s.writer, scanSite, selectSites+`WHERE crawl_id = ? AND site = ?`, crawlID, name))
+func (r records) Site(name string) (*Site, error) {
+	site, err := first(read(r, scanSite, selectSites+`WHERE crawl_id = ? AND site = ?`, r.crawlID, name))
 	if site == nil {
 		site = &Site{Name: name, Status: furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE, Health: furrowv1.SourceHealth_SOURCE_HEALTH_HEALTHY}
 	}
@@ -65,7 +65,7 @@ func (s *Store) Sites(crawlID int64, after string, limit int) ([]*Site, error) {
 
 // SitesOfNote lists the sites that are blocked, need rendering or have given a number of articles. A negative number is never reached.
 func (s *Store) SitesOfNote(crawlID, articles int64) ([]*Site, error) {
-	return collect(s.writer, scanSite, selectSites+`WHERE crawl_id = ?1 AND (status = ?2 OR ?3 >= 0 AND articles >= ?3 OR vitals ->> 'render')`,
+	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ?1 AND (status = ?2 OR ?3 >= 0 AND articles >= ?3 OR vitals ->> 'render')`,
 		crawlID, furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED, articles)
 }
 
@@ -89,10 +89,5 @@ func (s *Store) SitesWithDownloads(crawlID int64, limit int) ([]*Site, error) {
 // SaveSite inserts or replaces a site.
 func (t *Tx) SaveSite(crawlID int64, s *Site) {
 	t.exec(`INSERT OR REPLACE INTO sites VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		crawlID, s.Name, int64(s.Status), int64(s.Health), s.Pages, s.Articles, s.Downloads, instant{&s.VisitedAt}, record{&s.Vitals})
-}
-
-// CountArticles adds to the number of a site's articles, or takes from it.
-func (t *Tx) CountArticles(crawlID int64, site string, change int64) {
-	t.exec(`UPDATE sites SET articles = articles + ? WHERE crawl_id = ? AND site = ?`, change, crawlID, site)
+		crawlID, s.Name, int64(s.Status), int64(s.Health), s.Pages, s.Articles, s.Downloads, instant{&s.VisitedAt}, record{&s.SiteStats})
 }

@@ -13,10 +13,10 @@ import (
 // ErrNotFound is returned for a crawl or an article that does not exist.
 var ErrNotFound = errors.New("not found")
 
-// Store is an open database. The caller sees to it that no other process writes to the file.
+// Store is an open database. Its reads see only what is committed.
+// The caller sees to it that no other process writes to the file.
 type Store struct {
-	// writer is a single connection. Crawls read through it too, since it has their staged writes and a warm cache.
-	writer *sql.DB
+	writer *writer
 	// readers serve the API. No read stays open while a client is waited for,
 	// as that would keep the write-ahead log from being reused.
 	readers *sql.DB
@@ -24,13 +24,6 @@ type Store struct {
 
 	// Clock dates what is written. It is the real one if nil.
 	Clock func() time.Time
-
-	events, states, growth signal
-
-	// writing is held for each write. open is the transaction that staged writes are in, if any.
-	writing sync.Mutex
-	open    *transaction
-	writes  int64
 }
 
 // Now is the time by the store's clock.

@@ -75,14 +75,14 @@ func TestMigrationKeepsTheDataAndAFailedOneChangesNothing(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "x.db"))
 	addArticles(s, "c", "kept")
 	const step = `ALTER TABLE pages ADD COLUMN extra`
-	if err := migrate(s.writer, append(migrations(), step+`; nonsense`)); err == nil {
+	if err := migrate(s.writer.db, append(migrations(), step+`; nonsense`)); err == nil {
 		t.Fatal("a broken step passed")
 	}
-	must(0, migrate(s.writer, append(migrations(), step)))
+	must(0, migrate(s.writer.db, append(migrations(), step)))
 	if got := must(s.Article(1)).GetText(); got != "kept" {
 		t.Errorf("text = %q", got)
 	}
-	if err := migrate(s.writer, migrations()); err == nil {
+	if err := migrate(s.writer.db, migrations()); err == nil {
 		t.Error("the old code took the migrated database")
 	}
 }
@@ -91,7 +91,7 @@ func TestCursorFromAfterABackupIsRefusedByTheRestoredCopy(t *testing.T) {
 	folder := t.TempDir()
 	live, restored := open(t, filepath.Join(folder, "live.db")), filepath.Join(folder, "copy.db")
 	addArticles(live, "c", "a")
-	must(live.writer.Exec(`VACUUM INTO ?`, restored))
+	must(live.writer.db.Exec(`VACUUM INTO ?`, restored))
 	addArticles(live, "c", "lost")
 	other := open(t, restored)
 	addArticles(other, "c", "b", "c")

@@ -28,7 +28,7 @@ func (s *Store) beginEpoch() error {
 		t.exec(`INSERT OR REPLACE INTO epochs VALUES ((`+selectHead+`), ?)`, rand.Int64())
 	})
 	if err == nil {
-		s.epochs, err = collect(s.writer, func(row scanner) (e epoch, err error) {
+		s.epochs, err = collect(s.writer.db, func(row scanner) (e epoch, err error) {
 			err = row.Scan(&e.start, &e.token)
 			return e, err
 		}, `SELECT start, token FROM epochs ORDER BY start`)
@@ -45,7 +45,7 @@ func (s *Store) Head() (int64, error) {
 
 // NextEvent is closed when the stream next grows.
 func (s *Store) NextEvent() <-chan struct{} {
-	return s.events.wait()
+	return s.writer.events.wait()
 }
 
 // Cursor is the opaque form of a position.

@@ -3,7 +3,7 @@ package store
 import (
 	"cmp"
 	"encoding/json"
-	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,17 +15,21 @@ import (
 
 // URL is an address as one crawl knows it.
 type URL struct {
-	// ID is zero until the address is saved.
-	ID      int64
+	// ID may be left zero, for SaveURL to fill in.
+	ID int64
+	// Stored is false until it has a row.
+	Stored  bool
 	Address weburl.URL
 	// ParentID is the page that it was found on, and zero for a seed.
 	ParentID int64
 	Reason   furrowv1.Reason
 	Detail   string
-	Priority float64
+	// RedirectsTo is the target if Reason is REDIRECTED.
+	RedirectsTo weburl.URL
+	Priority    float64
 	// Credit is what the page's links pass on under the strategies that go by the graph.
 	Credit float64
-	// Attempts counts the requests that failed for a passing cause.
+	// Attempts counts the requests that failed in a way that is worth a retry.
 	Attempts int
 	// Published is the date of the article that was found there, if any.
 	Published time.Time
@@ -41,6 +45,33 @@ func NewURL(address weburl.URL, depth int32, parentID int64) *URL {
 	return &URL{Address: address, ParentID: parentID, Candidate: &pluginv1.Candidate{Url: address.String(), Depth: depth}}
 }
 
+// Clone returns a copy that can be changed apart from u. The two share their sightings, which never change.
+func (u *URL) Clone() *URL {
+	clone := *u
+	clone.Candidate = evidenceOf(u.Candidate)
+	clone.Candidate.Url = u.Candidate.GetUrl()
+	clone.Candidate.Depth = u.Depth()
+	return &clone
+}
+
+// evidenceOf copies the fields of a candidate that have no column of their own.
+func evidenceOf(c *pluginv1.Candidate) *pluginv1.Candidate {
+	return &pluginv1.Candidate{
+		Sightings:       slices.Clip(c.GetSightings()),
+		Redirects:       slices.Clip(c.GetRedirects()),
+		HopsSinceHit:    c.GetHopsSinceHit(),
+		Inlinks:         c.GetInlinks(),
+		InlinkRelevance: c.GetInlinkRelevance(),
+	}
+}
+
+// SeenIn reports whether a link to the URL stood in one of the places.
+func (u *URL) SeenIn(places ...furrowv1.LinkPlace) bool {
+	return slices.ContainsFunc(u.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool {
+		return slices.Contains(places, s.GetPlace())
+	})
+}
+
 // Depth counts the links from a seed.
 func (u *URL) Depth() int32 { return u.Candidate.GetDepth() }
 
@@ -48,16 +79,17 @@ func (u *URL) Depth() int32 { return u.Candidate.GetDepth() }
 func (u *URL) Waiting() bool { return u.Reason == furrowv1.Reason_REASON_WAITING }
 
 const (
-	urlColumns = `id, origin, path, depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence`
+	urlColumns = `id, origin, path, depth, parent_id, reason, detail, redirects_to, priority, credit, attempts,
+		published_at, lead_id, fresh, evidence`
 	selectURLs = `SELECT ` + urlColumns + ` FROM urls `
 )
 
 func scanURL(row scanner) (*URL, error) {
-	u := &URL{Candidate: &pluginv1.Candidate{}}
+	u := &URL{Stored: true, Candidate: &pluginv1.Candidate{}}
 	var origin, path string
 	var depth int32
-	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, &u.Priority, &u.Credit, &u.Attempts,
-		instant{&u.Published}, &u.LeadID, &u.Fresh, blob{u.Candidate})
+	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, location{&u.RedirectsTo},
+		&u.Priority, &u.Credit, &u.Attempts, instant{&u.Published}, &u.LeadID, &u.Fresh, blob{u.Candidate})
 	u.Address.Scheme, u.Address.Host, _ = strings.Cut(origin, "://")
 	query := strings.IndexByte(path+"?", '?')
 	u.Address.Path, u.Address.Query = path[:query], path[query:]
@@ -65,69 +97,70 @@ func scanURL(row scanner) (*URL, error) {
 	return u, err
 }
 
-// changeable gives the columns that a later save may change.
+// changeable appends the columns that a later save may change.
 func (t *Tx) changeable(args []any, u *URL) []any {
-	url, depth := u.Candidate.GetUrl(), u.Depth()
-	u.Candidate.Url, u.Candidate.Depth = "", 0 // they have columns of their own
-	evidence, err := blob{u.Candidate}.Value()
-	u.Candidate.Url, u.Candidate.Depth, t.err = url, depth, cmp.Or(t.err, err)
+	evidence, err := blob{evidenceOf(u.Candidate)}.Value()
+	t.err = cmp.Or(t.err, err)
 	published, _ := instant{&u.Published}.Value()
-	return append(args, int64(depth), u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), u.Priority, u.Credit, int64(u.Attempts),
-		published, u.LeadID, u.Fresh, evidence)
+	redirectsTo, _ := location{&u.RedirectsTo}.Value()
+	return append(args, int64(u.Depth()), u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), redirectsTo,
+		u.Priority, u.Credit, int64(u.Attempts), published, u.LeadID, u.Fresh, evidence)
 }
 
-// SaveURL inserts or updates addresses, and fills in their IDs.
+// SaveURL inserts or updates URLs.
 func (t *Tx) SaveURL(crawlID int64, urls ...*URL) {
-	var fresh []*URL
+	var added []*URL
 	for _, u := range urls {
-		if u.ID == 0 {
-			fresh = append(fresh, u)
+		if !u.Stored {
+			added = append(added, u)
 			continue
 		}
-		t.run(`UPDATE OR FAIL urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, priority = ?, credit = ?, attempts = ?,
-			published_at = ?, lead_id = ?, fresh = ?, evidence = ? WHERE id = ?`, append(t.changeable(nil, u), u.ID)...)
+		t.run(updateURL, append(t.changeable(nil, u), u.ID)...)
 	}
-	var lastID int64
-	if len(fresh) > 0 {
-		t.find(`SELECT coalesce(max(id), 0) FROM urls`, nil, &lastID)
+	for len(added) >= urlsPerInsert {
+		t.insertURLs(crawlID, added[:urlsPerInsert], insertURLs)
+		added = added[urlsPerInsert:]
 	}
-	args := make([]any, 0, 16*min(len(fresh), 8))
-	for len(fresh) > 0 {
-		count, statement := 1, insertURL
-		if len(fresh) >= 8 {
-			count, statement = 8, insertURL+twoMore+twoMore+twoMore+", "+urlValues
-		}
-		for _, u := range fresh[:count] {
-			lastID++
-			u.ID, args = lastID, append(t.changeable(args, u), lastID, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query, t.now.UnixMicro())
-			t.added[tallyKey{crawlID, u.Reason}]++
-		}
-		t.run(statement, args...)
-		fresh, args = fresh[count:], args[:0]
+	for i := range added {
+		t.insertURLs(crawlID, added[i:i+1], insertURL)
 	}
 }
 
-// OR FAIL spares SQLite an undo log for the statement. A failure undoes the whole transaction anyway.
+func (t *Tx) insertURLs(crawlID int64, urls []*URL, statement string) {
+	args := make([]any, 0, len(urls)*len(urlValues)/len("?, "))
+	for _, u := range urls {
+		if u.ID == 0 {
+			u.ID = t.ids.url.Add(1)
+		}
+		u.Stored = true
+		args = t.changeable(args, u)
+		args = append(args, u.ID, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query, t.now.UnixMicro())
+		t.count(tallyKey{crawlID, u.Reason}, 1)
+	}
+	t.run(statement, args...)
+}
+
+// OR FAIL spares SQLite an undo log for the statement. A failure undoes the whole write anyway.
 const (
-	urlValues = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
-	twoMore   = ", " + urlValues + ", " + urlValues
-	insertURL = `INSERT OR FAIL INTO urls (depth, parent_id, reason, detail, priority, credit, attempts, published_at, lead_id, fresh, evidence,
-		id, crawl_id, origin, path, found_at) VALUES ` + urlValues
+	updateURL = `UPDATE OR FAIL urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, redirects_to = ?,
+		priority = ?, credit = ?, attempts = ?, published_at = ?, lead_id = ?, fresh = ?, evidence = ? WHERE id = ?`
+	urlValues = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	insertURL = `INSERT OR FAIL INTO urls (depth, parent_id, reason, detail, redirects_to, priority, credit, attempts,
+		published_at, lead_id, fresh, evidence, id, crawl_id, origin, path, found_at) VALUES ` + urlValues
+
+	urlsPerInsert = 8
+	twoMore       = ", " + urlValues + ", " + urlValues
+	insertURLs    = insertURL + twoMore + twoMore + twoMore + ", " + urlValues
 )
 
-// SetPriority updates that alone.
-func (t *Tx) SetPriority(u *URL) {
-	t.run(`UPDATE OR FAIL urls SET priority = ? WHERE id = ?`, u.Priority, u.ID)
-}
-
 // FindURL returns a crawl's record of an address, or nil.
-func (s *Store) FindURL(crawlID int64, address weburl.URL) (*URL, error) {
-	return first(collect(s.writer, scanURL, selectURLs+`WHERE crawl_id = ? AND origin = ? AND path = ?`,
-		crawlID, address.Origin(), address.Path+address.Query))
+func (r records) FindURL(address weburl.URL) (*URL, error) {
+	return first(read(r, scanURL, selectURLs+`WHERE crawl_id = ? AND origin = ? AND path = ?`,
+		r.crawlID, address.Origin(), address.Path+address.Query))
 }
 
 // FindURLs returns a crawl's records of those of the addresses that it knows.
-func (s *Store) FindURLs(crawlID int64, addresses []weburl.URL) (map[weburl.URL]*URL, error) {
+func (r records) FindURLs(addresses []weburl.URL) ([]*URL, error) {
 	if len(addresses) == 0 {
 		return nil, nil
 	}
@@ -136,23 +169,18 @@ func (s *Store) FindURLs(crawlID int64, addresses []weburl.URL) (map[weburl.URL]
 		wanted = append(strconv.AppendQuote(append(wanted, ','), a.Path+a.Query), ':')
 		wanted = strconv.AppendQuote(wanted, a.Origin())
 	}
-	all, err := collect(s.writer, scanURL, `SELECT `+urlColumns+` FROM (SELECT key, value FROM json_each(?)) CROSS JOIN urls
-		WHERE crawl_id = ? AND origin = value AND path = key`, "{"+string(wanted[1:])+"}", crawlID)
-	found := make(map[weburl.URL]*URL, len(all))
-	for _, u := range all {
-		found[u.Address] = u
-	}
-	return found, err
+	return read(r, scanURL, `SELECT `+urlColumns+` FROM (SELECT key, value FROM json_each(?)) CROSS JOIN urls
+		WHERE crawl_id = ? AND origin = value AND path = key`, "{"+string(wanted[1:])+"}", r.crawlID)
 }
 
 // URL returns the address that has an id, or nil.
-func (s *Store) URL(id int64) (*URL, error) {
-	return first(collect(s.writer, scanURL, selectURLs+`WHERE id = ?`, id))
+func (r records) URL(id int64) (*URL, error) {
+	return first(read(r, scanURL, selectURLs+`WHERE id = ?`, id))
 }
 
 // URLs returns the addresses that have these ids, in no set order.
-func (s *Store) URLs(ids ...int64) ([]*URL, error) {
-	return collect(s.writer, scanURL, selectURLs+`WHERE id IN (SELECT value FROM json_each(?))`, jsonList(ids))
+func (r records) URLs(ids ...int64) ([]*URL, error) {
+	return read(r, scanURL, selectURLs+`WHERE id IN (SELECT value FROM json_each(?))`, jsonList(ids))
 }
 
 // Seeds lists a crawl's seeds, and the addresses that they redirect to.
@@ -167,64 +195,9 @@ func (s *Store) SeedsWith(crawlID int64, reasons []furrowv1.Reason, limit int) (
 }
 
 // URLsAfter walks through a crawl's addresses that have one of the reasons, by id.
-func (s *Store) URLsAfter(crawlID, after int64, reasons []furrowv1.Reason, limit int) ([]*URL, error) {
-	return collect(s.writer, scanURL, selectURLs+`NOT INDEXED
-		WHERE id > ? AND crawl_id = ? AND reason IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?`, after, crawlID, jsonList(reasons), limit)
-}
-
-// WaitingAmong lists a crawl's waiting addresses among the next count rows of
-// any crawl after an id. It also returns the id to go on from, which wraps round.
-func (s *Store) WaitingAmong(crawlID, after int64, count int) (waiting []*URL, next int64, err error) {
-	next, err = first(collect(s.writer, scanValue[int64], `SELECT id FROM urls WHERE id > ? ORDER BY id LIMIT 1 OFFSET ?`, after, count-1))
-	if err == nil {
-		waiting, err = collect(s.writer, scanURL, selectURLs+`NOT INDEXED WHERE id > ? AND id <= ? AND crawl_id = ? AND reason = 1`,
-			after, cmp.Or(next, math.MaxInt64), crawlID)
-	}
-	return waiting, next, err
-}
-
-// BestWaiting lists the first waiting addresses of an origin, in the order in which to fetch them.
-func (s *Store) BestWaiting(crawlID int64, origin string, limit int) ([]*URL, error) {
-	return collect(s.writer, scanURL, selectURLs+`INDEXED BY urls_waiting
-		WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT ?`, crawlID, origin, limit)
-}
-
-// Place is where an address stands in its queue.
-type Place struct {
-	Priority float64
-	ID       int64
-}
-
-// FirstPlaces is BestWaiting for the first two, at the cost of reading only the index.
-func (s *Store) FirstPlaces(crawlID int64, origin string) ([]Place, error) {
-	return collect(s.writer, func(row scanner) (p Place, err error) {
-		err = row.Scan(&p.Priority, &p.ID)
-		return p, err
-	}, `SELECT priority, id FROM urls INDEXED BY urls_waiting WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT 2`, crawlID, origin)
-}
-
-// Head is the first place in an origin's queue.
-type Head struct {
-	Origin string
-	Place
-}
-
-// NextQueue returns the head of the first queue whose origin sorts after the given one, or the zero Head.
-func (s *Store) NextQueue(crawlID int64, after string) (Head, error) {
-	return first(collect(s.writer, func(row scanner) (h Head, err error) {
-		err = row.Scan(&h.Origin, &h.Priority, &h.ID)
-		return h, err
-	}, `SELECT origin, priority, id FROM urls INDEXED BY urls_waiting
-		WHERE crawl_id = ? AND origin > ? AND reason = 1 ORDER BY origin, priority DESC, id LIMIT 1`, crawlID, after))
-}
-
-// Reopen puts the addresses that have one of the reasons back in the frontier.
-func (t *Tx) Reopen(crawlID int64, reasons []furrowv1.Reason) {
-	const matching = ` crawl_id = ? AND reason IN (SELECT value FROM json_each(?))`
-	// The tallies spare a scan of every address when there is nothing to do.
-	if args := []any{crawlID, jsonList(reasons)}; t.find(`SELECT 1 FROM tallies WHERE count > 0 AND`+matching, args, new(int)) {
-		t.exec(`UPDATE urls SET reason = 1, detail = '', attempts = 0 WHERE`+matching, args...)
-	}
+func (r records) URLsAfter(after int64, reasons []furrowv1.Reason, limit int) ([]*URL, error) {
+	return read(r, scanURL, selectURLs+`NOT INDEXED
+		WHERE id > ? AND crawl_id = ? AND reason IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?`, after, r.crawlID, jsonList(reasons), limit)
 }
 
 // jsonList passes a list of numbers as one parameter, for json_each.

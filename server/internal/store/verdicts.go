@@ -11,7 +11,7 @@ import (
 
 // Judged is an extracted article with what one crawl made of it.
 type Judged struct {
-	// ID is the article's, and zero until it is stored.
+	// ID is the article's. It may be left zero, for AddJudged to fill in.
 	ID      int64
 	URLID   int64
 	Page    *furrowv1.Page
@@ -25,13 +25,16 @@ type Judged struct {
 	TopicRevision int32
 	// Retired is set by the change that finds its page gone. Nothing counts as a copy of it from then on.
 	Retired bool
-
-	pageID int64
 }
 
 // Delivered reports whether it is on topic and no copy.
 func (j *Judged) Delivered() bool {
 	return j != nil && j.Verdict.GetRelevant() && j.DuplicateOf == 0
+}
+
+// Findable reports whether a later article can be a copy of it.
+func (j *Judged) Findable() bool {
+	return j.DuplicateOf == 0 && !j.Retired
 }
 
 // fields are the columns that a later judgement may change.
@@ -52,33 +55,54 @@ func (t *Tx) fields(j *Judged) []any {
 		instant{&j.Story.Published}, j.Story.Canonical, fingerprint, blob{details}}
 }
 
-// AddJudged stores an article, fills in its ID, and puts it on the stream if it is relevant.
+// AddJudged stores an article, and puts it on the stream if it is relevant.
 func (t *Tx) AddJudged(crawlID int64, j *Judged) {
-	j.ID = t.exec(`INSERT INTO verdicts (page_id, relevant, duplicate_of, category, relevance, published_at, canonical, fingerprint, details,
-		crawl_id, url_id, site, seen_at, kept_since, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		append(t.fields(j), crawlID, j.URLID, j.Story.Site, instant{&j.SeenAt}, instant{&t.now}, j.Verdict.GetRelevant())...)
+	if j.ID == 0 {
+		j.ID = t.ids.article.Add(1)
+	}
+	relevant := j.Verdict.GetRelevant()
+	args := append(t.fields(j), j.ID, crawlID, j.URLID, j.Story.Site, instant{&j.SeenAt}, instant{&t.now}, relevant)
+	t.exec(`INSERT INTO verdicts (page_id, relevant, duplicate_of, category, relevance, published_at, canonical,
+		fingerprint, details, id, crawl_id, url_id, site, seen_at, kept_since, revision)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, args...)
 	t.index(crawlID, j)
-	if j.Verdict.GetRelevant() {
+	if relevant {
 		t.addEvent(furrowv1.EventKind_EVENT_KIND_NEW, j)
 	}
 }
 
-// Rejudge replaces a stored article, and sends an event of the given kind unless that is unspecified.
-func (t *Tx) Rejudge(crawlID int64, from, to *Judged, kind furrowv1.EventKind) {
-	t.exec(`UPDATE verdicts SET page_id = ?, relevant = ?, duplicate_of = ?, category = ?, relevance = ?, published_at = ?, canonical = ?,
-		fingerprint = ?, details = ?, revision = revision + ? WHERE id = ?`, append(t.fields(to), kind != furrowv1.EventKind_EVENT_KIND_UNSPECIFIED, from.ID)...)
-	t.releasePage(from.pageID)
-	t.unindex(crawlID, from.ID, from.Story)
-	t.index(crawlID, to)
-	switch kind {
-	case furrowv1.EventKind_EVENT_KIND_UNSPECIFIED:
-	case furrowv1.EventKind_EVENT_KIND_NEW: // it begins afresh, so that a replay has it once
-		t.exec(`DELETE FROM events WHERE verdict_id = ?`, from.ID)
-		t.exec(`UPDATE verdicts SET kept_since = ? WHERE id = ?`, instant{&t.now}, from.ID)
-		t.addEvent(kind, to)
+func (t *Tx) amend(crawlID int64, a Amendment) {
+	switch {
+	case a.From == nil:
+		t.AddJudged(crawlID, a.To)
+		return
+	case a.Relinked:
+		t.exec(`UPDATE verdicts SET duplicate_of = ? WHERE id = ?`, a.To.DuplicateOf, a.To.ID)
 	default:
-		t.addEvent(kind, from)
+		t.replaceJudged(a.To)
 	}
+	t.unindex(crawlID, a.From.ID, a.From.Story)
+	t.index(crawlID, a.To)
+	if a.Event == furrowv1.EventKind_EVENT_KIND_UNSPECIFIED {
+		return
+	}
+	t.exec(`UPDATE verdicts SET revision = revision + 1 WHERE id = ?`, a.To.ID)
+	if a.Event != furrowv1.EventKind_EVENT_KIND_NEW {
+		t.addEvent(a.Event, a.From)
+		return
+	}
+	// It begins afresh, so that a replay has it once.
+	t.exec(`DELETE FROM events WHERE verdict_id = ?`, a.To.ID)
+	t.exec(`UPDATE verdicts SET kept_since = ? WHERE id = ?`, instant{&t.now}, a.To.ID)
+	t.addEvent(a.Event, a.To)
+}
+
+func (t *Tx) replaceJudged(j *Judged) {
+	var oldPageID int64
+	t.find(`SELECT page_id FROM verdicts WHERE id = ?`, []any{j.ID}, &oldPageID)
+	t.exec(`UPDATE verdicts SET page_id = ?, relevant = ?, duplicate_of = ?, category = ?, relevance = ?,
+		published_at = ?, canonical = ?, fingerprint = ?, details = ? WHERE id = ?`, append(t.fields(j), j.ID)...)
+	t.releasePage(oldPageID)
 }
 
 func (t *Tx) addEvent(kind furrowv1.EventKind, j *Judged) {
@@ -88,12 +112,12 @@ func (t *Tx) addEvent(kind furrowv1.EventKind, j *Judged) {
 	t.newEvent = true
 }
 
-const selectJudged = `SELECT v.url_id, v.page_id, v.relevant, v.canonical, v.fingerprint, ` + articleColumns + ` FROM verdicts v` + articleJoins
+const selectJudged = `SELECT v.url_id, v.relevant, v.canonical, v.fingerprint, ` + articleColumns + ` FROM verdicts v` + articleJoins
 
 func scanJudged(row scanner) (*Judged, error) {
 	j := &Judged{Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{}}
 	var fingerprint []byte
-	a, err := scanArticle(row, &j.URLID, &j.pageID, &j.Verdict.Relevant, &j.Story.Canonical, &fingerprint)
+	a, err := scanArticle(row, &j.URLID, &j.Verdict.Relevant, &j.Story.Canonical, &fingerprint)
 	if err != nil {
 		return nil, err
 	}
@@ -111,11 +135,11 @@ func scanJudged(row scanner) (*Judged, error) {
 }
 
 // JudgedAt returns the article that was found at an address, on topic or not, or nil.
-func (s *Store) JudgedAt(urlID int64) (*Judged, error) {
-	return first(collect(s.writer, scanJudged, selectJudged+`WHERE v.url_id = ? ORDER BY v.id DESC LIMIT 1`, urlID))
+func (r records) JudgedAt(urlID int64) (*Judged, error) {
+	return first(read(r, scanJudged, selectJudged+`WHERE v.url_id = ? ORDER BY v.id DESC LIMIT 1`, urlID))
 }
 
 // CopiesOf lists the on-topic duplicates of an article, the oldest first.
-func (s *Store) CopiesOf(id int64) ([]*Judged, error) {
-	return collect(s.writer, scanJudged, selectJudged+`WHERE v.duplicate_of = ? AND v.duplicate_of != 0 AND v.relevant ORDER BY v.id`, id)
+func (r records) CopiesOf(id int64) ([]*Judged, error) {
+	return read(r, scanJudged, selectJudged+`WHERE v.duplicate_of = ? AND v.duplicate_of != 0 AND v.relevant ORDER BY v.id`, id)
 }

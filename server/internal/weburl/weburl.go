@@ -89,6 +89,16 @@ func (u URL) Origin() string {
 	return u.Scheme + "://" + u.Host
 }
 
+// IsFrontPage reports whether the address is the root of its origin.
+func (u URL) IsFrontPage() bool {
+	return u.Path == "/" && u.Query == ""
+}
+
+// FrontPage is the root of the address's origin.
+func (u URL) FrontPage() URL {
+	return URL{Scheme: u.Scheme, Host: u.Host, Path: "/"}
+}
+
 // Hostname is the host without its port, its brackets or a final dot.
 func (u URL) Hostname() string {
 	return strings.TrimSuffix((&url.URL{Host: u.Host}).Hostname(), ".")

@@ -1,0 +1,252 @@
+// Package admission decides which URLs a crawl may fetch.
+package admission
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/linkgraph"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// Refusal says why an address is not fetched. The zero Refusal lets it through.
+type Refusal struct {
+	Reason furrowv1.Reason
+	Detail string
+}
+
+// Refused reports whether there is a reason.
+func (r Refusal) Refused() bool { return r.Reason != reason.None }
+
+// Rules decide which addresses a crawl may fetch. They are asked when a link is
+// found and again when it is leased, so that a change takes hold at once.
+type Rules struct {
+	settings *job.Settings
+	general  siteRule
+	sites    map[string]siteRule
+	// scope holds the seeds' sites, full those that have delivered all that they may, and scripted those that need rendering.
+	scope, full, scripted map[string]bool
+
+	now func() time.Time
+
+	// Traps is what the crawl has learnt of endless families of addresses.
+	Traps *Traps
+}
+
+type siteRule struct {
+	delay            time.Duration
+	include, exclude []*regexp.Regexp
+}
+
+// Load builds a crawl's rules from settings that have been validated.
+func Load(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, traps *Traps) (*Rules, error) {
+	r := &Rules{
+		Traps: traps, now: db.Now,
+		sites: map[string]siteRule{}, scripted: map[string]bool{}, scope: map[string]bool{}, full: map[string]bool{},
+		general: siteRule{settings.GetDelay().AsDuration(), compile(settings.GetInclude()), compile(settings.GetExclude())},
+	}
+	for _, site := range settings.GetSites() {
+		rule := r.general
+		rule.exclude = slices.Concat(rule.exclude, compile(site.GetExclude()))
+		if site.GetDelay() != nil {
+			rule.delay = site.GetDelay().AsDuration()
+		}
+		if len(site.GetInclude()) > 0 {
+			rule.include = compile(site.GetInclude())
+		}
+		r.sites[site.GetDomain()] = rule
+	}
+	sites, err := db.SitesOfNote(crawlID, cmp.Or(settings.GetMaxArticlesPerSite(), -1))
+	if err != nil {
+		return nil, err
+	}
+	settings = proto.CloneOf(settings)
+	for _, site := range sites {
+		if site.Status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
+			settings.BlockedDomains = append(settings.BlockedDomains, site.Name)
+		}
+	}
+	r.settings = job.NewSettings(settings)
+	for _, site := range sites {
+		r.NoteSite(site)
+	}
+	seeds, err := db.Seeds(crawlID)
+	for _, seed := range seeds {
+		r.AddToScope(seed.Address)
+	}
+	return r, err
+}
+
+// Settings is the crawl's settings, with the blocked sources among its blocked domains.
+func (r *Rules) Settings() *job.Settings { return r.settings }
+
+// Render says whether an address is rendered.
+func (r *Rules) Render(address weburl.URL) furrowv1.Render {
+	render := r.settings.RenderOf(address)
+	if render == furrowv1.Render_RENDER_AUTO && r.scripted[address.Site()] {
+		return furrowv1.Render_RENDER_ALWAYS
+	}
+	return render
+}
+
+// RendersOnDemand is true if a URL is rendered only once it has proved to be an empty shell.
+func (r *Rules) RendersOnDemand(address weburl.URL) bool {
+	return r.Render(address) == furrowv1.Render_RENDER_AUTO
+}
+
+func compile(patterns []string) []*regexp.Regexp {
+	compiled := make([]*regexp.Regexp, len(patterns))
+	for i, pattern := range patterns {
+		compiled[i] = regexp.MustCompile(pattern)
+	}
+	return compiled
+}
+
+// AddToScope makes a URL's site one of the seeds' sites.
+func (r *Rules) AddToScope(seed weburl.URL) {
+	r.scope[seed.Site()] = true
+}
+
+// InScope reports whether the crawl may go to a URL's site.
+func (r *Rules) InScope(address weburl.URL) bool {
+	return r.settings.GetScope() == furrowv1.Scope_SCOPE_WEB || r.scope[address.Site()]
+}
+
+// NoteSite takes in a site's latest record.
+func (r *Rules) NoteSite(site *store.Site) {
+	if r.SiteBudget(site).Refused() {
+		r.full[site.Name] = true
+	} else {
+		delete(r.full, site.Name)
+	}
+	if site.NeedsRendering {
+		r.scripted[site.Name] = true
+	}
+}
+
+// SiteBudget refuses a site that has delivered all that it may.
+func (r *Rules) SiteBudget(site *store.Site) Refusal {
+	if limit := r.settings.GetMaxArticlesPerSite(); limit > 0 && site.Articles >= limit {
+		return r.spent(site.Name)
+	}
+	return Refusal{}
+}
+
+// siteBudgetOf is SiteBudget by what NoteSite has been told.
+func (r *Rules) siteBudgetOf(address weburl.URL) Refusal {
+	if len(r.full) > 0 && r.full[address.Site()] {
+		return r.spent(address.Site())
+	}
+	return Refusal{}
+}
+
+func (r *Rules) spent(site string) Refusal {
+	detail := fmt.Sprintf("%s has given its %d articles", site, r.settings.GetMaxArticlesPerSite())
+	return Refusal{reason.SiteBudget, detail}
+}
+
+// Delay is the crawl's delay for an address's host.
+func (r *Rules) Delay(address weburl.URL) time.Duration {
+	return r.ruleFor(address).delay
+}
+
+func (r *Rules) ruleFor(address weburl.URL) siteRule {
+	if len(r.sites) > 0 {
+		for domain := range address.Domains {
+			if rule, ok := r.sites[domain]; ok {
+				return rule
+			}
+		}
+	}
+	return r.general
+}
+
+// Admit says why an address may not be fetched, if there is a reason.
+func (r *Rules) Admit(u *store.URL) Refusal {
+	s := r.settings
+	switch {
+	case len(u.Candidate.GetUrl()) > int(s.GetMaxUrlLength()):
+		return Refusal{reason.URLTooLong, fmt.Sprintf("longer than %d bytes (max_url_length)", s.GetMaxUrlLength())}
+	case r.settings.Blocks(u.Address):
+		return Refusal{Reason: reason.Blocked}
+	case u.Depth() == 0: // the user asked for this very address
+		return cmp.Or(r.Age(u.Published), r.siteBudgetOf(u.Address))
+	case !r.InScope(u.Address):
+		return Refusal{Reason: reason.OutOfScope}
+	case s.MaxDepth != nil && u.Depth() > s.GetMaxDepth():
+		return Refusal{reason.TooDeep, fmt.Sprintf("%d links from a seed", u.Depth())}
+	case r.strays(u.Candidate.GetHopsSinceHit()):
+		return Refusal{reason.OutOfFocus, fmt.Sprintf("off-topic pages in a row on the way to it: %d", u.Candidate.GetHopsSinceHit())}
+	}
+	return cmp.Or(r.patterns(u), r.Age(u.Published), r.entryAge(u.Candidate.GetSightings()), r.siteBudgetOf(u.Address), r.Traps.check(u.Address))
+}
+
+// maxTunnel is how many off-topic pages in a row a soft focus goes through.
+const maxTunnel = 5
+
+func (r *Rules) strays(hops int32) bool {
+	if r.settings.GetFocus() == furrowv1.Focus_FOCUS_HARD {
+		return hops > 0
+	}
+	return hops > maxTunnel && !linkgraph.IsStrategy(r.settings.GetStrategy())
+}
+
+func (r *Rules) patterns(u *store.URL) Refusal {
+	rule := r.ruleFor(u.Address)
+	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(u.Candidate.GetUrl()) }
+	if i := slices.IndexFunc(rule.exclude, matches); i >= 0 {
+		return Refusal{reason.Excluded, "matches the exclude pattern " + rule.exclude[i].String()}
+	}
+	// Include patterns describe pages. The feeds and sitemaps that list those would never match.
+	if len(rule.include) > 0 && !slices.ContainsFunc(rule.include, matches) && !IsIndex(u) {
+		return Refusal{reason.Excluded, "matches no include pattern"}
+	}
+	return Refusal{}
+}
+
+// IsIndex reports whether a URL was announced as a feed or a sitemap, or is a query to a search form.
+func IsIndex(u *store.URL) bool {
+	return u.SeenIn(
+		furrowv1.LinkPlace_LINK_PLACE_FEED, furrowv1.LinkPlace_LINK_PLACE_SITEMAP, furrowv1.LinkPlace_LINK_PLACE_FORM,
+	)
+}
+
+// Age refuses an article that was published before the crawl's since.
+func (r *Rules) Age(published time.Time) Refusal {
+	if since := r.settings.GetSince(); since != nil && !published.IsZero() && published.Before(since.AsTime()) {
+		return Refusal{reason.TooOld, "dated " + published.Format(time.DateOnly)}
+	}
+	return Refusal{}
+}
+
+// entryAge refuses an address that is known only from old entries of feeds and sitemaps.
+func (r *Rules) entryAge(sightings []*pluginv1.Sighting) (refusal Refusal) {
+	for _, s := range sightings {
+		if s.GetPublishedAt() == nil || !isEntry(s.GetPlace()) {
+			return Refusal{}
+		}
+		date, limit := s.GetPublishedAt().AsTime(), r.settings.GetMaxSitemapAge().AsDuration()
+		if s.GetPlace() != furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && limit > 0 && r.now().Sub(date) > limit {
+			refusal = Refusal{reason.TooOld, "its sitemap dates it " + date.Format(time.DateOnly) + " (max_sitemap_age)"}
+		} else if refusal = r.Age(date); !refusal.Refused() {
+			return Refusal{}
+		}
+	}
+	return refusal
+}
+
+// isEntry is true of a link in a feed or a sitemap.
+func isEntry(place furrowv1.LinkPlace) bool {
+	return place == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY || place == furrowv1.LinkPlace_LINK_PLACE_SITEMAP_ENTRY ||
+		place == furrowv1.LinkPlace_LINK_PLACE_SITEMAP
+}

@@ -1,0 +1,66 @@
+package crawl
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+func TestTheAdviceFitsTheError(t *testing.T) {
+	for err, want := range map[error]string{
+		fmt.Errorf("write: %w", store.ErrFull): "free some space",
+		pluginhost.ErrUnavailable:              "swap the plugin",
+		errors.New("database is malformed"):    "can be resumed",
+	} {
+		got := endingAfter(err).detail
+		if !strings.Contains(got, want) || strings.Contains(got, "disk") != errors.Is(err, store.ErrFull) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestRequestsUnderWayCountAgainstTheBudget(t *testing.T) {
+	start := time.Unix(0, 0)
+	limits := &furrowv1.CrawlSettings{MaxPages: new(int64(10)), MaxArticles: new(int64(3)), MaxTime: durationpb.New(time.Hour)}
+	b := budget{limits: limits, requests: 8, reserved: 1, start: start}
+	if b.exhausted(2) != "" || b.outOfTime(start.Add(time.Hour-1)) != "" {
+		t.Error("it is spent too soon")
+	}
+	if !strings.Contains(b.exhausted(3), "3 articles") || b.outOfTime(start.Add(time.Hour)) == "" {
+		t.Error("the articles or the time are not spent")
+	}
+	b.reserved++
+	if !strings.Contains(b.exhausted(0), "10 pages") {
+		t.Error("the pages are not spent")
+	}
+}
+
+func TestAHandleIsKeptOnlyWhileItKnowsSomething(t *testing.T) {
+	ended := make(chan struct{})
+	close(ended)
+	for name, test := range map[string]struct {
+		run  *run
+		kept bool
+	}{
+		"no run":           {nil, false},
+		"running":          {&run{done: make(chan struct{})}, true},
+		"ended":            {&run{done: ended}, false},
+		"ended unrecorded": {&run{done: ended, unrecorded: &ending{}}, true},
+	} {
+		hs := handles{byName: map[string]*handle{}}
+		h := must(hs.lock("c"))
+		h.run.Store(test.run)
+		hs.unlock(h)
+		if kept := hs.find("c") != nil; kept != test.kept {
+			t.Errorf("%s: kept is %v", name, kept)
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/pipeline"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// sleeper says how long a run sleeps. A simulated clock jumps ahead instead, if the run has nothing under way.
+type sleeper func(wake time.Time, idle bool) time.Duration
+
+func (r *run) loop(until sleeper) {
+	defer close(r.done)
+	defer r.stopper.abort()
+	r.log.Info("crawl started")
+	timer := time.NewTimer(0)
+	for !isClosed(r.stopper.stopping) {
+		wake, err := r.advance()
+		r.stopper.onError(err)
+		r.stopper.onError(r.commitIfIdle(wake))
+		timer.Stop()
+		if !wake.IsZero() {
+			timer.Reset(until(wake, r.idle()))
+		}
+		r.wait(timer.C, r.turns, r.stopper.stopping)
+	}
+	r.dispatcher.withdraw()
+	for !r.idle() {
+		r.wait(nil, nil, nil)
+	}
+	r.finish()
+}
+
+// wait takes in the next thing that happens.
+func (r *run) wait(timer <-chan time.Time, turns <-chan func(), stopping <-chan struct{}) {
+	select {
+	case v := <-r.dispatcher.visits:
+		r.stopper.onError(r.receive(v))
+	case <-r.pipeline.Ready():
+		r.stopper.onError(r.pipeline.Collect())
+	case turn := <-turns:
+		r.stopper.onError(r.pipeline.Drain())
+		turn()
+	case <-timer:
+	case <-stopping:
+	}
+}
+
+func (r *run) idle() bool {
+	return r.dispatcher.underWay == 0 && r.pipeline.Empty()
+}
+
+// commitIfIdle spares the latest changes their wait for others, if none can come in time.
+func (r *run) commitIfIdle(wake time.Time) error {
+	if r.idle() && (wake.IsZero() || wake.Sub(r.db.Now()) > pipeline.CommitWait) {
+		return r.session.Commit()
+	}
+	return nil
+}
+
+// advance does what can be done without waiting, and says when there will be more.
+// The zero time means once something under way has ended.
+func (r *run) advance() (wake time.Time, err error) {
+	now, deadline := r.db.Now(), r.budget.deadline()
+	if why := r.budget.outOfTime(now); why != "" {
+		r.stopper.begin(ending{finished, why}, stopGrace)
+		return now, nil
+	}
+	if why := r.budget.exhausted(r.pipeline.Delivered()); why != "" {
+		r.finishIfIdle(why)
+		return deadline, nil
+	}
+	if err := r.feeder.addReview(); err != nil {
+		return now, err
+	}
+	wake, err = r.lease(now)
+	if err == nil && r.frontier.Empty() && !r.budget.limits.GetWatch() {
+		r.finishIfIdle("the frontier is spent")
+	}
+	if wake.IsZero() || !deadline.IsZero() && deadline.Before(wake) {
+		wake = deadline
+	}
+	return wake, err
+}
+
+func (r *run) finishIfIdle(why string) {
+	if r.idle() {
+		r.stopper.begin(ending{finished, why}, stopGrace)
+	}
+}
+
+// lease hands out URLs while there is room, and says when the frontier may have more.
+func (r *run) lease(now time.Time) (time.Time, error) {
+	for len(r.feeder.leased) < r.concurrency() && !r.pipeline.Full() && r.budget.exhausted(r.pipeline.Delivered()) == "" {
+		lease, wake, err := r.frontier.Next(now)
+		if lease == nil {
+			return wake, err
+		}
+		r.feeder.leased[lease.Entry.ID] = true
+		if lease.Refusal.Refused() {
+			if err := r.feeder.addRefusal(lease); err != nil {
+				return now, err
+			}
+			continue
+		}
+		if !lease.Robots {
+			r.budget.reserved++
+		}
+		r.dispatcher.start(r.stopper.ctx, lease)
+	}
+	return time.Time{}, nil
+}
+
+func (r *run) receive(v visit) error {
+	r.dispatcher.take(v)
+	unclaimed := errors.Is(v.err, job.ErrUnclaimed)
+	if !v.lease.Robots {
+		r.budget.reserved--
+		if !unclaimed {
+			r.budget.requests++
+		}
+	}
+	switch {
+	case unclaimed || errors.Is(v.err, job.ErrLost):
+		return r.feeder.endLease(v.lease, nil)
+	case v.err != nil || r.stopper.ctx.Err() != nil:
+		return errors.Join(v.err, r.feeder.endLease(v.lease, nil))
+	case v.lease.Robots:
+		return r.feeder.endLease(v.lease, v.result.Answer)
+	default:
+		return r.feeder.addResult(v.lease, v.result)
+	}
+}
+
+// finish stores how the run ended.
+func (r *run) finish() {
+	r.frontier.Close()
+	end := r.stopper.end
+	ctx, cancel := context.WithTimeout(context.Background(), stopGrace)
+	defer cancel()
+	if err := r.pipeline.SaveScorer(ctx); err != nil && end.state != failed {
+		end = endingAfter(err)
+	}
+	r.pipeline.Close()
+	r.plugins.Close()
+
+	if end.state == finished {
+		end = diagnose(r.db, r.record.ID, end)
+	}
+	spent := r.budget.spent(r.db.Now())
+	err := r.db.Update(func(t *store.Tx) {
+		t.SetSpent(r.record.ID, spent.Requests, spent.Elapsed)
+		t.SetState(r.record.ID, end.state, end.detail)
+	})
+	if err != nil {
+		r.unrecorded = &end
+	}
+	r.log.Info("crawl stopped",
+		"state", end.state.String(), "detail", end.detail, "pages", spent.Requests, "articles", r.pipeline.Delivered())
+}

@@ -1,0 +1,113 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/pluginset"
+	"github.com/furrow/furrow/server/internal/revisit"
+	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/sources"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// update takes a crawl from one set of settings to another. Starting, resuming and swapping are updates too.
+// Its new plugins are started and checked before anything is stored, so one that fails leaves no trace.
+type update struct {
+	// record has no ID if the crawl is new.
+	record   *store.Crawl
+	from, to *furrowv1.CrawlSettings
+	// start runs the crawl if it is not running.
+	start bool
+	// swapped is a plugin that is started afresh even if its name stays, since the file may be new.
+	swapped *pluginset.Role
+	// plugins holds those that the update brings in.
+	plugins pluginset.Set
+	// source is set if a site is given another status.
+	source *sources.Choice
+	// notices are the plugins' words for the user of a new crawl.
+	notices []string
+}
+
+func (u *update) newTopic() bool {
+	return !proto.Equal(settings.Topic(u.from), settings.Topic(u.to))
+}
+
+func (u *update) replaces(role pluginset.Role) bool {
+	newStrategy := role == pluginset.Scorer && pluginset.ScorerStrategy(u.from) != pluginset.ScorerStrategy(u.to)
+	newName := pluginset.Name(u.from, role) != pluginset.Name(u.to, role)
+	return u.newTopic() || newStrategy || newName || u.swapped != nil && *u.swapped == role
+}
+
+// apply carries out an update. The plugins that it leaves in u are the caller's to close.
+func (m *Manager) apply(ctx context.Context, h *handle, u *update) (err error) {
+	if err := m.check(u); err != nil {
+		return err
+	}
+	r := h.active()
+	if r == nil {
+		return m.applyToStopped(ctx, h, u)
+	}
+	u.plugins, err = pluginset.Open(ctx, m.Plugins, u.to, u.replaces)
+	if err != nil {
+		return err
+	}
+	taken, err := r.takeTurn(ctx, func(r *run) error { return r.update(u) })
+	if taken {
+		return err
+	}
+	u.plugins.Close() // it ended meanwhile
+	u.record, err = m.db.Crawl(u.record.Name)
+	if err != nil {
+		return err
+	}
+	return m.applyToStopped(ctx, h, u)
+}
+
+func (m *Manager) check(u *update) error {
+	if u.record.State == cancelled {
+		return fmt.Errorf("%w; delete it, or use another name", stateError(u.record, "run or changed"))
+	}
+	if schedule := revisit.ScheduleOf(u.to); schedule.Min > schedule.Max {
+		return settings.Invalid("min_revisit", "%v is more than max_revisit, %v", schedule.Min, schedule.Max)
+	}
+	if m.Workers == nil && job.MayRender(u.to) && (u.start || !job.MayRender(u.from)) {
+		return m.Browser.Check()
+	}
+	return nil
+}
+
+func (m *Manager) applyToStopped(ctx context.Context, h *handle, u *update) (err error) {
+	if u.plugins == (pluginset.Set{}) {
+		wanted := func(role pluginset.Role) bool { return u.start || u.replaces(role) }
+		u.plugins, err = pluginset.Open(ctx, m.Plugins, u.to, wanted)
+		if err != nil {
+			return err
+		}
+	}
+	if u.record.ID == 0 {
+		u.notices = u.plugins.Topic().GetNotices()
+		if err := m.findSeeds(ctx, u); err != nil {
+			return err
+		}
+	}
+	if err := u.save(m.db); err != nil || !u.start {
+		return err
+	}
+	r, err := m.newRun(u.record, u.to, u.plugins)
+	if err != nil {
+		return errors.Join(err, m.db.Update(func(t *store.Tx) { t.SetState(u.record.ID, failed, err.Error()) }))
+	}
+	u.plugins = pluginset.Set{}
+	h.run.Store(r)
+	go func() {
+		r.loop(m.until)
+		m.handles.prune(h)
+	}()
+	return nil
+}

@@ -1,0 +1,35 @@
+package ingest
+
+import (
+	"github.com/furrow/furrow/server/internal/admission"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// Change is what is to be written, with what the other stages have to add to it or learn from it.
+// It has one owner at a time. After ingest, only priorities, points and the parts for scoring may be filled in.
+type Change struct {
+	store.Change
+	// Unranked are those of its URLs that the scorer is to give priorities.
+	Unranked []*store.URL
+	// Unscored is its article, if the scorer is to give that points.
+	Unscored *store.Judged
+
+	// NewScope is set if a seed has moved to a site outside the scope.
+	NewScope *weburl.URL
+	// Yield is set if the request tells something of the URL's family.
+	Yield *admission.Yield
+}
+
+// UpdateRules has the rules take in a change that has been written.
+func (c *Change) UpdateRules(rules *admission.Rules) {
+	for _, site := range c.Sites {
+		rules.NoteSite(site)
+	}
+	if c.NewScope != nil {
+		rules.AddToScope(*c.NewScope)
+	}
+	if c.Yield != nil {
+		rules.Traps.Record(*c.Yield)
+	}
+}

@@ -1,0 +1,202 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/admission"
+	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/linkgraph"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// maxFreshAge keeps the old entries that turn up in a feed or sitemap from counting as news.
+const maxFreshAge = 7 * 24 * time.Hour
+
+// earlierLinks are the ids, in order, of the URLs that a page linked to on its last visit.
+type earlierLinks struct{ ids []int64 }
+
+func (e *earlierLinks) has(id int64) bool {
+	if e == nil {
+		return false
+	}
+	_, found := slices.BinarySearch(e.ids, id)
+	return found
+}
+
+// discovery takes in the links of one page.
+type discovery struct {
+	*builder
+	from    parent
+	earlier *earlierLinks
+	byGraph bool
+	// shortened holds the known URLs to which the page is a shorter way.
+	shortened []*store.URL
+	// leadsOut is true if a new URL was admitted that is not of the page's own family.
+	leadsOut bool
+}
+
+// discover works out what a page's links, and the sitemaps of its robots.txt, add to the frontier.
+// earlier is nil on a first visit.
+func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
+	settings := p.Rules.Settings()
+	d := &discovery{
+		builder: p.builder,
+		from:    parentOf(p.entry, p.Result),
+		earlier: earlier,
+		byGraph: linkgraph.IsStrategy(settings.GetStrategy()),
+	}
+	d.from.fresh = d.from.fresh || earlier != nil
+	links = slices.Concat(p.ancestors(), links, p.sitemapLinks())
+	links = d.worthLookingUp(bestOfEach(links), p.Result.Redirect.Normalize())
+	addresses := make([]weburl.URL, len(links))
+	for i, link := range links {
+		addresses[i] = link.Address
+	}
+	known, err := p.Records.FindURLs(addresses)
+	p.fail(err)
+	for _, link := range links {
+		if u := p.latest(known[link.Address]); u != nil {
+			d.takeKnown(link, u)
+		} else if p.saved[link.Address] == nil {
+			d.takeNew(link)
+		}
+	}
+	if settings.MaxDepth != nil {
+		shortenBeyond(p.builder, d.shortened)
+	}
+	return d
+}
+
+func (p page) ancestors() []job.Link {
+	if p.Rules.Settings().GetStrategy() != linkgraph.PathAscending || p.Result.Page == nil {
+		return nil
+	}
+	return linkgraph.Ancestors(p.entry.Address)
+}
+
+func (p page) sitemapLinks() []job.Link {
+	if len(p.Sitemaps) == 0 {
+		return nil
+	}
+	links := make([]*furrowv1.Link, len(p.Sitemaps))
+	for i, sitemap := range p.Sitemaps {
+		links[i] = &furrowv1.Link{Url: sitemap, Place: furrowv1.LinkPlace_LINK_PLACE_SITEMAP}
+	}
+	return job.ResolveLinks(p.entry.Address, "/", links)
+}
+
+// worthLookingUp leaves out the links that can change nothing, or next to nothing.
+func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.Link {
+	settings := d.Rules.Settings()
+	// Depth decides nothing unless it is limited or is the order.
+	depthCounts := d.byGraph || settings.MaxDepth != nil
+	quota := evidenceQuota{isListing: d.from.isListing}
+	return slices.DeleteFunc(links, func(link job.Link) bool {
+		// Over-long URLs are not even stored. ExplainUrl finds the reason from the rules.
+		if link.Address.Len() > int(settings.GetMaxUrlLength()) || link.Address == redirect {
+			return true
+		}
+		known, ok := d.Records.seen.get(link.Address)
+		switch {
+		case !ok, depthCounts && d.from.depth < known.depth:
+			return false
+		case known.waiting && (d.byGraph || !known.full && quota.take(link.GetPlace())):
+			return false
+		}
+		if !link.GetNofollow() {
+			d.link(known.id)
+		}
+		return true
+	})
+}
+
+// bestOfEach keeps one link to each URL: one that may be followed, with the most text.
+func bestOfEach(links []job.Link) []job.Link {
+	best := make([]job.Link, 0, len(links))
+	places := make(map[weburl.URL]int, len(links))
+	for _, link := range links {
+		i, seen := places[link.Address]
+		switch {
+		case !seen:
+			places[link.Address] = len(best)
+			best = append(best, link)
+		case link.GetNofollow():
+		case best[i].GetNofollow() || len(link.GetAnchor()) > len(best[i].GetAnchor()):
+			best[i] = link
+		}
+	}
+	return best
+}
+
+func (d *discovery) takeNew(link job.Link) {
+	u := d.newURL(link.Address, d.from.depth, d.from.ID)
+	u.Candidate.HopsSinceHit = d.from.hops
+	d.save(u)
+	expired, err := d.Records.Expired(link.Address)
+	d.fail(err)
+	switch {
+	case expired:
+		setReason(u, reason.Expired, "")
+		return
+	case link.GetNofollow():
+		setReason(u, reason.NoFollow, "")
+		return
+	}
+	d.link(u.ID)
+	d.sight(u, link)
+	// A copy that links below its own address is a site that answers every path alike.
+	if u.Waiting() && d.from.Reason == reason.Duplicate && extends(u.Address, d.from.Address) {
+		setReason(u, reason.Trap, "it extends the address of a duplicate page")
+	}
+	d.leadsOut = d.leadsOut || u.Waiting() && admission.Family(u.Address) != admission.Family(d.from.Address)
+}
+
+func (d *discovery) takeKnown(link job.Link, u *store.URL) {
+	if link.GetNofollow() {
+		return
+	}
+	d.link(u.ID)
+	shorter := d.from.depth < u.Depth()
+	if d.earlier.has(u.ID) && !shorter {
+		return
+	}
+	if shorter || u.Reason == reason.NoFollow {
+		u.Candidate.Depth, u.ParentID = d.from.depth, d.from.ID
+	}
+	switch {
+	case linkCanAdmit(u), u.Waiting() && (d.byGraph || u.Candidate.GetInlinks() < maxInlinks):
+		d.sight(u, link)
+	case shorter && u.Reason == reason.TooDeep:
+		d.admit(u)
+	}
+	if shorter {
+		d.save(u)
+		d.shortened = append(d.shortened, u)
+	}
+}
+
+// sight adds a link to a URL's evidence, and remembers which listing was the first to show it, and whether as news.
+func (d *discovery) sight(u *store.URL, link job.Link) {
+	d.from.addEvidence(u.Candidate, link)
+	if u.LeadID == 0 && d.from.isListing {
+		isOld := link.GetPublishedAt() != nil && d.now.Sub(link.GetPublishedAt().AsTime()) > maxFreshAge
+		u.LeadID, u.Fresh = d.from.ID, d.from.fresh && !isOld
+	}
+	d.admit(u)
+}
+
+// linkCanAdmit is true of a URL that is kept out for a reason that another link could lift.
+func linkCanAdmit(u *store.URL) bool {
+	onlyOldEntries := u.Reason == reason.TooOld && u.Published.IsZero()
+	return u.Reason == reason.NoFollow || u.Reason == reason.OutOfFocus || onlyOldEntries
+}
+
+func extends(address, page weburl.URL) bool {
+	folder := strings.TrimSuffix(page.Path, "/") + "/"
+	return address.Host == page.Host && page.Path != "/" && strings.HasPrefix(address.Path, folder)
+}

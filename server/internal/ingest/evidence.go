@@ -1,0 +1,109 @@
+package ingest
+
+import (
+	"slices"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/clip"
+	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// The evidence kept for one URL is bounded, so a link in every menu soon costs nothing.
+const (
+	maxSightings = 4
+	maxInlinks   = 16
+	// A page gives evidence to this many waiting URLs from its main part, and from around that.
+	maxMainEvidence   = 100
+	maxMarginEvidence = 8
+)
+
+// parent is a fetched page as the origin of links.
+type parent struct {
+	*store.URL
+	headline  string
+	kind      furrowv1.PageKind
+	relevance float64
+	// depth and hops are those of the URLs that it links to.
+	depth, hops int32
+	// isListing is true if it gets credit for the articles that it is the first to show.
+	isListing bool
+	// fresh is true if its new links have only just appeared.
+	fresh bool
+}
+
+func parentOf(page *store.URL, result *job.Result) parent {
+	p := parent{
+		URL:       page,
+		headline:  clip.Title(result.Page.GetHeadline()),
+		kind:      result.Page.GetKind(),
+		relevance: result.Verdict.GetRelevance(),
+		depth:     page.Depth() + 1,
+		hops:      page.Candidate.GetHopsSinceHit() + 1,
+		isListing: result.Story == nil || page.Address.IsFrontPage(),
+	}
+	switch {
+	case result.Reason == reason.Feed: // a feed stands for the links of the page that announced it
+		p.depth = max(page.Depth(), 1)
+		p.hops = page.Candidate.GetHopsSinceHit()
+		p.fresh = page.Fresh
+	case result.Verdict.GetRelevant() || page.Depth() == 0:
+		p.hops = 0
+	}
+	return p
+}
+
+func (p parent) addEvidence(c *pluginv1.Candidate, link job.Link) {
+	if c.GetInlinks() < maxInlinks {
+		c.Inlinks++
+		c.InlinkRelevance += p.relevance
+	}
+	c.HopsSinceHit = min(c.GetHopsSinceHit(), p.hops)
+	if len(c.GetSightings()) >= maxSightings {
+		return
+	}
+	sighting := &pluginv1.Sighting{
+		Anchor:          clip.Title(link.GetAnchor()),
+		Context:         clip.Note(link.GetContext()),
+		Heading:         clip.Title(link.GetHeading()),
+		Place:           link.GetPlace(),
+		PublishedAt:     link.GetPublishedAt(),
+		ParentUrl:       p.Candidate.GetUrl(),
+		ParentHeadline:  p.headline,
+		ParentKind:      p.kind,
+		ParentRelevance: p.relevance,
+	}
+	repeats := slices.ContainsFunc(c.GetSightings(), func(s *pluginv1.Sighting) bool {
+		return s.GetAnchor() == sighting.GetAnchor() && s.GetContext() == sighting.GetContext() &&
+			s.GetHeading() == sighting.GetHeading() && s.GetPlace() == sighting.GetPlace()
+	})
+	if !repeats {
+		c.Sightings = append(c.Sightings, sighting)
+	}
+}
+
+// evidenceQuota picks the links of a page that are worth adding to the evidence
+// of a waiting URL: none from menus, and only the first few from the margins.
+type evidenceQuota struct {
+	isListing        bool
+	inMain, inMargin int
+}
+
+func (q *evidenceQuota) take(place furrowv1.LinkPlace) bool {
+	switch {
+	case isMenu(place):
+		return false
+	case place == furrowv1.LinkPlace_LINK_PLACE_BODY || q.isListing && place != furrowv1.LinkPlace_LINK_PLACE_ASIDE:
+		q.inMain++
+		return q.inMain <= maxMainEvidence
+	default:
+		q.inMargin++
+		return q.inMargin <= maxMarginEvidence
+	}
+}
+
+func isMenu(place furrowv1.LinkPlace) bool {
+	return place == furrowv1.LinkPlace_LINK_PLACE_NAVIGATION || place == furrowv1.LinkPlace_LINK_PLACE_FOOTER
+}

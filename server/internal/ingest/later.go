@@ -1,0 +1,121 @@
+package ingest
+
+import (
+	"slices"
+
+	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/revisit"
+	"github.com/furrow/furrow/server/internal/sources"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// laterVisit is for a page that has been read before. A visit that fails takes nothing back.
+type laterVisit struct{ page }
+
+func (v laterVisit) decide() {
+	visits, result := v.history, v.Result
+	sinceYield := visits.SinceYield
+	v.Schedule.Observe(visits, v.now.Sub(visits.VisitedAt))
+	visits.VisitedAt = v.now
+	switch {
+	case revisit.IsGone(visits, result):
+		v.noteAbsence()
+	case result.Unchanged():
+		noteLook(visits)
+		visits.Unverified++
+	case result.Page != nil:
+		noteLook(visits)
+		v.readAgain()
+	case result.Reason == reason.Redirected:
+		visits.Looks++
+		visits.Failures++
+		visits.Absences = 0
+		v.plan(visits)
+		followRedirect(v.page) // a bad one is just a failure
+		return
+	default:
+		visits.Failures++
+		if v.Cost != nil { // an outage says nothing of the page's worth
+			visits.SinceYield = sinceYield
+		}
+	}
+	v.noteHealth()
+	v.plan(visits)
+}
+
+func noteLook(visits *store.Revisit) {
+	visits.Looks++
+	visits.Failures = 0
+	visits.Absences = 0
+}
+
+func (v laterVisit) noteHealth() {
+	switch visits := v.history; {
+	case visits.Anchor && visits.Failures > 1:
+		why := v.entry.Address.String() + ": " + reason.InWords(v.Result.Reason, v.Result.Detail)
+		sources.NoteFailure(v.site, v.entry.ID, why)
+	case visits.Listing && visits.Failures == 0 && !v.foundFresh():
+		sources.NoteQuiet(v.site, v.now, v.Schedule.Max)
+	}
+}
+
+// foundFresh reports whether a link has appeared that is worth a request.
+func (v laterVisit) foundFresh() bool {
+	return slices.ContainsFunc(v.change.URLs, func(u *store.URL) bool { return u.Fresh && u.Waiting() })
+}
+
+// noteAbsence retires a page that is gone twice running. A seed or a front page only counts as failing.
+func (v laterVisit) noteAbsence() {
+	visits := v.history
+	visits.ETag, visits.LastModified = "", "" // a 304 must not hide that it is still withdrawn
+	if visits.Anchor {
+		visits.Failures++
+		return
+	}
+	visits.Absences++
+	if visits.Absences < revisit.MaxAbsences {
+		return
+	}
+	if stored := v.judgedAt(v.entry.ID); stored != nil {
+		amend(v.builder, v.entry, stored, Withdrawn(stored))
+	}
+	setReason(v.entry, reason.Retired, "gone on two visits in a row: "+reason.InWords(v.Result.Reason, v.Result.Detail))
+}
+
+// readAgain looks for new links on a listing, and for an edit in an article.
+func (v laterVisit) readAgain() {
+	visits := v.history
+	before := visits.History
+	revisit.NoteReading(visits, v.entry, v.Result)
+	edited := v.Result.Story != nil && v.takeEdit()
+	if visits.Listing || v.entry.Depth() == 0 {
+		had, err := v.Records.Links(v.entry.ID)
+		v.fail(err)
+		v.discover(v.Result.Links, &earlierLinks{had})
+		v.rank()
+	}
+	changed := edited || v.foundFresh()
+	if changed || visits.Listing {
+		v.keep()
+	}
+	sameValidators := visits.ETag == before.ETag && visits.LastModified == before.LastModified
+	if changed && sameValidators && visits.ETag+visits.LastModified != "" {
+		visits.BadValidators = true
+	}
+}
+
+// takeEdit amends the article if the author has changed it. A paywall that has come down over it is no edit.
+func (v laterVisit) takeEdit() bool {
+	stored, read := v.judgedAt(v.entry.ID), v.Result.Page
+	if stored == nil || read.GetPartial() && !stored.Page.GetPartial() {
+		return false
+	}
+	if !dedup.Edited(stored.Page.GetHeadline(), read.GetHeadline()) && !dedup.Edited(stored.Page.GetText(), read.GetText()) {
+		return false
+	}
+	edited := Revised(v.entry, stored, v.Result, v.now)
+	amend(v.builder, v.entry, stored, edited)
+	v.wantPoints(edited)
+	return true
+}

@@ -1,0 +1,61 @@
+package ingest
+
+import (
+	"hash/maphash"
+
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// seenGeneration is how many URLs each of the two generations holds.
+const seenGeneration = 100_000
+
+// seenURLs remembers the latest URLs that a link need not be looked up for,
+// which spares a query for most links of most pages. The zero value is ready for use.
+type seenURLs struct {
+	seed          maphash.Seed
+	recent, older map[uint64]seenURL
+}
+
+type seenURL struct {
+	id    int64
+	depth int32
+	// waiting is true if it is in the frontier, and full if it has all the evidence that is kept.
+	waiting, full bool
+}
+
+func (s *seenURLs) get(address weburl.URL) (seenURL, bool) {
+	if s.recent == nil {
+		return seenURL{}, false
+	}
+	key := maphash.Comparable(s.seed, address)
+	if known, ok := s.recent[key]; ok {
+		return known, true
+	}
+	known, ok := s.older[key]
+	if ok {
+		s.put(address, known)
+	}
+	return known, ok
+}
+
+func (s *seenURLs) put(address weburl.URL, known seenURL) {
+	if s.recent == nil {
+		s.seed = maphash.MakeSeed()
+	}
+	if s.recent == nil || len(s.recent) >= seenGeneration {
+		s.recent, s.older = map[uint64]seenURL{}, s.recent
+	}
+	s.recent[maphash.Comparable(s.seed, address)] = known
+}
+
+// remember notes a URL, unless it is kept out for a reason that another link could lift.
+func (s *seenURLs) remember(u *store.URL) {
+	if !linkCanAdmit(u) {
+		s.put(u.Address, seenURL{u.ID, u.Depth(), u.Waiting(), u.Candidate.GetInlinks() >= maxInlinks})
+	} else if s.recent != nil {
+		key := maphash.Comparable(s.seed, u.Address)
+		delete(s.recent, key)
+		delete(s.older, key)
+	}
+}

@@ -1,0 +1,172 @@
+// Package reclassify judges a crawl's stored pages again, with its present topic and plugins.
+package reclassify
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/harvest"
+	"github.com/furrow/furrow/server/internal/ingest"
+	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/pluginset"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/scoring"
+	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+const batchSize = 200
+
+// Apply decides a change while nothing else changes the crawl, and commits it.
+type Apply func(decide func(ingest.Crawl) (*ingest.Change, error)) (*ingest.Change, error)
+
+// pass has plugins of its own, so that a running crawl goes on meanwhile.
+type pass struct {
+	db        *store.Store
+	records   store.Committed
+	apply     Apply
+	job       job.Job
+	harvester *harvest.Harvester
+	scorer    *pluginhost.Slot
+	tally     *furrowv1.ReclassifyCrawlResponse
+}
+
+// Run sends the differences down the stream, and counts them.
+func Run(ctx context.Context, db *store.Store, host *pluginhost.Host, crawlID int64, apply Apply) (*furrowv1.ReclassifyCrawlResponse, error) {
+	given, err := db.Settings(crawlID)
+	if err != nil {
+		return nil, err
+	}
+	revision, err := db.Revision(crawlID)
+	if err != nil {
+		return nil, err
+	}
+	plugins, err := pluginset.Open(ctx, host, given, pluginset.All)
+	if err != nil {
+		return nil, err
+	}
+	defer plugins.Close()
+	full := settings.WithDefaults(given)
+	full.KeepHtml, full.Forms = nil, nil
+	p := &pass{
+		db:        db,
+		records:   db.Committed(crawlID),
+		apply:     apply,
+		job:       job.Job{Settings: job.NewSettings(full), Revision: revision},
+		harvester: &harvest.Harvester{Extractor: plugins[pluginset.Extractor], Classifier: plugins[pluginset.Classifier]},
+		scorer:    plugins[pluginset.Scorer],
+		tally:     &furrowv1.ReclassifyCrawlResponse{},
+	}
+	return p.tally, p.run(ctx)
+}
+
+// run takes the on-topic copies first. Otherwise one could be sent as new
+// in place of its retracted original, only to be retracted too.
+func (p *pass) run(ctx context.Context) error {
+	done := map[int64]bool{}
+	err := p.walk([]reason.Reason{reason.Duplicate}, func(entry *store.URL, stored *store.Judged) error {
+		if stored == nil || !stored.Verdict.GetRelevant() {
+			return nil
+		}
+		done[entry.ID] = true
+		return p.judge(ctx, entry, stored)
+	})
+	if err != nil {
+		return err
+	}
+	all := []reason.Reason{reason.Delivered, reason.Duplicate, reason.OffTopic, reason.NotArticle}
+	return p.walk(all, func(entry *store.URL, stored *store.Judged) error {
+		if done[entry.ID] {
+			return nil
+		}
+		return p.judge(ctx, entry, stored)
+	})
+}
+
+func (p *pass) walk(reasons []reason.Reason, visit func(*store.URL, *store.Judged) error) error {
+	for after := int64(0); ; {
+		batch, err := p.records.URLsAfter(after, reasons, batchSize)
+		if len(batch) == 0 {
+			return err
+		}
+		for _, entry := range batch {
+			after = entry.ID
+			stored, err := p.records.JudgedAt(entry.ID)
+			if err == nil {
+				err = visit(entry, stored)
+			}
+			if errors.Is(err, pluginhost.ErrPage) {
+				p.tally.Failed++
+			} else if err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (p *pass) judge(ctx context.Context, entry *store.URL, stored *store.Judged) error {
+	result, err := p.read(ctx, entry, stored)
+	if result == nil || err != nil {
+		return err
+	}
+	var to *store.Judged
+	switch {
+	case result.Page == nil:
+		return pluginhost.ErrPage
+	case result.Story != nil:
+		to = ingest.Revised(entry, stored, result, p.db.Now())
+	case stored != nil:
+		to = ingest.Withdrawn(stored)
+	}
+	if to != nil && to.Verdict.GetRelevant() {
+		if err := scoring.Points(ctx, p.scorer, to); err != nil {
+			return err
+		}
+	}
+	p.tally.Pages++
+	if to == nil {
+		return nil
+	}
+	change, err := p.apply(func(c ingest.Crawl) (*ingest.Change, error) { return c.Rejudge(stored, to, p.db.Now()) })
+	if err == nil {
+		p.count(change)
+	}
+	return err
+}
+
+// read returns nil if nothing of the page is kept.
+func (p *pass) read(ctx context.Context, entry *store.URL, stored *store.Judged) (*job.Result, error) {
+	j := p.job
+	j.URL = entry.Address
+	document, err := p.db.Document(entry.ID)
+	switch {
+	case document != nil:
+		p.tally.Extracted++
+		return p.harvester.ReadKept(ctx, j, document)
+	case err != nil || stored == nil || entry.Reason == reason.NotArticle:
+		return nil, err
+	}
+	result, err := p.harvester.ClassifyKept(ctx, j, proto.CloneOf(stored.Page))
+	result.Story.Canonical = stored.Story.Canonical
+	extractor := stored.Plugins[:min(len(stored.Plugins), 1)]
+	result.Plugins = slices.Concat(extractor, result.Plugins)
+	return result, err
+}
+
+func (p *pass) count(change *ingest.Change) {
+	for _, amendment := range change.Articles {
+		switch amendment.Event {
+		case furrowv1.EventKind_EVENT_KIND_NEW:
+			p.tally.Added++
+		case furrowv1.EventKind_EVENT_KIND_UPDATED:
+			p.tally.Updated++
+		case furrowv1.EventKind_EVENT_KIND_RETRACTED:
+			p.tally.Retracted++
+		}
+	}
+}

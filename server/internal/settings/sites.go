@@ -1,0 +1,112 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// ParseAddress reads an address that a client sent.
+func ParseAddress(field, raw string) (weburl.URL, error) {
+	if len(raw) > maxURLBytes {
+		return weburl.URL{}, Invalid(field, "an address is longer than %d bytes", maxURLBytes)
+	}
+	address, err := weburl.ParseSeed(raw)
+	return address, Check(err == nil, field, "%.200q: %v; write it like https://example.com/news", raw, err)
+}
+
+// NormalizeSeeds checks seeds, and puts them in their normal form.
+func NormalizeSeeds(seeds []string) error {
+	if len(seeds) > maxSeeds {
+		return Invalid("seeds", "takes up to %d addresses", maxSeeds)
+	}
+	for i, raw := range seeds {
+		address, err := ParseAddress("seeds", raw)
+		if err != nil {
+			return err
+		}
+		seeds[i] = address.Normalize().String()
+	}
+	return nil
+}
+
+// ParseDomain reads a domain, which may also be given as "*.domain" or as a URL.
+func ParseDomain(field, raw string) (weburl.URL, error) {
+	text := strings.TrimLeft(strings.TrimSpace(raw), "*.")
+	if !strings.Contains(text, "://") {
+		text = "https://" + text + "/"
+	}
+	if len(text) <= maxItemBytes {
+		if address, err := weburl.Parse(text); err == nil {
+			return address, nil
+		}
+	}
+	return weburl.URL{}, Invalid(field, "%.200q is not a domain; write it like example.com", raw)
+}
+
+func normalizeBlocked(domains []string) error {
+	if len(domains) > maxBlocked {
+		return Invalid("blocked_domains", "takes up to %d domains", maxBlocked)
+	}
+	for i, raw := range domains {
+		address, err := ParseDomain("blocked_domains", raw)
+		if err != nil {
+			return err
+		}
+		domains[i] = address.Hostname()
+	}
+	return nil
+}
+
+func normalizeSites(rules []*furrowv1.SiteRule) error {
+	if len(rules) > maxSiteRules {
+		return Invalid("sites", "takes up to %d rules", maxSiteRules)
+	}
+	for _, rule := range rules {
+		address, err := ParseDomain("sites.domain", rule.GetDomain())
+		err = cmp.Or(err, CheckDuration("sites.delay", rule.GetDelay(), 0),
+			checkPatterns("sites.include", rule.GetInclude()), checkPatterns("sites.exclude", rule.GetExclude()),
+			checkRender("sites.render", rule.GetRender()), checkHeaders(rule.GetHeaders()), checkCookies(address, rule.GetCookies()))
+		if err != nil {
+			return err
+		}
+		rule.Domain = address.Hostname()
+	}
+	return nil
+}
+
+// checkHeaders and checkCookies quote nothing, since anything there may be a secret.
+func checkHeaders(headers map[string]string) error {
+	for name, value := range headers {
+		ours := slices.Contains([]string{"host", "connection", "content-length", "transfer-encoding", "proxy-authorization"}, strings.ToLower(name))
+		if ours || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) || len(value) > maxURLBytes {
+			return Invalid("sites.headers", "each must be one line with a name such as Authorization, and none that the connection itself needs")
+		}
+	}
+	return Check(len(headers) <= maxHeaders, "sites.headers", "takes up to %d fields", maxHeaders)
+}
+
+func checkCookies(site weburl.URL, cookies []*furrowv1.Cookie) error {
+	for _, c := range cookies {
+		host, err := ParseDomain("", c.GetDomain())
+		if err != nil || !slices.Contains(slices.Collect(host.Domains), site.Hostname()) || c.GetName() == "" {
+			return Invalid("sites.cookies", "each needs a name, and a domain within %s", site.Hostname())
+		}
+		c.Domain = host.Host
+	}
+	return Check(len(cookies) <= maxListItems, "sites.cookies", "takes up to %d", maxListItems)
+}
+
+func checkSearch(template string) error {
+	if template == "" {
+		return nil
+	}
+	_, err := ParseAddress("seed_search", strings.ReplaceAll(template, QueryPlaceholder, "x"))
+	return cmp.Or(err, Check(strings.Contains(template, QueryPlaceholder), "seed_search",
+		"must hold %[1]s, as in https://search.example/search?format=json&q=%[1]s", QueryPlaceholder))
+}

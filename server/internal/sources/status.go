@@ -1,0 +1,72 @@
+// Package sources is the policy for a crawl's sites: which are watched, and how healthy each is.
+package sources
+
+import (
+	"cmp"
+	"slices"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// ProvenYield is the number of articles from which a site is watched.
+const ProvenYield = 3
+
+const (
+	candidate  = furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE
+	seeded     = furrowv1.SourceStatus_SOURCE_STATUS_SEED
+	discovered = furrowv1.SourceStatus_SOURCE_STATUS_DISCOVERED
+	pinned     = furrowv1.SourceStatus_SOURCE_STATUS_PINNED
+	blocked    = furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED
+)
+
+// Promote has a site watched, and reports false if it is already or the user has decided otherwise.
+func Promote(site *store.Site) bool {
+	if site.Status != candidate {
+		return false
+	}
+	site.Status = discovered
+	return true
+}
+
+// NoteURL takes in that one of a site's URLs has been leased. A seed may have been redirected there.
+func NoteURL(site *store.Site, u *store.URL) {
+	site.Home = cmp.Or(site.Home, u.Address.Origin())
+	if u.Depth() == 0 && site.Status == candidate {
+		site.Status = seeded
+	}
+}
+
+// AddSeed takes in that the user has named a seed on a site.
+func AddSeed(site *store.Site, seed weburl.URL) {
+	site.Home = cmp.Or(site.Home, seed.Origin())
+	if site.Status != pinned && site.Status != blocked {
+		site.Status = seeded
+	}
+}
+
+// Choice is the user's word on one site. The status CANDIDATE takes an earlier word back.
+type Choice struct {
+	Address weburl.URL
+	Status  furrowv1.SourceStatus
+}
+
+// Apply gives a site the chosen status, in a crawl with these seeds.
+func (c Choice) Apply(site *store.Site, seeds []string) {
+	site.Home = cmp.Or(site.Home, c.Address.Origin())
+	isOnSite := func(seed string) bool {
+		address, err := weburl.Parse(seed)
+		return err == nil && address.Site() == site.Name
+	}
+	switch {
+	case c.Status != candidate:
+		site.Status = c.Status
+	case slices.ContainsFunc(seeds, isOnSite):
+		site.Status = seeded
+	case site.Articles >= ProvenYield:
+		site.Status = discovered
+	default:
+		site.Status = candidate
+	}
+}

@@ -1,0 +1,131 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+// ErrFull is wrapped by the error of a write for which there was no room.
+var ErrFull = errors.New("the disk is full")
+
+// writer is a database's only connection that writes. A commit is most of the
+// cost of a small write, so the writes of all crawls share one transaction.
+type writer struct {
+	// Mutex is held for a whole write, and for each read through db.
+	sync.Mutex
+	db *sql.DB
+	// open is the transaction that the staged writes are in, if any.
+	open   *transaction
+	writes int64
+	ids    ids
+
+	events, states, growth signal
+}
+
+// transaction is SQLite's own.
+type transaction struct {
+	effects
+	// first is the session that began it. It is shared once another has written in it.
+	first  *Session
+	shared bool
+	// err is why it was rolled back.
+	err error
+}
+
+// Update commits all that write does, or none of it.
+func (s *Store) Update(write func(*Tx)) error {
+	w := s.writer
+	w.Lock()
+	defer w.Unlock()
+	// A failure here is for the owners of the staged writes to hear of. A failure of write cannot take theirs along.
+	_ = w.commit()
+	if err := w.stage(nil, s.Now(), write); err != nil {
+		return err
+	}
+	return w.commit()
+}
+
+// stage writes in the open transaction. A write that fails undoes no other session's, if SQLite can help it.
+func (w *writer) stage(session *Session, now time.Time, write func(*Tx)) error {
+	t := &Tx{db: w.db, now: now, ids: &w.ids}
+	if w.open == nil {
+		w.open = &transaction{first: session}
+		t.exec(`BEGIN IMMEDIATE`)
+	}
+	if w.open.first != session {
+		w.open.shared = true
+	}
+	// A savepoint copies each page that the write touches, which a lone crawl is spared.
+	if w.open.shared {
+		t.exec(`SAVEPOINT staged`)
+		write(t)
+		t.exec(`RELEASE staged`)
+	} else {
+		write(t)
+	}
+	w.writes++
+	if w.writes%writesPerGrowth == 0 {
+		w.growth.fire()
+	}
+	if t.err != nil {
+		return w.undo(writeError(t.err))
+	}
+	w.open.add(t.effects)
+	return nil
+}
+
+// undo takes back the latest write, and returns cause.
+func (w *writer) undo(cause error) error {
+	if w.open.shared {
+		if _, err := w.db.Exec(`ROLLBACK TO staged; RELEASE staged`); err == nil {
+			return cause
+		}
+	}
+	return w.rollBack(cause)
+}
+
+// rollBack takes back the whole transaction, and returns cause.
+func (w *writer) rollBack(cause error) error {
+	_, _ = w.db.Exec(`ROLLBACK`) // SQLite may have rolled back already
+	w.open.err = cause
+	w.open = nil
+	return cause
+}
+
+func (w *writer) commit() error {
+	if w.open == nil {
+		return nil
+	}
+	t := &Tx{db: w.db}
+	for key, count := range w.open.added {
+		t.exec(`INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3`,
+			key.crawlID, int64(key.reason), count)
+	}
+	t.exec(`COMMIT`)
+	if t.err != nil {
+		return w.rollBack(writeError(t.err))
+	}
+	if w.open.newEvent {
+		w.events.fire()
+	}
+	if w.open.newState {
+		w.states.fire()
+	}
+	w.open = nil
+	return nil
+}
+
+func writeError(cause error) error {
+	failure, _ := errors.AsType[sqlite3.Error](cause)
+	errno := failure.SystemErrno
+	if failure.Code == sqlite3.ErrFull || errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG {
+		return fmt.Errorf("write to the database: %w: %w", ErrFull, cause)
+	}
+	return fmt.Errorf("write to the database: %w", cause)
+}
