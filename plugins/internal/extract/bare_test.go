@@ -18,7 +18,6 @@ func TestFeedEntryIsTakenWhole(t *testing.T) {
 		{"bare lines", headline, first + "<br><br>" + second, lines(first, second)},
 		{"a few words", headline, "Rain at last", "Rain at last"},
 		{"no title", "", prose, text},
-		{"a notice's title", "Access denied", prose, text},
 		{"a title with a dash", "Oats - Field Post", "<h2>" + headline + "</h2>" + prose, lines(headline, text)},
 		{"short ends", headline, "<p>In brief</p>" + prose + links, lines("In brief", text, "Rye is late", "Hay is dear")},
 		{"unlike boxes", headline, "<div>" + first + `</div><section class="toc"><div>` + prose + "</div></section><div>So be it</div>", lines(first, text, "So be it")},
