@@ -1,11 +1,9 @@
-// Package feed reads the links, titles and dates of feeds and sitemaps, as
+// Package feed reads the entries of feeds and sitemaps, as
 // they are really served: with stray bytes, HTML entities and missing ends.
 package feed
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"html"
 	"regexp"
 	"slices"
@@ -36,12 +34,18 @@ type Document struct {
 
 // Entry is one link.
 type Entry struct {
-	// URL is as the document wrote it.
-	URL     string
-	Title   string
+	// URL has any xml:base applied, and may still be relative to the document's address.
+	URL   string
+	Title string
+	// Author is the first one that the entry names, or else the feed's.
+	Author  string
 	Summary string
-	// Date is zero when the document gives none.
+	// Content is the full text as HTML, not sanitised. It is empty when the feed gives only a summary.
+	Content string
+	// Date is when the entry was published, or failing that updated. It is zero when the document gives neither.
 	Date time.Time
+	// Updated is zero unless the document says when the entry last changed.
+	Updated time.Time
 }
 
 // Parse reads a document in UTF-8, and reports whether it is a feed or a sitemap at all.
@@ -71,31 +75,12 @@ func parseText(body []byte) Document {
 	return doc
 }
 
-func parseJSON(body []byte) Document {
-	var feed struct {
-		Version, Title string
-		Items          []struct {
-			URL, Title, Summary string
-			ExternalURL         string `json:"external_url"`
-			Published           string `json:"date_published"`
-			Modified            string `json:"date_modified"`
-		}
+// idAsURL gives an entry's ID if it is a web address.
+func idAsURL(id string) string {
+	if strings.HasPrefix(id, "http://") || strings.HasPrefix(id, "https://") {
+		return id
 	}
-	// A field of the wrong type is an error that leaves the others filled in.
-	_ = json.Unmarshal(withoutControls(body, ""), &feed)
-	if !strings.Contains(feed.Version, "jsonfeed.org") {
-		return Document{}
-	}
-	doc := Document{Kind: Feed, Title: plainText(feed.Title)}
-	for _, item := range feed.Items {
-		doc.Entries = append(doc.Entries, Entry{
-			URL:     cmp.Or(item.URL, item.ExternalURL),
-			Title:   plainText(item.Title),
-			Summary: plainText(item.Summary),
-			Date:    parseDate(cmp.Or(item.Published, item.Modified)),
-		})
-	}
-	return doc
+	return ""
 }
 
 // withoutControls turns the characters that XML and JSON forbid into spaces, but for those in keep.

@@ -9,21 +9,38 @@ import (
 	"strings"
 )
 
+// maxPreamble is how much may stand before the root, comments aside.
+const maxPreamble = 64 << 10
+
 var (
-	rootElement = regexp.MustCompile(`(?i)<(?:\w+:)?(rss|rdf|feed|urlset|sitemapindex|html|head|body|title|div|p|script)[\s>]`)
-	entryStart  = regexp.MustCompile(`<(?:item|entry|url|sitemap)[\s>]`)
+	// rootElement also matches the start of a comment, and what shows a document to be HTML.
+	rootElement = regexp.MustCompile(
+		`<(?i:!--|(?:\w+:)?(rss|rdf|feed|urlset|sitemapindex|html|head|body|title|div|p|script)[\s>])`)
+	entryStart = regexp.MustCompile(`<(?:item|entry|url|sitemap)[\s>]`)
 	// controlReference matches the likes of "&#11;", which XML forbids even escaped.
 	controlReference = regexp.MustCompile(`&#(?:0*(?:[12]?\d|3[01])|x0*1?[[:xdigit:]]);`)
 )
 
-func parseXML(body []byte) Document {
-	// Searching for the root gets past the warnings that server scripts print before it.
-	root := rootElement.FindSubmatchIndex(body[:min(len(body), 2048)])
-	if root == nil {
-		return Document{}
+// findRoot gets past comments, and the warnings that server scripts print, to the root element.
+func findRoot(body []byte) (name string, rest []byte) {
+	for room := maxPreamble; room > 0; {
+		match := rootElement.FindSubmatchIndex(body[:min(len(body), room)])
+		if match == nil {
+			break
+		}
+		if match[2] >= 0 {
+			return strings.ToLower(string(body[match[2]:match[3]])), body[match[0]:]
+		}
+		room -= match[1]
+		_, body, _ = bytes.Cut(body[match[1]:], []byte("-->"))
 	}
+	return "", nil
+}
+
+func parseXML(body []byte) Document {
+	root, body := findRoot(body)
 	var reader xmlReader
-	switch strings.ToLower(string(body[root[2]:root[3]])) {
+	switch root {
 	case "rss", "rdf", "feed":
 		reader.doc.Kind = Feed
 	case "urlset":
@@ -33,7 +50,7 @@ func parseXML(body []byte) Document {
 	default:
 		return Document{}
 	}
-	body = controlReference.ReplaceAll(withoutControls(body[root[0]:], "\t\n\r"), []byte(" "))
+	body = controlReference.ReplaceAll(withoutControls(body, "\t\n\r"), []byte(" "))
 	// After a syntax error, reading starts again at the next entry.
 	for !reader.full() {
 		stopped, err := reader.read(body)
@@ -51,8 +68,14 @@ func parseXML(body []byte) Document {
 // because sites get namespaces wrong more often than they reuse a name.
 type xmlReader struct {
 	doc Document
-	// fields holds the first value of each element of the open entry, and is nil between entries.
-	fields map[string]string
+	// base and author are the feed's, which its entries inherit.
+	base, author string
+	inAuthor     bool
+	// entry and content are nil unless one is open.
+	entry   *xmlEntry
+	content *contentReader
+	// innerBase is the base inside the element that was opened last.
+	innerBase string
 }
 
 // full leaves room to pick the newest entries of a document that is over the limit.
@@ -71,12 +94,15 @@ func (r *xmlReader) read(body []byte) (stopped int, err error) {
 		if err != nil {
 			return int(decoder.InputOffset()), err
 		}
+		if r.readContent(token) {
+			continue
+		}
 		switch t := token.(type) {
 		case xml.StartElement:
 			if !isInline(t.Name.Local) {
 				text = text[:0]
+				r.start(t)
 			}
-			r.start(t)
 		case xml.CharData:
 			text = append(text, t[:min(len(t), max(0, 8<<10-len(text)))]...)
 		case xml.EndElement:
@@ -104,26 +130,36 @@ func (r *xmlReader) isEntry(name string) bool {
 	return name == "url" || name == "sitemap"
 }
 
+// readContent takes the token if it lies inside an entry's content.
+func (r *xmlReader) readContent(token xml.Token) bool {
+	if r.content == nil {
+		return false
+	}
+	end, isEnd := token.(xml.EndElement)
+	if !isEnd || end.Name != r.content.element && !r.isEntry(end.Name.Local) {
+		r.content.add(token)
+		return true
+	}
+	r.entry.content = cmp.Or(r.entry.content, r.content.html())
+	r.content = nil
+	return false
+}
+
 func (r *xmlReader) start(element xml.StartElement) {
-	if r.isEntry(element.Name.Local) {
+	switch name := element.Name.Local; {
+	case r.isEntry(name):
 		r.closeEntry()
-		r.fields = map[string]string{}
-		return
-	}
-	if element.Name.Local != "link" || r.doc.Kind != Feed {
-		return
-	}
-	var href, rel string
-	for _, attr := range element.Attr {
-		switch attr.Name.Local {
-		case "href":
-			href = strings.TrimSpace(attr.Value)
-		case "rel":
-			rel = attr.Value
-		}
-	}
-	if rel == "" || rel == "alternate" {
-		r.set("href", href)
+		r.entry = &xmlEntry{isAtom: name == "entry", base: baseOf(element, r.base), fields: map[string]field{}}
+	case r.doc.Kind != Feed && r.entry != nil:
+		r.entry.depth++ // a sitemap's link elements name translations
+	case r.entry != nil:
+		r.entry.start(element)
+		r.innerBase = baseOf(element, r.entry.base)
+		r.content = newContentReader(element, r.entry.isAtom)
+	case name == "feed" || name == "rss" || name == "RDF" || name == "channel":
+		r.base = baseOf(element, r.base)
+	case name == "author":
+		r.inAuthor = true
 	}
 }
 
@@ -131,34 +167,24 @@ func (r *xmlReader) end(name xml.Name, text string) {
 	switch {
 	case r.isEntry(name.Local):
 		r.closeEntry()
-	case name.Space == "image" || name.Space == "video" || name.Space == "media":
-		// These have a loc, a title and a description of their own.
-	case r.fields != nil:
-		r.set(strings.ToLower(name.Local), text)
-	case name.Local == "title" && r.doc.Title == "":
-		r.doc.Title = plainText(text)
+	case r.entry != nil:
+		r.entry.end(name, text, r.innerBase)
+	case name.Local == "title" && !isMedia(name):
+		r.doc.Title = cmp.Or(r.doc.Title, plainText(text))
+	case name.Local == "name" && r.inAuthor:
+		r.author = cmp.Or(r.author, plainText(text))
+	case name.Local == "author":
+		r.inAuthor = false
 	}
 }
 
-func (r *xmlReader) set(field, value string) {
-	if r.fields != nil && r.fields[field] == "" && len(r.fields) < 64 {
-		r.fields[field] = value
-	}
-}
-
+// closeEntry drops content that is still open, since that is not the full text.
 func (r *xmlReader) closeEntry() {
-	f := r.fields
-	if r.fields = nil; f == nil {
+	if r.entry == nil {
 		return
 	}
-	url := cmp.Or(f["loc"], f["origlink"], f["link"], f["href"])
-	if id := cmp.Or(f["guid"], f["id"]); url == "" && strings.HasPrefix(id, "http") {
-		url = id
-	}
-	r.doc.Entries = append(r.doc.Entries, Entry{
-		URL:     url,
-		Title:   plainText(f["title"]),
-		Summary: plainText(cmp.Or(f["description"], f["summary"], f["keywords"])),
-		Date:    parseDate(cmp.Or(f["publication_date"], f["pubdate"], f["published"], f["date"], f["updated"], f["lastmod"])),
-	})
+	entry := r.entry.entry()
+	entry.Author = cmp.Or(entry.Author, r.author)
+	r.doc.Entries = append(r.doc.Entries, entry)
+	r.entry, r.content = nil, nil
 }
