@@ -120,7 +120,7 @@ func (r *run) receive(v visit) error {
 	unclaimed := errors.Is(v.err, job.ErrUnclaimed)
 	if !v.lease.Robots {
 		r.budget.reserved--
-		if !unclaimed {
+		if !unclaimed && (v.err != nil || !v.result.Unsent) {
 			r.budget.requests++
 		}
 	}

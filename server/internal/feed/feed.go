@@ -65,6 +65,12 @@ func Parse(body []byte) (Document, bool) {
 	return doc, doc.Kind != 0
 }
 
+// IsSitemap judges a document by its first bytes.
+func IsSitemap(head []byte) bool {
+	doc, _ := Parse(head)
+	return doc.Kind == Sitemap || doc.Kind == SitemapIndex
+}
+
 func parseText(body []byte) Document {
 	doc := Document{Kind: Sitemap}
 	for line := range bytes.FieldsSeq(body) {

@@ -25,7 +25,8 @@ const (
 )
 
 // readBody unpacks as it reads, and so never holds more than the limit.
-func readBody(answer *http.Response, limit int64) ([]byte, error) {
+func readBody(answer *http.Response, req Request) ([]byte, error) {
+	limit := req.MaxBytes
 	// Packing never doubles a body, and an endless one may unpack to nothing.
 	wire := &wireReader{reader: io.LimitReader(answer.Body, 2*limit+1024)}
 	reader := bufio.NewReader(wire)
@@ -48,6 +49,10 @@ func readBody(answer *http.Response, limit int64) ([]byte, error) {
 	}
 	if head, _ := reader.Peek(512); isBinary(head) {
 		return nil, fmt.Errorf("%w: %s", ErrDownload, http.DetectContentType(head))
+	}
+	if req.MaxBytesFor != nil {
+		head, _ := reader.Peek(reader.Size())
+		limit = min(limit, req.MaxBytesFor(head))
 	}
 	body := bytes.NewBuffer(make([]byte, 0, min(max(answer.ContentLength, 0), limit, 1<<20)+bytes.MinRead))
 	_, err := body.ReadFrom(io.LimitReader(reader, limit+1))

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -34,6 +35,8 @@ type Config struct {
 	AllowPrivate bool
 	// Network is the real one if nil.
 	Network Network
+	// Roots are the trusted authorities, the system's if nil.
+	Roots *x509.CertPool
 }
 
 // Fetcher makes requests over connections that it keeps alive.
@@ -48,7 +51,7 @@ func New(config Config) *Fetcher {
 		config.Network = realNetwork{Resolver: net.DefaultResolver, Dialer: &net.Dialer{Timeout: 15 * time.Second}}
 	}
 	g := guard{network: config.Network, allowPrivate: config.AllowPrivate}
-	return &Fetcher{guard: g, routes: newRoutes(config.Proxies, g)}
+	return &Fetcher{guard: g, routes: newRoutes(config.Proxies, g, config.Roots)}
 }
 
 // Request is one request.
@@ -65,6 +68,8 @@ type Request struct {
 	Timeout time.Duration
 	// MaxBytes limits the body once unpacked.
 	MaxBytes int64
+	// MaxBytesFor, if set, can lower that limit once the first bytes show what the body is.
+	MaxBytesFor func(head []byte) int64
 	// AnyType reads the body whatever type the headers give it.
 	AnyType bool
 }
@@ -77,6 +82,8 @@ type Response struct {
 	Body []byte
 	// Sent and Received count the bytes of headers and packed bodies, as HTTP/1.1 has them.
 	Sent, Received int64
+	// Unsent is true if no proxy passed the request on.
+	Unsent bool
 }
 
 // Get makes the request. If the failure came after the headers, the Response
@@ -87,8 +94,10 @@ func (f *Fetcher) Get(ctx context.Context, req Request) (Response, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, req.Timeout, ErrTimeout)
 	defer cancel()
-	response, err := f.get(ctx, req)
+	var used usedConn
+	response, err := f.get(used.trace(ctx), req)
 	if err != nil && errors.Is(context.Cause(ctx), ErrTimeout) {
+		used.closeIfSilent(req.Timeout / 2)
 		err = fmt.Errorf("%w after %v", ErrTimeout, req.Timeout)
 	}
 	return response, err
@@ -99,18 +108,18 @@ func (f *Fetcher) get(ctx context.Context, req Request) (response Response, _ er
 		"User-Agent":      {req.UserAgent},
 		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
 		"Accept-Encoding": {"gzip, deflate, br, zstd"},
+		// Some servers refuse a request without it. To name a language would turn others from their own.
+		"Accept-Language": {"*"},
 	}}).WithContext(ctx)
 	maps.Copy(request.Header, req.Header)
 	if len(req.Body) > 0 {
 		request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(req.Body)), nil }
 		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(req.Body)), int64(len(req.Body))
 	}
-	for _, cookie := range req.Cookies {
-		request.AddCookie(cookie)
-	}
-	answer, err := f.routes.roundTrip(request)
+	addCookies(request.Header, req.Cookies)
+	answer, unsent, err := f.routes.roundTrip(request)
 	if err != nil {
-		return Response{}, err
+		return Response{Unsent: unsent}, err
 	}
 	response = Response{Status: answer.StatusCode, Header: answer.Header}
 	response.Sent = headBytes(request.Method+" "+req.URL.Path+req.URL.Query+" HTTP/1.1\r\nHost: "+req.URL.Host, request.Header) + request.ContentLength
@@ -128,7 +137,7 @@ func (f *Fetcher) get(ctx context.Context, req Request) (response Response, _ er
 	if kind := mediaType(answer.Header); !req.AnyType && isDownloadType(kind) {
 		return response, fmt.Errorf("%w: %s", ErrDownload, kind)
 	}
-	response.Body, err = readBody(answer, req.MaxBytes)
+	response.Body, err = readBody(answer, req)
 	return response, err
 }
 

@@ -116,3 +116,14 @@ func TestConnectionIsKeptAliveThroughErrorsAndRedirects(t *testing.T) {
 		t.Errorf("%d connections", connections.Load())
 	}
 }
+
+func TestAnyLanguageIsAcceptedUnlessTheUserNamesOne(t *testing.T) {
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) { w.Header().Set("Via", r.Header.Get("Accept-Language")) })
+	req := request(t, server.URL)
+	for want, header := range map[string]http.Header{"*": nil, "sv": {"Accept-Language": {"sv"}}} {
+		req.Header = header
+		if got := must(New(Config{AllowPrivate: true}).Get(t.Context(), req)).Header.Get("Via"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -1,16 +1,18 @@
 package fetch
 
 import (
-	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"maps"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
@@ -18,8 +20,6 @@ import (
 
 // proxyRest is how long a dead proxy is passed over before it is tried again.
 const proxyRest = 30 * time.Second
-
-var errProxyRefuses = errors.New("it wants a valid user name and password")
 
 // ParseProxy reads a proxy's address. Its errors never repeat the address, which may hold a password.
 func ParseProxy(raw string) (*url.URL, error) {
@@ -38,16 +38,17 @@ func ParseProxy(raw string) (*url.URL, error) {
 // route is one way out: through a proxy, or direct.
 type route struct {
 	proxy     *url.URL
-	transport *http.Transport
+	transport *chainCompleter
 	restUntil time.Time
 }
 
 // routes chooses the way out for each request.
 type routes struct {
-	direct    *route
-	fromEnv   func(*url.URL) (*url.URL, error)
-	dialProxy func(ctx context.Context, network, address string) (net.Conn, error)
-	rest      time.Duration
+	direct  *route
+	fromEnv func(*url.URL) (*url.URL, error)
+	guard   guard
+	roots   *x509.CertPool
+	rest    time.Duration
 
 	mu       sync.Mutex
 	rotation []*route
@@ -57,83 +58,85 @@ type routes struct {
 	pinned map[string]*route
 }
 
-func newRoutes(proxies []*url.URL, g guard) *routes {
+func newRoutes(proxies []*url.URL, g guard, roots *x509.CertPool) *routes {
 	r := &routes{
-		direct:    &route{transport: newTransport(nil, g.dial)},
-		fromEnv:   httpproxy.FromEnvironment().ProxyFunc(),
-		dialProxy: g.network.DialContext, // the operator's own proxy may well be private
-		rest:      proxyRest,
-		envRoute:  map[string]*route{},
-		pinned:    map[string]*route{},
+		fromEnv:  httpproxy.FromEnvironment().ProxyFunc(),
+		guard:    g,
+		roots:    roots,
+		rest:     proxyRest,
+		envRoute: map[string]*route{},
+		pinned:   map[string]*route{},
 	}
+	r.direct = r.through(nil)
 	for _, proxy := range proxies {
 		r.rotation = append(r.rotation, r.through(proxy))
 	}
 	return r
 }
 
+// through makes the route through a proxy, or with nil the direct one.
 func (r *routes) through(proxy *url.URL) *route {
-	return &route{proxy: proxy, transport: newTransport(proxy, r.dialProxy)}
-}
-
-func newTransport(proxy *url.URL, dial func(context.Context, string, string) (net.Conn, error)) *http.Transport {
-	idlePerHost := 2
+	dial := r.guard.dial
 	if proxy != nil {
-		idlePerHost = 256 // plain HTTP to every site shares the proxy's connections
+		dial = r.guard.network.DialContext // the operator's own proxy may well be private
 	}
-	return &http.Transport{
-		Proxy:                  http.ProxyURL(proxy),
-		DialContext:            dial,
-		ForceAttemptHTTP2:      true,
-		DisableCompression:     true,
-		MaxIdleConns:           1024,
-		MaxIdleConnsPerHost:    idlePerHost,
-		IdleConnTimeout:        90 * time.Second,
-		TLSHandshakeTimeout:    15 * time.Second,
-		MaxResponseHeaderBytes: 256 << 10,
-		ReadBufferSize:         16 << 10,
-		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
-			if answer.StatusCode == http.StatusProxyAuthRequired {
-				return errProxyRefuses
-			}
-			return nil
-		},
-	}
+	open := func() *http.Transport { return newTransport(proxy, dial, r.roots) }
+	via := &route{proxy: proxy}
+	via.transport = &chainCompleter{newTransport: open, plain: open(), roots: r.roots, download: issuerDownloads{r, via}}
+	return via
 }
 
-// roundTrip moves on to the next proxy only when one is dead, so the site sees a single request.
-func (r *routes) roundTrip(request *http.Request) (*http.Response, error) {
+// roundTrip moves on to the next proxy only when one has passed nothing on, so the site sees a single request.
+// unsent means that none did.
+func (r *routes) roundTrip(request *http.Request) (answer *http.Response, unsent bool, err error) {
 	candidates, err := r.choose(request.URL)
 	if err != nil {
-		return nil, err
+		return nil, true, err
 	}
-	for _, via := range candidates {
-		var answer *http.Response
-		answer, err = via.transport.RoundTrip(request)
+	for i, via := range candidates {
 		if via.proxy == nil {
-			return answer, err
+			answer, err = via.transport.RoundTrip(request)
+			return answer, false, err
 		}
-		if err == nil && answer.StatusCode == http.StatusProxyAuthRequired {
-			_ = answer.Body.Close()
-			err = errProxyRefuses
-		}
+		answer, unsent, err = via.send(request)
 		if err == nil {
+			// A refused tunnel may have been the site's fault, until another proxy gets through.
+			r.startBackoff(candidates[:i]...)
 			r.noteAnswer(via, request.URL.Hostname(), answer.StatusCode)
-			return answer, nil
+			return answer, false, nil
 		}
-		dead, silent := isProxyFault(err), request.Context().Err() != nil
-		if dead || silent {
+		silent := request.Context().Err() != nil
+		if silent || isDeadProxy(err) {
 			r.startBackoff(via)
 		}
 		err = fmt.Errorf("through proxy %s: %w", via.proxy.Host, err)
-		if !dead || silent {
+		if silent || !unsent {
 			break
 		}
 	}
-	return nil, err
+	return nil, unsent, err
 }
 
-func isProxyFault(err error) bool {
+// send makes a request through the route's proxy. unsent means that it failed before the site could hear of it.
+func (via *route) send(request *http.Request) (_ *http.Response, unsent bool, _ error) {
+	var connected atomic.Bool
+	request = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
+		TLSHandshakeStart: func() { connected.Store(true) },
+		GotConn:           func(httptrace.GotConnInfo) { connected.Store(true) },
+	}))
+	if request.GetBody != nil {
+		request.Body, _ = request.GetBody() // it is in memory, and another proxy may have read it
+	}
+	answer, err := via.transport.RoundTrip(request)
+	if err == nil && answer.StatusCode == http.StatusProxyAuthRequired {
+		_ = answer.Body.Close()
+		return nil, true, errProxyRefuses
+	}
+	return answer, err != nil && (!connected.Load() || isDeadProxy(err)), err
+}
+
+// isDeadProxy is true of the errors that cannot be the site's fault.
+func isDeadProxy(err error) bool {
 	var op *net.OpError
 	if !errors.As(err, &op) {
 		return errors.Is(err, errProxyRefuses)
@@ -189,17 +192,19 @@ func (r *routes) noteAnswer(via *route, host string, status int) {
 	}
 }
 
-func (r *routes) startBackoff(via *route) {
+func (r *routes) startBackoff(failed ...*route) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	via.restUntil = time.Now().Add(r.rest)
+	for _, via := range failed {
+		via.restUntil = time.Now().Add(r.rest)
+	}
 }
 
 func (r *routes) close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.direct.transport.CloseIdleConnections()
+	r.direct.transport.closeIdleConnections()
 	for _, via := range slices.AppendSeq(slices.Clone(r.rotation), maps.Values(r.envRoute)) {
-		via.transport.CloseIdleConnections()
+		via.transport.closeIdleConnections()
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/feed"
 	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
@@ -63,6 +64,14 @@ func (h *Harvester) Fetch(ctx context.Context, j job.Job) *job.Answer {
 		request.MaxBytes = j.Settings.GetMaxSitemapBytes()
 	case job.Robots:
 		request.MaxBytes = robots.MaxBytes
+	default: // a seed, or what it redirects to, may turn out to be a sitemap
+		request.MaxBytes = max(request.MaxBytes, j.Settings.GetMaxSitemapBytes())
+		request.MaxBytesFor = func(head []byte) int64 {
+			if feed.IsSitemap(head) {
+				return j.Settings.GetMaxSitemapBytes()
+			}
+			return j.Settings.GetMaxPageBytes()
+		}
 	}
 	start := time.Now()
 	response, err := h.Fetcher.Get(ctx, request)

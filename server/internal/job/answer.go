@@ -35,7 +35,7 @@ func (a *Answer) Unchanged() bool {
 
 // Cookies are those that the answer sets.
 func (a *Answer) Cookies() []*http.Cookie {
-	return (&http.Response{Header: a.Header}).Cookies()
+	return fetch.Cookies(a.Header)
 }
 
 // Unanswered stands for a request that was cut off at our end, for which the host is not to blame.

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -99,8 +98,10 @@ func (s *Settings) AccountCookies(address weburl.URL) iter.Seq2[weburl.URL, *htt
 		for _, rule := range s.GetSites() {
 			for _, c := range rule.GetCookies() {
 				setter := weburl.URL{Scheme: "https", Host: c.GetDomain(), Path: "/"}
-				value, quoted := strings.CutPrefix(c.GetValue(), `"`)
-				cookie := &http.Cookie{Name: c.GetName(), Value: strings.TrimSuffix(value, `"`), Quoted: quoted, Path: cmp.Or(c.GetPath(), "/"), Secure: c.GetSecure(), HttpOnly: c.GetHttpOnly()}
+				cookie := &http.Cookie{
+					Name: c.GetName(), Value: c.GetValue(), Path: cmp.Or(c.GetPath(), "/"),
+					Secure: c.GetSecure(), HttpOnly: c.GetHttpOnly(),
+				}
 				if c.GetIncludeSubdomains() {
 					cookie.Domain = c.GetDomain()
 				}
