@@ -43,7 +43,8 @@ type Page struct {
 	Published, Modified time.Time
 	// PublishedTimeKnown is false when only the day is known. Published is then midnight UTC.
 	PublishedTimeKnown bool
-	// DatedByURL says that Published was only read from the URL. A feed's date then goes before it.
+	// DatedByURL says that Published has only a weak source: the URL, an age such as "3 days ago", a line far from
+	// the story, or the day of a change. A feed's date then goes before it.
 	DatedByURL bool
 	SiteName   string
 	Section    string
@@ -119,6 +120,8 @@ type Link struct {
 	Heading  string
 	Place    Place
 	NoFollow bool
+	// Published is the date that a listing shows for the story, or zero. A day without a time is midnight UTC.
+	Published time.Time
 }
 
 // Place says where a link stands.
@@ -203,6 +206,7 @@ func linksToWire(links []Link) []*furrowv1.Link {
 		m := &messages[i]
 		m.Url, m.Anchor, m.Context, m.Heading = valid(link.URL), valid(link.Anchor), valid(link.Context), valid(link.Heading)
 		m.Place, m.Nofollow = furrowv1.LinkPlace(link.Place), link.NoFollow
+		m.PublishedAt = timestamp(link.Published)
 		pointers[i] = m
 	}
 	return pointers

@@ -112,7 +112,11 @@ func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.
 	out.Section, out.Tags = p.section(), p.tags()
 	out.Partial = out.Kind == sdk.KindArticle && p.isPartial()
 	out.NeedsJavaScript = out.Kind != sdk.KindArticle && p.needsJavaScript()
-	out.Links = p.describeLinks(out.Kind)
+	var linkDates map[string]teaserDate
+	if kind == sdk.KindListing || uncertain {
+		linkDates = p.teaserDates(source.FetchedAt)
+	}
+	out.Links = p.describeLinks(out.Kind, linkDates)
 	return out
 }
 

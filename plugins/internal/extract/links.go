@@ -17,7 +17,7 @@ const (
 	maxCardText  = 700
 )
 
-func (p *page) describeLinks(kind sdk.PageKind) []sdk.Link {
+func (p *page) describeLinks(kind sdk.PageKind, dated map[string]teaserDate) []sdk.Link {
 	links := make([]sdk.Link, 0, len(p.links))
 	boxes := p.boxHeadings()
 	for i := range p.links {
@@ -27,6 +27,7 @@ func (p *page) describeLinks(kind sdk.PageKind) []sdk.Link {
 			continue
 		}
 		out := sdk.Link{URL: href, Place: l.place, NoFollow: containsAny(l.rel, "nofollow", "ugc", "sponsored")}
+		out.Published = dated[withoutFragment(l.href)].time
 		if l.block >= 0 {
 			out.Anchor = p.elementText(l.element, maxAnchor)
 			if _, inBody := slices.BinarySearch(p.body, l.block); inBody && kind == sdk.KindArticle && out.Anchor != "" {

@@ -124,6 +124,12 @@ func (o *outline) linkIn(block int) *link {
 	return found
 }
 
+// blockAt gives the block at a place in the text, or the number of blocks if that is past the last.
+func (o *outline) blockAt(place int) int {
+	i, _ := slices.BinarySearchFunc(o.blocks, place, func(b block, place int) int { return b.text.to - place })
+	return i
+}
+
 func (o *outline) tag(i int) atom.Atom {
 	return o.elements[i].node.DataAtom
 }

@@ -573,7 +573,7 @@ type Link struct {
 	Place   LinkPlace `protobuf:"varint,4,opt,name=place,proto3,enum=furrow.v1.LinkPlace" json:"place,omitempty"`
 	// True for rel=nofollow, ugc or sponsored.
 	Nofollow bool `protobuf:"varint,5,opt,name=nofollow,proto3" json:"nofollow,omitempty"`
-	// The date that a feed or sitemap gives for the target.
+	// The date that a feed, a sitemap or a listing gives for the target.
 	PublishedAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=published_at,json=publishedAt,proto3" json:"published_at,omitempty"`
 	// The short heading of the box that it stands in, such as "Related" or "Most read".
 	Heading       string `protobuf:"bytes,7,opt,name=heading,proto3" json:"heading,omitempty"`

@@ -101,7 +101,7 @@ type ExtractResponse struct {
 	Page  *v1.Page               `protobuf:"bytes,1,opt,name=page,proto3" json:"page,omitempty"`
 	// The href of the document's base element. The coordinator resolves the links against it.
 	BaseUrl string `protobuf:"bytes,2,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
-	// True if the date of publication was only read from the URL. A feed's date then goes before it.
+	// True if the date of publication has only a weak source, such as the URL. A feed's date then goes before it.
 	DatedByUrl bool `protobuf:"varint,3,opt,name=dated_by_url,json=datedByUrl,proto3" json:"dated_by_url,omitempty"`
 	// The page's template: distinct hashes of the paths of tag names from the root to each element, at most 512.
 	// Pages of one template share most of them. Only those of one extractor are comparable. It may be empty.
