@@ -13,8 +13,9 @@ build:
 	go build -o bin/ $(COMMANDS)
 
 # The end-to-end tests build programs that the test cache knows nothing of, hence -count=1.
+# TESTFLAGS=-race puts the race detector into those programs too.
 test:
-	go test -count=1 -timeout 20m ./...
+	go test $(TESTFLAGS) -count=1 -timeout 20m ./...
 
 demo: build
 	bin/furrow demo

@@ -56,13 +56,16 @@ func BenchmarkCrawl(b *testing.B) {
 		name                  string
 		pages, hosts, workers int
 		latency               time.Duration
+		gogc                  string
 	}{
 		{name: "2,000 pages", pages: 2000, hosts: 200},
+		{name: "2,000 pages without ballast", pages: 2000, hosts: 200, gogc: "100"},
 		{name: "20,000 pages", pages: 20_000, hosts: 200},
 		{name: "1,000 slow hosts", pages: 10_000, hosts: 1000, latency: 200 * time.Millisecond},
 		{name: "with workers", pages: 5000, hosts: 200, workers: 2},
 	} {
 		b.Run(c.name, func(b *testing.B) {
+			b.Setenv("GOGC", c.gogc)
 			for b.Loop() {
 				w, seeds := loadWeb(b, c.hosts, c.latency)
 				var flags []string

@@ -51,7 +51,9 @@ func TestCrawlWritesJSONLinesAndArticlesExports(t *testing.T) {
 }
 
 func TestCtrlCPausesAndSaysHowToResume(t *testing.T) {
-	w := serve(t, newsSite(40))
+	site, answers := withQuota(newsSite(40))
+	answers.allow(3)
+	w := serve(t, site)
 	db, args := crawlArgs(t, w, "--delay", "25ms")
 	args[4] = strings.Replace(w.URL, "//", "//ann:secret@", 1)
 	cmd := command(t, "furrow", args...)
@@ -60,6 +62,7 @@ func TestCtrlCPausesAndSaysHowToResume(t *testing.T) {
 	eventually(t, "some pages are fetched", func() bool { return w.fetches() > 3 })
 	contains(t, furrow(t, "crawls", "--db", db).stdout, "CRAWL_STATE_RUNNING")
 	check(t, syscall.Kill(-cmd.Process.Pid, syscall.SIGINT))
+	answers.lift()
 	first := finish(cmd)
 	equal(t, "exit status", first.code, 130)
 	contains(t, first.stderr, "paused", "To resume:", "'"+db+"'", "ann:PASSWORD@")
@@ -122,7 +125,7 @@ func TestSeedThatRobotsForbidsIsAWarning(t *testing.T) {
 	contains(t, furrow(t, args...).stderr, "warning: seed "+home+"/: robots.txt says Disallow: /")
 }
 
-func TestMistakesNameTheirCauseAndMend(t *testing.T) {
+func TestMistakesNameTheirCauseAndFix(t *testing.T) {
 	t.Parallel()
 	notes := writeFile(t, "notes.db", "my own notes")
 	topic := writeFile(t, "t.yaml", "name: x\n\nterms: [wheat]\nseed: [farm.test]")

@@ -85,18 +85,26 @@ func TestDepthBudget(t *testing.T) {
 }
 
 func TestDepthIsThatOfTheShortestWayEvenIfFoundLate(t *testing.T) {
-	var w *web
-	w = serve(t, pages{
+	proceed := make(chan struct{})
+	d := startDaemon(t, serve(t, pages{
 		"/": links("/long"), "/long": links("/hub"), "/hub": links("/end"), "/end": story("End"),
-		"http://late.test/": byRequest(func(*http.Request) any {
-			for len(w.requests("/hub")) == 0 {
-				time.Sleep(10 * time.Millisecond)
+		"http://late.test/": byRequest(func(r *http.Request) any {
+			select {
+			case <-proceed:
+			case <-r.Context().Done():
 			}
-			time.Sleep(200 * time.Millisecond)
 			return links(home + "/hub")
 		}),
+	}))
+	name := d.begin(&settings{Seeds: []string{home, "http://late.test/"}, MaxDepth: new(int32(2))})
+	eventually(t, "the long way has proved too deep", func() bool {
+		reply, _ := d.ExplainUrl(t.Context(), &furrowv1.ExplainUrlRequest{Url: home + "/end"})
+		found := reply.GetExplanations()
+		return len(found) > 0 && found[0].GetReason() == furrowv1.Reason_REASON_TOO_DEEP
 	})
-	equal(t, "delivered", paths(startDaemon(t, w).crawl(&settings{Seeds: []string{home, "http://late.test/"}, MaxDepth: new(int32(2))})), "/end")
+	close(proceed)
+	d.wait(name)
+	equal(t, "delivered", paths(d.articles(nil)), "/end")
 }
 
 func TestScope(t *testing.T) {
@@ -211,12 +219,12 @@ func TestSameNameWithAnotherTopicIsRefused(t *testing.T) {
 }
 
 func TestSigtermExitsCleanlyAndTheNextCoordinatorGoesOn(t *testing.T) {
-	w := serve(t, newsSite(30))
+	w := serve(t, endless())
 	d := startDaemon(t, w)
 	name := d.begin(&settings{Delay: ms(20)})
 	d.waitForArticles(name, 3)
 	equal(t, "exit status", d.stop(syscall.SIGTERM).code, 0)
 	d.start()
-	equal(t, "articles", d.wait(name).GetProgress().GetArticles(), 30)
-	equal(t, "requests", w.fetches(), 31)
+	d.pauseAfter(name, 3)
+	equal(t, "requests, one for each article", w.fetches(), len(d.articles(nil)))
 }

@@ -41,7 +41,8 @@ func TestMain(m *testing.M) {
 	folder, err := os.MkdirTemp("", "furrow-e2e")
 	must(err)
 	bin, pluginDir = filepath.Join(folder, "bin"), filepath.Join(folder, "plugins")
-	build := exec.Command("go", "build", "-o", bin+"/", "../cmd/furrow", "../../server/cmd/furrowd", "../../plugins/cmd/...", "../../plugins/internal/testplugin")
+	build := exec.Command("go", "build", raceFlag(), "-o", bin+"/",
+		"../cmd/furrow", "../../server/cmd/furrowd", "../../plugins/cmd/...", "../../plugins/internal/testplugin")
 	build.Stderr = os.Stderr
 	must(build.Run())
 	must(os.Mkdir(pluginDir, 0o755))
@@ -54,8 +55,11 @@ func TestMain(m *testing.M) {
 		must(os.Setenv(name, "http://127.0.0.1:0"))
 	}
 	must(os.Setenv("NO_PROXY", "127.0.0.1"))
+	must(logRacesIn(folder))
 	code := m.Run()
+	races := loggedRaces(folder)
 	must(os.RemoveAll(folder))
+	must(races)
 	os.Exit(code)
 }
 
@@ -247,6 +251,14 @@ func (d *daemon) get(name string) *furrowv1.Crawl {
 func (d *daemon) waitForArticles(name string, n int64) {
 	d.t.Helper()
 	eventually(d.t, fmt.Sprint(n, " articles are stored"), func() bool { return d.get(name).GetProgress().GetArticles() >= n })
+}
+
+// pauseAfter lets an endless crawl store at least n more articles.
+func (d *daemon) pauseAfter(name string, n int64) {
+	d.t.Helper()
+	d.waitForArticles(name, d.get(name).GetProgress().GetArticles()+n)
+	_, err := d.PauseCrawl(limited(d.t), &furrowv1.PauseCrawlRequest{Name: name})
+	check(d.t, err)
 }
 
 // crawl runs a crawl to its end and returns its articles.

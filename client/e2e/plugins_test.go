@@ -14,7 +14,7 @@ import (
 )
 
 func TestSwapInMidCrawlLosesNoPage(t *testing.T) {
-	w := serve(t, newsSite(80))
+	w := serve(t, endless())
 	d := startDaemon(t, w)
 	name := d.begin(&settings{Delay: ms(30)})
 	d.waitForArticles(name, 3)
@@ -23,16 +23,16 @@ func TestSwapInMidCrawlLosesNoPage(t *testing.T) {
 	before := d.get(name).GetProgress().GetArticles() + 2
 	d.waitForArticles(name, before)
 	furrow(t, "plugins", "swap", "classifier", "test-classifier", "--db", d.db)
-	d.wait(name)
+	d.pauseAfter(name, 20)
 
 	var by string
 	for _, article := range d.articles(nil) {
 		by += map[string]string{"furrow-classifier": "s", "test-classifier": "t"}[article.GetPlugins()[1].GetName()]
 	}
 	stock := strings.Count(by, "s")
-	equal(t, "classifiers in order", by, strings.Repeat("s", stock)+strings.Repeat("t", 80-stock))
-	equal(t, "the old one served through failed swaps, and the new one took over", int64(stock) >= before && stock < 80, true)
-	equal(t, "requests", w.fetches(), 81)
+	equal(t, "classifiers in order", by, strings.Repeat("s", stock)+strings.Repeat("t", len(by)-stock))
+	equal(t, "the old one served through failed swaps, and the new one took over", int64(stock) >= before && stock < len(by), true)
+	equal(t, "requests, one for each article", w.fetches(), len(by))
 }
 
 // troubledSite has ten good stories on hosts of their own, and one that gives the test plugin an order.
@@ -87,7 +87,7 @@ func TestPageSetAsideIsTriedAgainWithANewPlugin(t *testing.T) {
 }
 
 func TestScorerKeepsWhatItLearntThroughRestartsKillsAndSwaps(t *testing.T) {
-	d := startDaemon(t, serve(t, newsSite(60)))
+	d := startDaemon(t, serve(t, endless()))
 	d.crawl(&settings{Scorer: new("test-scorer"), MaxArticles: new(int64(5))})
 	name := d.begin(&settings{MaxArticles: new(int64(0)), Delay: ms(20)})
 	d.waitForArticles(name, 10)
@@ -95,13 +95,14 @@ func TestScorerKeepsWhatItLearntThroughRestartsKillsAndSwaps(t *testing.T) {
 	d.start()
 	d.waitForArticles(name, 20)
 	check(t, errOf(d.SwapPlugin(limited(t), &furrowv1.SwapPluginRequest{Crawl: name, Kind: furrowv1.PluginKind_PLUGIN_KIND_SCORER, Plugin: "other-scorer"})))
-	d.wait(name)
+	d.pauseAfter(name, 20)
 	articles := d.articles(nil)
 	for i, article := range articles {
 		equal(t, "hits that the scorer knew of", article.GetScore(), float64(i+1))
 	}
 	equal(t, "after a clean stop", articles[5].GetScoreBreakdown()[0].GetLabel(), "restored 5")
-	equal(t, "another scorer", articles[59].GetPlugins()[2].GetName()+" "+articles[59].GetScoreBreakdown()[0].GetLabel(), "other-scorer restored 0")
+	last := articles[len(articles)-1]
+	equal(t, "another scorer", last.GetPlugins()[2].GetName()+" "+last.GetScoreBreakdown()[0].GetLabel(), "other-scorer restored 0")
 }
 
 func TestClientCannotMakeTheServerRunAPath(t *testing.T) {

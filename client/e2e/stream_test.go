@@ -41,8 +41,10 @@ func idsOf(articles []*furrowv1.Article) (ids []string) {
 
 func TestConsumerSeesEveryArticleOnceAcrossKilledCoordinators(t *testing.T) {
 	const stories = 120
-	d := startDaemon(t, serve(t, newsSite(stories)))
-	name := d.begin(&settings{Delay: ms(15)})
+	site, answers := withQuota(newsSite(stories))
+	d := startDaemon(t, serve(t, site))
+	name := d.begin(&settings{})
+	answers.allow(10)
 	d.waitForArticles(name, 10) // so that the stream starts as a replay
 	var seen []string
 	done := make(chan error)
@@ -52,10 +54,12 @@ func TestConsumerSeesEveryArticleOnceAcrossKilledCoordinators(t *testing.T) {
 		done <- err
 	}()
 	for _, stored := range []int64{25, 50, 75} {
+		answers.allow(30)
 		d.waitForArticles(name, stored)
 		d.stop(syscall.SIGKILL)
 		d.start()
 	}
+	answers.lift()
 	check(t, <-done)
 	d.wait(name)
 	equal(t, "ids in order", fmt.Sprint(seen), fmt.Sprint(idsOf(d.articles(nil))))

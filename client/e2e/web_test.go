@@ -127,6 +127,34 @@ func inTurn(turns ...any) http.HandlerFunc {
 	})
 }
 
+// quota holds requests for stories back until a test allows them, so that a crawl cannot end before the test has acted.
+type quota chan struct{}
+
+func withQuota(site pages) (pages, quota) {
+	q, held := make(quota, 1000), pages{}
+	for key, page := range site {
+		held[key] = byRequest(func(r *http.Request) any {
+			if strings.HasPrefix(r.URL.Path, "/story/") {
+				select {
+				case <-q:
+				case <-r.Context().Done():
+				}
+			}
+			return page
+		})
+	}
+	return held, q
+}
+
+// allow lets n more requests through. Those of a process that is then killed are spent too.
+func (q quota) allow(n int) {
+	for range n {
+		q <- struct{}{}
+	}
+}
+
+func (q quota) lift() { close(q) }
+
 // prose makes paragraphs that are about nothing and depend on the key alone.
 func prose(key string, paragraphs int) string {
 	vocabulary := strings.Fields("council road school river budget report meeting window garden letter music station winter engine " +

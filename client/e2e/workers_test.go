@@ -46,7 +46,7 @@ func startWorker(t testing.TB, w *web, flags ...string) *exec.Cmd {
 	return worker
 }
 
-// manyHosts has stories on several hosts, each with a part that robots.txt closes. Its pages take a moment.
+// manyHosts has stories on several hosts, each with a part that robots.txt closes.
 func manyHosts(hosts, stories int) (site pages, seeds []string) {
 	site = pages{}
 	for h := range hosts {
@@ -57,7 +57,6 @@ func manyHosts(hosts, stories int) (site pages, seeds []string) {
 		site[host+"/"], site[host+"/robots.txt"], seeds = links(hrefs...), "User-agent: *\nDisallow: /closed", append(seeds, host)
 	}
 	site["*"] = byRequest(func(r *http.Request) any {
-		time.Sleep(100 * time.Millisecond)
 		return story("Story " + r.Host + r.URL.Path)
 	})
 	return site, seeds
@@ -79,19 +78,25 @@ func TestThreeWorkersFindWhatOneMachineDoesThroughAKillAndARestartOfNATS(t *test
 	alone := startDaemon(t, serve(t, site)).crawl(&settings{Seeds: seeds})
 	equal(t, "articles of one machine", len(alone), hosts*stories)
 
+	site, answers := withQuota(site)
 	w, unused, nats := alsoServe(t, site), alsoServe(t, nil), startBroker(t)
 	d := startDaemon(t, unused, "--nats", nats.url())
 	doomed := startWorker(t, w, "--nats", nats.url())
 	name := d.begin(&settings{Seeds: seeds, Delay: durationpb.New(delay)})
+	answers.allow(10)
 	d.waitForArticles(name, 10)
-	startWorker(t, w, "--nats", nats.url())
-	startWorker(t, w, "--nats", nats.url())
+	second := startWorker(t, w, "--nats", nats.url())
+	third := startWorker(t, w, "--nats", nats.url())
+	answers.allow(30)
 	d.waitForArticles(name, 30)
 	halt(doomed, syscall.SIGKILL)
+	answers.allow(60)
 	d.waitForArticles(name, 70)
 	halt(nats.process, syscall.SIGKILL)
-	equal(t, "work is left when NATS dies", d.get(name).GetProgress().GetArticles() < hosts*stories, true)
-	time.Sleep(time.Second)
+	for _, process := range []*exec.Cmd{d.process, second, third} {
+		logs(t, process, "lost NATS")
+	}
+	answers.lift()
 	nats.start()
 
 	equal(t, "state", d.wait(name).GetState(), furrowv1.CrawlState_CRAWL_STATE_FINISHED)
@@ -107,12 +112,15 @@ func TestThreeWorkersFindWhatOneMachineDoesThroughAKillAndARestartOfNATS(t *test
 
 func TestWorkersOutliveTheirCoordinator(t *testing.T) {
 	site, seeds := manyHosts(4, 15)
+	site, answers := withQuota(site)
+	answers.allow(20)
 	w, nats := serve(t, site), startBroker(t)
 	d := startDaemon(t, w, "--nats", nats.url())
 	worker := startWorker(t, w, "--nats", nats.url())
 	name := d.begin(&settings{Seeds: seeds})
 	d.waitForArticles(name, 10)
 	d.stop(syscall.SIGKILL)
+	answers.lift()
 	d.start()
 	d.wait(name)
 	equal(t, "articles", len(d.articles(nil)), 60)

@@ -34,18 +34,25 @@ const (
 	MaxMessageBytes = 1 << 30
 )
 
-// heapFloor is in bytes. Little outlives a page, so without it the collector would run every few pages.
-const heapFloor = 16 << 20
+// ballastBytes keeps the collector from running every few pages, as it would since little outlives a page.
+// BenchmarkCrawl in client/e2e shows its worth. An operator's GOGC takes its place.
+const ballastBytes = 16 << 20
 
 // Serve runs the plugin until its host stops it or dies.
 func Serve(p Plugin) {
 	go exitWithHost()
-	ballast := make([]byte, heapFloor) // never touched, so it takes no memory itself
-	defer runtime.KeepAlive(ballast)
+	if os.Getenv("GOGC") == "" {
+		ballast := make([]byte, ballastBytes) // never touched, so it takes no memory itself
+		defer runtime.KeepAlive(ballast)
+	}
 	plugin.Serve(&plugin.ServeConfig{
-		HandshakeConfig: plugin.HandshakeConfig{ProtocolVersion: ProtocolVersion, MagicCookieKey: CookieKey, MagicCookieValue: CookieValue},
-		Plugins:         plugin.PluginSet{"furrow": &registrar{plugin: p}},
-		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
+		HandshakeConfig: plugin.HandshakeConfig{
+			ProtocolVersion:  ProtocolVersion,
+			MagicCookieKey:   CookieKey,
+			MagicCookieValue: CookieValue,
+		},
+		Plugins: plugin.PluginSet{"furrow": &registrar{plugin: p}},
+		Logger:  hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
 		GRPCServer: func(opts []grpc.ServerOption) *grpc.Server {
 			return grpc.NewServer(append(opts, serverOptions()...)...)
 		},
@@ -74,15 +81,18 @@ func (r *registrar) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error 
 	kinds := 0
 	if p.NewExtractor != nil {
 		kinds++
-		pluginv1.RegisterExtractorServiceServer(server, extractorServer{configured: bind(common, furrowv1.PluginKind_PLUGIN_KIND_EXTRACTOR, p.NewExtractor)})
+		holder := bind(common, furrowv1.PluginKind_PLUGIN_KIND_EXTRACTOR, p.NewExtractor)
+		pluginv1.RegisterExtractorServiceServer(server, extractorServer{configured: holder})
 	}
 	if p.NewClassifier != nil {
 		kinds++
-		pluginv1.RegisterClassifierServiceServer(server, classifierServer{configured: bind(common, furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER, p.NewClassifier)})
+		holder := bind(common, furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER, p.NewClassifier)
+		pluginv1.RegisterClassifierServiceServer(server, classifierServer{configured: holder})
 	}
 	if p.NewScorer != nil {
 		kinds++
-		pluginv1.RegisterScorerServiceServer(server, scorerServer{configured: bind(common, furrowv1.PluginKind_PLUGIN_KIND_SCORER, p.NewScorer)})
+		holder := bind(common, furrowv1.PluginKind_PLUGIN_KIND_SCORER, p.NewScorer)
+		pluginv1.RegisterScorerServiceServer(server, scorerServer{configured: holder})
 	}
 	if kinds != 1 {
 		return errors.New("set exactly one of NewExtractor, NewClassifier and NewScorer in sdk.Plugin")

@@ -18,12 +18,16 @@ import (
 	"github.com/furrow/furrow/server/internal/daemon"
 )
 
-// heapFloor is in bytes. Little outlives a page, so without it the collector would run every few pages.
-const heapFloor = 32 << 20
+// ballastBytes keeps the collector from running every few pages, as it would since little outlives a page.
+// BenchmarkCrawl in client/e2e shows its worth. An operator's GOGC takes its place.
+const ballastBytes = 32 << 20
 
 func main() {
-	ballast := make([]byte, heapFloor) // never touched, so it takes no memory itself
-	signal.Ignore(syscall.SIGPIPE)     // a closed log must not end the process before it has cleaned up
+	var ballast []byte
+	if os.Getenv("GOGC") == "" {
+		ballast = make([]byte, ballastBytes) // never touched, so it takes no memory itself
+	}
+	signal.Ignore(syscall.SIGPIPE) // a closed log must not end the process before it has cleaned up
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := command().ExecuteContext(ctx)
 	stop()
