@@ -75,6 +75,8 @@ type Outcome struct {
 	Text string
 	// Metadata holds the page's summary, section and tags, each on a line.
 	Metadata string
+	// Language is an ISO 639 code, or empty.
+	Language string
 }
 
 // Result sorts outcomes by what a scorer can learn from them.

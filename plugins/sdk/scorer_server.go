@@ -96,6 +96,7 @@ func outcome(o *pluginv1.Outcome) Outcome {
 		Headline:  o.GetHeadline(),
 		Text:      o.GetText(),
 		Metadata:  o.GetMetadata(),
+		Language:  o.GetLanguage(),
 	}
 }
 

@@ -34,6 +34,10 @@ type Topic struct {
 	// File is the content of a topic file.
 	File     string
 	Keywords []string
+	// Match is a query that every on-topic article must match too, or empty. Package query reads it.
+	Match string
+	// Literal is true if the topic is not to be widened or learnt from the crawl.
+	Literal bool
 	// Strategy is one of a scorer's Plugin.Strategies, or empty for its default.
 	Strategy string
 }
@@ -54,4 +58,6 @@ type TopicInfo struct {
 	SearchTerms []string
 	// Notices are shown to the user when a crawl is created.
 	Notices []string
+	// AppliesMatch is true of a classifier that holds articles to Topic.Match. Others are refused a topic that has one.
+	AppliesMatch bool
 }

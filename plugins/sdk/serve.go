@@ -145,7 +145,10 @@ func (s *pluginServer) Describe(context.Context, *pluginv1.DescribeRequest) (*pl
 
 func (s *pluginServer) Configure(_ context.Context, req *pluginv1.ConfigureRequest) (*pluginv1.ConfigureResponse, error) {
 	topic := req.GetTopic()
-	built, err := s.configure(Topic{Builtin: topic.GetBuiltin(), File: topic.GetFile(), Keywords: topic.GetKeywords(), Strategy: req.GetStrategy()})
+	built, err := s.configure(Topic{
+		Builtin: topic.GetBuiltin(), File: topic.GetFile(), Keywords: topic.GetKeywords(),
+		Match: topic.GetMatch(), Literal: topic.GetLiteral(), Strategy: req.GetStrategy(),
+	})
 	if err != nil {
 		return nil, refusal(err)
 	}
@@ -154,6 +157,7 @@ func (s *pluginServer) Configure(_ context.Context, req *pluginv1.ConfigureReque
 		info := describer.DescribeTopic()
 		reply.TopicName, reply.Seeds = valid(info.Name), allValid(info.Seeds)
 		reply.SearchTerms, reply.Notices = allValid(info.SearchTerms), allValid(info.Notices)
+		reply.AppliesMatch = info.AppliesMatch
 	}
 	return reply, nil
 }

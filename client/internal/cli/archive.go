@@ -23,7 +23,7 @@ func (a *app) searchCommand() *cobra.Command {
 		Use:   "search WORDS...",
 		Short: "Search the stored articles",
 		Long: "Search the stored articles, the best match first. All words must occur, in any inflection.\n" +
-			"\"Quotes\" make a phrase, OR joins alternatives, and -word excludes.",
+			`A query may have "phrases", prefix*, headline:word, brackets, OR, AND, and NOT or -word.`,
 		Example: `  furrow search wheat exports --since 30d
   furrow search '"bird flu" poultry OR turkeys -vaccine'`,
 	}
@@ -154,6 +154,7 @@ func (a *app) reclassifyCommand() *cobra.Command {
 	}
 	settings := &furrowv1.CrawlSettings{}
 	addTopicFlags(cmd, settings)
+	addMatchFlag(cmd, settings)
 	cmd.Flags().Lookup("topic").Usage = "first give the crawl this topic: agrarian, any, or a topic file"
 	a.operator.addPlugins(cmd, "extractor", "classifier", "scorer")
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {

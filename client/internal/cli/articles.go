@@ -20,6 +20,7 @@ func (a *app) addFilterFlags(cmd *cobra.Command) *furrowv1.ArticleFilter {
 	flags.Func("since", "only those published from this `date` or age on, such as 2026-03-01 or 7d", intoTime(&filter.Since))
 	flags.Func("until", "only those published before this `date` or age", intoTime(&filter.Until))
 	flags.Float64Var(&filter.MinRelevance, "min-relevance", 0, "only those of at least this relevance, from 0 to 1")
+	flags.StringVar(&filter.Match, "match", "", "only those that match this `query`, in the syntax of furrow search")
 	flags.BoolVar(&filter.IncludeDuplicates, "duplicates", false, "also the copies of other articles")
 	return filter
 }

@@ -24,6 +24,8 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	})
 	flags.Func("seeds", "`file` of seeds, as text, CSV or OPML", func(path string) error { return a.readSeeds(path, s) })
 	addTopicFlags(cmd, s)
+	addMatchFlag(cmd, s)
+	flags.BoolFunc("literal", "keep the topic to its own words: learn nothing from the crawl", intoBool(&s.Literal))
 	flags.Func("seed-search", "with no seeds: `URL` of a search service, with {query} in it, whose results to start from", intoText(&s.SeedSearch))
 	flags.Func("strategy", "`name` of the order of fetching: "+strings.Join(strategies(), ", ")+" (default focused)", intoText(&s.Strategy))
 	completeWith(cmd, "strategy", strategies()...)

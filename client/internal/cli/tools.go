@@ -95,25 +95,32 @@ func extractTasks(path string, extract func(context.Context, *furrowv1.ExtractRe
 
 func (a *app) classifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "classify FILE... | -",
-		Short:   "Judge texts against a topic, without crawling",
-		Long:    "Judge texts against a topic, without crawling.\n" + `Each line is {"headline", "text"}, and gets one line out, in order.`,
+		Use:   "classify FILE... | -",
+		Short: "Judge texts against a topic, without crawling",
+		Long: "Judge texts against a topic, without crawling.\n" +
+			`Each line is {"headline", "text"}, with "language" if it is known, and gets one line out, in order.`,
 		Example: `  echo '{"headline": "Wheat harvest begins"}' | furrow classify -` + "\n" + `  furrow extract *.html | furrow classify --keywords "solar power" -`,
 		Args:    needsInput,
 	}
 	topic := &furrowv1.CrawlSettings{}
 	addTopicFlags(cmd, topic)
+	addMatchFlag(cmd, topic)
 	processed := cmd.Flags().Bool("processed-text", false, "also give the text without stop words")
 	a.operator.addPlugins(cmd, "classifier")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		return a.withClient(needPlugins, func(c *client.Client) error {
-			classify := func(ctx context.Context, in struct{ Headline, Text *string }) (proto.Message, error) {
+			type input struct {
+				Headline, Text *string
+				Language       string
+			}
+			classify := func(ctx context.Context, in input) (proto.Message, error) {
 				if in.Headline == nil && in.Text == nil {
 					return nil, errMissingField
 				}
 				reply, err := c.Classify(ctx, &furrowv1.ClassifyRequest{
 					Headline: *cmp.Or(in.Headline, new("")), Text: *cmp.Or(in.Text, new("")), ProcessedText: *processed,
 					Topic: topic.GetTopic(), TopicFile: topic.GetTopicFile(), Keywords: topic.GetKeywords(),
+					Match: topic.GetMatch(), Language: in.Language,
 					Classifier: *cmp.Or(a.pluginName("classifier"), new("")),
 				})
 				return reply.GetVerdict(), err

@@ -130,6 +130,12 @@ func addTopicFlags(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
 	cmd.MarkFlagsMutuallyExclusive("topic", "keywords")
 }
 
+// addMatchFlag adds --match as a part of the topic.
+func addMatchFlag(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
+	const usage = "a `query` that every article must match, alone or beside the topic: '(cow OR cattle) -recipe'"
+	cmd.Flags().Func("match", usage, intoText(&s.Match))
+}
+
 // topicValue reads a topic file here, since a coordinator opens no path that a client names.
 type topicValue struct {
 	settings *furrowv1.CrawlSettings

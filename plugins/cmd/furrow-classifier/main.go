@@ -6,8 +6,8 @@ import (
 
 	"github.com/furrow/furrow/plugins/internal/classify"
 	"github.com/furrow/furrow/plugins/internal/topic"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -21,5 +21,5 @@ func newClassifier(asked sdk.Topic) (sdk.Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return classify.New(t, &words.Analyzer{}), nil
+	return classify.New(t, &analysis.Analyzer{}), nil
 }

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/furrow/furrow/plugins/internal/telling"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 const (
@@ -34,33 +36,35 @@ const (
 // Classifier judges texts against one topic.
 type Classifier struct {
 	*topic.Topic
-	analyzer         *words.Analyzer
-	own              *vocabulary
+	analyzer         *analysis.Analyzer
+	own, required    *vocabulary
 	against, exclude *topic.Matcher
 	// widened is the vocabulary that was last asked for with added terms.
 	widened atomic.Pointer[vocabulary]
 }
 
 // New returns a Classifier for the topic.
-func New(t *topic.Topic, analyzer *words.Analyzer) *Classifier {
+func New(t *topic.Topic, analyzer *analysis.Analyzer) *Classifier {
 	excluded := make([]topic.Term, len(t.Exclude))
 	for i, text := range t.Exclude {
 		excluded[i].Text = text
 	}
 	c := &Classifier{Topic: t, analyzer: analyzer, against: topic.NewMatcher(analyzer, t.Against, nil), exclude: topic.NewMatcher(analyzer, excluded, nil)}
 	c.own = c.newVocabulary(nil)
+	c.required = &vocabulary{terms: t.LinkTerms(), matcher: topic.NewMatcher(analyzer, t.LinkTerms(), nil)}
 	return c
 }
 
 // Classify implements sdk.Classifier.
 func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.ClassifyOptions) (sdk.Verdict, error) {
 	var verdict sdk.Verdict
+	language := c.analyzer.Language(doc.Language, cmp.Or(doc.Text, doc.Headline))
 	if opts.ProcessedText {
-		verdict.ProcessedText = words.Processed(doc.Text)
+		verdict.ProcessedText = telling.Text(c.analyzer, doc.Text, language)
 	}
-	var headline, text []words.Token
-	if len(c.Terms)+len(c.Exclude) > 0 || c.Model != nil {
-		headline, text = c.analyzer.Tokens(doc.Headline), c.analyzer.Tokens(doc.Text)
+	var headline, text []analysis.Token
+	if len(c.Terms)+len(c.Exclude)+len(c.Conditions) > 0 || c.Model != nil {
+		headline, text = c.analyzer.Tokens(doc.Headline, language), c.analyzer.Tokens(doc.Text, language)
 	}
 	v := c.vocabularyWith(opts.AddedTerms)
 	matches := v.matcher.Find(text)
@@ -69,8 +73,16 @@ func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.Clas
 		verdict.MatchedTerms = append(verdict.MatchedTerms, e.Label())
 	}
 	verdict.MatchedSentences = bestSentences(doc.Text, v.terms, matches)
+	if len(c.Terms) == 0 && len(c.Conditions) > 0 {
+		c.showConditions(&verdict, doc.Text, headline, text)
+	}
 	if c.rejects(doc, headline, text) {
 		return verdict, nil
+	}
+	for _, condition := range c.Conditions {
+		if !condition.Matches(c.analyzer, language, headline, text) {
+			return verdict, nil
+		}
 	}
 	verdict.Relevance = c.relevance(found, headline, text)
 	verdict.Relevant = verdict.Relevance >= c.Threshold
@@ -80,14 +92,24 @@ func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.Clas
 	return verdict, nil
 }
 
+// showConditions gives a topic that is only a condition its matched terms and sentences.
+func (c *Classifier) showConditions(verdict *sdk.Verdict, body string, headline, text []analysis.Token) {
+	matches := c.required.matcher.Find(text)
+	found := weigh(c.required.terms, c.required.matcher.Find(headline), matches)
+	for _, e := range found[:min(len(found), maxMatchedTerms)] {
+		verdict.MatchedTerms = append(verdict.MatchedTerms, e.Label())
+	}
+	verdict.MatchedSentences = bestSentences(body, c.required.terms, matches)
+}
+
 // Core says how sure the topic's own terms, without any added ones, make a text, and how many of them occur.
-func (c *Classifier) Core(headline, text []words.Token) (relevance float64, terms int) {
+func (c *Classifier) Core(headline, text []analysis.Token) (relevance float64, terms int) {
 	found := weigh(c.own.terms, c.own.matcher.Find(headline), c.own.matcher.Find(text))
 	return c.relevance(found, headline, text), len(found)
 }
 
 // rejects is true of a text in another language, or with an excluded term in its headline or twice in its body.
-func (c *Classifier) rejects(doc sdk.Document, headline, text []words.Token) bool {
+func (c *Classifier) rejects(doc sdk.Document, headline, text []analysis.Token) bool {
 	if len(c.Languages) > 0 && doc.Language != "" && !slices.Contains(c.Languages, doc.Language) {
 		return true
 	}
@@ -105,13 +127,13 @@ type evidence struct {
 func weigh(terms []topic.Term, inHeadline, inText []topic.Match) (found []evidence) {
 	counts := map[int]float64{}
 	for _, match := range inHeadline {
-		counts[match.Term] += headlineFactor
+		counts[match.Term] += headlineFactor * match.Share
 	}
 	for _, match := range inText {
 		if match.Start < leadBytes {
-			counts[match.Term] += leadFactor
+			counts[match.Term] += leadFactor * match.Share
 		} else {
-			counts[match.Term]++
+			counts[match.Term] += match.Share
 		}
 	}
 	for i, count := range counts {
@@ -121,7 +143,7 @@ func weigh(terms []topic.Term, inHeadline, inText []topic.Match) (found []eviden
 	return found
 }
 
-func (c *Classifier) relevance(found []evidence, headline, text []words.Token) float64 {
+func (c *Classifier) relevance(found []evidence, headline, text []analysis.Token) float64 {
 	switch {
 	case c.Everything:
 		return 1
@@ -141,7 +163,7 @@ func (c *Classifier) relevance(found []evidence, headline, text []words.Token) f
 	}
 	// Weak and added terms back a story up but cannot make one, so a widened topic cannot drift away.
 	total := firm + min(supporting, firm+1) - doubt
-	density := max(total, 0) / math.Pow(float64(len(text)+lengthPadding), lengthPower)
+	density := max(total, 0) / math.Pow(telling.Length(text)+lengthPadding, lengthPower)
 	return density * density / (density*density + evenDensity*evenDensity)
 }
 

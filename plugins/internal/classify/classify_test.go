@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/furrow/furrow/plugins/internal/topic"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 func judge(t *testing.T, asked sdk.Topic, doc sdk.Document) sdk.Verdict {
@@ -15,7 +15,7 @@ func judge(t *testing.T, asked sdk.Topic, doc sdk.Document) sdk.Verdict {
 	if err != nil {
 		t.Fatal(err)
 	}
-	verdict, _ := New(loaded, &words.Analyzer{}).Classify(t.Context(), doc, sdk.ClassifyOptions{ProcessedText: true})
+	verdict, _ := New(loaded, &analysis.Analyzer{}).Classify(t.Context(), doc, sdk.ClassifyOptions{ProcessedText: true})
 	return verdict
 }
 

@@ -9,9 +9,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/furrow/furrow/plugins/internal/telling"
 	"github.com/furrow/furrow/plugins/internal/topic"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 const (
@@ -32,12 +33,12 @@ type feature struct {
 	value float64
 }
 
-func featuresOf(headline, text []words.Token) []feature {
+func featuresOf(headline, text []analysis.Token) []feature {
 	counts := map[string]float64{}
-	for _, token := range headline {
+	for _, token := range telling.Words(headline) {
 		counts[token.Stem] += headlineFactor
 	}
-	for _, token := range text {
+	for _, token := range telling.Words(text) {
 		counts[token.Stem]++
 	}
 	features, squares := make([]feature, 0, len(counts)), 0.0
@@ -75,7 +76,8 @@ func (c *Classifier) Train(_ context.Context, given sdk.Examples) (sdk.Training,
 	spelling := map[string]string{}
 	for kind, docs := range [][]sdk.Document{given.Good, given.Bad} {
 		for i, doc := range docs {
-			headline, text := c.analyzer.Tokens(doc.Headline), c.analyzer.Tokens(doc.Text)
+			language := c.analyzer.Language(doc.Language, doc.Text)
+			headline, text := c.analyzer.Tokens(doc.Headline, language), c.analyzer.Tokens(doc.Text, language)
 			examples = append(examples, example{featuresOf(headline, text), kind == 0, i % training.Folds})
 			for _, token := range slices.Concat(headline, text) {
 				spelling[token.Stem] = cmp.Or(spelling[token.Stem], token.Word)
@@ -98,10 +100,10 @@ func (c *Classifier) Train(_ context.Context, given sdk.Examples) (sdk.Training,
 	training.Precision, training.Recall = right/max(accepted, 1), right/float64(len(given.Good))
 
 	model := fit(examples)
-	var telling []string
+	var terms []string
 	for _, stem := range byWeight(model.Weights, func(weight float64) float64 { return weight })[:min(learntTerms, len(model.Weights))] {
 		if model.Weights[stem] > 0 {
-			telling = append(telling, spelling[stem])
+			terms = append(terms, spelling[stem])
 		}
 	}
 	base := c.Topic
@@ -109,7 +111,7 @@ func (c *Classifier) Train(_ context.Context, given sdk.Examples) (sdk.Training,
 		base = &topic.Topic{Name: "trained"}
 	}
 	var err error
-	training.File, err = base.WithModel(model, telling)
+	training.File, err = base.WithModel(model, terms)
 	return training, err
 }
 

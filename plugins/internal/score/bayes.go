@@ -15,8 +15,8 @@ const topicExamples = 2
 type naiveBayes struct {
 	*reader
 	bayesMemory
-	// known holds the prior hits of the topic's stems.
-	known map[string]float64
+	// known holds the prior hits of the topic's stems, in each language.
+	known map[string]map[string]float64
 }
 
 type bayesMemory struct {
@@ -26,26 +26,35 @@ type bayesMemory struct {
 }
 
 func newNaiveBayes(r *reader) *naiveBayes {
-	n := &naiveBayes{reader: r, bayesMemory: bayesMemory{Counts: map[uint32][2]float64{}}, known: map[string]float64{}}
-	for _, term := range r.Terms {
-		tokens := r.Tokens(term.Text)
+	memory := bayesMemory{Counts: map[uint32][2]float64{}}
+	return &naiveBayes{reader: r, bayesMemory: memory, known: map[string]map[string]float64{}}
+}
+
+func (n *naiveBayes) priorHits() map[string]float64 {
+	if known := n.known[n.language]; known != nil {
+		return known
+	}
+	known := map[string]float64{}
+	for _, term := range n.Terms {
+		tokens := n.Tokens(term.Text)
 		for _, token := range tokens {
-			n.known[token.Stem] = max(n.known[token.Stem], topicExamples*term.Weight/float64(len(tokens)*len(tokens)))
+			known[token.Stem] = max(known[token.Stem], topicExamples*term.Weight/float64(len(tokens)*len(tokens)))
 		}
 	}
-	return n
+	n.known[n.language] = known
+	return known
 }
 
 func (n *naiveBayes) memory() any { return &n.bayesMemory }
 
 // eachWord calls use with the key and the prior hits of each word of a link, once.
 func (n *naiveBayes) eachWord(c *sdk.Candidate, use func(key uint32, prior float64)) {
-	seen := map[uint32]bool{}
+	seen, known := map[uint32]bool{}, n.priorHits()
 	field := func(name, text string, trust float64) {
 		for _, token := range n.Tokens(text) {
 			if key := hash(name, token.Stem) % (1 << slotBits); !seen[key] {
 				seen[key] = true
-				use(key, trust*n.known[token.Stem])
+				use(key, trust*known[token.Stem])
 			}
 		}
 	}
@@ -63,7 +72,7 @@ func (n *naiveBayes) eachWord(c *sdk.Candidate, use func(key uint32, prior float
 func (n *naiveBayes) priorities(candidates []sdk.Candidate) []float64 {
 	// Smoothing in proportion to each class's size leaves an unseen word neutral.
 	hitShare := (n.Words[1] + 100) / (n.Words[0] + n.Words[1] + 200)
-	return each(candidates, func(c *sdk.Candidate) float64 {
+	return n.each(candidates, func(c *sdk.Candidate) float64 {
 		odds := math.Log((n.Links[1] + 1) / (n.Links[0] + 1))
 		n.eachWord(c, func(key uint32, prior float64) {
 			counts := n.Counts[key]

@@ -3,8 +3,8 @@ package score
 import (
 	"math"
 
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // bestFirst ranks a link by the cosine between the topic and the words of its anchor and URL. It learns nothing.
@@ -22,7 +22,7 @@ func newBestFirst(r *reader) *bestFirst {
 }
 
 func (b *bestFirst) priorities(candidates []sdk.Candidate) []float64 {
-	return each(candidates, func(c *sdk.Candidate) float64 {
+	return b.each(candidates, func(c *sdk.Candidate) float64 {
 		url, best := addressOf(c).text(), 0.0
 		if len(c.Sightings) == 0 {
 			best = b.cosine(b.Tokens(url))
@@ -35,7 +35,7 @@ func (b *bestFirst) priorities(candidates []sdk.Candidate) []float64 {
 	})
 }
 
-func (b *bestFirst) cosine(text []words.Token) float64 {
+func (b *bestFirst) cosine(text []analysis.Token) float64 {
 	product := 0.0
 	for _, match := range b.terms.Find(text) {
 		product += b.Terms[match.Term].Weight

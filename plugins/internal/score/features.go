@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // headlineWords is how many words make a link's text a headline rather than a label.
@@ -50,13 +50,13 @@ func nameOf(parts ...string) uint64 {
 // wording is the text that a candidate's links give it.
 type wording struct {
 	// title is the fullest of its anchors, each with the teaser beside it. Without one, it is the URL's slug.
-	title    []words.Token
+	title    []analysis.Token
 	fromSlug bool
 	// label is a short anchor.
-	label []words.Token
+	label []analysis.Token
 	// context is the running text around its links.
-	context []words.Token
-	url     []words.Token
+	context []analysis.Token
+	url     []analysis.Token
 }
 
 func (r *reader) wordingOf(c *sdk.Candidate, a address) (w wording) {
@@ -114,7 +114,7 @@ func (f *focused) addWording(list *featureList, w wording) {
 	list.addByMode(byTitleLexicon, 0, f.Lexicon.judge(w.title))
 	list.addByMode(byTitleLanguage, 0, f.Lexicon.judgeTitle(w.title))
 	list.add(byContextLexicon, 0, f.Lexicon.judge(w.context))
-	if matches := f.relativeMatcher.Find(w.title); len(matches) > 0 {
+	if matches := f.relativeMatcher.Find(inEnglish(w.title)); len(matches) > 0 {
 		// WordNet's terms share a weight, and each branch has its own, which the crawl's outcomes set.
 		relative := f.relatives[matches[0].Term]
 		list.add(byRelative, 0, 1)

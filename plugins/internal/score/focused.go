@@ -44,12 +44,12 @@ type focusedMemory struct {
 	SinceNewHost int
 }
 
-func newFocused(r *reader) (*focused, error) {
-	f := &focused{reader: r, core: classify.New(r.Topic, r.Analyzer)}
+func newFocused(r *reader, t *topic.Topic) (*focused, error) {
+	f := &focused{reader: r, core: classify.New(t, r.analyzer)}
 	f.focusedMemory = focusedMemory{Model: model{}, Lexicon: newLexicon(), Hosts: map[uint32]bool{}, Sure: map[uint32]float32{}}
 	var err error
 	if r.Widen {
-		f.relatives, err = r.Relatives(r.Analyzer)
+		f.relatives, err = t.Relatives(r.analyzer)
 	}
 	f.relativeMatcher = matcherOf(r, f.relatives)
 	return f, err
@@ -60,13 +60,13 @@ func matcherOf(r *reader, relatives []wordnet.Relative) *topic.Matcher {
 	for i, relative := range relatives {
 		terms[i].Text = relative.Text
 	}
-	return topic.NewMatcher(r.Analyzer, terms, r.Ignore)
+	return topic.NewMatcher(r.analyzer, terms, r.Ignore)
 }
 
 func (f *focused) memory() any { return &f.focusedMemory }
 
 func (f *focused) priorities(candidates []sdk.Candidate) []float64 {
-	priorities := each(candidates, func(c *sdk.Candidate) float64 {
+	priorities := f.each(candidates, func(c *sdk.Candidate) float64 {
 		features, wording := f.features(c)
 		logits := f.Model.logits(features)
 		story := logistic(logits[isStory])

@@ -81,7 +81,7 @@ func (g *genetic) priorities(candidates []sdk.Candidate) []float64 {
 	for _, weight := range best {
 		size += math.Abs(weight)
 	}
-	return each(candidates, func(c *sdk.Candidate) float64 {
+	return g.each(candidates, func(c *sdk.Candidate) float64 {
 		traits := g.traits(c)
 		return (1 + best.score(&traits)/size) / 2 // on one scale in every generation
 	})

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"math"
 
-	"github.com/furrow/furrow/plugins/internal/words"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // maxStems bounds the lexicon. Past it, the rare stems are forgotten.
@@ -14,7 +14,7 @@ const maxStems = 150_000
 // recognised by words that the topic does not have. It reads the articles that
 // are fetched, and the far more numerous titles of those that are not.
 type lexicon struct {
-	// Stems goes by words.Form.Key.
+	// Stems goes by analysis.Form.Key.
 	Stems map[uint64]*usage
 	// Total holds the same sums for all texts.
 	Total usage
@@ -40,7 +40,7 @@ func newLexicon() lexicon {
 	return lexicon{Stems: map[uint64]*usage{}}
 }
 
-func (l *lexicon) usageOf(token words.Token) *usage {
+func (l *lexicon) usageOf(token analysis.Token) *usage {
 	for rarest := float32(2); len(l.Stems) > maxStems; rarest *= 2 {
 		maps.DeleteFunc(l.Stems, func(_ uint64, u *usage) bool { return u.On+u.Off+u.Titles < rarest })
 	}
@@ -52,7 +52,7 @@ func (l *lexicon) usageOf(token words.Token) *usage {
 	return u
 }
 
-func (l *lexicon) read(text []words.Token, sure float64) {
+func (l *lexicon) read(text []analysis.Token, sure float64) {
 	on, off, share := float32(sure), float32(1-sure), 1/float32(len(text))
 	l.Total.On, l.Total.Off = l.Total.On+on, l.Total.Off+off
 	l.texts++
@@ -65,7 +65,7 @@ func (l *lexicon) read(text []words.Token, sure float64) {
 	}
 }
 
-func (l *lexicon) readTitle(title []words.Token) {
+func (l *lexicon) readTitle(title []analysis.Token) {
 	if len(title) >= headlineWords {
 		for _, token := range title {
 			l.usageOf(token).Titles++
@@ -82,12 +82,12 @@ func (l *lexicon) lift(u *usage) float64 {
 }
 
 // judge says by their lifts how on topic a text's words are. It is 0 for unknown words.
-func (l *lexicon) judge(text []words.Token) float64 {
+func (l *lexicon) judge(text []analysis.Token) float64 {
 	return l.sum(text, l.lift)
 }
 
 // judgeTitle compares the language of on-topic articles with that of the others and of the titles of links.
-func (l *lexicon) judgeTitle(title []words.Token) float64 {
+func (l *lexicon) judgeTitle(title []analysis.Token) float64 {
 	const unseen = 4e-4
 	return l.sum(title, func(u *usage) float64 {
 		elsewhere := (u.Titles/(l.Total.Titles+200) + u.OffShare/(l.Total.Off+3)) / 2
@@ -95,7 +95,7 @@ func (l *lexicon) judgeTitle(title []words.Token) float64 {
 	})
 }
 
-func (l *lexicon) sum(text []words.Token, of func(*usage) float64) (sum float64) {
+func (l *lexicon) sum(text []analysis.Token, of func(*usage) float64) (sum float64) {
 	for _, token := range text {
 		if u := l.Stems[token.Key]; u != nil {
 			sum += of(u)

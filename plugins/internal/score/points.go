@@ -6,18 +6,18 @@ import (
 	"slices"
 
 	"github.com/furrow/furrow/plugins/internal/topic"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // table gives articles their points by the topic's table.
 type table struct {
 	*topic.Topic
-	analyzer *words.Analyzer
+	analyzer *analysis.Analyzer
 	matcher  *topic.Matcher
 }
 
-func newTable(t *topic.Topic, analyzer *words.Analyzer) *table {
+func newTable(t *topic.Topic, analyzer *analysis.Analyzer) *table {
 	return &table{Topic: t, analyzer: analyzer, matcher: topic.NewMatcher(analyzer, t.Points.Terms, t.Ignore)}
 }
 
@@ -30,7 +30,8 @@ func (t *table) ScoreArticle(_ context.Context, article sdk.Article) (parts []sd
 	}
 	if points := t.Points; len(points.Terms) > 0 {
 		found := make([]bool, len(points.Terms))
-		for _, match := range t.matcher.FindAll(t.analyzer.Tokens(article.Headline + "\n" + article.Text)) {
+		language := t.analyzer.Language(article.Language, article.Text)
+		for _, match := range t.matcher.FindAll(t.analyzer.Tokens(article.Headline+"\n"+article.Text, language)) {
 			found[match.Term] = true
 		}
 		for i, term := range points.Terms {

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/furrow/furrow/plugins/internal/topic"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 func TestAgrarianPoints(t *testing.T) {
@@ -27,7 +27,8 @@ func TestAgrarianPoints(t *testing.T) {
 		{"https://notagweb.com/?from=agweb.com", "", 400, "[]"},
 	} {
 		article := sdk.Article{Document: sdk.Document{URL: c.url, Text: c.text}, Published: now.AddDate(0, 0, -c.daysOld), Now: now}
-		if parts, _ := newTable(agrarian, &words.Analyzer{}).ScoreArticle(t.Context(), article); fmt.Sprint(parts) != c.want {
+		table := newTable(agrarian, &analysis.Analyzer{})
+		if parts, _ := table.ScoreArticle(t.Context(), article); fmt.Sprint(parts) != c.want {
 			t.Errorf("%+v: got %v", c, parts)
 		}
 	}

@@ -6,27 +6,54 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/furrow/furrow/plugins/internal/telling"
 	"github.com/furrow/furrow/plugins/internal/topic"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // reader holds what every strategy needs to make sense of a link.
 type reader struct {
 	*topic.Topic
-	*words.Analyzer
-	terms *topic.Matcher
+	analyzer *analysis.Analyzer
+	terms    *topic.Matcher
+	// language is the one that Tokens reads in. Links do not say theirs, so it goes by the pages of their hosts.
+	language  string
+	languages languages
 }
 
-func newReader(t *topic.Topic, analyzer *words.Analyzer) *reader {
-	return &reader{Topic: t, Analyzer: analyzer, terms: topic.NewMatcher(analyzer, t.Terms, t.Ignore)}
+func newReader(t *topic.Topic, analyzer *analysis.Analyzer) *reader {
+	forLinks := *t
+	forLinks.Terms = t.LinkTerms()
+	return &reader{Topic: &forLinks, analyzer: analyzer, terms: topic.NewMatcher(analyzer, forLinks.Terms, t.Ignore)}
+}
+
+// Tokens gives the telling words of a text.
+func (r *reader) Tokens(text string) []analysis.Token {
+	return telling.Words(r.analyzer.Tokens(text, r.language))
+}
+
+// each scores candidates one at a time.
+func (r *reader) each(candidates []sdk.Candidate, priority func(*sdk.Candidate) float64) []float64 {
+	priorities := make([]float64, len(candidates))
+	for i := range candidates {
+		r.language = r.languages.ofLinksTo(&candidates[i])
+		priorities[i] = priority(&candidates[i])
+	}
+	return priorities
+}
+
+// turnTo readies the reader for an outcome.
+func (r *reader) turnTo(o *sdk.Outcome) {
+	r.languages.note(r.analyzer, o)
+	r.language = r.languages.ofHost(o.Candidate.URL)
 }
 
 // affinity says how strongly a short text names the topic, from 0 to 1. One strong term gives a half.
-func (r *reader) affinity(tokens []words.Token) float64 {
+func (r *reader) affinity(tokens []analysis.Token) float64 {
 	weight := 0.0
 	for _, match := range r.terms.Find(tokens) {
-		weight += r.Terms[match.Term].Weight
+		weight += r.Terms[match.Term].Weight * match.Share
 	}
 	return weight / (weight + topic.Strong)
 }

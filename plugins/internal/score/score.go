@@ -9,8 +9,8 @@ import (
 
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/wordnet"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // StateFormat changes whenever the strategies' saved state changes its meaning.
@@ -33,6 +33,7 @@ type strategy interface {
 // Scorer implements sdk.Scorer, sdk.Learner and sdk.Widener.
 type Scorer struct {
 	*table
+	reader   *reader
 	strategy strategy
 	// notices are for the user.
 	notices []string
@@ -40,18 +41,19 @@ type Scorer struct {
 
 // New returns a Scorer for the topic.
 func New(t *topic.Topic, name string) (sdk.Scorer, error) {
-	analyzer := &words.Analyzer{}
-	s, r := &Scorer{table: newTable(t, analyzer)}, newReader(t, analyzer)
+	analyzer := &analysis.Analyzer{}
+	r := newReader(t, analyzer)
+	s := &Scorer{table: newTable(t, analyzer), reader: r}
 	var err error
 	switch name {
 	case "", "focused":
-		s.strategy, err = newFocused(r)
+		s.strategy, err = newFocused(r, t)
 	case "best-first":
 		s.strategy = newBestFirst(r)
 	case "naive-bayes":
 		s.strategy = newNaiveBayes(r)
 	case "semantic":
-		s.strategy, err = newSemantic(r)
+		s.strategy, err = newSemantic(r, t)
 		if wordnet.Folder() == "" {
 			s.notices = []string{topic.NoWordNet}
 		}
@@ -80,6 +82,7 @@ func (s *Scorer) Learn(_ context.Context, outcomes []sdk.Outcome) error {
 	for _, outcome := range outcomes {
 		// A redirect's target has the same evidence, and says how the link really turned out.
 		if outcome.Result != sdk.ResultRedirect {
+			s.reader.turnTo(&outcome)
 			s.strategy.learn(outcome)
 		}
 	}
@@ -109,13 +112,4 @@ func (s *Scorer) RestoreState(_ context.Context, state []byte) error {
 		return fmt.Errorf("decode the state: %w", err)
 	}
 	return nil
-}
-
-// each scores candidates one at a time.
-func each(candidates []sdk.Candidate, priority func(*sdk.Candidate) float64) []float64 {
-	priorities := make([]float64, len(candidates))
-	for i := range candidates {
-		priorities[i] = priority(&candidates[i])
-	}
-	return priorities
 }

@@ -3,8 +3,8 @@ package score
 import (
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/wordnet"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // anchorShare is how much of a link's priority comes from its own words. The rest is from its page's metadata.
@@ -20,27 +20,27 @@ type semantic struct {
 	pages map[uint32]float64
 }
 
-func newSemantic(r *reader) (*semantic, error) {
-	relatives, err := r.Relatives(r.Analyzer)
+func newSemantic(r *reader, t *topic.Topic) (*semantic, error) {
+	relatives, err := t.Relatives(r.analyzer)
 	return &semantic{reader: r, relatives: relatives, matcher: matcherOf(r, relatives), pages: map[uint32]float64{}}, err
 }
 
 func (s *semantic) memory() any { return &s.pages }
 
 // nearness is from 0 to 1. A term of the topic counts in full, and a relative by 1/(2+steps).
-func (s *semantic) nearness(text []words.Token) float64 {
+func (s *semantic) nearness(text []analysis.Token) float64 {
 	sum := 0.0
 	for _, match := range s.terms.Find(text) {
 		sum += min(s.Terms[match.Term].Weight/topic.Strong, 1)
 	}
-	for _, match := range s.matcher.Find(text) {
+	for _, match := range s.matcher.Find(inEnglish(text)) {
 		sum += 1 / float64(2+s.relatives[match.Term].Distance)
 	}
 	return sum / (sum + 1)
 }
 
 func (s *semantic) priorities(candidates []sdk.Candidate) []float64 {
-	return each(candidates, func(c *sdk.Candidate) float64 {
+	return s.each(candidates, func(c *sdk.Candidate) float64 {
 		parent := 0.0
 		for _, seen := range c.Sightings {
 			parent = max(parent, s.pages[hash(seen.ParentURL)])

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/furrow/furrow/plugins/internal/words"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 const (
@@ -35,7 +35,7 @@ func (m *runningMean) add(value float64) {
 // keywords. Those also match other subjects, and miss some of their own, so it
 // asks how like the article is to the core: those in which several keywords meet.
 // The lexicon learns only from what the keywords themselves support, which is the label.
-func (f *focused) sharpen(hit bool, headline, text, all []words.Token) (sure, label float64) {
+func (f *focused) sharpen(hit bool, headline, text, all []analysis.Token) (sure, label float64) {
 	relevance, terms := f.core.Core(headline, text)
 	inCore := hit && relevance >= 0.7 && terms >= min(2, len(f.Terms))
 	likeness := f.Lexicon.judgeTitle(all) / math.Sqrt(float64(len(all)+1))
@@ -75,7 +75,7 @@ func (f *focused) widen() map[string]float64 {
 		token := f.Tokens(u.Word)
 		switch lift := l.lift(u); {
 		case f.affinity(token) > 0:
-		case lift >= leastRelativeLift && len(f.relativeMatcher.Find(token)) > 0:
+		case lift >= leastRelativeLift && len(f.relativeMatcher.Find(inEnglish(token))) > 0:
 			worth[u.Word], weights[u.Word] = 2*lift*share, 2
 		case lift >= leastLift && share >= leastShare:
 			worth[u.Word], weights[u.Word] = lift*share, 1

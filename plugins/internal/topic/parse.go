@@ -53,13 +53,17 @@ func Parse(text string) (*Topic, error) {
 		"languages": func(n *yaml.Node) {
 			r.items(n, func(n *yaml.Node) { t.Languages = append(t.Languages, r.language(n)) })
 		},
+		"match":     func(n *yaml.Node) { r.condition(n, t) },
 		"widen":     func(n *yaml.Node) { t.Widen = r.flag(n) },
 		"model":     func(n *yaml.Node) { t.Model = r.model(n) },
 		"points":    func(n *yaml.Node) { r.points(n, &t.Points) },
 		"selectors": func(n *yaml.Node) { t.Selectors = r.selectors(n) },
 	})
+	if len(t.Terms) == 0 && t.Model == nil && len(t.Conditions) > 0 {
+		t.Everything = true
+	}
 	if len(t.Terms) == 0 && !t.Everything && t.Model == nil {
-		r.fail(root.Content[0], "the topic has no terms: list some under `terms`, or set `everything: true`")
+		r.fail(root.Content[0], "the topic has no terms: list some under `terms`, give a `match`, or set `everything: true`")
 	}
 	if t.Points.CredibleSites == nil {
 		for _, seed := range t.Seeds {
@@ -109,7 +113,7 @@ func (r *reader) phrases(n *yaml.Node) (phrases []string) {
 	r.items(n, func(item *yaml.Node) {
 		for phrase := range strings.SplitSeq(r.text(item), ",") {
 			phrase = strings.TrimSpace(phrase)
-			if isMatchable(phrase) {
+			if isMatchable(&r.analyzer, phrase) {
 				phrases = append(phrases, phrase)
 			} else if phrase != "" {
 				r.fail(item, "%.60q can never match: a term has 1 to %d words that are no stop words or numbers", phrase, maxPhraseWords)
@@ -117,6 +121,17 @@ func (r *reader) phrases(n *yaml.Node) (phrases []string) {
 		}
 	})
 	return phrases
+}
+
+func (r *reader) condition(n *yaml.Node, t *Topic) {
+	r.text(n) // which would trim the curly quotes of a phrase
+	if err := t.Require(resolve(n).Value); err != nil {
+		r.fail(n, "match: %v", err)
+	}
+	if n.Style == yaml.DoubleQuotedStyle && !strings.ContainsAny(n.Value, `"()*:-`) && len(strings.Fields(n.Value)) > 1 &&
+		!regexp.MustCompile(`\b(AND|OR|NOT)\b`).MatchString(n.Value) {
+		r.fail(n, `match: YAML takes these quotes away: write '"%s"' for a phrase, or no quotes for words`, n.Value)
+	}
 }
 
 func (r *reader) points(n *yaml.Node, p *Points) {

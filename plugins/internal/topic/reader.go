@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // maxValues bounds a file with its aliases spelt out.
@@ -15,8 +17,9 @@ const maxValues = 500_000
 
 // reader takes values out of a YAML tree, and keeps the first mistake with its line.
 type reader struct {
-	err    error
-	values int
+	err      error
+	values   int
+	analyzer analysis.Analyzer
 }
 
 func (r *reader) fail(n *yaml.Node, format string, args ...any) {

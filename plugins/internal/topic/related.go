@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/furrow/furrow/plugins/internal/wordnet"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // NoWordNet tells the user what WordNet would add.
@@ -18,6 +19,7 @@ const NoWordNet = "WordNet is not installed. With it, Furrow would add synonyms,
 func (t *Topic) DescribeTopic() sdk.TopicInfo {
 	keywords := t.Keywords()
 	info := sdk.TopicInfo{Name: t.Name, Seeds: t.Seeds, SearchTerms: keywords[:min(len(keywords), 20)]}
+	info.AppliesMatch = true
 	if t.Widen && wordnet.Folder() == "" {
 		info.Notices = []string{NoWordNet}
 	}
@@ -26,17 +28,21 @@ func (t *Topic) DescribeTopic() sdk.TopicInfo {
 
 // Keywords lists the terms, the weightiest first.
 func (t *Topic) Keywords() (keywords []string) {
-	for _, term := range slices.SortedStableFunc(slices.Values(t.Terms), func(a, b Term) int { return cmp.Compare(b.Weight, a.Weight) }) {
+	terms := t.LinkTerms()
+	slices.SortStableFunc(terms, func(a, b Term) int { return cmp.Compare(b.Weight, a.Weight) })
+	for _, term := range terms {
 		keywords = append(keywords, term.Label())
 	}
 	return keywords
 }
 
 // Relatives gives what WordNet relates to the topic's terms, and nothing if it is not installed.
-func (t *Topic) Relatives(analyzer *words.Analyzer) ([]wordnet.Relative, error) {
-	relatives, err := wordnet.Expand(t.Keywords(), analyzer)
+func (t *Topic) Relatives(analyzer *analysis.Analyzer) ([]wordnet.Relative, error) {
+	own := Topic{Terms: t.Terms} // the words of a condition are never widened
+	relatives, err := wordnet.Expand(own.Keywords(), analyzer)
 	if errors.Is(err, wordnet.ErrMissing) {
 		return nil, nil
 	}
-	return slices.DeleteFunc(relatives, func(r wordnet.Relative) bool { return !isMatchable(r.Text) }), err
+	isUseless := func(r wordnet.Relative) bool { return !isMatchable(analyzer, strings.ToLower(r.Text)) }
+	return slices.DeleteFunc(relatives, isUseless), err
 }

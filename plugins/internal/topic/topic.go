@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+	"github.com/furrow/furrow/plugins/sdk/query"
 )
 
 //go:embed builtin/*.yaml
@@ -36,7 +38,9 @@ type Topic struct {
 	Exclude []string
 	// Languages restricts articles to these ISO 639 codes, if there are any.
 	Languages []string
-	// Widen lets a crawl add terms, from WordNet and from the pages that it finds.
+	// Conditions are the queries that an on-topic article must match, whatever is learnt.
+	Conditions []*query.Query
+	// Widen lets a crawl learn the topic from the pages that it finds, and add terms from WordNet.
 	Widen bool
 	// Model is nil unless the topic was trained on examples.
 	Model  *Model
@@ -51,6 +55,8 @@ type Term struct {
 	Text     string
 	Weight   float64
 	Category string
+	// Prefix is true if it also matches the words that begin with it.
+	Prefix bool
 }
 
 // Model is a linear classifier over the stems of a text.
@@ -76,6 +82,24 @@ type Selectors struct {
 
 // Load reads the topic that the user asked for.
 func Load(asked sdk.Topic) (*Topic, error) {
+	t, err := read(asked)
+	if err != nil {
+		return nil, err
+	}
+	t.Widen = t.Widen && !asked.Literal
+	if asked.Match == "" {
+		return t, nil
+	}
+	if err := t.Require(asked.Match); err != nil {
+		return nil, fmt.Errorf("match: %w", err)
+	}
+	if terms := t.LinkTerms(); asked.Builtin == "any" && len(terms) > 0 {
+		t.Name = nameAfter(terms[0])
+	}
+	return t, nil
+}
+
+func read(asked sdk.Topic) (*Topic, error) {
 	switch {
 	case asked.File != "":
 		return Parse(asked.File)
@@ -92,19 +116,28 @@ func Load(asked sdk.Topic) (*Topic, error) {
 // FromKeywords makes a topic in which each keyword is a strong term and earns a point.
 func FromKeywords(keywords []string) (*Topic, error) {
 	t := &Topic{Threshold: defaultThreshold, Widen: true}
+	analyzer := &analysis.Analyzer{}
 	for _, keyword := range keywords {
 		keyword = strings.TrimSpace(keyword)
-		if isMatchable(keyword) {
+		if err := checkIsNoQuery(keyword); err != nil {
+			return nil, err
+		}
+		if isMatchable(analyzer, keyword) {
 			t.Terms = append(t.Terms, Term{Text: keyword, Weight: Strong})
 			t.Points.Terms = append(t.Points.Terms, Term{Text: keyword, Weight: 1})
 		}
 	}
 	if len(t.Terms) == 0 {
-		return nil, errors.New("the keywords are only stop words or numbers: give words that describe the topic")
+		return nil, errors.New("the keywords are only stop words or numbers: give words that describe the topic, " +
+			"with a capital if one only looks like an English stop word")
 	}
-	name := []rune(strings.ToLower(strings.Join(strings.Fields(t.Terms[0].Label()), "-")))
-	t.Name = string(name[:min(len(name), 60)])
+	t.Name = nameAfter(t.Terms[0])
 	return t, nil
+}
+
+func nameAfter(term Term) string {
+	name := []rune(strings.ToLower(strings.Join(strings.Fields(term.Label()), "-")))
+	return string(name[:min(len(name), 60)])
 }
 
 // Label is the term as it is shown.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 const vineyards = `name: vineyards
@@ -24,7 +24,10 @@ func TestParse(t *testing.T) {
 	got, err := Parse(vineyards)
 	want := &Topic{
 		Source: vineyards, Name: "vineyards", Seeds: []string{"https://www.wine.test/news"}, Threshold: 0.5, Categories: []string{"Trade"},
-		Terms:  []Term{{"vineyard", 3, ""}, {"grape harvest", 3, ""}, {"cellar", 1, ""}, {"frost", 1, ""}, {"wine export", 3, "Trade"}},
+		Terms: []Term{
+			{"vineyard", 3, "", false}, {"grape harvest", 3, "", false}, {"cellar", 1, "", false}, {"frost", 1, "", false},
+			{"wine export", 3, "Trade", false},
+		},
 		Points: Points{CredibleSites: []string{"wine.test"}, RecentDays: 7},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
@@ -51,6 +54,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"terms: [rye]\nthreshold: 50":          "line 2: expected a number from 0 to 1",
 		"terms: [rye]\nseeds: [news]":          `line 2: "news" is not a URL`,
 		"terms: [rye]\nlanguages: [English]":   "line 2: \"english\" is not a language code",
+		"match: (rye OR oats":                  "line 1: match: a bracket is not closed",
+		`match: "winter rye"`:                  "line 1: match: YAML takes these quotes away",
 		"name: x\n terms: [rye]":               "line 2: mapping values are not allowed",
 		"colour: red\nformat: 2":               "line 2: the file is in format 2",
 		"selectors:\n  a.test:\n    body: '['": "line 3: \"[\" is no CSS selector",
@@ -73,7 +78,7 @@ func TestAliasesCannotBlowAFileUp(t *testing.T) {
 
 func TestMatchingIsByWholeStemmedWordsInEitherSpelling(t *testing.T) {
 	terms := []Term{{Text: "fertilizer application"}, {Text: "plow"}, {Text: "foot-and-mouth"}, {Text: "=planting"}, {Text: "farm"}, {Text: "farm labor"}, {Text: "ram"}, {Text: "fiber"}}
-	analyzer := &words.Analyzer{}
+	analyzer := &analysis.Analyzer{}
 	matcher := NewMatcher(analyzer, terms, []string{"wind farm"})
 	for text, want := range map[string]string{
 		"Fertiliser applications and PLOUGHING": "fertilizer application|plow",
@@ -85,7 +90,7 @@ func TestMatchingIsByWholeStemmedWordsInEitherSpelling(t *testing.T) {
 		"a cold wind, farms shut":               "farm",
 	} {
 		var got []string
-		for _, match := range matcher.Find(analyzer.Tokens(text)) {
+		for _, match := range matcher.Find(analyzer.Tokens(text, "en")) {
 			got = append(got, terms[match.Term].Label())
 		}
 		if strings.Join(got, "|") != want {

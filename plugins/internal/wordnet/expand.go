@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/furrow/furrow/plugins/internal/words"
+	"github.com/furrow/furrow/plugins/internal/telling"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 const (
@@ -37,16 +38,22 @@ type Relative struct {
 }
 
 // Expand finds the relatives of the keywords, each in the senses that fit the others. The nearest come first.
-func Expand(keywords []string, analyzer *words.Analyzer) ([]Relative, error) {
+func Expand(keywords []string, analyzer *analysis.Analyzer) ([]Relative, error) {
 	d, err := open()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = d.data.Close() }()
 	keywords = keywords[:min(len(keywords), maxKeywords)]
-	taken := map[string]bool{}
+	taken, unknown := map[string]bool{}, 0
 	for _, keyword := range keywords {
 		taken[strings.ToLower(keyword)] = true
+		if !strings.Contains(keyword, " ") && d.sensesOfAnyForm(keyword) == nil {
+			unknown++
+		}
+	}
+	if 2*unknown > len(keywords) {
+		return nil, nil // they are in another language, and the few that look English mean something else
 	}
 	var all []Relative
 	for i, senses := range d.chooseSenses(keywords, analyzer) {
@@ -113,10 +120,10 @@ func (d *dictionary) usuallyMeans(word string, sense int64) bool {
 
 // chooseSenses picks for each keyword the senses whose surroundings in WordNet
 // share most with the other keywords and with theirs, after Lesk.
-func (d *dictionary) chooseSenses(keywords []string, analyzer *words.Analyzer) [][]int64 {
+func (d *dictionary) chooseSenses(keywords []string, analyzer *analysis.Analyzer) [][]int64 {
 	stemsOf := func(text string) map[string]bool {
 		stems := map[string]bool{}
-		for _, token := range analyzer.Tokens(text) {
+		for _, token := range telling.Words(analyzer.Tokens(text, "en")) {
 			stems[token.Stem] = true
 		}
 		return stems

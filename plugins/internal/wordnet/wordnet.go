@@ -10,10 +10,14 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
 )
+
+// leastSingularBytes keeps a short word from being read as the plural of an abbreviation.
+const leastSingularBytes = 3
 
 // ErrMissing is returned when WordNet is not installed.
 var ErrMissing = errors.New("WordNet is not installed")
@@ -34,9 +38,9 @@ func Folder() string {
 
 // dictionary is the open files, in the format of wndb(5).
 type dictionary struct {
-	index   []byte
-	data    *os.File
-	synsets map[int64]*synset
+	index, exceptions []byte
+	data              *os.File
+	synsets           map[int64]*synset
 }
 
 // synset is one meaning.
@@ -56,6 +60,9 @@ func open() (*dictionary, error) {
 	var err error
 	d.index, err = os.ReadFile(filepath.Join(folder, "index.noun"))
 	if err == nil {
+		d.exceptions, err = os.ReadFile(filepath.Join(folder, "noun.exc"))
+	}
+	if err == nil {
 		d.data, err = os.Open(filepath.Join(folder, "data.noun"))
 	}
 	if err != nil {
@@ -64,16 +71,24 @@ func open() (*dictionary, error) {
 	return d, nil
 }
 
-// senses gives the meanings of a noun, the most common first.
-func (d *dictionary) senses(noun string) (offsets []int64) {
+// findLine gives the fields of a noun's line in a sorted file, or nil.
+func findLine(file []byte, noun string) []string {
 	key := []byte(strings.ReplaceAll(strings.ToLower(noun), " ", "_") + " ")
 	lineAt := func(at int) []byte {
-		line, _, _ := bytes.Cut(d.index[bytes.LastIndexByte(d.index[:at], '\n')+1:], []byte("\n"))
+		line, _, _ := bytes.Cut(file[bytes.LastIndexByte(file[:at], '\n')+1:], []byte("\n"))
 		return line
 	}
-	line := lineAt(sort.Search(len(d.index), func(at int) bool { return bytes.Compare(lineAt(at), key) >= 0 }))
-	fields := strings.Fields(string(line))
-	if !bytes.HasPrefix(line, key) || len(fields) < 3 {
+	line := lineAt(sort.Search(len(file), func(at int) bool { return bytes.Compare(lineAt(at), key) >= 0 }))
+	if !bytes.HasPrefix(line, key) {
+		return nil
+	}
+	return strings.Fields(string(line))
+}
+
+// senses gives the meanings of a noun, the most common first.
+func (d *dictionary) senses(noun string) (offsets []int64) {
+	fields := findLine(d.index, noun)
+	if len(fields) < 3 {
 		return nil
 	}
 	count, _ := strconv.Atoi(fields[2])
@@ -84,16 +99,51 @@ func (d *dictionary) senses(noun string) (offsets []int64) {
 	return offsets
 }
 
-// sensesOfAnyForm also knows the regular plurals.
+// sensesOfAnyForm gives those of the word as it is typed, and then those of its singular.
 func (d *dictionary) sensesOfAnyForm(noun string) []int64 {
-	for _, ending := range [][2]string{{"ies", "y"}, {"s", ""}, {"es", ""}, {"", ""}} {
-		if stem, found := strings.CutSuffix(noun, ending[0]); found && !strings.HasSuffix(noun, "ics") && !strings.HasSuffix(noun, "ss") || ending[0] == "" {
-			if senses := d.senses(stem + ending[1]); senses != nil {
-				return senses
-			}
-		}
+	noun = strings.ToLower(noun)
+	typed := d.senses(noun)
+	if singular, isListed := d.exception(noun); isListed { // the list also has words that only look like plurals
+		return appendNew(typed, d.senses(singular))
 	}
-	return nil
+	for _, ending := range [][2]string{{"ies", "y"}, {"s", ""}, {"es", ""}, {"men", "man"}} {
+		stem, found := strings.CutSuffix(noun, ending[0])
+		singular := d.senses(stem + ending[1])
+		if !found || singular == nil {
+			continue
+		}
+		// "Species" and "news" are in common use as they stand. "Crops" and "eggs" are mostly plurals.
+		if typed != nil && d.taggedSenses(noun) >= d.taggedSenses(stem+ending[1]) || strings.HasSuffix(noun, "ss") ||
+			typed != nil && (strings.HasSuffix(noun, "ics") || len(stem) < leastSingularBytes) {
+			return typed
+		}
+		return appendNew(typed, singular)
+	}
+	return typed
+}
+
+func appendNew(senses, more []int64) []int64 {
+	return append(senses, slices.DeleteFunc(more, func(sense int64) bool { return slices.Contains(senses, sense) })...)
+}
+
+// exception looks a noun up in the list of irregular plurals.
+func (d *dictionary) exception(noun string) (singular string, found bool) {
+	fields := findLine(d.exceptions, noun)
+	if len(fields) < 2 {
+		return "", false
+	}
+	return fields[1], true
+}
+
+// taggedSenses counts the meanings of a noun that WordNet's makers met in running text.
+func (d *dictionary) taggedSenses(noun string) int {
+	fields := findLine(d.index, noun)
+	at := len(fields) - len(d.senses(noun)) - 1
+	if at < 0 {
+		return 0
+	}
+	count, _ := strconv.Atoi(fields[at])
+	return count
 }
 
 // synset reads one meaning. A damaged line gives an empty one.

@@ -1,3 +1,4 @@
+// Package words cuts text into sentences, and knows the stop words of English.
 package words
 
 import (

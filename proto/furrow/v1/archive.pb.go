@@ -129,8 +129,8 @@ func (ClusterKind) EnumDescriptor() ([]byte, []int) {
 
 type SearchArticlesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Words that must all occur, in any inflection. "Quotes" make a phrase, OR joins alternatives, and -word excludes.
-	// Only the first 100 words count. A query without a word to look for finds nothing.
+	// Words that must all occur, in any inflection. It may have "phrases", prefix*, headline:word, brackets, OR, AND,
+	// and NOT or -word. Only the first 500 words count. A query without a word to look for finds nothing.
 	Query  string         `protobuf:"bytes,1,opt,name=query,proto3" json:"query,omitempty"`
 	Filter *ArticleFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
 	// Up to 1000. Default: 20. A page is cut short at about 3 MiB.

@@ -480,8 +480,10 @@ type ArticleFilter struct {
 	MinRelevance float64 `protobuf:"fixed64,6,opt,name=min_relevance,json=minRelevance,proto3" json:"min_relevance,omitempty"`
 	// Duplicates are left out unless this is set.
 	IncludeDuplicates bool `protobuf:"varint,7,opt,name=include_duplicates,json=includeDuplicates,proto3" json:"include_duplicates,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// A query, as in SearchArticlesRequest, that the article's present headline and text must match.
+	Match         string `protobuf:"bytes,8,opt,name=match,proto3" json:"match,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ArticleFilter) Reset() {
@@ -563,6 +565,13 @@ func (x *ArticleFilter) GetIncludeDuplicates() bool {
 	return false
 }
 
+func (x *ArticleFilter) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
 var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
@@ -607,7 +616,7 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"textSource\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
-	"\x06points\x18\x02 \x01(\x01R\x06points\"\x8d\x02\n" +
+	"\x06points\x18\x02 \x01(\x01R\x06points\"\xa3\x02\n" +
 	"\rArticleFilter\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1a\n" +
 	"\bcategory\x18\x02 \x01(\tR\bcategory\x12\x12\n" +
@@ -615,7 +624,8 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\x05since\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x120\n" +
 	"\x05until\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\x12#\n" +
 	"\rmin_relevance\x18\x06 \x01(\x01R\fminRelevance\x12-\n" +
-	"\x12include_duplicates\x18\a \x01(\bR\x11includeDuplicates*m\n" +
+	"\x12include_duplicates\x18\a \x01(\bR\x11includeDuplicates\x12\x14\n" +
+	"\x05match\x18\b \x01(\tR\x05match*m\n" +
 	"\tEventKind\x12\x1a\n" +
 	"\x16EVENT_KIND_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eEVENT_KIND_NEW\x10\x01\x12\x16\n" +

@@ -1929,7 +1929,11 @@ type ClassifyRequest struct {
 	// Whether the verdict carries processed_text.
 	ProcessedText bool `protobuf:"varint,6,opt,name=processed_text,json=processedText,proto3" json:"processed_text,omitempty"`
 	// A file name in the plugin folder. Default: the coordinator's own classifier.
-	Classifier    string `protobuf:"bytes,7,opt,name=classifier,proto3" json:"classifier,omitempty"`
+	Classifier string `protobuf:"bytes,7,opt,name=classifier,proto3" json:"classifier,omitempty"`
+	// As in CrawlSettings.
+	Match string `protobuf:"bytes,8,opt,name=match,proto3" json:"match,omitempty"`
+	// The text's language, as an ISO 639 code. Default: a guess.
+	Language      string `protobuf:"bytes,9,opt,name=language,proto3" json:"language,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2009,6 +2013,20 @@ func (x *ClassifyRequest) GetProcessedText() bool {
 func (x *ClassifyRequest) GetClassifier() string {
 	if x != nil {
 		return x.Classifier
+	}
+	return ""
+}
+
+func (x *ClassifyRequest) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+func (x *ClassifyRequest) GetLanguage() string {
+	if x != nil {
+		return x.Language
 	}
 	return ""
 }
@@ -2704,7 +2722,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
 	"\bdocument\"6\n" +
 	"\x0fExtractResponse\x12#\n" +
-	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04page\"\xd9\x01\n" +
+	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04page\"\x8b\x02\n" +
 	"\x0fClassifyRequest\x12\x1a\n" +
 	"\bheadline\x18\x01 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
@@ -2715,7 +2733,9 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x0eprocessed_text\x18\x06 \x01(\bR\rprocessedText\x12\x1e\n" +
 	"\n" +
 	"classifier\x18\a \x01(\tR\n" +
-	"classifier\"@\n" +
+	"classifier\x12\x14\n" +
+	"\x05match\x18\b \x01(\tR\x05match\x12\x1a\n" +
+	"\blanguage\x18\t \x01(\tR\blanguage\"@\n" +
 	"\x10ClassifyResponse\x12,\n" +
 	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\"y\n" +
 	"\x11DraftTopicRequest\x12\x1a\n" +

@@ -51,7 +51,8 @@ func (s *service) ListArticles(_ context.Context, req *furrowv1.ListArticlesRequ
 func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool) (*furrowv1.ArticleFilter, error) {
 	filter := proto.CloneOf(given)
 	err := cmp.Or(settings.CheckTime("filter.since", filter.GetSince()), settings.CheckTime("filter.until", filter.GetUntil()),
-		within("filter.min_relevance", filter.GetMinRelevance(), 0, 1))
+		within("filter.min_relevance", filter.GetMinRelevance(), 0, 1),
+		settings.CheckQuery("filter.match", filter.GetMatch()))
 	if err != nil {
 		return nil, err
 	}

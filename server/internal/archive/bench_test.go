@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/dedup"
 	"github.com/furrow/furrow/server/internal/newsgen"
-	"github.com/furrow/furrow/server/internal/search"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -39,17 +39,17 @@ func fill(b *testing.B, articles int) *store.Store {
 // BenchmarkSearch asks for the first 20 results among 100,000 articles. Words go by their rank in the language.
 func BenchmarkSearch(b *testing.B) {
 	db, word := fill(b, 100_000), newsgen.Word
-	must(db.Search(search.Parse(word(1000)), nil, 1)) // it finishes the index
-	for name, query := range map[string]string{
+	must(db.Search(must(query.Parse(word(1000))), nil, 1)) // it finishes the index
+	for name, text := range map[string]string{
 		"one word": word(1000), "two words": word(300) + " " + word(2000), "phrase": `"` + word(200) + " " + word(400) + `"`, "very common word": word(60),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if results, _, err := Search(db, query, nil, 0, 20); len(results) == 0 {
+				if results, _, err := Search(db, text, nil, 0, 20); len(results) == 0 {
 					b.Fatal("nothing found: ", err)
 				}
 			}
-			b.ReportMetric(float64(len(must(db.Search(search.Parse(query), nil, 100_000)))), "matches")
+			b.ReportMetric(float64(len(must(db.Search(must(query.Parse(text)), nil, 100_000)))), "matches")
 		})
 	}
 	b.Run("similar", func(b *testing.B) {

@@ -88,7 +88,7 @@ func (all *items) readStories(ctx context.Context, db *store.Store, filter *furr
 			break
 		}
 		all.members = append(all.members, &furrowv1.ClusterMember{Url: text.URL, ArticleId: strconv.FormatInt(text.ArticleID, 10), Headline: text.Headline})
-		all.words.Add(text.Headline, text.Body)
+		all.words.Add(text.Headline, text.Body, text.Language)
 	}
 	all.sets = all.words.Sets()
 	return nil
@@ -101,7 +101,7 @@ func (all *items) readTemplates(ctx context.Context, db *store.Store, filter *fu
 		}
 		all.members, all.sets = append(all.members, &furrowv1.ClusterMember{Url: layout.URL}), append(all.sets, cluster.LayoutSet(layout.Signature))
 		_, address, _ := strings.Cut(layout.URL, "://")
-		all.words.Add("", strings.TrimPrefix(address, "www."))
+		all.words.Add("", strings.TrimPrefix(address, "www."), "")
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/cluster"
 	"github.com/furrow/furrow/server/internal/search"
@@ -16,12 +17,11 @@ import (
 
 // Search lists the best matches from an offset on, and gives the offset of the next, or zero if there is none.
 func Search(db *store.Store, text string, filter *furrowv1.ArticleFilter, offset, limit int) (results []*furrowv1.SearchResult, next int, _ error) {
-	query := search.Parse(text)
-	hits, err := db.Search(query, filter, offset+limit+1)
+	q, _ := query.Parse(text) // any text is worth searching for
+	hits, err := db.Search(q, filter, offset+limit+1)
 	if err != nil {
 		return nil, 0, err
 	}
-	var analyzer search.Analyzer
 	for i, size := offset, 0; i < len(hits); i++ {
 		article, err := db.Article(hits[i].ArticleID)
 		if errors.Is(err, store.ErrNotFound) { // it was removed meanwhile
@@ -34,7 +34,9 @@ func Search(db *store.Store, text string, filter *furrowv1.ArticleFilter, offset
 			return results, i, nil
 		}
 		result := &furrowv1.SearchResult{Article: article, Bm25: hits[i].Score}
-		result.Snippet, result.Highlights = analyzer.Snippet(cmp.Or(article.GetText(), article.GetHeadline()), query)
+		shown := cmp.Or(article.GetText(), article.GetHeadline())
+		language := db.Analyzer().Language(article.GetLanguage(), article.GetText())
+		result.Snippet, result.Highlights = search.Snippet(db.Analyzer(), shown, language, q)
 		results = append(results, result)
 	}
 	return results, 0, nil
@@ -49,7 +51,7 @@ func Similar(db *store.Store, id int64, filter *furrowv1.ArticleFilter, measure 
 	if err != nil {
 		return nil, err
 	}
-	probe, err := cluster.NewProbe(article.GetHeadline(), article.GetText(), db.TermFrequencies)
+	probe, err := cluster.NewProbe(db.Analyzer(), article, db.TermFrequencies)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +64,7 @@ func Similar(db *store.Store, id int64, filter *furrowv1.ArticleFilter, measure 
 		} else if err != nil {
 			return nil, err
 		}
-		jaccard, shared := probe.Compare(other.GetHeadline(), other.GetText())
+		jaccard, shared := probe.Compare(other)
 		neighbours = append(neighbours, &furrowv1.SimilarArticle{Article: other, Similarity: inMeasure(measure, jaccard), SharedTerms: shared})
 	}
 	slices.SortStableFunc(neighbours, func(a, b *furrowv1.SimilarArticle) int { return cmp.Compare(b.GetSimilarity(), a.GetSimilarity()) })

@@ -27,7 +27,8 @@ func plantStories(seed uint64, articles int) (corpus *Corpus, truth []int) {
 	for story := 0; len(truth) < articles; story++ {
 		event := news.Event()
 		for range 1 + story%2*(1+random.IntN(8)) {
-			corpus.Add(news.Report(event, 150+random.IntN(500)))
+			headline, text := news.Report(event, 150+random.IntN(500))
+			corpus.Add(headline, text, "en")
 			truth = append(truth, story)
 		}
 	}
@@ -85,7 +86,8 @@ func TestDefaultCutFindsPlantedTemplates(t *testing.T) {
 func TestUnrelatedArticlesMostlyStayApart(t *testing.T) {
 	corpus, news := &Corpus{}, newsgen.New(1)
 	for range 500 {
-		corpus.Add(news.Report(news.Event(), 400))
+		headline, text := news.Report(news.Event(), 400)
+		corpus.Add(headline, text, "en")
 	}
 	if groups := defaultCut(t.Context(), corpus.Sets()); len(groups) < 450 {
 		t.Errorf("500 unrelated articles make %d groups", len(groups))
@@ -145,9 +147,9 @@ func TestEveryCutIsAPartitionThatRefinesTheLowerOnes(t *testing.T) {
 
 func TestLabelNamesWhatTheMembersShare(t *testing.T) {
 	corpus := &Corpus{}
-	corpus.Add("Locusts reach Turkana", "Officials said the locusts crossed 40 farms in Turkana.")
-	corpus.Add("Turkana fights a locust swarm", "The swarm has stripped 40 fields, officials said.")
-	corpus.Add("Milk prices fall", "Officials said that dairies pay less.")
+	corpus.Add("Locusts reach Turkana", "Officials said the locusts crossed 40 farms in Turkana.", "en")
+	corpus.Add("Turkana fights a locust swarm", "The swarm has stripped 40 fields, officials said.", "en")
+	corpus.Add("Milk prices fall", "Officials said that dairies pay less.", "en")
 	if got := fmt.Sprint(slices.Sorted(slices.Values(corpus.Label([]int32{0, 1})[:2]))); got != "[locust turkana]" {
 		t.Errorf("label starts with %s", got)
 	}

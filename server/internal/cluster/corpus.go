@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/server/internal/search"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // Corpus counts the terms of some texts. Its zero value is ready.
 type Corpus struct {
-	analyzer search.Analyzer
+	analyzer analysis.Analyzer
 	ids      map[string]uint32
 	terms    []term
 	texts    [][]occurrence
@@ -41,20 +42,23 @@ type occurrence struct {
 }
 
 // Add takes in the next text.
-func (c *Corpus) Add(headline, text string) {
+func (c *Corpus) Add(headline, text, language string) {
 	if c.ids == nil {
 		c.ids = map[string]uint32{}
 	}
-	found := c.count(nil, headline, search.Weigh(1, 0))
-	c.texts = append(c.texts, slices.Clone(c.count(found, text, search.Weigh(0, 1))))
+	found := c.count(nil, headline, language, search.Weigh(1, 0))
+	c.texts = append(c.texts, slices.Clone(c.count(found, text, language, search.Weigh(0, 1))))
 }
 
-func (c *Corpus) count(found []occurrence, text string, weight float64) []occurrence {
-	for token := range c.analyzer.Tokens(text[:min(len(text), maxTextBytes)]) {
-		id, known := c.ids[token.Term]
+func (c *Corpus) count(found []occurrence, text, language string, weight float64) []occurrence {
+	for _, token := range c.analyzer.Tokens(text[:min(len(text), maxTextBytes)], language) {
+		if !search.IsTelling(token) {
+			continue
+		}
+		id, known := c.ids[token.Stem]
 		if !known {
 			id = uint32(len(c.terms))
-			c.ids[token.Term], c.terms = id, append(c.terms, term{})
+			c.ids[token.Stem], c.terms = id, append(c.terms, term{})
 		}
 		t := &c.terms[id]
 		if word := text[token.Start:token.End]; !known || len(word) < len(t.word) {

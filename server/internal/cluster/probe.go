@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+	"github.com/furrow/furrow/plugins/sdk/query"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/search"
 )
 
@@ -17,7 +20,7 @@ const (
 // Probe finds the neighbours of one text without a tree: the full-text
 // index is asked for its telling terms, and what comes back is compared with it.
 type Probe struct {
-	analyzer search.Analyzer
+	analyzer *analysis.Analyzer
 	words    map[string]usage
 	// telling holds the terms that some other text has too, the weightiest first.
 	telling []string
@@ -32,9 +35,9 @@ type usage struct {
 type Frequencies func(terms []string) (having map[string]int, all int, err error)
 
 // NewProbe weighs the terms of a text that is one of those counted.
-func NewProbe(headline, text string, frequencies Frequencies) (*Probe, error) {
-	p := &Probe{}
-	p.words = p.read(headline, text)
+func NewProbe(analyzer *analysis.Analyzer, article *furrowv1.Article, frequencies Frequencies) (*Probe, error) {
+	p := &Probe{analyzer: analyzer}
+	p.words = p.read(article)
 	terms := slices.Sorted(maps.Keys(p.words))
 	having, all, err := frequencies(terms)
 	if err != nil {
@@ -46,34 +49,36 @@ func NewProbe(headline, text string, frequencies Frequencies) (*Probe, error) {
 	return p, nil
 }
 
-func (p *Probe) read(headline, text string) map[string]usage {
+func (p *Probe) read(article *furrowv1.Article) map[string]usage {
+	language := p.analyzer.Language(article.GetLanguage(), article.GetText())
 	words := map[string]usage{}
 	add := func(text string, weight float64) {
-		for token := range p.analyzer.Tokens(text[:min(len(text), maxTextBytes)]) {
-			seen := words[token.Term]
-			words[token.Term] = usage{cmp.Or(seen.word, text[token.Start:token.End]), seen.count + weight}
+		for _, token := range p.analyzer.Tokens(text[:min(len(text), maxTextBytes)], language) {
+			if !search.IsTelling(token) {
+				continue
+			}
+			seen := words[token.Stem]
+			words[token.Stem] = usage{cmp.Or(seen.word, text[token.Start:token.End]), seen.count + weight}
 		}
 	}
-	add(headline, search.Weigh(1, 0))
-	add(text, search.Weigh(0, 1))
+	add(article.GetHeadline(), search.Weigh(1, 0))
+	add(article.GetText(), search.Weigh(0, 1))
 	return words
 }
 
 // Query matches the texts that have any of the most telling terms.
-func (p *Probe) Query() (q search.Query) {
-	var alternatives []search.Phrase
+func (p *Probe) Query() *query.Query {
+	var alternatives []string
 	for _, term := range p.telling[:min(len(p.telling), probeTerms)] {
-		alternatives = append(alternatives, search.Phrase{term})
+		alternatives = append(alternatives, `"`+p.words[term].word+`"`)
 	}
-	if len(alternatives) > 0 {
-		q.Required = [][]search.Phrase{alternatives}
-	}
+	q, _ := query.Parse(strings.Join(alternatives, " OR ")) // without any, it matches nothing
 	return q
 }
 
 // Compare gives the Jaccard similarity of the probe's terms and another text's, and the most telling words that they share.
-func (p *Probe) Compare(headline, text string) (similarity float64, shared []string) {
-	other, both := p.read(headline, text), 0
+func (p *Probe) Compare(article *furrowv1.Article) (similarity float64, shared []string) {
+	other, both := p.read(article), 0
 	for term := range other {
 		if _, has := p.words[term]; has {
 			both++

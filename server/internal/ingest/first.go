@@ -112,6 +112,7 @@ func outcomeOf(entry *store.URL, result *job.Result) *pluginv1.Outcome {
 		Relevance: result.Verdict.GetRelevance(),
 		Text:      result.LinkText,
 		Headline:  clip.Title(page.GetHeadline()),
+		Language:  page.GetLanguage(),
 		Metadata:  clip.Note(strings.TrimSpace(strings.Join(metadata, "\n"))),
 	}
 	if result.Story != nil {

@@ -129,6 +129,11 @@ func (p *Process) configure(ctx context.Context, spec Spec) (err error) {
 	p.Topic, err = p.common.Configure(ctx, &pluginv1.ConfigureRequest{Topic: spec.Topic, Strategy: spec.Strategy})
 	switch status.Code(err) {
 	case codes.OK:
+		isClassifier := spec.Kind == furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER
+		if isClassifier && spec.Topic.GetMatch() != "" && !p.Topic.GetAppliesMatch() {
+			return fmt.Errorf("%w: the classifier %s would ignore the match: filter its articles with `--match` instead",
+				ErrBadTopic, p.Info.GetName())
+		}
 		return nil
 	case codes.InvalidArgument:
 		return fmt.Errorf("%w: %s", ErrBadTopic, status.Convert(err).Message())

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"html"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -30,27 +29,6 @@ type word struct {
 
 func (w *word) overlaps(other *word) bool {
 	return w.x < other.x+other.width+2*wordGap && other.x < w.x+w.width+2*wordGap && w.y < other.y+other.size+wordGap && other.y < w.y+w.size+wordGap
-}
-
-// fillers are no stop words, but all news is full of them.
-const fillers = "said says say told added according one two three four five first last next new per may might since ago " +
-	"year years month months week weeks day days today yesterday time made make around earlier also many much well like"
-
-// significantWords leaves the fillers out, and counts a word and its plural under the commoner of the two.
-func significantWords(counts map[string]int) map[string]int {
-	for filler := range strings.FieldsSeq(fillers) {
-		delete(counts, filler)
-	}
-	for _, one := range slices.Sorted(maps.Keys(counts)) {
-		if kept, dropped := one, one+"s"; counts[kept] > 0 && counts[dropped] > 0 {
-			if counts[dropped] > counts[kept] {
-				kept, dropped = dropped, kept
-			}
-			counts[kept] += counts[dropped]
-			delete(counts, dropped)
-		}
-	}
-	return counts
 }
 
 // layOut places the commonest words, the largest first, each at the first free place on a spiral from the middle.

@@ -10,8 +10,6 @@ import (
 	"html/template"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/archive"
@@ -24,7 +22,6 @@ const (
 	// The words and the stories are those of the newest articles.
 	cloudArticles = 2000
 	storyArticles = 5000
-	maxWordLength = 30
 	listed        = 10
 )
 
@@ -87,14 +84,14 @@ func (r Reporter) section(ctx context.Context, record *store.Crawl) (s *section,
 
 // WordCloud gives the commonest words of the articles' processed text as SVG.
 func (r Reporter) WordCloud(ctx context.Context, records []*store.Crawl) (string, error) {
-	counts := map[string]int{}
+	counts := wordCounts{}
 	for _, record := range records {
 		var texts []*furrowv1.Document
 		for text, err := range r.DB.Texts(&furrowv1.ArticleFilter{Crawl: record.Name}) {
 			if err != nil {
 				return "", err
 			}
-			texts = append(texts, &furrowv1.Document{Headline: text.Headline, Text: text.Body})
+			texts = append(texts, &furrowv1.Document{Headline: text.Headline, Text: text.Body, Language: text.Language})
 			if len(texts) == cloudArticles {
 				break
 			}
@@ -103,15 +100,11 @@ func (r Reporter) WordCloud(ctx context.Context, records []*store.Crawl) (string
 		if err != nil {
 			return "", err
 		}
-		for _, processed := range r.Tools.ProcessedTexts(ctx, settings, texts) {
-			for word := range strings.FieldsFuncSeq(processed, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
-				if length := utf8.RuneCountInString(word); length > 2 && length <= maxWordLength {
-					counts[word]++
-				}
-			}
+		for i, processed := range r.Tools.ProcessedTexts(ctx, settings, texts) {
+			counts.add(processed, r.DB.Analyzer().Tokens(processed, texts[i].GetLanguage()))
 		}
 	}
-	return drawCloud(significantWords(counts)), ctx.Err()
+	return drawCloud(counts.significant()), ctx.Err()
 }
 
 func (s *section) tally(db *store.Store, crawlID int64) error {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 func TestWordsNeverOverlapOrLeaveThePicture(t *testing.T) {
@@ -36,8 +38,13 @@ func TestHistogramHasRoundSteps(t *testing.T) {
 }
 
 func TestTheCloudLeavesOutFillersAndJoinsPlurals(t *testing.T) {
-	got := significantWords(map[string]int{"said": 90, "price": 2, "prices": 5, "crop": 4, "crops": 1, "grass": 3})
-	if want := map[string]int{"prices": 7, "crop": 5, "grass": 3}; !maps.Equal(got, want) {
+	counts, analyzer := wordCounts{}, &analysis.Analyzer{}
+	texts := map[string]string{"en": "said price prices prices", "de": "kuh kühe kühe wird", "zh": "小麦"}
+	for language, text := range texts {
+		counts.add(text, analyzer.Tokens(text, language))
+	}
+	got := counts.significant()
+	if want := map[string]int{"prices": 3, "kühe": 3, "小麦": 1}; !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

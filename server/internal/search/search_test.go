@@ -8,48 +8,14 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+	"github.com/furrow/furrow/plugins/sdk/query"
 )
 
-// Stored indexes hold these terms, so a change here needs a migration.
-func TestTerms(t *testing.T) {
-	for text, want := range map[string]string{
-		"The farmer's harvests": "farmer harvest ",
-		"CAFÉ Straße ﬁeld":      "cafe strass field ",
-		"har\u00ADvest":         "harvest ",
-		"who is the WHO":        "who ",
-		"小麦 2026":               "小 麦 2026 ",
-		"wheat\xffrye":          "wheat rye ",
-		" ... ":                 "",
-	} {
-		if got := new(Analyzer).Terms(text); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestQueries(t *testing.T) {
-	for text, want := range map[string]string{
-		`wheat exports`:         `("wheat") AND ("export")`,
-		`wheat AND rye`:         `("wheat") AND ("rye")`,
-		`price wheat OR rye`:    `("price") AND ("wheat" OR "rye")`,
-		`“price of wheat”`:      `("price wheat")`,
-		`"unclosed phrase`:      `("unclos phrase")`,
-		`wheat -rye -"oat hay"`: `(("wheat")) NOT ("rye" OR "oat hay")`,
-		`down -5%`:              `("down") AND ("5")`,
-		`wheat OR`:              `("wheat")`,
-		`-rye`:                  ``,
-		`the of *`:              ``,
-	} {
-		if got := Parse(text).Expression(); got != want {
-			t.Errorf("%s: got %s, want %s", text, got, want)
-		}
-	}
-}
-
-func TestLongQueryIsCut(t *testing.T) {
-	if got := len(Parse(strings.Repeat("wheat ", 1000)).Required); got != maxQueryWords {
-		t.Errorf("%d words count", got)
-	}
+func parse(text string) *query.Query {
+	q, _ := query.Parse(text)
+	return q
 }
 
 // typed is text full of what a query's syntax is made of.
@@ -64,20 +30,22 @@ func typed() *rapid.Generator[string] {
 }
 
 func TestNothingTypedActsAsSyntax(t *testing.T) {
-	const phrase = `"[\pL\pN\pM ]+"`
-	const group = `\(` + phrase + `( OR ` + phrase + `)*\)`
-	const required = group + `( AND ` + group + `)*`
-	wellFormed := regexp.MustCompile(`^(|` + required + `|\(` + required + `\) NOT ` + group + `)$`)
+	wellFormed, analyzer := regexp.MustCompile(`^"[\pL\pN\pM ]+\*?"$`), &analysis.Analyzer{}
 	rapid.Check(t, func(t *rapid.T) {
-		if got := Parse(typed().Draw(t, "query")).Expression(); !wellFormed.MatchString(got) {
-			t.Fatalf("got %s", got)
+		for _, term := range parse(typed().Draw(t, "query")).Terms {
+			for _, got := range Expressions(analyzer, term.Pattern(analyzer, "en")) {
+				if !wellFormed.MatchString(got) {
+					t.Fatalf("got %s", got)
+				}
+			}
 		}
 	})
 }
 
 func TestSnippetShowsWhereTheMostPhrasesMeet(t *testing.T) {
 	filler := strings.Repeat("filler ", 40)
-	snippet, spans := new(Analyzer).Snippet("Wheat "+filler+"wheat and\nrye prices "+filler, Parse(`wheat "rye price"`))
+	text := "Wheat " + filler + "wheat and\nrye prices " + filler
+	snippet, spans := Snippet(&analysis.Analyzer{}, text, "en", parse(`wheat "rye price"`))
 	var marked []string
 	for _, span := range spans {
 		marked = append(marked, snippet[span.GetStart():span.GetEnd()])
@@ -90,7 +58,7 @@ func TestSnippetShowsWhereTheMostPhrasesMeet(t *testing.T) {
 
 func TestSnippetIsShortAndItsSpansAreInOrderWithinIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		snippet, spans := new(Analyzer).Snippet(typed().Draw(t, "text"), Parse(typed().Draw(t, "query")))
+		snippet, spans := Snippet(&analysis.Analyzer{}, typed().Draw(t, "text"), "en", parse(typed().Draw(t, "query")))
 		if !utf8.ValidString(snippet) || len(snippet) > maxSnippetBytes+2*len(ellipsis) {
 			t.Fatalf("got %q", snippet)
 		}

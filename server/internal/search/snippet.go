@@ -1,10 +1,11 @@
 package search
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -23,12 +24,18 @@ type match struct{ phrase, start, end int }
 
 // Snippet cuts out the passage with the most of a query's phrases, and says where they are in it.
 // Of a text without them it gives the beginning.
-func (a *Analyzer) Snippet(text string, q Query) (string, []*furrowv1.TextSpan) {
-	tokens := slices.Collect(a.Tokens(text))
+func Snippet(analyzer *analysis.Analyzer, text, language string, q *query.Query) (string, []*furrowv1.TextSpan) {
+	tokens := analyzer.Tokens(text, language)
 	if len(tokens) == 0 {
 		return "", nil
 	}
-	matches := findMatches(tokens, q.Phrases())
+	var patterns []query.Pattern
+	for _, term := range q.Terms {
+		if !term.Excluded {
+			patterns = append(patterns, term.Pattern(analyzer, language))
+		}
+	}
+	matches := findMatches(tokens, patterns)
 	anchor := bestAnchor(matches)
 	first := max(0, min(anchor-leadWords, len(tokens)-snippetWords))
 	for first < anchor && tokens[anchor].Start-tokens[first].Start > maxSnippetBytes/2 {
@@ -66,12 +73,11 @@ func (a *Analyzer) Snippet(text string, q Query) (string, []*furrowv1.TextSpan) 
 	return before + strings.ReplaceAll(passage, "\n", " ") + after, spans
 }
 
-func findMatches(tokens []Token, phrases []Phrase) (matches []match) {
+func findMatches(tokens []analysis.Token, patterns []query.Pattern) (matches []match) {
 	for start := range tokens {
-		for i, phrase := range phrases {
-			end := start + len(phrase)
-			if end <= len(tokens) && slices.EqualFunc(tokens[start:end], phrase, func(t Token, term string) bool { return t.Term == term }) {
-				matches = append(matches, match{i, start, end})
+		for i, pattern := range patterns {
+			if pattern.StartsAt(tokens[start:]) {
+				matches = append(matches, match{i, start, start + len(pattern.Tokens)})
 			}
 		}
 	}

@@ -1,148 +1,63 @@
-// Package search turns text into index terms, and what people type into queries. It ranks matches and cuts snippets.
+// Package search turns text into index terms and queries into what the index takes. It ranks matches and cuts snippets.
 package search
 
 import (
-	"iter"
+	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-	"github.com/cespare/xxhash/v2"
-	"golang.org/x/text/unicode/norm"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+	"github.com/furrow/furrow/plugins/sdk/query"
 )
 
-const (
-	maxCachedTerms = 100_000
-	// maxWordBytes is how much of a word counts.
-	maxWordBytes = 64
-	softHyphen   = '\u00AD'
-)
-
-// Token is one word of a text.
-type Token struct {
-	// Term is the word's stem, in lower case and without accents.
-	Term string
-	// Start and End are byte offsets in the text.
-	Start, End int
-}
-
-// Analyzer cuts text into terms. Its zero value is ready, and it is not safe for concurrent use.
-//
-// Queries must give the same terms as the stored pages did, so a change to them needs a migration that rebuilds the index.
-type Analyzer struct {
-	// known holds terms by the hash of the word as it was written. That of a stop word is empty.
-	known map[uint64]string
-}
-
-// Tokens yields a text's words but for English function words. In scripts that have no spaces, each character is one.
-func (a *Analyzer) Tokens(text string) iter.Seq[Token] {
-	return func(yield func(Token) bool) {
-		for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
-			if isPossessive(text, start, end) {
-				continue
-			}
-			if term := a.termOf(text[start:min(end, start+maxWordBytes)]); term != "" && !yield(Token{term, start, end}) {
-				return
-			}
-		}
-	}
-}
-
-// Terms gives a text as the index takes it: its terms, each followed by a space.
-func (a *Analyzer) Terms(text string) string {
+// Terms gives tokens as the index takes them: their stems, each followed by a space.
+func Terms(tokens []analysis.Token) string {
 	var terms strings.Builder
-	terms.Grow(len(text) + 1)
-	for token := range a.Tokens(text) {
-		terms.WriteString(token.Term)
+	terms.Grow(8 * len(tokens))
+	for _, token := range tokens {
+		terms.WriteString(token.Stem)
 		terms.WriteByte(' ')
 	}
 	return terms.String()
 }
 
-func (a *Analyzer) termOf(word string) string {
-	hash := xxhash.Sum64String(word)
-	term, known := a.known[hash]
-	if known {
-		return term
+// Compounds gives the stems of the words that may have others in them, by word.
+func Compounds(tokens []analysis.Token) map[string]string {
+	stems := map[string]string{}
+	for _, token := range tokens {
+		if token.MayContain() && !token.Unspaced && !token.Minor {
+			stems[token.Word] = token.Stem
+		}
 	}
-	if folded := fold(word); !isStopWord(folded) || isAcronym(word) {
-		env := snowballstem.NewEnv(strings.Clone(folded)) // the cache must not keep a whole article alive
-		english.Stem(env)
-		term = env.Current()
-	}
-	if a.known == nil || len(a.known) >= maxCachedTerms {
-		a.known = map[uint64]string{}
-	}
-	a.known[hash] = term
-	return term
+	return stems
 }
 
-// isAcronym tells the WHO from "who". AND is what people type between two words that they both want.
-func isAcronym(word string) bool {
-	return len(word) > 1 && word != "AND" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsUpper(r) })
-}
-
-// nextWord finds the first word from an offset on. It is empty at the end of the text.
-func nextWord(text string, from int) (start, end int) {
-	start = from
-	for end = from; end < len(text); {
-		r, size := rune(text[end]), 1
-		inWord := r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9'
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(text[end:])
-			inWord = isWordPart(r) || r == softHyphen
-			if inWord && standsAlone(r) {
-				if start == end {
-					end += size
-				}
-				return start, end
+// Expressions gives a term of a query in the syntax of SQLite's FTS4. A page has the term if it matches any.
+// Stems are letters and digits alone, so nothing that was typed can act as syntax.
+func Expressions(analyzer *analysis.Analyzer, pattern query.Pattern) []string {
+	if len(pattern.Tokens) == 0 {
+		return nil
+	}
+	last := pattern.Tokens[len(pattern.Tokens)-1]
+	endings := []string{last.Stem}
+	if pattern.Prefix {
+		endings = []string{last.Word + "*"}
+	}
+	if pattern.Prefix && !last.Unspaced {
+		// The index has stems, and a prefix may reach past the stem of the words that it begins: "vaccinat*".
+		for _, token := range analyzer.Tokens(last.Word+" "+last.Word+"e", last.Language()) {
+			if !strings.HasPrefix(token.Stem, last.Word) && !slices.Contains(endings, token.Stem) {
+				endings = append(endings, token.Stem)
 			}
 		}
-		if !inWord && start < end {
-			break
-		}
-		end += size
-		if !inWord {
-			start = end
-		}
 	}
-	return start, end
-}
-
-func isWordPart(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
-}
-
-func standsAlone(r rune) bool {
-	return r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
-}
-
-// isPossessive is true of the s in "farmer's".
-func isPossessive(text string, start, end int) bool {
-	return end == start+1 && text[start]|0x20 == 's' && (strings.HasSuffix(text[:start], "'") || strings.HasSuffix(text[:start], "’"))
-}
-
-// fold takes away case, accents and ligatures.
-func fold(word string) string {
-	return strings.ReplaceAll(strings.Map(func(r rune) rune {
-		if isAccent := r >= 0x0300 && r <= 0x036F; isAccent || !isWordPart(r) {
-			return -1
-		}
-		return unicode.ToLower(unicode.ToUpper(r)) // by way of upper case, for the final sigma and the dotless i
-	}, norm.NFKD.String(word)), "ß", "ss")
-}
-
-// isStopWord leaves out words such as "us", "may" and "will", which are also names and nouns.
-func isStopWord(word string) bool {
-	switch word {
-	case "a", "about", "after", "all", "also", "an", "and", "any", "are", "as", "at", "be", "because", "been", "before", "being",
-		"but", "by", "can", "could", "did", "do", "does", "for", "from", "had", "has", "have", "he", "her", "him", "his", "how",
-		"i", "if", "in", "into", "is", "it", "its", "me", "more", "my", "no", "not", "of", "on", "or", "our", "she", "should", "so",
-		"some", "such", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to",
-		"was", "we", "were", "what", "when", "where", "which", "while", "who", "why", "with", "would", "you", "your":
-		return true
+	for i, ending := range endings {
+		endings[i] = `"` + Terms(pattern.Tokens[:len(pattern.Tokens)-1]) + ending + `"`
 	}
-	return false
+	return endings
+}
+
+// IsTelling is false of a minor word, but true of a number, which two reports of one event often share.
+func IsTelling(token analysis.Token) bool {
+	return !token.Minor || !strings.ContainsFunc(token.Word, unicode.IsLetter)
 }

@@ -32,7 +32,7 @@ func WithDefaults(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 		Revisit:         furrowv1.Revisit_REVISIT_ADAPTIVE,
 		Render:          furrowv1.Render_RENDER_NEVER,
 		MaxFormRequests: new(int32(forms.DefaultBudget)),
-		Topic:           defaultTopic,
+		Topic:           topicInPlaceOfNone(settings),
 		Scope:           furrowv1.Scope_SCOPE_SEEDS,
 		Focus:           furrowv1.Focus_FOCUS_SOFT,
 		Delay:           durationpb.New(time.Second),
@@ -54,10 +54,22 @@ func HasTopic(settings *furrowv1.CrawlSettings) bool {
 
 // Topic is the topic as plugins get it.
 func Topic(settings *furrowv1.CrawlSettings) *pluginv1.Topic {
-	if !HasTopic(settings) {
-		return &pluginv1.Topic{Builtin: defaultTopic}
+	topic := &pluginv1.Topic{
+		Builtin: settings.GetTopic(), File: settings.GetTopicFile(), Keywords: settings.GetKeywords(),
+		Match: settings.GetMatch(), Literal: settings.GetLiteral(),
 	}
-	return &pluginv1.Topic{Builtin: settings.GetTopic(), File: settings.GetTopicFile(), Keywords: settings.GetKeywords()}
+	if !HasTopic(settings) {
+		topic.Builtin = topicInPlaceOfNone(settings)
+	}
+	return topic
+}
+
+// topicInPlaceOfNone lets a match stand alone.
+func topicInPlaceOfNone(settings *furrowv1.CrawlSettings) string {
+	if settings.GetMatch() != "" {
+		return "any"
+	}
+	return defaultTopic
 }
 
 // TopicField names the field that holds the topic.
@@ -67,6 +79,8 @@ func TopicField(settings *furrowv1.CrawlSettings) string {
 		return "topic_file"
 	case len(settings.GetKeywords()) > 0:
 		return "keywords"
+	case settings.GetMatch() != "" && settings.GetTopic() == "":
+		return "match"
 	default:
 		return "topic"
 	}

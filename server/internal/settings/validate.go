@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -122,7 +123,14 @@ func checkTopic(s *furrowv1.CrawlSettings) error {
 		CheckName("topic", s.GetTopic()),
 		Check(len(s.GetTopicFile()) <= maxTopicBytes, "topic_file", "is larger than %d MiB", maxTopicBytes>>20),
 		checkList("keywords", s.GetKeywords()),
+		CheckQuery("match", s.GetMatch()),
 	)
+}
+
+// CheckQuery passes an empty one, which asks for nothing.
+func CheckQuery(field, text string) error {
+	_, err := query.Parse(text)
+	return Check(text == "" || err == nil, field, "%v", err)
 }
 
 func checkPatterns(field string, patterns []string) error {

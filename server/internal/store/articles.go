@@ -146,5 +146,6 @@ func conditionsOn(table string, filter *furrowv1.ArticleFilter) (where string, a
 	and(filter.GetUntil() != nil, date+` < ?`, filter.GetUntil().AsTime().UnixMicro())
 	and(filter.GetMinRelevance() > 0, table+`.relevance >= ?`, filter.GetMinRelevance())
 	and(!filter.GetIncludeDuplicates(), table+`.duplicate_of = ?`, 0)
+	and(filter.GetMatch() != "", `search_matches(?, p.headline, p.text, p.details)`, filter.GetMatch())
 	return where, args
 }

@@ -9,31 +9,40 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
-	"github.com/furrow/furrow/server/internal/search"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 func connect(path, options string) *sql.DB {
-	return sql.OpenDB(connector("file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=128&_mutex=no&" + options))
+	return connectWith(&analysis.Analyzer{}, path, options)
 }
 
-// connector opens connections that have the function which the schema calls.
-type connector string
+// connectWith lets several pools share the memory of one analyzer.
+func connectWith(analyzer *analysis.Analyzer, path, options string) *sql.DB {
+	const common = "?_busy_timeout=10000&_stmt_cache_size=128&_mutex=no&"
+	return sql.OpenDB(connector{"file:" + (&url.URL{Path: path}).EscapedPath() + common + options, analyzer})
+}
+
+// connector opens connections that have the functions which the schema calls.
+type connector struct {
+	source   string
+	analyzer *analysis.Analyzer
+}
 
 func (c connector) Connect(context.Context) (driver.Conn, error) {
-	conn, err := c.Driver().Open(string(c))
+	conn, err := c.Driver().Open(c.source)
 	if err != nil {
 		return nil, err
 	}
 	return &connection{SQLiteConn: conn.(*sqlite3.SQLiteConn), rewritten: map[string]string{}}, nil
 }
 
-func (connector) Driver() driver.Driver {
+func (c connector) Driver() driver.Driver {
 	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
 		// Otherwise each statement with a trigger would keep its undo log in a file.
 		if _, err := conn.Exec(`PRAGMA temp_store = MEMORY`, nil); err != nil {
 			return err
 		}
-		return conn.RegisterFunc("search_terms", new(search.Analyzer).Terms, true)
+		return (&textFunctions{analyzer: c.analyzer}).register(conn)
 	}}
 }
 

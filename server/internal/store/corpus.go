@@ -13,6 +13,8 @@ import (
 type Text struct {
 	ArticleID           int64
 	URL, Headline, Body string
+	// Language is the one to read it in.
+	Language string
 }
 
 // Texts yields the articles that pass the filter, the newest first. An error ends it.
@@ -20,9 +22,10 @@ func (s *Store) Texts(filter *furrowv1.ArticleFilter) iter.Seq2[Text, error] {
 	where, args := conditions(filter)
 	return inSteps(math.MaxInt64, func(t Text) int64 { return t.ArticleID }, func(before int64) ([]Text, error) {
 		return collect(s.readers, func(row scanner) (t Text, err error) {
-			err = row.Scan(&t.ArticleID, &t.URL, &t.Headline, &t.Body)
+			err = row.Scan(&t.ArticleID, &t.URL, &t.Headline, &t.Body, &t.Language)
 			return t, err
-		}, `SELECT v.id, p.url, p.headline, p.text FROM verdicts v`+articleJoins+`WHERE v.id < ? AND v.relevant`+where+` ORDER BY v.id DESC LIMIT 200`,
+		}, `SELECT v.id, p.url, p.headline, p.text, search_language(p.details, p.text)
+			FROM verdicts v`+articleJoins+`WHERE v.id < ? AND v.relevant`+where+` ORDER BY v.id DESC LIMIT 200`,
 			append([]any{before}, args...)...)
 	})
 }

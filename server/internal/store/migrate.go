@@ -23,9 +23,12 @@ var schema1 string
 //go:embed migrations/002.sql
 var schema2 string
 
+//go:embed migrations/003.sql
+var schema3 string
+
 // migrations is append-only: the nth entry takes a database from version n-1 to n.
 func migrations() []string {
-	return []string{schema1, schema2}
+	return []string{schema1, schema2, schema3}
 }
 
 // Inspect refuses a file that Open must not touch. It reads the header itself,

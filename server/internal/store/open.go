@@ -3,6 +3,8 @@ package store
 import (
 	"errors"
 	"fmt"
+
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // Open opens the database at path, creating or upgrading it as needed. A newer
@@ -11,9 +13,10 @@ func Open(path string) (*Store, error) {
 	if err := Inspect(path); err != nil {
 		return nil, err
 	}
-	db := connect(path, "_synchronous=NORMAL&_cache_size=-32768")
+	analyzer := &analysis.Analyzer{}
+	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-32768")
 	db.SetMaxOpenConns(1)
-	s := &Store{writer: &writer{db: db}}
+	s := &Store{writer: &writer{db: db}, analyzer: analyzer}
 	err := migrate(db, migrations())
 	if err == nil {
 		err = s.writer.ids.load(db)
@@ -24,7 +27,7 @@ func Open(path string) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	s.readers = connect(path, "_query_only=true")
+	s.readers = connectWith(analyzer, path, "_query_only=true")
 	s.readers.SetMaxOpenConns(4)
 	s.readers.SetMaxIdleConns(4)
 	removeScratch(path)

@@ -1,15 +1,12 @@
 package store
 
 import (
-	"cmp"
-	"database/sql"
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"slices"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/search"
 )
 
 // Hit is an article that matches a query.
@@ -18,14 +15,9 @@ type Hit struct {
 	Score     float64
 }
 
-type scoredPage struct {
-	id    int64
-	score float64
-}
-
 // Search lists the best articles that match a query and pass the filter. Of equal ones the newer comes first.
-func (s *Store) Search(query search.Query, filter *furrowv1.ArticleFilter, limit int) ([]Hit, error) {
-	pages, err := s.rank(query)
+func (s *Store) Search(q *query.Query, filter *furrowv1.ArticleFilter, limit int) ([]Hit, error) {
+	pages, err := s.rank(q)
 	if err != nil {
 		return nil, err
 	}
@@ -63,50 +55,8 @@ func (s *Store) catchUp() {
 	}
 }
 
-// rank scores every page that matches, and puts the best first.
-func (s *Store) rank(query search.Query) ([]scoredPage, error) {
-	expression := query.Expression()
-	if expression == "" {
-		return nil, nil
-	}
-	s.catchUp()
-	var info sql.RawBytes
-	var page scoredPage
-	pages, err := collect(s.readers, func(row scanner) (scoredPage, error) {
-		err := row.Scan(&page.id, &info)
-		if err == nil {
-			page.score = matchInfo(info).bm25()
-		}
-		return page, err
-	}, `SELECT docid, matchinfo(search, 'nalx') FROM search WHERE search MATCH ?`, expression)
-	slices.SortFunc(pages, func(a, b scoredPage) int {
-		if a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return cmp.Compare(b.id, a.id)
-	})
-	return pages, err
-}
-
-// matchInfo is FTS4's matchinfo in the format "nalx": the number of pages, then for headline and
-// text the mean length and this page's, then three counts for each phrase in each of the two.
-type matchInfo []byte
-
-func (m matchInfo) at(i int) uint32 { return binary.NativeEndian.Uint32(m[4*i:]) }
-
-func (m matchInfo) bm25() (score float64) {
-	const pages, meanLength, length, phrases = 0, 1, 3, 5
-	const inHeadline, headlinesWith, inText, textsWith, perPhrase = 0, 2, 3, 5, 6
-	relativeLength := search.Weigh(m.at(length), m.at(length+1)) / max(1, search.Weigh(m.at(meanLength), m.at(meanLength+1)))
-	for i := phrases; 4*i < len(m); i += perPhrase {
-		if count := search.Weigh(m.at(i+inHeadline), m.at(i+inText)); count > 0 {
-			// FTS4 counts by column. What is in a headline is nearly always in its text too.
-			rarity := search.Rarity(int(max(m.at(i+headlinesWith), m.at(i+textsWith))), int(m.at(pages)))
-			score += search.BM25(rarity, count, relativeLength)
-		}
-	}
-	return score
-}
+// Analyzer is the one that the index was made with, and so already knows its words.
+func (s *Store) Analyzer() *analysis.Analyzer { return s.analyzer }
 
 // TermFrequencies says how many pages have each of some terms, and how many are in the index.
 func (s *Store) TermFrequencies(terms []string) (having map[string]int, pages int, err error) {

@@ -8,6 +8,8 @@ import (
 	"iter"
 	"sync"
 	"time"
+
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // ErrNotFound is returned for a crawl or an article that does not exist.
@@ -19,8 +21,9 @@ type Store struct {
 	writer *writer
 	// readers serve the API. No read stays open while a client is waited for,
 	// as that would keep the write-ahead log from being reused.
-	readers *sql.DB
-	epochs  []epoch
+	readers  *sql.DB
+	epochs   []epoch
+	analyzer *analysis.Analyzer
 
 	// Clock dates what is written. It is the real one if nil.
 	Clock func() time.Time

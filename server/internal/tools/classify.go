@@ -16,9 +16,10 @@ import (
 func (t Tools) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (*furrowv1.Verdict, error) {
 	choice := &furrowv1.CrawlSettings{
 		Topic: req.GetTopic(), TopicFile: req.GetTopicFile(), Keywords: req.GetKeywords(), Classifier: &req.Classifier,
+		Match: &req.Match,
 	}
 	return t.classify(ctx, choice, &pluginv1.ClassifyRequest{
-		Document:      &furrowv1.Document{Headline: req.GetHeadline(), Text: req.GetText()},
+		Document:      &furrowv1.Document{Headline: req.GetHeadline(), Text: req.GetText(), Language: req.GetLanguage()},
 		ProcessedText: req.GetProcessedText(),
 	})
 }

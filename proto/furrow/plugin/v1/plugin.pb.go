@@ -121,14 +121,18 @@ func (x *DescribeResponse) GetStrategies() []string {
 	return nil
 }
 
-// Topic is what the user asked for. Exactly one field is set.
+// Topic is what the user asked for. Exactly one of builtin, file and keywords is set.
 type Topic struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The name of a built-in topic.
 	Builtin string `protobuf:"bytes,1,opt,name=builtin,proto3" json:"builtin,omitempty"`
 	// The content of a topic file.
-	File          string   `protobuf:"bytes,2,opt,name=file,proto3" json:"file,omitempty"`
-	Keywords      []string `protobuf:"bytes,3,rep,name=keywords,proto3" json:"keywords,omitempty"`
+	File     string   `protobuf:"bytes,2,opt,name=file,proto3" json:"file,omitempty"`
+	Keywords []string `protobuf:"bytes,3,rep,name=keywords,proto3" json:"keywords,omitempty"`
+	// A query that every on-topic article must match too.
+	Match string `protobuf:"bytes,4,opt,name=match,proto3" json:"match,omitempty"`
+	// True if the topic is not to be widened or learnt from the crawl.
+	Literal       bool `protobuf:"varint,5,opt,name=literal,proto3" json:"literal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -182,6 +186,20 @@ func (x *Topic) GetKeywords() []string {
 		return x.Keywords
 	}
 	return nil
+}
+
+func (x *Topic) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+func (x *Topic) GetLiteral() bool {
+	if x != nil {
+		return x.Literal
+	}
+	return false
 }
 
 type ConfigureRequest struct {
@@ -300,7 +318,9 @@ type ConfigureResponse struct {
 	// The terms to search for, the best first.
 	SearchTerms []string `protobuf:"bytes,3,rep,name=search_terms,json=searchTerms,proto3" json:"search_terms,omitempty"`
 	// Anything to tell the user when a crawl is created.
-	Notices       []string `protobuf:"bytes,4,rep,name=notices,proto3" json:"notices,omitempty"`
+	Notices []string `protobuf:"bytes,4,rep,name=notices,proto3" json:"notices,omitempty"`
+	// True of a classifier that holds articles to the topic's match. Others are refused a topic that has one.
+	AppliesMatch  bool `protobuf:"varint,5,opt,name=applies_match,json=appliesMatch,proto3" json:"applies_match,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -363,6 +383,13 @@ func (x *ConfigureResponse) GetNotices() []string {
 	return nil
 }
 
+func (x *ConfigureResponse) GetAppliesMatch() bool {
+	if x != nil {
+		return x.AppliesMatch
+	}
+	return false
+}
+
 var File_furrow_plugin_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
@@ -374,11 +401,13 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\fstate_format\x18\x02 \x01(\tR\vstateFormat\x12\x1e\n" +
 	"\n" +
 	"strategies\x18\x03 \x03(\tR\n" +
-	"strategies\"Q\n" +
+	"strategies\"\x81\x01\n" +
 	"\x05Topic\x12\x18\n" +
 	"\abuiltin\x18\x01 \x01(\tR\abuiltin\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x1a\n" +
-	"\bkeywords\x18\x03 \x03(\tR\bkeywords\"]\n" +
+	"\bkeywords\x18\x03 \x03(\tR\bkeywords\x12\x14\n" +
+	"\x05match\x18\x04 \x01(\tR\x05match\x12\x18\n" +
+	"\aliteral\x18\x05 \x01(\bR\aliteral\"]\n" +
 	"\x10ConfigureRequest\x12-\n" +
 	"\x05topic\x18\x01 \x01(\v2\x17.furrow.plugin.v1.TopicR\x05topic\x12\x1a\n" +
 	"\bstrategy\x18\x02 \x01(\tR\bstrategy\"\xa3\x01\n" +
@@ -388,13 +417,14 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\n" +
 	"TermsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x85\x01\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xaa\x01\n" +
 	"\x11ConfigureResponse\x12\x1d\n" +
 	"\n" +
 	"topic_name\x18\x01 \x01(\tR\ttopicName\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x12!\n" +
 	"\fsearch_terms\x18\x03 \x03(\tR\vsearchTerms\x12\x18\n" +
-	"\anotices\x18\x04 \x03(\tR\anotices2\xb8\x01\n" +
+	"\anotices\x18\x04 \x03(\tR\anotices\x12#\n" +
+	"\rapplies_match\x18\x05 \x01(\bR\fappliesMatch2\xb8\x01\n" +
 	"\rPluginService\x12Q\n" +
 	"\bDescribe\x12!.furrow.plugin.v1.DescribeRequest\x1a\".furrow.plugin.v1.DescribeResponse\x12T\n" +
 	"\tConfigure\x12\".furrow.plugin.v1.ConfigureRequest\x1a#.furrow.plugin.v1.ConfigureResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"

@@ -247,7 +247,9 @@ type Outcome struct {
 	// The text of an article, on topic or not. For another page, a line for each link in its content.
 	Text string `protobuf:"bytes,6,opt,name=text,proto3" json:"text,omitempty"`
 	// The page's summary, section and tags, each on a line.
-	Metadata      string `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	Metadata string `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	// An ISO 639 code. Empty when unknown.
+	Language      string `protobuf:"bytes,8,opt,name=language,proto3" json:"language,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -327,6 +329,13 @@ func (x *Outcome) GetText() string {
 func (x *Outcome) GetMetadata() string {
 	if x != nil {
 		return x.Metadata
+	}
+	return ""
+}
+
+func (x *Outcome) GetLanguage() string {
+	if x != nil {
+		return x.Language
 	}
 	return ""
 }
@@ -704,7 +713,7 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\vparent_kind\x18\a \x01(\x0e2\x13.furrow.v1.PageKindR\n" +
 	"parentKind\x12)\n" +
 	"\x10parent_relevance\x18\b \x01(\x01R\x0fparentRelevance\x12\x18\n" +
-	"\aheading\x18\t \x01(\tR\aheading\"\x82\x02\n" +
+	"\aheading\x18\t \x01(\tR\aheading\"\x9e\x02\n" +
 	"\aOutcome\x129\n" +
 	"\tcandidate\x18\x01 \x01(\v2\x1b.furrow.plugin.v1.CandidateR\tcandidate\x12)\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12'\n" +
@@ -712,7 +721,8 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\trelevance\x18\x04 \x01(\x01R\trelevance\x12\x1a\n" +
 	"\bheadline\x18\x05 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x06 \x01(\tR\x04text\x12\x1a\n" +
-	"\bmetadata\x18\a \x01(\tR\bmetadata\"\xb7\x01\n" +
+	"\bmetadata\x18\a \x01(\tR\bmetadata\x12\x1a\n" +
+	"\blanguage\x18\b \x01(\tR\blanguage\"\xb7\x01\n" +
 	"\fScoreRequest\x125\n" +
 	"\boutcomes\x18\x01 \x03(\v2\x19.furrow.plugin.v1.OutcomeR\boutcomes\x12;\n" +
 	"\n" +

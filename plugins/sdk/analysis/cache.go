@@ -1,4 +1,4 @@
-package words
+package analysis
 
 const leastSlots, mostSlots = 1 << 8, 1 << 17
 
@@ -25,7 +25,8 @@ func (c *formCache) get(hash uint64) entry {
 
 func (c *formCache) slot(hash uint64) *entry {
 	for i := hash; ; i++ {
-		if slot := &c.slots[i&uint64(len(c.slots)-1)]; slot.hash == hash || slot.hash == 0 {
+		slot := &c.slots[i&uint64(len(c.slots)-1)]
+		if slot.hash == hash || slot.hash == 0 {
 			return slot
 		}
 	}

@@ -1,4 +1,4 @@
-package words
+package analysis
 
 import (
 	"regexp"
@@ -12,9 +12,10 @@ var (
 	reEnding  = regexp.MustCompile(`^(.{2,}[tb])re(|s)$`)
 
 	oddSpellings = strings.NewReplacer(
-		"plough", "plow", "mould", "mold", "sulph", "sulf", "programme", "program", "defence", "defense", "licence", "license",
-		"offence", "offense", "aluminium", "aluminum", "anaem", "anem", "faec", "fec", "foet", "fet", "oestr", "estr", "haem", "hem",
-		"paed", "ped", "rrhoea", "rrhea", "yoghurt", "yogurt", "draught", "draft", "woollen", "woolen", "chilli", "chili",
+		"plough", "plow", "mould", "mold", "sulph", "sulf", "programme", "program", "defence", "defense",
+		"licence", "license", "offence", "offense", "aluminium", "aluminum", "anaem", "anem", "faec", "fec",
+		"foet", "fet", "oestr", "estr", "haem", "hem", "paed", "ped", "rrhoea", "rrhea", "yoghurt", "yogurt",
+		"draught", "draft", "woollen", "woolen", "chilli", "chili",
 	)
 )
 

@@ -1,0 +1,48 @@
+package score
+
+import (
+	"cmp"
+
+	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+)
+
+// languages remembers what each host writes in. The zero value is ready for use.
+type languages struct {
+	byHost map[uint32]string
+	// latest stands in for a host that has not been read yet.
+	latest string
+}
+
+func (l *languages) note(analyzer *analysis.Analyzer, o *sdk.Outcome) {
+	host := hash(parseAddress(o.Candidate.URL).host)
+	// A guess from the titles on a listing is worth less than what is known already.
+	if o.Language == "" && (o.Text == "" || o.Kind != sdk.KindArticle && l.byHost[host] != "") {
+		return
+	}
+	if l.byHost == nil || len(l.byHost) > maxRemembered {
+		l.byHost = map[uint32]string{}
+	}
+	l.latest = analyzer.Language(o.Language, o.Text)
+	l.byHost[host] = l.latest
+}
+
+func (l *languages) ofHost(url string) string {
+	return cmp.Or(l.byHost[hash(parseAddress(url).host)], l.latest)
+}
+
+// ofLinksTo goes by the page that the first link stands on.
+func (l *languages) ofLinksTo(c *sdk.Candidate) string {
+	if len(c.Sightings) > 0 {
+		return l.ofHost(c.Sightings[0].ParentURL)
+	}
+	return l.ofHost(c.URL)
+}
+
+// inEnglish gives no tokens of another language, in which WordNet's words would mean something else.
+func inEnglish(tokens []analysis.Token) []analysis.Token {
+	if len(tokens) > 0 && tokens[0].Language() != "en" {
+		return nil
+	}
+	return tokens
+}

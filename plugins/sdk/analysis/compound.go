@@ -1,0 +1,76 @@
+package analysis
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// These lengths are in letters. Shorter parts turn up inside other words by chance, as "Ei" does in "Eisen".
+const (
+	leastPart = 4
+	// leastSurePart may stand in the middle of a word, or before a short ending.
+	leastSurePart = 5
+	// leastRest is what else a compound has.
+	leastRest = 3
+	// leastStemPart lets a stem stand for its word, as "Kartoffel" does for "Kartoffeln".
+	leastStemPart = 6
+)
+
+// MayContain is false if Contains is false of every part.
+func (f *Form) MayContain() bool {
+	if f.Unspaced {
+		return true
+	}
+	return (f.language.makesCompounds || f.language.stem == nil) && len(f.Word) > leastSurePart
+}
+
+// Contains reports whether a word with another stem has a shorter one in it: as a part of a compound, in the languages
+// that make those; as its beginning, in those without a stemmer; or as one of its two characters.
+func (f *Form) Contains(part *Form) bool {
+	switch {
+	case f.Stem == part.Stem || !f.MayContain() || !strings.Contains(f.Word, part.Stem):
+		return false
+	case f.Unspaced:
+		return part.Unspaced
+	case f.language.stem == nil && letters(part.Stem) >= leastSurePart && strings.HasPrefix(f.Word, part.Stem):
+		return true
+	default:
+		return f.language.makesCompounds && letters(part.Word) >= leastPart && (f.endsWith(part) || f.isModifiedBy(part))
+	}
+}
+
+// endsWith is true of "Winterweizens" for "Weizen".
+func (f *Form) endsWith(part *Form) bool {
+	at := strings.LastIndex(f.Word, part.Stem)
+	before, tail := f.Word[:at], f.Word[at:]
+	// A short stem alone would find "Weizen" in "Schweiz".
+	isForm := (strings.HasPrefix(tail, part.Word) || letters(part.Stem) >= leastStemPart) &&
+		(tail == part.Word || f.language.stemOf(tail) == part.Stem)
+	return isForm && letters(before) >= leastRest && !splitsOnset(before, part.Word)
+}
+
+// splitsOnset is true if a short part would be cut out of another word's first sound, as "Reis" out of "Goldpreis".
+func splitsOnset(before, part string) bool {
+	return letters(part) < leastSurePart && strings.ContainsAny(part[:1], "lr") &&
+		strings.ContainsAny(before[len(before)-1:], "bfgkp")
+}
+
+// isModifiedBy is true of "Weizenernte" and "Winterweizenernte" for "Weizen".
+func (f *Form) isModifiedBy(part *Form) bool {
+	word := part.Word
+	if letters(part.Stem) >= leastStemPart {
+		word = part.Stem
+	}
+	before, after, found := strings.Cut(f.Word, word)
+	isSure := letters(word) >= leastSurePart
+	switch {
+	case !found:
+		return false
+	case before == "":
+		return letters(after) > leastRest || isSure && letters(after) == leastRest
+	default:
+		return isSure && letters(before) >= leastRest && letters(after) > leastRest
+	}
+}
+
+func letters(word string) int { return utf8.RuneCountInString(word) }

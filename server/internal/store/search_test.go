@@ -1,0 +1,102 @@
+package store
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/furrow/furrow/plugins/sdk/query"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/dedup"
+)
+
+// searchablePages become the articles 1 to 6.
+func searchablePages() []*furrowv1.Page {
+	return []*furrowv1.Page{
+		{Language: "en", Headline: "Bird flu in cattle", Text: "Vaccination of the cows begins."},
+		{Language: "en", Headline: "Seals die", Text: "Bird flu has reached the coast, far from any cattle."},
+		{Language: "de", Headline: "Die Weizenernte", Text: "Die Kühe bleiben im Stall."},
+		{Language: "de", Headline: "Eisen aus der Schweiz", Text: "Der Kuchen ist teuer."},
+		{Language: "zh", Headline: "小麦收割", Text: "河南的奶牛"},
+		{Headline: "Les chevaux", Text: "Les chevaux sont vendus dans toute la région et le pays."},
+	}
+}
+
+func checkQueries(t *testing.T, s *Store) {
+	t.Helper()
+	for text, want := range map[string]string{
+		`"bird flu" cow OR seal`:    "[1 2]",
+		`"bird flu" NOT seal`:       "[1]",
+		`(cow seal) OR coast`:       "[2]",
+		`headline:"bird flu"`:       "[1]",
+		`cattle -headline:cattle`:   "[2]",
+		`vacc* OR vaccinat*`:        "[1]",
+		`vaccinat*`:                 "[1]",
+		`Kuh`:                       "[3]",
+		`Weizen`:                    "[3]",
+		`Ei`:                        "[]",
+		`小麦 牛`:                      "[5]",
+		`小学`:                        "[]",
+		`cheval region`:             "[6]",
+		`cheval OR Kühe OR vaccine`: "[1 3 6]",
+	} {
+		var searched, filtered []string
+		for _, hit := range must(s.Search(must(query.Parse(text)), nil, 10)) {
+			searched = append(searched, fmt.Sprint(hit.ArticleID))
+		}
+		for _, entry := range must(s.Entries(0, &furrowv1.ArticleFilter{Match: text}, 10)).Entries {
+			filtered = append(filtered, entry.Article.GetId())
+		}
+		slices.Sort(searched)
+		if fmt.Sprint(searched) != want || fmt.Sprint(filtered) != want {
+			t.Errorf("%s: search finds %v and the filter %v, want %s", text, searched, filtered, want)
+		}
+	}
+}
+
+func TestSearchAndFilterAgreeInEachLanguage(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "x.db")
+	s := open(t, path)
+	must(0, s.Update(func(t *Tx) {
+		crawlID := t.AddCrawl("all", time.Now())
+		for _, page := range searchablePages() {
+			t.AddJudged(crawlID, &Judged{
+				Page: page, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now(),
+			})
+		}
+	}))
+	checkQueries(t, s)
+	must(0, checkIntegrity(path))
+
+	must(0, s.Update(func(t *Tx) { t.DeleteCrawl(1) }))
+	must(0, checkIntegrity(path))
+	const leftOver = `SELECT (SELECT count(*) FROM search_vocabulary) + (SELECT count(*) FROM search_compounds)`
+	if left := must(first(collect(s.readers, scanValue[int], leftOver))); left != 0 {
+		t.Errorf("%d terms outlive their pages", left)
+	}
+}
+
+func TestTheIndexOfFormatOneIsRebuilt(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "x.db")
+	db := connect(path, "")
+	db.SetMaxOpenConns(1)
+	must(0, migrate(db, migrations()[:1]))
+	must(db.Exec(`INSERT INTO crawls (name, created_at, state) VALUES ('old', 1, 3)`))
+	for i, page := range searchablePages() {
+		details := append([]byte{}, must(proto.Marshal(pageDetails(page)))...)
+		must(db.Exec(`INSERT INTO pages VALUES (?1, ?1, '', ?2, ?3, ?4)`, i+1, page.GetHeadline(), details, page.GetText()))
+		must(db.Exec(`INSERT INTO verdicts VALUES (?1, 1, ?1, ?1, 1, 0, '', '', 1, NULL, 1, 1, 1, '', x'', x'')`, i+1))
+		must(db.Exec(`INSERT INTO events VALUES (?1, 1, ?1, 1, 0, '', 1, NULL)`, i+1))
+		if i == 3 { // the rest still wait in the queue
+			must(db.Exec(`DELETE FROM search_queue`))
+		}
+	}
+	must(0, db.Close())
+	s := open(t, path)
+	checkQueries(t, s)
+	must(0, checkIntegrity(path))
+}
