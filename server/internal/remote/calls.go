@@ -54,6 +54,7 @@ func (b *batch) claim(worker string) []byte {
 	}
 	if b.worker == "" {
 		b.worker = worker
+		b.queue.problem = "" // its ticket got through
 		b.payload = encode(jobs)
 	}
 	return b.payload

@@ -61,6 +61,7 @@ func connect(config Config, log *slog.Logger) (*link, error) {
 		nats.Name("furrow"),
 		nats.MaxReconnects(-1),
 		nats.ReconnectWait(250 * time.Millisecond),
+		nats.PingInterval(5 * time.Second), // by default, a node that has lost power is waited on for minutes
 		nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectBufSize(-1), // a call that cannot be made now must fail, and not arrive when it has been given up
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {

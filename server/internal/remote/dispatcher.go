@@ -12,8 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
 	"github.com/furrow/furrow/server/internal/job"
 )
 
@@ -79,12 +77,15 @@ func NewDispatcher(ctx context.Context, config Config, log *slog.Logger) (*Dispa
 		return nil, err
 	}
 	ctx, d.stop = context.WithCancel(context.Background())
-	go func() {
-		for sleep(ctx, heartbeatEvery) {
-			d.sweep(time.Now())
-		}
-	}()
+	go repeat(ctx, d.sweep)
+	go repeat(ctx, d.resend) // apart, since it can wait long for JetStream
 	return d, nil
+}
+
+func repeat(ctx context.Context, step func(now time.Time)) {
+	for sleep(ctx, heartbeatEvery) {
+		step(time.Now())
+	}
 }
 
 // listen begins to answer workers, unless another coordinator does so already.
@@ -92,7 +93,7 @@ func (d *Dispatcher) listen(ctx context.Context) error {
 	if _, err := call[heartbeatReply](ctx, d.link, heartbeatVerb, heartbeat{}); err == nil {
 		return fmt.Errorf("another coordinator on this NATS is named %s: give --nats-name another name", d.link.name)
 	}
-	if err := d.makeStream(ctx); err != nil {
+	if err := d.link.ensureStream(ctx); err != nil {
 		return err
 	}
 	return cmp.Or(
@@ -107,22 +108,6 @@ func (d *Dispatcher) listen(ctx context.Context) error {
 func (d *Dispatcher) Close() {
 	d.stop()
 	d.link.Close()
-}
-
-func (d *Dispatcher) makeStream(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*callLimit)
-	defer cancel()
-	_, err := d.link.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
-		Name:      d.link.name,
-		Subjects:  []string{d.link.subject("tickets", ">")},
-		Retention: jetstream.WorkQueuePolicy,
-		MaxAge:    ticketLife,
-		Storage:   jetstream.MemoryStorage, // lost tickets are sent again
-	})
-	if err != nil {
-		return fmt.Errorf("make the work queue: %w: nats-server needs --jetstream", err)
-	}
-	return nil
 }
 
 func (d *Dispatcher) newID() string {
@@ -143,24 +128,30 @@ func (d *Dispatcher) end(l *lease, result []byte) {
 	l.done <- result
 }
 
-// sweep takes leases back from silent workers, and sends new tickets for those that were lost or have run out.
+// sweep takes leases back from silent workers.
 func (d *Dispatcher) sweep(now time.Time) {
 	d.mu.Lock()
-	stale := map[*Queue][]*batch{}
+	defer d.mu.Unlock()
 	for _, l := range d.leases {
 		if l.batch.worker != "" && now.Sub(l.heldAt) > leaseLife {
 			d.end(l, nil)
-		}
-	}
-	for _, b := range d.batches {
-		if b.worker == "" && now.Sub(b.ticketAt) > ticketLife {
-			stale[b.queue] = append(stale[b.queue], b)
 		}
 	}
 	for name, w := range d.workers {
 		if now.Sub(w.seenAt) > leaseLife {
 			delete(d.workers, name)
 			d.log.Info("worker left", "worker", name)
+		}
+	}
+}
+
+// resend sends new tickets for those that were lost or have run out.
+func (d *Dispatcher) resend(now time.Time) {
+	d.mu.Lock()
+	stale := map[*Queue][]*batch{}
+	for _, b := range d.batches {
+		if b.worker == "" && now.Sub(b.ticketAt) > ticketLife {
+			stale[b.queue] = append(stale[b.queue], b)
 		}
 	}
 	d.mu.Unlock()
@@ -173,13 +164,19 @@ func (d *Dispatcher) sweep(now time.Time) {
 
 // Warnings says why a crawl's work may not be getting done.
 func (d *Dispatcher) Warnings(crawl string) (warnings []string) {
+	connected := d.link.IsConnected()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for id, q := range d.queues {
 		if q.crawl != crawl {
 			continue
 		}
-		if len(d.workers) == 0 && time.Since(q.openedAt) > leaseLife {
+		switch {
+		case !connected:
+			warnings = append(warnings, "NATS is out of reach, so no work is done: check that nats-server is running")
+		case q.problem != "":
+			warnings = append(warnings, "the crawl waits for NATS: "+strings.ToValidUTF8(q.problem, "?"))
+		case len(d.workers) == 0 && time.Since(q.openedAt) > leaseLife:
 			warnings = append(warnings, "no worker is connected: start one with `furrowd worker --nats URL`")
 		}
 		for name, w := range d.workers {

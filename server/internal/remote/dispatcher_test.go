@@ -120,7 +120,7 @@ func TestLostTicketIsSentAgain(t *testing.T) {
 	w := c.manualWorker("forgetful")
 	wait := c.offer(t.Context())
 	w.ticket()
-	c.sweep(time.Now().Add(ticketLife))
+	c.resend(time.Now().Add(ticketLife))
 	w.finish(w.claim(w.ticket()), "second ticket")
 	wantDetail(t, wait(), "second ticket")
 }

@@ -67,6 +67,15 @@ func quiet() *slog.Logger { return slog.New(slog.DiscardHandler) }
 
 // startNATS runs a server whose messages are small, so that large ones go in chunks.
 func startNATS(t *testing.T) Config {
+	return Config{Name: "test", URL: "nats://" + startServer(t, "max_payload: 8192").address}
+}
+
+type natsServer struct {
+	address string
+	kill    func()
+}
+
+func startServer(t *testing.T, settings string) (started natsServer) {
 	program, err := exec.LookPath("nats-server")
 	if err != nil {
 		program, err = exec.LookPath("/usr/sbin/nats-server")
@@ -77,27 +86,27 @@ func startNATS(t *testing.T) Config {
 	check(t, err)
 	folder := t.TempDir()
 	file := filepath.Join(folder, "nats.conf")
-	check(t, os.WriteFile(file, []byte("max_payload: 8192"), 0o600))
+	check(t, os.WriteFile(file, []byte(settings), 0o600))
 	server := exec.Command(program, "--config", file, "--jetstream", "--store_dir", folder, "--addr", "127.0.0.1", "--port", "-1")
 	log, err := server.StderrPipe()
 	check(t, err)
 	check(t, server.Start())
-	t.Cleanup(func() {
+	started.kill = func() {
 		_ = server.Process.Kill()
 		_ = server.Wait()
-	})
-	config := Config{Name: "test"}
+	}
+	t.Cleanup(started.kill)
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		if _, address, found := strings.Cut(lines.Text(), "client connections on "); found {
-			config.URL = "nats://" + address
+			started.address = address
 		}
 		if strings.Contains(lines.Text(), "Server is ready") {
 			go func() { _, _ = io.Copy(io.Discard, log) }()
-			return config
+			return started
 		}
 	}
 	t.Fatal("nats-server ended before it was ready")
-	return config
+	return started
 }
 
 // coordinator is a dispatcher with the queue of one crawl, which needs the echo plugins in some version.
@@ -110,7 +119,10 @@ type coordinator struct {
 
 func startCoordinator(t *testing.T, pluginVersion string) *coordinator {
 	t.Parallel()
-	config := startNATS(t)
+	return coordinatorOn(t, startNATS(t), pluginVersion)
+}
+
+func coordinatorOn(t *testing.T, config Config, pluginVersion string) *coordinator {
 	d, err := NewDispatcher(t.Context(), config, quiet())
 	check(t, err)
 	t.Cleanup(d.Close)

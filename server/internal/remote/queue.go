@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/job"
@@ -25,6 +23,8 @@ type Queue struct {
 	openedAt  time.Time
 	// filling is the batch that new leases join.
 	filling *batch
+	// problem says why NATS cannot carry its tickets, and is empty if it can.
+	problem string
 }
 
 // OpenQueue offers a crawl's work. It needs the crawl's name, settings and plugins.
@@ -37,26 +37,21 @@ func (d *Dispatcher) OpenQueue(crawl *furrowv1.Crawl, topic *pluginv1.Topic) *Qu
 	q.id = d.newID()
 	d.queues[q.id] = q
 	d.mu.Unlock()
-	if err := q.makeConsumer(); err != nil {
-		d.log.Warn("the crawl waits for NATS", "crawl", q.crawl, "cause", err)
-	}
+	_ = q.makeConsumer() // it is tried again, and the crawl's warnings say so
 	return q
 }
 
+// makeConsumer makes whatever NATS lacks for the queue, and notes if it cannot.
 func (q *Queue) makeConsumer() error {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*callLimit)
-	defer cancel()
-	l := q.d.link
-	if err := q.d.makeStream(ctx); err != nil {
-		return err
+	err := q.d.link.ensureConsumer(context.Background(), q.id)
+	q.d.mu.Lock()
+	defer q.d.mu.Unlock()
+	if err == nil {
+		q.problem = ""
+	} else if q.problem != err.Error() {
+		q.problem = err.Error()
+		q.d.log.Warn("the crawl waits for NATS", "crawl", q.crawl, "cause", err)
 	}
-	_, err := l.js.CreateOrUpdateConsumer(ctx, l.name, jetstream.ConsumerConfig{
-		Durable:           q.id,
-		FilterSubject:     l.subject("tickets", q.id),
-		AckPolicy:         jetstream.AckExplicitPolicy,
-		MaxAckPending:     -1,
-		InactiveThreshold: time.Minute,
-	})
 	return err
 }
 
@@ -131,7 +126,7 @@ func (q *Queue) sendTickets(batches ...*batch) {
 	for _, b := range batches {
 		b.ticketAt = time.Now()
 		if err := q.d.link.Publish(q.d.link.subject("tickets", q.id), []byte(b.id)); err != nil {
-			b.ticketAt = time.Time{} // the next sweep tries again
+			b.ticketAt = time.Time{} // it is soon sent again
 		}
 	}
 }
