@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"strings"
 	"time"
 
 	"google.golang.org/grpc"
@@ -17,7 +18,11 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-const retryPause = 100 * time.Millisecond
+// The pause before another try doubles from the first to the longest.
+const (
+	retryPause   = 100 * time.Millisecond
+	longestPause = 2 * time.Second
+)
 
 // Stream yields articles with their cursors, in order. When the connection
 // breaks it waits for the coordinator, for as long as ctx lasts, and goes on
@@ -73,18 +78,37 @@ func (c *Client) acknowledge(ctx context.Context, request *furrowv1.StreamArticl
 
 // retry repeats a call for as long as it fails because the coordinator went away.
 func (c *Client) retry(ctx context.Context, call func() error) error {
-	for {
+	for pause := retryPause; ; pause = min(2*pause, longestPause) {
+		start := time.Now()
 		err := call()
 		if err != nil && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if code := status.Code(err); code != codes.Unavailable && code != codes.Canceled || c.conn.GetState() == connectivity.Shutdown {
+		if !isInterruption(err) || c.conn.GetState() == connectivity.Shutdown {
 			return err
 		}
+		if time.Since(start) > longestPause {
+			pause = retryPause
+		}
 		select {
-		case <-time.After(retryPause):
+		case <-time.After(pause):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+	}
+}
+
+// isInterruption is true if the way to the coordinator broke. A reverse proxy keeps the connection up and cuts off just
+// the call, which only gRPC's wording tells from a failure of the coordinator's own.
+func isInterruption(err error) bool {
+	switch s := status.Convert(err); s.Code() {
+	case codes.Unavailable, codes.Canceled:
+		return true
+	case codes.Internal:
+		return strings.HasPrefix(s.Message(), "stream terminated by RST_STREAM") ||
+			strings.HasPrefix(s.Message(), "server closed the stream without sending trailers") ||
+			s.Message() == io.ErrUnexpectedEOF.Error()
+	default:
+		return false
 	}
 }
