@@ -105,6 +105,9 @@ func (s *subject) start(ctx context.Context) (string, error) {
 	s.process, s.lifeline, s.exited = exec.Command(path), ours, make(chan struct{})
 	s.process.ExtraFiles, s.process.Stderr = []*os.File{theirs}, os.Stderr
 	s.process.Env = append(os.Environ(), sdk.LifelineEnv+"=3", sdk.CookieKey+"="+sdk.CookieValue)
+	if len(os.TempDir()) > 56 { // as the coordinator does, since a socket's path has a limit
+		s.process.Env = append(s.process.Env, "TMPDIR=/tmp")
+	}
 	output, err := s.process.StdoutPipe()
 	if err == nil {
 		err = s.process.Start()
