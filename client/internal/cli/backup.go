@@ -21,6 +21,7 @@ func (a *app) backupCommand() *cobra.Command {
 		Example: "  furrow backup -o monday.db\n  furrow backup --server localhost:7433 | zstd > monday.db.zst",
 	}
 	to := addDestination(cmd)
+	to.private = true
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := a.checkDestination(to); err != nil {
 			return err

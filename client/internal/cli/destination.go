@@ -15,6 +15,8 @@ import (
 type destination struct {
 	path  string
 	force bool
+	// private files are for their owner alone.
+	private bool
 }
 
 func addDestination(cmd *cobra.Command) *destination {
@@ -50,7 +52,11 @@ func (a *app) save(to *destination, write func(io.Writer) error, advice ...strin
 	if to.path == "" {
 		return write(a.stdout)
 	}
-	partial, err := os.Create(fmt.Sprintf("%s.%d.partial", to.path, os.Getpid()))
+	mode := os.FileMode(0o666)
+	if to.private {
+		mode = 0o600
+	}
+	partial, err := os.OpenFile(fmt.Sprintf("%s.%d.partial", to.path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return fmt.Errorf("write %s: %w", to.path, err)
 	}

@@ -143,7 +143,9 @@ type Article struct {
 	// The pictures of the article, in the page's order.
 	Images []*Image `protobuf:"bytes,32,rep,name=images,proto3" json:"images,omitempty"`
 	// Where the text came from.
-	TextSource    TextSource `protobuf:"varint,33,opt,name=text_source,json=textSource,proto3,enum=furrow.v1.TextSource" json:"text_source,omitempty"`
+	TextSource TextSource `protobuf:"varint,33,opt,name=text_source,json=textSource,proto3,enum=furrow.v1.TextSource" json:"text_source,omitempty"`
+	// When this crawl last found its headline or text changed. Unset if it never has.
+	EditedAt      *timestamppb.Timestamp `protobuf:"bytes,34,opt,name=edited_at,json=editedAt,proto3" json:"edited_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -409,6 +411,13 @@ func (x *Article) GetTextSource() TextSource {
 	return TextSource_TEXT_SOURCE_UNSPECIFIED
 }
 
+func (x *Article) GetEditedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EditedAt
+	}
+	return nil
+}
+
 // ScorePart is one line of an article's score.
 type ScorePart struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -576,7 +585,7 @@ var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9c\t\n" +
+	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd5\t\n" +
 	"\aArticle\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\x12\x10\n" +
@@ -613,7 +622,8 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\brevision\x18\x1f \x01(\x05R\brevision\x12(\n" +
 	"\x06images\x18  \x03(\v2\x10.furrow.v1.ImageR\x06images\x126\n" +
 	"\vtext_source\x18! \x01(\x0e2\x15.furrow.v1.TextSourceR\n" +
-	"textSource\"9\n" +
+	"textSource\x127\n" +
+	"\tedited_at\x18\" \x01(\v2\x1a.google.protobuf.TimestampR\beditedAt\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06points\x18\x02 \x01(\x01R\x06points\"\xa3\x02\n" +
@@ -665,13 +675,14 @@ var file_furrow_v1_article_proto_depIdxs = []int32{
 	4,  // 5: furrow.v1.Article.modified_at:type_name -> google.protobuf.Timestamp
 	6,  // 6: furrow.v1.Article.images:type_name -> furrow.v1.Image
 	7,  // 7: furrow.v1.Article.text_source:type_name -> furrow.v1.TextSource
-	4,  // 8: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
-	4,  // 9: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	4,  // 8: furrow.v1.Article.edited_at:type_name -> google.protobuf.Timestamp
+	4,  // 9: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
+	4,  // 10: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_article_proto_init() }

@@ -318,7 +318,7 @@ type CrawlSettings struct {
 	Literal *bool `protobuf:"varint,51,opt,name=literal,proto3,oneof" json:"literal,omitempty"`
 	// The URL of a search service with "{query}" in it. If the crawl is given no seeds, the
 	// service's results for the topic's terms become its seeds. It may answer in SearXNG's JSON,
-	// in a feed or in HTML.
+	// in a feed or in HTML. A read-only token is shown only its origin, as the rest may hold a key.
 	SeedSearch *string `protobuf:"bytes,31,opt,name=seed_search,json=seedSearch,proto3,oneof" json:"seed_search,omitempty"`
 	// The order of fetching: "bfs", "dfs", "path-ascending", "pagerank", "opic", or one that the
 	// scorer offers. The stock scorer has "focused", "best-first", "naive-bayes", "semantic" and

@@ -10,6 +10,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/explain"
 	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/weburl"
 )
 
 // watchInterval is how often a watched crawl's progress is read. A change of state is sent at once.
@@ -39,9 +40,22 @@ func (s *service) StartCrawl(ctx context.Context, req *furrowv1.CrawlSettings) (
 	return &furrowv1.StartCrawlResponse{Crawl: view, Cursor: s.db.Cursor(head), Notices: notices}, err
 }
 
-func (s *service) GetCrawl(_ context.Context, req *furrowv1.GetCrawlRequest) (*furrowv1.GetCrawlResponse, error) {
+func (s *service) GetCrawl(ctx context.Context, req *furrowv1.GetCrawlRequest) (*furrowv1.GetCrawlResponse, error) {
 	view, err := s.operate("name", req.GetName(), func() error { return nil })
+	if view.GetSettings().GetSeedSearch() != "" && s.tokens.rightsIn(ctx) < Full {
+		view.Settings.SeedSearch = new(withoutKey(view.GetSettings().GetSeedSearch()))
+	}
 	return &furrowv1.GetCrawlResponse{Crawl: view}, err
+}
+
+// withoutKey leaves only the origin of a search service's URL, since a key may be anywhere in the rest.
+func withoutKey(template string) string {
+	const hidden = "REDACTED"
+	address, err := weburl.ParseSeed(template)
+	if err != nil {
+		return hidden
+	}
+	return address.Origin() + "/" + hidden
 }
 
 func (s *service) UpdateCrawl(ctx context.Context, req *furrowv1.UpdateCrawlRequest) (*furrowv1.UpdateCrawlResponse, error) {

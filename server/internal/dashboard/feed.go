@@ -20,20 +20,24 @@ type atomFeed struct {
 	Title   string      `xml:"title"`
 	Updated time.Time   `xml:"updated"`
 	Author  atomAuthor  `xml:"author"`
+	Self    atomLink    `xml:"link"`
 	Entries []atomEntry `xml:"entry"`
 }
 
 // Atom takes a title or a summary without a type for plain text.
 type atomEntry struct {
-	ID    string `xml:"id"`
-	Title string `xml:"title"`
-	Link  struct {
-		Href string `xml:"href,attr"`
-	} `xml:"link"`
+	ID        string       `xml:"id"`
+	Title     string       `xml:"title"`
+	Link      atomLink     `xml:"link"`
 	Updated   time.Time    `xml:"updated"`
 	Published *time.Time   `xml:"published"`
 	Authors   []atomAuthor `xml:"author"`
 	Summary   string       `xml:"summary"`
+}
+
+type atomLink struct {
+	Rel  string `xml:"rel,attr,omitempty"`
+	Href string `xml:"href,attr"`
 }
 
 type atomAuthor struct {
@@ -49,8 +53,10 @@ func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	feed := atomFeed{ID: "urn:furrow:crawl:" + url.PathEscape(name), Title: cmp.Or(name, "Furrow"), Updated: time.Unix(0, 0).UTC(), Author: atomAuthor{"Furrow"}}
+	feed.Self = atomLink{Rel: "self", Href: ownURL(r)}
 	for _, a := range reply.GetArticles() {
-		entry := atomEntry{ID: a.GetUrl(), Title: a.GetHeadline(), Updated: a.GetFirstSeenAt().AsTime(), Summary: a.GetSummary()}
+		updated := cmp.Or(a.GetEditedAt(), a.GetFirstSeenAt())
+		entry := atomEntry{ID: a.GetUrl(), Title: a.GetHeadline(), Updated: updated.AsTime(), Summary: a.GetSummary()}
 		entry.Link.Href = a.GetUrl()
 		if a.GetPublishedAt() != nil {
 			entry.Published = new(a.GetPublishedAt().AsTime())
@@ -66,4 +72,13 @@ func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/atom+xml; charset=utf-8")
 	_, _ = io.WriteString(w, xml.Header)
 	_ = xml.NewEncoder(w).Encode(feed) // only the reader's going away can fail it
+}
+
+// ownURL is the address that the reader asked for, also when a reverse proxy has ended its TLS.
+func ownURL(r *http.Request) string {
+	address := url.URL{Scheme: "http", Host: r.Host, Path: r.URL.Path}
+	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
+		address.Scheme = "https"
+	}
+	return address.String()
 }

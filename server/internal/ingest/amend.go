@@ -26,6 +26,7 @@ func Revised(entry *store.URL, stored *store.Judged, result *job.Result, now tim
 		return articleOf(entry, result, now)
 	}
 	article := articleOf(entry, result, stored.SeenAt)
+	article.EditedAt = stored.EditedAt
 	if article.Story.Published.IsZero() {
 		setDate(article, stored.Story.Published, stored.Page.GetPublishedTimeKnown())
 	}

@@ -115,6 +115,7 @@ func (v laterVisit) takeEdit() bool {
 		return false
 	}
 	edited := Revised(v.entry, stored, v.Result, v.now)
+	edited.EditedAt = v.now
 	amend(v.builder, v.entry, stored, edited)
 	v.wantPoints(edited)
 	return true

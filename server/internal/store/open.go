@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
@@ -11,6 +12,9 @@ import (
 // database, or a file that is none of Furrow's, is refused and left as it is.
 func Open(path string) (*Store, error) {
 	if err := Inspect(path); err != nil {
+		return nil, err
+	}
+	if err := createPrivate(path); err != nil {
 		return nil, err
 	}
 	analyzer := &analysis.Analyzer{}
@@ -32,6 +36,16 @@ func Open(path string) (*Store, error) {
 	s.readers.SetMaxIdleConns(4)
 	removeScratch(path)
 	return s, nil
+}
+
+// createPrivate makes a missing database for its owner alone, since it will hold cookies and header fields.
+// SQLite gives the files beside it the same mode.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return fmt.Errorf("create the database: %w", err)
+	}
+	return file.Close()
 }
 
 // Close closes the database.

@@ -23,6 +23,8 @@ type Judged struct {
 	SeenAt        time.Time
 	Plugins       []*furrowv1.PluginInfo
 	TopicRevision int32
+	// EditedAt is zero until a later visit finds it changed.
+	EditedAt time.Time
 	// Retired is set by the change that finds its page gone. Nothing counts as a copy of it from then on.
 	Retired bool
 }
@@ -45,6 +47,7 @@ func (t *Tx) fields(j *Judged) []any {
 		ProcessedText:      j.Verdict.GetProcessedText(),
 		ScoreBreakdown:     j.Score,
 		ScoredAt:           timestamp(j.SeenAt),
+		EditedAt:           timestamp(j.EditedAt),
 		Plugins:            j.Plugins,
 		TopicRevision:      j.TopicRevision,
 		PublishedTimeKnown: j.Page.GetPublishedTimeKnown(), // the date may be that of this crawl's feed
@@ -125,6 +128,9 @@ func scanJudged(row scanner) (*Judged, error) {
 	j.DuplicateOf, _ = strconv.ParseInt(a.GetDuplicateOf(), 10, 64)
 	j.Page, j.Score, j.Plugins, j.TopicRevision = pageOf(a), a.GetScoreBreakdown(), a.GetPlugins(), a.GetTopicRevision()
 	j.SeenAt, j.Story.Site = a.GetFirstSeenAt().AsTime(), a.GetSite()
+	if a.GetEditedAt() != nil {
+		j.EditedAt = a.GetEditedAt().AsTime()
+	}
 	if a.GetPublishedAt() != nil {
 		j.Story.Published = a.GetPublishedAt().AsTime()
 	}

@@ -1,0 +1,44 @@
+package e2e
+
+import (
+	"encoding/xml"
+	"net/http"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+func TestTheAtomFeedNamesItselfAndFollowsEdits(t *testing.T) {
+	var edited atomic.Bool
+	e := expose(t, serve(t, pages{"/a": byRequest(func(*http.Request) any {
+		if edited.Load() {
+			return retold("Barn fire: two hurt", prose("later", 4))
+		}
+		return story("Barn fire")
+	})}))
+	furrow(t, "crawl", "--server", e.api, "--topic", "any", "--name", "news", "--seed", home+"/a", "--delay", "0s",
+		"--watch", "--min-revisit", "10ms", "--revisit", "uniform", "--detach")
+	type atom struct {
+		Link struct {
+			Rel  string `xml:"rel,attr"`
+			Href string `xml:"href,attr"`
+		} `xml:"link"`
+		Updated      time.Time `xml:"updated"`
+		Title        string    `xml:"entry>title"`
+		EntryUpdated time.Time `xml:"entry>updated"`
+	}
+	await := func(title string) (feed atom) {
+		eventually(t, "the feed has "+title, func() bool {
+			check(t, xml.Unmarshal([]byte(e.ask(http.StatusOK, "GET /feeds/news.atom", "")), &feed))
+			return feed.Title == title
+		})
+		return feed
+	}
+	before := await("Barn fire")
+	equal(t, "link", before.Link.Rel+" "+before.Link.Href, "self "+e.page+"/feeds/news.atom")
+	edited.Store(true)
+	after := await("Barn fire: two hurt")
+	if !after.EntryUpdated.After(before.EntryUpdated) || !after.Updated.Equal(after.EntryUpdated) {
+		t.Errorf("before the edit %+v, and after it %+v", before, after)
+	}
+}
