@@ -2,8 +2,12 @@ package sdk
 
 import (
 	"context"
+	"errors"
 	"math"
 	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -14,6 +18,10 @@ import (
 type Extractor interface {
 	Extract(ctx context.Context, source Source) (Page, error)
 }
+
+// ErrPageTooLarge is what an Extractor returns or wraps to refuse a page for its size.
+// The host gets it as RESOURCE_EXHAUSTED.
+var ErrPageTooLarge = errors.New("the page is too large to extract")
 
 // Source is a document to extract.
 type Source struct {
@@ -158,6 +166,9 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 		WantMarkdown: req.GetMarkdown(),
 		FetchedAt:    moment(req.GetFetchedAt()),
 	})
+	if errors.Is(err, ErrPageTooLarge) {
+		return nil, status.Error(codes.ResourceExhausted, valid(err.Error()))
+	}
 	if err != nil {
 		return nil, refusal(err)
 	}

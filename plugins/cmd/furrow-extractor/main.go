@@ -2,7 +2,9 @@
 package main
 
 import (
+	"os"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/furrow/furrow/plugins/internal/extract"
 	"github.com/furrow/furrow/plugins/internal/topic"
@@ -10,7 +12,13 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
+// memoryLimit makes the collector keep up with a huge page's garbage. Other pages stay far below it.
+const memoryLimit = 160 << 20
+
 func main() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memoryLimit)
+	}
 	runtime.GOMAXPROCS((runtime.GOMAXPROCS(0) + 1) / 2) // it has under half of a page's work, and idle threads would spin
 	sdk.Serve(sdk.Plugin{Name: "furrow-extractor", Version: furrowv1.Release, NewExtractor: newExtractor})
 }

@@ -17,7 +17,8 @@ func (p *page) bareArticle() int {
 		if p.tag(i) != atom.Article || p.tag(article.parent) != atom.Body {
 			continue
 		}
-		isTitled := p.tag(i+1) == atom.H1 && title.links.size() == 0 && tidy(p.textOf(title.text)) == p.title
+		isTitled := p.tag(i+1) == atom.H1 && title.links.size() == 0 && title.text.size() <= maxValueBytes &&
+			tidy(p.textOf(title.text)) == p.title
 		if isTitled && article.blocks.size() == len(p.blocks) {
 			return i
 		}

@@ -106,6 +106,7 @@ func (p *page) isFrontMatter(i int, native bool) bool {
 
 func (p *page) plainText() string {
 	var text strings.Builder
+	text.Grow(p.bodySize() + len(p.body))
 	for n, i := range p.body {
 		if n > 0 {
 			text.WriteByte('\n')

@@ -4,6 +4,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"runtime"
@@ -21,11 +22,17 @@ type Extractor struct {
 	selectors map[string]siteSelectors
 	// memories holds those that are not in use. A sync.Pool would lose them to the collector.
 	memories chan *memory
+	// large is full while a large page is read.
+	large chan struct{}
 }
 
 // New returns an Extractor that uses the topic's selectors.
 func New(t *topic.Topic) *Extractor {
-	return &Extractor{selectors: compileSelectors(t.Selectors), memories: make(chan *memory, 2*runtime.GOMAXPROCS(0))}
+	return &Extractor{
+		selectors: compileSelectors(t.Selectors),
+		memories:  make(chan *memory, 2*runtime.GOMAXPROCS(0)),
+		large:     make(chan struct{}, 1),
+	}
 }
 
 // page is one document while it is being read.
@@ -55,10 +62,18 @@ type page struct {
 	graft  *html.Node
 	// withheld is true if the page holds more of the story than it shows, but not for free.
 	withheld bool
+
+	// targetBytes counts those of the URLs that the Markdown links to.
+	targetBytes int
 }
 
 // Extract implements sdk.Extractor.
-func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, error) {
+func (e *Extractor) Extract(ctx context.Context, source sdk.Source) (sdk.Page, error) {
+	done, err := e.awaitTurn(ctx, source.HTML)
+	if err != nil {
+		return sdk.Page{}, err
+	}
+	defer done()
 	var m *memory
 	select {
 	case m = <-e.memories:
@@ -66,20 +81,35 @@ func (e *Extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, err
 		m = newMemory()
 	}
 	document := unsafe.String(unsafe.SliceData(source.HTML), len(source.HTML)) // nothing writes to it
-	out := e.read(htmltree.Parse(document, &m.arena), source, m)
+	out, err := e.read(htmltree.Parse(document, &m.arena), source, m)
 	if m.reset() {
 		select {
 		case e.memories <- m:
 		default:
 		}
 	}
-	return out, nil
+	return out, err
 }
 
-func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.Page {
-	p := &page{url: source.URL, chosen: e.selectIn(document, source.URL)}
-	p.analyze(document, m)
+func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) (sdk.Page, error) {
+	if err := checkTree(&m.arena); err != nil {
+		return sdk.Page{}, err
+	}
+	chosen := e.selectIn(document, source.URL) // before the walk, since it may remove elements
+	p := &page{outline: walk(document, m), url: source.URL, chosen: chosen}
+	if err := p.checkSize(); err != nil {
+		return sdk.Page{}, err
+	}
+	p.analyze()
 	p = p.withFullText(&m.arena)
+	if err := cmp.Or(checkTree(&m.arena), p.checkSize()); err != nil {
+		return sdk.Page{}, err
+	}
+	return p.describe(source), nil
+}
+
+// describe reads every field.
+func (p *page) describe(source sdk.Source) sdk.Page {
 	pages := p.readPagination()
 	kind, uncertain := p.kind(pages.number > 1)
 	out := sdk.Page{
@@ -121,8 +151,7 @@ func (e *Extractor) read(document *html.Node, source sdk.Source, m *memory) sdk.
 }
 
 // analyze finds the page's headline and body.
-func (p *page) analyze(document *html.Node, m *memory) {
-	p.outline = walk(document, m)
+func (p *page) analyze() {
 	p.meta = readMetadata(p.outline)
 	p.location, _ = p.locate(p.url)
 	p.site, p.locale = p.readSiteNames(), p.readLocale()
@@ -136,8 +165,8 @@ func (p *page) analyze(document *html.Node, m *memory) {
 
 // reread analyzes a tree that has changed, and leaves this page as it is. The graft is the body's box, or nil.
 func (p *page) reread(graft *html.Node) *page {
-	again := &page{url: p.url, chosen: p.chosen, graft: graft}
-	again.analyze(p.document(), newMemory())
+	again := &page{outline: walk(p.document(), newMemory()), url: p.url, chosen: p.chosen, graft: graft}
+	again.analyze()
 	return again
 }
 

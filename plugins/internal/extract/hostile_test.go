@@ -73,8 +73,8 @@ func TestHostilePagesCostMemoryInProportion(t *testing.T) {
 
 // BenchmarkHostileGrowth reports the time for a byte of a page ten times as large, over that of the smaller. Linear growth gives 1.
 func BenchmarkHostileGrowth(b *testing.B) {
-	large := hostilePages(100_000)
-	for name, small := range hostilePages(10_000) {
+	large := hostilePages(30_000)
+	for name, small := range hostilePages(3_000) {
 		b.Run(name, func(b *testing.B) {
 			perByte := func(document string) float64 {
 				start := time.Now()

@@ -15,7 +15,7 @@ func (w *walker) addText(text string, in *setting) {
 			r, width = utf8.DecodeRuneInString(text[i:])
 		}
 		switch {
-		case r == '\n' && in.kind == preformatted:
+		case r == '\n' && in.kind == preformatted && len(w.blocks) <= maxBlocks:
 			w.endBlock()
 			before = 0
 		case r <= ' ' || r >= 0x7F && r <= 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x2028 || r == 0x3000:

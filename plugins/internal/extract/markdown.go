@@ -8,6 +8,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// maxTargetBytes bounds the URLs in one page's Markdown, each of which may repeat a long base.
+const maxTargetBytes = 4 << 20
+
 var (
 	// The page's text must stay text, and never become markup or HTML.
 	escapeMarkdown = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`,
@@ -131,7 +134,8 @@ func (p *page) inlineMarkdown(line span) string {
 		case atom.Em, atom.I:
 			before, after = "*", "*"
 		case atom.A:
-			if target := p.absolute(attr(e.node, "href")); target != "" {
+			target := p.linkTarget(attr(e.node, "href"))
+			if target != "" {
 				before, after = "[", "]("+escapeTarget.Replace(target)+")"
 			}
 		}
@@ -145,4 +149,14 @@ func (p *page) inlineMarkdown(line span) string {
 		}
 	}
 	return out.String() + escapeMarkdown.Replace(p.text[done:line.to])
+}
+
+// linkTarget gives a link's absolute URL, or "" if it is to stay plain text.
+func (p *page) linkTarget(href string) string {
+	if p.targetBytes > maxTargetBytes {
+		return ""
+	}
+	target := p.absolute(href)
+	p.targetBytes += len(target)
+	return target
 }

@@ -22,7 +22,7 @@ func newMemory() *memory {
 
 // reset lets go of the page, and reports whether the memory is worth keeping.
 func (m *memory) reset() bool {
-	if m.arena.Len() > maxKeptItems {
+	if m.arena.Len()+len(m.blocks) > maxKeptItems || len(m.text) > largeBytes {
 		return false
 	}
 	m.arena.Reset()

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 )
 
@@ -23,8 +22,6 @@ type metadata struct {
 	byID map[string]object
 }
 
-type object = map[string]any
-
 func readMetadata(o *outline) *metadata {
 	m := &metadata{tags: make(map[string][]string, len(o.metas)), byID: map[string]object{}}
 	for _, n := range o.metas {
@@ -40,16 +37,6 @@ func readMetadata(o *outline) *metadata {
 		m.collect(decodeJSON(script))
 	}
 	return m
-}
-
-// decodeJSON forgives raw line breaks in strings, wrappers around the value, and anything after it.
-func decodeJSON(script string) (value any) {
-	if json.Unmarshal([]byte(script), &value) == nil {
-		return value
-	}
-	script = strings.Map(func(r rune) rune { return max(r, ' ') }, strings.ReplaceAll(script, "<![CDATA[", ""))
-	_ = json.NewDecoder(strings.NewReader(script[max(0, strings.IndexAny(script, "{[")):])).Decode(&value)
-	return value
 }
 
 func (m *metadata) collect(value any) {
@@ -73,22 +60,6 @@ func (m *metadata) collect(value any) {
 		m.collect(o["@graph"])
 		m.collect(o["mainEntity"])
 	}
-}
-
-func listOf(value any) []any {
-	if list, ok := value.([]any); ok || value == nil {
-		return list
-	}
-	return []any{value}
-}
-
-func stringsIn(value any) (all []string) {
-	for _, item := range listOf(value) {
-		if s, ok := item.(string); ok {
-			all = append(all, s)
-		}
-	}
-	return all
 }
 
 // values gives the texts of a JSON-LD property. Of an object, or of a reference to one, it takes the given field.

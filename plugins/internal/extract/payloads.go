@@ -22,12 +22,19 @@ func isFlightScript(script string) bool {
 // for a long string, to which the others refer as "$id".
 func flightData(scripts []string) any {
 	var stream strings.Builder
+	cost := 0
 	for _, script := range scripts {
-		if encoded, found := strings.CutPrefix(script, flightPush); found {
-			var piece string
-			_ = json.NewDecoder(strings.NewReader(encoded)).Decode(&piece) // anything else leaves it empty
-			stream.WriteString(piece)
+		encoded, found := strings.CutPrefix(script, flightPush)
+		if !found {
+			continue
 		}
+		cost += jsonCost(encoded)
+		if cost > maxJSONCost {
+			return nil
+		}
+		var piece string
+		_ = json.NewDecoder(strings.NewReader(encoded)).Decode(&piece) // anything else leaves it empty
+		stream.WriteString(piece)
 	}
 	var rows []any
 	texts := map[string]string{}
@@ -77,22 +84,25 @@ func nuxtData(table []any, size int) any {
 	return e.expand(1.0, 0)
 }
 
-// expansion replaces references by their values, until its budget of bytes is spent.
+// expansion replaces references by their values, until its budget of bytes is spent or it takes too much memory.
 type expansion struct {
 	lookUp func(value any) any
 	budget int
+	cost   int
 }
 
 func (e *expansion) expand(value any, depth int) any {
-	if e.budget < 0 || depth > maxDataDepth {
+	if e.budget < 0 || e.cost > maxJSONCost || depth > maxDataDepth {
 		return nil
 	}
 	switch value := e.lookUp(value).(type) {
 	case string:
 		e.budget -= len(value)
+		e.cost += byteCost * len(value)
 		return value
 	case []any:
 		e.budget -= len(value)
+		e.cost += valueCost * len(value)
 		items := make([]any, len(value))
 		for i, item := range value {
 			items[i] = e.expand(item, depth+1)
@@ -100,6 +110,7 @@ func (e *expansion) expand(value any, depth int) any {
 		return items
 	case object:
 		e.budget -= len(value)
+		e.cost += objectCost + valueCost*len(value)
 		fields := make(object, len(value))
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			e.budget -= len(key)

@@ -51,6 +51,9 @@ func (p *page) fromScriptData(arena *htmltree.Arena) *page {
 
 // dataIn decodes a script that is JSON, or that starts by assigning JSON to a variable.
 func dataIn(script string) (value any) {
+	if jsonCost(script) > maxJSONCost {
+		return nil
+	}
 	start := strings.IndexAny(script[:min(len(script), 200)], `{[`)
 	if call := strings.Index(script[:start+1], `JSON.parse("`); call >= 0 {
 		var quoted string

@@ -33,6 +33,7 @@ type walker struct {
 	// cellsEnded counts the table cells that have ended since the latest text.
 	cellsEnded int
 	classHints map[uint64]hints
+	jsonLDCost int
 }
 
 // setting is what an element inherits from those around it.
@@ -87,7 +88,7 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 	case atom.Meta:
 		w.metas = append(w.metas, n)
 	case atom.Title:
-		w.title = cmp.Or(w.title, tidy(content))
+		w.title = cmp.Or(w.title, tidy(clip(content, maxValueBytes)))
 	case atom.Base:
 		if href := strings.TrimSpace(attr(n, "href")); w.base == "" && len(href) <= maxBaseBytes {
 			w.base = href
@@ -96,7 +97,7 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 		w.readLinkElement(n, in)
 	case atom.Script:
 		if isJSONLD(n) {
-			w.jsonLD = append(w.jsonLD, content)
+			w.addJSONLD(content)
 		} else {
 			w.scripts = append(w.scripts, content)
 		}
@@ -112,6 +113,13 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 		return false
 	}
 	return true
+}
+
+func (w *walker) addJSONLD(script string) {
+	cost := w.jsonLDCost + jsonCost(script)
+	if cost <= maxJSONCost {
+		w.jsonLD, w.jsonLDCost = append(w.jsonLD, script), cost
+	}
 }
 
 func (w *walker) readLinkElement(n *html.Node, in *setting) {

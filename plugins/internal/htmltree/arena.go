@@ -2,6 +2,9 @@ package htmltree
 
 import "golang.org/x/net/html"
 
+// MaxNodes bounds the nodes and attributes of an arena. Very large real pages have 40,000.
+const MaxNodes = 300_000
+
 const nodesPerSlab = 256
 
 // Arena holds the nodes and attributes of parsed documents, so that the next document can reuse their memory.
@@ -15,6 +18,11 @@ type Arena struct {
 // Len counts the nodes and attributes in use.
 func (a *Arena) Len() int {
 	return a.nodes + len(a.attributes)
+}
+
+// IsFull reports whether the arena is past MaxNodes. Its latest tree may then lack the end of its document.
+func (a *Arena) IsFull() bool {
+	return a.Len() > MaxNodes
 }
 
 // Reset ends the life of every tree in the arena.

@@ -6,8 +6,12 @@ import (
 	"golang.org/x/net/html"
 )
 
-// maxAttributes bounds those of one element.
-const maxAttributes = 200
+const (
+	// maxAttributes bounds those of one element.
+	maxAttributes = 200
+	// An attribute with a value over maxValueBytes is left out. Such a value is a picture or a script's data.
+	maxValueBytes = 32 << 10
+)
 
 // ParseAttributes reads the attributes of a start tag, given the markup that follows its name.
 func ParseAttributes(markup string) []html.Attribute {
@@ -20,7 +24,7 @@ func readAttributes(all []html.Attribute, in string, at int) (_ []html.Attribute
 	for first := len(all); at < len(in) && in[at] != '>'; {
 		var name, value string
 		name, value, at = nextAttribute(in, at)
-		if name != "" && len(all)-first < maxAttributes {
+		if name != "" && len(all)-first < maxAttributes && len(value) <= maxValueBytes {
 			all = append(all, html.Attribute{Key: name, Val: unescapeValue(value)})
 		}
 	}

@@ -20,10 +20,11 @@ type parser struct {
 	svgLeftOpen bool
 }
 
-// Parse gives a document's tree, which lasts until the arena is reset. Any input gives a tree.
+// Parse gives a document's tree, which lasts until the arena is reset. Any input gives a tree,
+// but parsing stops once the arena is full.
 func Parse(document string, arena *Arena) *html.Node {
 	p := parser{builder: newBuilder(arena), in: strings.TrimPrefix(document, "\uFEFF")}
-	for p.in != "" {
+	for p.in != "" && !arena.IsFull() {
 		switch in := p.in; {
 		case in[0] != '<' || len(in) < 3:
 			p.readText()

@@ -28,6 +28,7 @@ const (
 //
 // ExtractorService turns HTML into a page. It is pure, and is called concurrently.
 type ExtractorServiceClient interface {
+	// A page that is too large for the extractor gets RESOURCE_EXHAUSTED.
 	Extract(ctx context.Context, in *ExtractRequest, opts ...grpc.CallOption) (*ExtractResponse, error)
 }
 
@@ -55,6 +56,7 @@ func (c *extractorServiceClient) Extract(ctx context.Context, in *ExtractRequest
 //
 // ExtractorService turns HTML into a page. It is pure, and is called concurrently.
 type ExtractorServiceServer interface {
+	// A page that is too large for the extractor gets RESOURCE_EXHAUSTED.
 	Extract(context.Context, *ExtractRequest) (*ExtractResponse, error)
 	mustEmbedUnimplementedExtractorServiceServer()
 }
