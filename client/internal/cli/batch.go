@@ -100,7 +100,7 @@ func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.M
 			return
 		}
 		defer func() { _ = file.Close() }()
-		number := 0
+		number, begun := 0, false
 		for line, err := range userfile.Lines(file) {
 			number++
 			where := strings.TrimPrefix(fmt.Sprintf("%s: line %d", path, number), "-: ")
@@ -108,6 +108,11 @@ func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.M
 			if err == nil && holdsNoRecord(line) {
 				continue
 			}
+			if wrong := checkFirstRecord(line); wrong != nil && !begun {
+				yield(failedTask(where, wrong))
+				return
+			}
+			begun = true
 			if !yield(task{where, func(ctx context.Context) (proto.Message, error) {
 				var input T
 				if err != nil {
@@ -133,4 +138,20 @@ func holdsNoRecord(line string) bool {
 	return line == "" || line == "[" || line == "]" || line[0] == '#' || strings.HasPrefix(line, "//")
 }
 
-var errMissingField = errors.New("a field is missing")
+var (
+	errMissingField = errors.New("a field is missing")
+	errBodyForText  = errors.New(`it has "body" and no "text": rename "body" to "text"`)
+)
+
+// checkFirstRecord spares a file of another kind an error for each of its lines.
+func checkFirstRecord(line string) error {
+	switch {
+	case strings.HasPrefix(line, "<"):
+		return errors.New("this is HTML, not JSON Lines: give the file by name, as `furrow extract FILE.html`, " +
+			"whose output `furrow classify -` takes")
+	case line == "{" || strings.HasPrefix(strings.ReplaceAll(line, " ", ""), "[{"):
+		return errors.New("this is JSON, but not with one object on each line: " +
+			"convert an array with `jq -c '.[]'`, and objects with `jq -c .`")
+	}
+	return nil
+}

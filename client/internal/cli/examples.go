@@ -17,6 +17,8 @@ import (
 // example is a text, a page or an address that the user gave. Its exported fields are those of a line of JSON.
 type example struct {
 	URL, Headline, Text, HTML string
+	// Body is a common mistake for Text.
+	Body any
 	// content is a saved page, in whatever encoding.
 	content []byte
 	good    bool
@@ -48,6 +50,9 @@ func readExamples(sources []string, good bool) (all []*example, _ error) {
 		}
 	}
 	for _, e := range all {
+		if e.Body != nil && e.Text+e.HTML == "" {
+			return nil, fmt.Errorf("%s: %w", e.where, errBodyForText)
+		}
 		e.good = good
 	}
 	return all, nil

@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,9 +81,13 @@ func (a *app) exportCommand() *cobra.Command {
 		if err := a.checkDestination(to); err != nil {
 			return err
 		}
+		format := a.exportFormat(what, to.path)
+		if err := a.checkEnding(to.path, format); err != nil {
+			return err
+		}
 		return a.withClient(needStored, func(c *client.Client) error {
 			return a.save(to, func(out io.Writer) error {
-				return export(cmd.Context(), c, what, filter, out, a.exportFormat(what, to.path))
+				return export(cmd.Context(), c, what, filter, out, format)
 			})
 		})
 	}
@@ -100,6 +105,21 @@ func (a *app) exportFormat(what, path string) output.Format {
 	default:
 		return output.JSONL
 	}
+}
+
+var otherFormat = regexp.MustCompile(
+	`^\.(?:xlsx?|ods|numbers|tsv|xml|html?|pdf|docx?|md|ya?ml|db|sqlite3?|sql|parquet|gz|bz2|xz|zst|zip)$`)
+
+// checkEnding refuses a name that promises another format, and says what a file with an unknown ending gets.
+func (a *app) checkEnding(path string, format output.Format) error {
+	switch ending := strings.ToLower(filepath.Ext(path)); {
+	case a.format != "" || ending == "" || ending == "."+string(format) || ending == ".ndjson" && format == output.JSONL:
+	case otherFormat.MatchString(ending):
+		return fmt.Errorf("--output: this export does not write %s: end the name in .csv, .json or .jsonl, or give --format", ending)
+	default:
+		a.say("warning: %s names no format, so writing %s: choose with --format", ending, format)
+	}
+	return nil
 }
 
 func export(ctx context.Context, c *client.Client, what string, filter *furrowv1.ArticleFilter, out io.Writer, format output.Format) (err error) {

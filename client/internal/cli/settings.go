@@ -60,7 +60,8 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 		return nil
 	})
 	flags.Func("blocklist", "`file` of domains to block, plain or in hosts-file form", func(path string) error {
-		domains, err := userfile.Domains(path)
+		domains, warnings, err := userfile.Domains(path)
+		a.warnOf(path, warnings)
 		s.BlockedDomains = append(s.BlockedDomains, domains...)
 		return err
 	})
@@ -105,12 +106,16 @@ func strategies() []string {
 }
 
 func (a *app) readSeeds(path string, s *furrowv1.CrawlSettings) error {
-	seeds, skipped, err := userfile.Seeds(path)
-	if len(skipped) > 0 {
-		a.say("warning: %s: passed over %d of its lines for holding no address, the first being line %d", path, len(skipped), skipped[0])
-	}
+	seeds, warnings, err := userfile.Seeds(path)
+	a.warnOf(path, warnings)
 	s.Seeds = append(s.Seeds, seeds...)
 	return err
+}
+
+func (a *app) warnOf(path string, warnings []string) {
+	for _, warning := range warnings {
+		a.say("warning: %s: %s", path, warning)
+	}
 }
 
 func forSite(s *furrowv1.CrawlSettings, set func(rule *furrowv1.SiteRule, text string) error) func(string) error {

@@ -111,9 +111,13 @@ func (a *app) classifyCommand() *cobra.Command {
 		return a.withClient(needPlugins, func(c *client.Client) error {
 			type input struct {
 				Headline, Text *string
+				Body           any
 				Language       string
 			}
 			classify := func(ctx context.Context, in input) (proto.Message, error) {
+				if in.Body != nil && in.Text == nil {
+					return nil, errBodyForText
+				}
 				if in.Headline == nil && in.Text == nil {
 					return nil, errMissingField
 				}

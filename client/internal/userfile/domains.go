@@ -1,35 +1,130 @@
 package userfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"net"
+	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
-// Domains reads a blocklist: a domain on each line, or the lines of a hosts file.
-func Domains(path string) (domains []string, err error) {
+var (
+	bullet = regexp.MustCompile(`^(?:[-*+•]|\d+[.)])\s+`)
+	// cellEnd parts the domains of a line from each other, and from a label or a note.
+	cellEnd    = regexp.MustCompile(`[,;|\t]|:\s`)
+	dottedName = regexp.MustCompile(`\pL\.\pL\pL`)
+)
+
+// Domains reads a blocklist: domains on lines or in a table's column, or a hosts file. The warnings say what it
+// passed over or had to choose.
+func Domains(path string) (domains, warnings []string, err error) {
 	text, err := ReadText(path)
-	for number, line := range strings.Split(text, "\n") {
-		line, _, _ = strings.Cut(line, "#")
-		names := strings.Fields(line)
-		if len(names) > 1 && net.ParseIP(strings.Split(names[0], "%")[0]) != nil {
-			names = slices.DeleteFunc(names[1:], func(name string) bool { // a hosts file's own entries
-				return !strings.Contains(name, ".") || name == "localhost.localdomain" || name == "0.0.0.0"
-			})
+	if err != nil {
+		return nil, nil, err
+	}
+	var list addressList
+	lines := linesOf(text)
+	if sections := headedSections(lines, path); sections != nil {
+		for _, s := range sections {
+			list.readSection(s)
 		}
-		for _, name := range names {
-			name = strings.TrimLeft(clean(name), "*.")
-			if bareAddress.MatchString(strings.ToLower(name)) || webAddress.MatchString(name) {
-				domains = append(domains, name)
-			} else if len(domains) > 0 && len(names) == 1 && name != "" {
-				return nil, fmt.Errorf("%s: line %d: %.100q is no domain: write it like example.com", path, number+1, name)
-			}
+	} else {
+		for i, line := range lines {
+			list.readBlockLine(i+1, line)
 		}
 	}
-	if err == nil && len(domains) == 0 {
-		err = errors.New(path + " holds no domain: give one on each line, or a hosts file")
+	if list.err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, list.err)
 	}
-	return domains, err
+	if len(list.addresses) == 0 {
+		return nil, nil, errors.New(path + " holds no domain: give one on each line, or a hosts file")
+	}
+	return list.addresses, list.allWarnings(), nil
+}
+
+// headedSections gives nil unless the lines are a table with a heading for its domains.
+func headedSections(lines []string, path string) []section {
+	delimiter := delimiterOf(lines, path)
+	if delimiter == 0 {
+		return nil
+	}
+	rows := tableOf(lines, delimiter)
+	for _, r := range rows {
+		for i, cell := range r.cells {
+			r.cells[i] = withoutWildcard(cell)
+		}
+	}
+	sections := sectionsOf(rows)
+	isHeaded := func(s section) bool { return s.heading.filled() > 1 && s.heading.namesAddresses() }
+	if !slices.ContainsFunc(sections, isHeaded) {
+		return nil
+	}
+	return sections
+}
+
+func withoutWildcard(word string) string {
+	return strings.TrimSuffix(strings.TrimLeft(clean(word), "*.|"), "^")
+}
+
+func (l *addressList) readBlockLine(number int, line string) {
+	line, _, _ = strings.Cut(line, "#")
+	line = bullet.ReplaceAllString(clean(line), "")
+	words := strings.Fields(line)
+	if len(words) == 0 || line[0] == '!' || line[0] == ';' {
+		return
+	}
+	if isHostsLine(words) {
+		names := slices.DeleteFunc(words[1:], isLocalName)
+		found, _ := domainsBeforeNote(strings.Join(names, " "))
+		l.addresses = append(l.addresses, found...)
+		return
+	}
+	found, unsure := domainsBeforeNote(line)
+	if unsure {
+		l.warnings = append(l.warnings, fmt.Sprintf(
+			"line %d: took %.100s for a domain to block, not for a part of the note: start a note with #", number, found[len(found)-1]))
+	}
+	if len(found) == 0 && len(words) == 1 && len(l.addresses) > 0 && strings.ContainsFunc(line, unicode.IsLetter) {
+		l.err = cmp.Or(l.err, fmt.Errorf("line %d: %.100q is no domain: write it like example.com", number, line))
+	}
+	if len(found) == 0 && len(l.addresses) == 0 && dottedName.MatchString(line) {
+		l.skipped = append(l.skipped, number)
+		return
+	}
+	l.take(row{line: number, cells: words}, found)
+}
+
+// isLocalName is true of a hosts file's own entries.
+func isLocalName(name string) bool {
+	return name == "localhost" || name == "localhost.localdomain" || name == "0.0.0.0"
+}
+
+// isHostsLine is false of an address that is itself to be blocked, with a note after it.
+func isHostsLine(words []string) bool {
+	address, err := netip.ParseAddr(words[0])
+	return err == nil && len(words) > 1 && (!address.IsGlobalUnicast() || address.IsPrivate() || isAddressInAnyCase(words[1]))
+}
+
+// domainsBeforeNote takes the domains that a line starts with, or that stand alone after a label.
+// unsure means that the last of them may be the first word of the note.
+func domainsBeforeNote(line string) (domains []string, unsure bool) {
+	for i, cell := range cellEnd.Split(strings.TrimPrefix(line, "||"), -1) {
+		words := strings.Fields(cell)
+		for j := range words {
+			words[j] = withoutWildcard(words[j])
+		}
+		note := slices.IndexFunc(words, func(word string) bool { return !isAddressInAnyCase(word) })
+		switch {
+		case note < 0:
+			domains = append(domains, words...)
+		case i == 0 && note > 0:
+			return words[:note], note > 1
+		case len(domains) > 0:
+			return domains, false
+		}
+	}
+	return domains, false
 }

@@ -2,6 +2,7 @@ package topic
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
@@ -20,11 +21,17 @@ var languageCode = regexp.MustCompile(`^[a-z]{2,3}$`)
 
 // Parse reads a topic file. An error names the line of the first mistake.
 func Parse(text string) (*Topic, error) {
+	if err := checkTabs(text); err != nil {
+		return nil, err
+	}
 	var root yaml.Node
 	if err := yaml.Unmarshal([]byte(tidy(text)), &root); err != nil {
 		problem := strings.TrimPrefix(err.Error(), "yaml: ")
 		if strings.HasPrefix(problem, "found ") || strings.HasPrefix(problem, "did not ") || strings.HasPrefix(problem, "mapping ") {
 			problem = "line 1: " + problem // the parser names every line but the first
+		}
+		if strings.HasPrefix(strings.TrimSpace(tidy(text)), "```") {
+			problem = "line 1: remove the ``` lines around the topic"
 		}
 		return nil, errors.New(problem + " (the file must be YAML)")
 	}
@@ -80,8 +87,30 @@ func tidy(text string) string {
 	for i, line := range lines {
 		rest := strings.TrimLeft(line, " \t")
 		lines[i] = strings.ReplaceAll(line[:len(line)-len(rest)], "\t", "    ") + strings.TrimRight(rest, " \t")
+		lines[i] = tabAfterDash.ReplaceAllString(lines[i], "$1 ")
 	}
 	return strings.Join(lines, "\n")
+}
+
+var (
+	tabAfterDash = regexp.MustCompile(`^( *-)\t+`)
+	listItem     = regexp.MustCompile(`^([ \t]*)-\s+\S`)
+)
+
+// checkTabs finds two items of a list that a tab keeps from lining up, which YAML may join into one.
+func checkTabs(text string) error {
+	var above []string
+	for i, line := range strings.Split(text, "\n") {
+		item := listItem.FindStringSubmatch(line)
+		if item != nil && above != nil && strings.Contains(item[1], "\t") != strings.Contains(above[1], "\t") &&
+			len(strings.ReplaceAll(item[1], "\t", "    ")) != len(strings.ReplaceAll(above[1], "\t", "    ")) {
+			return fmt.Errorf("line %d: this list is indented with both tabs and spaces: use spaces alone", i+1)
+		}
+		if rest := strings.TrimSpace(line); rest != "" && rest[0] != '#' {
+			above = item
+		}
+	}
+	return nil
 }
 
 // checkFormat goes first, since a newer file's other keys would only mislead.

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,8 +70,17 @@ func readFile(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return fmt.Errorf("--config: %w", err)
 	}
+	if line := firstLineWith(strayNoBreakSpace, content); line > 0 {
+		return fmt.Errorf("%s: line %d has a no-break space, which YAML takes for text: type a plain space instead", path, line)
+	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(content, &document); err != nil {
+		if line := firstLineWith(codeFence, content); line > 0 {
+			return fmt.Errorf("%s: line %d: remove the ``` lines around the settings", path, line)
+		}
+		if line := firstLineWith(indentingTab, content); line > 0 {
+			return fmt.Errorf("%s: line %d has a tab, which YAML does not take there: type spaces instead", path, line)
+		}
 		return fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if len(document.Content) == 0 {
@@ -99,6 +110,18 @@ func readFile(cmd *cobra.Command, path string) error {
 		}
 	}
 	return nil
+}
+
+var (
+	// strayNoBreakSpace matches one that stands for YAML's own white space. Inside a value it may be meant.
+	strayNoBreakSpace = regexp.MustCompile(`^(?:[\s-]*|[^#]*[:,\[]\s*)\x{A0}|^[^#]*\x{A0}\s*(?:[:#]|$)`)
+	indentingTab      = regexp.MustCompile(`^[ -]*\t`)
+	codeFence         = regexp.MustCompile("^\\W*```")
+)
+
+// firstLineWith gives the number of the first line that matches, or 0.
+func firstLineWith(pattern *regexp.Regexp, content []byte) int {
+	return slices.IndexFunc(bytes.Split(content, []byte("\n")), pattern.Match) + 1
 }
 
 func valuesOf(node *yaml.Node) (values []string, isPlain bool) {
