@@ -96,7 +96,8 @@ func TestAStreamBehindAReverseProxyOutlivesRestarts(t *testing.T) {
 }
 
 func TestTheCoordinatorsOwnFailureEndsAStream(t *testing.T) {
-	for message, err := range behindProxy(t, status.Error(codes.Internal, "read the stream: unexpected EOF")).Stream(t.Context(), nil) {
+	p := behindProxy(t, status.Error(codes.Internal, "read the stream: unexpected EOF"))
+	for message, err := range p.Stream(t.Context(), nil) {
 		if status.Code(err) == codes.Internal {
 			return
 		}

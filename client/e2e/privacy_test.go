@@ -27,7 +27,8 @@ func TestTheDatabaseAndItsBackupsAreTheirOwnersAlone(t *testing.T) {
 func TestAReadOnlyTokenDoesNotSeeTheSearchServicesKey(t *testing.T) {
 	e := expose(t, serve(t, newsSite(1)), "--token", fullToken, "--read-token", readToken)
 	const search = "http://ann:secret@search.test/secret/find?key=secret&q={query}"
-	furrow(t, "crawl", "--server", e.api, "--token", fullToken, "--name", "c", "--delay", "0s", "--seed", home, "--seed-search", search)
+	furrow(t, "crawl", "--server", e.api, "--token", fullToken, "--name", "c", "--delay", "0s",
+		"--seed", home, "--seed-search", search)
 	get := func(token string) string {
 		return e.ask(http.StatusOK, "POST /api/GetCrawl", `{"name": "c"}`, "Authorization", "Bearer "+token)
 	}

@@ -56,7 +56,8 @@ func (a *app) save(to *destination, write func(io.Writer) error, advice ...strin
 	if to.private {
 		mode = 0o600
 	}
-	partial, err := os.OpenFile(fmt.Sprintf("%s.%d.partial", to.path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	name := fmt.Sprintf("%s.%d.partial", to.path, os.Getpid())
+	partial, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return fmt.Errorf("write %s: %w", to.path, err)
 	}

@@ -113,9 +113,11 @@ var otherFormat = regexp.MustCompile(
 // checkEnding refuses a name that promises another format, and says what a file with an unknown ending gets.
 func (a *app) checkEnding(path string, format output.Format) error {
 	switch ending := strings.ToLower(filepath.Ext(path)); {
-	case a.format != "" || ending == "" || ending == "."+string(format) || ending == ".ndjson" && format == output.JSONL:
+	case a.format != "" || ending == "" || ending == "."+string(format) ||
+		ending == ".ndjson" && format == output.JSONL:
 	case otherFormat.MatchString(ending):
-		return fmt.Errorf("--output: this export does not write %s: end the name in .csv, .json or .jsonl, or give --format", ending)
+		return fmt.Errorf(
+			"--output: this export does not write %s: end the name in .csv, .json or .jsonl, or give --format", ending)
 	default:
 		a.say("warning: %s names no format, so writing %s: choose with --format", ending, format)
 	}

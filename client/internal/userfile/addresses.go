@@ -95,10 +95,13 @@ func (l *addressList) readSection(s section) {
 		l.take(r, found)
 	}
 	rival := slices.IndexFunc(columns, func(i int) bool { return rivals[i] })
-	if rival >= 0 && (rankOf(s.heading.cells[columns[0]]) < explicit || rankOf(s.heading.cells[columns[rival]]) == explicit) {
+	if rival < 0 {
+		return
+	}
+	taken, other := s.heading.cells[columns[0]], s.heading.cells[columns[rival]]
+	if rankOf(taken) < explicit || rankOf(other) == explicit {
 		l.warnings = append(l.warnings, fmt.Sprintf(
-			"took the addresses in the column %.40q, not those in %.40q: to choose, head one column URL",
-			s.heading.cells[columns[0]], s.heading.cells[columns[rival]]))
+			"took the addresses in the column %.40q, not those in %.40q: to choose, head one column URL", taken, other))
 	}
 }
 
@@ -108,11 +111,12 @@ func (l *addressList) allWarnings() []string {
 	warnings = warnings[:min(len(warnings), most)]
 	if len(l.slipped) > 0 {
 		warnings = append(warnings, fmt.Sprintf(
-			"line %d has more cells than the heading, so the wrong one may be taken: put quotes around a cell with a comma",
+			"line %d has more cells than the heading, so the wrong one may be taken: quote any cell with a comma",
 			l.slipped[0]))
 	}
 	if len(l.skipped) > 0 {
-		warnings = append(warnings, fmt.Sprintf("passed over %d of its lines for holding no address, the first being line %d",
+		warnings = append(warnings, fmt.Sprintf(
+			"passed over %d of its lines for holding no address, the first being line %d",
 			len(l.skipped), l.skipped[0]))
 	}
 	return warnings

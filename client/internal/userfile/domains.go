@@ -77,15 +77,20 @@ func (l *addressList) readBlockLine(number int, line string) {
 		return
 	}
 	if isHostsLine(words) {
-		names := slices.DeleteFunc(words[1:], isLocalName)
-		found, _ := domainsBeforeNote(strings.Join(names, " "))
-		l.addresses = append(l.addresses, found...)
+		for _, name := range slices.DeleteFunc(words[1:], isLocalName) {
+			name = withoutWildcard(name)
+			if !isAddressInAnyCase(name) {
+				break
+			}
+			l.addresses = append(l.addresses, name)
+		}
 		return
 	}
 	found, unsure := domainsBeforeNote(line)
 	if unsure {
 		l.warnings = append(l.warnings, fmt.Sprintf(
-			"line %d: took %.100s for a domain to block, not for a part of the note: start a note with #", number, found[len(found)-1]))
+			"line %d: took %.100s for a domain to block, not for a part of the note: start a note with #",
+			number, found[len(found)-1]))
 	}
 	if len(found) == 0 && len(words) == 1 && len(l.addresses) > 0 && strings.ContainsFunc(line, unicode.IsLetter) {
 		l.err = cmp.Or(l.err, fmt.Errorf("line %d: %.100q is no domain: write it like example.com", number, line))
@@ -105,7 +110,8 @@ func isLocalName(name string) bool {
 // isHostsLine is false of an address that is itself to be blocked, with a note after it.
 func isHostsLine(words []string) bool {
 	address, err := netip.ParseAddr(words[0])
-	return err == nil && len(words) > 1 && (!address.IsGlobalUnicast() || address.IsPrivate() || isAddressInAnyCase(words[1]))
+	return err == nil && len(words) > 1 &&
+		(!address.IsGlobalUnicast() || address.IsPrivate() || isAddressInAnyCase(words[1]))
 }
 
 // domainsBeforeNote takes the domains that a line starts with, or that stand alone after a label.

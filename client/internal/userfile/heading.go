@@ -23,10 +23,12 @@ var (
 	wordBoundary = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	explicitWord = regexp.MustCompile(`^(?:url|uri|seed)s?$`)
 	feedWord     = regexp.MustCompile(`^(?:feeds?|rss|atom|xml)$`)
-	addressWord  = regexp.MustCompile(`^(?:(?:web|home)?(?:site|page|seite|link|address|adresse)|domain|host(?:name)?|` +
-		`web|home|www|html|sitio|lien|enlace|domaine|dominio|sito)s?$`)
-	unwantedHeading = regexp.MustCompile(`\b(?:logo|image|img|(?:fav)?icon|photo|picture|avatar|thumbnail|banner|e?mail|` +
-		`social|linked ?in|facebook|twitter|instagram|you ?tube|tik ?tok|mastodon|bluesky|wikipedia)s?\b`)
+	addressWord  = regexp.MustCompile(
+		`^(?:(?:web|home)?(?:site|page|seite|link|address|adresse)|domain|host(?:name)?|` +
+			`web|home|www|html|sitio|lien|enlace|domaine|dominio|sito)s?$`)
+	unwantedHeading = regexp.MustCompile(
+		`\b(?:logo|image|img|(?:fav)?icon|photo|picture|avatar|thumbnail|banner|e?mail|` +
+			`social|linked ?in|facebook|twitter|instagram|you ?tube|tik ?tok|mastodon|bluesky|wikipedia)s?\b`)
 )
 
 func rankOf(heading string) rank {
@@ -97,7 +99,8 @@ func (s section) columns() (columns []int) {
 	holds := make([]bool, len(ranks))
 	for _, r := range s.rows {
 		for i, cell := range r.cells[:min(len(r.cells), len(ranks))] {
-			holds[i] = holds[i] || ranks[i] == unknown && isAddress(cell) || ranks[i] > unknown && isAddressInAnyCase(cell)
+			holds[i] = holds[i] || ranks[i] == unknown && isAddress(cell) ||
+				ranks[i] > unknown && isAddressInAnyCase(cell)
 		}
 	}
 	for i := range holds {

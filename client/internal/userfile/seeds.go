@@ -17,7 +17,8 @@ var (
 	nextCell    = regexp.MustCompile(`[,;]`)
 )
 
-// Seeds reads a list of addresses as text, Markdown, CSV or OPML. The warnings say what it passed over or had to choose.
+// Seeds reads a list of addresses as text, Markdown, CSV or OPML.
+// The warnings say what it passed over or had to choose.
 func Seeds(path string) (seeds, warnings []string, err error) {
 	text, err := ReadText(path)
 	if err != nil {

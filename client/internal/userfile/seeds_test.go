@@ -13,7 +13,8 @@ func checkReadings(t *testing.T, read func(string) ([]string, []string, error), 
 	for _, r := range readings {
 		got, warnings, err := read(file(t, r.name, r.content))
 		said := strings.Join(warnings, "\n")
-		if err != nil || strings.Join(got, " ") != r.want || !strings.Contains(said, r.warning) || r.warning == "" && said != "" {
+		if err != nil || strings.Join(got, " ") != r.want ||
+			!strings.Contains(said, r.warning) || r.warning == "" && said != "" {
 			t.Errorf("%q: got %q, %q, %v; want %s and %q", r.content, got, said, err, r.want, r.warning)
 		}
 	}
@@ -25,7 +26,8 @@ func TestTheRightColumnIsTakenOrTheChoiceIsTold(t *testing.T) {
 		{"s.csv", "Mill,logo_url,HomePage\nA,https://img.test/a,https://a.test\n", "https://a.test", ""},
 		{"s.csv", "Mill,Facebook link,Web\nA,https://fb.test/a,a.test\nB,https://fb.test/b,\n", "a.test", "line 3"},
 		{"s.csv", "Site,Address,Company URL\nA,1 Mill Lane,a.test\n", "a.test", ""},
-		{"s.csv", "Website,RSS\na.test,a.test/rss\nb.test,\n", "a.test/rss b.test", `column "RSS", not those in "Website"`},
+		{"s.csv", "Website,RSS\na.test,a.test/rss\nb.test,\n", "a.test/rss b.test",
+			`column "RSS", not those in "Website"`},
 		{"s.csv", "Myllyn nimi,Kotisivu,Kartta\nA,a.test,https://map.test/a\n", "a.test", "head one column URL"},
 		{"s.csv", "Website,URL\na.test,a.test/news\n", "a.test/news", ""},
 		{"s.csv", "Mill,Site\nA,a.test\n\nLink,Owner\nb.test,Ann\nc.test\n", "a.test b.test c.test", ""},
@@ -43,7 +45,8 @@ func TestAnUnclosedQuoteLosesNoRow(t *testing.T) {
 
 func TestAFirstLineIsReadLikeAnyOther(t *testing.T) {
 	checkReadings(t, Seeds, []reading{
-		{"s.md", "1. [The Mill, Ely](https://a.test/x_(y) \"title\"): daily\n* B (https://b.test/).\n", "https://a.test/x_(y) https://b.test/", ""},
+		{"s.md", "1. [The Mill, Ely](https://a.test/x_(y) \"title\"): daily\n* B (https://b.test/).\n",
+			"https://a.test/x_(y) https://b.test/", ""},
 		{"s.md", "| Mill | Site |\n|---|---|\n| A | [a](https://a.test/) |\n", "https://a.test/", ""},
 		{"s.txt", "Mill.Test\nb.test\n", "Mill.Test b.test", ""},
 		{"s.csv", "Mill.Test,daily\nb.test,weekly\n", "Mill.Test b.test", ""},
@@ -61,9 +64,11 @@ func TestAnOddOutlineCostsOnlyItself(t *testing.T) {
 func TestABlocklistBlocksItsDomainsAndNotItsNotes(t *testing.T) {
 	checkReadings(t, Domains, []reading{
 		{"b.txt", "a.test,b.test; c.test\nd.test e.test\nf.test\n", "a.test b.test c.test d.test e.test f.test", ""},
-		{"b.txt", "a.test  copies good.test\nb.test - good.test\nc.test, good.test said so\nd.test (good.test)\n", "a.test b.test c.test d.test", ""},
+		{"b.txt", "a.test  copies good.test\nb.test - good.test\nc.test, good.test said so\nd.test (good.test)\n",
+			"a.test b.test c.test d.test", ""},
 		{"b.txt", "Taken from good.test\n- a.test\nSpam: b.test\n", "a.test b.test", "line 1"},
-		{"b.txt", "! Title: mine\n||a.test^\n192.0.2.7 scrapes us\n0.0.0.0 b.test copies good.test\n", "a.test 192.0.2.7 b.test", ""},
+		{"b.txt", "! Title: mine\n||a.test^\n192.0.2.7 scrapes us\n0.0.0.0 b.test copies good.test\n",
+			"a.test 192.0.2.7 b.test", ""},
 		{"b.txt", "a.test b.test are spam\n", "a.test b.test", "line 1"},
 		{"b.csv", "Domain,Copies\n*.a.test,good.test\n", "a.test", `column "Domain"`},
 	})

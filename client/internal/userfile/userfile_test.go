@@ -46,7 +46,8 @@ func TestSeedListsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestLinesWithoutAnAddressAreReported(t *testing.T) {
-	if _, skipped, err := Seeds(file(t, "s.txt", "a.test\nBritish ones\nb.test")); err != nil || !strings.HasSuffix(strings.Join(skipped, ""), "line 2") {
+	_, skipped, err := Seeds(file(t, "s.txt", "a.test\nBritish ones\nb.test"))
+	if err != nil || !strings.HasSuffix(strings.Join(skipped, ""), "line 2") {
 		t.Errorf("skipped %v, %v", skipped, err)
 	}
 	for content, want := range map[string]string{
@@ -61,11 +62,13 @@ func TestLinesWithoutAnAddressAreReported(t *testing.T) {
 }
 
 func TestBlocklistsPlainOrInHostsForm(t *testing.T) {
-	got, _, err := Domains(file(t, "hosts", "Blocked domains\r\n127.0.0.1 localhost\n::1 ip6-loopback\n0.0.0.0\tads.test spam.test # both\n*.Junk.test\n"))
+	got, _, err := Domains(file(t, "hosts",
+		"Blocked domains\r\n127.0.0.1 localhost\n::1 ip6-loopback\n0.0.0.0\tads.test spam.test # both\n*.Junk.test\n"))
 	if err != nil || !slices.Equal(got, []string{"ads.test", "spam.test", "Junk.test"}) {
 		t.Errorf("got %q, %v", got, err)
 	}
-	if _, _, err := Domains(file(t, "list", "ads.test\nspam_test")); err == nil || !strings.Contains(err.Error(), "line 2") {
+	_, _, err = Domains(file(t, "list", "ads.test\nspam_test"))
+	if err == nil || !strings.Contains(err.Error(), "line 2") {
 		t.Errorf("got %v", err)
 	}
 }

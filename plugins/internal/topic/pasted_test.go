@@ -7,7 +7,8 @@ import (
 
 func TestATabDoesNotJoinTwoItemsOfAList(t *testing.T) {
 	for _, text := range []string{"terms:\n  - wheat\n\t- barley\n", "terms:\n\t- wheat\n  - barley\n"} {
-		if _, err := Parse(text); err == nil || !strings.HasPrefix(err.Error(), "line 3: ") || !strings.Contains(err.Error(), "tab") {
+		_, err := Parse(text)
+		if err == nil || !strings.HasPrefix(err.Error(), "line 3: ") || !strings.Contains(err.Error(), "tab") {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
@@ -18,7 +19,8 @@ func TestATabDoesNotJoinTwoItemsOfAList(t *testing.T) {
 }
 
 func TestACodeFenceIsNamed(t *testing.T) {
-	if _, err := Parse("```yaml\nterms: [wheat]\n```\n"); err == nil || !strings.Contains(err.Error(), "remove the ```") {
+	_, err := Parse("```yaml\nterms: [wheat]\n```\n")
+	if err == nil || !strings.Contains(err.Error(), "remove the ```") {
 		t.Errorf("got %v", err)
 	}
 }

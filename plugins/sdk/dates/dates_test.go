@@ -8,7 +8,8 @@ import (
 func TestOneMomentInEverySpelling(t *testing.T) {
 	want := time.Date(2026, time.July, 2, 14, 0, 0, 0, time.UTC)
 	for _, text := range []string{
-		"Thu, 02 Jul 2026 09:00:00 CDT", "2 Jul 2026 16:00 CEST", "2 July 2026 23:00:00 JST", "2 Jul 2026 15:00:00 +0100",
+		"Thu, 02 Jul 2026 09:00:00 CDT", "2 Jul 2026 16:00 CEST", "2 July 2026 23:00:00 JST",
+		"2 Jul 2026 15:00:00 +0100",
 		"2 Jul 26 14:00:00 UT", "Thu, 02 Jul 26 16:00 +0200", "Thursday, 02-Jul-26 14:00:00 GMT",
 		"Thu, 02 Jul 2026 16:00:00 EET", "Thu, 02 Jul 2026 19:30:00 GMT+0530", "Thu, 02 Jul 2026 22:00:00 +08",
 		"Thu 02 Jul 2026 14:00:00 GMT", "Thu,02 Jul 2026 14:00:00 Z", "Thu Jul  2 14:00:00 UTC 2026",

@@ -71,7 +71,8 @@ func readFile(cmd *cobra.Command, path string) error {
 		return fmt.Errorf("--config: %w", err)
 	}
 	if line := firstLineWith(strayNoBreakSpace, content); line > 0 {
-		return fmt.Errorf("%s: line %d has a no-break space, which YAML takes for text: type a plain space instead", path, line)
+		return fmt.Errorf(
+			"%s: line %d has a no-break space, which YAML takes for text: type a plain space instead", path, line)
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(content, &document); err != nil {

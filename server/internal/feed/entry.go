@@ -81,8 +81,9 @@ func (e *xmlEntry) entry() Entry {
 	f := func(key string) string { return e.fields[key].value }
 	updated := parseDate(f("updated"), f("modified"), f("lastmod"))
 	published := parseDate(f("publication_date"), f("pubdate"), f("published"), f("issued"), f("date"), f("created"))
+	id := cmp.Or(idAsURL(f("guid")), idAsURL(f("id")))
 	return Entry{
-		URL:     cmp.Or(f("loc"), f("origlink"), f("link"), f("@page"), idAsURL(f("guid")), idAsURL(f("id")), f("@file")),
+		URL:     cmp.Or(f("loc"), f("origlink"), f("link"), f("@page"), id, f("@file")),
 		Title:   plainText(f("title")),
 		Author:  authorName(cmp.Or(f("name"), f("creator"), f("author"))),
 		Summary: plainText(cmp.Or(f("description"), f("summary"), f("keywords"))),

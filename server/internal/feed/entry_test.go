@@ -58,10 +58,12 @@ func TestContentIsTheFullTextAsHTML(t *testing.T) {
 		rss(`<description>Teaser</description><media:content url="/v">Clip</media:content>`): "",
 		atom(`<summary>Teaser</summary><content type="text/html" src="/full"/>`):             "",
 		atom(`<content type="image/png">iVBOR</content>`):                                    "",
-		atom("<content>1 &lt;b> 2\n\nMore</content>"):                                        "<p>1 &lt;b&gt; 2</p><p>More</p>",
-		atom(`<content type="html">&lt;p>Hay&lt;/p></content>`):                              "<p>Hay</p>",
+
+		atom("<content>1 &lt;b> 2\n\nMore</content>"):           "<p>1 &lt;b&gt; 2</p><p>More</p>",
+		atom(`<content type="html">&lt;p>Hay&lt;/p></content>`): "<p>Hay</p>",
 		atom(`<content type="xhtml"><x:div xmlns:x="x"><x:h2 id="a&amp;b">1 &lt; 2</x:h2><br/>` +
-			`<link href="/css"/></x:div></content>`): `<div><h2 id="a&amp;b">1 &lt; 2</h2><br><link href="/css"></link></div>`,
+			`<link href="/css"/></x:div></content>`): `<div><h2 id="a&amp;b">1 &lt; 2</h2><br>` +
+			`<link href="/css"></link></div>`,
 		`<rss><item><link>/a</link><content:encoded>Cut sh`:                     "",
 		jsonFeed(`"url":"/a","content_html":"<p>Hay</p>","content_text":"Hay"`): "<p>Hay</p>",
 		jsonFeed(`"url":"/a","content_text":"1 < 2"`):                           "<p>1 &lt; 2</p>",
@@ -118,7 +120,8 @@ func TestAnEntrysOwnLinkAndTitleWin(t *testing.T) {
 }
 
 func TestAJSONItemsIDServesAsItsURL(t *testing.T) {
-	if got := onlyEntry(t, jsonFeed(`"id":"https://farm.test/a"},{"id":"httpd-notes"`)).URL; got != "https://farm.test/a" {
+	got := onlyEntry(t, jsonFeed(`"id":"https://farm.test/a"},{"id":"httpd-notes"`)).URL
+	if got != "https://farm.test/a" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -118,7 +118,9 @@ func TestConnectionIsKeptAliveThroughErrorsAndRedirects(t *testing.T) {
 }
 
 func TestAnyLanguageIsAcceptedUnlessTheUserNamesOne(t *testing.T) {
-	server := serve(t, func(w http.ResponseWriter, r *http.Request) { w.Header().Set("Via", r.Header.Get("Accept-Language")) })
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Via", r.Header.Get("Accept-Language"))
+	})
 	req := request(t, server.URL)
 	for want, header := range map[string]http.Header{"*": nil, "sv": {"Accept-Language": {"sv"}}} {
 		req.Header = header

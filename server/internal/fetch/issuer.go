@@ -43,7 +43,8 @@ func (c *chainCompleter) RoundTrip(request *http.Request) (*http.Response, error
 	answer, err := c.transportFor(host).RoundTrip(request)
 	failure, unverified := errors.AsType[*tls.CertificateVerificationError](err)
 	_, unknown := errors.AsType[x509.UnknownAuthorityError](err)
-	if !unverified || !unknown || isDeadProxy(err) || len(failure.UnverifiedCertificates[0].IssuingCertificateURL) == 0 {
+	if !unverified || !unknown || isDeadProxy(err) ||
+		len(failure.UnverifiedCertificates[0].IssuingCertificateURL) == 0 {
 		return answer, err
 	}
 	issuers, cause := c.findIssuers(request, failure.UnverifiedCertificates)
@@ -124,7 +125,8 @@ func (c *chainCompleter) verify(host string, chain []*x509.Certificate) error {
 	return nil
 }
 
-// complete gives a host its own transport. crypto/tls takes no further intermediates, so verify stands in for its checks.
+// complete gives a host its own transport.
+// crypto/tls takes no further intermediates, so verify stands in for its checks.
 func (c *chainCompleter) complete(host string, issuers []*x509.Certificate) *http.Transport {
 	transport := c.newTransport()
 	transport.TLSClientConfig.InsecureSkipVerify = true

@@ -67,6 +67,8 @@ func TestMissingIntermediatesAreDownloadedOnce(t *testing.T) {
 func TestACompletedChainIsVerifiedAsStrictlyAsAny(t *testing.T) {
 	root, roots := newRoot()
 	past := time.Now().Add(-time.Minute)
+	expired := forFarm()
+	expired.NotAfter = past
 	for name, c := range map[string]struct {
 		leaf, intermediate x509.Certificate
 		root               *tls.Certificate
@@ -77,7 +79,7 @@ func TestACompletedChainIsVerifiedAsStrictlyAsAny(t *testing.T) {
 		"an issuer for elsewhere": {forFarm(), x509.Certificate{PermittedDNSDomains: []string{"mill.test"}}, root},
 		"an issuer without end":   {forFarm(), x509.Certificate{IssuingCertificateURL: []string{lowerURL}}, nil},
 		"another host":            {x509.Certificate{DNSNames: []string{"mill.test"}}, x509.Certificate{}, root},
-		"an expired certificate":  {x509.Certificate{DNSNames: []string{"farm.test"}, NotAfter: past}, x509.Certificate{}, root},
+		"an expired certificate":  {expired, x509.Certificate{}, root},
 	} {
 		for _, completedBefore := range []bool{false, true} {
 			web := newIssuerWeb(t, roots)

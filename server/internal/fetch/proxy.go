@@ -82,7 +82,8 @@ func (r *routes) through(proxy *url.URL) *route {
 	}
 	open := func() *http.Transport { return newTransport(proxy, dial, r.roots) }
 	via := &route{proxy: proxy}
-	via.transport = &chainCompleter{newTransport: open, plain: open(), roots: r.roots, download: issuerDownloads{r, via}}
+	download := issuerDownloads{routes: r, site: via}
+	via.transport = &chainCompleter{newTransport: open, plain: open(), roots: r.roots, download: download}
 	return via
 }
 

@@ -53,7 +53,8 @@ func newRoot() (*tls.Certificate, *x509.CertPool) {
 
 func forFarm(issuerURLs ...string) x509.Certificate {
 	return x509.Certificate{
-		DNSNames: []string{"farm.test"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IssuingCertificateURL: issuerURLs,
+		DNSNames: []string{"farm.test"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		IssuingCertificateURL: issuerURLs,
 	}
 }
 
@@ -176,7 +177,8 @@ func TestASlowPageDoesNotCloseABusyHTTP2Connection(t *testing.T) {
 func TestAnHTTPSProxyThatOffersHTTP2IsUsable(t *testing.T) {
 	root, roots := newRoot()
 	certificate := fixed(issue(forFarm(), root))
-	proxy := serveTLS(t, certificate, (&tunnels{to: serveTLS(t, certificate, sayProtocol), plain: sayProtocol}).ServeHTTP)
+	site := serveTLS(t, certificate, sayProtocol)
+	proxy := serveTLS(t, certificate, (&tunnels{to: site, plain: sayProtocol}).ServeHTTP)
 	if got := via(t, New(Config{Proxies: proxies(proxy), Roots: roots}), secureFarm, farm); got != "HTTP/2.0HTTP/1.1" {
 		t.Errorf("got %s", got)
 	}

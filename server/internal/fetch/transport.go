@@ -27,7 +27,8 @@ func newTransport(proxy *url.URL, dial dialFunc, roots *x509.CertPool) *http.Tra
 	dial = withActivity(dial)
 	if proxy != nil && proxy.Scheme == "https" {
 		// net/http would offer the proxy HTTP/2, and then speak HTTP/1.1. So it is shown a plain proxy.
-		dial = withTLS(dial, &tls.Config{ServerName: proxy.Hostname(), RootCAs: roots, NextProtos: []string{"http/1.1"}})
+		config := &tls.Config{ServerName: proxy.Hostname(), RootCAs: roots, NextProtos: []string{"http/1.1"}}
+		dial = withTLS(dial, config)
 		address := net.JoinHostPort(proxy.Hostname(), cmp.Or(proxy.Port(), "443"))
 		proxy = &url.URL{Scheme: "http", User: proxy.User, Host: address}
 	}

@@ -26,7 +26,8 @@ const (
 	codeOffline     jetstream.ErrorCode = 10118
 )
 
-// ensureStream makes the work queue if it is missing, or lost with its node. It holds only tickets, which are sent again.
+// ensureStream makes the work queue if it is missing, or lost with its node.
+// It holds only tickets, which are sent again.
 func (l *link) ensureStream(ctx context.Context) error {
 	stream, err := limited(ctx, func(ctx context.Context) (jetstream.Stream, error) { return l.js.Stream(ctx, l.name) })
 	switch {
@@ -62,7 +63,9 @@ func (l *link) canUse(stream *jetstream.StreamInfo) bool {
 func (l *link) createStream(ctx context.Context) error {
 	var causes []string
 	for _, config := range l.streamConfigs() {
-		_, err := limited(ctx, func(ctx context.Context) (jetstream.Stream, error) { return l.js.CreateStream(ctx, config) })
+		_, err := limited(ctx, func(ctx context.Context) (jetstream.Stream, error) {
+			return l.js.CreateStream(ctx, config)
+		})
 		if err == nil {
 			return nil
 		}

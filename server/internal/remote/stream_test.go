@@ -54,7 +54,8 @@ func TestAccountsWithLimitsWork(t *testing.T) {
 
 func TestARefusalGivesNATSsOwnCause(t *testing.T) {
 	_, err := NewDispatcher(t.Context(), withAccount(t, "max_mem: 1K, max_file: 1K"), quiet())
-	if err == nil || !strings.Contains(err.Error(), "insufficient storage") || strings.Contains(err.Error(), "--jetstream") {
+	if err == nil || !strings.Contains(err.Error(), "insufficient storage") ||
+		strings.Contains(err.Error(), "--jetstream") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -78,7 +79,8 @@ func startCluster(t *testing.T) (map[string]natsServer, Config) {
 	nodes := map[string]natsServer{}
 	for i, route := range routes {
 		name := fmt.Sprint("node", i)
-		nodes[name] = startServer(t, fmt.Sprintf("server_name: %s\ncluster {name: c, listen: %s, routes: [\"nats://%s\"]}",
+		nodes[name] = startServer(t, fmt.Sprintf(
+			"server_name: %s\ncluster {name: c, listen: %s, routes: [\"nats://%s\"]}",
 			name, route, strings.Join(routes, `", "nats://`)))
 		urls = append(urls, "nats://"+nodes[name].address)
 	}
