@@ -29,7 +29,8 @@ type Client struct {
 }
 
 // New returns a client for HOST:PORT or unix:PATH. It connects when first used.
-// The options come after the client's own, and so override them.
+// The options come after the client's own, and so override them. Replies come whole, unless
+// grpc.MaxCallRecvMsgSize sets a limit for the coordinator to cut them to.
 func New(address string, options ...grpc.DialOption) (*Client, error) {
 	conn, err := grpc.NewClient(address, append([]grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
@@ -37,6 +38,7 @@ func New(address string, options ...grpc.DialOption) (*Client, error) {
 		grpc.WithDisableServiceConfig(),
 		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(16 * window),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+		grpc.WithChainUnaryInterceptor(announceLimit), grpc.WithChainStreamInterceptor(announceStreamLimit),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second}),
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: retryPause, Multiplier: 1.6, Jitter: 0.2, MaxDelay: 5 * time.Second},

@@ -26,11 +26,12 @@ const (
 
 // Stream yields articles with their cursors, in order. When the connection
 // breaks it waits for the coordinator, for as long as ctx lasts, and goes on
-// from where it was, with no gap and no repeat. Progress marks are not yielded.
+// from where it was, with no gap and no repeat. Progress marks, which have no
+// article, are yielded only if the request sets IncludeProgress.
 //
 // If the request names a consumer, each article is acknowledged once the loop's
 // body has run to its end for it. The one at which the loop breaks is not, and
-// so comes again. Any error is the last thing yielded.
+// so comes again. Progress marks are acknowledged too. Any error is the last thing yielded.
 func (c *Client) Stream(ctx context.Context, request *furrowv1.StreamArticlesRequest) iter.Seq2[*furrowv1.StreamArticlesResponse, error] {
 	return func(yield func(*furrowv1.StreamArticlesResponse, error) bool) {
 		position := proto.CloneOf(cmp.Or(request, &furrowv1.StreamArticlesRequest{}))
@@ -44,14 +45,17 @@ func (c *Client) Stream(ctx context.Context, request *furrowv1.StreamArticlesReq
 func (c *Client) receive(ctx context.Context, request *furrowv1.StreamArticlesRequest, yield func(*furrowv1.StreamArticlesResponse, error) bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stream, err := c.StreamArticles(ctx, proto.CloneOf(request), grpc.WaitForReady(true))
+	sent := proto.CloneOf(request)
+	sent.IncludeProgress = true
+	stream, err := c.StreamArticles(ctx, sent, grpc.WaitForReady(true))
 	for err == nil {
 		var message *furrowv1.StreamArticlesResponse
 		message, err = stream.Recv()
 		if err != nil {
 			break
 		}
-		if message.GetArticle() != nil && !yield(message, nil) {
+		wanted := message.GetArticle() != nil || request.GetIncludeProgress()
+		if wanted && !yield(message, nil) {
 			return nil
 		}
 		request.After = message.GetCursor()

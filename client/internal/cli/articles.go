@@ -72,6 +72,7 @@ func (a *app) streamCommand() *cobra.Command {
 	request := &furrowv1.StreamArticlesRequest{Filter: a.addFilterFlags(cmd)}
 	cmd.Flags().BoolVarP(&request.Follow, "follow", "f", false, "wait for new articles, until Ctrl-C")
 	cmd.Flags().BoolVar(&request.IncludeChanges, "changes", false, "also send updates and retractions")
+	cmd.Flags().BoolVar(&request.IncludeProgress, "progress", false, "also send cursors without an article, to keep --after up to date")
 	cmd.Flags().StringVar(&request.After, "after", "", "start after this `cursor`")
 	cmd.Flags().StringVar(&request.Consumer, "consumer", "", "keep the position under this `name`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -26,6 +26,9 @@ func readable(result proto.Message) string {
 	case *furrowv1.GetArticleResponse:
 		lines = append(articleLines(r.GetArticle()), wrap(r.GetArticle().GetText(), ""))
 	case *furrowv1.StreamArticlesResponse:
+		if r.GetArticle() == nil {
+			return Safe("nothing else up to cursor " + r.GetCursor())
+		}
 		lines = articleLines(r.GetArticle())
 		if r.GetKind() != furrowv1.EventKind_EVENT_KIND_NEW {
 			lines[0] = Word(r.GetKind()) + ": " + lines[0]

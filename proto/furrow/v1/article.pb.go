@@ -145,9 +145,12 @@ type Article struct {
 	// Where the text came from.
 	TextSource TextSource `protobuf:"varint,33,opt,name=text_source,json=textSource,proto3,enum=furrow.v1.TextSource" json:"text_source,omitempty"`
 	// When this crawl last found its headline or text changed. Unset if it never has.
-	EditedAt      *timestamppb.Timestamp `protobuf:"bytes,34,opt,name=edited_at,json=editedAt,proto3" json:"edited_at,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	EditedAt *timestamppb.Timestamp `protobuf:"bytes,34,opt,name=edited_at,json=editedAt,proto3" json:"edited_at,omitempty"`
+	// The fields, such as "text", that were cut short so that the message stays within the caller's size limit.
+	// CrawlerService says how to get them whole.
+	TruncatedFields []string `protobuf:"bytes,40,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Article) Reset() {
@@ -418,6 +421,13 @@ func (x *Article) GetEditedAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Article) GetTruncatedFields() []string {
+	if x != nil {
+		return x.TruncatedFields
+	}
+	return nil
+}
+
 // ScorePart is one line of an article's score.
 type ScorePart struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -585,7 +595,8 @@ var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd5\t\n" +
+	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x80\n" +
+	"\n" +
 	"\aArticle\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\x12\x10\n" +
@@ -623,7 +634,8 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\x06images\x18  \x03(\v2\x10.furrow.v1.ImageR\x06images\x126\n" +
 	"\vtext_source\x18! \x01(\x0e2\x15.furrow.v1.TextSourceR\n" +
 	"textSource\x127\n" +
-	"\tedited_at\x18\" \x01(\v2\x1a.google.protobuf.TimestampR\beditedAt\"9\n" +
+	"\tedited_at\x18\" \x01(\v2\x1a.google.protobuf.TimestampR\beditedAt\x12)\n" +
+	"\x10truncated_fields\x18( \x03(\tR\x0ftruncatedFields\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06points\x18\x02 \x01(\x01R\x06points\"\xa3\x02\n" +

@@ -954,8 +954,10 @@ type Crawl struct {
 	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
 	// Up to 100 watched sources that are not healthy, without their watched pages.
 	FlaggedSources []*Source `protobuf:"bytes,9,rep,name=flagged_sources,json=flaggedSources,proto3" json:"flagged_sources,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// As in Article, such as "settings.blocked_domains".
+	TruncatedFields []string `protobuf:"bytes,20,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Crawl) Reset() {
@@ -1047,6 +1049,13 @@ func (x *Crawl) GetCreatedAt() *timestamppb.Timestamp {
 func (x *Crawl) GetFlaggedSources() []*Source {
 	if x != nil {
 		return x.FlaggedSources
+	}
+	return nil
+}
+
+func (x *Crawl) GetTruncatedFields() []string {
+	if x != nil {
+		return x.TruncatedFields
 	}
 	return nil
 }
@@ -1219,9 +1228,11 @@ type Explanation struct {
 	// Set when the address is a stored article or duplicate.
 	ArticleId string `protobuf:"bytes,6,opt,name=article_id,json=articleId,proto3" json:"article_id,omitempty"`
 	// Set when the reason is REASON_REDIRECTED.
-	RedirectsTo   string `protobuf:"bytes,7,opt,name=redirects_to,json=redirectsTo,proto3" json:"redirects_to,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	RedirectsTo string `protobuf:"bytes,7,opt,name=redirects_to,json=redirectsTo,proto3" json:"redirects_to,omitempty"`
+	// As in Article, such as "path".
+	TruncatedFields []string `protobuf:"bytes,20,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Explanation) Reset() {
@@ -1301,6 +1312,13 @@ func (x *Explanation) GetRedirectsTo() string {
 		return x.RedirectsTo
 	}
 	return ""
+}
+
+func (x *Explanation) GetTruncatedFields() []string {
+	if x != nil {
+		return x.TruncatedFields
+	}
+	return nil
 }
 
 var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
@@ -1410,7 +1428,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x06secure\x18\x06 \x01(\bR\x06secure\x129\n" +
 	"\n" +
 	"expires_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\x12\x1b\n" +
-	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\x96\x03\n" +
+	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\xc1\x03\n" +
 	"\x05Crawl\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x15.furrow.v1.CrawlStateR\x05state\x12!\n" +
@@ -1421,7 +1439,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\bwarnings\x18\a \x03(\tR\bwarnings\x129\n" +
 	"\n" +
 	"created_at\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12:\n" +
-	"\x0fflagged_sources\x18\t \x03(\v2\x11.furrow.v1.SourceR\x0eflaggedSources\"\xfa\x02\n" +
+	"\x0fflagged_sources\x18\t \x03(\v2\x11.furrow.v1.SourceR\x0eflaggedSources\x12)\n" +
+	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields\"\xfa\x02\n" +
 	"\bProgress\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1a\n" +
 	"\barticles\x18\x02 \x01(\x03R\barticles\x12!\n" +
@@ -1435,7 +1454,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"N\n" +
 	"\vReasonCount\x12)\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x03R\x05count\"\xce\x01\n" +
+	"\x05count\x18\x02 \x01(\x03R\x05count\"\xf9\x01\n" +
 	"\vExplanation\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12)\n" +
@@ -1444,7 +1463,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x04path\x18\x05 \x03(\tR\x04path\x12\x1d\n" +
 	"\n" +
 	"article_id\x18\x06 \x01(\tR\tarticleId\x12!\n" +
-	"\fredirects_to\x18\a \x01(\tR\vredirectsTo*>\n" +
+	"\fredirects_to\x18\a \x01(\tR\vredirectsTo\x12)\n" +
+	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields*>\n" +
 	"\x05Scope\x12\x15\n" +
 	"\x11SCOPE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSCOPE_SEEDS\x10\x01\x12\r\n" +

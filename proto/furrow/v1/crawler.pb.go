@@ -1516,8 +1516,11 @@ type StreamArticlesRequest struct {
 	ProgressInterval *durationpb.Duration `protobuf:"bytes,5,opt,name=progress_interval,json=progressInterval,proto3" json:"progress_interval,omitempty"`
 	// Whether updates and retractions are sent too. Without them, retracted articles are left out.
 	IncludeChanges bool `protobuf:"varint,6,opt,name=include_changes,json=includeChanges,proto3" json:"include_changes,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Whether a stream without follow ends with a progress mark, if it has passed over anything since its last
+	// message. A reader that polls needs that cursor, or retention may overtake its position while it finds nothing.
+	IncludeProgress bool `protobuf:"varint,7,opt,name=include_progress,json=includeProgress,proto3" json:"include_progress,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *StreamArticlesRequest) Reset() {
@@ -1588,6 +1591,13 @@ func (x *StreamArticlesRequest) GetProgressInterval() *durationpb.Duration {
 func (x *StreamArticlesRequest) GetIncludeChanges() bool {
 	if x != nil {
 		return x.IncludeChanges
+	}
+	return false
+}
+
+func (x *StreamArticlesRequest) GetIncludeProgress() bool {
+	if x != nil {
+		return x.IncludeProgress
 	}
 	return false
 }
@@ -1873,10 +1883,12 @@ func (*ExtractRequest_Html) isExtractRequest_Document() {}
 func (*ExtractRequest_Content) isExtractRequest_Document() {}
 
 type ExtractResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Page          *Page                  `protobuf:"bytes,1,opt,name=page,proto3" json:"page,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Page  *Page                  `protobuf:"bytes,1,opt,name=page,proto3" json:"page,omitempty"`
+	// As in Article, such as "page.text".
+	TruncatedFields []string `protobuf:"bytes,2,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ExtractResponse) Reset() {
@@ -1912,6 +1924,13 @@ func (*ExtractResponse) Descriptor() ([]byte, []int) {
 func (x *ExtractResponse) GetPage() *Page {
 	if x != nil {
 		return x.Page
+	}
+	return nil
+}
+
+func (x *ExtractResponse) GetTruncatedFields() []string {
+	if x != nil {
+		return x.TruncatedFields
 	}
 	return nil
 }
@@ -2032,10 +2051,12 @@ func (x *ClassifyRequest) GetLanguage() string {
 }
 
 type ClassifyResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Verdict       *Verdict               `protobuf:"bytes,1,opt,name=verdict,proto3" json:"verdict,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Verdict *Verdict               `protobuf:"bytes,1,opt,name=verdict,proto3" json:"verdict,omitempty"`
+	// As in Article, such as "verdict.processed_text".
+	TruncatedFields []string `protobuf:"bytes,2,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ClassifyResponse) Reset() {
@@ -2071,6 +2092,13 @@ func (*ClassifyResponse) Descriptor() ([]byte, []int) {
 func (x *ClassifyResponse) GetVerdict() *Verdict {
 	if x != nil {
 		return x.Verdict
+	}
+	return nil
+}
+
+func (x *ClassifyResponse) GetTruncatedFields() []string {
+	if x != nil {
+		return x.TruncatedFields
 	}
 	return nil
 }
@@ -2694,14 +2722,15 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x14ListArticlesResponse\x12.\n" +
 	"\barticles\x18\x01 \x03(\v2\x12.furrow.v1.ArticleR\barticles\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x16\n" +
-	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\x84\x02\n" +
+	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\xaf\x02\n" +
 	"\x15StreamArticlesRequest\x12\x14\n" +
 	"\x05after\x18\x01 \x01(\tR\x05after\x12\x16\n" +
 	"\x06follow\x18\x02 \x01(\bR\x06follow\x120\n" +
 	"\x06filter\x18\x03 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x1a\n" +
 	"\bconsumer\x18\x04 \x01(\tR\bconsumer\x12F\n" +
 	"\x11progress_interval\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x10progressInterval\x12'\n" +
-	"\x0finclude_changes\x18\x06 \x01(\bR\x0eincludeChanges\"\xa4\x01\n" +
+	"\x0finclude_changes\x18\x06 \x01(\bR\x0eincludeChanges\x12)\n" +
+	"\x10include_progress\x18\a \x01(\bR\x0fincludeProgress\"\xa4\x01\n" +
 	"\x16StreamArticlesResponse\x12\x16\n" +
 	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12,\n" +
 	"\aarticle\x18\x02 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12(\n" +
@@ -2720,9 +2749,10 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
 	"topic_file\x18\x06 \x01(\tR\ttopicFileB\n" +
 	"\n" +
-	"\bdocument\"6\n" +
+	"\bdocument\"a\n" +
 	"\x0fExtractResponse\x12#\n" +
-	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04page\"\x8b\x02\n" +
+	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04page\x12)\n" +
+	"\x10truncated_fields\x18\x02 \x03(\tR\x0ftruncatedFields\"\x8b\x02\n" +
 	"\x0fClassifyRequest\x12\x1a\n" +
 	"\bheadline\x18\x01 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
@@ -2735,9 +2765,10 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"classifier\x18\a \x01(\tR\n" +
 	"classifier\x12\x14\n" +
 	"\x05match\x18\b \x01(\tR\x05match\x12\x1a\n" +
-	"\blanguage\x18\t \x01(\tR\blanguage\"@\n" +
+	"\blanguage\x18\t \x01(\tR\blanguage\"k\n" +
 	"\x10ClassifyResponse\x12,\n" +
-	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\"y\n" +
+	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\x12)\n" +
+	"\x10truncated_fields\x18\x02 \x03(\tR\x0ftruncatedFields\"y\n" +
 	"\x11DraftTopicRequest\x12\x1a\n" +
 	"\bkeywords\x18\x01 \x03(\tR\bkeywords\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +

@@ -59,6 +59,9 @@ const (
 // CrawlerService runs crawls and hands out their articles.
 // A bad request gets INVALID_ARGUMENT, with a message that starts with the field's name.
 // A read-only token may make the calls that are marked NO_SIDE_EFFECTS.
+//
+// No reply is larger than 4 MiB, unless the call's metadata gives another limit as "furrow-max-reply-bytes".
+// What had to be cut is named in truncated_fields. A report or a topic file is never cut, and gets RESOURCE_EXHAUSTED.
 type CrawlerServiceClient interface {
 	// Starts a crawl. A name that exists is resumed, with new seeds added and new settings taken;
 	// with a different topic it gets ALREADY_EXISTS.
@@ -506,6 +509,9 @@ func (c *crawlerServiceClient) SwapPlugin(ctx context.Context, in *SwapPluginReq
 // CrawlerService runs crawls and hands out their articles.
 // A bad request gets INVALID_ARGUMENT, with a message that starts with the field's name.
 // A read-only token may make the calls that are marked NO_SIDE_EFFECTS.
+//
+// No reply is larger than 4 MiB, unless the call's metadata gives another limit as "furrow-max-reply-bytes".
+// What had to be cut is named in truncated_fields. A report or a topic file is never cut, and gets RESOURCE_EXHAUSTED.
 type CrawlerServiceServer interface {
 	// Starts a crawl. A name that exists is resumed, with new seeds added and new settings taken;
 	// with a different topic it gets ALREADY_EXISTS.

@@ -435,7 +435,7 @@ func (x *ListLinksRequest) GetCrawl() string {
 
 type ListLinksResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The links of one page.
+	// The links of one page, or the next of them if they are many.
 	Edges         []*Edge `protobuf:"bytes,1,rep,name=edges,proto3" json:"edges,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -228,9 +228,11 @@ type Source struct {
 	// When the first of its watched pages is due. Unset if it has none.
 	NextVisitAt *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=next_visit_at,json=nextVisitAt,proto3" json:"next_visit_at,omitempty"`
 	// Up to 20 of the pages that are watched for new links, those that have led to most articles first.
-	WatchedPages  []*WatchedPage `protobuf:"bytes,12,rep,name=watched_pages,json=watchedPages,proto3" json:"watched_pages,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	WatchedPages []*WatchedPage `protobuf:"bytes,12,rep,name=watched_pages,json=watchedPages,proto3" json:"watched_pages,omitempty"`
+	// As in Article, such as "watched_pages".
+	TruncatedFields []string `protobuf:"bytes,13,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Source) Reset() {
@@ -347,6 +349,13 @@ func (x *Source) GetWatchedPages() []*WatchedPage {
 	return nil
 }
 
+func (x *Source) GetTruncatedFields() []string {
+	if x != nil {
+		return x.TruncatedFields
+	}
+	return nil
+}
+
 // WatchedPage is a front page, listing, feed or sitemap that is visited again and again.
 type WatchedPage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -448,7 +457,7 @@ var File_furrow_v1_source_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_source_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/source.proto\x12\tfurrow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd4\x03\n" +
+	"\x16furrow/v1/source.proto\x12\tfurrow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xff\x03\n" +
 	"\x06Source\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x12\n" +
 	"\x04site\x18\x02 \x01(\tR\x04site\x12\x10\n" +
@@ -462,7 +471,8 @@ const file_furrow_v1_source_proto_rawDesc = "" +
 	"\x0flast_article_at\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\rlastArticleAt\x12>\n" +
 	"\rnext_visit_at\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\vnextVisitAt\x12;\n" +
-	"\rwatched_pages\x18\f \x03(\v2\x16.furrow.v1.WatchedPageR\fwatchedPages\"\x89\x02\n" +
+	"\rwatched_pages\x18\f \x03(\v2\x16.furrow.v1.WatchedPageR\fwatchedPages\x12)\n" +
+	"\x10truncated_fields\x18\r \x03(\tR\x0ftruncatedFields\"\x89\x02\n" +
 	"\vWatchedPage\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n" +

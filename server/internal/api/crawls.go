@@ -111,6 +111,9 @@ func (s *service) ListCrawls(_ context.Context, req *furrowv1.ListCrawlsRequest)
 		}
 		reply.Crawls = append(reply.Crawls, view)
 	}
+	if n := countThatFits(reply.GetCrawls()); n < len(records) {
+		reply.Crawls, reply.NextPageToken = reply.GetCrawls()[:n], pageToken(records[n-1].ID)
+	}
 	return reply, nil
 }
 

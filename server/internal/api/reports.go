@@ -44,23 +44,28 @@ func (s *service) ListUsage(req *furrowv1.ListUsageRequest, stream grpc.ServerSt
 		return err
 	}
 	peaks, _, err := s.db.UsagePeaks(record.ID)
-	reply := &furrowv1.ListUsageResponse{}
+	send := func(records []*furrowv1.Usage) error {
+		return inParts(records, func(part []*furrowv1.Usage) error {
+			return stream.Send(&furrowv1.ListUsageResponse{Records: part})
+		})
+	}
+	var records []*furrowv1.Usage
 	for u, readErr := range s.db.Usage(record.ID) {
 		if err = cmp.Or(err, readErr); err != nil {
 			break
 		}
-		reply.Records = append(reply.Records, &furrowv1.Usage{
+		records = append(records, &furrowv1.Usage{
 			Crawl: record.Name, Url: u.URL, RecordedAt: timestamppb.New(u.At), Reason: u.Reason, Elapsed: durationpb.New(u.Elapsed),
 			BytesSent: u.Sent, BytesReceived: u.Received, Cpu: durationpb.New(u.CPU), MemoryBytes: u.Memory, Efficiency: u.Efficiency(peaks),
 		})
-		if len(reply.GetRecords()) == usageBatch {
-			err, reply = stream.Send(reply), &furrowv1.ListUsageResponse{}
+		if len(records) == usageBatch {
+			err, records = send(records), nil
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return stream.Send(reply)
+	return send(records)
 }
 
 func (s *service) ListLinks(req *furrowv1.ListLinksRequest, stream grpc.ServerStreamingServer[furrowv1.ListLinksResponse]) error {
@@ -70,7 +75,9 @@ func (s *service) ListLinks(req *furrowv1.ListLinksRequest, stream grpc.ServerSt
 	}
 	for edges, err := range s.db.Edges(record) {
 		if err == nil {
-			err = stream.Send(&furrowv1.ListLinksResponse{Edges: edges})
+			err = inParts(edges, func(part []*furrowv1.Edge) error {
+				return stream.Send(&furrowv1.ListLinksResponse{Edges: part})
+			})
 		}
 		if err != nil {
 			return err

@@ -47,11 +47,17 @@ func NewServer(db *store.Store, crawls *crawl.Manager, tokens Tokens, options ..
 			return ctx, tokens.admit(metadata.NewIncomingContext(ctx, call.Header), call.FullMethodName)
 		}),
 		grpc.UnaryInterceptor(func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+			if _, err := replyLimit(ctx); err != nil { // before the call has any effect
+				return nil, withCode(err)
+			}
 			reply, err := handle(ctx, req)
+			if err == nil {
+				reply, err = fitted(ctx, reply)
+			}
 			return reply, withCode(err)
 		}),
 		grpc.StreamInterceptor(func(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
-			return withCode(handle(srv, stream))
+			return withCode(handle(srv, fittingStream{stream}))
 		}),
 	)...)
 	furrowv1.RegisterCrawlerServiceServer(server, &service{db: db, crawls: crawls, tools: tools.Tools{Plugins: crawls.Plugins}, tokens: tokens})

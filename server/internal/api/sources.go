@@ -28,6 +28,9 @@ func (s *service) ListSources(_ context.Context, req *furrowv1.ListSourcesReques
 		reply.NextPageToken = pageToken(sites[limit-1].Name)
 	}
 	reply.Sources, err = sources.Describe(s.db, record, sites...)
+	if n := countThatFits(reply.GetSources()); n < len(reply.GetSources()) {
+		reply.Sources, reply.NextPageToken = reply.GetSources()[:n], pageToken(sites[n-1].Name)
+	}
 	return reply, err
 }
 

@@ -40,6 +40,7 @@ func (s *service) StreamArticles(req *furrowv1.StreamArticlesRequest, stream grp
 	if req.GetIncludeChanges() {
 		read = s.db.Changes
 	}
+	told := position // as far as the client knows that it has come
 	for hasPlace := req.GetAfter() != "" || req.GetConsumer() != ""; ; hasPlace = true {
 		grown := s.db.NextEvent()
 		batch, err := read(position, filter, streamBatch)
@@ -53,12 +54,16 @@ func (s *service) StreamArticles(req *furrowv1.StreamArticlesRequest, stream grp
 			if err := stream.Send(&furrowv1.StreamArticlesResponse{Cursor: s.db.Cursor(entry.Seq), Article: entry.Article, Kind: entry.Kind, Revision: entry.Revision}); err != nil {
 				return err
 			}
+			told = entry.Seq
 			idle.Reset(interval)
 		}
 		if position = batch.Through; batch.More {
 			continue
 		}
 		if !req.GetFollow() {
+			if req.GetIncludeProgress() && position > told {
+				return stream.Send(&furrowv1.StreamArticlesResponse{Cursor: s.db.Cursor(position)})
+			}
 			return nil
 		}
 		select {

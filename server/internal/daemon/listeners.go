@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"fmt"
 	"log/slog"
-	"math"
 	"net"
 	"net/http"
 	"os"
@@ -105,7 +104,7 @@ func (l *listeners) serve(db *store.Store, crawls *crawl.Manager, log *slog.Logg
 	serveAPI(inside, l.Tokens)
 	conn, _ := grpc.NewClient("passthrough:inside", // nothing here can be wrong
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+		api.WithWholeReplies(),
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return inside.DialContext(ctx) }))
 	server := &http.Server{
 		Handler: dashboard.New(dashboard.Config{
