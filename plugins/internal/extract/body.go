@@ -24,7 +24,7 @@ func (p *page) findBody() {
 	end := min(p.commentsStart(), p.nextStoryStart())
 	p.takeProse(end)
 	p.cutAtPaywallNotice()
-	p.takeLinkList(end)
+	p.takeShortPost(end)
 }
 
 // takeProse finds the containers before end that hold the article, and then judges their blocks one by one.

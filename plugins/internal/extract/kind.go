@@ -14,6 +14,8 @@ const (
 	leastStory        = 170
 	leastClaimedStory = 80
 	leastPost         = 15
+	// A line of up to maxPlaceholder letters that trails off stands in for a story: "Loading the story...".
+	maxPlaceholder = 40
 	// A paragraph or two make no longStory.
 	longStory = 1500
 )
@@ -100,7 +102,8 @@ func (p *page) isLongEnough(size int, e evidence) bool {
 		return false
 	}
 	opening := p.body[0]
-	isPlaceholder := strings.HasSuffix(p.blockText(opening), "...") || strings.HasSuffix(p.blockText(opening), "…")
+	trailsOff := strings.HasSuffix(p.blockText(opening), "...") || strings.HasSuffix(p.blockText(opening), "…")
+	isPlaceholder := trailsOff && size <= maxPlaceholder
 	return p.followsHeadline() && !isPlaceholder && p.hintsAround(p.blocks[opening].owner, p.headlineBlock)&notBody == 0
 }
 

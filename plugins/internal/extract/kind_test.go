@@ -198,6 +198,14 @@ func TestVeryShortPostIsAnArticle(t *testing.T) {
 	if read(t, around("<p>Loading the story...</p>")).Kind == sdk.KindArticle {
 		t.Error("a placeholder is taken for a post")
 	}
+	const stub = "The ban on oat exports is lifted, more to follow…"
+	equal(t, "a stub that trails off", read(t, around("<p>"+stub+"</p>")).Kind, sdk.KindArticle)
+}
+
+func TestFewWordsInAPostsBoxBeatTheTemplates(t *testing.T) {
+	page := read(t, `<body class="single-post"><main>`+h1+`<div class="entry-content"><p>First sheaves of the year</p></div>
+		<section><h2>Have your say</h2><p>We never show your address to anybody.</p></section></main>`)
+	equal(t, "kind and text", []any{page.Kind, page.Text}, []any{sdk.KindArticle, "First sheaves of the year"})
 }
 
 func TestHeadlineAndPlainParagraphsAreAnArticleAnywhere(t *testing.T) {

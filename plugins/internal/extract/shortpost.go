@@ -2,8 +2,9 @@ package extract
 
 import "slices"
 
-// takeLinkList makes the body of all the lines of a post's box, if it has little prose and many links to other sites.
-func (p *page) takeLinkList(end int) {
+// takeShortPost makes the body of all the lines of a post's box, where weighing prose has found too little to go by:
+// the box has many links to other sites, or so few words that the template's own outweigh them.
+func (p *page) takeShortPost(end int) {
 	if p.headlineBlock < 0 || p.bodySize() >= leastStory {
 		return
 	}
@@ -14,14 +15,16 @@ func (p *page) takeLinkList(end int) {
 	}
 	blocks := p.elements[from+box].blocks
 	var lines []int
-	away := 0
+	away, linked := 0, 0
 	for i := max(blocks.from, p.headlineBlock+1); i < min(blocks.to, end); i++ {
 		if p.hintsAround(p.blocks[i].owner, p.headlineBlock)&(notBody|hintLocked) == 0 {
 			lines = append(lines, i)
 			away += weigh(1, p.blocks[i].linked > 25 && p.linksAway(i))
+			linked += p.blocks[i].linked
 		}
 	}
-	if away >= 3 {
+	isOutweighed := len(lines) > 0 && linked == 0 && !slices.ContainsFunc(p.body, blocks.contains)
+	if away >= 3 || isOutweighed && p.templateTypes() == typePost {
 		p.root, p.body = from+box, lines
 	}
 }
