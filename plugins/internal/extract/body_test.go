@@ -120,6 +120,15 @@ func TestEmbeddedPostWithAHeadlineDoesNotEndTheStory(t *testing.T) {
 	equal(t, "text", page.Text, lines(text, fourth))
 }
 
+func TestStepsWithPicturesAreNoCaptions(t *testing.T) {
+	steps := ""
+	for _, words := range []string{first, second, third, fourth} {
+		steps += `<div class="step"><img src="/step.jpg"><p>` + words + `</p><p>Then rest.</p></div>`
+	}
+	want := strings.Join([]string{first, second, third, fourth, ""}, "\nThen rest.\n")
+	equal(t, "text", read(t, "<nav>"+menu+"</nav><article>"+h1+steps+"</article>").Text+"\n", want)
+}
+
 func TestPostThatIsAListOfLinks(t *testing.T) {
 	const item = "What the drought means for millers, part %d"
 	page := read(t, `<body class="single-post"><nav>`+menu+"</nav><article>"+h1+`<div class="entry-content"><ul>`+

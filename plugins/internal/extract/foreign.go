@@ -21,8 +21,9 @@ func (p *page) foreignElements(family []int) []bool {
 	for i := p.root + 1; i < len(p.elements) && p.elements[i].parent >= p.root; i++ {
 		e := &p.elements[i]
 		minor := 2*e.text.size() < root.text.size() && !marked[i]
+		isCaptioned := func() bool { return p.isFigure(i) && !p.isIllustratedPart(i, family) }
 		foreign = append(foreign, foreign[e.parent-p.root] ||
-			minor && (p.isNamedForeign(i, excused[i]) || p.isFigure(i) || p.isTeaser(i) || p.isLinkBox(i)))
+			minor && (p.isNamedForeign(i, excused[i]) || isCaptioned() || p.isTeaser(i) || p.isLinkBox(i)))
 	}
 	return foreign
 }
@@ -109,4 +110,13 @@ func (p *page) isQuotation(i int) bool {
 		return false
 	}
 	return !slices.ContainsFunc(p.blocks[e.blocks.from:e.blocks.to], func(b block) bool { return !b.quoted })
+}
+
+// isIllustratedPart is true of a box with a picture that is one of the many like boxes which the text is made of,
+// as the steps of a guide are. Its words are then no caption.
+func (p *page) isIllustratedPart(i int, family []int) bool {
+	const leastParts = 4
+	next, _ := slices.BinarySearch(family, i)
+	holdsPart := next < len(family) && p.commonAncestor(i, family[next]) == i
+	return holdsPart && len(family) >= leastParts && p.tag(i) != atom.Figure
 }

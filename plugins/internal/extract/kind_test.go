@@ -138,6 +138,14 @@ func TestTitleThatLinksToItsOwnPageIsAHeadline(t *testing.T) {
 	}
 }
 
+func TestHeadlineMayLinkToAnotherURLOfItsStory(t *testing.T) {
+	linked := `<nav>` + menu + `</nav><h1><a href="/full/7314">` + headline + `</a></h1><p>By Ann Lee</p>` + prose
+	named := "<title>" + headline + " | Field Post</title>" + linked
+	equal(t, "under the story's title", kindAt(t, "/abstract/7314", named), sdk.KindArticle)
+	equal(t, "under another title", kindAt(t, "/arable", "<title>Arable</title>"+linked), sdk.KindListing)
+	equal(t, "at an archive's URL", kindAt(t, "/tag/oats", named), sdk.KindListing)
+}
+
 func TestAttachmentPageIsNoArticle(t *testing.T) {
 	picture := `<h1>Combine at dusk</h1><p>By Ann Lee, 10 March 2026</p><img src="a.jpg">` + prose
 	for _, around := range []string{`<body class="single single-attachment postid-4">`, `<div class="post-4 type-attachment hentry">`} {
@@ -203,7 +211,8 @@ func TestVeryShortPostIsAnArticle(t *testing.T) {
 }
 
 func TestFewWordsInAPostsBoxBeatTheTemplates(t *testing.T) {
-	page := read(t, `<body class="single-post"><main>`+h1+`<div class="entry-content"><p>First sheaves of the year</p></div>
+	page := read(t, `<body class="single-post"><main>`+h1+`
+		<div class="entry-content"><p>First sheaves of the year</p></div>
 		<section><h2>Have your say</h2><p>We never show your address to anybody.</p></section></main>`)
 	equal(t, "kind and text", []any{page.Kind, page.Text}, []any{sdk.KindArticle, "First sheaves of the year"})
 }

@@ -3,6 +3,8 @@ package extract
 import (
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
@@ -98,7 +100,16 @@ func (p *page) hasPostTitles() bool {
 
 // hasBorrowedHeadline is true if the supposed headline is the title of another page, to which it links.
 func (p *page) hasBorrowedHeadline() bool {
-	return p.headlineBlock >= 0 && p.linksToOtherPost(p.headlineBlock)
+	return p.headlineBlock >= 0 && p.linksToOtherPost(p.headlineBlock) && !p.isNamedAfterHeadline()
+}
+
+// isNamedAfterHeadline is true if the window's title is the h1. A listing is not named after one of its posts,
+// so a link in such a heading is to another URL of this same story.
+func (p *page) isNamedAfterHeadline() bool {
+	if p.location.isFrontPage() || p.location.isArchive() || p.tag(p.blocks[p.headlineBlock].holder) != atom.H1 {
+		return false
+	}
+	return strings.HasPrefix(p.title, p.headline) && len(wordsOf(p.headline)) >= maxLabelWords
 }
 
 // hasBorrowedBody is true if the supposed body stands under the linked title of another page.

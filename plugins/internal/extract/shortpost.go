@@ -9,7 +9,8 @@ func (p *page) takeShortPost(end int) {
 		return
 	}
 	from := p.blocks[p.headlineBlock].holder
-	box := slices.IndexFunc(p.elements[from:], func(e element) bool { return e.hints&hintBody != 0 && e.blocks.size() > 0 })
+	isTextBox := func(e element) bool { return e.hints&hintBody != 0 && e.blocks.size() > 0 }
+	box := slices.IndexFunc(p.elements[from:], isTextBox)
 	if box < 0 || p.elements[from+box].blocks.from > p.headlineBlock+titleReach {
 		return
 	}
