@@ -13,7 +13,7 @@ import (
 
 func TestRobotsIsFollowedThroughRedirectsAndAppliedToEveryHop(t *testing.T) {
 	w := serve(t, pages{
-		"/robots.txt": redirect("http://cdn.test/rules"), "http://cdn.test/rules": "User-agent: mybot\nDisallow: /paid",
+		"/robots.txt": redirect("http://cdn.test/rules"), "http://cdn.test/rules": "User-agent: mybot\nDisallow: /paid" + noSitemap,
 		"/": links("/paid/a", "/go", "/b"), "/go": redirect("/paid/c"), "/b": story("B"),
 	})
 	d := startDaemon(t, w)

@@ -116,7 +116,7 @@ func patienceWeb(first any) pages {
 	for i := range 4 {
 		path := fmt.Sprint("/bees/", i)
 		site[path] = onBees(path)
-		pairs = append(pairs, path, fmt.Sprint("Honey from every hive ", i), fmt.Sprintf("http://idle%d.test/login", i), "Log in")
+		pairs = append(pairs, path, fmt.Sprint("Honey from every hive ", i), fmt.Sprintf("http://idle%d.test/terms", i), "Terms of use")
 	}
 	site["/"], site["/bees/0"] = teasers(pairs...), first
 	return site
@@ -148,7 +148,7 @@ func TestNothingWaitsWithoutABudgetOrForAHostInBackOff(t *testing.T) {
 				Seeds: []string{"http://start.test/"}, TopicFile: beeTopic, Scope: furrowv1.Scope_SCOPE_WEB, MaxPages: &c.budget,
 				Sites: []*furrowv1.SiteRule{{Domain: "farm.test", Delay: durationpb.New(c.delay)}},
 			})
-			eventually(t, "the poor links are fetched", func() bool { return len(w.requests("/login")) == 4 })
+			eventually(t, "the poor links are fetched", func() bool { return len(w.requests("/terms")) == 4 })
 		})
 	}
 }

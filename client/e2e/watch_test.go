@@ -130,7 +130,7 @@ func TestAPageGoneTwiceRunningIsRetractedAndItsCopyTakesItsPlace(t *testing.T) {
 	gone := reply(http.StatusNotFound, "")
 	site, w := serveChanging(t, pages{
 		"/": links("/blip", "/first"), "/blip": inTurn(story("Blip"), gone, story("Blip"), gone, story("Blip")),
-		"/first": story("Story") + links("/second"), "/second": story("Story") + links("/third"), "/third": story("Story"),
+		"/first": story("Tale") + links("/second"), "/second": story("Tale") + links("/third"), "/third": story("Tale"),
 	})
 	d, settings := startDaemon(t, w), watching(100*time.Millisecond, 100*time.Millisecond)
 	settings.Strategy = new("bfs")

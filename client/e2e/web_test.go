@@ -39,6 +39,9 @@ func absolute(url string) string {
 	return url
 }
 
+// noSitemap is a line of robots.txt that spares a test's counts the request for /sitemap.xml.
+const noSitemap = "\nSitemap: none:\n"
+
 func serve(t *testing.T, site pages) *web {
 	t.Parallel()
 	return alsoServe(t, site)
@@ -52,7 +55,11 @@ func alsoServe(t testing.TB, site pages) *web {
 		w.log = append(w.log, request{url, r.Header, time.Now()})
 		w.mu.Unlock()
 		page, found := site[strings.TrimPrefix(url, home)]
-		if !found && r.URL.Path != "/robots.txt" {
+		switch {
+		case found:
+		case r.URL.Path == "/robots.txt":
+			page = noSitemap
+		default:
 			page = site["*"]
 		}
 		respond(page, out, r)

@@ -54,7 +54,7 @@ func manyHosts(hosts, stories int) (site pages, seeds []string) {
 		for i := range stories {
 			hrefs = append(hrefs, fmt.Sprint("/story/", i))
 		}
-		site[host+"/"], site[host+"/robots.txt"], seeds = links(hrefs...), "User-agent: *\nDisallow: /closed", append(seeds, host)
+		site[host+"/"], site[host+"/robots.txt"], seeds = links(hrefs...), "User-agent: *\nDisallow: /closed"+noSitemap, append(seeds, host)
 	}
 	site["*"] = byRequest(func(r *http.Request) any {
 		return story("Story " + r.Host + r.URL.Path)

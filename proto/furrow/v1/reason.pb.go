@@ -52,6 +52,10 @@ const (
 	Reason_REASON_EXPIRED Reason = 12
 	// An empty shell that scripts fill in, and that was not rendered.
 	Reason_REASON_NEEDS_JAVASCRIPT Reason = 13
+	// An article that waits for its next page or, if it is an AMP or print copy, for its canonical URL.
+	Reason_REASON_PENDING Reason = 14
+	// The second or a later page of an article, which is delivered under the URL of its first.
+	Reason_REASON_LATER_PAGE Reason = 15
 	// robots.txt forbids it.
 	Reason_REASON_ROBOTS_DISALLOWED Reason = 20
 	// Outside the seeds' sites.
@@ -64,7 +68,7 @@ const (
 	Reason_REASON_BLOCKED Reason = 24
 	// Every link to it is marked nofollow.
 	Reason_REASON_NOFOLLOW Reason = 25
-	// One of an endless family of addresses.
+	// One of a family of URLs that is endless or gives nothing new.
 	Reason_REASON_TRAP Reason = 26
 	// Longer than max_url_length.
 	Reason_REASON_URL_TOO_LONG Reason = 27
@@ -74,6 +78,8 @@ const (
 	Reason_REASON_PRIVATE_ADDRESS Reason = 29
 	// Too many off-topic pages lie on the way to it.
 	Reason_REASON_OUT_OF_FOCUS Reason = 30
+	// Its URL shows it to be a picture, a login page, a feed of comments or the like.
+	Reason_REASON_UNPROMISING Reason = 31
 	// The site refused it, with a status such as 403 or 404.
 	Reason_REASON_HTTP_ERROR Reason = 40
 	// The site kept answering 5xx, 408 or 429.
@@ -113,6 +119,8 @@ var (
 		11: "REASON_RETIRED",
 		12: "REASON_EXPIRED",
 		13: "REASON_NEEDS_JAVASCRIPT",
+		14: "REASON_PENDING",
+		15: "REASON_LATER_PAGE",
 		20: "REASON_ROBOTS_DISALLOWED",
 		21: "REASON_OUT_OF_SCOPE",
 		22: "REASON_TOO_DEEP",
@@ -124,6 +132,7 @@ var (
 		28: "REASON_SITE_BUDGET",
 		29: "REASON_PRIVATE_ADDRESS",
 		30: "REASON_OUT_OF_FOCUS",
+		31: "REASON_UNPROMISING",
 		40: "REASON_HTTP_ERROR",
 		41: "REASON_SERVER_ERROR",
 		42: "REASON_NETWORK_ERROR",
@@ -150,6 +159,8 @@ var (
 		"REASON_RETIRED":           11,
 		"REASON_EXPIRED":           12,
 		"REASON_NEEDS_JAVASCRIPT":  13,
+		"REASON_PENDING":           14,
+		"REASON_LATER_PAGE":        15,
 		"REASON_ROBOTS_DISALLOWED": 20,
 		"REASON_OUT_OF_SCOPE":      21,
 		"REASON_TOO_DEEP":          22,
@@ -161,6 +172,7 @@ var (
 		"REASON_SITE_BUDGET":       28,
 		"REASON_PRIVATE_ADDRESS":   29,
 		"REASON_OUT_OF_FOCUS":      30,
+		"REASON_UNPROMISING":       31,
 		"REASON_HTTP_ERROR":        40,
 		"REASON_SERVER_ERROR":      41,
 		"REASON_NETWORK_ERROR":     42,
@@ -205,7 +217,7 @@ var File_furrow_v1_reason_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xa7\x06\n" +
+	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xea\x06\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eREASON_WAITING\x10\x01\x12\x14\n" +
@@ -221,7 +233,9 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\x12\x12\n" +
 	"\x0eREASON_RETIRED\x10\v\x12\x12\n" +
 	"\x0eREASON_EXPIRED\x10\f\x12\x1b\n" +
-	"\x17REASON_NEEDS_JAVASCRIPT\x10\r\x12\x1c\n" +
+	"\x17REASON_NEEDS_JAVASCRIPT\x10\r\x12\x12\n" +
+	"\x0eREASON_PENDING\x10\x0e\x12\x15\n" +
+	"\x11REASON_LATER_PAGE\x10\x0f\x12\x1c\n" +
 	"\x18REASON_ROBOTS_DISALLOWED\x10\x14\x12\x17\n" +
 	"\x13REASON_OUT_OF_SCOPE\x10\x15\x12\x13\n" +
 	"\x0fREASON_TOO_DEEP\x10\x16\x12\x13\n" +
@@ -232,7 +246,8 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\x13REASON_URL_TOO_LONG\x10\x1b\x12\x16\n" +
 	"\x12REASON_SITE_BUDGET\x10\x1c\x12\x1a\n" +
 	"\x16REASON_PRIVATE_ADDRESS\x10\x1d\x12\x17\n" +
-	"\x13REASON_OUT_OF_FOCUS\x10\x1e\x12\x15\n" +
+	"\x13REASON_OUT_OF_FOCUS\x10\x1e\x12\x16\n" +
+	"\x12REASON_UNPROMISING\x10\x1f\x12\x15\n" +
 	"\x11REASON_HTTP_ERROR\x10(\x12\x17\n" +
 	"\x13REASON_SERVER_ERROR\x10)\x12\x18\n" +
 	"\x14REASON_NETWORK_ERROR\x10*\x12\x12\n" +

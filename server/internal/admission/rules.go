@@ -10,7 +10,6 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/linkgraph"
@@ -41,6 +40,7 @@ type Rules struct {
 
 	// Traps is what the crawl has learnt of endless families of addresses.
 	Traps *Traps
+	Kinds Kinds
 }
 
 type siteRule struct {
@@ -181,14 +181,33 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		return Refusal{Reason: reason.Blocked}
 	case u.Depth() == 0: // the user asked for this very address
 		return cmp.Or(r.Age(u.Published), r.siteBudgetOf(u.Address))
-	case !r.InScope(u.Address):
+	case u.Flags.Has(store.Awaited): // it is part of an article that was admitted
+		return r.excluded(u)
+	case !r.InScope(u.Address) && !u.Flags.Has(store.Listed|store.Announced):
 		return Refusal{Reason: reason.OutOfScope}
 	case s.MaxDepth != nil && u.Depth() > s.GetMaxDepth():
 		return Refusal{reason.TooDeep, fmt.Sprintf("%d links from a seed", u.Depth())}
 	case r.strays(u.Candidate.GetHopsSinceHit()):
 		return Refusal{reason.OutOfFocus, fmt.Sprintf("off-topic pages in a row on the way to it: %d", u.Candidate.GetHopsSinceHit())}
 	}
-	return cmp.Or(r.patterns(u), r.Age(u.Published), r.entryAge(u.Candidate.GetSightings()), r.siteBudgetOf(u.Address), r.Traps.check(u.Address))
+	return cmp.Or(
+		r.excluded(u),
+		r.wanted(u),
+		r.Age(u.Published),
+		r.entryAge(u.Candidate.GetSightings()),
+		r.urlAge(u),
+		r.siteBudgetOf(u.Address),
+		checkGrowth(u.Address.Path),
+		r.trapped(u),
+	)
+}
+
+// trapped never refuses a link that has just appeared, or an entry of a feed.
+func (r *Rules) trapped(u *store.URL) Refusal {
+	if u.Fresh || u.Flags.Has(store.Probe) || u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY) {
+		return Refusal{}
+	}
+	return r.Traps.check(u.Address)
 }
 
 // maxTunnel is how many off-topic pages in a row a soft focus goes through.
@@ -201,17 +220,33 @@ func (r *Rules) strays(hops int32) bool {
 	return hops > maxTunnel && !linkgraph.IsStrategy(r.settings.GetStrategy())
 }
 
-func (r *Rules) patterns(u *store.URL) Refusal {
-	rule := r.ruleFor(u.Address)
-	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(u.Candidate.GetUrl()) }
-	if i := slices.IndexFunc(rule.exclude, matches); i >= 0 {
-		return Refusal{reason.Excluded, "matches the exclude pattern " + rule.exclude[i].String()}
-	}
-	// Include patterns describe pages. The feeds and sitemaps that list those would never match.
-	if len(rule.include) > 0 && !slices.ContainsFunc(rule.include, matches) && !IsIndex(u) {
-		return Refusal{reason.Excluded, "matches no include pattern"}
+func (r *Rules) excluded(u *store.URL) Refusal {
+	if pattern := firstMatch(r.ruleFor(u.Address).exclude, u); pattern != nil {
+		return Refusal{reason.Excluded, "matches the exclude pattern " + pattern.String()}
 	}
 	return Refusal{}
+}
+
+// wanted takes the user's word if there are include patterns, and otherwise goes by the look of the URL.
+func (r *Rules) wanted(u *store.URL) Refusal {
+	include := r.ruleFor(u.Address).include
+	switch {
+	case firstMatch(include, u) != nil:
+		return Refusal{}
+	case len(include) > 0 && !IsIndex(u): // patterns describe pages, so the feeds that list those would never match
+		return Refusal{reason.Excluded, "matches no include pattern"}
+	default:
+		return unpromising(u)
+	}
+}
+
+func firstMatch(patterns []*regexp.Regexp, u *store.URL) *regexp.Regexp {
+	for _, pattern := range patterns {
+		if pattern.MatchString(u.Candidate.GetUrl()) {
+			return pattern
+		}
+	}
+	return nil
 }
 
 // IsIndex reports whether a URL was announced as a feed or a sitemap, or is a query to a search form.
@@ -219,34 +254,4 @@ func IsIndex(u *store.URL) bool {
 	return u.SeenIn(
 		furrowv1.LinkPlace_LINK_PLACE_FEED, furrowv1.LinkPlace_LINK_PLACE_SITEMAP, furrowv1.LinkPlace_LINK_PLACE_FORM,
 	)
-}
-
-// Age refuses an article that was published before the crawl's since.
-func (r *Rules) Age(published time.Time) Refusal {
-	if since := r.settings.GetSince(); since != nil && !published.IsZero() && published.Before(since.AsTime()) {
-		return Refusal{reason.TooOld, "dated " + published.Format(time.DateOnly)}
-	}
-	return Refusal{}
-}
-
-// entryAge refuses an address that is known only from old entries of feeds and sitemaps.
-func (r *Rules) entryAge(sightings []*pluginv1.Sighting) (refusal Refusal) {
-	for _, s := range sightings {
-		if s.GetPublishedAt() == nil || !isEntry(s.GetPlace()) {
-			return Refusal{}
-		}
-		date, limit := s.GetPublishedAt().AsTime(), r.settings.GetMaxSitemapAge().AsDuration()
-		if s.GetPlace() != furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && limit > 0 && r.now().Sub(date) > limit {
-			refusal = Refusal{reason.TooOld, "its sitemap dates it " + date.Format(time.DateOnly) + " (max_sitemap_age)"}
-		} else if refusal = r.Age(date); !refusal.Refused() {
-			return Refusal{}
-		}
-	}
-	return refusal
-}
-
-// isEntry is true of a link in a feed or a sitemap.
-func isEntry(place furrowv1.LinkPlace) bool {
-	return place == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY || place == furrowv1.LinkPlace_LINK_PLACE_SITEMAP_ENTRY ||
-		place == furrowv1.LinkPlace_LINK_PLACE_SITEMAP
 }

@@ -88,6 +88,8 @@ func (d *dispatcher) jobFor(lease *frontier.Lease) job.Job {
 	case lease.Entry.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FORM) && lease.Target.Query != "": // a lone result may be redirected to
 		j.Purpose = job.Results
 	}
+	j.FeedText = lease.FeedText
+	j.LikelyKind = d.rules.Kinds.Likely(lease.Entry)
 	if lease.Revisit != nil {
 		j.Header = revisit.Validators(lease.Revisit)
 		j.Again = reason.WasRead(lease.Entry.Reason)

@@ -73,14 +73,15 @@ func (f *feeder) addResult(lease *frontier.Lease, result *job.Result) error {
 func (f *feeder) addVisit(lease *frontier.Lease, result *job.Result, cost *usage.Cost) error {
 	now := f.now()
 	visit := ingest.Visit{
-		URLID:    lease.Entry.ID,
-		Target:   lease.Target,
-		Planned:  lease.Revisit != nil,
-		Sitemaps: lease.Sitemaps,
-		Result:   result,
-		Cost:     cost,
-		Spent:    f.budget.spent(now),
-		At:       now,
+		URLID:     lease.Entry.ID,
+		Target:    lease.Target,
+		Planned:   lease.Revisit != nil,
+		Sitemaps:  lease.Sitemaps,
+		NoSitemap: lease.NoSitemap,
+		Result:    result,
+		Cost:      cost,
+		Spent:     f.budget.spent(now),
+		At:        now,
 	}
 	return f.pipeline.Add(pipeline.Step{
 		Bytes: result.Bytes(),
@@ -131,7 +132,11 @@ func (f *feeder) addRoundIfDue(hit bool) error {
 	}
 	f.rescoring = true
 	return f.pipeline.Add(pipeline.Step{
-		Round: &scoring.Round{Strategy: strategy, Origins: f.frontier.Leading(scoring.LeadingQueues)},
+		Round: &scoring.Round{
+			Strategy: strategy,
+			Origins:  f.frontier.Leading(scoring.LeadingQueues),
+			Since:    f.crawl.Rules.Since(),
+		},
 		Applied: func(c *ingest.Change) error {
 			f.rescoring = false
 			return f.applied(c)

@@ -84,10 +84,34 @@ func (u *update) reopens() (reasons []reason.Reason) {
 	if job.MayRender(u.to) && !proto.Equal(renderSettings(u.from), renderSettings(u.to)) {
 		reasons = append(reasons, reason.NeedsJavaScript)
 	}
+	if u.changesYield() {
+		reasons = append(reasons, reason.Trap)
+	}
 	if u.to.GetMaxPageBytes() != u.from.GetMaxPageBytes() || u.to.GetMaxSitemapBytes() != u.from.GetMaxSitemapBytes() {
 		reasons = append(reasons, reason.TooLarge)
 	}
 	return reasons
+}
+
+// changesYield is true if a family of URLs that gave nothing may give something now.
+func (u *update) changesYield() bool {
+	goesFurtherBack := u.to.GetSince().AsTime().Before(u.from.GetSince().AsTime())
+	return goesFurtherBack || u.replaces(pluginset.Extractor) || !proto.Equal(yieldSettings(u.from), yieldSettings(u.to))
+}
+
+// yieldSettings are those that decide what a page gives, and which of its links count.
+func yieldSettings(s *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
+	return &furrowv1.CrawlSettings{
+		Render:    s.GetRender(),
+		Sites:     s.GetSites(),
+		Scope:     s.GetScope(),
+		Include:   s.GetInclude(),
+		Exclude:   s.GetExclude(),
+		Focus:     s.GetFocus(),
+		MaxDepth:  s.MaxDepth,
+		MaxLinks:  s.MaxLinks,
+		UserAgent: s.UserAgent,
+	}
 }
 
 func renderSettings(s *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {

@@ -76,6 +76,9 @@ func (r *run) update(u *update) error {
 	if !slices.EqualFunc(u.from.GetSites(), u.to.GetSites(), sameRule) {
 		r.dispatcher.cookies = nil // the user's own may have changed
 	}
+	if u.changesYield() {
+		r.dispatcher.rules.Traps = &admission.Traps{}
+	}
 	if u.needsReview() {
 		r.feeder.review.after = 0
 	}

@@ -68,6 +68,9 @@ func (m *Manager) Summary(record *store.Crawl) (*furrowv1.Crawl, error) {
 		view.FlaggedSources = append(view.FlaggedSources, sources.Summary(record.Name, site))
 	}
 	view.Warnings, err = m.warnings(record)
+	if record.State == finished && view.GetProgress().GetArticles() == 0 {
+		view.Warnings = append(view.Warnings, "no article was found: "+whyNoArticle(view.GetProgress().GetReasons()))
+	}
 	return view, err
 }
 

@@ -50,6 +50,8 @@ type Crawl struct {
 	Session *store.Session
 	Name    string
 	Now     time.Time
+	// NoSitemap has Run take robots.txt to name no sitemap, so that the usual place is tried.
+	NoSitemap bool
 }
 
 // New adds a crawl. Its seeds may be relative to Home, which is the seed if there are none.

@@ -49,6 +49,7 @@ func (c *Crawl) Run(web Web) (requested []string) {
 		} else {
 			requested = append(requested, Short(u.Address))
 		}
+		visit.NoSitemap = c.NoSitemap
 		change := Must(c.Page(visit))
 		frontier.PutFreshFirst(change.URLs)
 		c.Take(change, nil)

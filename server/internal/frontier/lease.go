@@ -39,6 +39,10 @@ type Lease struct {
 	Refusal admission.Refusal
 	// Sitemaps are those of the origin's robots.txt, given with its first lease under that file.
 	Sitemaps []string
+	// NoSitemap is true if that file names none.
+	NoSitemap bool
+	// FeedText is the story as its publisher's feed has it, if it does.
+	FeedText string
 
 	queue *queue
 	// failures counts the earlier failures that the next rest should be longer for.
@@ -74,6 +78,7 @@ func (f *Frontier) lease(q *queue, entry *store.URL, now time.Time) *Lease {
 	}
 	if !lease.Robots {
 		lease.Sitemaps, q.sitemaps = q.sitemaps, nil
+		lease.NoSitemap = len(file.Sitemaps) == 0
 	}
 	return lease
 }

@@ -49,8 +49,16 @@ func (f *Frontier) leaseFirst(q *queue, best []store.Place, now time.Time) (*Lea
 	if entry == nil {
 		return nil, fmt.Errorf("find the first address of %s: %w", q.origin, cmp.Or(err, store.ErrNotFound))
 	}
+	feedText := ""
+	if entry.Flags.Has(store.HasFeedText) {
+		feedText, err = f.db.FeedText(entry.ID)
+		if err != nil {
+			return nil, err
+		}
+	}
 	lease := f.lease(q, entry, now)
 	if lease != nil && !lease.Robots {
+		lease.FeedText = feedText
 		q.head = last()
 		if len(best) > 1 {
 			q.head = rank(best[1])

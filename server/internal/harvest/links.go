@@ -18,7 +18,15 @@ func readFeed(r *job.Result, j job.Job, doc feed.Document) {
 	}[doc.Kind]
 	nofollow := readRequests(r.Header, nil, j.Settings.GetUserAgent()).NoFollow
 	links := make([]*furrowv1.Link, len(doc.Entries))
+	r.FeedTexts = map[string]string{}
 	for i, entry := range doc.Entries {
+		if address, err := j.URL.Resolve(entry.URL); err == nil && doc.Kind == feed.Feed {
+			address = unwrap(address)
+			entry.URL = address.String()
+			if len(entry.Content) >= leastFeedText {
+				r.FeedTexts[address.Normalize().String()] = documentOf(entry)
+			}
+		}
 		links[i] = &furrowv1.Link{Url: entry.URL, Anchor: entry.Title, Context: entry.Summary, Place: place, Nofollow: nofollow}
 		if !entry.Date.IsZero() {
 			links[i].PublishedAt = timestamppb.New(entry.Date)

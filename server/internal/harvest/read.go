@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/protobuf/types/known/timestamppb"
+
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/cluster"
@@ -17,6 +19,7 @@ import (
 	"github.com/furrow/furrow/server/internal/forms"
 	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
@@ -38,26 +41,32 @@ func (h *Harvester) Do(ctx context.Context, j job.Job, answered func(*job.Answer
 // Read extracts and classifies an answer's body. An error means that the
 // plugins cannot serve at all, and says nothing about the page.
 func (h *Harvester) Read(ctx context.Context, j job.Job, answer *job.Answer) (*job.Result, error) {
-	result := &job.Result{Answer: answer}
+	result := &job.Result{Answer: answer, Textless: isRefusal(answer.Status)}
 	body := answer.Body
-	if answer.Body = nil; answer.Reason != furrowv1.Reason_REASON_UNSPECIFIED {
-		return result, nil
+	answer.Body = nil
+	var err error
+	if answer.Reason == reason.None {
+		err = h.readBody(ctx, j, fetch.Decode(body, answer.Header.Get("Content-Type")), result)
 	}
-	body = fetch.Decode(body, answer.Header.Get("Content-Type"))
-	if doc, ok := feed.Parse(body); ok {
-		readFeed(result, j, doc)
-		return result, nil
+	if err == nil && result.Textless && j.FeedText != "" {
+		err = h.readFeedText(ctx, j, result)
 	}
-	err := h.readPage(ctx, j, body, result)
 	if errors.Is(err, pluginhost.ErrPage) {
-		answer.Reason, answer.Detail = furrowv1.Reason_REASON_PLUGIN_FAILED, err.Error()
+		answer.Reason, answer.Detail = reason.PluginFailed, err.Error()
 		return &job.Result{Answer: answer}, nil
 	}
 	return result, err
 }
 
-func (h *Harvester) readPage(ctx context.Context, j job.Job, body []byte, result *job.Result) error {
+func (h *Harvester) readBody(ctx context.Context, j job.Job, body []byte, result *job.Result) error {
+	if doc, ok := feed.Parse(body); ok {
+		readFeed(result, j, doc)
+		return nil
+	}
 	asks := readRequests(result.Header, body, j.Settings.GetUserAgent())
+	if asks.refreshTo == "" {
+		asks.refreshTo = forwardOf(j.URL, body)
+	}
 	if asks.redirects(j.URL) {
 		redirectTo(result.Answer, j.URL, asks.refreshTo)
 		return nil
@@ -66,10 +75,43 @@ func (h *Harvester) readPage(ctx context.Context, j job.Job, body []byte, result
 	if read == nil {
 		return err
 	}
+	takePage(j, read, result)
+	takeLinks(j, read.links, asks.NoFollow, result)
+	if j.Settings.GetKeepHtml() && !asks.NoIndex {
+		result.Document = h.packing().EncodeAll(read.html, nil)
+	}
+	if j.Settings.GetForms() && !asks.NoFollow {
+		found := forms.Find(j.URL, result.Header.Get("Content-Type"), read.html)
+		result.Forms = slices.DeleteFunc(found, func(f forms.Form) bool { return len(f.Fields) == 0 })
+	}
+	if paths := read.GetTagPaths(); len(paths) > 0 {
+		result.Layout = cluster.Layout(paths)
+	}
+
+	switch page := result.Page; {
+	case page.GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE:
+		result.Reason = reason.NotArticle
+		if page.GetNeedsJavascript() && !result.Rendered {
+			result.Reason = reason.NeedsJavaScript
+		}
+		result.Textless = !asks.NoIndex && read.isEmpty()
+	case asks.NoIndex:
+		result.Reason = reason.NoIndex
+	default:
+		result.Story = storyOf(j.URL, page)
+		result.CopyOf = copiedURL(j.URL, page, body)
+	}
+	return h.classify(ctx, j, result)
+}
+
+func takePage(j job.Job, read *extraction, result *job.Result) {
 	page := read.GetPage()
-	result.Page, result.Links, result.Plugins, result.DatedByURL = page, read.links, []*furrowv1.PluginInfo{read.by}, read.GetDatedByUrl()
-	if page.Url = j.URL.Normalize().String(); j.Purpose == job.Results {
+	page.Url = j.URL.Normalize().String()
+	switch {
+	case j.Purpose == job.Results:
 		page.Kind = furrowv1.PageKind_PAGE_KIND_LISTING
+	case page.GetKindUncertain() && j.LikelyKind != furrowv1.PageKind_PAGE_KIND_UNSPECIFIED && page.GetText() != "":
+		page.Kind = j.LikelyKind
 	}
 	if page.GetPublishedAt().CheckValid() != nil {
 		page.PublishedAt = nil
@@ -77,35 +119,20 @@ func (h *Harvester) readPage(ctx context.Context, j job.Job, body []byte, result
 	if page.GetModifiedAt().CheckValid() != nil {
 		page.ModifiedAt = nil
 	}
-	if limit := int(j.Settings.GetMaxLinks()); len(result.Links) > limit {
-		result.Detail = fmt.Sprintf("only the first %d of its %d links were taken (max_links)", limit, len(result.Links))
-		result.Links = result.Links[:limit]
-	}
-	for _, link := range result.Links {
-		link.Nofollow = link.Nofollow || asks.NoFollow
-	}
+	result.Page = page
+	result.Plugins = []*furrowv1.PluginInfo{read.by}
+	result.DatedByURL = read.GetDatedByUrl()
+}
 
-	if j.Settings.GetKeepHtml() && !asks.NoIndex {
-		result.Document = h.packing().EncodeAll(read.html, nil)
+func takeLinks(j job.Job, links []job.Link, nofollow bool, result *job.Result) {
+	if limit := int(j.Settings.GetMaxLinks()); len(links) > limit {
+		result.Detail = fmt.Sprintf("only the first %d of its %d links were taken (max_links)", limit, len(links))
+		links = links[:limit]
 	}
-	if j.Settings.GetForms() && !asks.NoFollow {
-		result.Forms = slices.DeleteFunc(forms.Find(j.URL, result.Header.Get("Content-Type"), read.html), func(f forms.Form) bool { return len(f.Fields) == 0 })
+	for _, link := range links {
+		link.Nofollow = link.Nofollow || nofollow
 	}
-	if paths := read.GetTagPaths(); len(paths) > 0 {
-		result.Layout = cluster.Layout(paths)
-	}
-
-	switch {
-	case page.GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE:
-		if result.Reason = furrowv1.Reason_REASON_NOT_ARTICLE; page.GetNeedsJavascript() && !result.Rendered {
-			result.Reason = furrowv1.Reason_REASON_NEEDS_JAVASCRIPT
-		}
-	case asks.NoIndex:
-		result.Reason = furrowv1.Reason_REASON_NOINDEX
-	default:
-		result.Story = storyOf(j.URL, page)
-	}
-	return h.classify(ctx, j, result)
+	result.Links = links
 }
 
 // extraction is what the extractor made of one document.
@@ -118,9 +145,17 @@ type extraction struct {
 
 func (h *Harvester) extract(ctx context.Context, j job.Job, address weburl.URL, html []byte) (*extraction, error) {
 	e := &extraction{html: html}
+	request := &pluginv1.ExtractRequest{
+		Url:      address.String(),
+		Html:     html,
+		Markdown: j.Settings.GetMarkdown(),
+	}
+	if now := h.now(); !now.IsZero() {
+		request.FetchedAt = timestamppb.New(now)
+	}
 	err := h.Extractor.Call(ctx, func(ctx context.Context, p *pluginhost.Process) (err error) {
 		e.by = p.Info
-		e.ExtractResponse, err = p.Extractor.Extract(ctx, &pluginv1.ExtractRequest{Url: address.String(), Html: html, Markdown: j.Settings.GetMarkdown()})
+		e.ExtractResponse, err = p.Extractor.Extract(ctx, request)
 		return err
 	})
 	if err != nil {

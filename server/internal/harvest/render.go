@@ -104,3 +104,9 @@ func (e *extraction) contentLinks() (count int) {
 	}
 	return count
 }
+
+// isEmpty is true of a shell, a robot check and the like.
+func (e *extraction) isEmpty() bool {
+	page := e.GetPage()
+	return page.GetNeedsJavascript() || page.GetKind() == furrowv1.PageKind_PAGE_KIND_OTHER && e.contentLinks() < fewLinks
+}

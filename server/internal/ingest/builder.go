@@ -35,6 +35,10 @@ func (b *builder) finish() (*Change, error) {
 	}
 	if page := b.change.Page; page != nil {
 		slices.Sort(page.Links)
+		page.Links = slices.Compact(page.Links)
+	}
+	if len(b.change.Unranked) > 0 {
+		b.change.Since = b.Rules.Since()
 	}
 	return b.change, nil
 }
@@ -97,7 +101,8 @@ func (b *builder) urlOrNew(address weburl.URL, depth int32, parentID int64) *sto
 
 // admit puts a URL in the frontier, or records the rule that keeps it out.
 func (b *builder) admit(u *store.URL) {
-	if refusal := b.Rules.Admit(u); refusal.Refused() {
+	// Only a lease may refuse an awaited URL, since its draft has to hear of that.
+	if refusal := b.Rules.Admit(u); refusal.Refused() && !u.Flags.Has(store.Awaited) {
 		setReason(u, refusal.Reason, refusal.Detail)
 	} else if !u.Waiting() {
 		setReason(u, reason.Waiting, "")

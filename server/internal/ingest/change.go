@@ -1,6 +1,9 @@
 package ingest
 
 import (
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/admission"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -14,11 +17,15 @@ type Change struct {
 	Unranked []*store.URL
 	// Unscored is its article, if the scorer is to give that points.
 	Unscored *store.Judged
+	// Since is the crawl's, or zero. Links that seem to be younger go first.
+	Since time.Time
 
 	// NewScope is set if a seed has moved to a site outside the scope.
 	NewScope *weburl.URL
 	// Yield is set if the request tells something of the URL's family.
 	Yield *admission.Yield
+	// Kind is that of its page, if the extractor was sure of it.
+	Kind furrowv1.PageKind
 }
 
 // UpdateRules has the rules take in a change that has been written.
@@ -31,5 +38,8 @@ func (c *Change) UpdateRules(rules *admission.Rules) {
 	}
 	if c.Yield != nil {
 		rules.Traps.Record(*c.Yield)
+	}
+	if c.Kind != furrowv1.PageKind_PAGE_KIND_UNSPECIFIED {
+		rules.Kinds.Record(c.Page.Address, c.Kind)
 	}
 }

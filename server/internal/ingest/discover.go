@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -36,8 +35,9 @@ type discovery struct {
 	byGraph bool
 	// shortened holds the known URLs to which the page is a shorter way.
 	shortened []*store.URL
-	// leadsOut is true if a new URL was admitted that is not of the page's own family.
-	leadsOut bool
+	// leads holds the new URLs that were admitted, other than feeds and a listing's further pages.
+	leads     []weburl.URL
+	feedTexts map[string]string
 }
 
 // discover works out what a page's links, and the sitemaps of its robots.txt, add to the frontier.
@@ -45,12 +45,16 @@ type discovery struct {
 func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
 	settings := p.Rules.Settings()
 	d := &discovery{
-		builder: p.builder,
-		from:    parentOf(p.entry, p.Result),
-		earlier: earlier,
-		byGraph: linkgraph.IsStrategy(settings.GetStrategy()),
+		builder:   p.builder,
+		from:      parentOf(p.entry, p.Result),
+		earlier:   earlier,
+		feedTexts: p.Result.FeedTexts,
+		byGraph:   linkgraph.IsStrategy(settings.GetStrategy()),
 	}
 	d.from.fresh = d.from.fresh || earlier != nil
+	if !p.Rules.Since().IsZero() {
+		links = withDatedPagers(links)
+	}
 	links = slices.Concat(p.ancestors(), links, p.sitemapLinks())
 	links = d.worthLookingUp(bestOfEach(links), p.Result.Redirect.Normalize())
 	addresses := make([]weburl.URL, len(links))
@@ -65,6 +69,9 @@ func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
 		} else if p.saved[link.Address] == nil {
 			d.takeNew(link)
 		}
+	}
+	if p.NoSitemap && p.Result.Page != nil {
+		d.guessSitemap(p.site)
 	}
 	if settings.MaxDepth != nil {
 		shortenBeyond(p.builder, d.shortened)
@@ -85,7 +92,7 @@ func (p page) sitemapLinks() []job.Link {
 	}
 	links := make([]*furrowv1.Link, len(p.Sitemaps))
 	for i, sitemap := range p.Sitemaps {
-		links[i] = &furrowv1.Link{Url: sitemap, Place: furrowv1.LinkPlace_LINK_PLACE_SITEMAP}
+		links[i] = &furrowv1.Link{Url: sitemap, Place: placeSitemap}
 	}
 	return job.ResolveLinks(p.entry.Address, "/", links)
 }
@@ -105,6 +112,10 @@ func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.
 		switch {
 		case !ok, depthCounts && d.from.depth < known.depth:
 			return false
+		case known.liftedBy != 0 && known.liftedBy.Has(d.flagsFor(link)) && !d.earlier.has(known.id):
+			return false
+		case (known.waiting || known.textless) && link.GetPlace() == placeFeedEntry:
+			return false
 		case known.waiting && (d.byGraph || !known.full && quota.take(link.GetPlace())):
 			return false
 		}
@@ -115,7 +126,7 @@ func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.
 	})
 }
 
-// bestOfEach keeps one link to each URL: one that may be followed, with the most text.
+// bestOfEach keeps one link to each URL: one that may be followed, and that announces a feed or else has the most text.
 func bestOfEach(links []job.Link) []job.Link {
 	best := make([]job.Link, 0, len(links))
 	places := make(map[weburl.URL]int, len(links))
@@ -126,7 +137,9 @@ func bestOfEach(links []job.Link) []job.Link {
 			places[link.Address] = len(best)
 			best = append(best, link)
 		case link.GetNofollow():
-		case best[i].GetNofollow() || len(link.GetAnchor()) > len(best[i].GetAnchor()):
+		case best[i].GetNofollow() || link.GetPlace() == placeFeed:
+			best[i] = link
+		case best[i].GetPlace() != placeFeed && len(link.GetAnchor()) > len(best[i].GetAnchor()):
 			best[i] = link
 		}
 	}
@@ -148,12 +161,13 @@ func (d *discovery) takeNew(link job.Link) {
 		return
 	}
 	d.link(u.ID)
+	u.Flags = d.flagsFor(link) &^ store.Probe
 	d.sight(u, link)
-	// A copy that links below its own address is a site that answers every path alike.
-	if u.Waiting() && d.from.Reason == reason.Duplicate && extends(u.Address, d.from.Address) {
-		setReason(u, reason.Trap, "it extends the address of a duplicate page")
+	d.keepFeedText(u)
+	isLead := u.Waiting() && d.from.isListing && link.GetPlace() != placeFeed
+	if isLead && !admission.LooksLikeFeed(u.Address) && !isPager(u.Address) {
+		d.leads = append(d.leads, u.Address)
 	}
-	d.leadsOut = d.leadsOut || u.Waiting() && admission.Family(u.Address) != admission.Family(d.from.Address)
 }
 
 func (d *discovery) takeKnown(link job.Link, u *store.URL) {
@@ -168,12 +182,15 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 	if shorter || u.Reason == reason.NoFollow {
 		u.Candidate.Depth, u.ParentID = d.from.depth, d.from.ID
 	}
+	lifting := d.flagsFor(link) & liftedBy(u)
+	u.Flags |= lifting
 	switch {
-	case linkCanAdmit(u), u.Waiting() && (d.byGraph || u.Candidate.GetInlinks() < maxInlinks):
+	case lifting != 0, linkCanAdmit(u), u.Waiting() && (d.byGraph || u.Candidate.GetInlinks() < maxInlinks):
 		d.sight(u, link)
 	case shorter && u.Reason == reason.TooDeep:
 		d.admit(u)
 	}
+	d.keepFeedText(u)
 	if shorter {
 		d.save(u)
 		d.shortened = append(d.shortened, u)
@@ -194,9 +211,4 @@ func (d *discovery) sight(u *store.URL, link job.Link) {
 func linkCanAdmit(u *store.URL) bool {
 	onlyOldEntries := u.Reason == reason.TooOld && u.Published.IsZero()
 	return u.Reason == reason.NoFollow || u.Reason == reason.OutOfFocus || onlyOldEntries
-}
-
-func extends(address, page weburl.URL) bool {
-	folder := strings.TrimSuffix(page.Path, "/") + "/"
-	return address.Host == page.Host && page.Path != "/" && strings.HasPrefix(address.Path, folder)
 }

@@ -32,6 +32,8 @@ type parent struct {
 	isListing bool
 	// fresh is true if its new links have only just appeared.
 	fresh bool
+	// isFeed is true of any feed or sitemap.
+	isFeed, isSitemapIndex bool
 }
 
 func parentOf(page *store.URL, result *job.Result) parent {
@@ -49,6 +51,8 @@ func parentOf(page *store.URL, result *job.Result) parent {
 		p.depth = max(page.Depth(), 1)
 		p.hops = page.Candidate.GetHopsSinceHit()
 		p.fresh = page.Fresh
+		p.isFeed = true
+		p.isSitemapIndex = len(result.Links) > 0 && result.Links[0].GetPlace() == placeSitemap
 	case result.Verdict.GetRelevant() || page.Depth() == 0:
 		p.hops = 0
 	}

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/furrow/furrow/server/internal/revisit"
 	"github.com/furrow/furrow/server/internal/sources"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
 )
 
 // firstVisit is for a URL that has given no page yet.
@@ -27,22 +29,22 @@ func (v firstVisit) decide() {
 	links := search.read()
 	found := v.discover(links, nil)
 	search.askNext()
+	v.noteYield(found)
 	v.rank()
 
 	if !entry.Waiting() {
 		v.change.Page.Outcome = outcomeOf(entry, result)
+		v.clearFlags()
 	}
-	if result.Page != nil {
-		isNewText := result.Story != nil && entry.Reason != reason.Duplicate
-		v.change.Yield = &admission.Yield{Address: entry.Address, Paid: isNewText || found.leadsOut}
-	}
-	if reason.WasRead(entry.Reason) {
+	if reason.WasRead(entry.Reason) || entry.Reason == reason.Pending {
 		v.keep()
 	}
 	v.change.Page.EndRevisits = v.history != nil
 	v.planLaterVisit()
-	if article := v.change.ArticleAt(entry.ID); article != nil {
-		credit(v.builder, entry, article)
+	for _, a := range v.change.Articles {
+		if a.From == nil {
+			credit(v.builder, v.urlByID(a.To.URLID), a.To)
+		}
 	}
 }
 
@@ -60,8 +62,77 @@ func (v firstVisit) giveReason() {
 		if problem := followRedirect(v.page); problem != "" {
 			setReason(entry, reason.BadRedirect, problem)
 		}
-	case result.Story != nil:
-		judge(v.builder, entry, articleOf(entry, result, v.now))
+	}
+	if entry.Waiting() {
+		return
+	}
+	draft := v.draft()
+	if draft != nil {
+		v.setDraft(entry, nil)
+	}
+	switch {
+	case draft == nil:
+	case len(draft.Pages) == 0:
+		canonical(v).confirm(draft)
+	default:
+		if result.Story != nil {
+			setReason(entry, reason.LaterPage, laterPageNote(draft.Article.Page.GetUrl()))
+		}
+		multipage(v).add(draft)
+		return
+	}
+	if result.Story != nil {
+		v.takeStory(articleOf(entry, result, v.now))
+	}
+}
+
+func (v firstVisit) takeStory(article *store.Judged) {
+	entry := v.entry
+	if entry.Flags.Has(store.Announced) && !entry.Flags.Has(store.Listed) && !v.Rules.InScope(entry.Address) {
+		setReason(entry, reason.NotArticle, "it was announced as a feed, and is on none of the seeds' sites")
+		return
+	}
+	if canonical(v).stepsBack(article) {
+		return
+	}
+	if article.Page.GetPageNumber() > 1 {
+		article = asPartial(article)
+	}
+	if article.Page.GetNextPageUrl() == "" || v.Rules.Age(article.Story.Published).Refused() {
+		judge(v.builder, entry, article)
+		return
+	}
+	setReason(entry, reason.Pending, "it waits for its next page")
+	multipage(v).begin(article)
+}
+
+// noteYield tells the URL's families what the request brought, unless an article has done so.
+func (v firstVisit) noteYield(found *discovery) {
+	entry, result := v.entry, v.Result
+	if kind := result.Page.GetKind(); result.Verdict != nil && !result.Page.GetKindUncertain() && !result.Textless {
+		v.change.Kind = kind
+	}
+	isDead := result.Status == http.StatusNotFound || result.Status == http.StatusGone
+	// A shell says nothing of its family, unless it leads on into that.
+	isShell := entry.Reason == reason.NeedsJavaScript && len(found.leads) == 0
+	switch y := v.change.Yield; {
+	case y == nil && isDead:
+		v.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.Nothing}
+	case y == nil && result.Page != nil && result.Story == nil && !isShell:
+		v.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.NoStory, Leads: found.leads}
+	case y != nil && y.Gain == admission.NewArticle && (entry.Flags.Has(store.Probe) || v.Rules.Traps.Dropped(y.Address)):
+		v.reopenNeighbours(entry)
+	}
+}
+
+// clearFlags drops what was kept only for the request.
+func (v firstVisit) clearFlags() {
+	entry := v.entry
+	entry.Flags &^= store.Probe | store.Textless
+	if entry.Flags.Has(store.HasFeedText) {
+		v.setFeedText(entry, "")
+	} else if v.Result.Textless {
+		entry.Flags |= store.Textless
 	}
 }
 
@@ -117,6 +188,13 @@ func outcomeOf(entry *store.URL, result *job.Result) *pluginv1.Outcome {
 	}
 	if result.Story != nil {
 		outcome.Text = page.GetText()
+	}
+	// The scorer needs the outcome before the page's links, so it hears of an article by its first page.
+	if entry.Reason == reason.Pending && result.CopyOf == (weburl.URL{}) && page.GetPageNumber() <= 1 {
+		outcome.Reason = reason.OffTopic
+		if result.Verdict.GetRelevant() {
+			outcome.Reason = reason.Delivered
+		}
 	}
 	return outcome
 }

@@ -34,8 +34,9 @@ type Visit struct {
 	Target weburl.URL
 	// Planned is true of a later visit.
 	Planned bool
-	// Sitemaps are those of the origin's robots.txt.
-	Sitemaps []string
+	// Sitemaps are those of the origin's robots.txt. NoSitemap is true if that names none.
+	Sitemaps  []string
+	NoSitemap bool
 	// Result has only a reason and a detail if the lease was refused.
 	Result *job.Result
 	// Cost is nil if no request was made.
@@ -80,7 +81,7 @@ func (c Crawl) Rejected(v Visit, cause error) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	change.Page.Outcome = nil
+	change.Page.Outcome, change.Unscored = nil, nil
 	return change, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/admission"
 	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
@@ -16,11 +17,16 @@ import (
 // judge decides the fate of a new article.
 func judge(b *builder, entry *store.URL, article *store.Judged) {
 	entry.Published = article.Story.Published
+	b.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.NewArticle}
 	if refusal := b.Rules.Age(entry.Published); refusal.Refused() {
 		setReason(entry, refusal.Reason, refusal.Detail)
 		return
 	}
 	original := originalOf(b, article)
+	var container *store.Original
+	if original != nil && merelyContains(original, entry, article) {
+		original, container = nil, original
+	}
 	siteBudget := b.Rules.SiteBudget(b.siteOf(article.Story.Site))
 	limit := b.Rules.Settings().GetMaxArticles()
 	verdict, note := reason.Delivered, relevanceNote(article.Verdict)
@@ -28,6 +34,7 @@ func judge(b *builder, entry *store.URL, article *store.Judged) {
 	case original != nil:
 		verdict, note = reason.Duplicate, copyNote(original.URL)
 		article.DuplicateOf = original.ID
+		b.change.Yield = yieldOfCopy(entry, article, original)
 	case !article.Verdict.GetRelevant():
 		verdict = reason.OffTopic
 	case limit > 0 && b.Records.Delivered()+b.change.Delivered() >= limit:
@@ -36,11 +43,22 @@ func judge(b *builder, entry *store.URL, article *store.Judged) {
 		verdict, note = siteBudget.Reason, siteBudget.Detail
 	}
 	setReason(entry, verdict, strings.TrimSuffix(note+"; "+entry.Detail, "; "))
-	if reason.WasRead(verdict) {
-		article.ID = b.Records.db.NextArticleID()
-		b.addAmendment(store.Amendment{To: article})
-		b.wantPoints(article)
+	if !reason.WasRead(verdict) {
+		return
 	}
+	article.ID = b.Records.db.NextArticleID()
+	b.addAmendment(store.Amendment{To: article})
+	b.wantPoints(article)
+	if container != nil {
+		replaceContainer(b, container, article)
+	}
+}
+
+func yieldOfCopy(entry *store.URL, article *store.Judged, original *store.Original) *admission.Yield {
+	if original.Site == article.Story.Site {
+		return &admission.Yield{Address: entry.Address, Gain: admission.Nothing}
+	}
+	return &admission.Yield{Address: entry.Address, Gain: admission.WireCopy, Checksum: article.Story.Checksum}
 }
 
 // wantPoints asks the scorer for an article's points, if it is on topic.
@@ -61,7 +79,7 @@ func articleOf(entry *store.URL, result *job.Result, seenAt time.Time) *store.Ju
 		Plugins:       result.Plugins,
 		TopicRevision: result.TopicRevision,
 	}
-	if date := feedDate(entry); !date.IsZero() && (article.Story.Published.IsZero() || result.DatedByURL) {
+	if date := admission.FeedDate(entry); !date.IsZero() && (article.Story.Published.IsZero() || result.DatedByURL) {
 		setDate(article, date, !date.Equal(date.Truncate(24*time.Hour)))
 	}
 	return article
@@ -71,16 +89,6 @@ func setDate(article *store.Judged, date time.Time, timeKnown bool) {
 	article.Story.Published = date
 	article.Page = proto.CloneOf(article.Page)
 	article.Page.PublishedTimeKnown = timeKnown
-}
-
-// feedDate is zero if no feed has dated the URL. A sitemap's date is only that of the last change.
-func feedDate(entry *store.URL) time.Time {
-	for _, sighting := range entry.Candidate.GetSightings() {
-		if sighting.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && sighting.GetPublishedAt() != nil {
-			return sighting.GetPublishedAt().AsTime()
-		}
-	}
-	return time.Time{}
 }
 
 // originalOf returns the article that another copies, or nil.

@@ -40,6 +40,10 @@ func (v laterVisit) decide() {
 			visits.SinceYield = sinceYield
 		}
 	}
+	v.probeIfDue()
+	if len(v.change.URLs) > 0 {
+		v.rank()
+	}
 	v.noteHealth()
 	v.plan(visits)
 }
@@ -88,12 +92,11 @@ func (v laterVisit) readAgain() {
 	visits := v.history
 	before := visits.History
 	revisit.NoteReading(visits, v.entry, v.Result)
-	edited := v.Result.Story != nil && v.takeEdit()
+	edited := v.Result.Story != nil && v.readStory()
 	if visits.Listing || v.entry.Depth() == 0 {
 		had, err := v.Records.Links(v.entry.ID)
 		v.fail(err)
 		v.discover(v.Result.Links, &earlierLinks{had})
-		v.rank()
 	}
 	changed := edited || v.foundFresh()
 	if changed || visits.Listing {
@@ -105,18 +108,35 @@ func (v laterVisit) readAgain() {
 	}
 }
 
-// takeEdit amends the article if the author has changed it. A paywall that has come down over it is no edit.
-func (v laterVisit) takeEdit() bool {
-	stored, read := v.judgedAt(v.entry.ID), v.Result.Page
-	if stored == nil || read.GetPartial() && !stored.Page.GetPartial() {
+// readStory reports whether the article has been edited, as far as can be told without its further pages.
+func (v laterVisit) readStory() bool {
+	stored := v.judgedAt(v.entry.ID)
+	if stored == nil {
 		return false
 	}
-	if !dedup.Edited(stored.Page.GetHeadline(), read.GetHeadline()) && !dedup.Edited(stored.Page.GetText(), read.GetText()) {
+	article := Revised(v.entry, stored, v.Result, v.now)
+	if article.Page.GetPageNumber() > 1 {
+		article = asPartial(article)
+	}
+	if article.Page.GetNextPageUrl() != "" {
+		multipage(v).begin(article)
 		return false
 	}
-	edited := Revised(v.entry, stored, v.Result, v.now)
-	edited.EditedAt = v.now
-	amend(v.builder, v.entry, stored, edited)
-	v.wantPoints(edited)
+	return takeEdit(v.builder, v.entry, article)
+}
+
+// takeEdit amends an article if the author has changed it. A paywall that has come down over it is no edit.
+func takeEdit(b *builder, entry *store.URL, read *store.Judged) bool {
+	stored := b.judgedAt(entry.ID)
+	if stored == nil || entry.Reason == reason.Retired || read.Page.GetPartial() && !stored.Page.GetPartial() {
+		return false
+	}
+	was, is := stored.Page, read.Page
+	if !dedup.Edited(was.GetHeadline(), is.GetHeadline()) && !dedup.Edited(was.GetText(), is.GetText()) {
+		return false
+	}
+	read.EditedAt = b.now
+	amend(b, entry, stored, read)
+	b.wantPoints(read)
 	return true
 }

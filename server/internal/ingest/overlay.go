@@ -19,6 +19,8 @@ type Overlay struct {
 	links     layer[int64, []int64]
 	// revisits holds nil for a record that is to be removed.
 	revisits layer[int64, *store.Revisit]
+	// drafts holds nil for one that is to be removed.
+	drafts   layer[int64, *store.Draft]
 	sites    layer[string, store.Site]
 	searches layer[string, *store.SiteSearch]
 	articles pendingArticles
@@ -47,6 +49,7 @@ func NewOverlay(db *store.Session) (*Overlay, error) {
 		addresses:      layer[int64, weburl.URL]{},
 		links:          layer[int64, []int64]{},
 		revisits:       layer[int64, *store.Revisit]{},
+		drafts:         layer[int64, *store.Draft]{},
 		sites:          layer[string, store.Site]{},
 		searches:       layer[string, *store.SiteSearch]{},
 		articles:       pendingArticles{layer[int64, pendingArticle]{}},
@@ -72,6 +75,9 @@ func (o *Overlay) Add(c *Change) {
 	}
 	for _, visit := range c.Revisits {
 		o.revisits.put(visit.URLID, new(*visit), c)
+	}
+	for urlID, draft := range c.Drafts {
+		o.drafts.put(urlID, draft, c)
 	}
 	for _, site := range c.Sites {
 		o.sites.put(site.Name, *site, c)
@@ -108,6 +114,9 @@ func (o *Overlay) Release(c *Change) {
 	}
 	for _, visit := range c.Revisits {
 		o.revisits.release(visit.URLID, c)
+	}
+	for urlID := range c.Drafts {
+		o.drafts.release(urlID, c)
 	}
 	for _, site := range c.Sites {
 		o.sites.release(site.Name, c)
@@ -200,6 +209,14 @@ func (o *Overlay) Revisit(urlID int64) (*store.Revisit, error) {
 	default:
 		return new(*visit), nil
 	}
+}
+
+// Draft returns the draft that waits for a URL, or nil. It must not be changed.
+func (o *Overlay) Draft(urlID int64) (*store.Draft, error) {
+	if draft, ok := o.drafts.get(urlID); ok {
+		return draft, nil
+	}
+	return o.db.Draft(urlID)
 }
 
 // Site never returns nil.

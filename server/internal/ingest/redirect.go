@@ -63,6 +63,7 @@ func (r redirect) toOther(address weburl.URL) {
 	if entry.Depth() < target.Depth() {
 		target.Candidate.Depth, target.ParentID = entry.Depth(), entry.ID
 	}
+	target.Flags |= entry.Flags & (store.Listed | store.Announced | store.Probe)
 	r.link(target.ID)
 	r.save(target)
 	// A later visit may have to pass through pages that set a cookie, as the first one did.
@@ -78,6 +79,7 @@ func (r redirect) toOther(address weburl.URL) {
 			target.Candidate.Url = address.String()
 		}
 		r.enqueue(target)
+		r.passOnFeedText(target)
 	}
 }
 

@@ -22,6 +22,9 @@ type seenURL struct {
 	depth int32
 	// waiting is true if it is in the frontier, and full if it has all the evidence that is kept.
 	waiting, full bool
+	// liftedBy are the flags that would let it in. textless is true if a feed's text would.
+	liftedBy store.Flags
+	textless bool
 }
 
 func (s *seenURLs) get(address weburl.URL) (seenURL, bool) {
@@ -52,7 +55,14 @@ func (s *seenURLs) put(address weburl.URL, known seenURL) {
 // remember notes a URL, unless it is kept out for a reason that another link could lift.
 func (s *seenURLs) remember(u *store.URL) {
 	if !linkCanAdmit(u) {
-		s.put(u.Address, seenURL{u.ID, u.Depth(), u.Waiting(), u.Candidate.GetInlinks() >= maxInlinks})
+		s.put(u.Address, seenURL{
+			id:       u.ID,
+			depth:    u.Depth(),
+			waiting:  u.Waiting(),
+			full:     u.Candidate.GetInlinks() >= maxInlinks,
+			liftedBy: liftedBy(u),
+			textless: u.Flags.Has(store.Textless),
+		})
 	} else if s.recent != nil {
 		key := maphash.Comparable(s.seed, u.Address)
 		delete(s.recent, key)

@@ -34,6 +34,10 @@ type Job struct {
 	// Render is the setting for this page. Again is true if it has been read before.
 	Render furrowv1.Render
 	Again  bool
+	// LikelyKind settles the page's kind if the extractor is not sure of it. It may be unspecified.
+	LikelyKind furrowv1.PageKind
+	// FeedText is the story as its publisher's feed has it, in case the page is refused or empty.
+	FeedText string
 	// Revision is nil until the topic has been widened.
 	Revision *pluginv1.TopicRevision
 }

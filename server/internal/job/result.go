@@ -6,6 +6,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/dedup"
 	"github.com/furrow/furrow/server/internal/forms"
+	"github.com/furrow/furrow/server/internal/weburl"
 )
 
 // Result is an answer once it has been read. Its Reason stays unspecified for
@@ -24,6 +25,12 @@ type Result struct {
 	LinkText string
 	// DatedByURL is true if the page's date is only that in its address, which a feed's date goes before.
 	DatedByURL bool
+	// CopyOf is the canonical URL of an AMP or print copy.
+	CopyOf weburl.URL
+	// Textless is true if the page was refused or empty, and no feed's text could take its place.
+	Textless bool
+	// FeedTexts holds, by URL, a document for each entry of a feed that carries its full text.
+	FeedTexts map[string]string
 	// Plugins are those that produced Page and Verdict.
 	Plugins []*furrowv1.PluginInfo
 	// Document is the packed HTML, if the crawl keeps that.
@@ -42,7 +49,11 @@ type Result struct {
 // Bytes is about what the result holds in memory, with the records that its links will become.
 func (r *Result) Bytes() int64 {
 	const perLink = 1 << 10
-	return int64(len(r.Document) + len(r.Page.GetText()) + len(r.Page.GetMarkdown()) + perLink*len(r.Links))
+	size := len(r.Document) + len(r.Page.GetText()) + len(r.Page.GetMarkdown()) + perLink*len(r.Links)
+	for _, text := range r.FeedTexts {
+		size += len(text)
+	}
+	return int64(size)
 }
 
 // DocumentOf is the part of a page that classifier and scorer read.

@@ -21,6 +21,8 @@ const (
 	Retired          = furrowv1.Reason_REASON_RETIRED
 	Expired          = furrowv1.Reason_REASON_EXPIRED
 	NeedsJavaScript  = furrowv1.Reason_REASON_NEEDS_JAVASCRIPT
+	Pending          = furrowv1.Reason_REASON_PENDING
+	LaterPage        = furrowv1.Reason_REASON_LATER_PAGE
 	RobotsDisallowed = furrowv1.Reason_REASON_ROBOTS_DISALLOWED
 	OutOfScope       = furrowv1.Reason_REASON_OUT_OF_SCOPE
 	TooDeep          = furrowv1.Reason_REASON_TOO_DEEP
@@ -32,6 +34,7 @@ const (
 	SiteBudget       = furrowv1.Reason_REASON_SITE_BUDGET
 	PrivateAddress   = furrowv1.Reason_REASON_PRIVATE_ADDRESS
 	OutOfFocus       = furrowv1.Reason_REASON_OUT_OF_FOCUS
+	Unpromising      = furrowv1.Reason_REASON_UNPROMISING
 	HTTPError        = furrowv1.Reason_REASON_HTTP_ERROR
 	ServerError      = furrowv1.Reason_REASON_SERVER_ERROR
 	NetworkError     = furrowv1.Reason_REASON_NETWORK_ERROR

@@ -5,7 +5,7 @@ import "slices"
 
 // RuledOut lists the reasons that a change of settings can take back.
 func RuledOut() []Reason {
-	return []Reason{OutOfScope, TooDeep, Excluded, Blocked, URLTooLong, SiteBudget, TooOld, OutOfFocus}
+	return []Reason{OutOfScope, TooDeep, Excluded, Blocked, URLTooLong, SiteBudget, TooOld, OutOfFocus, Unpromising}
 }
 
 // Unreached lists the reasons of a URL that gave no page.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -144,17 +145,38 @@ func (p *pass) read(ctx context.Context, entry *store.URL, stored *store.Judged)
 	j := p.job
 	j.URL = entry.Address
 	document, err := p.db.Document(entry.ID)
-	switch {
-	case document != nil:
-		p.tally.Extracted++
-		return p.harvester.ReadKept(ctx, j, document)
-	case err != nil || stored == nil || entry.Reason == reason.NotArticle:
+	if err != nil {
 		return nil, err
+	}
+	if document != nil {
+		result, err := p.extractAgain(ctx, j, document, stored)
+		// Only the first page of an article is kept, so the stored text has to stand for one that goes on.
+		if err != nil || result.Page.GetNextPageUrl() == "" || stored == nil {
+			return result, err
+		}
+	}
+	if stored == nil || entry.Reason == reason.NotArticle {
+		return nil, nil
 	}
 	result, err := p.harvester.ClassifyKept(ctx, j, proto.CloneOf(stored.Page))
 	result.Story.Canonical = stored.Story.Canonical
 	extractor := stored.Plugins[:min(len(stored.Plugins), 1)]
 	result.Plugins = slices.Concat(extractor, result.Plugins)
+	return result, err
+}
+
+// extractAgain reads a document as at the time of its fetch, which is unknown for one that gave no article.
+func (p *pass) extractAgain(ctx context.Context, j job.Job, document []byte, stored *store.Judged) (*job.Result, error) {
+	p.tally.Extracted++
+	p.harvester.Now = func() time.Time { return time.Time{} }
+	if stored != nil {
+		p.harvester.Now = func() time.Time { return stored.SeenAt }
+		j.LikelyKind = furrowv1.PageKind_PAGE_KIND_ARTICLE
+	}
+	result, err := p.harvester.ReadKept(ctx, j, document)
+	if err == nil && result.Page.GetNextPageUrl() != "" {
+		result.Page.Partial = true
+	}
 	return result, err
 }
 

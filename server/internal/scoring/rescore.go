@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/ingest"
@@ -60,6 +61,8 @@ type Round struct {
 	Strategy string
 	// Origins are those of the leading queues.
 	Origins []string
+	// Since is the crawl's, or zero.
+	Since time.Time
 }
 
 // Rescore runs a round, and puts the new priorities in a change.
@@ -81,6 +84,7 @@ func (s *Scorer) Rescore(ctx context.Context, round Round, c *ingest.Change) err
 	if _, err := s.call(ctx, request{urls: sample}); err != nil {
 		return err
 	}
+	frontier.PutRecentFirst(sample, round.Since)
 	for i, u := range sample {
 		if math.Abs(u.Priority-before[i]) >= leastChange {
 			c.Rescored = append(c.Rescored, u)

@@ -53,6 +53,7 @@ func (s *Scorer) Score(ctx context.Context, c *ingest.Change) error {
 	if err != nil {
 		return err
 	}
+	frontier.PutRecentFirst(c.Unranked, c.Since)
 	frontier.PutFreshFirst(c.URLs)
 	if request.outcome == nil {
 		return nil

@@ -14,7 +14,7 @@ func Merge(base, patch *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	merged := proto.CloneOf(base)
 	if HasTopic(patch) {
 		merged.Topic, merged.TopicFile, merged.Keywords = "", "", nil
-	} else if patch.Match != nil && base.GetName() != "" && !HasTopic(base) {
+	} else if patch != nil && patch.Match != nil && base.GetName() != "" && !HasTopic(base) {
 		merged.Topic = topicInPlaceOfNone(base) // a crawl that exists keeps its topic
 	}
 	seeds, sites := merged.GetSeeds(), merged.GetSites()

@@ -16,10 +16,13 @@ type Change struct {
 	URLs []*URL
 	// Articles are new or amended, in the order of their events.
 	Articles []Amendment
-	Revisits []*Revisit
-	Sites    []*Site
-	Search   *SiteSearch
-	Hold     *Hold
+	// Drafts and FeedTexts are by the id of their URL. A nil or empty one is removed.
+	Drafts    map[int64]*Draft
+	FeedTexts map[int64]string
+	Revisits  []*Revisit
+	Sites     []*Site
+	Search    *SiteSearch
+	Hold      *Hold
 	// Replan gives, for each site that is watched from now on, the time of a listing's next visit.
 	Replan map[string]func(*Revisit) time.Time
 
@@ -75,6 +78,12 @@ func (t *Tx) Apply(crawlID int64, c *Change) {
 	}
 	if c.Page != nil {
 		t.savePage(crawlID, c)
+	}
+	for urlID, draft := range c.Drafts {
+		t.setDraft(urlID, draft)
+	}
+	for urlID, html := range c.FeedTexts {
+		t.setFeedText(urlID, html)
 	}
 	for _, visit := range c.Revisits {
 		t.SaveRevisit(crawlID, visit)

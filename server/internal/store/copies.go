@@ -18,14 +18,14 @@ func CopyKeys(story *dedup.Story, relevant bool) []int64 {
 // Original is a stored article that is no copy.
 type Original struct {
 	dedup.Story
-	ID       int64
-	URL      string
-	Relevant bool
+	ID, URLID int64
+	URL       string
+	Relevant  bool
 }
 
 // OriginalOf gives what is looked at of an article when copies are sought.
 func OriginalOf(j *Judged) *Original {
-	return &Original{Story: *j.Story, ID: j.ID, URL: j.Page.GetUrl(), Relevant: j.Verdict.GetRelevant()}
+	return &Original{Story: *j.Story, ID: j.ID, URLID: j.URLID, URL: j.Page.GetUrl(), Relevant: j.Verdict.GetRelevant()}
 }
 
 // Lookalikes lists the originals that a story may copy, the oldest first. Only
@@ -49,11 +49,11 @@ func (r records) Lookalikes(story *dedup.Story, relevant bool) ([]*Original, err
 	return read(r, func(row scanner) (*Original, error) {
 		o := &Original{}
 		var fingerprint []byte
-		if err := row.Scan(&o.ID, &o.URL, &o.Relevant, &o.Site, &o.Canonical, instant{&o.Published}, &fingerprint); err != nil {
+		if err := row.Scan(&o.ID, &o.URLID, &o.URL, &o.Relevant, &o.Site, &o.Canonical, instant{&o.Published}, &fingerprint); err != nil {
 			return nil, err
 		}
 		return o, o.UnmarshalBinary(fingerprint)
-	}, `SELECT v.id, p.url, v.relevant, v.site, v.canonical, v.published_at, v.fingerprint
+	}, `SELECT v.id, v.url_id, p.url, v.relevant, v.site, v.canonical, v.published_at, v.fingerprint
 		FROM json_each(?) wanted CROSS JOIN verdicts v ON v.id = wanted.value CROSS JOIN pages p ON p.id = v.page_id`, jsonList(slices.Compact(ids)))
 }
 

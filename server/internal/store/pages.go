@@ -24,6 +24,8 @@ func pageDetails(page *furrowv1.Page) *furrowv1.Article {
 		Tags:       page.GetTags(),
 		Partial:    page.GetPartial(),
 		Markdown:   page.GetMarkdown(),
+		Images:     page.GetImages(),
+		TextSource: page.GetTextSource(),
 	}
 }
 
@@ -34,6 +36,7 @@ func pageOf(a *furrowv1.Article) *furrowv1.Page {
 		Summary: a.GetSummary(), Thumbnail: a.GetThumbnail(), Authors: a.GetAuthors(), Language: a.GetLanguage(),
 		PublishedAt: a.GetPublishedAt(), PublishedTimeKnown: a.GetPublishedTimeKnown(), ModifiedAt: a.GetModifiedAt(),
 		SiteName: a.GetSiteName(), Section: a.GetSection(), Tags: a.GetTags(), Partial: a.GetPartial(), Markdown: a.GetMarkdown(),
+		Images: a.GetImages(), TextSource: a.GetTextSource(),
 	}
 }
 

@@ -43,6 +43,10 @@ type History struct {
 	Span  time.Duration `json:"span,omitzero"`
 	// SinceYield is how long it has been visited without a new one.
 	SinceYield time.Duration `json:"drought,omitzero"`
+
+	// ProbedAt is when an anchor last had a URL of its origin tried that counts as a trap. The next sorts after ProbeAfter.
+	ProbedAt   time.Time `json:"probed,omitzero"`
+	ProbeAfter string    `json:"probe_after,omitzero"`
 }
 
 const selectRevisits = `SELECT url_id, origin, site, listing, due_at, visited_at, leads, history FROM revisits `

@@ -36,6 +36,7 @@ type URL struct {
 	// LeadID is the listing or feed that first showed it, or zero. Fresh is true if that was on a later visit.
 	LeadID int64
 	Fresh  bool
+	Flags  Flags
 	// Candidate holds its depth and the evidence for the scorer.
 	Candidate *pluginv1.Candidate
 }
@@ -80,7 +81,7 @@ func (u *URL) Waiting() bool { return u.Reason == furrowv1.Reason_REASON_WAITING
 
 const (
 	urlColumns = `id, origin, path, depth, parent_id, reason, detail, redirects_to, priority, credit, attempts,
-		published_at, lead_id, fresh, evidence`
+		published_at, lead_id, fresh, flags, evidence`
 	selectURLs = `SELECT ` + urlColumns + ` FROM urls `
 )
 
@@ -89,7 +90,7 @@ func scanURL(row scanner) (*URL, error) {
 	var origin, path string
 	var depth int32
 	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, location{&u.RedirectsTo},
-		&u.Priority, &u.Credit, &u.Attempts, instant{&u.Published}, &u.LeadID, &u.Fresh, blob{u.Candidate})
+		&u.Priority, &u.Credit, &u.Attempts, instant{&u.Published}, &u.LeadID, &u.Fresh, &u.Flags, blob{u.Candidate})
 	u.Address.Scheme, u.Address.Host, _ = strings.Cut(origin, "://")
 	query := strings.IndexByte(path+"?", '?')
 	u.Address.Path, u.Address.Query = path[:query], path[query:]
@@ -104,7 +105,7 @@ func (t *Tx) changeable(args []any, u *URL) []any {
 	published, _ := instant{&u.Published}.Value()
 	redirectsTo, _ := location{&u.RedirectsTo}.Value()
 	return append(args, int64(u.Depth()), u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), redirectsTo,
-		u.Priority, u.Credit, int64(u.Attempts), published, u.LeadID, u.Fresh, evidence)
+		u.Priority, u.Credit, int64(u.Attempts), published, u.LeadID, u.Fresh, int64(u.Flags), evidence)
 }
 
 // SaveURL inserts or updates URLs.
@@ -143,10 +144,11 @@ func (t *Tx) insertURLs(crawlID int64, urls []*URL, statement string) {
 // OR FAIL spares SQLite an undo log for the statement. A failure undoes the whole write anyway.
 const (
 	updateURL = `UPDATE OR FAIL urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, redirects_to = ?,
-		priority = ?, credit = ?, attempts = ?, published_at = ?, lead_id = ?, fresh = ?, evidence = ? WHERE id = ?`
-	urlValues = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+		priority = ?, credit = ?, attempts = ?, published_at = ?, lead_id = ?, fresh = ?, flags = ?,
+		evidence = ? WHERE id = ?`
+	urlValues = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 	insertURL = `INSERT OR FAIL INTO urls (depth, parent_id, reason, detail, redirects_to, priority, credit, attempts,
-		published_at, lead_id, fresh, evidence, id, crawl_id, origin, path, found_at) VALUES ` + urlValues
+		published_at, lead_id, fresh, flags, evidence, id, crawl_id, origin, path, found_at) VALUES ` + urlValues
 
 	urlsPerInsert = 8
 	twoMore       = ", " + urlValues + ", " + urlValues

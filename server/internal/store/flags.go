@@ -1,0 +1,24 @@
+package store
+
+// Flags are facts about a URL. Their values are part of the file format.
+type Flags uint16
+
+const (
+	// Listed marks an entry of a seed feed or sitemap, which is in scope wherever it is hosted.
+	Listed Flags = 1 << iota
+	// Announced marks a feed or sitemap of a site in scope, which may be hosted elsewhere.
+	Announced
+	// Probe marks a URL that gets a try although its family counts as a trap.
+	Probe
+	// Awaited marks a URL that has a Draft.
+	Awaited
+	// HasFeedText marks a URL whose full text from a feed is stored.
+	HasFeedText
+	// Textless marks a URL whose page was refused or empty, so that a feed's text would do in its place.
+	Textless
+	// Guessed marks a URL that no link has named. The scorer has no evidence for it, so it keeps its priority.
+	Guessed
+)
+
+// Has reports whether any of some flags is set.
+func (f Flags) Has(some Flags) bool { return f&some != 0 }
