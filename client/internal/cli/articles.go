@@ -76,15 +76,16 @@ func (a *app) streamCommand() *cobra.Command {
 	cmd.Flags().StringVar(&request.After, "after", "", "start after this `cursor`")
 	cmd.Flags().StringVar(&request.Consumer, "consumer", "", "keep the position under this `name`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.withClient(needStored, func(c *client.Client) error { return a.stream(cmd.Context(), c, request) })
+		return a.withClient(needStream, func(c *client.Client) error { return a.stream(cmd.Context(), c, request) })
 	}
 	return cmd
 }
 
 func (a *app) stream(ctx context.Context, c *client.Client, request *furrowv1.StreamArticlesRequest) (err error) {
-	// The stream would wait for ever at a mistyped address.
-	if _, err := c.ListCrawls(ctx, &furrowv1.ListCrawlsRequest{PageSize: 1}); err != nil {
-		return err
+	if a.server != "" { // the stream would wait for ever at a mistyped address
+		if _, err := c.ListCrawls(ctx, &furrowv1.ListCrawlsRequest{PageSize: 1}); err != nil {
+			return err
+		}
 	}
 	w := a.writer((*furrowv1.StreamArticlesResponse)(nil))
 	defer func() { err = cmp.Or(err, w.Close()) }()

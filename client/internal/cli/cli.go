@@ -38,6 +38,8 @@ type app struct {
 	stderr       io.Writer
 	// args are the command's own, for saying how to run it again.
 	args []string
+	// interrupt is closed by Ctrl-C.
+	interrupt <-chan struct{}
 }
 
 // Main runs a command line and returns its exit status.
@@ -46,7 +48,7 @@ func Main(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
-	a := &app{stdout: os.Stdout, stderr: os.Stderr, args: args}
+	a := &app{stdout: os.Stdout, stderr: os.Stderr, args: args, interrupt: ctx.Done()}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)

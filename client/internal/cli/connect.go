@@ -28,6 +28,8 @@ const (
 	needPlugins need = iota
 	// needStored is for commands about a database that exists.
 	needStored
+	// needStream is needStored for commands that use only Client.Stream, which outlives a coordinator.
+	needStream
 	needCrawling
 )
 
@@ -91,9 +93,14 @@ func (a *app) isPluginPath(value string) bool {
 
 func (a *app) localOptions(needs need) (local.Options, error) {
 	o := &a.operator
-	options := local.Options{Crawling: needs == needCrawling, Proxies: o.proxies, Log: a.stderr}
-	if needs != needPlugins {
-		options.DB = a.db
+	options := local.Options{DB: a.db, Use: local.Reading, Proxies: o.proxies, Log: a.stderr, Interrupt: a.interrupt}
+	switch needs {
+	case needPlugins:
+		options.DB = ""
+	case needStream:
+		options.Use = local.Streaming
+	case needCrawling:
+		options.Use = local.Crawling
 	}
 	pass := func(given bool, flag string, value any) {
 		if given {
@@ -134,31 +141,24 @@ func (a *app) withClient(needs need, work func(*client.Client) error) error {
 	if err != nil {
 		return err
 	}
-	address := a.server
-	if address != "" {
-		if len(options.Proxies) > 0 {
-			options.Flags = append(options.Flags, "--proxy")
-		}
-		if len(options.Flags) > 0 {
-			flag, _, _ := strings.Cut(options.Flags[0], "=")
-			return fmt.Errorf("%s with that value is a setting of the coordinator, and cannot go with --server: give it to furrowd", flag)
-		}
-	} else {
-		if err := a.checkStored(); needs == needStored && err != nil {
+	if a.server == "" {
+		if err := a.checkStored(); (needs == needStored || needs == needStream) && err != nil {
 			return err
 		}
-		coordinator, err := local.Start(options)
-		if err != nil {
-			return err
-		}
-		defer coordinator.Stop()
-		address = coordinator.Address
+		return local.With(options, work)
+	}
+	if len(options.Proxies) > 0 {
+		options.Flags = append(options.Flags, "--proxy")
+	}
+	if len(options.Flags) > 0 {
+		flag, _, _ := strings.Cut(options.Flags[0], "=")
+		return fmt.Errorf("%s with that value is a setting of the coordinator, and cannot go with --server: give it to furrowd", flag)
 	}
 	credentials, err := a.credentials()
 	if err != nil {
 		return err
 	}
-	c, err := client.New(address, credentials...)
+	c, err := client.New(a.server, credentials...)
 	if err != nil {
 		return err
 	}
@@ -168,9 +168,6 @@ func (a *app) withClient(needs need, work func(*client.Client) error) error {
 
 // credentials are for --server. The coordinator that holds --db lets its own user in without any.
 func (a *app) credentials() (options []grpc.DialOption, _ error) {
-	if a.server == "" {
-		return nil, nil
-	}
 	if a.token != "" {
 		options = append(options, client.WithToken(a.token))
 	}

@@ -1,5 +1,5 @@
 // Package local finds a coordinator for a database on this machine: the one
-// that holds it, or else a private one that lives as long as this process.
+// that holds it, or else a private one that lives as long as any command needs it.
 package local
 
 import (
@@ -20,36 +20,74 @@ import (
 // stopTimeout is how long a private coordinator gets to close its database.
 const stopTimeout = 30 * time.Second
 
+// Use is what a command does with its coordinator, in the words of furrowd's --private.
+type Use string
+
+const (
+	// Reading is for a command that runs no crawl.
+	Reading Use = "read"
+	// Crawling is for a command that runs one.
+	Crawling Use = "crawl"
+	// Streaming is for a command that can go on with another coordinator at any moment.
+	Streaming Use = "stream"
+)
+
 // Options are what a command asks of its coordinator.
 type Options struct {
 	// DB is empty for a command that needs no database.
-	DB       string
-	Crawling bool
+	DB  string
+	Use Use
 	// Proxies go by the environment, which unlike Flags is hidden from other users.
 	Proxies []string
 	Flags   []string
 	Log     io.Writer
+	// Interrupt ends the wait for a database that is in use. It may be nil.
+	Interrupt <-chan struct{}
 }
 
-// Coordinator is one that is ready for calls.
-type Coordinator struct {
-	Address  string
+// coordinator is one that is ready for calls.
+type coordinator struct {
+	address  string
 	process  *exec.Cmd
 	lifeline io.Closer
+	replies  *bufio.Reader
 }
 
-// Start runs furrowd, which either serves the database or answers with the address of the one that does.
-func Start(options Options) (*Coordinator, error) {
+// start runs furrowd, which either serves the database or answers with the address of the one that does.
+func start(ctx context.Context, options Options) (*coordinator, error) {
+	c, err := spawn(options)
+	if err != nil {
+		return nil, err
+	}
+	answered := make(chan struct{})
+	defer close(answered)
+	go func() {
+		select {
+		case <-answered:
+			return
+		case <-ctx.Done():
+		case <-options.Interrupt:
+		}
+		_ = c.lifeline.Close()
+	}()
+	reply, err := c.replies.ReadString('\n')
+	if problem, failed := strings.CutPrefix(reply, "error: "); failed || err != nil {
+		c.stop()
+		return nil, errors.New(cmp.Or(strings.TrimSpace(problem), "furrowd ended before it was ready"))
+	}
+	c.address = strings.TrimSpace(reply)
+	return c, nil
+}
+
+func spawn(options Options) (*coordinator, error) {
 	program, err := findDaemon()
 	if err != nil {
 		return nil, err
 	}
-	mode := "read"
-	if options.Crawling {
-		mode = "crawl"
-	}
-	c := &Coordinator{process: exec.Command(program, append([]string{"--private=" + mode, "--db=" + options.DB}, options.Flags...)...)}
-	c.process.Stderr = options.Log
+	args := append([]string{"--private=" + string(options.Use), "--db=" + options.DB}, options.Flags...)
+	c := &coordinator{process: exec.Command(program, args...)}
+	// The log is copied, since a coordinator that outlasts the command must not hold the command's own pipe open.
+	c.process.Stderr, c.process.WaitDelay = struct{ io.Writer }{options.Log}, time.Second
 	c.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Ctrl-C is for the command, which then stops things in order
 	if len(options.Proxies) > 0 {
 		c.process.Env = append(os.Environ(), "FURROW_PROXIES="+strings.Join(options.Proxies, "\n"))
@@ -65,20 +103,19 @@ func Start(options Options) (*Coordinator, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start furrowd: %w", err)
 	}
-	reply, err := bufio.NewReader(replies).ReadString('\n')
-	if problem, failed := strings.CutPrefix(reply, "error: "); failed || err != nil {
-		c.Stop()
-		return nil, errors.New(cmp.Or(strings.TrimSpace(problem), "furrowd ended before it was ready"))
-	}
-	c.Address = strings.TrimSpace(reply)
+	c.replies = bufio.NewReader(replies)
 	return c, nil
 }
 
-// Stop ends a private coordinator and waits for it. One that was already running goes on.
-func (c *Coordinator) Stop() {
+// stop ends a private coordinator and waits for it, unless it answers that other commands still use it.
+func (c *coordinator) stop() {
 	_ = c.lifeline.Close()
 	timer := time.AfterFunc(stopTimeout, func() { _ = c.process.Process.Kill() })
 	defer timer.Stop()
+	if reply, _ := c.replies.ReadString('\n'); strings.HasPrefix(reply, "staying") {
+		go func() { _ = c.process.Wait() }()
+		return
+	}
 	_ = c.process.Wait()
 }
 

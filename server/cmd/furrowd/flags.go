@@ -45,7 +45,7 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 	set.IntVar(&f.maxRequestMiB, "max-request-mib", 32, "largest request that the API takes, in MiB")
 	addDuration(set, &f.Retention.Age, "retain-age", 0, "remove articles that were found longer ago than this `duration`, such as 90d")
 	set.Func("retain-size", "remove the oldest articles to keep the database under this `size`, such as 10GiB", intoRetainedBytes(&f.Retention.Bytes))
-	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl or read")
+	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl, read or stream")
 	_ = set.MarkHidden("private")
 }
 

@@ -62,15 +62,24 @@ func command() *cobra.Command {
 }
 
 func (f *flags) coordinate(cmd *cobra.Command) error {
+	f.Reload = hangups()
 	log, err := f.complete(cmd)
 	switch {
 	case err != nil:
 	case f.private == "":
 		err = daemon.Run(cmd.Context(), f.Config, log)
 	default:
-		err = daemon.RunPrivate(cmd.Context(), f.Config, daemon.Private{Crawling: f.private == "crawl", Lifeline: os.Stdin, Reply: os.Stdout}, log)
+		command := daemon.Private{Use: daemon.Use(f.private), Lifeline: os.Stdin, Reply: os.Stdout}
+		err = daemon.RunPrivate(cmd.Context(), f.Config, command, log)
 	}
 	return f.report(err)
+}
+
+// hangups keeps SIGHUP from ending the process. Ignoring it would do so for the plugins too.
+func hangups() <-chan os.Signal {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGHUP)
+	return signals
 }
 
 // report hands a private coordinator's error to its command, which shows it as its own.
@@ -93,6 +102,7 @@ func workerCommand() *cobra.Command {
 	f.addShared(cmd.Flags())
 	concurrency := cmd.Flags().Int("concurrency", 64, "how many pages it works on at once; at least 8")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		hangups()
 		log, err := f.complete(cmd)
 		if err != nil || f.NATS.URL == "" {
 			return cmp.Or(err, errors.New("a worker needs the coordinator's NATS, as --nats URL"))

@@ -1,12 +1,12 @@
 package daemon
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"strings"
 
@@ -21,7 +21,9 @@ type Access struct {
 	Listen, HTTP    string
 	HTTPHosts       []string
 	TLSCert, TLSKey string
-	Tokens          api.Tokens
+	// Reload gets a signal when the certificate has been renewed.
+	Reload <-chan os.Signal
+	Tokens api.Tokens
 	// AllowAnonymous lets it listen beyond loopback without tokens.
 	AllowAnonymous  bool
 	MaxRequestBytes int
@@ -52,16 +54,4 @@ func isLocal(address string) bool {
 	host, _, err := net.SplitHostPort(address)
 	ip, _ := netip.ParseAddr(host)
 	return strings.HasPrefix(address, "unix:") || err != nil || host == "localhost" || ip.IsLoopback()
-}
-
-// loadTLS returns nil without a certificate.
-func (a Access) loadTLS() (*tls.Config, error) {
-	if a.TLSCert == "" && a.TLSKey == "" {
-		return nil, nil
-	}
-	certificate, err := tls.LoadX509KeyPair(a.TLSCert, a.TLSKey)
-	if err != nil {
-		return nil, fmt.Errorf("--tls-cert and --tls-key must both name PEM files that belong together: %w", err)
-	}
-	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
 }

@@ -72,7 +72,12 @@ func Run(ctx context.Context, config Config, log *slog.Logger) error {
 	if err := config.check(log); err != nil {
 		return err
 	}
-	lock, path, err := acquire(ctx, config.DB, func(holder dblock.Holder) bool { return holder.Private })
+	lock, path, err := acquire(ctx, config.DB, func(holder dblock.Holder, overdue bool) bool {
+		if holder.Private {
+			askToYield(holder)
+		}
+		return !overdue && (holder.Private || holder.Address == "")
+	})
 	if _, held := errors.AsType[*dblock.HeldError](err); held {
 		return fmt.Errorf("%w: stop that one, or give --db another path", err)
 	} else if err != nil {
@@ -80,11 +85,13 @@ func Run(ctx context.Context, config Config, log *slog.Logger) error {
 	}
 	defer func() { _ = lock.Release() }()
 	config.DB = path
-	return serve(ctx, config, lock, log, false, func(string) {})
+	return serve(ctx, config, lock, dblock.Holder{}, log, func(*store.Store, *crawl.Manager) {})
 }
 
-// acquire locks a database. It waits a little for a holder that has not announced itself, or is worth waiting for.
-func acquire(ctx context.Context, db string, worthWaiting func(dblock.Holder) bool) (*dblock.Lock, string, error) {
+// acquire locks a database. It tries again for as long as waitsFor says so, which is told when lockTimeout has passed.
+func acquire(
+	ctx context.Context, db string, waitsFor func(holder dblock.Holder, overdue bool) bool,
+) (*dblock.Lock, string, error) {
 	path, err := dblock.RealPath(db)
 	if err != nil {
 		return nil, "", err
@@ -98,14 +105,17 @@ func acquire(ctx context.Context, db string, worthWaiting func(dblock.Holder) bo
 			return lock, path, nil
 		}
 		held, ok := errors.AsType[*dblock.HeldError](err)
-		if !ok || held.Holder.Address != "" && !worthWaiting(held.Holder) || time.Now().After(deadline) || ctx.Err() != nil {
+		if !ok || ctx.Err() != nil || !waitsFor(held.Holder, time.Now().After(deadline)) {
 			return nil, "", fmt.Errorf("cannot use %s: %w", db, err)
 		}
 	}
 }
 
-// serve calls ready with the address for this user's own commands.
-func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logger, private bool, ready func(address string)) (err error) {
+// serve completes the holder and announces it, and calls ready once it answers.
+func serve(
+	ctx context.Context, config Config, lock *dblock.Lock, holder dblock.Holder, log *slog.Logger,
+	ready func(*store.Store, *crawl.Manager),
+) (err error) {
 	resources, closeTools, err := config.open(log)
 	if err != nil {
 		return err
@@ -116,7 +126,7 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 		return err
 	}
 	defer listeners.close()
-	resources.Meter = &usage.Meter{Parent: private}
+	resources.Meter = &usage.Meter{Parent: holder.Private}
 	if config.NATS.URL != "" {
 		resources.Workers, err = remote.NewDispatcher(ctx, config.NATS, log)
 		if err != nil {
@@ -142,18 +152,21 @@ func serve(ctx context.Context, config Config, lock *dblock.Lock, log *slog.Logg
 	defer cancel()
 	sweeper := retention.Sweeper{Limits: config.Retention, DB: db, Exclusively: crawls.Exclusively}
 	retaining.Go(func() { sweeper.Run(ctx, log) })
-	if !private {
+	if !holder.Private {
 		if err := crawls.ResumeInterrupted(ctx); err != nil {
 			return err
 		}
 	}
-	holder := dblock.Holder{PID: os.Getpid(), Address: listeners.ownAddress, Private: private, Settings: config.digests()}
-	if err := lock.Announce(holder); err != nil {
-		return fmt.Errorf("write the lock file: %w", err)
+	holder.PID, holder.Address, holder.Settings = os.Getpid(), listeners.ownAddress, config.digests()
+	if err := lock.Announce(holder); err != nil { // a full disk must not keep the articles from being read
+		log.Warn("cannot write the lock file, so other commands cannot share the database", "cause", err)
 	}
 	defer func() { _ = lock.Withdraw() }()
 	stopped := listeners.serve(db, crawls, log)
-	ready(listeners.ownAddress)
+	if listeners.certificate != nil {
+		go listeners.certificate.reloadOn(ctx, config.Reload, log)
+	}
+	ready(db, crawls)
 	select {
 	case <-ctx.Done():
 		log.Info("stopping")

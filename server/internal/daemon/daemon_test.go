@@ -19,6 +19,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/dblock"
 )
 
 const token = "0123456789abcdef"
@@ -77,12 +78,12 @@ func start(t *testing.T, config Config) (stop func() error) {
 }
 
 // startPrivate returns the address that the command is given, or else the error. finish ends the command.
-func startPrivate(t *testing.T, config Config, crawling bool) (address string, finish func() error) {
+func startPrivate(t *testing.T, config Config, use Use) (address string, finish func() error) {
 	lifeline, command := io.Pipe()
 	replies, reply := io.Pipe()
 	done := make(chan error, 1)
 	go func() {
-		done <- RunPrivate(context.Background(), config, Private{Crawling: crawling, Lifeline: lifeline, Reply: reply}, quiet())
+		done <- RunPrivate(context.Background(), config, Private{Use: use, Lifeline: lifeline, Reply: reply}, quiet())
 		_ = reply.Close()
 	}()
 	finish = sync.OnceValue(func() error {
@@ -113,7 +114,7 @@ func TestOwnUsersCommandsNeedNoToken(t *testing.T) {
 	if err := ask(t, config.Listen); status.Code(err) != codes.Unauthenticated {
 		t.Errorf("the public address answers %v", err)
 	}
-	address, _ := startPrivate(t, Config{DB: config.DB}, true)
+	address, _ := startPrivate(t, Config{DB: config.DB}, Crawling)
 	check(t, ask(t, address))
 }
 
@@ -122,16 +123,16 @@ func TestCommandIsRefusedASettingThatTheCoordinatorLacks(t *testing.T) {
 	config := newConfig(t)
 	start(t, config)
 	config.AllowPrivate = true
-	_, finish := startPrivate(t, config, false)
+	_, finish := startPrivate(t, config, Reading)
 	wantError(t, finish(), "a different --allow-private")
 }
 
-func TestPrivateCoordinatorIsSharedWithReadersAndEndsWithItsCommand(t *testing.T) {
+func TestPrivateCoordinatorIsSharedWithStreamsAndEndsWithItsCommand(t *testing.T) {
 	t.Parallel()
 	config := newConfig(t)
-	address, finish := startPrivate(t, config, true)
+	address, finish := startPrivate(t, config, Crawling)
 	check(t, ask(t, address))
-	if shared, _ := startPrivate(t, config, false); shared != address {
+	if shared, _ := startPrivate(t, config, Streaming); shared != address {
 		t.Errorf("a reader is sent to %q, and not to %q", shared, address)
 	}
 	check(t, finish())
@@ -187,4 +188,46 @@ func TestPrivateSocketNeedsAFolderThatOthersCannotEnter(t *testing.T) {
 	check(t, os.Chmod(folder, 0o755))
 	_, err = privateSocket("a.db")
 	wantError(t, err, "is not yours alone")
+}
+
+func TestPrivateCoordinatorStaysUntilItsLastCommandEnds(t *testing.T) {
+	t.Parallel()
+	config := newConfig(t)
+	lifeline, owner := io.Pipe()
+	replies, reply := io.Pipe()
+	go func() {
+		_ = RunPrivate(t.Context(), config, Private{Use: Reading, Lifeline: lifeline, Reply: reply}, quiet())
+		_ = reply.Close()
+	}()
+	lines := bufio.NewScanner(replies)
+	lines.Scan()
+	address, finish := startPrivate(t, config, Crawling)
+	check(t, owner.Close())
+	if lines.Scan(); !strings.HasPrefix(lines.Text(), "staying") {
+		t.Fatalf("its own command is told %q", lines.Text())
+	}
+	check(t, ask(t, address))
+	check(t, finish())
+	path, err := dblock.RealPath(config.DB)
+	check(t, err)
+	lock, err := dblock.Acquire(path)
+	check(t, err)
+	check(t, lock.Release())
+}
+
+func TestAStreamsCoordinatorMakesWayForFurrowd(t *testing.T) {
+	t.Parallel()
+	config := newConfig(t)
+	startPrivate(t, config, Streaming)
+	check(t, start(t, config)())
+}
+
+func TestACrawlIsRefusedAnotherCrawlsSettings(t *testing.T) {
+	t.Parallel()
+	config := newConfig(t)
+	config.AllowPrivate = true
+	startPrivate(t, config, Crawling)
+	config.AllowPrivate = false
+	_, finish := startPrivate(t, config, Crawling)
+	wantError(t, finish(), "give both the same")
 }

@@ -27,7 +27,9 @@ import (
 // listeners are a coordinator's sockets, and the servers behind them.
 type listeners struct {
 	Access
-	tls *tls.Config
+	// certificate and tls are nil without TLS.
+	certificate *certificate
+	tls         *tls.Config
 	// own is for the commands of the coordinator's own user, who can read the database anyway.
 	// It is there only if public asks for a token or a certificate. web is nil without a dashboard.
 	public, own, web net.Listener
@@ -46,9 +48,12 @@ func openListeners(config Config) (*listeners, error) {
 }
 
 func (l *listeners) open(db string) (err error) {
-	l.tls, err = l.loadTLS()
-	if err != nil {
-		return err
+	if l.TLSCert != "" || l.TLSKey != "" {
+		l.certificate = &certificate{certFile: l.TLSCert, keyFile: l.TLSKey}
+		l.tls = l.certificate.config()
+		if err := l.certificate.load(); err != nil {
+			return err
+		}
 	}
 	l.public, l.ownAddress, err = listen("--listen", l.Listen)
 	if err != nil {

@@ -7,36 +7,39 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"syscall"
 	"time"
 
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/dblock"
-	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/store"
 )
 
 // Private describes the furrow command that a private coordinator serves.
 type Private struct {
-	// Crawling is true if the command will run a crawl.
-	Crawling bool
+	Use Use
 	// Lifeline reaches its end when the command is done or dead.
 	Lifeline io.Reader
-	// Reply gets one line: the address for the command to use.
+	// Reply gets a line with the address for the command to use, and another if the coordinator outlasts the command.
 	Reply io.Writer
 }
 
-// RunPrivate serves one command, and resumes nothing. If another coordinator
-// holds the database, it replies with that one's address and returns. Without
-// a database it works on a scratch one.
+func (p Private) reply(line string) {
+	_, _ = fmt.Fprintln(p.Reply, line)
+}
+
+// RunPrivate serves a command and those that join it, and resumes nothing. If a suitable coordinator holds the
+// database, it replies with that one's address. Without a database it works on a scratch one.
 func RunPrivate(ctx context.Context, config Config, command Private, log *slog.Logger) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	lifetime, end := context.WithCancel(ctx)
+	defer end()
 	go func() {
 		_, _ = io.Copy(io.Discard, command.Lifeline)
-		cancel()
+		end()
 	}()
 	if config.DB == "" {
 		scratch, err := os.MkdirTemp("", "furrow")
@@ -46,30 +49,74 @@ func RunPrivate(ctx context.Context, config Config, command Private, log *slog.L
 		defer func() { _ = os.RemoveAll(scratch) }()
 		config.DB = filepath.Join(scratch, "scratch.db")
 	}
-	reply := func(address string) { _, _ = fmt.Fprintln(command.Reply, address) }
 
-	// A crawl cannot live in another command's coordinator, which may end at any moment.
-	unusable := func(holder dblock.Holder) bool { return holder.Private && command.Crawling }
-	lock, path, err := acquire(ctx, config.DB, unusable)
-	if held, ok := errors.AsType[*dblock.HeldError](err); ok && held.Holder.Address != "" {
-		if unusable(held.Holder) {
-			return fmt.Errorf("%s is in use by another furrow command: wait for it, give --db another path, or run furrowd to share one database", config.DB)
-		}
-		if err := config.agreesWith(held.Holder); err != nil {
-			return err
-		}
-		reply(held.Holder.Address)
-		return nil
-	} else if err != nil {
-		return err
+	g := &guest{config: config, use: command.Use, log: log}
+	lock, path, err := acquire(lifetime, config.DB, g.waitsFor)
+	if _, held := errors.AsType[*dblock.HeldError](err); held && g.refusal != nil {
+		return g.refusal
 	}
-	defer func() { _ = lock.Release() }()
-	config.Listen, err = privateSocket(path)
-	if err != nil {
+	switch {
+	case g.address != "":
+		command.reply(g.address)
+		if g.stay != nil {
+			g.stay(lifetime)
+		}
+		return nil
+	case err != nil:
 		return err
 	}
 	config.DB, config.Drain = path, time.Second
-	return serve(ctx, config, lock, log, true, reply)
+	return servePrivate(ctx, lifetime, config, lock, command, log)
+}
+
+// servePrivate releases the lock. lifetime is that of the command.
+func servePrivate(
+	ctx, lifetime context.Context, config Config, lock *dblock.Lock, command Private, log *slog.Logger,
+) (err error) {
+	released := make(chan struct{})
+	defer close(released)
+	defer func() { _ = lock.Release() }()
+	config.Listen, err = privateSocket(config.DB)
+	if err != nil {
+		return err
+	}
+	control, address, err := listen("TMPDIR", strings.TrimSuffix(config.Listen, ".sock")+".ctl")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = control.Close() }()
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	holder := dblock.Holder{Private: true, Control: address, CrawlSettings: config.crawlDigest()}
+	return serve(ctx, config, lock, holder, log, func(db *store.Store, crawls *crawl.Manager) {
+		u := &users{stop: stop, count: map[Use]int{command.Use: 1}}
+		u.pauseCrawls = func() {
+			if err := pauseAll(db, crawls); err != nil {
+				log.Error("cannot pause the crawl of a command that has ended", "cause", err)
+			}
+		}
+		go serveControl(control, u, released)
+		command.reply(config.Listen)
+		context.AfterFunc(lifetime, func() {
+			if !u.remove(command.Use) {
+				command.reply("staying for other commands")
+			}
+		})
+	})
+}
+
+// pauseAll is for the crawls of commands that were killed.
+func pauseAll(db *store.Store, crawls *crawl.Manager) error {
+	records, err := db.Crawls(0, -1)
+	for _, record := range records {
+		view, problem := crawls.Summary(record)
+		if view.GetState() == furrowv1.CrawlState_CRAWL_STATE_RUNNING {
+			problem = crawls.Pause(record.Name)
+		}
+		err = errors.Join(err, problem)
+	}
+	return err
 }
 
 // privateSocket is in a folder that only this user can enter. It depends on the
@@ -90,40 +137,4 @@ func privateSocket(db string) (string, error) {
 		return "", fmt.Errorf("%s is not yours alone: remove it, or set TMPDIR", folder)
 	}
 	return "unix:" + path, nil
-}
-
-// digests stands for the settings that were given, without giving away a proxy's password.
-func (c Config) digests() map[string]string {
-	given := map[string]string{}
-	add := func(flag string, isSet bool, value any) {
-		if isSet {
-			given[flag] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, value)))
-		}
-	}
-	addPath := func(flag, path string) {
-		absolute, _ := filepath.Abs(path)
-		add(flag, path != "", absolute)
-	}
-	add("proxy", len(c.Proxies) > 0, c.Proxies)
-	add("allow-private", c.AllowPrivate, true)
-	add("retain-age", c.Retention.Age > 0, c.Retention.Age)
-	add("retain-size", c.Retention.Bytes > 0, c.Retention.Bytes)
-	addPath("browser", c.Browser.Path)
-	addPath("plugin-dir", c.Plugins.Dir)
-	for kind, path := range c.Plugins.Defaults {
-		addPath(pluginhost.KindName(kind), path)
-	}
-	return given
-}
-
-// agreesWith checks that a running coordinator has each setting that the command asks for.
-func (c Config) agreesWith(holder dblock.Holder) error {
-	ours := c.digests()
-	for _, flag := range slices.Sorted(maps.Keys(ours)) {
-		if holder.Settings[flag] != ours[flag] {
-			return fmt.Errorf("the coordinator that holds %s (process %d) was started with a different --%s: leave the flag out, or restart the coordinator with it",
-				c.DB, holder.PID, flag)
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@
 package dblock
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,10 @@ type Holder struct {
 	Private bool `json:"private"`
 	// Settings holds a digest of each operator's setting that was given, by the name of its flag.
 	Settings map[string]string `json:"settings"`
+	// Control is the socket by which other commands keep a private coordinator running.
+	Control string `json:"control,omitzero"`
+	// CrawlSettings is the digest that a command must have too, to run its crawl in a private coordinator.
+	CrawlSettings string `json:"crawl_settings,omitzero"`
 }
 
 // Lock is a held database. The system frees it when the process dies, however it dies.
@@ -87,9 +92,17 @@ func (l *Lock) Announce(holder Holder) error {
 	return err
 }
 
-// Withdraw takes the announcement back, and keeps the lock.
+// Withdraw takes the announcement back, and keeps the lock. It leaves spaces, so that the next holder has room
+// for its own even on a full disk.
 func (l *Lock) Withdraw() error {
-	return l.file.Truncate(0)
+	info, err := l.file.Stat()
+	if err != nil {
+		return err
+	}
+	if _, err := l.file.WriteAt(bytes.Repeat([]byte(" "), int(info.Size())), 0); err != nil {
+		return l.file.Truncate(0) // a copy-on-write file system needs room even to overwrite
+	}
+	return nil
 }
 
 // Release frees the database. The file stays, since removing it would race with the next holder.

@@ -17,8 +17,21 @@ func Open(path string) (*Store, error) {
 	if err := createPrivate(path); err != nil {
 		return nil, err
 	}
+	removeScratch(path)
+	s, err := openWith(path, "unix")
+	if isFull(err) {
+		// This keeps the index of the write-ahead log in memory and needs no room, but shuts other programs out.
+		s, err = openWith(path, "unix-excl")
+	}
+	if isFull(err) {
+		return nil, fmt.Errorf("%w: free some space, or move the database with the files beside it", err)
+	}
+	return s, err
+}
+
+func openWith(path, vfs string) (*Store, error) {
 	analyzer := &analysis.Analyzer{}
-	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-32768")
+	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-32768&vfs="+vfs)
 	db.SetMaxOpenConns(1)
 	s := &Store{writer: &writer{db: db}, analyzer: analyzer}
 	err := migrate(db, migrations())
@@ -31,10 +44,9 @@ func Open(path string) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	s.readers = connectWith(analyzer, path, "_query_only=true")
+	s.readers = connectWith(analyzer, path, "_query_only=true&vfs="+vfs)
 	s.readers.SetMaxOpenConns(4)
 	s.readers.SetMaxIdleConns(4)
-	removeScratch(path)
 	return s, nil
 }
 
@@ -48,7 +60,8 @@ func createPrivate(path string) error {
 	return file.Close()
 }
 
-// Close closes the database.
+// Close completes the search index, since the disk may be full at the next search, and closes the database.
 func (s *Store) Close() error {
+	s.catchUp()
 	return errors.Join(s.readers.Close(), s.writer.db.Close())
 }

@@ -22,17 +22,19 @@ type epoch struct {
 	token int64
 }
 
+// beginEpoch leaves the new epoch for the first write to store, so that a database opens on a full disk.
+// An epoch without events is in no cursor, and is replaced.
 func (s *Store) beginEpoch() error {
-	err := s.Update(func(t *Tx) {
-		// An epoch without events is in no cursor, and is replaced.
-		t.exec(`INSERT OR REPLACE INTO epochs VALUES ((`+selectHead+`), ?)`, rand.Int64())
-	})
-	if err == nil {
-		s.epochs, err = collect(s.writer.db, func(row scanner) (e epoch, err error) {
-			err = row.Scan(&e.start, &e.token)
-			return e, err
-		}, `SELECT start, token FROM epochs ORDER BY start`)
+	head, err := first(collect(s.writer.db, scanValue[int64], selectHead))
+	if err != nil {
+		return err
 	}
+	s.epochs, err = collect(s.writer.db, func(row scanner) (e epoch, err error) {
+		err = row.Scan(&e.start, &e.token)
+		return e, err
+	}, `SELECT start, token FROM epochs WHERE start < ? ORDER BY start`, head)
+	s.writer.newEpoch = &epoch{start: head, token: rand.Int64()}
+	s.epochs = append(s.epochs, *s.writer.newEpoch)
 	return err
 }
 

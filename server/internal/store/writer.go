@@ -24,6 +24,8 @@ type writer struct {
 	open   *transaction
 	writes int64
 	ids    ids
+	// newEpoch is nil once it is committed.
+	newEpoch *epoch
 
 	events, states, growth signal
 }
@@ -107,10 +109,14 @@ func (w *writer) commit() error {
 		t.exec(`INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3`,
 			key.crawlID, int64(key.reason), count)
 	}
+	if w.newEpoch != nil {
+		t.exec(`INSERT OR REPLACE INTO epochs VALUES (?, ?)`, w.newEpoch.start, w.newEpoch.token)
+	}
 	t.exec(`COMMIT`)
 	if t.err != nil {
 		return w.rollBack(writeError(t.err))
 	}
+	w.newEpoch = nil
 	if w.open.newEvent {
 		w.events.fire()
 	}
@@ -121,10 +127,14 @@ func (w *writer) commit() error {
 	return nil
 }
 
-func writeError(cause error) error {
+func isFull(cause error) bool {
 	failure, _ := errors.AsType[sqlite3.Error](cause)
 	errno := failure.SystemErrno
-	if failure.Code == sqlite3.ErrFull || errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG {
+	return failure.Code == sqlite3.ErrFull || errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG
+}
+
+func writeError(cause error) error {
+	if isFull(cause) {
 		return fmt.Errorf("write to the database: %w: %w", ErrFull, cause)
 	}
 	return fmt.Errorf("write to the database: %w", cause)

@@ -1,0 +1,58 @@
+package daemon
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/net/http/httpproxy"
+
+	"github.com/furrow/furrow/server/internal/dblock"
+	"github.com/furrow/furrow/server/internal/pluginhost"
+)
+
+// digests stands for the settings that were given, without giving away a proxy's password.
+func (c Config) digests() map[string]string {
+	given := map[string]string{}
+	add := func(flag string, isSet bool, value any) {
+		if isSet {
+			given[flag] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, value)))
+		}
+	}
+	addPath := func(flag, path string) {
+		absolute, _ := filepath.Abs(path)
+		add(flag, path != "", absolute)
+	}
+	add("proxy", len(c.Proxies) > 0, c.Proxies)
+	add("allow-private", c.AllowPrivate, true)
+	add("retain-age", c.Retention.Age > 0, c.Retention.Age)
+	add("retain-size", c.Retention.Bytes > 0, c.Retention.Bytes)
+	addPath("browser", c.Browser.Path)
+	addPath("plugin-dir", c.Plugins.Dir)
+	for kind, path := range c.Plugins.Defaults {
+		addPath(pluginhost.KindName(kind), path)
+	}
+	return given
+}
+
+// agreesWith checks that a running coordinator has each setting that the command asks for.
+func (c Config) agreesWith(holder dblock.Holder) error {
+	ours := c.digests()
+	for _, flag := range slices.Sorted(maps.Keys(ours)) {
+		if holder.Settings[flag] != ours[flag] {
+			return fmt.Errorf("the coordinator that holds %s (process %d) was started with a different --%s: leave the flag out, or restart the coordinator with it",
+				c.DB, holder.PID, flag)
+		}
+	}
+	return nil
+}
+
+// crawlDigest stands for all that decides how a crawl is run, what was left out and the environment included.
+func (c Config) crawlDigest() string {
+	trusted := []string{os.Getenv("SSL_CERT_FILE"), os.Getenv("SSL_CERT_DIR")}
+	all := fmt.Append(nil, c.digests(), c.Plugins.CallTimeout, *httpproxy.FromEnvironment(), trusted)
+	return fmt.Sprintf("%x", sha256.Sum256(all))
+}

@@ -1,0 +1,57 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/furrow/furrow/server/internal/dblock"
+)
+
+// guest is a command that finds its database held by another coordinator.
+type guest struct {
+	config Config
+	use    Use
+	log    *slog.Logger
+	warned bool
+
+	// address is set once the command can use the holder, and stay too if the holder has to stay for it.
+	address string
+	stay    func(until context.Context)
+	refusal error
+}
+
+// waitsFor reports false once the command has an address or a refusal.
+func (g *guest) waitsFor(holder dblock.Holder, overdue bool) bool {
+	conflict := g.conflictWith(holder)
+	switch {
+	case holder.Address == "": // it is starting or stopping
+	case conflict == nil && (holder.Control == "" || g.use == Streaming):
+		g.address = holder.Address
+	case conflict == nil:
+		g.stay = join(holder, g.use)
+		if g.stay != nil {
+			g.address = holder.Address
+		}
+	case !holder.Private:
+		g.refusal = conflict
+	case (holder.Control == "" || askToYield(holder)) && overdue: // a crawl may never end
+		g.refusal = conflict
+	}
+	waits := g.address == "" && g.refusal == nil
+	if waits && overdue && !g.warned {
+		g.warned = true
+		g.log.Warn("waiting for another command to finish with the database", "db", g.config.DB)
+	}
+	return waits
+}
+
+// conflictWith says why the command cannot use a coordinator. A crawl must not take on another command's
+// proxy or retention, as it does those of a furrowd.
+func (g *guest) conflictWith(holder dblock.Holder) error {
+	if holder.Private && g.use == Crawling && holder.CrawlSettings != g.config.crawlDigest() {
+		return fmt.Errorf("%s is in use by another furrow command (process %d) with other proxy, plugin or "+
+			"retention settings: give both the same, wait for it, or give --db another path", g.config.DB, holder.PID)
+	}
+	return g.config.agreesWith(holder)
+}
