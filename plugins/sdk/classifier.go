@@ -42,11 +42,14 @@ type Verdict struct {
 	MatchedSentences []string
 	// ProcessedText is the text in lower-case letters without stop words.
 	ProcessedText string
+	// Explanation names the words or the rule that decided it, in a line for people.
+	Explanation string
 }
 
 type classifierServer struct {
 	pluginv1.UnimplementedClassifierServiceServer
 	*configured[Classifier]
+	models *modelCache
 }
 
 func (s classifierServer) Classify(ctx context.Context, req *pluginv1.ClassifyRequest) (*pluginv1.ClassifyResponse, error) {
@@ -54,7 +57,12 @@ func (s classifierServer) Classify(ctx context.Context, req *pluginv1.ClassifyRe
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := classifier.Classify(ctx, document(req.GetDocument()), ClassifyOptions{ProcessedText: req.GetProcessedText(), AddedTerms: req.GetRevision().GetTerms()})
+	classifier, err = s.models.classifierFor(classifier, req.GetRevision().GetModel())
+	if classifier == nil {
+		return &pluginv1.ClassifyResponse{NeedsModel: true}, refusal(err)
+	}
+	opts := ClassifyOptions{ProcessedText: req.GetProcessedText(), AddedTerms: req.GetRevision().GetTerms()}
+	verdict, err := classifier.Classify(ctx, document(req.GetDocument()), opts)
 	if err != nil {
 		return nil, refusal(err)
 	}
@@ -65,6 +73,7 @@ func (s classifierServer) Classify(ctx context.Context, req *pluginv1.ClassifyRe
 		MatchedTerms:     allValid(verdict.MatchedTerms),
 		MatchedSentences: allValid(verdict.MatchedSentences),
 		ProcessedText:    valid(verdict.ProcessedText),
+		Explanation:      valid(verdict.Explanation),
 	}}, nil
 }
 

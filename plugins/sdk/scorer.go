@@ -77,6 +77,8 @@ type Outcome struct {
 	Metadata string
 	// Language is an ISO 639 code, or empty.
 	Language string
+	// Marked is true if the user has marked the article, which reverses an earlier outcome of the same candidate.
+	Marked bool
 }
 
 // Result sorts outcomes by what a scorer can learn from them.

@@ -17,6 +17,9 @@ func (s scorerServer) Score(ctx context.Context, req *pluginv1.ScoreRequest) (*p
 	if err != nil {
 		return nil, err
 	}
+	if user, ok := scorer.(ModelUser); ok && req.GetModel() != nil {
+		user.UseModel(req.GetModel().GetData())
+	}
 	reply := &pluginv1.ScoreResponse{}
 	if learner, ok := scorer.(Learner); ok && len(req.GetOutcomes()) > 0 {
 		err = learner.Learn(ctx, convert(req.GetOutcomes(), outcome))
@@ -97,6 +100,7 @@ func outcome(o *pluginv1.Outcome) Outcome {
 		Text:      o.GetText(),
 		Metadata:  o.GetMetadata(),
 		Language:  o.GetLanguage(),
+		Marked:    o.GetMarked(),
 	}
 }
 

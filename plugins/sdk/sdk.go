@@ -60,4 +60,6 @@ type TopicInfo struct {
 	Notices []string
 	// AppliesMatch is true of a classifier that holds articles to Topic.Match. Others are refused a topic that has one.
 	AppliesMatch bool
+	// Learns is true of a Fitter that wants to be fitted as a crawl grows, and not only to the user's marks.
+	Learns bool
 }

@@ -87,7 +87,7 @@ func (r *registrar) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error 
 	if p.NewClassifier != nil {
 		kinds++
 		holder := bind(common, furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER, p.NewClassifier)
-		pluginv1.RegisterClassifierServiceServer(server, classifierServer{configured: holder})
+		pluginv1.RegisterClassifierServiceServer(server, classifierServer{configured: holder, models: &modelCache{}})
 	}
 	if p.NewScorer != nil {
 		kinds++
@@ -157,7 +157,7 @@ func (s *pluginServer) Configure(_ context.Context, req *pluginv1.ConfigureReque
 		info := describer.DescribeTopic()
 		reply.TopicName, reply.Seeds = valid(info.Name), allValid(info.Seeds)
 		reply.SearchTerms, reply.Notices = allValid(info.SearchTerms), allValid(info.Notices)
-		reply.AppliesMatch = info.AppliesMatch
+		reply.AppliesMatch, reply.Learns = info.AppliesMatch, info.Learns
 	}
 	return reply, nil
 }

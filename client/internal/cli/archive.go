@@ -156,8 +156,12 @@ func (a *app) reclassifyCommand() *cobra.Command {
 	addTopicFlags(cmd, settings)
 	addMatchFlag(cmd, settings)
 	cmd.Flags().Lookup("topic").Usage = "first give the crawl this topic: agrarian, any, or a topic file"
+	dryRun := cmd.Flags().Bool("dry-run", false, "change nothing, not even the topic, and show what would change")
 	a.operator.addPlugins(cmd, "extractor", "classifier", "scorer")
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
+		if *dryRun {
+			return nil, a.tryReclassify(ctx, c, name, a.withPlugins(settings))
+		}
 		if proto.Size(a.withPlugins(settings)) > 0 {
 			if _, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: name, Settings: settings}); err != nil {
 				return nil, err
@@ -169,4 +173,16 @@ func (a *app) reclassifyCommand() *cobra.Command {
 		}
 		return nil, writeAll(a, reply)
 	})
+}
+
+func (a *app) tryReclassify(ctx context.Context, c *client.Client, name string, trial *furrowv1.CrawlSettings) error {
+	reply, err := c.ReclassifyCrawl(ctx, &furrowv1.ReclassifyCrawlRequest{Name: name, DryRun: true, TrialSettings: trial})
+	if err != nil {
+		return err
+	}
+	if err := writeAll(a, reply); err != nil {
+		return err
+	}
+	a.say("That was a dry run: nothing has changed.")
+	return nil
 }

@@ -100,7 +100,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.crawlsCommand(), a.statusCommand(), a.sourcesCommand(), a.explainCommand(), a.demoCommand())
 	group("Articles", a.articlesCommand(), a.streamCommand(), a.searchCommand(), a.similarCommand(), a.clustersCommand(), a.reclassifyCommand(),
 		a.reportCommand(), a.exportCommand())
-	group("Topics and plugins", a.topicCommand(), a.evalCommand(), a.compareCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand())
+	group("Topics and plugins", a.topicCommand(), a.reviewCommand(), a.markCommand(), a.marksCommand(),
+		a.evalCommand(), a.compareCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand())
 	group("The database", a.backupCommand(), a.restoreCommand())
 	root.AddCommand(a.versionCommand())
 	return root

@@ -16,7 +16,7 @@ import (
 
 // example is a text, a page or an address that the user gave. Its exported fields are those of a line of JSON.
 type example struct {
-	URL, Headline, Text, HTML string
+	URL, Headline, Text, HTML, Language string
 	// Body is a common mistake for Text.
 	Body any
 	// content is a saved page, in whatever encoding.

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/output"
@@ -17,6 +19,13 @@ import (
 
 // maxExampleBytes is how much of an example's text is sent. What a text is about shows long before that.
 const maxExampleBytes = 20_000
+
+const (
+	// rareShare is a share of on-topic articles that is usual on a general news site.
+	rareShare = 0.1
+	// enoughExamples of each kind give figures that are good to about a tenth.
+	enoughExamples = 100
+)
 
 func (a *app) topicTrainCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -33,7 +42,7 @@ func (a *app) topicTrainCommand() *cobra.Command {
 	good := flags.StringArray("good", nil, "`examples` that are on topic; may be repeated")
 	bad := flags.StringArray("bad", nil, "`examples` that are not; may be repeated")
 	addTopicFlags(cmd, settings)
-	flags.Lookup("topic").Usage = "the topic to add the model to: agrarian, any, or a topic file (default: a new one)"
+	flags.Lookup("topic").Usage = "the topic to correct: agrarian or a topic file (default: a new one)"
 	to := addDestination(cmd)
 	fetching := &furrowv1.CrawlSettings{}
 	flags.Func("delay", "`duration` between requests to one host (default 1s)", intoDuration(&fetching.Delay))
@@ -68,7 +77,8 @@ func (a *app) train(ctx context.Context, c *client.Client, topic *furrowv1.Crawl
 	// A text given twice would be tested on itself, and flatter the figures.
 	first := map[string]*example{}
 	for _, e := range examples {
-		doc := &furrowv1.Document{Headline: e.Headline, Text: strings.ToValidUTF8(e.Text[:min(len(e.Text), maxExampleBytes)], "")}
+		doc := &furrowv1.Document{Headline: e.Headline, Language: e.Language,
+			Text: strings.ToValidUTF8(e.Text[:min(len(e.Text), maxExampleBytes)], "")}
 		key := strings.Join(strings.Fields(doc.GetHeadline()+" "+doc.GetText()), " ")
 		switch earlier := first[key]; {
 		case key == "":
@@ -91,15 +101,38 @@ func (a *app) train(ctx context.Context, c *client.Client, topic *furrowv1.Crawl
 	if err := a.saveTopic(to, training.GetTopicFile()); err != nil {
 		return err
 	}
+	share, whenRare := float64(good)/float64(good+bad), precisionAt(rareShare, training, good, bad)
+	a.say("Precision %.3f and recall %.3f, by %d-fold cross-validation on %d good and %d bad examples.",
+		training.GetPrecision(), training.GetRecall(), training.GetFolds(), good, bad)
+	a.say("That holds for articles like those, of which %.0f%% are on topic. At %.0f%%, precision would be near %.2f.",
+		100*share, 100*rareShare, whenRare)
+	if few := min(good, bad); few < enoughExamples {
+		a.say("With so few, either figure may be off by %.2f.", 1/math.Sqrt(float64(few+1)))
+	}
+	if proto.Size(topic) > 0 {
+		a.say("If the examples are the topic's mistakes, it does better on other articles. " +
+			"`furrow reclassify --dry-run --topic FILE` shows what would change in a crawl.")
+	}
 	if to.path == "" {
-		a.say("Precision %.3f and recall %.3f, by %d-fold cross-validation on %d good and %d bad examples.",
-			training.GetPrecision(), training.GetRecall(), training.GetFolds(), good, bad)
 		return nil
 	}
 	return output.WriteTable(a.stdout, a.outputFormat(), []output.Figure{
 		{Name: "good", Value: good}, {Name: "bad", Value: bad}, {Name: "folds", Value: training.GetFolds()},
 		{Name: "precision", Value: training.GetPrecision()}, {Name: "recall", Value: training.GetRecall()},
+		{Name: "share_on_topic", Value: share}, {Name: "precision_at_10_percent", Value: whenRare},
 	})
+}
+
+// precisionAt carries a precision over to another share of on-topic articles.
+// It adds half a mistake, since a few bad examples without any do not show that there are none.
+func precisionAt(share float64, training *furrowv1.Training, good, bad int) float64 {
+	precision, recall := training.GetPrecision(), training.GetRecall()
+	if precision == 0 {
+		return 0
+	}
+	mistakes := recall * float64(good) * (1/precision - 1)
+	falseRate := (mistakes + 0.5) / float64(bad+1)
+	return share * recall / (share*recall + (1-share)*falseRate)
 }
 
 // completeExamples gets the text of those that are only HTML or an address.
@@ -120,6 +153,7 @@ func (a *app) completeExamples(ctx context.Context, c *client.Client, examples [
 				e.problem = err.Error()
 			}
 			e.Headline, e.Text = cmp.Or(e.Headline, reply.GetPage().GetHeadline()), reply.GetPage().GetText()
+			e.Language = reply.GetPage().GetLanguage()
 		case e.URL != "":
 			remote = append(remote, e)
 		}
@@ -157,6 +191,7 @@ func (a *app) fetchExamples(ctx context.Context, c *client.Client, examples []*e
 			return err
 		}
 		e.Headline, e.Text = reply.GetArticle().GetHeadline(), reply.GetArticle().GetText()
+		e.Language = reply.GetArticle().GetLanguage()
 	}
 	return nil
 }

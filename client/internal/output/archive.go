@@ -29,11 +29,20 @@ func archiveLines(result proto.Message) []string {
 	case *furrowv1.ClusterLevel:
 		return []string{fmt.Sprintf("%.3f %8d groups %12.0f bits", r.GetLevel(), r.GetGroups(), r.GetDescriptionBits())}
 	case *furrowv1.ReclassifyCrawlResponse:
-		return []string{fmt.Sprintf("%s judged again, %d of them from kept HTML: %d added, %d updated, %d retracted, %d failed",
-			Count(r.GetPages(), "page"), r.GetExtracted(), r.GetAdded(), r.GetUpdated(), r.GetRetracted(), r.GetFailed())}
+		return reclassifyLines(r)
 	default:
-		return []string{fmt.Sprint(result)}
+		return markLines(result)
 	}
+}
+
+func reclassifyLines(r *furrowv1.ReclassifyCrawlResponse) (lines []string) {
+	for _, change := range r.GetChanges() {
+		relevance := fmt.Sprintf("relevance %.2f", change.GetRelevance())
+		lines = append(lines, Word(change.GetKind())+": "+facts(oneLine(change.GetHeadline()), relevance, change.GetUrl()))
+	}
+	const summary = "%s judged again, %d of them from kept HTML: %d added, %d updated, %d retracted, %d failed"
+	return append(lines, fmt.Sprintf(summary,
+		Count(r.GetPages(), "page"), r.GetExtracted(), r.GetAdded(), r.GetUpdated(), r.GetRetracted(), r.GetFailed()))
 }
 
 // highlighted puts asterisks round the matches.

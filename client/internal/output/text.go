@@ -37,7 +37,7 @@ func readable(result proto.Message) string {
 		lines = []string{r.GetHeadline(), "  " + facts(Word(r.GetKind()), day(r.GetPublishedAt()), strings.Join(r.GetAuthors(), ", "), r.GetLanguage()),
 			"", cmp.Or(r.GetMarkdown(), wrap(r.GetText(), "")), ""}
 	case *furrowv1.Verdict:
-		lines = []string{facts(map[bool]string{true: "on topic", false: "off topic"}[r.GetRelevant()], fmt.Sprintf("relevance %.2f", r.GetRelevance()),
+		lines = []string{facts(onTopic(r.GetRelevant()), fmt.Sprintf("relevance %.2f", r.GetRelevance()),
 			r.GetCategory(), strings.Join(r.GetMatchedTerms(), ", "), r.GetProcessedText())}
 	case *furrowv1.Crawl:
 		lines = crawlLines(r)

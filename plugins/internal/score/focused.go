@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/furrow/furrow/plugins/internal/classify"
+	"github.com/furrow/furrow/plugins/internal/learn"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/wordnet"
 	"github.com/furrow/furrow/plugins/sdk"
@@ -27,8 +28,10 @@ type focused struct {
 	core            *classify.Classifier
 	relatives       []wordnet.Relative
 	relativeMatcher *topic.Matcher
-	credit          credit
-	scratch         []feature
+	// learnt is the classifier's model, or nil.
+	learnt  *learn.Model
+	credit  credit
+	scratch []feature
 }
 
 type focusedMemory struct {
@@ -143,7 +146,7 @@ func (f *focused) read(o sdk.Outcome) float64 {
 	all, hit := slices.Concat(headline, headline, headline, text), o.Result == sdk.ResultHit
 	sure, label := o.Relevance*oneIf(hit), 0.0
 	label = sure
-	if f.Widen {
+	if f.Widen && !o.Marked {
 		sure, label = f.sharpen(hit, headline, text, all)
 	}
 	f.Lexicon.read(all, label)

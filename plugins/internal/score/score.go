@@ -7,6 +7,7 @@ import (
 	"encoding/gob"
 	"fmt"
 
+	"github.com/furrow/furrow/plugins/internal/learn"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/wordnet"
 	"github.com/furrow/furrow/plugins/sdk"
@@ -30,13 +31,15 @@ type strategy interface {
 	memory() any
 }
 
-// Scorer implements sdk.Scorer, sdk.Learner and sdk.Widener.
+// Scorer implements sdk.Scorer, sdk.Learner, sdk.Widener and sdk.ModelUser.
 type Scorer struct {
 	*table
 	reader   *reader
 	strategy strategy
 	// notices are for the user.
 	notices []string
+	// classifierLearns is true of one that needs no added terms.
+	classifierLearns bool
 }
 
 // New returns a Scorer for the topic.
@@ -91,10 +94,21 @@ func (s *Scorer) Learn(_ context.Context, outcomes []sdk.Outcome) error {
 
 // AddedTerms implements sdk.Widener.
 func (s *Scorer) AddedTerms() map[string]float64 {
-	if f, ok := s.strategy.(*focused); ok {
+	if f, ok := s.strategy.(*focused); ok && !s.classifierLearns {
 		return f.widen()
 	}
 	return nil
+}
+
+// UseModel implements sdk.ModelUser. Only the stock classifier's models can be read.
+func (s *Scorer) UseModel(data []byte) {
+	s.classifierLearns = true
+	if f, ok := s.strategy.(*focused); ok {
+		f.learnt = nil
+		if model, err := learn.Decode(data); err == nil {
+			f.learnt = model
+		}
+	}
 }
 
 // SaveState implements sdk.Learner.

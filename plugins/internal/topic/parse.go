@@ -60,11 +60,12 @@ func Parse(text string) (*Topic, error) {
 		"languages": func(n *yaml.Node) {
 			r.items(n, func(n *yaml.Node) { t.Languages = append(t.Languages, r.language(n)) })
 		},
-		"match":     func(n *yaml.Node) { r.condition(n, t) },
-		"widen":     func(n *yaml.Node) { t.Widen = r.flag(n) },
-		"model":     func(n *yaml.Node) { t.Model = r.model(n) },
-		"points":    func(n *yaml.Node) { r.points(n, &t.Points) },
-		"selectors": func(n *yaml.Node) { t.Selectors = r.selectors(n) },
+		"match":       func(n *yaml.Node) { r.condition(n, t) },
+		"widen":       func(n *yaml.Node) { t.Widen = r.flag(n) },
+		"model":       func(n *yaml.Node) { t.Model = r.model(n) },
+		"corrections": func(n *yaml.Node) { t.Corrections = r.model(n) },
+		"points":      func(n *yaml.Node) { r.points(n, &t.Points) },
+		"selectors":   func(n *yaml.Node) { t.Selectors = r.selectors(n) },
 	})
 	if len(t.Terms) == 0 && t.Model == nil && len(t.Conditions) > 0 {
 		t.Everything = true

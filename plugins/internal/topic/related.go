@@ -19,7 +19,6 @@ const NoWordNet = "WordNet is not installed. With it, Furrow would add synonyms,
 func (t *Topic) DescribeTopic() sdk.TopicInfo {
 	keywords := t.Keywords()
 	info := sdk.TopicInfo{Name: t.Name, Seeds: t.Seeds, SearchTerms: keywords[:min(len(keywords), 20)]}
-	info.AppliesMatch = true
 	if t.Widen && wordnet.Folder() == "" {
 		info.Notices = []string{NoWordNet}
 	}

@@ -43,8 +43,10 @@ type Topic struct {
 	// Widen lets a crawl learn the topic from the pages that it finds, and add terms from WordNet.
 	Widen bool
 	// Model is nil unless the topic was trained on examples.
-	Model  *Model
-	Points Points
+	Model *Model
+	// Corrections add to the log-odds that the terms or the model give. They are nil unless it was trained further.
+	Corrections *Model
+	Points      Points
 	// Selectors holds CSS selectors by domain.
 	Selectors map[string]Selectors
 }

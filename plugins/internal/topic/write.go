@@ -52,7 +52,7 @@ exclude: []
 # Codes such as en. With none, any language will do.
 languages: []
 
-# Lets a crawl add terms, from WordNet and from the pages that are surely on topic.
+# Lets a crawl learn the topic from its own articles, and try terms from WordNet on links.
 widen: true
 
 points:
@@ -74,29 +74,41 @@ func scalar(text string) string {
 
 // WithModel writes the topic with a model, keeping the rest of its file. A topic without terms takes those given.
 func (t *Topic) WithModel(model *Model, terms []string) (string, error) {
-	source := t.Source
-	if source == "" && len(t.Terms) > 0 {
-		source = t.Draft("", nil, nil)
-	}
-	var file, added yaml.Node
-	if err := yaml.Unmarshal([]byte(cmp.Or(source, fmt.Sprintf("format: %d\nname: %s", Format, t.Name))), &file); err != nil {
-		return "", fmt.Errorf("read the topic: %w", err)
-	}
 	fields := map[string]any{"model": map[string]any{"bias": model.Bias, "weights": model.Weights}}
 	if len(t.Terms) == 0 {
 		fields["terms"] = map[int][]string{2: terms}
 	}
+	return t.with(fields, "The model decides relevance; the terms still rank links and choose categories.")
+}
+
+// WithCorrections writes the topic with corrections in place of any that it has, keeping the rest of its file.
+func (t *Topic) WithCorrections(corrections *Model) (string, error) {
+	fields := map[string]any{"corrections": map[string]any{"bias": corrections.Bias, "weights": corrections.Weights}}
+	return t.with(fields, "These stems move the relevance that the rest of the file gives.")
+}
+
+// with puts the first of some fields, which is long, at the end of the file.
+func (t *Topic) with(fields map[string]any, comment string) (string, error) {
+	source := t.Source
+	if source == "" && len(t.Terms) > 0 {
+		source = t.Draft("", nil, nil)
+	}
+	source = cmp.Or(source, fmt.Sprintf("format: %d\nname: %s", Format, t.Name))
+	var file, added yaml.Node
+	if err := yaml.Unmarshal([]byte(source), &file); err != nil {
+		return "", fmt.Errorf("read the topic: %w", err)
+	}
 	if err := added.Encode(fields); err != nil {
 		return "", fmt.Errorf("write the model: %w", err)
 	}
-	added.Content[0].HeadComment = "Written by `furrow topic train`. The model decides relevance; the terms still rank links and choose categories."
+	added.Content[0].HeadComment = "Written by `furrow topic train`. " + comment
 	var kept []*yaml.Node
 	for pair := range slices.Chunk(file.Content[0].Content, 2) {
 		if fields[pair[0].Value] == nil && pair[0].Value != "everything" {
 			kept = append(kept, pair...)
 		}
 	}
-	file.Content[0].Content = slices.Concat(kept, added.Content[2:], added.Content[:2]) // the long model goes last
+	file.Content[0].Content = slices.Concat(kept, added.Content[2:], added.Content[:2])
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)

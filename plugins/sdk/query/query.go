@@ -90,7 +90,7 @@ func (q *Query) Matches(analyzer *analysis.Analyzer, language string, headline, 
 		switch {
 		case len(pattern.Tokens) == 0:
 			return Ignored
-		case pattern.isIn(headline), !term.Headline && pattern.isIn(text):
+		case pattern.IsIn(headline), !term.Headline && pattern.IsIn(text):
 			return Present
 		default:
 			return Absent
@@ -142,7 +142,8 @@ func (p Pattern) StartsAt(tokens []analysis.Token) bool {
 	return got.Key == want.Key || last == 0 && got.Contains(want.Form)
 }
 
-func (p Pattern) isIn(tokens []analysis.Token) bool {
+// IsIn reports whether the pattern stands anywhere in some tokens.
+func (p Pattern) IsIn(tokens []analysis.Token) bool {
 	for i := range tokens {
 		if p.StartsAt(tokens[i:]) {
 			return true

@@ -136,7 +136,7 @@ type Article struct {
 	Partial bool `protobuf:"varint,28,opt,name=partial,proto3" json:"partial,omitempty"`
 	// The body as Markdown, if the crawl asked for it.
 	Markdown string `protobuf:"bytes,29,opt,name=markdown,proto3" json:"markdown,omitempty"`
-	// How often the topic had been widened when the article was judged.
+	// How often the topic had been widened or fitted when the article was judged.
 	TopicRevision int32 `protobuf:"varint,30,opt,name=topic_revision,json=topicRevision,proto3" json:"topic_revision,omitempty"`
 	// Counts from 1, and goes up with each change.
 	Revision int32 `protobuf:"varint,31,opt,name=revision,proto3" json:"revision,omitempty"`

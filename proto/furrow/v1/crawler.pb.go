@@ -927,8 +927,12 @@ func (x *ExplainUrlResponse) GetExplanations() []*Explanation {
 }
 
 type ReclassifyCrawlRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Whether to change nothing, and only say what would change.
+	DryRun bool `protobuf:"varint,2,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	// For a dry run: settings to try, such as a topic, as in UpdateCrawlRequest.
+	TrialSettings *CrawlSettings `protobuf:"bytes,3,opt,name=trial_settings,json=trialSettings,proto3" json:"trial_settings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -970,6 +974,20 @@ func (x *ReclassifyCrawlRequest) GetName() string {
 	return ""
 }
 
+func (x *ReclassifyCrawlRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *ReclassifyCrawlRequest) GetTrialSettings() *CrawlSettings {
+	if x != nil {
+		return x.TrialSettings
+	}
+	return nil
+}
+
 type ReclassifyCrawlResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The pages that were judged again.
@@ -981,7 +999,9 @@ type ReclassifyCrawlResponse struct {
 	Updated   int64 `protobuf:"varint,4,opt,name=updated,proto3" json:"updated,omitempty"`
 	Retracted int64 `protobuf:"varint,5,opt,name=retracted,proto3" json:"retracted,omitempty"`
 	// The pages that a plugin could not get through. They stay as they were.
-	Failed        int64 `protobuf:"varint,6,opt,name=failed,proto3" json:"failed,omitempty"`
+	Failed int64 `protobuf:"varint,6,opt,name=failed,proto3" json:"failed,omitempty"`
+	// In a dry run: the first 1000 articles that would be sent as new or as retracted.
+	Changes       []*VerdictChange `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1058,6 +1078,83 @@ func (x *ReclassifyCrawlResponse) GetFailed() int64 {
 	return 0
 }
 
+func (x *ReclassifyCrawlResponse) GetChanges() []*VerdictChange {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+// VerdictChange is an article that would come on or go off topic.
+type VerdictChange struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Kind     EventKind              `protobuf:"varint,1,opt,name=kind,proto3,enum=furrow.v1.EventKind" json:"kind,omitempty"`
+	Url      string                 `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
+	Headline string                 `protobuf:"bytes,3,opt,name=headline,proto3" json:"headline,omitempty"`
+	// From 0 to 1, as it would be.
+	Relevance     float64 `protobuf:"fixed64,4,opt,name=relevance,proto3" json:"relevance,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *VerdictChange) Reset() {
+	*x = VerdictChange{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *VerdictChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*VerdictChange) ProtoMessage() {}
+
+func (x *VerdictChange) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use VerdictChange.ProtoReflect.Descriptor instead.
+func (*VerdictChange) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *VerdictChange) GetKind() EventKind {
+	if x != nil {
+		return x.Kind
+	}
+	return EventKind_EVENT_KIND_UNSPECIFIED
+}
+
+func (x *VerdictChange) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *VerdictChange) GetHeadline() string {
+	if x != nil {
+		return x.Headline
+	}
+	return ""
+}
+
+func (x *VerdictChange) GetRelevance() float64 {
+	if x != nil {
+		return x.Relevance
+	}
+	return 0
+}
+
 type ListSourcesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The name of a crawl.
@@ -1072,7 +1169,7 @@ type ListSourcesRequest struct {
 
 func (x *ListSourcesRequest) Reset() {
 	*x = ListSourcesRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1084,7 +1181,7 @@ func (x *ListSourcesRequest) String() string {
 func (*ListSourcesRequest) ProtoMessage() {}
 
 func (x *ListSourcesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1097,7 +1194,7 @@ func (x *ListSourcesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSourcesRequest.ProtoReflect.Descriptor instead.
 func (*ListSourcesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{21}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ListSourcesRequest) GetCrawl() string {
@@ -1132,7 +1229,7 @@ type ListSourcesResponse struct {
 
 func (x *ListSourcesResponse) Reset() {
 	*x = ListSourcesResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1144,7 +1241,7 @@ func (x *ListSourcesResponse) String() string {
 func (*ListSourcesResponse) ProtoMessage() {}
 
 func (x *ListSourcesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1157,7 +1254,7 @@ func (x *ListSourcesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSourcesResponse.ProtoReflect.Descriptor instead.
 func (*ListSourcesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{22}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ListSourcesResponse) GetSources() []*Source {
@@ -1189,7 +1286,7 @@ type UpdateSourceRequest struct {
 
 func (x *UpdateSourceRequest) Reset() {
 	*x = UpdateSourceRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1201,7 +1298,7 @@ func (x *UpdateSourceRequest) String() string {
 func (*UpdateSourceRequest) ProtoMessage() {}
 
 func (x *UpdateSourceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1214,7 +1311,7 @@ func (x *UpdateSourceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateSourceRequest.ProtoReflect.Descriptor instead.
 func (*UpdateSourceRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{23}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *UpdateSourceRequest) GetCrawl() string {
@@ -1247,7 +1344,7 @@ type UpdateSourceResponse struct {
 
 func (x *UpdateSourceResponse) Reset() {
 	*x = UpdateSourceResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1259,7 +1356,7 @@ func (x *UpdateSourceResponse) String() string {
 func (*UpdateSourceResponse) ProtoMessage() {}
 
 func (x *UpdateSourceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1272,7 +1369,7 @@ func (x *UpdateSourceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateSourceResponse.ProtoReflect.Descriptor instead.
 func (*UpdateSourceResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{24}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *UpdateSourceResponse) GetSource() *Source {
@@ -1291,7 +1388,7 @@ type GetArticleRequest struct {
 
 func (x *GetArticleRequest) Reset() {
 	*x = GetArticleRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1303,7 +1400,7 @@ func (x *GetArticleRequest) String() string {
 func (*GetArticleRequest) ProtoMessage() {}
 
 func (x *GetArticleRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1316,7 +1413,7 @@ func (x *GetArticleRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArticleRequest.ProtoReflect.Descriptor instead.
 func (*GetArticleRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{25}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *GetArticleRequest) GetId() string {
@@ -1335,7 +1432,7 @@ type GetArticleResponse struct {
 
 func (x *GetArticleResponse) Reset() {
 	*x = GetArticleResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1347,7 +1444,7 @@ func (x *GetArticleResponse) String() string {
 func (*GetArticleResponse) ProtoMessage() {}
 
 func (x *GetArticleResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1360,7 +1457,7 @@ func (x *GetArticleResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArticleResponse.ProtoReflect.Descriptor instead.
 func (*GetArticleResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{26}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *GetArticleResponse) GetArticle() *Article {
@@ -1385,7 +1482,7 @@ type ListArticlesRequest struct {
 
 func (x *ListArticlesRequest) Reset() {
 	*x = ListArticlesRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1397,7 +1494,7 @@ func (x *ListArticlesRequest) String() string {
 func (*ListArticlesRequest) ProtoMessage() {}
 
 func (x *ListArticlesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1410,7 +1507,7 @@ func (x *ListArticlesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListArticlesRequest.ProtoReflect.Descriptor instead.
 func (*ListArticlesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{27}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ListArticlesRequest) GetFilter() *ArticleFilter {
@@ -1454,7 +1551,7 @@ type ListArticlesResponse struct {
 
 func (x *ListArticlesResponse) Reset() {
 	*x = ListArticlesResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1466,7 +1563,7 @@ func (x *ListArticlesResponse) String() string {
 func (*ListArticlesResponse) ProtoMessage() {}
 
 func (x *ListArticlesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1479,7 +1576,7 @@ func (x *ListArticlesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListArticlesResponse.ProtoReflect.Descriptor instead.
 func (*ListArticlesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{28}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ListArticlesResponse) GetArticles() []*Article {
@@ -1525,7 +1622,7 @@ type StreamArticlesRequest struct {
 
 func (x *StreamArticlesRequest) Reset() {
 	*x = StreamArticlesRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1537,7 +1634,7 @@ func (x *StreamArticlesRequest) String() string {
 func (*StreamArticlesRequest) ProtoMessage() {}
 
 func (x *StreamArticlesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1550,7 +1647,7 @@ func (x *StreamArticlesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamArticlesRequest.ProtoReflect.Descriptor instead.
 func (*StreamArticlesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{29}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *StreamArticlesRequest) GetAfter() string {
@@ -1617,7 +1714,7 @@ type StreamArticlesResponse struct {
 
 func (x *StreamArticlesResponse) Reset() {
 	*x = StreamArticlesResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1629,7 +1726,7 @@ func (x *StreamArticlesResponse) String() string {
 func (*StreamArticlesResponse) ProtoMessage() {}
 
 func (x *StreamArticlesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1642,7 +1739,7 @@ func (x *StreamArticlesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamArticlesResponse.ProtoReflect.Descriptor instead.
 func (*StreamArticlesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{30}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *StreamArticlesResponse) GetCursor() string {
@@ -1684,7 +1781,7 @@ type AcknowledgeRequest struct {
 
 func (x *AcknowledgeRequest) Reset() {
 	*x = AcknowledgeRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1696,7 +1793,7 @@ func (x *AcknowledgeRequest) String() string {
 func (*AcknowledgeRequest) ProtoMessage() {}
 
 func (x *AcknowledgeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1709,7 +1806,7 @@ func (x *AcknowledgeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcknowledgeRequest.ProtoReflect.Descriptor instead.
 func (*AcknowledgeRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{31}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *AcknowledgeRequest) GetConsumer() string {
@@ -1734,7 +1831,7 @@ type AcknowledgeResponse struct {
 
 func (x *AcknowledgeResponse) Reset() {
 	*x = AcknowledgeResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1746,7 +1843,7 @@ func (x *AcknowledgeResponse) String() string {
 func (*AcknowledgeResponse) ProtoMessage() {}
 
 func (x *AcknowledgeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1759,7 +1856,7 @@ func (x *AcknowledgeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcknowledgeResponse.ProtoReflect.Descriptor instead.
 func (*AcknowledgeResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{32}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{33}
 }
 
 type ExtractRequest struct {
@@ -1783,7 +1880,7 @@ type ExtractRequest struct {
 
 func (x *ExtractRequest) Reset() {
 	*x = ExtractRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1795,7 +1892,7 @@ func (x *ExtractRequest) String() string {
 func (*ExtractRequest) ProtoMessage() {}
 
 func (x *ExtractRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1808,7 +1905,7 @@ func (x *ExtractRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtractRequest.ProtoReflect.Descriptor instead.
 func (*ExtractRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{33}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ExtractRequest) GetUrl() string {
@@ -1893,7 +1990,7 @@ type ExtractResponse struct {
 
 func (x *ExtractResponse) Reset() {
 	*x = ExtractResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1905,7 +2002,7 @@ func (x *ExtractResponse) String() string {
 func (*ExtractResponse) ProtoMessage() {}
 
 func (x *ExtractResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1918,7 +2015,7 @@ func (x *ExtractResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtractResponse.ProtoReflect.Descriptor instead.
 func (*ExtractResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ExtractResponse) GetPage() *Page {
@@ -1959,7 +2056,7 @@ type ClassifyRequest struct {
 
 func (x *ClassifyRequest) Reset() {
 	*x = ClassifyRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1971,7 +2068,7 @@ func (x *ClassifyRequest) String() string {
 func (*ClassifyRequest) ProtoMessage() {}
 
 func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1984,7 +2081,7 @@ func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassifyRequest.ProtoReflect.Descriptor instead.
 func (*ClassifyRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{35}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ClassifyRequest) GetHeadline() string {
@@ -2061,7 +2158,7 @@ type ClassifyResponse struct {
 
 func (x *ClassifyResponse) Reset() {
 	*x = ClassifyResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2073,7 +2170,7 @@ func (x *ClassifyResponse) String() string {
 func (*ClassifyResponse) ProtoMessage() {}
 
 func (x *ClassifyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2086,7 +2183,7 @@ func (x *ClassifyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassifyResponse.ProtoReflect.Descriptor instead.
 func (*ClassifyResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{36}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ClassifyResponse) GetVerdict() *Verdict {
@@ -2117,7 +2214,7 @@ type DraftTopicRequest struct {
 
 func (x *DraftTopicRequest) Reset() {
 	*x = DraftTopicRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2129,7 +2226,7 @@ func (x *DraftTopicRequest) String() string {
 func (*DraftTopicRequest) ProtoMessage() {}
 
 func (x *DraftTopicRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2142,7 +2239,7 @@ func (x *DraftTopicRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftTopicRequest.ProtoReflect.Descriptor instead.
 func (*DraftTopicRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{37}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *DraftTopicRequest) GetKeywords() []string {
@@ -2184,7 +2281,7 @@ type DraftTopicResponse struct {
 
 func (x *DraftTopicResponse) Reset() {
 	*x = DraftTopicResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2196,7 +2293,7 @@ func (x *DraftTopicResponse) String() string {
 func (*DraftTopicResponse) ProtoMessage() {}
 
 func (x *DraftTopicResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2209,7 +2306,7 @@ func (x *DraftTopicResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftTopicResponse.ProtoReflect.Descriptor instead.
 func (*DraftTopicResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{38}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *DraftTopicResponse) GetTopicFile() string {
@@ -2232,7 +2329,7 @@ type TrainTopicRequest struct {
 	Good []*Document `protobuf:"bytes,1,rep,name=good,proto3" json:"good,omitempty"`
 	// Texts that are not.
 	Bad []*Document `protobuf:"bytes,2,rep,name=bad,proto3" json:"bad,omitempty"`
-	// The topic to add the model to, as in CrawlSettings. Default: none.
+	// The topic to correct, as in CrawlSettings. Default: none.
 	Topic     string   `protobuf:"bytes,3,opt,name=topic,proto3" json:"topic,omitempty"`
 	TopicFile string   `protobuf:"bytes,4,opt,name=topic_file,json=topicFile,proto3" json:"topic_file,omitempty"`
 	Keywords  []string `protobuf:"bytes,5,rep,name=keywords,proto3" json:"keywords,omitempty"`
@@ -2244,7 +2341,7 @@ type TrainTopicRequest struct {
 
 func (x *TrainTopicRequest) Reset() {
 	*x = TrainTopicRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2256,7 +2353,7 @@ func (x *TrainTopicRequest) String() string {
 func (*TrainTopicRequest) ProtoMessage() {}
 
 func (x *TrainTopicRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2269,7 +2366,7 @@ func (x *TrainTopicRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainTopicRequest.ProtoReflect.Descriptor instead.
 func (*TrainTopicRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{39}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *TrainTopicRequest) GetGood() []*Document {
@@ -2323,7 +2420,7 @@ type TrainTopicResponse struct {
 
 func (x *TrainTopicResponse) Reset() {
 	*x = TrainTopicResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2335,7 +2432,7 @@ func (x *TrainTopicResponse) String() string {
 func (*TrainTopicResponse) ProtoMessage() {}
 
 func (x *TrainTopicResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2348,7 +2445,7 @@ func (x *TrainTopicResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainTopicResponse.ProtoReflect.Descriptor instead.
 func (*TrainTopicResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{40}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *TrainTopicResponse) GetTraining() *Training {
@@ -2366,7 +2463,7 @@ type ListPluginsRequest struct {
 
 func (x *ListPluginsRequest) Reset() {
 	*x = ListPluginsRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2378,7 +2475,7 @@ func (x *ListPluginsRequest) String() string {
 func (*ListPluginsRequest) ProtoMessage() {}
 
 func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2391,7 +2488,7 @@ func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsRequest.ProtoReflect.Descriptor instead.
 func (*ListPluginsRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{41}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{42}
 }
 
 type ListPluginsResponse struct {
@@ -2403,7 +2500,7 @@ type ListPluginsResponse struct {
 
 func (x *ListPluginsResponse) Reset() {
 	*x = ListPluginsResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2415,7 +2512,7 @@ func (x *ListPluginsResponse) String() string {
 func (*ListPluginsResponse) ProtoMessage() {}
 
 func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2428,7 +2525,7 @@ func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsResponse.ProtoReflect.Descriptor instead.
 func (*ListPluginsResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{42}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *ListPluginsResponse) GetPlugins() []*InstalledPlugin {
@@ -2451,7 +2548,7 @@ type SwapPluginRequest struct {
 
 func (x *SwapPluginRequest) Reset() {
 	*x = SwapPluginRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2463,7 +2560,7 @@ func (x *SwapPluginRequest) String() string {
 func (*SwapPluginRequest) ProtoMessage() {}
 
 func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2476,7 +2573,7 @@ func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginRequest.ProtoReflect.Descriptor instead.
 func (*SwapPluginRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{43}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *SwapPluginRequest) GetCrawl() string {
@@ -2509,7 +2606,7 @@ type SwapPluginResponse struct {
 
 func (x *SwapPluginResponse) Reset() {
 	*x = SwapPluginResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2521,7 +2618,7 @@ func (x *SwapPluginResponse) String() string {
 func (*SwapPluginResponse) ProtoMessage() {}
 
 func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2534,7 +2631,7 @@ func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginResponse.ProtoReflect.Descriptor instead.
 func (*SwapPluginResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{44}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *SwapPluginResponse) GetCrawl() *Crawl {
@@ -2552,7 +2649,7 @@ type GetServerRequest struct {
 
 func (x *GetServerRequest) Reset() {
 	*x = GetServerRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2564,7 +2661,7 @@ func (x *GetServerRequest) String() string {
 func (*GetServerRequest) ProtoMessage() {}
 
 func (x *GetServerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2577,7 +2674,7 @@ func (x *GetServerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetServerRequest.ProtoReflect.Descriptor instead.
 func (*GetServerRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{45}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{46}
 }
 
 type GetServerResponse struct {
@@ -2592,7 +2689,7 @@ type GetServerResponse struct {
 
 func (x *GetServerResponse) Reset() {
 	*x = GetServerResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2604,7 +2701,7 @@ func (x *GetServerResponse) String() string {
 func (*GetServerResponse) ProtoMessage() {}
 
 func (x *GetServerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2617,7 +2714,7 @@ func (x *GetServerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetServerResponse.ProtoReflect.Descriptor instead.
 func (*GetServerResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{46}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *GetServerResponse) GetVersion() string {
@@ -2638,7 +2735,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -2685,16 +2782,24 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\"P\n" +
 	"\x12ExplainUrlResponse\x12:\n" +
-	"\fexplanations\x18\x01 \x03(\v2\x16.furrow.v1.ExplanationR\fexplanations\",\n" +
+	"\fexplanations\x18\x01 \x03(\v2\x16.furrow.v1.ExplanationR\fexplanations\"\x86\x01\n" +
 	"\x16ReclassifyCrawlRequest\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\"\xb3\x01\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x17\n" +
+	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x12?\n" +
+	"\x0etrial_settings\x18\x03 \x01(\v2\x18.furrow.v1.CrawlSettingsR\rtrialSettings\"\xe7\x01\n" +
 	"\x17ReclassifyCrawlResponse\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1c\n" +
 	"\textracted\x18\x02 \x01(\x03R\textracted\x12\x14\n" +
 	"\x05added\x18\x03 \x01(\x03R\x05added\x12\x18\n" +
 	"\aupdated\x18\x04 \x01(\x03R\aupdated\x12\x1c\n" +
 	"\tretracted\x18\x05 \x01(\x03R\tretracted\x12\x16\n" +
-	"\x06failed\x18\x06 \x01(\x03R\x06failed\"f\n" +
+	"\x06failed\x18\x06 \x01(\x03R\x06failed\x122\n" +
+	"\achanges\x18\a \x03(\v2\x18.furrow.v1.VerdictChangeR\achanges\"\x85\x01\n" +
+	"\rVerdictChange\x12(\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x14.furrow.v1.EventKindR\x04kind\x12\x10\n" +
+	"\x03url\x18\x02 \x01(\tR\x03url\x12\x1a\n" +
+	"\bheadline\x18\x03 \x01(\tR\bheadline\x12\x1c\n" +
+	"\trelevance\x18\x04 \x01(\x01R\trelevance\"f\n" +
 	"\x12ListSourcesRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
@@ -2804,7 +2909,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x10GetServerRequest\"J\n" +
 	"\x11GetServerResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\tR\aversion\x12\x1b\n" +
-	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xd6\x13\n" +
+	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xd0\x15\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12H\n" +
@@ -2821,7 +2926,10 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"WatchCrawl\x12\x1c.furrow.v1.WatchCrawlRequest\x1a\x1d.furrow.v1.WatchCrawlResponse\"\x03\x90\x02\x010\x01\x12N\n" +
 	"\n" +
 	"ExplainUrl\x12\x1c.furrow.v1.ExplainUrlRequest\x1a\x1d.furrow.v1.ExplainUrlResponse\"\x03\x90\x02\x01\x12X\n" +
-	"\x0fReclassifyCrawl\x12!.furrow.v1.ReclassifyCrawlRequest\x1a\".furrow.v1.ReclassifyCrawlResponse\x12Q\n" +
+	"\x0fReclassifyCrawl\x12!.furrow.v1.ReclassifyCrawlRequest\x1a\".furrow.v1.ReclassifyCrawlResponse\x12Z\n" +
+	"\x0eReviewArticles\x12 .furrow.v1.ReviewArticlesRequest\x1a!.furrow.v1.ReviewArticlesResponse\"\x03\x90\x02\x01\x12O\n" +
+	"\fMarkArticles\x12\x1e.furrow.v1.MarkArticlesRequest\x1a\x1f.furrow.v1.MarkArticlesResponse\x12K\n" +
+	"\tListMarks\x12\x1b.furrow.v1.ListMarksRequest\x1a\x1c.furrow.v1.ListMarksResponse\"\x03\x90\x02\x01\x12Q\n" +
 	"\vListSources\x12\x1d.furrow.v1.ListSourcesRequest\x1a\x1e.furrow.v1.ListSourcesResponse\"\x03\x90\x02\x01\x12O\n" +
 	"\fUpdateSource\x12\x1e.furrow.v1.UpdateSourceRequest\x1a\x1f.furrow.v1.UpdateSourceResponse\x12N\n" +
 	"\n" +
@@ -2859,7 +2967,7 @@ func file_furrow_v1_crawler_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawler_proto_rawDescData
 }
 
-var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 47)
+var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
 var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*StartCrawlResponse)(nil),          // 0: furrow.v1.StartCrawlResponse
 	(*GetCrawlRequest)(nil),             // 1: furrow.v1.GetCrawlRequest
@@ -2882,160 +2990,176 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*ExplainUrlResponse)(nil),          // 18: furrow.v1.ExplainUrlResponse
 	(*ReclassifyCrawlRequest)(nil),      // 19: furrow.v1.ReclassifyCrawlRequest
 	(*ReclassifyCrawlResponse)(nil),     // 20: furrow.v1.ReclassifyCrawlResponse
-	(*ListSourcesRequest)(nil),          // 21: furrow.v1.ListSourcesRequest
-	(*ListSourcesResponse)(nil),         // 22: furrow.v1.ListSourcesResponse
-	(*UpdateSourceRequest)(nil),         // 23: furrow.v1.UpdateSourceRequest
-	(*UpdateSourceResponse)(nil),        // 24: furrow.v1.UpdateSourceResponse
-	(*GetArticleRequest)(nil),           // 25: furrow.v1.GetArticleRequest
-	(*GetArticleResponse)(nil),          // 26: furrow.v1.GetArticleResponse
-	(*ListArticlesRequest)(nil),         // 27: furrow.v1.ListArticlesRequest
-	(*ListArticlesResponse)(nil),        // 28: furrow.v1.ListArticlesResponse
-	(*StreamArticlesRequest)(nil),       // 29: furrow.v1.StreamArticlesRequest
-	(*StreamArticlesResponse)(nil),      // 30: furrow.v1.StreamArticlesResponse
-	(*AcknowledgeRequest)(nil),          // 31: furrow.v1.AcknowledgeRequest
-	(*AcknowledgeResponse)(nil),         // 32: furrow.v1.AcknowledgeResponse
-	(*ExtractRequest)(nil),              // 33: furrow.v1.ExtractRequest
-	(*ExtractResponse)(nil),             // 34: furrow.v1.ExtractResponse
-	(*ClassifyRequest)(nil),             // 35: furrow.v1.ClassifyRequest
-	(*ClassifyResponse)(nil),            // 36: furrow.v1.ClassifyResponse
-	(*DraftTopicRequest)(nil),           // 37: furrow.v1.DraftTopicRequest
-	(*DraftTopicResponse)(nil),          // 38: furrow.v1.DraftTopicResponse
-	(*TrainTopicRequest)(nil),           // 39: furrow.v1.TrainTopicRequest
-	(*TrainTopicResponse)(nil),          // 40: furrow.v1.TrainTopicResponse
-	(*ListPluginsRequest)(nil),          // 41: furrow.v1.ListPluginsRequest
-	(*ListPluginsResponse)(nil),         // 42: furrow.v1.ListPluginsResponse
-	(*SwapPluginRequest)(nil),           // 43: furrow.v1.SwapPluginRequest
-	(*SwapPluginResponse)(nil),          // 44: furrow.v1.SwapPluginResponse
-	(*GetServerRequest)(nil),            // 45: furrow.v1.GetServerRequest
-	(*GetServerResponse)(nil),           // 46: furrow.v1.GetServerResponse
-	(*Crawl)(nil),                       // 47: furrow.v1.Crawl
-	(*CrawlSettings)(nil),               // 48: furrow.v1.CrawlSettings
-	(*fieldmaskpb.FieldMask)(nil),       // 49: google.protobuf.FieldMask
-	(*Explanation)(nil),                 // 50: furrow.v1.Explanation
-	(*Source)(nil),                      // 51: furrow.v1.Source
-	(SourceStatus)(0),                   // 52: furrow.v1.SourceStatus
-	(*Article)(nil),                     // 53: furrow.v1.Article
-	(*ArticleFilter)(nil),               // 54: furrow.v1.ArticleFilter
-	(*durationpb.Duration)(nil),         // 55: google.protobuf.Duration
-	(EventKind)(0),                      // 56: furrow.v1.EventKind
-	(*Page)(nil),                        // 57: furrow.v1.Page
-	(*Verdict)(nil),                     // 58: furrow.v1.Verdict
-	(*Document)(nil),                    // 59: furrow.v1.Document
-	(*Training)(nil),                    // 60: furrow.v1.Training
-	(*InstalledPlugin)(nil),             // 61: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                     // 62: furrow.v1.PluginKind
-	(*SearchArticlesRequest)(nil),       // 63: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 64: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 65: furrow.v1.ListClustersRequest
-	(*BackUpRequest)(nil),               // 66: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 67: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 68: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 69: furrow.v1.ListLinksRequest
-	(*SearchArticlesResponse)(nil),      // 70: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 71: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 72: furrow.v1.ListClustersResponse
-	(*BackUpResponse)(nil),              // 73: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 74: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 75: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 76: furrow.v1.ListLinksResponse
+	(*VerdictChange)(nil),               // 21: furrow.v1.VerdictChange
+	(*ListSourcesRequest)(nil),          // 22: furrow.v1.ListSourcesRequest
+	(*ListSourcesResponse)(nil),         // 23: furrow.v1.ListSourcesResponse
+	(*UpdateSourceRequest)(nil),         // 24: furrow.v1.UpdateSourceRequest
+	(*UpdateSourceResponse)(nil),        // 25: furrow.v1.UpdateSourceResponse
+	(*GetArticleRequest)(nil),           // 26: furrow.v1.GetArticleRequest
+	(*GetArticleResponse)(nil),          // 27: furrow.v1.GetArticleResponse
+	(*ListArticlesRequest)(nil),         // 28: furrow.v1.ListArticlesRequest
+	(*ListArticlesResponse)(nil),        // 29: furrow.v1.ListArticlesResponse
+	(*StreamArticlesRequest)(nil),       // 30: furrow.v1.StreamArticlesRequest
+	(*StreamArticlesResponse)(nil),      // 31: furrow.v1.StreamArticlesResponse
+	(*AcknowledgeRequest)(nil),          // 32: furrow.v1.AcknowledgeRequest
+	(*AcknowledgeResponse)(nil),         // 33: furrow.v1.AcknowledgeResponse
+	(*ExtractRequest)(nil),              // 34: furrow.v1.ExtractRequest
+	(*ExtractResponse)(nil),             // 35: furrow.v1.ExtractResponse
+	(*ClassifyRequest)(nil),             // 36: furrow.v1.ClassifyRequest
+	(*ClassifyResponse)(nil),            // 37: furrow.v1.ClassifyResponse
+	(*DraftTopicRequest)(nil),           // 38: furrow.v1.DraftTopicRequest
+	(*DraftTopicResponse)(nil),          // 39: furrow.v1.DraftTopicResponse
+	(*TrainTopicRequest)(nil),           // 40: furrow.v1.TrainTopicRequest
+	(*TrainTopicResponse)(nil),          // 41: furrow.v1.TrainTopicResponse
+	(*ListPluginsRequest)(nil),          // 42: furrow.v1.ListPluginsRequest
+	(*ListPluginsResponse)(nil),         // 43: furrow.v1.ListPluginsResponse
+	(*SwapPluginRequest)(nil),           // 44: furrow.v1.SwapPluginRequest
+	(*SwapPluginResponse)(nil),          // 45: furrow.v1.SwapPluginResponse
+	(*GetServerRequest)(nil),            // 46: furrow.v1.GetServerRequest
+	(*GetServerResponse)(nil),           // 47: furrow.v1.GetServerResponse
+	(*Crawl)(nil),                       // 48: furrow.v1.Crawl
+	(*CrawlSettings)(nil),               // 49: furrow.v1.CrawlSettings
+	(*fieldmaskpb.FieldMask)(nil),       // 50: google.protobuf.FieldMask
+	(*Explanation)(nil),                 // 51: furrow.v1.Explanation
+	(EventKind)(0),                      // 52: furrow.v1.EventKind
+	(*Source)(nil),                      // 53: furrow.v1.Source
+	(SourceStatus)(0),                   // 54: furrow.v1.SourceStatus
+	(*Article)(nil),                     // 55: furrow.v1.Article
+	(*ArticleFilter)(nil),               // 56: furrow.v1.ArticleFilter
+	(*durationpb.Duration)(nil),         // 57: google.protobuf.Duration
+	(*Page)(nil),                        // 58: furrow.v1.Page
+	(*Verdict)(nil),                     // 59: furrow.v1.Verdict
+	(*Document)(nil),                    // 60: furrow.v1.Document
+	(*Training)(nil),                    // 61: furrow.v1.Training
+	(*InstalledPlugin)(nil),             // 62: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                     // 63: furrow.v1.PluginKind
+	(*ReviewArticlesRequest)(nil),       // 64: furrow.v1.ReviewArticlesRequest
+	(*MarkArticlesRequest)(nil),         // 65: furrow.v1.MarkArticlesRequest
+	(*ListMarksRequest)(nil),            // 66: furrow.v1.ListMarksRequest
+	(*SearchArticlesRequest)(nil),       // 67: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 68: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 69: furrow.v1.ListClustersRequest
+	(*BackUpRequest)(nil),               // 70: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 71: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 72: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 73: furrow.v1.ListLinksRequest
+	(*ReviewArticlesResponse)(nil),      // 74: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 75: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 76: furrow.v1.ListMarksResponse
+	(*SearchArticlesResponse)(nil),      // 77: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 78: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 79: furrow.v1.ListClustersResponse
+	(*BackUpResponse)(nil),              // 80: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 81: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 82: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 83: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
-	47, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	47, // 1: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	47, // 2: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
-	48, // 3: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
-	49, // 4: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
-	47, // 5: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	47, // 6: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	47, // 7: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	47, // 8: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	47, // 9: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50, // 10: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
-	51, // 11: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
-	52, // 12: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
-	51, // 13: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
-	53, // 14: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
-	54, // 15: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	53, // 16: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
-	54, // 17: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	55, // 18: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
-	53, // 19: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
-	56, // 20: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
-	57, // 21: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	58, // 22: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	59, // 23: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
-	59, // 24: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
-	60, // 25: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
-	61, // 26: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	62, // 27: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	47, // 28: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	48, // 29: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
-	1,  // 30: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	3,  // 31: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	5,  // 32: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	7,  // 33: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	9,  // 34: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	11, // 35: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	13, // 36: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	15, // 37: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	17, // 38: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	19, // 39: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
-	21, // 40: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
-	23, // 41: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
-	25, // 42: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	27, // 43: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	29, // 44: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	31, // 45: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	63, // 46: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	64, // 47: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	65, // 48: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	66, // 49: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	67, // 50: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	68, // 51: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	69, // 52: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	45, // 53: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	33, // 54: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	35, // 55: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	37, // 56: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	39, // 57: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	41, // 58: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	43, // 59: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,  // 60: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,  // 61: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	4,  // 62: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	6,  // 63: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	8,  // 64: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	10, // 65: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	12, // 66: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	14, // 67: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	16, // 68: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	18, // 69: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	20, // 70: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	22, // 71: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	24, // 72: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	26, // 73: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	28, // 74: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	30, // 75: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	32, // 76: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	70, // 77: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	71, // 78: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	72, // 79: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	73, // 80: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	74, // 81: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	75, // 82: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	76, // 83: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	46, // 84: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	34, // 85: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	36, // 86: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	38, // 87: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	40, // 88: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	42, // 89: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	44, // 90: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	60, // [60:91] is the sub-list for method output_type
-	29, // [29:60] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	48, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	48, // 1: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	48, // 2: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
+	49, // 3: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	50, // 4: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
+	48, // 5: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	48, // 6: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	48, // 7: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	48, // 8: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	48, // 9: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	51, // 10: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
+	49, // 11: furrow.v1.ReclassifyCrawlRequest.trial_settings:type_name -> furrow.v1.CrawlSettings
+	21, // 12: furrow.v1.ReclassifyCrawlResponse.changes:type_name -> furrow.v1.VerdictChange
+	52, // 13: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
+	53, // 14: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
+	54, // 15: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
+	53, // 16: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
+	55, // 17: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	56, // 18: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	55, // 19: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
+	56, // 20: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	57, // 21: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
+	55, // 22: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
+	52, // 23: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
+	58, // 24: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	59, // 25: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	60, // 26: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	60, // 27: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	61, // 28: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	62, // 29: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	63, // 30: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	48, // 31: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	49, // 32: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	1,  // 33: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	3,  // 34: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	5,  // 35: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	7,  // 36: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	9,  // 37: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	11, // 38: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	13, // 39: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	15, // 40: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	17, // 41: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	19, // 42: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	64, // 43: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
+	65, // 44: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
+	66, // 45: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
+	22, // 46: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	24, // 47: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	26, // 48: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	28, // 49: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	30, // 50: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	32, // 51: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	67, // 52: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	68, // 53: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	69, // 54: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	70, // 55: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	71, // 56: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	72, // 57: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	73, // 58: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	46, // 59: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	34, // 60: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	36, // 61: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	38, // 62: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	40, // 63: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	42, // 64: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	44, // 65: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,  // 66: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,  // 67: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	4,  // 68: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	6,  // 69: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	8,  // 70: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	10, // 71: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	12, // 72: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	14, // 73: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	16, // 74: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	18, // 75: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	20, // 76: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	74, // 77: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	75, // 78: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	76, // 79: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	23, // 80: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	25, // 81: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	27, // 82: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	29, // 83: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	31, // 84: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	33, // 85: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	77, // 86: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	78, // 87: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	79, // 88: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	80, // 89: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	81, // 90: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	82, // 91: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	83, // 92: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	47, // 93: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	35, // 94: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	37, // 95: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	39, // 96: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	41, // 97: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	43, // 98: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	45, // 99: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	66, // [66:100] is the sub-list for method output_type
+	32, // [32:66] is the sub-list for method input_type
+	32, // [32:32] is the sub-list for extension type_name
+	32, // [32:32] is the sub-list for extension extendee
+	0,  // [0:32] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawler_proto_init() }
@@ -3046,11 +3170,12 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_archive_proto_init()
 	file_furrow_v1_article_proto_init()
 	file_furrow_v1_crawl_proto_init()
+	file_furrow_v1_mark_proto_init()
 	file_furrow_v1_page_proto_init()
 	file_furrow_v1_plugin_proto_init()
 	file_furrow_v1_report_proto_init()
 	file_furrow_v1_source_proto_init()
-	file_furrow_v1_crawler_proto_msgTypes[33].OneofWrappers = []any{
+	file_furrow_v1_crawler_proto_msgTypes[34].OneofWrappers = []any{
 		(*ExtractRequest_Html)(nil),
 		(*ExtractRequest_Content)(nil),
 	}
@@ -3060,7 +3185,7 @@ func file_furrow_v1_crawler_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawler_proto_rawDesc), len(file_furrow_v1_crawler_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   47,
+			NumMessages:   48,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

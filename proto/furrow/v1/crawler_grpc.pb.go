@@ -30,6 +30,9 @@ const (
 	CrawlerService_WatchCrawl_FullMethodName          = "/furrow.v1.CrawlerService/WatchCrawl"
 	CrawlerService_ExplainUrl_FullMethodName          = "/furrow.v1.CrawlerService/ExplainUrl"
 	CrawlerService_ReclassifyCrawl_FullMethodName     = "/furrow.v1.CrawlerService/ReclassifyCrawl"
+	CrawlerService_ReviewArticles_FullMethodName      = "/furrow.v1.CrawlerService/ReviewArticles"
+	CrawlerService_MarkArticles_FullMethodName        = "/furrow.v1.CrawlerService/MarkArticles"
+	CrawlerService_ListMarks_FullMethodName           = "/furrow.v1.CrawlerService/ListMarks"
 	CrawlerService_ListSources_FullMethodName         = "/furrow.v1.CrawlerService/ListSources"
 	CrawlerService_UpdateSource_FullMethodName        = "/furrow.v1.CrawlerService/UpdateSource"
 	CrawlerService_GetArticle_FullMethodName          = "/furrow.v1.CrawlerService/GetArticle"
@@ -86,6 +89,12 @@ type CrawlerServiceClient interface {
 	// Judges a crawl's stored pages again with its present topic and plugins, without fetching,
 	// and sends the differences down the stream. If it is cut off, what it has done stands.
 	ReclassifyCrawl(ctx context.Context, in *ReclassifyCrawlRequest, opts ...grpc.CallOption) (*ReclassifyCrawlResponse, error)
+	// Lists the stored articles whose marks would teach most, rejected ones too.
+	ReviewArticles(ctx context.Context, in *ReviewArticlesRequest, opts ...grpc.CallOption) (*ReviewArticlesResponse, error)
+	// Marks articles as on topic or not, fits the topic to all marks, and returns once the archive is judged again.
+	// If it is cut off the marks may stand, and a call without any does the rest.
+	MarkArticles(ctx context.Context, in *MarkArticlesRequest, opts ...grpc.CallOption) (*MarkArticlesResponse, error)
+	ListMarks(ctx context.Context, in *ListMarksRequest, opts ...grpc.CallOption) (*ListMarksResponse, error)
 	// Lists the sites that a crawl has visited, by name.
 	ListSources(ctx context.Context, in *ListSourcesRequest, opts ...grpc.CallOption) (*ListSourcesResponse, error)
 	// Pins, drops or blocks a site, or leaves it to the crawl again.
@@ -251,6 +260,36 @@ func (c *crawlerServiceClient) ReclassifyCrawl(ctx context.Context, in *Reclassi
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ReclassifyCrawlResponse)
 	err := c.cc.Invoke(ctx, CrawlerService_ReclassifyCrawl_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ReviewArticles(ctx context.Context, in *ReviewArticlesRequest, opts ...grpc.CallOption) (*ReviewArticlesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReviewArticlesResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ReviewArticles_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) MarkArticles(ctx context.Context, in *MarkArticlesRequest, opts ...grpc.CallOption) (*MarkArticlesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(MarkArticlesResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_MarkArticles_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ListMarks(ctx context.Context, in *ListMarksRequest, opts ...grpc.CallOption) (*ListMarksResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListMarksResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ListMarks_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -536,6 +575,12 @@ type CrawlerServiceServer interface {
 	// Judges a crawl's stored pages again with its present topic and plugins, without fetching,
 	// and sends the differences down the stream. If it is cut off, what it has done stands.
 	ReclassifyCrawl(context.Context, *ReclassifyCrawlRequest) (*ReclassifyCrawlResponse, error)
+	// Lists the stored articles whose marks would teach most, rejected ones too.
+	ReviewArticles(context.Context, *ReviewArticlesRequest) (*ReviewArticlesResponse, error)
+	// Marks articles as on topic or not, fits the topic to all marks, and returns once the archive is judged again.
+	// If it is cut off the marks may stand, and a call without any does the rest.
+	MarkArticles(context.Context, *MarkArticlesRequest) (*MarkArticlesResponse, error)
+	ListMarks(context.Context, *ListMarksRequest) (*ListMarksResponse, error)
 	// Lists the sites that a crawl has visited, by name.
 	ListSources(context.Context, *ListSourcesRequest) (*ListSourcesResponse, error)
 	// Pins, drops or blocks a site, or leaves it to the crawl again.
@@ -620,6 +665,15 @@ func (UnimplementedCrawlerServiceServer) ExplainUrl(context.Context, *ExplainUrl
 }
 func (UnimplementedCrawlerServiceServer) ReclassifyCrawl(context.Context, *ReclassifyCrawlRequest) (*ReclassifyCrawlResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ReclassifyCrawl not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ReviewArticles(context.Context, *ReviewArticlesRequest) (*ReviewArticlesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReviewArticles not implemented")
+}
+func (UnimplementedCrawlerServiceServer) MarkArticles(context.Context, *MarkArticlesRequest) (*MarkArticlesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method MarkArticles not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListMarks(context.Context, *ListMarksRequest) (*ListMarksResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListMarks not implemented")
 }
 func (UnimplementedCrawlerServiceServer) ListSources(context.Context, *ListSourcesRequest) (*ListSourcesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListSources not implemented")
@@ -889,6 +943,60 @@ func _CrawlerService_ReclassifyCrawl_Handler(srv interface{}, ctx context.Contex
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(CrawlerServiceServer).ReclassifyCrawl(ctx, req.(*ReclassifyCrawlRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ReviewArticles_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReviewArticlesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ReviewArticles(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ReviewArticles_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ReviewArticles(ctx, req.(*ReviewArticlesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_MarkArticles_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MarkArticlesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).MarkArticles(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_MarkArticles_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).MarkArticles(ctx, req.(*MarkArticlesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ListMarks_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListMarksRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ListMarks(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ListMarks_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ListMarks(ctx, req.(*ListMarksRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1264,6 +1372,18 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ReclassifyCrawl",
 			Handler:    _CrawlerService_ReclassifyCrawl_Handler,
+		},
+		{
+			MethodName: "ReviewArticles",
+			Handler:    _CrawlerService_ReviewArticles_Handler,
+		},
+		{
+			MethodName: "MarkArticles",
+			Handler:    _CrawlerService_MarkArticles_Handler,
+		},
+		{
+			MethodName: "ListMarks",
+			Handler:    _CrawlerService_ListMarks_Handler,
 		},
 		{
 			MethodName: "ListSources",

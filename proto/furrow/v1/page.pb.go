@@ -746,6 +746,8 @@ type Verdict struct {
 	MatchedSentences []string `protobuf:"bytes,5,rep,name=matched_sentences,json=matchedSentences,proto3" json:"matched_sentences,omitempty"`
 	// The text in lower-case letters without stop words. Given on request only.
 	ProcessedText string `protobuf:"bytes,6,opt,name=processed_text,json=processedText,proto3" json:"processed_text,omitempty"`
+	// The words or the rule that decided it, in a line for people.
+	Explanation   string `protobuf:"bytes,7,opt,name=explanation,proto3" json:"explanation,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -818,6 +820,13 @@ func (x *Verdict) GetMatchedSentences() []string {
 func (x *Verdict) GetProcessedText() string {
 	if x != nil {
 		return x.ProcessedText
+	}
+	return ""
+}
+
+func (x *Verdict) GetExplanation() string {
+	if x != nil {
+		return x.Explanation
 	}
 	return ""
 }
@@ -946,14 +955,15 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\bheadline\x18\x01 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x10\n" +
 	"\x03url\x18\x03 \x01(\tR\x03url\x12\x1a\n" +
-	"\blanguage\x18\x04 \x01(\tR\blanguage\"\xd8\x01\n" +
+	"\blanguage\x18\x04 \x01(\tR\blanguage\"\xfa\x01\n" +
 	"\aVerdict\x12\x1a\n" +
 	"\brelevant\x18\x01 \x01(\bR\brelevant\x12\x1c\n" +
 	"\trelevance\x18\x02 \x01(\x01R\trelevance\x12\x1a\n" +
 	"\bcategory\x18\x03 \x01(\tR\bcategory\x12#\n" +
 	"\rmatched_terms\x18\x04 \x03(\tR\fmatchedTerms\x12+\n" +
 	"\x11matched_sentences\x18\x05 \x03(\tR\x10matchedSentences\x12%\n" +
-	"\x0eprocessed_text\x18\x06 \x01(\tR\rprocessedText\"u\n" +
+	"\x0eprocessed_text\x18\x06 \x01(\tR\rprocessedText\x12 \n" +
+	"\vexplanation\x18\a \x01(\tR\vexplanation\"u\n" +
 	"\bTraining\x12\x1d\n" +
 	"\n" +
 	"topic_file\x18\x01 \x01(\tR\ttopicFile\x12\x1c\n" +

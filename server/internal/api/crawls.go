@@ -168,5 +168,5 @@ func (s *service) ReclassifyCrawl(ctx context.Context, req *furrowv1.ReclassifyC
 	if err := required("name", req.GetName()); err != nil {
 		return nil, err
 	}
-	return s.crawls.Reclassify(ctx, req.GetName())
+	return s.crawls.Reclassify(ctx, req)
 }

@@ -21,6 +21,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/learning"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/settings"
@@ -88,6 +89,7 @@ func withCode(err error) error {
 		{store.ErrForeignCursor, codes.OutOfRange},
 		{crawl.ErrOtherTopic, codes.AlreadyExists},
 		{crawl.ErrState, codes.FailedPrecondition},
+		{learning.ErrSuperseded, codes.Aborted},
 		{crawl.ErrClosing, codes.Unavailable},
 		{pluginhost.ErrUnavailable, codes.FailedPrecondition},
 		{render.ErrNoBrowser, codes.FailedPrecondition},

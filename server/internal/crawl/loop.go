@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -29,6 +30,7 @@ func (r *run) loop(until sleeper) {
 		r.wait(timer.C, r.turns, r.stopper.stopping)
 	}
 	r.dispatcher.withdraw()
+	r.learner.endPass()
 	for !r.idle() {
 		r.wait(nil, nil, nil)
 	}
@@ -45,6 +47,8 @@ func (r *run) wait(timer <-chan time.Time, turns <-chan func(), stopping <-chan 
 	case turn := <-turns:
 		r.stopper.onError(r.pipeline.Drain())
 		turn()
+	case <-r.learner.done:
+		r.learner.endPass()
 	case <-timer:
 	case <-stopping:
 	}
@@ -67,6 +71,9 @@ func (r *run) commitIfIdle(wake time.Time) error {
 func (r *run) advance() (wake time.Time, err error) {
 	now, deadline := r.db.Now(), r.budget.deadline()
 	if why := r.budget.outOfTime(now); why != "" {
+		if !r.hasLearnt() {
+			return time.Time{}, nil
+		}
 		r.stopper.begin(ending{finished, why}, stopGrace)
 		return now, nil
 	}
@@ -74,7 +81,7 @@ func (r *run) advance() (wake time.Time, err error) {
 		r.finishIfIdle(why)
 		return deadline, nil
 	}
-	if err := r.feeder.addReview(); err != nil {
+	if err := cmp.Or(r.feeder.addReview(), r.learnIfDue()); err != nil {
 		return now, err
 	}
 	wake, err = r.lease(now)
@@ -88,7 +95,7 @@ func (r *run) advance() (wake time.Time, err error) {
 }
 
 func (r *run) finishIfIdle(why string) {
-	if r.idle() {
+	if r.idle() && r.hasLearnt() {
 		r.stopper.begin(ending{finished, why}, stopGrace)
 	}
 }

@@ -32,6 +32,7 @@ type run struct {
 	dispatcher *dispatcher
 	feeder     *feeder
 	pipeline   *pipeline.Pipeline
+	learner    learner
 
 	stopper *stopper
 	turns   chan func()
@@ -67,6 +68,7 @@ func (m *Manager) newRun(record *store.Crawl, given *furrowv1.CrawlSettings, plu
 	}
 	scorer := scoring.Config{
 		DB: r.session, Slot: plugins[pluginset.Scorer], Strategy: pluginset.ScorerStrategy(given), Revision: revision,
+		Classifier: plugins[pluginset.Classifier],
 	}
 	r.pipeline, err = pipeline.Start(r.stopper.ctx, pipeline.Config{Scoring: scorer, GroupSize: r.groupSize})
 	if err != nil {

@@ -65,6 +65,10 @@ func (r *run) update(u *update) error {
 	if err := u.save(r.db); err != nil {
 		return err
 	}
+	if u.replaces(pluginset.Classifier) {
+		r.learner.endPass()
+		r.learner = learner{}
+	}
 	r.pipeline.SetScorer(scorer)
 	r.dispatcher.revision = scorer.Revision
 	for role, next := range u.plugins {

@@ -33,6 +33,15 @@ func URL(db *store.Store, crawl *store.Crawl, address weburl.URL) (*furrowv1.Exp
 	if known.Reason == reason.Redirected {
 		explanation.RedirectsTo = known.RedirectsTo.String()
 	}
+	mark, err := db.Committed(crawl.ID).MarkAt(address.String())
+	if err != nil {
+		return nil, err
+	}
+	if mark.GetRelevant() {
+		explanation.Detail += "; marked as on topic"
+	} else if mark != nil {
+		explanation.Detail += "; marked as off topic"
+	}
 	explanation.Path, err = pathTo(db.Committed(crawl.ID), known)
 	if err != nil {
 		return nil, err

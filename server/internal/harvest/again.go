@@ -33,3 +33,11 @@ func (h *Harvester) ClassifyKept(ctx context.Context, j job.Job, page *furrowv1.
 	result := &job.Result{Answer: &job.Answer{}, Page: page, Story: storyOf(j.URL, page)}
 	return result, h.classify(ctx, j, result)
 }
+
+// VerdictOn only classifies an article that has been extracted before. It needs no more of the job than its revision
+// and whether to give processed text.
+func (h *Harvester) VerdictOn(ctx context.Context, j job.Job, page *furrowv1.Page) (*furrowv1.Verdict, error) {
+	result := &job.Result{Page: page}
+	err := h.classify(ctx, j, result)
+	return result.Verdict, err
+}

@@ -167,7 +167,7 @@ func (h *Harvester) extract(ctx context.Context, j job.Job, address weburl.URL, 
 }
 
 func (h *Harvester) classify(ctx context.Context, j job.Job, result *job.Result) error {
-	request := &pluginv1.ClassifyRequest{Document: job.DocumentOf(result.Page), Revision: j.Revision}
+	request := &pluginv1.ClassifyRequest{Document: job.DocumentOf(result.Page)}
 	if result.Page.GetKind() == furrowv1.PageKind_PAGE_KIND_ARTICLE {
 		request.ProcessedText = j.Settings.GetProcessedText()
 	} else { // a page without a story is as relevant as what it points to
@@ -176,7 +176,7 @@ func (h *Harvester) classify(ctx context.Context, j job.Job, result *job.Result)
 	}
 	result.TopicRevision = j.Revision.GetNumber()
 	return h.Classifier.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
-		reply, err := p.Classifier.Classify(ctx, request)
+		reply, err := callClassifier(ctx, p, request, j.Revision)
 		if err == nil {
 			result.Verdict, result.Plugins = cmp.Or(reply.GetVerdict(), &furrowv1.Verdict{}), append(result.Plugins, p.Info)
 			result.Verdict.Relevance = job.Unit(result.Verdict.GetRelevance())

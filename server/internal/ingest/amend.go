@@ -75,6 +75,7 @@ func (b *builder) addAmendment(a store.Amendment) {
 // amend takes an article from one version to another, and gives its URL the reason that follows.
 // from is nil for a page that is only now seen to be an article.
 func amend(b *builder, entry *store.URL, from, to *store.Judged) {
+	obeyMark(b, to)
 	was, is := from != nil && from.Verdict.GetRelevant(), to.Verdict.GetRelevant()
 	if from == nil {
 		to.ID = b.Records.db.NextArticleID()
@@ -145,5 +146,5 @@ func promoteCopy(b *builder, retracted *store.Judged) {
 func differs(a, b *store.Judged) bool {
 	samePart := func(x, y *furrowv1.ScorePart) bool { return proto.Equal(x, y) }
 	return !store.SamePage(a.Page, b.Page) || a.Story.Published.UnixMicro() != b.Story.Published.UnixMicro() ||
-		!proto.Equal(a.Verdict, b.Verdict) || !slices.EqualFunc(a.Score, b.Score, samePart)
+		!sameVerdict(a.Verdict, b.Verdict) || !slices.EqualFunc(a.Score, b.Score, samePart)
 }

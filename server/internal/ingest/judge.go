@@ -9,6 +9,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/admission"
+	"github.com/furrow/furrow/server/internal/clip"
 	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
@@ -106,7 +107,8 @@ func originalOf(b *builder, article *store.Judged) *store.Original {
 }
 
 func relevanceNote(verdict *furrowv1.Verdict) string {
-	return fmt.Sprintf("relevance %.2f", verdict.GetRelevance())
+	note := fmt.Sprintf("relevance %.2f; %s", verdict.GetRelevance(), clip.Note(verdict.GetExplanation()))
+	return strings.TrimSuffix(note, "; ")
 }
 
 func copyNote(original string) string {

@@ -38,7 +38,7 @@ type Job struct {
 	LikelyKind furrowv1.PageKind
 	// FeedText is the story as its publisher's feed has it, in case the page is refused or empty.
 	FeedText string
-	// Revision is nil until the topic has been widened.
+	// Revision is nil until something has been learnt of the topic.
 	Revision *pluginv1.TopicRevision
 }
 

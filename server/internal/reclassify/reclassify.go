@@ -9,10 +9,12 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/ingest"
 	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/learning"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/pluginset"
 	"github.com/furrow/furrow/server/internal/reason"
@@ -23,14 +25,14 @@ import (
 
 const batchSize = 200
 
-// Apply decides a change while nothing else changes the crawl, and commits it.
-type Apply func(decide func(ingest.Crawl) (*ingest.Change, error)) (*ingest.Change, error)
+// apply decides a change while nothing else changes the crawl.
+type apply func(learning.Decision) (*ingest.Change, error)
 
 // pass has plugins of its own, so that a running crawl goes on meanwhile.
 type pass struct {
 	db        *store.Store
 	records   store.Committed
-	apply     Apply
+	apply     apply
 	job       job.Job
 	harvester *harvest.Harvester
 	scorer    *pluginhost.Slot
@@ -38,32 +40,48 @@ type pass struct {
 }
 
 // Run sends the differences down the stream, and counts them.
-func Run(ctx context.Context, db *store.Store, host *pluginhost.Host, crawlID int64, apply Apply) (*furrowv1.ReclassifyCrawlResponse, error) {
-	given, err := db.Settings(crawlID)
+func Run(ctx context.Context, crawl *learning.Pass, plugins pluginset.Set) (*furrowv1.ReclassifyCrawlResponse, error) {
+	revision, err := crawl.DB.Revision(crawl.CrawlID)
 	if err != nil {
 		return nil, err
 	}
-	revision, err := db.Revision(crawlID)
+	isStale, err := learning.IsStale(crawl.DB.Committed(crawl.CrawlID), revision, crawl.Classifier.Process())
+	if isStale {
+		// If the running crawl has been quicker, its model serves as well.
+		_, err = crawl.Refit(ctx, learning.Request)
+		if err == nil || errors.Is(err, learning.ErrSuperseded) {
+			revision, err = crawl.DB.Revision(crawl.CrawlID)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	plugins, err := pluginset.Open(ctx, host, given, pluginset.All)
-	if err != nil {
-		return nil, err
+	p := newPass(crawl, plugins, revision)
+	p.apply = func(decide learning.Decision) (*ingest.Change, error) {
+		var changes []*ingest.Change
+		err := crawl.InTurn(ctx, func(w learning.Writer) (err error) {
+			changes, err = w.Apply(decide)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		return changes[0], nil
 	}
-	defer plugins.Close()
-	full := settings.WithDefaults(given)
+	return p.tally, p.run(ctx)
+}
+
+func newPass(crawl *learning.Pass, plugins pluginset.Set, revision *pluginv1.TopicRevision) *pass {
+	full := settings.WithDefaults(crawl.Settings)
 	full.KeepHtml, full.Forms = nil, nil
-	p := &pass{
-		db:        db,
-		records:   db.Committed(crawlID),
-		apply:     apply,
+	return &pass{
+		db:        crawl.DB,
+		records:   crawl.DB.Committed(crawl.CrawlID),
 		job:       job.Job{Settings: job.NewSettings(full), Revision: revision},
-		harvester: &harvest.Harvester{Extractor: plugins[pluginset.Extractor], Classifier: plugins[pluginset.Classifier]},
+		harvester: &harvest.Harvester{Extractor: plugins[pluginset.Extractor], Classifier: crawl.Classifier},
 		scorer:    plugins[pluginset.Scorer],
 		tally:     &furrowv1.ReclassifyCrawlResponse{},
 	}
-	return p.tally, p.run(ctx)
 }
 
 // run takes the on-topic copies first. Otherwise one could be sent as new
@@ -123,6 +141,13 @@ func (p *pass) judge(ctx context.Context, entry *store.URL, stored *store.Judged
 		to = ingest.Revised(entry, stored, result, p.db.Now())
 	case stored != nil:
 		to = ingest.Withdrawn(stored)
+	}
+	mark, err := p.records.MarkAt(entry.Address.String())
+	if err != nil {
+		return err
+	}
+	if to != nil && !to.Retired && mark != nil {
+		to.Verdict = ingest.AsMarked(to.Verdict, mark.GetRelevant())
 	}
 	if to != nil && to.Verdict.GetRelevant() {
 		if err := scoring.Points(ctx, p.scorer, to); err != nil {

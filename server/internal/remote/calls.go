@@ -3,6 +3,7 @@ package remote
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -31,13 +32,16 @@ func (d *Dispatcher) takeHeartbeat(beat heartbeat) heartbeatReply {
 	return reply
 }
 
-// read gives a chunk of a queue's spec or of a batch, which the first worker to ask thereby claims.
+// read gives a chunk of a queue's spec, of a model or of a batch, which the first worker to ask thereby claims.
 // An empty one is a refusal.
 func (d *Dispatcher) read(asked chunk) chunk {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	var whole []byte
-	if q := d.queues[asked.ID]; q != nil {
+	queue, _, isModel := strings.Cut(asked.ID, "/")
+	if q := d.queues[queue]; q != nil && isModel {
+		whole = q.models.find(asked.ID)
+	} else if q != nil {
 		whole = q.spec
 	} else if b := d.batches[asked.ID]; b != nil && (b.worker == "" || b.worker == asked.Worker && asked.Offset > 0) {
 		whole = b.claim(asked.Worker)

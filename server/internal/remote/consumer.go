@@ -27,6 +27,7 @@ type consumer struct {
 	queue     string
 	settings  *job.Settings
 	harvester *harvest.Harvester
+	models    modelFetcher
 	jobs      sync.WaitGroup
 	// fail ends the consumer, when a plugin or the browser cannot serve at all.
 	fail context.CancelCauseFunc
@@ -155,6 +156,11 @@ func (c *consumer) start(working context.Context, w wireJob) {
 		defer c.capacity.Release(1)
 		defer release()
 		var outcome wireResult
+		if err := c.models.complete(ctx, c.Worker, c.queue, w.Job.Revision.GetModel()); err != nil {
+			c.Log.Warn("giving a lease back", "cause", err)
+			c.send(working, w.Lease, encode(outcome))
+			return
+		}
 		result, err := c.harvester.Do(ctx, w.Job, func(*job.Answer) { answered() })
 		switch {
 		case ctx.Err() != nil:

@@ -21,6 +21,7 @@ type Queue struct {
 	id, crawl string
 	spec      []byte
 	openedAt  time.Time
+	models    models
 	// filling is the batch that new leases join.
 	filling *batch
 	// problem says why NATS cannot carry its tickets, and is empty if it can.
@@ -114,6 +115,7 @@ func (q *Queue) add(j job.Job) *lease {
 		d.batches[b.id] = b
 		time.AfterFunc(gatherFor, func() { q.sendTickets(b) })
 	}
+	q.offer(j.Revision.GetModel())
 	l := &lease{id: d.newID(), job: j, batch: q.filling, done: make(chan []byte, 1)}
 	d.leases[l.id] = l
 	l.batch.leases = append(l.batch.leases, l)

@@ -85,7 +85,7 @@ type wireJob struct {
 
 func jobToWire(lease string, j job.Job) wireJob {
 	w := wireJob{Lease: lease, Job: j}
-	w.Revision.message, w.Job.Revision, w.Job.Settings = j.Revision, nil, nil
+	w.Revision.message, w.Job.Revision, w.Job.Settings = job.WithoutModelData(j.Revision), nil, nil
 	return w
 }
 

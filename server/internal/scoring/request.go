@@ -25,6 +25,7 @@ type request struct {
 	outcome *pluginv1.Outcome
 	urls    []*store.URL
 	article *store.Judged
+	model   *pluginv1.Model
 }
 
 // Points fills in the points of an article outside a running crawl.
@@ -59,7 +60,7 @@ func (r request) send(ctx context.Context, p *pluginhost.Process) (addedTerms ma
 }
 
 func (r request) message() *pluginv1.ScoreRequest {
-	message := &pluginv1.ScoreRequest{Candidates: make([]*pluginv1.Candidate, len(r.urls))}
+	message := &pluginv1.ScoreRequest{Candidates: make([]*pluginv1.Candidate, len(r.urls)), Model: r.model}
 	for i, u := range r.urls {
 		message.Candidates[i] = u.Candidate
 	}

@@ -20,6 +20,8 @@ type Config struct {
 	DB       *store.Session
 	Slot     *pluginhost.Slot
 	Strategy string
+	// Classifier is only asked whether it learns. It may be nil.
+	Classifier *pluginhost.Slot
 	// Revision is the latest of the crawl's topic, or nil.
 	Revision *pluginv1.TopicRevision
 	// AwaitWrites returns once every change that has passed the Scorer has been written.
@@ -31,6 +33,9 @@ type Scorer struct {
 	Config
 	// current is the process that knows every outcome so far.
 	current *pluginhost.Process
+	// given is the model that was last sent, and givenTo the process that has it.
+	given   *pluginv1.Model
+	givenTo *pluginhost.Process
 	savedAt time.Time
 	unsaved int
 	// rescoreAfter is the URL after which the next round's window begins.
@@ -59,7 +64,9 @@ func (s *Scorer) Score(ctx context.Context, c *ingest.Change) error {
 		return nil
 	}
 	if len(addedTerms) > 0 && !maps.Equal(addedTerms, s.Revision.GetTerms()) {
-		s.Revision = &pluginv1.TopicRevision{Number: s.Revision.GetNumber() + 1, Terms: addedTerms}
+		s.Revision = &pluginv1.TopicRevision{
+			Number: s.Revision.GetNumber() + 1, Terms: addedTerms, Model: s.Revision.GetModel(),
+		}
 		c.Revision = s.Revision
 	}
 	s.unsaved++
@@ -75,7 +82,11 @@ func (s *Scorer) call(ctx context.Context, r request) (addedTerms map[string]flo
 		return nil, nil
 	}
 	err := s.Slot.CallPrepared(ctx, s.catchUp, func(ctx context.Context, p *pluginhost.Process) (err error) {
+		r.model = s.modelFor(p)
 		addedTerms, err = r.send(ctx, p)
+		if err == nil {
+			s.given, s.givenTo = s.Revision.GetModel(), p
+		}
 		return err
 	})
 	switch isPage := errors.Is(err, pluginhost.ErrPage); {
@@ -85,4 +96,17 @@ func (s *Scorer) call(ctx context.Context, r request) (addedTerms map[string]flo
 		s.current = nil
 	}
 	return addedTerms, err
+}
+
+// modelFor gives the classifier's model if a process has not had it, and otherwise nil.
+func (s *Scorer) modelFor(p *pluginhost.Process) *pluginv1.Model {
+	model := s.Revision.GetModel()
+	switch {
+	case p == s.givenTo && model == s.given:
+		return nil
+	case model == nil && s.Classifier != nil && s.Classifier.Process().Topic.GetLearns():
+		return &pluginv1.Model{}
+	default:
+		return model
+	}
 }

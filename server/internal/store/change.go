@@ -141,7 +141,7 @@ func (t *Tx) saveScoring(crawlID int64, c *Change) {
 		t.setRank(urlID, rank)
 	}
 	if c.Revision != nil {
-		t.addRevision(crawlID, c.Revision)
+		t.AddRevision(crawlID, c.Revision)
 	}
 	if c.ScorerState != nil {
 		t.setScorerState(crawlID, c.ScorerState)

@@ -26,9 +26,12 @@ var schema2 string
 //go:embed migrations/003.sql
 var schema3 string
 
+//go:embed migrations/004.sql
+var schema4 string
+
 // migrations is append-only: the nth entry takes a database from version n-1 to n.
 func migrations() []string {
-	return []string{schema1, schema2, schema3}
+	return []string{schema1, schema2, schema3, schema4}
 }
 
 // Inspect refuses a file that Open must not touch. It reads the header itself,

@@ -65,6 +65,7 @@ const selectLastOutcome = `SELECT coalesce(max(id), 0) FROM outcomes WHERE crawl
 func (t *Tx) ForgetOutcomes(crawlID int64) {
 	t.exec(`DELETE FROM scorer_states WHERE crawl_id = ?`, crawlID)
 	t.exec(`DELETE FROM revisions WHERE crawl_id = ?`, crawlID)
+	t.settleForNewTopic(crawlID)
 	t.exec(`UPDATE crawls SET teach_after = (`+selectLastOutcome+`) WHERE id = ?1`, crawlID)
 }
 
@@ -74,8 +75,4 @@ func (s *Store) Revision(crawlID int64) (*pluginv1.TopicRevision, error) {
 		revision := &pluginv1.TopicRevision{}
 		return revision, row.Scan(blob{revision})
 	}, `SELECT revision FROM revisions WHERE crawl_id = ? ORDER BY number DESC LIMIT 1`, crawlID))
-}
-
-func (t *Tx) addRevision(crawlID int64, revision *pluginv1.TopicRevision) {
-	t.exec(`INSERT INTO revisions VALUES (?, ?, ?, ?)`, crawlID, revision.GetNumber(), instant{&t.now}, blob{revision})
 }

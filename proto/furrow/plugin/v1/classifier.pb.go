@@ -27,7 +27,7 @@ type ClassifyRequest struct {
 	Document *v1.Document           `protobuf:"bytes,1,opt,name=document,proto3" json:"document,omitempty"`
 	// Whether the verdict should carry processed_text.
 	ProcessedText bool `protobuf:"varint,2,opt,name=processed_text,json=processedText,proto3" json:"processed_text,omitempty"`
-	// Unset until the topic has been widened.
+	// Unset until something has been learnt. Its model has data only after a reply of needs_model.
 	Revision      *TopicRevision `protobuf:"bytes,3,opt,name=revision,proto3" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -85,8 +85,10 @@ func (x *ClassifyRequest) GetRevision() *TopicRevision {
 }
 
 type ClassifyResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Verdict       *v1.Verdict            `protobuf:"bytes,1,opt,name=verdict,proto3" json:"verdict,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Verdict *v1.Verdict            `protobuf:"bytes,1,opt,name=verdict,proto3" json:"verdict,omitempty"`
+	// In place of a verdict: the process does not know the model's digest. The request is repeated with the data.
+	NeedsModel    bool `protobuf:"varint,2,opt,name=needs_model,json=needsModel,proto3" json:"needs_model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -128,6 +130,158 @@ func (x *ClassifyResponse) GetVerdict() *v1.Verdict {
 	return nil
 }
 
+func (x *ClassifyResponse) GetNeedsModel() bool {
+	if x != nil {
+		return x.NeedsModel
+	}
+	return false
+}
+
+type FitRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Up to 2000 marked articles, and up to 2000 others.
+	Sample        []*SampledArticle `protobuf:"bytes,1,rep,name=sample,proto3" json:"sample,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FitRequest) Reset() {
+	*x = FitRequest{}
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FitRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FitRequest) ProtoMessage() {}
+
+func (x *FitRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FitRequest.ProtoReflect.Descriptor instead.
+func (*FitRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *FitRequest) GetSample() []*SampledArticle {
+	if x != nil {
+		return x.Sample
+	}
+	return nil
+}
+
+// SampledArticle is one of a crawl's articles, on topic or not.
+type SampledArticle struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// With up to 8000 characters of its text.
+	Document *v1.Document `protobuf:"bytes,1,opt,name=document,proto3" json:"document,omitempty"`
+	// Set if the user has marked it.
+	Relevant      *bool `protobuf:"varint,2,opt,name=relevant,proto3,oneof" json:"relevant,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SampledArticle) Reset() {
+	*x = SampledArticle{}
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SampledArticle) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SampledArticle) ProtoMessage() {}
+
+func (x *SampledArticle) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SampledArticle.ProtoReflect.Descriptor instead.
+func (*SampledArticle) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *SampledArticle) GetDocument() *v1.Document {
+	if x != nil {
+		return x.Document
+	}
+	return nil
+}
+
+func (x *SampledArticle) GetRelevant() bool {
+	if x != nil && x.Relevant != nil {
+		return *x.Relevant
+	}
+	return false
+}
+
+type FitResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In any form, up to 64 MiB. Empty if the topic is best left as it is.
+	Model         []byte `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FitResponse) Reset() {
+	*x = FitResponse{}
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FitResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FitResponse) ProtoMessage() {}
+
+func (x *FitResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FitResponse.ProtoReflect.Descriptor instead.
+func (*FitResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *FitResponse) GetModel() []byte {
+	if x != nil {
+		return x.Model
+	}
+	return nil
+}
+
 type DraftRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Optional.
@@ -139,7 +293,7 @@ type DraftRequest struct {
 
 func (x *DraftRequest) Reset() {
 	*x = DraftRequest{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -151,7 +305,7 @@ func (x *DraftRequest) String() string {
 func (*DraftRequest) ProtoMessage() {}
 
 func (x *DraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -164,7 +318,7 @@ func (x *DraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftRequest.ProtoReflect.Descriptor instead.
 func (*DraftRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{2}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *DraftRequest) GetName() string {
@@ -190,7 +344,7 @@ type DraftResponse struct {
 
 func (x *DraftResponse) Reset() {
 	*x = DraftResponse{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -202,7 +356,7 @@ func (x *DraftResponse) String() string {
 func (*DraftResponse) ProtoMessage() {}
 
 func (x *DraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -215,7 +369,7 @@ func (x *DraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftResponse.ProtoReflect.Descriptor instead.
 func (*DraftResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{3}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *DraftResponse) GetTopicFile() string {
@@ -237,7 +391,7 @@ type TrainRequest struct {
 
 func (x *TrainRequest) Reset() {
 	*x = TrainRequest{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -249,7 +403,7 @@ func (x *TrainRequest) String() string {
 func (*TrainRequest) ProtoMessage() {}
 
 func (x *TrainRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -262,7 +416,7 @@ func (x *TrainRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainRequest.ProtoReflect.Descriptor instead.
 func (*TrainRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{4}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *TrainRequest) GetGood() []*v1.Document {
@@ -295,7 +449,7 @@ type TrainResponse struct {
 
 func (x *TrainResponse) Reset() {
 	*x = TrainResponse{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -307,7 +461,7 @@ func (x *TrainResponse) String() string {
 func (*TrainResponse) ProtoMessage() {}
 
 func (x *TrainResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -320,7 +474,7 @@ func (x *TrainResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainResponse.ProtoReflect.Descriptor instead.
 func (*TrainResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{5}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *TrainResponse) GetTraining() *v1.Training {
@@ -338,9 +492,20 @@ const file_furrow_plugin_v1_classifier_proto_rawDesc = "" +
 	"\x0fClassifyRequest\x12/\n" +
 	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12%\n" +
 	"\x0eprocessed_text\x18\x02 \x01(\bR\rprocessedText\x12;\n" +
-	"\brevision\x18\x03 \x01(\v2\x1f.furrow.plugin.v1.TopicRevisionR\brevision\"@\n" +
+	"\brevision\x18\x03 \x01(\v2\x1f.furrow.plugin.v1.TopicRevisionR\brevision\"a\n" +
 	"\x10ClassifyResponse\x12,\n" +
-	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\"8\n" +
+	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\x12\x1f\n" +
+	"\vneeds_model\x18\x02 \x01(\bR\n" +
+	"needsModel\"F\n" +
+	"\n" +
+	"FitRequest\x128\n" +
+	"\x06sample\x18\x01 \x03(\v2 .furrow.plugin.v1.SampledArticleR\x06sample\"o\n" +
+	"\x0eSampledArticle\x12/\n" +
+	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12\x1f\n" +
+	"\brelevant\x18\x02 \x01(\bH\x00R\brelevant\x88\x01\x01B\v\n" +
+	"\t_relevant\"#\n" +
+	"\vFitResponse\x12\x14\n" +
+	"\x05model\x18\x01 \x01(\fR\x05model\"8\n" +
 	"\fDraftRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\".\n" +
@@ -352,11 +517,12 @@ const file_furrow_plugin_v1_classifier_proto_rawDesc = "" +
 	"\x03bad\x18\x02 \x03(\v2\x13.furrow.v1.DocumentR\x03bad\x12!\n" +
 	"\ffrom_scratch\x18\x03 \x01(\bR\vfromScratch\"@\n" +
 	"\rTrainResponse\x12/\n" +
-	"\btraining\x18\x01 \x01(\v2\x13.furrow.v1.TrainingR\btraining2\xfa\x01\n" +
+	"\btraining\x18\x01 \x01(\v2\x13.furrow.v1.TrainingR\btraining2\xbe\x02\n" +
 	"\x11ClassifierService\x12Q\n" +
 	"\bClassify\x12!.furrow.plugin.v1.ClassifyRequest\x1a\".furrow.plugin.v1.ClassifyResponse\x12H\n" +
 	"\x05Draft\x12\x1e.furrow.plugin.v1.DraftRequest\x1a\x1f.furrow.plugin.v1.DraftResponse\x12H\n" +
-	"\x05Train\x12\x1e.furrow.plugin.v1.TrainRequest\x1a\x1f.furrow.plugin.v1.TrainResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
+	"\x05Train\x12\x1e.furrow.plugin.v1.TrainRequest\x1a\x1f.furrow.plugin.v1.TrainResponse\x12B\n" +
+	"\x03Fit\x12\x1c.furrow.plugin.v1.FitRequest\x1a\x1d.furrow.plugin.v1.FitResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
 
 var (
 	file_furrow_plugin_v1_classifier_proto_rawDescOnce sync.Once
@@ -370,37 +536,44 @@ func file_furrow_plugin_v1_classifier_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_classifier_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_classifier_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_furrow_plugin_v1_classifier_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_furrow_plugin_v1_classifier_proto_goTypes = []any{
 	(*ClassifyRequest)(nil),  // 0: furrow.plugin.v1.ClassifyRequest
 	(*ClassifyResponse)(nil), // 1: furrow.plugin.v1.ClassifyResponse
-	(*DraftRequest)(nil),     // 2: furrow.plugin.v1.DraftRequest
-	(*DraftResponse)(nil),    // 3: furrow.plugin.v1.DraftResponse
-	(*TrainRequest)(nil),     // 4: furrow.plugin.v1.TrainRequest
-	(*TrainResponse)(nil),    // 5: furrow.plugin.v1.TrainResponse
-	(*v1.Document)(nil),      // 6: furrow.v1.Document
-	(*TopicRevision)(nil),    // 7: furrow.plugin.v1.TopicRevision
-	(*v1.Verdict)(nil),       // 8: furrow.v1.Verdict
-	(*v1.Training)(nil),      // 9: furrow.v1.Training
+	(*FitRequest)(nil),       // 2: furrow.plugin.v1.FitRequest
+	(*SampledArticle)(nil),   // 3: furrow.plugin.v1.SampledArticle
+	(*FitResponse)(nil),      // 4: furrow.plugin.v1.FitResponse
+	(*DraftRequest)(nil),     // 5: furrow.plugin.v1.DraftRequest
+	(*DraftResponse)(nil),    // 6: furrow.plugin.v1.DraftResponse
+	(*TrainRequest)(nil),     // 7: furrow.plugin.v1.TrainRequest
+	(*TrainResponse)(nil),    // 8: furrow.plugin.v1.TrainResponse
+	(*v1.Document)(nil),      // 9: furrow.v1.Document
+	(*TopicRevision)(nil),    // 10: furrow.plugin.v1.TopicRevision
+	(*v1.Verdict)(nil),       // 11: furrow.v1.Verdict
+	(*v1.Training)(nil),      // 12: furrow.v1.Training
 }
 var file_furrow_plugin_v1_classifier_proto_depIdxs = []int32{
-	6, // 0: furrow.plugin.v1.ClassifyRequest.document:type_name -> furrow.v1.Document
-	7, // 1: furrow.plugin.v1.ClassifyRequest.revision:type_name -> furrow.plugin.v1.TopicRevision
-	8, // 2: furrow.plugin.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	6, // 3: furrow.plugin.v1.TrainRequest.good:type_name -> furrow.v1.Document
-	6, // 4: furrow.plugin.v1.TrainRequest.bad:type_name -> furrow.v1.Document
-	9, // 5: furrow.plugin.v1.TrainResponse.training:type_name -> furrow.v1.Training
-	0, // 6: furrow.plugin.v1.ClassifierService.Classify:input_type -> furrow.plugin.v1.ClassifyRequest
-	2, // 7: furrow.plugin.v1.ClassifierService.Draft:input_type -> furrow.plugin.v1.DraftRequest
-	4, // 8: furrow.plugin.v1.ClassifierService.Train:input_type -> furrow.plugin.v1.TrainRequest
-	1, // 9: furrow.plugin.v1.ClassifierService.Classify:output_type -> furrow.plugin.v1.ClassifyResponse
-	3, // 10: furrow.plugin.v1.ClassifierService.Draft:output_type -> furrow.plugin.v1.DraftResponse
-	5, // 11: furrow.plugin.v1.ClassifierService.Train:output_type -> furrow.plugin.v1.TrainResponse
-	9, // [9:12] is the sub-list for method output_type
-	6, // [6:9] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	9,  // 0: furrow.plugin.v1.ClassifyRequest.document:type_name -> furrow.v1.Document
+	10, // 1: furrow.plugin.v1.ClassifyRequest.revision:type_name -> furrow.plugin.v1.TopicRevision
+	11, // 2: furrow.plugin.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	3,  // 3: furrow.plugin.v1.FitRequest.sample:type_name -> furrow.plugin.v1.SampledArticle
+	9,  // 4: furrow.plugin.v1.SampledArticle.document:type_name -> furrow.v1.Document
+	9,  // 5: furrow.plugin.v1.TrainRequest.good:type_name -> furrow.v1.Document
+	9,  // 6: furrow.plugin.v1.TrainRequest.bad:type_name -> furrow.v1.Document
+	12, // 7: furrow.plugin.v1.TrainResponse.training:type_name -> furrow.v1.Training
+	0,  // 8: furrow.plugin.v1.ClassifierService.Classify:input_type -> furrow.plugin.v1.ClassifyRequest
+	5,  // 9: furrow.plugin.v1.ClassifierService.Draft:input_type -> furrow.plugin.v1.DraftRequest
+	7,  // 10: furrow.plugin.v1.ClassifierService.Train:input_type -> furrow.plugin.v1.TrainRequest
+	2,  // 11: furrow.plugin.v1.ClassifierService.Fit:input_type -> furrow.plugin.v1.FitRequest
+	1,  // 12: furrow.plugin.v1.ClassifierService.Classify:output_type -> furrow.plugin.v1.ClassifyResponse
+	6,  // 13: furrow.plugin.v1.ClassifierService.Draft:output_type -> furrow.plugin.v1.DraftResponse
+	8,  // 14: furrow.plugin.v1.ClassifierService.Train:output_type -> furrow.plugin.v1.TrainResponse
+	4,  // 15: furrow.plugin.v1.ClassifierService.Fit:output_type -> furrow.plugin.v1.FitResponse
+	12, // [12:16] is the sub-list for method output_type
+	8,  // [8:12] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_classifier_proto_init() }
@@ -409,13 +582,14 @@ func file_furrow_plugin_v1_classifier_proto_init() {
 		return
 	}
 	file_furrow_plugin_v1_plugin_proto_init()
+	file_furrow_plugin_v1_classifier_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_classifier_proto_rawDesc), len(file_furrow_plugin_v1_classifier_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -22,6 +22,7 @@ const (
 	ClassifierService_Classify_FullMethodName = "/furrow.plugin.v1.ClassifierService/Classify"
 	ClassifierService_Draft_FullMethodName    = "/furrow.plugin.v1.ClassifierService/Draft"
 	ClassifierService_Train_FullMethodName    = "/furrow.plugin.v1.ClassifierService/Train"
+	ClassifierService_Fit_FullMethodName      = "/furrow.plugin.v1.ClassifierService/Fit"
 )
 
 // ClassifierServiceClient is the client API for ClassifierService service.
@@ -35,6 +36,8 @@ type ClassifierServiceClient interface {
 	Draft(ctx context.Context, in *DraftRequest, opts ...grpc.CallOption) (*DraftResponse, error)
 	// Optional: fits the configured topic to examples.
 	Train(ctx context.Context, in *TrainRequest, opts ...grpc.CallOption) (*TrainResponse, error)
+	// Optional: fits the configured topic to a crawl's articles and marks. It changes nothing in the plugin.
+	Fit(ctx context.Context, in *FitRequest, opts ...grpc.CallOption) (*FitResponse, error)
 }
 
 type classifierServiceClient struct {
@@ -75,6 +78,16 @@ func (c *classifierServiceClient) Train(ctx context.Context, in *TrainRequest, o
 	return out, nil
 }
 
+func (c *classifierServiceClient) Fit(ctx context.Context, in *FitRequest, opts ...grpc.CallOption) (*FitResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FitResponse)
+	err := c.cc.Invoke(ctx, ClassifierService_Fit_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // ClassifierServiceServer is the server API for ClassifierService service.
 // All implementations must embed UnimplementedClassifierServiceServer
 // for forward compatibility.
@@ -86,6 +99,8 @@ type ClassifierServiceServer interface {
 	Draft(context.Context, *DraftRequest) (*DraftResponse, error)
 	// Optional: fits the configured topic to examples.
 	Train(context.Context, *TrainRequest) (*TrainResponse, error)
+	// Optional: fits the configured topic to a crawl's articles and marks. It changes nothing in the plugin.
+	Fit(context.Context, *FitRequest) (*FitResponse, error)
 	mustEmbedUnimplementedClassifierServiceServer()
 }
 
@@ -104,6 +119,9 @@ func (UnimplementedClassifierServiceServer) Draft(context.Context, *DraftRequest
 }
 func (UnimplementedClassifierServiceServer) Train(context.Context, *TrainRequest) (*TrainResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Train not implemented")
+}
+func (UnimplementedClassifierServiceServer) Fit(context.Context, *FitRequest) (*FitResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Fit not implemented")
 }
 func (UnimplementedClassifierServiceServer) mustEmbedUnimplementedClassifierServiceServer() {}
 func (UnimplementedClassifierServiceServer) testEmbeddedByValue()                           {}
@@ -180,6 +198,24 @@ func _ClassifierService_Train_Handler(srv interface{}, ctx context.Context, dec 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ClassifierService_Fit_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(FitRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ClassifierServiceServer).Fit(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ClassifierService_Fit_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ClassifierServiceServer).Fit(ctx, req.(*FitRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // ClassifierService_ServiceDesc is the grpc.ServiceDesc for ClassifierService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -198,6 +234,10 @@ var ClassifierService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Train",
 			Handler:    _ClassifierService_Train_Handler,
+		},
+		{
+			MethodName: "Fit",
+			Handler:    _ClassifierService_Fit_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

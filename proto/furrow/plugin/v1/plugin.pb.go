@@ -255,13 +255,15 @@ func (x *ConfigureRequest) GetStrategy() string {
 	return ""
 }
 
-// TopicRevision is what a scorer has added to the topic in the course of a crawl.
+// TopicRevision is what has been learnt of the topic in the course of a crawl.
 type TopicRevision struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Counts from 1. The coordinator gives the numbers.
 	Number int32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
-	// All of the added terms with their weights, on the scale of a topic file.
-	Terms         map[string]float64 `protobuf:"bytes,2,rep,name=terms,proto3" json:"terms,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// All of the terms that the scorer has added, with their weights, on the scale of a topic file.
+	Terms map[string]float64 `protobuf:"bytes,2,rep,name=terms,proto3" json:"terms,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// Unset until the classifier has fitted the topic.
+	Model         *Model `protobuf:"bytes,3,opt,name=model,proto3" json:"model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -310,6 +312,104 @@ func (x *TopicRevision) GetTerms() map[string]float64 {
 	return nil
 }
 
+func (x *TopicRevision) GetModel() *Model {
+	if x != nil {
+		return x.Model
+	}
+	return nil
+}
+
+// Model is what a classifier's Fit returned. The coordinator keeps it without reading it.
+type Model struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Names the data. Zero if the classifier learnt nothing.
+	Digest uint64 `protobuf:"fixed64,1,opt,name=digest,proto3" json:"digest,omitempty"`
+	// Left out wherever the receiver may have it already.
+	Data []byte `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	// The classifier that fitted it. No other is given it.
+	Classifier *v1.PluginInfo `protobuf:"bytes,3,opt,name=classifier,proto3" json:"classifier,omitempty"`
+	// The number of the revision that brought it.
+	Revision int32 `protobuf:"varint,4,opt,name=revision,proto3" json:"revision,omitempty"`
+	// How many articles the crawl had then.
+	Articles int64 `protobuf:"varint,5,opt,name=articles,proto3" json:"articles,omitempty"`
+	// False if it was fitted in mid-crawl, with more articles to come.
+	Final         bool `protobuf:"varint,6,opt,name=final,proto3" json:"final,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Model) Reset() {
+	*x = Model{}
+	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Model) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Model) ProtoMessage() {}
+
+func (x *Model) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Model.ProtoReflect.Descriptor instead.
+func (*Model) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_plugin_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Model) GetDigest() uint64 {
+	if x != nil {
+		return x.Digest
+	}
+	return 0
+}
+
+func (x *Model) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+func (x *Model) GetClassifier() *v1.PluginInfo {
+	if x != nil {
+		return x.Classifier
+	}
+	return nil
+}
+
+func (x *Model) GetRevision() int32 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
+func (x *Model) GetArticles() int64 {
+	if x != nil {
+		return x.Articles
+	}
+	return 0
+}
+
+func (x *Model) GetFinal() bool {
+	if x != nil {
+		return x.Final
+	}
+	return false
+}
+
 // ConfigureResponse tells the coordinator about the topic. A plugin may leave it empty.
 type ConfigureResponse struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
@@ -320,14 +420,16 @@ type ConfigureResponse struct {
 	// Anything to tell the user when a crawl is created.
 	Notices []string `protobuf:"bytes,4,rep,name=notices,proto3" json:"notices,omitempty"`
 	// True of a classifier that holds articles to the topic's match. Others are refused a topic that has one.
-	AppliesMatch  bool `protobuf:"varint,5,opt,name=applies_match,json=appliesMatch,proto3" json:"applies_match,omitempty"`
+	AppliesMatch bool `protobuf:"varint,5,opt,name=applies_match,json=appliesMatch,proto3" json:"applies_match,omitempty"`
+	// True of a classifier that wants Fit to be called as a crawl grows, and not only for the user's marks.
+	Learns        bool `protobuf:"varint,6,opt,name=learns,proto3" json:"learns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ConfigureResponse) Reset() {
 	*x = ConfigureResponse{}
-	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[5]
+	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -339,7 +441,7 @@ func (x *ConfigureResponse) String() string {
 func (*ConfigureResponse) ProtoMessage() {}
 
 func (x *ConfigureResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[5]
+	mi := &file_furrow_plugin_v1_plugin_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -352,7 +454,7 @@ func (x *ConfigureResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfigureResponse.ProtoReflect.Descriptor instead.
 func (*ConfigureResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_plugin_proto_rawDescGZIP(), []int{5}
+	return file_furrow_plugin_v1_plugin_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ConfigureResponse) GetTopicName() string {
@@ -390,6 +492,13 @@ func (x *ConfigureResponse) GetAppliesMatch() bool {
 	return false
 }
 
+func (x *ConfigureResponse) GetLearns() bool {
+	if x != nil {
+		return x.Learns
+	}
+	return false
+}
+
 var File_furrow_plugin_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
@@ -410,21 +519,32 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\aliteral\x18\x05 \x01(\bR\aliteral\"]\n" +
 	"\x10ConfigureRequest\x12-\n" +
 	"\x05topic\x18\x01 \x01(\v2\x17.furrow.plugin.v1.TopicR\x05topic\x12\x1a\n" +
-	"\bstrategy\x18\x02 \x01(\tR\bstrategy\"\xa3\x01\n" +
+	"\bstrategy\x18\x02 \x01(\tR\bstrategy\"\xd2\x01\n" +
 	"\rTopicRevision\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x12@\n" +
-	"\x05terms\x18\x02 \x03(\v2*.furrow.plugin.v1.TopicRevision.TermsEntryR\x05terms\x1a8\n" +
+	"\x05terms\x18\x02 \x03(\v2*.furrow.plugin.v1.TopicRevision.TermsEntryR\x05terms\x12-\n" +
+	"\x05model\x18\x03 \x01(\v2\x17.furrow.plugin.v1.ModelR\x05model\x1a8\n" +
 	"\n" +
 	"TermsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xaa\x01\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xb8\x01\n" +
+	"\x05Model\x12\x16\n" +
+	"\x06digest\x18\x01 \x01(\x06R\x06digest\x12\x12\n" +
+	"\x04data\x18\x02 \x01(\fR\x04data\x125\n" +
+	"\n" +
+	"classifier\x18\x03 \x01(\v2\x15.furrow.v1.PluginInfoR\n" +
+	"classifier\x12\x1a\n" +
+	"\brevision\x18\x04 \x01(\x05R\brevision\x12\x1a\n" +
+	"\barticles\x18\x05 \x01(\x03R\barticles\x12\x14\n" +
+	"\x05final\x18\x06 \x01(\bR\x05final\"\xc2\x01\n" +
 	"\x11ConfigureResponse\x12\x1d\n" +
 	"\n" +
 	"topic_name\x18\x01 \x01(\tR\ttopicName\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x12!\n" +
 	"\fsearch_terms\x18\x03 \x03(\tR\vsearchTerms\x12\x18\n" +
 	"\anotices\x18\x04 \x03(\tR\anotices\x12#\n" +
-	"\rapplies_match\x18\x05 \x01(\bR\fappliesMatch2\xb8\x01\n" +
+	"\rapplies_match\x18\x05 \x01(\bR\fappliesMatch\x12\x16\n" +
+	"\x06learns\x18\x06 \x01(\bR\x06learns2\xb8\x01\n" +
 	"\rPluginService\x12Q\n" +
 	"\bDescribe\x12!.furrow.plugin.v1.DescribeRequest\x1a\".furrow.plugin.v1.DescribeResponse\x12T\n" +
 	"\tConfigure\x12\".furrow.plugin.v1.ConfigureRequest\x1a#.furrow.plugin.v1.ConfigureResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
@@ -441,30 +561,33 @@ func file_furrow_plugin_v1_plugin_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_plugin_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_furrow_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_furrow_plugin_v1_plugin_proto_goTypes = []any{
 	(*DescribeRequest)(nil),   // 0: furrow.plugin.v1.DescribeRequest
 	(*DescribeResponse)(nil),  // 1: furrow.plugin.v1.DescribeResponse
 	(*Topic)(nil),             // 2: furrow.plugin.v1.Topic
 	(*ConfigureRequest)(nil),  // 3: furrow.plugin.v1.ConfigureRequest
 	(*TopicRevision)(nil),     // 4: furrow.plugin.v1.TopicRevision
-	(*ConfigureResponse)(nil), // 5: furrow.plugin.v1.ConfigureResponse
-	nil,                       // 6: furrow.plugin.v1.TopicRevision.TermsEntry
-	(*v1.PluginInfo)(nil),     // 7: furrow.v1.PluginInfo
+	(*Model)(nil),             // 5: furrow.plugin.v1.Model
+	(*ConfigureResponse)(nil), // 6: furrow.plugin.v1.ConfigureResponse
+	nil,                       // 7: furrow.plugin.v1.TopicRevision.TermsEntry
+	(*v1.PluginInfo)(nil),     // 8: furrow.v1.PluginInfo
 }
 var file_furrow_plugin_v1_plugin_proto_depIdxs = []int32{
-	7, // 0: furrow.plugin.v1.DescribeResponse.info:type_name -> furrow.v1.PluginInfo
+	8, // 0: furrow.plugin.v1.DescribeResponse.info:type_name -> furrow.v1.PluginInfo
 	2, // 1: furrow.plugin.v1.ConfigureRequest.topic:type_name -> furrow.plugin.v1.Topic
-	6, // 2: furrow.plugin.v1.TopicRevision.terms:type_name -> furrow.plugin.v1.TopicRevision.TermsEntry
-	0, // 3: furrow.plugin.v1.PluginService.Describe:input_type -> furrow.plugin.v1.DescribeRequest
-	3, // 4: furrow.plugin.v1.PluginService.Configure:input_type -> furrow.plugin.v1.ConfigureRequest
-	1, // 5: furrow.plugin.v1.PluginService.Describe:output_type -> furrow.plugin.v1.DescribeResponse
-	5, // 6: furrow.plugin.v1.PluginService.Configure:output_type -> furrow.plugin.v1.ConfigureResponse
-	5, // [5:7] is the sub-list for method output_type
-	3, // [3:5] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	7, // 2: furrow.plugin.v1.TopicRevision.terms:type_name -> furrow.plugin.v1.TopicRevision.TermsEntry
+	5, // 3: furrow.plugin.v1.TopicRevision.model:type_name -> furrow.plugin.v1.Model
+	8, // 4: furrow.plugin.v1.Model.classifier:type_name -> furrow.v1.PluginInfo
+	0, // 5: furrow.plugin.v1.PluginService.Describe:input_type -> furrow.plugin.v1.DescribeRequest
+	3, // 6: furrow.plugin.v1.PluginService.Configure:input_type -> furrow.plugin.v1.ConfigureRequest
+	1, // 7: furrow.plugin.v1.PluginService.Describe:output_type -> furrow.plugin.v1.DescribeResponse
+	6, // 8: furrow.plugin.v1.PluginService.Configure:output_type -> furrow.plugin.v1.ConfigureResponse
+	7, // [7:9] is the sub-list for method output_type
+	5, // [5:7] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_plugin_proto_init() }
@@ -478,7 +601,7 @@ func file_furrow_plugin_v1_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_plugin_proto_rawDesc), len(file_furrow_plugin_v1_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -249,7 +249,9 @@ type Outcome struct {
 	// The page's summary, section and tags, each on a line.
 	Metadata string `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
 	// An ISO 639 code. Empty when unknown.
-	Language      string `protobuf:"bytes,8,opt,name=language,proto3" json:"language,omitempty"`
+	Language string `protobuf:"bytes,8,opt,name=language,proto3" json:"language,omitempty"`
+	// True if the user has marked the article, which reverses an earlier outcome of the same candidate.
+	Marked        bool `protobuf:"varint,9,opt,name=marked,proto3" json:"marked,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -340,6 +342,13 @@ func (x *Outcome) GetLanguage() string {
 	return ""
 }
 
+func (x *Outcome) GetMarked() bool {
+	if x != nil {
+		return x.Marked
+	}
+	return false
+}
+
 type ScoreRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How links turned out, in the order in which they were settled.
@@ -347,7 +356,10 @@ type ScoreRequest struct {
 	// Links to rank.
 	Candidates []*Candidate `protobuf:"bytes,2,rep,name=candidates,proto3" json:"candidates,omitempty"`
 	// An on-topic article to give points to.
-	Article       *Article `protobuf:"bytes,3,opt,name=article,proto3" json:"article,omitempty"`
+	Article *Article `protobuf:"bytes,3,opt,name=article,proto3" json:"article,omitempty"`
+	// The classifier's latest model, if this process has not had it. It is empty if the classifier learns from the crawl
+	// and has nothing yet. It counts before the other fields.
+	Model         *Model `protobuf:"bytes,4,opt,name=model,proto3" json:"model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -399,6 +411,13 @@ func (x *ScoreRequest) GetCandidates() []*Candidate {
 func (x *ScoreRequest) GetArticle() *Article {
 	if x != nil {
 		return x.Article
+	}
+	return nil
+}
+
+func (x *ScoreRequest) GetModel() *Model {
+	if x != nil {
+		return x.Model
 	}
 	return nil
 }
@@ -693,7 +712,7 @@ var File_furrow_plugin_v1_scorer_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\n" +
-	"\x1dfurrow/plugin/v1/scorer.proto\x12\x10furrow.plugin.v1\x1a\x17furrow/v1/article.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/reason.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf6\x01\n" +
+	"\x1dfurrow/plugin/v1/scorer.proto\x12\x10furrow.plugin.v1\x1a\x1dfurrow/plugin/v1/plugin.proto\x1a\x17furrow/v1/article.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/reason.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf6\x01\n" +
 	"\tCandidate\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
 	"\x05depth\x18\x02 \x01(\x05R\x05depth\x128\n" +
@@ -713,7 +732,7 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\vparent_kind\x18\a \x01(\x0e2\x13.furrow.v1.PageKindR\n" +
 	"parentKind\x12)\n" +
 	"\x10parent_relevance\x18\b \x01(\x01R\x0fparentRelevance\x12\x18\n" +
-	"\aheading\x18\t \x01(\tR\aheading\"\x9e\x02\n" +
+	"\aheading\x18\t \x01(\tR\aheading\"\xb6\x02\n" +
 	"\aOutcome\x129\n" +
 	"\tcandidate\x18\x01 \x01(\v2\x1b.furrow.plugin.v1.CandidateR\tcandidate\x12)\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12'\n" +
@@ -722,13 +741,15 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\bheadline\x18\x05 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x06 \x01(\tR\x04text\x12\x1a\n" +
 	"\bmetadata\x18\a \x01(\tR\bmetadata\x12\x1a\n" +
-	"\blanguage\x18\b \x01(\tR\blanguage\"\xb7\x01\n" +
+	"\blanguage\x18\b \x01(\tR\blanguage\x12\x16\n" +
+	"\x06marked\x18\t \x01(\bR\x06marked\"\xe6\x01\n" +
 	"\fScoreRequest\x125\n" +
 	"\boutcomes\x18\x01 \x03(\v2\x19.furrow.plugin.v1.OutcomeR\boutcomes\x12;\n" +
 	"\n" +
 	"candidates\x18\x02 \x03(\v2\x1b.furrow.plugin.v1.CandidateR\n" +
 	"candidates\x123\n" +
-	"\aarticle\x18\x03 \x01(\v2\x19.furrow.plugin.v1.ArticleR\aarticle\"\xa7\x01\n" +
+	"\aarticle\x18\x03 \x01(\v2\x19.furrow.plugin.v1.ArticleR\aarticle\x12-\n" +
+	"\x05model\x18\x04 \x01(\v2\x17.furrow.plugin.v1.ModelR\x05model\"\xa7\x01\n" +
 	"\aArticle\x12/\n" +
 	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12=\n" +
 	"\fpublished_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\vpublishedAt\x12,\n" +
@@ -783,8 +804,9 @@ var file_furrow_plugin_v1_scorer_proto_goTypes = []any{
 	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
 	(v1.PageKind)(0),              // 13: furrow.v1.PageKind
 	(v1.Reason)(0),                // 14: furrow.v1.Reason
-	(*v1.Document)(nil),           // 15: furrow.v1.Document
-	(*v1.ScorePart)(nil),          // 16: furrow.v1.ScorePart
+	(*Model)(nil),                 // 15: furrow.plugin.v1.Model
+	(*v1.Document)(nil),           // 16: furrow.v1.Document
+	(*v1.ScorePart)(nil),          // 17: furrow.v1.ScorePart
 }
 var file_furrow_plugin_v1_scorer_proto_depIdxs = []int32{
 	1,  // 0: furrow.plugin.v1.Candidate.sightings:type_name -> furrow.plugin.v1.Sighting
@@ -797,22 +819,23 @@ var file_furrow_plugin_v1_scorer_proto_depIdxs = []int32{
 	2,  // 7: furrow.plugin.v1.ScoreRequest.outcomes:type_name -> furrow.plugin.v1.Outcome
 	0,  // 8: furrow.plugin.v1.ScoreRequest.candidates:type_name -> furrow.plugin.v1.Candidate
 	4,  // 9: furrow.plugin.v1.ScoreRequest.article:type_name -> furrow.plugin.v1.Article
-	15, // 10: furrow.plugin.v1.Article.document:type_name -> furrow.v1.Document
-	12, // 11: furrow.plugin.v1.Article.published_at:type_name -> google.protobuf.Timestamp
-	12, // 12: furrow.plugin.v1.Article.now:type_name -> google.protobuf.Timestamp
-	10, // 13: furrow.plugin.v1.ScoreResponse.added_terms:type_name -> furrow.plugin.v1.ScoreResponse.AddedTermsEntry
-	16, // 14: furrow.plugin.v1.ScoreResponse.parts:type_name -> furrow.v1.ScorePart
-	3,  // 15: furrow.plugin.v1.ScorerService.Score:input_type -> furrow.plugin.v1.ScoreRequest
-	6,  // 16: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
-	8,  // 17: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
-	5,  // 18: furrow.plugin.v1.ScorerService.Score:output_type -> furrow.plugin.v1.ScoreResponse
-	7,  // 19: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
-	9,  // 20: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
-	18, // [18:21] is the sub-list for method output_type
-	15, // [15:18] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	15, // 10: furrow.plugin.v1.ScoreRequest.model:type_name -> furrow.plugin.v1.Model
+	16, // 11: furrow.plugin.v1.Article.document:type_name -> furrow.v1.Document
+	12, // 12: furrow.plugin.v1.Article.published_at:type_name -> google.protobuf.Timestamp
+	12, // 13: furrow.plugin.v1.Article.now:type_name -> google.protobuf.Timestamp
+	10, // 14: furrow.plugin.v1.ScoreResponse.added_terms:type_name -> furrow.plugin.v1.ScoreResponse.AddedTermsEntry
+	17, // 15: furrow.plugin.v1.ScoreResponse.parts:type_name -> furrow.v1.ScorePart
+	3,  // 16: furrow.plugin.v1.ScorerService.Score:input_type -> furrow.plugin.v1.ScoreRequest
+	6,  // 17: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
+	8,  // 18: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
+	5,  // 19: furrow.plugin.v1.ScorerService.Score:output_type -> furrow.plugin.v1.ScoreResponse
+	7,  // 20: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
+	9,  // 21: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
+	19, // [19:22] is the sub-list for method output_type
+	16, // [16:19] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_scorer_proto_init() }
@@ -820,6 +843,7 @@ func file_furrow_plugin_v1_scorer_proto_init() {
 	if File_furrow_plugin_v1_scorer_proto != nil {
 		return
 	}
+	file_furrow_plugin_v1_plugin_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

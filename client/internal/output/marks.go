@@ -1,0 +1,39 @@
+package output
+
+import (
+	"cmp"
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// markLines describes the results that are about marks.
+func markLines(result proto.Message) []string {
+	switch r := result.(type) {
+	case *furrowv1.ReviewItem:
+		return []string{
+			cmp.Or(oneLine(r.GetHeadline()), "(no headline)"),
+			"  " + r.GetUrl(),
+			wrap(oneLine(r.GetOpening()), "  "),
+			"  " + facts("now "+onTopic(r.GetRelevant()), fmt.Sprintf("relevance %.2f", r.GetRelevance()),
+				oneLine(r.GetExplanation()), "id "+r.GetId()),
+			"",
+		}
+	case *furrowv1.Mark:
+		return []string{facts(onTopic(r.GetRelevant()), oneLine(r.GetHeadline()), r.GetUrl())}
+	case *furrowv1.MarkArticlesResponse:
+		return []string{fmt.Sprintf("judged again by %s: %d added, %d retracted",
+			Count(r.GetMarks(), "mark"), r.GetAdded(), r.GetRetracted())}
+	default:
+		return []string{fmt.Sprint(result)}
+	}
+}
+
+func onTopic(relevant bool) string {
+	if relevant {
+		return "on topic"
+	}
+	return "off topic"
+}

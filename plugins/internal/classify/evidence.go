@@ -1,0 +1,121 @@
+package classify
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/furrow/furrow/plugins/internal/learn"
+	"github.com/furrow/furrow/plugins/internal/telling"
+	"github.com/furrow/furrow/plugins/internal/topic"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+)
+
+const (
+	// A term in the headline, or in the lead where news says what it is about, counts as this many in the rest.
+	headlineFactor = 4
+	leadFactor     = 2
+	leadBytes      = 250
+	// A term's repeats add less and less, so that one word in a name does not make a topic.
+	repeatPower = 0.8
+	// Evidence must grow with a text's length, but slower, as long texts wander. A short one counts as if padded.
+	lengthPower   = 0.7
+	lengthPadding = 30
+	// evenDensity is the density at which relevance is one half.
+	evenDensity = 0.19
+)
+
+// evidence is what one term's occurrences add up to.
+type evidence struct {
+	topic.Term
+	index  int
+	amount float64
+}
+
+// findings are the terms of a vocabulary in one article.
+type findings struct {
+	terms    []topic.Term
+	inText   []topic.Match
+	evidence []evidence
+}
+
+func (v *vocabulary) find(headline, text []analysis.Token) findings {
+	inText := v.matcher.Find(text)
+	return findings{terms: v.terms, inText: inText, evidence: weigh(v.terms, v.matcher.Find(headline), inText)}
+}
+
+// weigh gives the evidence of each term that occurs, the weightiest first.
+func weigh(terms []topic.Term, inHeadline, inText []topic.Match) (found []evidence) {
+	counts := map[int]float64{}
+	for _, match := range inHeadline {
+		counts[match.Term] += headlineFactor * match.Share
+	}
+	for _, match := range inText {
+		if match.Start < leadBytes {
+			counts[match.Term] += leadFactor * match.Share
+		} else {
+			counts[match.Term] += match.Share
+		}
+	}
+	for i, count := range counts {
+		found = append(found, evidence{terms[i], i, terms[i].Weight * math.Pow(count, repeatPower)})
+	}
+	slices.SortFunc(found, func(a, b evidence) int { return cmp.Or(cmp.Compare(b.amount, a.amount), a.index-b.index) })
+	return found
+}
+
+func (c *Classifier) doubts(headline, text []analysis.Token) []evidence {
+	return weigh(c.Against, c.against.Find(headline), c.against.Find(text))
+}
+
+// Core says how sure the topic as it is written makes a text, and how many of its terms occur.
+func (c *Classifier) Core(headline, text []analysis.Token) (relevance float64, terms int) {
+	found := c.own.find(headline, text).evidence
+	return c.relevance(found, c.doubts(headline, text), headline, text), len(found)
+}
+
+// relevance is by the topic as it is written: by its terms or its model, and then its corrections.
+func (c *Classifier) relevance(found, doubts []evidence, headline, text []analysis.Token) float64 {
+	var features []feature
+	if c.Model != nil || c.Corrections != nil {
+		features = featuresOf(headline, text)
+	}
+	relevance := 1.0
+	switch {
+	case c.Everything:
+	case c.Model != nil:
+		relevance = predict(c.Model, features)
+	default:
+		relevance = c.byDensity(found, doubts, text)
+	}
+	if c.Corrections == nil {
+		return relevance
+	}
+	corrected := learn.LogOdds(withThreshold(relevance, c.Threshold)) + weightedSum(c.Corrections, features)
+	return withThreshold(learn.Logistic(corrected), 1-c.Threshold)
+}
+
+func (c *Classifier) byDensity(found, doubts []evidence, text []analysis.Token) float64 {
+	var firm, supporting, doubt float64
+	for _, e := range found {
+		if e.index < len(c.Terms) && (e.Weight > 1 || !c.own.hasFirmTerms) {
+			firm += e.amount
+		} else {
+			supporting += e.amount
+		}
+	}
+	for _, e := range doubts {
+		doubt += e.amount
+	}
+	// Weak and added terms back a story up but cannot make one, so a widened topic cannot drift away.
+	total := firm + min(supporting, firm+1) - doubt
+	density := max(total, 0) / math.Pow(telling.Length(text)+lengthPadding, lengthPower)
+	return density * density / (density*density + evenDensity*evenDensity)
+}
+
+// withThreshold rescales a relevance so that a threshold becomes one half. One less the threshold undoes that.
+func withThreshold(relevance, threshold float64) float64 {
+	threshold = min(max(threshold, 0.01), 0.99)
+	above, below := relevance*(1-threshold), (1-relevance)*threshold
+	return above / (above + below)
+}

@@ -1,0 +1,89 @@
+package learn
+
+import "math/rand/v2"
+
+// How far marks may move each kind of weight, as the standard deviation of its prior.
+const (
+	stemFreedom, themeFreedom     = 4.0, 4.0
+	biasFreedom, relevanceFreedom = 1.0, 3.0
+	// scaleFreedom lets them say that the score so far is too sure, or not sure enough.
+	scaleFreedom = 0.4
+)
+
+const (
+	// typicalRelevance is taken off the relevance, so that its weight does not stand in for the bias.
+	typicalRelevance = 0.3
+	passes           = 100
+)
+
+// correct adds to the score so far what brings it nearer to the marks.
+func (f *fitting) correct() {
+	bias, relevance, scale := len(f.Weights), len(f.Weights)+1, len(f.Weights)+2
+	var marks []Labelled
+	for i, e := range f.examples {
+		if !e.Marked {
+			continue
+		}
+		v := f.vectors[i]
+		mark := Labelled{Offset: f.score(v, e.Relevance) - f.own[i], OnTopic: e.OnTopic}
+		mark.Features = []Feature{
+			{int32(bias), float32(biasFreedom)},
+			{int32(relevance), float32(relevanceFreedom * (e.Relevance - typicalRelevance))},
+			{int32(scale), float32(scaleFreedom * mark.Offset)},
+		}
+		mark.Features = appendScaled(appendScaled(mark.Features, v.stems, stemFreedom), v.themes, themeFreedom)
+		marks = append(marks, mark)
+	}
+	change := Regress(marks, scale+1)
+
+	factor := max(1+scaleFreedom*float64(change[scale]), 0)
+	for i := range f.Weights {
+		freedom := themeFreedom
+		if i < len(f.Space.Keys) {
+			freedom = stemFreedom
+		}
+		f.Weights[i] = float32(factor)*f.Weights[i] + float32(freedom)*change[i]
+	}
+	for i := range f.own {
+		f.own[i] *= factor
+	}
+	byRelevance := relevanceFreedom * float64(change[relevance])
+	f.Bias = factor*f.Bias + biasFreedom*float64(change[bias]) - byRelevance*typicalRelevance
+	f.ByRelevance = factor*f.ByRelevance + byRelevance
+	f.ByLogOdds *= factor
+}
+
+func appendScaled(to, features []Feature, factor float64) []Feature {
+	for _, f := range features {
+		to = append(to, Feature{f.Index, f.Value * float32(factor)})
+	}
+	return to
+}
+
+// Labelled is an example whose answer is known.
+type Labelled struct {
+	Features []Feature
+	// Offset is its log-odds before any correction.
+	Offset  float64
+	OnTopic bool
+}
+
+// Regress is logistic regression with a standard normal prior on each weight, by dual coordinate ascent.
+// An example that its offset already gets right moves next to nothing.
+func Regress(examples []Labelled, dimensions int) []float32 {
+	weights, shares := make([]float32, dimensions), make([]float64, len(examples))
+	random := rand.New(rand.NewPCG(1, 1))
+	for range passes {
+		for _, i := range random.Perm(len(examples)) {
+			e := examples[i]
+			miss := -Logistic(e.Offset + dotSparse(weights, e.Features))
+			if e.OnTopic {
+				miss++
+			}
+			step := (miss - shares[i]) / (1 + squaredLength(e.Features)/4)
+			shares[i] += step
+			addSparse(weights, e.Features, step)
+		}
+	}
+	return weights
+}
