@@ -949,15 +949,18 @@ type Crawl struct {
 	Progress *Progress      `protobuf:"bytes,5,opt,name=progress,proto3" json:"progress,omitempty"`
 	// The plugins that it last ran with.
 	Plugins []*PluginInfo `protobuf:"bytes,6,rep,name=plugins,proto3" json:"plugins,omitempty"`
-	// Up to 20 seeds that gave nothing, each with the cause, and any trouble with workers.
+	// Up to 20 seeds that gave nothing, each with the cause; any trouble with workers, plugins or retention;
+	// and the likeliest cause if it has finished without an article.
 	Warnings  []string               `protobuf:"bytes,7,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
 	// Up to 100 watched sources that are not healthy, without their watched pages.
 	FlaggedSources []*Source `protobuf:"bytes,9,rep,name=flagged_sources,json=flaggedSources,proto3" json:"flagged_sources,omitempty"`
 	// As in Article, such as "settings.blocked_domains".
 	TruncatedFields []string `protobuf:"bytes,20,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Set while a fault keeps a watch from running: when it is next tried. A warning names the fault.
+	RetryAt       *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=retry_at,json=retryAt,proto3" json:"retry_at,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Crawl) Reset() {
@@ -1056,6 +1059,13 @@ func (x *Crawl) GetFlaggedSources() []*Source {
 func (x *Crawl) GetTruncatedFields() []string {
 	if x != nil {
 		return x.TruncatedFields
+	}
+	return nil
+}
+
+func (x *Crawl) GetRetryAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.RetryAt
 	}
 	return nil
 }
@@ -1428,7 +1438,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x06secure\x18\x06 \x01(\bR\x06secure\x129\n" +
 	"\n" +
 	"expires_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\x12\x1b\n" +
-	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\xc1\x03\n" +
+	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\xf8\x03\n" +
 	"\x05Crawl\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x15.furrow.v1.CrawlStateR\x05state\x12!\n" +
@@ -1440,7 +1450,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
 	"created_at\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12:\n" +
 	"\x0fflagged_sources\x18\t \x03(\v2\x11.furrow.v1.SourceR\x0eflaggedSources\x12)\n" +
-	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields\"\xfa\x02\n" +
+	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields\x125\n" +
+	"\bretry_at\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\aretryAt\"\xfa\x02\n" +
 	"\bProgress\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1a\n" +
 	"\barticles\x18\x02 \x01(\x03R\barticles\x12!\n" +
@@ -1552,16 +1563,17 @@ var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	16, // 20: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
 	15, // 21: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
 	17, // 22: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
-	14, // 23: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	10, // 24: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	13, // 25: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	18, // 26: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	18, // 27: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	28, // [28:28] is the sub-list for method output_type
-	28, // [28:28] is the sub-list for method input_type
-	28, // [28:28] is the sub-list for extension type_name
-	28, // [28:28] is the sub-list for extension extendee
-	0,  // [0:28] is the sub-list for field type_name
+	15, // 23: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
+	14, // 24: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	10, // 25: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	13, // 26: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	18, // 27: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	18, // 28: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	29, // [29:29] is the sub-list for method output_type
+	29, // [29:29] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }

@@ -90,7 +90,7 @@ const (
 	Reason_REASON_TIMEOUT Reason = 43
 	// Not asked for, because its host or the host's robots.txt kept failing.
 	Reason_REASON_HOST_DOWN Reason = 44
-	// Larger, once unpacked, than max_page_bytes or max_sitemap_bytes.
+	// Larger, once unpacked, than max_page_bytes or max_sitemap_bytes, or with more elements than the extractor takes.
 	Reason_REASON_TOO_LARGE Reason = 45
 	// A redirect loop, too long a chain, or a redirect to no web address.
 	Reason_REASON_BAD_REDIRECT Reason = 46
@@ -100,6 +100,8 @@ const (
 	Reason_REASON_PLUGIN_FAILED Reason = 48
 	// Its tab hung or the browser crashed, twice.
 	Reason_REASON_RENDER_FAILED Reason = 49
+	// The worker that had it was lost three times.
+	Reason_REASON_WORKER_LOST Reason = 50
 )
 
 // Enum value maps for Reason.
@@ -143,6 +145,7 @@ var (
 		47: "REASON_UNREADABLE",
 		48: "REASON_PLUGIN_FAILED",
 		49: "REASON_RENDER_FAILED",
+		50: "REASON_WORKER_LOST",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":       0,
@@ -183,6 +186,7 @@ var (
 		"REASON_UNREADABLE":        47,
 		"REASON_PLUGIN_FAILED":     48,
 		"REASON_RENDER_FAILED":     49,
+		"REASON_WORKER_LOST":       50,
 	}
 )
 
@@ -217,7 +221,7 @@ var File_furrow_v1_reason_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xea\x06\n" +
+	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\x82\a\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eREASON_WAITING\x10\x01\x12\x14\n" +
@@ -257,7 +261,8 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\x13REASON_BAD_REDIRECT\x10.\x12\x15\n" +
 	"\x11REASON_UNREADABLE\x10/\x12\x18\n" +
 	"\x14REASON_PLUGIN_FAILED\x100\x12\x18\n" +
-	"\x14REASON_RENDER_FAILED\x101B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\x14REASON_RENDER_FAILED\x101\x12\x16\n" +
+	"\x12REASON_WORKER_LOST\x102B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_reason_proto_rawDescOnce sync.Once

@@ -132,7 +132,7 @@ func (s *service) WatchCrawl(req *furrowv1.WatchCrawlRequest, stream grpc.Server
 		if err == nil && !proto.Equal(view, sent) {
 			sent, err = view, stream.Send(&furrowv1.WatchCrawlResponse{Crawl: view})
 		}
-		if err != nil || view.GetState() != furrowv1.CrawlState_CRAWL_STATE_RUNNING {
+		if err != nil || view.GetState() != furrowv1.CrawlState_CRAWL_STATE_RUNNING && view.GetRetryAt() == nil {
 			return err
 		}
 		select {

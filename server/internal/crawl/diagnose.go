@@ -13,7 +13,7 @@ import (
 func diagnose(db *store.Store, crawlID int64, end ending) ending {
 	seeds, _ := db.Seeds(crawlID) // a store that cannot be read is reported by the write that follows
 	if cause := whyNoSeedWasReached(seeds); cause != "" {
-		return ending{failed, "no seed could be reached: " + cause}
+		return ending{state: failed, detail: "no seed could be reached: " + cause}
 	}
 	return end
 }

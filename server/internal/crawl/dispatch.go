@@ -7,6 +7,7 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/admission"
+	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/frontier"
 	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/reason"
@@ -31,11 +32,13 @@ type dispatcher struct {
 	// workers is nil if pages are harvested on this machine. Otherwise queue is the runner.
 	workers *remote.Dispatcher
 	queue   *remote.Queue
+	losses  remote.Losses
 
 	rules    *admission.Rules
 	revision *pluginv1.TopicRevision
 	cookies  cookieJars
 	latency  latency
+	memory   *fetch.Memory
 
 	// underWay counts the jobs whose visits are still to be taken.
 	underWay int
@@ -51,7 +54,7 @@ func (d *dispatcher) configure(name string, rules *admission.Rules, plugins []*f
 	d.withdraw()
 	crawl := &furrowv1.Crawl{Name: name, Settings: rules.Settings().CrawlSettings, Plugins: plugins}
 	d.queue = d.workers.OpenQueue(crawl, settings.Topic(crawl.GetSettings()))
-	d.runner = d.queue
+	d.runner = d.losses.Watch(d.queue)
 }
 
 func (d *dispatcher) withdraw() {
@@ -66,6 +69,7 @@ func (d *dispatcher) start(ctx context.Context, lease *frontier.Lease) {
 	release := func(answer *job.Answer) { d.limiter.Release(lease, answer, d.now()) }
 	d.underWay++
 	go func() {
+		defer j.Reservation.Release()
 		result, err := runner.Do(ctx, j, release)
 		d.visits <- visit{lease, result, err}
 	}()
@@ -73,11 +77,12 @@ func (d *dispatcher) start(ctx context.Context, lease *frontier.Lease) {
 
 func (d *dispatcher) jobFor(lease *frontier.Lease) job.Job {
 	j := job.Job{
-		URL:      lease.Target,
-		Settings: d.rules.Settings(),
-		Cookies:  d.cookies.get(lease.Target, d.rules.Settings()),
-		Revision: d.revision,
-		Render:   d.rules.Render(lease.Target),
+		URL:         lease.Target,
+		Settings:    d.rules.Settings(),
+		Cookies:     d.cookies.get(lease.Target, d.rules.Settings()),
+		Revision:    d.revision,
+		Render:      d.rules.Render(lease.Target),
+		Reservation: d.memory.Reserve(),
 	}
 	switch {
 	case lease.Robots:

@@ -13,6 +13,10 @@ type handle struct {
 	name string
 	// run is the latest run in this process, which may have ended.
 	run atomic.Pointer[run]
+	// outage is set while a fault keeps a crawl from running that the store has as running.
+	outage atomic.Pointer[outage]
+	// starting is true from before a crawl is stored as running until it has its run.
+	starting atomic.Bool
 	// users counts those who hold the lock or wait for it. The lock of the handles guards it.
 	users int
 }
@@ -65,8 +69,7 @@ func (hs *handles) unlock(h *handle) {
 func (hs *handles) prune(h *handle) {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
-	r := h.run.Load()
-	if hs.byName[h.name] == h && h.users == 0 && (r == nil || r.ended() && r.unrecorded == nil) {
+	if hs.byName[h.name] == h && h.users == 0 && h.active() == nil && h.outage.Load() == nil {
 		delete(hs.byName, h.name)
 	}
 }
@@ -76,6 +79,13 @@ func (hs *handles) find(name string) *handle {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	return hs.byName[name]
+}
+
+// all returns the handles that there are.
+func (hs *handles) all() []*handle {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	return slices.Collect(maps.Values(hs.byName))
 }
 
 // close refuses all later locks, and returns the handles that there are.

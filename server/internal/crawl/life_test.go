@@ -47,17 +47,19 @@ func TestAHandleIsKeptOnlyWhileItKnowsSomething(t *testing.T) {
 	ended := make(chan struct{})
 	close(ended)
 	for name, test := range map[string]struct {
-		run  *run
-		kept bool
+		run    *run
+		outage *outage
+		kept   bool
 	}{
-		"no run":           {nil, false},
-		"running":          {&run{done: make(chan struct{})}, true},
-		"ended":            {&run{done: ended}, false},
-		"ended unrecorded": {&run{done: ended, unrecorded: &ending{}}, true},
+		"no run":           {nil, nil, false},
+		"running":          {&run{done: make(chan struct{})}, nil, true},
+		"ended":            {&run{done: ended}, nil, false},
+		"ended by a fault": {&run{done: ended}, &outage{}, true},
 	} {
 		hs := handles{byName: map[string]*handle{}}
 		h := must(hs.lock("c"))
 		h.run.Store(test.run)
+		h.setOutage(test.outage)
 		hs.unlock(h)
 		if kept := hs.find("c") != nil; kept != test.kept {
 			t.Errorf("%s: kept is %v", name, kept)

@@ -39,8 +39,12 @@ func (r *run) loop(until sleeper) {
 
 // wait takes in the next thing that happens.
 func (r *run) wait(timer <-chan time.Time, turns <-chan func(), stopping <-chan struct{}) {
+	visits := r.dispatcher.visits
+	if r.pipeline.Full() { // their pages then go on counting against the memory for large ones
+		visits = nil
+	}
 	select {
-	case v := <-r.dispatcher.visits:
+	case v := <-visits:
 		r.stopper.onError(r.receive(v))
 	case <-r.pipeline.Ready():
 		r.stopper.onError(r.pipeline.Collect())
@@ -49,6 +53,7 @@ func (r *run) wait(timer <-chan time.Time, turns <-chan func(), stopping <-chan 
 		turn()
 	case <-r.learner.done:
 		r.learner.endPass()
+	case <-r.frontier.Woken():
 	case <-timer:
 	case <-stopping:
 	}
@@ -74,7 +79,7 @@ func (r *run) advance() (wake time.Time, err error) {
 		if !r.hasLearnt() {
 			return time.Time{}, nil
 		}
-		r.stopper.begin(ending{finished, why}, stopGrace)
+		r.stopper.begin(ending{state: finished, detail: why}, stopGrace)
 		return now, nil
 	}
 	if why := r.budget.exhausted(r.pipeline.Delivered()); why != "" {
@@ -96,7 +101,7 @@ func (r *run) advance() (wake time.Time, err error) {
 
 func (r *run) finishIfIdle(why string) {
 	if r.idle() && r.hasLearnt() {
-		r.stopper.begin(ending{finished, why}, stopGrace)
+		r.stopper.begin(ending{state: finished, detail: why}, stopGrace)
 	}
 }
 
@@ -149,7 +154,7 @@ func (r *run) finish() {
 	end := r.stopper.end
 	ctx, cancel := context.WithTimeout(context.Background(), stopGrace)
 	defer cancel()
-	if err := r.pipeline.SaveScorer(ctx); err != nil && end.state != failed {
+	if err := r.pipeline.SaveScorer(ctx); err != nil && end.state == finished {
 		end = endingAfter(err)
 	}
 	r.pipeline.Close()
@@ -159,12 +164,15 @@ func (r *run) finish() {
 		end = diagnose(r.db, r.record.ID, end)
 	}
 	spent := r.budget.spent(r.db.Now())
+	retry := end.cause != nil && r.budget.limits.GetWatch()
 	err := r.db.Update(func(t *store.Tx) {
 		t.SetSpent(r.record.ID, spent.Requests, spent.Elapsed)
-		t.SetState(r.record.ID, end.state, end.detail)
+		if !retry { // a watch stays running in the store, so that the next coordinator takes it up too
+			t.SetState(r.record.ID, end.state, end.detail)
+		}
 	})
-	if err != nil {
-		r.unrecorded = &end
+	if retry || err != nil {
+		r.onFault(end, retry)
 	}
 	r.log.Info("crawl stopped",
 		"state", end.state.String(), "detail", end.detail, "pages", spent.Requests, "articles", r.pipeline.Delivered())

@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -44,6 +45,7 @@ type Manager struct {
 	log     *slog.Logger
 	until   sleeper
 	handles handles
+	warning atomic.Pointer[string]
 }
 
 // NewManager returns a Manager with no crawl running.
@@ -77,15 +79,12 @@ func (m *Manager) with(name string, operate func(*handle, *store.Crawl) error) e
 }
 
 // ResumeInterrupted runs the crawls that were running when the database was last closed or its coordinator died.
+// Once ctx has ended it leaves the rest to the next coordinator.
 func (m *Manager) ResumeInterrupted(ctx context.Context) error {
 	records, err := m.db.Crawls(0, -1)
 	for _, record := range records {
-		if record.State != running {
-			continue
-		}
-		if cause := m.Resume(ctx, record.Name); cause != nil {
-			m.log.Error("cannot resume a crawl", "crawl", record.Name, "cause", cause)
-			err = m.db.Update(func(t *store.Tx) { t.SetState(record.ID, failed, cause.Error()) })
+		if record.State == running && ctx.Err() == nil {
+			m.recover(ctx, record.Name, nil)
 		}
 	}
 	return err
@@ -97,26 +96,29 @@ func (m *Manager) Pause(name string) error {
 		if record.State != running && record.State != paused {
 			return stateError(record, "paused")
 		}
-		return m.stop(h, record, ending{paused, "paused on request"})
+		return m.stop(h, record, ending{state: paused, detail: "paused on request"})
 	})
 }
 
 // Cancel stops a crawl for good.
 func (m *Manager) Cancel(name string) error {
 	return m.with(name, func(h *handle, record *store.Crawl) error {
-		return m.stop(h, record, ending{cancelled, "cancelled on request"})
+		return m.stop(h, record, ending{state: cancelled, detail: "cancelled on request"})
 	})
 }
 
-// Delete stops a crawl and removes it.
+// Delete stops a crawl and removes it. If that is interrupted, the crawl is left cancelled.
 func (m *Manager) Delete(name string) error {
-	return m.with(name, func(h *handle, record *store.Crawl) error {
-		r := h.run.Swap(nil)
-		if r != nil {
-			r.stop(ending{cancelled, "deleted"}, stopGrace)
-		}
-		return m.db.Update(func(t *store.Tx) { t.DeleteCrawl(record.ID) })
+	err := m.with(name, func(h *handle, record *store.Crawl) error {
+		// On a full disk the state may not be stored, and deleting is the way to make room.
+		_ = m.stop(h, record, ending{state: cancelled, detail: "partly deleted: delete it again to remove the rest"})
+		h.setOutage(nil)
+		return m.db.DeleteCrawl(record.ID)
 	})
+	if err != nil {
+		return err
+	}
+	return m.db.Shrink()
 }
 
 func (m *Manager) stop(h *handle, record *store.Crawl, end ending) error {
@@ -127,6 +129,7 @@ func (m *Manager) stop(h *handle, record *store.Crawl, end ending) error {
 		return err
 	}
 	h.run.Store(nil)
+	h.setOutage(nil)
 	return nil
 }
 
@@ -141,6 +144,7 @@ func (m *Manager) Close(drain time.Duration) {
 			if r := h.run.Load(); r != nil {
 				r.stop(ending{state: running}, drain)
 			}
+			h.setOutage(nil)
 		})
 	}
 	stopping.Wait()

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"os/exec"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -67,6 +69,20 @@ func (c *coordinator) close() {
 	must(0, c.db.Close())
 }
 
+// quietSite has about two stories in a month.
+const quietSite = "site24.test"
+
+// poll adds a named consumer's new events to those of each post.
+func (c *coordinator) poll(consumer string, filter *furrowv1.ArticleFilter, events map[string]string) {
+	position := must(c.db.ConsumerPosition(consumer))
+	must(0, c.db.CheckKept(position))
+	batch := must(c.db.Changes(position, filter, 10_000))
+	for _, entry := range batch.Entries {
+		events[strings.TrimSuffix(entry.Article.GetUrl(), movedSuffix)] += fmt.Sprintf("%v %d;", entry.Kind, entry.Revision)
+	}
+	must(0, c.db.Update(func(t *store.Tx) { t.Acknowledge(consumer, batch.Through) }))
+}
+
 func TestThirtyDaysOfTwoHundredSites(t *testing.T) {
 	start := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
 	w := newWorld(start)
@@ -79,7 +95,7 @@ func TestThirtyDaysOfTwoHundredSites(t *testing.T) {
 	must(0, err)
 
 	limits := retention.Limits{Bytes: 7 << 20}
-	events, cursor, largest, flagged := map[string]string{}, c.db.Cursor(0), int64(0), 0
+	events, quiet, largest, flagged := map[string]string{}, map[string]string{}, int64(0), 0
 	for step := 1; step <= 4*simDays; step++ {
 		w.limit.Store(start.Add(time.Duration(step) * day / 4).UnixNano())
 		select {
@@ -87,15 +103,15 @@ func TestThirtyDaysOfTwoHundredSites(t *testing.T) {
 		case <-time.After(time.Minute):
 			t.Fatalf("stuck at %v: %v", w.Now(), must(c.Get("any")))
 		}
-		position := must(c.db.Position(cursor))
-		must(0, c.db.CheckKept(position))
-		batch := must(c.db.Changes(position, nil, 10_000))
-		for _, entry := range batch.Entries {
-			events[entry.Article.GetUrl()] += fmt.Sprintf("%v %d;", entry.Kind, entry.Revision)
-		}
-		cursor, largest = c.db.Cursor(batch.Through), max(largest, must(c.db.UsedBytes()))
+		c.poll("all", nil, events)
+		c.poll("quiet", &furrowv1.ArticleFilter{Site: quietSite}, quiet)
+		largest = max(largest, must(c.db.UsedBytes()))
 		flagged = max(flagged, len(must(c.Get("any")).GetFlaggedSources()))
-		must(0, retention.Sweeper{Limits: limits, DB: c.db, Exclusively: c.Exclusively}.Sweep(t.Context()))
+		must(0, (&retention.Sweeper{Limits: limits, DB: c.db, Exclusively: c.Exclusively}).Sweep(t.Context()))
+		if step%7 == 0 {
+			plugin := c.handles.find("any").active().plugins[step%3]
+			must(0, syscall.Kill(plugin.Process().PID(), syscall.SIGKILL))
+		}
 		if step%23 == 0 {
 			c.close()
 			c.open()
@@ -110,6 +126,9 @@ func TestThirtyDaysOfTwoHundredSites(t *testing.T) {
 				want += "EVENT_KIND_UPDATED 2;"
 			} else if !p.deleted.IsZero() {
 				want += "EVENT_KIND_RETRACTED 2;"
+			}
+			if strings.Contains(p.url, quietSite) && quiet[p.url] != want {
+				t.Errorf("%s: the polling consumer got %q, want %q", p.url, quiet[p.url], want)
 			}
 			if events[p.url] != want {
 				t.Errorf("%s, published %v: got %q, want %q", p.url, p.published, events[p.url], want)

@@ -37,8 +37,8 @@ type run struct {
 	stopper *stopper
 	turns   chan func()
 	done    chan struct{}
-	// unrecorded is the ending if it could not be stored. It may be read once done is closed.
-	unrecorded *ending
+	// onFault is told of an ending that is not stored, before done is closed.
+	onFault func(end ending, retry bool)
 }
 
 func (m *Manager) newRun(record *store.Crawl, given *furrowv1.CrawlSettings, plugins pluginset.Set) (*run, error) {
@@ -79,6 +79,7 @@ func (m *Manager) newRun(record *store.Crawl, given *furrowv1.CrawlSettings, plu
 		now:      m.db.Now,
 		runner:   m.harvester(plugins),
 		workers:  m.Workers,
+		memory:   m.Fetcher.Memory(),
 		revision: revision,
 		visits:   make(chan visit),
 	}

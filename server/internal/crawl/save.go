@@ -73,7 +73,7 @@ func (u *update) reopens() (reasons []reason.Reason) {
 	resumes := u.start && u.record.State != running
 	if resumes {
 		reasons = append(reasons, reason.ServerError, reason.NetworkError, reason.Timeout, reason.HostDown,
-			reason.PrivateAddress, reason.RobotsDisallowed, reason.RenderFailed)
+			reason.PrivateAddress, reason.RobotsDisallowed, reason.RenderFailed, reason.WorkerLost)
 	}
 	if u.start && u.record.State == failed { // nothing was crawled, so these are seeds
 		reasons = append(reasons, reason.HTTPError, reason.BadRedirect, reason.Unreadable)
@@ -87,7 +87,8 @@ func (u *update) reopens() (reasons []reason.Reason) {
 	if u.changesYield() {
 		reasons = append(reasons, reason.Trap)
 	}
-	if u.to.GetMaxPageBytes() != u.from.GetMaxPageBytes() || u.to.GetMaxSitemapBytes() != u.from.GetMaxSitemapBytes() {
+	if u.replaces(pluginset.Extractor) || u.to.GetMaxPageBytes() != u.from.GetMaxPageBytes() ||
+		u.to.GetMaxSitemapBytes() != u.from.GetMaxSitemapBytes() {
 		reasons = append(reasons, reason.TooLarge)
 	}
 	return reasons

@@ -19,19 +19,21 @@ const stopGrace = time.Second
 type ending struct {
 	state  furrowv1.CrawlState
 	detail string
+	// cause is the fault that ended it, if one did.
+	cause error
 }
 
 // endingAfter says what an error makes of a crawl, and how the user can go on.
 func endingAfter(err error) ending {
 	switch {
 	case errors.Is(err, pluginhost.ErrUnavailable), errors.Is(err, pluginhost.ErrBadTopic), errors.Is(err, pluginhost.ErrPage):
-		return ending{failed, err.Error() + "; swap the plugin and resume the crawl"}
+		return ending{failed, err.Error() + "; swap the plugin and resume the crawl", err}
 	case errors.Is(err, render.ErrNoBrowser):
-		return ending{failed, err.Error()}
+		return ending{failed, err.Error(), err}
 	case errors.Is(err, store.ErrFull):
-		return ending{paused, err.Error() + "; free some space and resume the crawl"}
+		return ending{paused, err.Error() + "; free some space and resume the crawl", err}
 	default:
-		return ending{paused, err.Error() + "; nothing is lost, and the crawl can be resumed"}
+		return ending{paused, err.Error() + "; nothing is lost, and the crawl can be resumed", err}
 	}
 }
 

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -19,7 +20,7 @@ import (
 func (m *Manager) inTurn(ctx context.Context, record *store.Crawl, work func(*run) error) error {
 	return m.with(record.Name, func(h *handle, current *store.Crawl) error {
 		if current.ID != record.ID {
-			return stateError(record, "changed, since it has been deleted")
+			return fmt.Errorf("crawl %q has been deleted: %w", record.Name, store.ErrNotFound)
 		}
 		if r := h.active(); r != nil {
 			taken, err := r.takeTurn(ctx, work)
@@ -32,6 +33,7 @@ func (m *Manager) inTurn(ctx context.Context, record *store.Crawl, work func(*ru
 }
 
 // Exclusively does some work on a crawl's rows while nothing else does, and tells it which URLs are leased.
+// It returns store.ErrNotFound if the crawl has been deleted.
 func (m *Manager) Exclusively(ctx context.Context, record *store.Crawl, work func(leased func(int64) bool) error) error {
 	return m.inTurn(ctx, record, func(r *run) error {
 		leased := func(urlID int64) bool { return r != nil && r.feeder.leased[urlID] }

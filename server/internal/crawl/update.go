@@ -96,15 +96,23 @@ func (m *Manager) applyToStopped(ctx context.Context, h *handle, u *update) (err
 			return err
 		}
 	}
+	h.starting.Store(u.start)
+	defer h.starting.Store(false)
 	if err := u.save(m.db); err != nil || !u.start {
 		return err
 	}
 	r, err := m.newRun(u.record, u.to, u.plugins)
+	if err != nil && u.to.GetWatch() {
+		m.noteOutage(h, endingAfter(err), true, h.outage.Load().count())
+		return err
+	}
 	if err != nil {
 		return errors.Join(err, m.db.Update(func(t *store.Tx) { t.SetState(u.record.ID, failed, err.Error()) }))
 	}
 	u.plugins = pluginset.Set{}
+	r.onFault = m.onFaultOf(h)
 	h.run.Store(r)
+	h.setOutage(nil)
 	go func() {
 		r.loop(m.until)
 		m.handles.prune(h)

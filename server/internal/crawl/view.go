@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"errors"
 	"fmt"
 
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -45,10 +44,11 @@ func (m *Manager) Get(name string) (*furrowv1.Crawl, error) {
 
 // Summary describes a crawl without the parts that can be large.
 func (m *Manager) Summary(record *store.Crawl) (*furrowv1.Crawl, error) {
-	record, err := m.withTrueState(record)
+	status, err := m.Status(record)
 	if err != nil {
 		return nil, err
 	}
+	record = status.Crawl
 	view := &furrowv1.Crawl{
 		Name:        record.Name,
 		State:       record.State,
@@ -68,34 +68,14 @@ func (m *Manager) Summary(record *store.Crawl) (*furrowv1.Crawl, error) {
 		view.FlaggedSources = append(view.FlaggedSources, sources.Summary(record.Name, site))
 	}
 	view.Warnings, err = m.warnings(record)
+	if !status.RetryAt.IsZero() {
+		view.RetryAt = timestamppb.New(status.RetryAt)
+		view.Warnings = append(view.Warnings, status.Fault)
+	}
 	if record.State == finished && view.GetProgress().GetArticles() == 0 {
 		view.Warnings = append(view.Warnings, "no article was found: "+whyNoArticle(view.GetProgress().GetReasons()))
 	}
 	return view, err
-}
-
-// withTrueState corrects a record that has its crawl as running.
-// It is not if its coordinator died, or if a full disk kept its end from being written.
-func (m *Manager) withTrueState(record *store.Crawl) (*store.Crawl, error) {
-	if record.State != running {
-		return record, nil
-	}
-	corrected := *record
-	if h := m.handles.find(record.Name); h != nil {
-		if r := h.run.Load(); r != nil && r.ended() && r.unrecorded != nil {
-			corrected.State, corrected.StateDetail = r.unrecorded.state, r.unrecorded.detail
-		}
-		return &corrected, nil
-	}
-	latest, err := m.db.Crawl(record.Name) // it may have ended since the record was read
-	switch {
-	case err == nil && (latest.State != running || m.handles.find(record.Name) != nil):
-		return latest, nil
-	case err != nil && !errors.Is(err, store.ErrNotFound):
-		return nil, err
-	}
-	corrected.State, corrected.StateDetail = paused, "interrupted"
-	return &corrected, nil
 }
 
 func (m *Manager) progress(record *store.Crawl) (*furrowv1.Progress, error) {
@@ -120,9 +100,17 @@ func (m *Manager) warnings(record *store.Crawl) (warnings []string, _ error) {
 	if m.Workers != nil {
 		warnings = m.Workers.Warnings(record.Name)
 	}
+	if general := m.warning.Load(); general != nil && *general != "" {
+		warnings = append(warnings, *general)
+	}
 	seeds, err := m.db.SeedsWith(record.ID, reason.WorthWarning(), maxWarnings)
 	for _, seed := range seeds {
 		warnings = append(warnings, fmt.Sprintf("seed %s: %s", seed.Address, reason.InWords(seed.Reason, seed.Detail)))
 	}
 	return warnings, err
+}
+
+// WarnAll gives every crawl a warning, in place of the last one. The empty one takes that away.
+func (m *Manager) WarnAll(warning string) {
+	m.warning.Store(&warning)
 }

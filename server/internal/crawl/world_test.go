@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	day      = 24 * time.Hour
-	simSites = 200
-	simDays  = 30
+	day         = 24 * time.Hour
+	simSites    = 200
+	simDays     = 30
+	movedSuffix = "-corrected"
 )
 
 // clock is simulated time. A run moves it by sleeping, but never past the limit.
@@ -44,6 +45,8 @@ func (c *clock) until(wake time.Time, idle bool) time.Duration {
 type post struct {
 	url, headline, text        string
 	published, edited, deleted time.Time
+	// Until it has grown it is a headline alone. Once it has moved, with an edit, its URL ends in movedSuffix.
+	grown, moved time.Time
 }
 
 type simSite struct {
@@ -82,6 +85,11 @@ func newWorld(start time.Time) *world {
 				p.edited = at.Add(between(day+time.Hour, 2*day))
 			case fate == 1:
 				p.deleted = at.Add(between(day+time.Hour, 2*day))
+			case fate == 2:
+				p.moved = at.Add(between(day+time.Hour, 2*day))
+				p.edited = p.moved
+			case fate == 3 && at.After(start.Add(time.Hour)):
+				p.grown = at.Add(between(time.Hour, day))
 			}
 			site.posts = append(site.posts, p)
 		}
@@ -99,11 +107,20 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 		return
 	}
 	for _, p := range site.posts {
+		url := p.url
+		if w.hasCome(p.moved) {
+			url += movedSuffix
+		}
 		switch {
 		case !w.hasCome(p.published) || w.hasCome(p.deleted):
 		case r.URL.Path == "/":
-			body += fmt.Sprintf(`<li><a href="%s">%s</a>`, p.url, p.headline)
-		case r.URL.String() == p.url:
+			body += fmt.Sprintf(`<li><a href="%s">%s</a>`, url, p.headline)
+		case r.URL.String() == p.url && url != p.url:
+			http.Redirect(out, r, url, http.StatusMovedPermanently)
+			return
+		case r.URL.String() == url && !p.grown.IsZero() && !w.hasCome(p.grown):
+			body = "<h1>Breaking</h1>"
+		case r.URL.String() == url:
 			body = fmt.Sprintf("<article><h1>%s</h1><p>%s</p>", p.headline, p.text)
 			if w.hasCome(p.edited) {
 				body += "<p>An earlier version of this story misnamed the buyer of the farm.</p>"

@@ -150,7 +150,7 @@ func serve(
 	defer retaining.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	sweeper := retention.Sweeper{Limits: config.Retention, DB: db, Exclusively: crawls.Exclusively}
+	sweeper := retention.Sweeper{Limits: config.Retention, DB: db, Exclusively: crawls.Exclusively, Warn: crawls.WarnAll}
 	retaining.Go(func() { sweeper.Run(ctx, log) })
 	if !holder.Private {
 		if err := crawls.ResumeInterrupted(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -32,8 +33,10 @@ type Config struct {
 	API    grpc.ClientConnInterface
 	Tokens api.Tokens
 	// Hosts are the names under which a dashboard without tokens is reached, beside localhost and addresses.
-	Hosts           []string
-	Metrics         http.Handler
+	Hosts   []string
+	Metrics http.Handler
+	// Outages counts the crawls that a fault has stopped.
+	Outages         func() int
 	MaxRequestBytes int
 }
 
@@ -60,13 +63,22 @@ func New(config Config) http.Handler {
 		}
 		switch {
 		case r.URL.Path == "/healthz":
-			_, _ = io.WriteString(w, "ok\n")
+			config.health(w)
 		case !config.answersTo(r.Host):
 			http.Error(w, "This is not a name of the dashboard: add it with --http-host, or give furrowd a --token.", http.StatusForbidden)
 		default:
 			guarded.ServeHTTP(w, r)
 		}
 	})
+}
+
+// health needs no token, so it names no crawl.
+func (c Config) health(w http.ResponseWriter) {
+	if stopped := c.Outages(); stopped > 0 {
+		http.Error(w, fmt.Sprintf("crawls that a fault has stopped: %d; see `furrow crawls`", stopped), http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = io.WriteString(w, "ok\n")
 }
 
 // answersTo stops DNS rebinding, by which another site's name comes to stand for this server.

@@ -11,21 +11,22 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
 // Metrics serves the figures of a database and its plugins to Prometheus. They are read when they are asked for.
-func Metrics(db *store.Store, plugins *pluginhost.Host) http.Handler {
+func Metrics(db *store.Store, crawls *crawl.Manager) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	registry.MustRegister(collector{db, plugins})
+	registry.MustRegister(collector{db, crawls})
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
 
 type collector struct {
-	db      *store.Store
-	plugins *pluginhost.Host
+	db     *store.Store
+	crawls *crawl.Manager
 }
 
 // Describe sends nothing, since the metrics come and go with the crawls.
@@ -47,32 +48,41 @@ type emitter func(name, help string, value int64, labels prometheus.Labels)
 
 func (c collector) read(emit emitter) error {
 	for _, kind := range pluginhost.Kinds() {
-		emit("plugin_restarts_total", "Plugins that were started again after a crash or a hang.", c.plugins.Restarts(kind), prometheus.Labels{"kind": pluginhost.KindName(kind)})
+		emit("plugin_restarts_total", "Plugins that were started again after a crash or a hang.", c.crawls.Plugins.Restarts(kind), prometheus.Labels{"kind": pluginhost.KindName(kind)})
 	}
 	lags, err := c.db.Lags()
 	for _, lag := range lags {
 		emit("consumer_lag", "Events of the stream that a named consumer has not acknowledged.", lag.Events, prometheus.Labels{"consumer": lag.Consumer})
 	}
 	crawls, readErr := c.db.Crawls(0, -1)
-	for _, crawl := range crawls {
-		err = cmp.Or(err, c.readCrawl(crawl, emit))
+	for _, record := range crawls {
+		err = cmp.Or(err, c.readCrawl(record, emit))
 	}
 	return cmp.Or(err, readErr)
 }
 
-func (c collector) readCrawl(crawl *store.Crawl, emit emitter) error {
+func (c collector) readCrawl(record *store.Crawl, emit emitter) error {
+	status, err := c.crawls.Status(record)
+	if err != nil {
+		return err
+	}
 	word := func(value fmt.Stringer, prefix string) string {
 		return strings.ToLower(strings.TrimPrefix(value.String(), prefix))
 	}
-	emit("crawl_state", "1 for the state that a crawl is in.", 1, prometheus.Labels{"crawl": crawl.Name, "state": word(crawl.State, "CRAWL_STATE_")})
-	emit("requests_total", "Requests of any kind but robots.txt.", crawl.Requests, prometheus.Labels{"crawl": crawl.Name})
-	tallies, err := c.db.Tallies(crawl.ID)
+	emit("crawl_state", "1 for the state that a crawl is in.", 1, prometheus.Labels{"crawl": record.Name, "state": word(status.State, "CRAWL_STATE_")})
+	retrying := int64(0)
+	if !status.RetryAt.IsZero() {
+		retrying = 1
+	}
+	emit("crawl_retrying", "1 while a fault keeps a watch from running.", retrying, prometheus.Labels{"crawl": record.Name})
+	emit("requests_total", "Requests of any kind but robots.txt.", record.Requests, prometheus.Labels{"crawl": record.Name})
+	tallies, err := c.db.Tallies(record.ID)
 	for _, tally := range tallies {
-		emit("outcomes", "Addresses by what has become of them.", tally.GetCount(), prometheus.Labels{"crawl": crawl.Name, "reason": word(tally.GetReason(), "REASON_")})
+		emit("outcomes", "Addresses by what has become of them.", tally.GetCount(), prometheus.Labels{"crawl": record.Name, "reason": word(tally.GetReason(), "REASON_")})
 	}
 	for _, health := range []furrowv1.SourceHealth{furrowv1.SourceHealth_SOURCE_HEALTH_FAILING, furrowv1.SourceHealth_SOURCE_HEALTH_SILENT, furrowv1.SourceHealth_SOURCE_HEALTH_SHRUNK} {
-		count, readErr := c.db.CountFlagged(crawl.ID, health)
-		emit("stale_sources", "Watched sources that are not healthy.", count, prometheus.Labels{"crawl": crawl.Name, "health": word(health, "SOURCE_HEALTH_")})
+		count, readErr := c.db.CountFlagged(record.ID, health)
+		emit("stale_sources", "Watched sources that are not healthy.", count, prometheus.Labels{"crawl": record.Name, "health": word(health, "SOURCE_HEALTH_")})
 		err = cmp.Or(err, readErr)
 	}
 	return err

@@ -24,8 +24,8 @@ const (
 	maxLayers = 3
 )
 
-// readBody unpacks as it reads, and so never holds more than the limit.
-func readBody(answer *http.Response, req Request) ([]byte, error) {
+// readBody unpacks as it reads, and so never holds more than the limit. It tells reserve how far it has come.
+func readBody(answer *http.Response, req Request, reserve func(size int) error) ([]byte, error) {
 	limit := req.MaxBytes
 	// Packing never doubles a body, and an endless one may unpack to nothing.
 	wire := &wireReader{reader: io.LimitReader(answer.Body, 2*limit+1024)}
@@ -55,7 +55,7 @@ func readBody(answer *http.Response, req Request) ([]byte, error) {
 		limit = min(limit, req.MaxBytesFor(head))
 	}
 	body := bytes.NewBuffer(make([]byte, 0, min(max(answer.ContentLength, 0), limit, 1<<20)+bytes.MinRead))
-	_, err := body.ReadFrom(io.LimitReader(reader, limit+1))
+	_, err := body.ReadFrom(&reservingReader{reader: io.LimitReader(reader, limit+1), reserve: reserve})
 	switch {
 	case int64(body.Len()) > limit:
 		return body.Bytes(), fmt.Errorf("%w of %d bytes", ErrTooLarge, limit)

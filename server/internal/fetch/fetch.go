@@ -43,6 +43,7 @@ type Config struct {
 type Fetcher struct {
 	guard  guard
 	routes *routes
+	memory *Memory
 }
 
 // New returns a Fetcher.
@@ -51,8 +52,11 @@ func New(config Config) *Fetcher {
 		config.Network = realNetwork{Resolver: net.DefaultResolver, Dialer: &net.Dialer{Timeout: 15 * time.Second}}
 	}
 	g := guard{network: config.Network, allowPrivate: config.AllowPrivate}
-	return &Fetcher{guard: g, routes: newRoutes(config.Proxies, g, config.Roots)}
+	return &Fetcher{guard: g, routes: newRoutes(config.Proxies, g, config.Roots), memory: newMemory()}
 }
+
+// Memory is shared by all who use the Fetcher.
+func (f *Fetcher) Memory() *Memory { return f.memory }
 
 // Request is one request.
 type Request struct {
@@ -72,6 +76,8 @@ type Request struct {
 	MaxBytesFor func(head []byte) int64
 	// AnyType reads the body whatever type the headers give it.
 	AnyType bool
+	// Reservation, if set, makes a large body wait for room. That wait is no part of the timeout.
+	Reservation *Reservation
 }
 
 // Response is what a site answered. Only a 2xx answer has a body.
@@ -92,10 +98,12 @@ func (f *Fetcher) Get(ctx context.Context, req Request) (Response, error) {
 	if err := f.guard.checkName(req.URL.Hostname()); err != nil {
 		return Response{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, req.Timeout, ErrTimeout)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	timeout := startTimeout(req.Timeout, func() { cancel(ErrTimeout) })
+	defer timeout.pause()
 	var used usedConn
-	response, err := f.get(used.trace(ctx), req)
+	response, err := f.get(used.trace(ctx), req, timeout)
 	if err != nil && errors.Is(context.Cause(ctx), ErrTimeout) {
 		used.closeIfSilent(req.Timeout / 2)
 		err = fmt.Errorf("%w after %v", ErrTimeout, req.Timeout)
@@ -103,7 +111,7 @@ func (f *Fetcher) Get(ctx context.Context, req Request) (Response, error) {
 	return response, err
 }
 
-func (f *Fetcher) get(ctx context.Context, req Request) (response Response, _ error) {
+func (f *Fetcher) get(ctx context.Context, req Request, timeout *timeout) (response Response, _ error) {
 	request := (&http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: req.URL.Std(), Header: http.Header{
 		"User-Agent":      {req.UserAgent},
 		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
@@ -137,7 +145,7 @@ func (f *Fetcher) get(ctx context.Context, req Request) (response Response, _ er
 	if kind := mediaType(answer.Header); !req.AnyType && isDownloadType(kind) {
 		return response, fmt.Errorf("%w: %s", ErrDownload, kind)
 	}
-	response.Body, err = readBody(answer, req)
+	response.Body, err = readBody(answer, req, func(size int) error { return req.Reservation.grow(ctx, size, timeout) })
 	return response, err
 }
 

@@ -37,7 +37,7 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 				for range perPage {
 					u := store.NewURL(must(weburl.Parse(fmt.Sprintf("http://host%d.test/news/story-%x", host, random.Uint64()))), 1, 0)
 					u.Reason, u.Priority = reason.Waiting, random.Float64()
-					t.SaveURL(f.crawlID, u)
+					t.SaveURL(f.db.CrawlID(), u)
 					f.Offer(u)
 				}
 			})
@@ -57,7 +57,7 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 			if f.limiter.Release(lease, answer, f.now); !lease.Robots {
 				lease.Entry.Reason = reason.NotArticle
 				leasedAt := time.Now()
-				write(done, func(t *store.Tx) { t.SaveURL(f.crawlID, lease.Entry) })
+				write(done, func(t *store.Tx) { t.SaveURL(f.db.CrawlID(), lease.Entry) })
 				recording, done = recording+time.Since(leasedAt), done+1
 			}
 			f.Done(lease, answer, f.now)

@@ -17,7 +17,6 @@ import (
 type Frontier struct {
 	db      *store.Session
 	limiter *HostLimiter
-	crawlID int64
 	rules   *admission.Rules
 	// started is when the run began. One that is not watching makes only the visits that were due by then.
 	started time.Time
@@ -34,6 +33,9 @@ type Frontier struct {
 	leased int
 	// due holds, by priority, those of the resting and leased queues that are worth waiting for.
 	due *queueHeap
+	// inLine holds, by host, the resting queues that the limiter will call.
+	inLine map[string][]*queue
+	inbox  *inbox
 }
 
 // rank places an address among the waiting ones: by priority, and then by age.
@@ -83,8 +85,9 @@ func Open(db *store.Session, limiter *HostLimiter, rules *admission.Rules) (*Fro
 	f := &Frontier{
 		db:      db,
 		limiter: limiter,
-		crawlID: db.CrawlID(),
 		queues:  map[string]*queue{},
+		inLine:  map[string][]*queue{},
+		inbox:   newInbox(),
 		ready:   newQueueHeap(readyHeap, byPriority),
 		planned: newQueueHeap(plannedHeap, byRevisitTime),
 		resting: newQueueHeap(restingHeap, byWakeTime),
@@ -98,7 +101,7 @@ func Open(db *store.Session, limiter *HostLimiter, rules *admission.Rules) (*Fro
 func (f *Frontier) Reload(rules *admission.Rules) error {
 	f.rules = rules
 	f.started = f.db.Now()
-	f.limiter.forget(f.crawlID)
+	f.limiter.forget(f.inbox)
 	for _, q := range f.queues {
 		q.file = nil // the user agent may have changed
 	}
@@ -134,7 +137,7 @@ func (f *Frontier) Refresh() error {
 
 // Close lets the other crawls forget this one's delays.
 func (f *Frontier) Close() {
-	f.limiter.forget(f.crawlID)
+	f.limiter.forget(f.inbox)
 }
 
 // Apply tells the frontier of a change that has just been written.

@@ -62,7 +62,7 @@ func (b *bench) add(url string, priority float64) {
 }
 
 func (b *bench) save(u *store.URL) {
-	must(0, b.store.Update(func(t *store.Tx) { t.SaveURL(b.crawlID, u) }))
+	must(0, b.store.Update(func(t *store.Tx) { t.SaveURL(b.db.CrawlID(), u) }))
 }
 
 // run works through the frontier, one request at a time.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/furrow/furrow/server/internal/admission"
@@ -72,7 +73,10 @@ func (f *Frontier) lease(q *queue, entry *store.URL, now time.Time) *Lease {
 	}
 
 	delay := f.rules.Delay(lease.Target)
-	if refused := f.limiter.acquire(lease.Target.Host, f.crawlID, max(delay, q.rules.Delay), now); refused != nil {
+	if refused := f.limiter.acquire(lease.Target.Host, f.inbox, max(delay, q.rules.Delay), now); refused != nil {
+		if refused.inLine && !slices.Contains(f.inLine[lease.Target.Host], q) {
+			f.inLine[lease.Target.Host] = append(f.inLine[lease.Target.Host], q)
+		}
 		f.rest(q, refused, delay, now)
 		return nil
 	}
@@ -102,7 +106,7 @@ func (f *Frontier) rest(q *queue, refused *wait, delay time.Duration, now time.T
 		return
 	}
 	f.move(q, f.resting)
-	if !refused.held && refused.until.Sub(now) <= delay {
+	if !refused.held && !refused.inLine && refused.until.Sub(now) <= delay {
 		f.expect(q, refused.until)
 	}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// busyPoll is how soon a crawl asks again for a host that another crawl is using.
-	busyPoll = 10 * time.Millisecond
+	// lineTimeout is when a crawl in line asks again without having been called.
+	lineTimeout = time.Minute
 	// turnGrace is how long a free host is kept for the crawl whose turn it is.
 	turnGrace = 50 * time.Millisecond
 	// A host that takes longer than slowAnswer rests as long as it took, up to maxSlowRest.
@@ -29,13 +29,16 @@ type HostLimiter struct {
 }
 
 type host struct {
+	name       string
 	busy       bool
 	lastAnswer time.Time
 	hold       time.Time
 	// delays holds the delay of each running crawl that has come here. The longest wins.
-	delays map[int64]time.Duration
+	delays map[*inbox]time.Duration
 	// line holds the crawls that were turned away, so that none is starved by another.
-	line []int64
+	line []*inbox
+	// handOn calls the next in line if the first does not come.
+	handOn *time.Timer
 }
 
 type cachedRobots struct {
@@ -54,7 +57,7 @@ func NewHostLimiter(holds []*store.Hold) *HostLimiter {
 
 func (l *HostLimiter) host(name string) *host {
 	if l.hosts[name] == nil {
-		l.hosts[name] = &host{delays: map[int64]time.Duration{}}
+		l.hosts[name] = &host{name: name, delays: map[*inbox]time.Duration{}}
 	}
 	return l.hosts[name]
 }
@@ -63,28 +66,31 @@ func (l *HostLimiter) host(name string) *host {
 type wait struct {
 	until time.Time
 	held  bool
+	// inLine is true if the crawl will be called sooner, when its turn comes.
+	inLine bool
 }
 
-// acquire takes a host for one request, or says why not.
-func (l *HostLimiter) acquire(name string, crawlID int64, delay time.Duration, now time.Time) *wait {
+// acquire takes a host for one request of the crawl that has the inbox, or says why not.
+func (l *HostLimiter) acquire(name string, crawl *inbox, delay time.Duration, now time.Time) *wait {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.sweep(now)
 	h := l.host(name)
-	h.delays[crawlID] = delay
+	h.delays[crawl] = delay
 	free := h.freeAt()
-	if !slices.Contains(h.line, crawlID) {
-		h.line = append(h.line, crawlID)
+	if !slices.Contains(h.line, crawl) {
+		h.line = append(h.line, crawl)
 	}
-	switch place := slices.Index(h.line, crawlID); {
-	case h.busy:
-		return &wait{until: now.Add(busyPoll)}
-	case now.Before(free):
+	isFirst := h.line[0] == crawl
+	switch {
+	case !h.busy && now.Before(free) && (isFirst || free.Equal(h.hold)):
 		return &wait{until: free, held: free.Equal(h.hold)}
-	case now.Before(free.Add(time.Duration(place) * turnGrace)):
-		return &wait{until: now.Add(busyPoll)}
+	case h.busy || !isFirst:
+		l.planHandOn(h, free.Sub(now))
+		return &wait{until: now.Add(lineTimeout), inLine: true}
 	default:
-		h.busy, h.line = true, h.line[place+1:]
+		h.busy, h.line = true, h.line[1:]
+		h.cancelHandOn()
 		return nil
 	}
 }
@@ -113,15 +119,20 @@ func (l *HostLimiter) release(name string, rest time.Duration, now time.Time) {
 	if rest > 0 {
 		h.hold = later(h.hold, now.Add(rest))
 	}
+	l.callFirst(h, h.freeAt().Sub(now))
 }
 
 // forget drops a crawl's delays and its places in line.
-func (l *HostLimiter) forget(crawlID int64) {
+func (l *HostLimiter) forget(crawl *inbox) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, h := range l.hosts {
-		delete(h.delays, crawlID)
-		h.line = slices.DeleteFunc(h.line, func(id int64) bool { return id == crawlID })
+		delete(h.delays, crawl)
+		if i := slices.Index(h.line, crawl); i >= 0 {
+			h.line = slices.Delete(h.line, i, i+1)
+			h.cancelHandOn()
+			l.callFirst(h, 0)
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 // Next leases the best address, or a visit that is due, whose host may be asked now. If there
 // is none, it says when to call again; the zero time means after the next Done, Offer or Plan.
 func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
+	f.takeCalls()
 	for _, waiting := range [...]*queueHeap{f.resting, f.parked} {
 		for q := waiting.top(); q != nil && !q.wakeAt.After(now); q = waiting.top() {
 			q.down = admission.Refusal{}

@@ -51,13 +51,14 @@ func (h *Harvester) now() time.Time {
 // Fetch makes the job's request.
 func (h *Harvester) Fetch(ctx context.Context, j job.Job) *job.Answer {
 	request := fetch.Request{
-		URL:       j.URL,
-		UserAgent: j.Settings.GetUserAgent(),
-		Cookies:   j.Cookies,
-		Header:    j.Settings.WithAccount(j.URL, j.Header),
-		Timeout:   j.Settings.GetTimeout().AsDuration(),
-		MaxBytes:  j.Settings.GetMaxPageBytes(),
-		AnyType:   j.Purpose == job.Sitemap || j.Purpose == job.Robots,
+		URL:         j.URL,
+		UserAgent:   j.Settings.GetUserAgent(),
+		Cookies:     j.Cookies,
+		Header:      j.Settings.WithAccount(j.URL, j.Header),
+		Timeout:     j.Settings.GetTimeout().AsDuration(),
+		MaxBytes:    j.Settings.GetMaxPageBytes(),
+		Reservation: j.Reservation,
+		AnyType:     j.Purpose == job.Sitemap || j.Purpose == job.Robots,
 	}
 	switch j.Purpose {
 	case job.Sitemap:
@@ -75,7 +76,7 @@ func (h *Harvester) Fetch(ctx context.Context, j job.Job) *job.Answer {
 	}
 	start := time.Now()
 	response, err := h.Fetcher.Get(ctx, request)
-	answer := &job.Answer{Response: response, Took: time.Since(start)}
+	answer := &job.Answer{Response: response, Took: time.Since(start) - j.Reservation.Waited()}
 	if err != nil {
 		answer.Reason, answer.Detail = reasonFor(err), err.Error()
 	} else {

@@ -1,14 +1,20 @@
 package harvest
 
 import (
+	"fmt"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/feed"
 	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/weburl"
 )
+
+// maxStamps is how many of the newest entries of a feed or sitemap are watched for changes.
+const maxStamps = 100
 
 func readFeed(r *job.Result, j job.Job, doc feed.Document) {
 	place := map[feed.Kind]furrowv1.LinkPlace{
@@ -18,14 +24,10 @@ func readFeed(r *job.Result, j job.Job, doc feed.Document) {
 	}[doc.Kind]
 	nofollow := readRequests(r.Header, nil, j.Settings.GetUserAgent()).NoFollow
 	links := make([]*furrowv1.Link, len(doc.Entries))
-	r.FeedTexts = map[string]string{}
+	r.FeedTexts, r.Stamps = map[string]string{}, map[string]uint32{}
 	for i, entry := range doc.Entries {
-		if address, err := j.URL.Resolve(entry.URL); err == nil && doc.Kind == feed.Feed {
-			address = unwrap(address)
-			entry.URL = address.String()
-			if len(entry.Content) >= leastFeedText {
-				r.FeedTexts[address.Normalize().String()] = documentOf(entry)
-			}
+		if doc.Kind == feed.Feed || i < maxStamps {
+			entry.URL = noteEntry(r, j.URL, entry, doc.Kind, i < maxStamps)
 		}
 		links[i] = &furrowv1.Link{Url: entry.URL, Anchor: entry.Title, Context: entry.Summary, Place: place, Nofollow: nofollow}
 		if !entry.Date.IsZero() {
@@ -35,6 +37,26 @@ func readFeed(r *job.Result, j job.Job, doc feed.Document) {
 	r.Reason = furrowv1.Reason_REASON_FEED
 	r.Page = &furrowv1.Page{Url: j.URL.Normalize().String(), Kind: furrowv1.PageKind_PAGE_KIND_LISTING, Headline: doc.Title}
 	r.Links = job.ResolveLinks(j.URL, "", links)
+}
+
+// noteEntry keeps an entry's full text and stamp, and returns its URL without any wrapper.
+func noteEntry(r *job.Result, base weburl.URL, entry feed.Entry, kind feed.Kind, stamped bool) string {
+	resolved := job.ResolveLinks(base, "", []*furrowv1.Link{{Url: entry.URL}})
+	if len(resolved) == 0 {
+		return ""
+	}
+	address := resolved[0].Address
+	if kind == feed.Feed {
+		address = unwrap(address).Normalize()
+	}
+	if len(entry.Content) >= leastFeedText {
+		r.FeedTexts[address.String()] = documentOf(entry)
+	}
+	if stamped && (entry.Title != "" || !entry.Date.IsZero()) {
+		state := fmt.Sprintln(entry.Title, entry.Date.Unix(), entry.Updated.Unix(), entry.Content)
+		r.Stamps[address.String()] = uint32(xxhash.Sum64String(state))
+	}
+	return address.String()
 }
 
 // linkText joins the words of the first links in a page's content.

@@ -53,6 +53,9 @@ func (h *Harvester) Read(ctx context.Context, j job.Job, answer *job.Answer) (*j
 	}
 	if errors.Is(err, pluginhost.ErrPage) {
 		answer.Reason, answer.Detail = reason.PluginFailed, err.Error()
+		if errors.Is(err, pluginhost.ErrTooLarge) {
+			answer.Reason = reason.TooLarge
+		}
 		return &job.Result{Answer: answer}, nil
 	}
 	return result, err
@@ -89,6 +92,9 @@ func (h *Harvester) readBody(ctx context.Context, j job.Job, body []byte, result
 	}
 
 	switch page := result.Page; {
+	case isLocked(page, read.html):
+		page.Kind = furrowv1.PageKind_PAGE_KIND_OTHER
+		result.Reason, result.Detail, result.Locked = reason.NotArticle, "it asks for a password", true
 	case page.GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE:
 		result.Reason = reason.NotArticle
 		if page.GetNeedsJavascript() && !result.Rendered {

@@ -145,6 +145,7 @@ func promoteCopy(b *builder, retracted *store.Judged) {
 // differs reports whether a reader would see a difference. Which plugins made the article does not count.
 func differs(a, b *store.Judged) bool {
 	samePart := func(x, y *furrowv1.ScorePart) bool { return proto.Equal(x, y) }
-	return !store.SamePage(a.Page, b.Page) || a.Story.Published.UnixMicro() != b.Story.Published.UnixMicro() ||
+	return a.URLID != b.URLID || !store.SamePage(a.Page, b.Page) ||
+		a.Story.Published.UnixMicro() != b.Story.Published.UnixMicro() ||
 		!sameVerdict(a.Verdict, b.Verdict) || !slices.EqualFunc(a.Score, b.Score, samePart)
 }

@@ -99,6 +99,13 @@ func (b *builder) urlOrNew(address weburl.URL, depth int32, parentID int64) *sto
 	return b.newURL(address, depth, parentID)
 }
 
+// hasExpired reports whether retention has removed a URL that the crawl fetched.
+func (b *builder) hasExpired(address weburl.URL) bool {
+	expired, err := b.Records.Expired(address)
+	b.fail(err)
+	return expired
+}
+
 // admit puts a URL in the frontier, or records the rule that keeps it out.
 func (b *builder) admit(u *store.URL) {
 	// Only a lease may refuse an awaited URL, since its draft has to hear of that.

@@ -29,6 +29,10 @@ func (c canonical) stepsBack(article *store.Judged) bool {
 		return false
 	}
 	known := c.urlAt(address)
+	if known == nil && c.hasExpired(address) || known != nil && known.Reason == reason.Expired {
+		setReason(c.entry, reason.Expired, "its story was fetched long ago, at "+address.String())
+		return true
+	}
 	if known != nil && reason.WasRequested(known.Reason) {
 		if article.Page.GetPageNumber() <= 1 || !c.standsFor(known, article) {
 			return false

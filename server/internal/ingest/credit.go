@@ -9,6 +9,14 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
+func creditNewArticles(b *builder) {
+	for _, a := range b.change.Articles {
+		if a.From == nil {
+			credit(b, b.urlByID(a.To.URLID), a.To)
+		}
+	}
+}
+
 // credit counts a new article for its site, and for the listing that led to it.
 func credit(b *builder, entry *store.URL, article *store.Judged) {
 	site := b.siteOf(article.Story.Site)

@@ -150,10 +150,8 @@ func (d *discovery) takeNew(link job.Link) {
 	u := d.newURL(link.Address, d.from.depth, d.from.ID)
 	u.Candidate.HopsSinceHit = d.from.hops
 	d.save(u)
-	expired, err := d.Records.Expired(link.Address)
-	d.fail(err)
 	switch {
-	case expired:
+	case d.hasExpired(link.Address):
 		setReason(u, reason.Expired, "")
 		return
 	case link.GetNofollow():

@@ -41,11 +41,7 @@ func (v firstVisit) decide() {
 	}
 	v.change.Page.EndRevisits = v.history != nil
 	v.planLaterVisit()
-	for _, a := range v.change.Articles {
-		if a.From == nil {
-			credit(v.builder, v.urlByID(a.To.URLID), a.To)
-		}
-	}
+	creditNewArticles(v.builder)
 }
 
 func (v firstVisit) giveReason() {
@@ -153,8 +149,9 @@ func (v firstVisit) planLaterVisit() {
 	switch {
 	case reason.WasRead(entry.Reason):
 		visits.History = store.History{}
+		visits.Stub = watching && revisit.IsStub(entry, v.Result, v.now)
 		revisit.NoteReading(visits, entry, v.Result)
-		if !visits.Listing && entry.Reason != reason.Delivered {
+		if !visits.Listing && !visits.Stub && entry.Reason != reason.Delivered {
 			return
 		}
 	case entry.Depth() == 0 && slices.Contains(reason.WorthWarning(), entry.Reason):

@@ -65,7 +65,7 @@ func (c Crawl) Page(v Visit) (*Change, error) {
 	switch {
 	case v.Planned && p.history == nil: // retention has called the visit off
 	case v.Planned && reason.WasRead(entry.Reason):
-		laterVisit{p}.decide()
+		laterVisit{page: p, cued: p.history.Cued}.decide()
 	default:
 		firstVisit{p}.decide()
 	}

@@ -18,6 +18,9 @@ import (
 // judge decides the fate of a new article.
 func judge(b *builder, entry *store.URL, article *store.Judged) {
 	entry.Published = article.Story.Published
+	if takeAsMoved(b, entry, article) {
+		return
+	}
 	b.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.NewArticle}
 	if refusal := b.Rules.Age(entry.Published); refusal.Refused() {
 		setReason(entry, refusal.Reason, refusal.Detail)
@@ -36,6 +39,9 @@ func judge(b *builder, entry *store.URL, article *store.Judged) {
 		verdict, note = reason.Duplicate, copyNote(original.URL)
 		article.DuplicateOf = original.ID
 		b.change.Yield = yieldOfCopy(entry, article, original)
+		if entry.Fresh && original.Site == article.Story.Site { // the original may have moved here
+			b.cue(b.urlByID(original.URLID))
+		}
 	case !article.Verdict.GetRelevant():
 		verdict = reason.OffTopic
 	case limit > 0 && b.Records.Delivered()+b.change.Delivered() >= limit:

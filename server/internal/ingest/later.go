@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"slices"
+	"time"
 
 	"github.com/furrow/furrow/server/internal/dedup"
 	"github.com/furrow/furrow/server/internal/reason"
@@ -11,21 +12,25 @@ import (
 )
 
 // laterVisit is for a page that has been read before. A visit that fails takes nothing back.
-type laterVisit struct{ page }
+type laterVisit struct {
+	page
+	// cued is true if it was a sign of change that brought the visit about. It is then none of an article's looks.
+	cued bool
+}
 
 func (v laterVisit) decide() {
 	visits, result := v.history, v.Result
 	sinceYield := visits.SinceYield
 	v.Schedule.Observe(visits, v.now.Sub(visits.VisitedAt))
-	visits.VisitedAt = v.now
+	visits.VisitedAt, visits.Cued = v.now, false
 	switch {
 	case revisit.IsGone(visits, result):
 		v.noteAbsence()
 	case result.Unchanged():
-		noteLook(visits)
+		v.noteLook()
 		visits.Unverified++
 	case result.Page != nil:
-		noteLook(visits)
+		v.noteLook()
 		v.readAgain()
 	case result.Reason == reason.Redirected:
 		visits.Looks++
@@ -48,8 +53,11 @@ func (v laterVisit) decide() {
 	v.plan(visits)
 }
 
-func noteLook(visits *store.Revisit) {
-	visits.Looks++
+func (v laterVisit) noteLook() {
+	visits := v.history
+	if !v.cued {
+		visits.Looks++
+	}
 	visits.Failures = 0
 	visits.Absences = 0
 }
@@ -91,12 +99,19 @@ func (v laterVisit) noteAbsence() {
 func (v laterVisit) readAgain() {
 	visits := v.history
 	before := visits.History
+	restamped := revisit.Restamped(visits, v.Result)
 	revisit.NoteReading(visits, v.entry, v.Result)
+	wasDelivered := v.entry.Reason == reason.Delivered
 	edited := v.Result.Story != nil && v.readStory()
+	if !wasDelivered && v.entry.Reason == reason.Delivered && !visits.Anchor { // it has grown into a story
+		visits.Listing, visits.Stub, visits.Looks = false, false, 0
+	}
 	if visits.Listing || v.entry.Depth() == 0 {
 		had, err := v.Records.Links(v.entry.ID)
 		v.fail(err)
-		v.discover(v.Result.Links, &earlierLinks{had})
+		earlier := &earlierLinks{had}
+		v.discover(v.Result.Links, earlier)
+		v.cueAll(restamped, earlier)
 	}
 	changed := edited || v.foundFresh()
 	if changed || visits.Listing {
@@ -112,17 +127,28 @@ func (v laterVisit) readAgain() {
 func (v laterVisit) readStory() bool {
 	stored := v.judgedAt(v.entry.ID)
 	if stored == nil {
-		return false
+		return v.takeGrownStub()
 	}
 	article := Revised(v.entry, stored, v.Result, v.now)
 	if article.Page.GetPageNumber() > 1 {
 		article = asPartial(article)
 	}
 	if article.Page.GetNextPageUrl() != "" {
-		multipage(v).begin(article)
+		multipage{v.page}.begin(article)
 		return false
 	}
 	return takeEdit(v.builder, v.entry, article)
+}
+
+// takeGrownStub judges a page that was no article before. A listing that only looks like one today is left alone.
+func (v laterVisit) takeGrownStub() bool {
+	if v.history.Anchor || !v.history.Stub && !v.cued {
+		return false
+	}
+	setReason(v.entry, v.Result.Reason, v.Result.Detail)
+	firstVisit{v.page}.takeStory(articleOf(v.entry, v.Result, v.now))
+	creditNewArticles(v.builder)
+	return true
 }
 
 // takeEdit amends an article if the author has changed it. A paywall that has come down over it is no edit.
@@ -132,11 +158,25 @@ func takeEdit(b *builder, entry *store.URL, read *store.Judged) bool {
 		return false
 	}
 	was, is := stored.Page, read.Page
-	if !dedup.Edited(was.GetHeadline(), is.GetHeadline()) && !dedup.Edited(was.GetText(), is.GetText()) {
+	isRewritten := dedup.Edited(was.GetHeadline(), is.GetHeadline()) || dedup.Edited(was.GetText(), is.GetText())
+	if !isRewritten && !isRedated(stored, read, b.now) {
 		return false
 	}
 	read.EditedAt = b.now
 	amend(b, entry, stored, read)
 	b.wantPoints(read)
 	return true
+}
+
+// isRedated is false of a page that dates itself by the clock: as now, or as so many days ago.
+func isRedated(stored, read *store.Judged, now time.Time) bool {
+	was, is := stored.Story.Published, read.Story.Published
+	switch shift := is.Sub(was).Abs(); {
+	case was.IsZero() || is.IsZero():
+		return false
+	case stored.Page.GetPublishedTimeKnown() && read.Page.GetPublishedTimeKnown():
+		return shift >= time.Minute && now.Sub(is).Abs() >= time.Minute
+	default:
+		return shift > now.Sub(stored.SeenAt)+24*time.Hour
+	}
 }

@@ -47,7 +47,11 @@ func (o *Overlay) JudgedAt(urlID int64) (*store.Judged, error) {
 	if found := o.articles.matching(func(a *pendingArticle) bool { return a.URLID == urlID }); len(found) > 0 {
 		return found[0], nil
 	}
-	return o.db.JudgedAt(urlID)
+	stored, err := o.db.JudgedAt(urlID)
+	if stored != nil && o.articles.has(stored.ID) { // it is on its way to another URL
+		return nil, err
+	}
+	return stored, err
 }
 
 // CopiesOf lists the on-topic duplicates of an article, the oldest first.

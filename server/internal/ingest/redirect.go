@@ -59,6 +59,9 @@ func (r redirect) toOther(address weburl.URL) {
 	target := r.urlOrNew(address, entry.Depth(), entry.ID)
 	if !target.Stored {
 		target.LeadID, target.Fresh = entry.LeadID, entry.Fresh
+		if entry.Depth() > 0 && r.hasExpired(address) {
+			setReason(target, reason.Expired, "")
+		}
 	}
 	if entry.Depth() < target.Depth() {
 		target.Candidate.Depth, target.ParentID = entry.Depth(), entry.ID
@@ -70,6 +73,7 @@ func (r redirect) toOther(address weburl.URL) {
 	again := (r.Planned || entry.Fresh) && target.Reason == reason.Redirected
 	target.Fresh = target.Fresh || again
 	switch {
+	case target.Reason == reason.Expired:
 	case r.returns == 0 && reason.WasRequested(target.Reason) && !again:
 	case r.returns > 0 && reason.WasRead(target.Reason):
 		r.repeatVisit(target)
@@ -81,6 +85,7 @@ func (r redirect) toOther(address weburl.URL) {
 		r.enqueue(target)
 		r.passOnFeedText(target)
 	}
+	r.noteMove(target)
 }
 
 func (r redirect) enqueue(target *store.URL) {

@@ -8,6 +8,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/fetch"
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
@@ -38,6 +39,8 @@ type Job struct {
 	LikelyKind furrowv1.PageKind
 	// FeedText is the story as its publisher's feed has it, in case the page is refused or empty.
 	FeedText string
+	// Reservation makes a large page wait its turn. Whoever runs the job releases it once the result is handed on.
+	Reservation *fetch.Reservation `cbor:"-"`
 	// Revision is nil until something has been learnt of the topic.
 	Revision *pluginv1.TopicRevision
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
+// maxHrefBytes is far more than servers accept. Parsing a longer link could take minutes.
+const maxHrefBytes = 32 << 10
+
 // Link is a link whose target has been resolved and normalised.
 type Link struct {
 	*furrowv1.Link
@@ -15,14 +18,16 @@ type Link struct {
 
 // ResolveLinks resolves a page's links, and drops those that lead to no web page or back to itself.
 func ResolveLinks(page weburl.URL, baseHref string, links []*furrowv1.Link) []Link {
-	base, err := page.Resolve(baseHref)
-	if err != nil {
-		base = page
+	base := page
+	if len(baseHref) <= maxHrefBytes {
+		if named, err := page.Resolve(baseHref); err == nil {
+			base = named
+		}
 	}
 	self := page.Normalize()
 	resolved := make([]Link, 0, len(links))
 	for _, link := range links {
-		if strings.HasPrefix(link.GetUrl(), "#") {
+		if strings.HasPrefix(link.GetUrl(), "#") || len(link.GetUrl()) > maxHrefBytes {
 			continue
 		}
 		if address, err := base.Resolve(link.GetUrl()); err == nil && address.Normalize() != self {

@@ -31,6 +31,10 @@ type Result struct {
 	Textless bool
 	// FeedTexts holds, by URL, a document for each entry of a feed that carries its full text.
 	FeedTexts map[string]string
+	// Stamps holds, by URL, a hash of the title, dates and text of each of the newest entries of a feed or sitemap.
+	Stamps map[string]uint32
+	// Locked is true of a post that shows only a field for its password.
+	Locked bool
 	// Plugins are those that produced Page and Verdict.
 	Plugins []*furrowv1.PluginInfo
 	// Document is the packed HTML, if the crawl keeps that.

@@ -35,6 +35,8 @@ var (
 	ErrBadTopic = errors.New("unusable topic")
 	// ErrPage means that the plugin refused one page, or could not get through it.
 	ErrPage = errors.New("set aside")
+	// ErrTooLarge is the ErrPage of a page that is past the plugin's limit.
+	ErrTooLarge = fmt.Errorf("%w for its size", ErrPage)
 )
 
 // StrategyError means that the scorer does not offer the strategy.
@@ -142,6 +144,9 @@ func (p *Process) configure(ctx context.Context, spec Spec) (err error) {
 		return fmt.Errorf("%w: %s did not take the topic: %s", ErrUnavailable, p.Info.GetName(), status.Convert(err).Message())
 	}
 }
+
+// PID is the process's id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 func (p *Process) dead() bool {
 	return p.killed.Load() || p.client.Exited()

@@ -3,6 +3,7 @@ package pluginhost
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"path/filepath"
@@ -21,6 +22,11 @@ import (
 
 // maxAttempts is how often one page may take a plugin down before it is set aside.
 const maxAttempts = 3
+
+// firstRestartWait grows fourfold with each start of a plugin that fails.
+const firstRestartWait = 100 * time.Millisecond
+
+var errStopped = fmt.Errorf("%w: it was stopped", ErrUnavailable)
 
 // Spec says what a Slot runs.
 type Spec struct {
@@ -79,7 +85,7 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
-		return nil, fmt.Errorf("%w: it was stopped", ErrUnavailable)
+		return nil, errStopped
 	}
 	if s.process != nil {
 		if !s.process.dead() {
@@ -140,10 +146,7 @@ func (s *Slot) CallPrepared(ctx context.Context, prepare, work func(context.Cont
 }
 
 func (s *Slot) try(ctx context.Context, prepare, work func(context.Context, *Process) error) (down bool, err error) {
-	process, err := s.live(ctx)
-	if err == nil && prepare != nil {
-		err = prepare(ctx, process)
-	}
+	process, err := s.prepared(ctx, prepare)
 	if err != nil {
 		return false, cmp.Or(ctx.Err(), err)
 	}
@@ -161,9 +164,40 @@ func (s *Slot) try(ctx context.Context, prepare, work func(context.Context, *Pro
 	case code == codes.Unavailable || process.dead():
 		process.kill()
 		return true, fmt.Errorf("the %s crashed", who)
+	case code == codes.ResourceExhausted:
+		return false, fmt.Errorf("%w: the %s says: %s", ErrTooLarge, who, status.Convert(err).Message())
 	default:
 		return false, fmt.Errorf("%w: the %s says: %s", ErrPage, who, status.Convert(err).Message())
 	}
+}
+
+// prepared tries again if the plugin dies while it starts or is prepared, which is no page's fault.
+func (s *Slot) prepared(ctx context.Context, prepare func(context.Context, *Process) error) (*Process, error) {
+	for attempt := range maxAttempts - 1 {
+		process, err := s.prepareOnce(ctx, prepare)
+		if !errors.Is(err, ErrUnavailable) || errors.Is(err, errStopped) {
+			return process, err
+		}
+		s.log.Warn("restarting a plugin", "cause", err)
+		select {
+		case <-time.After(firstRestartWait << (2 * attempt)):
+		case <-ctx.Done():
+			return nil, err
+		}
+	}
+	return s.prepareOnce(ctx, prepare)
+}
+
+func (s *Slot) prepareOnce(ctx context.Context, prepare func(context.Context, *Process) error) (*Process, error) {
+	process, err := s.live(ctx)
+	if err != nil || prepare == nil {
+		return process, err
+	}
+	err = prepare(ctx, process)
+	if errors.Is(err, ErrUnavailable) {
+		process.kill() // or it would be prepared twice over
+	}
+	return process, err
 }
 
 // Within gives a call that belongs to no page the time limit of one that does.

@@ -45,4 +45,5 @@ const (
 	Unreadable       = furrowv1.Reason_REASON_UNREADABLE
 	PluginFailed     = furrowv1.Reason_REASON_PLUGIN_FAILED
 	RenderFailed     = furrowv1.Reason_REASON_RENDER_FAILED
+	WorkerLost       = furrowv1.Reason_REASON_WORKER_LOST
 )

@@ -12,7 +12,7 @@ func RuledOut() []Reason {
 func Unreached() []Reason {
 	return []Reason{
 		PrivateAddress, HTTPError, ServerError, NetworkError, Timeout, HostDown,
-		BadRedirect, Unreadable, PluginFailed, RenderFailed,
+		BadRedirect, Unreadable, PluginFailed, RenderFailed, WorkerLost,
 	}
 }
 

@@ -155,6 +155,8 @@ func (c *consumer) start(working context.Context, w wireJob) {
 	c.jobs.Go(func() {
 		defer c.capacity.Release(1)
 		defer release()
+		w.Job.Reservation = c.Fetcher.Memory().Reserve()
+		defer w.Job.Reservation.Release()
 		var outcome wireResult
 		if err := c.models.complete(ctx, c.Worker, c.queue, w.Job.Revision.GetModel()); err != nil {
 			c.Log.Warn("giving a lease back", "cause", err)

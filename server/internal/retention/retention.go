@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -24,7 +23,8 @@ const (
 	longestAgeStep = time.Hour
 )
 
-var errTooSmall = errors.New("the seeds, the watched pages and the scorer's state alone nearly fill --retain-size: raise it")
+var errTooSmall = errors.New("--retain-size is too small for the frontier, the watched pages and the scorer's state, " +
+	"so articles are removed early and the limit is not kept: raise it, narrow a crawl, or cancel one that is no longer needed")
 
 // Limits bound a database. Zero is no limit.
 type Limits struct {
@@ -38,10 +38,15 @@ type Sweeper struct {
 	DB *store.Store
 	// Exclusively does some work on a crawl's rows while nothing else does, and tells it which URLs are leased.
 	Exclusively func(context.Context, *store.Crawl, func(leased func(urlID int64) bool) error) error
+	// Warn is told why the limits are not kept, and "" once they are again. It may be nil.
+	Warn func(string)
+
+	// futileUpTo is the size up to which nothing more is to be gained, after a sweep that could not keep the limit.
+	futileUpTo int64
 }
 
 // Run keeps the database within its limits until ctx ends.
-func (s Sweeper) Run(ctx context.Context, log *slog.Logger) {
+func (s *Sweeper) Run(ctx context.Context, log *slog.Logger) {
 	if s.Limits == (Limits{}) {
 		return
 	}
@@ -53,9 +58,8 @@ func (s Sweeper) Run(ctx context.Context, log *slog.Logger) {
 	for {
 		grown := s.DB.NextGrowth()
 		err := sweep(ctx)
-		if err != nil && ctx.Err() == nil && err.Error() != complaint {
-			complaint = err.Error()
-			log.Warn("retention cannot keep its limit", "cause", err)
+		if ctx.Err() == nil {
+			complaint = s.complain(log, complaint, err)
 		}
 		select {
 		case <-tick:
@@ -68,8 +72,21 @@ func (s Sweeper) Run(ctx context.Context, log *slog.Logger) {
 	}
 }
 
+func (s *Sweeper) complain(log *slog.Logger, before string, err error) (complaint string) {
+	if err != nil {
+		complaint = "retention: " + err.Error()
+	}
+	if complaint != before && err != nil {
+		log.Warn("retention cannot keep its limit", "cause", err)
+	}
+	if complaint != before && s.Warn != nil {
+		s.Warn(complaint)
+	}
+	return complaint
+}
+
 // Sweep removes what is too old, and then the oldest of the rest until the database is small enough.
-func (s Sweeper) Sweep(ctx context.Context) error {
+func (s *Sweeper) Sweep(ctx context.Context) error {
 	if s.Age > 0 {
 		if err := s.sweepByAge(ctx); err != nil {
 			return err
@@ -78,69 +95,40 @@ func (s Sweeper) Sweep(ctx context.Context) error {
 	return s.sweepBySize(ctx)
 }
 
-func (s Sweeper) sweepByAge(ctx context.Context) error {
+func (s *Sweeper) sweepByAge(ctx context.Context) error {
 	now := s.DB.Now()
-	if err := s.removeBefore(ctx, now.Add(-s.Age)); err != nil {
+	p := &pass{Sweeper: s, cutoff: now.Add(-s.Age)}
+	if err := p.removeOld(ctx); err != nil {
 		return err
 	}
 	forgetBefore := now.AddDate(0, 0, -int(expiredAges*s.Age.Hours()/24)-1)
-	if err := s.DB.Update(func(t *store.Tx) { t.ForgetExpired(forgetBefore, 0) }); err != nil {
+	err := s.DB.Update(func(t *store.Tx) {
+		t.RemoveOldState(p.cutoff)
+		t.ForgetExpired(forgetBefore, 0)
+	})
+	if err != nil {
 		return err
 	}
 	return s.DB.Shrink()
 }
 
-func (s Sweeper) sweepBySize(ctx context.Context) error {
+func (s *Sweeper) sweepBySize(ctx context.Context) error {
 	limit := float64(s.Bytes)
 	used, err := s.DB.UsedBytes()
 	if err != nil || limit == 0 || float64(used) < highWater*limit {
 		return err
 	}
+	if used < s.futileUpTo {
+		return errTooSmall
+	}
 	if err := s.DB.Update(func(t *store.Tx) { t.ForgetExpired(time.Time{}, int64(expiredShare*limit)) }); err != nil {
 		return err
 	}
-	return errors.Join(s.cutBackTo(ctx, int64(lowWater*limit)), s.DB.Shrink())
-}
-
-func (s Sweeper) cutBackTo(ctx context.Context, target int64) error {
-	var cutoff time.Time
-	for {
-		used, err := s.DB.UsedBytes()
-		if err != nil || used <= target {
-			return err
-		}
-		cutoff, err = s.DB.NextCutoff(cutoff)
-		if err != nil {
-			return err
-		}
-		if cutoff.IsZero() {
-			return errTooSmall
-		}
-		if err := s.removeBefore(ctx, cutoff); err != nil {
-			return err
-		}
+	p := &pass{Sweeper: s}
+	used, err = p.cutBackTo(ctx, int64(lowWater*limit))
+	if err == nil && float64(used) >= highWater*limit {
+		s.futileUpTo = used + int64((highWater-lowWater)*limit)
+		err = errTooSmall
 	}
-}
-
-func (s Sweeper) removeBefore(ctx context.Context, cutoff time.Time) error {
-	crawls, err := s.DB.Crawls(0, -1)
-	if err != nil {
-		return err
-	}
-	for _, crawl := range crawls {
-		sweep := &store.Sweep{CrawlID: crawl.ID, Cutoff: cutoff, Fetched: reason.WasRequested}
-		done := false
-		step := func(leased func(int64) bool) error {
-			return s.DB.Update(func(t *store.Tx) { done = t.Remove(sweep, leased) })
-		}
-		for !done {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if err := s.Exclusively(ctx, crawl, step); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return errors.Join(err, s.DB.Update(func(t *store.Tx) { t.RemoveOldState(p.cutoff) }), s.DB.Shrink())
 }

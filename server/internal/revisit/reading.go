@@ -2,14 +2,18 @@ package revisit
 
 import (
 	"net/http"
+	"slices"
 	"time"
 	"unicode/utf8"
 
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/admission"
 	"github.com/furrow/furrow/server/internal/clip"
 	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/weburl"
 )
 
 const maxValidatorBytes = 200
@@ -23,7 +27,7 @@ func New(u *store.URL, now time.Time) *store.Revisit {
 func NoteReading(page *store.Revisit, u *store.URL, result *job.Result) {
 	noteValidators(page, result)
 	isStory := result.Page.GetKind() == furrowv1.PageKind_PAGE_KIND_ARTICLE || u.Reason == reason.Delivered
-	page.Listing = page.Listing || !isStory || u.Address.IsFrontPage()
+	page.Listing = page.Listing || !isStory && !page.Stub || u.Address.IsFrontPage()
 	if !page.Listing {
 		return
 	}
@@ -32,6 +36,31 @@ func NoteReading(page *store.Revisit, u *store.URL, result *job.Result) {
 	page.Feed = isIndex && hasLinks && result.Links[0].GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY
 	page.Anchor = page.Anchor || u.Depth() == 0 || u.Address.IsFrontPage()
 	page.Promising = page.Promising || hasLinks && (isIndex || result.Verdict.GetRelevant())
+	page.SafetyNet = page.SafetyNet || isIndex && isSafetyNet(u, page.VisitedAt)
+	noteStamps(page, result)
+}
+
+// isSafetyNet is true of a feed that a seed or a front page announces, and of a sitemap. One that its
+// index dates long ago is an archive, and the index gives a cue if it changes.
+func isSafetyNet(u *store.URL, now time.Time) bool {
+	const archiveAge = 60 * 24 * time.Hour
+	return slices.ContainsFunc(u.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool {
+		if s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_SITEMAP {
+			return s.GetPublishedAt() == nil || now.Sub(s.GetPublishedAt().AsTime()) < archiveAge
+		}
+		parent, err := weburl.Parse(s.GetParentUrl())
+		return u.Depth() <= 1 || err == nil && parent.IsFrontPage()
+	})
+}
+
+// IsStub is true of a new page that is no article on the topic, but may be the first lines of one.
+func IsStub(u *store.URL, result *job.Result, now time.Time) bool {
+	const maxBytes, maxAge = 600, 24 * time.Hour
+	page := result.Page
+	isShort := u.Reason == reason.OffTopic && len(page.GetText()) < maxBytes
+	isTooShort := u.Reason == reason.NotArticle && (page.GetKind() == furrowv1.PageKind_PAGE_KIND_OTHER || page.GetKindUncertain())
+	isRecent := u.Fresh || now.Sub(admission.LikelyDate(u)) < maxAge || now.Sub(u.Published) < maxAge
+	return (isShort || isTooShort) && isRecent && u.Depth() > 0 && !u.Address.IsFrontPage()
 }
 
 func noteValidators(page *store.Revisit, result *job.Result) {
@@ -66,5 +95,5 @@ func IsGone(page *store.Revisit, result *job.Result) bool {
 		return true
 	}
 	sentHome := result.Reason == reason.Redirected && result.Redirect.Normalize().IsFrontPage()
-	return !page.Listing && (sentHome || result.Reason == reason.NoIndex)
+	return !page.Listing && (sentHome || result.Reason == reason.NoIndex || result.Locked)
 }

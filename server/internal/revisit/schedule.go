@@ -22,6 +22,7 @@ const (
 	longWait  = 14
 	// An article gets this many looks, each after lookGrowth times as long as the one before.
 	articleLooks = 4
+	stubLooks    = 2
 	lookGrowth   = 5
 	// A link that keeps failing is given up after this many later tries.
 	maxLateTries = 12
@@ -71,10 +72,14 @@ func (s Schedule) Due(page *store.Revisit) time.Time {
 
 func (s Schedule) givesUp(page *store.Revisit) bool {
 	switch {
-	case page.Anchor:
+	case page.Anchor, page.Cued:
 		return false
 	case page.Absences >= MaxAbsences:
 		return true
+	case page.SafetyNet:
+		return false
+	case page.Stub:
+		return page.Looks >= stubLooks || page.Failures >= maxLateTries
 	case !page.Listing:
 		return page.Looks >= articleLooks && page.Absences == 0 || page.Failures >= maxLateTries
 	case page.Leads > 0:
@@ -90,6 +95,8 @@ func (s Schedule) wait(page *store.Revisit) float64 {
 	firstLook := math.Sqrt(least * most)
 	backOff := min(least*math.Exp2(float64(page.Failures)), most)
 	switch {
+	case page.Cued:
+		return least
 	case page.Listing && page.Failures > 0:
 		return max(backOff, min(s.interval(page), most))
 	case page.Listing:
@@ -154,5 +161,5 @@ func (s Schedule) Pace(page *store.Revisit) (pace furrowv1.Pace, perDay float64)
 // Conditional reports whether a page's next request carries its validators. An article's last look does not.
 func Conditional(page *store.Revisit) bool {
 	lastLook := !page.Listing && page.Looks >= articleLooks-1
-	return !page.BadValidators && !lastLook && page.Unverified < plainEvery-1
+	return !page.BadValidators && !page.Cued && !lastLook && page.Unverified < plainEvery-1
 }

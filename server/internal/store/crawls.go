@@ -49,6 +49,11 @@ func (s *Store) Crawls(after int64, limit int) ([]*Crawl, error) {
 	return collect(s.readers, scanCrawl, selectCrawls+`WHERE id > ? ORDER BY id LIMIT ?`, after, limit)
 }
 
+// CrawlWithID returns nil if there is none.
+func (s *Store) CrawlWithID(id int64) (*Crawl, error) {
+	return first(collect(s.readers, scanCrawl, selectCrawls+`WHERE id = ?`, id))
+}
+
 // Settings returns a crawl's settings.
 func (s *Store) Settings(crawlID int64) (*furrowv1.CrawlSettings, error) {
 	settings := &furrowv1.CrawlSettings{}
@@ -103,16 +108,16 @@ func (t *Tx) SetReview(crawlID, after int64) {
 	t.exec(`UPDATE crawls SET review_after = ? WHERE id = ?`, after, crawlID)
 }
 
-// DeleteCrawl removes a crawl, and the pages that no other crawl has.
+// DeleteCrawl removes a crawl at once, and the pages that no other crawl has. Store.DeleteCrawl lets others write meanwhile.
 func (t *Tx) DeleteCrawl(crawlID int64) {
-	t.exec(`DELETE FROM events WHERE verdict_id IN (SELECT id FROM verdicts WHERE crawl_id = ?)`, crawlID)
+	for t.deleteArticle(crawlID) {
+	}
 	for _, table := range []string{"links", "documents"} {
 		t.exec(`DELETE FROM `+table+` WHERE url_id IN (SELECT id FROM urls WHERE crawl_id = ?)`, crawlID)
 	}
 	for _, table := range []string{"settings", "urls", "expired", "revisits", "tallies", "sites", "searches", "verdicts", "copy_keys", "outcomes", "usage", "revisions", "scorer_states"} {
 		t.exec(`DELETE FROM `+table+` WHERE crawl_id = ?`, crawlID)
 	}
-	t.exec(`DELETE FROM pages WHERE NOT EXISTS (SELECT 1 FROM verdicts WHERE page_id = pages.id)`)
 	t.exec(`DELETE FROM crawls WHERE id = ?`, crawlID)
 	t.newState = true
 }

@@ -18,6 +18,8 @@ const (
 	Textless
 	// Guessed marks a URL that no link has named. The scorer has no evidence for it, so it keeps its priority.
 	Guessed
+	// MovedHere marks the target of permanent redirects from a URL that has an article.
+	MovedHere
 )
 
 // Has reports whether any of some flags is set.

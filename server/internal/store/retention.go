@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -15,6 +16,7 @@ const (
 	// A transaction removes up to this many rows of each kind, so that crawls are not held up.
 	articlesAtOnce = 100
 	urlsAtOnce     = 1000
+	pagesAtOnce    = 500
 	// expiredBytes is a little more than a row of expired takes.
 	expiredBytes = 32
 )
@@ -30,56 +32,62 @@ func (s *Store) UsedBytes() (int64, error) {
 		`SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`))
 }
 
-// Shrink gives the free pages back to the file system.
+// Shrink gives the free pages back to the file system, in steps.
 func (s *Store) Shrink() error {
-	return s.Update(func(t *Tx) {
-		collectIn(t, func(scanner) (struct{}, error) { return struct{}{}, nil }, `PRAGMA incremental_vacuum`) // a row for each page
-	})
+	for {
+		freed := 0
+		err := s.Update(func(t *Tx) {
+			statement := fmt.Sprintf(`PRAGMA incremental_vacuum(%d)`, pagesAtOnce)
+			freed = len(collectIn(t, func(scanner) (struct{}, error) { return struct{}{}, nil }, statement)) // a row for each page
+		})
+		if err != nil || freed < pagesAtOnce {
+			return err
+		}
+	}
 }
 
-// NextCutoff is a time a little after the given one: a few articles, addresses or requests date from in between.
+// NextCutoff is a time a little after the given one: a few articles, requests or URLs after an id date from in between.
 // It is zero if there are not even a few left.
-func (s *Store) NextCutoff(after time.Time) (time.Time, error) {
+func (s *Store) NextCutoff(after time.Time, afterURL int64) (time.Time, error) {
 	return first(collect(s.readers, func(row scanner) (cutoff time.Time, err error) {
 		err = row.Scan(instant{&cutoff})
 		return cutoff, err
 	}, `SELECT min(at) + 1 FROM (
-			SELECT (SELECT kept_since FROM verdicts WHERE crawl_id = crawls.id AND kept_since >= ?1 ORDER BY kept_since LIMIT 1 OFFSET ?2) AS at FROM crawls
-			UNION ALL SELECT (SELECT found_at FROM urls WHERE found_at >= ?1 ORDER BY id LIMIT 1 OFFSET ?3)
+		SELECT (SELECT kept_since FROM verdicts WHERE crawl_id = crawls.id AND kept_since >= ?1
+			ORDER BY kept_since LIMIT 1 OFFSET ?2) AS at FROM crawls
+		UNION ALL SELECT (SELECT found_at FROM urls WHERE id > ?4 AND found_at >= ?1 ORDER BY id LIMIT 1 OFFSET ?3)
 		UNION ALL SELECT (SELECT at FROM usage WHERE at >= ?1 ORDER BY id LIMIT 1 OFFSET ?3))`,
-		after.UnixMicro(), articlesAtOnce/4, urlsAtOnce/4))
+		after.UnixMicro(), articlesAtOnce/4, urlsAtOnce/4, afterURL))
 }
 
-// Sweep is one pass of retention over a crawl.
-type Sweep struct {
-	CrawlID int64
-	// Cutoff is the time from which things stay.
-	Cutoff time.Time
-	// Fetched tells the addresses that must not be fetched again from those that may be found afresh.
-	Fetched func(furrowv1.Reason) bool
-
-	after int64 // the last address that was looked at
+// CrawlsWithOldArticles lists the crawls that have an article whose last event came before a time.
+func (s *Store) CrawlsWithOldArticles(cutoff time.Time) ([]*Crawl, error) {
+	return collect(s.readers, scanCrawl,
+		selectCrawls+`WHERE EXISTS (SELECT 1 FROM verdicts WHERE crawl_id = crawls.id AND kept_since < ?)`, instant{&cutoff})
 }
 
-// Remove takes the next step of a sweep, and reports whether it was the last. It spares the addresses that busy names.
-func (t *Tx) Remove(sweep *Sweep, busy func(urlID int64) bool) (done bool) {
-	crawlID, cutoff := sweep.CrawlID, instant{&sweep.Cutoff}
-	if t.removeArticles(sweep) == articlesAtOnce || !t.removeURLs(sweep, busy) {
-		return false
-	}
+// RemoveOldRecords removes some of what was noted of requests before a time, and reports whether that was all.
+func (t *Tx) RemoveOldRecords(cutoff time.Time) (done bool) {
 	for _, table := range [...]string{"outcomes", "usage"} {
-		t.exec(`DELETE FROM `+table+` WHERE at < ?2 AND id IN (SELECT id FROM `+table+` WHERE crawl_id = ?1 ORDER BY id LIMIT ?3)`, crawlID, cutoff, urlsAtOnce)
-		if t.find(`SELECT 1 FROM `+table+` WHERE at < ?2 AND id = (SELECT min(id) FROM `+table+` WHERE crawl_id = ?1)`, []any{crawlID, cutoff}, new(int)) {
+		t.exec(`DELETE FROM `+table+` WHERE at < ? AND id < (SELECT min(id) + ? FROM `+table+`)`, instant{&cutoff}, urlsAtOnce)
+		if t.find(`SELECT 1 FROM `+table+` WHERE at < ? AND id = (SELECT min(id) FROM `+table+`)`, []any{instant{&cutoff}}, new(int)) {
 			return false
 		}
 	}
-	t.exec(`DELETE FROM revisions WHERE crawl_id = ?1 AND number < (SELECT max(number) FROM revisions WHERE crawl_id = ?1 AND at < ?2)`, crawlID, cutoff)
-	t.exec(`DELETE FROM sites WHERE crawl_id = ? AND visited_at < ? AND articles = 0 AND status = ?`, crawlID, cutoff, furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE)
-	t.exec(`DELETE FROM holds WHERE until < ?`, cutoff)
 	return true
 }
 
-func (t *Tx) removeArticles(sweep *Sweep) int {
+// RemoveOldState removes the revisions, candidate sites and holds that have been out of use since a time.
+func (t *Tx) RemoveOldState(cutoff time.Time) {
+	t.exec(`DELETE FROM revisions WHERE number <
+		(SELECT max(number) FROM revisions later WHERE later.crawl_id = revisions.crawl_id AND later.at < ?)`, instant{&cutoff})
+	t.exec(`DELETE FROM sites WHERE visited_at < ? AND articles = 0 AND status = ?`,
+		instant{&cutoff}, furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE)
+	t.exec(`DELETE FROM holds WHERE until < ?`, instant{&cutoff})
+}
+
+// RemoveOldArticles removes some of a crawl's articles whose last event came before a time, and lists their URLs.
+func (t *Tx) RemoveOldArticles(crawlID int64, cutoff time.Time) (urlIDs []int64) {
 	type article struct {
 		Judged
 		pageID int64
@@ -92,55 +100,79 @@ func (t *Tx) removeArticles(sweep *Sweep) int {
 		}
 		return j, j.Story.UnmarshalBinary(fingerprint)
 	}, `SELECT id, url_id, page_id, canonical, fingerprint FROM verdicts WHERE crawl_id = ? AND kept_since < ? ORDER BY kept_since LIMIT ?`,
-		sweep.CrawlID, instant{&sweep.Cutoff}, articlesAtOnce)
+		crawlID, instant{&cutoff}, articlesAtOnce)
 	for _, j := range old {
-		t.exec(`UPDATE floor SET seq = max(seq, coalesce((SELECT min(seq) FROM events WHERE verdict_id = ?), 0))`, j.ID)
+		t.exec(`UPDATE floor SET seq = max(seq, coalesce((SELECT max(seq) FROM events WHERE verdict_id = ?), 0))`, j.ID)
 		t.exec(`DELETE FROM events WHERE verdict_id = ?`, j.ID)
 		t.exec(`DELETE FROM verdicts WHERE id = ?`, j.ID)
 		t.exec(`DELETE FROM revisits WHERE url_id = ? AND NOT listing`, j.URLID)
 		t.setDocument(j.URLID, nil)
-		t.unindex(sweep.CrawlID, j.ID, j.Story)
+		t.unindex(crawlID, j.ID, j.Story)
 		t.releasePage(j.pageID)
+		urlIDs = append(urlIDs, j.URLID)
 	}
-	return len(old)
+	return urlIDs
 }
 
-// removeURLs walks through the addresses in the order in which they were found. Seeds stay, and so do those
-// with an article or a planned visit. The newest of all stays too, or its id would be used again.
-func (t *Tx) removeURLs(sweep *Sweep, busy func(int64) bool) (done bool) {
+// isDoneWith spares seeds, the frontier of a crawl that can still run, and URLs with an article, a draft
+// or a planned visit. It spares the newest of all too, or its id would be used again.
+const isDoneWith = `depth > 0 AND id < (SELECT max(id) FROM urls)
+	AND (reason NOT IN (1, 14) OR (SELECT state FROM crawls WHERE id = urls.crawl_id) = 4)
+	AND NOT EXISTS (SELECT 1 FROM verdicts WHERE url_id = urls.id)
+	AND NOT EXISTS (SELECT 1 FROM revisits WHERE url_id = urls.id AND due_at IS NOT NULL)`
+
+// OldURLs looks at the next few URLs after an id that were found before a time, and lists by crawl
+// those that are done with. It returns the id to go on from, which is the same once there are no more.
+func (s *Store) OldURLs(after int64, cutoff time.Time) (byCrawl map[int64][]int64, next int64, _ error) {
+	byCrawl, next = map[int64][]int64{}, after
+	_, err := collect(s.readers, func(row scanner) (none struct{}, _ error) {
+		var id, crawlID int64
+		var foundAt time.Time
+		var doneWith bool
+		if err := row.Scan(&id, &crawlID, instant{&foundAt}, &doneWith); err != nil {
+			return none, err
+		}
+		if !foundAt.Before(cutoff) {
+			return none, errEnough
+		}
+		next = id
+		if doneWith {
+			byCrawl[crawlID] = append(byCrawl[crawlID], id)
+		}
+		return none, nil
+	}, `SELECT id, crawl_id, found_at, `+isDoneWith+` FROM urls WHERE id > ? ORDER BY id LIMIT ?`, after, urlsAtOnce)
+	return byCrawl, next, err
+}
+
+// RemoveURLs removes those of a crawl's URLs that are done with.
+// wasFetched tells those that must not be fetched again from those that may be found afresh.
+func (t *Tx) RemoveURLs(crawlID int64, ids []int64, wasFetched func(furrowv1.Reason) bool) {
 	type old struct {
-		id        int64
-		url       string
-		reason    furrowv1.Reason
-		removable bool
+		id     int64
+		url    string
+		reason furrowv1.Reason
 	}
 	batch := collectIn(t, func(row scanner) (u old, err error) {
-		var foundAt time.Time
-		if err = row.Scan(&u.id, &u.url, &u.reason, instant{&foundAt}, &u.removable); err == nil && !foundAt.Before(sweep.Cutoff) {
-			err = errEnough
-		}
+		err = row.Scan(&u.id, &u.url, &u.reason)
 		return u, err
-	}, `SELECT id, origin || path, reason, found_at, crawl_id = ? AND depth > 0 AND id < (SELECT max(id) FROM urls)
-			AND NOT EXISTS (SELECT 1 FROM verdicts WHERE url_id = urls.id)
-			AND NOT EXISTS (SELECT 1 FROM revisits WHERE url_id = urls.id AND due_at IS NOT NULL)
-		FROM urls WHERE id > ? ORDER BY id LIMIT ?`, sweep.CrawlID, sweep.after, urlsAtOnce)
+	}, `SELECT id, origin || path, reason FROM urls WHERE id IN (SELECT value FROM json_each(?)) AND `+isDoneWith, jsonList(ids))
 	for _, u := range batch {
-		if sweep.after = u.id; !u.removable || busy(u.id) {
-			continue
-		}
-		if sweep.Fetched(u.reason) {
-			t.exec(`INSERT OR REPLACE INTO expired VALUES (?, ?, ?)`, sweep.CrawlID, int64(xxhash.Sum64String(u.url)), dayOf(t.now))
+		if wasFetched(u.reason) {
+			t.exec(`INSERT OR REPLACE INTO expired VALUES (?, ?, ?)`, crawlID, int64(xxhash.Sum64String(u.url)), dayOf(t.now))
 		}
 		// What came of a request stays in the crawl's figures.
-		if !sweep.Fetched(u.reason) || u.reason == furrowv1.Reason_REASON_EXPIRED {
-			t.exec(`UPDATE tallies SET count = count - 1 WHERE crawl_id = ? AND reason = ?`, sweep.CrawlID, u.reason)
+		if !wasFetched(u.reason) || u.reason == furrowv1.Reason_REASON_EXPIRED {
+			t.count(tallyKey{crawlID, u.reason}, -1)
 		}
-		for _, table := range [...]string{"links", "documents", "revisits"} {
-			t.exec(`DELETE FROM `+table+` WHERE url_id = ?`, u.id)
-		}
-		t.exec(`DELETE FROM urls WHERE id = ?`, u.id)
+		t.deleteURL(u.id)
 	}
-	return len(batch) < urlsAtOnce
+}
+
+func (t *Tx) deleteURL(id int64) {
+	for _, table := range [...]string{"links", "documents", "revisits"} {
+		t.exec(`DELETE FROM `+table+` WHERE url_id = ?`, id)
+	}
+	t.exec(`DELETE FROM urls WHERE id = ?`, id)
 }
 
 func dayOf(t time.Time) int64 { return t.Unix() / (24 * 60 * 60) }

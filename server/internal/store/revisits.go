@@ -25,6 +25,16 @@ type History struct {
 	// Anchor marks a seed or a front page, which is never given up. Promising marks another listing that is worth a try.
 	Anchor    bool `json:"anchor,omitzero"`
 	Promising bool `json:"promising,omitzero"`
+	// SafetyNet marks a site's main feed or one of its sitemaps, which is visited for as long as it is there.
+	SafetyNet bool `json:"safety_net,omitzero"`
+	// Stub marks a page that is looked at only in case it grows into a story.
+	Stub bool `json:"stub,omitzero"`
+	// Cued is true from a sign that the page has changed until its next visit.
+	Cued bool `json:"cued,omitzero"`
+	// Stamps hold, for the newest entries of a feed or sitemap, a hash of the URL in the upper half
+	// and one of its title, dates and text in the lower. Newest is the latest of their dates.
+	Stamps []uint64  `json:"stamps,omitzero"`
+	Newest time.Time `json:"newest,omitzero"`
 
 	ETag         string `json:"etag,omitzero"`
 	LastModified string `json:"modified,omitzero"`

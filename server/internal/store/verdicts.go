@@ -89,14 +89,14 @@ func (t *Tx) amend(crawlID int64, a Amendment) {
 	if a.Event == furrowv1.EventKind_EVENT_KIND_UNSPECIFIED {
 		return
 	}
-	t.exec(`UPDATE verdicts SET revision = revision + 1 WHERE id = ?`, a.To.ID)
+	// Retention counts from the last event, so that a reader has time to hear of that.
+	t.exec(`UPDATE verdicts SET revision = revision + 1, kept_since = ? WHERE id = ?`, instant{&t.now}, a.To.ID)
 	if a.Event != furrowv1.EventKind_EVENT_KIND_NEW {
 		t.addEvent(a.Event, a.From)
 		return
 	}
 	// It begins afresh, so that a replay has it once.
 	t.exec(`DELETE FROM events WHERE verdict_id = ?`, a.To.ID)
-	t.exec(`UPDATE verdicts SET kept_since = ? WHERE id = ?`, instant{&t.now}, a.To.ID)
 	t.addEvent(a.Event, a.To)
 }
 
@@ -104,7 +104,8 @@ func (t *Tx) replaceJudged(j *Judged) {
 	var oldPageID int64
 	t.find(`SELECT page_id FROM verdicts WHERE id = ?`, []any{j.ID}, &oldPageID)
 	t.exec(`UPDATE verdicts SET page_id = ?, relevant = ?, duplicate_of = ?, category = ?, relevance = ?,
-		published_at = ?, canonical = ?, fingerprint = ?, details = ? WHERE id = ?`, append(t.fields(j), j.ID)...)
+		published_at = ?, canonical = ?, fingerprint = ?, details = ?, url_id = ?, site = ? WHERE id = ?`,
+		append(t.fields(j), j.URLID, j.Story.Site, j.ID)...)
 	t.releasePage(oldPageID)
 }
 

@@ -1,0 +1,54 @@
+package store
+
+import "time"
+
+// deleteStep is about how long the deletion of a crawl keeps other writers waiting at a time.
+const deleteStep = 20 * time.Millisecond
+
+// DeleteCrawl removes a crawl that is not running, in steps.
+func (s *Store) DeleteCrawl(crawlID int64) error {
+	for done := false; !done; {
+		err := s.Update(func(t *Tx) {
+			start := time.Now()
+			for !done && time.Since(start) < deleteStep {
+				done = !t.deleteArticle(crawlID) && !t.deleteSomeURLs(crawlID) && !t.deleteSomeRecords(crawlID)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return s.Update(func(t *Tx) { t.DeleteCrawl(crawlID) })
+}
+
+// deleteArticle reports whether the crawl had one left.
+func (t *Tx) deleteArticle(crawlID int64) bool {
+	var id, pageID int64
+	if !t.find(`SELECT id, page_id FROM verdicts WHERE crawl_id = ? LIMIT 1`, []any{crawlID}, &id, &pageID) {
+		return false
+	}
+	t.exec(`DELETE FROM events WHERE verdict_id = ?`, id)
+	t.exec(`DELETE FROM verdicts WHERE id = ?`, id)
+	t.releasePage(pageID)
+	return true
+}
+
+func (t *Tx) deleteSomeURLs(crawlID int64) bool {
+	ids := collectIn(t, scanValue[int64], `SELECT id FROM urls WHERE crawl_id = ? LIMIT 100`, crawlID)
+	for _, id := range ids {
+		t.deleteURL(id)
+	}
+	return len(ids) > 0
+}
+
+func (t *Tx) deleteSomeRecords(crawlID int64) bool {
+	for _, rows := range []struct{ table, key string }{
+		{"outcomes", "id"}, {"usage", "id"}, {"copy_keys", "crawl_id, key, verdict_id"}, {"expired", "crawl_id, hash"},
+	} {
+		some := `SELECT ` + rows.key + ` FROM ` + rows.table + ` WHERE crawl_id = ? LIMIT 1000`
+		if t.find(`DELETE FROM `+rows.table+` WHERE (`+rows.key+`) IN (`+some+`) RETURNING 1`, []any{crawlID}, new(int)) {
+			return true
+		}
+	}
+	return false
+}
