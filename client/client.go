@@ -93,7 +93,7 @@ func (c *Client) Crawls(ctx context.Context) iter.Seq2[*furrowv1.Crawl, error] {
 // Sources yields a crawl's sites by name. An error ends it.
 func (c *Client) Sources(ctx context.Context, crawl string) iter.Seq2[*furrowv1.Source, error] {
 	return pages(func(token string) ([]*furrowv1.Source, string, error) {
-		page, err := c.ListSources(ctx, &furrowv1.ListSourcesRequest{Crawl: crawl, PageToken: token})
+		page, err := c.ListSources(ctx, &furrowv1.ListSourcesRequest{Crawl: crawl, PageSize: 1000, PageToken: token})
 		return page.GetSources(), page.GetNextPageToken(), err
 	})
 }

@@ -40,3 +40,14 @@ func TestAPollerThatFindsNothingStaysAheadOfRetention(t *testing.T) {
 	equal(t, "lines after the mark", len(poll("--after", marks[0].GetCursor(), "--progress")), 0)
 	contains(t, fails(t, "stream", "--server", d.address, "--after", first), "retention has removed")
 }
+
+func TestAnotherCrawlsExpiredArticlesDoNotOutdateACursor(t *testing.T) {
+	d := startDaemon(t, serve(t, pages{"/a": story("A"), "/b": story("B")}))
+	d.crawl(&settings{Name: "quiet", Seeds: []string{home + "/a"}})
+	cursor := decode[furrowv1.StreamArticlesResponse](t, furrow(t, "stream", "--server", d.address).stdout)[0].GetCursor()
+	d.crawl(&settings{Name: "busy", Seeds: []string{home + "/b"}})
+	d.retainNothing()
+	poll := []string{"stream", "--server", d.address, "--after", cursor, "--crawl"}
+	equal(t, "the quiet crawl's news", furrow(t, append(poll, "quiet")...).stdout, "")
+	contains(t, fails(t, append(poll, "busy")...), "retention has removed")
+}

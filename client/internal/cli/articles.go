@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,12 +18,26 @@ func (a *app) addFilterFlags(cmd *cobra.Command) *furrowv1.ArticleFilter {
 	a.addCrawlFlag(cmd, &filter.Crawl, "only those of this crawl")
 	flags.StringVar(&filter.Category, "category", "", "only those of this category")
 	flags.StringVar(&filter.Site, "site", "", "only those of this site")
+	flags.Func("label", "only those whose source has this label, as `name=value`; may be repeated", intoLabels(filter))
 	flags.Func("since", "only those published from this `date` or age on, such as 2026-03-01 or 7d", intoTime(&filter.Since))
 	flags.Func("until", "only those published before this `date` or age", intoTime(&filter.Until))
 	flags.Float64Var(&filter.MinRelevance, "min-relevance", 0, "only those of at least this relevance, from 0 to 1")
 	flags.StringVar(&filter.Match, "match", "", "only those that match this `query`, in the syntax of furrow search")
 	flags.BoolVar(&filter.IncludeDuplicates, "duplicates", false, "also the copies of other articles")
 	return filter
+}
+
+func intoLabels(filter *furrowv1.ArticleFilter) func(string) error {
+	filter.Labels = map[string]string{}
+	return func(text string) error {
+		name, value, found := strings.Cut(strings.ToValidUTF8(text, "\uFFFD"), "=")
+		name = strings.ToLower(strings.TrimSpace(name))
+		if _, repeated := filter.GetLabels()[name]; !found || repeated {
+			return errors.New("expected NAME=VALUE, such as country=Kenya, and each name only once")
+		}
+		filter.Labels[name] = value
+		return nil
+	}
 }
 
 func (a *app) articlesCommand() *cobra.Command {

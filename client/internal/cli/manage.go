@@ -72,13 +72,14 @@ func (a *app) updateCommand() *cobra.Command {
 		Example: "  furrow update agrarian --delay 5s --seed example.com\n  furrow update --site-exclude 'example.com=/forum/' --reset max-depth",
 	}
 	settings := a.addSettingsFlags(cmd)
+	removed := cmd.Flags().StringArray("remove-seed", nil, "remove the seed with this `URL`, or all on this host; may be repeated")
 	resets := cmd.Flags().StringSlice("reset", nil, "put these `settings` back to their defaults, such as since, exclude or sites")
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
 		mask := &fieldmaskpb.FieldMask{}
 		for _, flag := range *resets {
 			mask.Paths = append(mask.Paths, strings.ReplaceAll(flag, "-", "_"))
 		}
-		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: name, Settings: settings, ResetMask: mask})
+		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: name, Settings: settings, ResetMask: mask, RemoveSeeds: *removed})
 		return reply.GetCrawl(), err
 	})
 }

@@ -22,7 +22,7 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 		s.Seeds = append(s.Seeds, url)
 		return nil
 	})
-	flags.Func("seeds", "`file` of seeds, as text, CSV or OPML", func(path string) error { return a.readSeeds(path, s) })
+	flags.Func("seeds", "`file` of seeds, as text, CSV or OPML; other columns, titles and folders become labels", func(path string) error { return a.readSeeds(path, s) })
 	addTopicFlags(cmd, s)
 	addMatchFlag(cmd, s)
 	flags.BoolFunc("literal", "keep the topic to its own words: learn nothing from the crawl", intoBool(&s.Literal))
@@ -106,9 +106,14 @@ func strategies() []string {
 }
 
 func (a *app) readSeeds(path string, s *furrowv1.CrawlSettings) error {
-	seeds, warnings, err := userfile.Seeds(path)
+	seeds, warnings, err := userfile.LabelledSeeds(path)
 	a.warnOf(path, warnings)
-	s.Seeds = append(s.Seeds, seeds...)
+	for _, seed := range seeds {
+		s.Seeds = append(s.Seeds, seed.Address)
+		if seed.Labels != nil {
+			s.SeedLabels = append(s.SeedLabels, &furrowv1.SeedLabels{Seed: seed.Address, Labels: seed.Labels})
+		}
+	}
 	return err
 }
 

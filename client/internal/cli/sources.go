@@ -1,19 +1,25 @@
 package cli
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/output"
+	"github.com/furrow/furrow/client/internal/userfile"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 func (a *app) sourcesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "sources",
-		Short:   "List a crawl's sites with their yield and health; pin, drop or block one",
-		Example: "  furrow sources\n  furrow sources --opml > sources.opml\n  furrow sources pin example.com",
-		Args:    noArguments("--crawl NAME, or one of pin, drop, block and reset"),
+		Short:   "List a crawl's sites with their yield and health; pin, drop, block or remove some",
+		Example: "  furrow sources\n  furrow sources --opml > sources.opml\n  furrow sources pin example.com\n  furrow sources block --file sites.txt",
+		Args:    noArguments("--crawl NAME, or one of pin, drop, block, reset and remove"),
 	}
 	given := a.addCrawlFlag(cmd, new(string), "the crawl (default: the only one)")
 	opml := cmd.Flags().Bool("opml", false, "write the watched ones as OPML, for a feed reader or --seeds")
@@ -31,28 +37,90 @@ func (a *app) sourcesCommand() *cobra.Command {
 		})
 	}
 	cmd.AddCommand(
-		a.sourceCommand("pin", "Watch a site whatever it yields, and add it to the seeds", furrowv1.SourceStatus_SOURCE_STATUS_PINNED),
-		a.sourceCommand("drop", "Stop watching a site, but still follow links to it", furrowv1.SourceStatus_SOURCE_STATUS_DROPPED),
-		a.sourceCommand("block", "Never ask a site for anything", furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED),
+		a.sourceCommand("pin", "Watch sites or hosts whatever they yield, and add them to the seeds", furrowv1.SourceStatus_SOURCE_STATUS_PINNED),
+		a.sourceCommand("drop", "Stop watching sites or hosts, but still follow links to them", furrowv1.SourceStatus_SOURCE_STATUS_DROPPED),
+		a.sourceCommand("block", "Never ask sites or hosts for anything", furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED),
 		a.sourceCommand("reset", "Take back a pin, a drop or a block", furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE),
+		a.removeSeedsCommand(),
 	)
 	return cmd
 }
 
 func (a *app) sourceCommand(verb, short string, status furrowv1.SourceStatus) *cobra.Command {
-	cmd := &cobra.Command{Use: verb + " SITE", Short: short, Example: "  furrow sources " + verb + " example.com", Args: oneArgument("a domain or a URL")}
+	cmd := &cobra.Command{Use: verb + " SITE...", Short: short, Example: "  furrow sources " + verb + " example.com news.example.org"}
+	read := userfile.Seeds
+	if status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
+		read = readBlocklistOrSeeds
+	}
+	return a.onSites(cmd, read, func(ctx context.Context, c *client.Client, crawl string, sites []string) error {
+		// With the first in site, a coordinator of release 0.1 still takes a single one.
+		request := &furrowv1.UpdateSourceRequest{Crawl: crawl, Site: sites[0], Sites: sites[1:], Status: status}
+		reply, err := c.UpdateSource(ctx, request)
+		switch {
+		case err != nil:
+			return err
+		case len(reply.GetSources()) > 0:
+			return writeAll(a, reply.GetSources()...)
+		case len(sites) > 1:
+			return errors.New("the coordinator changed only the first site: upgrade furrowd")
+		default:
+			return writeAll(a, reply.GetSource())
+		}
+	})
+}
+
+// readBlocklistOrSeeds also takes a hosts file, which would give its IP addresses if it were read as seeds.
+func readBlocklistOrSeeds(path string) (sites, warnings []string, err error) {
+	if text, err := userfile.ReadText(path); err == nil && userfile.IsOPML(text) {
+		return userfile.Seeds(path)
+	}
+	return userfile.Domains(path)
+}
+
+func (a *app) removeSeedsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "remove SEED...", Short: "Remove seeds, by their URL or all on a host, and keep their articles",
+		Example: "  furrow sources remove https://example.com/sport/feed example.org",
+	}
+	return a.onSites(cmd, userfile.Seeds, func(ctx context.Context, c *client.Client, crawl string, seeds []string) error {
+		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: crawl, RemoveSeeds: seeds})
+		if err != nil {
+			return err
+		}
+		return writeAll(a, reply.GetCrawl())
+	})
+}
+
+// onSites completes a command that takes sites as its arguments, and from files.
+func (a *app) onSites(
+	cmd *cobra.Command, read func(path string) (sites, warnings []string, err error),
+	run func(ctx context.Context, c *client.Client, crawl string, sites []string) error,
+) *cobra.Command {
 	given := a.addCrawlFlag(cmd, new(string), "the crawl (default: the only one)")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	files := cmd.Flags().StringArray("file", nil, "also those in this `file`, as text, CSV or OPML")
+	cmd.RunE = func(cmd *cobra.Command, sites []string) error {
+		for _, site := range sites {
+			if info, err := os.Stat(site); err == nil && info.Mode().IsRegular() { // sites.txt looks like a domain
+				return fmt.Errorf("%s is a file: give it as --file, or write the site as a URL", site)
+			}
+		}
+		for _, path := range *files {
+			listed, warnings, err := read(path)
+			if err != nil {
+				return fmt.Errorf("--file: %w", err)
+			}
+			a.warnOf(path, warnings)
+			sites = append(sites, listed...)
+		}
+		if len(sites) == 0 {
+			return fmt.Errorf("`%s` needs a domain or a URL, or a --file of them", cmd.CommandPath())
+		}
 		return a.withClient(needStored, func(c *client.Client) error {
 			name, err := crawlName(cmd.Context(), c, *given)
 			if err != nil {
 				return err
 			}
-			reply, err := c.UpdateSource(cmd.Context(), &furrowv1.UpdateSourceRequest{Crawl: name, Site: args[0], Status: status})
-			if err != nil {
-				return err
-			}
-			return writeAll(a, reply.GetSource())
+			return run(cmd.Context(), c, name, sites)
 		})
 	}
 	return cmd

@@ -66,6 +66,12 @@ func sourceLines(s *furrowv1.Source) []string {
 	lines := []string{fmt.Sprintf("%-28s %s", s.GetSite(), facts(Word(s.GetStatus()), Word(s.GetHealth()),
 		fmt.Sprintf("%s in %s (%.0f%%)", Count(s.GetArticles(), "article"), Count(s.GetPages(), "page"), 100*s.GetYield()),
 		when("last", s.GetLastArticleAt()), when("next visit", s.GetNextVisitAt())))}
+	if len(s.GetLabels()) > 0 {
+		lines = append(lines, "  "+oneLine(labelsText(s.GetLabels())))
+	}
+	for _, host := range s.GetHosts() {
+		lines = append(lines, "  "+host.GetHost()+" is "+Word(host.GetStatus()))
+	}
 	if s.GetHealthDetail() != "" {
 		lines = append(lines, "  "+oneLine(s.GetHealthDetail()))
 	}

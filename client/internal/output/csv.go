@@ -3,6 +3,8 @@ package output
 import (
 	"encoding/csv"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -56,6 +58,13 @@ func escapeFormula(cell string) string {
 
 func fieldText(message protoreflect.Message, field protoreflect.FieldDescriptor) string {
 	value := message.Get(field)
+	if field.IsMap() && field.MapValue().Kind() == protoreflect.StringKind {
+		labels := map[string]string{}
+		for name, text := range value.Map().Range {
+			labels[name.String()] = text.String()
+		}
+		return labelsText(labels)
+	}
 	if field.IsMap() || field.HasPresence() && !message.Has(field) {
 		return ""
 	}
@@ -67,6 +76,14 @@ func fieldText(message protoreflect.Message, field protoreflect.FieldDescriptor)
 		items[i] = valueText(field, value.List().Get(i))
 	}
 	return strings.Join(items, "; ")
+}
+
+func labelsText(labels map[string]string) string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		pairs = append(pairs, name+"="+labels[name])
+	}
+	return strings.Join(pairs, "; ")
 }
 
 func valueText(field protoreflect.FieldDescriptor, value protoreflect.Value) string {

@@ -30,6 +30,9 @@ func isAddressInAnyCase(cell string) bool {
 // addressList gathers a file's addresses, and what its user should know of the rest.
 type addressList struct {
 	addresses []string
+	// labels go by the index of their address. labelsCut is true if any were over a limit.
+	labels    map[int]map[string]string
+	labelsCut bool
 	// skipped and slipped hold the numbers of lines: without an address, and with more cells than the heading.
 	skipped, slipped []int
 	warnings         []string
@@ -93,6 +96,9 @@ func (l *addressList) readSection(s section) {
 			rivals[held[1]] = true
 		}
 		l.take(r, found)
+		if s.fits(r) && len(found) > 0 {
+			l.label(len(l.addresses)-len(found), s.heading.cells, without(r.cells, found))
+		}
 	}
 	rival := slices.IndexFunc(columns, func(i int) bool { return rivals[i] })
 	if rival < 0 {

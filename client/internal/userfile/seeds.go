@@ -20,44 +20,85 @@ var (
 // Seeds reads a list of addresses as text, Markdown, CSV or OPML.
 // The warnings say what it passed over or had to choose.
 func Seeds(path string) (seeds, warnings []string, err error) {
-	text, err := ReadText(path)
+	list, err := readSeeds(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	var list addressList
-	if opmlRoot.MatchString(text) {
+	return list.addresses, list.allWarnings(), nil
+}
+
+// IsOPML tells a list of feeds from other text.
+func IsOPML(text string) bool {
+	return opmlRoot.MatchString(text)
+}
+
+func readSeeds(path string) (*addressList, error) {
+	text, err := ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	list := &addressList{}
+	if IsOPML(text) {
 		list.readOPML(text)
 	} else {
 		list.readLines(linesOf(text), path)
 	}
 	if list.err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", path, list.err)
+		return nil, fmt.Errorf("%s: %w", path, list.err)
 	}
 	if len(list.addresses) == 0 {
-		return nil, nil, fmt.Errorf(
+		return nil, fmt.Errorf(
 			"%s holds no address: give one on each line, a CSV file with a column headed URL, or an OPML file", path)
 	}
-	return list.addresses, list.allWarnings(), nil
+	return list, nil
 }
 
 // readOPML uses the HTML tokenizer, because exported feed lists are often not well-formed XML.
 func (l *addressList) readOPML(text string) {
 	line := 1
+	var folders []string
 	for tokens := html.NewTokenizer(strings.NewReader(text)); tokens.Next() != html.ErrorToken; {
 		tokens.NextIsNotRawText()
 		start := line
 		line += strings.Count(string(tokens.Raw()), "\n")
 		found := map[string]string{}
-		for _, attribute := range tokens.Token().Attr {
-			found[attribute.Key] = clean(attribute.Val)
+		token := tokens.Token()
+		for _, attribute := range token.Attr {
+			found[attribute.Key] = strings.TrimSpace(attribute.Val)
 		}
-		switch seed := cmp.Or(found["xmlurl"], found["htmlurl"], found["url"]); {
+		title := cmp.Or(found["text"], found["title"])
+		seed := cmp.Or(clean(found["xmlurl"]), clean(found["htmlurl"]), clean(found["url"]))
+		folders = foldersAfter(folders, token, seed == "", title)
+		switch {
 		case isAddressInAnyCase(seed):
 			l.add(seed)
+			l.label(len(l.addresses)-1, []string{"title", "folder"}, []string{title, folderPath(folders)})
 		case seed != "":
 			l.skipped = append(l.skipped, start)
 		}
 	}
+}
+
+// foldersAfter keeps a name for each outline that is open, which is empty for one that is no folder.
+func foldersAfter(open []string, token html.Token, isFolder bool, title string) []string {
+	switch {
+	case token.Data != "outline":
+		return open
+	case token.Type == html.EndTagToken:
+		return open[:max(len(open)-1, 0)]
+	case token.Type != html.StartTagToken:
+		return open
+	case isFolder:
+		return append(open, title)
+	default:
+		return append(open, "")
+	}
+}
+
+func folderPath(open []string) string {
+	const deepest = 20 // feeds that are never closed must not make the path slow to build
+	names := slices.Clone(open[:min(len(open), deepest)])
+	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), "/")
 }
 
 func (l *addressList) readLines(lines []string, path string) {

@@ -149,8 +149,10 @@ type Article struct {
 	// The fields, such as "text", that were cut short so that the message stays within the caller's size limit.
 	// CrawlerService says how to get them whole.
 	TruncatedFields []string `protobuf:"bytes,40,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The present labels of the seed that it belongs to.
+	Labels        map[string]string `protobuf:"bytes,41,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Article) Reset() {
@@ -428,6 +430,13 @@ func (x *Article) GetTruncatedFields() []string {
 	return nil
 }
 
+func (x *Article) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
 // ScorePart is one line of an article's score.
 type ScorePart struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -500,7 +509,10 @@ type ArticleFilter struct {
 	// Duplicates are left out unless this is set.
 	IncludeDuplicates bool `protobuf:"varint,7,opt,name=include_duplicates,json=includeDuplicates,proto3" json:"include_duplicates,omitempty"`
 	// A query, as in SearchArticlesRequest, that the article's present headline and text must match.
-	Match         string `protobuf:"bytes,8,opt,name=match,proto3" json:"match,omitempty"`
+	Match string `protobuf:"bytes,8,opt,name=match,proto3" json:"match,omitempty"`
+	// Labels that the article must have, in any letter case. A value also matches one of several that are separated
+	// by semicolons, and the folders within it: "News" matches "News/Farming".
+	Labels        map[string]string `protobuf:"bytes,20,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -591,11 +603,18 @@ func (x *ArticleFilter) GetMatch() string {
 	return ""
 }
 
+func (x *ArticleFilter) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
 var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x80\n" +
+	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf3\n" +
 	"\n" +
 	"\aArticle\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
@@ -635,10 +654,14 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\vtext_source\x18! \x01(\x0e2\x15.furrow.v1.TextSourceR\n" +
 	"textSource\x127\n" +
 	"\tedited_at\x18\" \x01(\v2\x1a.google.protobuf.TimestampR\beditedAt\x12)\n" +
-	"\x10truncated_fields\x18( \x03(\tR\x0ftruncatedFields\"9\n" +
+	"\x10truncated_fields\x18( \x03(\tR\x0ftruncatedFields\x126\n" +
+	"\x06labels\x18) \x03(\v2\x1e.furrow.v1.Article.LabelsEntryR\x06labels\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
-	"\x06points\x18\x02 \x01(\x01R\x06points\"\xa3\x02\n" +
+	"\x06points\x18\x02 \x01(\x01R\x06points\"\x9c\x03\n" +
 	"\rArticleFilter\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1a\n" +
 	"\bcategory\x18\x02 \x01(\tR\bcategory\x12\x12\n" +
@@ -647,7 +670,11 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\x05until\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\x12#\n" +
 	"\rmin_relevance\x18\x06 \x01(\x01R\fminRelevance\x12-\n" +
 	"\x12include_duplicates\x18\a \x01(\bR\x11includeDuplicates\x12\x14\n" +
-	"\x05match\x18\b \x01(\tR\x05match*m\n" +
+	"\x05match\x18\b \x01(\tR\x05match\x12<\n" +
+	"\x06labels\x18\x14 \x03(\v2$.furrow.v1.ArticleFilter.LabelsEntryR\x06labels\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*m\n" +
 	"\tEventKind\x12\x1a\n" +
 	"\x16EVENT_KIND_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eEVENT_KIND_NEW\x10\x01\x12\x16\n" +
@@ -667,34 +694,38 @@ func file_furrow_v1_article_proto_rawDescGZIP() []byte {
 }
 
 var file_furrow_v1_article_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_furrow_v1_article_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_furrow_v1_article_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_furrow_v1_article_proto_goTypes = []any{
 	(EventKind)(0),                // 0: furrow.v1.EventKind
 	(*Article)(nil),               // 1: furrow.v1.Article
 	(*ScorePart)(nil),             // 2: furrow.v1.ScorePart
 	(*ArticleFilter)(nil),         // 3: furrow.v1.ArticleFilter
-	(*timestamppb.Timestamp)(nil), // 4: google.protobuf.Timestamp
-	(*PluginInfo)(nil),            // 5: furrow.v1.PluginInfo
-	(*Image)(nil),                 // 6: furrow.v1.Image
-	(TextSource)(0),               // 7: furrow.v1.TextSource
+	nil,                           // 4: furrow.v1.Article.LabelsEntry
+	nil,                           // 5: furrow.v1.ArticleFilter.LabelsEntry
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*PluginInfo)(nil),            // 7: furrow.v1.PluginInfo
+	(*Image)(nil),                 // 8: furrow.v1.Image
+	(TextSource)(0),               // 9: furrow.v1.TextSource
 }
 var file_furrow_v1_article_proto_depIdxs = []int32{
-	4,  // 0: furrow.v1.Article.published_at:type_name -> google.protobuf.Timestamp
-	4,  // 1: furrow.v1.Article.first_seen_at:type_name -> google.protobuf.Timestamp
+	6,  // 0: furrow.v1.Article.published_at:type_name -> google.protobuf.Timestamp
+	6,  // 1: furrow.v1.Article.first_seen_at:type_name -> google.protobuf.Timestamp
 	2,  // 2: furrow.v1.Article.score_breakdown:type_name -> furrow.v1.ScorePart
-	4,  // 3: furrow.v1.Article.scored_at:type_name -> google.protobuf.Timestamp
-	5,  // 4: furrow.v1.Article.plugins:type_name -> furrow.v1.PluginInfo
-	4,  // 5: furrow.v1.Article.modified_at:type_name -> google.protobuf.Timestamp
-	6,  // 6: furrow.v1.Article.images:type_name -> furrow.v1.Image
-	7,  // 7: furrow.v1.Article.text_source:type_name -> furrow.v1.TextSource
-	4,  // 8: furrow.v1.Article.edited_at:type_name -> google.protobuf.Timestamp
-	4,  // 9: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
-	4,  // 10: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	6,  // 3: furrow.v1.Article.scored_at:type_name -> google.protobuf.Timestamp
+	7,  // 4: furrow.v1.Article.plugins:type_name -> furrow.v1.PluginInfo
+	6,  // 5: furrow.v1.Article.modified_at:type_name -> google.protobuf.Timestamp
+	8,  // 6: furrow.v1.Article.images:type_name -> furrow.v1.Image
+	9,  // 7: furrow.v1.Article.text_source:type_name -> furrow.v1.TextSource
+	6,  // 8: furrow.v1.Article.edited_at:type_name -> google.protobuf.Timestamp
+	4,  // 9: furrow.v1.Article.labels:type_name -> furrow.v1.Article.LabelsEntry
+	6,  // 10: furrow.v1.ArticleFilter.since:type_name -> google.protobuf.Timestamp
+	6,  // 11: furrow.v1.ArticleFilter.until:type_name -> google.protobuf.Timestamp
+	5,  // 12: furrow.v1.ArticleFilter.labels:type_name -> furrow.v1.ArticleFilter.LabelsEntry
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_article_proto_init() }
@@ -710,7 +741,7 @@ func file_furrow_v1_article_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_article_proto_rawDesc), len(file_furrow_v1_article_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   3,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -304,6 +304,8 @@ type CrawlSettings struct {
 	// Pages, feeds or sitemaps to start from; a bare domain means https. They are added to
 	// those that the crawl has. Default: the topic's seeds.
 	Seeds []string `protobuf:"bytes,2,rep,name=seeds,proto3" json:"seeds,omitempty"`
+	// Labels for seeds, which their sources and articles then carry. They replace those that each named seed had.
+	SeedLabels []*SeedLabels `protobuf:"bytes,70,rep,name=seed_labels,json=seedLabels,proto3" json:"seed_labels,omitempty"`
 	// A built-in topic: "agrarian" (the default) or "any". Never a path.
 	// At most one of topic, topic_file and keywords may be set.
 	Topic string `protobuf:"bytes,3,opt,name=topic,proto3" json:"topic,omitempty"`
@@ -438,6 +440,13 @@ func (x *CrawlSettings) GetName() string {
 func (x *CrawlSettings) GetSeeds() []string {
 	if x != nil {
 		return x.Seeds
+	}
+	return nil
+}
+
+func (x *CrawlSettings) GetSeedLabels() []*SeedLabels {
+	if x != nil {
+		return x.SeedLabels
 	}
 	return nil
 }
@@ -729,6 +738,61 @@ func (x *CrawlSettings) GetMaxSitemapAge() *durationpb.Duration {
 	return nil
 }
 
+// SeedLabels is what the user knows of one seed, such as its name, country or tier.
+type SeedLabels struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One of the crawl's seeds.
+	Seed string `protobuf:"bytes,1,opt,name=seed,proto3" json:"seed,omitempty"`
+	// Up to 50, each with a name of up to 100 characters, which is put in lower case, and a value of up to 1000 bytes.
+	Labels        map[string]string `protobuf:"bytes,2,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SeedLabels) Reset() {
+	*x = SeedLabels{}
+	mi := &file_furrow_v1_crawl_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SeedLabels) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SeedLabels) ProtoMessage() {}
+
+func (x *SeedLabels) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawl_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SeedLabels.ProtoReflect.Descriptor instead.
+func (*SeedLabels) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *SeedLabels) GetSeed() string {
+	if x != nil {
+		return x.Seed
+	}
+	return ""
+}
+
+func (x *SeedLabels) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
 // SiteRule holds the settings of one domain and its subdomains. The most specific rule applies.
 type SiteRule struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -753,7 +817,7 @@ type SiteRule struct {
 
 func (x *SiteRule) Reset() {
 	*x = SiteRule{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[1]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -765,7 +829,7 @@ func (x *SiteRule) String() string {
 func (*SiteRule) ProtoMessage() {}
 
 func (x *SiteRule) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[1]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -778,7 +842,7 @@ func (x *SiteRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SiteRule.ProtoReflect.Descriptor instead.
 func (*SiteRule) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{1}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *SiteRule) GetDomain() string {
@@ -853,7 +917,7 @@ type Cookie struct {
 
 func (x *Cookie) Reset() {
 	*x = Cookie{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[2]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -865,7 +929,7 @@ func (x *Cookie) String() string {
 func (*Cookie) ProtoMessage() {}
 
 func (x *Cookie) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[2]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -878,7 +942,7 @@ func (x *Cookie) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cookie.ProtoReflect.Descriptor instead.
 func (*Cookie) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{2}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Cookie) GetName() string {
@@ -965,7 +1029,7 @@ type Crawl struct {
 
 func (x *Crawl) Reset() {
 	*x = Crawl{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -977,7 +1041,7 @@ func (x *Crawl) String() string {
 func (*Crawl) ProtoMessage() {}
 
 func (x *Crawl) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -990,7 +1054,7 @@ func (x *Crawl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Crawl.ProtoReflect.Descriptor instead.
 func (*Crawl) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Crawl) GetName() string {
@@ -1093,7 +1157,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1105,7 +1169,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1118,7 +1182,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{4}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Progress) GetPages() int64 {
@@ -1181,7 +1245,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1193,7 +1257,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1206,7 +1270,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{5}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ReasonCount) GetReason() Reason {
@@ -1247,7 +1311,7 @@ type Explanation struct {
 
 func (x *Explanation) Reset() {
 	*x = Explanation{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1259,7 +1323,7 @@ func (x *Explanation) String() string {
 func (*Explanation) ProtoMessage() {}
 
 func (x *Explanation) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1272,7 +1336,7 @@ func (x *Explanation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Explanation.ProtoReflect.Descriptor instead.
 func (*Explanation) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{6}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Explanation) GetCrawl() string {
@@ -1335,10 +1399,12 @@ var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfb\x0f\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb3\x10\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
-	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x12\x14\n" +
+	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x126\n" +
+	"\vseed_labels\x18F \x03(\v2\x15.furrow.v1.SeedLabelsR\n" +
+	"seedLabels\x12\x14\n" +
 	"\x05topic\x18\x03 \x01(\tR\x05topic\x12\x1d\n" +
 	"\n" +
 	"topic_file\x18\x04 \x01(\tR\ttopicFile\x12\x1a\n" +
@@ -1417,7 +1483,14 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x12_max_sitemap_bytesB\f\n" +
 	"\n" +
 	"_max_linksB\x11\n" +
-	"\x0f_max_url_length\"\xd7\x02\n" +
+	"\x0f_max_url_length\"\x96\x01\n" +
+	"\n" +
+	"SeedLabels\x12\x12\n" +
+	"\x04seed\x18\x01 \x01(\tR\x04seed\x129\n" +
+	"\x06labels\x18\x02 \x03(\v2!.furrow.v1.SeedLabels.LabelsEntryR\x06labels\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xd7\x02\n" +
 	"\bSiteRule\x12\x16\n" +
 	"\x06domain\x18\x01 \x01(\tR\x06domain\x12/\n" +
 	"\x05delay\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x05delay\x12\x18\n" +
@@ -1517,7 +1590,7 @@ func file_furrow_v1_crawl_proto_rawDescGZIP() []byte {
 }
 
 var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_furrow_v1_crawl_proto_goTypes = []any{
 	(Scope)(0),                    // 0: furrow.v1.Scope
 	(Focus)(0),                    // 1: furrow.v1.Focus
@@ -1525,55 +1598,59 @@ var file_furrow_v1_crawl_proto_goTypes = []any{
 	(Render)(0),                   // 3: furrow.v1.Render
 	(CrawlState)(0),               // 4: furrow.v1.CrawlState
 	(*CrawlSettings)(nil),         // 5: furrow.v1.CrawlSettings
-	(*SiteRule)(nil),              // 6: furrow.v1.SiteRule
-	(*Cookie)(nil),                // 7: furrow.v1.Cookie
-	(*Crawl)(nil),                 // 8: furrow.v1.Crawl
-	(*Progress)(nil),              // 9: furrow.v1.Progress
-	(*ReasonCount)(nil),           // 10: furrow.v1.ReasonCount
-	(*Explanation)(nil),           // 11: furrow.v1.Explanation
-	nil,                           // 12: furrow.v1.SiteRule.HeadersEntry
-	nil,                           // 13: furrow.v1.Progress.DownloadsBySiteEntry
-	(*durationpb.Duration)(nil),   // 14: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 15: google.protobuf.Timestamp
-	(*PluginInfo)(nil),            // 16: furrow.v1.PluginInfo
-	(*Source)(nil),                // 17: furrow.v1.Source
-	(Reason)(0),                   // 18: furrow.v1.Reason
+	(*SeedLabels)(nil),            // 6: furrow.v1.SeedLabels
+	(*SiteRule)(nil),              // 7: furrow.v1.SiteRule
+	(*Cookie)(nil),                // 8: furrow.v1.Cookie
+	(*Crawl)(nil),                 // 9: furrow.v1.Crawl
+	(*Progress)(nil),              // 10: furrow.v1.Progress
+	(*ReasonCount)(nil),           // 11: furrow.v1.ReasonCount
+	(*Explanation)(nil),           // 12: furrow.v1.Explanation
+	nil,                           // 13: furrow.v1.SeedLabels.LabelsEntry
+	nil,                           // 14: furrow.v1.SiteRule.HeadersEntry
+	nil,                           // 15: furrow.v1.Progress.DownloadsBySiteEntry
+	(*durationpb.Duration)(nil),   // 16: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
+	(*PluginInfo)(nil),            // 18: furrow.v1.PluginInfo
+	(*Source)(nil),                // 19: furrow.v1.Source
+	(Reason)(0),                   // 20: furrow.v1.Reason
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
-	1,  // 0: furrow.v1.CrawlSettings.focus:type_name -> furrow.v1.Focus
-	0,  // 1: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
-	14, // 2: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
-	15, // 3: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
-	14, // 4: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
-	14, // 5: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
-	2,  // 6: furrow.v1.CrawlSettings.revisit:type_name -> furrow.v1.Revisit
-	3,  // 7: furrow.v1.CrawlSettings.render:type_name -> furrow.v1.Render
-	14, // 8: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
-	14, // 9: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
-	6,  // 10: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
-	14, // 11: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
-	14, // 12: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
-	3,  // 13: furrow.v1.SiteRule.render:type_name -> furrow.v1.Render
-	7,  // 14: furrow.v1.SiteRule.cookies:type_name -> furrow.v1.Cookie
-	12, // 15: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
-	15, // 16: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
-	4,  // 17: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
-	5,  // 18: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
-	9,  // 19: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
-	16, // 20: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
-	15, // 21: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
-	17, // 22: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
-	15, // 23: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
-	14, // 24: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	10, // 25: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	13, // 26: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	18, // 27: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	18, // 28: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	29, // [29:29] is the sub-list for method output_type
-	29, // [29:29] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	6,  // 0: furrow.v1.CrawlSettings.seed_labels:type_name -> furrow.v1.SeedLabels
+	1,  // 1: furrow.v1.CrawlSettings.focus:type_name -> furrow.v1.Focus
+	0,  // 2: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
+	16, // 3: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
+	17, // 4: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
+	16, // 5: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
+	16, // 6: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
+	2,  // 7: furrow.v1.CrawlSettings.revisit:type_name -> furrow.v1.Revisit
+	3,  // 8: furrow.v1.CrawlSettings.render:type_name -> furrow.v1.Render
+	16, // 9: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
+	16, // 10: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
+	7,  // 11: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
+	16, // 12: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
+	13, // 13: furrow.v1.SeedLabels.labels:type_name -> furrow.v1.SeedLabels.LabelsEntry
+	16, // 14: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
+	3,  // 15: furrow.v1.SiteRule.render:type_name -> furrow.v1.Render
+	8,  // 16: furrow.v1.SiteRule.cookies:type_name -> furrow.v1.Cookie
+	14, // 17: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
+	17, // 18: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
+	4,  // 19: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
+	5,  // 20: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
+	10, // 21: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
+	18, // 22: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
+	17, // 23: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
+	19, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
+	17, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
+	16, // 26: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	11, // 27: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	15, // 28: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	20, // 29: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	20, // 30: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	31, // [31:31] is the sub-list for method output_type
+	31, // [31:31] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }
@@ -1591,7 +1668,7 @@ func file_furrow_v1_crawl_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawl_proto_rawDesc), len(file_furrow_v1_crawl_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -284,10 +284,13 @@ func (x *ListCrawlsResponse) GetNextPageToken() string {
 type UpdateCrawlRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// The fields to change. Seeds are added, never removed.
+	// The fields to change. Seeds are added to those that the crawl has.
 	Settings *CrawlSettings `protobuf:"bytes,2,opt,name=settings,proto3" json:"settings,omitempty"`
 	// Fields of the settings to put back to their defaults first.
-	ResetMask     *fieldmaskpb.FieldMask `protobuf:"bytes,3,opt,name=reset_mask,json=resetMask,proto3" json:"reset_mask,omitempty"`
+	ResetMask *fieldmaskpb.FieldMask `protobuf:"bytes,3,opt,name=reset_mask,json=resetMask,proto3" json:"reset_mask,omitempty"`
+	// Seeds to remove first: URLs, or bare domains for every seed on or below them. Their articles stay. A site or
+	// host that loses its last seed is dropped. At least one seed must be left.
+	RemoveSeeds   []string `protobuf:"bytes,4,rep,name=remove_seeds,json=removeSeeds,proto3" json:"remove_seeds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -339,6 +342,13 @@ func (x *UpdateCrawlRequest) GetSettings() *CrawlSettings {
 func (x *UpdateCrawlRequest) GetResetMask() *fieldmaskpb.FieldMask {
 	if x != nil {
 		return x.ResetMask
+	}
+	return nil
+}
+
+func (x *UpdateCrawlRequest) GetRemoveSeeds() []string {
+	if x != nil {
+		return x.RemoveSeeds
 	}
 	return nil
 }
@@ -1001,9 +1011,11 @@ type ReclassifyCrawlResponse struct {
 	// The pages that a plugin could not get through. They stay as they were.
 	Failed int64 `protobuf:"varint,6,opt,name=failed,proto3" json:"failed,omitempty"`
 	// In a dry run: the first 1000 articles that would be sent as new or as retracted.
-	Changes       []*VerdictChange `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Changes []*VerdictChange `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
+	// As in Article.
+	TruncatedFields []string `protobuf:"bytes,8,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ReclassifyCrawlResponse) Reset() {
@@ -1081,6 +1093,13 @@ func (x *ReclassifyCrawlResponse) GetFailed() int64 {
 func (x *ReclassifyCrawlResponse) GetChanges() []*VerdictChange {
 	if x != nil {
 		return x.Changes
+	}
+	return nil
+}
+
+func (x *ReclassifyCrawlResponse) GetTruncatedFields() []string {
+	if x != nil {
+		return x.TruncatedFields
 	}
 	return nil
 }
@@ -1275,11 +1294,14 @@ type UpdateSourceRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The name of a crawl.
 	Crawl string `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
-	// A site. A host name or a URL stands for its registrable domain.
+	// A registrable domain, with or without "www.", for a whole site; any other host for itself and those below it.
+	// A URL stands for its host.
 	Site string `protobuf:"bytes,2,opt,name=site,proto3" json:"site,omitempty"`
 	// PINNED, DROPPED or BLOCKED; CANDIDATE takes back any of those. Pinning adds a seed: the URL
-	// if one was given, and otherwise the site's front page.
-	Status        SourceStatus `protobuf:"varint,3,opt,name=status,proto3,enum=furrow.v1.SourceStatus" json:"status,omitempty"`
+	// if one was given, and otherwise the front page.
+	Status SourceStatus `protobuf:"varint,3,opt,name=status,proto3,enum=furrow.v1.SourceStatus" json:"status,omitempty"`
+	// Up to 10,000 more of the same, or in its place. Either all are changed or none.
+	Sites         []string `protobuf:"bytes,4,rep,name=sites,proto3" json:"sites,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1335,11 +1357,23 @@ func (x *UpdateSourceRequest) GetStatus() SourceStatus {
 	return SourceStatus_SOURCE_STATUS_UNSPECIFIED
 }
 
+func (x *UpdateSourceRequest) GetSites() []string {
+	if x != nil {
+		return x.Sites
+	}
+	return nil
+}
+
 type UpdateSourceResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Source        *Source                `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The first of sources.
+	Source *Source `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	// Each site that was named or has a host that was.
+	Sources []*Source `protobuf:"bytes,2,rep,name=sources,proto3" json:"sources,omitempty"`
+	// As in Article.
+	TruncatedFields []string `protobuf:"bytes,3,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *UpdateSourceResponse) Reset() {
@@ -1375,6 +1409,20 @@ func (*UpdateSourceResponse) Descriptor() ([]byte, []int) {
 func (x *UpdateSourceResponse) GetSource() *Source {
 	if x != nil {
 		return x.Source
+	}
+	return nil
+}
+
+func (x *UpdateSourceResponse) GetSources() []*Source {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
+func (x *UpdateSourceResponse) GetTruncatedFields() []string {
+	if x != nil {
+		return x.TruncatedFields
 	}
 	return nil
 }
@@ -2750,12 +2798,13 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\"f\n" +
 	"\x12ListCrawlsResponse\x12(\n" +
 	"\x06crawls\x18\x01 \x03(\v2\x10.furrow.v1.CrawlR\x06crawls\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x99\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xbc\x01\n" +
 	"\x12UpdateCrawlRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x124\n" +
 	"\bsettings\x18\x02 \x01(\v2\x18.furrow.v1.CrawlSettingsR\bsettings\x129\n" +
 	"\n" +
-	"reset_mask\x18\x03 \x01(\v2\x1a.google.protobuf.FieldMaskR\tresetMask\"=\n" +
+	"reset_mask\x18\x03 \x01(\v2\x1a.google.protobuf.FieldMaskR\tresetMask\x12!\n" +
+	"\fremove_seeds\x18\x04 \x03(\tR\vremoveSeeds\"=\n" +
 	"\x13UpdateCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\"'\n" +
 	"\x11PauseCrawlRequest\x12\x12\n" +
@@ -2786,7 +2835,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x16ReclassifyCrawlRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x17\n" +
 	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x12?\n" +
-	"\x0etrial_settings\x18\x03 \x01(\v2\x18.furrow.v1.CrawlSettingsR\rtrialSettings\"\xe7\x01\n" +
+	"\x0etrial_settings\x18\x03 \x01(\v2\x18.furrow.v1.CrawlSettingsR\rtrialSettings\"\x92\x02\n" +
 	"\x17ReclassifyCrawlResponse\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1c\n" +
 	"\textracted\x18\x02 \x01(\x03R\textracted\x12\x14\n" +
@@ -2794,7 +2843,8 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\aupdated\x18\x04 \x01(\x03R\aupdated\x12\x1c\n" +
 	"\tretracted\x18\x05 \x01(\x03R\tretracted\x12\x16\n" +
 	"\x06failed\x18\x06 \x01(\x03R\x06failed\x122\n" +
-	"\achanges\x18\a \x03(\v2\x18.furrow.v1.VerdictChangeR\achanges\"\x85\x01\n" +
+	"\achanges\x18\a \x03(\v2\x18.furrow.v1.VerdictChangeR\achanges\x12)\n" +
+	"\x10truncated_fields\x18\b \x03(\tR\x0ftruncatedFields\"\x85\x01\n" +
 	"\rVerdictChange\x12(\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x14.furrow.v1.EventKindR\x04kind\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x1a\n" +
@@ -2807,13 +2857,16 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"j\n" +
 	"\x13ListSourcesResponse\x12+\n" +
 	"\asources\x18\x01 \x03(\v2\x11.furrow.v1.SourceR\asources\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"p\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x86\x01\n" +
 	"\x13UpdateSourceRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x12\n" +
 	"\x04site\x18\x02 \x01(\tR\x04site\x12/\n" +
-	"\x06status\x18\x03 \x01(\x0e2\x17.furrow.v1.SourceStatusR\x06status\"A\n" +
+	"\x06status\x18\x03 \x01(\x0e2\x17.furrow.v1.SourceStatusR\x06status\x12\x14\n" +
+	"\x05sites\x18\x04 \x03(\tR\x05sites\"\x99\x01\n" +
 	"\x14UpdateSourceResponse\x12)\n" +
-	"\x06source\x18\x01 \x01(\v2\x11.furrow.v1.SourceR\x06source\"#\n" +
+	"\x06source\x18\x01 \x01(\v2\x11.furrow.v1.SourceR\x06source\x12+\n" +
+	"\asources\x18\x02 \x03(\v2\x11.furrow.v1.SourceR\asources\x12)\n" +
+	"\x10truncated_fields\x18\x03 \x03(\tR\x0ftruncatedFields\"#\n" +
 	"\x11GetArticleRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"B\n" +
 	"\x12GetArticleResponse\x12,\n" +
@@ -3072,94 +3125,95 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	53, // 14: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
 	54, // 15: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
 	53, // 16: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
-	55, // 17: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
-	56, // 18: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	55, // 19: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
-	56, // 20: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	57, // 21: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
-	55, // 22: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
-	52, // 23: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
-	58, // 24: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	59, // 25: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	60, // 26: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
-	60, // 27: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
-	61, // 28: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
-	62, // 29: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	63, // 30: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	48, // 31: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	49, // 32: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
-	1,  // 33: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	3,  // 34: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	5,  // 35: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	7,  // 36: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	9,  // 37: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	11, // 38: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	13, // 39: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	15, // 40: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	17, // 41: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	19, // 42: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
-	64, // 43: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
-	65, // 44: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
-	66, // 45: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
-	22, // 46: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
-	24, // 47: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
-	26, // 48: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	28, // 49: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	30, // 50: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	32, // 51: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	67, // 52: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	68, // 53: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	69, // 54: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	70, // 55: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	71, // 56: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	72, // 57: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	73, // 58: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	46, // 59: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	34, // 60: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	36, // 61: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	38, // 62: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	40, // 63: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	42, // 64: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	44, // 65: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,  // 66: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,  // 67: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	4,  // 68: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	6,  // 69: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	8,  // 70: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	10, // 71: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	12, // 72: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	14, // 73: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	16, // 74: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	18, // 75: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	20, // 76: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	74, // 77: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	75, // 78: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	76, // 79: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	23, // 80: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	25, // 81: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	27, // 82: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	29, // 83: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	31, // 84: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	33, // 85: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	77, // 86: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	78, // 87: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	79, // 88: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	80, // 89: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	81, // 90: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	82, // 91: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	83, // 92: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	47, // 93: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	35, // 94: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	37, // 95: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	39, // 96: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	41, // 97: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	43, // 98: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	45, // 99: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	66, // [66:100] is the sub-list for method output_type
-	32, // [32:66] is the sub-list for method input_type
-	32, // [32:32] is the sub-list for extension type_name
-	32, // [32:32] is the sub-list for extension extendee
-	0,  // [0:32] is the sub-list for field type_name
+	53, // 17: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
+	55, // 18: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	56, // 19: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	55, // 20: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
+	56, // 21: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	57, // 22: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
+	55, // 23: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
+	52, // 24: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
+	58, // 25: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	59, // 26: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	60, // 27: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	60, // 28: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	61, // 29: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	62, // 30: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	63, // 31: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	48, // 32: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	49, // 33: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	1,  // 34: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	3,  // 35: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	5,  // 36: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	7,  // 37: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	9,  // 38: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	11, // 39: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	13, // 40: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	15, // 41: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	17, // 42: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	19, // 43: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	64, // 44: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
+	65, // 45: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
+	66, // 46: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
+	22, // 47: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	24, // 48: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	26, // 49: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	28, // 50: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	30, // 51: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	32, // 52: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	67, // 53: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	68, // 54: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	69, // 55: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	70, // 56: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	71, // 57: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	72, // 58: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	73, // 59: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	46, // 60: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	34, // 61: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	36, // 62: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	38, // 63: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	40, // 64: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	42, // 65: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	44, // 66: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,  // 67: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,  // 68: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	4,  // 69: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	6,  // 70: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	8,  // 71: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	10, // 72: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	12, // 73: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	14, // 74: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	16, // 75: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	18, // 76: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	20, // 77: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	74, // 78: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	75, // 79: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	76, // 80: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	23, // 81: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	25, // 82: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	27, // 83: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	29, // 84: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	31, // 85: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	33, // 86: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	77, // 87: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	78, // 88: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	79, // 89: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	80, // 90: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	81, // 91: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	82, // 92: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	83, // 93: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	47, // 94: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	35, // 95: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	37, // 96: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	39, // 97: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	41, // 98: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	43, // 99: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	45, // 100: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	67, // [67:101] is the sub-list for method output_type
+	33, // [33:67] is the sub-list for method input_type
+	33, // [33:33] is the sub-list for extension type_name
+	33, // [33:33] is the sub-list for extension extendee
+	0,  // [0:33] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawler_proto_init() }

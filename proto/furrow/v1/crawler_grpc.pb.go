@@ -97,7 +97,7 @@ type CrawlerServiceClient interface {
 	ListMarks(ctx context.Context, in *ListMarksRequest, opts ...grpc.CallOption) (*ListMarksResponse, error)
 	// Lists the sites that a crawl has visited, by name.
 	ListSources(ctx context.Context, in *ListSourcesRequest, opts ...grpc.CallOption) (*ListSourcesResponse, error)
-	// Pins, drops or blocks a site, or leaves it to the crawl again.
+	// Pins, drops or blocks sites or hosts, or leaves them to the crawl again.
 	UpdateSource(ctx context.Context, in *UpdateSourceRequest, opts ...grpc.CallOption) (*UpdateSourceResponse, error)
 	GetArticle(ctx context.Context, in *GetArticleRequest, opts ...grpc.CallOption) (*GetArticleResponse, error)
 	// Lists articles in the order in which they were stored.
@@ -583,7 +583,7 @@ type CrawlerServiceServer interface {
 	ListMarks(context.Context, *ListMarksRequest) (*ListMarksResponse, error)
 	// Lists the sites that a crawl has visited, by name.
 	ListSources(context.Context, *ListSourcesRequest) (*ListSourcesResponse, error)
-	// Pins, drops or blocks a site, or leaves it to the crawl again.
+	// Pins, drops or blocks sites or hosts, or leaves them to the crawl again.
 	UpdateSource(context.Context, *UpdateSourceRequest) (*UpdateSourceResponse, error)
 	GetArticle(context.Context, *GetArticleRequest) (*GetArticleResponse, error)
 	// Lists articles in the order in which they were stored.

@@ -103,6 +103,8 @@ const (
 	SourceHealth_SOURCE_HEALTH_SILENT SourceHealth = 3
 	// Its last five articles were far shorter than usual, as after a redesign or a new paywall.
 	SourceHealth_SOURCE_HEALTH_SHRUNK SourceHealth = 4
+	// None of its pages has been requested yet.
+	SourceHealth_SOURCE_HEALTH_UNKNOWN SourceHealth = 5
 )
 
 // Enum value maps for SourceHealth.
@@ -113,6 +115,7 @@ var (
 		2: "SOURCE_HEALTH_FAILING",
 		3: "SOURCE_HEALTH_SILENT",
 		4: "SOURCE_HEALTH_SHRUNK",
+		5: "SOURCE_HEALTH_UNKNOWN",
 	}
 	SourceHealth_value = map[string]int32{
 		"SOURCE_HEALTH_UNSPECIFIED": 0,
@@ -120,6 +123,7 @@ var (
 		"SOURCE_HEALTH_FAILING":     2,
 		"SOURCE_HEALTH_SILENT":      3,
 		"SOURCE_HEALTH_SHRUNK":      4,
+		"SOURCE_HEALTH_UNKNOWN":     5,
 	}
 )
 
@@ -215,7 +219,7 @@ type Source struct {
 	Url    string       `protobuf:"bytes,3,opt,name=url,proto3" json:"url,omitempty"`
 	Status SourceStatus `protobuf:"varint,4,opt,name=status,proto3,enum=furrow.v1.SourceStatus" json:"status,omitempty"`
 	Health SourceHealth `protobuf:"varint,5,opt,name=health,proto3,enum=furrow.v1.SourceHealth" json:"health,omitempty"`
-	// What is wrong with it, in words. Empty when it is healthy.
+	// What is wrong with it, in words. Empty when nothing is.
 	HealthDetail string `protobuf:"bytes,6,opt,name=health_detail,json=healthDetail,proto3" json:"health_detail,omitempty"`
 	// Requests of any kind but robots.txt.
 	Pages int64 `protobuf:"varint,7,opt,name=pages,proto3" json:"pages,omitempty"`
@@ -225,14 +229,20 @@ type Source struct {
 	Yield float64 `protobuf:"fixed64,9,opt,name=yield,proto3" json:"yield,omitempty"`
 	// When it last gave a new article. Unset if it never has.
 	LastArticleAt *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=last_article_at,json=lastArticleAt,proto3" json:"last_article_at,omitempty"`
-	// When the first of its watched pages is due. Unset if it has none.
+	// When the first of its watched pages is due. Unset if it has none, or if the crawl is not running with watch.
 	NextVisitAt *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=next_visit_at,json=nextVisitAt,proto3" json:"next_visit_at,omitempty"`
 	// Up to 20 of the pages that are watched for new links, those that have led to most articles first.
 	WatchedPages []*WatchedPage `protobuf:"bytes,12,rep,name=watched_pages,json=watchedPages,proto3" json:"watched_pages,omitempty"`
 	// As in Article, such as "watched_pages".
 	TruncatedFields []string `protobuf:"bytes,13,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The labels that all of its seeds have.
+	Labels map[string]string `protobuf:"bytes,14,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Its seeds. One that redirects is listed where it ends.
+	Seeds []*Seed `protobuf:"bytes,15,rep,name=seeds,proto3" json:"seeds,omitempty"`
+	// Those of its hosts that are pinned, dropped or blocked by themselves, each with the hosts below it.
+	Hosts         []*HostStatus `protobuf:"bytes,16,rep,name=hosts,proto3" json:"hosts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Source) Reset() {
@@ -356,6 +366,159 @@ func (x *Source) GetTruncatedFields() []string {
 	return nil
 }
 
+func (x *Source) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *Source) GetSeeds() []*Seed {
+	if x != nil {
+		return x.Seeds
+	}
+	return nil
+}
+
+func (x *Source) GetHosts() []*HostStatus {
+	if x != nil {
+		return x.Hosts
+	}
+	return nil
+}
+
+// Seed is a URL that a crawl starts from.
+type Seed struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// That of its host.
+	Status SourceStatus      `protobuf:"varint,2,opt,name=status,proto3,enum=furrow.v1.SourceStatus" json:"status,omitempty"`
+	Labels map[string]string `protobuf:"bytes,3,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The seed itself if it is a feed, or else the best feed that is known for its host. Empty if there is none.
+	FeedUrl       string `protobuf:"bytes,4,opt,name=feed_url,json=feedUrl,proto3" json:"feed_url,omitempty"`
+	FeedTitle     string `protobuf:"bytes,5,opt,name=feed_title,json=feedTitle,proto3" json:"feed_title,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Seed) Reset() {
+	*x = Seed{}
+	mi := &file_furrow_v1_source_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Seed) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Seed) ProtoMessage() {}
+
+func (x *Seed) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_source_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Seed.ProtoReflect.Descriptor instead.
+func (*Seed) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_source_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Seed) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Seed) GetStatus() SourceStatus {
+	if x != nil {
+		return x.Status
+	}
+	return SourceStatus_SOURCE_STATUS_UNSPECIFIED
+}
+
+func (x *Seed) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *Seed) GetFeedUrl() string {
+	if x != nil {
+		return x.FeedUrl
+	}
+	return ""
+}
+
+func (x *Seed) GetFeedTitle() string {
+	if x != nil {
+		return x.FeedTitle
+	}
+	return ""
+}
+
+// HostStatus is the user's word on one host of a site.
+type HostStatus struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Host          string                 `protobuf:"bytes,1,opt,name=host,proto3" json:"host,omitempty"`
+	Status        SourceStatus           `protobuf:"varint,2,opt,name=status,proto3,enum=furrow.v1.SourceStatus" json:"status,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HostStatus) Reset() {
+	*x = HostStatus{}
+	mi := &file_furrow_v1_source_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HostStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HostStatus) ProtoMessage() {}
+
+func (x *HostStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_source_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HostStatus.ProtoReflect.Descriptor instead.
+func (*HostStatus) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_source_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *HostStatus) GetHost() string {
+	if x != nil {
+		return x.Host
+	}
+	return ""
+}
+
+func (x *HostStatus) GetStatus() SourceStatus {
+	if x != nil {
+		return x.Status
+	}
+	return SourceStatus_SOURCE_STATUS_UNSPECIFIED
+}
+
 // WatchedPage is a front page, listing, feed or sitemap that is visited again and again.
 type WatchedPage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -368,7 +531,8 @@ type WatchedPage struct {
 	// The estimated rate of its new on-topic links.
 	LinksPerDay float64 `protobuf:"fixed64,5,opt,name=links_per_day,json=linksPerDay,proto3" json:"links_per_day,omitempty"`
 	// From its last visit to the next.
-	Interval      *durationpb.Duration   `protobuf:"bytes,6,opt,name=interval,proto3" json:"interval,omitempty"`
+	Interval *durationpb.Duration `protobuf:"bytes,6,opt,name=interval,proto3" json:"interval,omitempty"`
+	// Unset unless the crawl is running with watch.
 	NextVisitAt   *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=next_visit_at,json=nextVisitAt,proto3" json:"next_visit_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -376,7 +540,7 @@ type WatchedPage struct {
 
 func (x *WatchedPage) Reset() {
 	*x = WatchedPage{}
-	mi := &file_furrow_v1_source_proto_msgTypes[1]
+	mi := &file_furrow_v1_source_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -388,7 +552,7 @@ func (x *WatchedPage) String() string {
 func (*WatchedPage) ProtoMessage() {}
 
 func (x *WatchedPage) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_source_proto_msgTypes[1]
+	mi := &file_furrow_v1_source_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -401,7 +565,7 @@ func (x *WatchedPage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchedPage.ProtoReflect.Descriptor instead.
 func (*WatchedPage) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_source_proto_rawDescGZIP(), []int{1}
+	return file_furrow_v1_source_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *WatchedPage) GetUrl() string {
@@ -457,7 +621,7 @@ var File_furrow_v1_source_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_source_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/source.proto\x12\tfurrow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xff\x03\n" +
+	"\x16furrow/v1/source.proto\x12\tfurrow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc5\x05\n" +
 	"\x06Source\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x12\n" +
 	"\x04site\x18\x02 \x01(\tR\x04site\x12\x10\n" +
@@ -472,7 +636,27 @@ const file_furrow_v1_source_proto_rawDesc = "" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\rlastArticleAt\x12>\n" +
 	"\rnext_visit_at\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\vnextVisitAt\x12;\n" +
 	"\rwatched_pages\x18\f \x03(\v2\x16.furrow.v1.WatchedPageR\fwatchedPages\x12)\n" +
-	"\x10truncated_fields\x18\r \x03(\tR\x0ftruncatedFields\"\x89\x02\n" +
+	"\x10truncated_fields\x18\r \x03(\tR\x0ftruncatedFields\x125\n" +
+	"\x06labels\x18\x0e \x03(\v2\x1d.furrow.v1.Source.LabelsEntryR\x06labels\x12%\n" +
+	"\x05seeds\x18\x0f \x03(\v2\x0f.furrow.v1.SeedR\x05seeds\x12+\n" +
+	"\x05hosts\x18\x10 \x03(\v2\x15.furrow.v1.HostStatusR\x05hosts\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf3\x01\n" +
+	"\x04Seed\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12/\n" +
+	"\x06status\x18\x02 \x01(\x0e2\x17.furrow.v1.SourceStatusR\x06status\x123\n" +
+	"\x06labels\x18\x03 \x03(\v2\x1b.furrow.v1.Seed.LabelsEntryR\x06labels\x12\x19\n" +
+	"\bfeed_url\x18\x04 \x01(\tR\afeedUrl\x12\x1d\n" +
+	"\n" +
+	"feed_title\x18\x05 \x01(\tR\tfeedTitle\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"Q\n" +
+	"\n" +
+	"HostStatus\x12\x12\n" +
+	"\x04host\x18\x01 \x01(\tR\x04host\x12/\n" +
+	"\x06status\x18\x02 \x01(\x0e2\x17.furrow.v1.SourceStatusR\x06status\"\x89\x02\n" +
 	"\vWatchedPage\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n" +
@@ -488,13 +672,14 @@ const file_furrow_v1_source_proto_rawDesc = "" +
 	"\x18SOURCE_STATUS_DISCOVERED\x10\x03\x12\x18\n" +
 	"\x14SOURCE_STATUS_PINNED\x10\x04\x12\x19\n" +
 	"\x15SOURCE_STATUS_DROPPED\x10\x05\x12\x19\n" +
-	"\x15SOURCE_STATUS_BLOCKED\x10\x06*\x97\x01\n" +
+	"\x15SOURCE_STATUS_BLOCKED\x10\x06*\xb2\x01\n" +
 	"\fSourceHealth\x12\x1d\n" +
 	"\x19SOURCE_HEALTH_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15SOURCE_HEALTH_HEALTHY\x10\x01\x12\x19\n" +
 	"\x15SOURCE_HEALTH_FAILING\x10\x02\x12\x18\n" +
 	"\x14SOURCE_HEALTH_SILENT\x10\x03\x12\x18\n" +
-	"\x14SOURCE_HEALTH_SHRUNK\x10\x04*U\n" +
+	"\x14SOURCE_HEALTH_SHRUNK\x10\x04\x12\x19\n" +
+	"\x15SOURCE_HEALTH_UNKNOWN\x10\x05*U\n" +
 	"\x04Pace\x12\x14\n" +
 	"\x10PACE_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rPACE_FREQUENT\x10\x01\x12\x13\n" +
@@ -514,30 +699,40 @@ func file_furrow_v1_source_proto_rawDescGZIP() []byte {
 }
 
 var file_furrow_v1_source_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_furrow_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_furrow_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_furrow_v1_source_proto_goTypes = []any{
 	(SourceStatus)(0),             // 0: furrow.v1.SourceStatus
 	(SourceHealth)(0),             // 1: furrow.v1.SourceHealth
 	(Pace)(0),                     // 2: furrow.v1.Pace
 	(*Source)(nil),                // 3: furrow.v1.Source
-	(*WatchedPage)(nil),           // 4: furrow.v1.WatchedPage
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 6: google.protobuf.Duration
+	(*Seed)(nil),                  // 4: furrow.v1.Seed
+	(*HostStatus)(nil),            // 5: furrow.v1.HostStatus
+	(*WatchedPage)(nil),           // 6: furrow.v1.WatchedPage
+	nil,                           // 7: furrow.v1.Source.LabelsEntry
+	nil,                           // 8: furrow.v1.Seed.LabelsEntry
+	(*timestamppb.Timestamp)(nil), // 9: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 10: google.protobuf.Duration
 }
 var file_furrow_v1_source_proto_depIdxs = []int32{
-	0, // 0: furrow.v1.Source.status:type_name -> furrow.v1.SourceStatus
-	1, // 1: furrow.v1.Source.health:type_name -> furrow.v1.SourceHealth
-	5, // 2: furrow.v1.Source.last_article_at:type_name -> google.protobuf.Timestamp
-	5, // 3: furrow.v1.Source.next_visit_at:type_name -> google.protobuf.Timestamp
-	4, // 4: furrow.v1.Source.watched_pages:type_name -> furrow.v1.WatchedPage
-	2, // 5: furrow.v1.WatchedPage.pace:type_name -> furrow.v1.Pace
-	6, // 6: furrow.v1.WatchedPage.interval:type_name -> google.protobuf.Duration
-	5, // 7: furrow.v1.WatchedPage.next_visit_at:type_name -> google.protobuf.Timestamp
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	0,  // 0: furrow.v1.Source.status:type_name -> furrow.v1.SourceStatus
+	1,  // 1: furrow.v1.Source.health:type_name -> furrow.v1.SourceHealth
+	9,  // 2: furrow.v1.Source.last_article_at:type_name -> google.protobuf.Timestamp
+	9,  // 3: furrow.v1.Source.next_visit_at:type_name -> google.protobuf.Timestamp
+	6,  // 4: furrow.v1.Source.watched_pages:type_name -> furrow.v1.WatchedPage
+	7,  // 5: furrow.v1.Source.labels:type_name -> furrow.v1.Source.LabelsEntry
+	4,  // 6: furrow.v1.Source.seeds:type_name -> furrow.v1.Seed
+	5,  // 7: furrow.v1.Source.hosts:type_name -> furrow.v1.HostStatus
+	0,  // 8: furrow.v1.Seed.status:type_name -> furrow.v1.SourceStatus
+	8,  // 9: furrow.v1.Seed.labels:type_name -> furrow.v1.Seed.LabelsEntry
+	0,  // 10: furrow.v1.HostStatus.status:type_name -> furrow.v1.SourceStatus
+	2,  // 11: furrow.v1.WatchedPage.pace:type_name -> furrow.v1.Pace
+	10, // 12: furrow.v1.WatchedPage.interval:type_name -> google.protobuf.Duration
+	9,  // 13: furrow.v1.WatchedPage.next_visit_at:type_name -> google.protobuf.Timestamp
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_source_proto_init() }
@@ -551,7 +746,7 @@ func file_furrow_v1_source_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_source_proto_rawDesc), len(file_furrow_v1_source_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   2,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

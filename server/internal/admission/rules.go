@@ -72,9 +72,7 @@ func Load(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, trap
 	}
 	settings = proto.CloneOf(settings)
 	for _, site := range sites {
-		if site.Status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
-			settings.BlockedDomains = append(settings.BlockedDomains, site.Name)
-		}
+		settings.BlockedDomains = append(settings.BlockedDomains, site.BlockedDomains()...)
 	}
 	r.settings = job.NewSettings(settings)
 	for _, site := range sites {

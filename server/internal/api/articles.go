@@ -52,6 +52,7 @@ func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool)
 	filter := proto.CloneOf(given)
 	err := cmp.Or(settings.CheckTime("filter.since", filter.GetSince()), settings.CheckTime("filter.until", filter.GetUntil()),
 		within("filter.min_relevance", filter.GetMinRelevance(), 0, 1),
+		settings.CheckLabels("filter.labels", filter.GetLabels()),
 		settings.CheckQuery("filter.match", filter.GetMatch()))
 	if err != nil {
 		return nil, err

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"context"
 
+	"google.golang.org/protobuf/proto"
+
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/sources"
+	"github.com/furrow/furrow/server/internal/settings"
 )
+
+const maxSitesAtOnce = 10_000
 
 func (s *service) ListSources(_ context.Context, req *furrowv1.ListSourcesRequest) (*furrowv1.ListSourcesResponse, error) {
 	limit, _, err := paging(req.GetPageSize(), "")
@@ -27,7 +31,7 @@ func (s *service) ListSources(_ context.Context, req *furrowv1.ListSourcesReques
 		sites = sites[:limit]
 		reply.NextPageToken = pageToken(sites[limit-1].Name)
 	}
-	reply.Sources, err = sources.Describe(s.db, record, sites...)
+	reply.Sources, err = s.crawls.Sources(record.Name, sites)
 	if n := countThatFits(reply.GetSources()); n < len(reply.GetSources()) {
 		reply.Sources, reply.NextPageToken = reply.GetSources()[:n], pageToken(sites[n-1].Name)
 	}
@@ -35,9 +39,18 @@ func (s *service) ListSources(_ context.Context, req *furrowv1.ListSourcesReques
 }
 
 func (s *service) UpdateSource(ctx context.Context, req *furrowv1.UpdateSourceRequest) (*furrowv1.UpdateSourceResponse, error) {
-	if err := required("crawl", req.GetCrawl()); err != nil {
+	given := req.GetSites()
+	if req.GetSite() != "" || len(given) == 0 {
+		given = append([]string{req.GetSite()}, given...)
+	}
+	err := cmp.Or(required("crawl", req.GetCrawl()), settings.Check(len(req.GetSites()) <= maxSitesAtOnce,
+		"sites", "takes up to %d; block more than that with blocked_domains (--blocklist)", maxSitesAtOnce))
+	if err != nil {
 		return nil, err
 	}
-	source, err := s.crawls.UpdateSource(ctx, req.GetCrawl(), req.GetSite(), req.GetStatus())
-	return &furrowv1.UpdateSourceResponse{Source: source}, err
+	changed, err := s.crawls.UpdateSources(ctx, req.GetCrawl(), given, req.GetStatus())
+	if err != nil {
+		return nil, err
+	}
+	return &furrowv1.UpdateSourceResponse{Source: proto.CloneOf(changed[0]), Sources: changed}, nil
 }

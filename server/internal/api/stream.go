@@ -45,7 +45,7 @@ func (s *service) StreamArticles(req *furrowv1.StreamArticlesRequest, stream grp
 		grown := s.db.NextEvent()
 		batch, err := read(position, filter, streamBatch)
 		if err == nil && hasPlace { // after the read, so that nothing can be removed unnoticed in between
-			err = s.db.CheckKept(position)
+			err = s.db.CheckKeptIn(filter.GetCrawl(), position)
 		}
 		if err != nil {
 			return err

@@ -79,8 +79,10 @@ func (m *Manager) Resume(ctx context.Context, name string) error {
 	})
 }
 
-// Update resets the named settings, and then takes those that are set in request.
-func (m *Manager) Update(ctx context.Context, name string, request *furrowv1.CrawlSettings, resets []string) error {
+// Update resets the named settings and removes the named seeds, and then takes the settings that are set in request.
+func (m *Manager) Update(
+	ctx context.Context, name string, request *furrowv1.CrawlSettings, resets []string, removedSeeds ...string,
+) error {
 	patch, err := settings.Validate(request)
 	if err != nil {
 		return err
@@ -91,9 +93,14 @@ func (m *Manager) Update(ctx context.Context, name string, request *furrowv1.Cra
 	return m.alter(ctx, name, func(u *update) error {
 		base, err := settings.Reset(u.from, resets)
 		if err == nil {
-			u.to = settings.Merge(base, patch)
+			base, err = settings.WithoutSeeds(base, removedSeeds)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		u.to = settings.Merge(base, patch)
+		return settings.Check(len(removedSeeds) == 0 || len(u.to.GetSeeds()) > 0, "remove_seeds",
+			"the crawl would have no seed left: add another, or cancel the crawl")
 	})
 }
 

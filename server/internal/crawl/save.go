@@ -1,29 +1,19 @@
 package crawl
 
 import (
-	"fmt"
-
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/ingest"
 	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginset"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/revisit"
-	"github.com/furrow/furrow/server/internal/settings"
-	"github.com/furrow/furrow/server/internal/sources"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/weburl"
 )
 
 // save stores the update in one transaction.
 func (u *update) save(db *store.Store) error {
-	seeds, err := u.newSeeds(db.Committed(u.record.ID))
-	if err != nil {
-		return err
-	}
-	sites, err := u.changedSites(db.Committed(u.record.ID), seeds)
+	seeds, err := u.seedChange(db.Committed(u.record.ID))
 	if err != nil {
 		return err
 	}
@@ -40,16 +30,7 @@ func (u *update) save(db *store.Store) error {
 		}
 		t.SetSettings(record.ID, u.to)
 		t.SetPlugins(record.ID, record.Plugins)
-		for _, seed := range seeds {
-			t.SaveURL(record.ID, seed)
-			if reason.WasRequested(seed.Reason) {
-				t.Anchor(seed.ID)
-			}
-		}
-		for _, site := range sites {
-			t.SaveSite(record.ID, site)
-			t.ReplanSite(record.ID, site.Name, schedule.On(site))
-		}
+		seeds.save(t, record.ID, schedule)
 		if schedule != revisit.ScheduleOf(u.from) {
 			t.ReplanAll(record.ID, schedule.Due)
 		}
@@ -65,7 +46,7 @@ func (u *update) save(db *store.Store) error {
 
 // needsReview is true if the URLs that have not been fetched may fare differently now.
 func (u *update) needsReview() bool {
-	return !proto.Equal(u.from, u.to) || u.swapped != nil || u.source != nil
+	return !proto.Equal(u.from, u.to) || u.swapped != nil || len(u.choices) > 0
 }
 
 // reopens lists the failures that deserve another try after this update.
@@ -117,51 +98,4 @@ func yieldSettings(s *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 
 func renderSettings(s *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	return &furrowv1.CrawlSettings{Render: s.GetRender(), Sites: s.GetSites()}
-}
-
-// newSeeds gives the records of the seeds that the update adds.
-func (u *update) newSeeds(db store.Committed) (seeds []*store.URL, _ error) {
-	for _, raw := range settings.Union(u.to.GetSeeds())[len(u.from.GetSeeds()):] {
-		address, err := weburl.Parse(raw)
-		if err != nil {
-			return nil, fmt.Errorf("read a seed: %w", err)
-		}
-		seed, err := db.FindURL(address)
-		if err != nil {
-			return nil, err
-		}
-		if seed == nil {
-			seed = store.NewURL(address, 0, 0)
-		}
-		ingest.MakeSeed(seed, len(u.to.GetSeeds()))
-		seeds = append(seeds, seed)
-	}
-	return seeds, nil
-}
-
-// changedSites gives the records of the sites that the update adds seeds to or passes the user's word on.
-func (u *update) changedSites(db store.Committed, seeds []*store.URL) (map[string]*store.Site, error) {
-	sites := map[string]*store.Site{}
-	load := func(address weburl.URL) (_ *store.Site, err error) {
-		name := address.Site()
-		if sites[name] == nil {
-			sites[name], err = db.Site(name)
-		}
-		return sites[name], err
-	}
-	for _, seed := range seeds {
-		site, err := load(seed.Address)
-		if err != nil {
-			return nil, err
-		}
-		sources.AddSeed(site, seed.Address)
-	}
-	if u.source != nil {
-		site, err := load(u.source.Address)
-		if err != nil {
-			return nil, err
-		}
-		u.source.Apply(site, u.to.GetSeeds())
-	}
-	return sites, nil
 }

@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,51 +13,93 @@ import (
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
-// UpdateSource pins, drops or blocks a site, or takes that back.
-func (m *Manager) UpdateSource(ctx context.Context, name, site string, status furrowv1.SourceStatus) (*furrowv1.Source, error) {
-	choices := []furrowv1.SourceStatus{
+// UpdateSources pins, drops or blocks sites and hosts, or takes that back: all of them, or none.
+// It describes each of their sites once.
+func (m *Manager) UpdateSources(
+	ctx context.Context, name string, given []string, status furrowv1.SourceStatus,
+) ([]*furrowv1.Source, error) {
+	statuses := []furrowv1.SourceStatus{
 		furrowv1.SourceStatus_SOURCE_STATUS_PINNED, furrowv1.SourceStatus_SOURCE_STATUS_DROPPED,
 		furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED, furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE,
 	}
-	address, err := settings.ParseDomain("site", site)
-	err = cmp.Or(err, settings.Check(slices.Contains(choices, status), "status", "must be one of %v", choices))
-	if err != nil {
-		return nil, err
+	if !slices.Contains(statuses, status) {
+		return nil, settings.Invalid("status", "must be one of %v", statuses)
 	}
 	var record *store.Crawl
-	err = m.alter(ctx, name, func(u *update) error {
+	var names []string
+	err := m.alter(ctx, name, func(u *update) error {
 		record = u.record
-		u.source = &sources.Choice{Address: address.Normalize(), Status: status}
-		return m.describeChoice(u, strings.Contains(site, "://"))
+		added := &furrowv1.CrawlSettings{}
+		for _, site := range given {
+			choice, err := m.choiceOf(record, site, status)
+			if err != nil {
+				return err
+			}
+			u.choices = append(u.choices, choice)
+			names = append(names, choice.Address.Site())
+			if status == furrowv1.SourceStatus_SOURCE_STATUS_PINNED {
+				added.Seeds = append(added.Seeds, choice.Address.String())
+			}
+		}
+		u.to = settings.Merge(u.from, added)
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	changed, err := m.db.Committed(record.ID).Site(address.Site())
-	if err != nil {
-		return nil, err
+	var sites []*store.Site
+	for _, name := range settings.Union(names) {
+		site, err := m.db.Committed(record.ID).Site(name)
+		if err != nil {
+			return nil, err
+		}
+		sites = append(sites, site)
 	}
-	described, err := sources.Describe(m.db, record, changed)
-	if err != nil {
-		return nil, err
-	}
-	return described[0], nil
+	return m.Sources(record.Name, sites)
 }
 
-// describeChoice completes an update with what is known of its source.
-func (m *Manager) describeChoice(u *update, givenAsURL bool) error {
-	choice, site := u.source, u.source.Address.Site()
-	known, err := m.db.Committed(u.record.ID).Site(site)
+// choiceOf completes the user's word with what is known of its site.
+func (m *Manager) choiceOf(record *store.Crawl, given string, status furrowv1.SourceStatus) (sources.Choice, error) {
+	address, err := settings.ParseDomain("site", given)
+	if err != nil {
+		return sources.Choice{}, err
+	}
+	choice := sources.Choice{Address: address.Normalize(), Status: status}
+	known, err := m.db.Committed(record.ID).Site(address.Site())
 	switch {
 	case err != nil:
-		return err
-	case known.Home == "" && choice.Status == furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE:
-		return fmt.Errorf("source %s: %w", site, store.ErrNotFound)
-	case known.Home != "" && !givenAsURL && choice.Address.Hostname() == site:
-		choice.Address, err = weburl.Parse(known.Home) // with the scheme and the host that are known to work
+	case known.Home == "" && status == furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE:
+		err = fmt.Errorf("source %s: %w", known.Name, store.ErrNotFound)
+	case choice.Host() != "" && status != furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED && choice.BlockedAbove(known):
+		err = settings.Invalid("site", "%s is within a blocked domain: reset that first", choice.Host())
+	case known.Home != "" && !strings.Contains(given, "://") && address.IsFrontPage():
+		choice.Address, err = knownAddress(choice, known)
 	}
-	if choice.Status == furrowv1.SourceStatus_SOURCE_STATUS_PINNED {
-		u.to = settings.Merge(u.from, &furrowv1.CrawlSettings{Seeds: []string{choice.Address.String()}})
+	return choice, err
+}
+
+// knownAddress has the scheme, and for a whole site the www, that are known to work.
+func knownAddress(choice sources.Choice, site *store.Site) (weburl.URL, error) {
+	home, err := weburl.Parse(site.Home)
+	switch {
+	case err != nil:
+		return home, err
+	case choice.Host() == (sources.Choice{Address: home}).Host():
+		return home, nil
+	default:
+		return weburl.Parse(home.Scheme + "://" + choice.Address.Host)
 	}
-	return err
+}
+
+// Sources describes some of a crawl's sites.
+func (m *Manager) Sources(name string, sites []*store.Site) ([]*furrowv1.Source, error) {
+	record, err := m.db.Crawl(name)
+	if err != nil {
+		return nil, err
+	}
+	view, err := m.Summary(record)
+	if err != nil {
+		return nil, err
+	}
+	return sources.Describe(m.db, record, view.GetState() == running, sites)
 }

@@ -28,8 +28,8 @@ type update struct {
 	swapped *pluginset.Role
 	// plugins holds those that the update brings in.
 	plugins pluginset.Set
-	// source is set if a site is given another status.
-	source *sources.Choice
+	// choices give sites and hosts another status.
+	choices []sources.Choice
 	// notices are the plugins' words for the user of a new crawl.
 	notices []string
 }
@@ -75,6 +75,9 @@ func (m *Manager) check(u *update) error {
 	}
 	if schedule := revisit.ScheduleOf(u.to); schedule.Min > schedule.Max {
 		return settings.Invalid("min_revisit", "%v is more than max_revisit, %v", schedule.Min, schedule.Max)
+	}
+	if err := settings.CheckLabelled(u.to); err != nil {
+		return err
 	}
 	if m.Workers == nil && job.MayRender(u.to) && (u.start || !job.MayRender(u.from)) {
 		return m.Browser.Check()

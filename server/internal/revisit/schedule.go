@@ -50,11 +50,11 @@ func ScheduleOf(given *furrowv1.CrawlSettings) Schedule {
 	}
 }
 
-// On is Due for the pages of one site, whose listings are visited only if it is watched.
+// On is Due for the pages of one site, whose listings are visited only if their host is watched.
 func (s Schedule) On(site *store.Site) func(*store.Revisit) time.Time {
-	watched := site.Watched()
+	site = new(*site) // the plan may run later, on another goroutine
 	return func(page *store.Revisit) time.Time {
-		if page.Listing && !watched {
+		if page.Listing && !site.Watches(page.Hostname()) {
 			return time.Time{}
 		}
 		return s.Due(page)

@@ -9,7 +9,8 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// Merge returns base with the fields that patch sets. Seeds are added, and site rules are merged by their domain.
+// Merge returns base with the fields that patch sets. Seeds are added, labels are merged by their seed,
+// and site rules by their domain.
 func Merge(base, patch *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	merged := proto.CloneOf(base)
 	if HasTopic(patch) {
@@ -17,9 +18,10 @@ func Merge(base, patch *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	} else if patch != nil && patch.Match != nil && base.GetName() != "" && !HasTopic(base) {
 		merged.Topic = topicInPlaceOfNone(base) // a crawl that exists keeps its topic
 	}
-	seeds, sites := merged.GetSeeds(), merged.GetSites()
+	seeds, labels, sites := merged.GetSeeds(), merged.GetSeedLabels(), merged.GetSites()
 	overlay(merged, proto.CloneOf(patch))
 	merged.Seeds = Union(seeds, patch.GetSeeds())
+	merged.SeedLabels = mergeLabels(labels, patch.GetSeedLabels())
 
 	byDomain := map[string]*furrowv1.SiteRule{}
 	merged.Sites = nil

@@ -52,6 +52,7 @@ func Validate(settings *furrowv1.CrawlSettings) (*furrowv1.CrawlSettings, error)
 		CheckName("name", s.GetName()),
 		checkTopic(s),
 		NormalizeSeeds(s.GetSeeds()),
+		normalizeLabels(s),
 		Check(furrowv1.Scope_name[int32(s.GetScope())] != "", "scope", "must be SCOPE_SEEDS or SCOPE_WEB"),
 		Check(furrowv1.Focus_name[int32(s.GetFocus())] != "", "focus", "must be FOCUS_SOFT or FOCUS_HARD"),
 		CheckName("strategy", s.GetStrategy()),

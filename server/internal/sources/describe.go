@@ -1,6 +1,7 @@
 package sources
 
 import (
+	"maps"
 	"slices"
 
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -13,7 +14,7 @@ import (
 
 const maxWatchedPages = 20
 
-// Summary describes a site without its watched pages.
+// Summary describes a site without its seeds, labels and watched pages.
 func Summary(crawl string, site *store.Site) *furrowv1.Source {
 	source := &furrowv1.Source{
 		Crawl:        crawl,
@@ -26,15 +27,25 @@ func Summary(crawl string, site *store.Site) *furrowv1.Source {
 		Articles:     site.Articles,
 		Yield:        min(1, float64(site.Articles)/float64(max(site.Pages, 1))),
 	}
+	if site.Pages == 0 && site.Health == healthy {
+		source.Health = furrowv1.SourceHealth_SOURCE_HEALTH_UNKNOWN
+	}
+	for _, host := range slices.Sorted(maps.Keys(site.Hosts)) {
+		source.Hosts = append(source.Hosts, &furrowv1.HostStatus{Host: host, Status: site.Hosts[host]})
+	}
 	if !site.LastArticleAt.IsZero() {
 		source.LastArticleAt = timestamppb.New(site.LastArticleAt)
 	}
 	return source
 }
 
-// Describe is Summary with each site's watched pages.
-func Describe(db *store.Store, crawl *store.Crawl, sites ...*store.Site) ([]*furrowv1.Source, error) {
+// Describe is Summary with each site's seeds, labels and watched pages.
+func Describe(db *store.Store, crawl *store.Crawl, running bool, sites []*store.Site) ([]*furrowv1.Source, error) {
 	given, err := db.Settings(crawl.ID)
+	if err != nil {
+		return nil, err
+	}
+	seeds, err := loadSeedIndex(db, crawl.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +53,14 @@ func Describe(db *store.Store, crawl *store.Crawl, sites ...*store.Site) ([]*fur
 	described := make([]*furrowv1.Source, len(sites))
 	for i, site := range sites {
 		described[i] = Summary(crawl.Name, site)
+		described[i].Labels, err = db.Labels(crawl.ID, site.Name)
+		if err != nil {
+			return nil, err
+		}
+		described[i].Seeds, err = seeds.describe(site)
+		if err != nil {
+			return nil, err
+		}
 		pages, err := db.WatchedPages(crawl.ID, site.Name)
 		if err != nil {
 			return nil, err
@@ -49,8 +68,19 @@ func Describe(db *store.Store, crawl *store.Crawl, sites ...*store.Site) ([]*fur
 		if err := addWatchedPages(described[i], pages, db.Committed(crawl.ID), schedule); err != nil {
 			return nil, err
 		}
+		if !running || !given.GetWatch() {
+			clearNextVisits(described[i])
+		}
 	}
 	return described, nil
+}
+
+// clearNextVisits is for a crawl that will not make them by itself.
+func clearNextVisits(source *furrowv1.Source) {
+	source.NextVisitAt = nil
+	for _, page := range source.GetWatchedPages() {
+		page.NextVisitAt = nil
+	}
 }
 
 func addWatchedPages(to *furrowv1.Source, pages []*store.Revisit, db store.Committed, schedule revisit.Schedule) error {

@@ -3,7 +3,6 @@ package sources
 
 import (
 	"cmp"
-	"slices"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/store"
@@ -18,6 +17,7 @@ const (
 	seeded     = furrowv1.SourceStatus_SOURCE_STATUS_SEED
 	discovered = furrowv1.SourceStatus_SOURCE_STATUS_DISCOVERED
 	pinned     = furrowv1.SourceStatus_SOURCE_STATUS_PINNED
+	dropped    = furrowv1.SourceStatus_SOURCE_STATUS_DROPPED
 	blocked    = furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED
 )
 
@@ -41,32 +41,10 @@ func NoteURL(site *store.Site, u *store.URL) {
 // AddSeed takes in that the user has named a seed on a site.
 func AddSeed(site *store.Site, seed weburl.URL) {
 	site.Home = cmp.Or(site.Home, seed.Origin())
+	if host := subdomainOf(seed); site.Hosts[host] == dropped {
+		delete(site.Hosts, host)
+	}
 	if site.Status != pinned && site.Status != blocked {
 		site.Status = seeded
-	}
-}
-
-// Choice is the user's word on one site. The status CANDIDATE takes an earlier word back.
-type Choice struct {
-	Address weburl.URL
-	Status  furrowv1.SourceStatus
-}
-
-// Apply gives a site the chosen status, in a crawl with these seeds.
-func (c Choice) Apply(site *store.Site, seeds []string) {
-	site.Home = cmp.Or(site.Home, c.Address.Origin())
-	isOnSite := func(seed string) bool {
-		address, err := weburl.Parse(seed)
-		return err == nil && address.Site() == site.Name
-	}
-	switch {
-	case c.Status != candidate:
-		site.Status = c.Status
-	case slices.ContainsFunc(seeds, isOnSite):
-		site.Status = seeded
-	case site.Articles >= ProvenYield:
-		site.Status = discovered
-	default:
-		site.Status = candidate
 	}
 }

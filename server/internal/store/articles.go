@@ -23,8 +23,9 @@ type Entry struct {
 }
 
 const (
-	articleColumns = `v.id, c.name, v.site, v.category, v.relevance, v.duplicate_of, v.published_at, v.seen_at, v.revision, v.details, p.url, p.headline, p.details, p.text`
-	articleJoins   = ` CROSS JOIN crawls c ON c.id = v.crawl_id CROSS JOIN pages p ON p.id = v.page_id `
+	articleColumns  = `v.id, c.name, v.site, v.category, v.relevance, v.duplicate_of, v.published_at, v.seen_at, v.revision, v.details, p.url, p.headline, p.details, p.text`
+	labelledColumns = articleLabels + `, ` + articleColumns
+	articleJoins    = ` CROSS JOIN crawls c ON c.id = v.crawl_id CROSS JOIN pages p ON p.id = v.page_id `
 )
 
 // scanArticle reads articleColumns, and any columns before those.
@@ -39,6 +40,14 @@ func scanArticle(row scanner, before ...any) (*furrowv1.Article, error) {
 		a.DuplicateOf = strconv.FormatInt(duplicateOf, 10)
 	}
 	a.Score = scoreOf(a)
+	return a, err
+}
+
+// scanLabelled reads labelledColumns, and any columns before those.
+func scanLabelled(row scanner, before ...any) (*furrowv1.Article, error) {
+	var labels Labels
+	a, err := scanArticle(row, append(before, record{&labels})...)
+	a.Labels = labels
 	return a, err
 }
 
@@ -58,8 +67,8 @@ func timestamp(t time.Time) *timestamppb.Timestamp {
 
 // Article returns an on-topic article by its id.
 func (s *Store) Article(id int64) (*furrowv1.Article, error) {
-	article, err := first(collect(s.readers, func(row scanner) (*furrowv1.Article, error) { return scanArticle(row) },
-		`SELECT `+articleColumns+` FROM verdicts v`+articleJoins+`WHERE v.id = ? AND v.relevant`, id))
+	article, err := first(collect(s.readers, func(row scanner) (*furrowv1.Article, error) { return scanLabelled(row) },
+		`SELECT `+labelledColumns+` FROM verdicts v`+articleJoins+`WHERE v.id = ? AND v.relevant`, id))
 	if article == nil && err == nil {
 		err = fmt.Errorf("article %d: %w", id, ErrNotFound)
 	}
@@ -116,14 +125,14 @@ func (s *Store) entries(after int64, limit int, where string, args []any) (Batch
 func (s *Store) batch(limit int, offset int64, where string, args []any) (batch Batch, err error) {
 	size, count := 0, 0
 	batch.Entries, err = collect(s.readers, func(row scanner) (entry Entry, err error) {
-		entry.Article, err = scanArticle(row, &entry.Seq, &entry.Kind, &entry.Revision)
+		entry.Article, err = scanLabelled(row, &entry.Seq, &entry.Kind, &entry.Revision)
 		size, count = size+proto.Size(entry.Article), count+1
 		if err == nil && (count > limit || count > 1 && size > MaxBatchBytes) {
 			batch.More, batch.Through = true, entry.Seq+offset
 			return Entry{}, errEnough
 		}
 		return entry, err
-	}, `SELECT e.seq, e.kind, e.revision, `+articleColumns+` FROM events e CROSS JOIN verdicts v ON v.id = e.verdict_id`+articleJoins+`WHERE `+where, args...)
+	}, `SELECT e.seq, e.kind, e.revision, `+labelledColumns+` FROM events e CROSS JOIN verdicts v ON v.id = e.verdict_id`+articleJoins+`WHERE `+where, args...)
 	return batch, err
 }
 
@@ -146,6 +155,7 @@ func conditionsOn(table string, filter *furrowv1.ArticleFilter) (where string, a
 	and(filter.GetUntil() != nil, date+` < ?`, filter.GetUntil().AsTime().UnixMicro())
 	and(filter.GetMinRelevance() > 0, table+`.relevance >= ?`, filter.GetMinRelevance())
 	and(!filter.GetIncludeDuplicates(), table+`.duplicate_of = ?`, 0)
+	and(len(filter.GetLabels()) > 0, `labels_match(`+articleLabels+`, ?)`, record{filter.GetLabels()})
 	and(filter.GetMatch() != "", `search_matches(?, p.headline, p.text, p.details)`, filter.GetMatch())
 	return where, args
 }

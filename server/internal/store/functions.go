@@ -27,6 +27,7 @@ func (f *textFunctions) register(conn *sqlite3.SQLiteConn) error {
 		conn.RegisterFunc("search_stems", f.stems, true),
 		conn.RegisterFunc("search_compounds", f.compounds, true),
 		conn.RegisterFunc("search_matches", f.matches, true),
+		conn.RegisterFunc("labels_match", labelsMatch, true),
 		// The triggers of formats 1 and 2 name it.
 		conn.RegisterFunc("search_terms", func(text string) string { return f.stems(text, "en") }, true),
 	)

@@ -2,7 +2,10 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/furrow/furrow/server/internal/weburl"
 )
 
 // Revisit is a page that may be visited again.
@@ -16,6 +19,12 @@ type Revisit struct {
 	// Leads counts the on-topic articles that it was the first to show.
 	Leads int64
 	History
+}
+
+// Hostname is that of the page's origin.
+func (r *Revisit) Hostname() string {
+	_, host, _ := strings.Cut(r.Origin, "://")
+	return weburl.URL{Host: host}.Hostname()
 }
 
 // History is what the visits of a page have shown. Its JSON names are part of the file format.
@@ -132,4 +141,10 @@ func (t *Tx) replan(plan func(*Revisit) time.Time, where string, args ...any) []
 // Anchor marks a listing as one that is never given up.
 func (t *Tx) Anchor(urlID int64) {
 	t.exec(`UPDATE revisits SET history = json_set(history, '$.anchor', json('true')) WHERE url_id = ? AND listing`, urlID)
+}
+
+// Unanchor gives up a listing, until it shows its worth again as any other must.
+func (t *Tx) Unanchor(urlID int64) {
+	t.exec(`UPDATE revisits SET due_at = NULL, leads = 0, history = json_remove(history, '$.anchor', '$.promising')
+		WHERE url_id = ? AND listing`, urlID)
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -34,12 +36,45 @@ type SiteStats struct {
 	// Failure is why the site cannot be read. FailingID is the page at fault, or zero if it is the host.
 	Failure   string `json:"failure,omitzero"`
 	FailingID int64  `json:"failing,omitzero"`
+	// Hosts holds the user's word on single hosts, each of which stands for those below it too.
+	Hosts map[string]furrowv1.SourceStatus `json:"hosts,omitempty"`
 }
 
 // Watched reports whether the site's listings are visited again.
 func (s *Site) Watched() bool {
-	return s.Status == furrowv1.SourceStatus_SOURCE_STATUS_SEED || s.Status == furrowv1.SourceStatus_SOURCE_STATUS_DISCOVERED ||
-		s.Status == furrowv1.SourceStatus_SOURCE_STATUS_PINNED
+	return s.Watches("")
+}
+
+// Watches is Watched for one of the site's hosts.
+func (s *Site) Watches(host string) bool {
+	status := s.StatusOf(host)
+	return status == furrowv1.SourceStatus_SOURCE_STATUS_SEED || status == furrowv1.SourceStatus_SOURCE_STATUS_PINNED ||
+		status == furrowv1.SourceStatus_SOURCE_STATUS_DISCOVERED
+}
+
+// StatusOf gives a host the most specific status that covers it. A block holds for all below it.
+func (s *Site) StatusOf(host string) (status furrowv1.SourceStatus) {
+	const blocked = furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED
+	for ; host != "" && s.Status != blocked; _, host, _ = strings.Cut(host, ".") {
+		if s.Hosts[host] == blocked {
+			return blocked
+		}
+		status = cmp.Or(status, s.Hosts[host])
+	}
+	return cmp.Or(status, s.Status)
+}
+
+// BlockedDomains lists the site if it is blocked, and those of its hosts that are.
+func (s *Site) BlockedDomains() (domains []string) {
+	if s.Status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
+		domains = append(domains, s.Name)
+	}
+	for host, status := range s.Hosts {
+		if status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
+			domains = append(domains, host)
+		}
+	}
+	return domains
 }
 
 const selectSites = `SELECT site, status, health, pages, articles, downloads, visited_at, vitals FROM sites `
@@ -63,9 +98,10 @@ func (s *Store) Sites(crawlID int64, after string, limit int) ([]*Site, error) {
 	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ? AND site > ? ORDER BY site LIMIT ?`, crawlID, after, limit)
 }
 
-// SitesOfNote lists the sites that are blocked, need rendering or have given a number of articles. A negative number is never reached.
+// SitesOfNote lists the sites that are blocked, have hosts with a status, need rendering or have given a number of articles. A negative number is never reached.
 func (s *Store) SitesOfNote(crawlID, articles int64) ([]*Site, error) {
-	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ?1 AND (status = ?2 OR ?3 >= 0 AND articles >= ?3 OR vitals ->> 'render')`,
+	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ?1 AND (status = ?2 OR vitals -> 'hosts' IS NOT NULL
+		OR ?3 >= 0 AND articles >= ?3 OR vitals ->> 'render')`,
 		crawlID, furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED, articles)
 }
 
@@ -90,4 +126,10 @@ func (s *Store) SitesWithDownloads(crawlID int64, limit int) ([]*Site, error) {
 func (t *Tx) SaveSite(crawlID int64, s *Site) {
 	t.exec(`INSERT OR REPLACE INTO sites VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		crawlID, s.Name, int64(s.Status), int64(s.Health), s.Pages, s.Articles, s.Downloads, instant{&s.VisitedAt}, record{&s.SiteStats})
+}
+
+// ForgetUnvisitedSite removes a dropped site of which nothing else is known, such as that of a mistyped seed.
+func (t *Tx) ForgetUnvisitedSite(crawlID int64, name string) {
+	t.exec(`DELETE FROM sites WHERE crawl_id = ? AND site = ? AND status = ? AND pages = 0 AND vitals -> 'hosts' IS NULL`,
+		crawlID, name, furrowv1.SourceStatus_SOURCE_STATUS_DROPPED)
 }

@@ -88,7 +88,13 @@ func (e *RemovedError) Error() string {
 
 // CheckKept returns a RemovedError if an article after the position has been removed.
 func (s *Store) CheckKept(position int64) error {
-	floor, err := first(collect(s.readers, scanValue[int64], `SELECT seq FROM floor`))
+	return s.CheckKeptIn("", position)
+}
+
+// CheckKeptIn is CheckKept for the articles of one crawl, if there is one of that name.
+func (s *Store) CheckKeptIn(crawl string, position int64) error {
+	floor, err := first(collect(s.readers, scanValue[int64],
+		`SELECT min(seq, coalesce((SELECT removed_through FROM crawls WHERE name = ?), seq)) FROM floor`, crawl))
 	if err == nil && position < floor {
 		return &RemovedError{Oldest: s.Cursor(floor)}
 	}

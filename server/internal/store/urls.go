@@ -117,6 +117,9 @@ func (t *Tx) SaveURL(crawlID int64, urls ...*URL) {
 			continue
 		}
 		t.run(updateURL, append(t.changeable(nil, u), u.ID)...)
+		if u.Depth() == 0 && u.RedirectsTo != (weburl.URL{}) {
+			t.passOnLabels(crawlID, u)
+		}
 	}
 	for len(added) >= urlsPerInsert {
 		t.insertURLs(crawlID, added[:urlsPerInsert], insertURLs)

@@ -1,0 +1,23 @@
+package store
+
+import "github.com/furrow/furrow/server/internal/weburl"
+
+// Feed is one that a crawl has read.
+type Feed struct {
+	Address weburl.URL
+	Title   string
+	// FoundOn is the page that announced it, and zero for a seed.
+	FoundOn weburl.URL
+}
+
+// Feeds lists those of a crawl that are still there, the ones that have led to most articles first.
+func (s *Store) Feeds(crawlID int64) ([]Feed, error) {
+	return collect(s.readers, func(row scanner) (feed Feed, err error) {
+		err = row.Scan(location{&feed.Address}, &feed.Title, location{&feed.FoundOn})
+		return feed, err
+	}, `SELECT u.origin || u.path, coalesce(history ->> 'title', ''), parent.origin || parent.path
+		FROM revisits r INDEXED BY revisits_site CROSS JOIN urls u ON u.id = r.url_id
+			LEFT JOIN urls parent ON parent.id = u.parent_id
+		WHERE r.crawl_id = ? AND listing AND history ->> 'feed' AND history ->> 'absences' IS NULL
+		ORDER BY leads DESC, url_id`, crawlID)
+}

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// Labels are the user's names and values for a seed.
+type Labels map[string]string
+
+// labelScope is a part of the web that has labels: see the table.
+type labelScope struct{ scope, prefix string }
+
+// scopesOf lists what a seed speaks for: itself, the paths below it, its host with or without www, and its site.
+func scopesOf(seed weburl.URL) []labelScope {
+	scopes := []labelScope{{scope: seed.String()}, {scope: seed.Site()}}
+	host := strings.TrimPrefix(seed.Host, "www.")
+	for _, start := range [...]string{"http://", "https://", "http://www.", "https://www."} {
+		below := strings.TrimSuffix(seed.Path, "/") + "/"
+		scopes = append(scopes, labelScope{scope: start + host})
+		if seed.Query == "" {
+			scopes = append(scopes, labelScope{start + host, below})
+		}
+	}
+	return scopes
+}
+
+// SetLabels replaces a crawl's labels with those of its seeds, of which the ones without any count too.
+// Where several seeds speak for the same pages, those get the labels that they have in common.
+func (t *Tx) SetLabels(crawlID int64, seeds map[weburl.URL]Labels) {
+	t.exec(`DELETE FROM labels WHERE crawl_id = ?`, crawlID)
+	common := map[labelScope]Labels{}
+	for seed, labels := range seeds {
+		for _, scope := range scopesOf(seed) {
+			if common[scope] == nil {
+				common[scope] = Labels{}
+				maps.Copy(common[scope], labels)
+			}
+			maps.DeleteFunc(common[scope], func(name, value string) bool { return labels[name] != value })
+		}
+	}
+	for s, labels := range common {
+		t.run(`INSERT INTO labels VALUES (?, ?, ?, ?)`, crawlID, s.scope, s.prefix, record{labels})
+	}
+}
+
+// passOnLabels gives the labels of a seed to where it redirects, unless another seed speaks for that.
+func (t *Tx) passOnLabels(crawlID int64, seed *URL) {
+	for _, s := range scopesOf(seed.RedirectsTo.Normalize()) {
+		t.run(`INSERT OR IGNORE INTO labels SELECT crawl_id, ?, ?, labels FROM labels WHERE crawl_id = ? AND scope = ?`,
+			s.scope, s.prefix, crawlID, seed.Address.String())
+	}
+}
+
+// Labels returns those of a seed's URL, or those that all seeds of a site have.
+func (s *Store) Labels(crawlID int64, seedOrSite string) (Labels, error) {
+	return first(collect(s.readers, func(row scanner) (labels Labels, err error) {
+		err = row.Scan(record{&labels})
+		return labels, err
+	}, `SELECT labels FROM labels WHERE crawl_id = ? AND scope = ?`, crawlID, seedOrSite))
+}
+
+const (
+	labelsOf = `SELECT labels FROM labels WHERE crawl_id = v.crawl_id AND scope = `
+	// articleLabels are those of the verdict v. They are looked up when it is read, so that they follow the settings.
+	// The seed that first listed an article knows it best, unless that is on another site, as an aggregator is.
+	articleLabels = `coalesce(CASE WHEN EXISTS (SELECT 1 FROM labels WHERE crawl_id = v.crawl_id) THEN (
+		SELECT coalesce(
+			(` + labelsOf + `u.origin || u.path),
+			(` + labelsOf + `lead.origin || lead.path AND lead.origin = u.origin),
+			(` + labelsOf + `u.origin AND substr(u.path, 1, length(prefix)) = prefix ORDER BY prefix DESC),
+			(` + labelsOf + `lead.origin || lead.path AND instr(lead.origin, v.site)),
+			(` + labelsOf + `v.site),
+			(` + labelsOf + `lead.origin || lead.path))
+		FROM urls u LEFT JOIN urls lead ON lead.id = u.lead_id WHERE u.id = v.url_id) END, 'null')`
+)
+
+// labelsMatch is an SQL function of two JSON objects.
+func labelsMatch(having, wanted string) (bool, error) {
+	var have, want Labels
+	if err := json.Unmarshal([]byte(having), &have); err != nil {
+		return false, err
+	}
+	if err := json.Unmarshal([]byte(wanted), &want); err != nil {
+		return false, err
+	}
+	for name, value := range want {
+		if !have.has(name, value) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// has ignores letter case, and takes one of several values, or a folder for those within it.
+func (l Labels) has(name, value string) bool {
+	values, found := l[strings.ToLower(strings.TrimSpace(name))]
+	values, value = strings.ToLower(values), strings.ToLower(strings.TrimSpace(value))
+	matches := func(one string) bool { return strings.HasPrefix(strings.TrimSpace(one)+"/", value+"/") }
+	return found && (values == value || slices.ContainsFunc(strings.Split(values, ";"), matches))
+}
