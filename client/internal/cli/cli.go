@@ -100,6 +100,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.crawlsCommand(), a.statusCommand(), a.sourcesCommand(), a.explainCommand(), a.demoCommand())
 	group("Articles", a.articlesCommand(), a.streamCommand(), a.searchCommand(), a.similarCommand(), a.clustersCommand(), a.reclassifyCommand(),
 		a.reportCommand(), a.exportCommand())
+	group("Other systems", a.forwardCommand(), a.consumersCommand())
 	group("Topics and plugins", a.topicCommand(), a.reviewCommand(), a.markCommand(), a.marksCommand(),
 		a.evalCommand(), a.compareCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand())
 	group("The database", a.backupCommand(), a.restoreCommand())
@@ -167,6 +168,8 @@ func (a *app) explain(cmd *cobra.Command, err error) string {
 		return "the request is larger than the coordinator's --max-request-mib (" + s.Message() + ")"
 	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "crawl"):
 		return s.Message() + "; `furrow crawls` lists them"
+	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "consumer"):
+		return s.Message() + "; `furrow consumers` lists them"
 	}
 	field, problem, _ := strings.Cut(s.Message(), ": ")
 	name := strings.ReplaceAll(strings.TrimPrefix(field, "filter."), "_", "-")

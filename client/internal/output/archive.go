@@ -16,6 +16,12 @@ func archiveLines(result proto.Message) []string {
 	switch r := result.(type) {
 	case *furrowv1.Source:
 		return sourceLines(r)
+	case *furrowv1.Consumer:
+		line := fmt.Sprintf("%-28s %s behind", r.GetName(), Count(r.GetLag(), "event"))
+		if r.GetOvertaken() {
+			line += "; retention has removed some of them, so reset it"
+		}
+		return []string{line}
 	case *furrowv1.SearchResult:
 		return append(articleLines(r.GetArticle())[:3], wrap(oneLine(highlighted(r)), "  "), "")
 	case *furrowv1.SimilarArticle:

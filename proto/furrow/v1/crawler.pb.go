@@ -2783,7 +2783,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -2962,7 +2962,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x10GetServerRequest\"J\n" +
 	"\x11GetServerResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\tR\aversion\x12\x1b\n" +
-	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xd0\x15\n" +
+	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xb1\x18\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12H\n" +
@@ -2989,7 +2989,11 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\"\x03\x90\x02\x01\x12T\n" +
 	"\fListArticles\x12\x1e.furrow.v1.ListArticlesRequest\x1a\x1f.furrow.v1.ListArticlesResponse\"\x03\x90\x02\x01\x12\\\n" +
 	"\x0eStreamArticles\x12 .furrow.v1.StreamArticlesRequest\x1a!.furrow.v1.StreamArticlesResponse\"\x03\x90\x02\x010\x01\x12L\n" +
-	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12Z\n" +
+	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12W\n" +
+	"\rListConsumers\x12\x1f.furrow.v1.ListConsumersRequest\x1a .furrow.v1.ListConsumersResponse\"\x03\x90\x02\x01\x12[\n" +
+	"\x10RegisterConsumer\x12\".furrow.v1.RegisterConsumerRequest\x1a#.furrow.v1.RegisterConsumerResponse\x12R\n" +
+	"\rResetConsumer\x12\x1f.furrow.v1.ResetConsumerRequest\x1a .furrow.v1.ResetConsumerResponse\x12U\n" +
+	"\x0eDeleteConsumer\x12 .furrow.v1.DeleteConsumerRequest\x1a!.furrow.v1.DeleteConsumerResponse\x12Z\n" +
 	"\x0eSearchArticles\x12 .furrow.v1.SearchArticlesRequest\x1a!.furrow.v1.SearchArticlesResponse\"\x03\x90\x02\x01\x12i\n" +
 	"\x13ListSimilarArticles\x12%.furrow.v1.ListSimilarArticlesRequest\x1a&.furrow.v1.ListSimilarArticlesResponse\"\x03\x90\x02\x01\x12V\n" +
 	"\fListClusters\x12\x1e.furrow.v1.ListClustersRequest\x1a\x1f.furrow.v1.ListClustersResponse\"\x03\x90\x02\x010\x01\x12?\n" +
@@ -3089,23 +3093,31 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*ReviewArticlesRequest)(nil),       // 64: furrow.v1.ReviewArticlesRequest
 	(*MarkArticlesRequest)(nil),         // 65: furrow.v1.MarkArticlesRequest
 	(*ListMarksRequest)(nil),            // 66: furrow.v1.ListMarksRequest
-	(*SearchArticlesRequest)(nil),       // 67: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 68: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 69: furrow.v1.ListClustersRequest
-	(*BackUpRequest)(nil),               // 70: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 71: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 72: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 73: furrow.v1.ListLinksRequest
-	(*ReviewArticlesResponse)(nil),      // 74: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 75: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 76: furrow.v1.ListMarksResponse
-	(*SearchArticlesResponse)(nil),      // 77: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 78: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 79: furrow.v1.ListClustersResponse
-	(*BackUpResponse)(nil),              // 80: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 81: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 82: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 83: furrow.v1.ListLinksResponse
+	(*ListConsumersRequest)(nil),        // 67: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 68: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 69: furrow.v1.ResetConsumerRequest
+	(*DeleteConsumerRequest)(nil),       // 70: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 71: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 72: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 73: furrow.v1.ListClustersRequest
+	(*BackUpRequest)(nil),               // 74: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 75: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 76: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 77: furrow.v1.ListLinksRequest
+	(*ReviewArticlesResponse)(nil),      // 78: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 79: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 80: furrow.v1.ListMarksResponse
+	(*ListConsumersResponse)(nil),       // 81: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 82: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 83: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 84: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 85: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 86: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 87: furrow.v1.ListClustersResponse
+	(*BackUpResponse)(nil),              // 88: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 89: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 90: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 91: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	48, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3161,56 +3173,64 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	28, // 50: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
 	30, // 51: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
 	32, // 52: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	67, // 53: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	68, // 54: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	69, // 55: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	70, // 56: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	71, // 57: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	72, // 58: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	73, // 59: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	46, // 60: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	34, // 61: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	36, // 62: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	38, // 63: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	40, // 64: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	42, // 65: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	44, // 66: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,  // 67: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,  // 68: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	4,  // 69: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	6,  // 70: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	8,  // 71: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	10, // 72: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	12, // 73: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	14, // 74: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	16, // 75: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	18, // 76: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	20, // 77: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	74, // 78: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	75, // 79: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	76, // 80: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	23, // 81: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	25, // 82: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	27, // 83: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	29, // 84: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	31, // 85: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	33, // 86: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	77, // 87: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	78, // 88: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	79, // 89: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	80, // 90: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	81, // 91: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	82, // 92: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	83, // 93: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	47, // 94: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	35, // 95: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	37, // 96: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	39, // 97: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	41, // 98: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	43, // 99: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	45, // 100: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	67, // [67:101] is the sub-list for method output_type
-	33, // [33:67] is the sub-list for method input_type
+	67, // 53: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	68, // 54: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	69, // 55: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	70, // 56: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	71, // 57: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	72, // 58: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	73, // 59: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	74, // 60: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	75, // 61: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	76, // 62: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	77, // 63: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	46, // 64: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	34, // 65: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	36, // 66: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	38, // 67: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	40, // 68: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	42, // 69: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	44, // 70: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,  // 71: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,  // 72: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	4,  // 73: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	6,  // 74: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	8,  // 75: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	10, // 76: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	12, // 77: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	14, // 78: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	16, // 79: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	18, // 80: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	20, // 81: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	78, // 82: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	79, // 83: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	80, // 84: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	23, // 85: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	25, // 86: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	27, // 87: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	29, // 88: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	31, // 89: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	33, // 90: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	81, // 91: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	82, // 92: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	83, // 93: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	84, // 94: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	85, // 95: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	86, // 96: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	87, // 97: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	88, // 98: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	89, // 99: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	90, // 100: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	91, // 101: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	47, // 102: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	35, // 103: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	37, // 104: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	39, // 105: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	41, // 106: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	43, // 107: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	45, // 108: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	71, // [71:109] is the sub-list for method output_type
+	33, // [33:71] is the sub-list for method input_type
 	33, // [33:33] is the sub-list for extension type_name
 	33, // [33:33] is the sub-list for extension extendee
 	0,  // [0:33] is the sub-list for field type_name
@@ -3223,6 +3243,7 @@ func file_furrow_v1_crawler_proto_init() {
 	}
 	file_furrow_v1_archive_proto_init()
 	file_furrow_v1_article_proto_init()
+	file_furrow_v1_consumer_proto_init()
 	file_furrow_v1_crawl_proto_init()
 	file_furrow_v1_mark_proto_init()
 	file_furrow_v1_page_proto_init()

@@ -39,6 +39,10 @@ const (
 	CrawlerService_ListArticles_FullMethodName        = "/furrow.v1.CrawlerService/ListArticles"
 	CrawlerService_StreamArticles_FullMethodName      = "/furrow.v1.CrawlerService/StreamArticles"
 	CrawlerService_Acknowledge_FullMethodName         = "/furrow.v1.CrawlerService/Acknowledge"
+	CrawlerService_ListConsumers_FullMethodName       = "/furrow.v1.CrawlerService/ListConsumers"
+	CrawlerService_RegisterConsumer_FullMethodName    = "/furrow.v1.CrawlerService/RegisterConsumer"
+	CrawlerService_ResetConsumer_FullMethodName       = "/furrow.v1.CrawlerService/ResetConsumer"
+	CrawlerService_DeleteConsumer_FullMethodName      = "/furrow.v1.CrawlerService/DeleteConsumer"
 	CrawlerService_SearchArticles_FullMethodName      = "/furrow.v1.CrawlerService/SearchArticles"
 	CrawlerService_ListSimilarArticles_FullMethodName = "/furrow.v1.CrawlerService/ListSimilarArticles"
 	CrawlerService_ListClusters_FullMethodName        = "/furrow.v1.CrawlerService/ListClusters"
@@ -108,6 +112,14 @@ type CrawlerServiceClient interface {
 	StreamArticles(ctx context.Context, in *StreamArticlesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamArticlesResponse], error)
 	// Moves a named consumer's position forward.
 	Acknowledge(ctx context.Context, in *AcknowledgeRequest, opts ...grpc.CallOption) (*AcknowledgeResponse, error)
+	// Lists the named consumers, and how far behind each is.
+	ListConsumers(ctx context.Context, in *ListConsumersRequest, opts ...grpc.CallOption) (*ListConsumersResponse, error)
+	// Gives a new consumer its first position. One that exists is returned as it is.
+	RegisterConsumer(ctx context.Context, in *RegisterConsumerRequest, opts ...grpc.CallOption) (*RegisterConsumerResponse, error)
+	// Moves a consumer to any position. Stop its reader first, whose next acknowledgement would move it on again.
+	ResetConsumer(ctx context.Context, in *ResetConsumerRequest, opts ...grpc.CallOption) (*ResetConsumerResponse, error)
+	// Forgets a consumer's position.
+	DeleteConsumer(ctx context.Context, in *DeleteConsumerRequest, opts ...grpc.CallOption) (*DeleteConsumerResponse, error)
 	// Searches the articles' text, and ranks them by BM25. Any text is a valid query.
 	SearchArticles(ctx context.Context, in *SearchArticlesRequest, opts ...grpc.CallOption) (*SearchArticlesResponse, error)
 	// Lists an article's nearest neighbours.
@@ -365,6 +377,46 @@ func (c *crawlerServiceClient) Acknowledge(ctx context.Context, in *AcknowledgeR
 	return out, nil
 }
 
+func (c *crawlerServiceClient) ListConsumers(ctx context.Context, in *ListConsumersRequest, opts ...grpc.CallOption) (*ListConsumersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListConsumersResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ListConsumers_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) RegisterConsumer(ctx context.Context, in *RegisterConsumerRequest, opts ...grpc.CallOption) (*RegisterConsumerResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RegisterConsumerResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_RegisterConsumer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ResetConsumer(ctx context.Context, in *ResetConsumerRequest, opts ...grpc.CallOption) (*ResetConsumerResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ResetConsumerResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ResetConsumer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) DeleteConsumer(ctx context.Context, in *DeleteConsumerRequest, opts ...grpc.CallOption) (*DeleteConsumerResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteConsumerResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_DeleteConsumer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *crawlerServiceClient) SearchArticles(ctx context.Context, in *SearchArticlesRequest, opts ...grpc.CallOption) (*SearchArticlesResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(SearchArticlesResponse)
@@ -594,6 +646,14 @@ type CrawlerServiceServer interface {
 	StreamArticles(*StreamArticlesRequest, grpc.ServerStreamingServer[StreamArticlesResponse]) error
 	// Moves a named consumer's position forward.
 	Acknowledge(context.Context, *AcknowledgeRequest) (*AcknowledgeResponse, error)
+	// Lists the named consumers, and how far behind each is.
+	ListConsumers(context.Context, *ListConsumersRequest) (*ListConsumersResponse, error)
+	// Gives a new consumer its first position. One that exists is returned as it is.
+	RegisterConsumer(context.Context, *RegisterConsumerRequest) (*RegisterConsumerResponse, error)
+	// Moves a consumer to any position. Stop its reader first, whose next acknowledgement would move it on again.
+	ResetConsumer(context.Context, *ResetConsumerRequest) (*ResetConsumerResponse, error)
+	// Forgets a consumer's position.
+	DeleteConsumer(context.Context, *DeleteConsumerRequest) (*DeleteConsumerResponse, error)
 	// Searches the articles' text, and ranks them by BM25. Any text is a valid query.
 	SearchArticles(context.Context, *SearchArticlesRequest) (*SearchArticlesResponse, error)
 	// Lists an article's nearest neighbours.
@@ -692,6 +752,18 @@ func (UnimplementedCrawlerServiceServer) StreamArticles(*StreamArticlesRequest, 
 }
 func (UnimplementedCrawlerServiceServer) Acknowledge(context.Context, *AcknowledgeRequest) (*AcknowledgeResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Acknowledge not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListConsumers(context.Context, *ListConsumersRequest) (*ListConsumersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListConsumers not implemented")
+}
+func (UnimplementedCrawlerServiceServer) RegisterConsumer(context.Context, *RegisterConsumerRequest) (*RegisterConsumerResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RegisterConsumer not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ResetConsumer(context.Context, *ResetConsumerRequest) (*ResetConsumerResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ResetConsumer not implemented")
+}
+func (UnimplementedCrawlerServiceServer) DeleteConsumer(context.Context, *DeleteConsumerRequest) (*DeleteConsumerResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteConsumer not implemented")
 }
 func (UnimplementedCrawlerServiceServer) SearchArticles(context.Context, *SearchArticlesRequest) (*SearchArticlesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SearchArticles not implemented")
@@ -1102,6 +1174,78 @@ func _CrawlerService_Acknowledge_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CrawlerService_ListConsumers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListConsumersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ListConsumers(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ListConsumers_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ListConsumers(ctx, req.(*ListConsumersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_RegisterConsumer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RegisterConsumerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).RegisterConsumer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_RegisterConsumer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).RegisterConsumer(ctx, req.(*RegisterConsumerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ResetConsumer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ResetConsumerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ResetConsumer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ResetConsumer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ResetConsumer(ctx, req.(*ResetConsumerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_DeleteConsumer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteConsumerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).DeleteConsumer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_DeleteConsumer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).DeleteConsumer(ctx, req.(*DeleteConsumerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CrawlerService_SearchArticles_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(SearchArticlesRequest)
 	if err := dec(in); err != nil {
@@ -1404,6 +1548,22 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Acknowledge",
 			Handler:    _CrawlerService_Acknowledge_Handler,
+		},
+		{
+			MethodName: "ListConsumers",
+			Handler:    _CrawlerService_ListConsumers_Handler,
+		},
+		{
+			MethodName: "RegisterConsumer",
+			Handler:    _CrawlerService_RegisterConsumer_Handler,
+		},
+		{
+			MethodName: "ResetConsumer",
+			Handler:    _CrawlerService_ResetConsumer_Handler,
+		},
+		{
+			MethodName: "DeleteConsumer",
+			Handler:    _CrawlerService_DeleteConsumer_Handler,
 		},
 		{
 			MethodName: "SearchArticles",

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/forward"
+)
+
+func (a *app) forwardCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "forward --consumer NAME --to URL",
+		Short: "Send the stream to a webhook, Slack, Kafka, NATS or PostgreSQL",
+		Long: "Send the stream to a destination, in order, and acknowledge only what it has accepted.\n\n" +
+			"  https://HOST/PATH                       a Standard Webhook, signed with FURROW_WEBHOOK_SECRET, or Slack's\n" +
+			"  kafka://[USER@]HOST:PORT/TOPIC          options: ?tls=true&ca=FILE&cert=FILE&key=FILE&sasl=MECHANISM\n" +
+			"  nats://[USER@]HOST:PORT/SUBJECT         options: ?tls=true&ca=FILE&cert=FILE&key=FILE&creds=FILE\n" +
+			"  postgres://[USER@]HOST/DATABASE         options: ?table=NAME, and those of libpq\n\n" +
+			"FURROW_FORWARD_TO stands in for --to, and FURROW_FORWARD_PASSWORD for the password in it.",
+		Example: `  furrow forward --consumer app --to https://example.com/hooks/furrow --follow
+  furrow forward --consumer alerts --to "$SLACK_URL" --from-now --match '"bird flu"' --follow
+  furrow forward --consumer warehouse --to postgres://furrow@db.example.com/news
+  furrow forward --config outputs.yaml --follow`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 { // it is not repeated, since it may be a URL with a secret in it
+				return errors.New("`furrow forward` takes no argument: did you mean --to URL or --config FILE?")
+			}
+			return nil
+		},
+	}
+	given := a.addOutputFlags(cmd)
+	follow := cmd.Flags().BoolP("follow", "f", false, "wait for new articles, until Ctrl-C")
+	config := cmd.Flags().String("config", "", "YAML `file` of several outputs, each with these flags as its keys")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		outputs, err := a.chooseOutputs(cmd, given, *config)
+		if err != nil {
+			return err
+		}
+		forwarders := make([]*forward.Forwarder, len(outputs))
+		for i, output := range outputs {
+			output.Follow = *follow
+			forwarders[i], err = forward.New(*output, a.say)
+			if err != nil {
+				return fmt.Errorf("%s: %w", output.Consumer, err)
+			}
+		}
+		return a.withClient(needStream, func(c *client.Client) error { return a.runForwarders(cmd, c, forwarders) })
+	}
+	return cmd
+}
+
+// addOutputFlags adds the flags that describe one output.
+func (a *app) addOutputFlags(cmd *cobra.Command) *forward.Output {
+	output := &forward.Output{Filter: a.addFilterFlags(cmd)}
+	flags := cmd.Flags()
+	flags.StringVar(&output.Consumer, "consumer", "", "keep the position under this `name`")
+	flags.StringVar(&output.To, "to", "", "the destination's `URL`")
+	flags.BoolVar(&output.Changes, "changes", false, "also send updates and retractions; PostgreSQL always gets them")
+	flags.BoolVar(&output.FromNow, "from-now", false, "if the consumer is new, leave out the articles already stored")
+	flags.BoolVar(&output.Slack, "slack", false, "post in Slack's message format; a URL of Slack's implies it")
+	flags.StringVar(&output.Rejects, "rejects", "",
+		"append events that the destination refuses for good to this `file`, and go on (default: stop)")
+	return output
+}
+
+func (a *app) chooseOutputs(cmd *cobra.Command, given *forward.Output, config string) ([]*forward.Output, error) {
+	if config != "" {
+		return a.readOutputs(cmd, config)
+	}
+	given.To = cmp.Or(given.To, os.Getenv("FURROW_FORWARD_TO"))
+	given.Secret = os.Getenv("FURROW_WEBHOOK_SECRET")
+	given.Password = os.Getenv("FURROW_FORWARD_PASSWORD")
+	if given.Consumer == "" || given.To == "" {
+		return nil, errors.New("give --consumer NAME and --to URL, or --config FILE")
+	}
+	return []*forward.Output{given}, nil
+}
+
+// runForwarders lets each run to its own end, so that one destination's fault holds up no other.
+func (a *app) runForwarders(cmd *cobra.Command, c *client.Client, forwarders []*forward.Forwarder) error {
+	if len(forwarders) == 1 {
+		return endOfForwarding(forwarders[0], forwarders[0].Run(cmd.Context(), c))
+	}
+	var running sync.WaitGroup
+	failed := make(chan string, len(forwarders))
+	for _, f := range forwarders {
+		running.Go(func() {
+			err := endOfForwarding(f, f.Run(cmd.Context(), c))
+			if err == nil {
+				return
+			}
+			failed <- f.Consumer
+			if cmd.Context().Err() == nil {
+				a.say("%s has stopped: %s", f.Consumer, a.explain(cmd, err))
+			}
+		})
+	}
+	running.Wait()
+	close(failed)
+	var names []string
+	for name := range failed {
+		names = append(names, name)
+	}
+	if len(names) > 0 {
+		return fmt.Errorf("these outputs stopped before the stream's end: %s", strings.Join(names, ", "))
+	}
+	return nil
+}
+
+// endOfForwarding takes Ctrl-C for the normal end of a forwarder that follows.
+func endOfForwarding(f *forward.Forwarder, err error) error {
+	if f.Follow && errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,103 @@
+package forward
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/furrow/furrow/client/internal/output"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+type event = furrowv1.StreamArticlesResponse
+
+// destination is a system that takes events. An error that wraps neither errRefused nor errSetUp
+// means that it is down, and the same call is made again.
+type destination interface {
+	connect(ctx context.Context) error
+	// send returns nil once the event is safely there.
+	send(ctx context.Context, e *event) error
+	close()
+}
+
+// mirror is a destination that holds each article's present state, and keeps its own position along with it.
+type mirror interface {
+	// position is the cursor of the last message applied, or "" for none. It is known after connect.
+	position() string
+	// pass moves the position and changes nothing else.
+	pass(ctx context.Context, cursor string) error
+}
+
+var (
+	// errRefused is about one event, so the next may well be accepted.
+	errRefused = errors.New("refuses it for good")
+	// errSetUp would meet every event, so none is set aside for it.
+	errSetUp = errors.New("cannot be used")
+)
+
+func refused(cause error) error {
+	return fmt.Errorf("%w: %w", errRefused, cause)
+}
+
+func badSetUp(cause error, mend string) error {
+	return fmt.Errorf("%w: %w: %s", errSetUp, cause, mend)
+}
+
+// checkTrust makes a fault of the set-up of an error about the server's certificate, and leaves any other as it is.
+func checkTrust(err error, mend string) error {
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return badSetUp(err, mend)
+	}
+	return err
+}
+
+func newDestination(to address, o Output) (destination, error) {
+	isWebhook := to.Scheme == "http" || to.Scheme == "https"
+	switch {
+	case isWebhook:
+		return newWebhook(to, o)
+	case o.Slack:
+		return nil, errors.New("--slack needs an https:// URL")
+	case to.Scheme == "kafka":
+		return newKafka(to)
+	case to.Scheme == "nats":
+		return newNATS(to)
+	case to.Scheme == "postgres" || to.Scheme == "postgresql":
+		return newPostgres(to, o.Consumer)
+	default:
+		return nil, errAddress
+	}
+}
+
+// idOf is the same whenever an event is sent, and differs between databases, as a cursor does.
+func idOf(e *event) string {
+	return "evt_" + e.GetCursor()
+}
+
+// lineOf is the event as `furrow stream` writes it, without the line's end.
+func lineOf(e *event) ([]byte, error) {
+	var line bytes.Buffer
+	err := output.NewWriter(&line, output.JSONL, e).Write(e)
+	return bytes.TrimSuffix(line.Bytes(), []byte("\n")), err
+}
+
+// appendTo returns once the data is on the disk.
+func appendTo(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return fmt.Errorf("--rejects: %w", err)
+	}
+	_, err = file.Write(data)
+	if info, statErr := file.Stat(); err == nil && statErr == nil && info.Mode().IsRegular() {
+		err = file.Sync()
+	}
+	err = cmp.Or(err, file.Close())
+	if err != nil {
+		return fmt.Errorf("--rejects: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,193 @@
+// Package forward sends the stream on to other systems. A forwarder is an ordinary named consumer: it sends one
+// event at a time, and acknowledges it once the destination has accepted it.
+package forward
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/output"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// Output says which events go where.
+type Output struct {
+	Consumer string
+	// To is the destination's URL.
+	To string
+	// Secret signs webhooks. Password stands in for the one in To.
+	Secret, Password string
+	Filter           *furrowv1.ArticleFilter
+	Follow, Changes  bool
+	// FromNow starts a new consumer at the stream's end.
+	FromNow bool
+	// Slack has a webhook get Slack's message format.
+	Slack bool
+	// Rejects is the file for events that the destination refuses for good. Without it, such an event ends Run.
+	Rejects string
+}
+
+// Forwarder runs one output.
+type Forwarder struct {
+	Output
+	address       address
+	to            destination
+	say           func(format string, args ...any)
+	sent, refused int64
+}
+
+// New checks an output, and connects to nothing yet. Lines for the user go to say.
+func New(o Output, say func(format string, args ...any)) (*Forwarder, error) {
+	address, err := parseAddress(o)
+	if err != nil {
+		return nil, err
+	}
+	to, err := newDestination(address, o)
+	if err != nil {
+		return nil, errors.New(address.redact(err.Error()))
+	}
+	if o.Rejects != "" {
+		err = appendTo(o.Rejects, nil) // not only once it is needed, perhaps weeks later
+	}
+	return &Forwarder{Output: o, address: address, to: to, say: say}, err
+}
+
+// Run forwards until the stream ends, ctx does, or a fault comes up that waiting cannot mend.
+func (f *Forwarder) Run(ctx context.Context, c *client.Client) error {
+	defer f.to.close()
+	request, err := f.begin(ctx, c)
+	if err != nil {
+		return err
+	}
+	for message, err := range c.Stream(ctx, request) {
+		if err == nil {
+			err = f.handle(ctx, message)
+		}
+		if err != nil {
+			return f.withMend(err)
+		}
+	}
+	f.log("sent %s to %s", output.Count(f.sent, "event"), f.address)
+	if f.refused > 0 {
+		f.log("put %s in %s", output.Count(f.refused, "refused event"), f.Rejects)
+	}
+	return nil
+}
+
+// begin finds the position to start from.
+func (f *Forwarder) begin(ctx context.Context, c *client.Client) (*furrowv1.StreamArticlesRequest, error) {
+	reply, err := c.RegisterConsumer(ctx, &furrowv1.RegisterConsumerRequest{Name: f.Consumer, FromNow: f.FromNow})
+	if err != nil {
+		return nil, err
+	}
+	err = f.retry(ctx, f.to.connect)
+	if err != nil {
+		return nil, err
+	}
+	request := &furrowv1.StreamArticlesRequest{
+		Consumer: f.Consumer, Filter: f.Filter, Follow: f.Follow, IncludeChanges: f.Changes,
+	}
+	if hook, ok := f.to.(*webhook); ok && hook.signer == nil && !hook.slack {
+		f.log("events go unsigned, since FURROW_WEBHOOK_SECRET is not set")
+	}
+	if m, ok := f.to.(mirror); ok {
+		request.After = m.position()
+		request.IncludeChanges = true
+		request.IncludeProgress = true
+	}
+	if request.GetAfter() != "" && request.GetAfter() != reply.GetConsumer().GetCursor() {
+		f.log("going on from the position in %s, which counts before the coordinator's", cursorTable)
+		_, err = c.ResetConsumer(ctx, &furrowv1.ResetConsumerRequest{
+			Name: f.Consumer, Position: &furrowv1.ResetConsumerRequest_After{After: request.GetAfter()},
+		})
+	}
+	if f.Follow && err == nil {
+		f.log("forwarding to %s", f.address)
+	}
+	return request, f.withMend(err)
+}
+
+// withMend adds the way out to an error about a position that the stream no longer has.
+func (f *Forwarder) withMend(err error) error {
+	if status.Code(err) != codes.OutOfRange {
+		return err
+	}
+	mend := "run `furrow consumers reset " + output.ShellQuote(f.Consumer) + "`"
+	if _, ok := f.to.(mirror); ok {
+		mend = "delete the consumer's row in " + cursorTable + ", and " + mend
+	}
+	return fmt.Errorf("%s. To start from the oldest event there is, %s", status.Convert(err).Message(), mend)
+}
+
+func (f *Forwarder) handle(ctx context.Context, message *event) error {
+	if message.GetArticle() == nil {
+		return f.pass(ctx, message)
+	}
+	err := f.retry(ctx, func(ctx context.Context) error { return f.to.send(ctx, message) })
+	if err == nil {
+		f.sent++
+		return nil
+	}
+	if !errors.Is(err, errRefused) {
+		return err
+	}
+	err = fmt.Errorf("article %s: %w", message.GetArticle().GetId(), err)
+	if f.Rejects == "" {
+		return fmt.Errorf("%w. Mend that and run the command again, or set such events aside with --rejects FILE", err)
+	}
+	f.log("%v; it goes to %s", err, f.Rejects)
+	line, err := lineOf(message)
+	if err != nil {
+		return err
+	}
+	err = appendTo(f.Rejects, append(line, '\n'))
+	if err != nil {
+		return err
+	}
+	f.refused++
+	return f.pass(ctx, message)
+}
+
+// pass moves a mirror's position past a message that changes nothing in it.
+func (f *Forwarder) pass(ctx context.Context, message *event) error {
+	m, ok := f.to.(mirror)
+	if !ok || m.position() == message.GetCursor() {
+		return nil
+	}
+	return f.retry(ctx, func(ctx context.Context) error { return m.pass(ctx, message.GetCursor()) })
+}
+
+// retry repeats a call to the destination for as long as that is down. Its error is free of secrets.
+func (f *Forwarder) retry(ctx context.Context, call func(context.Context) error) error {
+	for failures := 0; ctx.Err() == nil; failures++ {
+		err := attempt(ctx, call)
+		switch {
+		case err == nil && failures > 0:
+			f.log("%s is back", f.address)
+			return nil
+		case err == nil:
+			return nil
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, errRefused) || errors.Is(err, errSetUp):
+			return &redactedError{text: f.address.String() + " " + f.address.redact(err.Error()), cause: err}
+		}
+		pause := pauseAfter(failures, err)
+		f.log("%s failed: %s; trying again in %s", f.address, f.address.redact(err.Error()), pause)
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
+}
+
+func (f *Forwarder) log(format string, args ...any) {
+	f.say("%s: %s", f.Consumer, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,186 @@
+package forward
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// cursorTable holds the position of each consumer and table. It lies in the schema of the articles' table.
+const cursorTable = "furrow_cursors"
+
+// tableName is in lower case, so that it means the same with and without quotes.
+var tableName = regexp.MustCompile(`^([a-z_]\w{0,62}\.)?[a-z_]\w{0,62}$`)
+
+// postgres keeps a table of the articles. An event and its cursor are committed together, so each is applied once.
+type postgres struct {
+	config *pgx.ConnConfig
+	conn   *pgx.Conn
+	// articles and cursors are the tables' names, quoted for SQL.
+	articles, cursors string
+	// consumer and table are the key of the row in cursors.
+	consumer, table string
+	cursor          string
+}
+
+func newPostgres(to address, consumer string) (*postgres, error) {
+	plain := *to.URL
+	query := plain.Query()
+	name := strings.ToLower(cmp.Or(query.Get("table"), "furrow_articles"))
+	if !tableName.MatchString(name) {
+		return nil, errors.New("--to: table is NAME or SCHEMA.NAME, of letters, digits and _")
+	}
+	query.Del("table")
+	plain.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
+	config, err := pgx.ParseConfig(plain.String())
+	if err != nil {
+		return nil, fmt.Errorf("--to: %w", err)
+	}
+	config.RuntimeParams["client_encoding"] = "UTF8"
+	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "furrow")
+	parts := strings.Split(name, ".")
+	p := &postgres{config: config, consumer: consumer, articles: pgx.Identifier(parts).Sanitize()}
+	p.table = parts[len(parts)-1]
+	parts[len(parts)-1] = cursorTable
+	p.cursors = pgx.Identifier(parts).Sanitize()
+	return p, nil
+}
+
+func (p *postgres) connect(ctx context.Context) error {
+	return p.transact(ctx, func(tx pgx.Tx) error {
+		err := p.createTables(ctx, tx)
+		if err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, `INSERT INTO `+p.cursors+` VALUES ($1, $2, '') ON CONFLICT DO NOTHING`, p.consumer, p.table)
+		if err != nil {
+			return err
+		}
+		p.cursor, err = p.lockCursor(ctx, tx)
+		return err
+	})
+}
+
+// createTables leaves those that exist alone, so that a user without the right to create any can fill them.
+func (p *postgres) createTables(ctx context.Context, tx pgx.Tx) error {
+	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext($1))`, cursorTable) // outputs start side by side
+	if err != nil {
+		return err
+	}
+	var noCursors, noArticles bool
+	row := tx.QueryRow(ctx, `SELECT to_regclass($1) IS NULL, to_regclass($2) IS NULL`, p.cursors, p.articles)
+	err = row.Scan(&noCursors, &noArticles)
+	if err == nil && noCursors {
+		_, err = tx.Exec(ctx, `CREATE TABLE `+p.cursors+
+			` (consumer text, table_name text, cursor text NOT NULL, PRIMARY KEY (consumer, table_name))`)
+	}
+	if err != nil || !noArticles {
+		return err
+	}
+	_, err = tx.Exec(ctx, createArticles(p.articles))
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(ctx, `DELETE FROM `+p.cursors+` WHERE table_name = $1`, p.table) // those of a dropped table
+	return err
+}
+
+func (p *postgres) lockCursor(ctx context.Context, tx pgx.Tx) (cursor string, err error) {
+	query := `SELECT cursor FROM ` + p.cursors + ` WHERE consumer = $1 AND table_name = $2 FOR UPDATE`
+	err = tx.QueryRow(ctx, query, p.consumer, p.table).Scan(&cursor)
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = nil
+	}
+	return cursor, err
+}
+
+func (p *postgres) position() string { return p.cursor }
+
+func (p *postgres) pass(ctx context.Context, cursor string) error {
+	return p.apply(ctx, cursor, &pgx.Batch{})
+}
+
+func (p *postgres) send(ctx context.Context, e *event) error {
+	batch := &pgx.Batch{}
+	if e.GetKind() == furrowv1.EventKind_EVENT_KIND_RETRACTED {
+		batch.Queue(`DELETE FROM `+p.articles+` WHERE id = $1`, e.GetArticle().GetId())
+	} else {
+		statement, values := upsertArticle(p.articles, e.GetArticle())
+		batch.Queue(statement, values...)
+	}
+	return p.apply(ctx, e.GetCursor(), batch)
+}
+
+// apply commits a batch together with the cursor that it brings the table to.
+func (p *postgres) apply(ctx context.Context, cursor string, batch *pgx.Batch) error {
+	batch.Queue(`UPDATE `+p.cursors+` SET cursor = $3 WHERE consumer = $1 AND table_name = $2`, p.consumer, p.table, cursor)
+	err := p.transact(ctx, func(tx pgx.Tx) error {
+		stored, err := p.lockCursor(ctx, tx)
+		switch {
+		case err != nil:
+			return err
+		case stored == cursor: // an earlier try was committed, and only its answer was lost
+			return nil
+		case stored != p.cursor:
+			return badSetUp(errors.New("the position in "+cursorTable+" has changed"),
+				"stop any other forwarder of this consumer, and run the command again")
+		}
+		return tx.SendBatch(ctx, batch).Close()
+	})
+	if err == nil {
+		p.cursor = cursor
+	}
+	return err
+}
+
+func (p *postgres) transact(ctx context.Context, work func(pgx.Tx) error) error {
+	if p.conn == nil {
+		conn, err := pgx.ConnectConfig(ctx, p.config)
+		if err != nil {
+			return postgresError(err)
+		}
+		p.conn = conn
+	}
+	err := pgx.BeginFunc(ctx, p.conn, work)
+	if err != nil {
+		p.close() // after a failover, only a new connection finds the new primary
+	}
+	return postgresError(err)
+}
+
+func (p *postgres) close() {
+	if p.conn != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), stopGrace)
+		defer cancel()
+		_ = p.conn.Close(ctx)
+		p.conn = nil
+	}
+}
+
+// postgresError goes by the class of the SQLSTATE.
+func postgresError(err error) error {
+	answer, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return checkTrust(err, "name its authority's PEM file in the sslrootcert option")
+	}
+	switch fmt.Sprintf("%.2s", answer.Code) {
+	case "22", "23", "54", "P0": // the data, a constraint, a limit, a trigger
+		return refused(answer)
+	case "28":
+		return badSetUp(answer, "check the user and the password")
+	case "3D", "3F":
+		return badSetUp(answer, "create it, or correct its name in --to")
+	case "42":
+		return badSetUp(answer, "check the user's rights, and that the table is one that Furrow made")
+	default:
+		return err
+	}
+}

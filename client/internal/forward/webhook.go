@@ -1,0 +1,142 @@
+package forward
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// maxAnswerBytes is how much of an answer is read.
+const maxAnswerBytes = 64 << 10
+
+// webhook posts each event by the Standard Webhooks specification.
+type webhook struct {
+	to     address
+	client *http.Client
+	// signer is nil without a secret.
+	signer *standardwebhooks.Webhook
+	slack  bool
+}
+
+func newWebhook(to address, o Output) (*webhook, error) {
+	w := &webhook{to: to, slack: o.Slack || isSlack(to.URL), client: &http.Client{
+		// A redirect would turn the POST into a GET, whose success says nothing of the event.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+	secret := strings.TrimSpace(o.Secret)
+	if secret == "" {
+		return w, nil
+	}
+	var err error
+	w.signer, err = standardwebhooks.NewWebhook(secret)
+	if err != nil {
+		return nil, errors.New("the webhook's secret (FURROW_WEBHOOK_SECRET) must be in base64, after an optional " +
+			"whsec_: take the receiver's, or make one with `openssl rand -base64 32`")
+	}
+	return w, nil
+}
+
+func (w *webhook) connect(context.Context) error { return nil }
+
+func (w *webhook) close() { w.client.CloseIdleConnections() }
+
+func (w *webhook) send(ctx context.Context, e *event) error {
+	request, err := w.request(ctx, e)
+	if err != nil {
+		return refused(err)
+	}
+	response, err := w.client.Do(request)
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err
+	}
+	if err != nil {
+		return checkTrust(err, "to trust its authority, name that one's PEM file in SSL_CERT_FILE")
+	}
+	defer func() { _ = response.Body.Close() }()
+	answer, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes)) // the status alone decides
+	// Secrets go before the text is cut, which could leave half of one.
+	return judge(response, w.to.redact(string(answer)))
+}
+
+func (w *webhook) request(ctx context.Context, e *event) (*http.Request, error) {
+	encode := lineOf
+	if w.slack {
+		encode = slackMessage
+	}
+	body, err := encode(e)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.to.URL.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "Furrow/"+furrowv1.Release)
+	request.Header.Set(standardwebhooks.HeaderWebhookID, idOf(e))
+	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	if w.signer == nil {
+		return request, nil
+	}
+	signature, err := w.signer.Sign(idOf(e), now, body)
+	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	return request, err
+}
+
+// judge tells a receiver that is down from one that refuses this event, and from one that would refuse them all.
+func judge(response *http.Response, answer string) error {
+	code := response.StatusCode
+	if code/100 == 2 {
+		return nil
+	}
+	err := fmt.Errorf("HTTP %d %s", code, http.StatusText(code))
+	answer = strings.Join(strings.Fields(answer), " ")
+	if answer != "" {
+		err = fmt.Errorf("%w, %.200q", err, answer)
+	}
+	switch code {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusProxyAuthRequired:
+		return badSetUp(err, "check the secret, and the credentials in --to")
+	case http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone:
+		return badSetUp(err, "check the URL in --to")
+	case http.StatusRequestTimeout, http.StatusLocked, http.StatusTooEarly, http.StatusTooManyRequests:
+	default:
+		if code/100 == 3 {
+			return badSetUp(err, "give --to the URL that it redirects to")
+		}
+		if code/100 == 4 {
+			return refused(err)
+		}
+	}
+	return &busyError{error: err, wait: retryAfter(response.Header, time.Now())}
+}
+
+// retryAfter reads seconds or a date. A date counts from the receiver's own clock, if it shows that.
+func retryAfter(header http.Header, now time.Time) time.Duration {
+	text := header.Get("Retry-After")
+	seconds, err := strconv.ParseFloat(text, 64)
+	if err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, longestRetryAfter.Seconds()) * float64(time.Second))
+	}
+	until, err := http.ParseTime(text)
+	if err != nil {
+		return 0
+	}
+	sent, err := http.ParseTime(header.Get("Date"))
+	if err == nil {
+		now = sent
+	}
+	return until.Sub(now)
+}
