@@ -65,7 +65,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Use:   "export [articles|scores|usage|links]",
 		Short: "Write the articles, their scores, the cost of each request, or the link graph",
 		Long: "Write the articles (the default), their scores, the cost of each request, or the link graph.\n" +
-			"Without --format, the file's ending chooses json, jsonl or csv. Failing that it is jsonl, and csv for links.",
+			"Without --format, the file's ending chooses json, jsonl, csv or parquet. Failing that it is jsonl, and csv for links.",
 		Example:   "  furrow export -o articles.json --since 30d\n  furrow export usage -o usage.csv\n  furrow export links > links.csv",
 		ValidArgs: []string{"articles", "scores", "usage", "links"},
 	}
@@ -98,7 +98,7 @@ func (a *app) exportFormat(what, path string) output.Format {
 	switch ending := output.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))); {
 	case a.format != "":
 		return output.Format(a.format)
-	case ending == output.JSON || ending == output.JSONL || ending == output.CSV:
+	case ending == output.JSON || ending == output.JSONL || ending == output.CSV || ending == output.Parquet:
 		return ending
 	case what == "links":
 		return output.CSV
@@ -108,7 +108,7 @@ func (a *app) exportFormat(what, path string) output.Format {
 }
 
 var otherFormat = regexp.MustCompile(
-	`^\.(?:xlsx?|ods|numbers|tsv|xml|html?|pdf|docx?|md|ya?ml|db|sqlite3?|sql|parquet|gz|bz2|xz|zst|zip)$`)
+	`^\.(?:xlsx?|ods|numbers|tsv|xml|html?|pdf|docx?|md|ya?ml|db|sqlite3?|sql|gz|bz2|xz|zst|zip)$`)
 
 // checkEnding refuses a name that promises another format, and says what a file with an unknown ending gets.
 func (a *app) checkEnding(path string, format output.Format) error {
@@ -117,7 +117,7 @@ func (a *app) checkEnding(path string, format output.Format) error {
 		ending == ".ndjson" && format == output.JSONL:
 	case otherFormat.MatchString(ending):
 		return fmt.Errorf(
-			"--output: this export does not write %s: end the name in .csv, .json or .jsonl, or give --format", ending)
+			"--output: this export does not write %s: end the name in .csv, .json, .jsonl or .parquet, or give --format", ending)
 	default:
 		a.say("warning: %s names no format, so writing %s: choose with --format", ending, format)
 	}
@@ -133,7 +133,7 @@ func export(ctx context.Context, c *client.Client, what string, filter *furrowv1
 		}
 	}
 	buffered := bufio.NewWriter(out)
-	w := output.NewWriter(buffered, format, map[string]proto.Message{
+	w := newRowWriter(buffered, format, map[string]proto.Message{
 		"articles": &furrowv1.Article{}, "scores": &furrowv1.ArticleScore{}, "usage": &furrowv1.Usage{}, "links": &furrowv1.Edge{},
 	}[what])
 	switch what {
@@ -155,7 +155,20 @@ func export(ctx context.Context, c *client.Client, what string, filter *furrowv1
 	return cmp.Or(w.Close(), buffered.Flush())
 }
 
-func writeEach[Reply any, Row proto.Message](w *output.Writer, replies iter.Seq2[Reply, error], rowsOf func(Reply) []Row) error {
+// rowWriter writes the rows of an export.
+type rowWriter interface {
+	Write(proto.Message) error
+	Close() error
+}
+
+func newRowWriter(out io.Writer, format output.Format, example proto.Message) rowWriter {
+	if format == output.Parquet {
+		return output.NewParquetWriter(out, example)
+	}
+	return output.NewWriter(out, format, example)
+}
+
+func writeEach[Reply any, Row proto.Message](w rowWriter, replies iter.Seq2[Reply, error], rowsOf func(Reply) []Row) error {
 	for reply, err := range replies {
 		for _, row := range rowsOf(reply) {
 			if err == nil {
