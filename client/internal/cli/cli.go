@@ -99,7 +99,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Crawling", a.crawlCommand(), a.resumeCommand(), a.updateCommand(), a.pauseCommand(), a.cancelCommand(), a.deleteCommand(),
 		a.crawlsCommand(), a.statusCommand(), a.sourcesCommand(), a.explainCommand(), a.demoCommand())
 	group("Articles", a.articlesCommand(), a.streamCommand(), a.searchCommand(), a.similarCommand(), a.clustersCommand(), a.reclassifyCommand(),
-		a.reportCommand(), a.exportCommand())
+		a.digestCommand(), a.reportCommand(), a.exportCommand())
 	group("Other systems", a.forwardCommand(), a.consumersCommand())
 	group("Topics and plugins", a.topicCommand(), a.reviewCommand(), a.markCommand(), a.marksCommand(),
 		a.evalCommand(), a.compareCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand())

@@ -569,7 +569,7 @@ type ListClustersRequest struct {
 	// Default: Jaccard.
 	Measure SimilarityMeasure `protobuf:"varint,3,opt,name=measure,proto3,enum=furrow.v1.SimilarityMeasure" json:"measure,omitempty"`
 	// Where to cut the tree, from 0 to 1: groups stay joined if their members are this similar on average.
-	// Default: where the description length is least.
+	// Default: where the description length is least, and for fewer than 30 articles at the lowest level.
 	Level *float64 `protobuf:"fixed64,4,opt,name=level,proto3,oneof" json:"level,omitempty"`
 	// Smaller clusters are left out. Default: 2.
 	MinSize int32 `protobuf:"varint,5,opt,name=min_size,json=minSize,proto3" json:"min_size,omitempty"`

@@ -2783,7 +2783,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -2962,7 +2962,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x10GetServerRequest\"J\n" +
 	"\x11GetServerResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\tR\aversion\x12\x1b\n" +
-	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xb1\x18\n" +
+	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xfe\x18\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12H\n" +
@@ -2996,7 +2996,8 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x0eDeleteConsumer\x12 .furrow.v1.DeleteConsumerRequest\x1a!.furrow.v1.DeleteConsumerResponse\x12Z\n" +
 	"\x0eSearchArticles\x12 .furrow.v1.SearchArticlesRequest\x1a!.furrow.v1.SearchArticlesResponse\"\x03\x90\x02\x01\x12i\n" +
 	"\x13ListSimilarArticles\x12%.furrow.v1.ListSimilarArticlesRequest\x1a&.furrow.v1.ListSimilarArticlesResponse\"\x03\x90\x02\x01\x12V\n" +
-	"\fListClusters\x12\x1e.furrow.v1.ListClustersRequest\x1a\x1f.furrow.v1.ListClustersResponse\"\x03\x90\x02\x010\x01\x12?\n" +
+	"\fListClusters\x12\x1e.furrow.v1.ListClustersRequest\x1a\x1f.furrow.v1.ListClustersResponse\"\x03\x90\x02\x010\x01\x12K\n" +
+	"\tGetDigest\x12\x1b.furrow.v1.GetDigestRequest\x1a\x1c.furrow.v1.GetDigestResponse\"\x03\x90\x02\x01\x12?\n" +
 	"\x06BackUp\x12\x18.furrow.v1.BackUpRequest\x1a\x19.furrow.v1.BackUpResponse0\x01\x12T\n" +
 	"\fRenderReport\x12\x1e.furrow.v1.RenderReportRequest\x1a\x1f.furrow.v1.RenderReportResponse\"\x03\x90\x02\x01\x12M\n" +
 	"\tListUsage\x12\x1b.furrow.v1.ListUsageRequest\x1a\x1c.furrow.v1.ListUsageResponse\"\x03\x90\x02\x010\x01\x12M\n" +
@@ -3100,24 +3101,26 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*SearchArticlesRequest)(nil),       // 71: furrow.v1.SearchArticlesRequest
 	(*ListSimilarArticlesRequest)(nil),  // 72: furrow.v1.ListSimilarArticlesRequest
 	(*ListClustersRequest)(nil),         // 73: furrow.v1.ListClustersRequest
-	(*BackUpRequest)(nil),               // 74: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 75: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 76: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 77: furrow.v1.ListLinksRequest
-	(*ReviewArticlesResponse)(nil),      // 78: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 79: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 80: furrow.v1.ListMarksResponse
-	(*ListConsumersResponse)(nil),       // 81: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 82: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 83: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 84: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 85: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 86: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 87: furrow.v1.ListClustersResponse
-	(*BackUpResponse)(nil),              // 88: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 89: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 90: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 91: furrow.v1.ListLinksResponse
+	(*GetDigestRequest)(nil),            // 74: furrow.v1.GetDigestRequest
+	(*BackUpRequest)(nil),               // 75: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 76: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 77: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 78: furrow.v1.ListLinksRequest
+	(*ReviewArticlesResponse)(nil),      // 79: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 80: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 81: furrow.v1.ListMarksResponse
+	(*ListConsumersResponse)(nil),       // 82: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 83: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 84: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 85: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 86: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 87: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 88: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 89: furrow.v1.GetDigestResponse
+	(*BackUpResponse)(nil),              // 90: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 91: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 92: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 93: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	48, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3180,57 +3183,59 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	71, // 57: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
 	72, // 58: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
 	73, // 59: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	74, // 60: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	75, // 61: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	76, // 62: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	77, // 63: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	46, // 64: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	34, // 65: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	36, // 66: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	38, // 67: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	40, // 68: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	42, // 69: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	44, // 70: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,  // 71: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,  // 72: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	4,  // 73: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	6,  // 74: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	8,  // 75: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	10, // 76: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	12, // 77: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	14, // 78: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	16, // 79: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	18, // 80: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	20, // 81: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	78, // 82: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	79, // 83: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	80, // 84: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	23, // 85: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	25, // 86: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	27, // 87: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	29, // 88: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	31, // 89: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	33, // 90: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	81, // 91: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	82, // 92: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	83, // 93: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	84, // 94: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	85, // 95: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	86, // 96: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	87, // 97: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	88, // 98: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	89, // 99: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	90, // 100: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	91, // 101: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	47, // 102: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	35, // 103: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	37, // 104: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	39, // 105: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	41, // 106: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	43, // 107: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	45, // 108: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	71, // [71:109] is the sub-list for method output_type
-	33, // [33:71] is the sub-list for method input_type
+	74, // 60: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	75, // 61: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	76, // 62: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	77, // 63: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	78, // 64: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	46, // 65: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	34, // 66: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	36, // 67: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	38, // 68: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	40, // 69: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	42, // 70: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	44, // 71: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,  // 72: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,  // 73: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	4,  // 74: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	6,  // 75: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	8,  // 76: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	10, // 77: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	12, // 78: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	14, // 79: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	16, // 80: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	18, // 81: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	20, // 82: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	79, // 83: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	80, // 84: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	81, // 85: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	23, // 86: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	25, // 87: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	27, // 88: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	29, // 89: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	31, // 90: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	33, // 91: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	82, // 92: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	83, // 93: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	84, // 94: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	85, // 95: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	86, // 96: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	87, // 97: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	88, // 98: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	89, // 99: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	90, // 100: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	91, // 101: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	92, // 102: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	93, // 103: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	47, // 104: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	35, // 105: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	37, // 106: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	39, // 107: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	41, // 108: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	43, // 109: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	45, // 110: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	72, // [72:111] is the sub-list for method output_type
+	33, // [33:72] is the sub-list for method input_type
 	33, // [33:33] is the sub-list for extension type_name
 	33, // [33:33] is the sub-list for extension extendee
 	0,  // [0:33] is the sub-list for field type_name
@@ -3245,6 +3250,7 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_article_proto_init()
 	file_furrow_v1_consumer_proto_init()
 	file_furrow_v1_crawl_proto_init()
+	file_furrow_v1_digest_proto_init()
 	file_furrow_v1_mark_proto_init()
 	file_furrow_v1_page_proto_init()
 	file_furrow_v1_plugin_proto_init()

@@ -46,6 +46,7 @@ const (
 	CrawlerService_SearchArticles_FullMethodName      = "/furrow.v1.CrawlerService/SearchArticles"
 	CrawlerService_ListSimilarArticles_FullMethodName = "/furrow.v1.CrawlerService/ListSimilarArticles"
 	CrawlerService_ListClusters_FullMethodName        = "/furrow.v1.CrawlerService/ListClusters"
+	CrawlerService_GetDigest_FullMethodName           = "/furrow.v1.CrawlerService/GetDigest"
 	CrawlerService_BackUp_FullMethodName              = "/furrow.v1.CrawlerService/BackUp"
 	CrawlerService_RenderReport_FullMethodName        = "/furrow.v1.CrawlerService/RenderReport"
 	CrawlerService_ListUsage_FullMethodName           = "/furrow.v1.CrawlerService/ListUsage"
@@ -126,6 +127,8 @@ type CrawlerServiceClient interface {
 	ListSimilarArticles(ctx context.Context, in *ListSimilarArticlesRequest, opts ...grpc.CallOption) (*ListSimilarArticlesResponse, error)
 	// Groups articles into stories, or pages into templates.
 	ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListClustersResponse], error)
+	// Gives the best stories of a period by category, each with its other sources.
+	GetDigest(ctx context.Context, in *GetDigestRequest, opts ...grpc.CallOption) (*GetDigestResponse, error)
 	// Sends a consistent copy of the database, while crawls go on.
 	BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error)
 	// Draws up a crawl's report, or its word cloud.
@@ -456,6 +459,16 @@ func (c *crawlerServiceClient) ListClusters(ctx context.Context, in *ListCluster
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CrawlerService_ListClustersClient = grpc.ServerStreamingClient[ListClustersResponse]
 
+func (c *crawlerServiceClient) GetDigest(ctx context.Context, in *GetDigestRequest, opts ...grpc.CallOption) (*GetDigestResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetDigestResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_GetDigest_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *crawlerServiceClient) BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[3], CrawlerService_BackUp_FullMethodName, cOpts...)
@@ -660,6 +673,8 @@ type CrawlerServiceServer interface {
 	ListSimilarArticles(context.Context, *ListSimilarArticlesRequest) (*ListSimilarArticlesResponse, error)
 	// Groups articles into stories, or pages into templates.
 	ListClusters(*ListClustersRequest, grpc.ServerStreamingServer[ListClustersResponse]) error
+	// Gives the best stories of a period by category, each with its other sources.
+	GetDigest(context.Context, *GetDigestRequest) (*GetDigestResponse, error)
 	// Sends a consistent copy of the database, while crawls go on.
 	BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error
 	// Draws up a crawl's report, or its word cloud.
@@ -773,6 +788,9 @@ func (UnimplementedCrawlerServiceServer) ListSimilarArticles(context.Context, *L
 }
 func (UnimplementedCrawlerServiceServer) ListClusters(*ListClustersRequest, grpc.ServerStreamingServer[ListClustersResponse]) error {
 	return status.Error(codes.Unimplemented, "method ListClusters not implemented")
+}
+func (UnimplementedCrawlerServiceServer) GetDigest(context.Context, *GetDigestRequest) (*GetDigestResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetDigest not implemented")
 }
 func (UnimplementedCrawlerServiceServer) BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error {
 	return status.Error(codes.Unimplemented, "method BackUp not implemented")
@@ -1293,6 +1311,24 @@ func _CrawlerService_ListClusters_Handler(srv interface{}, stream grpc.ServerStr
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CrawlerService_ListClustersServer = grpc.ServerStreamingServer[ListClustersResponse]
 
+func _CrawlerService_GetDigest_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetDigestRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).GetDigest(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_GetDigest_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).GetDigest(ctx, req.(*GetDigestRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CrawlerService_BackUp_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(BackUpRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -1572,6 +1608,10 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListSimilarArticles",
 			Handler:    _CrawlerService_ListSimilarArticles_Handler,
+		},
+		{
+			MethodName: "GetDigest",
+			Handler:    _CrawlerService_GetDigest_Handler,
 		},
 		{
 			MethodName: "RenderReport",

@@ -21,7 +21,8 @@ const (
 // items are the articles or pages to be grouped, the newest first.
 type items struct {
 	members []*furrowv1.ClusterMember
-	sets    []cluster.Set
+	// sets holds the layouts of pages.
+	sets []cluster.Set
 	// words holds the texts from which clusters are labelled.
 	words     cluster.Corpus
 	limit     int
@@ -31,14 +32,14 @@ type items struct {
 // Clusters groups the newest articles or pages, up to a limit. The request's filter must have been checked.
 func Clusters(ctx context.Context, db *store.Store, req *furrowv1.ListClustersRequest, limit int) (*furrowv1.ClusterTree, []*furrowv1.Cluster, error) {
 	all := &items{limit: limit}
-	read := all.readStories
+	read, grow, defaultLevel := all.readStories, all.words.Stories, cluster.StoryLevel
 	if req.GetKind() == furrowv1.ClusterKind_CLUSTER_KIND_TEMPLATES {
-		read = all.readTemplates
+		read, grow, defaultLevel = all.readTemplates, all.growTemplates, cluster.Shortest
 	}
 	if err := read(ctx, db, req.GetFilter()); err != nil {
 		return nil, nil, err
 	}
-	tree, err := cluster.Grow(ctx, all.sets)
+	tree, err := grow(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -46,14 +47,14 @@ func Clusters(ctx context.Context, db *store.Store, req *furrowv1.ListClustersRe
 	if err != nil {
 		return nil, nil, err
 	}
-	cut := cluster.Shortest(levels)
+	cut := defaultLevel(levels)
 	if req.Level != nil {
 		cut = req.GetLevel()
 		if req.GetMeasure() == furrowv1.SimilarityMeasure_SIMILARITY_MEASURE_DICE {
 			cut = cluster.Jaccard(cut)
 		}
 	}
-	whole := &furrowv1.ClusterTree{Level: inMeasure(req.GetMeasure(), cut), ItemCount: int32(len(all.sets)), Truncated: all.truncated}
+	whole := &furrowv1.ClusterTree{Level: inMeasure(req.GetMeasure(), cut), ItemCount: int32(len(all.members)), Truncated: all.truncated}
 	for _, level := range levels {
 		whole.Levels = append(whole.Levels, &furrowv1.ClusterLevel{Level: inMeasure(req.GetMeasure(), level.Similarity), Groups: int32(level.Groups), DescriptionBits: level.Bits})
 	}
@@ -90,8 +91,11 @@ func (all *items) readStories(ctx context.Context, db *store.Store, filter *furr
 		all.members = append(all.members, &furrowv1.ClusterMember{Url: text.URL, ArticleId: strconv.FormatInt(text.ArticleID, 10), Headline: text.Headline})
 		all.words.Add(text.Headline, text.Body, text.Language)
 	}
-	all.sets = all.words.Sets()
 	return nil
+}
+
+func (all *items) growTemplates(ctx context.Context) (*cluster.Tree, error) {
+	return cluster.Grow(ctx, all.sets)
 }
 
 func (all *items) readTemplates(ctx context.Context, db *store.Store, filter *furrowv1.ArticleFilter) error {

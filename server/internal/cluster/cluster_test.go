@@ -47,6 +47,11 @@ func defaultCut(ctx context.Context, sets []Set) []Group {
 	return tree.Cut(Shortest(must(tree.Levels(ctx))))
 }
 
+func storiesOf(ctx context.Context, corpus *Corpus) []Group {
+	tree := must(corpus.Stories(ctx))
+	return tree.Cut(StoryLevel(must(tree.Levels(ctx))))
+}
+
 func pairwiseF1(groups []Group, truth []int) float64 {
 	var found [][]int
 	for _, group := range groups {
@@ -60,10 +65,10 @@ func pairwiseF1(groups []Group, truth []int) float64 {
 }
 
 func TestDefaultCutFindsPlantedStories(t *testing.T) {
-	for _, articles := range []int{100, 500, 2000} {
+	for _, articles := range []int{30, 100, 500, 2000} {
 		for seed := range uint64(3) {
 			corpus, truth := plantStories(seed, articles)
-			f1 := pairwiseF1(defaultCut(t.Context(), corpus.Sets()), truth)
+			f1 := pairwiseF1(storiesOf(t.Context(), corpus), truth)
 			if t.Logf("%d articles, seed %d: F1 %.3f", articles, seed, f1); f1 < 0.9 {
 				t.Fail()
 			}
@@ -89,7 +94,7 @@ func TestUnrelatedArticlesMostlyStayApart(t *testing.T) {
 		headline, text := news.Report(news.Event(), 400)
 		corpus.Add(headline, text, "en")
 	}
-	if groups := defaultCut(t.Context(), corpus.Sets()); len(groups) < 450 {
+	if groups := storiesOf(t.Context(), corpus); len(groups) < 450 {
 		t.Errorf("500 unrelated articles make %d groups", len(groups))
 	}
 }
@@ -193,6 +198,6 @@ func BenchmarkLayout(b *testing.B) {
 func BenchmarkStories(b *testing.B) {
 	for b.Loop() { // writing the articles is counted too
 		corpus, truth := plantStories(1, 50_000)
-		b.ReportMetric(pairwiseF1(defaultCut(b.Context(), corpus.Sets()), truth), "F1")
+		b.ReportMetric(pairwiseF1(storiesOf(b.Context(), corpus), truth), "F1")
 	}
 }
