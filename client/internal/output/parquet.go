@@ -23,7 +23,7 @@ const (
 )
 
 // ParquetWriter writes results of one type as a Parquet file, with a column for each field. Times are timestamps,
-// durations are seconds, enums have their names, and lists and messages keep their shape.
+// durations are seconds, enums have their names, and lists, maps and messages keep their shape.
 type ParquetWriter struct {
 	file     *parquet.Writer
 	buffered int
@@ -71,9 +71,12 @@ func groupOf(message protoreflect.MessageDescriptor) parquet.Node {
 	for i := range message.Fields().Len() {
 		field := message.Fields().Get(i)
 		node := nodeOf(field)
-		if field.IsList() {
+		switch {
+		case field.IsMap():
+			node = parquet.Map(parquet.String(), nodeOf(field.MapValue()))
+		case field.IsList():
 			node = parquet.List(node)
-		} else if field.HasPresence() {
+		case field.HasPresence():
 			node = parquet.Optional(node)
 		}
 		group.Group[string(field.Name())] = node
@@ -111,6 +114,12 @@ func rowOf(message protoreflect.Message) map[string]any {
 	for i := range fields.Len() {
 		field := fields.Get(i)
 		switch value := message.Get(field); {
+		case field.IsMap():
+			entries := map[string]any{}
+			for key, item := range value.Map().Range {
+				entries[key.String()] = parquetValue(field.MapValue(), item)
+			}
+			row[string(field.Name())] = entries
 		case field.IsList():
 			items := make([]any, value.List().Len())
 			for j := range items {

@@ -36,6 +36,7 @@ func TestParquetKeepsTimesListsAndNulls(t *testing.T) {
 	published := time.Date(2024, 3, 1, 10, 0, 0, 5000, time.UTC)
 	file := parquetOf(t, &furrowv1.Article{}, &furrowv1.Article{
 		Id: "1", Authors: []string{"A", "B"}, PublishedAt: timestamppb.New(published), Relevance: 0.5,
+		Labels:         map[string]string{"region": "north"},
 		ScoreBreakdown: []*furrowv1.ScorePart{{Label: "wheat", Points: 2}},
 	}, &furrowv1.Article{Id: "2"})
 	type part struct {
@@ -43,17 +44,18 @@ func TestParquetKeepsTimesListsAndNulls(t *testing.T) {
 		Points float64 `parquet:"points"`
 	}
 	type row struct {
-		ID        string   `parquet:"id"`
-		Authors   []string `parquet:"authors,list"`
-		Published *int64   `parquet:"published_at,optional"`
-		Relevance float64  `parquet:"relevance"`
-		Parts     []part   `parquet:"score_breakdown,list"`
+		ID        string            `parquet:"id"`
+		Authors   []string          `parquet:"authors,list"`
+		Published *int64            `parquet:"published_at,optional"`
+		Relevance float64           `parquet:"relevance"`
+		Parts     []part            `parquet:"score_breakdown,list"`
+		Labels    map[string]string `parquet:"labels"`
 	}
 	rows, err := parquet.Read[row](file, file.Size())
 	if err != nil || len(rows) != 2 {
 		t.Fatal(rows, err)
 	}
-	if got := fmt.Sprint(rows[0].Authors, rows[0].Relevance, rows[0].Parts, rows[1]); got != "[A B] 0.5 [{wheat 2}] {2 [] <nil> 0 []}" {
+	if got := fmt.Sprint(rows[0].Authors, rows[0].Relevance, rows[0].Parts, rows[0].Labels, rows[1]); got != "[A B] 0.5 [{wheat 2}] map[region:north] {2 [] <nil> 0 [] map[]}" {
 		t.Errorf("got %s", got)
 	}
 	if *rows[0].Published != published.UnixMicro() {
