@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/dedup"
 	"github.com/furrow/furrow/server/internal/newsgen"
 	"github.com/furrow/furrow/server/internal/store"
@@ -27,7 +28,7 @@ func must[T any](value T, err error) T {
 // serveStream returns a way to commit articles of 400 words, and one to open a stream on a connection of its own.
 func serveStream(b *testing.B) (commit func(articles int), open func(follow bool) furrowv1.CrawlerService_StreamArticlesClient) {
 	db, news := must(store.Open(filepath.Join(b.TempDir(), "x.db"))), newsgen.New(1)
-	listener, server := must(net.Listen("tcp", "127.0.0.1:0")), NewServer(db, nil, Tokens{})
+	listener, server := must(net.Listen("tcp", "127.0.0.1:0")), NewServer(db, &crawl.Manager{}, Tokens{})
 	go func() { _ = server.Serve(listener) }()
 	b.Cleanup(func() {
 		server.Stop()
