@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net/http"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/prometheus/procfs"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -90,4 +93,46 @@ func BenchmarkCrawl(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkIdleWatches gives the memory of all processes once a hundred watches have nothing to do, and their CPU then.
+func BenchmarkIdleWatches(b *testing.B) {
+	const watches, idle = 100, 10 * time.Second
+	for b.Loop() {
+		d := startDaemon(b, alsoServe(b, pages{"*": retold("Cattle prices", cattle+prose("a", 4))}))
+		for i := range watches {
+			name := d.begin(&settings{
+				Name: fmt.Sprint("watch", i), Topic: "agrarian", Seeds: []string{fmt.Sprintf("http://host%d.test/a", i)}, Watch: new(true),
+			})
+			d.waitForArticles(name, 1)
+		}
+		pid := d.process.Process.Pid
+		eventually(b, "every plugin is stopped", func() bool { return len(childrenOf(b, pid)) == 0 })
+		before := processFigures(b, pid)
+		time.Sleep(idle)
+		after := processFigures(b, pid)
+		b.ReportMetric(float64(after.ResidentMemory()>>20), "MiB")
+		b.ReportMetric((after.CPUTime()-before.CPUTime())/idle.Seconds(), "busy-cores")
+	}
+}
+
+func processFigures(b *testing.B, pid int) procfs.ProcStat {
+	process, err := procfs.NewProc(pid)
+	if err != nil {
+		b.Skip("this needs Linux's /proc")
+	}
+	figures, err := process.Stat()
+	check(b, err)
+	return figures
+}
+
+func childrenOf(b *testing.B, pid int) procfs.Procs {
+	all, err := procfs.AllProcs()
+	if err != nil {
+		b.Skip("this needs Linux's /proc")
+	}
+	return slices.DeleteFunc(all, func(process procfs.Proc) bool {
+		figures, err := process.Stat()
+		return err != nil || figures.PPID != pid
+	})
 }

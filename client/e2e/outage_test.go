@@ -38,11 +38,13 @@ func (f flaky) set(name string) { check(f.t, os.WriteFile(f.path(name), nil, 0o6
 
 func (f flaky) unset(name string) { check(f.t, os.Remove(f.path(name))) }
 
-func (f flaky) kill() {
+func (f flaky) pid() int {
 	pid, err := strconv.Atoi(strings.TrimSpace(readFile(f.t, f.path("pid"))))
 	check(f.t, err)
-	check(f.t, syscall.Kill(pid, syscall.SIGKILL))
+	return pid
 }
+
+func (f flaky) kill() { check(f.t, syscall.Kill(f.pid(), syscall.SIGKILL)) }
 
 func slowWatch() *settings {
 	s := watching(time.Hour, time.Hour)
@@ -119,4 +121,16 @@ func TestAPagePastTheExtractorsLimitIsTooLarge(t *testing.T) {
 	d := startDaemon(t, serve(t, pages{"/": "<table>" + strings.Repeat("<tr><td>1<td>2<td>3", 200_000)}))
 	d.crawl(&settings{})
 	d.explains("/", "TOO_LARGE", "too large to extract")
+}
+
+func TestAnIdleWatchStopsItsPluginsAndTheScorerForgetsNothing(t *testing.T) {
+	plugin := newFlaky(t, "test-scorer")
+	d := startDaemon(t, serve(t, pages{"/": links("/a"), "/a": story("A"), "/b": story("B")}), "--scorer", plugin.path("plugin"))
+	name := d.begin(watching(time.Hour, time.Hour))
+	d.waitForArticles(name, 1)
+	eventually(t, "the scorer is stopped", func() bool { return syscall.Kill(plugin.pid(), 0) != nil })
+	d.begin(&settings{Seeds: []string{home + "/b"}})
+	d.waitForArticles(name, 2)
+	part := d.articles(nil)[1].GetScoreBreakdown()[0]
+	equal(t, "what it knows", fmt.Sprint(part.GetLabel(), " of ", part.GetPoints()), "restored 1 of 2")
 }

@@ -4,6 +4,8 @@ import (
 	"runtime"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/experimental"
+	"google.golang.org/grpc/mem"
 )
 
 const (
@@ -12,6 +14,13 @@ const (
 	bufferBytes = 512 << 10
 	windowBytes = 16 << 20
 )
+
+// UseFinerBuffers is for the start of a host's main function. gRPC would otherwise
+// take a megabyte, and clear it, for each message over 32 KiB.
+func UseFinerBuffers() {
+	pool, _ := mem.NewBinaryTieredBufferPool(8, 12, 14, 15, 16, 17, 18, 19, 20) // these sizes are valid
+	experimental.SetDefaultBufferPool(pool)
+}
 
 // DialOptions are for a host. They make pages cheap to send, and change nothing on the wire.
 func DialOptions() []grpc.DialOption {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/conformance"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/daemon"
@@ -20,13 +21,14 @@ import (
 
 // ballastBytes keeps the collector from running every few pages, as it would since little outlives a page.
 // BenchmarkCrawl in client/e2e shows its worth. An operator's GOGC takes its place.
-const ballastBytes = 32 << 20
+const ballastBytes = 12 << 20
 
 func main() {
 	var ballast []byte
 	if os.Getenv("GOGC") == "" {
 		ballast = make([]byte, ballastBytes) // never touched, so it takes no memory itself
 	}
+	sdk.UseFinerBuffers()
 	signal.Ignore(syscall.SIGPIPE) // a closed log must not end the process before it has cleaned up
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := command().ExecuteContext(ctx)

@@ -27,9 +27,11 @@ func (r *run) loop(until sleeper) {
 		if !wake.IsZero() {
 			timer.Reset(until(wake, r.idle()))
 		}
+		r.planSleep(wake)
 		r.wait(timer.C, r.turns, r.stopper.stopping)
 	}
 	r.dispatcher.withdraw()
+	r.idleFor = nil
 	r.learner.endPass()
 	for !r.idle() {
 		r.wait(nil, nil, nil)
@@ -53,6 +55,8 @@ func (r *run) wait(timer <-chan time.Time, turns <-chan func(), stopping <-chan 
 		turn()
 	case <-r.learner.done:
 		r.learner.endPass()
+	case <-r.idleFor:
+		r.stopper.onError(r.sleep())
 	case <-r.frontier.Woken():
 	case <-timer:
 	case <-stopping:

@@ -34,6 +34,9 @@ type run struct {
 	pipeline   *pipeline.Pipeline
 	learner    learner
 
+	// idleFor fires once the run has been idle for a while. It is nil while there is work, and once the plugins sleep.
+	idleFor <-chan time.Time
+
 	stopper *stopper
 	turns   chan func()
 	done    chan struct{}

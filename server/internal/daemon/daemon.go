@@ -134,7 +134,7 @@ func serve(
 		}
 		defer resources.Workers.Close()
 	}
-	db, err := store.Open(config.DB)
+	db, err := store.OpenWithProgress(config.DB, func(step string) { log.Warn(step) })
 	if err != nil {
 		return err
 	}
@@ -146,13 +146,15 @@ func serve(
 	defer listeners.stop()
 	defer crawls.Close(config.Drain)
 
-	var retaining sync.WaitGroup
-	defer retaining.Wait()
+	var background sync.WaitGroup
+	defer background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	sweeper := retention.Sweeper{Limits: config.Retention, DB: db, Exclusively: crawls.Exclusively, Warn: crawls.WarnAll}
-	retaining.Go(func() { sweeper.Run(ctx, log) })
+	background.Go(func() { sweeper.Run(ctx, log) })
 	if !holder.Private {
+		// A service should answer its first search at once. If this fails, that search tries again and says why.
+		background.Go(func() { _ = db.BuildIndex(ctx) })
 		if err := crawls.ResumeInterrupted(ctx); err != nil {
 			return err
 		}

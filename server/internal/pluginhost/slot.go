@@ -56,6 +56,8 @@ type Slot struct {
 	spec    Spec
 	process *Process
 	closed  bool
+	// asleep is true if the process was stopped for want of work.
+	asleep bool
 }
 
 // Open starts a plugin and configures it.
@@ -87,7 +89,7 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 	if s.closed {
 		return nil, errStopped
 	}
-	if s.process != nil {
+	if s.process != nil && !s.asleep {
 		if !s.process.dead() {
 			return s.process, nil
 		}
@@ -110,7 +112,7 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 		process.kill()
 		return nil, err
 	}
-	s.process = process
+	s.process, s.asleep = process, false
 	return process, nil
 }
 
@@ -214,8 +216,27 @@ func (s *Slot) Replace(next *Slot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.process.kill()
-	s.spec, s.process = next.spec, next.process
+	s.spec, s.process, s.asleep = next.spec, next.process, false
 	next.process = nil
+}
+
+// Sleep stops the process until the next call, unless one is under way.
+func (s *Slot) Sleep() {
+	if !s.calls.TryLock() {
+		return
+	}
+	defer s.calls.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.process.kill()
+	s.asleep = true
+}
+
+// Asleep reports whether the process has been stopped until the next call.
+func (s *Slot) Asleep() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.asleep
 }
 
 // Close stops the plugin.

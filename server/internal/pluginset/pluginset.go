@@ -106,6 +106,18 @@ func (set *Set) Close() {
 	*set = Set{}
 }
 
+// Sleep stops the processes of a set without gaps until they are next called.
+func (set *Set) Sleep() {
+	for _, slot := range set {
+		slot.Sleep()
+	}
+}
+
+// Awake reports whether a set without gaps has a process.
+func (set *Set) Awake() bool {
+	return slices.ContainsFunc(set[:], func(slot *pluginhost.Slot) bool { return !slot.Asleep() })
+}
+
 // Infos says who the plugins are, taking those that the set lacks from before.
 func (set *Set) Infos(before []*furrowv1.PluginInfo) []*furrowv1.PluginInfo {
 	infos := make([]*furrowv1.PluginInfo, len(set))

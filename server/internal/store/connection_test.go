@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/mattn/go-sqlite3"
@@ -15,13 +16,13 @@ func TestAStatementIsCompiledOnceWhateverItsParameters(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = s.Close() }()
-	compiled := 0
+	selects := 0
 	conn, err := s.writer.db.Conn(t.Context())
 	if err == nil {
 		err = cmp.Or(conn.Raw(func(raw any) error {
 			raw.(*connection).RegisterAuthorizer(func(action int, _, _, _ string) int {
 				if action == sqlite3.SQLITE_SELECT {
-					compiled++
+					selects++
 				}
 				return sqlite3.SQLITE_OK
 			})
@@ -31,7 +32,7 @@ func TestAStatementIsCompiledOnceWhateverItsParameters(t *testing.T) {
 	for i := 0; i < 5 && err == nil; i++ {
 		_, err = s.Session(int64(i)).BestWaiting("http://a.test", i)
 	}
-	if compiled != 1 || err != nil {
+	if compiled := selects / strings.Count(selectURLs, "SELECT"); compiled != 1 || err != nil {
 		t.Errorf("it was compiled %d times: %v", compiled, err)
 	}
 }

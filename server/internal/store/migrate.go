@@ -70,7 +70,7 @@ func checkVersion(version, known int) error {
 	return nil
 }
 
-func migrate(db *sql.DB, steps []string) error {
+func migrate(db *sql.DB, steps []string, progress func(string)) error {
 	var version int
 	if err := db.QueryRow(`PRAGMA user_version`).Scan(&version); err != nil {
 		return fmt.Errorf("read the format version: %w", err)
@@ -84,7 +84,10 @@ func migrate(db *sql.DB, steps []string) error {
 			return fmt.Errorf("create the database: %w", err)
 		}
 	}
-	for ; version < len(steps); version++ {
+	for isNew := version == 0; version < len(steps); version++ {
+		if !isNew {
+			progress(fmt.Sprintf("upgrading the database to format %d of %d", version+1, len(steps)))
+		}
 		// The checkpoint puts the version into the main file's header, where Inspect looks for it.
 		_, err := db.Exec(fmt.Sprintf(`BEGIN; %s; PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT; PRAGMA wal_checkpoint(TRUNCATE)`,
 			steps[version], applicationID, version+1))

@@ -11,6 +11,11 @@ import (
 // Open opens the database at path, creating or upgrading it as needed. A newer
 // database, or a file that is none of Furrow's, is refused and left as it is.
 func Open(path string) (*Store, error) {
+	return OpenWithProgress(path, func(string) {})
+}
+
+// OpenWithProgress is Open, and tells of the work that can take long: an upgrade, and building the search index.
+func OpenWithProgress(path string, progress func(string)) (*Store, error) {
 	if err := Inspect(path); err != nil {
 		return nil, err
 	}
@@ -18,10 +23,10 @@ func Open(path string) (*Store, error) {
 		return nil, err
 	}
 	removeScratch(path)
-	s, err := openWith(path, "unix")
+	s, err := openWith(path, "unix", progress)
 	if isFull(err) {
 		// This keeps the index of the write-ahead log in memory and needs no room, but shuts other programs out.
-		s, err = openWith(path, "unix-excl")
+		s, err = openWith(path, "unix-excl", progress)
 	}
 	if isFull(err) {
 		return nil, fmt.Errorf("%w: free some space, or move the database with the files beside it", err)
@@ -29,12 +34,12 @@ func Open(path string) (*Store, error) {
 	return s, err
 }
 
-func openWith(path, vfs string) (*Store, error) {
+func openWith(path, vfs string, progress func(string)) (*Store, error) {
 	analyzer := &analysis.Analyzer{}
-	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-32768&vfs="+vfs)
+	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-16384&vfs="+vfs)
 	db.SetMaxOpenConns(1)
-	s := &Store{writer: &writer{db: db}, analyzer: analyzer}
-	err := migrate(db, migrations())
+	s := &Store{writer: &writer{db: db}, analyzer: analyzer, progress: progress}
+	err := migrate(db, migrations(), progress)
 	if err == nil {
 		err = s.writer.ids.load(db)
 	}
@@ -60,8 +65,10 @@ func createPrivate(path string) error {
 	return file.Close()
 }
 
-// Close completes the search index, since the disk may be full at the next search, and closes the database.
+// Close completes a search index that is in use, since the disk may be full at the next search, and closes the database.
 func (s *Store) Close() error {
-	s.catchUp()
+	if state, err := s.indexState(); err == nil && state.wanted && state.waiting > 0 {
+		_ = s.indexSome()
+	}
 	return errors.Join(s.readers.Close(), s.writer.db.Close())
 }

@@ -48,7 +48,9 @@ type ranking struct {
 
 // rank scores every page that matches, and puts the best first.
 func (s *Store) rank(q *query.Query) (ranked []scoredPage, _ error) {
-	s.catchUp()
+	if err := s.catchUp(); err != nil {
+		return nil, err
+	}
 	pages, err := first(collect(s.readers, scanValue[int], `SELECT pages FROM search_counts`))
 	if err != nil {
 		return nil, err

@@ -47,14 +47,6 @@ func (s *Store) Search(q *query.Query, filter *furrowv1.ArticleFilter, limit int
 
 const maxFilterBatch = 4096
 
-// catchUp indexes the few pages that wait for a full batch. If it cannot, as on a
-// full disk, they go on waiting: a search without them is better than none.
-func (s *Store) catchUp() {
-	if waiting, _ := first(collect(s.readers, scanValue[bool], `SELECT 1 FROM search_queue LIMIT 1`)); waiting {
-		_ = s.Update(func(t *Tx) { t.exec(`DELETE FROM search_queue`) })
-	}
-}
-
 // Analyzer is the one that the index was made with, and so already knows its words.
 func (s *Store) Analyzer() *analysis.Analyzer { return s.analyzer }
 
@@ -64,7 +56,9 @@ func (s *Store) TermFrequencies(terms []string) (having map[string]int, pages in
 	if err != nil {
 		return nil, 0, fmt.Errorf("list the terms: %w", err)
 	}
-	s.catchUp()
+	if err := s.catchUp(); err != nil {
+		return nil, 0, err
+	}
 	having = map[string]int{}
 	_, err = collect(s.readers, func(row scanner) (term string, err error) {
 		var count int

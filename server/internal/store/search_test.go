@@ -84,7 +84,7 @@ func TestTheIndexOfFormatOneIsRebuilt(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.db")
 	db := connect(path, "")
 	db.SetMaxOpenConns(1)
-	must(0, migrate(db, migrations()[:1]))
+	must(0, migrate(db, migrations()[:1], func(string) {}))
 	must(db.Exec(`INSERT INTO crawls (name, created_at, state) VALUES ('old', 1, 3)`))
 	for i, page := range searchablePages() {
 		details := append([]byte{}, must(proto.Marshal(pageDetails(page)))...)
@@ -99,4 +99,26 @@ func TestTheIndexOfFormatOneIsRebuilt(t *testing.T) {
 	s := open(t, path)
 	checkQueries(t, s)
 	must(0, checkIntegrity(path))
+}
+
+func TestTheIndexIsBuiltAtTheFirstSearchAndKeptUpFromThen(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "x.db"))
+	add := func(crawl string) {
+		texts := make([]string, 300)
+		for i := range texts {
+			texts[i] = fmt.Sprint(crawl, " oats ", i)
+		}
+		addArticles(s, crawl, texts...)
+	}
+	add("first")
+	if state := must(s.indexState()); state != (indexState{wanted: false, waiting: 300}) {
+		t.Errorf("before a search: %+v", state)
+	}
+	if _, pages, err := s.TermFrequencies(nil); pages != 300 {
+		t.Errorf("a search sees %d pages: %v", pages, err)
+	}
+	add("second")
+	if state := must(s.indexState()); state != (indexState{wanted: true, waiting: 300 % indexBatch}) {
+		t.Errorf("after a search: %+v", state)
+	}
 }

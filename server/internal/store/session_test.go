@@ -67,7 +67,7 @@ func TestAWriteWithoutRoomSaysThatTheDiskIsFull(t *testing.T) {
 func TestFormatOneGivesUpItsRedirectsTargets(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.db")
 	db := connect(path, "")
-	must(0, migrate(db, migrations()[:1]))
+	must(0, migrate(db, migrations()[:1], func(string) {}))
 	must(db.Exec(`INSERT INTO urls VALUES (1, 1, 'http://a.test', '/old', 1, 0, 9, 'to http://a.test/new', 0, 0, 0, NULL, 0, 0, 0, '')`))
 	must(0, db.Close())
 	if got := must(open(t, path).Committed(1).URL(1)).RedirectsTo; got != page("/new") {

@@ -24,6 +24,7 @@ type Store struct {
 	readers  *sql.DB
 	epochs   []epoch
 	analyzer *analysis.Analyzer
+	progress func(string)
 
 	// Clock dates what is written. It is the real one if nil.
 	Clock func() time.Time

@@ -75,14 +75,14 @@ func TestMigrationKeepsTheDataAndAFailedOneChangesNothing(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "x.db"))
 	addArticles(s, "c", "kept")
 	const step = `ALTER TABLE pages ADD COLUMN extra`
-	if err := migrate(s.writer.db, append(migrations(), step+`; nonsense`)); err == nil {
+	if err := migrate(s.writer.db, append(migrations(), step+`; nonsense`), func(string) {}); err == nil {
 		t.Fatal("a broken step passed")
 	}
-	must(0, migrate(s.writer.db, append(migrations(), step)))
+	must(0, migrate(s.writer.db, append(migrations(), step), func(string) {}))
 	if got := must(s.Article(1)).GetText(); got != "kept" {
 		t.Errorf("text = %q", got)
 	}
-	if err := migrate(s.writer.db, migrations()); err == nil {
+	if err := migrate(s.writer.db, migrations(), func(string) {}); err == nil {
 		t.Error("the old code took the migrated database")
 	}
 }

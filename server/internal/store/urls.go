@@ -39,6 +39,9 @@ type URL struct {
 	Flags  Flags
 	// Candidate holds its depth and the evidence for the scorer.
 	Candidate *pluginv1.Candidate
+
+	// sourceID is the link source of its first sighting, or zero.
+	sourceID int64
 }
 
 // NewURL returns an unsaved address without evidence.
@@ -53,17 +56,6 @@ func (u *URL) Clone() *URL {
 	clone.Candidate.Url = u.Candidate.GetUrl()
 	clone.Candidate.Depth = u.Depth()
 	return &clone
-}
-
-// evidenceOf copies the fields of a candidate that have no column of their own.
-func evidenceOf(c *pluginv1.Candidate) *pluginv1.Candidate {
-	return &pluginv1.Candidate{
-		Sightings:       slices.Clip(c.GetSightings()),
-		Redirects:       slices.Clip(c.GetRedirects()),
-		HopsSinceHit:    c.GetHopsSinceHit(),
-		Inlinks:         c.GetInlinks(),
-		InlinkRelevance: c.GetInlinkRelevance(),
-	}
 }
 
 // SeenIn reports whether a link to the URL stood in one of the places.
@@ -81,7 +73,7 @@ func (u *URL) Waiting() bool { return u.Reason == furrowv1.Reason_REASON_WAITING
 
 const (
 	urlColumns = `id, origin, path, depth, parent_id, reason, detail, redirects_to, priority, credit, attempts,
-		published_at, lead_id, fresh, flags, evidence`
+		published_at, lead_id, fresh, flags, evidence, source_id, (SELECT source FROM link_sources WHERE id = source_id)`
 	selectURLs = `SELECT ` + urlColumns + ` FROM urls `
 )
 
@@ -90,7 +82,8 @@ func scanURL(row scanner) (*URL, error) {
 	var origin, path string
 	var depth int32
 	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, location{&u.RedirectsTo},
-		&u.Priority, &u.Credit, &u.Attempts, instant{&u.Published}, &u.LeadID, &u.Fresh, &u.Flags, blob{u.Candidate})
+		&u.Priority, &u.Credit, &u.Attempts, instant{&u.Published}, &u.LeadID, &u.Fresh, &u.Flags, blob{u.Candidate},
+		&u.sourceID, linkSource{u.Candidate})
 	u.Address.Scheme, u.Address.Host, _ = strings.Cut(origin, "://")
 	query := strings.IndexByte(path+"?", '?')
 	u.Address.Path, u.Address.Query = path[:query], path[query:]
@@ -100,7 +93,7 @@ func scanURL(row scanner) (*URL, error) {
 
 // changeable appends the columns that a later save may change.
 func (t *Tx) changeable(args []any, u *URL) []any {
-	evidence, err := blob{evidenceOf(u.Candidate)}.Value()
+	evidence, err := blob{storedEvidence(u)}.Value()
 	t.err = cmp.Or(t.err, err)
 	published, _ := instant{&u.Published}.Value()
 	redirectsTo, _ := location{&u.RedirectsTo}.Value()
@@ -113,6 +106,9 @@ func (t *Tx) SaveURL(crawlID int64, urls ...*URL) {
 	var added []*URL
 	for _, u := range urls {
 		if !u.Stored {
+			if u.ID == 0 {
+				u.ID = t.ids.url.Add(1)
+			}
 			added = append(added, u)
 			continue
 		}
@@ -121,6 +117,7 @@ func (t *Tx) SaveURL(crawlID int64, urls ...*URL) {
 			t.passOnLabels(crawlID, u)
 		}
 	}
+	t.shareSource(added)
 	for len(added) >= urlsPerInsert {
 		t.insertURLs(crawlID, added[:urlsPerInsert], insertURLs)
 		added = added[urlsPerInsert:]
@@ -133,12 +130,9 @@ func (t *Tx) SaveURL(crawlID int64, urls ...*URL) {
 func (t *Tx) insertURLs(crawlID int64, urls []*URL, statement string) {
 	args := make([]any, 0, len(urls)*len(urlValues)/len("?, "))
 	for _, u := range urls {
-		if u.ID == 0 {
-			u.ID = t.ids.url.Add(1)
-		}
 		u.Stored = true
 		args = t.changeable(args, u)
-		args = append(args, u.ID, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query, t.now.UnixMicro())
+		args = append(args, u.ID, crawlID, u.Address.Origin(), u.Address.Path+u.Address.Query, t.now.UnixMicro(), u.sourceID)
 		t.count(tallyKey{crawlID, u.Reason}, 1)
 	}
 	t.run(statement, args...)
@@ -149,9 +143,9 @@ const (
 	updateURL = `UPDATE OR FAIL urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, redirects_to = ?,
 		priority = ?, credit = ?, attempts = ?, published_at = ?, lead_id = ?, fresh = ?, flags = ?,
 		evidence = ? WHERE id = ?`
-	urlValues = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	urlValues = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 	insertURL = `INSERT OR FAIL INTO urls (depth, parent_id, reason, detail, redirects_to, priority, credit, attempts,
-		published_at, lead_id, fresh, flags, evidence, id, crawl_id, origin, path, found_at) VALUES ` + urlValues
+		published_at, lead_id, fresh, flags, evidence, id, crawl_id, origin, path, found_at, source_id) VALUES ` + urlValues
 
 	urlsPerInsert = 8
 	twoMore       = ", " + urlValues + ", " + urlValues

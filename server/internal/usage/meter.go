@@ -8,7 +8,7 @@ import (
 )
 
 // surveyEvery is how often the processes are listed and their memory is read, which costs far more than their CPU time.
-const surveyEvery = 250 * time.Millisecond
+const surveyEvery = time.Second
 
 // Meter follows this process and all below it. It is safe for concurrent use, and its zero value is ready.
 type Meter struct {

@@ -5,6 +5,18 @@ UPDATE urls SET redirects_to = substr(detail, 4) WHERE reason = 9 AND detail LIK
 ALTER TABLE urls ADD COLUMN flags INTEGER NOT NULL DEFAULT 0; -- store.Flags
 CREATE INDEX urls_trapped ON urls (crawl_id, origin, path) WHERE reason = 26;
 
+-- What the first sightings of a page's new URLs say of that page, which their evidence then leaves out.
+ALTER TABLE urls ADD COLUMN source_id INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE link_sources (
+  id      INTEGER PRIMARY KEY, -- the first urls.id that has it
+  last_id INTEGER NOT NULL,
+  source  BLOB    NOT NULL     -- furrow.plugin.v1.Sighting with its parent's fields alone
+);
+CREATE TRIGGER source_deleted_url AFTER DELETE ON urls WHEN old.source_id != 0 BEGIN
+  DELETE FROM link_sources WHERE id = old.source_id AND NOT EXISTS
+    (SELECT 1 FROM urls WHERE urls.id BETWEEN link_sources.id AND link_sources.last_id AND source_id = old.source_id);
+END;
+
 -- Articles that wait for another URL before they are judged.
 CREATE TABLE drafts (
   url_id         INTEGER PRIMARY KEY, -- the URL that is awaited

@@ -1,5 +1,6 @@
 -- The search index is rebuilt with each page's words read in its own language, and no longer keeps a copy of them.
 DROP TRIGGER search_compact;
+DROP TRIGGER search_queue_full;
 DROP TRIGGER search_dequeue;
 DROP TRIGGER search_changed_verdict;
 DROP TRIGGER search_deleted_verdict;
@@ -9,6 +10,14 @@ DROP TABLE search;
 DROP TABLE searchable;
 DELETE FROM search_queue;
 UPDATE search_counts SET pages = 0, removed = 0;
+
+-- Pages stay in the queue until the index is wanted, which is from the first search on.
+ALTER TABLE search_counts ADD COLUMN wanted INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX search_queue_page ON search_queue (page_id);
+CREATE TRIGGER search_queue_full AFTER INSERT ON search_queue
+WHEN (SELECT wanted FROM search_counts) AND EXISTS (SELECT 1 FROM search_queue LIMIT 1 OFFSET 127) BEGIN
+  DELETE FROM search_queue WHERE rowid IN (SELECT rowid FROM search_queue LIMIT 128);
+END;
 
 -- The pages that some crawl finds on topic.
 CREATE TABLE search_pages (
@@ -73,8 +82,8 @@ CREATE TRIGGER search_deleted_verdict AFTER DELETE ON verdicts WHEN old.relevant
     WHERE page_id = old.page_id AND NOT EXISTS (SELECT 1 FROM verdicts WHERE page_id = old.page_id AND relevant);
 END;
 CREATE TRIGGER search_deleted_page BEFORE DELETE ON pages BEGIN
+  DELETE FROM search_queue WHERE page_id = old.id;
   DELETE FROM search_pages WHERE page_id = old.id;
 END;
 
-INSERT INTO search_pages SELECT id, search_language(details, text) FROM pages
-  WHERE EXISTS (SELECT 1 FROM verdicts WHERE page_id = pages.id AND relevant) ORDER BY id
+INSERT INTO search_queue SELECT DISTINCT page_id FROM verdicts WHERE relevant ORDER BY page_id

@@ -1,0 +1,27 @@
+package crawl
+
+import "time"
+
+// idleAfter is how long a run has nothing to do, with as long again ahead, before its plugins are stopped.
+// They take a few hundredths of a second to start again, and tens of megabytes to keep.
+const idleAfter = 3 * time.Second
+
+// planSleep is called whenever the loop is about to wait. wake is zero if nothing is planned.
+func (r *run) planSleep(wake time.Time) {
+	isFarOff := wake.IsZero() || wake.Sub(r.db.Now()) > 2*idleAfter
+	switch {
+	case !r.idle() || r.learner.done != nil:
+		r.idleFor = nil
+	case r.idleFor == nil && isFarOff && r.plugins.Awake():
+		r.idleFor = time.After(idleAfter)
+	}
+}
+
+func (r *run) sleep() error {
+	r.idleFor = nil
+	if err := r.pipeline.SaveScorer(r.stopper.ctx); err != nil {
+		return err
+	}
+	r.plugins.Sleep()
+	return nil
+}
