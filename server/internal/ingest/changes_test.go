@@ -32,7 +32,7 @@ func dueAt(c *Crawl, ref string) time.Time {
 
 // stamped is a feed whose entries are at these versions.
 func stamped(versions ...uint32) Page {
-	return Feed(numbered("/n/%d", 0, len(versions))...).With(func(r *job.Result) {
+	return Feed(numbered(0, len(versions))...).With(func(r *job.Result) {
 		r.Stamps = map[string]uint32{}
 		for i, link := range r.Links {
 			r.Stamps[link.Address.String()] = versions[i]
@@ -89,7 +89,7 @@ func TestAChangedEntryIsACueToLookAgain(t *testing.T) {
 		c.Visit("/rss", stamped(0, 0, 0, 0, 0, 0))
 		c.Run(Web{"*": noStory(furrowv1.PageKind_PAGE_KIND_LISTING)})
 		c.Visit("/rss", stamped(test.versions...))
-		cued := slices.DeleteFunc(numbered("/n/%d", 0, 6), func(ref string) bool { return dueAt(c, ref).IsZero() })
+		cued := slices.DeleteFunc(numbered(0, 6), func(ref string) bool { return dueAt(c, ref).IsZero() })
 		wantList(t, name, cued, test.cued...)
 		if len(cued) > 0 {
 			c.Visit(cued[0], Article("a"))
@@ -172,7 +172,7 @@ func TestAChangedDateIsAnUpdateUnlessItComesFromTheClock(t *testing.T) {
 		age       time.Duration
 		updated   bool
 	}{
-		"another time":      {true, 9 * day, true},
+		"another time":      {true, 20 * day, true},
 		"now":               {true, 0, false},
 		"another day":       {false, 30 * day, true},
 		"so many weeks ago": {false, 7 * day, false},
@@ -184,7 +184,7 @@ func TestAChangedDateIsAnUpdateUnlessItComesFromTheClock(t *testing.T) {
 		c.Visit("/", Listing("/a"))
 		c.Visit("/a", aged(7*day))
 		c.Now = c.Now.Add(2 * day)
-		c.Visit("/a", aged(test.age+time.Hour*time.Duration(min(test.age/(9*day), 1))))
+		c.Visit("/a", aged(test.age))
 		if updated := len(c.Events()) == 2; updated != test.updated {
 			t.Errorf("%s: got %v", name, c.Events())
 		}

@@ -27,9 +27,9 @@ func announcing(page Page, feeds ...string) Page {
 	}
 }
 
-func numbered(format string, from, to int) (refs []string) {
+func numbered(from, to int) (refs []string) {
 	for n := from; n < to; n++ {
-		refs = append(refs, fmt.Sprintf(format, n))
+		refs = append(refs, fmt.Sprint("/n/", n))
 	}
 	return refs
 }
@@ -109,7 +109,7 @@ func TestTheFeedOfASeedTagIsRead(t *testing.T) {
 // trapped is a crawl that has dropped the family /n/NUMBER.
 func trapped(t *testing.T) *Crawl {
 	c := New(Open(t), &settings{Watch: new(true)})
-	c.Run(Web{"/": Listing(append(numbered("/n/%d", 100, 160), "/rss")...), "/rss": Feed(), "*": Listing()})
+	c.Run(Web{"/": Listing(append(numbered(100, 160), "/rss")...), "/rss": Feed(), "*": Listing()})
 	if count := len(c.All(reason.Trap)); count < 20 {
 		t.Fatalf("%d traps", count)
 	}
@@ -123,7 +123,7 @@ func TestWhatIsNoWasteDropsNoFamily(t *testing.T) {
 		"redirects":   Redirect("/"),
 	} {
 		c := New(Open(t), &settings{Seeds: []string{"http://wire.test/", "/"}})
-		stories := Listing(numbered("/n/%d", 0, 50)...)
+		stories := Listing(numbered(0, 50)...)
 		web := Web{"http://wire.test/": stories, "/": stories, "*": page}
 		c.Run(web)
 		if traps := c.All(reason.Trap); len(traps) > 0 {
