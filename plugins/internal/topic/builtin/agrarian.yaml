@@ -26,12 +26,26 @@ terms:
     - common agricultural policy, basic payment scheme, sustainable farming incentive, environmental land management
     - countryside stewardship, rural payments agency, agricultural property relief, conservation reserve program
     - commodity credit corporation, food and agriculture organization, national farmers federation
+    - primary producer, primary industries, federated farmers, teagasc, copa-cogeca, farm credit, farm loan, farm debt
+    - rural development, rural affairs, rural policy, rural community, rural crime, rural broadband, rural health
+    - farm tax, farm succession, young farmer, farm safety, farm tenancy, agritourism, carbon farming, soil carbon
+    # Labour
+    - farm labour, farm workforce, seasonal worker, harvest worker, fruit picker, h-2a, gangmaster
+    - pacific australia labour mobility, jackaroo, jillaroo, station hand, shearer
+    # Drought and disaster aid
+    - drought aid, drought assistance, drought relief, drought support, drought fund, drought resilience, drought loan
+    - farm household allowance, farm aid, hay run, destocking, prevented planting, irrigator, water buyback
+    # Biosecurity
+    - farm biosecurity, biosecurity levy, biosecurity zone, phytosanitary, aphis, apha, plant health, noxious weed
+    - varroa, fruit fly, khapra beetle, xylella, citrus greening, feral pig, wild dog, mouse plague, locust plague
   2:
     - tractor, telehandler, john deere, agco, massey ferguson, case ih, kubota, claas, fendt
     - fao, checkoff, red tractor, biosecurity, paddock, agronomist, extension service, land grant
+    - rural land, rural property, rural business, landholder, land manager, fire ant, water entitlement, basin plan
     - food production, food aid, slurry, manure, murray-darling, water allocation, cooperative extension
   1:
     - rural, countryside, drought, rainfall, frost, el nino, la nina, groundwater, aquifer, water rights
+    - quarantine, bushfire, backpacker, traceability, landowner, rewilding, outback
     - acre, hectare, barn, =organic, famine, foodstuff, food prices, food supply, subsidy, nitrate, ethanol, biofuel, biodiesel
 
 categories:
@@ -71,14 +85,19 @@ categories:
       - grazing, grazier, pasture, pastoralist, rangeland, silage, haylage, fodder crop, animal feed, feedstuff, stocking rate
       - stockman, stockyard, saleyard, auction mart, abattoir, slaughterhouse, meatpacker, meatpacking, deadweight price, liveweight, live export
       - beef, pork, milk production, milk price, milk yield, milk quota, =milking, milk powder, butterfat, red meat, sheepmeat
+      - cattle station, sheep station, herd rebuild, store cattle, finished cattle, prime lamb, ram sale, bull sale, ear tag
+      # Wool
+      - wool market, wool price, wool auction, wool sale, wool industry, greasy wool, woolshed, shearing shed, wool classer
+      - eastern market indicator, mohair
       # Diseases
       - foot-and-mouth, bird flu, avian influenza, avian flu, h5n1, swine fever, bluetongue, bovine tb, bovine tuberculosis
       - mastitis, brucellosis, scrapie, mad cow disease, lumpy skin disease, screwworm, flystrike, mulesing, badger cull
+      - hpai, newcastle disease, schmallenberg, johne's disease, footrot, liver fluke, prrs, poultry cull, livestock worrying
     2:
       - cow, lamb, goat, herd, =sows, =steers, meat, veal, mutton, carcass, carcase, slaughter, milk, wool, hay, forage, fodder
       - holstein, aberdeen angus, wagyu, veterinary, veterinarian, animal health, animal welfare, free-range, grassland
     1:
-      - chicken, hen, egg, flock, calf, butter, cheese, breeder, =breeding, feed, shearing, tallow, bacon
+      - chicken, hen, egg, flock, calf, butter, cheese, breeder, =breeding, feed, shearing, tallow, bacon, fleece, micron, cull
 
 # Crops and animals also turn up in company news and in the kitchen.
 against:
@@ -87,6 +106,8 @@ against:
     - recipe, tablespoon, teaspoon, tbsp, tsp, oven, saucepan, calorie, chef, dessert, barista
   1:
     - subsidiary, stake, =shares, earnings, acquire, inc, corp, plc, ltd, restaurant, menu, diet, flavor, fashion
+    # And in general science
+    - fossil, archaeologist, neolithic, prehistoric, dinosaur, neuron, clinical trial, astronaut, evolutionary
 
 # The words of these phrases count for nothing where they stand in them.
 ignore:
@@ -100,6 +121,7 @@ ignore:
   - greenhouse gas, greenhouse effect, greenhouse emissions, news feed, social feed, rubber stamp, rubber bullet, tea party
   - blood sugar, sugar daddy, sugar tax, added sugar, coffee shop, coffee table, coffee break, cup of coffee, soy sauce, cotton candy
   - =corning, rice university, ranch dressing, ranch house, american soil, british soil, foreign soil, home soil, =sowing =doubt
+  - alan shearer, goal drought, title drought, trophy drought, steel wool, mineral wool, cotton wool, fruit fly brain
 
 points:
   terms:
