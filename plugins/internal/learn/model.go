@@ -92,3 +92,9 @@ func Decode(data []byte) (*Model, error) {
 	}
 	return m, nil
 }
+
+// Lean is what a few words add to the log-odds of a text, whose relevance is not known.
+func (m *Model) Lean(bag Bag) float64 {
+	v := m.Space.vectorOf(bag)
+	return dotSparse(m.Weights, v.stems) + dotSparse(m.Weights, v.themes)
+}

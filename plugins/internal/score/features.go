@@ -56,19 +56,22 @@ type wording struct {
 	label []analysis.Token
 	// context is the running text around its links.
 	context []analysis.Token
-	url     []analysis.Token
+	// url has the words of the whole address, and name those of its last segment.
+	url, name []analysis.Token
 }
 
 func (r *reader) wordingOf(c *sdk.Candidate, a address) (w wording) {
-	w.url = r.Tokens(a.text())
+	w.url, w.name = r.Tokens(a.text()), r.Tokens(a.name())
 	for _, s := range c.Sightings {
 		title := r.Tokens(s.Anchor)
 		if len(title) < headlineWords && w.label == nil {
 			w.label = title
 		}
+		// What stands beside "Read more" is its headline. What stands beside a tag's name is another page's.
+		isName := len(title) > 0 && slices.EqualFunc(w.name, title, func(a, b analysis.Token) bool { return a.Key == b.Key })
 		if beside := r.Tokens(s.Context); s.Place == sdk.PlaceBody {
 			w.context = append(w.context, beside...)
-		} else if len(beside) >= headlineWords-1 {
+		} else if len(beside) >= headlineWords-1 && (!isName || len(title) >= headlineWords) {
 			title = append(title[:len(title):len(title)], beside...)
 		}
 		if len(title) > len(w.title) {
@@ -110,7 +113,11 @@ func (f *focused) addWording(list *featureList, w wording) {
 	list.add(byContextAffinity, 0, f.affinity(w.context))
 	if len(w.title) < headlineWords {
 		list.add(byLabelAffinity, 0, max(f.affinity(w.label), f.affinity(w.url)))
+		list.add(byLabelModel, 0, f.lean(w.label))
+	} else {
+		list.addByMode(byTitleModel, 0, f.lean(w.title))
 	}
+	list.add(byTopicLabel, 0, oneIf(f.isAllTerms(w.label) || f.isAllTerms(w.name)))
 	list.addByMode(byTitleLexicon, 0, f.Lexicon.judge(w.title))
 	list.addByMode(byTitleLanguage, 0, f.Lexicon.judgeTitle(w.title))
 	list.add(byContextLexicon, 0, f.Lexicon.judge(w.context))
@@ -130,7 +137,7 @@ func (f *focused) addWording(list *featureList, w wording) {
 }
 
 func (f *focused) addParents(list *featureList, c *sdk.Candidate, a address, hasTitle bool) {
-	var sure, hub, listing, seen float64
+	var sure, hub, listing, section, seen float64
 	for _, s := range c.Sightings {
 		relevance := f.sureness(s)
 		if s.Heading != "" {
@@ -139,7 +146,10 @@ func (f *focused) addParents(list *featureList, c *sdk.Candidate, a address, has
 		sure, seen, hub = sure+relevance, seen+s.ParentRelevance, max(hub, f.Hubs.Scores[hash(s.ParentURL)])
 		if s.ParentKind == sdk.KindListing {
 			listing = max(listing, relevance)
+			first := parseAddress(s.ParentURL).firstPage()
+			section = max(section, oneIf(f.isAllTerms(f.Tokens(first.name()))))
 			list.add(byListedOn, nameOf(s.ParentURL), 1)
+			list.add(byListedIn, nameOf(first.host, first.path), 1)
 		}
 	}
 	// The sightings are a sample of the inlinks, and show how far to trust their relevance.
@@ -156,6 +166,7 @@ func (f *focused) addParents(list *featureList, c *sdk.Candidate, a address, has
 	list.addByMode(bySecondOpinion, 0, share*min(max(relevant-1, 0), 1))
 	list.addByMode(byOtherInlinks, 0, math.Log1p(max(inlinks-relevant, 0)))
 	list.addByMode(byParentListing, 0, listing)
+	list.add(byTopicSection, 0, section)
 	list.addByMode(byHub, 0, hub)
 	list.addByMode(byHops, 0, float64(min(c.HopsSinceHit, 4)))
 	if len(c.Sightings) > 0 {
@@ -195,7 +206,7 @@ func addKind(list *featureList, c *sdk.Candidate, a address, w wording) {
 	list.add(byRecent, 0, recent)
 	list.add(byFurniture, 0, oneIf(places[sdk.PlaceNavigation] || places[sdk.PlaceFooter]))
 	list.add(byIndex, 0, oneIf(index))
-	list.add(byUtility, 0, oneIf(isUtilityPage(a)))
+	list.add(byUtility, 0, oneIf(isUtilityPage(a) || isRearranged(a) || isMistyped(a)))
 	list.add(byDownload, 0, oneIf(isDownload(a.path)))
 	list.addByMode(byShape, nameOf(a.shape()), 1)
 	if folder, _, _ := strings.Cut(a.path, "/"); !isSlug(folder) {
@@ -205,24 +216,4 @@ func addKind(list *featureList, c *sdk.Candidate, a address, w wording) {
 		name, _, _ := strings.Cut(pair, "=")
 		list.add(byParameter, nameOf(name), 1)
 	}
-}
-
-// isUtilityPage is true of the addresses that sites have for signing in, sharing and the like.
-func isUtilityPage(a address) bool {
-	for part := range strings.FieldsFuncSeq(strings.ToLower(a.path+"/"+a.query), func(r rune) bool { return strings.ContainsRune("/&=.", r) }) {
-		switch part {
-		case "login", "signin", "sign-in", "logout", "register", "signup", "account", "subscribe", "cart", "checkout", "print", "share", "sharer",
-			"comments", "replytocom", "privacy", "privacy-policy", "terms", "cookies", "contact", "contact-us", "about", "about-us", "advertise", "edit":
-			return true
-		}
-	}
-	return false
-}
-
-func isDownload(file string) bool {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg", ".mp3", ".mp4", ".mov", ".pdf", ".zip", ".doc", ".docx", ".xls", ".xlsx", ".ics", ".css", ".js":
-		return true
-	}
-	return false
 }

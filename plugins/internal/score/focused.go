@@ -9,6 +9,7 @@ import (
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/wordnet"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 const (
@@ -147,11 +148,19 @@ func (f *focused) read(o sdk.Outcome) float64 {
 	sure, label := o.Relevance*oneIf(hit), 0.0
 	label = sure
 	if f.Widen && !o.Marked {
-		sure, label = f.sharpen(hit, headline, text, all)
+		sure, label = f.sharpen(o, headline, text, all)
 	}
 	f.Lexicon.read(all, label)
 	f.Sure[hash(o.Candidate.URL)] = float32(sure)
 	return sure
+}
+
+// lean is how far the classifier's model takes a few words for the topic. A short text is poor evidence either way.
+func (f *focused) lean(tokens []analysis.Token) float64 {
+	if f.learnt == nil || len(tokens) == 0 {
+		return 0
+	}
+	return min(max(f.learnt.Lean(learn.BagOf(nil, tokens))/2, -1.5), 2.5)
 }
 
 // purity estimates what share of a listing's stories are on topic. Only about half of those name it in their titles.
@@ -163,7 +172,7 @@ func (f *focused) purity(lines string) float64 {
 			titles, named = titles+1, named+oneIf(f.affinity(title) > 0 || lift > 0.5)
 		}
 	}
-	return min(1.5*named/titles, 1)
+	return min(1.3*named/titles, 1)
 }
 
 // sureness is the relevance of a link's page, as sharpened by read where that has seen it.

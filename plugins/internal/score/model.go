@@ -68,7 +68,7 @@ func (m model) observe(features []feature, q question, answer float64, requests 
 func (m model) observeOnce(features []feature, q question, answer float64) {
 	p := logistic(m.logits(features)[q])
 	// A confident mistake has next to no curvature, and would be corrected without bound.
-	curvature, spread := float32(max(p*(1-p), 0.1)), float32(0)
+	curvature, spread := float32(max(p*(1-p), 0.2)), float32(0)
 	variance := func(f feature) float32 { return f.variance[q] * (1 - m[f.slot].Certainty[q]) }
 	for _, f := range features {
 		spread += variance(f) * f.value * f.value

@@ -1,10 +1,7 @@
 package score
 
 import (
-	"cmp"
 	"math"
-	"net/url"
-	"strings"
 
 	"github.com/furrow/furrow/plugins/internal/telling"
 	"github.com/furrow/furrow/plugins/internal/topic"
@@ -58,68 +55,15 @@ func (r *reader) affinity(tokens []analysis.Token) float64 {
 	return weight / (weight + topic.Strong)
 }
 
-// address is a URL in the parts that say something of its page.
-type address struct {
-	host, path, query string
-}
-
-func addressOf(c *sdk.Candidate) address {
-	return parseAddress(cmp.Or(c.RedirectedFrom, c.URL))
-}
-
-func parseAddress(raw string) (a address) {
-	_, rest, _ := strings.Cut(raw, "://")
-	rest, a.query, _ = strings.Cut(rest, "?")
-	a.host, a.path, _ = strings.Cut(rest, "/")
-	return a
-}
-
-// text gives the words of the path and the query, with nothing between them that would break a phrase.
-func (a address) text() string {
-	text := a.path + " " + a.query
-	if plain, err := url.PathUnescape(text); err == nil {
-		text = plain
-	}
-	return strings.ReplaceAll(text, ".", " ")
-}
-
-// section is the first folder of the path, or the first two if the first says nothing.
-func (a address) section() string {
-	first, rest, nested := strings.Cut(a.path, "/")
-	if second, _, deeper := strings.Cut(rest, "/"); deeper && (len(first) <= 2 || first == "news") {
-		return first + "/" + second
-	}
-	if !nested && strings.Count(first, "-") > 1 {
-		return ""
-	}
-	return first
-}
-
-// shape reduces an address to the kinds of its segments and the names of its parameters, such as "w/s?page".
-func (a address) shape() string {
-	var shape strings.Builder
-	for segment := range strings.SplitSeq(a.path, "/") {
-		switch {
-		case segment == "":
-		case strings.Trim(segment, "0123456789") == "":
-			shape.WriteByte('n')
-		case isSlug(segment):
-			shape.WriteByte('s')
-		default:
-			shape.WriteByte('w')
+// isAllTerms is true of a label such as "Solar power" that has nothing but firm terms of the topic.
+func (r *reader) isAllTerms(label []analysis.Token) bool {
+	covered := 0
+	for _, match := range r.terms.Find(label) {
+		if term := r.Terms[match.Term]; term.Weight > 1 {
+			covered += len(r.Tokens(term.Text))
 		}
-		shape.WriteByte('/')
 	}
-	for pair := range strings.FieldsFuncSeq(a.query, func(r rune) bool { return r == '&' }) {
-		name, _, _ := strings.Cut(pair, "=")
-		shape.WriteString("?" + name)
-	}
-	return shape.String()
-}
-
-// isSlug is true of a headline turned into a path segment.
-func isSlug(segment string) bool {
-	return strings.Count(segment, "-")+strings.Count(segment, "_") >= 3
+	return covered > 0 && covered >= len(label)
 }
 
 func logistic(x float64) float64 {

@@ -15,7 +15,7 @@ import (
 )
 
 // StateFormat changes whenever the strategies' saved state changes its meaning.
-const StateFormat = "1"
+const StateFormat = "2"
 
 // Strategies lists the names that New takes. The first is the default.
 func Strategies() []string {

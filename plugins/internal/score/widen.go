@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/furrow/furrow/plugins/internal/learn"
+	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
@@ -34,9 +36,10 @@ func (m *runningMean) add(value float64) {
 // sharpen says how surely an article is on topic, when the topic is only a few
 // keywords. Those also match other subjects, and miss some of their own, so it
 // asks how like the article is to the core: those in which several keywords meet.
-// The lexicon learns only from what the keywords themselves support, which is the label.
-func (f *focused) sharpen(hit bool, headline, text, all []analysis.Token) (sure, label float64) {
+// The label, which the lexicon learns from, leans a little more on the keywords.
+func (f *focused) sharpen(o sdk.Outcome, headline, text, all []analysis.Token) (sure, label float64) {
 	relevance, terms := f.core.Core(headline, text)
+	hit := o.Result == sdk.ResultHit
 	inCore := hit && relevance >= 0.7 && terms >= min(2, len(f.Terms))
 	likeness := f.Lexicon.judgeTitle(all) / math.Sqrt(float64(len(all)+1))
 	typical := 0.6
@@ -48,18 +51,20 @@ func (f *focused) sharpen(hit bool, headline, text, all []analysis.Token) (sure,
 	switch {
 	case inCore:
 		f.Core.add(likeness)
-		return max(typical, 0.8), max(typical, 0.8)
+		sure, label = max(typical, 0.8), max(typical, 0.8)
 	case hit:
-		return typical, typical * relevance
+		sure, label = typical, typical*relevance
 	default:
 		f.Rest.add(likeness)
-		return typical, 0
+		sure, label = typical, 0
 	}
+	// The classifier accepts the edges of the topic too, which lead away from it. So its word is one vote of three.
+	sure = logistic(0.8*learn.LogOdds(sure) + 0.6*learn.LogOdds(o.Relevance) + 0.2*learn.LogOdds(relevance))
+	return sure, 0.9*sure + 0.1*label
 }
 
 // widen gives the terms to add to the topic, or nil if it is not time to. They
-// are learnt only from articles that the user's own terms make sure, so one
-// added term never vouches for the next.
+// are for a classifier that does not learn by itself.
 func (f *focused) widen() map[string]float64 {
 	l := &f.Lexicon
 	if !f.Widen || l.Total.On < max(leastRead, 1.5*l.WidenedAt) || l.Total.Off < leastRead {

@@ -42,6 +42,9 @@ func creditLead(b *builder, entry *store.URL) {
 		return
 	}
 	lead.Leads++
+	if lead.Leads == 1 {
+		refocusListing(b, entry.LeadID)
+	}
 	if entry.Fresh {
 		lead.Yield++
 		lead.SinceYield = 0

@@ -198,6 +198,11 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 // sight adds a link to a URL's evidence, and remembers which listing was the first to show it, and whether as news.
 func (d *discovery) sight(u *store.URL, link job.Link) {
 	d.from.addEvidence(u.Candidate, link)
+	// A listing's next page strays no further than the listing, however little of it the topic names.
+	hops, isSoft := d.from.Candidate.GetHopsSinceHit(), d.Rules.Settings().GetFocus() != furrowv1.Focus_FOCUS_HARD
+	if isSoft && d.from.isListing && hops < u.Candidate.GetHopsSinceHit() && isPager(u.Address) {
+		u.Candidate.HopsSinceHit = hops
+	}
 	if u.LeadID == 0 && d.from.isListing {
 		isOld := link.GetPublishedAt() != nil && d.now.Sub(link.GetPublishedAt().AsTime()) > maxFreshAge
 		u.LeadID, u.Fresh = d.from.ID, d.from.fresh && !isOld

@@ -65,7 +65,9 @@ func (p parent) addEvidence(c *pluginv1.Candidate, link job.Link) {
 		c.InlinkRelevance += p.relevance
 	}
 	c.HopsSinceHit = min(c.GetHopsSinceHit(), p.hops)
-	if len(c.GetSightings()) >= maxSightings {
+	// A listing that is surely on topic says more than the latest of the pages that merely happened to come first.
+	isFull := len(c.GetSightings()) >= maxSightings
+	if isFull && (!p.isListing || p.relevance <= c.GetSightings()[maxSightings-1].GetParentRelevance()) {
 		return
 	}
 	sighting := &pluginv1.Sighting{
@@ -84,7 +86,7 @@ func (p parent) addEvidence(c *pluginv1.Candidate, link job.Link) {
 			s.GetHeading() == sighting.GetHeading() && s.GetPlace() == sighting.GetPlace()
 	})
 	if !repeats {
-		c.Sightings = append(c.Sightings, sighting)
+		c.Sightings = append(c.Sightings[:min(len(c.Sightings), maxSightings-1)], sighting)
 	}
 }
 

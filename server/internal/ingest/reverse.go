@@ -70,6 +70,15 @@ func refocus(b *builder, page *store.URL) {
 	}
 }
 
+// refocusListing is for one that has led to a hit, though its own words may never name the topic.
+func refocusListing(b *builder, urlID int64) {
+	listing := b.urlByID(urlID)
+	isSoft := b.Rules.Settings().GetFocus() != furrowv1.Focus_FOCUS_HARD
+	if isSoft && listing != nil && listing.Depth() > 0 && listing.Reason != reason.Feed {
+		refocus(b, listing)
+	}
+}
+
 func markedOutcome(entry *store.URL, article *store.Judged) *pluginv1.Outcome {
 	return &pluginv1.Outcome{
 		Candidate: entry.Candidate,
