@@ -11,6 +11,7 @@ import (
 	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/output"
 	"github.com/furrow/furrow/client/internal/userfile"
+	"github.com/furrow/furrow/plugins/sdk/seedlist"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -71,7 +72,7 @@ func (a *app) sourceCommand(verb, short string, status furrowv1.SourceStatus) *c
 
 // readBlocklistOrSeeds also takes a hosts file, which would give its IP addresses if it were read as seeds.
 func readBlocklistOrSeeds(path string) (sites, warnings []string, err error) {
-	if text, err := userfile.ReadText(path); err == nil && userfile.IsOPML(text) {
+	if text, err := userfile.ReadText(path); err == nil && seedlist.IsOPML(text) {
 		return userfile.Seeds(path)
 	}
 	return userfile.Domains(path)

@@ -27,7 +27,7 @@ func TestOtherColumnsTitlesAndFoldersBecomeLabels(t *testing.T) {
 
 func TestALongNoteIsCutAndCostsNoSeed(t *testing.T) {
 	seeds, warnings, err := LabelledSeeds(file(t, "s.csv", "URL,Notes\na.test,x"+strings.Repeat("é", 600)))
-	if err != nil || len(seeds[0].Labels["notes"]) != maxValueBytes-1 || len(warnings) != 1 {
+	if err != nil || len(seeds[0].Labels["notes"]) != 1000-1 || len(warnings) != 1 {
 		t.Errorf("got %v, %v, %v", seeds, warnings, err)
 	}
 }

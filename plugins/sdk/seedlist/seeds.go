@@ -1,4 +1,8 @@
-package userfile
+// Package seedlist reads lists of sites as people really save them: from spreadsheets, feed readers and blocklists.
+// It is here so that the command line and the dashboard read them alike.
+//
+// Each function takes a file's text, in UTF-8 with plain line ends, and its path, for messages and for its ending.
+package seedlist
 
 import (
 	"cmp"
@@ -17,14 +21,28 @@ var (
 	nextCell    = regexp.MustCompile(`[,;]`)
 )
 
-// Seeds reads a list of addresses as text, Markdown, CSV or OPML.
-// The warnings say what it passed over or had to choose.
-func Seeds(path string) (seeds, warnings []string, err error) {
-	list, err := readSeeds(path)
+// Seed is an address with what its file says of it.
+type Seed struct {
+	Address string
+	// Labels is nil if the file is a plain list, which has no place for any.
+	Labels map[string]string
+}
+
+// Seeds reads a list of addresses as text, Markdown, CSV or OPML. The other columns of a table, and the titles
+// and folders of OPML, become labels. The warnings say what it passed over or had to choose.
+func Seeds(path, text string) (seeds []Seed, warnings []string, err error) {
+	list, err := readSeeds(path, text)
 	if err != nil {
 		return nil, nil, err
 	}
-	return list.addresses, list.allWarnings(), nil
+	for i, address := range list.addresses {
+		seeds = append(seeds, Seed{address, list.labels[i]})
+	}
+	if list.labelsCut {
+		const words = "kept only %d labels for each seed, and %d bytes of each"
+		return seeds, append(list.allWarnings(), fmt.Sprintf(words, maxLabels, maxValueBytes)), nil
+	}
+	return seeds, list.allWarnings(), nil
 }
 
 // IsOPML tells a list of feeds from other text.
@@ -32,11 +50,7 @@ func IsOPML(text string) bool {
 	return opmlRoot.MatchString(text)
 }
 
-func readSeeds(path string) (*addressList, error) {
-	text, err := ReadText(path)
-	if err != nil {
-		return nil, err
-	}
+func readSeeds(path, text string) (*addressList, error) {
 	list := &addressList{}
 	if IsOPML(text) {
 		list.readOPML(text)

@@ -1,4 +1,4 @@
-package userfile
+package seedlist
 
 import (
 	"cmp"
@@ -20,11 +20,7 @@ var (
 
 // Domains reads a blocklist: domains on lines or in a table's column, or a hosts file. The warnings say what it
 // passed over or had to choose.
-func Domains(path string) (domains, warnings []string, err error) {
-	text, err := ReadText(path)
-	if err != nil {
-		return nil, nil, err
-	}
+func Domains(path, text string) (domains, warnings []string, err error) {
 	var list addressList
 	lines := linesOf(text)
 	if sections := headedSections(lines, path); sections != nil {

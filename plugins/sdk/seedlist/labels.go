@@ -1,7 +1,6 @@
-package userfile
+package seedlist
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,29 +12,6 @@ const (
 	maxNameBytes  = 100
 	maxValueBytes = 1000
 )
-
-// Seed is an address with what its file says of it.
-type Seed struct {
-	Address string
-	// Labels is nil if the file is a plain list, which has no place for any.
-	Labels map[string]string
-}
-
-// LabelledSeeds is Seeds with the other columns of a table, or the titles and folders of OPML.
-func LabelledSeeds(path string) (seeds []Seed, warnings []string, err error) {
-	list, err := readSeeds(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	for i, address := range list.addresses {
-		seeds = append(seeds, Seed{address, list.labels[i]})
-	}
-	if list.labelsCut {
-		const words = "kept only %d labels for each seed, and %d bytes of each"
-		return seeds, append(list.allWarnings(), fmt.Sprintf(words, maxLabels, maxValueBytes)), nil
-	}
-	return seeds, list.allWarnings(), nil
-}
 
 // label gives the addresses from an index on the values under their names. Addresses themselves are no labels.
 func (l *addressList) label(from int, names, values []string) {

@@ -1,4 +1,4 @@
-package userfile
+package seedlist
 
 import (
 	"cmp"

@@ -1,0 +1,30 @@
+package userfile
+
+import "github.com/furrow/furrow/plugins/sdk/seedlist"
+
+// LabelledSeeds reads a file as seedlist.Seeds does.
+func LabelledSeeds(path string) (seeds []seedlist.Seed, warnings []string, err error) {
+	text, err := ReadText(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return seedlist.Seeds(path, text)
+}
+
+// Seeds is LabelledSeeds without the labels.
+func Seeds(path string) (addresses, warnings []string, err error) {
+	seeds, warnings, err := LabelledSeeds(path)
+	for _, seed := range seeds {
+		addresses = append(addresses, seed.Address)
+	}
+	return addresses, warnings, err
+}
+
+// Domains reads a file as seedlist.Domains does.
+func Domains(path string) (domains, warnings []string, err error) {
+	text, err := ReadText(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return seedlist.Domains(path, text)
+}
