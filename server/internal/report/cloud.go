@@ -92,6 +92,9 @@ func drawCloud(counts map[string]int) string {
 	var svg strings.Builder
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %v %v" role="img" font-family="Helvetica, Arial, sans-serif">`, cloudWidth, cloudHeight)
 	svg.WriteString("<title>The commonest words of the articles</title>\n")
+	if len(counts) == 0 {
+		svg.WriteString(`<text x="50%" y="50%" text-anchor="middle" font-size="32" fill="#767676">No words yet</text>`)
+	}
 	for i, w := range layOut(counts) {
 		fmt.Fprintf(&svg, `<text x="%v" y="%.1f" font-size="%v" textLength="%v" lengthAdjust="spacingAndGlyphs" fill="%s"><title>%d</title>%s</text>`+"\n",
 			w.x, w.y+ascent*w.size, w.size, w.width, colours[i%len(colours)], w.count, html.EscapeString(w.text))

@@ -68,6 +68,10 @@ func (r Reporter) Page(ctx context.Context, records []*store.Crawl) (string, err
 
 func (r Reporter) section(ctx context.Context, record *store.Crawl) (s *section, err error) {
 	s = &section{}
+	record, err = r.DB.Crawl(record.Name) // a running crawl has gone on while the sections before were made
+	if err != nil {
+		return nil, err
+	}
 	s.Crawl, err = r.Crawls.Summary(record)
 	if err != nil {
 		return nil, err
@@ -79,7 +83,7 @@ func (r Reporter) section(ctx context.Context, record *store.Crawl) (s *section,
 	s.Cloud, s.Rejections = template.HTML(cloud), rejections(s.GetProgress().GetReasons()) // its words are escaped
 	_, s.Stories, err = archive.Clusters(ctx, r.DB, &furrowv1.ListClustersRequest{Filter: &furrowv1.ArticleFilter{Crawl: record.Name}, MaxMembers: 5}, storyArticles)
 	s.Stories = s.Stories[:min(len(s.Stories), listed)]
-	return s, cmp.Or(err, s.tally(r.DB, record.ID), s.readUsageSummary(r.DB, record.ID))
+	return s, cmp.Or(err, s.tally(r.DB, record.ID), s.readUsageSummary(r.DB, record.ID, s.GetProgress()))
 }
 
 // WordCloud gives the commonest words of the articles' processed text as SVG.
@@ -113,6 +117,9 @@ func (s *section) tally(db *store.Store, crawlID int64) error {
 	for t, err := range db.ArticleTallies(crawlID) {
 		if err != nil {
 			return err
+		}
+		if int64(len(scores)) == s.GetProgress().GetArticles() { // the rest came after the header's figures
+			break
 		}
 		categories[cmp.Or(t.Category, "No category")]++
 		sites[t.Site]++

@@ -38,29 +38,37 @@ func (s *usageSummary) CPUEach() time.Duration {
 	return s.Total.CPU / time.Duration(max(s.Requests, 1))
 }
 
-func (s *usageSummary) readUsageSummary(db *store.Store, crawlID int64) error {
+// readUsageSummary goes as far as the progress, which a running crawl has left behind by now.
+func (s *usageSummary) readUsageSummary(db *store.Store, crawlID int64, progress *furrowv1.Progress) error {
 	peaks, records, err := db.UsagePeaks(crawlID)
 	if err != nil {
 		return err
 	}
+	pages := progress.GetPages()
+	records = min(records, pages)
+	unrecorded := pages - records // the earliest, whose records retention has removed
 	var hits, recentHits, recent int64
 	for u, err := range db.Usage(crawlID) {
-		if err != nil || s.Requests == records { // a running crawl goes on adding
+		if err != nil || s.Requests == records {
 			return err
 		}
 		s.add(scoredUsage{u, u.Efficiency(peaks)})
 		recent++
-		if u.Reason == furrowv1.Reason_REASON_DELIVERED {
+		if u.Delivered {
 			hits, recentHits = hits+1, recentHits+1
 		}
-		point := func(part, whole int64) string {
-			return fmt.Sprintf("%d,%d ", plotWidth*s.Requests/records, plotHeight-plotHeight*part/whole)
+		point := func(rate float64) string {
+			return fmt.Sprintf("%d,%.0f ", plotWidth*(unrecorded+s.Requests)/pages, plotHeight*(1-rate))
 		}
-		if s.Requests%max(records/(4*curveSteps), 1) == 0 || s.Requests == records {
-			s.Overall += point(hits, s.Requests)
+		switch {
+		case s.Requests == records:
+			s.Overall += point(progress.GetHarvestRate())
+		case s.Requests%max(records/(4*curveSteps), 1) == 0:
+			s.Overall += point(float64(hits) / float64(unrecorded+s.Requests))
 		}
 		if recent == max(records/curveSteps, leastStep) {
-			s.Recent, recentHits, recent = s.Recent+point(recentHits, recent), 0, 0
+			s.Recent += point(float64(recentHits) / float64(recent))
+			recentHits, recent = 0, 0
 		}
 	}
 	return nil

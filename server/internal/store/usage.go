@@ -16,7 +16,9 @@ type Usage struct {
 	At  time.Time
 	// Reason is unspecified for a later visit, or a try that is to be repeated.
 	Reason furrowv1.Reason
-	id     int64
+	// Delivered is true if the request brought an article that is delivered now, whatever came of it at first.
+	Delivered bool
+	id        int64
 }
 
 // AddUsage records a request.
@@ -37,9 +39,11 @@ func (s *Store) UsagePeaks(crawlID int64) (peaks usage.Peaks, records int64, err
 func (s *Store) Usage(crawlID int64) iter.Seq2[Usage, error] {
 	return inSteps(0, func(u Usage) int64 { return u.id }, func(after int64) ([]Usage, error) {
 		return collect(s.readers, func(row scanner) (u Usage, err error) {
-			err = row.Scan(&u.id, &u.URL, instant{&u.At}, &u.Reason, &u.Elapsed, &u.CPU, &u.Sent, &u.Received, &u.Memory)
+			err = row.Scan(&u.id, &u.URL, instant{&u.At}, &u.Reason, &u.Elapsed, &u.CPU, &u.Sent, &u.Received, &u.Memory,
+				&u.Delivered)
 			return u, err
-		}, `SELECT r.id, coalesce(u.origin || u.path, ''), r.at, r.reason, elapsed, cpu, sent, received, memory
+		}, `SELECT r.id, coalesce(u.origin || u.path, ''), r.at, r.reason, elapsed, cpu, sent, received, memory,
+				u.reason IS 2 AND r.reason IN (2, 3, 4, 5, 14)
 			FROM usage r LEFT JOIN urls u ON u.id = r.url_id WHERE r.crawl_id = ? AND r.id > ? ORDER BY r.id LIMIT 1000`, crawlID, after)
 	})
 }
