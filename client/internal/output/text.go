@@ -102,6 +102,9 @@ func explanationLines(e *furrowv1.Explanation) []string {
 	if e.GetArticleId() != "" {
 		lines = append(lines, "  article "+e.GetArticleId())
 	}
+	for _, near := range e.GetNearUrls() {
+		lines = append(lines, fmt.Sprintf("  but it met %s: %s", near.GetUrl(), Word(near.GetReason())))
+	}
 	return lines
 }
 

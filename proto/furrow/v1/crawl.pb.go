@@ -1305,8 +1305,11 @@ type Explanation struct {
 	RedirectsTo string `protobuf:"bytes,7,opt,name=redirects_to,json=redirectsTo,proto3" json:"redirects_to,omitempty"`
 	// As in Article, such as "path".
 	TruncatedFields []string `protobuf:"bytes,20,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// If the crawl never met the address: those that it did meet and that differ only in the scheme,
+	// in "www.", in a final slash or by having no query. Articles come first.
+	NearUrls      []*NearUrl `protobuf:"bytes,21,rep,name=near_urls,json=nearUrls,proto3" json:"near_urls,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Explanation) Reset() {
@@ -1393,6 +1396,82 @@ func (x *Explanation) GetTruncatedFields() []string {
 		return x.TruncatedFields
 	}
 	return nil
+}
+
+func (x *Explanation) GetNearUrls() []*NearUrl {
+	if x != nil {
+		return x.NearUrls
+	}
+	return nil
+}
+
+// NearUrl is another spelling of an address that was asked about. Its fields are as in Explanation.
+type NearUrl struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Url           string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	Reason        Reason                 `protobuf:"varint,2,opt,name=reason,proto3,enum=furrow.v1.Reason" json:"reason,omitempty"`
+	Detail        string                 `protobuf:"bytes,3,opt,name=detail,proto3" json:"detail,omitempty"`
+	ArticleId     string                 `protobuf:"bytes,4,opt,name=article_id,json=articleId,proto3" json:"article_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NearUrl) Reset() {
+	*x = NearUrl{}
+	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NearUrl) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NearUrl) ProtoMessage() {}
+
+func (x *NearUrl) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NearUrl.ProtoReflect.Descriptor instead.
+func (*NearUrl) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *NearUrl) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *NearUrl) GetReason() Reason {
+	if x != nil {
+		return x.Reason
+	}
+	return Reason_REASON_UNSPECIFIED
+}
+
+func (x *NearUrl) GetDetail() string {
+	if x != nil {
+		return x.Detail
+	}
+	return ""
+}
+
+func (x *NearUrl) GetArticleId() string {
+	if x != nil {
+		return x.ArticleId
+	}
+	return ""
 }
 
 var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
@@ -1538,7 +1617,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"N\n" +
 	"\vReasonCount\x12)\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x03R\x05count\"\xf9\x01\n" +
+	"\x05count\x18\x02 \x01(\x03R\x05count\"\xaa\x02\n" +
 	"\vExplanation\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12)\n" +
@@ -1548,7 +1627,14 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
 	"article_id\x18\x06 \x01(\tR\tarticleId\x12!\n" +
 	"\fredirects_to\x18\a \x01(\tR\vredirectsTo\x12)\n" +
-	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields*>\n" +
+	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields\x12/\n" +
+	"\tnear_urls\x18\x15 \x03(\v2\x12.furrow.v1.NearUrlR\bnearUrls\"}\n" +
+	"\aNearUrl\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12)\n" +
+	"\x06reason\x18\x02 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x16\n" +
+	"\x06detail\x18\x03 \x01(\tR\x06detail\x12\x1d\n" +
+	"\n" +
+	"article_id\x18\x04 \x01(\tR\tarticleId*>\n" +
 	"\x05Scope\x12\x15\n" +
 	"\x11SCOPE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSCOPE_SEEDS\x10\x01\x12\r\n" +
@@ -1590,7 +1676,7 @@ func file_furrow_v1_crawl_proto_rawDescGZIP() []byte {
 }
 
 var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_furrow_v1_crawl_proto_goTypes = []any{
 	(Scope)(0),                    // 0: furrow.v1.Scope
 	(Focus)(0),                    // 1: furrow.v1.Focus
@@ -1605,52 +1691,55 @@ var file_furrow_v1_crawl_proto_goTypes = []any{
 	(*Progress)(nil),              // 10: furrow.v1.Progress
 	(*ReasonCount)(nil),           // 11: furrow.v1.ReasonCount
 	(*Explanation)(nil),           // 12: furrow.v1.Explanation
-	nil,                           // 13: furrow.v1.SeedLabels.LabelsEntry
-	nil,                           // 14: furrow.v1.SiteRule.HeadersEntry
-	nil,                           // 15: furrow.v1.Progress.DownloadsBySiteEntry
-	(*durationpb.Duration)(nil),   // 16: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
-	(*PluginInfo)(nil),            // 18: furrow.v1.PluginInfo
-	(*Source)(nil),                // 19: furrow.v1.Source
-	(Reason)(0),                   // 20: furrow.v1.Reason
+	(*NearUrl)(nil),               // 13: furrow.v1.NearUrl
+	nil,                           // 14: furrow.v1.SeedLabels.LabelsEntry
+	nil,                           // 15: furrow.v1.SiteRule.HeadersEntry
+	nil,                           // 16: furrow.v1.Progress.DownloadsBySiteEntry
+	(*durationpb.Duration)(nil),   // 17: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 18: google.protobuf.Timestamp
+	(*PluginInfo)(nil),            // 19: furrow.v1.PluginInfo
+	(*Source)(nil),                // 20: furrow.v1.Source
+	(Reason)(0),                   // 21: furrow.v1.Reason
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	6,  // 0: furrow.v1.CrawlSettings.seed_labels:type_name -> furrow.v1.SeedLabels
 	1,  // 1: furrow.v1.CrawlSettings.focus:type_name -> furrow.v1.Focus
 	0,  // 2: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
-	16, // 3: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
-	17, // 4: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
-	16, // 5: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
-	16, // 6: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
+	17, // 3: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
+	18, // 4: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
+	17, // 5: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
+	17, // 6: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
 	2,  // 7: furrow.v1.CrawlSettings.revisit:type_name -> furrow.v1.Revisit
 	3,  // 8: furrow.v1.CrawlSettings.render:type_name -> furrow.v1.Render
-	16, // 9: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
-	16, // 10: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
+	17, // 9: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
+	17, // 10: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
 	7,  // 11: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
-	16, // 12: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
-	13, // 13: furrow.v1.SeedLabels.labels:type_name -> furrow.v1.SeedLabels.LabelsEntry
-	16, // 14: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
+	17, // 12: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
+	14, // 13: furrow.v1.SeedLabels.labels:type_name -> furrow.v1.SeedLabels.LabelsEntry
+	17, // 14: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
 	3,  // 15: furrow.v1.SiteRule.render:type_name -> furrow.v1.Render
 	8,  // 16: furrow.v1.SiteRule.cookies:type_name -> furrow.v1.Cookie
-	14, // 17: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
-	17, // 18: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
+	15, // 17: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
+	18, // 18: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
 	4,  // 19: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
 	5,  // 20: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
 	10, // 21: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
-	18, // 22: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
-	17, // 23: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
-	19, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
-	17, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
-	16, // 26: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	19, // 22: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
+	18, // 23: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
+	20, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
+	18, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
+	17, // 26: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
 	11, // 27: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	15, // 28: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	20, // 29: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	20, // 30: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	31, // [31:31] is the sub-list for method output_type
-	31, // [31:31] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	16, // 28: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	21, // 29: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	21, // 30: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	13, // 31: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
+	21, // 32: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
+	33, // [33:33] is the sub-list for method output_type
+	33, // [33:33] is the sub-list for method input_type
+	33, // [33:33] is the sub-list for extension type_name
+	33, // [33:33] is the sub-list for extension extendee
+	0,  // [0:33] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }
@@ -1668,7 +1757,7 @@ func file_furrow_v1_crawl_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawl_proto_rawDesc), len(file_furrow_v1_crawl_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

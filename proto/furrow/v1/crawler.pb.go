@@ -85,6 +85,103 @@ func (x *StartCrawlResponse) GetNotices() []string {
 	return nil
 }
 
+type CreateCrawlRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Settings      *CrawlSettings         `protobuf:"bytes,1,opt,name=settings,proto3" json:"settings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateCrawlRequest) Reset() {
+	*x = CreateCrawlRequest{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateCrawlRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateCrawlRequest) ProtoMessage() {}
+
+func (x *CreateCrawlRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateCrawlRequest.ProtoReflect.Descriptor instead.
+func (*CreateCrawlRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *CreateCrawlRequest) GetSettings() *CrawlSettings {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+type CreateCrawlResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Crawl *Crawl                 `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
+	// What the plugins have to tell the user about the topic.
+	Notices       []string `protobuf:"bytes,2,rep,name=notices,proto3" json:"notices,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateCrawlResponse) Reset() {
+	*x = CreateCrawlResponse{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateCrawlResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateCrawlResponse) ProtoMessage() {}
+
+func (x *CreateCrawlResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateCrawlResponse.ProtoReflect.Descriptor instead.
+func (*CreateCrawlResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *CreateCrawlResponse) GetCrawl() *Crawl {
+	if x != nil {
+		return x.Crawl
+	}
+	return nil
+}
+
+func (x *CreateCrawlResponse) GetNotices() []string {
+	if x != nil {
+		return x.Notices
+	}
+	return nil
+}
+
 type GetCrawlRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -94,7 +191,7 @@ type GetCrawlRequest struct {
 
 func (x *GetCrawlRequest) Reset() {
 	*x = GetCrawlRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[1]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -106,7 +203,7 @@ func (x *GetCrawlRequest) String() string {
 func (*GetCrawlRequest) ProtoMessage() {}
 
 func (x *GetCrawlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[1]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -119,7 +216,7 @@ func (x *GetCrawlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCrawlRequest.ProtoReflect.Descriptor instead.
 func (*GetCrawlRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{1}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *GetCrawlRequest) GetName() string {
@@ -138,7 +235,7 @@ type GetCrawlResponse struct {
 
 func (x *GetCrawlResponse) Reset() {
 	*x = GetCrawlResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[2]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -150,7 +247,7 @@ func (x *GetCrawlResponse) String() string {
 func (*GetCrawlResponse) ProtoMessage() {}
 
 func (x *GetCrawlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[2]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -163,7 +260,7 @@ func (x *GetCrawlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCrawlResponse.ProtoReflect.Descriptor instead.
 func (*GetCrawlResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{2}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *GetCrawlResponse) GetCrawl() *Crawl {
@@ -185,7 +282,7 @@ type ListCrawlsRequest struct {
 
 func (x *ListCrawlsRequest) Reset() {
 	*x = ListCrawlsRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[3]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -197,7 +294,7 @@ func (x *ListCrawlsRequest) String() string {
 func (*ListCrawlsRequest) ProtoMessage() {}
 
 func (x *ListCrawlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[3]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -210,7 +307,7 @@ func (x *ListCrawlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCrawlsRequest.ProtoReflect.Descriptor instead.
 func (*ListCrawlsRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ListCrawlsRequest) GetPageSize() int32 {
@@ -239,7 +336,7 @@ type ListCrawlsResponse struct {
 
 func (x *ListCrawlsResponse) Reset() {
 	*x = ListCrawlsResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[4]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -251,7 +348,7 @@ func (x *ListCrawlsResponse) String() string {
 func (*ListCrawlsResponse) ProtoMessage() {}
 
 func (x *ListCrawlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[4]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -264,7 +361,7 @@ func (x *ListCrawlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCrawlsResponse.ProtoReflect.Descriptor instead.
 func (*ListCrawlsResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{4}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ListCrawlsResponse) GetCrawls() []*Crawl {
@@ -297,7 +394,7 @@ type UpdateCrawlRequest struct {
 
 func (x *UpdateCrawlRequest) Reset() {
 	*x = UpdateCrawlRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[5]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -309,7 +406,7 @@ func (x *UpdateCrawlRequest) String() string {
 func (*UpdateCrawlRequest) ProtoMessage() {}
 
 func (x *UpdateCrawlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[5]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -322,7 +419,7 @@ func (x *UpdateCrawlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateCrawlRequest.ProtoReflect.Descriptor instead.
 func (*UpdateCrawlRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{5}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *UpdateCrawlRequest) GetName() string {
@@ -362,7 +459,7 @@ type UpdateCrawlResponse struct {
 
 func (x *UpdateCrawlResponse) Reset() {
 	*x = UpdateCrawlResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[6]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -374,7 +471,7 @@ func (x *UpdateCrawlResponse) String() string {
 func (*UpdateCrawlResponse) ProtoMessage() {}
 
 func (x *UpdateCrawlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[6]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -387,7 +484,7 @@ func (x *UpdateCrawlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateCrawlResponse.ProtoReflect.Descriptor instead.
 func (*UpdateCrawlResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{6}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *UpdateCrawlResponse) GetCrawl() *Crawl {
@@ -406,7 +503,7 @@ type PauseCrawlRequest struct {
 
 func (x *PauseCrawlRequest) Reset() {
 	*x = PauseCrawlRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[7]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -418,7 +515,7 @@ func (x *PauseCrawlRequest) String() string {
 func (*PauseCrawlRequest) ProtoMessage() {}
 
 func (x *PauseCrawlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[7]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -431,7 +528,7 @@ func (x *PauseCrawlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseCrawlRequest.ProtoReflect.Descriptor instead.
 func (*PauseCrawlRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{7}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *PauseCrawlRequest) GetName() string {
@@ -450,7 +547,7 @@ type PauseCrawlResponse struct {
 
 func (x *PauseCrawlResponse) Reset() {
 	*x = PauseCrawlResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[8]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -462,7 +559,7 @@ func (x *PauseCrawlResponse) String() string {
 func (*PauseCrawlResponse) ProtoMessage() {}
 
 func (x *PauseCrawlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[8]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -475,7 +572,7 @@ func (x *PauseCrawlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseCrawlResponse.ProtoReflect.Descriptor instead.
 func (*PauseCrawlResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{8}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *PauseCrawlResponse) GetCrawl() *Crawl {
@@ -494,7 +591,7 @@ type ResumeCrawlRequest struct {
 
 func (x *ResumeCrawlRequest) Reset() {
 	*x = ResumeCrawlRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[9]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -506,7 +603,7 @@ func (x *ResumeCrawlRequest) String() string {
 func (*ResumeCrawlRequest) ProtoMessage() {}
 
 func (x *ResumeCrawlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[9]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -519,7 +616,7 @@ func (x *ResumeCrawlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeCrawlRequest.ProtoReflect.Descriptor instead.
 func (*ResumeCrawlRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{9}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ResumeCrawlRequest) GetName() string {
@@ -540,7 +637,7 @@ type ResumeCrawlResponse struct {
 
 func (x *ResumeCrawlResponse) Reset() {
 	*x = ResumeCrawlResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[10]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -552,7 +649,7 @@ func (x *ResumeCrawlResponse) String() string {
 func (*ResumeCrawlResponse) ProtoMessage() {}
 
 func (x *ResumeCrawlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[10]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -565,7 +662,7 @@ func (x *ResumeCrawlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeCrawlResponse.ProtoReflect.Descriptor instead.
 func (*ResumeCrawlResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{10}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ResumeCrawlResponse) GetCrawl() *Crawl {
@@ -591,7 +688,7 @@ type CancelCrawlRequest struct {
 
 func (x *CancelCrawlRequest) Reset() {
 	*x = CancelCrawlRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[11]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -603,7 +700,7 @@ func (x *CancelCrawlRequest) String() string {
 func (*CancelCrawlRequest) ProtoMessage() {}
 
 func (x *CancelCrawlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[11]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -616,7 +713,7 @@ func (x *CancelCrawlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelCrawlRequest.ProtoReflect.Descriptor instead.
 func (*CancelCrawlRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{11}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *CancelCrawlRequest) GetName() string {
@@ -635,7 +732,7 @@ type CancelCrawlResponse struct {
 
 func (x *CancelCrawlResponse) Reset() {
 	*x = CancelCrawlResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[12]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -647,7 +744,7 @@ func (x *CancelCrawlResponse) String() string {
 func (*CancelCrawlResponse) ProtoMessage() {}
 
 func (x *CancelCrawlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[12]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -660,7 +757,7 @@ func (x *CancelCrawlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelCrawlResponse.ProtoReflect.Descriptor instead.
 func (*CancelCrawlResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{12}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *CancelCrawlResponse) GetCrawl() *Crawl {
@@ -679,7 +776,7 @@ type DeleteCrawlRequest struct {
 
 func (x *DeleteCrawlRequest) Reset() {
 	*x = DeleteCrawlRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[13]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -691,7 +788,7 @@ func (x *DeleteCrawlRequest) String() string {
 func (*DeleteCrawlRequest) ProtoMessage() {}
 
 func (x *DeleteCrawlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[13]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -704,7 +801,7 @@ func (x *DeleteCrawlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteCrawlRequest.ProtoReflect.Descriptor instead.
 func (*DeleteCrawlRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{13}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *DeleteCrawlRequest) GetName() string {
@@ -722,7 +819,7 @@ type DeleteCrawlResponse struct {
 
 func (x *DeleteCrawlResponse) Reset() {
 	*x = DeleteCrawlResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[14]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -734,7 +831,7 @@ func (x *DeleteCrawlResponse) String() string {
 func (*DeleteCrawlResponse) ProtoMessage() {}
 
 func (x *DeleteCrawlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[14]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -747,7 +844,7 @@ func (x *DeleteCrawlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteCrawlResponse.ProtoReflect.Descriptor instead.
 func (*DeleteCrawlResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{14}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{16}
 }
 
 type WatchCrawlRequest struct {
@@ -759,7 +856,7 @@ type WatchCrawlRequest struct {
 
 func (x *WatchCrawlRequest) Reset() {
 	*x = WatchCrawlRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[15]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -771,7 +868,7 @@ func (x *WatchCrawlRequest) String() string {
 func (*WatchCrawlRequest) ProtoMessage() {}
 
 func (x *WatchCrawlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[15]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -784,7 +881,7 @@ func (x *WatchCrawlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchCrawlRequest.ProtoReflect.Descriptor instead.
 func (*WatchCrawlRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{15}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *WatchCrawlRequest) GetName() string {
@@ -803,7 +900,7 @@ type WatchCrawlResponse struct {
 
 func (x *WatchCrawlResponse) Reset() {
 	*x = WatchCrawlResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[16]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -815,7 +912,7 @@ func (x *WatchCrawlResponse) String() string {
 func (*WatchCrawlResponse) ProtoMessage() {}
 
 func (x *WatchCrawlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[16]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -828,7 +925,7 @@ func (x *WatchCrawlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchCrawlResponse.ProtoReflect.Descriptor instead.
 func (*WatchCrawlResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{16}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *WatchCrawlResponse) GetCrawl() *Crawl {
@@ -849,7 +946,7 @@ type ExplainUrlRequest struct {
 
 func (x *ExplainUrlRequest) Reset() {
 	*x = ExplainUrlRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[17]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -861,7 +958,7 @@ func (x *ExplainUrlRequest) String() string {
 func (*ExplainUrlRequest) ProtoMessage() {}
 
 func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[17]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -874,7 +971,7 @@ func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlRequest.ProtoReflect.Descriptor instead.
 func (*ExplainUrlRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{17}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ExplainUrlRequest) GetUrl() string {
@@ -901,7 +998,7 @@ type ExplainUrlResponse struct {
 
 func (x *ExplainUrlResponse) Reset() {
 	*x = ExplainUrlResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[18]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -913,7 +1010,7 @@ func (x *ExplainUrlResponse) String() string {
 func (*ExplainUrlResponse) ProtoMessage() {}
 
 func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[18]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -926,7 +1023,7 @@ func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlResponse.ProtoReflect.Descriptor instead.
 func (*ExplainUrlResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{18}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ExplainUrlResponse) GetExplanations() []*Explanation {
@@ -949,7 +1046,7 @@ type ReclassifyCrawlRequest struct {
 
 func (x *ReclassifyCrawlRequest) Reset() {
 	*x = ReclassifyCrawlRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[19]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -961,7 +1058,7 @@ func (x *ReclassifyCrawlRequest) String() string {
 func (*ReclassifyCrawlRequest) ProtoMessage() {}
 
 func (x *ReclassifyCrawlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[19]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -974,7 +1071,7 @@ func (x *ReclassifyCrawlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReclassifyCrawlRequest.ProtoReflect.Descriptor instead.
 func (*ReclassifyCrawlRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{19}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ReclassifyCrawlRequest) GetName() string {
@@ -1020,7 +1117,7 @@ type ReclassifyCrawlResponse struct {
 
 func (x *ReclassifyCrawlResponse) Reset() {
 	*x = ReclassifyCrawlResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[20]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1032,7 +1129,7 @@ func (x *ReclassifyCrawlResponse) String() string {
 func (*ReclassifyCrawlResponse) ProtoMessage() {}
 
 func (x *ReclassifyCrawlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[20]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1045,7 +1142,7 @@ func (x *ReclassifyCrawlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReclassifyCrawlResponse.ProtoReflect.Descriptor instead.
 func (*ReclassifyCrawlResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{20}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ReclassifyCrawlResponse) GetPages() int64 {
@@ -1118,7 +1215,7 @@ type VerdictChange struct {
 
 func (x *VerdictChange) Reset() {
 	*x = VerdictChange{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1130,7 +1227,7 @@ func (x *VerdictChange) String() string {
 func (*VerdictChange) ProtoMessage() {}
 
 func (x *VerdictChange) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[21]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1143,7 +1240,7 @@ func (x *VerdictChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VerdictChange.ProtoReflect.Descriptor instead.
 func (*VerdictChange) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{21}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *VerdictChange) GetKind() EventKind {
@@ -1188,7 +1285,7 @@ type ListSourcesRequest struct {
 
 func (x *ListSourcesRequest) Reset() {
 	*x = ListSourcesRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1200,7 +1297,7 @@ func (x *ListSourcesRequest) String() string {
 func (*ListSourcesRequest) ProtoMessage() {}
 
 func (x *ListSourcesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[22]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1213,7 +1310,7 @@ func (x *ListSourcesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSourcesRequest.ProtoReflect.Descriptor instead.
 func (*ListSourcesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{22}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ListSourcesRequest) GetCrawl() string {
@@ -1248,7 +1345,7 @@ type ListSourcesResponse struct {
 
 func (x *ListSourcesResponse) Reset() {
 	*x = ListSourcesResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1260,7 +1357,7 @@ func (x *ListSourcesResponse) String() string {
 func (*ListSourcesResponse) ProtoMessage() {}
 
 func (x *ListSourcesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[23]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1273,7 +1370,7 @@ func (x *ListSourcesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSourcesResponse.ProtoReflect.Descriptor instead.
 func (*ListSourcesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{23}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ListSourcesResponse) GetSources() []*Source {
@@ -1308,7 +1405,7 @@ type UpdateSourceRequest struct {
 
 func (x *UpdateSourceRequest) Reset() {
 	*x = UpdateSourceRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1320,7 +1417,7 @@ func (x *UpdateSourceRequest) String() string {
 func (*UpdateSourceRequest) ProtoMessage() {}
 
 func (x *UpdateSourceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[24]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1333,7 +1430,7 @@ func (x *UpdateSourceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateSourceRequest.ProtoReflect.Descriptor instead.
 func (*UpdateSourceRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{24}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *UpdateSourceRequest) GetCrawl() string {
@@ -1378,7 +1475,7 @@ type UpdateSourceResponse struct {
 
 func (x *UpdateSourceResponse) Reset() {
 	*x = UpdateSourceResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1390,7 +1487,7 @@ func (x *UpdateSourceResponse) String() string {
 func (*UpdateSourceResponse) ProtoMessage() {}
 
 func (x *UpdateSourceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[25]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1403,7 +1500,7 @@ func (x *UpdateSourceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateSourceResponse.ProtoReflect.Descriptor instead.
 func (*UpdateSourceResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{25}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *UpdateSourceResponse) GetSource() *Source {
@@ -1436,7 +1533,7 @@ type GetArticleRequest struct {
 
 func (x *GetArticleRequest) Reset() {
 	*x = GetArticleRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1448,7 +1545,7 @@ func (x *GetArticleRequest) String() string {
 func (*GetArticleRequest) ProtoMessage() {}
 
 func (x *GetArticleRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[26]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1461,7 +1558,7 @@ func (x *GetArticleRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArticleRequest.ProtoReflect.Descriptor instead.
 func (*GetArticleRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{26}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *GetArticleRequest) GetId() string {
@@ -1480,7 +1577,7 @@ type GetArticleResponse struct {
 
 func (x *GetArticleResponse) Reset() {
 	*x = GetArticleResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1492,7 +1589,7 @@ func (x *GetArticleResponse) String() string {
 func (*GetArticleResponse) ProtoMessage() {}
 
 func (x *GetArticleResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[27]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1505,7 +1602,7 @@ func (x *GetArticleResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArticleResponse.ProtoReflect.Descriptor instead.
 func (*GetArticleResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{27}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *GetArticleResponse) GetArticle() *Article {
@@ -1530,7 +1627,7 @@ type ListArticlesRequest struct {
 
 func (x *ListArticlesRequest) Reset() {
 	*x = ListArticlesRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1542,7 +1639,7 @@ func (x *ListArticlesRequest) String() string {
 func (*ListArticlesRequest) ProtoMessage() {}
 
 func (x *ListArticlesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[28]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1555,7 +1652,7 @@ func (x *ListArticlesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListArticlesRequest.ProtoReflect.Descriptor instead.
 func (*ListArticlesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{28}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ListArticlesRequest) GetFilter() *ArticleFilter {
@@ -1599,7 +1696,7 @@ type ListArticlesResponse struct {
 
 func (x *ListArticlesResponse) Reset() {
 	*x = ListArticlesResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1611,7 +1708,7 @@ func (x *ListArticlesResponse) String() string {
 func (*ListArticlesResponse) ProtoMessage() {}
 
 func (x *ListArticlesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[29]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1624,7 +1721,7 @@ func (x *ListArticlesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListArticlesResponse.ProtoReflect.Descriptor instead.
 func (*ListArticlesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{29}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *ListArticlesResponse) GetArticles() []*Article {
@@ -1670,7 +1767,7 @@ type StreamArticlesRequest struct {
 
 func (x *StreamArticlesRequest) Reset() {
 	*x = StreamArticlesRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1682,7 +1779,7 @@ func (x *StreamArticlesRequest) String() string {
 func (*StreamArticlesRequest) ProtoMessage() {}
 
 func (x *StreamArticlesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[30]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1695,7 +1792,7 @@ func (x *StreamArticlesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamArticlesRequest.ProtoReflect.Descriptor instead.
 func (*StreamArticlesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{30}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *StreamArticlesRequest) GetAfter() string {
@@ -1762,7 +1859,7 @@ type StreamArticlesResponse struct {
 
 func (x *StreamArticlesResponse) Reset() {
 	*x = StreamArticlesResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1774,7 +1871,7 @@ func (x *StreamArticlesResponse) String() string {
 func (*StreamArticlesResponse) ProtoMessage() {}
 
 func (x *StreamArticlesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[31]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1787,7 +1884,7 @@ func (x *StreamArticlesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamArticlesResponse.ProtoReflect.Descriptor instead.
 func (*StreamArticlesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{31}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *StreamArticlesResponse) GetCursor() string {
@@ -1829,7 +1926,7 @@ type AcknowledgeRequest struct {
 
 func (x *AcknowledgeRequest) Reset() {
 	*x = AcknowledgeRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1841,7 +1938,7 @@ func (x *AcknowledgeRequest) String() string {
 func (*AcknowledgeRequest) ProtoMessage() {}
 
 func (x *AcknowledgeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[32]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1854,7 +1951,7 @@ func (x *AcknowledgeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcknowledgeRequest.ProtoReflect.Descriptor instead.
 func (*AcknowledgeRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{32}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *AcknowledgeRequest) GetConsumer() string {
@@ -1879,7 +1976,7 @@ type AcknowledgeResponse struct {
 
 func (x *AcknowledgeResponse) Reset() {
 	*x = AcknowledgeResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1891,7 +1988,7 @@ func (x *AcknowledgeResponse) String() string {
 func (*AcknowledgeResponse) ProtoMessage() {}
 
 func (x *AcknowledgeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[33]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1904,7 +2001,7 @@ func (x *AcknowledgeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcknowledgeResponse.ProtoReflect.Descriptor instead.
 func (*AcknowledgeResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{33}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{35}
 }
 
 type ExtractRequest struct {
@@ -1928,7 +2025,7 @@ type ExtractRequest struct {
 
 func (x *ExtractRequest) Reset() {
 	*x = ExtractRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1940,7 +2037,7 @@ func (x *ExtractRequest) String() string {
 func (*ExtractRequest) ProtoMessage() {}
 
 func (x *ExtractRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1953,7 +2050,7 @@ func (x *ExtractRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtractRequest.ProtoReflect.Descriptor instead.
 func (*ExtractRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ExtractRequest) GetUrl() string {
@@ -2038,7 +2135,7 @@ type ExtractResponse struct {
 
 func (x *ExtractResponse) Reset() {
 	*x = ExtractResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2050,7 +2147,7 @@ func (x *ExtractResponse) String() string {
 func (*ExtractResponse) ProtoMessage() {}
 
 func (x *ExtractResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2063,7 +2160,7 @@ func (x *ExtractResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtractResponse.ProtoReflect.Descriptor instead.
 func (*ExtractResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{35}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ExtractResponse) GetPage() *Page {
@@ -2104,7 +2201,7 @@ type ClassifyRequest struct {
 
 func (x *ClassifyRequest) Reset() {
 	*x = ClassifyRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2116,7 +2213,7 @@ func (x *ClassifyRequest) String() string {
 func (*ClassifyRequest) ProtoMessage() {}
 
 func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2129,7 +2226,7 @@ func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassifyRequest.ProtoReflect.Descriptor instead.
 func (*ClassifyRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{36}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ClassifyRequest) GetHeadline() string {
@@ -2206,7 +2303,7 @@ type ClassifyResponse struct {
 
 func (x *ClassifyResponse) Reset() {
 	*x = ClassifyResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2218,7 +2315,7 @@ func (x *ClassifyResponse) String() string {
 func (*ClassifyResponse) ProtoMessage() {}
 
 func (x *ClassifyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2231,7 +2328,7 @@ func (x *ClassifyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassifyResponse.ProtoReflect.Descriptor instead.
 func (*ClassifyResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{37}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ClassifyResponse) GetVerdict() *Verdict {
@@ -2262,7 +2359,7 @@ type DraftTopicRequest struct {
 
 func (x *DraftTopicRequest) Reset() {
 	*x = DraftTopicRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2274,7 +2371,7 @@ func (x *DraftTopicRequest) String() string {
 func (*DraftTopicRequest) ProtoMessage() {}
 
 func (x *DraftTopicRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2287,7 +2384,7 @@ func (x *DraftTopicRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftTopicRequest.ProtoReflect.Descriptor instead.
 func (*DraftTopicRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{38}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *DraftTopicRequest) GetKeywords() []string {
@@ -2329,7 +2426,7 @@ type DraftTopicResponse struct {
 
 func (x *DraftTopicResponse) Reset() {
 	*x = DraftTopicResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2341,7 +2438,7 @@ func (x *DraftTopicResponse) String() string {
 func (*DraftTopicResponse) ProtoMessage() {}
 
 func (x *DraftTopicResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2354,7 +2451,7 @@ func (x *DraftTopicResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftTopicResponse.ProtoReflect.Descriptor instead.
 func (*DraftTopicResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{39}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *DraftTopicResponse) GetTopicFile() string {
@@ -2389,7 +2486,7 @@ type TrainTopicRequest struct {
 
 func (x *TrainTopicRequest) Reset() {
 	*x = TrainTopicRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2401,7 +2498,7 @@ func (x *TrainTopicRequest) String() string {
 func (*TrainTopicRequest) ProtoMessage() {}
 
 func (x *TrainTopicRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2414,7 +2511,7 @@ func (x *TrainTopicRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainTopicRequest.ProtoReflect.Descriptor instead.
 func (*TrainTopicRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{40}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *TrainTopicRequest) GetGood() []*Document {
@@ -2468,7 +2565,7 @@ type TrainTopicResponse struct {
 
 func (x *TrainTopicResponse) Reset() {
 	*x = TrainTopicResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2480,7 +2577,7 @@ func (x *TrainTopicResponse) String() string {
 func (*TrainTopicResponse) ProtoMessage() {}
 
 func (x *TrainTopicResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2493,7 +2590,7 @@ func (x *TrainTopicResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainTopicResponse.ProtoReflect.Descriptor instead.
 func (*TrainTopicResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{41}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *TrainTopicResponse) GetTraining() *Training {
@@ -2511,7 +2608,7 @@ type ListPluginsRequest struct {
 
 func (x *ListPluginsRequest) Reset() {
 	*x = ListPluginsRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2523,7 +2620,7 @@ func (x *ListPluginsRequest) String() string {
 func (*ListPluginsRequest) ProtoMessage() {}
 
 func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2536,7 +2633,7 @@ func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsRequest.ProtoReflect.Descriptor instead.
 func (*ListPluginsRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{42}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{44}
 }
 
 type ListPluginsResponse struct {
@@ -2548,7 +2645,7 @@ type ListPluginsResponse struct {
 
 func (x *ListPluginsResponse) Reset() {
 	*x = ListPluginsResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2560,7 +2657,7 @@ func (x *ListPluginsResponse) String() string {
 func (*ListPluginsResponse) ProtoMessage() {}
 
 func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2573,7 +2670,7 @@ func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsResponse.ProtoReflect.Descriptor instead.
 func (*ListPluginsResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{43}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *ListPluginsResponse) GetPlugins() []*InstalledPlugin {
@@ -2596,7 +2693,7 @@ type SwapPluginRequest struct {
 
 func (x *SwapPluginRequest) Reset() {
 	*x = SwapPluginRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2608,7 +2705,7 @@ func (x *SwapPluginRequest) String() string {
 func (*SwapPluginRequest) ProtoMessage() {}
 
 func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2621,7 +2718,7 @@ func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginRequest.ProtoReflect.Descriptor instead.
 func (*SwapPluginRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{44}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *SwapPluginRequest) GetCrawl() string {
@@ -2654,7 +2751,7 @@ type SwapPluginResponse struct {
 
 func (x *SwapPluginResponse) Reset() {
 	*x = SwapPluginResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2666,7 +2763,7 @@ func (x *SwapPluginResponse) String() string {
 func (*SwapPluginResponse) ProtoMessage() {}
 
 func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2679,7 +2776,7 @@ func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginResponse.ProtoReflect.Descriptor instead.
 func (*SwapPluginResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{45}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *SwapPluginResponse) GetCrawl() *Crawl {
@@ -2697,7 +2794,7 @@ type GetServerRequest struct {
 
 func (x *GetServerRequest) Reset() {
 	*x = GetServerRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2709,7 +2806,7 @@ func (x *GetServerRequest) String() string {
 func (*GetServerRequest) ProtoMessage() {}
 
 func (x *GetServerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2722,7 +2819,7 @@ func (x *GetServerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetServerRequest.ProtoReflect.Descriptor instead.
 func (*GetServerRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{46}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{48}
 }
 
 type GetServerResponse struct {
@@ -2737,7 +2834,7 @@ type GetServerResponse struct {
 
 func (x *GetServerResponse) Reset() {
 	*x = GetServerResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2749,7 +2846,7 @@ func (x *GetServerResponse) String() string {
 func (*GetServerResponse) ProtoMessage() {}
 
 func (x *GetServerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2762,7 +2859,7 @@ func (x *GetServerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetServerResponse.ProtoReflect.Descriptor instead.
 func (*GetServerResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{47}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *GetServerResponse) GetVersion() string {
@@ -2783,11 +2880,16 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
-	"\anotices\x18\x03 \x03(\tR\anotices\"%\n" +
+	"\anotices\x18\x03 \x03(\tR\anotices\"J\n" +
+	"\x12CreateCrawlRequest\x124\n" +
+	"\bsettings\x18\x01 \x01(\v2\x18.furrow.v1.CrawlSettingsR\bsettings\"W\n" +
+	"\x13CreateCrawlResponse\x12&\n" +
+	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x18\n" +
+	"\anotices\x18\x02 \x03(\tR\anotices\"%\n" +
 	"\x0fGetCrawlRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\":\n" +
 	"\x10GetCrawlResponse\x12&\n" +
@@ -2962,10 +3064,11 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x10GetServerRequest\"J\n" +
 	"\x11GetServerResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\tR\aversion\x12\x1b\n" +
-	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xfe\x18\n" +
+	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xb9\x1c\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
-	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12H\n" +
+	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
+	"\vCreateCrawl\x12\x1d.furrow.v1.CreateCrawlRequest\x1a\x1e.furrow.v1.CreateCrawlResponse\x12H\n" +
 	"\bGetCrawl\x12\x1a.furrow.v1.GetCrawlRequest\x1a\x1b.furrow.v1.GetCrawlResponse\"\x03\x90\x02\x01\x12N\n" +
 	"\n" +
 	"ListCrawls\x12\x1c.furrow.v1.ListCrawlsRequest\x1a\x1d.furrow.v1.ListCrawlsResponse\"\x03\x90\x02\x01\x12L\n" +
@@ -2986,7 +3089,11 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\vListSources\x12\x1d.furrow.v1.ListSourcesRequest\x1a\x1e.furrow.v1.ListSourcesResponse\"\x03\x90\x02\x01\x12O\n" +
 	"\fUpdateSource\x12\x1e.furrow.v1.UpdateSourceRequest\x1a\x1f.furrow.v1.UpdateSourceResponse\x12N\n" +
 	"\n" +
-	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\"\x03\x90\x02\x01\x12T\n" +
+	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\"\x03\x90\x02\x01\x12Z\n" +
+	"\x0eInspectArticle\x12 .furrow.v1.InspectArticleRequest\x1a!.furrow.v1.InspectArticleResponse\"\x03\x90\x02\x01\x12Z\n" +
+	"\x0eListNearMisses\x12 .furrow.v1.ListNearMissesRequest\x1a!.furrow.v1.ListNearMissesResponse\"\x03\x90\x02\x01\x12`\n" +
+	"\x10ListFilterValues\x12\".furrow.v1.ListFilterValuesRequest\x1a#.furrow.v1.ListFilterValuesResponse\"\x03\x90\x02\x01\x12Q\n" +
+	"\vGetTimeline\x12\x1d.furrow.v1.GetTimelineRequest\x1a\x1e.furrow.v1.GetTimelineResponse\"\x03\x90\x02\x01\x12T\n" +
 	"\fListArticles\x12\x1e.furrow.v1.ListArticlesRequest\x1a\x1f.furrow.v1.ListArticlesResponse\"\x03\x90\x02\x01\x12\\\n" +
 	"\x0eStreamArticles\x12 .furrow.v1.StreamArticlesRequest\x1a!.furrow.v1.StreamArticlesResponse\"\x03\x90\x02\x010\x01\x12L\n" +
 	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12W\n" +
@@ -3025,220 +3132,242 @@ func file_furrow_v1_crawler_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawler_proto_rawDescData
 }
 
-var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
+var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 50)
 var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*StartCrawlResponse)(nil),          // 0: furrow.v1.StartCrawlResponse
-	(*GetCrawlRequest)(nil),             // 1: furrow.v1.GetCrawlRequest
-	(*GetCrawlResponse)(nil),            // 2: furrow.v1.GetCrawlResponse
-	(*ListCrawlsRequest)(nil),           // 3: furrow.v1.ListCrawlsRequest
-	(*ListCrawlsResponse)(nil),          // 4: furrow.v1.ListCrawlsResponse
-	(*UpdateCrawlRequest)(nil),          // 5: furrow.v1.UpdateCrawlRequest
-	(*UpdateCrawlResponse)(nil),         // 6: furrow.v1.UpdateCrawlResponse
-	(*PauseCrawlRequest)(nil),           // 7: furrow.v1.PauseCrawlRequest
-	(*PauseCrawlResponse)(nil),          // 8: furrow.v1.PauseCrawlResponse
-	(*ResumeCrawlRequest)(nil),          // 9: furrow.v1.ResumeCrawlRequest
-	(*ResumeCrawlResponse)(nil),         // 10: furrow.v1.ResumeCrawlResponse
-	(*CancelCrawlRequest)(nil),          // 11: furrow.v1.CancelCrawlRequest
-	(*CancelCrawlResponse)(nil),         // 12: furrow.v1.CancelCrawlResponse
-	(*DeleteCrawlRequest)(nil),          // 13: furrow.v1.DeleteCrawlRequest
-	(*DeleteCrawlResponse)(nil),         // 14: furrow.v1.DeleteCrawlResponse
-	(*WatchCrawlRequest)(nil),           // 15: furrow.v1.WatchCrawlRequest
-	(*WatchCrawlResponse)(nil),          // 16: furrow.v1.WatchCrawlResponse
-	(*ExplainUrlRequest)(nil),           // 17: furrow.v1.ExplainUrlRequest
-	(*ExplainUrlResponse)(nil),          // 18: furrow.v1.ExplainUrlResponse
-	(*ReclassifyCrawlRequest)(nil),      // 19: furrow.v1.ReclassifyCrawlRequest
-	(*ReclassifyCrawlResponse)(nil),     // 20: furrow.v1.ReclassifyCrawlResponse
-	(*VerdictChange)(nil),               // 21: furrow.v1.VerdictChange
-	(*ListSourcesRequest)(nil),          // 22: furrow.v1.ListSourcesRequest
-	(*ListSourcesResponse)(nil),         // 23: furrow.v1.ListSourcesResponse
-	(*UpdateSourceRequest)(nil),         // 24: furrow.v1.UpdateSourceRequest
-	(*UpdateSourceResponse)(nil),        // 25: furrow.v1.UpdateSourceResponse
-	(*GetArticleRequest)(nil),           // 26: furrow.v1.GetArticleRequest
-	(*GetArticleResponse)(nil),          // 27: furrow.v1.GetArticleResponse
-	(*ListArticlesRequest)(nil),         // 28: furrow.v1.ListArticlesRequest
-	(*ListArticlesResponse)(nil),        // 29: furrow.v1.ListArticlesResponse
-	(*StreamArticlesRequest)(nil),       // 30: furrow.v1.StreamArticlesRequest
-	(*StreamArticlesResponse)(nil),      // 31: furrow.v1.StreamArticlesResponse
-	(*AcknowledgeRequest)(nil),          // 32: furrow.v1.AcknowledgeRequest
-	(*AcknowledgeResponse)(nil),         // 33: furrow.v1.AcknowledgeResponse
-	(*ExtractRequest)(nil),              // 34: furrow.v1.ExtractRequest
-	(*ExtractResponse)(nil),             // 35: furrow.v1.ExtractResponse
-	(*ClassifyRequest)(nil),             // 36: furrow.v1.ClassifyRequest
-	(*ClassifyResponse)(nil),            // 37: furrow.v1.ClassifyResponse
-	(*DraftTopicRequest)(nil),           // 38: furrow.v1.DraftTopicRequest
-	(*DraftTopicResponse)(nil),          // 39: furrow.v1.DraftTopicResponse
-	(*TrainTopicRequest)(nil),           // 40: furrow.v1.TrainTopicRequest
-	(*TrainTopicResponse)(nil),          // 41: furrow.v1.TrainTopicResponse
-	(*ListPluginsRequest)(nil),          // 42: furrow.v1.ListPluginsRequest
-	(*ListPluginsResponse)(nil),         // 43: furrow.v1.ListPluginsResponse
-	(*SwapPluginRequest)(nil),           // 44: furrow.v1.SwapPluginRequest
-	(*SwapPluginResponse)(nil),          // 45: furrow.v1.SwapPluginResponse
-	(*GetServerRequest)(nil),            // 46: furrow.v1.GetServerRequest
-	(*GetServerResponse)(nil),           // 47: furrow.v1.GetServerResponse
-	(*Crawl)(nil),                       // 48: furrow.v1.Crawl
-	(*CrawlSettings)(nil),               // 49: furrow.v1.CrawlSettings
-	(*fieldmaskpb.FieldMask)(nil),       // 50: google.protobuf.FieldMask
-	(*Explanation)(nil),                 // 51: furrow.v1.Explanation
-	(EventKind)(0),                      // 52: furrow.v1.EventKind
-	(*Source)(nil),                      // 53: furrow.v1.Source
-	(SourceStatus)(0),                   // 54: furrow.v1.SourceStatus
-	(*Article)(nil),                     // 55: furrow.v1.Article
-	(*ArticleFilter)(nil),               // 56: furrow.v1.ArticleFilter
-	(*durationpb.Duration)(nil),         // 57: google.protobuf.Duration
-	(*Page)(nil),                        // 58: furrow.v1.Page
-	(*Verdict)(nil),                     // 59: furrow.v1.Verdict
-	(*Document)(nil),                    // 60: furrow.v1.Document
-	(*Training)(nil),                    // 61: furrow.v1.Training
-	(*InstalledPlugin)(nil),             // 62: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                     // 63: furrow.v1.PluginKind
-	(*ReviewArticlesRequest)(nil),       // 64: furrow.v1.ReviewArticlesRequest
-	(*MarkArticlesRequest)(nil),         // 65: furrow.v1.MarkArticlesRequest
-	(*ListMarksRequest)(nil),            // 66: furrow.v1.ListMarksRequest
-	(*ListConsumersRequest)(nil),        // 67: furrow.v1.ListConsumersRequest
-	(*RegisterConsumerRequest)(nil),     // 68: furrow.v1.RegisterConsumerRequest
-	(*ResetConsumerRequest)(nil),        // 69: furrow.v1.ResetConsumerRequest
-	(*DeleteConsumerRequest)(nil),       // 70: furrow.v1.DeleteConsumerRequest
-	(*SearchArticlesRequest)(nil),       // 71: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 72: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 73: furrow.v1.ListClustersRequest
-	(*GetDigestRequest)(nil),            // 74: furrow.v1.GetDigestRequest
-	(*BackUpRequest)(nil),               // 75: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 76: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 77: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 78: furrow.v1.ListLinksRequest
-	(*ReviewArticlesResponse)(nil),      // 79: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 80: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 81: furrow.v1.ListMarksResponse
-	(*ListConsumersResponse)(nil),       // 82: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 83: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 84: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 85: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 86: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 87: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 88: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 89: furrow.v1.GetDigestResponse
-	(*BackUpResponse)(nil),              // 90: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 91: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 92: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 93: furrow.v1.ListLinksResponse
+	(*CreateCrawlRequest)(nil),          // 1: furrow.v1.CreateCrawlRequest
+	(*CreateCrawlResponse)(nil),         // 2: furrow.v1.CreateCrawlResponse
+	(*GetCrawlRequest)(nil),             // 3: furrow.v1.GetCrawlRequest
+	(*GetCrawlResponse)(nil),            // 4: furrow.v1.GetCrawlResponse
+	(*ListCrawlsRequest)(nil),           // 5: furrow.v1.ListCrawlsRequest
+	(*ListCrawlsResponse)(nil),          // 6: furrow.v1.ListCrawlsResponse
+	(*UpdateCrawlRequest)(nil),          // 7: furrow.v1.UpdateCrawlRequest
+	(*UpdateCrawlResponse)(nil),         // 8: furrow.v1.UpdateCrawlResponse
+	(*PauseCrawlRequest)(nil),           // 9: furrow.v1.PauseCrawlRequest
+	(*PauseCrawlResponse)(nil),          // 10: furrow.v1.PauseCrawlResponse
+	(*ResumeCrawlRequest)(nil),          // 11: furrow.v1.ResumeCrawlRequest
+	(*ResumeCrawlResponse)(nil),         // 12: furrow.v1.ResumeCrawlResponse
+	(*CancelCrawlRequest)(nil),          // 13: furrow.v1.CancelCrawlRequest
+	(*CancelCrawlResponse)(nil),         // 14: furrow.v1.CancelCrawlResponse
+	(*DeleteCrawlRequest)(nil),          // 15: furrow.v1.DeleteCrawlRequest
+	(*DeleteCrawlResponse)(nil),         // 16: furrow.v1.DeleteCrawlResponse
+	(*WatchCrawlRequest)(nil),           // 17: furrow.v1.WatchCrawlRequest
+	(*WatchCrawlResponse)(nil),          // 18: furrow.v1.WatchCrawlResponse
+	(*ExplainUrlRequest)(nil),           // 19: furrow.v1.ExplainUrlRequest
+	(*ExplainUrlResponse)(nil),          // 20: furrow.v1.ExplainUrlResponse
+	(*ReclassifyCrawlRequest)(nil),      // 21: furrow.v1.ReclassifyCrawlRequest
+	(*ReclassifyCrawlResponse)(nil),     // 22: furrow.v1.ReclassifyCrawlResponse
+	(*VerdictChange)(nil),               // 23: furrow.v1.VerdictChange
+	(*ListSourcesRequest)(nil),          // 24: furrow.v1.ListSourcesRequest
+	(*ListSourcesResponse)(nil),         // 25: furrow.v1.ListSourcesResponse
+	(*UpdateSourceRequest)(nil),         // 26: furrow.v1.UpdateSourceRequest
+	(*UpdateSourceResponse)(nil),        // 27: furrow.v1.UpdateSourceResponse
+	(*GetArticleRequest)(nil),           // 28: furrow.v1.GetArticleRequest
+	(*GetArticleResponse)(nil),          // 29: furrow.v1.GetArticleResponse
+	(*ListArticlesRequest)(nil),         // 30: furrow.v1.ListArticlesRequest
+	(*ListArticlesResponse)(nil),        // 31: furrow.v1.ListArticlesResponse
+	(*StreamArticlesRequest)(nil),       // 32: furrow.v1.StreamArticlesRequest
+	(*StreamArticlesResponse)(nil),      // 33: furrow.v1.StreamArticlesResponse
+	(*AcknowledgeRequest)(nil),          // 34: furrow.v1.AcknowledgeRequest
+	(*AcknowledgeResponse)(nil),         // 35: furrow.v1.AcknowledgeResponse
+	(*ExtractRequest)(nil),              // 36: furrow.v1.ExtractRequest
+	(*ExtractResponse)(nil),             // 37: furrow.v1.ExtractResponse
+	(*ClassifyRequest)(nil),             // 38: furrow.v1.ClassifyRequest
+	(*ClassifyResponse)(nil),            // 39: furrow.v1.ClassifyResponse
+	(*DraftTopicRequest)(nil),           // 40: furrow.v1.DraftTopicRequest
+	(*DraftTopicResponse)(nil),          // 41: furrow.v1.DraftTopicResponse
+	(*TrainTopicRequest)(nil),           // 42: furrow.v1.TrainTopicRequest
+	(*TrainTopicResponse)(nil),          // 43: furrow.v1.TrainTopicResponse
+	(*ListPluginsRequest)(nil),          // 44: furrow.v1.ListPluginsRequest
+	(*ListPluginsResponse)(nil),         // 45: furrow.v1.ListPluginsResponse
+	(*SwapPluginRequest)(nil),           // 46: furrow.v1.SwapPluginRequest
+	(*SwapPluginResponse)(nil),          // 47: furrow.v1.SwapPluginResponse
+	(*GetServerRequest)(nil),            // 48: furrow.v1.GetServerRequest
+	(*GetServerResponse)(nil),           // 49: furrow.v1.GetServerResponse
+	(*Crawl)(nil),                       // 50: furrow.v1.Crawl
+	(*CrawlSettings)(nil),               // 51: furrow.v1.CrawlSettings
+	(*fieldmaskpb.FieldMask)(nil),       // 52: google.protobuf.FieldMask
+	(*Explanation)(nil),                 // 53: furrow.v1.Explanation
+	(EventKind)(0),                      // 54: furrow.v1.EventKind
+	(*Source)(nil),                      // 55: furrow.v1.Source
+	(SourceStatus)(0),                   // 56: furrow.v1.SourceStatus
+	(*Article)(nil),                     // 57: furrow.v1.Article
+	(*ArticleFilter)(nil),               // 58: furrow.v1.ArticleFilter
+	(*durationpb.Duration)(nil),         // 59: google.protobuf.Duration
+	(*Page)(nil),                        // 60: furrow.v1.Page
+	(*Verdict)(nil),                     // 61: furrow.v1.Verdict
+	(*Document)(nil),                    // 62: furrow.v1.Document
+	(*Training)(nil),                    // 63: furrow.v1.Training
+	(*InstalledPlugin)(nil),             // 64: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                     // 65: furrow.v1.PluginKind
+	(*ReviewArticlesRequest)(nil),       // 66: furrow.v1.ReviewArticlesRequest
+	(*MarkArticlesRequest)(nil),         // 67: furrow.v1.MarkArticlesRequest
+	(*ListMarksRequest)(nil),            // 68: furrow.v1.ListMarksRequest
+	(*InspectArticleRequest)(nil),       // 69: furrow.v1.InspectArticleRequest
+	(*ListNearMissesRequest)(nil),       // 70: furrow.v1.ListNearMissesRequest
+	(*ListFilterValuesRequest)(nil),     // 71: furrow.v1.ListFilterValuesRequest
+	(*GetTimelineRequest)(nil),          // 72: furrow.v1.GetTimelineRequest
+	(*ListConsumersRequest)(nil),        // 73: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 74: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 75: furrow.v1.ResetConsumerRequest
+	(*DeleteConsumerRequest)(nil),       // 76: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 77: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 78: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 79: furrow.v1.ListClustersRequest
+	(*GetDigestRequest)(nil),            // 80: furrow.v1.GetDigestRequest
+	(*BackUpRequest)(nil),               // 81: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 82: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 83: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 84: furrow.v1.ListLinksRequest
+	(*ReviewArticlesResponse)(nil),      // 85: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 86: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 87: furrow.v1.ListMarksResponse
+	(*InspectArticleResponse)(nil),      // 88: furrow.v1.InspectArticleResponse
+	(*ListNearMissesResponse)(nil),      // 89: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 90: furrow.v1.ListFilterValuesResponse
+	(*GetTimelineResponse)(nil),         // 91: furrow.v1.GetTimelineResponse
+	(*ListConsumersResponse)(nil),       // 92: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 93: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 94: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 95: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 96: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 97: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 98: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 99: furrow.v1.GetDigestResponse
+	(*BackUpResponse)(nil),              // 100: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 101: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 102: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 103: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
-	48, // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	48, // 1: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	48, // 2: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
-	49, // 3: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
-	50, // 4: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
-	48, // 5: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	48, // 6: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	48, // 7: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	48, // 8: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	48, // 9: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	51, // 10: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
-	49, // 11: furrow.v1.ReclassifyCrawlRequest.trial_settings:type_name -> furrow.v1.CrawlSettings
-	21, // 12: furrow.v1.ReclassifyCrawlResponse.changes:type_name -> furrow.v1.VerdictChange
-	52, // 13: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
-	53, // 14: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
-	54, // 15: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
-	53, // 16: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
-	53, // 17: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
-	55, // 18: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
-	56, // 19: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	55, // 20: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
-	56, // 21: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	57, // 22: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
-	55, // 23: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
-	52, // 24: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
-	58, // 25: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	59, // 26: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	60, // 27: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
-	60, // 28: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
-	61, // 29: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
-	62, // 30: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	63, // 31: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	48, // 32: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	49, // 33: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
-	1,  // 34: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	3,  // 35: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	5,  // 36: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	7,  // 37: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	9,  // 38: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	11, // 39: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	13, // 40: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	15, // 41: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	17, // 42: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	19, // 43: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
-	64, // 44: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
-	65, // 45: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
-	66, // 46: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
-	22, // 47: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
-	24, // 48: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
-	26, // 49: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	28, // 50: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	30, // 51: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	32, // 52: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	67, // 53: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
-	68, // 54: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
-	69, // 55: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
-	70, // 56: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
-	71, // 57: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	72, // 58: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	73, // 59: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	74, // 60: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	75, // 61: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	76, // 62: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	77, // 63: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	78, // 64: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	46, // 65: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	34, // 66: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	36, // 67: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	38, // 68: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	40, // 69: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	42, // 70: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	44, // 71: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,  // 72: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,  // 73: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	4,  // 74: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	6,  // 75: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	8,  // 76: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	10, // 77: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	12, // 78: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	14, // 79: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	16, // 80: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	18, // 81: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	20, // 82: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	79, // 83: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	80, // 84: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	81, // 85: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	23, // 86: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	25, // 87: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	27, // 88: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	29, // 89: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	31, // 90: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	33, // 91: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	82, // 92: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	83, // 93: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	84, // 94: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	85, // 95: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	86, // 96: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	87, // 97: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	88, // 98: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	89, // 99: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	90, // 100: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	91, // 101: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	92, // 102: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	93, // 103: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	47, // 104: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	35, // 105: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	37, // 106: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	39, // 107: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	41, // 108: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	43, // 109: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	45, // 110: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	72, // [72:111] is the sub-list for method output_type
-	33, // [33:72] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	50,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	51,  // 1: furrow.v1.CreateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	50,  // 2: furrow.v1.CreateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 3: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 4: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
+	51,  // 5: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	52,  // 6: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
+	50,  // 7: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 8: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 9: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 10: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 11: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	53,  // 12: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
+	51,  // 13: furrow.v1.ReclassifyCrawlRequest.trial_settings:type_name -> furrow.v1.CrawlSettings
+	23,  // 14: furrow.v1.ReclassifyCrawlResponse.changes:type_name -> furrow.v1.VerdictChange
+	54,  // 15: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
+	55,  // 16: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
+	56,  // 17: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
+	55,  // 18: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
+	55,  // 19: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
+	57,  // 20: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	58,  // 21: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	57,  // 22: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
+	58,  // 23: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	59,  // 24: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
+	57,  // 25: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
+	54,  // 26: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
+	60,  // 27: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	61,  // 28: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	62,  // 29: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	62,  // 30: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	63,  // 31: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	64,  // 32: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	65,  // 33: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	50,  // 34: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	51,  // 35: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	1,   // 36: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
+	3,   // 37: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	5,   // 38: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	7,   // 39: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	9,   // 40: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	11,  // 41: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	13,  // 42: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	15,  // 43: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	17,  // 44: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	19,  // 45: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	21,  // 46: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	66,  // 47: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
+	67,  // 48: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
+	68,  // 49: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
+	24,  // 50: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	26,  // 51: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	28,  // 52: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	69,  // 53: furrow.v1.CrawlerService.InspectArticle:input_type -> furrow.v1.InspectArticleRequest
+	70,  // 54: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
+	71,  // 55: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
+	72,  // 56: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
+	30,  // 57: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	32,  // 58: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	34,  // 59: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	73,  // 60: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	74,  // 61: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	75,  // 62: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	76,  // 63: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	77,  // 64: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	78,  // 65: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	79,  // 66: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	80,  // 67: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	81,  // 68: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	82,  // 69: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	83,  // 70: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	84,  // 71: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	48,  // 72: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	36,  // 73: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	38,  // 74: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	40,  // 75: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	42,  // 76: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	44,  // 77: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	46,  // 78: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 79: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 80: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	4,   // 81: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 82: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 83: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 84: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 85: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 86: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 87: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 88: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 89: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 90: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	85,  // 91: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	86,  // 92: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	87,  // 93: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 94: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 95: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	29,  // 96: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	88,  // 97: furrow.v1.CrawlerService.InspectArticle:output_type -> furrow.v1.InspectArticleResponse
+	89,  // 98: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	90,  // 99: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	91,  // 100: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 101: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 102: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	35,  // 103: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	92,  // 104: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	93,  // 105: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	94,  // 106: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	95,  // 107: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	96,  // 108: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	97,  // 109: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	98,  // 110: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	99,  // 111: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	100, // 112: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	101, // 113: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	102, // 114: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	103, // 115: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	49,  // 116: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	37,  // 117: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	39,  // 118: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	41,  // 119: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	43,  // 120: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	45,  // 121: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	47,  // 122: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	79,  // [79:123] is the sub-list for method output_type
+	35,  // [35:79] is the sub-list for method input_type
+	35,  // [35:35] is the sub-list for extension type_name
+	35,  // [35:35] is the sub-list for extension extendee
+	0,   // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawler_proto_init() }
@@ -3248,6 +3377,7 @@ func file_furrow_v1_crawler_proto_init() {
 	}
 	file_furrow_v1_archive_proto_init()
 	file_furrow_v1_article_proto_init()
+	file_furrow_v1_browse_proto_init()
 	file_furrow_v1_consumer_proto_init()
 	file_furrow_v1_crawl_proto_init()
 	file_furrow_v1_digest_proto_init()
@@ -3256,7 +3386,7 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_plugin_proto_init()
 	file_furrow_v1_report_proto_init()
 	file_furrow_v1_source_proto_init()
-	file_furrow_v1_crawler_proto_msgTypes[34].OneofWrappers = []any{
+	file_furrow_v1_crawler_proto_msgTypes[36].OneofWrappers = []any{
 		(*ExtractRequest_Html)(nil),
 		(*ExtractRequest_Content)(nil),
 	}
@@ -3266,7 +3396,7 @@ func file_furrow_v1_crawler_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawler_proto_rawDesc), len(file_furrow_v1_crawler_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   48,
+			NumMessages:   50,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

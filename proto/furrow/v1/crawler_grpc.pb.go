@@ -20,6 +20,7 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	CrawlerService_StartCrawl_FullMethodName          = "/furrow.v1.CrawlerService/StartCrawl"
+	CrawlerService_CreateCrawl_FullMethodName         = "/furrow.v1.CrawlerService/CreateCrawl"
 	CrawlerService_GetCrawl_FullMethodName            = "/furrow.v1.CrawlerService/GetCrawl"
 	CrawlerService_ListCrawls_FullMethodName          = "/furrow.v1.CrawlerService/ListCrawls"
 	CrawlerService_UpdateCrawl_FullMethodName         = "/furrow.v1.CrawlerService/UpdateCrawl"
@@ -36,6 +37,10 @@ const (
 	CrawlerService_ListSources_FullMethodName         = "/furrow.v1.CrawlerService/ListSources"
 	CrawlerService_UpdateSource_FullMethodName        = "/furrow.v1.CrawlerService/UpdateSource"
 	CrawlerService_GetArticle_FullMethodName          = "/furrow.v1.CrawlerService/GetArticle"
+	CrawlerService_InspectArticle_FullMethodName      = "/furrow.v1.CrawlerService/InspectArticle"
+	CrawlerService_ListNearMisses_FullMethodName      = "/furrow.v1.CrawlerService/ListNearMisses"
+	CrawlerService_ListFilterValues_FullMethodName    = "/furrow.v1.CrawlerService/ListFilterValues"
+	CrawlerService_GetTimeline_FullMethodName         = "/furrow.v1.CrawlerService/GetTimeline"
 	CrawlerService_ListArticles_FullMethodName        = "/furrow.v1.CrawlerService/ListArticles"
 	CrawlerService_StreamArticles_FullMethodName      = "/furrow.v1.CrawlerService/StreamArticles"
 	CrawlerService_Acknowledge_FullMethodName         = "/furrow.v1.CrawlerService/Acknowledge"
@@ -75,6 +80,9 @@ type CrawlerServiceClient interface {
 	// with a different topic it gets ALREADY_EXISTS.
 	// buf:lint:ignore RPC_REQUEST_STANDARD_NAME
 	StartCrawl(ctx context.Context, in *CrawlSettings, opts ...grpc.CallOption) (*StartCrawlResponse, error)
+	// Starts a crawl, and never changes one that exists: a name in use gets ALREADY_EXISTS.
+	// Without a name it takes the topic's, with a number if that is in use.
+	CreateCrawl(ctx context.Context, in *CreateCrawlRequest, opts ...grpc.CallOption) (*CreateCrawlResponse, error)
 	GetCrawl(ctx context.Context, in *GetCrawlRequest, opts ...grpc.CallOption) (*GetCrawlResponse, error)
 	ListCrawls(ctx context.Context, in *ListCrawlsRequest, opts ...grpc.CallOption) (*ListCrawlsResponse, error)
 	// Changes a crawl's settings, at once if it is running. It starts no stopped crawl.
@@ -105,6 +113,14 @@ type CrawlerServiceClient interface {
 	// Pins, drops or blocks sites or hosts, or leaves them to the crawl again.
 	UpdateSource(ctx context.Context, in *UpdateSourceRequest, opts ...grpc.CallOption) (*UpdateSourceResponse, error)
 	GetArticle(ctx context.Context, in *GetArticleRequest, opts ...grpc.CallOption) (*GetArticleResponse, error)
+	// Gives a stored article with its copies, also one that is not on topic.
+	InspectArticle(ctx context.Context, in *InspectArticleRequest, opts ...grpc.CallOption) (*InspectArticleResponse, error)
+	// Lists the rejected articles that came closest to the topic, and have no mark.
+	ListNearMisses(ctx context.Context, in *ListNearMissesRequest, opts ...grpc.CallOption) (*ListNearMissesResponse, error)
+	// Lists the categories, sites and labels by which a crawl's articles can be filtered.
+	ListFilterValues(ctx context.Context, in *ListFilterValuesRequest, opts ...grpc.CallOption) (*ListFilterValuesResponse, error)
+	// Counts a crawl's requests and articles over time.
+	GetTimeline(ctx context.Context, in *GetTimelineRequest, opts ...grpc.CallOption) (*GetTimelineResponse, error)
 	// Lists articles in the order in which they were stored.
 	ListArticles(ctx context.Context, in *ListArticlesRequest, opts ...grpc.CallOption) (*ListArticlesResponse, error)
 	// Replays articles from a cursor in the order in which they were stored, and can then follow live.
@@ -166,6 +182,16 @@ func (c *crawlerServiceClient) StartCrawl(ctx context.Context, in *CrawlSettings
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(StartCrawlResponse)
 	err := c.cc.Invoke(ctx, CrawlerService_StartCrawl_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) CreateCrawl(ctx context.Context, in *CreateCrawlRequest, opts ...grpc.CallOption) (*CreateCrawlResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreateCrawlResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_CreateCrawl_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -335,6 +361,46 @@ func (c *crawlerServiceClient) GetArticle(ctx context.Context, in *GetArticleReq
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetArticleResponse)
 	err := c.cc.Invoke(ctx, CrawlerService_GetArticle_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) InspectArticle(ctx context.Context, in *InspectArticleRequest, opts ...grpc.CallOption) (*InspectArticleResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(InspectArticleResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_InspectArticle_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ListNearMisses(ctx context.Context, in *ListNearMissesRequest, opts ...grpc.CallOption) (*ListNearMissesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListNearMissesResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ListNearMisses_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ListFilterValues(ctx context.Context, in *ListFilterValuesRequest, opts ...grpc.CallOption) (*ListFilterValuesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListFilterValuesResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ListFilterValues_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) GetTimeline(ctx context.Context, in *GetTimelineRequest, opts ...grpc.CallOption) (*GetTimelineResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetTimelineResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_GetTimeline_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -621,6 +687,9 @@ type CrawlerServiceServer interface {
 	// with a different topic it gets ALREADY_EXISTS.
 	// buf:lint:ignore RPC_REQUEST_STANDARD_NAME
 	StartCrawl(context.Context, *CrawlSettings) (*StartCrawlResponse, error)
+	// Starts a crawl, and never changes one that exists: a name in use gets ALREADY_EXISTS.
+	// Without a name it takes the topic's, with a number if that is in use.
+	CreateCrawl(context.Context, *CreateCrawlRequest) (*CreateCrawlResponse, error)
 	GetCrawl(context.Context, *GetCrawlRequest) (*GetCrawlResponse, error)
 	ListCrawls(context.Context, *ListCrawlsRequest) (*ListCrawlsResponse, error)
 	// Changes a crawl's settings, at once if it is running. It starts no stopped crawl.
@@ -651,6 +720,14 @@ type CrawlerServiceServer interface {
 	// Pins, drops or blocks sites or hosts, or leaves them to the crawl again.
 	UpdateSource(context.Context, *UpdateSourceRequest) (*UpdateSourceResponse, error)
 	GetArticle(context.Context, *GetArticleRequest) (*GetArticleResponse, error)
+	// Gives a stored article with its copies, also one that is not on topic.
+	InspectArticle(context.Context, *InspectArticleRequest) (*InspectArticleResponse, error)
+	// Lists the rejected articles that came closest to the topic, and have no mark.
+	ListNearMisses(context.Context, *ListNearMissesRequest) (*ListNearMissesResponse, error)
+	// Lists the categories, sites and labels by which a crawl's articles can be filtered.
+	ListFilterValues(context.Context, *ListFilterValuesRequest) (*ListFilterValuesResponse, error)
+	// Counts a crawl's requests and articles over time.
+	GetTimeline(context.Context, *GetTimelineRequest) (*GetTimelineResponse, error)
 	// Lists articles in the order in which they were stored.
 	ListArticles(context.Context, *ListArticlesRequest) (*ListArticlesResponse, error)
 	// Replays articles from a cursor in the order in which they were stored, and can then follow live.
@@ -711,6 +788,9 @@ type UnimplementedCrawlerServiceServer struct{}
 func (UnimplementedCrawlerServiceServer) StartCrawl(context.Context, *CrawlSettings) (*StartCrawlResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method StartCrawl not implemented")
 }
+func (UnimplementedCrawlerServiceServer) CreateCrawl(context.Context, *CreateCrawlRequest) (*CreateCrawlResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateCrawl not implemented")
+}
 func (UnimplementedCrawlerServiceServer) GetCrawl(context.Context, *GetCrawlRequest) (*GetCrawlResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetCrawl not implemented")
 }
@@ -758,6 +838,18 @@ func (UnimplementedCrawlerServiceServer) UpdateSource(context.Context, *UpdateSo
 }
 func (UnimplementedCrawlerServiceServer) GetArticle(context.Context, *GetArticleRequest) (*GetArticleResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetArticle not implemented")
+}
+func (UnimplementedCrawlerServiceServer) InspectArticle(context.Context, *InspectArticleRequest) (*InspectArticleResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method InspectArticle not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListNearMisses(context.Context, *ListNearMissesRequest) (*ListNearMissesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListNearMisses not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListFilterValues(context.Context, *ListFilterValuesRequest) (*ListFilterValuesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListFilterValues not implemented")
+}
+func (UnimplementedCrawlerServiceServer) GetTimeline(context.Context, *GetTimelineRequest) (*GetTimelineResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetTimeline not implemented")
 }
 func (UnimplementedCrawlerServiceServer) ListArticles(context.Context, *ListArticlesRequest) (*ListArticlesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListArticles not implemented")
@@ -860,6 +952,24 @@ func _CrawlerService_StartCrawl_Handler(srv interface{}, ctx context.Context, de
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(CrawlerServiceServer).StartCrawl(ctx, req.(*CrawlSettings))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_CreateCrawl_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateCrawlRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).CreateCrawl(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_CreateCrawl_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).CreateCrawl(ctx, req.(*CreateCrawlRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1141,6 +1251,78 @@ func _CrawlerService_GetArticle_Handler(srv interface{}, ctx context.Context, de
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(CrawlerServiceServer).GetArticle(ctx, req.(*GetArticleRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_InspectArticle_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(InspectArticleRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).InspectArticle(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_InspectArticle_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).InspectArticle(ctx, req.(*InspectArticleRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ListNearMisses_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListNearMissesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ListNearMisses(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ListNearMisses_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ListNearMisses(ctx, req.(*ListNearMissesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ListFilterValues_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListFilterValuesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ListFilterValues(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ListFilterValues_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ListFilterValues(ctx, req.(*ListFilterValuesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_GetTimeline_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetTimelineRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).GetTimeline(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_GetTimeline_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).GetTimeline(ctx, req.(*GetTimelineRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1518,6 +1700,10 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _CrawlerService_StartCrawl_Handler,
 		},
 		{
+			MethodName: "CreateCrawl",
+			Handler:    _CrawlerService_CreateCrawl_Handler,
+		},
+		{
 			MethodName: "GetCrawl",
 			Handler:    _CrawlerService_GetCrawl_Handler,
 		},
@@ -1576,6 +1762,22 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetArticle",
 			Handler:    _CrawlerService_GetArticle_Handler,
+		},
+		{
+			MethodName: "InspectArticle",
+			Handler:    _CrawlerService_InspectArticle_Handler,
+		},
+		{
+			MethodName: "ListNearMisses",
+			Handler:    _CrawlerService_ListNearMisses_Handler,
+		},
+		{
+			MethodName: "ListFilterValues",
+			Handler:    _CrawlerService_ListFilterValues_Handler,
+		},
+		{
+			MethodName: "GetTimeline",
+			Handler:    _CrawlerService_GetTimeline_Handler,
 		},
 		{
 			MethodName: "ListArticles",

@@ -370,7 +370,9 @@ type ListMarksRequest struct {
 	// Up to 1000. Default: 100. A page is cut short at about 3 MiB.
 	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The next_page_token of the page before.
-	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Up to 100 URLs, as articles have them. If there are any, only their marks are listed, in this order on one page.
+	Urls          []string `protobuf:"bytes,4,rep,name=urls,proto3" json:"urls,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -424,6 +426,13 @@ func (x *ListMarksRequest) GetPageToken() string {
 		return x.PageToken
 	}
 	return ""
+}
+
+func (x *ListMarksRequest) GetUrls() []string {
+	if x != nil {
+		return x.Urls
+	}
+	return nil
 }
 
 type ListMarksResponse struct {
@@ -597,12 +606,13 @@ const file_furrow_v1_mark_proto_rawDesc = "" +
 	"\x14MarkArticlesResponse\x12\x14\n" +
 	"\x05marks\x18\x01 \x01(\x03R\x05marks\x12\x14\n" +
 	"\x05added\x18\x02 \x01(\x03R\x05added\x12\x1c\n" +
-	"\tretracted\x18\x03 \x01(\x03R\tretracted\"d\n" +
+	"\tretracted\x18\x03 \x01(\x03R\tretracted\"x\n" +
 	"\x10ListMarksRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x03 \x01(\tR\tpageToken\"b\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\x12\x12\n" +
+	"\x04urls\x18\x04 \x03(\tR\x04urls\"b\n" +
 	"\x11ListMarksResponse\x12%\n" +
 	"\x05marks\x18\x01 \x03(\v2\x0f.furrow.v1.MarkR\x05marks\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xb9\x01\n" +

@@ -40,6 +40,17 @@ func (s *service) StartCrawl(ctx context.Context, req *furrowv1.CrawlSettings) (
 	return &furrowv1.StartCrawlResponse{Crawl: view, Cursor: s.db.Cursor(head), Notices: notices}, err
 }
 
+func (s *service) CreateCrawl(
+	ctx context.Context, req *furrowv1.CreateCrawlRequest,
+) (*furrowv1.CreateCrawlResponse, error) {
+	name, notices, err := s.crawls.Create(ctx, req.GetSettings())
+	if err != nil {
+		return nil, err
+	}
+	view, err := s.crawls.Get(name)
+	return &furrowv1.CreateCrawlResponse{Crawl: view, Notices: notices}, err
+}
+
 func (s *service) GetCrawl(ctx context.Context, req *furrowv1.GetCrawlRequest) (*furrowv1.GetCrawlResponse, error) {
 	view, err := s.operate("name", req.GetName(), func() error { return nil })
 	if view.GetSettings().GetSeedSearch() != "" && s.tokens.rightsIn(ctx) < Full {

@@ -7,10 +7,14 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-const defaultReviewItems = 20
+const (
+	defaultReviewItems = 20
+	maxMarkURLs        = 100
+)
 
 func (s *service) ReviewArticles(
 	ctx context.Context, req *furrowv1.ReviewArticlesRequest,
@@ -40,6 +44,9 @@ func (s *service) ListMarks(_ context.Context, req *furrowv1.ListMarksRequest) (
 	if err != nil {
 		return nil, err
 	}
+	if len(req.GetUrls()) > 0 {
+		return marksAt(s.db.Committed(record.ID), req.GetUrls())
+	}
 	marks, err := s.db.Committed(record.ID).Marks(after, limit+1)
 	reply, size := &furrowv1.ListMarksResponse{}, 0
 	for i, mark := range marks {
@@ -51,4 +58,21 @@ func (s *service) ListMarks(_ context.Context, req *furrowv1.ListMarksRequest) (
 		reply.Marks = append(reply.Marks, mark.Mark)
 	}
 	return reply, err
+}
+
+func marksAt(db store.Committed, urls []string) (*furrowv1.ListMarksResponse, error) {
+	if len(urls) > maxMarkURLs {
+		return nil, settings.Invalid("urls", "give at most %d at once", maxMarkURLs)
+	}
+	reply := &furrowv1.ListMarksResponse{}
+	for _, url := range urls {
+		mark, err := db.MarkAt(url)
+		if err != nil {
+			return nil, err
+		}
+		if mark != nil {
+			reply.Marks = append(reply.Marks, mark)
+		}
+	}
+	return reply, nil
 }

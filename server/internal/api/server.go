@@ -88,6 +88,7 @@ func withCode(err error) error {
 		{store.ErrNotFound, codes.NotFound},
 		{store.ErrForeignCursor, codes.OutOfRange},
 		{crawl.ErrOtherTopic, codes.AlreadyExists},
+		{crawl.ErrNameInUse, codes.AlreadyExists},
 		{crawl.ErrState, codes.FailedPrecondition},
 		{learning.ErrSuperseded, codes.Aborted},
 		{crawl.ErrClosing, codes.Unavailable},

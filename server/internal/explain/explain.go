@@ -23,6 +23,10 @@ func URL(db *store.Store, crawl *store.Crawl, address weburl.URL) (*furrowv1.Exp
 		return nil, err
 	}
 	if known == nil {
+		explanation.NearUrls, err = nearURLs(db, crawl.ID, address)
+		if err != nil {
+			return nil, err
+		}
 		refusal, err := whyUnknown(db, crawl.ID, address)
 		explanation.Reason = refusal.Reason
 		explanation.Detail = reason.InWords(refusal.Reason, refusal.Detail)

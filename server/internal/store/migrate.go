@@ -32,9 +32,12 @@ var schema4 string
 //go:embed migrations/005.sql
 var schema5 string
 
+//go:embed migrations/006.sql
+var schema6 string
+
 // migrations is append-only: the nth entry takes a database from version n-1 to n.
 func migrations() []string {
-	return []string{schema1, schema2, schema3, schema4, schema5}
+	return []string{schema1, schema2, schema3, schema4, schema5, schema6}
 }
 
 // Inspect refuses a file that Open must not touch. It reads the header itself,
