@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 COMMANDS = ./client/cmd/furrow ./server/cmd/furrowd ./plugins/cmd/...
 PROGRAMS = $(addprefix bin/,furrow furrowd furrow-extractor furrow-classifier furrow-scorer)
 DIST ?= dist
-PAGE = server/internal/dashboard/static
+PAGE = server/internal/dashboard/ui/static
 PYTHON = plugins/examples/python
 # go.mod keeps this out of ./..., so that `go install ./...` leaves it out.
 TESTPLUGIN = ./plugins/internal/testplugin

@@ -16,6 +16,7 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/furrow/furrow/server/internal/api"
+	"github.com/furrow/furrow/server/internal/dashboard/ui"
 )
 
 // call passes a request in JSON on to the API, and writes each reply as a line of JSON.
@@ -31,7 +32,7 @@ func (c Config) call(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if !begun {
-		w.WriteHeader(httpStatus(err))
+		w.WriteHeader(ui.HTTPStatus(err))
 	}
 	_ = json.NewEncoder(w).Encode(map[string]any{"error": map[string]string{"code": status.Code(err).String(), "message": status.Convert(err).Message()}})
 }

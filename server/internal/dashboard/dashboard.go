@@ -1,13 +1,10 @@
-// Package dashboard is the coordinator's HTTP side: the live page, the API as JSON, feeds, metrics and a health check.
+// Package dashboard is the coordinator's HTTP side: its pages, the API as JSON, feeds, metrics and a health check.
 package dashboard
 
 import (
-	"cmp"
 	"context"
-	"embed"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -19,13 +16,10 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/api"
+	"github.com/furrow/furrow/server/internal/dashboard/ui"
 )
-
-//go:embed static
-var static embed.FS
-
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // Config is what the handler serves.
 type Config struct {
@@ -42,13 +36,12 @@ type Config struct {
 
 // New returns the handler.
 func New(config Config) http.Handler {
-	files, _ := fs.Sub(static, "static") // it is there
 	mux := http.NewServeMux()
-	mux.Handle("GET /", http.FileServerFS(files))
+	mux.Handle("/", ui.New(furrowv1.NewCrawlerServiceClient(config.API), config.sessions(), config.MaxRequestBytes))
 	mux.HandleFunc("POST /api/{method}", config.call)
 	mux.HandleFunc("GET /feeds/{crawl...}", config.feed)
 	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
-		if config.Tokens.RightsOf(readersToken(r)) == api.None {
+		if config.Tokens.RightsOf(config.readersToken(r)) == api.None {
 			refuse(w, status.Error(codes.Unauthenticated, "give one of the coordinator's tokens"))
 			return
 		}
@@ -57,7 +50,7 @@ func New(config Config) http.Handler {
 	guarded := http.NewCrossOriginProtection().Handler(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
-			"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store",
+			"Content-Security-Policy": ui.Policy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store",
 		} {
 			w.Header().Set(name, value)
 		}
@@ -89,9 +82,16 @@ func (c Config) answersTo(hostPort string) bool {
 	return !c.Tokens.Open() || err == nil || host == "localhost" || slices.ContainsFunc(c.Hosts, func(name string) bool { return strings.EqualFold(name, host) })
 }
 
-// readersToken also takes a token as a password, which is all that feed readers can send. A browser
-// would send that along with another site's requests, so it serves only for what changes nothing.
-func readersToken(r *http.Request) string {
+func (c Config) sessions() ui.Sessions {
+	return ui.Sessions{Tokens: c.Tokens}
+}
+
+// readersToken also takes a signed-in user's session, and a token as a password, which is all that feed readers can
+// send. A browser would send those along with another site's requests, so they serve only for what changes nothing.
+func (c Config) readersToken(r *http.Request) string {
+	if session := c.sessions().Authorization(r); session != "" {
+		return session
+	}
 	if _, password, ok := r.BasicAuth(); ok {
 		return "Bearer " + password
 	}
@@ -106,12 +106,5 @@ func refuse(w http.ResponseWriter, err error) {
 	if status.Code(err) == codes.Unauthenticated {
 		w.Header().Set("WWW-Authenticate", `Basic realm="Furrow: any user, and a token as the password"`)
 	}
-	http.Error(w, status.Convert(err).Message(), httpStatus(err))
-}
-
-func httpStatus(err error) int {
-	return cmp.Or(map[codes.Code]int{
-		codes.Unauthenticated: http.StatusUnauthorized, codes.PermissionDenied: http.StatusForbidden, codes.NotFound: http.StatusNotFound,
-		codes.Unavailable: http.StatusServiceUnavailable, codes.Internal: http.StatusInternalServerError,
-	}[status.Code(err)], http.StatusBadRequest)
+	http.Error(w, status.Convert(err).Message(), ui.HTTPStatus(err))
 }

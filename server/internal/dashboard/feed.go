@@ -10,6 +10,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/dashboard/ui"
 )
 
 const feedEntries = 50
@@ -46,7 +47,7 @@ type atomAuthor struct {
 
 func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 	name := strings.ToValidUTF8(strings.TrimSuffix(r.PathValue("crawl"), ".atom"), "")
-	reply, err := furrowv1.NewCrawlerServiceClient(c.API).ListArticles(withToken(r, readersToken(r)),
+	reply, err := furrowv1.NewCrawlerServiceClient(c.API).ListArticles(withToken(r, c.readersToken(r)),
 		&furrowv1.ListArticlesRequest{Filter: &furrowv1.ArticleFilter{Crawl: name}, NewestFirst: true, PageSize: feedEntries})
 	if err != nil {
 		refuse(w, err)
@@ -77,7 +78,7 @@ func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 // ownURL is the address that the reader asked for, also when a reverse proxy has ended its TLS.
 func ownURL(r *http.Request) string {
 	address := url.URL{Scheme: "http", Host: r.Host, Path: r.URL.Path}
-	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
+	if ui.IsHTTPS(r) {
 		address.Scheme = "https"
 	}
 	return address.String()

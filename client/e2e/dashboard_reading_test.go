@@ -1,0 +1,151 @@
+package e2e
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+func TestAnArticleIsReadAsTextWithItsReasonsAndCopies(t *testing.T) {
+	site := farmSite()
+	body := strings.Repeat(cattle, 3) + prose("c", 2)
+	site["/plain"] = retold("Cattle prices rise", body, `<meta property="og:image" content="/herd.jpg">`)
+	site["http://wire.test/copy"] = retold("Cattle prices rise", body)
+	e := expose(t, serve(t, site))
+	e.crawl("farm")
+	e.crawl("farm", "--seed", "http://wire.test/copy")
+	b := openTab(t, e.page, "/articles?crawl=farm")
+	b.shows(".headline", markup)
+	b.enter("[name=query]", "pwned")
+	b.enter(".headline")
+	equal(t, "headline", b.texts(".title"), markup)
+	equal(t, "elements from the web", b.count("main img, main script"), "0")
+
+	b.enter(".tabs a")
+	b.press("/")
+	b.leaves(func() { b.press("rise\r") })
+	b.leaves(func() { b.press("j\r") })
+	b.shows("#text", "livestock farming is paying again")
+	b.shows("#why strong", "cattle")
+	b.shows("#why table", "term: ")
+	b.shows("#copies", "wire.test")
+	b.shows("#similar", "=SUM")
+	equal(t, "pictures before they are asked for", b.foreign.String(), "")
+	b.expectsForeign = true
+	b.enter("#pictures")
+	equal(t, "pictures", b.foreign.String(), home+"/herd.jpg\n")
+
+	b.open("/articles?crawl=farm&query=SUM")
+	contains(t, b.fetches("#csv"), ",'=SUM(A1:A9) cattle,")
+}
+
+func TestFiltersArePagedExportedAndKeptInTheURL(t *testing.T) {
+	site := newsSite(60)
+	site["http://other.test/"] = links("/march", "/april")
+	site["http://other.test/march"] = retold("March cattle", strings.Repeat(cattle, 3), published("2020-03-31T23:00:00Z"))
+	site["http://other.test/april"] = story("April", published("2020-04-01T01:00:00Z"))
+	e := expose(t, serve(t, site))
+	e.crawl("news", "--topic", "any", "--seed", "http://other.test/")
+	e.crawl("farm", "--seed", "http://other.test/")
+	b := openTab(t, e.page, "/articles?crawl=news")
+
+	for query, want := range map[string]int{"": 62, "headline:story": 60} {
+		b.open("/articles?crawl=news&query=" + query)
+		rows, err := csv.NewReader(strings.NewReader(b.fetches("#csv"))).ReadAll()
+		check(t, err)
+		seen := b.texts(".headline")
+		for b.count("[rel=next]") == "1" {
+			b.enter("[rel=next]")
+			seen += "|" + b.texts(".headline")
+		}
+		var exported []string
+		for _, row := range rows[1:] {
+			exported = append(exported, row[1])
+		}
+		equal(t, "articles for "+query, len(exported), want)
+		equal(t, "pages for "+query, seen, strings.Join(exported, "|"))
+	}
+
+	b.enter("[name=query]", "submarine")
+	b.enter("#clear")
+	b.keys("#filter summary", "\r")
+	b.enter("[name=site]", "www.other.test")
+	equal(t, "articles of a site", b.count(".headline"), "2")
+	b.keys("[name=from]", "03312020")
+	b.keys("[name=to]", "03312020")
+	b.enter(".filters button")
+	b.do(chromedp.Reload())
+	equal(t, "articles of a day", b.texts(".headline"), "March cattle")
+	exported := decode[furrowv1.Article](t, b.fetches("#jsonl"))
+	equal(t, "exported", paths(exported), "http://other.test/march")
+
+	b.open("/articles?crawl=farm")
+	equal(t, "suggestions", b.read(`[...categories.options, ...sites.options].map(o => o.value)`), "Livestock,other.test")
+	b.enter(".facts [href*=category]")
+	equal(t, "articles of a category", b.texts(".headline"), "March cattle")
+	b.enter("[name=category]", "Forestry")
+	b.shows("#listing", "No article matches")
+	b.open("/articles?crawl=farm&from=yesterday")
+	b.shows("#problem", "From: write the day like")
+}
+
+func TestTheListStaysStillWhileArticlesComeAndGo(t *testing.T) {
+	site, stories := withQuota(newsSite(4))
+	e := expose(t, serve(t, site))
+	e.crawl("news", "--topic", "any", "--detach", "--timeout", "10m")
+	b := openTab(t, e.page, "/articles?crawl=news")
+	b.shows("#listing", "The first will appear here")
+	stories.allow(1)
+	b.shows(".headline", "Story")
+
+	b.press("j")
+	place := `(e => e.innerText + e.getBoundingClientRect().y)(document.activeElement)`
+	before := b.read(place)
+	contains(t, before, "Story")
+	stories.allow(2)
+	b.shows("#arrivals", "Show 2 new articles")
+	equal(t, "the focus and its place", b.read(place), before)
+	b.enter("#arrivals")
+	equal(t, "articles", b.count(".headline"), "3")
+
+	b.enter("[name=query]", "story")
+	stories.allow(1)
+	b.shows("#arrivals", "Show 1 new article")
+	b.enter("[name=query]")
+	equal(t, "matches of the same search again", b.count(".headline"), "4")
+
+	b.enter("[name=query]", "submarine")
+	b.leaves(func() { b.read(`history.back()`) })
+	b.until(`document.querySelector("[name=query]").value == "story"`)
+	b.leaves(func() { b.keys("[name=query]", kb.Escape) })
+	b.shows("#listing", "The latest first")
+
+	e.cli("mark", "--irrelevant", home+"/story/002")
+	b.shows(".retracted .headline", "/story/002")
+}
+
+func TestExplainNamesTheNearURLsThatWereMet(t *testing.T) {
+	e := expose(t, serve(t, farmSite()))
+	e.crawl("farm")
+	b := openTab(t, e.page, "/explain?crawl=farm")
+	for _, typed := range []string{
+		"farm.test/plain", "https://farm.test/plain", "http://www.farm.test/plain", "www.farm.test/plain/?share=1",
+	} {
+		b.enter("#ask [name=url]", typed)
+		equal(t, typed, b.texts("#explanation li"), home+"/plain: delivered · Read it")
+		contains(t, e.cli("explain", typed, "--format", "text"), fmt.Sprintf("but it met %s/plain: delivered", home))
+	}
+	b.enter("#explanation [href^=article]")
+	equal(t, "article", b.texts(".title"), "Cattle prices rise")
+	b.open("/explain?crawl=farm")
+	b.enter("#ask [name=url]", home+"/chess")
+	b.shows("#explanation", "off topic")
+	b.enter("#ask [name=url]", home+"/elsewhere")
+	b.shows("#explanation", "never met")
+}

@@ -1,0 +1,118 @@
+package dashboard
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/test/bufconn"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/api"
+	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/newsgen"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/usage"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// fillArchive stores a year of 400-word articles from 200 sites, with one rejected article for every five.
+func fillArchive(db *store.Store, articles int) {
+	const sites = 200
+	news, now := newsgen.New(1), time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
+	db.Clock = func() time.Time { return now }
+	var crawlID int64
+	must(0, db.Update(func(t *store.Tx) {
+		crawlID = t.AddCrawl("bench", now)
+		t.SetSettings(crawlID, &furrowv1.CrawlSettings{})
+		t.SetState(crawlID, furrowv1.CrawlState_CRAWL_STATE_PAUSED, "")
+		labels := map[weburl.URL]store.Labels{}
+		for i := range sites {
+			labels[must(weburl.Parse(fmt.Sprintf("https://site%d.test", i)))] = store.Labels{"tier": fmt.Sprint(i % 5)}
+			t.SaveSite(crawlID, &store.Site{Name: fmt.Sprintf("site%d.test", i), Articles: int64(articles / sites)})
+		}
+		t.SetLabels(crawlID, labels)
+	}))
+	for batch := range articles / 1000 {
+		now = now.Add(365 * 24 * time.Hour / time.Duration(articles/1000))
+		must(0, db.Update(func(t *store.Tx) {
+			for i := range 1200 {
+				site, relevant := fmt.Sprintf("site%d.test", i%sites), i < 1000
+				u := store.NewURL(must(weburl.Parse(fmt.Sprintf("https://%s/%d/%d", site, batch, i))), 1, 0)
+				u.Reason = map[bool]reason.Reason{true: reason.Delivered, false: reason.OffTopic}[relevant]
+				t.SaveURL(crawlID, u)
+				t.AddUsage(crawlID, u.ID, u.Reason, usage.Cost{})
+				headline, text := news.Report(news.Event(), 400)
+				t.AddJudged(crawlID, &store.Judged{
+					URLID: u.ID, SeenAt: now, Story: &dedup.Story{Site: site, Published: now},
+					Page:    &furrowv1.Page{Url: u.Address.String(), Headline: headline, Text: text, Summary: text[:200]},
+					Verdict: &furrowv1.Verdict{Relevant: relevant, Relevance: float64(i%97) / 100, Category: fmt.Sprint("c", i%7)},
+				})
+			}
+		}))
+	}
+}
+
+// BenchmarkPages serves whole pages of an archive of 100,000 articles, through the API.
+func BenchmarkPages(b *testing.B) {
+	db := must(store.Open(filepath.Join(b.TempDir(), "x.db")))
+	fillArchive(db, 100_000)
+	crawls := must(crawl.NewManager(db, crawl.Resources{}, slog.New(slog.DiscardHandler)))
+	listener, server := bufconn.Listen(1<<16), api.NewServer(db, crawls, api.Tokens{})
+	go func() { _ = server.Serve(listener) }()
+	conn := must(grpc.NewClient("passthrough:bench", grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) })))
+	b.Cleanup(func() {
+		_ = conn.Close()
+		server.Stop()
+		_ = db.Close()
+	})
+	handler := New(Config{API: conn, MaxRequestBytes: 1 << 20})
+	for _, page := range []struct{ name, path, has string }{
+		{"latest", "articles?", "Next page"},
+		{"search", "articles?query=" + newsgen.Word(1000), "<mark>"},
+		{"site", "articles?site=site7.test", "Next page"},
+		{"category", "articles?category=c3", "Next page"},
+		{"label", "articles?label=tier=2", "Next page"},
+		{"no such label", "articles?label=tier=9", "No article matches"},
+		{"oldest week", "articles?to=2025-01-07", "Next page"},
+		{"no such site", "articles?site=none.test", "No article matches"},
+		{"no such category", "articles?category=none", "No article matches"},
+		{"article", "article?id=500", "Similar stories"},
+		{"near misses", "near-misses?", "Next page"},
+		{"sources", "sources?", "<rect"},
+		{"progress", "progress?", "<rect"},
+	} {
+		b.Run(page.name, func(b *testing.B) {
+			serve := func() {
+				reply := httptest.NewRecorder()
+				handler.ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "http://localhost/"+page.path+"&crawl=bench", nil))
+				if reply.Code != http.StatusOK || !strings.Contains(reply.Body.String(), page.has) {
+					b.Fatal(reply.Code, reply.Body)
+				}
+			}
+			serve() // the first search finishes the index
+			for b.Loop() {
+				serve()
+			}
+		})
+	}
+}

@@ -1,0 +1,26 @@
+package ui
+
+import (
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+type explainPage struct {
+	URL         string
+	Explanation *furrowv1.Explanation
+}
+
+func (r *request) explain(url string) (*furrowv1.Explanation, error) {
+	reply, err := r.api.ExplainUrl(r.ctx, &furrowv1.ExplainUrlRequest{Url: url, Crawl: r.crawl.GetName()})
+	if err != nil {
+		return nil, err
+	}
+	return reply.GetExplanations()[0], nil // a named crawl gives one
+}
+
+func showExplanation(r *request) (err error) {
+	shown := &explainPage{URL: r.value("url")}
+	if shown.URL != "" {
+		shown.Explanation, err = r.explain(shown.URL)
+	}
+	return r.renderProblem(&page{Name: "explain", Tab: "explain", Title: "Explain", Data: shown}, err)
+}

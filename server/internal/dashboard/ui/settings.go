@@ -1,0 +1,72 @@
+package ui
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/types/known/fieldmaskpb"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// settingsPage has all settings, or only the limits that keep the crawl from being resumed.
+func (r *request) settingsPage() (*page, *form, error) {
+	settings, err := r.settings()
+	if err != nil {
+		return nil, nil, err
+	}
+	limits := reachedLimits(settings, r.crawl.GetProgress())
+	if r.value("resume") != "" && len(limits) > 0 {
+		f := newForm(settings, group{Fields: fieldsNamed(limits...)})
+		return &page{Name: "resume", Tab: "settings", Title: "Resume", Data: f}, f, nil
+	}
+	f := newForm(settings, settingGroups()...)
+	return &page{Name: "settings", Tab: "settings", Title: "Settings", Data: f}, f, nil
+}
+
+func showSettings(r *request) error {
+	p, _, err := r.settingsPage()
+	if err != nil {
+		return err
+	}
+	return r.render(p)
+}
+
+func saveSettings(r *request) error {
+	p, f, err := r.settingsPage()
+	if err != nil {
+		return err
+	}
+	changed, emptied, err := f.read(r)
+	var reply *furrowv1.UpdateCrawlResponse
+	if err == nil {
+		reply, err = r.api.UpdateCrawl(r.ctx, &furrowv1.UpdateCrawlRequest{
+			Name: r.crawl.GetName(), Settings: changed, ResetMask: &fieldmaskpb.FieldMask{Paths: emptied},
+		})
+	}
+	if err != nil {
+		f.blame(err)
+		return r.renderProblem(p, err)
+	}
+	stuck := len(reachedLimits(reply.GetCrawl().GetSettings(), reply.GetCrawl().GetProgress())) > 0
+	switch {
+	case r.value("resume") != "" && stuck:
+		return r.redirect(r.link("settings", "resume", "1"), "That limit is reached too. Give a higher one, or none.")
+	case r.value("resume") != "":
+		return resumeCrawl(r)
+	case changesTopic(changed, emptied):
+		return r.redirect(r.link("settings"),
+			"Saved. The topic holds for pages from now on. To apply it to the stored ones, choose “Judge again” below.")
+	case stuck:
+		return r.redirect(r.link("settings"), "Saved. The crawl has reached a limit, and fetches no more.")
+	case !isActive(reply.GetCrawl()):
+		return r.redirect(r.link("settings"), "Saved. The crawl is not running: Resume goes on with these settings.")
+	default:
+		return r.redirect(r.link("settings"), "Saved.")
+	}
+}
+
+func changesTopic(changed *furrowv1.CrawlSettings, emptied []string) bool {
+	return slices.ContainsFunc(fieldsNamed("keywords", "match", "topic", "topic_file", "literal"), func(f field) bool {
+		return changed.ProtoReflect().Has(descriptorOf(f)) || slices.Contains(emptied, f.Name)
+	})
+}

@@ -1,0 +1,52 @@
+// The pages come whole from the server and work without this. It keeps them current, and adds keys.
+
+import { listenForKeys } from "./keys.js";
+import { keepCurrent } from "./live.js";
+import { guardWaitingMarks, sendMark } from "./marks.js";
+
+/** Release 0.1 kept the crawl and the view after "#", and such links are still about.
+ * @type {() => void} */
+function followOldLink() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  if (!asked.get("crawl")) return;
+  const page = { sources: "sources", words: "progress", explain: "explain" }[asked.get("view") ?? ""] ?? "articles";
+  asked.delete("view");
+  location.replace(`${page}?${asked}`);
+}
+
+/** A second click would send a form again while the first is under way.
+ * @type {(event: SubmitEvent) => void} */
+function sendOnce(event) {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement) || form.method !== "post" || event.defaultPrevented) return;
+  if (form.ariaBusy) event.preventDefault();
+  form.ariaBusy = "true";
+  setTimeout(() => form.removeAttribute("aria-busy"), 10_000); // the user may have stopped the page from loading
+}
+
+/** A page that the Back button brings up again shows its forms as they were sent, not as they were left.
+ * @type {() => void} */
+function resetForms() {
+  for (const form of document.forms) {
+    form.ariaBusy = null;
+    if (form.method === "get") form.reset();
+  }
+}
+
+/** Emptying the box, as its cross does, brings back the list that goes with no words.
+ * @type {(event: Event) => void} */
+function searchWhenCleared({ target }) {
+  if (target instanceof HTMLInputElement && !target.value && target.defaultValue && !target.required) {
+    target.form?.requestSubmit();
+  }
+}
+
+followOldLink();
+addEventListener("hashchange", followOldLink);
+addEventListener("submit", sendMark);
+addEventListener("submit", sendOnce);
+addEventListener("pageshow", (event) => event.persisted && resetForms());
+for (const box of document.querySelectorAll("[type=search]")) box.addEventListener("search", searchWhenCleared);
+guardWaitingMarks();
+listenForKeys();
+keepCurrent();

@@ -1,0 +1,49 @@
+// Sends marks in the background, so that the user can go on while the topic is fitted.
+
+import { problemOf, replace, request } from "./request.js";
+
+/** Marks go one after another, which keeps their order and takes only one of the browser's connections. */
+let queue = Promise.resolve();
+let waiting = 0;
+
+/** @type {(form: Element, text: string) => void} */
+function say(form, text) {
+  form.querySelector("output")?.replaceChildren(text);
+}
+
+/** @type {(holder: Element, action: string, body: URLSearchParams) => Promise<void>} */
+async function send(holder, action, body) {
+  const answer = await request(action, { method: "POST", body, keepalive: true }).catch(() => undefined);
+  const form = holder.querySelector(".mark");
+  const fresh = answer?.page.querySelector(".mark");
+  if (form && fresh) replace(form, fresh);
+  else if (form) say(form, `Not marked. ${problemOf(answer?.status ?? 0, answer?.page)}`);
+}
+
+/** @type {(event: SubmitEvent) => void} */
+export function sendMark(event) {
+  const form = event.target;
+  const holder = form instanceof HTMLFormElement && form.matches(".mark") && form.parentElement;
+  if (!holder || !(event.submitter instanceof HTMLButtonElement)) return;
+  event.preventDefault();
+  const body = new URLSearchParams({ verdict: event.submitter.value });
+  say(form, "Marking…");
+  waiting++;
+  queue = queue.then(async () => {
+    await send(holder, form.action, body);
+    waiting--;
+  });
+}
+
+/** A link that is followed while marks wait would lose them, so it waits too. Anything else asks the user.
+ * @type {() => void} */
+export function guardWaitingMarks() {
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a");
+    if (!waiting || !link || link.target || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    link.ariaBusy = "true";
+    queue.then(() => location.assign(link.href));
+  });
+  addEventListener("beforeunload", (event) => waiting > 1 && event.preventDefault());
+}
