@@ -97,7 +97,7 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 	}
 	group("Crawling", a.crawlCommand(), a.resumeCommand(), a.updateCommand(), a.pauseCommand(), a.cancelCommand(), a.deleteCommand(),
-		a.crawlsCommand(), a.statusCommand(), a.sourcesCommand(), a.explainCommand(), a.demoCommand())
+		a.crawlsCommand(), a.statusCommand(), a.sourcesCommand(), a.explainCommand(), a.importCommand(), a.demoCommand())
 	group("Articles", a.articlesCommand(), a.streamCommand(), a.searchCommand(), a.similarCommand(), a.clustersCommand(), a.reclassifyCommand(),
 		a.digestCommand(), a.reportCommand(), a.exportCommand())
 	group("Other systems", a.forwardCommand(), a.consumersCommand())

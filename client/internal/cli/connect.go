@@ -42,6 +42,7 @@ type operatorFlags struct {
 	pluginDir             string
 	pluginTimeout         string
 	retainAge, retainSize string
+	warc, warcSize        string
 	// plugins holds the value of each plugin flag by its name.
 	plugins map[string]*string
 }
@@ -58,6 +59,11 @@ func (o *operatorFlags) addNetwork(cmd *cobra.Command) {
 func (o *operatorFlags) addRetention(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.retainAge, "retain-age", "", "remove articles that were found longer ago than this `duration`, such as 90d")
 	cmd.Flags().StringVar(&o.retainSize, "retain-size", "", "remove the oldest articles to keep the database under this `size`, such as 10GiB")
+}
+
+func (o *operatorFlags) addWARC(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.warc, "warc", "", "keep what is fetched as WARC files in this `folder`")
+	cmd.Flags().StringVar(&o.warcSize, "warc-size", "", "begin the next WARC file at this `size` (default 1GB)")
 }
 
 func (o *operatorFlags) addPlugins(cmd *cobra.Command, kinds ...string) {
@@ -111,6 +117,8 @@ func (a *app) localOptions(needs need) (local.Options, error) {
 	pass(o.pluginDir != "", "plugin-dir", o.pluginDir)
 	pass(o.pluginTimeout != "", "plugin-timeout", o.pluginTimeout)
 	pass(o.browser != "", "browser", o.browser)
+	pass(o.warc != "", "warc", o.warc)
+	pass(o.warcSize != "", "warc-size", o.warcSize)
 	pass(o.retainAge != "", "retain-age", o.retainAge)
 	pass(o.retainSize != "", "retain-size", o.retainSize)
 	for kind, value := range o.plugins {

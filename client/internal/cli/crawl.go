@@ -15,6 +15,8 @@ import (
 // runFlags say how a command that starts a crawl goes on.
 type runFlags struct {
 	detach, duplicates bool
+	// imported is set for an import, and gives the share of its files that has been read.
+	imported func() float64
 }
 
 func (a *app) addRunFlags(cmd *cobra.Command) *runFlags {
@@ -23,6 +25,7 @@ func (a *app) addRunFlags(cmd *cobra.Command) *runFlags {
 	cmd.Flags().BoolVar(&run.detach, "detach", false, "with --server: start the crawl and return")
 	a.operator.addNetwork(cmd)
 	a.operator.addRetention(cmd)
+	a.operator.addWARC(cmd)
 	a.operator.addPlugins(cmd, "extractor", "classifier", "scorer")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if run.detach && a.server == "" {

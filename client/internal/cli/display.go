@@ -26,6 +26,8 @@ type display struct {
 	progress       *mpb.Progress
 	bar            *mpb.Bar
 
+	// imported is as in runFlags.
+	imported func() float64
 	budget   int64
 	latest   atomic.Pointer[furrowv1.Crawl]
 	warned   map[string]bool
@@ -69,15 +71,21 @@ func (d *display) update(crawl *furrowv1.Crawl) {
 	}
 	d.flagged = flagged
 	if progress := crawl.GetProgress(); d.bar != nil {
-		total := progress.GetPages() + progress.GetWaiting()
-		if d.budget > 0 {
+		done, total := progress.GetPages(), progress.GetPages()+progress.GetWaiting()
+		if d.imported != nil {
+			done, total = int64(1000*d.imported()), 1000
+		} else if d.budget > 0 {
 			total = d.budget
 		}
 		d.bar.SetTotal(total, false)
-		d.bar.SetCurrent(progress.GetPages())
+		d.bar.SetCurrent(done)
 	} else if time.Since(d.loggedAt) >= logEvery {
 		d.loggedAt = time.Now()
-		_, _ = fmt.Fprintln(d.stderr, output.Outcome(crawl))
+		line := output.Outcome(crawl)
+		if d.imported != nil {
+			line += fmt.Sprintf("; %.0f%% of the files read", 100*d.imported())
+		}
+		_, _ = fmt.Fprintln(d.stderr, line)
 	}
 }
 

@@ -30,6 +30,7 @@ func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv
 	})()
 
 	display := a.newDisplay(crawl)
+	display.imported = run.imported
 	articles := output.NewWriter(display.stdout, a.outputFormat(), (*furrowv1.Article)(nil))
 	request := &furrowv1.StreamArticlesRequest{After: cursor, Filter: &furrowv1.ArticleFilter{Crawl: crawl.GetName(), IncludeDuplicates: run.duplicates}}
 	show := func(ctx context.Context, follow bool) error {
@@ -63,6 +64,10 @@ func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv
 	last := display.close()
 	if err != nil {
 		return err
+	}
+	if run.imported != nil && last.GetState() == furrowv1.CrawlState_CRAWL_STATE_FINISHED {
+		a.say("%s", output.Outcome(last)) // without advice on requests
+		return nil
 	}
 	return a.conclude(last, interrupt.Err() != nil)
 }

@@ -45,6 +45,7 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.Func("since", "leave out articles from before this `date` or age, such as 2026-03-01 or 7d", intoTime(&s.Since))
 
 	addChoice(cmd, "render", &s.Render, "run pages' scripts in Chromium: `never` (the default), auto for those that need it, or always")
+	flags.BoolFunc("pdf", "make articles of PDFs, with Poppler's pdftotext", intoBool(&s.Pdf))
 	flags.BoolFunc("forms", "fill in search forms with the topic's terms", intoBool(&s.Forms))
 	flags.Func("max-form-requests", "make at most `N` requests to the forms of one site (default 200)", intoInt(&s.MaxFormRequests))
 

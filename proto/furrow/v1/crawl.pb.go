@@ -353,6 +353,8 @@ type CrawlSettings struct {
 	Revisit Revisit `protobuf:"varint,37,opt,name=revisit,proto3,enum=furrow.v1.Revisit" json:"revisit,omitempty"`
 	// Whether pages are kept, compressed, so that ReclassifyCrawl can extract them again. Default: false.
 	KeepHtml *bool `protobuf:"varint,38,opt,name=keep_html,json=keepHtml,proto3,oneof" json:"keep_html,omitempty"`
+	// Whether PDFs become articles, within max_page_bytes and timeout. It needs pdftotext. Default: false.
+	Pdf *bool `protobuf:"varint,60,opt,name=pdf,proto3,oneof" json:"pdf,omitempty"`
 	// Which pages are rendered in a browser. Default: RENDER_NEVER.
 	Render Render `protobuf:"varint,39,opt,name=render,proto3,enum=furrow.v1.Render" json:"render,omitempty"`
 	// Whether search forms that use GET are filled in with the topic's terms. Default: false.
@@ -587,6 +589,13 @@ func (x *CrawlSettings) GetRevisit() Revisit {
 func (x *CrawlSettings) GetKeepHtml() bool {
 	if x != nil && x.KeepHtml != nil {
 		return *x.KeepHtml
+	}
+	return false
+}
+
+func (x *CrawlSettings) GetPdf() bool {
+	if x != nil && x.Pdf != nil {
+		return *x.Pdf
 	}
 	return false
 }
@@ -1478,7 +1487,7 @@ var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb3\x10\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd2\x10\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x126\n" +
@@ -1508,31 +1517,32 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\vmax_revisit\x18$ \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"maxRevisit\x12,\n" +
 	"\arevisit\x18% \x01(\x0e2\x12.furrow.v1.RevisitR\arevisit\x12 \n" +
-	"\tkeep_html\x18& \x01(\bH\tR\bkeepHtml\x88\x01\x01\x12)\n" +
+	"\tkeep_html\x18& \x01(\bH\tR\bkeepHtml\x88\x01\x01\x12\x15\n" +
+	"\x03pdf\x18< \x01(\bH\n" +
+	"R\x03pdf\x88\x01\x01\x12)\n" +
 	"\x06render\x18' \x01(\x0e2\x11.furrow.v1.RenderR\x06render\x12\x19\n" +
-	"\x05forms\x18( \x01(\bH\n" +
-	"R\x05forms\x88\x01\x01\x12/\n" +
-	"\x11max_form_requests\x18) \x01(\x05H\vR\x0fmaxFormRequests\x88\x01\x01\x12/\n" +
+	"\x05forms\x18( \x01(\bH\vR\x05forms\x88\x01\x01\x12/\n" +
+	"\x11max_form_requests\x18) \x01(\x05H\fR\x0fmaxFormRequests\x88\x01\x01\x12/\n" +
 	"\x05delay\x18\r \x01(\v2\x19.google.protobuf.DurationR\x05delay\x123\n" +
 	"\atimeout\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\atimeout\x12%\n" +
-	"\vconcurrency\x18\x0f \x01(\x05H\fR\vconcurrency\x88\x01\x01\x12\"\n" +
+	"\vconcurrency\x18\x0f \x01(\x05H\rR\vconcurrency\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"user_agent\x18\x10 \x01(\tH\rR\tuserAgent\x88\x01\x01\x12!\n" +
-	"\textractor\x18\x11 \x01(\tH\x0eR\textractor\x88\x01\x01\x12#\n" +
+	"user_agent\x18\x10 \x01(\tH\x0eR\tuserAgent\x88\x01\x01\x12!\n" +
+	"\textractor\x18\x11 \x01(\tH\x0fR\textractor\x88\x01\x01\x12#\n" +
 	"\n" +
-	"classifier\x18\x12 \x01(\tH\x0fR\n" +
+	"classifier\x18\x12 \x01(\tH\x10R\n" +
 	"classifier\x88\x01\x01\x12\x1b\n" +
-	"\x06scorer\x18\x13 \x01(\tH\x10R\x06scorer\x88\x01\x01\x12*\n" +
-	"\x0eprocessed_text\x18\x14 \x01(\bH\x11R\rprocessedText\x88\x01\x01\x12\x1f\n" +
-	"\bmarkdown\x18\x1e \x01(\bH\x12R\bmarkdown\x88\x01\x01\x12\x18\n" +
+	"\x06scorer\x18\x13 \x01(\tH\x11R\x06scorer\x88\x01\x01\x12*\n" +
+	"\x0eprocessed_text\x18\x14 \x01(\bH\x12R\rprocessedText\x88\x01\x01\x12\x1f\n" +
+	"\bmarkdown\x18\x1e \x01(\bH\x13R\bmarkdown\x88\x01\x01\x12\x18\n" +
 	"\ainclude\x18\x15 \x03(\tR\ainclude\x12\x18\n" +
 	"\aexclude\x18\x16 \x03(\tR\aexclude\x12'\n" +
 	"\x0fblocked_domains\x18\x17 \x03(\tR\x0eblockedDomains\x12)\n" +
 	"\x05sites\x18\x18 \x03(\v2\x13.furrow.v1.SiteRuleR\x05sites\x12)\n" +
-	"\x0emax_page_bytes\x18\x19 \x01(\x03H\x13R\fmaxPageBytes\x88\x01\x01\x12/\n" +
-	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x14R\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
-	"\tmax_links\x18\x1b \x01(\x05H\x15R\bmaxLinks\x88\x01\x01\x12)\n" +
-	"\x0emax_url_length\x18\x1c \x01(\x05H\x16R\fmaxUrlLength\x88\x01\x01\x12A\n" +
+	"\x0emax_page_bytes\x18\x19 \x01(\x03H\x14R\fmaxPageBytes\x88\x01\x01\x12/\n" +
+	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x15R\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
+	"\tmax_links\x18\x1b \x01(\x05H\x16R\bmaxLinks\x88\x01\x01\x12)\n" +
+	"\x0emax_url_length\x18\x1c \x01(\x05H\x17R\fmaxUrlLength\x88\x01\x01\x12A\n" +
 	"\x0fmax_sitemap_age\x18\x1d \x01(\v2\x19.google.protobuf.DurationR\rmaxSitemapAgeB\b\n" +
 	"\x06_matchB\n" +
 	"\n" +
@@ -1547,7 +1557,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x16_max_articles_per_siteB\b\n" +
 	"\x06_watchB\f\n" +
 	"\n" +
-	"_keep_htmlB\b\n" +
+	"_keep_htmlB\x06\n" +
+	"\x04_pdfB\b\n" +
 	"\x06_formsB\x14\n" +
 	"\x12_max_form_requestsB\x0e\n" +
 	"\f_concurrencyB\r\n" +

@@ -2880,7 +2880,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x14furrow/v1/mark.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -3064,11 +3064,12 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x10GetServerRequest\"J\n" +
 	"\x11GetServerResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\tR\aversion\x12\x1b\n" +
-	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xb9\x1c\n" +
+	"\tread_only\x18\x02 \x01(\bR\breadOnly2\x8b\x1d\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
-	"\vCreateCrawl\x12\x1d.furrow.v1.CreateCrawlRequest\x1a\x1e.furrow.v1.CreateCrawlResponse\x12H\n" +
+	"\vCreateCrawl\x12\x1d.furrow.v1.CreateCrawlRequest\x1a\x1e.furrow.v1.CreateCrawlResponse\x12P\n" +
+	"\vImportPages\x12\x1d.furrow.v1.ImportPagesRequest\x1a\x1e.furrow.v1.ImportPagesResponse(\x010\x01\x12H\n" +
 	"\bGetCrawl\x12\x1a.furrow.v1.GetCrawlRequest\x1a\x1b.furrow.v1.GetCrawlResponse\"\x03\x90\x02\x01\x12N\n" +
 	"\n" +
 	"ListCrawls\x12\x1c.furrow.v1.ListCrawlsRequest\x1a\x1d.furrow.v1.ListCrawlsResponse\"\x03\x90\x02\x01\x12L\n" +
@@ -3200,44 +3201,46 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*Training)(nil),                    // 63: furrow.v1.Training
 	(*InstalledPlugin)(nil),             // 64: furrow.v1.InstalledPlugin
 	(PluginKind)(0),                     // 65: furrow.v1.PluginKind
-	(*ReviewArticlesRequest)(nil),       // 66: furrow.v1.ReviewArticlesRequest
-	(*MarkArticlesRequest)(nil),         // 67: furrow.v1.MarkArticlesRequest
-	(*ListMarksRequest)(nil),            // 68: furrow.v1.ListMarksRequest
-	(*InspectArticleRequest)(nil),       // 69: furrow.v1.InspectArticleRequest
-	(*ListNearMissesRequest)(nil),       // 70: furrow.v1.ListNearMissesRequest
-	(*ListFilterValuesRequest)(nil),     // 71: furrow.v1.ListFilterValuesRequest
-	(*GetTimelineRequest)(nil),          // 72: furrow.v1.GetTimelineRequest
-	(*ListConsumersRequest)(nil),        // 73: furrow.v1.ListConsumersRequest
-	(*RegisterConsumerRequest)(nil),     // 74: furrow.v1.RegisterConsumerRequest
-	(*ResetConsumerRequest)(nil),        // 75: furrow.v1.ResetConsumerRequest
-	(*DeleteConsumerRequest)(nil),       // 76: furrow.v1.DeleteConsumerRequest
-	(*SearchArticlesRequest)(nil),       // 77: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 78: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 79: furrow.v1.ListClustersRequest
-	(*GetDigestRequest)(nil),            // 80: furrow.v1.GetDigestRequest
-	(*BackUpRequest)(nil),               // 81: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 82: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 83: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 84: furrow.v1.ListLinksRequest
-	(*ReviewArticlesResponse)(nil),      // 85: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 86: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 87: furrow.v1.ListMarksResponse
-	(*InspectArticleResponse)(nil),      // 88: furrow.v1.InspectArticleResponse
-	(*ListNearMissesResponse)(nil),      // 89: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 90: furrow.v1.ListFilterValuesResponse
-	(*GetTimelineResponse)(nil),         // 91: furrow.v1.GetTimelineResponse
-	(*ListConsumersResponse)(nil),       // 92: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 93: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 94: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 95: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 96: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 97: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 98: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 99: furrow.v1.GetDigestResponse
-	(*BackUpResponse)(nil),              // 100: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 101: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 102: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 103: furrow.v1.ListLinksResponse
+	(*ImportPagesRequest)(nil),          // 66: furrow.v1.ImportPagesRequest
+	(*ReviewArticlesRequest)(nil),       // 67: furrow.v1.ReviewArticlesRequest
+	(*MarkArticlesRequest)(nil),         // 68: furrow.v1.MarkArticlesRequest
+	(*ListMarksRequest)(nil),            // 69: furrow.v1.ListMarksRequest
+	(*InspectArticleRequest)(nil),       // 70: furrow.v1.InspectArticleRequest
+	(*ListNearMissesRequest)(nil),       // 71: furrow.v1.ListNearMissesRequest
+	(*ListFilterValuesRequest)(nil),     // 72: furrow.v1.ListFilterValuesRequest
+	(*GetTimelineRequest)(nil),          // 73: furrow.v1.GetTimelineRequest
+	(*ListConsumersRequest)(nil),        // 74: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 75: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 76: furrow.v1.ResetConsumerRequest
+	(*DeleteConsumerRequest)(nil),       // 77: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 78: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 79: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 80: furrow.v1.ListClustersRequest
+	(*GetDigestRequest)(nil),            // 81: furrow.v1.GetDigestRequest
+	(*BackUpRequest)(nil),               // 82: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 83: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 84: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 85: furrow.v1.ListLinksRequest
+	(*ImportPagesResponse)(nil),         // 86: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 87: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 88: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 89: furrow.v1.ListMarksResponse
+	(*InspectArticleResponse)(nil),      // 90: furrow.v1.InspectArticleResponse
+	(*ListNearMissesResponse)(nil),      // 91: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 92: furrow.v1.ListFilterValuesResponse
+	(*GetTimelineResponse)(nil),         // 93: furrow.v1.GetTimelineResponse
+	(*ListConsumersResponse)(nil),       // 94: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 95: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 96: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 97: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 98: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 99: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 100: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 101: furrow.v1.GetDigestResponse
+	(*BackUpResponse)(nil),              // 102: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 103: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 104: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 105: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	50,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3277,94 +3280,96 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	50,  // 34: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
 	51,  // 35: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
 	1,   // 36: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
-	3,   // 37: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	5,   // 38: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	7,   // 39: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	9,   // 40: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	11,  // 41: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	13,  // 42: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	15,  // 43: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	17,  // 44: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	19,  // 45: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	21,  // 46: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
-	66,  // 47: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
-	67,  // 48: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
-	68,  // 49: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
-	24,  // 50: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
-	26,  // 51: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
-	28,  // 52: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	69,  // 53: furrow.v1.CrawlerService.InspectArticle:input_type -> furrow.v1.InspectArticleRequest
-	70,  // 54: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
-	71,  // 55: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
-	72,  // 56: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
-	30,  // 57: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	32,  // 58: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	34,  // 59: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	73,  // 60: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
-	74,  // 61: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
-	75,  // 62: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
-	76,  // 63: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
-	77,  // 64: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	78,  // 65: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	79,  // 66: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	80,  // 67: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	81,  // 68: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	82,  // 69: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	83,  // 70: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	84,  // 71: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	48,  // 72: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	36,  // 73: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	38,  // 74: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	40,  // 75: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	42,  // 76: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	44,  // 77: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	46,  // 78: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 79: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 80: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	4,   // 81: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 82: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 83: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 84: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 85: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 86: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 87: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 88: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 89: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 90: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	85,  // 91: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	86,  // 92: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	87,  // 93: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 94: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 95: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	29,  // 96: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	88,  // 97: furrow.v1.CrawlerService.InspectArticle:output_type -> furrow.v1.InspectArticleResponse
-	89,  // 98: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	90,  // 99: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	91,  // 100: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 101: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 102: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	35,  // 103: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	92,  // 104: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	93,  // 105: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	94,  // 106: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	95,  // 107: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	96,  // 108: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	97,  // 109: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	98,  // 110: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	99,  // 111: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	100, // 112: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	101, // 113: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	102, // 114: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	103, // 115: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	49,  // 116: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	37,  // 117: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	39,  // 118: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	41,  // 119: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	43,  // 120: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	45,  // 121: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	47,  // 122: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	79,  // [79:123] is the sub-list for method output_type
-	35,  // [35:79] is the sub-list for method input_type
+	66,  // 37: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
+	3,   // 38: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	5,   // 39: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	7,   // 40: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	9,   // 41: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	11,  // 42: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	13,  // 43: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	15,  // 44: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	17,  // 45: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	19,  // 46: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	21,  // 47: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	67,  // 48: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
+	68,  // 49: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
+	69,  // 50: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
+	24,  // 51: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	26,  // 52: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	28,  // 53: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	70,  // 54: furrow.v1.CrawlerService.InspectArticle:input_type -> furrow.v1.InspectArticleRequest
+	71,  // 55: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
+	72,  // 56: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
+	73,  // 57: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
+	30,  // 58: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	32,  // 59: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	34,  // 60: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	74,  // 61: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	75,  // 62: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	76,  // 63: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	77,  // 64: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	78,  // 65: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	79,  // 66: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	80,  // 67: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	81,  // 68: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	82,  // 69: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	83,  // 70: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	84,  // 71: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	85,  // 72: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	48,  // 73: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	36,  // 74: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	38,  // 75: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	40,  // 76: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	42,  // 77: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	44,  // 78: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	46,  // 79: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 80: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 81: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	86,  // 82: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 83: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 84: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 85: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 86: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 87: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 88: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 89: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 90: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 91: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 92: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	87,  // 93: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	88,  // 94: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	89,  // 95: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 96: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 97: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	29,  // 98: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	90,  // 99: furrow.v1.CrawlerService.InspectArticle:output_type -> furrow.v1.InspectArticleResponse
+	91,  // 100: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	92,  // 101: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	93,  // 102: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 103: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 104: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	35,  // 105: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	94,  // 106: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	95,  // 107: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	96,  // 108: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	97,  // 109: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	98,  // 110: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	99,  // 111: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	100, // 112: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	101, // 113: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	102, // 114: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	103, // 115: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	104, // 116: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	105, // 117: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	49,  // 118: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	37,  // 119: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	39,  // 120: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	41,  // 121: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	43,  // 122: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	45,  // 123: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	47,  // 124: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	80,  // [80:125] is the sub-list for method output_type
+	35,  // [35:80] is the sub-list for method input_type
 	35,  // [35:35] is the sub-list for extension type_name
 	35,  // [35:35] is the sub-list for extension extendee
 	0,   // [0:35] is the sub-list for field type_name
@@ -3382,6 +3387,7 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_crawl_proto_init()
 	file_furrow_v1_digest_proto_init()
 	file_furrow_v1_mark_proto_init()
+	file_furrow_v1_import_proto_init()
 	file_furrow_v1_page_proto_init()
 	file_furrow_v1_plugin_proto_init()
 	file_furrow_v1_report_proto_init()

@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	CrawlerService_StartCrawl_FullMethodName          = "/furrow.v1.CrawlerService/StartCrawl"
 	CrawlerService_CreateCrawl_FullMethodName         = "/furrow.v1.CrawlerService/CreateCrawl"
+	CrawlerService_ImportPages_FullMethodName         = "/furrow.v1.CrawlerService/ImportPages"
 	CrawlerService_GetCrawl_FullMethodName            = "/furrow.v1.CrawlerService/GetCrawl"
 	CrawlerService_ListCrawls_FullMethodName          = "/furrow.v1.CrawlerService/ListCrawls"
 	CrawlerService_UpdateCrawl_FullMethodName         = "/furrow.v1.CrawlerService/UpdateCrawl"
@@ -83,6 +84,9 @@ type CrawlerServiceClient interface {
 	// Starts a crawl, and never changes one that exists: a name in use gets ALREADY_EXISTS.
 	// Without a name it takes the topic's, with a number if that is in use.
 	CreateCrawl(ctx context.Context, in *CreateCrawlRequest, opts ...grpc.CallOption) (*CreateCrawlResponse, error)
+	// Runs a new or stopped crawl over the captures that the client sends, and makes no request. Its one reply comes at
+	// once, and the call ends with the run; cancelling it pauses the crawl. A capture that the crawl has is passed over.
+	ImportPages(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ImportPagesRequest, ImportPagesResponse], error)
 	GetCrawl(ctx context.Context, in *GetCrawlRequest, opts ...grpc.CallOption) (*GetCrawlResponse, error)
 	ListCrawls(ctx context.Context, in *ListCrawlsRequest, opts ...grpc.CallOption) (*ListCrawlsResponse, error)
 	// Changes a crawl's settings, at once if it is running. It starts no stopped crawl.
@@ -198,6 +202,19 @@ func (c *crawlerServiceClient) CreateCrawl(ctx context.Context, in *CreateCrawlR
 	return out, nil
 }
 
+func (c *crawlerServiceClient) ImportPages(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ImportPagesRequest, ImportPagesResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[0], CrawlerService_ImportPages_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ImportPagesRequest, ImportPagesResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ImportPagesClient = grpc.BidiStreamingClient[ImportPagesRequest, ImportPagesResponse]
+
 func (c *crawlerServiceClient) GetCrawl(ctx context.Context, in *GetCrawlRequest, opts ...grpc.CallOption) (*GetCrawlResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetCrawlResponse)
@@ -270,7 +287,7 @@ func (c *crawlerServiceClient) DeleteCrawl(ctx context.Context, in *DeleteCrawlR
 
 func (c *crawlerServiceClient) WatchCrawl(ctx context.Context, in *WatchCrawlRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchCrawlResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[0], CrawlerService_WatchCrawl_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[1], CrawlerService_WatchCrawl_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -419,7 +436,7 @@ func (c *crawlerServiceClient) ListArticles(ctx context.Context, in *ListArticle
 
 func (c *crawlerServiceClient) StreamArticles(ctx context.Context, in *StreamArticlesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamArticlesResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[1], CrawlerService_StreamArticles_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[2], CrawlerService_StreamArticles_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -508,7 +525,7 @@ func (c *crawlerServiceClient) ListSimilarArticles(ctx context.Context, in *List
 
 func (c *crawlerServiceClient) ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListClustersResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[2], CrawlerService_ListClusters_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[3], CrawlerService_ListClusters_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -537,7 +554,7 @@ func (c *crawlerServiceClient) GetDigest(ctx context.Context, in *GetDigestReque
 
 func (c *crawlerServiceClient) BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[3], CrawlerService_BackUp_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[4], CrawlerService_BackUp_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -566,7 +583,7 @@ func (c *crawlerServiceClient) RenderReport(ctx context.Context, in *RenderRepor
 
 func (c *crawlerServiceClient) ListUsage(ctx context.Context, in *ListUsageRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListUsageResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[4], CrawlerService_ListUsage_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[5], CrawlerService_ListUsage_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -585,7 +602,7 @@ type CrawlerService_ListUsageClient = grpc.ServerStreamingClient[ListUsageRespon
 
 func (c *crawlerServiceClient) ListLinks(ctx context.Context, in *ListLinksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListLinksResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[5], CrawlerService_ListLinks_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[6], CrawlerService_ListLinks_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -690,6 +707,9 @@ type CrawlerServiceServer interface {
 	// Starts a crawl, and never changes one that exists: a name in use gets ALREADY_EXISTS.
 	// Without a name it takes the topic's, with a number if that is in use.
 	CreateCrawl(context.Context, *CreateCrawlRequest) (*CreateCrawlResponse, error)
+	// Runs a new or stopped crawl over the captures that the client sends, and makes no request. Its one reply comes at
+	// once, and the call ends with the run; cancelling it pauses the crawl. A capture that the crawl has is passed over.
+	ImportPages(grpc.BidiStreamingServer[ImportPagesRequest, ImportPagesResponse]) error
 	GetCrawl(context.Context, *GetCrawlRequest) (*GetCrawlResponse, error)
 	ListCrawls(context.Context, *ListCrawlsRequest) (*ListCrawlsResponse, error)
 	// Changes a crawl's settings, at once if it is running. It starts no stopped crawl.
@@ -790,6 +810,9 @@ func (UnimplementedCrawlerServiceServer) StartCrawl(context.Context, *CrawlSetti
 }
 func (UnimplementedCrawlerServiceServer) CreateCrawl(context.Context, *CreateCrawlRequest) (*CreateCrawlResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateCrawl not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ImportPages(grpc.BidiStreamingServer[ImportPagesRequest, ImportPagesResponse]) error {
+	return status.Error(codes.Unimplemented, "method ImportPages not implemented")
 }
 func (UnimplementedCrawlerServiceServer) GetCrawl(context.Context, *GetCrawlRequest) (*GetCrawlResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetCrawl not implemented")
@@ -973,6 +996,13 @@ func _CrawlerService_CreateCrawl_Handler(srv interface{}, ctx context.Context, d
 	}
 	return interceptor(ctx, in, info, handler)
 }
+
+func _CrawlerService_ImportPages_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(CrawlerServiceServer).ImportPages(&grpc.GenericServerStream[ImportPagesRequest, ImportPagesResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ImportPagesServer = grpc.BidiStreamingServer[ImportPagesRequest, ImportPagesResponse]
 
 func _CrawlerService_GetCrawl_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetCrawlRequest)
@@ -1849,6 +1879,12 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		},
 	},
 	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "ImportPages",
+			Handler:       _CrawlerService_ImportPages_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
 		{
 			StreamName:    "WatchCrawl",
 			Handler:       _CrawlerService_WatchCrawl_Handler,

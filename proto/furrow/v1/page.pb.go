@@ -40,6 +40,8 @@ const (
 	TextSource_TEXT_SOURCE_NOSCRIPT TextSource = 5
 	// The story's entry in its publisher's feed.
 	TextSource_TEXT_SOURCE_FEED TextSource = 6
+	// A PDF.
+	TextSource_TEXT_SOURCE_PDF TextSource = 7
 )
 
 // Enum value maps for TextSource.
@@ -52,6 +54,7 @@ var (
 		4: "TEXT_SOURCE_HIDDEN_HTML",
 		5: "TEXT_SOURCE_NOSCRIPT",
 		6: "TEXT_SOURCE_FEED",
+		7: "TEXT_SOURCE_PDF",
 	}
 	TextSource_value = map[string]int32{
 		"TEXT_SOURCE_UNSPECIFIED": 0,
@@ -61,6 +64,7 @@ var (
 		"TEXT_SOURCE_HIDDEN_HTML": 4,
 		"TEXT_SOURCE_NOSCRIPT":    5,
 		"TEXT_SOURCE_FEED":        6,
+		"TEXT_SOURCE_PDF":         7,
 	}
 )
 
@@ -969,7 +973,7 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"topic_file\x18\x01 \x01(\tR\ttopicFile\x12\x1c\n" +
 	"\tprecision\x18\x02 \x01(\x01R\tprecision\x12\x16\n" +
 	"\x06recall\x18\x03 \x01(\x01R\x06recall\x12\x14\n" +
-	"\x05folds\x18\x04 \x01(\x05R\x05folds*\xc2\x01\n" +
+	"\x05folds\x18\x04 \x01(\x05R\x05folds*\xd7\x01\n" +
 	"\n" +
 	"TextSource\x12\x1b\n" +
 	"\x17TEXT_SOURCE_UNSPECIFIED\x10\x00\x12\x14\n" +
@@ -978,7 +982,8 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\x17TEXT_SOURCE_SCRIPT_DATA\x10\x03\x12\x1b\n" +
 	"\x17TEXT_SOURCE_HIDDEN_HTML\x10\x04\x12\x18\n" +
 	"\x14TEXT_SOURCE_NOSCRIPT\x10\x05\x12\x14\n" +
-	"\x10TEXT_SOURCE_FEED\x10\x06*h\n" +
+	"\x10TEXT_SOURCE_FEED\x10\x06\x12\x13\n" +
+	"\x0fTEXT_SOURCE_PDF\x10\a*h\n" +
 	"\bPageKind\x12\x19\n" +
 	"\x15PAGE_KIND_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11PAGE_KIND_ARTICLE\x10\x01\x12\x15\n" +

@@ -56,6 +56,8 @@ const (
 	Reason_REASON_PENDING Reason = 14
 	// The second or a later page of an article, which is delivered under the URL of its first.
 	Reason_REASON_LATER_PAGE Reason = 15
+	// A PDF without text, such as a scan.
+	Reason_REASON_NO_TEXT Reason = 16
 	// robots.txt forbids it.
 	Reason_REASON_ROBOTS_DISALLOWED Reason = 20
 	// Outside the seeds' sites.
@@ -123,6 +125,7 @@ var (
 		13: "REASON_NEEDS_JAVASCRIPT",
 		14: "REASON_PENDING",
 		15: "REASON_LATER_PAGE",
+		16: "REASON_NO_TEXT",
 		20: "REASON_ROBOTS_DISALLOWED",
 		21: "REASON_OUT_OF_SCOPE",
 		22: "REASON_TOO_DEEP",
@@ -164,6 +167,7 @@ var (
 		"REASON_NEEDS_JAVASCRIPT":  13,
 		"REASON_PENDING":           14,
 		"REASON_LATER_PAGE":        15,
+		"REASON_NO_TEXT":           16,
 		"REASON_ROBOTS_DISALLOWED": 20,
 		"REASON_OUT_OF_SCOPE":      21,
 		"REASON_TOO_DEEP":          22,
@@ -221,7 +225,7 @@ var File_furrow_v1_reason_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\x82\a\n" +
+	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\x96\a\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eREASON_WAITING\x10\x01\x12\x14\n" +
@@ -239,7 +243,8 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\x0eREASON_EXPIRED\x10\f\x12\x1b\n" +
 	"\x17REASON_NEEDS_JAVASCRIPT\x10\r\x12\x12\n" +
 	"\x0eREASON_PENDING\x10\x0e\x12\x15\n" +
-	"\x11REASON_LATER_PAGE\x10\x0f\x12\x1c\n" +
+	"\x11REASON_LATER_PAGE\x10\x0f\x12\x12\n" +
+	"\x0eREASON_NO_TEXT\x10\x10\x12\x1c\n" +
 	"\x18REASON_ROBOTS_DISALLOWED\x10\x14\x12\x17\n" +
 	"\x13REASON_OUT_OF_SCOPE\x10\x15\x12\x13\n" +
 	"\x0fREASON_TOO_DEEP\x10\x16\x12\x13\n" +

@@ -45,6 +45,8 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 	set.IntVar(&f.maxRequestMiB, "max-request-mib", 32, "largest request that the API takes, in MiB")
 	addDuration(set, &f.Retention.Age, "retain-age", 0, "remove articles that were found longer ago than this `duration`, such as 90d")
 	set.Func("retain-size", "remove the oldest articles to keep the database under this `size`, such as 10GiB", intoRetainedBytes(&f.Retention.Bytes))
+	set.StringVar(&f.WARC.Folder, "warc", "", "keep what crawls and their workers fetch as WARC files in this `folder`")
+	set.Func("warc-size", "begin the next WARC file at this `size` (default 1GB)", intoFileBytes(&f.WARC.FileBytes))
 	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl, read or stream")
 	_ = set.MarkHidden("private")
 }

@@ -23,6 +23,18 @@ func intoRetainedBytes(field *int64) func(string) error {
 	}
 }
 
+func intoFileBytes(field *int64) func(string) error {
+	return func(text string) error {
+		const least = 1000 // a smaller number surely lacks its unit
+		bytes, err := units.ParseSize(text)
+		if err != nil || bytes < least {
+			return errors.New("expected a size with its unit, such as 100MB")
+		}
+		*field = bytes
+		return nil
+	}
+}
+
 // durationValue is a flag that also knows days and weeks.
 type durationValue time.Duration
 

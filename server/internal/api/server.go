@@ -22,6 +22,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/learning"
+	"github.com/furrow/furrow/server/internal/pdf"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/settings"
@@ -93,6 +94,7 @@ func withCode(err error) error {
 		{learning.ErrSuperseded, codes.Aborted},
 		{crawl.ErrClosing, codes.Unavailable},
 		{pluginhost.ErrUnavailable, codes.FailedPrecondition},
+		{pdf.ErrNoProgram, codes.FailedPrecondition},
 		{render.ErrNoBrowser, codes.FailedPrecondition},
 		{pluginhost.ErrPage, codes.Aborted},
 		{context.Canceled, codes.Canceled},

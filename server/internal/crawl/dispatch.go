@@ -14,6 +14,7 @@ import (
 	"github.com/furrow/furrow/server/internal/remote"
 	"github.com/furrow/furrow/server/internal/revisit"
 	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/warc"
 )
 
 // visit is a lease with what came of it.
@@ -33,6 +34,7 @@ type dispatcher struct {
 	workers *remote.Dispatcher
 	queue   *remote.Queue
 	losses  remote.Losses
+	warc    *warc.Writer
 
 	rules    *admission.Rules
 	revision *pluginv1.TopicRevision
@@ -65,7 +67,7 @@ func (d *dispatcher) withdraw() {
 
 // start runs a lease's job on a goroutine of its own.
 func (d *dispatcher) start(ctx context.Context, lease *frontier.Lease) {
-	j, runner := d.jobFor(lease), d.runner
+	j, runner := d.jobFor(lease), d.warc.Record(d.runner)
 	release := func(answer *job.Answer) { d.limiter.Release(lease, answer, d.now()) }
 	d.underWay++
 	go func() {

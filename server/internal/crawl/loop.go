@@ -48,6 +48,10 @@ func (r *run) wait(timer <-chan time.Time, turns <-chan func(), stopping <-chan 
 	select {
 	case v := <-visits:
 		r.stopper.onError(r.receive(v))
+	case capture := <-r.nextCapture():
+		r.stopper.onError(r.takeCapture(capture))
+	case <-r.nextReading():
+		r.stopper.onError(r.takeReading())
 	case <-r.pipeline.Ready():
 		r.stopper.onError(r.pipeline.Collect())
 	case turn := <-turns:
@@ -64,7 +68,7 @@ func (r *run) wait(timer <-chan time.Time, turns <-chan func(), stopping <-chan 
 }
 
 func (r *run) idle() bool {
-	return r.dispatcher.underWay == 0 && r.pipeline.Empty()
+	return r.dispatcher.underWay == 0 && r.importer.idle() && r.pipeline.Empty()
 }
 
 // commitIfIdle spares the latest changes their wait for others, if none can come in time.
@@ -78,6 +82,9 @@ func (r *run) commitIfIdle(wake time.Time) error {
 // advance does what can be done without waiting, and says when there will be more.
 // The zero time means once something under way has ended.
 func (r *run) advance() (wake time.Time, err error) {
+	if r.importer != nil {
+		return time.Time{}, r.advanceImport()
+	}
 	now, deadline := r.db.Now(), r.budget.deadline()
 	if why := r.budget.outOfTime(now); why != "" {
 		if !r.hasLearnt() {
@@ -164,11 +171,14 @@ func (r *run) finish() {
 	r.pipeline.Close()
 	r.plugins.Close()
 
-	if end.state == finished {
+	switch {
+	case r.importer == nil && end.state == finished:
 		end = diagnose(r.db, r.record.ID, end)
+	case r.importer != nil && end.state == running: // only its client can take it up again
+		end = importCutOff()
 	}
 	spent := r.budget.spent(r.db.Now())
-	retry := end.cause != nil && r.budget.limits.GetWatch()
+	retry := end.cause != nil && r.budget.limits.GetWatch() && r.importer == nil
 	err := r.db.Update(func(t *store.Tx) {
 		t.SetSpent(r.record.ID, spent.Requests, spent.Elapsed)
 		if !retry { // a watch stays running in the store, so that the next coordinator takes it up too

@@ -17,6 +17,7 @@ import (
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/usage"
+	"github.com/furrow/furrow/server/internal/warc"
 )
 
 const (
@@ -35,6 +36,8 @@ type Resources struct {
 	Meter   *usage.Meter
 	// Workers is nil if pages are harvested on this machine.
 	Workers *remote.Dispatcher
+	// WARC is nil unless what is fetched is kept.
+	WARC *warc.Writer
 }
 
 // Manager owns every crawl of one database.

@@ -16,11 +16,18 @@ import (
 
 // Start starts a new crawl, or resumes the one of that name. It returns the name, and any notices for the user.
 func (m *Manager) Start(ctx context.Context, request *furrowv1.CrawlSettings) (name string, notices []string, _ error) {
+	return m.start(ctx, request, nil)
+}
+
+// start takes a nil Import for a run that crawls.
+func (m *Manager) start(
+	ctx context.Context, request *furrowv1.CrawlSettings, imports *Import,
+) (name string, notices []string, _ error) {
 	patch, err := settings.Validate(request)
 	if err != nil {
 		return "", nil, err
 	}
-	u := &update{from: &furrowv1.CrawlSettings{}, to: patch, start: true}
+	u := &update{from: &furrowv1.CrawlSettings{}, to: patch, start: true, imports: imports}
 	defer u.plugins.Close()
 	if patch.GetName() == "" {
 		if err := m.nameAfterTopic(ctx, u); err != nil {

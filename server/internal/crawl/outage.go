@@ -76,6 +76,9 @@ func (m *Manager) recover(ctx context.Context, name string, from *outage) {
 		if h.outage.Load() != from || record.State != running {
 			return nil
 		}
+		if record.StateDetail == importing {
+			return m.stop(h, record, importCutOff())
+		}
 		if r := h.run.Load(); r != nil && from != nil {
 			<-r.done // it has just reported the fault
 		}

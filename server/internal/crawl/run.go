@@ -33,6 +33,7 @@ type run struct {
 	feeder     *feeder
 	pipeline   *pipeline.Pipeline
 	learner    learner
+	importer   *importer
 
 	// idleFor fires once the run has been idle for a while. It is nil while there is work, and once the plugins sleep.
 	idleFor <-chan time.Time
@@ -82,6 +83,7 @@ func (m *Manager) newRun(record *store.Crawl, given *furrowv1.CrawlSettings, plu
 		now:      m.db.Now,
 		runner:   m.harvester(plugins),
 		workers:  m.Workers,
+		warc:     m.WARC,
 		memory:   m.Fetcher.Memory(),
 		revision: revision,
 		visits:   make(chan visit),

@@ -39,7 +39,7 @@ func (u *update) save(db *store.Store) error {
 		}
 		t.Reopen(record.ID, u.reopens())
 		if u.start {
-			t.SetState(record.ID, running, "")
+			t.SetState(record.ID, running, u.runningDetail())
 		}
 	})
 }
@@ -65,6 +65,9 @@ func (u *update) reopens() (reasons []reason.Reason) {
 	if job.MayRender(u.to) && !proto.Equal(renderSettings(u.from), renderSettings(u.to)) {
 		reasons = append(reasons, reason.NeedsJavaScript)
 	}
+	if u.to.GetPdf() && !u.from.GetPdf() {
+		reasons = append(reasons, reason.Download)
+	}
 	if u.changesYield() {
 		reasons = append(reasons, reason.Trap)
 	}
@@ -85,6 +88,7 @@ func (u *update) changesYield() bool {
 func yieldSettings(s *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	return &furrowv1.CrawlSettings{
 		Render:    s.GetRender(),
+		Pdf:       s.Pdf,
 		Sites:     s.GetSites(),
 		Scope:     s.GetScope(),
 		Include:   s.GetInclude(),

@@ -26,7 +26,7 @@ const (
 func (m *Manager) findSeeds(ctx context.Context, u *update) (err error) {
 	topic := u.plugins.Topic()
 	switch {
-	case len(u.to.GetSeeds()) > 0:
+	case len(u.to.GetSeeds()) > 0, u.imports != nil:
 		return nil
 	case u.to.GetSeedSearch() != "":
 		terms := topic.GetSearchTerms()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/pdf"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/render"
 	"github.com/furrow/furrow/server/internal/store"
@@ -28,7 +29,7 @@ func endingAfter(err error) ending {
 	switch {
 	case errors.Is(err, pluginhost.ErrUnavailable), errors.Is(err, pluginhost.ErrBadTopic), errors.Is(err, pluginhost.ErrPage):
 		return ending{failed, err.Error() + "; swap the plugin and resume the crawl", err}
-	case errors.Is(err, render.ErrNoBrowser):
+	case errors.Is(err, render.ErrNoBrowser), errors.Is(err, pdf.ErrNoProgram):
 		return ending{failed, err.Error(), err}
 	case errors.Is(err, store.ErrFull):
 		return ending{paused, err.Error() + "; free some space and resume the crawl", err}

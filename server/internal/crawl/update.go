@@ -9,6 +9,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/pdf"
 	"github.com/furrow/furrow/server/internal/pluginset"
 	"github.com/furrow/furrow/server/internal/revisit"
 	"github.com/furrow/furrow/server/internal/settings"
@@ -24,6 +25,8 @@ type update struct {
 	from, to *furrowv1.CrawlSettings
 	// start runs the crawl if it is not running.
 	start bool
+	// imports is set if that run is an import.
+	imports *Import
 	// swapped is a plugin that is started afresh even if its name stays, since the file may be new.
 	swapped *pluginset.Role
 	// plugins holds those that the update brings in.
@@ -50,6 +53,9 @@ func (m *Manager) apply(ctx context.Context, h *handle, u *update) (err error) {
 		return err
 	}
 	r := h.active()
+	if err := checkImport(r, u); err != nil {
+		return err
+	}
 	if r == nil {
 		return m.applyToStopped(ctx, h, u)
 	}
@@ -79,6 +85,10 @@ func (m *Manager) check(u *update) error {
 	if err := settings.CheckLabelled(u.to); err != nil {
 		return err
 	}
+	readsHere := m.Workers == nil || u.imports != nil
+	if readsHere && u.to.GetPdf() && (u.start || !u.from.GetPdf()) && pdf.Check() != nil {
+		return pdf.ErrNoProgram
+	}
 	if m.Workers == nil && job.MayRender(u.to) && (u.start || !job.MayRender(u.from)) {
 		return m.Browser.Check()
 	}
@@ -105,7 +115,7 @@ func (m *Manager) applyToStopped(ctx context.Context, h *handle, u *update) (err
 		return err
 	}
 	r, err := m.newRun(u.record, u.to, u.plugins)
-	if err != nil && u.to.GetWatch() {
+	if err != nil && u.to.GetWatch() && u.imports == nil {
 		m.noteOutage(h, endingAfter(err), true, h.outage.Load().count())
 		return err
 	}
@@ -113,6 +123,9 @@ func (m *Manager) applyToStopped(ctx context.Context, h *handle, u *update) (err
 		return errors.Join(err, m.db.Update(func(t *store.Tx) { t.SetState(u.record.ID, failed, err.Error()) }))
 	}
 	u.plugins = pluginset.Set{}
+	if u.imports != nil {
+		u.imports.attach(r, m)
+	}
 	r.onFault = m.onFaultOf(h)
 	h.run.Store(r)
 	h.setOutage(nil)

@@ -20,6 +20,7 @@ import (
 	"github.com/furrow/furrow/server/internal/retention"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/usage"
+	"github.com/furrow/furrow/server/internal/warc"
 )
 
 // lockTimeout covers a holder that is just starting or stopping.
@@ -31,6 +32,7 @@ type Config struct {
 	Tools
 	Access
 	Retention retention.Limits
+	WARC      warc.Config
 	// NATS has no URL if pages are harvested on this machine.
 	NATS remote.Config
 	// Drain is how long the requests under way may take once it has been told to stop.
@@ -133,6 +135,13 @@ func serve(
 			return err
 		}
 		defer resources.Workers.Close()
+	}
+	if config.WARC.Folder != "" {
+		resources.WARC, err = warc.Open(config.WARC)
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, resources.WARC.Close()) }()
 	}
 	db, err := store.OpenWithProgress(config.DB, func(step string) { log.Warn(step) })
 	if err != nil {

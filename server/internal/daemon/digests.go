@@ -30,6 +30,8 @@ func (c Config) digests() map[string]string {
 	add("allow-private", c.AllowPrivate, true)
 	add("retain-age", c.Retention.Age > 0, c.Retention.Age)
 	add("retain-size", c.Retention.Bytes > 0, c.Retention.Bytes)
+	add("warc-size", c.WARC.FileBytes > 0, c.WARC.FileBytes)
+	addPath("warc", c.WARC.Folder)
 	addPath("browser", c.Browser.Path)
 	addPath("plugin-dir", c.Plugins.Dir)
 	for kind, path := range c.Plugins.Defaults {

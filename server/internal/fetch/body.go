@@ -47,7 +47,7 @@ func readBody(answer *http.Response, req Request, reserve func(size int) error) 
 			reader = bufio.NewReader(io.LimitReader(unpacked, 2*limit+1024))
 		}
 	}
-	if head, _ := reader.Peek(512); isBinary(head) {
+	if head, _ := reader.Peek(512); isBinary(head) && (!req.PDF || !IsPDF(head)) {
 		return nil, fmt.Errorf("%w: %s", ErrDownload, http.DetectContentType(head))
 	}
 	if req.MaxBytesFor != nil {

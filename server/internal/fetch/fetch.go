@@ -76,6 +76,8 @@ type Request struct {
 	MaxBytesFor func(head []byte) int64
 	// AnyType reads the body whatever type the headers give it.
 	AnyType bool
+	// PDF reads a PDF too.
+	PDF bool
 	// Reservation, if set, makes a large body wait for room. That wait is no part of the timeout.
 	Reservation *Reservation
 }
@@ -142,8 +144,8 @@ func (f *Fetcher) get(ctx context.Context, req Request, timeout *timeout) (respo
 		discard(answer.Body)
 		return response, nil
 	}
-	if kind := mediaType(answer.Header); !req.AnyType && isDownloadType(kind) {
-		return response, fmt.Errorf("%w: %s", ErrDownload, kind)
+	if err := req.checkType(answer.Header); err != nil {
+		return response, err
 	}
 	response.Body, err = readBody(answer, req, func(size int) error { return req.Reservation.grow(ctx, size, timeout) })
 	return response, err

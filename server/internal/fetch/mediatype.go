@@ -1,6 +1,8 @@
 package fetch
 
 import (
+	"bytes"
+	"fmt"
 	"net/http"
 	"strings"
 )
@@ -42,4 +44,18 @@ func isBinary(head []byte) bool {
 	default:
 		return controls*25 > len(head)
 	}
+}
+
+// checkType drops a download at its headers.
+func (r Request) checkType(header http.Header) error {
+	kind := mediaType(header)
+	if !r.AnyType && isDownloadType(kind) && (!r.PDF || kind != "application/pdf") {
+		return fmt.Errorf("%w: %s", ErrDownload, kind)
+	}
+	return nil
+}
+
+// IsPDF goes by the first bytes of a body.
+func IsPDF(body []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(body[:min(len(body), 512)], "\uFEFF \t\r\n"), []byte("%PDF-"))
 }

@@ -39,6 +39,8 @@ type Harvester struct {
 	subrequestRules robotsCache
 	packerOnce      sync.Once
 	packer          *zstd.Encoder
+	pdfOnce         sync.Once
+	pdfPlaces       chan struct{}
 }
 
 func (h *Harvester) now() time.Time {
@@ -58,6 +60,7 @@ func (h *Harvester) Fetch(ctx context.Context, j job.Job) *job.Answer {
 		Timeout:     j.Settings.GetTimeout().AsDuration(),
 		MaxBytes:    j.Settings.GetMaxPageBytes(),
 		Reservation: j.Reservation,
+		PDF:         j.Settings.GetPdf() && j.Purpose == job.Page,
 		AnyType:     j.Purpose == job.Sitemap || j.Purpose == job.Robots,
 	}
 	switch j.Purpose {
@@ -75,7 +78,7 @@ func (h *Harvester) Fetch(ctx context.Context, j job.Job) *job.Answer {
 		}
 	}
 	start := time.Now()
-	response, err := h.Fetcher.Get(ctx, request)
+	response, err := h.get(ctx, j, request)
 	answer := &job.Answer{Response: response, Took: time.Since(start) - j.Reservation.Waited()}
 	if err != nil {
 		answer.Reason, answer.Detail = reasonFor(err), err.Error()
@@ -83,6 +86,21 @@ func (h *Harvester) Fetch(ctx context.Context, j job.Job) *job.Answer {
 		readStatus(answer, j.URL, h.now())
 	}
 	return answer
+}
+
+func (h *Harvester) get(ctx context.Context, j job.Job, request fetch.Request) (fetch.Response, error) {
+	if j.Capture != nil {
+		return fetch.Replay(j.Capture.Response, request)
+	}
+	return h.Fetcher.Get(ctx, request)
+}
+
+// fetchedAt is the time that a page's "yesterday" counts from.
+func (h *Harvester) fetchedAt(j job.Job) time.Time {
+	if j.Capture != nil {
+		return j.Capture.At
+	}
+	return h.now()
 }
 
 func reasonFor(err error) furrowv1.Reason {

@@ -30,7 +30,11 @@ func (h *Harvester) Do(ctx context.Context, j job.Job, answered func(*job.Answer
 	if ctx.Err() != nil {
 		answer = job.Unanswered()
 	}
-	if answered(answer); j.Purpose == job.Robots {
+	answered(answer)
+	if j.KeepBody && answer.Reason == reason.None {
+		answer.Kept = answer.Body
+	}
+	if j.Purpose == job.Robots {
 		return &job.Result{Answer: answer}, nil
 	}
 	result, err = h.Read(ctx, j, answer)
@@ -45,7 +49,11 @@ func (h *Harvester) Read(ctx context.Context, j job.Job, answer *job.Answer) (*j
 	body := answer.Body
 	answer.Body = nil
 	var err error
-	if answer.Reason == reason.None {
+	switch {
+	case answer.Reason != reason.None:
+	case j.Settings.GetPdf() && fetch.IsPDF(body):
+		err = h.readPDF(ctx, j, body, result)
+	default:
 		err = h.readBody(ctx, j, fetch.Decode(body, answer.Header.Get("Content-Type")), result)
 	}
 	if err == nil && result.Textless && j.FeedText != "" {
@@ -156,7 +164,7 @@ func (h *Harvester) extract(ctx context.Context, j job.Job, address weburl.URL, 
 		Html:     html,
 		Markdown: j.Settings.GetMarkdown(),
 	}
-	if now := h.now(); !now.IsZero() {
+	if now := h.fetchedAt(j); !now.IsZero() {
 		request.FetchedAt = timestamppb.New(now)
 	}
 	err := h.Extractor.Call(ctx, func(ctx context.Context, p *pluginhost.Process) (err error) {

@@ -70,6 +70,9 @@ func (b *builder) latest(u *store.URL) *store.URL {
 }
 
 func (b *builder) urlByID(id int64) *store.URL {
+	if page := b.change.Page; page != nil && page.ID == id { // an imported one may be in no record yet
+		return page.URL
+	}
 	u, err := b.Records.URL(id)
 	b.fail(err)
 	return b.latest(u)

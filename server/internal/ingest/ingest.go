@@ -32,6 +32,8 @@ type Visit struct {
 	URLID int64
 	// Target is the URL as it was asked for.
 	Target weburl.URL
+	// Imported is true of a capture, which has no URLID.
+	Imported bool
 	// Planned is true of a later visit.
 	Planned bool
 	// Sitemaps are those of the origin's robots.txt. NoSitemap is true if that names none.
@@ -48,6 +50,9 @@ type Visit struct {
 
 // Page decides what became of a leased URL, with its article and its links.
 func (c Crawl) Page(v Visit) (*Change, error) {
+	if v.Imported {
+		return c.importedPage(v)
+	}
 	b := c.newBuilder(v.At)
 	// The lease's own copy may be out of date, since other pages went on linking to it during the request.
 	entry := b.urlByID(v.URLID)

@@ -21,6 +21,8 @@ type Answer struct {
 	// RetryAfter is how long the host asked to be left alone.
 	RetryAfter time.Duration
 	Took       time.Duration
+	// Kept is the body once it has been read, if it was whole and the job asks for it.
+	Kept []byte
 }
 
 // Retryable reports whether the request failed in a way that is worth another try.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -39,10 +40,21 @@ type Job struct {
 	LikelyKind furrowv1.PageKind
 	// FeedText is the story as its publisher's feed has it, in case the page is refused or empty.
 	FeedText string
+	// KeepBody asks for the answer's Kept.
+	KeepBody bool
+	// Capture is set if the answer has been recorded, and no request is to be made.
+	Capture *Capture `cbor:"-"`
 	// Reservation makes a large page wait its turn. Whoever runs the job releases it once the result is handed on.
 	Reservation *fetch.Reservation `cbor:"-"`
 	// Revision is nil until something has been learnt of the topic.
 	Revision *pluginv1.TopicRevision
+}
+
+// Capture is an answer from an archive.
+type Capture struct {
+	// Response has the bytes of an HTTP/1.1 response.
+	Response []byte
+	At       time.Time
 }
 
 // Runner does jobs, on this machine or on a worker.

@@ -23,6 +23,7 @@ const (
 	NeedsJavaScript  = furrowv1.Reason_REASON_NEEDS_JAVASCRIPT
 	Pending          = furrowv1.Reason_REASON_PENDING
 	LaterPage        = furrowv1.Reason_REASON_LATER_PAGE
+	NoText           = furrowv1.Reason_REASON_NO_TEXT
 	RobotsDisallowed = furrowv1.Reason_REASON_ROBOTS_DISALLOWED
 	OutOfScope       = furrowv1.Reason_REASON_OUT_OF_SCOPE
 	TooDeep          = furrowv1.Reason_REASON_TOO_DEEP

@@ -18,7 +18,7 @@ func Unreached() []Reason {
 
 // WorthWarning lists the reasons that the user should hear of when they befall a seed.
 func WorthWarning() []Reason {
-	return append(Unreached(), RobotsDisallowed, Blocked, URLTooLong, Download, TooLarge)
+	return append(Unreached(), RobotsDisallowed, Blocked, URLTooLong, Download, NoText, TooLarge)
 }
 
 // WasRequested is false while a URL is new or waiting, or was kept out by the crawl's own rules.

@@ -15,6 +15,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/harvest"
 	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/pdf"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 )
 
@@ -80,6 +81,9 @@ func (c *consumer) openPlugins(ctx context.Context, s spec) (err error) {
 	c.harvester.Classifier, err = c.openPlugin(ctx, wanted[1], c.settings.GetClassifier(), s.Topic.message)
 	if err != nil {
 		return err
+	}
+	if c.settings.GetPdf() && pdf.Check() != nil {
+		return pdf.ErrNoProgram
 	}
 	if job.MayRender(c.settings.CrawlSettings) {
 		return c.Browser.Check()

@@ -46,3 +46,9 @@ func (t *Tx) setDraft(urlID int64, d *Draft) {
 		urlID, a.URLID, idList(d.Pages), blob{a.Page}, blob{a.Verdict}, blob{&furrowv1.Crawl{Plugins: a.Plugins}},
 		a.TopicRevision, a.Story.Site, a.Story.Canonical, instant{&a.Story.Published}, instant{&a.SeenAt})
 }
+
+// AwaitedURLs lists some of the URLs for which a draft of the crawl waits.
+func (r records) AwaitedURLs() ([]int64, error) {
+	return read(r, scanValue[int64],
+		`SELECT d.url_id FROM drafts d CROSS JOIN urls u ON u.id = d.url_id WHERE u.crawl_id = ? LIMIT 100`, r.crawlID)
+}

@@ -1,0 +1,108 @@
+package warcfile
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha1"
+	"encoding/base32"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+const (
+	// MaxRecordBytes lets a response fit into the largest request that a coordinator takes by default.
+	MaxRecordBytes = 31 << 20
+	maxFields      = 1000
+)
+
+var errDamaged = errors.New("a damaged record")
+
+type record struct {
+	header http.Header
+	// block is nil unless it is a response of at most MaxRecordBytes.
+	block []byte
+}
+
+func startsRecord(in *bufio.Reader) bool {
+	head, _ := in.Peek(len(recordMagic) + 2)
+	return string(head) == recordMagic+"1." || string(head) == recordMagic+"0."
+}
+
+func readRecord(in *bufio.Reader) (*record, error) {
+	header, err := readHeader(in)
+	if err != nil {
+		return nil, err
+	}
+	length, err := strconv.ParseInt(header.Get("Content-Length"), 10, 64)
+	if err != nil || length < 0 {
+		return nil, errDamaged
+	}
+	rec := &record{header: header}
+	if rec.isResponse() && length <= MaxRecordBytes {
+		rec.block = make([]byte, length)
+		_, err = io.ReadFull(in, rec.block)
+	} else {
+		_, err = io.CopyN(io.Discard, in, length)
+	}
+	// Two line ends close a record. With a wrong length, something else stands here.
+	end, _ := in.Peek(2)
+	if err != nil || len(bytes.Trim(end, "\r\n")) > 0 {
+		return nil, errDamaged
+	}
+	return rec, nil
+}
+
+// readHeader reads the version's line and the fields. No line may be longer than the buffer.
+func readHeader(in *bufio.Reader) (http.Header, error) {
+	header := http.Header{}
+	for i := range maxFields {
+		line, err := in.ReadSlice('\n')
+		switch {
+		case err != nil:
+			return nil, errDamaged
+		case len(bytes.TrimSpace(line)) == 0:
+			return header, nil
+		case i > 0 && bytes.HasSuffix(bytes.TrimRight(line, "\r\n.0123456789"), []byte(recordMagic)):
+			return nil, errDamaged // it breaks off, and the next record begins
+		}
+		name, value, _ := strings.Cut(string(line), ":")
+		header.Add(name, strings.TrimSpace(value))
+	}
+	return nil, errDamaged
+}
+
+// url is without the angle brackets that wget puts round it.
+func (r *record) url() string {
+	return strings.Trim(r.header.Get("WARC-Target-URI"), "<>")
+}
+
+func (r *record) isResponse() bool {
+	return strings.EqualFold(r.header.Get("WARC-Type"), "response") && strings.HasPrefix(strings.ToLower(r.url()), "http")
+}
+
+// matchesDigest checks the usual kind of digest, which is SHA-1 in base 32.
+func (r *record) matchesDigest() bool {
+	digest, isSHA1 := strings.CutPrefix(r.header.Get("WARC-Block-Digest"), "sha1:")
+	if r.block == nil || !isSHA1 || len(digest) != base32.StdEncoding.EncodedLen(sha1.Size) {
+		return true
+	}
+	sum := sha1.Sum(r.block)
+	return strings.EqualFold(digest, base32.StdEncoding.EncodeToString(sum[:]))
+}
+
+func (r *record) capture() *furrowv1.Capture {
+	capture := &furrowv1.Capture{Url: strings.ToValidUTF8(r.url(), "\uFFFD"), HttpResponse: r.block}
+	at, err := time.Parse(time.RFC3339, r.header.Get("WARC-Date"))
+	if err == nil {
+		capture.FetchedAt = timestamppb.New(at)
+	}
+	return capture
+}

@@ -1,0 +1,220 @@
+// Package warcfile reads the HTTP responses in WARC files, and finds its way past damage. It is our own because
+// gowarc reads only the first record of a file that was gzipped as a whole.
+package warcfile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/gzip"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+const (
+	gzipMagic   = "\x1f\x8b\x08"
+	recordMagic = "WARC/"
+	bufferBytes = 64 << 10
+)
+
+// Skipped counts the records that hold no usable response.
+type Skipped struct {
+	// Damaged records are also those that their writer has marked as truncated.
+	Damaged, TooLarge int64
+}
+
+// File is a WARC file: plain, gzipped by record, or gzipped as a whole.
+type File struct {
+	Path string
+	Size int64
+	// Skipped may be read once Read has returned.
+	Skipped Skipped
+	gzipped bool
+	// position is how far the file has been read.
+	position atomic.Int64
+}
+
+// Inspect checks that a file looks like WARC, and leaves it closed.
+func Inspect(path string) (*File, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is no plain file: name the WARC files themselves, as in FOLDER/*.warc.gz", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	f := &File{Path: path, Size: info.Size()}
+	head, err := io.ReadAll(io.LimitReader(file, bufferBytes))
+	if err != nil {
+		return nil, err
+	}
+	isPlain := bytes.HasPrefix(head, []byte(recordMagic))
+	// The first record may be the damaged one.
+	for rest, found := head, !isPlain; found && !f.gzipped; {
+		_, rest, found = bytes.Cut(rest, []byte(gzipMagic))
+		f.gzipped = found && unzipsToRecord(head[len(head)-len(rest)-len(gzipMagic):])
+	}
+	// A writer that is killed at once leaves less than a record's beginning.
+	const tooShort = 64
+	isStub := len(head) == 0 || len(head) < tooShort && bytes.HasPrefix(head, []byte(gzipMagic))
+	if !f.gzipped && !isPlain && !isStub && !bytes.Contains(head, []byte("\n"+recordMagic+"1.")) {
+		return nil, fmt.Errorf("%s is not a WARC file: expected .warc or .warc.gz, as `wget --warc-file` writes", path)
+	}
+	return f, nil
+}
+
+func unzipsToRecord(data []byte) bool {
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	return err == nil && startsRecord(bufio.NewReader(unzipped))
+}
+
+// Position is how many of its bytes have been read. It may be called during Read.
+func (f *File) Position() int64 { return f.position.Load() }
+
+// Read passes each response to take, until that fails. Damage is no error.
+func (f *File) Read(take func(*furrowv1.Capture) error) error {
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	r := &reader{File: f, file: file, take: take, unzipped: bufio.NewReaderSize(nil, bufferBytes)}
+	r.raw = bufio.NewReaderSize(r, bufferBytes)
+	magic, readPart := recordMagic, r.readPlain
+	if f.gzipped {
+		magic, readPart = gzipMagic, r.readMember
+	}
+	// While lost, a magic that leads to no record is chance, and part of the damage that has been counted.
+	for lost := false; r.err == nil; {
+		junk, found := skipTo(r.raw, magic)
+		if junk && !lost {
+			f.Skipped.Damaged++
+			lost = true
+		}
+		if !found {
+			break
+		}
+		start := f.Position() - int64(r.raw.Buffered())
+		began, err := readPart()
+		if err != nil && r.err == nil {
+			if began || !lost {
+				f.Skipped.Damaged++
+			}
+			// A record that was cut short has taken the beginning of the next for its own end.
+			f.position.Store(start + 1)
+			r.raw.Reset(r)
+		}
+		lost = err != nil
+	}
+	return r.err
+}
+
+// reader is one pass through a file.
+type reader struct {
+	*File
+	file *os.File
+	take func(*furrowv1.Capture) error
+	raw  *bufio.Reader
+	// unzipper and unzipped serve each gzip member in turn.
+	unzipper gzip.Reader
+	unzipped *bufio.Reader
+	// err ends the pass. It is that of the disk or of take.
+	err error
+}
+
+// Read fills raw.
+func (r *reader) Read(p []byte) (int, error) {
+	n, err := r.file.ReadAt(p, r.Position())
+	r.position.Add(int64(n))
+	if err != nil && !errors.Is(err, io.EOF) {
+		r.err = err
+	}
+	return n, err
+}
+
+func (r *reader) readPlain() (began bool, err error) {
+	if !startsRecord(r.raw) {
+		return false, errDamaged
+	}
+	rec, err := readRecord(r.raw)
+	if err != nil {
+		return true, err
+	}
+	if !rec.matchesDigest() { // gzip has a checksum of its own
+		return true, errDamaged
+	}
+	r.pass(rec)
+	return true, nil
+}
+
+// readMember reads the records of one gzip member. Its error is that of the packing.
+func (r *reader) readMember() (began bool, err error) {
+	err = r.unzipper.Reset(r.raw)
+	if err != nil {
+		return false, err
+	}
+	r.unzipper.Multistream(false)
+	r.unzipped.Reset(&r.unzipper)
+	if !startsRecord(r.unzipped) {
+		return false, errDamaged
+	}
+	for more := true; more && r.err == nil; {
+		rec, recordErr := readRecord(r.unzipped)
+		_, more = skipTo(r.unzipped, recordMagic)
+		if !more { // the checksum has the last word on the last record
+			_, err = r.unzipper.Read(make([]byte, 1))
+			if !errors.Is(err, io.EOF) {
+				return true, errDamaged
+			}
+		}
+		if recordErr != nil {
+			r.Skipped.Damaged++
+		} else {
+			r.pass(rec)
+		}
+	}
+	return true, nil
+}
+
+func (r *reader) pass(rec *record) {
+	switch {
+	case !rec.isResponse():
+	case rec.header.Get("WARC-Truncated") != "" || rec.header.Get("WARC-Segment-Number") != "":
+		r.Skipped.Damaged++
+	case rec.block == nil:
+		r.Skipped.TooLarge++
+	default:
+		r.err = r.take(rec.capture())
+	}
+}
+
+// skipTo stops before the next magic. junk is true if it has passed more than blank lines and padding.
+func skipTo(in *bufio.Reader, magic string) (junk, found bool) {
+	for {
+		window, err := in.Peek(max(in.Buffered(), len(magic)))
+		end := bytes.Index(window, []byte(magic))
+		found = end >= 0
+		switch {
+		case found:
+		case err != nil:
+			end = len(window)
+		default:
+			end = len(window) - len(magic) + 1
+		}
+		junk = junk || len(bytes.Trim(window[:end], "\r\n\x00")) > 0
+		_, _ = in.Discard(end) // those bytes are buffered
+		if found || err != nil {
+			return junk, found
+		}
+	}
+}
