@@ -43,6 +43,14 @@ func TestBadOutputsSayWhatToMendAndShowNoSecret(t *testing.T) {
 	}
 }
 
+func TestBrokersMayBeSeveral(t *testing.T) {
+	for _, to := range []string{"kafka://u:p@a.test:9093,b.test:9093/news?tls=true", "nats://a.test:4222,b.test:4222/news"} {
+		if _, err := New(Output{To: to}, t.Logf); err != nil {
+			t.Errorf("%s: %v", to, err)
+		}
+	}
+}
+
 func TestStatusSaysWhetherToWaitSetAsideOrStop(t *testing.T) {
 	for want, codes := range map[string][]int{
 		"accepted": {200, 202, 204}, "down": {408, 429, 500, 503}, "refused": {400, 413, 422}, "set-up": {302, 401, 404, 410},
