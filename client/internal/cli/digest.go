@@ -26,7 +26,7 @@ func (a *app) digestCommand() *cobra.Command {
 	request, to := &furrowv1.GetDigestRequest{Filter: a.addFilterFlags(cmd)}, addOutput(cmd)
 	_ = cmd.Flags().MarkHidden("duplicates") // they are always there, as other sources
 	cmd.Flags().Int32Var(&request.Limit, "limit", 50, "list at most `N` stories, up to 1000")
-	format := cmd.Flags().String("format", "", "markdown, html or json (default: by the file's ending, or else markdown)")
+	format := cmd.Flags().String("format", "", "markdown, html or json (default: by the file's ending, or markdown)")
 	completeWith(cmd, "format", "markdown", "html", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		write, err := digestWriter(*format, to.path)

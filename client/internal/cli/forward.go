@@ -20,7 +20,7 @@ func (a *app) forwardCommand() *cobra.Command {
 		Use:   "forward --consumer NAME --to URL",
 		Short: "Send the stream to a webhook, Slack, Kafka, NATS or PostgreSQL",
 		Long: "Send the stream to a destination, in order, and acknowledge only what it has accepted.\n\n" +
-			"  https://HOST/PATH                       a Standard Webhook, signed with FURROW_WEBHOOK_SECRET, or Slack's\n" +
+			"  https://HOST/PATH                       a webhook, signed with FURROW_WEBHOOK_SECRET, or Slack's\n" +
 			"  kafka://[USER@]HOST:PORT/TOPIC          options: ?tls=true&ca=FILE&cert=FILE&key=FILE&sasl=MECHANISM\n" +
 			"  nats://[USER@]HOST:PORT/SUBJECT         options: ?tls=true&ca=FILE&cert=FILE&key=FILE&creds=FILE\n" +
 			"  postgres://[USER@]HOST/DATABASE         options: ?table=NAME, and those of libpq\n\n" +

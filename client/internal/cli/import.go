@@ -60,9 +60,11 @@ func (a *app) importCommand() *cobra.Command {
 type importStream = furrowv1.CrawlerService_ImportPagesClient
 
 func (a *app) importFiles(
-	interrupt context.Context, c *client.Client, settings *furrowv1.CrawlSettings, files []*warcfile.File, run *runFlags,
+	interrupt context.Context, c *client.Client, settings *furrowv1.CrawlSettings,
+	files []*warcfile.File, run *runFlags,
 ) error {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupt)) // an interrupt pauses the crawl, which ends the call
+	// An interrupt pauses the crawl, which ends the call.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupt))
 	defer cancel()
 	stream, err := c.ImportPages(ctx)
 	if err != nil {
@@ -89,7 +91,8 @@ func (a *app) importFiles(
 			a.say("warning: %s: skipped %s", file.Path, output.Count(n, "damaged or truncated record"))
 		}
 		if n := file.Skipped.TooLarge; n > 0 {
-			a.say("warning: %s: skipped %s of over %d MiB", file.Path, output.Count(n, "record"), warcfile.MaxRecordBytes>>20)
+			const limit = warcfile.MaxRecordBytes >> 20
+			a.say("warning: %s: skipped %s of over %d MiB", file.Path, output.Count(n, "record"), limit)
 		}
 	}
 	return err
@@ -99,7 +102,8 @@ func (a *app) importFiles(
 func sendFiles(stream importStream, files []*warcfile.File) error {
 	for _, file := range files {
 		err := file.Read(func(capture *furrowv1.Capture) error {
-			return stream.Send(&furrowv1.ImportPagesRequest{Part: &furrowv1.ImportPagesRequest_Capture{Capture: capture}})
+			part := &furrowv1.ImportPagesRequest_Capture{Capture: capture}
+			return stream.Send(&furrowv1.ImportPagesRequest{Part: part})
 		})
 		if errors.Is(err, io.EOF) { // the coordinator has ended the call
 			break

@@ -56,7 +56,7 @@ func (a *app) parseOutputs(text string) ([]*forward.Output, error) {
 			return nil, err
 		}
 		if slices.ContainsFunc(outputs, func(o *forward.Output) bool { return o.Consumer == output.Consumer }) {
-			return nil, fmt.Errorf("line %d: the consumer %q has two outputs: give each its own", node.Line, output.Consumer)
+			return nil, fmt.Errorf("line %d: the consumer %q is taken: name another", node.Line, output.Consumer)
 		}
 		outputs = append(outputs, output)
 	}

@@ -37,7 +37,8 @@ func parseAddress(o Output) (address, error) {
 		parsed.User = url.UserPassword(parsed.User.Username(), o.Password)
 	}
 	password, hasPassword := parsed.User.Password()
-	secrets := []string{password, url.QueryEscape(password), strings.TrimSpace(o.Secret), parsed.Query().Get("password")}
+	secrets := []string{password, url.QueryEscape(password), parsed.Query().Get("password")}
+	secrets = append(secrets, strings.TrimSpace(o.Secret))
 	if !hasPassword && (isWebhook || parsed.Scheme == "nats") {
 		secrets = append(secrets, parsed.User.Username()) // a token
 	}

@@ -31,7 +31,7 @@ type natsStream struct {
 func newNATS(to address) (*natsStream, error) {
 	n := &natsStream{servers: to.Host, subject: strings.Trim(to.Path, "/")}
 	if !natsSubject.MatchString(n.subject) {
-		return nil, errors.New("--to: end the URL in a subject without wildcards, as in nats://localhost:4222/news.farm")
+		return nil, errors.New("--to: end the URL in a subject without wildcards, as in nats://localhost:4222/news")
 	}
 	config, err := to.brokerOptions("creds")
 	if err != nil {
@@ -39,7 +39,8 @@ func newNATS(to address) (*natsStream, error) {
 	}
 	// The forwarder connects again itself, and so hears why that fails.
 	n.options = []nats.Option{
-		nats.Name("furrow forward"), nats.NoReconnect(), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
+		nats.Name("furrow forward"), nats.NoReconnect(),
+		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
 	}
 	if config != nil {
 		n.options = append(n.options, nats.Secure(config))
@@ -123,7 +124,8 @@ func (n *natsStream) createStream(ctx context.Context) error {
 		return err
 	}
 	_, err = n.js.CreateStream(ctx, jetstream.StreamConfig{
-		Name: strings.ReplaceAll(n.subject, ".", "_"), Subjects: []string{n.subject + ".*"}, Duplicates: duplicateWindow,
+		Name: strings.ReplaceAll(n.subject, ".", "_"), Subjects: []string{n.subject + ".*"},
+		Duplicates: duplicateWindow,
 	})
 	if api, ok := errors.AsType[*jetstream.APIError](err); ok && api.Code != 503 {
 		return badSetUp(err, "create a stream for the subjects "+n.subject+".*")

@@ -60,7 +60,8 @@ func (p *postgres) connect(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		_, err = tx.Exec(ctx, `INSERT INTO `+p.cursors+` VALUES ($1, $2, '') ON CONFLICT DO NOTHING`, p.consumer, p.table)
+		insert := `INSERT INTO ` + p.cursors + ` VALUES ($1, $2, '') ON CONFLICT DO NOTHING`
+		_, err = tx.Exec(ctx, insert, p.consumer, p.table)
 		if err != nil {
 			return err
 		}
@@ -121,7 +122,8 @@ func (p *postgres) send(ctx context.Context, e *event) error {
 
 // apply commits a batch together with the cursor that it brings the table to.
 func (p *postgres) apply(ctx context.Context, cursor string, batch *pgx.Batch) error {
-	batch.Queue(`UPDATE `+p.cursors+` SET cursor = $3 WHERE consumer = $1 AND table_name = $2`, p.consumer, p.table, cursor)
+	update := `UPDATE ` + p.cursors + ` SET cursor = $3 WHERE consumer = $1 AND table_name = $2`
+	batch.Queue(update, p.consumer, p.table, cursor)
 	err := p.transact(ctx, func(tx pgx.Tx) error {
 		stored, err := p.lockCursor(ctx, tx)
 		switch {

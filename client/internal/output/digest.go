@@ -45,7 +45,8 @@ func WriteDigestMarkdown(out io.Writer, digest *furrowv1.Digest) error {
 
 func writeStory(text *strings.Builder, story *furrowv1.DigestStory) {
 	article := story.GetArticle()
-	fmt.Fprintf(text, "\n### %s\n\n%s\n", markdownLink(titleOf(article), article.GetUrl()), markdownText(sourceOf(article)))
+	fmt.Fprintf(text, "\n### %s\n", markdownLink(titleOf(article), article.GetUrl()))
+	fmt.Fprintf(text, "\n%s\n", markdownText(sourceOf(article)))
 	if article.GetSummary() != "" {
 		fmt.Fprintf(text, "\n%s\n", markdownText(article.GetSummary()))
 	}

@@ -85,7 +85,8 @@ func (r *record) url() string {
 }
 
 func (r *record) isResponse() bool {
-	return strings.EqualFold(r.header.Get("WARC-Type"), "response") && strings.HasPrefix(strings.ToLower(r.url()), "http")
+	isOfWeb := strings.HasPrefix(strings.ToLower(r.url()), "http")
+	return isOfWeb && strings.EqualFold(r.header.Get("WARC-Type"), "response")
 }
 
 // matchesDigest checks the usual kind of digest, which is SHA-1 in base 32.

@@ -156,8 +156,9 @@ func (p *period) storyOf(reports []*furrowv1.Article) *furrowv1.DigestStory {
 		listed[a.GetUrl()] = true
 		story.OtherSourceCount++
 		if len(story.GetOtherSources()) < maxOtherSources {
-			source := &furrowv1.DigestSource{ArticleId: a.GetId(), Url: a.GetUrl(), Site: a.GetSite(), Headline: a.GetHeadline()}
-			story.OtherSources = append(story.OtherSources, source)
+			story.OtherSources = append(story.OtherSources, &furrowv1.DigestSource{
+				ArticleId: a.GetId(), Url: a.GetUrl(), Site: a.GetSite(), Headline: a.GetHeadline(),
+			})
 		}
 	}
 	return story

@@ -48,7 +48,8 @@ func withoutFraming(header http.Header, body []byte) (_ []byte, isWhole bool) {
 	if !strings.Contains(strings.ToLower(header.Get("Transfer-Encoding")), "chunked") {
 		length, _ := strconv.Atoi(header.Get("Content-Length"))
 		// Unpacking can make a very short body shorter.
-		return body, len(body) >= length || header.Get("Content-Encoding") != "" && isPlainMarkup(body[:min(len(body), 64)])
+		isUnpacked := header.Get("Content-Encoding") != "" && isPlainMarkup(body[:min(len(body), 64)])
+		return body, len(body) >= length || isUnpacked
 	}
 	joined, err := io.ReadAll(httputil.NewChunkedReader(bytes.NewReader(body)))
 	if err != nil && len(joined) == 0 { // the recorder has joined them

@@ -23,7 +23,8 @@ func WantsCapture(entry *store.URL, history *store.Revisit, at time.Time) bool {
 	}
 }
 
-// AsImported takes from a result what only serves to make more requests. A feed's entries stay, for their dates and texts.
+// AsImported takes from a result what only serves to make more requests.
+// A feed's entries stay, for their dates and texts.
 func AsImported(result *job.Result) *job.Result {
 	if result.Reason != reason.Feed {
 		result.Links = nil

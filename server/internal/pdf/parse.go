@@ -65,7 +65,8 @@ func parseDate(text string) time.Time {
 }
 
 func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	return strings.Join(strings.FieldsFunc(text, isGap), " ")
 }
 
 func pagesOf(text string) (pages [][]string) {

@@ -27,7 +27,8 @@ func (s *Store) consumers(where string, args ...any) ([]*furrowv1.Consumer, erro
 		err := row.Scan(&consumer.Name, &seq, &consumer.Lag, &consumer.Overtaken)
 		consumer.Cursor = s.Cursor(seq)
 		return consumer, err
-	}, `SELECT c.name, c.seq, (`+selectHead+`) - c.seq, c.seq < floor.seq FROM consumers c, floor WHERE `+where, args...)
+	}, `SELECT c.name, c.seq, (`+selectHead+`) - c.seq, c.seq < floor.seq
+		FROM consumers c, floor WHERE `+where, args...)
 }
 
 // Floor is the position before the oldest event that retention has left.

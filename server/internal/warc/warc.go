@@ -130,8 +130,8 @@ func head(j job.Job, answer *job.Answer, bodyBytes int) []byte {
 
 func (w *Writer) write(url string, head, body []byte) error {
 	builder := gowarc.NewRecordBuilder(gowarc.Response,
-		gowarc.WithAddMissingRecordId(true), gowarc.WithAddMissingContentLength(true), gowarc.WithAddMissingDigest(true),
-		gowarc.WithBufferMaxMemBytes(int64(len(head)+len(body)+1)))
+		gowarc.WithAddMissingRecordId(true), gowarc.WithAddMissingContentLength(true),
+		gowarc.WithAddMissingDigest(true), gowarc.WithBufferMaxMemBytes(int64(len(head)+len(body)+1)))
 	builder.AddWarcHeader(gowarc.WarcTargetURI, url)
 	builder.AddWarcHeader(gowarc.WarcDate, time.Now().UTC().Format("2006-01-02T15:04:05.000000Z"))
 	builder.AddWarcHeader(gowarc.ContentType, "application/http;msgtype=response")
