@@ -74,3 +74,14 @@ func TestACrawlWithoutAnArticleNamesTheLikeliestCause(t *testing.T) {
 	_, args := crawlArgs(t, w, "--exclude", "/[ab]$")
 	contains(t, furrow(t, args...).stderr, "no article was found: URLs were ruled out by --include or --exclude (2)")
 }
+
+func TestAWatchDeliversACopyWhoseCanonicalHostIsDown(t *testing.T) {
+	d := startDaemon(t, serve(t, pages{
+		"/":                                links("/oats/amp"),
+		"/oats/amp":                        story("Oats", `<link rel="canonical" href="http://down.farm.test/oats">`),
+		"http://down.farm.test/robots.txt": reply(http.StatusServiceUnavailable, ""),
+	}))
+	d.waitForArticles(d.begin(watching(time.Hour, time.Hour)), 1)
+	equal(t, "delivered", paths(d.articles(nil)), "/oats/amp")
+	d.explains("http://down.farm.test/oats", "HOST_DOWN")
+}

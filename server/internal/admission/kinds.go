@@ -38,10 +38,11 @@ func (k *Kinds) Record(address weburl.URL, kind furrowv1.PageKind) {
 func (k *Kinds) Likely(u *store.URL) furrowv1.PageKind {
 	count := k.families[kindFamily(u.Address)]
 	switch {
+	case u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY):
+		return furrowv1.PageKind_PAGE_KIND_ARTICLE
 	case count.others >= leastKindPages && count.others >= 9*count.articles:
 		return furrowv1.PageKind_PAGE_KIND_LISTING
-	case count.articles >= leastKindPages && count.articles >= 9*count.others,
-		u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY):
+	case count.articles >= leastKindPages && count.articles >= 9*count.others:
 		return furrowv1.PageKind_PAGE_KIND_ARTICLE
 	default:
 		return furrowv1.PageKind_PAGE_KIND_UNSPECIFIED

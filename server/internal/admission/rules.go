@@ -188,6 +188,9 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 	case r.strays(u.Candidate.GetHopsSinceHit()):
 		return Refusal{reason.OutOfFocus, fmt.Sprintf("off-topic pages in a row on the way to it: %d", u.Candidate.GetHopsSinceHit())}
 	}
+	if reason.WasRead(u.Reason) { // what it gave counts for more than the look of its URL and its links
+		return cmp.Or(r.excluded(u), r.wanted(u), r.Age(u.Published), r.siteBudgetOf(u.Address))
+	}
 	return cmp.Or(
 		r.excluded(u),
 		r.wanted(u),

@@ -79,9 +79,12 @@ func LooksLikeFeed(address weburl.URL) bool {
 // isNarrowFeed is true of a feed that only repeats a little of what the site's main feed and listings show.
 func isNarrowFeed(u *store.URL) bool {
 	for _, s := range u.Candidate.GetSightings() {
-		isListing := s.GetParentKind() == furrowv1.PageKind_PAGE_KIND_LISTING
-		if belongsToParent(u.Address, s) && (!isListing || u.Depth() == 1) {
-			return !isListing // a story's feed has its comments, and a seed listing's feed is what the user came for
+		switch kind := s.GetParentKind(); {
+		case !belongsToParent(u.Address, s):
+		case kind != furrowv1.PageKind_PAGE_KIND_ARTICLE && u.Depth() == 1: // a seed's own is what the user came for
+			return false
+		case kind != furrowv1.PageKind_PAGE_KIND_LISTING: // it has the comments on that page
+			return true
 		}
 	}
 	for segment := range strings.SplitSeq(strings.ToLower(u.Address.Path), "/") {

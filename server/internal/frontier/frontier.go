@@ -36,6 +36,8 @@ type Frontier struct {
 	// inLine holds, by host, the resting queues that the limiter will call.
 	inLine map[string][]*queue
 	inbox  *inbox
+	// holdingUp holds the parked queues that may have a URL for which an article waits.
+	holdingUp []*queue
 }
 
 // rank places an address among the waiting ones: by priority, and then by age.
@@ -161,6 +163,9 @@ func (f *Frontier) Apply(c *store.Change) error {
 func (f *Frontier) Offer(u *store.URL) {
 	if u.Waiting() {
 		f.offer(u.Address.Origin(), rankOf(u))
+		if q := f.queues[u.Address.Origin()]; u.Flags.Has(store.Awaited) && f.parked.has(q) {
+			f.holdingUp = append(f.holdingUp, q)
+		}
 	}
 }
 

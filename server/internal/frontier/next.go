@@ -3,6 +3,7 @@ package frontier
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/furrow/furrow/server/internal/admission"
@@ -18,6 +19,9 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 			q.down = admission.Refusal{}
 			f.move(q, f.ready)
 		}
+	}
+	if lease, err := f.refuseAwaited(now); lease != nil || err != nil {
+		return lease, time.Time{}, err
 	}
 	for q := f.pick(now); q != nil; q = f.pick(now) {
 		var lease *Lease
@@ -43,6 +47,27 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 		}
 	}
 	return nil, f.wakeTime(time.Time{}, now), nil
+}
+
+// refuseAwaited keeps a host that is down from holding back an article. Its other URLs go on waiting.
+func (f *Frontier) refuseAwaited(now time.Time) (*Lease, error) {
+	const look = 8 // awaited URLs come first, among the targets of redirects
+	for ; len(f.holdingUp) > 0; f.holdingUp = f.holdingUp[1:] {
+		q := f.holdingUp[0]
+		if !f.parked.has(q) {
+			continue
+		}
+		best, err := f.db.BestWaiting(q.origin, look)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(best, func(u *store.URL) bool { return u.Flags.Has(store.Awaited) }); i >= 0 {
+			lease := &Lease{Entry: best[i], Target: best[i].Address, Refusal: q.down, queue: q}
+			f.handOut(lease, now)
+			return lease, nil
+		}
+	}
+	return nil, nil
 }
 
 func (f *Frontier) leaseFirst(q *queue, best []store.Place, now time.Time) (*Lease, error) {

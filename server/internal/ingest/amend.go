@@ -83,8 +83,10 @@ func amend(b *builder, entry *store.URL, from, to *store.Judged) {
 		to.ID, to.DuplicateOf = from.ID, from.DuplicateOf
 	}
 	amendment := store.Amendment{From: from, To: to}
+	// A stub may have been taken for a copy of another that had the same few words.
+	isNoCopyNow := was && from.DuplicateOf != 0 && !to.Story.Copies(from.Story)
 	switch {
-	case is && !was:
+	case is && (!was || isNoCopyNow):
 		amendment.Event, to.DuplicateOf = eventNew, 0
 		if original := originalOf(b, to); original != nil {
 			to.DuplicateOf = original.ID

@@ -33,7 +33,8 @@ func (c canonical) stepsBack(article *store.Judged) bool {
 		setReason(c.entry, reason.Expired, "its story was fetched long ago, at "+address.String())
 		return true
 	}
-	if known != nil && reason.WasRequested(known.Reason) {
+	// TOO_OLD is also a rule's reason, but only the page itself gives a URL its date.
+	if known != nil && (reason.WasRequested(known.Reason) || !known.Published.IsZero()) {
 		if article.Page.GetPageNumber() <= 1 || !c.standsFor(known, article) {
 			return false
 		}

@@ -231,3 +231,66 @@ func TestAnExpiredArticleDoesNotComeAgainByARedirectOrAnAMPCopy(t *testing.T) {
 	fates{"/a": reason.Expired, "/a/amp": reason.Expired}.check(t, c)
 	wantList(t, "events", c.Events())
 }
+
+func TestAStubThatWasTakenForACopyIsDeliveredOnceItGrows(t *testing.T) {
+	c := newWatch(t)
+	stub := Article("x").With(func(r *job.Result) { r.Page.Text = "More follows." })
+	c.Visit("/", Listing("/a", "/b"))
+	c.Run(Web{"/a": stub, "/b": stub})
+	if dueAt(c, "/b").IsZero() {
+		t.Fatal("it gets no later look")
+	}
+	c.Visit("/b", Article("b"))
+	wantList(t, "events", c.Events(), "NEW /a", "NEW /b")
+}
+
+func TestASitemapIsReadOnceItsIndexRedatesItAndFromThenOn(t *testing.T) {
+	c := newWatch(t)
+	index := func(age time.Duration) Page {
+		return Feed("/posts.xml").With(func(r *job.Result) {
+			r.Links[0].Place, r.Links[0].PublishedAt = furrowv1.LinkPlace_LINK_PLACE_SITEMAP, timestamppb.New(c.Now.Add(-age))
+		})
+	}
+	const twoYears = 2 * 365 * 24 * time.Hour
+	c.Visit("/rss", index(twoYears))
+	fates{"/posts.xml": reason.TooOld}.check(t, c)
+	c.Visit("/rss", index(time.Hour))
+	wantList(t, "requests", c.Run(Web{"/posts.xml": Feed()}), "/posts.xml")
+	c.Now = c.Now.Add(twoYears)
+	if refusal := c.Rules.Admit(c.Find("/posts.xml")); refusal.Refused() {
+		t.Errorf("a later visit is refused: %v", refusal)
+	}
+}
+
+func TestAPassingFailureLosesNoCueNoFeedAndNoFreshStory(t *testing.T) {
+	c := newWatch(t)
+	c.Visit("/rss", stamped(0))
+	c.Visit("/n/0", OffTopic("x"))
+	c.Visit("/rss", stamped(1, 0))
+	c.Visit("/n/0", Status(http.StatusServiceUnavailable))
+	c.Visit("/n/1", Status(http.StatusNotFound))
+	for range 3 {
+		c.Visit("/rss", Status(http.StatusNotFound))
+	}
+	for _, ref := range []string{"/n/0", "/n/1", "/rss"} {
+		if dueAt(c, ref).IsZero() {
+			t.Errorf("%s is given up", ref)
+		}
+	}
+	for range 2 {
+		c.Visit("/n/1", Status(http.StatusNotFound))
+	}
+	if due := dueAt(c, "/n/1"); !due.IsZero() {
+		t.Errorf("a dead link is still due %v", due)
+	}
+}
+
+func TestACueDoesNotDeliverAnExpiredArticleAgain(t *testing.T) {
+	c := newWatch(t)
+	c.Visit("/rss", stamped(0))
+	c.Visit("/n/0", Article("a"))
+	Must(0, c.DB.Update(func(tx *store.Tx) { tx.RemoveOldArticles(c.Session.CrawlID(), c.Now.Add(time.Hour)) }))
+	c.Visit("/rss", stamped(1))
+	c.Visit("/n/0", Article("a"))
+	wantList(t, "events", c.Events())
+}

@@ -174,7 +174,11 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 	}
 	d.link(u.ID)
 	shorter := d.from.depth < u.Depth()
-	if d.earlier.has(u.ID) && !shorter {
+	redated := u.Reason == reason.TooOld && linkCanAdmit(u) && redate(u, link)
+	if redated {
+		u.LeadID = 0 // it is news from here on
+	}
+	if d.earlier.has(u.ID) && !shorter && !redated {
 		return
 	}
 	if shorter || u.Reason == reason.NoFollow {

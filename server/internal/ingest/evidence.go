@@ -3,6 +3,8 @@ package ingest
 import (
 	"slices"
 
+	"google.golang.org/protobuf/proto"
+
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/clip"
@@ -112,4 +114,17 @@ func (q *evidenceQuota) take(place furrowv1.LinkPlace) bool {
 
 func isMenu(place furrowv1.LinkPlace) bool {
 	return place == furrowv1.LinkPlace_LINK_PLACE_NAVIGATION || place == furrowv1.LinkPlace_LINK_PLACE_FOOTER
+}
+
+// redate gives a URL's sightings the date of a link in the same place, and reports whether that is later than theirs.
+func redate(u *store.URL, link job.Link) (later bool) {
+	sightings := slices.Clone(u.Candidate.GetSightings())
+	for i, s := range sightings {
+		if s.GetPlace() == link.GetPlace() && link.GetPublishedAt().AsTime().After(s.GetPublishedAt().AsTime()) {
+			sightings[i] = proto.CloneOf(s)
+			sightings[i].PublishedAt, later = link.GetPublishedAt(), true
+		}
+	}
+	u.Candidate.Sightings = sightings
+	return later
 }

@@ -163,6 +163,11 @@ func (v firstVisit) planLaterVisit() {
 		}
 	case watching && !entry.Waiting() && v.Result.Retryable():
 		visits.Failures++
+	case watching && entry.Fresh && entry.Reason == reason.HTTPError: // a feed may list a story before its page is up
+		visits.Stub = true
+		if v.history != nil {
+			visits.Looks++
+		}
 	default:
 		return
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
+const maxCuedTries = 8
+
 // laterVisit is for a page that has been read before. A visit that fails takes nothing back.
 type laterVisit struct {
 	page
@@ -41,7 +43,8 @@ func (v laterVisit) decide() {
 		return
 	default:
 		visits.Failures++
-		if v.Cost != nil { // an outage says nothing of the page's worth
+		visits.Cued = v.cued && result.Retryable() && visits.Failures < maxCuedTries // the feed will not say it again
+		if v.Cost != nil {                                                           // an outage says nothing of the page's worth
 			visits.SinceYield = sinceYield
 		}
 	}
@@ -77,11 +80,11 @@ func (v laterVisit) foundFresh() bool {
 	return slices.ContainsFunc(v.change.URLs, func(u *store.URL) bool { return u.Fresh && u.Waiting() })
 }
 
-// noteAbsence retires a page that is gone twice running. A seed or a front page only counts as failing.
+// noteAbsence retires a page that is gone twice running. A seed, a front page, a main feed or a sitemap only counts as failing.
 func (v laterVisit) noteAbsence() {
 	visits := v.history
 	visits.ETag, visits.LastModified = "", "" // a 304 must not hide that it is still withdrawn
-	if visits.Anchor {
+	if visits.Anchor || visits.SafetyNet {
 		visits.Failures++
 		return
 	}
@@ -142,7 +145,8 @@ func (v laterVisit) readStory() bool {
 
 // takeGrownStub judges a page that was no article before. A listing that only looks like one today is left alone.
 func (v laterVisit) takeGrownStub() bool {
-	if v.history.Anchor || !v.history.Stub && !v.cued {
+	hasExpired := v.entry.Reason == reason.Delivered || v.entry.Reason == reason.Duplicate
+	if hasExpired || v.history.Anchor || !v.history.Stub && !v.cued {
 		return false
 	}
 	setReason(v.entry, v.Result.Reason, v.Result.Detail)

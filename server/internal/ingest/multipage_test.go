@@ -165,3 +165,10 @@ func TestAPostTakesThePlaceOfAPageThatOnlyShowsIt(t *testing.T) {
 		wantList(t, "events", c.Events(), want...)
 	}
 }
+
+func TestACopyDoesNotWaitAgainForACanonicalURLThatIsTooOld(t *testing.T) {
+	c := New(Open(t), &settings{Since: since("2026-03-01")})
+	amp := Article("a").With(func(r *job.Result) { r.CopyOf = URL("/a") })
+	requests := c.Run(Web{"/": Listing("/a/amp"), "/a/amp": amp, "/a": dated(Article("b"), "2020-01-01")})
+	wantList(t, "requests", requests, "/", "/a/amp", "/a", "/a/amp")
+}

@@ -101,9 +101,11 @@ func TestWhatIsNotWorthARequest(t *testing.T) {
 }
 
 func TestTheFeedOfASeedTagIsRead(t *testing.T) {
-	c := New(Open(t), &settings{Seeds: []string{"/tag/oats/"}})
-	c.Visit("/tag/oats/", announcing(Listing(), "/tag/oats/feed/", "/comments/feed/"))
-	fates{"/tag/oats/feed/": reason.Waiting, "/comments/feed/": reason.Unpromising}.check(t, c)
+	for _, kind := range []furrowv1.PageKind{furrowv1.PageKind_PAGE_KIND_LISTING, furrowv1.PageKind_PAGE_KIND_OTHER} {
+		c := New(Open(t), &settings{Seeds: []string{"/tag/oats/"}})
+		c.Visit("/tag/oats/", announcing(noStory(kind), "/tag/oats/feed/", "/comments/feed/"))
+		fates{"/tag/oats/feed/": reason.Waiting, "/comments/feed/": reason.Unpromising}.check(t, c)
+	}
 }
 
 // trapped is a crawl that has dropped the family /n/NUMBER.

@@ -21,6 +21,7 @@ const (
 	// Old articles are looked for ageSteps times in an age limit, and at least every longestAgeStep.
 	ageSteps       = 20
 	longestAgeStep = time.Hour
+	futileFor      = time.Minute
 )
 
 var errTooSmall = errors.New("--retain-size is too small for the frontier, the watched pages and the scorer's state, " +
@@ -42,7 +43,9 @@ type Sweeper struct {
 	Warn func(string)
 
 	// futileUpTo is the size up to which nothing more is to be gained, after a sweep that could not keep the limit.
-	futileUpTo int64
+	// That holds until futileUntil, since the user may cancel a crawl.
+	futileUpTo  int64
+	futileUntil time.Time
 }
 
 // Run keeps the database within its limits until ctx ends.
@@ -118,7 +121,7 @@ func (s *Sweeper) sweepBySize(ctx context.Context) error {
 	if err != nil || limit == 0 || float64(used) < highWater*limit {
 		return err
 	}
-	if used < s.futileUpTo {
+	if used < s.futileUpTo && s.DB.Now().Before(s.futileUntil) {
 		return errTooSmall
 	}
 	if err := s.DB.Update(func(t *store.Tx) { t.ForgetExpired(time.Time{}, int64(expiredShare*limit)) }); err != nil {
@@ -128,6 +131,7 @@ func (s *Sweeper) sweepBySize(ctx context.Context) error {
 	used, err = p.cutBackTo(ctx, int64(lowWater*limit))
 	if err == nil && float64(used) >= highWater*limit {
 		s.futileUpTo = used + int64((highWater-lowWater)*limit)
+		s.futileUntil = s.DB.Now().Add(futileFor)
 		err = errTooSmall
 	}
 	return errors.Join(err, s.DB.Update(func(t *store.Tx) { t.RemoveOldState(p.cutoff) }), s.DB.Shrink())

@@ -26,6 +26,8 @@ const (
 	lookGrowth   = 5
 	// A link that keeps failing is given up after this many later tries.
 	maxLateTries = 12
+	// A main feed or a sitemap is given up after this many failures in a row, which take about two months.
+	maxSafetyNetFailures = 70
 	// MaxAbsences is how often in a row a page is found gone before it is retired.
 	MaxAbsences = 2
 	// Every plainEvery-th request goes without validators, since they lie.
@@ -77,7 +79,7 @@ func (s Schedule) givesUp(page *store.Revisit) bool {
 	case page.Absences >= MaxAbsences:
 		return true
 	case page.SafetyNet:
-		return false
+		return page.Failures >= maxSafetyNetFailures
 	case page.Stub:
 		return page.Looks >= stubLooks || page.Failures >= maxLateTries
 	case !page.Listing:
@@ -95,7 +97,7 @@ func (s Schedule) wait(page *store.Revisit) float64 {
 	firstLook := math.Sqrt(least * most)
 	backOff := min(least*math.Exp2(float64(page.Failures)), most)
 	switch {
-	case page.Cued:
+	case page.Cued && page.Failures == 0:
 		return least
 	case page.Listing && page.Failures > 0:
 		return max(backOff, min(s.interval(page), most))
