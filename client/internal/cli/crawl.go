@@ -93,6 +93,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		ValidArgsFunction: a.completeCrawl,
 	}
 	run := a.addRunFlags(cmd)
+	groupFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := a.checkStored(); err != nil {
 			return err

@@ -17,7 +17,7 @@ import (
 // addSettingsFlags adds the flags of a crawl's settings. Only those that are given end up set.
 func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	s, flags := &furrowv1.CrawlSettings{}, cmd.Flags()
-	flags.SortFlags = false
+	groupFlags(cmd)
 	flags.Func("seed", "`URL` of a page, feed or sitemap to start from; may be repeated (default: the topic's own)", func(url string) error {
 		s.Seeds = append(s.Seeds, url)
 		return nil
@@ -27,7 +27,7 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	addMatchFlag(cmd, s)
 	flags.BoolFunc("literal", "keep the topic to its own words: learn nothing from the crawl", intoBool(&s.Literal))
 	flags.Func("seed-search", "with no seeds: `URL` of a search service, with {query} in it, whose results to start from", intoText(&s.SeedSearch))
-	flags.Func("strategy", "`name` of the order of fetching: "+strings.Join(strategies(), ", ")+" (default focused)", intoText(&s.Strategy))
+	flags.Func("strategy", "the order of fetching, by `name`: "+strings.Join(strategies(), ", ")+" (default focused)", intoText(&s.Strategy))
 	completeWith(cmd, "strategy", strategies()...)
 	addChoice(cmd, "focus", &s.Focus, "`soft` goes through a few off-topic pages (the default); hard follows only on-topic ones")
 	addChoice(cmd, "scope", &s.Scope, "`seeds` for their sites alone (the default), or web")
@@ -49,14 +49,14 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.BoolFunc("forms", "fill in search forms with the topic's terms", intoBool(&s.Forms))
 	flags.Func("max-form-requests", "make at most `N` requests to the forms of one site (default 200)", intoInt(&s.MaxFormRequests))
 
-	flags.Func("delay", "`duration` between requests to one host (default 1s)", intoDuration(&s.Delay))
+	flags.Func("delay", "politeness delay: the `duration` between requests to one host (default 1s)", intoDuration(&s.Delay))
 	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&s.Timeout))
 	flags.Func("concurrency", "`N` requests at once over all hosts (default 0: from 16 up, as slow hosts call for)", intoInt(&s.Concurrency))
 	flags.Func("user-agent", "`text` of the User-Agent header", intoText(&s.UserAgent))
 
 	flags.StringArrayVar(&s.Include, "include", nil, "follow only links whose URL matches this `regexp`; may be repeated")
 	flags.StringArrayVar(&s.Exclude, "exclude", nil, "follow no link whose URL matches this `regexp`; may be repeated")
-	flags.Func("block", "never ask this `domain` for anything; may be repeated", func(domain string) error {
+	flags.Func("block", "fetch nothing from this `domain`; may be repeated", func(domain string) error {
 		s.BlockedDomains = append(s.BlockedDomains, strings.Split(domain, ",")...)
 		return nil
 	})
@@ -89,11 +89,11 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 		return forSite(s, addHeader)(text)
 	})
 
-	flags.Func("max-page-bytes", "largest unpacked `size` of a page (default 16MiB)", intoSize(&s.MaxPageBytes))
-	flags.Func("max-sitemap-bytes", "largest unpacked `size` of a sitemap (default 64MiB)", intoSize(&s.MaxSitemapBytes))
+	flags.Func("max-page-bytes", "largest uncompressed `size` of a page (default 16MiB)", intoSize(&s.MaxPageBytes))
+	flags.Func("max-sitemap-bytes", "largest uncompressed `size` of a sitemap (default 64MiB)", intoSize(&s.MaxSitemapBytes))
 	flags.Func("max-sitemap-age", "skip sitemap entries older than this `duration` (default 365d; 0 for none)", intoDuration(&s.MaxSitemapAge))
 	flags.Func("max-links", "take at most `N` links from a page (default 5000)", intoInt(&s.MaxLinks))
-	flags.Func("max-url-length", "skip addresses longer than `N` bytes (default 2048)", intoInt(&s.MaxUrlLength))
+	flags.Func("max-url-length", "skip URLs longer than `N` bytes (default 2048)", intoInt(&s.MaxUrlLength))
 
 	flags.BoolFunc("keep-html", "keep the pages, compressed, so that furrow reclassify can extract them again", intoBool(&s.KeepHtml))
 	flags.BoolFunc("markdown", "also give each article's body as Markdown", intoBool(&s.Markdown))
