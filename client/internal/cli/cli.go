@@ -66,7 +66,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "furrow",
 		Short: "Find the articles on a topic, and little else",
-		Long: "Furrow is a focused web crawler. Give it a topic and a few addresses: it follows the links that pay,\n" +
+		Long: "Furrow is a focused web crawler. Give it a topic and a few URLs: it follows the most promising links,\n" +
 			"and hands you each clean article. Results go to standard output, as JSON Lines if that is no terminal.\n\n" +
 			"FURROW_DB, FURROW_SERVER, FURROW_TOKEN, FURROW_TLS and FURROW_TLS_CA stand in for those flags.",
 		Version: furrowv1.Release,

@@ -50,7 +50,7 @@ func (a *app) crawlsCommand() *cobra.Command {
 }
 
 func (a *app) statusCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "status [NAME]", Short: "Show a crawl's state, and what became of its addresses", Example: "  furrow status\n  furrow status agrarian --follow"}
+	cmd := &cobra.Command{Use: "status [NAME]", Short: "Show a crawl's state, and what became of its URLs", Example: "  furrow status\n  furrow status agrarian --follow"}
 	follow := cmd.Flags().BoolP("follow", "f", false, "show its progress until it stops")
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
 		reply, err := c.GetCrawl(ctx, &furrowv1.GetCrawlRequest{Name: name})
@@ -113,7 +113,7 @@ func (a *app) deleteCommand() *cobra.Command {
 
 func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "explain URL", Short: "Say what became of an address, and by which links it was found",
+		Use: "explain URL", Short: "Say what became of a URL, and by which links it was found",
 		Example: "  furrow explain https://example.com/news/wheat-prices", Args: oneArgument("a URL"),
 	}
 	name := a.addCrawlFlag(cmd, new(string), "ask only this crawl")

@@ -40,7 +40,7 @@ func (a *app) sourcesCommand() *cobra.Command {
 	cmd.AddCommand(
 		a.sourceCommand("pin", "Watch sites or hosts whatever they yield, and add them to the seeds", furrowv1.SourceStatus_SOURCE_STATUS_PINNED),
 		a.sourceCommand("drop", "Stop watching sites or hosts, but still follow links to them", furrowv1.SourceStatus_SOURCE_STATUS_DROPPED),
-		a.sourceCommand("block", "Never ask sites or hosts for anything", furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED),
+		a.sourceCommand("block", "Fetch nothing from these sites or hosts", furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED),
 		a.sourceCommand("reset", "Take back a pin, a drop or a block", furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE),
 		a.removeSeedsCommand(),
 	)

@@ -47,7 +47,7 @@ func (a *app) extractCommand() *cobra.Command {
 		Args:    needsInput,
 	}
 	topic := &furrowv1.CrawlSettings{}
-	url := cmd.Flags().String("url", "", "the `address` that the files came from")
+	url := cmd.Flags().String("url", "", "the `URL` that the files came from")
 	links := cmd.Flags().Bool("links", false, "also give the links with their context")
 	markdown := cmd.Flags().Bool("markdown", false, "also give the body as Markdown")
 	cmd.Flags().Var(&topicValue{settings: topic}, "topic", "a topic file, for its selectors")

@@ -73,7 +73,7 @@ func (f *Frontier) refuseAwaited(now time.Time) (*Lease, error) {
 func (f *Frontier) leaseFirst(q *queue, best []store.Place, now time.Time) (*Lease, error) {
 	entry, err := f.db.URL(best[0].ID)
 	if entry == nil {
-		return nil, fmt.Errorf("find the first address of %s: %w", q.origin, cmp.Or(err, store.ErrNotFound))
+		return nil, fmt.Errorf("find the first URL of %s: %w", q.origin, cmp.Or(err, store.ErrNotFound))
 	}
 	feedText := ""
 	if entry.Flags.Has(store.HasFeedText) {

@@ -61,7 +61,7 @@ func (f *Frontier) leaseRevisit(q *queue, now time.Time) (*Lease, error) {
 	}
 	entry, err := f.db.URL(visit.URLID)
 	if entry == nil {
-		return nil, fmt.Errorf("find the address of a planned visit to %s: %w", q.origin, cmp.Or(err, store.ErrNotFound))
+		return nil, fmt.Errorf("find the URL of a planned visit to %s: %w", q.origin, cmp.Or(err, store.ErrNotFound))
 	}
 	lease := f.lease(q, entry, now)
 	if lease != nil {

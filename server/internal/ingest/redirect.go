@@ -39,7 +39,7 @@ func followRedirect(p page) (problem string) {
 	case r.returns > 1 || len(r.chain) > maxRedirects: // coming back once is how sites set a cookie
 		return fmt.Sprintf("a loop, or more than %d redirects, from %s", maxRedirects, r.chain[0])
 	case r.to.Len() > int(p.Rules.Settings().GetMaxUrlLength()):
-		return "redirects to an address longer than max_url_length"
+		return "redirects to a URL longer than max_url_length"
 	case address != p.entry.Address:
 		r.toOther(address)
 	case reason.WasRead(p.entry.Reason):

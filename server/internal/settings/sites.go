@@ -14,7 +14,7 @@ import (
 // ParseAddress reads an address that a client sent.
 func ParseAddress(field, raw string) (weburl.URL, error) {
 	if len(raw) > maxURLBytes {
-		return weburl.URL{}, Invalid(field, "an address is longer than %d bytes", maxURLBytes)
+		return weburl.URL{}, Invalid(field, "a URL is longer than %d bytes", maxURLBytes)
 	}
 	address, err := weburl.ParseSeed(raw)
 	return address, Check(err == nil, field, "%.200q: %v; write it like https://example.com/news", raw, err)
@@ -23,7 +23,7 @@ func ParseAddress(field, raw string) (weburl.URL, error) {
 // NormalizeSeeds checks seeds, and puts them in their normal form.
 func NormalizeSeeds(seeds []string) error {
 	if len(seeds) > maxSeeds {
-		return Invalid("seeds", "takes up to %d addresses", maxSeeds)
+		return Invalid("seeds", "takes up to %d URLs", maxSeeds)
 	}
 	for i, raw := range seeds {
 		address, err := ParseAddress("seeds", raw)

@@ -13,9 +13,9 @@ import (
 )
 
 // ErrNotWeb is returned for an address that is neither http nor https.
-var ErrNotWeb = errors.New("not an http or https address")
+var ErrNotWeb = errors.New("not an http or https URL")
 
-// URL is an absolute http or https address without credentials or fragment.
+// URL is an absolute http or https URL without credentials or fragment.
 type URL struct {
 	Scheme string
 	// Host is in ASCII and lower case, with its port unless that is the scheme's default.
@@ -67,7 +67,7 @@ func (u URL) resolveWHATWG(ref string) (URL, error) {
 		parsed, err = whatwg.ParseRef(u.String(), ref)
 	}
 	if err != nil {
-		return URL{}, fmt.Errorf("malformed address: %w", err)
+		return URL{}, fmt.Errorf("malformed URL: %w", err)
 	}
 	if parsed.Scheme() != "http" && parsed.Scheme() != "https" {
 		return URL{}, ErrNotWeb
