@@ -22,11 +22,11 @@ func crawlArgs(t *testing.T, w *web, more ...string) (db string, args []string) 
 	return db, append([]string{"crawl", "--db", db, "--proxy", w.URL, "--topic", "any", "--delay", "0s", "--seed", home}, more...)
 }
 
-func TestDemoFindsTheFarmStoriesAlone(t *testing.T) {
+func TestDemoShowsTheFarmStoriesAListingADuplicateAndAMark(t *testing.T) {
 	t.Parallel()
 	r := furrow(t, "demo")
 	contains(t, r.stdout, "wheat harvest forward", "Cover crops", "sprayers", "Store cattle", "bluetongue")
-	contains(t, r.stderr, "5 articles")
+	contains(t, r.stderr, "7 articles", "not article: it is a listing", "duplicate: a copy of", "0 added, 1 retracted")
 }
 
 func TestCrawlWritesJSONLinesAndArticlesExports(t *testing.T) {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -13,37 +15,76 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/demoweb"
 	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
+const demoCrawl = "demo"
+
 func (a *app) demoCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "demo",
-		Short:   "Crawl a small made-up web on this machine",
-		Long:    "Serve a small made-up web of farm and other sites on loopback, and crawl it for agrarian articles.\nNothing leaves the machine, and nothing is kept unless you give --db.",
-		Example: "  furrow demo\n  furrow demo --db demo.db && furrow status --db demo.db",
-		Args:    cobra.NoArgs,
-		RunE:    a.demo,
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Crawl a small made-up web on this machine",
+		Long: "Serve a small made-up web of farm and other sites on loopback, and crawl it for agrarian articles.\n" +
+			"Nothing leaves the machine, and nothing is kept unless you give --db.",
+		Example: `  furrow demo
+  furrow demo --db demo.db && furrow status --db demo.db
+  furrow demo --serve localhost:7470`,
+		Args: cobra.NoArgs,
 	}
+	address := cmd.Flags().String("serve", "",
+		"crawl nothing: serve the web as a proxy on this `address`, with a webhook receiver, until Ctrl-C")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if a.server != "" {
+			return errors.New("the demo runs a coordinator of its own: leave out --server")
+		}
+		proxy, stop, err := a.serveDemo(cmp.Or(*address, "127.0.0.1:0"))
+		if err != nil {
+			return err
+		}
+		defer stop()
+		if *address == "" {
+			return a.demo(cmd, proxy)
+		}
+		a.say("Serving the demo web. Crawl %s with --proxy %s", demoweb.Seed, proxy)
+		a.say("Articles that are posted to %s/webhook are shown here.", proxy)
+		<-cmd.Context().Done()
+		return nil
+	}
+	return cmd
 }
 
-func (a *app) demo(cmd *cobra.Command, _ []string) error {
-	if a.server != "" {
-		return errors.New("the demo runs a coordinator of its own: leave out --server")
-	}
+// serveDemo serves the demo web as a proxy, so that its sites can have names.
+func (a *app) serveDemo(address string) (proxy string, stop func(), _ error) {
 	web, err := demoweb.New(time.Now())
 	if err != nil {
-		return err
+		return "", nil, err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		return fmt.Errorf("serve the demo web: %w", err)
+		return "", nil, fmt.Errorf("serve the demo web: %w", err)
 	}
-	server := &http.Server{Handler: web, ReadHeaderTimeout: time.Minute}
+	routes := http.NewServeMux()
+	routes.Handle("/", web)
+	routes.HandleFunc("POST /webhook", a.showWebhook)
+	server := &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}
 	go func() { _ = server.Serve(listener) }()
-	defer func() { _ = server.Close() }()
+	return "http://" + listener.Addr().String(), func() { _ = server.Close() }, nil
+}
+
+func (a *app) showWebhook(w http.ResponseWriter, r *http.Request) {
+	var event struct{ Article struct{ Headline string } }
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 1<<20)).Decode(&event)
+	if err != nil {
+		http.Error(w, "expected a line of furrow stream: "+err.Error(), http.StatusBadRequest)
+		return
+	}
+	a.say("webhook: %s", event.Article.Headline)
+}
+
+func (a *app) demo(cmd *cobra.Command, proxy string) error {
 	if !cmd.Flags().Changed("db") {
 		folder, err := os.MkdirTemp("", "furrow-demo")
 		if err != nil {
@@ -53,11 +94,57 @@ func (a *app) demo(cmd *cobra.Command, _ []string) error {
 		a.db = filepath.Join(folder, "demo.db")
 	}
 
-	// The web answers as a proxy, so that its sites can have names.
-	a.operator.proxies = []string{"http://" + listener.Addr().String()}
+	a.operator.proxies = []string{proxy}
 	a.format = cmp.Or(a.format, string(output.Text))
 	a.say("Crawling a made-up web for agrarian articles, from %s\n", demoweb.Seed)
-	return a.crawl(cmd.Context(), &furrowv1.CrawlSettings{
-		Name: "demo", Seeds: []string{demoweb.Seed}, Scope: furrowv1.Scope_SCOPE_WEB, Delay: durationpb.New(100 * time.Millisecond),
-	}, &runFlags{})
+	return a.withClient(needCrawling, func(c *client.Client) error {
+		ctx := cmd.Context()
+		started, err := c.StartCrawl(ctx, &furrowv1.CrawlSettings{
+			Name: demoCrawl, Seeds: []string{demoweb.Seed}, Scope: furrowv1.Scope_SCOPE_WEB,
+			Delay: durationpb.New(100 * time.Millisecond),
+		})
+		if err != nil {
+			return err
+		}
+		err = a.follow(ctx, c, started.GetCrawl(), started.GetCursor(), &runFlags{})
+		if err != nil {
+			return err
+		}
+		return a.tourDemo(ctx, c)
+	})
+}
+
+// tourDemo shows what the articles alone do not: a listing, a duplicate and a mark.
+func (a *app) tourDemo(ctx context.Context, c *client.Client) error {
+	explain := func(title, url string) error {
+		outcome, err := explainFinal(ctx, c, demoCrawl, url)
+		if err == nil {
+			a.say("\n%s\n$ furrow explain %s\n%s", title, url, output.Describe(outcome))
+		}
+		return err
+	}
+	err := explain("A listing is read for its links, and is not delivered.", demoweb.Listing)
+	if err != nil {
+		return err
+	}
+	// Which of two copies is the duplicate depends on which was fetched first.
+	for article, err := range c.Articles(ctx, &furrowv1.ArticleFilter{Crawl: demoCrawl, IncludeDuplicates: true}) {
+		if err == nil && article.GetDuplicateOf() != "" {
+			err = explain("A story that two sites carry is delivered once.", article.GetUrl())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	marks := &furrowv1.MarkArticlesRequest{
+		Crawl: demoCrawl, Relevant: []string{demoweb.FarmStory}, Irrelevant: []string{demoweb.Lookalike},
+	}
+	marked, err := c.MarkArticles(ctx, marks)
+	if err != nil {
+		return err
+	}
+	a.say("\nThe musical is no farm news. Marks retract it, and teach the topic which sheep are meant.")
+	a.say("$ furrow mark --irrelevant %s --relevant %s", demoweb.Lookalike, demoweb.FarmStory)
+	a.say("%s", output.Describe(marked))
+	return nil
 }

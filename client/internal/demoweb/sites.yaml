@@ -3,6 +3,7 @@
 county-post.test:
   name: County Post
   partners: [arable-weekly.test, rack-and-cable.test]
+  sections: {/farming/: Farming}
   stories:
     - path: /news/bridge-repairs
       headline: Old bridge to close for six weeks of repairs
@@ -13,10 +14,32 @@ county-post.test:
     - path: /news/wheat-harvest
       headline: Dry spell brings the wheat harvest forward by two weeks
       desk: Rural Desk
+      section: /farming/
       text: &wheat |
         Combine harvesters are already at work across the county, after a hot June ripened winter wheat a fortnight early.
         Growers on heavy land report crop yields close to nine tonnes a hectare, while barley on lighter soil has suffered from the drought.
         Most grain is coming in dry enough to store, which spares farming businesses a large fuel bill.
+    - path: /news/potato-blight
+      headline: Potato growers warned of blight after a wet week
+      desk: Rural Desk
+      section: /farming/
+      text: |
+        Warm, damp nights have brought the first blight to potato crops in the west of the county, and growers are told to spray weekly.
+        Farmers on heavy land cannot yet get a sprayer onto their fields. Agronomists fear that crop yields will fall by a tenth.
+    - path: /news/barley-prices
+      headline: Barley prices jump as the harvest ends
+      desk: Rural Desk
+      section: /farming/
+      late: true
+      text: |
+        Feed barley rose by twelve pounds a tonne this week, as the last fields were cut and the harvest proved smaller than hoped.
+        Farmers who still have wheat and barley in store are in no hurry to sell, say the county's grain merchants.
+    - path: /arts/sheep-musical
+      headline: Singing sheep steal the show in the school musical
+      desk: Arts Desk
+      text: |
+        Thirty children dressed as sheep brought the audience to its feet on the opening night of the school musical.
+        The shepherd forgot his lines, but his flock of lambs sang on without him. Tickets remain for Friday's performance.
     - path: /business/shares-rally
       headline: Bull market makes a cash cow of the local brokerage
       desk: Business Desk

@@ -43,7 +43,7 @@ func NewWriter(out io.Writer, format Format, example proto.Message) *Writer {
 func (w *Writer) Write(result proto.Message) error {
 	switch w.format {
 	case Text:
-		return w.emit(readable(result))
+		return w.emit(Describe(result))
 	case CSV:
 		return w.emit(csvRow(result))
 	}

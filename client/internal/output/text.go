@@ -17,8 +17,8 @@ import (
 
 const textWidth = 100
 
-// readable describes a result for a person.
-func readable(result proto.Message) string {
+// Describe words a result for a person.
+func Describe(result proto.Message) string {
 	var lines []string
 	switch r := result.(type) {
 	case *furrowv1.Article:
