@@ -20,13 +20,17 @@ const (
 	countyPost = "http://county-post.test"
 )
 
-// startOnReleasedDatabase serves a copy of the database that release 0.1 wrote.
+// copyOfReleasedDatabase returns the path of a copy of the database that release 0.1 wrote.
+func copyOfReleasedDatabase(t *testing.T) string {
+	compressed, err := gzip.NewReader(strings.NewReader(readFile(t, released+"/furrow.db.gz")))
+	check(t, err)
+	content, err := io.ReadAll(compressed)
+	check(t, err)
+	return writeFile(t, "released.db", string(content))
+}
+
 func startOnReleasedDatabase(t *testing.T, w *web) *daemon {
-	packed, err := gzip.NewReader(strings.NewReader(readFile(t, released+"/furrow.db.gz")))
-	check(t, err)
-	content, err := io.ReadAll(packed)
-	check(t, err)
-	return startDaemon(t, w, "--db", writeFile(t, "released.db", string(content)))
+	return startDaemon(t, w, "--db", copyOfReleasedDatabase(t))
 }
 
 // replay runs each command of a transcript, and expects all that the release printed. Added fields are allowed.
@@ -39,6 +43,8 @@ func replay(t *testing.T, file string, flags ...string) {
 	}
 	for _, session := range sessions {
 		line, want, _ := strings.Cut(session, "\n")
+		// The default user agent names the running release.
+		want = strings.ReplaceAll(want, "Furrow/0.1.0", "Furrow/"+furrowv1.Release)
 		if line == "sources --crawl demo" { // the release was wrong to give this finished crawl a next visit
 			want = regexp.MustCompile(`"next_visit_at":"[^"]*"`).ReplaceAllString(want, `"next_visit_at":null`)
 		}
