@@ -49,7 +49,7 @@ type operatorFlags struct {
 
 func (o *operatorFlags) addNetwork(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.proxies, "proxy", nil, "HTTP, HTTPS or SOCKS5 proxy `URL`; repeat it to use several in rotation")
+	flags.StringArrayVar(&o.proxies, "proxy", nil, "HTTP, HTTPS or SOCKS5 proxy `URL`; several are used in rotation")
 	flags.StringVar(&o.proxyFile, "proxies", "", "`file` with a proxy on each line")
 	flags.BoolVar(&o.allowPrivate, "allow-private", false, "allow loopback and private IP addresses")
 	flags.StringVar(&o.browser, "browser", "", "`path` of Chromium or Chrome, for --render (default: found on PATH)")

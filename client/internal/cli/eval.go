@@ -45,7 +45,8 @@ func (a *app) evalCommand() *cobra.Command {
 				return err
 			}
 			if e.met == 0 {
-				a.say("warning: the crawl met none of the listed URLs: check that they are written as it has them, with http or https and www")
+				a.say("warning: the crawl met none of the listed URLs: " +
+					"check that they are written as it has them, with http or https and www")
 			}
 			pages := int(reply.GetCrawl().GetProgress().GetPages())
 			return output.WriteTable(a.stdout, a.outputFormat(), []output.Figure{

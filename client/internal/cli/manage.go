@@ -50,7 +50,10 @@ func (a *app) crawlsCommand() *cobra.Command {
 }
 
 func (a *app) statusCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "status [NAME]", Short: "Show a crawl's state, and what became of its URLs", Example: "  furrow status\n  furrow status agrarian --follow"}
+	cmd := &cobra.Command{
+		Use: "status [NAME]", Short: "Show a crawl's state, and what became of its URLs",
+		Example: "  furrow status\n  furrow status agrarian --follow",
+	}
 	follow := cmd.Flags().BoolP("follow", "f", false, "show its progress until it stops")
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
 		reply, err := c.GetCrawl(ctx, &furrowv1.GetCrawlRequest{Name: name})

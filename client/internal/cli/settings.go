@@ -27,7 +27,8 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	addMatchFlag(cmd, s)
 	flags.BoolFunc("literal", "keep the topic to its own words: learn nothing from the crawl", intoBool(&s.Literal))
 	flags.Func("seed-search", "with no seeds: `URL` of a search service, with {query} in it, whose results to start from", intoText(&s.SeedSearch))
-	flags.Func("strategy", "the order of fetching, by `name`: "+strings.Join(strategies(), ", ")+" (default focused)", intoText(&s.Strategy))
+	flags.Func("strategy", "the order of fetching, by `name`: "+strings.Join(strategies(), ", ")+" (default focused)",
+		intoText(&s.Strategy))
 	completeWith(cmd, "strategy", strategies()...)
 	addChoice(cmd, "focus", &s.Focus, "`soft` goes through a few off-topic pages (the default); hard follows only on-topic ones")
 	addChoice(cmd, "scope", &s.Scope, "`seeds` for their sites alone (the default), or web")
@@ -49,7 +50,8 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.BoolFunc("forms", "fill in search forms with the topic's terms", intoBool(&s.Forms))
 	flags.Func("max-form-requests", "make at most `N` requests to the forms of one site (default 200)", intoInt(&s.MaxFormRequests))
 
-	flags.Func("delay", "politeness delay: the `duration` between requests to one host (default 1s)", intoDuration(&s.Delay))
+	flags.Func("delay", "politeness delay: the `duration` between requests to one host (default 1s)",
+		intoDuration(&s.Delay))
 	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&s.Timeout))
 	flags.Func("concurrency", "`N` requests at once over all hosts (default 0: from 16 up, as slow hosts call for)", intoInt(&s.Concurrency))
 	flags.Func("user-agent", "`text` of the User-Agent header", intoText(&s.UserAgent))
@@ -90,7 +92,8 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	})
 
 	flags.Func("max-page-bytes", "largest uncompressed `size` of a page (default 16MiB)", intoSize(&s.MaxPageBytes))
-	flags.Func("max-sitemap-bytes", "largest uncompressed `size` of a sitemap (default 64MiB)", intoSize(&s.MaxSitemapBytes))
+	flags.Func("max-sitemap-bytes", "largest uncompressed `size` of a sitemap (default 64MiB)",
+		intoSize(&s.MaxSitemapBytes))
 	flags.Func("max-sitemap-age", "skip sitemap entries older than this `duration` (default 365d; 0 for none)", intoDuration(&s.MaxSitemapAge))
 	flags.Func("max-links", "take at most `N` links from a page (default 5000)", intoInt(&s.MaxLinks))
 	flags.Func("max-url-length", "skip URLs longer than `N` bytes (default 2048)", intoInt(&s.MaxUrlLength))

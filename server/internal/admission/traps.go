@@ -178,7 +178,8 @@ func (t *Traps) check(address weburl.URL) Refusal {
 	if allowance > 0 || xxhash.Sum64String(address.String())%(firstProbeOdds<<min(-allowance, 32)) == 0 {
 		return Refusal{}
 	}
-	return Refusal{reason.Trap, "many URLs like it have given nothing new; a few are still tried, and a new article among them reopens the rest"}
+	return Refusal{reason.Trap, "many URLs like it have given nothing new; " +
+		"a few are still tried, and a new article among them reopens the rest"}
 }
 
 func checkGrowth(urlPath string) Refusal {

@@ -78,7 +78,8 @@ func (c collector) readCrawl(record *store.Crawl, emit emitter) error {
 	emit("requests_total", "Requests of any kind but robots.txt.", record.Requests, prometheus.Labels{"crawl": record.Name})
 	tallies, err := c.db.Tallies(record.ID)
 	for _, tally := range tallies {
-		emit("outcomes", "URLs by what has become of them.", tally.GetCount(), prometheus.Labels{"crawl": record.Name, "reason": word(tally.GetReason(), "REASON_")})
+		emit("outcomes", "URLs by what has become of them.", tally.GetCount(),
+			prometheus.Labels{"crawl": record.Name, "reason": word(tally.GetReason(), "REASON_")})
 	}
 	for _, health := range []furrowv1.SourceHealth{furrowv1.SourceHealth_SOURCE_HEALTH_FAILING, furrowv1.SourceHealth_SOURCE_HEALTH_SILENT, furrowv1.SourceHealth_SOURCE_HEALTH_SHRUNK} {
 		count, readErr := c.db.CountFlagged(record.ID, health)

@@ -58,7 +58,8 @@ func checkSource(backup, path string) error {
 		return fmt.Errorf("%s is a database with changes that are still in its log: copy it with `furrow backup` first", backup)
 	}
 	if err = Inspect(backup); errors.Is(err, errForeign) {
-		return fmt.Errorf("%s is not a Furrow backup: name a file that `furrow backup` wrote, decompressed if you compressed it", backup)
+		return fmt.Errorf("%s is not a Furrow backup: "+
+			"name a file that `furrow backup` wrote, decompressed if you compressed it", backup)
 	}
 	return err
 }
