@@ -26,7 +26,7 @@ func TestSourcesAreAddedLabelledSortedAndRemoved(t *testing.T) {
 	b.keys("main summary", "\r")
 	b.chooseFile("empty.csv", "Name,Country\r\n")
 	b.enter("#add button")
-	b.shows("#problem", "The file empty.csv holds no address")
+	b.shows("#problem", "The file empty.csv holds no URL")
 	b.keys("#add textarea", "http://typed.test,")
 	b.chooseFile("sites.csv", "Our list\r\nURL,Country\r\nhttp://irish.test,Éire <b>west\r\n")
 	b.enter("#add button")

@@ -51,7 +51,7 @@ func TestLinesWithoutAnAddressAreReported(t *testing.T) {
 		t.Errorf("skipped %v, %v", skipped, err)
 	}
 	for content, want := range map[string]string{
-		"a.test\n\nhtp://b.test": "line 3", "Nothing here": "holds no address",
+		"a.test\n\nhtp://b.test": "line 3", "Nothing here": "holds no URL",
 		"PK\x03\x04\x14\x00": "save it as text or CSV",
 		utf16("a.test", unicode.BigEndian, unicode.IgnoreBOM): "in UTF-8",
 	} {

@@ -58,7 +58,7 @@ func (l *addressList) take(r row, found []string) {
 	wrong := slices.IndexFunc(r.cells, func(cell string) bool { return mistyped.MatchString(cell) && !isAddress(cell) })
 	switch {
 	case wrong >= 0:
-		l.err = cmp.Or(l.err, fmt.Errorf("line %d: %.100q is no web address: write it like https://example.com/news",
+		l.err = cmp.Or(l.err, fmt.Errorf("line %d: %.100q is no URL: write it like https://example.com/news",
 			r.line, r.cells[wrong]))
 	case len(l.addresses) > 0 || strings.Contains(text, "://") || slices.ContainsFunc(r.cells, isAddressInAnyCase):
 		l.skipped = append(l.skipped, r.line)
@@ -107,7 +107,7 @@ func (l *addressList) readSection(s section) {
 	taken, other := s.heading.cells[columns[0]], s.heading.cells[columns[rival]]
 	if rankOf(taken) < explicit || rankOf(other) == explicit {
 		l.warnings = append(l.warnings, fmt.Sprintf(
-			"took the addresses in the column %.40q, not those in %.40q: to choose, head one column URL", taken, other))
+			"took the URLs in the column %.40q, not those in %.40q: to choose, head one column URL", taken, other))
 	}
 }
 
@@ -122,7 +122,7 @@ func (l *addressList) allWarnings() []string {
 	}
 	if len(l.skipped) > 0 {
 		warnings = append(warnings, fmt.Sprintf(
-			"passed over %d of its lines for holding no address, the first being line %d",
+			"skipped %d of its lines for holding no URL, the first being line %d",
 			len(l.skipped), l.skipped[0]))
 	}
 	return warnings

@@ -62,7 +62,7 @@ func readSeeds(path, text string) (*addressList, error) {
 	}
 	if len(list.addresses) == 0 {
 		return nil, fmt.Errorf(
-			"%s holds no address: give one on each line, a CSV file with a column headed URL, or an OPML file", path)
+			"%s holds no URL: give one on each line, a CSV file with a column headed URL, or an OPML file", path)
 	}
 	return list, nil
 }
