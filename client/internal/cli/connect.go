@@ -57,7 +57,8 @@ func (o *operatorFlags) addNetwork(cmd *cobra.Command) {
 }
 
 func (o *operatorFlags) addRetention(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.retainAge, "retain-age", "", "remove articles that were found longer ago than this `duration`, such as 90d")
+	cmd.Flags().StringVar(&o.retainAge, "retain-age", "",
+		"remove articles last found or changed over this `duration` ago, such as 90d")
 	cmd.Flags().StringVar(&o.retainSize, "retain-size", "", "remove the oldest articles to keep the database under this `size`, such as 10GiB")
 }
 

@@ -22,7 +22,7 @@ func (a *app) importCommand() *cobra.Command {
 		Use:   "import FILE.warc[.gz]...",
 		Short: "Find a topic's articles in WARC files, with no network",
 		Long: "Run the pages in WARC files through the same extraction, topic, duplicates and stream as a crawl.\n" +
-			"They go into the crawl of that name. Pages that it has are passed over, so the same command resumes.",
+			"They go into the crawl of that name. Pages that it has are skipped, so the same command resumes.",
 		Example: `  furrow import CC-NEWS-*.warc.gz > farm.jsonl
   furrow import site.warc.gz --keywords "solar power, wind turbine" --name solar`,
 	}

@@ -119,7 +119,7 @@ func (a *app) explainCommand() *cobra.Command {
 		Use: "explain URL", Short: "Say what became of a URL, and by which links it was found",
 		Example: "  furrow explain https://example.com/news/wheat-prices", Args: oneArgument("a URL"),
 	}
-	name := a.addCrawlFlag(cmd, new(string), "ask only this crawl")
+	name := a.addCrawlFlag(cmd, new(string), "only this crawl")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.withClient(needStored, func(c *client.Client) error {
 			reply, err := c.ExplainUrl(cmd.Context(), &furrowv1.ExplainUrlRequest{Url: args[0], Crawl: *name})

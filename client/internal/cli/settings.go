@@ -39,7 +39,8 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	addChoice(cmd, "revisit", &s.Revisit, "`adaptive` visits each page by its rate of new links (the default); uniform visits all at --min-revisit")
 
 	flags.Func("max-pages", "stop after `N` requests, not counting robots.txt", intoInt(&s.MaxPages))
-	flags.Func("max-depth", "go at most `N` links from a seed; 0 is the seeds alone", intoInt(&s.MaxDepth))
+	flags.Func("max-depth", "go at most `N` links from a seed; 0 is the seeds alone, so a seed feed needs 1",
+		intoInt(&s.MaxDepth))
 	flags.Func("max-time", "stop after running for this `duration`", intoDuration(&s.MaxTime))
 	flags.Func("max-articles", "stop after `N` articles", intoInt(&s.MaxArticles))
 	flags.Func("max-articles-per-site", "take at most `N` articles from one site", intoInt(&s.MaxArticlesPerSite))

@@ -820,7 +820,7 @@ func (x *ClusterTree) GetTruncatedFields() []string {
 // Cluster is one story or one template.
 type Cluster struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Up to five words that set it apart: from a story's text, or from a template's addresses.
+	// Up to five words that set it apart: from a story's text, or from a template's URLs.
 	Terms []string `protobuf:"bytes,1,rep,name=terms,proto3" json:"terms,omitempty"`
 	// How many members it has, listed or not.
 	Size int32 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`

@@ -86,7 +86,7 @@ type Article struct {
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// The name of the crawl that found it.
 	Crawl string `protobuf:"bytes,2,opt,name=crawl,proto3" json:"crawl,omitempty"`
-	// The address after redirects, without tracking parameters.
+	// The URL after redirects, without tracking parameters.
 	Url string `protobuf:"bytes,3,opt,name=url,proto3" json:"url,omitempty"`
 	// The registrable domain, such as "example.co.uk".
 	Site     string `protobuf:"bytes,4,opt,name=site,proto3" json:"site,omitempty"`

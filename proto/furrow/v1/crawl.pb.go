@@ -388,9 +388,9 @@ type CrawlSettings struct {
 	BlockedDomains []string `protobuf:"bytes,23,rep,name=blocked_domains,json=blockedDomains,proto3" json:"blocked_domains,omitempty"`
 	// Settings for single sites. The fields that a rule sets replace those that its site had.
 	Sites []*SiteRule `protobuf:"bytes,24,rep,name=sites,proto3" json:"sites,omitempty"`
-	// A page's size once unpacked, up to 256 MiB. Default: 16 MiB.
+	// A page's size once decompressed, up to 256 MiB. Default: 16 MiB.
 	MaxPageBytes *int64 `protobuf:"varint,25,opt,name=max_page_bytes,json=maxPageBytes,proto3,oneof" json:"max_page_bytes,omitempty"`
-	// A sitemap's size once unpacked, up to 256 MiB. Default: 64 MiB.
+	// A sitemap's size once decompressed, up to 256 MiB. Default: 64 MiB.
 	MaxSitemapBytes *int64 `protobuf:"varint,26,opt,name=max_sitemap_bytes,json=maxSitemapBytes,proto3,oneof" json:"max_sitemap_bytes,omitempty"`
 	// Links taken from one page. Default: 5000.
 	MaxLinks *int32 `protobuf:"varint,27,opt,name=max_links,json=maxLinks,proto3,oneof" json:"max_links,omitempty"`
@@ -1152,11 +1152,11 @@ type Progress struct {
 	Articles int64 `protobuf:"varint,2,opt,name=articles,proto3" json:"articles,omitempty"`
 	// articles / pages.
 	HarvestRate float64 `protobuf:"fixed64,3,opt,name=harvest_rate,json=harvestRate,proto3" json:"harvest_rate,omitempty"`
-	// Addresses in the frontier.
+	// URLs in the frontier.
 	Waiting int64 `protobuf:"varint,4,opt,name=waiting,proto3" json:"waiting,omitempty"`
 	// Time spent running.
 	Elapsed *durationpb.Duration `protobuf:"bytes,5,opt,name=elapsed,proto3" json:"elapsed,omitempty"`
-	// How many addresses have each reason.
+	// How many URLs have each reason.
 	Reasons []*ReasonCount `protobuf:"bytes,6,rep,name=reasons,proto3" json:"reasons,omitempty"`
 	// Dropped downloads for the 100 sites that have most. Left out by ListCrawls and WatchCrawl.
 	DownloadsBySite map[string]int64 `protobuf:"bytes,7,rep,name=downloads_by_site,json=downloadsBySite,proto3" json:"downloads_by_site,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
@@ -1243,7 +1243,7 @@ func (x *Progress) GetDownloadsBySite() map[string]int64 {
 	return nil
 }
 
-// ReasonCount is the number of addresses with one reason.
+// ReasonCount is the number of URLs with one reason.
 type ReasonCount struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Reason        Reason                 `protobuf:"varint,1,opt,name=reason,proto3,enum=furrow.v1.Reason" json:"reason,omitempty"`
@@ -1296,25 +1296,25 @@ func (x *ReasonCount) GetCount() int64 {
 	return 0
 }
 
-// Explanation says what became of one address in one crawl.
+// Explanation says what became of one URL in one crawl.
 type Explanation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Crawl string                 `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
-	// The address as the crawl knows it: normalised, without tracking parameters.
+	// The URL as the crawl knows it: normalised, without tracking parameters.
 	Url string `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
-	// Unspecified when the crawl never met the address and no rule would keep it out.
+	// Unspecified when the crawl never met the URL and no rule would keep it out.
 	Reason Reason `protobuf:"varint,3,opt,name=reason,proto3,enum=furrow.v1.Reason" json:"reason,omitempty"`
 	// The particulars, in words.
 	Detail string `protobuf:"bytes,4,opt,name=detail,proto3" json:"detail,omitempty"`
-	// The addresses from a seed to this one. Empty when the crawl never met it.
+	// The URLs from a seed to this one. Empty when the crawl never met it.
 	Path []string `protobuf:"bytes,5,rep,name=path,proto3" json:"path,omitempty"`
-	// Set when the address is a stored article or duplicate.
+	// Set when the URL is a stored article or duplicate.
 	ArticleId string `protobuf:"bytes,6,opt,name=article_id,json=articleId,proto3" json:"article_id,omitempty"`
 	// Set when the reason is REASON_REDIRECTED.
 	RedirectsTo string `protobuf:"bytes,7,opt,name=redirects_to,json=redirectsTo,proto3" json:"redirects_to,omitempty"`
 	// As in Article, such as "path".
 	TruncatedFields []string `protobuf:"bytes,20,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	// If the crawl never met the address: those that it did meet and that differ only in the scheme,
+	// If the crawl never met the URL: those that it did meet and that differ only in the scheme,
 	// in "www.", in a final slash or by having no query. Articles come first.
 	NearUrls      []*NearUrl `protobuf:"bytes,21,rep,name=near_urls,json=nearUrls,proto3" json:"near_urls,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1414,7 +1414,7 @@ func (x *Explanation) GetNearUrls() []*NearUrl {
 	return nil
 }
 
-// NearUrl is another spelling of an address that was asked about. Its fields are as in Explanation.
+// NearUrl is another spelling of a URL that was asked about. Its fields are as in Explanation.
 type NearUrl struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Url           string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`

@@ -2006,7 +2006,7 @@ func (*AcknowledgeResponse) Descriptor() ([]byte, []int) {
 
 type ExtractRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The document's address, against which its links are resolved. Optional.
+	// The document's URL, against which its links are resolved. Optional.
 	Url string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
 	// Types that are valid to be assigned to Document:
 	//

@@ -101,7 +101,7 @@ type CrawlerServiceClient interface {
 	DeleteCrawl(ctx context.Context, in *DeleteCrawlRequest, opts ...grpc.CallOption) (*DeleteCrawlResponse, error)
 	// Sends the crawl now and as it changes, and ends once it is not running.
 	WatchCrawl(ctx context.Context, in *WatchCrawlRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchCrawlResponse], error)
-	// Says what became of an address, and by which links it was found.
+	// Says what became of a URL, and by which links it was found.
 	ExplainUrl(ctx context.Context, in *ExplainUrlRequest, opts ...grpc.CallOption) (*ExplainUrlResponse, error)
 	// Judges a crawl's stored pages again with its present topic and plugins, without fetching,
 	// and sends the differences down the stream. If it is cut off, what it has done stands.
@@ -724,7 +724,7 @@ type CrawlerServiceServer interface {
 	DeleteCrawl(context.Context, *DeleteCrawlRequest) (*DeleteCrawlResponse, error)
 	// Sends the crawl now and as it changes, and ends once it is not running.
 	WatchCrawl(*WatchCrawlRequest, grpc.ServerStreamingServer[WatchCrawlResponse]) error
-	// Says what became of an address, and by which links it was found.
+	// Says what became of a URL, and by which links it was found.
 	ExplainUrl(context.Context, *ExplainUrlRequest) (*ExplainUrlResponse, error)
 	// Judges a crawl's stored pages again with its present topic and plugins, without fetching,
 	// and sends the differences down the stream. If it is cut off, what it has done stands.

@@ -241,7 +241,7 @@ func (LinkPlace) EnumDescriptor() ([]byte, []int) {
 // Page is what an extractor reads from one HTML document.
 type Page struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The address that the document came from.
+	// The URL that the document came from.
 	Url  string   `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
 	Kind PageKind `protobuf:"varint,2,opt,name=kind,proto3,enum=furrow.v1.PageKind" json:"kind,omitempty"`
 	// The title, without the site's name.
@@ -257,7 +257,7 @@ type Page struct {
 	PublishedAt *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=published_at,json=publishedAt,proto3" json:"published_at,omitempty"`
 	// An ISO 639 code such as "en". Empty when unknown.
 	Language string `protobuf:"bytes,9,opt,name=language,proto3" json:"language,omitempty"`
-	// The address that the page claims as its own.
+	// The URL that the page claims as its own.
 	CanonicalUrl string `protobuf:"bytes,10,opt,name=canonical_url,json=canonicalUrl,proto3" json:"canonical_url,omitempty"`
 	// The page's links in document order.
 	Links []*Link `protobuf:"bytes,11,rep,name=links,proto3" json:"links,omitempty"`

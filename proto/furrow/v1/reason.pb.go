@@ -21,7 +21,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Reason says what became of an address in a crawl. Later releases may add values.
+// Reason says what became of a URL in a crawl. Later releases may add values.
 type Reason int32
 
 const (
@@ -42,7 +42,7 @@ const (
 	Reason_REASON_TOO_OLD Reason = 7
 	// The page asks not to be indexed.
 	Reason_REASON_NOINDEX Reason = 8
-	// The address leads to another.
+	// The URL leads to another.
 	Reason_REASON_REDIRECTED Reason = 9
 	// An image, a video, a PDF or the like, dropped at its headers.
 	Reason_REASON_DOWNLOAD Reason = 10
@@ -92,11 +92,11 @@ const (
 	Reason_REASON_TIMEOUT Reason = 43
 	// Not asked for, because its host or the host's robots.txt kept failing.
 	Reason_REASON_HOST_DOWN Reason = 44
-	// Larger, once unpacked, than max_page_bytes or max_sitemap_bytes, or with more elements than the extractor takes.
+	// Larger, once decompressed, than max_page_bytes or max_sitemap_bytes, or with more elements than the extractor takes.
 	Reason_REASON_TOO_LARGE Reason = 45
-	// A redirect loop, too long a chain, or a redirect to no web address.
+	// A redirect loop, too long a chain, or a redirect to no web URL.
 	Reason_REASON_BAD_REDIRECT Reason = 46
-	// The body could not be unpacked or parsed.
+	// The body could not be decompressed or parsed.
 	Reason_REASON_UNREADABLE Reason = 47
 	// A plugin refused the page, or crashed or hung on it three times.
 	Reason_REASON_PLUGIN_FAILED Reason = 48

@@ -267,7 +267,7 @@ func (x *ListUsageResponse) GetRecords() []*Usage {
 type Usage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Crawl string                 `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
-	// Empty once retention has removed the address.
+	// Empty once retention has removed the URL.
 	Url        string                 `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
 	RecordedAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=recorded_at,json=recordedAt,proto3" json:"recorded_at,omitempty"`
 	// What came of it. Unspecified for a later visit, or a try that is to be repeated.

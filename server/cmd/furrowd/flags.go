@@ -43,7 +43,8 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 	set.StringVar(&f.TLSCert, "tls-cert", "", "PEM `file` of the certificate for both addresses")
 	set.StringVar(&f.TLSKey, "tls-key", "", "PEM `file` of its key")
 	set.IntVar(&f.maxRequestMiB, "max-request-mib", 32, "largest request that the API takes, in MiB")
-	addDuration(set, &f.Retention.Age, "retain-age", 0, "remove articles that were found longer ago than this `duration`, such as 90d")
+	addDuration(set, &f.Retention.Age, "retain-age", 0,
+		"remove articles last found or changed over this `duration` ago, such as 90d")
 	set.Func("retain-size", "remove the oldest articles to keep the database under this `size`, such as 10GiB", intoRetainedBytes(&f.Retention.Bytes))
 	set.StringVar(&f.WARC.Folder, "warc", "", "keep what crawls and their workers fetch as WARC files in this `folder`")
 	set.Func("warc-size", "begin the next WARC file at this `size` (default 1GB)", intoFileBytes(&f.WARC.FileBytes))
@@ -54,8 +55,8 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 // addShared adds the flags that a worker has too.
 func (f *flags) addShared(set *pflag.FlagSet) {
 	set.SortFlags = false
-	set.StringArrayVar(&f.proxies, "proxy", nil, "HTTP or SOCKS5 proxy `URL`; repeat it to use several in rotation")
-	set.BoolVar(&f.AllowPrivate, "allow-private", false, "let crawls reach loopback and private addresses")
+	set.StringArrayVar(&f.proxies, "proxy", nil, "HTTP, HTTPS or SOCKS5 proxy `URL`; several are used in rotation")
+	set.BoolVar(&f.AllowPrivate, "allow-private", false, "let crawls reach loopback and private IP addresses")
 	set.StringVar(&f.Plugins.Dir, "plugin-dir", "", "`folder` of the plugins that clients may name (default: those beside furrowd)")
 	addDuration(set, &f.Plugins.CallTimeout, "plugin-timeout", 30*time.Second, "how long a plugin may take over one page")
 	f.plugins = map[furrowv1.PluginKind]*string{}

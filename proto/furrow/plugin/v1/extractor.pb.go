@@ -25,7 +25,7 @@ const (
 
 type ExtractRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The document's address. It may be empty.
+	// The document's URL. It may be empty.
 	Url string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
 	// The document in valid UTF-8, whatever its own markup declares.
 	Html []byte `protobuf:"bytes,2,opt,name=html,proto3" json:"html,omitempty"`

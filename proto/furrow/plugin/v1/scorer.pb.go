@@ -23,7 +23,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Candidate is an address that could be fetched, with what is known of it.
+// Candidate is a URL that could be fetched, with what is known of it.
 type Candidate struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
@@ -31,7 +31,7 @@ type Candidate struct {
 	Depth int32 `protobuf:"varint,2,opt,name=depth,proto3" json:"depth,omitempty"`
 	// The first few links to it that differ in their text. A seed has none.
 	Sightings []*Sighting `protobuf:"bytes,3,rep,name=sightings,proto3" json:"sightings,omitempty"`
-	// If redirects led here: the address first asked for, then each target as the site gave it.
+	// If redirects led here: the URL first asked for, then each target as the site gave it.
 	Redirects []string `protobuf:"bytes,4,rep,name=redirects,proto3" json:"redirects,omitempty"`
 	// Off-topic pages since the last on-topic one or a seed, on the best known path here.
 	HopsSinceHit int32 `protobuf:"varint,5,opt,name=hops_since_hit,json=hopsSinceHit,proto3" json:"hops_since_hit,omitempty"`
