@@ -2,11 +2,11 @@ package e2e
 
 import (
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/nlnwa/gowarc/v3"
+	"google.golang.org/grpc/codes"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -169,28 +170,42 @@ func TestImportTakesEditsAndStoriesWhoseOtherPagesAreMissing(t *testing.T) {
 }
 
 func TestImportGoesOnAfterAKillAndIsNeverResumedAsACrawl(t *testing.T) {
-	const stories = 1500
-	var records strings.Builder
-	for i := range stories {
-		records.WriteString(capture(fmt.Sprint("/story/", i), "2024-03-01", story(fmt.Sprint("Story ", i))+links("/more")))
-	}
+	const stories = 30
 	w := serve(t, nil)
 	d := startDaemon(t, w)
-	args := []string{"import", writeFile(t, "news.warc", records.String()), "--topic", "any", "--server", d.address}
-	begin := func() *os.Process {
-		had := len(d.articles(nil))
-		cmd := launch(t, nil, filepath.Join(bin, "furrow"), args...)
-		eventually(t, "articles arrive", func() bool { return strings.Contains(fmt.Sprint(cmd.Stdout), "\n") })
-		equal(t, "the import was still to be done", had < stories, true)
-		return cmd.Process
+	page := func(i int) (url, html string) {
+		return fmt.Sprint(home, "/story/", i), story(fmt.Sprint("Story ", i)) + links("/more")
 	}
-	check(t, begin().Kill())
+	// begin imports the first n stories, and leaves the call open.
+	begin := func(ctx context.Context, n int) {
+		stream, err := d.ImportPages(ctx)
+		check(t, err)
+		check(t, stream.Send(&furrowv1.ImportPagesRequest{Part: &furrowv1.ImportPagesRequest_Settings{Settings: &settings{Topic: "any"}}}))
+		check(t, errOf(stream.Recv()))
+		for i := range n {
+			url, html := page(i)
+			sent := &furrowv1.Capture{Url: url, HttpResponse: []byte("HTTP/1.1 200 OK\r\n\r\n" + html)}
+			check(t, stream.Send(&furrowv1.ImportPagesRequest{Part: &furrowv1.ImportPagesRequest_Capture{Capture: sent}}))
+		}
+		d.waitForArticles("any", int64(n))
+	}
+	ctx, hangUp := context.WithCancel(limited(t))
+	begin(ctx, 10)
+	hasCode(t, errOf(d.ResumeCrawl(ctx, &furrowv1.ResumeCrawlRequest{Name: "any"})), codes.FailedPrecondition)
+	hangUp()
 	contains(t, d.wait("any").GetStateDetail(), "cut off")
-	begin()
+	begin(limited(t), 20)
 	d.stop(syscall.SIGKILL)
 	d.start()
 	contains(t, d.wait("any").GetStateDetail(), "cut off")
-	furrow(t, args...)
+
+	var records strings.Builder
+	for i := range stories {
+		url, html := page(i)
+		records.WriteString(capture(url, "2024-03-01", html))
+	}
+	r := furrow(t, "import", writeFile(t, "news.warc", records.String()), "--topic", "any", "--server", d.address)
+	contains(t, r.stderr, "known or blocked: 20")
 	equal(t, "articles", len(d.articles(&furrowv1.ArticleFilter{IncludeDuplicates: true})), stories)
 	equal(t, "requests", len(w.requests("")), 0)
 }
@@ -198,9 +213,9 @@ func TestImportGoesOnAfterAKillAndIsNeverResumedAsACrawl(t *testing.T) {
 // BenchmarkImport holds an import against the crawl that wrote its WARC, and against one that wrote none.
 // It counts the CPU of the command, its coordinator and the plugins.
 func BenchmarkImport(b *testing.B) {
-	const pages = 3000
+	const pages = 2000
 	cpuOf := func(args ...string) float64 {
-		cmd := command(b, "furrow", append(args, "--topic", "agrarian")...)
+		cmd := launch(b, nil, filepath.Join(bin, "furrow"), append(args, "--topic", "agrarian")...)
 		r := finish(cmd)
 		equal(b, "most pages gave an article: "+r.stderr, strings.Count(r.stdout, "\n") > pages*8/10, true)
 		return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds() * 1000 / pages

@@ -53,6 +53,9 @@ func (a *app) newDisplay(crawl *furrowv1.Crawl) *display {
 }
 
 func (d *display) update(crawl *furrowv1.Crawl) {
+	if d.imported != nil { // an archive says nothing of how its sites are doing now
+		crawl.FlaggedSources = nil
+	}
 	d.latest.Store(crawl)
 	for _, warning := range crawl.GetWarnings() {
 		if !d.warned[warning] {

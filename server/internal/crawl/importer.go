@@ -198,6 +198,7 @@ func (r *run) addImported(j job.Job, result *job.Result) error {
 	if result.Reason == reason.Feed { // as a seed's would be, or its entries lose their texts
 		r.dispatcher.rules.AddToScope(j.URL)
 	}
+	r.budget.requests++
 	cpu, memory := f.meter.Read()
 	visit := ingest.Visit{
 		Imported: true,
@@ -216,8 +217,7 @@ func (r *run) addImported(j job.Job, result *job.Result) error {
 		Applied: func(c *ingest.Change) error {
 			if c.Page == nil {
 				r.importer.passedOver++
-			} else {
-				r.budget.requests++
+				r.budget.requests--
 			}
 			return f.applied(c)
 		},
