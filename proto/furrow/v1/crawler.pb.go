@@ -2880,7 +2880,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x14furrow/v1/mark.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -3386,8 +3386,8 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_consumer_proto_init()
 	file_furrow_v1_crawl_proto_init()
 	file_furrow_v1_digest_proto_init()
-	file_furrow_v1_mark_proto_init()
 	file_furrow_v1_import_proto_init()
+	file_furrow_v1_mark_proto_init()
 	file_furrow_v1_page_proto_init()
 	file_furrow_v1_plugin_proto_init()
 	file_furrow_v1_report_proto_init()
