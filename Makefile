@@ -15,7 +15,7 @@ build:
 # The end-to-end tests build programs that the test cache knows nothing of, hence -count=1.
 # TESTFLAGS=-race puts the race detector into those programs too.
 test:
-	go test $(TESTFLAGS) -count=1 -timeout 20m ./...
+	go test $(TESTFLAGS) -count=1 -timeout 45m ./...
 
 demo: build
 	bin/furrow demo

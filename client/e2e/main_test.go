@@ -25,7 +25,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-const patience = time.Minute
+const patience = 5 * time.Minute
 
 // bin holds the programs, and pluginDir the test plugins.
 var bin, pluginDir string

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -238,11 +239,19 @@ func TestASiteThatKeepsYieldingIsWatchedAndUsersHaveTheLastWord(t *testing.T) {
 
 func TestRetentionRemovesOldArticlesAndRefusesTheirCursors(t *testing.T) {
 	site, w := serveChanging(t, pages{"/": links("/a", "/b"), "/a": story("A"), "/b": story("B"), "/c": story("C")})
-	d := startDaemon(t, w, "--retain-age", "2s")
+	d := startDaemon(t, w)
+	restartWith := func(flags []string) {
+		d.stop(syscall.SIGTERM)
+		d.flags = flags
+		d.start()
+	}
+	usual := slices.Clip(d.flags)
 	name := d.begin(watching(50*time.Millisecond, 50*time.Millisecond))
 	d.waitForArticles(name, 2)
 	first := decode[furrowv1.StreamArticlesResponse](t, furrow(t, "stream", "--server", d.address).stdout)[0].GetCursor()
+	restartWith(append(usual, "--retain-age", "1s"))
 	eventually(t, "they are removed", func() bool { return len(d.articles(nil)) == 0 })
+	restartWith(usual)
 	stream, err := d.StreamArticles(limited(t), &furrowv1.StreamArticlesRequest{After: first})
 	check(t, err)
 	_, err = stream.Recv()
