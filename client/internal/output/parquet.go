@@ -25,7 +25,7 @@ const (
 // ParquetWriter writes results of one type as a Parquet file, with a column for each field. Times are timestamps,
 // durations are seconds, enums have their names, and lists, maps and messages keep their shape.
 type ParquetWriter struct {
-	file     *parquet.Writer
+	file     *parquet.GenericWriter[any]
 	buffered int
 }
 
@@ -33,7 +33,7 @@ type ParquetWriter struct {
 func NewParquetWriter(out io.Writer, example proto.Message) *ParquetWriter {
 	message := example.ProtoReflect().Descriptor()
 	schema := parquet.NewSchema(string(message.Name()), groupOf(message))
-	return &ParquetWriter{file: parquet.NewWriter(out, schema, parquet.Compression(&parquet.Zstd),
+	return &ParquetWriter{file: parquet.NewGenericWriter[any](out, schema, parquet.Compression(&parquet.Zstd),
 		// The least and the greatest text of each page and row group would stay in memory until the end.
 		parquet.SkipPageBounds("text"), parquet.SkipPageBounds("markdown"), parquet.SkipPageBounds("processed_text"),
 		parquet.DataPageStatistics(false))}
@@ -41,7 +41,7 @@ func NewParquetWriter(out io.Writer, example proto.Message) *ParquetWriter {
 
 // Write adds a row.
 func (w *ParquetWriter) Write(result proto.Message) error {
-	err := w.file.Write(rowOf(result.ProtoReflect()))
+	_, err := w.file.WriteRows([]parquet.Row{w.file.Schema().Deconstruct(nil, rowOf(result.ProtoReflect()))})
 	w.buffered += proto.Size(result) + 256 // an empty field takes room too
 	if err == nil && w.buffered >= rowGroupBytes {
 		w.buffered = 0
