@@ -2,8 +2,10 @@ package e2e
 
 import (
 	"encoding/xml"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -31,10 +33,14 @@ func (e *exposed) crawl(name string, flags ...string) {
 	e.cli(append([]string{"crawl", "--name", name, "--seed", home, "--delay", "0s"}, flags...)...)
 }
 
-func TestDashboardSignsInAndOut(t *testing.T) {
+func TestDashboardSignsInAndOutUnderAProxysPath(t *testing.T) {
 	e := expose(t, serve(t, farmSite()), "--token", fullToken, "--read-token", readToken)
 	e.crawl("farm", "--token", fullToken)
-	b := openTab(t, e.page, "/articles?crawl=farm&query=rise")
+	target, err := url.Parse(e.page)
+	check(t, err)
+	proxy := httptest.NewServer(http.StripPrefix("/news", httputil.NewSingleHostReverseProxy(target)))
+	t.Cleanup(proxy.Close)
+	b := openTab(t, proxy.URL+"/news", "/articles?crawl=farm&query=rise")
 	for _, wrong := range []string{"wrong", "“" + readToken + "”"} {
 		b.enter("[name=token]", wrong)
 		b.shows("#problem", "does not know that token")
@@ -178,6 +184,11 @@ func TestEveryScreenFitsAPhone(t *testing.T) {
 		equal(t, "problems on "+name, b.texts("#problem"), "")
 		look(name)
 	}
+	b.open("/progress?crawl=demo")
+	report := b.fetches("#report")
+	b.do(chromedp.Navigate("about:blank"))
+	b.read(fmt.Sprintf(`document.write(%q)`, report))
+	look("report")
 	b.open("/articles?crawl=gone")
 	look("problem")
 

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/test/bufconn"
 
+	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/api"
 	"github.com/furrow/furrow/server/internal/crawl"
@@ -63,7 +65,9 @@ func fillArchive(db *store.Store, articles int) {
 				headline, text := news.Report(news.Event(), 400)
 				t.AddJudged(crawlID, &store.Judged{
 					URLID: u.ID, SeenAt: now, Story: &dedup.Story{Site: site, Published: now},
-					Page:    &furrowv1.Page{Url: u.Address.String(), Headline: headline, Text: text, Summary: text[:200]},
+					Page: &furrowv1.Page{
+						Url: u.Address.String(), Headline: headline, Text: text, Summary: text[:200], Language: "en",
+					},
 					Verdict: &furrowv1.Verdict{Relevant: relevant, Relevance: float64(i%97) / 100, Category: fmt.Sprint("c", i%7)},
 				})
 			}
@@ -71,10 +75,17 @@ func fillArchive(db *store.Store, articles int) {
 	}
 }
 
+func cpuTime() time.Duration {
+	var used syscall.Rusage
+	must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &used))
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+}
+
 // BenchmarkPages serves whole pages of an archive of 100,000 articles, through the API.
 func BenchmarkPages(b *testing.B) {
 	db := must(store.Open(filepath.Join(b.TempDir(), "x.db")))
 	fillArchive(db, 100_000)
+	must(db.Search(must(query.Parse(newsgen.Word(1000))), nil, 1)) // it builds the index, as furrowd does at its start
 	crawls := must(crawl.NewManager(db, crawl.Resources{}, slog.New(slog.DiscardHandler)))
 	listener, server := bufconn.Listen(1<<16), api.NewServer(db, crawls, api.Tokens{})
 	go func() { _ = server.Serve(listener) }()
@@ -96,7 +107,8 @@ func BenchmarkPages(b *testing.B) {
 		{"oldest week", "articles?to=2025-01-07", "Next page"},
 		{"no such site", "articles?site=none.test", "No article matches"},
 		{"no such category", "articles?category=none", "No article matches"},
-		{"article", "article?id=500", "Similar stories"},
+		{"article", "article?id=500", "Why it matched"},
+		{"similar", "article?id=500&similar=1", "Similar stories"},
 		{"near misses", "near-misses?", "Next page"},
 		{"sources", "sources?", "<rect"},
 		{"progress", "progress?", "<rect"},
@@ -109,10 +121,11 @@ func BenchmarkPages(b *testing.B) {
 					b.Fatal(reply.Code, reply.Body)
 				}
 			}
-			serve() // the first search finishes the index
+			before := cpuTime()
 			for b.Loop() {
 				serve()
 			}
+			b.ReportMetric((cpuTime()-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})
 	}
 }

@@ -24,7 +24,8 @@ type articlePage struct {
 	Verdict         *furrowv1.Explanation
 	Copies, Similar []item
 	Pictures        []*furrowv1.Image
-	ShowPictures    bool
+	// Pictures come from other sites, and similar stories take long to find, so both are there only on request.
+	ShowPictures, ShowSimilar bool
 }
 
 func showArticle(r *request) error {
@@ -47,12 +48,13 @@ func showArticle(r *request) error {
 		Copies:       itemsOf(reply.GetCopies()),
 		Pictures:     picturesOf(article),
 		ShowPictures: r.value("pictures") != "",
+		ShowSimilar:  r.value("similar") != "",
 	}
 	shown.Verdict, err = r.explain(article.GetUrl())
 	if err != nil {
 		return err
 	}
-	if shown.Relevant {
+	if shown.Relevant && shown.ShowSimilar {
 		shown.Similar, err = r.similarTo(article)
 	}
 	if err != nil {

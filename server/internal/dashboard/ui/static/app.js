@@ -3,6 +3,7 @@
 import { listenForKeys } from "./keys.js";
 import { keepCurrent } from "./live.js";
 import { guardWaitingMarks, sendMark } from "./marks.js";
+import { replace, request } from "./request.js";
 
 /** Release 0.1 kept the crawl and the view after "#", and such links are still about.
  * @type {() => void} */
@@ -41,7 +42,17 @@ function searchWhenCleared({ target }) {
   }
 }
 
+/** Fills a slow section from the page that its link leads to. If that fails, the link stays.
+ * @type {(link: Element) => Promise<void>} */
+async function fillSection(link) {
+  const section = link.closest("section");
+  const answer = await request(link.getAttribute("href") ?? "", {}).catch(() => undefined);
+  const fresh = section && answer?.page.getElementById(section.id);
+  if (fresh) replace(section, fresh);
+}
+
 followOldLink();
+document.querySelectorAll("[data-fill]").forEach(fillSection);
 addEventListener("hashchange", followOldLink);
 addEventListener("submit", sendMark);
 addEventListener("submit", sendOnce);
