@@ -4,8 +4,8 @@ import "math/rand/v2"
 
 // How far marks may move each kind of weight, as the standard deviation of its prior.
 const (
-	stemFreedom, themeFreedom     = 4.0, 4.0
-	biasFreedom, relevanceFreedom = 1.0, 3.0
+	stemFreedom, themeFreedom     = 3.0, 3.5
+	biasFreedom, relevanceFreedom = 0.75, 2.2
 	// scaleFreedom lets them say that the score so far is too sure, or not sure enough.
 	scaleFreedom = 0.4
 )

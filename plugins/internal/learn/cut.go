@@ -11,8 +11,8 @@ const (
 	cutSharpness = 12
 	// A topic of up to rareShare of the articles must stand this many interquartile ranges clear of the rest.
 	// One of commonShare need not.
-	leastScatters          = 2.3
-	rareShare, commonShare = 0.27, 0.4
+	leastScatters          = 2.5
+	rareShare, commonShare = 0.33, 0.45
 	// scatterExamples is how many it takes to tell scatter from the noise of a small sample.
 	scatterExamples = 500
 )

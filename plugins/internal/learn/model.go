@@ -90,6 +90,7 @@ func Decode(data []byte) (*Model, error) {
 		len(m.Weights) != s.dimensions() {
 		return nil, errors.New("decode the model: it is damaged, or of another format")
 	}
+	s.index()
 	return m, nil
 }
 

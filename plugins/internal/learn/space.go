@@ -25,6 +25,8 @@ type space struct {
 	// Themes is an orthonormal basis: Rank figures for each stem.
 	Themes []float32
 	Rank   int
+
+	indexes map[uint64]int32
 }
 
 func newSpace(bags []Bag) *space {
@@ -46,12 +48,20 @@ func newSpace(bags []Bag) *space {
 	for _, key := range s.Keys {
 		s.IDF = append(s.IDF, float32(math.Log(float64(len(bags)+1)/float64(having[key]))))
 	}
+	s.index()
 	texts := make([][]Feature, len(bags))
 	for i, bag := range bags {
 		texts[i] = s.stemsOf(bag)
 	}
 	s.findThemes(texts)
 	return s
+}
+
+func (s *space) index() {
+	s.indexes = make(map[uint64]int32, len(s.Keys))
+	for i, key := range s.Keys {
+		s.indexes[key] = int32(i)
+	}
 }
 
 func (s *space) dimensions() int { return len(s.Keys) + s.Rank }
@@ -83,12 +93,16 @@ func (s *space) themesOf(stem int32) []float32 {
 func (s *space) stemsOf(bag Bag) []Feature {
 	features, squares := make([]Feature, 0, len(bag)), float32(1e-9)
 	for _, stem := range bag {
-		index, known := slices.BinarySearch(s.Keys, stem.key)
-		if known {
-			value := s.IDF[index] * (1 + float32(math.Log(float64(stem.count))))
-			features = append(features, Feature{int32(index), value})
-			squares += value * value
+		index, known := s.indexes[stem.key]
+		if !known {
+			continue
 		}
+		value := s.IDF[index]
+		if stem.count > 1 {
+			value *= 1 + float32(math.Log(float64(stem.count)))
+		}
+		features = append(features, Feature{index, value})
+		squares += value * value
 	}
 	length := float32(math.Sqrt(float64(squares)))
 	for i := range features {

@@ -12,7 +12,7 @@ const (
 	themeShare = 0.6
 	steepness  = 4.0
 	// An article must clear the cut by a margin. Its keywords help, the more so the more of the topic has them.
-	margin, byKeywords, byCoverage = 0.2, 0.35, 0.45
+	margin, byKeywords, byCoverage = 0.17, 0.35, 0.45
 )
 
 // These say when a sample shows a topic at all.

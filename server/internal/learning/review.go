@@ -17,6 +17,8 @@ const (
 	// reviewedArticles is how many of the newest are considered.
 	reviewedArticles  = 5000
 	openingCharacters = 500
+	// belowBoundary leans the choice towards the rejected articles, whose mistakes the user never sees otherwise.
+	belowBoundary = 0.85
 )
 
 // Review lists the unmarked articles that lie nearest to the boundary of the topic, whose marks teach most.
@@ -70,6 +72,7 @@ func itemOf(stored *store.Judged, verdict *furrowv1.Verdict) *furrowv1.ReviewIte
 }
 
 func nearest(items []*furrowv1.ReviewItem, boundary float64, limit int) []*furrowv1.ReviewItem {
+	boundary *= belowBoundary
 	slices.SortStableFunc(items, func(a, b *furrowv1.ReviewItem) int {
 		return cmp.Compare(math.Abs(a.GetRelevance()-boundary), math.Abs(b.GetRelevance()-boundary))
 	})
