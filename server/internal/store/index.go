@@ -33,24 +33,25 @@ func (s *Store) BuildIndex(ctx context.Context) error {
 	if err != nil || state.wanted && state.waiting == 0 {
 		return err
 	}
+	step := func(t *Tx) {
+		t.exec(`UPDATE search_counts SET wanted = 1`)
+		t.indexSome()
+	}
 	toldAt := time.Now()
 	for done := 0; done == 0 || done < state.waiting; done += indexBatch {
 		if time.Since(toldAt) >= progressEvery {
 			s.progress(fmt.Sprintf("building the search index: %d of %d articles", done, state.waiting))
 			toldAt = time.Now()
 		}
-		if err := cmp.Or(ctx.Err(), s.indexSome()); err != nil {
+		if err := cmp.Or(ctx.Err(), s.Update(step)); err != nil {
 			return fmt.Errorf("build the search index: %w", err)
 		}
 	}
 	return nil
 }
 
-func (s *Store) indexSome() error {
-	return s.Update(func(t *Tx) {
-		t.exec(`UPDATE search_counts SET wanted = 1`)
-		t.exec(`DELETE FROM search_queue WHERE rowid IN (SELECT rowid FROM search_queue LIMIT ?)`, indexBatch)
-	})
+func (t *Tx) indexSome() {
+	t.exec(`DELETE FROM search_queue WHERE rowid IN (SELECT rowid FROM search_queue LIMIT ?)`, indexBatch)
 }
 
 // catchUp readies the index for a search. If it cannot, as on a full disk, and only the latest
@@ -60,7 +61,8 @@ func (s *Store) catchUp() error {
 	if err == nil {
 		return nil
 	}
-	if state, _ := s.indexState(); state.wanted && state.waiting < indexBatch {
+	state, readErr := s.indexState()
+	if readErr == nil && (state.waiting == 0 || state.wanted && state.waiting < indexBatch) {
 		return nil
 	}
 	return err

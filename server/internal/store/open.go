@@ -65,10 +65,11 @@ func createPrivate(path string) error {
 	return file.Close()
 }
 
-// Close completes a search index that is in use, since the disk may be full at the next search, and closes the database.
+// Close completes the search index if that is little work, since the disk may be full at the next search,
+// and closes the database.
 func (s *Store) Close() error {
-	if state, err := s.indexState(); err == nil && state.wanted && state.waiting > 0 {
-		_ = s.indexSome()
+	if state, err := s.indexState(); err == nil && state.waiting > 0 && state.waiting <= indexBatch {
+		_ = s.Update((*Tx).indexSome)
 	}
 	return errors.Join(s.readers.Close(), s.writer.db.Close())
 }
