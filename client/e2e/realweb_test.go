@@ -203,11 +203,12 @@ func TestPagesPastALimitGetThatReasonAndTheCrawlGoesOn(t *testing.T) {
 		"/packed":                reply(200, "\x1f\x8b not gzip at all", "Content-Encoding", "gzip"),
 		"http://slow.farm.test/": http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }),
 	}))
-	equal(t, "delivered", paths(d.crawl(&settings{Timeout: ms(1500), MaxLinks: new(int32(5)), MaxSitemapBytes: new(int64(4000))})), "/a")
-	d.explains("/bomb", "TOO_LARGE", "16777216")
+	limits := &settings{Timeout: ms(3000), MaxLinks: new(int32(5)), MaxPageBytes: new(int64(1 << 20)), MaxSitemapBytes: new(int64(4000))}
+	equal(t, "delivered", paths(d.crawl(limits)), "/a")
+	d.explains("/bomb", "TOO_LARGE", "1048576")
 	d.explains("/map", "TOO_LARGE", "4000")
 	d.explains("/packed", "UNREADABLE")
-	d.explains("http://slow.farm.test/", "TIMEOUT", "1.5s")
+	d.explains("http://slow.farm.test/", "TIMEOUT", "3s")
 	d.explains(long, "URL_TOO_LONG")
 	d.explains("/", "NOT_ARTICLE", "max_links")
 }
