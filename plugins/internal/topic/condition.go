@@ -1,9 +1,7 @@
 package topic
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/furrow/furrow/plugins/sdk/query"
 )
@@ -29,20 +27,4 @@ func (t *Topic) LinkTerms() []Term {
 		}
 	}
 	return terms
-}
-
-// checkIsNoQuery refuses a keyword that would be taken for the opposite of what it says, or for less.
-func checkIsNoQuery(keyword string) error {
-	fields := strings.Fields(keyword)
-	isSyntax := func(field string) bool {
-		isOperator := len(fields) > 1 && slices.Contains([]string{"AND", "OR", "NOT"}, field)
-		isExclusion := len(field) > 1 && field[0] == '-' && (field[1] < '0' || field[1] > '9')
-		return isOperator && strings.ToUpper(keyword) != keyword || isExclusion ||
-			strings.Contains(field, "*") || strings.HasPrefix(field, "headline:")
-	}
-	if slices.ContainsFunc(fields, isSyntax) {
-		return fmt.Errorf("%.60q looks like a query, and keywords are plain words: "+
-			"give AND, OR, NOT, -word and prefix* to --match", keyword)
-	}
-	return nil
 }

@@ -121,9 +121,6 @@ func FromKeywords(keywords []string) (*Topic, error) {
 	analyzer := &analysis.Analyzer{}
 	for _, keyword := range keywords {
 		keyword = strings.TrimSpace(keyword)
-		if err := checkIsNoQuery(keyword); err != nil {
-			return nil, err
-		}
 		if isMatchable(analyzer, keyword) {
 			t.Terms = append(t.Terms, Term{Text: keyword, Weight: Strong})
 			t.Points.Terms = append(t.Points.Terms, Term{Text: keyword, Weight: 1})

@@ -124,6 +124,7 @@ func checkTopic(s *furrowv1.CrawlSettings) error {
 		CheckName("topic", s.GetTopic()),
 		Check(len(s.GetTopicFile()) <= maxTopicBytes, "topic_file", "is larger than %d MiB", maxTopicBytes>>20),
 		checkList("keywords", s.GetKeywords()),
+		checkPlainKeywords(s.GetKeywords()),
 		CheckQuery("match", s.GetMatch()),
 	)
 }
