@@ -12,6 +12,9 @@ TESTPLUGIN = ./plugins/internal/testplugin
 build:
 	go build -o bin/ $(COMMANDS)
 
+# Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
+
 # The end-to-end tests build programs that the test cache knows nothing of, hence -count=1.
 # TESTFLAGS=-race puts the race detector into those programs too.
 test:

@@ -70,7 +70,8 @@ func readHeader(in *bufio.Reader) (http.Header, error) {
 			return nil, errDamaged
 		case len(bytes.TrimSpace(line)) == 0:
 			return header, nil
-		case i > 0 && bytes.HasSuffix(bytes.TrimRight(line, "\r\n.0123456789"), []byte(recordMagic)):
+		case i > 0 && bytes.HasSuffix(bytes.TrimRight(line, "\r\n.0123456789"), []byte(recordMagic)),
+			i == 0 && bytes.Count(line, []byte(recordMagic)) > 1:
 			return nil, errDamaged // it breaks off, and the next record begins
 		}
 		name, value, _ := strings.Cut(string(line), ":")

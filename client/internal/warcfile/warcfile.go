@@ -168,6 +168,8 @@ func (r *reader) readMember() (began bool, err error) {
 	if !startsRecord(r.unzipped) {
 		return false, errDamaged
 	}
+	// If the packing proves to be broken, the damage just before that is part of it, and the caller counts it once.
+	var damaged int64
 	for more := true; more && r.err == nil; {
 		rec, recordErr := readRecord(r.unzipped)
 		_, more = skipTo(r.unzipped, recordMagic)
@@ -178,11 +180,14 @@ func (r *reader) readMember() (began bool, err error) {
 			}
 		}
 		if recordErr != nil {
-			r.Skipped.Damaged++
-		} else {
-			r.pass(rec)
+			damaged++
+			continue
 		}
+		r.Skipped.Damaged += damaged
+		damaged = 0
+		r.pass(rec)
 	}
+	r.Skipped.Damaged += damaged
 	return true, nil
 }
 
