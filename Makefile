@@ -37,6 +37,9 @@ dist: build
 	tar -czf $$name.tar.gz $$name; rm -r $$name; \
 	$$(command -v sha256sum || echo shasum -a 256) furrow-*.tar.gz > SHA256SUMS
 
+# A cache that checkouts share names files of another checkout, and the exclusions then miss.
+export GOLANGCI_LINT_CACHE ?= $(CURDIR)/.cache/golangci-lint
+
 # proto/released.binpb holds the protos of the last release: `buf build --exclude-source-info -o proto/released.binpb`.
 lint:
 	go vet ./... $(TESTPLUGIN)
@@ -54,4 +57,4 @@ generate:
 	buf generate --template proto/buf.gen.yaml
 
 clean:
-	rm -rf bin dist
+	rm -rf bin dist .cache
