@@ -77,6 +77,14 @@ func TestPluginsCheckPassesTheStockPluginsAndFailsABrokenOne(t *testing.T) {
 	}
 }
 
+func TestPluginsCheckFailsAClassifierThatKeepsItsFitToItself(t *testing.T) {
+	t.Parallel()
+	r := finish(command(t, "furrow", "plugins", "check", filepath.Join(pluginDir, "impure-classifier")))
+	equal(t, "exit status", r.code, 1)
+	equal(t, "broken rules in "+r.stdout, strings.Count(r.stdout, "FAIL"), 2)
+	contains(t, r.stdout, "before a fit", "and a new one")
+}
+
 func TestTheConsumerExampleGoesOnWhereItWas(t *testing.T) {
 	d, consumer := startDaemon(t, serve(t, newsSite(3))), filepath.Join(t.TempDir(), "consumer")
 	succeeds(t, ".", "go", "build", "-o", consumer, "../examples/furrow-consumer")

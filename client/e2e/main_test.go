@@ -46,7 +46,7 @@ func TestMain(m *testing.M) {
 	build.Stderr = os.Stderr
 	must(build.Run())
 	must(os.Mkdir(pluginDir, 0o755))
-	for _, name := range []string{"test-classifier", "test-scorer", "other-scorer", "sloppy-classifier"} {
+	for _, name := range []string{"test-classifier", "test-scorer", "other-scorer", "sloppy-classifier", "impure-classifier"} {
 		must(os.Link(filepath.Join(bin, "testplugin"), filepath.Join(pluginDir, name)))
 	}
 	must(os.WriteFile(filepath.Join(pluginDir, "broken"), []byte("#!/bin/sh\necho hello\n"), 0o755))

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/furrow/furrow/plugins/sdk"
@@ -22,6 +23,9 @@ func main() {
 		plugin.NewScorer = func(sdk.Topic) (sdk.Scorer, error) { return &counter{}, nil }
 	} else {
 		plugin.NewClassifier = func(sdk.Topic) (sdk.Classifier, error) {
+			if strings.Contains(name, "impure") {
+				return &impure{}, nil
+			}
 			return acceptor{sloppy: strings.Contains(name, "sloppy")}, nil
 		}
 	}
@@ -58,6 +62,22 @@ func (a acceptor) Classify(_ context.Context, doc sdk.Document, _ sdk.ClassifyOp
 	}
 	return sdk.Verdict{Relevant: true, Relevance: 0.75, Category: "Test\xff"}, misbehave(doc.Headline)
 }
+
+// impure keeps what it learns in its process, rather than in its model.
+type impure struct{ learnt atomic.Bool }
+
+var _ sdk.Fitter = (*impure)(nil)
+
+func (c *impure) Classify(context.Context, sdk.Document, sdk.ClassifyOptions) (sdk.Verdict, error) {
+	return sdk.Verdict{Relevant: c.learnt.Load()}, nil
+}
+
+func (c *impure) Fit(_ context.Context, sample []sdk.SampledArticle) ([]byte, error) {
+	c.learnt.Store(len(sample) > 2)
+	return []byte("model"), nil
+}
+
+func (c *impure) WithModel([]byte) (sdk.Classifier, error) { return c, nil }
 
 // counter scores an article by how many hits it has been told of, and how many of those came as saved state.
 type counter struct {

@@ -63,14 +63,14 @@ func Check(ctx context.Context, path string) iter.Seq2[string, error] {
 
 // subject is the plugin under test.
 type subject struct {
-	path      string
-	process   *exec.Cmd
-	exited    chan struct{}
-	lifeline  *os.File
-	socket    string
-	conn      *grpc.ClientConn
-	described *pluginv1.DescribeResponse
-	topic     *pluginv1.Topic
+	path       string
+	process    *exec.Cmd
+	exited     chan struct{}
+	lifeline   *os.File
+	socket     string
+	conn       *grpc.ClientConn
+	described  *pluginv1.DescribeResponse
+	configured *pluginv1.ConfigureResponse
 }
 
 func shakesHands(ctx context.Context, s *subject) error {
@@ -143,6 +143,19 @@ func (s *subject) stop() {
 	_, _ = s.lifeline.Close(), os.Remove(s.socket)
 }
 
+// withNewProcess runs a check on a second process of the same program, with the same topic.
+func (s *subject) withNewProcess(ctx context.Context, check func(next *subject) error) error {
+	next := &subject{path: s.path}
+	defer next.stop()
+	if err := shakesHands(ctx, next); err != nil {
+		return err
+	}
+	if err := takesATopic(ctx, next); err != nil {
+		return err
+	}
+	return check(next)
+}
+
 func describesItself(ctx context.Context, s *subject) (err error) {
 	s.described, err = pluginv1.NewPluginServiceClient(s.conn).Describe(ctx, &pluginv1.DescribeRequest{})
 	if info := s.described.GetInfo(); err == nil && (info.GetName() == "" || info.GetVersion() == "" || rulesOf(info.GetKind()) == nil) {
@@ -153,8 +166,8 @@ func describesItself(ctx context.Context, s *subject) (err error) {
 
 // takesATopic lets a plugin refuse some forms of topic, as long as it does so properly.
 func takesATopic(ctx context.Context, s *subject) (err error) {
-	for _, s.topic = range []*pluginv1.Topic{{Keywords: []string{"wheat", "cattle"}}, {Builtin: "agrarian"}, {File: "terms: [wheat, cattle]"}} {
-		_, err = pluginv1.NewPluginServiceClient(s.conn).Configure(ctx, &pluginv1.ConfigureRequest{Topic: s.topic})
+	for _, topic := range []*pluginv1.Topic{{Keywords: []string{"wheat", "cattle"}}, {Builtin: "agrarian"}, {File: "terms: [wheat, cattle]"}} {
+		s.configured, err = pluginv1.NewPluginServiceClient(s.conn).Configure(ctx, &pluginv1.ConfigureRequest{Topic: topic})
 		if status.Code(err) != codes.InvalidArgument {
 			break
 		}

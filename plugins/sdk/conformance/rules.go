@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -19,6 +20,7 @@ import (
 
 const (
 	sentence = "Wheat and cattle prices rose again this week, as farmers finished a wet harvest. "
+	oddText  = "\x00<\uFEFF農業 🐄 </p></html><"
 	// largeCount sentences are over gRPC's default limit of 4 MiB.
 	largeCount = 60_000
 )
@@ -31,7 +33,7 @@ func rulesOf(kind furrowv1.PluginKind) []rule {
 	case furrowv1.PluginKind_PLUGIN_KIND_EXTRACTOR:
 		return append(commonRules(extract), isPure(extract))
 	case furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER:
-		return append(commonRules(classify), isPure(classify))
+		return slices.Concat(commonRules(classify), []rule{isPure(classify)}, fitRules())
 	case furrowv1.PluginKind_PLUGIN_KIND_SCORER:
 		return append(commonRules(score), rule{"takes its saved state back in a new process", restoresState})
 	default:
@@ -57,7 +59,7 @@ func commonRules(send ask) []rule {
 			_, err := send(ctx, s, strings.Repeat(sentence, 8))
 			return err
 		}},
-		{"gets through empty and odd input", survives("", "\x00<\uFEFF農業 🐄 </p></html><", strings.Repeat("<div>", 2000))},
+		{"gets through empty and odd input", survives("", oddText, strings.Repeat("<div>", 2000))},
 		{"takes a message over 4 MiB", survives(strings.Repeat(sentence, largeCount))},
 	}
 }
@@ -92,7 +94,11 @@ func extract(ctx context.Context, s *subject, text string) (proto.Message, error
 }
 
 func classify(ctx context.Context, s *subject, text string) (proto.Message, error) {
-	reply, err := pluginv1.NewClassifierServiceClient(s.conn).Classify(ctx, &pluginv1.ClassifyRequest{Document: document(text)})
+	return sendClassify(ctx, s, &pluginv1.ClassifyRequest{Document: document(text)})
+}
+
+func sendClassify(ctx context.Context, s *subject, req *pluginv1.ClassifyRequest) (*pluginv1.ClassifyResponse, error) {
+	reply, err := pluginv1.NewClassifierServiceClient(s.conn).Classify(ctx, req)
 	if err == nil && len(reply.GetVerdict().GetMatchedSentences()) > 5 {
 		err = errors.New("it gives more than five matched sentences")
 	}
@@ -135,18 +141,15 @@ func restoresState(ctx context.Context, s *subject) error {
 	if status.Code(err) == codes.Unimplemented {
 		return nil
 	}
-	next := &subject{path: s.path}
-	defer next.stop()
-	for _, step := range []func(context.Context, *subject) error{shakesHands, takesATopic} {
-		if err == nil {
-			err = step(ctx, next)
+	if err != nil {
+		return err
+	}
+	return s.withNewProcess(ctx, func(next *subject) error {
+		request := &pluginv1.RestoreStateRequest{State: saved.GetState()}
+		if _, err := pluginv1.NewScorerServiceClient(next.conn).RestoreState(ctx, request); err != nil {
+			return err
 		}
-	}
-	if err == nil {
-		_, err = pluginv1.NewScorerServiceClient(next.conn).RestoreState(ctx, &pluginv1.RestoreStateRequest{State: saved.GetState()})
-	}
-	if err == nil {
-		_, err = score(ctx, next, sentence)
-	}
-	return err
+		_, err := score(ctx, next, sentence)
+		return err
+	})
 }
