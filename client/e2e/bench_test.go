@@ -113,6 +113,13 @@ func BenchmarkIdleWatches(b *testing.B) {
 		after := processFigures(b, pid)
 		b.ReportMetric(float64(after.ResidentMemory()>>20), "MiB")
 		b.ReportMetric((after.CPUTime()-before.CPUTime())/idle.Seconds(), "busy-cores")
+
+		d.stop(syscall.SIGTERM)
+		stopped := time.Now()
+		d.start()
+		b.ReportMetric(time.Since(stopped).Seconds(), "restart-s")
+		b.ReportMetric(processFigures(b, d.process.Process.Pid).CPUTime(), "restart-cpu-s")
+		b.ReportMetric(float64(len(childrenOf(b, d.process.Process.Pid))), "plugins-after-restart")
 	}
 }
 

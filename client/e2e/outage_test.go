@@ -134,3 +134,25 @@ func TestAnIdleWatchStopsItsPluginsAndTheScorerForgetsNothing(t *testing.T) {
 	part := d.articles(nil)[1].GetScoreBreakdown()[0]
 	equal(t, "what it knows", fmt.Sprint(part.GetLabel(), " of ", part.GetPoints()), "restored 1 of 2")
 }
+
+func TestARestartStartsNoPluginOfAnIdleWatchUntilItHasWork(t *testing.T) {
+	plugin := newFlaky(t, "test-scorer")
+	w := serve(t, pages{"/": links("/a"), "/a": story("A"), "/b": story("B")})
+	d := startDaemon(t, w, "--scorer", plugin.path("plugin"))
+	name := d.begin(watching(time.Hour, time.Hour))
+	d.waitForArticles(name, 1)
+	eventually(t, "the watch is idle", func() bool { return syscall.Kill(plugin.pid(), 0) != nil })
+	d.stop(syscall.SIGTERM)
+
+	plugin.unset("pid")
+	d.start()
+	equal(t, "state", d.get(name).GetState(), furrowv1.CrawlState_CRAWL_STATE_RUNNING)
+	equal(t, "its scorer", d.get(name).GetPlugins()[2].GetName(), "test-scorer")
+	_, err := os.Stat(plugin.path("pid"))
+	equal(t, "the scorer was started", err == nil, false)
+
+	d.begin(&settings{Seeds: []string{home + "/b"}})
+	d.waitForArticles(name, 2)
+	part := d.articles(nil)[1].GetScoreBreakdown()[0]
+	equal(t, "what it knows", fmt.Sprint(part.GetLabel(), " of ", part.GetPoints()), "restored 1 of 2")
+}

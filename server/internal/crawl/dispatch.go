@@ -77,6 +77,13 @@ func (d *dispatcher) start(ctx context.Context, lease *frontier.Lease) {
 	}()
 }
 
+// giveBack frees the host of a lease whose job will not be run.
+func (d *dispatcher) giveBack(lease *frontier.Lease) {
+	if !lease.Refusal.Refused() {
+		d.limiter.Release(lease, job.Unanswered(), d.now())
+	}
+}
+
 func (d *dispatcher) jobFor(lease *frontier.Lease) job.Job {
 	j := job.Job{
 		URL:         lease.Target,

@@ -1,6 +1,10 @@
 package crawl
 
-import "time"
+import (
+	"time"
+
+	"github.com/furrow/furrow/server/internal/store"
+)
 
 // idleAfter is how long a run has nothing to do, with as long again ahead, before its plugins are stopped.
 // They take a few hundredths of a second to start again, and tens of megabytes to keep.
@@ -24,4 +28,24 @@ func (r *run) sleep() error {
 	}
 	r.plugins.Sleep()
 	return nil
+}
+
+// wakePlugins starts the plugins of a run that began without them, and takes in what they say of themselves and of
+// the topic. It must come before the run's first work, and does nothing afterwards.
+func (r *run) wakePlugins() error {
+	if !r.dormant {
+		return nil
+	}
+	ctx := r.stopper.asked
+	if err := r.pluginStarts.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer r.pluginStarts.Release(1)
+	if err := r.plugins.Wake(ctx); err != nil {
+		return err
+	}
+	r.dormant = false
+	r.configure(r.dispatcher.rules)
+	r.record.Plugins = r.plugins.Infos(nil)
+	return r.db.Update(func(t *store.Tx) { t.SetPlugins(r.record.ID, r.record.Plugins) })
 }

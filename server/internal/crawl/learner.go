@@ -25,7 +25,7 @@ type learner struct {
 // learnIfDue starts a pass if the articles have grown enough.
 func (r *run) learnIfDue() error {
 	l := &r.learner
-	if l.done != nil || r.budget.requests < l.lookAt {
+	if r.dormant || l.done != nil || r.budget.requests < l.lookAt {
 		return nil
 	}
 	classifier := r.plugins[pluginset.Classifier].Process()
@@ -52,6 +52,10 @@ func (r *run) learnIfDue() error {
 
 // hasLearnt starts the last pass of a run if one is needed, and reports whether the run may end.
 func (r *run) hasLearnt() bool {
+	if err := r.wakePlugins(); err != nil {
+		r.stopper.onError(err)
+		return false
+	}
 	l, classifier := &r.learner, r.plugins[pluginset.Classifier].Process()
 	if l.done != nil || !classifier.Topic.GetLearns() {
 		return l.done == nil

@@ -97,6 +97,11 @@ func (r *run) advance() (wake time.Time, err error) {
 		r.finishIfIdle(why)
 		return deadline, nil
 	}
+	if r.feeder.review.after != store.NoReview {
+		if err := r.wakePlugins(); err != nil {
+			return now, err
+		}
+	}
 	if err := cmp.Or(r.feeder.addReview(), r.learnIfDue()); err != nil {
 		return now, err
 	}
@@ -122,6 +127,10 @@ func (r *run) lease(now time.Time) (time.Time, error) {
 		lease, wake, err := r.frontier.Next(now)
 		if lease == nil {
 			return wake, err
+		}
+		if err := r.wakePlugins(); err != nil {
+			r.dispatcher.giveBack(lease)
+			return now, errors.Join(err, r.feeder.endLease(lease, nil))
 		}
 		r.feeder.leased[lease.Entry.ID] = true
 		if lease.Refusal.Refused() {

@@ -5,9 +5,12 @@ package crawl
 import (
 	"context"
 	"log/slog"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/fetch"
@@ -49,6 +52,8 @@ type Manager struct {
 	until   sleeper
 	handles handles
 	warning atomic.Pointer[string]
+	// pluginStarts bounds the resumed crawls that start their plugins at once, so that no handshake times out.
+	pluginStarts *semaphore.Weighted
 }
 
 // NewManager returns a Manager with no crawl running.
@@ -58,12 +63,13 @@ func NewManager(db *store.Store, resources Resources, log *slog.Logger) (*Manage
 		return nil, err
 	}
 	return &Manager{
-		Resources: resources,
-		db:        db,
-		limiter:   frontier.NewHostLimiter(holds),
-		log:       log,
-		until:     func(wake time.Time, _ bool) time.Duration { return wake.Sub(db.Now()) },
-		handles:   handles{byName: map[string]*handle{}},
+		Resources:    resources,
+		db:           db,
+		limiter:      frontier.NewHostLimiter(holds),
+		log:          log,
+		until:        func(wake time.Time, _ bool) time.Duration { return wake.Sub(db.Now()) },
+		handles:      handles{byName: map[string]*handle{}},
+		pluginStarts: semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0))),
 	}, nil
 }
 
@@ -82,7 +88,7 @@ func (m *Manager) with(name string, operate func(*handle, *store.Crawl) error) e
 }
 
 // ResumeInterrupted runs the crawls that were running when the database was last closed or its coordinator died.
-// Once ctx has ended it leaves the rest to the next coordinator.
+// Each starts its plugins when it first has work. Once ctx has ended it leaves the rest to the next coordinator.
 func (m *Manager) ResumeInterrupted(ctx context.Context) error {
 	records, err := m.db.Crawls(0, -1)
 	for _, record := range records {

@@ -84,7 +84,7 @@ func (m *Manager) recover(ctx context.Context, name string, from *outage) {
 		}
 		given, err := m.db.Settings(record.ID)
 		if err == nil {
-			u := &update{record: record, from: given, to: given, start: true}
+			u := &update{record: record, from: given, to: given, start: true, dormant: from == nil}
 			defer u.plugins.Close()
 			err = m.apply(ctx, h, u)
 		}

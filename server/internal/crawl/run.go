@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/admission"
 	"github.com/furrow/furrow/server/internal/frontier"
@@ -26,6 +28,9 @@ type run struct {
 	log     *slog.Logger
 	record  *store.Crawl
 	plugins pluginset.Set
+	// dormant is true until the plugins of a run that began without them have been started.
+	dormant      bool
+	pluginStarts *semaphore.Weighted
 
 	budget     budget
 	frontier   *frontier.Frontier
@@ -48,15 +53,17 @@ type run struct {
 func (m *Manager) newRun(record *store.Crawl, given *furrowv1.CrawlSettings, plugins pluginset.Set) (*run, error) {
 	record.State = running
 	r := &run{
-		db:      m.db,
-		session: m.db.Session(record.ID),
-		log:     m.log.With("crawl", record.Name),
-		record:  record,
-		plugins: plugins,
-		budget:  budget{requests: record.Requests, start: m.db.Now().Add(-record.Elapsed)},
-		stopper: newStopper(),
-		turns:   make(chan func()),
-		done:    make(chan struct{}),
+		db:           m.db,
+		session:      m.db.Session(record.ID),
+		log:          m.log.With("crawl", record.Name),
+		record:       record,
+		plugins:      plugins,
+		dormant:      !plugins.Awake(),
+		pluginStarts: m.pluginStarts,
+		budget:       budget{requests: record.Requests, start: m.db.Now().Add(-record.Elapsed)},
+		stopper:      newStopper(),
+		turns:        make(chan func()),
+		done:         make(chan struct{}),
 	}
 	revision, err := m.db.Revision(record.ID)
 	if err != nil {

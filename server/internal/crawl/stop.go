@@ -26,8 +26,10 @@ type ending struct {
 
 // endingAfter says what an error makes of a crawl, and how the user can go on.
 func endingAfter(err error) ending {
+	_, lacksStrategy := errors.AsType[*pluginhost.StrategyError](err)
 	switch {
-	case errors.Is(err, pluginhost.ErrUnavailable), errors.Is(err, pluginhost.ErrBadTopic), errors.Is(err, pluginhost.ErrPage):
+	case errors.Is(err, pluginhost.ErrUnavailable), errors.Is(err, pluginhost.ErrBadTopic),
+		errors.Is(err, pluginhost.ErrPage), lacksStrategy:
 		return ending{failed, err.Error() + "; swap the plugin and resume the crawl", err}
 	case errors.Is(err, render.ErrNoBrowser), errors.Is(err, pdf.ErrNoProgram):
 		return ending{failed, err.Error(), err}
@@ -41,24 +43,28 @@ func endingAfter(err error) ending {
 // stopper ends a run. It is safe for concurrent use.
 type stopper struct {
 	// ctx ends the work under way. It is cancelled a little after stopping is closed.
-	ctx      context.Context
-	abort    context.CancelFunc
-	once     sync.Once
-	stopping chan struct{}
+	ctx   context.Context
+	abort context.CancelFunc
+	once  sync.Once
+	// asked ends, and so stopping is closed, as soon as the run is asked to end.
+	asked    context.Context
+	ask      context.CancelFunc
+	stopping <-chan struct{}
 	// end may be read once stopping is closed.
 	end ending
 }
 
 func newStopper() *stopper {
 	ctx, abort := context.WithCancel(context.Background())
-	return &stopper{ctx: ctx, abort: abort, stopping: make(chan struct{})}
+	asked, ask := context.WithCancel(context.Background())
+	return &stopper{ctx: ctx, abort: abort, asked: asked, ask: ask, stopping: asked.Done()}
 }
 
 // begin asks the run to end. The first ending to be asked for stands.
 func (s *stopper) begin(end ending, grace time.Duration) {
 	s.once.Do(func() {
 		s.end = end
-		close(s.stopping)
+		s.ask()
 		time.AfterFunc(grace, s.abort)
 	})
 }

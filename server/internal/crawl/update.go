@@ -25,6 +25,8 @@ type update struct {
 	from, to *furrowv1.CrawlSettings
 	// start runs the crawl if it is not running.
 	start bool
+	// dormant leaves it to that run to start its plugins.
+	dormant bool
 	// imports is set if that run is an import.
 	imports *Import
 	// swapped is a plugin that is started afresh even if its name stays, since the file may be new.
@@ -96,12 +98,15 @@ func (m *Manager) check(u *update) error {
 }
 
 func (m *Manager) applyToStopped(ctx context.Context, h *handle, u *update) (err error) {
-	if u.plugins == (pluginset.Set{}) {
+	switch {
+	case u.dormant:
+		u.plugins, err = pluginset.OpenAsleep(m.Plugins, u.to, u.record.Plugins)
+	case u.plugins == pluginset.Set{}:
 		wanted := func(role pluginset.Role) bool { return u.start || u.replaces(role) }
 		u.plugins, err = pluginset.Open(ctx, m.Plugins, u.to, wanted)
-		if err != nil {
-			return err
-		}
+	}
+	if err != nil {
+		return err
 	}
 	if u.record.ID == 0 {
 		u.notices = u.plugins.Topic().GetNotices()

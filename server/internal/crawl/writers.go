@@ -28,6 +28,9 @@ func (w runningWriter) SetRevision(revision *pluginv1.TopicRevision) error {
 
 func (w runningWriter) Apply(decisions ...learning.Decision) (changes []*ingest.Change, err error) {
 	r := w.r
+	if err := r.wakePlugins(); err != nil {
+		return nil, err
+	}
 	for _, decide := range decisions {
 		err = r.pipeline.Add(pipeline.Step{
 			Decide: func(records *ingest.Overlay) (*ingest.Change, error) { return decide(r.feeder.over(records)) },

@@ -154,6 +154,9 @@ func (p *Process) dead() bool {
 
 // kill ends the process and any that it started. A plugin holds nothing that needs saving.
 func (p *Process) kill() {
+	if p.cmd == nil { // it was never started
+		return
+	}
 	p.killOnce.Do(func() {
 		p.killed.Store(true)
 		if p.cmd.Process != nil && !p.client.Exited() {

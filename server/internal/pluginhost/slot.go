@@ -62,17 +62,24 @@ type Slot struct {
 
 // Open starts a plugin and configures it.
 func (h *Host) Open(ctx context.Context, spec Spec) (*Slot, error) {
-	s := &Slot{
+	s := h.OpenAsleep(spec, nil)
+	if _, err := s.live(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// OpenAsleep returns a Slot that starts its plugin at the first call. Until then its Process has only the given Info.
+func (h *Host) OpenAsleep(spec Spec, info *furrowv1.PluginInfo) *Slot {
+	return &Slot{
+		process:   &Process{Info: info},
+		asleep:    true,
 		spec:      spec,
 		timeout:   h.config.CallTimeout,
 		log:       h.log,
 		restarts:  &h.restarts[spec.Kind],
 		semaphore: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 	}
-	if _, err := s.live(ctx); err != nil {
-		return nil, err
-	}
-	return s, nil
 }
 
 // Process is the latest process, for what it said of itself and its topic.
@@ -89,7 +96,7 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 	if s.closed {
 		return nil, errStopped
 	}
-	if s.process != nil && !s.asleep {
+	if !s.asleep {
 		if !s.process.dead() {
 			return s.process, nil
 		}

@@ -93,6 +93,31 @@ func Open(ctx context.Context, host *pluginhost.Host, s *furrowv1.CrawlSettings,
 	return set, nil
 }
 
+// OpenAsleep returns a set without gaps, and starts nothing. Until Wake, it knows of its plugins only what is given.
+func OpenAsleep(host *pluginhost.Host, s *furrowv1.CrawlSettings, known []*furrowv1.PluginInfo) (Set, error) {
+	var set Set
+	infos := set.Infos(known)
+	for role := range Role(len(set)) {
+		spec, err := Spec(host, role, s)
+		if err != nil {
+			return Set{}, err
+		}
+		set[role] = host.OpenAsleep(spec, infos[role])
+	}
+	return set, nil
+}
+
+// Wake starts the processes of a set without gaps, side by side.
+func (set *Set) Wake(ctx context.Context) error {
+	var group errgroup.Group
+	for _, slot := range set {
+		group.Go(func() error {
+			return slot.Call(ctx, func(context.Context, *pluginhost.Process) error { return nil })
+		})
+	}
+	return group.Wait()
+}
+
 // All wants every role.
 func All(Role) bool { return true }
 
