@@ -14,6 +14,9 @@ import (
 	"github.com/furrow/furrow/client/internal/userfile"
 )
 
+// minTokenLength tells a token in a webhook's URL from a word such as "webhook", which messages use too.
+const minTokenLength = 12
+
 // errAddress does not repeat the URL, in which a secret could not be found if it is malformed.
 var errAddress = errors.New("--to: expected a URL that starts with https://, http://, kafka://, nats:// or " +
 	"postgres://, with any /, ?, # or % in its password percent-encoded")
@@ -21,7 +24,7 @@ var errAddress = errors.New("--to: expected a URL that starts with https://, htt
 // address is a destination's URL, and the secrets that go with it.
 type address struct {
 	*url.URL
-	secrets []string
+	redactor *strings.Replacer
 }
 
 func parseAddress(o Output) (address, error) {
@@ -29,23 +32,50 @@ func parseAddress(o Output) (address, error) {
 	if err != nil || parsed.Opaque != "" || parsed.Host == "" && !strings.HasPrefix(parsed.Scheme, "postgres") {
 		return address{}, errAddress
 	}
-	isWebhook := strings.HasPrefix(parsed.Scheme, "http")
-	if !isWebhook && strings.Contains(parsed.Path+parsed.Fragment, "@") { // the rest of a password
+	if !isWebhook(parsed) && strings.Contains(parsed.Path+parsed.Fragment, "@") { // the rest of a password
 		return address{}, errAddress
 	}
 	if o.Password != "" {
 		parsed.User = url.UserPassword(parsed.User.Username(), o.Password)
 	}
-	password, hasPassword := parsed.User.Password()
-	secrets := []string{password, url.QueryEscape(password), parsed.Query().Get("password")}
-	secrets = append(secrets, strings.TrimSpace(o.Secret))
-	if !hasPassword && (isWebhook || parsed.Scheme == "nats") {
-		secrets = append(secrets, parsed.User.Username()) // a token
+	return address{URL: parsed, redactor: newRedactor(append(secretsIn(parsed), strings.TrimSpace(o.Secret)))}, nil
+}
+
+func isWebhook(to *url.URL) bool {
+	return to.Scheme == "http" || to.Scheme == "https"
+}
+
+func secretsIn(to *url.URL) (secrets []string) {
+	password, hasPassword := to.User.Password()
+	for _, secret := range []string{password, to.Query().Get("password"), to.Query().Get("sslpassword")} {
+		escaped := url.QueryEscape(secret)
+		secrets = append(secrets, secret, escaped, strings.ReplaceAll(escaped, "+", "%20"))
 	}
-	if isWebhook && len(parsed.RequestURI()) > 1 { // whoever knows a webhook's path can post to it
-		secrets = append(secrets, parsed.RequestURI(), parsed.RawQuery, strings.TrimPrefix(parsed.Path, "/"))
+	if !hasPassword && (isWebhook(to) || to.Scheme == "nats") {
+		secrets = append(secrets, to.User.Username()) // a token
 	}
-	return address{URL: parsed, secrets: slices.DeleteFunc(secrets, func(s string) bool { return s == "" })}, nil
+	if !isWebhook(to) || len(to.RequestURI()) <= 1 {
+		return secrets
+	}
+	secrets = append(secrets, to.RequestURI()) // whoever knows a webhook's path can post to it
+	for _, part := range []string{to.RawQuery, strings.TrimPrefix(to.Path, "/")} {
+		if len(part) >= minTokenLength {
+			secrets = append(secrets, part)
+		}
+	}
+	return secrets
+}
+
+// newRedactor tries the longest secret first, so that none is left in part because it begins with another.
+func newRedactor(secrets []string) *strings.Replacer {
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, secret := range secrets {
+		if secret != "" {
+			pairs = append(pairs, secret, "[hidden]")
+		}
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // String names the destination for a log.
@@ -55,10 +85,7 @@ func (a address) String() string {
 
 // redact takes the secrets out of a text that came from a library or from the destination.
 func (a address) redact(text string) string {
-	for _, secret := range a.secrets {
-		text = strings.ReplaceAll(text, secret, "[hidden]")
-	}
-	return text
+	return a.redactor.Replace(text)
 }
 
 // redactedError keeps an error's kind under a text that is safe to show.

@@ -56,9 +56,8 @@ func checkTrust(err error, mend string) error {
 }
 
 func newDestination(to address, o Output) (destination, error) {
-	isWebhook := to.Scheme == "http" || to.Scheme == "https"
 	switch {
-	case isWebhook:
+	case isWebhook(to.URL):
 		return newWebhook(to, o)
 	case o.Slack:
 		return nil, errors.New("--slack needs an https:// URL")

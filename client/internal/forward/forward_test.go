@@ -24,6 +24,7 @@ func TestBadOutputsSayWhatToMendAndShowNoSecret(t *testing.T) {
 		{Output{To: "nats://u:12/hunter2@broker.test/news"}, "percent-encoded"},
 		{Output{To: "postgres://u:hunter2@db.test/news?sslmode=maybe"}, "sslmode"},
 		{Output{To: "postgres://db.test/news?password=hunter2&sslmode=maybe"}, "sslmode"},
+		{Output{To: "postgres://db.test/news?sslpassword=hunter2&sslmode=maybe"}, "sslmode"},
 		{Output{To: "postgres://db.test/news?table=a%3Bb"}, "SCHEMA.NAME"},
 		{Output{To: "kafka://u:hunter2@broker.test"}, "in a topic"},
 		{Output{To: "kafka://broker.test/news?ssl=true"}, "tls, ca, cert, key, sasl"},
@@ -39,6 +40,24 @@ func TestBadOutputsSayWhatToMendAndShowNoSecret(t *testing.T) {
 		_, err := New(c.output, t.Logf)
 		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %q", c.output.To, err, c.want)
+		}
+	}
+}
+
+func TestRedactionHidesWholeSecretsAndLeavesOrdinaryWords(t *testing.T) {
+	for _, c := range []struct{ to, text, want string }{
+		{"https://a.test/1", "HTTP 401 for /1", "HTTP 401 for [hidden]"},
+		{"https://a.test/webhook", "check the webhook's secret", "check the webhook's secret"},
+		{"https://a.test/0123456789abcdef", "no hook 0123456789abcdef", "no hook [hidden]"},
+		{"https://u:0123@a.test/0123456789abcdef", "no hook 0123456789abcdef", "no hook [hidden]"},
+		{"postgres://a.test/news?sslpassword=a+b", "bad sslpassword=a%20b", "bad sslpassword=[hidden]"},
+	} {
+		to, err := parseAddress(Output{To: c.to})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := to.redact(c.text); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.to, got, c.want)
 		}
 	}
 }
