@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -19,11 +20,15 @@ import (
 
 const (
 	// MaxRecordBytes lets a response fit into the largest request that a coordinator takes by default.
-	MaxRecordBytes = 31 << 20
-	maxFields      = 1000
+	MaxRecordBytes  = 31 << 20
+	maxFields       = 1000
+	maxVersionBytes = len("WARC/0.18\r\n")
 )
 
-var errDamaged = errors.New("a damaged record")
+var (
+	errDamaged  = errors.New("a damaged record")
+	versionLine = regexp.MustCompile(recordMagic + `[01]\.\d\d?\r?\n`)
+)
 
 type record struct {
 	header http.Header
@@ -70,7 +75,7 @@ func readHeader(in *bufio.Reader) (http.Header, error) {
 			return nil, errDamaged
 		case len(bytes.TrimSpace(line)) == 0:
 			return header, nil
-		case i > 0 && bytes.HasSuffix(bytes.TrimRight(line, "\r\n.0123456789"), []byte(recordMagic)),
+		case i > 0 && versionLine.Match(line[max(len(line)-maxVersionBytes, 0):]),
 			i == 0 && bytes.Count(line, []byte(recordMagic)) > 1:
 			return nil, errDamaged // it breaks off, and the next record begins
 		}

@@ -150,7 +150,7 @@ func (r *reader) readPlain() (began bool, err error) {
 	if err != nil {
 		return true, err
 	}
-	if !rec.matchesDigest() { // gzip has a checksum of its own
+	if !rec.matchesDigest() {
 		return true, errDamaged
 	}
 	r.pass(rec)
@@ -179,7 +179,8 @@ func (r *reader) readMember() (began bool, err error) {
 				return true, errDamaged
 			}
 		}
-		if recordErr != nil {
+		// The checksum comes too late for the other records of a file that was gzipped as a whole.
+		if recordErr != nil || more && !rec.matchesDigest() {
 			damaged++
 			continue
 		}

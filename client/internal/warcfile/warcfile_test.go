@@ -90,6 +90,24 @@ func TestDamageCostsOnlyItsOwnRecord(t *testing.T) {
 	})
 }
 
+func TestAnAlteredRecordIsSkippedInAFileThatWasGzippedAsAWhole(t *testing.T) {
+	altered := bytes.Replace(response("b"), []byte(" too "), []byte(" two "), 1)
+	names, skipped, err := read(t.TempDir(), zipped(slices.Concat(response("a"), altered, response("c"))))
+	if names != "ac" || skipped.Damaged != 1 || err != nil {
+		t.Errorf("got %q, %+v, %v", names, skipped, err)
+	}
+}
+
+func TestAURLThatEndsInWARCIsNoDamage(t *testing.T) {
+	for _, path := range []string{"formats/WARC/", "WARC/2024"} {
+		record := bytes.Replace(response("a"), []byte("<http://a.test/a>"), []byte("http://a.test/"+path), 1)
+		names, skipped, err := read(t.TempDir(), record)
+		if names != path || skipped.Damaged != 0 || err != nil {
+			t.Errorf("%s: got %q, %+v, %v", path, names, skipped, err)
+		}
+	}
+}
+
 func TestAnotherKindOfFileIsRefused(t *testing.T) {
 	for _, content := range [][]byte{[]byte("<html>"), zipped([]byte(fmt.Sprint(sha1.Sum(nil), sha1.Sum([]byte("a")))))} {
 		if _, _, err := read(t.TempDir(), content); err == nil || !strings.Contains(err.Error(), "not a WARC file") {
