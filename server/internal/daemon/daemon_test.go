@@ -166,6 +166,15 @@ func TestOnlyADeadSocketIsReplaced(t *testing.T) {
 	check(t, second.Close())
 }
 
+func TestALiveSocketThatCannotBeDialledIsLeftAlone(t *testing.T) {
+	address := newConfig(t).Listen
+	other, err := net.ListenPacket("unixgram", strings.TrimPrefix(address, "unix:"))
+	check(t, err)
+	defer func() { _ = other.Close() }()
+	_, _, err = listen("--listen", address)
+	wantError(t, err, "give --listen a free")
+}
+
 func TestFailedListenerClosesThoseBeforeIt(t *testing.T) {
 	config := newConfig(t)
 	config.HTTP = config.Listen
