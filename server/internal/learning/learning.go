@@ -62,19 +62,37 @@ type Tally struct {
 
 // Run fits the topic, and judges the archive again.
 func (p *Pass) Run(ctx context.Context, occasion Occasion) (Tally, error) {
-	before, err := p.Refit(ctx, occasion)
+	before, err := p.refit(ctx, false)
 	if err != nil {
 		return Tally{}, err
 	}
 	nothingLearnt := before.GetModel().GetDigest() == 0 && p.revision.GetModel().GetDigest() == 0
-	if nothingLearnt && occasion != Request {
-		return Tally{}, nil
+	var tally Tally
+	if !nothingLearnt || occasion == Request {
+		tally, err = p.rejudge(ctx, occasion)
 	}
-	return p.rejudge(ctx, occasion)
+	if err != nil || occasion == Growth {
+		return tally, err
+	}
+	return tally, p.write(ctx, p.markFinal)
 }
 
-// Refit stores a new model, and returns the revision that was the latest until then.
-func (p *Pass) Refit(ctx context.Context, occasion Occasion) (before *pluginv1.TopicRevision, err error) {
+// markFinal comes last, so that the next run makes up for a pass that is cut off before its verdicts are written.
+func (p *Pass) markFinal(w Writer) error {
+	p.revision = proto.CloneOf(p.revision)
+	p.revision.Number++
+	p.revision.Model.Final = true
+	return w.SetRevision(p.revision)
+}
+
+// Refit stores a new model, for a caller that judges the archive again itself.
+func (p *Pass) Refit(ctx context.Context) error {
+	_, err := p.refit(ctx, true)
+	return err
+}
+
+// refit stores a new model, and returns the revision that was the latest until then.
+func (p *Pass) refit(ctx context.Context, final bool) (before *pluginv1.TopicRevision, err error) {
 	before, err = p.DB.Revision(p.CrawlID)
 	if err != nil {
 		return nil, err
@@ -84,7 +102,7 @@ func (p *Pass) Refit(ctx context.Context, occasion Occasion) (before *pluginv1.T
 	if err != nil {
 		return nil, err
 	}
-	model.Final = occasion != Growth
+	model.Final = final
 	return before, p.write(ctx, func(w Writer) error {
 		p.revision = WithModel(p.revision, model)
 		return w.SetRevision(p.revision)

@@ -50,7 +50,7 @@ func (p *Pass) rejudge(ctx context.Context, occasion Occasion) (tally Tally, _ e
 		}
 		reversal, err := p.judge(ctx, stored, marked, occasion)
 		switch {
-		case err != nil && !errors.Is(err, pluginhost.ErrPage):
+		case err != nil:
 			return tally, err
 		case reversal == nil:
 		case reversal.Verdict.GetRelevant():
@@ -74,6 +74,9 @@ func (p *Pass) judge(
 ) (*ingest.Reversal, error) {
 	db := p.DB.Committed(p.CrawlID)
 	verdict, err := classify(ctx, p.Classifier, p.Settings, p.revision, stored.Page)
+	if errors.Is(err, pluginhost.ErrPage) { // only a mark can change it, then
+		verdict, err = stored.Verdict, nil
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func Run(ctx context.Context, crawl *learning.Pass, plugins pluginset.Set) (*fur
 	isStale, err := learning.IsStale(crawl.DB.Committed(crawl.CrawlID), revision, crawl.Classifier.Process())
 	if isStale {
 		// If the running crawl has been quicker, its model serves as well.
-		_, err = crawl.Refit(ctx, learning.Request)
+		err = crawl.Refit(ctx)
 		if err == nil || errors.Is(err, learning.ErrSuperseded) {
 			revision, err = crawl.DB.Revision(crawl.CrawlID)
 		}
