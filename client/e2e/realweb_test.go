@@ -17,11 +17,11 @@ import (
 )
 
 func gzipped(text string) string {
-	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
+	var compressed bytes.Buffer
+	writer := gzip.NewWriter(&compressed)
 	_, _ = writer.Write([]byte(text))
 	_ = writer.Close()
-	return packed.String()
+	return compressed.String()
 }
 
 func TestSloppyPagesAreRead(t *testing.T) {

@@ -146,7 +146,7 @@ func TestTopicTrainKeepsTheTopicThatItIsGiven(t *testing.T) {
 	equal(t, "excluded", accepts(t, file, beeWords+" mead mead"), false)
 }
 
-func TestTopicTrainFetchesURLsWithACrawlsManners(t *testing.T) {
+func TestTopicTrainFetchesURLsWithACrawlsPoliteness(t *testing.T) {
 	site := pages{"/robots.txt": "User-agent: *\nDisallow: /secret", "/moved": redirect("/bee/2"), "/gone": reply(http.StatusNotFound, "")}
 	for i := range 3 {
 		site[fmt.Sprint("/bee/", i)] = retold("Bees", about(beeWords, fmt.Sprint("bee", i))) + links("/never")

@@ -41,7 +41,7 @@ func capture(path, date, html string) string {
 		absolute(path), date, len(block), block)
 }
 
-func packedInChunks(html string) http.HandlerFunc {
+func gzippedInChunks(html string) http.HandlerFunc {
 	return func(out http.ResponseWriter, _ *http.Request) {
 		out.Header().Set("Content-Encoding", "gzip")
 		out.Header().Set("Content-Type", "text/html")
@@ -66,7 +66,7 @@ func variedSite() pages {
 		"/feed.xml":    feed,
 		"/undated":     story("Undated"),
 		"/locked":      reply(http.StatusForbidden, "no"),
-		"/packed":      packedInChunks(story("Packed")),
+		"/packed":      gzippedInChunks(story("Packed")),
 		"/moved":       redirect("/here"),
 		"/here":        story("Moved"),
 		"/copy":        story("Packed"),

@@ -43,19 +43,19 @@ func refused(cause error) error {
 	return fmt.Errorf("%w: %w", errRefused, cause)
 }
 
-func badSetUp(cause error, mend string) error {
-	return fmt.Errorf("%w: %w: %s", errSetUp, cause, mend)
+func badSetUp(cause error, advice string) error {
+	return fmt.Errorf("%w: %w: %s", errSetUp, cause, advice)
 }
 
 // checkTrust makes a fault of the set-up of an error about the server's certificate, and leaves any other as it is.
-func checkTrust(err error, mend string) error {
+func checkTrust(err error, advice string) error {
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return badSetUp(err, mend)
+		return badSetUp(err, advice)
 	}
 	return err
 }
 
-func newDestination(to address, o Output) (destination, error) {
+func newDestination(to target, o Output) (destination, error) {
 	switch {
 	case isWebhook(to.URL):
 		return newWebhook(to, o)
@@ -68,7 +68,7 @@ func newDestination(to address, o Output) (destination, error) {
 	case to.Scheme == "postgres" || to.Scheme == "postgresql":
 		return newPostgres(to, o.Consumer)
 	default:
-		return nil, errAddress
+		return nil, errURL
 	}
 }
 

@@ -36,7 +36,7 @@ type Output struct {
 // Forwarder runs one output.
 type Forwarder struct {
 	Output
-	address       address
+	target        target
 	to            destination
 	say           func(format string, args ...any)
 	sent, refused int64
@@ -44,21 +44,21 @@ type Forwarder struct {
 
 // New checks an output, and connects to nothing yet. Lines for the user go to say.
 func New(o Output, say func(format string, args ...any)) (*Forwarder, error) {
-	address, err := parseAddress(o)
+	target, err := parseTarget(o)
 	if err != nil {
 		return nil, err
 	}
-	to, err := newDestination(address, o)
+	to, err := newDestination(target, o)
 	if err != nil {
-		return nil, errors.New(address.redact(err.Error()))
+		return nil, errors.New(target.redact(err.Error()))
 	}
 	if o.Rejects != "" {
 		err = appendTo(o.Rejects, nil) // not only once it is needed, perhaps weeks later
 	}
-	return &Forwarder{Output: o, address: address, to: to, say: say}, err
+	return &Forwarder{Output: o, target: target, to: to, say: say}, err
 }
 
-// Run forwards until the stream ends, ctx does, or a fault comes up that waiting cannot mend.
+// Run forwards until the stream ends, ctx does, or a fault comes up that waiting cannot cure.
 func (f *Forwarder) Run(ctx context.Context, c *client.Client) error {
 	defer f.to.close()
 	request, err := f.begin(ctx, c)
@@ -70,10 +70,10 @@ func (f *Forwarder) Run(ctx context.Context, c *client.Client) error {
 			err = f.handle(ctx, message)
 		}
 		if err != nil {
-			return f.withMend(err)
+			return f.withAdvice(err)
 		}
 	}
-	f.log("sent %s to %s", output.Count(f.sent, "event"), f.address)
+	f.log("sent %s to %s", output.Count(f.sent, "event"), f.target)
 	if f.refused > 0 {
 		f.log("put %s in %s", output.Count(f.refused, "refused event"), f.Rejects)
 	}
@@ -108,21 +108,21 @@ func (f *Forwarder) begin(ctx context.Context, c *client.Client) (*furrowv1.Stre
 		})
 	}
 	if f.Follow && err == nil {
-		f.log("forwarding to %s", f.address)
+		f.log("forwarding to %s", f.target)
 	}
-	return request, f.withMend(err)
+	return request, f.withAdvice(err)
 }
 
-// withMend adds the way out to an error about a position that the stream no longer has.
-func (f *Forwarder) withMend(err error) error {
+// withAdvice adds the way out to an error about a position that the stream no longer has.
+func (f *Forwarder) withAdvice(err error) error {
 	if status.Code(err) != codes.OutOfRange {
 		return err
 	}
-	mend := "run `furrow consumers reset " + output.ShellQuote(f.Consumer) + "`"
+	advice := "run `furrow consumers reset " + output.ShellQuote(f.Consumer) + "`"
 	if _, ok := f.to.(mirror); ok {
-		mend = "delete the consumer's row in " + cursorTable + ", and " + mend
+		advice = "delete the consumer's row in " + cursorTable + ", and " + advice
 	}
-	return fmt.Errorf("%s. To start from the oldest event there is, %s", status.Convert(err).Message(), mend)
+	return fmt.Errorf("%s. To start from the oldest event there is, %s", status.Convert(err).Message(), advice)
 }
 
 func (f *Forwarder) handle(ctx context.Context, message *event) error {
@@ -139,7 +139,7 @@ func (f *Forwarder) handle(ctx context.Context, message *event) error {
 	}
 	err = fmt.Errorf("article %s: %w", message.GetArticle().GetId(), err)
 	if f.Rejects == "" {
-		return fmt.Errorf("%w. Mend that and run the command again, or set such events aside with --rejects FILE", err)
+		return fmt.Errorf("%w. Fix that and run the command again, or set such events aside with --rejects FILE", err)
 	}
 	f.log("%v; it goes to %s", err, f.Rejects)
 	line, err := lineOf(message)
@@ -169,17 +169,17 @@ func (f *Forwarder) retry(ctx context.Context, call func(context.Context) error)
 		err := attempt(ctx, call)
 		switch {
 		case err == nil && failures > 0:
-			f.log("%s is back", f.address)
+			f.log("%s is back", f.target)
 			return nil
 		case err == nil:
 			return nil
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case errors.Is(err, errRefused) || errors.Is(err, errSetUp):
-			return &redactedError{text: f.address.String() + " " + f.address.redact(err.Error()), cause: err}
+			return &redactedError{text: f.target.String() + " " + f.target.redact(err.Error()), cause: err}
 		}
 		pause := pauseAfter(failures, err)
-		f.log("%s failed: %s; trying again in %s", f.address, f.address.redact(err.Error()), pause)
+		f.log("%s failed: %s; trying again in %s", f.target, f.target.redact(err.Error()), pause)
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():

@@ -13,7 +13,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-func TestBadOutputsSayWhatToMendAndShowNoSecret(t *testing.T) {
+func TestBadOutputsSayWhatToFixAndShowNoSecret(t *testing.T) {
 	for _, c := range []struct {
 		output Output
 		want   string
@@ -52,7 +52,7 @@ func TestRedactionHidesWholeSecretsAndLeavesOrdinaryWords(t *testing.T) {
 		{"https://u:0123@a.test/0123456789abcdef", "no hook 0123456789abcdef", "no hook [hidden]"},
 		{"postgres://a.test/news?sslpassword=a+b", "bad sslpassword=a%20b", "bad sslpassword=[hidden]"},
 	} {
-		to, err := parseAddress(Output{To: c.to})
+		to, err := parseTarget(Output{To: c.to})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -29,7 +29,7 @@ type kafka struct {
 	pending chan error
 }
 
-func newKafka(to address) (*kafka, error) {
+func newKafka(to target) (*kafka, error) {
 	topic := strings.Trim(to.Path, "/")
 	if !kafkaTopic.MatchString(topic) {
 		return nil, errors.New("--to: end the URL in a topic of letters, digits, '.', '_' and '-', " +
@@ -55,7 +55,7 @@ func newKafka(to address) (*kafka, error) {
 	return k, err
 }
 
-func saslOf(to address) (sasl.Mechanism, error) {
+func saslOf(to target) (sasl.Mechanism, error) {
 	user := to.User.Username()
 	password, _ := to.User.Password()
 	if user == "" || password == "" {

@@ -28,7 +28,7 @@ type natsStream struct {
 	js               jetstream.JetStream
 }
 
-func newNATS(to address) (*natsStream, error) {
+func newNATS(to target) (*natsStream, error) {
 	n := &natsStream{servers: to.Host, subject: strings.Trim(to.Path, "/")}
 	if !natsSubject.MatchString(n.subject) {
 		return nil, errors.New("--to: end the URL in a subject without wildcards, as in nats://localhost:4222/news")

@@ -31,7 +31,7 @@ type postgres struct {
 	cursor          string
 }
 
-func newPostgres(to address, consumer string) (*postgres, error) {
+func newPostgres(to target, consumer string) (*postgres, error) {
 	plain := *to.URL
 	query := plain.Query()
 	name := strings.ToLower(cmp.Or(query.Get("table"), "furrow_articles"))

@@ -22,14 +22,14 @@ const maxAnswerBytes = 64 << 10
 
 // webhook posts each event by the Standard Webhooks specification.
 type webhook struct {
-	to     address
+	to     target
 	client *http.Client
 	// signer is nil without a secret.
 	signer *standardwebhooks.Webhook
 	slack  bool
 }
 
-func newWebhook(to address, o Output) (*webhook, error) {
+func newWebhook(to target, o Output) (*webhook, error) {
 	w := &webhook{to: to, slack: o.Slack || isSlack(to.URL), client: &http.Client{
 		// A redirect would turn the POST into a GET, whose success says nothing of the event.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },

@@ -12,12 +12,12 @@ func LabelledSeeds(path string) (seeds []seedlist.Seed, warnings []string, err e
 }
 
 // Seeds is LabelledSeeds without the labels.
-func Seeds(path string) (addresses, warnings []string, err error) {
+func Seeds(path string) (urls, warnings []string, err error) {
 	seeds, warnings, err := LabelledSeeds(path)
 	for _, seed := range seeds {
-		addresses = append(addresses, seed.Address)
+		urls = append(urls, seed.Address)
 	}
-	return addresses, warnings, err
+	return urls, warnings, err
 }
 
 // Domains reads a file as seedlist.Domains does.

@@ -157,7 +157,7 @@ func (r *reader) readPlain() (began bool, err error) {
 	return true, nil
 }
 
-// readMember reads the records of one gzip member. Its error is that of the packing.
+// readMember reads the records of one gzip member. Its error is that of the compression.
 func (r *reader) readMember() (began bool, err error) {
 	err = r.unzipper.Reset(r.raw)
 	if err != nil {
@@ -168,7 +168,7 @@ func (r *reader) readMember() (began bool, err error) {
 	if !startsRecord(r.unzipped) {
 		return false, errDamaged
 	}
-	// If the packing proves to be broken, the damage just before that is part of it, and the caller counts it once.
+	// If the compression proves to be broken, the damage just before that is part of it, and the caller counts it once.
 	var damaged int64
 	for more := true; more && r.err == nil; {
 		rec, recordErr := readRecord(r.unzipped)

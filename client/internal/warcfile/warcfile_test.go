@@ -49,7 +49,7 @@ func read(folder string, parts ...[]byte) (names string, skipped Skipped, err er
 	return names, file.Skipped, err
 }
 
-func TestEveryPackingGivesTheResponsesAlone(t *testing.T) {
+func TestEveryCompressionGivesTheResponsesAlone(t *testing.T) {
 	records := [][]byte{
 		recordOf("warcinfo", "i", "software: x", ""), response("a"), recordOf("request", "r", "GET /", ""),
 		recordOf("response", "t", "HTTP/1.1 200 OK", "WARC-Truncated: length\r\n"),

@@ -15,7 +15,7 @@ const (
 	maxTextBytes = 6000
 )
 
-// Bag counts the telling stems of a text. It is sorted by key, so that every copy of a plugin gets the same sums.
+// Bag counts the stems of a text's content words. It is sorted by key, so every copy of a plugin gets the same sums.
 type Bag []stemCount
 
 type stemCount struct {

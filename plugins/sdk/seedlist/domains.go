@@ -21,7 +21,7 @@ var (
 // Domains reads a blocklist: domains on lines or in a table's column, or a hosts file. The warnings say what it
 // passed over or had to choose.
 func Domains(path, text string) (domains, warnings []string, err error) {
-	var list addressList
+	var list urlList
 	lines := linesOf(text)
 	if sections := headedSections(lines, path); sections != nil {
 		for _, s := range sections {
@@ -35,10 +35,10 @@ func Domains(path, text string) (domains, warnings []string, err error) {
 	if list.err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, list.err)
 	}
-	if len(list.addresses) == 0 {
+	if len(list.urls) == 0 {
 		return nil, nil, errors.New(path + " holds no domain: give one on each line, or a hosts file")
 	}
-	return list.addresses, list.allWarnings(), nil
+	return list.urls, list.allWarnings(), nil
 }
 
 // headedSections gives nil unless the lines are a table with a heading for its domains.
@@ -54,7 +54,7 @@ func headedSections(lines []string, path string) []section {
 		}
 	}
 	sections := sectionsOf(rows)
-	isHeaded := func(s section) bool { return s.heading.filled() > 1 && s.heading.namesAddresses() }
+	isHeaded := func(s section) bool { return s.heading.filled() > 1 && s.heading.namesURLs() }
 	if !slices.ContainsFunc(sections, isHeaded) {
 		return nil
 	}
@@ -65,7 +65,7 @@ func withoutWildcard(word string) string {
 	return strings.TrimSuffix(strings.TrimLeft(clean(word), "*.|"), "^")
 }
 
-func (l *addressList) readBlockLine(number int, line string) {
+func (l *urlList) readBlockLine(number int, line string) {
 	line, _, _ = strings.Cut(line, "#")
 	line = bullet.ReplaceAllString(clean(line), "")
 	words := strings.Fields(line)
@@ -75,10 +75,10 @@ func (l *addressList) readBlockLine(number int, line string) {
 	if isHostsLine(words) {
 		for _, name := range slices.DeleteFunc(words[1:], isLocalName) {
 			name = withoutWildcard(name)
-			if !isAddressInAnyCase(name) {
+			if !isURLInAnyCase(name) {
 				break
 			}
-			l.addresses = append(l.addresses, name)
+			l.urls = append(l.urls, name)
 		}
 		return
 	}
@@ -88,10 +88,10 @@ func (l *addressList) readBlockLine(number int, line string) {
 			"line %d: took %.100s for a domain to block, not for a part of the note: start a note with #",
 			number, found[len(found)-1]))
 	}
-	if len(found) == 0 && len(words) == 1 && len(l.addresses) > 0 && strings.ContainsFunc(line, unicode.IsLetter) {
+	if len(found) == 0 && len(words) == 1 && len(l.urls) > 0 && strings.ContainsFunc(line, unicode.IsLetter) {
 		l.err = cmp.Or(l.err, fmt.Errorf("line %d: %.100q is no domain: write it like example.com", number, line))
 	}
-	if len(found) == 0 && len(l.addresses) == 0 && dottedName.MatchString(line) {
+	if len(found) == 0 && len(l.urls) == 0 && dottedName.MatchString(line) {
 		l.skipped = append(l.skipped, number)
 		return
 	}
@@ -107,7 +107,7 @@ func isLocalName(name string) bool {
 func isHostsLine(words []string) bool {
 	address, err := netip.ParseAddr(words[0])
 	return err == nil && len(words) > 1 &&
-		(!address.IsGlobalUnicast() || address.IsPrivate() || isAddressInAnyCase(words[1]))
+		(!address.IsGlobalUnicast() || address.IsPrivate() || isURLInAnyCase(words[1]))
 }
 
 // domainsBeforeNote takes the domains that a line starts with, or that stand alone after a label.
@@ -118,7 +118,7 @@ func domainsBeforeNote(line string) (domains []string, unsure bool) {
 		for j := range words {
 			words[j] = withoutWildcard(words[j])
 		}
-		note := slices.IndexFunc(words, func(word string) bool { return !isAddressInAnyCase(word) })
+		note := slices.IndexFunc(words, func(word string) bool { return !isURLInAnyCase(word) })
 		switch {
 		case note < 0:
 			domains = append(domains, words...)

@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// rank says how plainly a heading names the column of addresses. Higher is plainer.
+// rank says how plainly a heading names the column of URLs. Higher is plainer.
 type rank int
 
 const (
@@ -56,8 +56,8 @@ func isNoLetter(r rune) bool {
 	return !unicode.IsLetter(r)
 }
 
-// namesAddresses is true of a row that plainly heads a column of addresses.
-func (r row) namesAddresses() bool {
+// namesURLs is true of a row that plainly heads a column of URLs.
+func (r row) namesURLs() bool {
 	return slices.ContainsFunc(r.cells, func(cell string) bool { return len(cell) < 40 && rankOf(cell) >= plain })
 }
 
@@ -74,12 +74,12 @@ func sectionsOf(rows []row) []section {
 	for _, r := range rows {
 		last := &sections[len(sections)-1]
 		switch {
-		case slices.ContainsFunc(r.cells, isAddress):
+		case slices.ContainsFunc(r.cells, isURL):
 			begun = true
-		case r.namesAddresses() && (!begun || r.filled() > 1 || slices.Equal(r.cells, last.heading.cells)):
+		case r.namesURLs() && (!begun || r.filled() > 1 || slices.Equal(r.cells, last.heading.cells)):
 			sections = append(sections, section{heading: r})
 			continue
-		case slices.ContainsFunc(r.cells, isAddressInAnyCase):
+		case slices.ContainsFunc(r.cells, isURLInAnyCase):
 			begun = true
 		case !begun && r.filled() > max(1, last.heading.filled()):
 			sections = append(sections, section{heading: r})
@@ -90,7 +90,7 @@ func sectionsOf(rows []row) []section {
 	return sections
 }
 
-// columns lists those that hold addresses and are not known to be the wrong ones, the most plainly headed first.
+// columns lists those that hold URLs and are not known to be the wrong ones, the most plainly headed first.
 func (s section) columns() (columns []int) {
 	ranks := make([]rank, len(s.heading.cells))
 	for i, heading := range s.heading.cells {
@@ -99,8 +99,8 @@ func (s section) columns() (columns []int) {
 	holds := make([]bool, len(ranks))
 	for _, r := range s.rows {
 		for i, cell := range r.cells[:min(len(r.cells), len(ranks))] {
-			holds[i] = holds[i] || ranks[i] == unknown && isAddress(cell) ||
-				ranks[i] > unknown && isAddressInAnyCase(cell)
+			holds[i] = holds[i] || ranks[i] == unknown && isURL(cell) ||
+				ranks[i] > unknown && isURLInAnyCase(cell)
 		}
 	}
 	for i := range holds {

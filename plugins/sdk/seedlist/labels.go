@@ -13,13 +13,13 @@ const (
 	maxValueBytes = 1000
 )
 
-// label gives the addresses from an index on the values under their names. Addresses themselves are no labels.
-func (l *addressList) label(from int, names, values []string) {
+// label gives the URLs from an index on the values under their names. URLs themselves are no labels.
+func (l *urlList) label(from int, names, values []string) {
 	labels := map[string]string{}
 	for i, value := range values[:min(len(values), len(names))] {
 		name := strings.ToLower(strings.Join(strings.Fields(names[i]), " "))
 		name = strings.ToValidUTF8(name[:min(len(name), maxNameBytes)], "")
-		isSeed := isAddressInAnyCase(value) && rankOf(names[i]) >= plain || webAddress.MatchString(value)
+		isSeed := isURLInAnyCase(value) && rankOf(names[i]) >= plain || webURL.MatchString(value)
 		if value == "" || isSeed || !strings.ContainsFunc(name, isLetterOrDigit) {
 			continue
 		}
@@ -34,7 +34,7 @@ func (l *addressList) label(from int, names, values []string) {
 	if l.labels == nil {
 		l.labels = map[int]map[string]string{}
 	}
-	for i := from; i < len(l.addresses); i++ {
+	for i := from; i < len(l.urls); i++ {
 		l.labels[i] = labels
 	}
 }
@@ -43,11 +43,11 @@ func isLetterOrDigit(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
-// without blanks the cells that were taken as addresses.
+// without blanks the cells that were taken as URLs.
 func without(cells, taken []string) []string {
 	cells = slices.Clone(cells)
-	for _, address := range taken {
-		if i := slices.Index(cells, address); i >= 0 {
+	for _, url := range taken {
+		if i := slices.Index(cells, url); i >= 0 {
 			cells[i] = ""
 		}
 	}

@@ -16,27 +16,27 @@ import (
 
 var (
 	opmlRoot = regexp.MustCompile(`(?i)<opml[\s>]`)
-	// nextAddress finds where one address runs into the next on a line.
-	nextAddress = regexp.MustCompile(`(?i)[,;](https?://)`)
-	nextCell    = regexp.MustCompile(`[,;]`)
+	// nextURL finds where one URL runs into the next on a line.
+	nextURL  = regexp.MustCompile(`(?i)[,;](https?://)`)
+	nextCell = regexp.MustCompile(`[,;]`)
 )
 
-// Seed is an address with what its file says of it.
+// Seed is a URL with what its file says of it.
 type Seed struct {
 	Address string
 	// Labels is nil if the file is a plain list, which has no place for any.
 	Labels map[string]string
 }
 
-// Seeds reads a list of addresses as text, Markdown, CSV or OPML. The other columns of a table, and the titles
+// Seeds reads a list of URLs as text, Markdown, CSV or OPML. The other columns of a table, and the titles
 // and folders of OPML, become labels. The warnings say what it passed over or had to choose.
 func Seeds(path, text string) (seeds []Seed, warnings []string, err error) {
 	list, err := readSeeds(path, text)
 	if err != nil {
 		return nil, nil, err
 	}
-	for i, address := range list.addresses {
-		seeds = append(seeds, Seed{address, list.labels[i]})
+	for i, url := range list.urls {
+		seeds = append(seeds, Seed{url, list.labels[i]})
 	}
 	if list.labelsCut {
 		const words = "kept only %d labels for each seed, and %d bytes of each"
@@ -50,8 +50,8 @@ func IsOPML(text string) bool {
 	return opmlRoot.MatchString(text)
 }
 
-func readSeeds(path, text string) (*addressList, error) {
-	list := &addressList{}
+func readSeeds(path, text string) (*urlList, error) {
+	list := &urlList{}
 	if IsOPML(text) {
 		list.readOPML(text)
 	} else {
@@ -60,7 +60,7 @@ func readSeeds(path, text string) (*addressList, error) {
 	if list.err != nil {
 		return nil, fmt.Errorf("%s: %w", path, list.err)
 	}
-	if len(list.addresses) == 0 {
+	if len(list.urls) == 0 {
 		return nil, fmt.Errorf(
 			"%s holds no URL: give one on each line, a CSV file with a column headed URL, or an OPML file", path)
 	}
@@ -68,7 +68,7 @@ func readSeeds(path, text string) (*addressList, error) {
 }
 
 // readOPML uses the HTML tokenizer, because exported feed lists are often not well-formed XML.
-func (l *addressList) readOPML(text string) {
+func (l *urlList) readOPML(text string) {
 	line := 1
 	var folders []string
 	for tokens := html.NewTokenizer(strings.NewReader(text)); tokens.Next() != html.ErrorToken; {
@@ -84,9 +84,9 @@ func (l *addressList) readOPML(text string) {
 		seed := cmp.Or(clean(found["xmlurl"]), clean(found["htmlurl"]), clean(found["url"]))
 		folders = foldersAfter(folders, token, seed == "", title)
 		switch {
-		case isAddressInAnyCase(seed):
+		case isURLInAnyCase(seed):
 			l.add(seed)
-			l.label(len(l.addresses)-1, []string{"title", "folder"}, []string{title, folderPath(folders)})
+			l.label(len(l.urls)-1, []string{"title", "folder"}, []string{title, folderPath(folders)})
 		case seed != "":
 			l.skipped = append(l.skipped, start)
 		}
@@ -115,7 +115,7 @@ func folderPath(open []string) string {
 	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), "/")
 }
 
-func (l *addressList) readLines(lines []string, path string) {
+func (l *urlList) readLines(lines []string, path string) {
 	if delimiter := delimiterOf(lines, path); delimiter != 0 {
 		for _, s := range sectionsOf(tableOf(lines, delimiter)) {
 			l.readSection(s)
@@ -125,23 +125,23 @@ func (l *addressList) readLines(lines []string, path string) {
 	for i, line := range lines {
 		line, _, _ = strings.Cut(strings.ReplaceAll(line, "\t", " "), " #")
 		r := row{line: i + 1}
-		for _, word := range strings.Fields(nextAddress.ReplaceAllString(line, " $1")) {
-			if !isAddress(clean(word)) && !mistyped.MatchString(clean(word)) {
+		for _, word := range strings.Fields(nextURL.ReplaceAllString(line, " $1")) {
+			if !isURL(clean(word)) && !mistyped.MatchString(clean(word)) {
 				word = nextCell.ReplaceAllString(word, " ")
 			}
 			for part := range strings.FieldsSeq(word) {
 				r.cells = append(r.cells, clean(part))
 			}
 		}
-		if !r.namesAddresses() || r.filled() > 1 {
-			l.take(r, addressesIn(r.cells))
+		if !r.namesURLs() || r.filled() > 1 {
+			l.take(r, urlsIn(r.cells))
 		}
 	}
 }
 
-// addressesIn takes every URL of a row without headings, or else its bare domains.
-func addressesIn(cells []string) []string {
-	for i, matches := range []func(string) bool{webAddress.MatchString, isAddress, isAddressInAnyCase} {
+// urlsIn takes every URL of a row without headings, or else its bare domains.
+func urlsIn(cells []string) []string {
+	for i, matches := range []func(string) bool{webURL.MatchString, isURL, isURLInAnyCase} {
 		found := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return !matches(cell) })
 		isSentence := i > 0 && row{cells: cells}.filled() > 2*len(found)+3
 		if len(found) > 0 && !isSentence {

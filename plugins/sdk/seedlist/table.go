@@ -43,7 +43,7 @@ func linesOf(text string) []string {
 	return lines
 }
 
-// delimiterOf tells a table from a list whose addresses happen to hold commas. It gives 0 for a list.
+// delimiterOf tells a table from a list whose URLs happen to hold commas. It gives 0 for a list.
 func delimiterOf(lines []string, path string) (best byte) {
 	namedAsTable := strings.HasSuffix(strings.ToLower(path), "sv")
 	most := 0
@@ -56,7 +56,7 @@ func delimiterOf(lines []string, path string) (best byte) {
 			filled++
 			if first, _, found := strings.Cut(line, string(delimiter)); found {
 				with++
-				// A name before an address, a heading, or a delimiter where no address could have one.
+				// A name before a URL, a heading, or a delimiter where no URL could have one.
 				first = strings.TrimPrefix(strings.TrimPrefix(clean(first), "http://"), "https://")
 				labelled = labelled || !strings.Contains(first, "/")
 			}
@@ -94,7 +94,7 @@ func tableOf(lines []string, delimiter byte) (rows []row) {
 	return rows
 }
 
-// clean takes off what editors and mail programs put around an address.
+// clean takes off what editors and mail programs put around a URL.
 func clean(cell string) string {
 	return strings.TrimRight(strings.Trim(cell, " \t\n\u00A0\u200B\"'`<>“”‘’"), ",;")
 }

@@ -35,7 +35,7 @@ func (r *Rules) Age(published time.Time) Refusal {
 	return Refusal{}
 }
 
-// entryAge refuses an address that is known only from old entries of feeds and sitemaps.
+// entryAge refuses a URL that is known only from old entries of feeds and sitemaps.
 func (r *Rules) entryAge(sightings []*pluginv1.Sighting) (refusal Refusal) {
 	for _, s := range sightings {
 		if s.GetPublishedAt() == nil || !isEntry(s.GetPlace()) {
@@ -71,8 +71,8 @@ func (r *Rules) urlAge(u *store.URL) Refusal {
 }
 
 // datedUntil is the end of the day or month that a URL names, or zero.
-func datedUntil(address weburl.URL) time.Time {
-	match := dateInPath.FindStringSubmatch(address.Path)
+func datedUntil(url weburl.URL) time.Time {
+	match := dateInPath.FindStringSubmatch(url.Path)
 	if match == nil {
 		return time.Time{}
 	}

@@ -27,19 +27,19 @@ type families struct {
 	tail string
 }
 
-func familiesOf(address weburl.URL) families {
-	urlPath := strings.TrimSuffix(address.Path, "/")
-	f := families{narrow: numberFamily(address.Path), tail: tailFamily(address.Path)}
+func familiesOf(url weburl.URL) families {
+	urlPath := strings.TrimSuffix(url.Path, "/")
+	f := families{narrow: numberFamily(url.Path), tail: tailFamily(url.Path)}
 	isScript := isPageExtension(path.Ext(urlPath))
-	if address.Query != "" {
+	if url.Query != "" {
 		f.broad = f.narrow + "?"
 		if f.narrow == "" {
 			f.broad = urlPath + "?"
 		}
 		if f.narrow == "" && !isScript && folderFamily(urlPath) != "" {
-			f.narrow = folderFamily(urlPath) + "?" + parameterNames(address.Query)
+			f.narrow = folderFamily(urlPath) + "?" + parameterNames(url.Query)
 		} else {
-			f.narrow = f.broad + parameterNames(address.Query)
+			f.narrow = f.broad + parameterNames(url.Query)
 		}
 		return f
 	}

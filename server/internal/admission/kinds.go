@@ -17,8 +17,8 @@ type Kinds struct {
 type kindCount struct{ articles, others int }
 
 // Record counts a page of whose kind the extractor was sure.
-func (k *Kinds) Record(address weburl.URL, kind furrowv1.PageKind) {
-	family := kindFamily(address)
+func (k *Kinds) Record(url weburl.URL, kind furrowv1.PageKind) {
+	family := kindFamily(url)
 	if family == "" {
 		return
 	}
@@ -49,9 +49,9 @@ func (k *Kinds) Likely(u *store.URL) furrowv1.PageKind {
 	}
 }
 
-func kindFamily(address weburl.URL) string {
-	if narrow := familiesOf(address).narrow; narrow != "" {
-		return twinless(address.Host) + narrow
+func kindFamily(url weburl.URL) string {
+	if narrow := familiesOf(url).narrow; narrow != "" {
+		return twinless(url.Host) + narrow
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
-// Refusal says why an address is not fetched. The zero Refusal lets it through.
+// Refusal says why a URL is not fetched. The zero Refusal lets it through.
 type Refusal struct {
 	Reason furrowv1.Reason
 	Detail string
@@ -27,7 +27,7 @@ type Refusal struct {
 // Refused reports whether there is a reason.
 func (r Refusal) Refused() bool { return r.Reason != reason.None }
 
-// Rules decide which addresses a crawl may fetch. They are asked when a link is
+// Rules decide which URLs a crawl may fetch. They are asked when a link is
 // found and again when it is leased, so that a change takes hold at once.
 type Rules struct {
 	settings *job.Settings
@@ -38,7 +38,7 @@ type Rules struct {
 
 	now func() time.Time
 
-	// Traps is what the crawl has learnt of endless families of addresses.
+	// Traps is what the crawl has learnt of endless families of URLs.
 	Traps *Traps
 	Kinds Kinds
 }
@@ -88,18 +88,18 @@ func Load(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, trap
 // Settings is the crawl's settings, with the blocked sources among its blocked domains.
 func (r *Rules) Settings() *job.Settings { return r.settings }
 
-// Render says whether an address is rendered.
-func (r *Rules) Render(address weburl.URL) furrowv1.Render {
-	render := r.settings.RenderOf(address)
-	if render == furrowv1.Render_RENDER_AUTO && r.scripted[address.Site()] {
+// Render says whether a URL is rendered.
+func (r *Rules) Render(url weburl.URL) furrowv1.Render {
+	render := r.settings.RenderOf(url)
+	if render == furrowv1.Render_RENDER_AUTO && r.scripted[url.Site()] {
 		return furrowv1.Render_RENDER_ALWAYS
 	}
 	return render
 }
 
 // RendersOnDemand is true if a URL is rendered only once it has proved to be an empty shell.
-func (r *Rules) RendersOnDemand(address weburl.URL) bool {
-	return r.Render(address) == furrowv1.Render_RENDER_AUTO
+func (r *Rules) RendersOnDemand(url weburl.URL) bool {
+	return r.Render(url) == furrowv1.Render_RENDER_AUTO
 }
 
 func compile(patterns []string) []*regexp.Regexp {
@@ -116,8 +116,8 @@ func (r *Rules) AddToScope(seed weburl.URL) {
 }
 
 // InScope reports whether the crawl may go to a URL's site.
-func (r *Rules) InScope(address weburl.URL) bool {
-	return r.settings.GetScope() == furrowv1.Scope_SCOPE_WEB || r.scope[address.Site()]
+func (r *Rules) InScope(url weburl.URL) bool {
+	return r.settings.GetScope() == furrowv1.Scope_SCOPE_WEB || r.scope[url.Site()]
 }
 
 // NoteSite takes in a site's latest record.
@@ -141,9 +141,9 @@ func (r *Rules) SiteBudget(site *store.Site) Refusal {
 }
 
 // siteBudgetOf is SiteBudget by what NoteSite has been told.
-func (r *Rules) siteBudgetOf(address weburl.URL) Refusal {
-	if len(r.full) > 0 && r.full[address.Site()] {
-		return r.spent(address.Site())
+func (r *Rules) siteBudgetOf(url weburl.URL) Refusal {
+	if len(r.full) > 0 && r.full[url.Site()] {
+		return r.spent(url.Site())
 	}
 	return Refusal{}
 }
@@ -153,14 +153,14 @@ func (r *Rules) spent(site string) Refusal {
 	return Refusal{reason.SiteBudget, detail}
 }
 
-// Delay is the crawl's delay for an address's host.
-func (r *Rules) Delay(address weburl.URL) time.Duration {
-	return r.ruleFor(address).delay
+// Delay is the crawl's delay for a URL's host.
+func (r *Rules) Delay(url weburl.URL) time.Duration {
+	return r.ruleFor(url).delay
 }
 
-func (r *Rules) ruleFor(address weburl.URL) siteRule {
+func (r *Rules) ruleFor(url weburl.URL) siteRule {
 	if len(r.sites) > 0 {
-		for domain := range address.Domains {
+		for domain := range url.Domains {
 			if rule, ok := r.sites[domain]; ok {
 				return rule
 			}
@@ -169,7 +169,7 @@ func (r *Rules) ruleFor(address weburl.URL) siteRule {
 	return r.general
 }
 
-// Admit says why an address may not be fetched, if there is a reason.
+// Admit says why a URL may not be fetched, if there is a reason.
 func (r *Rules) Admit(u *store.URL) Refusal {
 	s := r.settings
 	switch {
@@ -177,7 +177,7 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		return Refusal{reason.URLTooLong, fmt.Sprintf("longer than %d bytes (max_url_length)", s.GetMaxUrlLength())}
 	case r.settings.Blocks(u.Address):
 		return Refusal{Reason: reason.Blocked}
-	case u.Depth() == 0: // the user asked for this very address
+	case u.Depth() == 0: // the user asked for this very URL
 		return cmp.Or(r.Age(u.Published), r.siteBudgetOf(u.Address))
 	case u.Flags.Has(store.Awaited): // it is part of an article that was admitted
 		return r.excluded(u)

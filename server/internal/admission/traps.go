@@ -75,11 +75,11 @@ func (t *Traps) Record(y Yield) {
 	t.remembered += len(host.families) + len(host.copies) - before
 }
 
-func (t *Traps) hostOf(address weburl.URL) *hostTraps {
+func (t *Traps) hostOf(url weburl.URL) *hostTraps {
 	if t.hosts == nil || t.remembered >= maxRemembered {
 		t.hosts, t.remembered = map[string]*hostTraps{}, 0
 	}
-	name := twinless(address.Host)
+	name := twinless(url.Host)
 	if t.hosts[name] == nil {
 		t.hosts[name] = &hostTraps{families: map[string]*account{}, copies: map[uint64]bool{}}
 		t.remembered++
@@ -153,17 +153,17 @@ func (t *Traps) leadsOut(page weburl.URL, family string, lead weburl.URL) bool {
 }
 
 // Dropped reports whether one of a URL's families has spent its allowance.
-func (t *Traps) Dropped(address weburl.URL) bool {
-	return t.leastAllowance(address) <= 0
+func (t *Traps) Dropped(url weburl.URL) bool {
+	return t.leastAllowance(url) <= 0
 }
 
-func (t *Traps) leastAllowance(address weburl.URL) int {
+func (t *Traps) leastAllowance(url weburl.URL) int {
 	least := firstAllowance
-	host := t.hosts[twinless(address.Host)]
+	host := t.hosts[twinless(url.Host)]
 	if host == nil || !host.hasDropped {
 		return least
 	}
-	f := familiesOf(address)
+	f := familiesOf(url)
 	for _, family := range []string{f.narrow, f.broad, f.tail} {
 		if a := host.families[family]; a != nil {
 			least = min(least, a.allowance)
@@ -173,9 +173,9 @@ func (t *Traps) leastAllowance(address weburl.URL) int {
 }
 
 // check lets a few URLs of a dropped family through. They are chosen by their hashes, so that asking twice is no help.
-func (t *Traps) check(address weburl.URL) Refusal {
-	allowance := t.leastAllowance(address)
-	if allowance > 0 || xxhash.Sum64String(address.String())%(firstProbeOdds<<min(-allowance, 32)) == 0 {
+func (t *Traps) check(url weburl.URL) Refusal {
+	allowance := t.leastAllowance(url)
+	if allowance > 0 || xxhash.Sum64String(url.String())%(firstProbeOdds<<min(-allowance, 32)) == 0 {
 		return Refusal{}
 	}
 	return Refusal{reason.Trap, "many URLs like it have given nothing new; " +

@@ -130,10 +130,10 @@ func TestADroppedFamilyIsProbedEverMoreRarelyAndRecoversByOneArticle(t *testing.
 	var traps Traps
 	tried := 0
 	for n := range 10_000 {
-		address := at(fmt.Sprint("/day/", n))
-		if !traps.check(address).Refused() {
+		url := at(fmt.Sprint("/day/", n))
+		if !traps.check(url).Refused() {
 			tried++
-			traps.Record(Yield{Address: address, Gain: NoStory})
+			traps.Record(Yield{Address: url, Gain: NoStory})
 		}
 	}
 	if probes := tried - firstAllowance; probes < 5 || probes > 15 {

@@ -67,12 +67,12 @@ func isAccountPage(name string) bool {
 }
 
 // LooksLikeFeed goes by the URL alone.
-func LooksLikeFeed(address weburl.URL) bool {
-	switch lastSegment(address.Path) {
+func LooksLikeFeed(target weburl.URL) bool {
+	switch lastSegment(target.Path) {
 	case "feed", "rss", "rss2", "atom", "feed.xml", "rss.xml", "atom.xml", "index.xml":
 		return true
 	default:
-		return strings.Contains(address.Query, "?feed=") || strings.Contains(address.Query, "&feed=")
+		return strings.Contains(target.Query, "?feed=") || strings.Contains(target.Query, "&feed=")
 	}
 }
 
@@ -96,24 +96,24 @@ func isNarrowFeed(u *store.URL) bool {
 	return strings.HasPrefix(query.Get("feed"), "comments") || query.Has("tag") || query.Has("author")
 }
 
-func belongsToParent(address weburl.URL, s *pluginv1.Sighting) bool {
+func belongsToParent(target weburl.URL, s *pluginv1.Sighting) bool {
 	parent, err := weburl.Parse(s.GetParentUrl())
-	return err == nil && Extends(address, parent)
+	return err == nil && Extends(target, parent)
 }
 
 // Extends is true if a URL lies below a page, or is that page with further parameters. Nothing extends a front page.
-func Extends(address, page weburl.URL) bool {
-	if address.Host != page.Host || page.IsFrontPage() {
+func Extends(target, page weburl.URL) bool {
+	if target.Host != page.Host || page.IsFrontPage() {
 		return false
 	}
-	if address.Path != page.Path {
+	if target.Path != page.Path {
 		folder, name := path.Split(page.Path)
 		if !strings.HasPrefix(name, "index.") {
 			folder = strings.TrimSuffix(page.Path, "/") + "/"
 		}
-		return folder != "/" && strings.HasPrefix(address.Path, folder)
+		return folder != "/" && strings.HasPrefix(target.Path, folder)
 	}
-	pairs := strings.Split(strings.TrimPrefix(address.Query, "?"), "&")
+	pairs := strings.Split(strings.TrimPrefix(target.Query, "?"), "&")
 	for pair := range strings.SplitSeq(strings.TrimPrefix(page.Query, "?"), "&") {
 		if pair != "" && !slices.Contains(pairs, pair) {
 			return false

@@ -62,11 +62,11 @@ func (s *service) GetCrawl(ctx context.Context, req *furrowv1.GetCrawlRequest) (
 // withoutKey leaves only the origin of a search service's URL, since a key may be anywhere in the rest.
 func withoutKey(template string) string {
 	const hidden = "REDACTED"
-	address, err := weburl.ParseSeed(template)
+	url, err := weburl.ParseSeed(template)
 	if err != nil {
 		return hidden
 	}
-	return address.Origin() + "/" + hidden
+	return url.Origin() + "/" + hidden
 }
 
 func (s *service) UpdateCrawl(ctx context.Context, req *furrowv1.UpdateCrawlRequest) (*furrowv1.UpdateCrawlResponse, error) {
@@ -156,7 +156,7 @@ func (s *service) WatchCrawl(req *furrowv1.WatchCrawlRequest, stream grpc.Server
 }
 
 func (s *service) ExplainUrl(_ context.Context, req *furrowv1.ExplainUrlRequest) (*furrowv1.ExplainUrlResponse, error) { //nolint:revive // the name is generated
-	address, err := settings.ParseAddress("url", req.GetUrl())
+	url, err := settings.ParseURL("url", req.GetUrl())
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +166,7 @@ func (s *service) ExplainUrl(_ context.Context, req *furrowv1.ExplainUrlRequest)
 	}
 	reply := &furrowv1.ExplainUrlResponse{}
 	for _, record := range records {
-		explanation, err := explain.URL(s.db, record, address)
+		explanation, err := explain.URL(s.db, record, url)
 		if err != nil {
 			return nil, err
 		}

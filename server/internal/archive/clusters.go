@@ -104,8 +104,8 @@ func (all *items) readTemplates(ctx context.Context, db *store.Store, filter *fu
 			return err
 		}
 		all.members, all.sets = append(all.members, &furrowv1.ClusterMember{Url: layout.URL}), append(all.sets, cluster.LayoutSet(layout.Signature))
-		_, address, _ := strings.Cut(layout.URL, "://")
-		all.words.Add("", strings.TrimPrefix(address, "www."), "")
+		_, url, _ := strings.Cut(layout.URL, "://")
+		all.words.Add("", strings.TrimPrefix(url, "www."), "")
 	}
 	return nil
 }

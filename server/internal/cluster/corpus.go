@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// tellingTerms is how many terms stand for a text. Two reports of one event share few
+	// keyTerms is how many terms stand for a text. Two reports of one event share few
 	// runs of words, but many of the names, places and figures that are rare elsewhere.
-	tellingTerms = 20
-	labelTerms   = 5
+	keyTerms   = 20
+	labelTerms = 5
 	// maxTextBytes is how much of a text is read.
 	maxTextBytes = 20_000
 )
@@ -52,7 +52,7 @@ func (c *Corpus) Add(headline, text, language string) {
 
 func (c *Corpus) count(found []occurrence, text, language string, weight float64) []occurrence {
 	for _, token := range c.analyzer.Tokens(text[:min(len(text), maxTextBytes)], language) {
-		if !search.IsTelling(token) {
+		if !search.IsContentWord(token) {
 			continue
 		}
 		id, known := c.ids[token.Stem]
@@ -73,7 +73,7 @@ func (c *Corpus) count(found []occurrence, text, language string, weight float64
 	return found
 }
 
-// Sets gives each text's telling terms: the weightiest by TF-IDF of those that some other text has too.
+// Sets gives each text's key terms: the weightiest by TF-IDF of those that some other text has too.
 func (c *Corpus) Sets() []Set {
 	sets := make([]Set, len(c.texts))
 	for i, text := range c.texts {
@@ -83,7 +83,7 @@ func (c *Corpus) Sets() []Set {
 				weighted = append(weighted, weightedTerm{o.term, c.weight(o)})
 			}
 		}
-		sets[i] = weightiest(weighted, tellingTerms)
+		sets[i] = weightiest(weighted, keyTerms)
 	}
 	return sets
 }

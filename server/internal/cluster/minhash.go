@@ -1,5 +1,5 @@
 // Package cluster groups sets by agglomerative hierarchical clustering on their MinHash signatures:
-// articles by their telling words, and pages by their tag paths.
+// articles by their key terms, and pages by their tag paths.
 package cluster
 
 import (

@@ -18,12 +18,12 @@ const (
 )
 
 // Probe finds the neighbours of one text without a tree: the full-text
-// index is asked for its telling terms, and what comes back is compared with it.
+// index is asked for its key terms, and what comes back is compared with it.
 type Probe struct {
 	analyzer *analysis.Analyzer
 	words    map[string]usage
-	// telling holds the terms that some other text has too, the weightiest first.
-	telling []string
+	// keys holds the terms that some other text has too, the weightiest first.
+	keys []string
 }
 
 type usage struct {
@@ -44,8 +44,8 @@ func NewProbe(analyzer *analysis.Analyzer, article *furrowv1.Article, frequencie
 		return nil, err
 	}
 	weight := func(term string) float64 { return tfidf(p.words[term].count, having[term], all) }
-	p.telling = slices.DeleteFunc(terms, func(term string) bool { return having[term] < 2 })
-	slices.SortStableFunc(p.telling, func(a, b string) int { return cmp.Compare(weight(b), weight(a)) })
+	p.keys = slices.DeleteFunc(terms, func(term string) bool { return having[term] < 2 })
+	slices.SortStableFunc(p.keys, func(a, b string) int { return cmp.Compare(weight(b), weight(a)) })
 	return p, nil
 }
 
@@ -54,7 +54,7 @@ func (p *Probe) read(article *furrowv1.Article) map[string]usage {
 	words := map[string]usage{}
 	add := func(text string, weight float64) {
 		for _, token := range p.analyzer.Tokens(text[:min(len(text), maxTextBytes)], language) {
-			if !search.IsTelling(token) {
+			if !search.IsContentWord(token) {
 				continue
 			}
 			seen := words[token.Stem]
@@ -66,17 +66,17 @@ func (p *Probe) read(article *furrowv1.Article) map[string]usage {
 	return words
 }
 
-// Query matches the texts that have any of the most telling terms.
+// Query matches the texts that have any of the weightiest terms.
 func (p *Probe) Query() *query.Query {
 	var alternatives []string
-	for _, term := range p.telling[:min(len(p.telling), probeTerms)] {
+	for _, term := range p.keys[:min(len(p.keys), probeTerms)] {
 		alternatives = append(alternatives, `"`+p.words[term].word+`"`)
 	}
 	q, _ := query.Parse(strings.Join(alternatives, " OR ")) // without any, it matches nothing
 	return q
 }
 
-// Compare gives the Jaccard similarity of the probe's terms and another text's, and the most telling words that they share.
+// Compare gives the Jaccard similarity of the probe's terms and another text's, and their weightiest shared words.
 func (p *Probe) Compare(article *furrowv1.Article) (similarity float64, shared []string) {
 	other, both := p.read(article), 0
 	for term := range other {
@@ -84,7 +84,7 @@ func (p *Probe) Compare(article *furrowv1.Article) (similarity float64, shared [
 			both++
 		}
 	}
-	for _, term := range p.telling {
+	for _, term := range p.keys {
 		if _, has := other[term]; has && len(shared) < sharedTerms {
 			shared = append(shared, strings.ToLower(p.words[term].word))
 		}

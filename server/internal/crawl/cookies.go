@@ -25,41 +25,41 @@ type siteJar struct {
 	names map[[3]string]bool
 }
 
-func (jars *cookieJars) get(address weburl.URL, settings *job.Settings) []*http.Cookie {
-	jar := (*jars)[address.Site()]
+func (jars *cookieJars) get(url weburl.URL, settings *job.Settings) []*http.Cookie {
+	jar := (*jars)[url.Site()]
 	if jar == nil && len(settings.GetSites()) > 0 {
-		jar = jars.open(address, settings)
+		jar = jars.open(url, settings)
 	}
 	if jar == nil {
 		return nil
 	}
-	return jar.Cookies(address.Std())
+	return jar.Cookies(url.Std())
 }
 
-func (jars *cookieJars) set(address weburl.URL, cookies []*http.Cookie, settings *job.Settings) {
+func (jars *cookieJars) set(url weburl.URL, cookies []*http.Cookie, settings *job.Settings) {
 	for _, cookie := range cookies {
 		if len(cookie.Raw) > maxCookieBytes {
 			continue
 		}
-		jar := (*jars)[address.Site()]
+		jar := (*jars)[url.Site()]
 		if jar == nil || len(jar.names) >= maxCookiesPerSite {
-			jar = jars.open(address, settings)
+			jar = jars.open(url, settings)
 		}
-		jar.names[[3]string{address.Host + cookie.Domain, cookie.Path, cookie.Name}] = true
-		jar.SetCookies(address.Std(), []*http.Cookie{cookie})
+		jar.names[[3]string{url.Host + cookie.Domain, cookie.Path, cookie.Name}] = true
+		jar.SetCookies(url.Std(), []*http.Cookie{cookie})
 	}
 }
 
 // open gives a site a new jar, with the user's own cookies in it.
-func (jars *cookieJars) open(address weburl.URL, settings *job.Settings) *siteJar {
+func (jars *cookieJars) open(url weburl.URL, settings *job.Settings) *siteJar {
 	if *jars == nil || len(*jars) > maxCookieSites {
 		*jars = cookieJars{}
 	}
 	jar := &siteJar{names: map[[3]string]bool{}}
 	jar.Jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it has no way to fail
-	for setter, cookie := range settings.AccountCookies(address) {
+	for setter, cookie := range settings.AccountCookies(url) {
 		jar.SetCookies(setter.Std(), []*http.Cookie{cookie})
 	}
-	(*jars)[address.Site()] = jar
+	(*jars)[url.Site()] = jar
 	return jar
 }

@@ -112,16 +112,16 @@ func (r *run) takeCapture(capture *furrowv1.Capture) error {
 		i.captures = nil
 		return nil
 	}
-	address, err := weburl.Parse(capture.GetUrl())
-	if err == nil && address.Path == "/robots.txt" {
+	url, err := weburl.Parse(capture.GetUrl())
+	if err == nil && url.Path == "/robots.txt" {
 		return nil
 	}
-	if err != nil || rules.Settings().Blocks(address) || address.Len() > int(rules.Settings().GetMaxUrlLength()) {
+	if err != nil || rules.Settings().Blocks(url) || url.Len() > int(rules.Settings().GetMaxUrlLength()) {
 		i.passedOver++
 		return nil
 	}
 	j := job.Job{
-		URL: address, Settings: rules.Settings(), Revision: r.dispatcher.revision, Render: furrowv1.Render_RENDER_NEVER,
+		URL: url, Settings: rules.Settings(), Revision: r.dispatcher.revision, Render: furrowv1.Render_RENDER_NEVER,
 		Capture: &job.Capture{Response: capture.GetHttpResponse(), At: r.db.Now()},
 	}
 	if at := capture.GetFetchedAt(); at.IsValid() && at.GetSeconds() > 0 && at.AsTime().Before(j.Capture.At) {

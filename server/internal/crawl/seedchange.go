@@ -97,29 +97,29 @@ func (c *seedChange) compare(from, to *furrowv1.CrawlSettings) error {
 
 // withRedirects gives a seed's record, which may be new, and those of the URLs that it is known to lead to.
 func (c *seedChange) withRedirects(raw string) (chain []*store.URL, _ error) {
-	address, err := weburl.Parse(raw)
+	url, err := weburl.Parse(raw)
 	if err != nil {
 		return nil, fmt.Errorf("read a seed: %w", err)
 	}
-	for !slices.ContainsFunc(chain, func(u *store.URL) bool { return u.Address == address }) {
-		u, err := c.db.FindURL(address)
+	for !slices.ContainsFunc(chain, func(u *store.URL) bool { return u.Address == url }) {
+		u, err := c.db.FindURL(url)
 		switch {
 		case err != nil || u == nil && chain != nil:
 			return chain, err
 		case u == nil:
-			u = store.NewURL(address, 0, 0)
+			u = store.NewURL(url, 0, 0)
 		}
 		chain = append(chain, u)
 		if u.RedirectsTo != (weburl.URL{}) {
-			address = u.RedirectsTo.Normalize()
+			url = u.RedirectsTo.Normalize()
 		}
 	}
 	return chain, nil
 }
 
 func (c *seedChange) changeSites(choices []sources.Choice) (err error) {
-	change := func(address weburl.URL, apply func(*store.Site)) {
-		name := address.Site()
+	change := func(url weburl.URL, apply func(*store.Site)) {
+		name := url.Site()
 		if c.sites[name] == nil && err == nil {
 			c.sites[name], err = c.db.Site(name)
 		}
@@ -139,7 +139,7 @@ func (c *seedChange) changeSites(choices []sources.Choice) (err error) {
 		})
 	}
 	for _, choice := range choices {
-		change(choice.Address, func(site *store.Site) { choice.Apply(site, len(c.keptOn[site.Name]) > 0) })
+		change(choice.URL, func(site *store.Site) { choice.Apply(site, len(c.keptOn[site.Name]) > 0) })
 	}
 	return err
 }

@@ -65,11 +65,11 @@ func (s *seedSearch) find(ctx context.Context, terms []string) (seeds []string, 
 	for _, query := range queries {
 		escaped := strings.ReplaceAll(url.QueryEscape(query), "+", "%20")
 		raw := strings.ReplaceAll(s.settings.GetSeedSearch(), settings.QueryPlaceholder, escaped)
-		address, err := settings.ParseAddress("seed_search", raw)
+		target, err := settings.ParseURL("seed_search", raw)
 		if err != nil {
 			return nil, err
 		}
-		j := job.Job{URL: address, Settings: job.NewSettings(s.settings)}
+		j := job.Job{URL: target, Settings: job.NewSettings(s.settings)}
 		results, err := s.harvester.Search(ctx, j, func() bool { return s.mayAsk(ctx) })
 		if err != nil {
 			problem = err

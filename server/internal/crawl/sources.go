@@ -36,9 +36,9 @@ func (m *Manager) UpdateSources(
 				return err
 			}
 			u.choices = append(u.choices, choice)
-			names = append(names, choice.Address.Site())
+			names = append(names, choice.URL.Site())
 			if status == furrowv1.SourceStatus_SOURCE_STATUS_PINNED {
-				added.Seeds = append(added.Seeds, choice.Address.String())
+				added.Seeds = append(added.Seeds, choice.URL.String())
 			}
 		}
 		u.to = settings.Merge(u.from, added)
@@ -60,34 +60,34 @@ func (m *Manager) UpdateSources(
 
 // choiceOf completes the user's word with what is known of its site.
 func (m *Manager) choiceOf(record *store.Crawl, given string, status furrowv1.SourceStatus) (sources.Choice, error) {
-	address, err := settings.ParseDomain("site", given)
+	url, err := settings.ParseDomain("site", given)
 	if err != nil {
 		return sources.Choice{}, err
 	}
-	choice := sources.Choice{Address: address.Normalize(), Status: status}
-	known, err := m.db.Committed(record.ID).Site(address.Site())
+	choice := sources.Choice{URL: url.Normalize(), Status: status}
+	known, err := m.db.Committed(record.ID).Site(url.Site())
 	switch {
 	case err != nil:
 	case known.Home == "" && status == furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE:
 		err = fmt.Errorf("source %s: %w", known.Name, store.ErrNotFound)
 	case choice.Host() != "" && status != furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED && choice.BlockedAbove(known):
 		err = settings.Invalid("site", "%s is within a blocked domain: reset that first", choice.Host())
-	case known.Home != "" && !strings.Contains(given, "://") && address.IsFrontPage():
-		choice.Address, err = knownAddress(choice, known)
+	case known.Home != "" && !strings.Contains(given, "://") && url.IsFrontPage():
+		choice.URL, err = knownURL(choice, known)
 	}
 	return choice, err
 }
 
-// knownAddress has the scheme, and for a whole site the www, that are known to work.
-func knownAddress(choice sources.Choice, site *store.Site) (weburl.URL, error) {
+// knownURL has the scheme, and for a whole site the www, that are known to work.
+func knownURL(choice sources.Choice, site *store.Site) (weburl.URL, error) {
 	home, err := weburl.Parse(site.Home)
 	switch {
 	case err != nil:
 		return home, err
-	case choice.Host() == (sources.Choice{Address: home}).Host():
+	case choice.Host() == (sources.Choice{URL: home}).Host():
 		return home, nil
 	default:
-		return weburl.Parse(home.Scheme + "://" + choice.Address.Host)
+		return weburl.Parse(home.Scheme + "://" + choice.URL.Host)
 	}
 }
 

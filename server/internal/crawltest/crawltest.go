@@ -103,8 +103,8 @@ func (c *Crawl) All(reasons ...reason.Reason) []*store.URL {
 }
 
 // Short is a URL without Home.
-func Short(address weburl.URL) string {
-	return strings.TrimPrefix(address.String(), Home)
+func Short(url weburl.URL) string {
+	return strings.TrimPrefix(url.String(), Home)
 }
 
 // VisitOf is a request for a URL with what it brought. It is a later visit if the URL is not waiting.

@@ -75,11 +75,11 @@ func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 	_ = xml.NewEncoder(w).Encode(feed) // only the reader's going away can fail it
 }
 
-// ownURL is the address that the reader asked for, also when a reverse proxy has ended its TLS.
+// ownURL is the URL that the reader asked for, also when a reverse proxy has ended its TLS.
 func ownURL(r *http.Request) string {
-	address := url.URL{Scheme: "http", Host: r.Host, Path: r.URL.Path}
+	target := url.URL{Scheme: "http", Host: r.Host, Path: r.URL.Path}
 	if ui.IsHTTPS(r) {
-		address.Scheme = "https"
+		target.Scheme = "https"
 	}
-	return address.String()
+	return target.String()
 }

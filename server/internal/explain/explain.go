@@ -15,19 +15,19 @@ import (
 const maxPathLength = 1000
 
 // URL explains one URL in one crawl.
-func URL(db *store.Store, crawl *store.Crawl, address weburl.URL) (*furrowv1.Explanation, error) {
-	address = address.Normalize()
-	explanation := &furrowv1.Explanation{Crawl: crawl.Name, Url: address.String()}
-	known, err := db.Committed(crawl.ID).FindURL(address)
+func URL(db *store.Store, crawl *store.Crawl, url weburl.URL) (*furrowv1.Explanation, error) {
+	url = url.Normalize()
+	explanation := &furrowv1.Explanation{Crawl: crawl.Name, Url: url.String()}
+	known, err := db.Committed(crawl.ID).FindURL(url)
 	if err != nil {
 		return nil, err
 	}
 	if known == nil {
-		explanation.NearUrls, err = nearURLs(db, crawl.ID, address)
+		explanation.NearUrls, err = nearURLs(db, crawl.ID, url)
 		if err != nil {
 			return nil, err
 		}
-		refusal, err := whyUnknown(db, crawl.ID, address)
+		refusal, err := whyUnknown(db, crawl.ID, url)
 		explanation.Reason = refusal.Reason
 		explanation.Detail = reason.InWords(refusal.Reason, refusal.Detail)
 		return explanation, err
@@ -37,7 +37,7 @@ func URL(db *store.Store, crawl *store.Crawl, address weburl.URL) (*furrowv1.Exp
 	if known.Reason == reason.Redirected {
 		explanation.RedirectsTo = known.RedirectsTo.String()
 	}
-	mark, err := db.Committed(crawl.ID).MarkAt(address.String())
+	mark, err := db.Committed(crawl.ID).MarkAt(url.String())
 	if err != nil {
 		return nil, err
 	}
@@ -64,8 +64,8 @@ func pathTo(db store.Committed, u *store.URL) (path []string, err error) {
 	return path, err
 }
 
-func whyUnknown(db *store.Store, crawlID int64, address weburl.URL) (admission.Refusal, error) {
-	expired, err := db.Committed(crawlID).Expired(address)
+func whyUnknown(db *store.Store, crawlID int64, url weburl.URL) (admission.Refusal, error) {
+	expired, err := db.Committed(crawlID).Expired(url)
 	if expired || err != nil {
 		return admission.Refusal{Reason: reason.Expired}, err
 	}
@@ -77,5 +77,5 @@ func whyUnknown(db *store.Store, crawlID int64, address weburl.URL) (admission.R
 	if err != nil {
 		return admission.Refusal{}, err
 	}
-	return rules.Admit(store.NewURL(address, 1, 0)), nil
+	return rules.Admit(store.NewURL(url, 1, 0)), nil
 }

@@ -12,8 +12,8 @@ import (
 )
 
 // nearURLs lists the other spellings of a URL that a crawl has met, those of articles first.
-func nearURLs(db *store.Store, crawlID int64, address weburl.URL) (near []*furrowv1.NearUrl, _ error) {
-	met, err := db.Committed(crawlID).FindURLs(spellings(address))
+func nearURLs(db *store.Store, crawlID int64, url weburl.URL) (near []*furrowv1.NearUrl, _ error) {
+	met, err := db.Committed(crawlID).FindURLs(spellings(url))
 	if err != nil {
 		return nil, err
 	}
@@ -33,13 +33,13 @@ func nearURLs(db *store.Store, crawlID int64, address weburl.URL) (near []*furro
 }
 
 // spellings lists the URLs that a person takes for the same, though a crawl must not.
-func spellings(address weburl.URL) (all []weburl.URL) {
-	host := strings.TrimPrefix(address.Host, "www.")
-	path := strings.TrimSuffix(address.Path, "/")
+func spellings(url weburl.URL) (all []weburl.URL) {
+	host := strings.TrimPrefix(url.Host, "www.")
+	path := strings.TrimSuffix(url.Path, "/")
 	for _, scheme := range []string{"http", "https"} {
 		for _, host := range []string{host, "www." + host} {
 			for _, path := range slices.Compact([]string{cmp.Or(path, "/"), path + "/"}) {
-				for _, query := range slices.Compact([]string{address.Query, ""}) {
+				for _, query := range slices.Compact([]string{url.Query, ""}) {
 					all = append(all, weburl.URL{Scheme: scheme, Host: host, Path: path, Query: query})
 				}
 			}

@@ -123,7 +123,7 @@ func baseOf(element xml.StartElement, outer string) string {
 	return base
 }
 
-// resolve applies a base to a reference. The base may itself be relative to the document's address.
+// resolve applies a base to a reference. The base may itself be relative to the document's URL.
 func resolve(base, ref string) string {
 	if base == "" || ref == "" {
 		return ref

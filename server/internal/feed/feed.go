@@ -34,7 +34,7 @@ type Document struct {
 
 // Entry is one link.
 type Entry struct {
-	// URL has any xml:base applied, and may still be relative to the document's address.
+	// URL has any xml:base applied, and may still be relative to the document's URL.
 	URL   string
 	Title string
 	// Author is the first one that the entry names, or else the feed's.
@@ -81,7 +81,7 @@ func parseText(body []byte) Document {
 	return doc
 }
 
-// idAsURL gives an entry's ID if it is a web address.
+// idAsURL gives an entry's ID if it is a web URL.
 func idAsURL(id string) string {
 	if strings.HasPrefix(id, "http://") || strings.HasPrefix(id, "https://") {
 		return id

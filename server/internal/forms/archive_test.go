@@ -75,8 +75,8 @@ func (a *archive) front() string {
 }
 
 func link(ref, anchor string) Link {
-	address, _ := home.Resolve(ref)
-	return Link{&furrowv1.Link{Anchor: anchor, Place: furrowv1.LinkPlace_LINK_PLACE_CONTENT}, address}
+	target, _ := home.Resolve(ref)
+	return Link{&furrowv1.Link{Anchor: anchor, Place: furrowv1.LinkPlace_LINK_PLACE_CONTENT}, target}
 }
 
 func with(query url.Values, name string, value int) string {
@@ -89,8 +89,8 @@ func numberedPager(query url.Values, page int) Link {
 	return link(with(query, "page", page), strconv.Itoa(page))
 }
 
-func (a *archive) search(address weburl.URL) Page {
-	query := params(address)
+func (a *archive) search(target weburl.URL) Page {
+	query := params(target)
 	year, _ := strconv.Atoi(query.Get("year"))
 	var found []int
 	for i, story := range a.articles {
@@ -99,13 +99,13 @@ func (a *archive) search(address weburl.URL) Page {
 		}
 	}
 	found = found[:min(len(found), a.limit)]
-	number, _ := strconv.Atoi(query.Get("page") + strings.TrimPrefix(strings.TrimPrefix(address.Path, "/search"), "/page/"))
+	number, _ := strconv.Atoi(query.Get("page") + strings.TrimPrefix(strings.TrimPrefix(target.Path, "/search"), "/page/"))
 	offset, _ := strconv.Atoi(query.Get("start"))
 	number = max(number, 1) + offset/perPage
 
 	teaser := link(fmt.Sprintf("/video/%d", a.random.Int()), "Watch this")
 	teaser.Place = furrowv1.LinkPlace_LINK_PLACE_ASIDE
-	page := Page{URL: address, Text: a.notice, Links: []Link{link("/about", "About us"), teaser, link(with(query, "sort", 2), "Oldest first")}}
+	page := Page{URL: target, Text: a.notice, Links: []Link{link("/about", "About us"), teaser, link(with(query, "sort", 2), "Oldest first")}}
 	for _, i := range found[min(len(found), (number-1)*perPage):min(len(found), number*perPage)] {
 		page.Text = fmt.Sprintf("%d results", len(found))
 		page.Links = append(page.Links, link(fmt.Sprintf("/story/%d", i), a.articles[i].headline))
@@ -128,11 +128,11 @@ func (a *archive) crawl(budget, lag int, between func(*Prober) *Prober) (out out
 	p, found := proberFor(a.front()), map[int]bool{}
 	var waiting [][]Link
 	for {
-		address, ok := p.Next(topicTerms, budget)
+		target, ok := p.Next(topicTerms, budget)
 		if p = between(p); ok {
-			page := a.search(address)
+			page := a.search(target)
 			p.Observe(page)
-			out.asked, waiting = append(out.asked, address.String()), append(waiting, page.Links)
+			out.asked, waiting = append(out.asked, target.String()), append(waiting, page.Links)
 		} else if len(waiting) == 0 {
 			break
 		}

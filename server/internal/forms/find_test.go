@@ -70,8 +70,8 @@ func TestOnlySearchFormsGiveAnAddress(t *testing.T) {
 			if len(forms) != 1 || forms[0].Kind != want {
 				t.Errorf("%s: got %+v, want %s", html, forms, want)
 			}
-			if address, ok := proberFor(html).Next([]string{"wheat"}, DefaultBudget); ok != (want == Search) {
-				t.Errorf("%s: address %q, %v", html, address, ok)
+			if url, ok := proberFor(html).Next([]string{"wheat"}, DefaultBudget); ok != (want == Search) {
+				t.Errorf("%s: address %q, %v", html, url, ok)
 			}
 		}
 	}
@@ -87,8 +87,8 @@ func TestSearchFormsThatAreNotOursToSubmit(t *testing.T) {
 		`<form><input name=q>` + strings.Repeat(`<input type=hidden name=a>`, maxControls) + `<input type=password>`,
 		`<form><input name=q><input type=hidden name=a value=` + strings.Repeat("x", maxValueBytes+1) + `>`,
 	} {
-		if address, ok := proberFor(html).Next([]string{"wheat"}, DefaultBudget); ok {
-			t.Errorf("%.80s: got %s", html, address)
+		if url, ok := proberFor(html).Next([]string{"wheat"}, DefaultBudget); ok {
+			t.Errorf("%.80s: got %s", html, url)
 		}
 	}
 }
@@ -106,11 +106,11 @@ func TestAddressIsWhatABrowserSends(t *testing.T) {
 			<select name=per_page><option>10<option>50<option>20</select><select name=y required><option value="">Year<option> 2020 </select>
 			<input type=radio name=r value=a><input type=radio name=r value=b checked>`: "/?q=" + sent + "&desk=x&per_page=50&y=2020&r=b",
 	} {
-		if got := Find(home, "", []byte(html))[0].address(term, nil).String(); got != home.Origin()+want {
+		if got := Find(home, "", []byte(html))[0].queryURL(term, nil).String(); got != home.Origin()+want {
 			t.Errorf("%s:\n got %s\nwant %s", html, got, want)
 		}
 	}
-	if got := Find(home, "text/html; charset=koi8-r", []byte(`<meta charset=utf-8><form><input name=q>`))[0].address("да", nil).Query; got != "?q=%C4%C1" {
+	if got := Find(home, "text/html; charset=koi8-r", []byte(`<meta charset=utf-8><form><input name=q>`))[0].queryURL("да", nil).Query; got != "?q=%C4%C1" {
 		t.Errorf("under the header's charset: %s", got)
 	}
 }
@@ -135,8 +135,8 @@ func TestFormOnEveryPageIsTakenOnce(t *testing.T) {
 func FuzzFind(f *testing.F) {
 	f.Add(`<base href=/a><form action=b><input name=q><select name=y><option>1<option value=2>Two</select><button>Search</button></form>`)
 	f.Fuzz(func(t *testing.T, html string) {
-		if address, ok := proberFor(html).Next([]string{"wheat"}, 1); ok && address.Site() != home.Site() {
-			t.Errorf("%s is off the site", address)
+		if url, ok := proberFor(html).Next([]string{"wheat"}, 1); ok && url.Site() != home.Site() {
+			t.Errorf("%s is off the site", url)
 		}
 	})
 }

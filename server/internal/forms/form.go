@@ -53,8 +53,8 @@ type Field struct {
 // choice sets a field to one of its options. Both are indexes.
 type choice struct{ Field, Option int }
 
-// address is what a browser would ask for.
-func (f *Form) address(term string, choices []choice) weburl.URL {
+// queryURL is what a browser would ask for.
+func (f *Form) queryURL(term string, choices []choice) weburl.URL {
 	pairs := make([]string, len(f.Fields))
 	for i, field := range f.Fields {
 		value := field.Value
@@ -65,9 +65,9 @@ func (f *Form) address(term string, choices []choice) weburl.URL {
 		}
 		pairs[i] = url.QueryEscape(f.encode(field.Name)) + "=" + url.QueryEscape(f.encode(value))
 	}
-	address := f.Action
-	address.Query = "?" + strings.Join(pairs, "&")
-	return address.Normalize()
+	target := f.Action
+	target.Query = "?" + strings.Join(pairs, "&")
+	return target.Normalize()
 }
 
 func (f *Form) encode(text string) string {

@@ -124,7 +124,7 @@ func (s *state) step(parent, field int) int {
 }
 
 func (s *state) ask(q *query) int {
-	q.Next = s.Forms[q.Form].address(q.Term, q.Choices).String()
+	q.Next = s.Forms[q.Form].queryURL(q.Term, q.Choices).String()
 	s.Queries = append(s.Queries, q)
 	return len(s.Queries) - 1
 }

@@ -12,8 +12,8 @@ const DefaultBudget = 200
 const (
 	maxProbes = 4
 	// maxSeen bounds the state. Probing ends there.
-	maxSeen      = 50_000
-	maxFurniture = 1000
+	maxSeen        = 50_000
+	maxBoilerplate = 1000
 	// nonsense is in no archive, and so shows what "nothing found" looks like.
 	nonsense = "qzxvkjwq"
 
@@ -55,8 +55,8 @@ func (p *Prober) Add(form Form) bool {
 	return true
 }
 
-// Next names the address to fetch, and the same one until it is told the outcome. terms are the
-// topic's, the best first. If there is no address now, there may be one after Add or Judge.
+// Next names the URL to fetch, and the same one until it is told the outcome. terms are the
+// topic's, the best first. If there is no URL now, there may be one after Add or Judge.
 func (p *Prober) Next(terms []string, budget int) (weburl.URL, bool) {
 	s := &p.state
 	if s.Pending == none {
@@ -68,11 +68,11 @@ func (p *Prober) Next(terms []string, budget int) (weburl.URL, bool) {
 		}
 		s.Requests++
 	}
-	address, err := weburl.Parse(s.Queries[s.Pending].Next)
-	return address, err == nil
+	url, err := weburl.Parse(s.Queries[s.Pending].Next)
+	return url, err == nil
 }
 
-// Observe takes the answer to the address that Next gave, and says how many results
+// Observe takes the answer to the URL that Next gave, and says how many results
 // it has. Some sites say "nothing found" with a 404, which is a Page without links.
 func (p *Prober) Observe(page Page) int {
 	s := &p.state
@@ -81,10 +81,10 @@ func (p *Prober) Observe(page Page) int {
 		return 0
 	}
 	if q.Pages++; q.Term == nonsense {
-		for _, link := range page.Links[:min(len(page.Links), maxFurniture)] {
-			form.Furniture = append(form.Furniture, idOf(link.Address))
+		for _, link := range page.Links[:min(len(page.Links), maxBoilerplate)] {
+			form.Boilerplate = append(form.Boilerplate, idOf(link.Address))
 		}
-		slices.Sort(form.Furniture)
+		slices.Sort(form.Boilerplate)
 		return 0
 	}
 	r := reading{page, form, q}
@@ -111,8 +111,8 @@ func (p *Prober) Observe(page Page) int {
 	return len(results)
 }
 
-// Pending gives the address that Next gave and its term, until it is told the outcome.
-func (p *Prober) Pending() (address, term string) {
+// Pending gives the URL that Next gave and its term, until it is told the outcome.
+func (p *Prober) Pending() (url, term string) {
 	if p.state.Pending == none {
 		return "", ""
 	}
@@ -129,26 +129,26 @@ func (p *Prober) IsQuery(page weburl.URL, link Link) bool {
 	return reading{Page{URL: page}, p.state.Forms[q.Form], q}.isAnotherQuery(link)
 }
 
-// Fail says that the address that Next gave was refused, or could not be fetched.
+// Fail says that the URL that Next gave was refused, or could not be fetched.
 func (p *Prober) Fail() {
 	if _, q, form := p.state.finish(); q != nil {
 		form.Wasted += costFailure
 	}
 }
 
-// Awaits reports whether an address is a result that has not been judged.
-func (p *Prober) Awaits(address weburl.URL) bool {
-	index, seen := p.state.Seen[idOf(address)]
+// Awaits reports whether a URL is a result that has not been judged.
+func (p *Prober) Awaits(url weburl.URL) bool {
+	index, seen := p.state.Seen[idOf(url)]
 	return seen && index != none
 }
 
-// Judge says whether an address turned out to be an article on the topic. It
-// reports whether that was news: the address is a result, and had not been judged.
-func (p *Prober) Judge(address weburl.URL, headline string, onTopic bool) bool {
-	if !p.Awaits(address) {
+// Judge says whether a URL turned out to be an article on the topic. It
+// reports whether that was news: the URL is a result, and had not been judged.
+func (p *Prober) Judge(url weburl.URL, headline string, onTopic bool) bool {
+	if !p.Awaits(url) {
 		return false
 	}
-	s, id := &p.state, idOf(address)
+	s, id := &p.state, idOf(url)
 	index := s.Seen[id]
 	s.Seen[id] = none
 	for q := range s.lineage(index) {

@@ -80,14 +80,14 @@ func TestBudgetIsExact(t *testing.T) {
 }
 
 // drive answers each query but the nonsense with what the site gives. It returns the queries.
-func drive(p *Prober, terms []string, site func(address weburl.URL)) (asked []string) {
-	for address, ok := p.Next(terms, DefaultBudget); ok; address, ok = p.Next(terms, DefaultBudget) {
-		if strings.Contains(address.Query, nonsense) {
-			p.Observe(Page{URL: address, Links: []Link{link("/about", "About")}})
+func drive(p *Prober, terms []string, site func(target weburl.URL)) (asked []string) {
+	for target, ok := p.Next(terms, DefaultBudget); ok; target, ok = p.Next(terms, DefaultBudget) {
+		if strings.Contains(target.Query, nonsense) {
+			p.Observe(Page{URL: target, Links: []Link{link("/about", "About")}})
 			continue
 		}
-		asked = append(asked, address.Query)
-		site(address)
+		asked = append(asked, target.Query)
+		site(target)
 	}
 	return asked
 }
@@ -155,7 +155,7 @@ func TestResultsAndTheirNextPage(t *testing.T) {
 		results int
 		next    string
 	}{
-		"only furniture":      {"", []Link{link("/about", "About"), link("/?s=what", "Did you mean")}, 0, ""},
+		"only boilerplate":    {"", []Link{link("/about", "About"), link("/?s=what", "Did you mean")}, 0, ""},
 		"suggestions":         {"No results for wheat. Try these:", []Link{other, link("/?s=wheat&page=2", "2")}, 0, ""},
 		"zero":                {"Found 0 results", []Link{other}, 0, ""},
 		"ten":                 {"Found 10 results", []Link{other}, 1, ""},

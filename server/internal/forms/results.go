@@ -50,7 +50,7 @@ type reading struct {
 func (r reading) results() (ids []uint32) {
 	term, mentioned := spell(r.query.Term), false
 	for _, link := range r.Links {
-		if _, always := slices.BinarySearch(r.form.Furniture, idOf(link.Address)); always || r.isAnotherQuery(link) {
+		if _, always := slices.BinarySearch(r.form.Boilerplate, idOf(link.Address)); always || r.isAnotherQuery(link) {
 			continue
 		}
 		mentions := term != "" && strings.Contains(spell(link.GetAnchor(), link.GetContext()), term)
@@ -76,11 +76,11 @@ func (r reading) isAnotherQuery(link Link) bool {
 		params(link.Address).Has(r.form.textField()) || r.pagerRank(link) > 0
 }
 
-func (r reading) isOwnPath(address weburl.URL) bool {
-	return address.Host == r.URL.Host && (stem(address) == stem(r.URL) || stem(address) == stem(r.form.Action))
+func (r reading) isOwnPath(target weburl.URL) bool {
+	return target.Host == r.URL.Host && (stem(target) == stem(r.URL) || stem(target) == stem(r.form.Action))
 }
 
-// nextPage gives the address at which the results go on.
+// nextPage gives the URL at which the results go on.
 func (r reading) nextPage() (next weburl.URL, ok bool) {
 	best := 0
 	for _, link := range r.Links {
@@ -112,20 +112,20 @@ func (r reading) pagerRank(link Link) int {
 	return 0
 }
 
-func (r reading) keepsTerm(address weburl.URL) bool {
-	values, field := params(address), r.form.textField()
-	return values.Has(field) && values.Get(field) == r.form.encode(r.query.Term) || field == "" && stem(address) != ""
+func (r reading) keepsTerm(target weburl.URL) bool {
+	values, field := params(target), r.form.textField()
+	return values.Has(field) && values.Get(field) == r.form.encode(r.query.Term) || field == "" && stem(target) != ""
 }
 
 // stem is the path without a page's number.
-func stem(address weburl.URL) string {
-	return pageSuffix.ReplaceAllString(address.Path, "")
+func stem(target weburl.URL) string {
+	return pageSuffix.ReplaceAllString(target.Path, "")
 }
 
-// pageNumber is the page or the offset that an address names, or zero.
-func pageNumber(address weburl.URL) (number int) {
-	number, _ = strconv.Atoi(pageSuffix.FindStringSubmatch(address.Path)[1])
-	for name, values := range params(address) {
+// pageNumber is the page or the offset that a URL names, or zero.
+func pageNumber(target weburl.URL) (number int) {
+	number, _ = strconv.Atoi(pageSuffix.FindStringSubmatch(target.Path)[1])
+	for name, values := range params(target) {
 		if n, err := strconv.Atoi(values[0]); err == nil && pageName.MatchString(spell(name)) && !sizeName.MatchString(spell(name)) {
 			number = max(number, n)
 		}
@@ -133,17 +133,17 @@ func pageNumber(address weburl.URL) (number int) {
 	return number
 }
 
-func params(address weburl.URL) url.Values {
-	values, _ := url.ParseQuery(strings.TrimPrefix(address.Query, "?")) // the well-formed pairs will do
+func params(target weburl.URL) url.Values {
+	values, _ := url.ParseQuery(strings.TrimPrefix(target.Query, "?")) // the well-formed pairs will do
 	return values
 }
 
 // idOf keeps the state small. It leaves out the parameters by which a result recalls its query.
-func idOf(address weburl.URL) uint32 {
-	values := params(address)
+func idOf(target weburl.URL) uint32 {
+	values := params(target)
 	maps.DeleteFunc(values, func(name string, value []string) bool {
 		// On some sites "q=node/7" is the article itself.
 		return (name == "highlight" || queryName.MatchString(spell(name))) && !strings.ContainsAny(value[0], "/-0123456789")
 	})
-	return uint32(xxhash.Sum64String(address.Host + address.Path + "?" + values.Encode()))
+	return uint32(xxhash.Sum64String(target.Host + target.Path + "?" + values.Encode()))
 }

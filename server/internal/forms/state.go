@@ -12,7 +12,7 @@ type state struct {
 	Forms    []*probe
 	Queries  []*query
 	Requests int
-	// Pending is the index of the query whose Next address is being fetched, or none.
+	// Pending is the index of the query whose Next URL is being fetched, or none.
 	Pending int
 	// Seen has the query that first brought each result, or none once the result has been judged.
 	Seen  map[uint32]int
@@ -24,8 +24,8 @@ const none = -1
 // probe is a form with what has been learnt of it.
 type probe struct {
 	Form
-	// Furniture has, in order, the links of the page for "nothing found".
-	Furniture []uint32
+	// Boilerplate has, in order, the links of the page for "nothing found".
+	Boilerplate []uint32 `json:"Furniture"` // its name in stored state
 	// Fresh counts the first pages that brought something new: of terms, and of each field's options.
 	Fresh   tally
 	FreshBy []tally
@@ -43,7 +43,7 @@ type query struct {
 	Parent int
 	// Learnt is true if the term is not one of the topic's.
 	Learnt bool `json:",omitempty"`
-	// Next is the address of the page to come, if any.
+	// Next is the URL of the page to come, if any.
 	Next           string `json:",omitempty"`
 	Pages, Results int
 	// Barren counts the last pages that had nothing new, and Digest stands for the results of the very last.

@@ -75,18 +75,18 @@ func findPage(db store.Committed, field, item string) (*furrowv1.Page, error) {
 }
 
 func findPageAt(db store.Committed, field, url string) (*furrowv1.Page, error) {
-	address, err := settings.ParseAddress(field, url)
+	target, err := settings.ParseURL(field, url)
 	if err != nil {
 		return nil, err
 	}
-	address = address.Normalize()
-	mark, err := db.MarkAt(address.String())
+	target = target.Normalize()
+	mark, err := db.MarkAt(target.String())
 	if mark != nil || err != nil { // its article may be gone
 		return &furrowv1.Page{
 			Url: mark.GetUrl(), Headline: mark.GetHeadline(), Text: mark.GetText(), Language: mark.GetLanguage(),
 		}, err
 	}
-	entry, err := db.FindURL(address)
+	entry, err := db.FindURL(target)
 	for hops := 0; entry != nil && entry.Reason == reason.Redirected && hops < maxRedirects; hops++ {
 		entry, err = db.FindURL(entry.RedirectsTo)
 	}

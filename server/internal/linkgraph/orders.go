@@ -65,7 +65,7 @@ func Order(strategy string, e Expansion) {
 	}
 }
 
-// Reorder gives an address the priority that follows from its own record, as when a crawl changes its strategy.
+// Reorder gives a URL the priority that follows from its own record, as when a crawl changes its strategy.
 func Reorder(strategy string, u *store.URL) {
 	switch strategy {
 	case OPIC, PageRank:
@@ -81,7 +81,7 @@ func byDepth(u *store.URL) float64 {
 	return 1 / float64(2+u.Depth())
 }
 
-// Ancestors gives a link to each folder above an address, which is how
+// Ancestors gives a link to each folder above a URL, which is how
 // Cothey's path-ascending crawler finds pages that nothing links to.
 func Ancestors(page weburl.URL) (links []job.Link) {
 	for end := len(page.Path); end > 0; {

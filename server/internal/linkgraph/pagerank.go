@@ -8,7 +8,7 @@ const (
 )
 
 // PageRanks computes PageRank by power iteration over the fetched pages and the
-// addresses that they link to, as Cho, Garcia-Molina and Page order a crawl.
+// URLs that they link to, as Cho, Garcia-Molina and Page order a crawl.
 // Those without known links pass their rank to all alike. The ranks sum to 1.
 func PageRanks(graph []store.Node) map[int64]float64 {
 	index := map[int64]int{}

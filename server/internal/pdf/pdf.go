@@ -14,7 +14,7 @@ import (
 
 const (
 	program = "pdftotext"
-	// maxTextBytes is about a thousand pages. A small file can unpack to far more.
+	// maxTextBytes is about a thousand pages. A small file can decompress to far more.
 	maxTextBytes = 2 << 20
 )
 

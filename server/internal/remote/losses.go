@@ -53,19 +53,19 @@ func (w watched) Do(ctx context.Context, j job.Job, answered func(*job.Answer)) 
 	return result, err
 }
 
-func (l *Losses) take(address weburl.URL) int {
+func (l *Losses) take(url weburl.URL) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	losses := l.counts[address]
-	delete(l.counts, address)
+	losses := l.counts[url]
+	delete(l.counts, url)
 	return losses
 }
 
-func (l *Losses) put(address weburl.URL, losses int) {
+func (l *Losses) put(url weburl.URL, losses int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.counts == nil {
 		l.counts = map[weburl.URL]int{}
 	}
-	l.counts[address] = losses
+	l.counts[url] = losses
 }

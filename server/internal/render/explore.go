@@ -258,8 +258,8 @@ func (e *explorer) record(quiet int) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, address := range append(e.view.Exits, e.view.URL) {
-		e.trail.addRoute(e.tab.req.URL, address)
+	for _, url := range append(e.view.Exits, e.view.URL) {
+		e.trail.addRoute(e.tab.req.URL, url)
 	}
 	if e.trail.links.add(e.view.Links...) == 0 {
 		return nil

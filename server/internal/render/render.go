@@ -59,7 +59,7 @@ type Subrequest struct {
 type Reply struct {
 	Status int
 	Header http.Header
-	// Body is unpacked, but still in its own charset.
+	// Body is decompressed, but still in its own charset.
 	Body []byte
 }
 
@@ -78,7 +78,7 @@ type Result struct {
 	Redirect weburl.URL
 	// More are later states of a listing. With the first, they hold every link that was seen.
 	More []State
-	// Routes are the other addresses to which clicks led.
+	// Routes are the other URLs to which clicks led.
 	Routes []weburl.URL
 }
 

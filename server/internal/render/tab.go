@@ -103,7 +103,7 @@ func (t *tab) prepare(ctx context.Context, target *chromedp.Target) error {
 // load shows the document afresh and waits until it is idle.
 func (t *tab) load() error {
 	if t.world != 0 {
-		// From one of its own hash routes, the page's address would be no new load.
+		// From one of its own hash routes, the page's URL would be no new load.
 		if err := send(t.ctx, t.target, page.Navigate, page.NavigateParams{URL: "about:blank"}); err != nil {
 			return err
 		}
@@ -128,7 +128,7 @@ func (t *tab) load() error {
 	return send(t.ctx, t.target, page.ResetNavigationHistory, cdp.Empty{})
 }
 
-// redirect gives the address for which the page last tried to leave.
+// redirect gives the URL for which the page last tried to leave.
 func (t *tab) redirect() (weburl.URL, bool) {
 	exits, _ := evaluate[[]string](t, "exits")
 	if len(exits) == 0 {
@@ -146,8 +146,8 @@ func (t *tab) snapshot() (State, error) {
 	if int64(len(got.HTML)) > t.req.MaxBytes {
 		return State{}, ErrTooLarge
 	}
-	address, err := weburl.Parse(got.URL)
-	return State{URL: address, HTML: []byte(got.HTML)}, err
+	url, err := weburl.Parse(got.URL)
+	return State{URL: url, HTML: []byte(got.HTML)}, err
 }
 
 func (t *tab) outOfTime() bool {

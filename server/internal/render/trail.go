@@ -20,7 +20,7 @@ func (s set) add(items ...string) int {
 	return len(s) - before
 }
 
-// trail keeps the fewest states that show every link, and the addresses that were reached.
+// trail keeps the fewest states that show every link, and the URLs that were reached.
 type trail struct {
 	states []State
 	routes []weburl.URL

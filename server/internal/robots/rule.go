@@ -39,7 +39,7 @@ func (r rule) matches(path string) bool {
 }
 
 // encode brings a path or a pattern to one spelling, escaping the bytes in
-// special as well as those that an address never holds bare.
+// special as well as those that a URL never holds bare.
 func encode(s, special string) string {
 	var out strings.Builder
 	for i := range len(s) {

@@ -57,7 +57,7 @@ func Expressions(analyzer *analysis.Analyzer, pattern query.Pattern) []string {
 	return endings
 }
 
-// IsTelling is false of a minor word, but true of a number, which two reports of one event often share.
-func IsTelling(token analysis.Token) bool {
+// IsContentWord is false of a minor word, but true of a number, which two reports of one event often share.
+func IsContentWord(token analysis.Token) bool {
 	return !token.Minor || !strings.ContainsFunc(token.Word, unicode.IsLetter)
 }

@@ -29,11 +29,11 @@ func normalizeLabels(s *furrowv1.CrawlSettings) error {
 	s.SeedLabels = nil
 	bySeed := map[string]map[string]string{}
 	for _, entry := range given {
-		address, err := ParseAddress("seed_labels.seed", entry.GetSeed())
+		url, err := ParseURL("seed_labels.seed", entry.GetSeed())
 		if err = cmp.Or(err, CheckLabels("seed_labels.labels", entry.GetLabels())); err != nil {
 			return err
 		}
-		seed := address.Normalize().String()
+		seed := url.Normalize().String()
 		if bySeed[seed] == nil {
 			bySeed[seed] = map[string]string{}
 			s.SeedLabels = append(s.SeedLabels, &furrowv1.SeedLabels{Seed: seed, Labels: bySeed[seed]})

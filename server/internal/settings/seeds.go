@@ -19,19 +19,19 @@ func WithoutSeeds(settings *furrowv1.CrawlSettings, unwanted []string) (*furrowv
 	}
 	keys, matched := make([]string, len(unwanted)), map[string]bool{}
 	for i, raw := range unwanted {
-		address, err := ParseAddress(field, raw)
+		url, err := ParseURL(field, raw)
 		if err != nil {
 			return nil, err
 		}
-		keys[i] = address.Normalize().String()
+		keys[i] = url.Normalize().String()
 		if !strings.ContainsAny(strings.TrimSpace(raw), "/:?") {
-			keys[i] = address.Hostname()
+			keys[i] = url.Hostname()
 		}
 		matched[keys[i]] = false
 	}
 	isUnwanted := func(seed string) (found bool) {
-		address, _ := weburl.Parse(seed) // it was checked when it was added
-		for _, key := range append(slices.Collect(address.Domains), seed) {
+		url, _ := weburl.Parse(seed) // it was checked when it was added
+		for _, key := range append(slices.Collect(url.Domains), seed) {
 			if _, given := matched[key]; given {
 				matched[key], found = true, true
 			}

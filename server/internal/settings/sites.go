@@ -11,13 +11,13 @@ import (
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
-// ParseAddress reads an address that a client sent.
-func ParseAddress(field, raw string) (weburl.URL, error) {
+// ParseURL reads a URL that a client sent.
+func ParseURL(field, raw string) (weburl.URL, error) {
 	if len(raw) > maxURLBytes {
 		return weburl.URL{}, Invalid(field, "a URL is longer than %d bytes", maxURLBytes)
 	}
-	address, err := weburl.ParseSeed(raw)
-	return address, Check(err == nil, field, "%.200q: %v; write it like https://example.com/news", raw, err)
+	url, err := weburl.ParseSeed(raw)
+	return url, Check(err == nil, field, "%.200q: %v; write it like https://example.com/news", raw, err)
 }
 
 // NormalizeSeeds checks seeds, and puts them in their normal form.
@@ -26,11 +26,11 @@ func NormalizeSeeds(seeds []string) error {
 		return Invalid("seeds", "takes up to %d URLs", maxSeeds)
 	}
 	for i, raw := range seeds {
-		address, err := ParseAddress("seeds", raw)
+		url, err := ParseURL("seeds", raw)
 		if err != nil {
 			return err
 		}
-		seeds[i] = address.Normalize().String()
+		seeds[i] = url.Normalize().String()
 	}
 	return nil
 }
@@ -42,8 +42,8 @@ func ParseDomain(field, raw string) (weburl.URL, error) {
 		text = "https://" + text + "/"
 	}
 	if len(text) <= maxItemBytes {
-		if address, err := weburl.Parse(text); err == nil {
-			return address, nil
+		if url, err := weburl.Parse(text); err == nil {
+			return url, nil
 		}
 	}
 	return weburl.URL{}, Invalid(field, "%.200q is not a domain; write it like example.com", raw)
@@ -54,11 +54,11 @@ func normalizeBlocked(domains []string) error {
 		return Invalid("blocked_domains", "takes up to %d domains", maxBlocked)
 	}
 	for i, raw := range domains {
-		address, err := ParseDomain("blocked_domains", raw)
+		url, err := ParseDomain("blocked_domains", raw)
 		if err != nil {
 			return err
 		}
-		domains[i] = address.Hostname()
+		domains[i] = url.Hostname()
 	}
 	return nil
 }
@@ -68,14 +68,14 @@ func normalizeSites(rules []*furrowv1.SiteRule) error {
 		return Invalid("sites", "takes up to %d rules", maxSiteRules)
 	}
 	for _, rule := range rules {
-		address, err := ParseDomain("sites.domain", rule.GetDomain())
+		url, err := ParseDomain("sites.domain", rule.GetDomain())
 		err = cmp.Or(err, CheckDuration("sites.delay", rule.GetDelay(), 0),
 			checkPatterns("sites.include", rule.GetInclude()), checkPatterns("sites.exclude", rule.GetExclude()),
-			checkRender("sites.render", rule.GetRender()), checkHeaders(rule.GetHeaders()), checkCookies(address, rule.GetCookies()))
+			checkRender("sites.render", rule.GetRender()), checkHeaders(rule.GetHeaders()), checkCookies(url, rule.GetCookies()))
 		if err != nil {
 			return err
 		}
-		rule.Domain = address.Hostname()
+		rule.Domain = url.Hostname()
 	}
 	return nil
 }
@@ -106,7 +106,7 @@ func checkSearch(template string) error {
 	if template == "" {
 		return nil
 	}
-	_, err := ParseAddress("seed_search", strings.ReplaceAll(template, QueryPlaceholder, "x"))
+	_, err := ParseURL("seed_search", strings.ReplaceAll(template, QueryPlaceholder, "x"))
 	return cmp.Or(err, Check(strings.Contains(template, QueryPlaceholder), "seed_search",
 		"must hold %[1]s, as in https://search.example/search?format=json&q=%[1]s", QueryPlaceholder))
 }

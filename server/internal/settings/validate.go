@@ -41,7 +41,7 @@ const (
 // QueryPlaceholder stands for the query in seed_search.
 const QueryPlaceholder = "{query}"
 
-// Validate checks the fields that are set, and returns a copy with addresses and domains in their normal form.
+// Validate checks the fields that are set, and returns a copy with URLs and domains in their normal form.
 func Validate(settings *furrowv1.CrawlSettings) (*furrowv1.CrawlSettings, error) {
 	s := proto.CloneOf(cmp.Or(settings, &furrowv1.CrawlSettings{}))
 	s.Keywords = slices.DeleteFunc(s.Keywords, func(word string) bool { return strings.TrimSpace(word) == "" })

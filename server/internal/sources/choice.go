@@ -12,18 +12,18 @@ import (
 
 // Choice is the user's word on a site, or on one of its hosts. The status CANDIDATE takes an earlier word back.
 type Choice struct {
-	Address weburl.URL
-	Status  furrowv1.SourceStatus
+	URL    weburl.URL
+	Status furrowv1.SourceStatus
 }
 
 // Host is empty if the choice is about a whole site, as it is for the registrable domain with or without www.
 func (c Choice) Host() string {
-	return subdomainOf(c.Address)
+	return subdomainOf(c.URL)
 }
 
-func subdomainOf(address weburl.URL) string {
-	host := strings.TrimPrefix(address.Hostname(), "www.")
-	if site := address.Site(); host == site || address.Hostname() == site {
+func subdomainOf(url weburl.URL) string {
+	host := strings.TrimPrefix(url.Hostname(), "www.")
+	if site := url.Site(); host == site || url.Hostname() == site {
 		return ""
 	}
 	return host
@@ -37,7 +37,7 @@ func (c Choice) BlockedAbove(site *store.Site) bool {
 
 // Apply gives a site or its host the chosen status.
 func (c Choice) Apply(site *store.Site, hasSeed bool) {
-	site.Home = cmp.Or(site.Home, c.Address.Origin())
+	site.Home = cmp.Or(site.Home, c.URL.Origin())
 	switch host := c.Host(); {
 	case host != "" && c.Status == candidate:
 		delete(site.Hosts, host)

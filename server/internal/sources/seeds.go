@@ -73,20 +73,20 @@ func (index *seedIndex) offer(feed store.Feed, place weburl.URL) {
 	}
 }
 
-func hostOf(address weburl.URL) string {
-	return strings.TrimPrefix(address.Host, "www.")
+func hostOf(url weburl.URL) string {
+	return strings.TrimPrefix(url.Host, "www.")
 }
 
 func (index *seedIndex) describe(site *store.Site) (seeds []*furrowv1.Seed, _ error) {
-	for _, address := range index.bySite[site.Name] {
-		labels, err := index.db.Labels(index.crawlID, address.String())
+	for _, url := range index.bySite[site.Name] {
+		labels, err := index.db.Labels(index.crawlID, url.String())
 		if err != nil {
 			return nil, err
 		}
-		seed := &furrowv1.Seed{Url: address.String(), Status: site.StatusOf(address.Hostname()), Labels: labels}
-		feed, known := index.feeds[address.String()]
+		seed := &furrowv1.Seed{Url: url.String(), Status: site.StatusOf(url.Hostname()), Labels: labels}
+		feed, known := index.feeds[url.String()]
 		if !known {
-			feed, known = index.feeds[hostOf(address)]
+			feed, known = index.feeds[hostOf(url)]
 		}
 		if known {
 			seed.FeedUrl, seed.FeedTitle = feed.Address.String(), feed.Title

@@ -51,13 +51,13 @@ func (t Tools) Extract(ctx context.Context, req *furrowv1.ExtractRequest, now ti
 	if req.GetContent() != nil {
 		request.Html = fetch.Decode(req.GetContent(), "")
 	}
-	var address weburl.URL
+	var url weburl.URL
 	if req.GetUrl() != "" {
-		parsed, err := settings.ParseAddress("url", req.GetUrl())
+		parsed, err := settings.ParseURL("url", req.GetUrl())
 		if err != nil {
 			return nil, err
 		}
-		address, request.Url = parsed, parsed.String()
+		url, request.Url = parsed, parsed.String()
 	}
 	var reply *pluginv1.ExtractResponse
 	choice := &furrowv1.CrawlSettings{TopicFile: req.GetTopicFile(), Extractor: &req.Extractor}
@@ -69,7 +69,7 @@ func (t Tools) Extract(ctx context.Context, req *furrowv1.ExtractRequest, now ti
 		return nil, err
 	}
 	page := cmp.Or(reply.GetPage(), &furrowv1.Page{})
-	links := job.ResolveLinks(address, reply.GetBaseUrl(), page.GetLinks())
+	links := job.ResolveLinks(url, reply.GetBaseUrl(), page.GetLinks())
 	page.Url, page.Links = req.GetUrl(), nil
 	for _, link := range links {
 		link.Url = link.Address.String()

@@ -105,7 +105,7 @@ func (r recorder) Do(ctx context.Context, j job.Job, answered func(*job.Answer))
 	return result, nil
 }
 
-// head is that of an answer whose body is unpacked, without the fields that could give an account away.
+// head is that of an answer whose body is decompressed, without the fields that could give an account away.
 func head(j job.Job, answer *job.Answer, bodyBytes int) []byte {
 	header := http.Header{}
 	for name, values := range answer.Header {

@@ -17,28 +17,28 @@ import (
 // minTokenLength tells a token in a webhook's URL from a word such as "webhook", which messages use too.
 const minTokenLength = 12
 
-// errAddress does not repeat the URL, in which a secret could not be found if it is malformed.
-var errAddress = errors.New("--to: expected a URL that starts with https://, http://, kafka://, nats:// or " +
+// errURL does not repeat the URL, in which a secret could not be found if it is malformed.
+var errURL = errors.New("--to: expected a URL that starts with https://, http://, kafka://, nats:// or " +
 	"postgres://, with any /, ?, # or % in its password percent-encoded")
 
-// address is a destination's URL, and the secrets that go with it.
-type address struct {
+// target is a destination's URL, and the secrets that go with it.
+type target struct {
 	*url.URL
 	redactor *strings.Replacer
 }
 
-func parseAddress(o Output) (address, error) {
+func parseTarget(o Output) (target, error) {
 	parsed, err := url.Parse(strings.TrimSpace(o.To))
 	if err != nil || parsed.Opaque != "" || parsed.Host == "" && !strings.HasPrefix(parsed.Scheme, "postgres") {
-		return address{}, errAddress
+		return target{}, errURL
 	}
 	if !isWebhook(parsed) && strings.Contains(parsed.Path+parsed.Fragment, "@") { // the rest of a password
-		return address{}, errAddress
+		return target{}, errURL
 	}
 	if o.Password != "" {
 		parsed.User = url.UserPassword(parsed.User.Username(), o.Password)
 	}
-	return address{URL: parsed, redactor: newRedactor(append(secretsIn(parsed), strings.TrimSpace(o.Secret)))}, nil
+	return target{URL: parsed, redactor: newRedactor(append(secretsIn(parsed), strings.TrimSpace(o.Secret)))}, nil
 }
 
 func isWebhook(to *url.URL) bool {
@@ -79,12 +79,12 @@ func newRedactor(secrets []string) *strings.Replacer {
 }
 
 // String names the destination for a log.
-func (a address) String() string {
+func (a target) String() string {
 	return a.Scheme + "://" + a.Host
 }
 
 // redact takes the secrets out of a text that came from a library or from the destination.
-func (a address) redact(text string) string {
+func (a target) redact(text string) string {
 	return a.redactor.Replace(text)
 }
 
@@ -98,10 +98,10 @@ func (e *redactedError) Error() string { return e.text }
 func (e *redactedError) Unwrap() error { return e.cause }
 
 // brokerOptions checks the query of a broker's URL, which has those of TLS and one more. The config is nil without TLS.
-func (a address) brokerOptions(more string) (*tls.Config, error) {
+func (a target) brokerOptions(more string) (*tls.Config, error) {
 	query, err := url.ParseQuery(a.RawQuery)
 	if err != nil {
-		return nil, errAddress
+		return nil, errURL
 	}
 	known := []string{"tls", "ca", "cert", "key", more}
 	for name := range query {

@@ -10,94 +10,94 @@ import (
 )
 
 var (
-	webAddress  = regexp.MustCompile(`(?i)^(?:(?:feed:)?https?|feed)://[^\s/]`)
-	bareAddress = regexp.MustCompile(
+	webURL  = regexp.MustCompile(`(?i)^(?:(?:feed:)?https?|feed)://[^\s/]`)
+	bareURL = regexp.MustCompile(
 		`^(?:[\pL\d][\pL\d_-]*\.)+(?:\p{Ll}{2,}|\p{Lu}{2,}|\p{Lo}{2,}|xn--[a-z\d-]+)\.?(?::\d+)?(?:[/?]\S*)?$|` +
 			`^(?:localhost|\d+\.\d+\.\d+\.\d+)(?::\d+)?(?:/\S*)?$`)
 	mistyped   = regexp.MustCompile(`(?i)^(?:\w+:/|https?[:/]|www\.)`)
 	feedScheme = regexp.MustCompile(`(?i)^feed:(?:(?://)?(https?):?)?//`)
 )
 
-func isAddress(cell string) bool {
-	return webAddress.MatchString(cell) || bareAddress.MatchString(cell)
+func isURL(cell string) bool {
+	return webURL.MatchString(cell) || bareURL.MatchString(cell)
 }
 
-// isAddressInAnyCase also takes "Farm.Test", which elsewhere than in an address's place is more often a name.
-func isAddressInAnyCase(cell string) bool {
-	return isAddress(strings.ToLower(cell))
+// isURLInAnyCase also takes "Farm.Test", which elsewhere than in a URL's place is more often a name.
+func isURLInAnyCase(cell string) bool {
+	return isURL(strings.ToLower(cell))
 }
 
-// addressList gathers a file's addresses, and what its user should know of the rest.
-type addressList struct {
-	addresses []string
-	// labels go by the index of their address. labelsCut is true if any were over a limit.
+// urlList gathers a file's URLs, and what its user should know of the rest.
+type urlList struct {
+	urls []string
+	// labels go by the index of their URL. labelsCut is true if any were over a limit.
 	labels    map[int]map[string]string
 	labelsCut bool
-	// skipped and slipped hold the numbers of lines: without an address, and with more cells than the heading.
+	// skipped and slipped hold the numbers of lines: without a URL, and with more cells than the heading.
 	skipped, slipped []int
 	warnings         []string
 	err              error
 }
 
-func (l *addressList) add(address string) {
-	if match := feedScheme.FindStringSubmatch(address); match != nil {
-		address = cmp.Or(match[1], "http") + "://" + address[len(match[0]):]
+func (l *urlList) add(url string) {
+	if match := feedScheme.FindStringSubmatch(url); match != nil {
+		url = cmp.Or(match[1], "http") + "://" + url[len(match[0]):]
 	}
-	l.addresses = append(l.addresses, address)
+	l.urls = append(l.urls, url)
 }
 
-// take adds what was found in a row. Only a title may go without an address and without a word.
-func (l *addressList) take(r row, found []string) {
-	for _, address := range found {
-		l.add(address)
+// take adds what was found in a row. Only a title may go without a URL and without a word.
+func (l *urlList) take(r row, found []string) {
+	for _, url := range found {
+		l.add(url)
 	}
 	text := strings.Join(r.cells, "")
 	if len(found) > 0 || !strings.ContainsFunc(text, unicode.IsLetter) {
 		return
 	}
-	wrong := slices.IndexFunc(r.cells, func(cell string) bool { return mistyped.MatchString(cell) && !isAddress(cell) })
+	wrong := slices.IndexFunc(r.cells, func(cell string) bool { return mistyped.MatchString(cell) && !isURL(cell) })
 	switch {
 	case wrong >= 0:
 		l.err = cmp.Or(l.err, fmt.Errorf("line %d: %.100q is no URL: write it like https://example.com/news",
 			r.line, r.cells[wrong]))
-	case len(l.addresses) > 0 || strings.Contains(text, "://") || slices.ContainsFunc(r.cells, isAddressInAnyCase):
+	case len(l.urls) > 0 || strings.Contains(text, "://") || slices.ContainsFunc(r.cells, isURLInAnyCase):
 		l.skipped = append(l.skipped, r.line)
 	}
 }
 
-// readSection takes each row's address from the most plainly headed column that has one.
-func (l *addressList) readSection(s section) {
+// readSection takes each row's URL from the most plainly headed column that has one.
+func (l *urlList) readSection(s section) {
 	columns := s.columns()
 	if len(columns) == 0 {
 		for _, r := range s.rows {
-			l.take(r, addressesIn(r.cells))
+			l.take(r, urlsIn(r.cells))
 		}
 		return
 	}
 	rivals := map[int]bool{}
-	// A gap is filled from another column of addresses, but not from one of notes.
+	// A gap is filled from another column of URLs, but not from one of notes.
 	usable := slices.DeleteFunc(slices.Clone(columns), func(i int) bool {
 		return i != columns[0] && rankOf(s.heading.cells[i]) < plain
 	})
 	for _, r := range s.rows {
 		held := slices.DeleteFunc(slices.Clone(columns), func(i int) bool {
-			return i >= len(r.cells) || !isAddressInAnyCase(r.cells[i])
+			return i >= len(r.cells) || !isURLInAnyCase(r.cells[i])
 		})
 		var found []string
 		if len(held) > 0 && slices.Contains(usable, held[0]) {
 			found = r.cells[held[0] : held[0]+1]
 		}
-		switch all := addressesIn(r.cells); {
+		switch all := urlsIn(r.cells); {
 		case r.filled() == 1, !s.fits(r) && len(all) == 1:
 			found = all
 		case !s.fits(r) && len(all) > 1:
 			l.slipped = append(l.slipped, r.line)
-		case len(held) > 1 && isAddress(r.cells[held[1]]):
+		case len(held) > 1 && isURL(r.cells[held[1]]):
 			rivals[held[1]] = true
 		}
 		l.take(r, found)
 		if s.fits(r) && len(found) > 0 {
-			l.label(len(l.addresses)-len(found), s.heading.cells, without(r.cells, found))
+			l.label(len(l.urls)-len(found), s.heading.cells, without(r.cells, found))
 		}
 	}
 	rival := slices.IndexFunc(columns, func(i int) bool { return rivals[i] })
@@ -111,7 +111,7 @@ func (l *addressList) readSection(s section) {
 	}
 }
 
-func (l *addressList) allWarnings() []string {
+func (l *urlList) allWarnings() []string {
 	const most = 5
 	warnings := slices.Compact(l.warnings)
 	warnings = warnings[:min(len(warnings), most)]
