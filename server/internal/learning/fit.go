@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
-	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/job"
 	"github.com/furrow/furrow/server/internal/pluginhost"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
@@ -62,9 +62,7 @@ func sample(db store.Committed) (*pluginv1.FitRequest, error) {
 	}
 	request, marked := &pluginv1.FitRequest{}, map[string]bool{}
 	for _, mark := range marks {
-		document := &furrowv1.Document{
-			Url: mark.GetUrl(), Headline: mark.GetHeadline(), Text: mark.GetText(), Language: mark.GetLanguage(),
-		}
+		document := job.DocumentOf(pageOf(mark.Mark))
 		request.Sample = append(request.Sample, &pluginv1.SampledArticle{Document: document, Relevant: &mark.Relevant})
 		marked[mark.GetUrl()] = true
 	}

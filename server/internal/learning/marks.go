@@ -82,9 +82,7 @@ func findPageAt(db store.Committed, field, url string) (*furrowv1.Page, error) {
 	target = target.Normalize()
 	mark, err := db.MarkAt(target.String())
 	if mark != nil || err != nil { // its article may be gone
-		return &furrowv1.Page{
-			Url: mark.GetUrl(), Headline: mark.GetHeadline(), Text: mark.GetText(), Language: mark.GetLanguage(),
-		}, err
+		return pageOf(mark), err
 	}
 	entry, err := db.FindURL(target)
 	for hops := 0; entry != nil && entry.Reason == reason.Redirected && hops < maxRedirects; hops++ {
@@ -101,6 +99,13 @@ func findPageAt(db store.Committed, field, url string) (*furrowv1.Page, error) {
 		return nil, settings.Invalid(field, "the crawl has stored no article from %.200s; `furrow explain` says why", url)
 	}
 	return article.Page, nil
+}
+
+// pageOf is what a mark keeps of its article.
+func pageOf(mark *furrowv1.Mark) *furrowv1.Page {
+	return &furrowv1.Page{
+		Url: mark.GetUrl(), Headline: mark.GetHeadline(), Text: mark.GetText(), Language: mark.GetLanguage(),
+	}
 }
 
 // beginning gives a copy of a text's first characters, which does not keep the whole text alive.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"strconv"
@@ -108,9 +109,7 @@ func (r recorder) Do(ctx context.Context, j job.Job, answered func(*job.Answer))
 // head is that of an answer whose body is decompressed, without the fields that could give an account away.
 func head(j job.Job, answer *job.Answer, bodyBytes int) []byte {
 	header := http.Header{}
-	for name, values := range answer.Header {
-		header[name] = values
-	}
+	maps.Copy(header, answer.Header)
 	for _, name := range []string{
 		"Set-Cookie", "Set-Cookie2", "Cookie", "Authorization", "Authentication-Info", "Proxy-Authentication-Info",
 		"Content-Encoding", "Transfer-Encoding",
