@@ -156,3 +156,20 @@ func TestARestartStartsNoPluginOfAnIdleWatchUntilItHasWork(t *testing.T) {
 	part := d.articles(nil)[1].GetScoreBreakdown()[0]
 	equal(t, "what it knows", fmt.Sprint(part.GetLabel(), " of ", part.GetPoints()), "restored 1 of 2")
 }
+
+func TestAMarkReachesAResumedWatchThatHasNotStartedItsPlugins(t *testing.T) {
+	d := startDaemon(t, serve(t, pages{"/": links("/a"), "/a": story("A")}))
+	name := d.begin(watching(time.Hour, time.Hour))
+	d.waitForArticles(name, 1)
+	mark := func(request *furrowv1.MarkArticlesRequest) *furrowv1.MarkArticlesResponse {
+		d.stop(syscall.SIGTERM)
+		d.start()
+		reply, err := d.MarkArticles(limited(t), request)
+		check(t, err)
+		return reply
+	}
+	urls := []string{home + "/a"}
+	equal(t, "retracted", mark(&furrowv1.MarkArticlesRequest{Crawl: name, Irrelevant: urls}).GetRetracted(), 1)
+	equal(t, "added", mark(&furrowv1.MarkArticlesRequest{Crawl: name, Relevant: urls}).GetAdded(), 1)
+	equal(t, "state", d.get(name).GetState(), furrowv1.CrawlState_CRAWL_STATE_RUNNING)
+}
