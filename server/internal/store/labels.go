@@ -77,6 +77,9 @@ const (
 			(` + labelsOf + `v.site),
 			(` + labelsOf + `lead.origin || lead.path))
 		FROM urls u LEFT JOIN urls lead ON lead.id = u.lead_id WHERE u.id = v.url_id) END, 'null')`
+	// anySeedHasLabels is worked out once for a query, and spares it looking up each article's labels in vain.
+	// It reads only the scopes that are URLs, since the others hold no label that none of those has.
+	anySeedHasLabels = `EXISTS (SELECT 1 FROM labels WHERE scope GLOB '*://*/*' AND labels_match(labels, ?))`
 )
 
 // labelsMatch is an SQL function of two JSON objects.
