@@ -52,7 +52,7 @@ func resumeCrawl(r *request) error {
 	}
 	notice := ""
 	if progress.GetWaiting() == 0 && !settings.GetWatch() {
-		notice = "No page was waiting, so only those that had failed or are due are tried again. " +
+		notice = "No page was waiting, so only those that had failed or are due are retried. " +
 			"To find more, add sources, or turn on “Keep watching” in Settings."
 	}
 	return r.redirect(r.back(r.link("articles")), notice)

@@ -58,8 +58,8 @@ func settingGroups() []group {
 			{Name: "render", Label: "Run pages’ scripts", Hint: "Furrow’s machine needs Chromium.", Options: []option{
 				{"RENDER_NEVER", "Never"}, {"RENDER_AUTO", "Where needed"}, {"RENDER_ALWAYS", "Always"},
 			}},
-			{Name: "delay", Label: "Wait between requests to a host", Hint: duration},
-			{Name: "timeout", Label: "Longest wait for a page", Hint: duration},
+			{Name: "delay", Label: "Wait between requests to a host", Hint: "The politeness delay. " + duration},
+			{Name: "timeout", Label: "Longest wait for a page", Hint: "The timeout. " + duration},
 			{Name: "max_sitemap_age", Label: "Oldest sitemap entry", Hint: duration},
 			{Name: "max_page_bytes", Label: "Largest page", Hint: "In bytes."},
 			{Name: "include", Label: "Follow only these URLs", Hint: "A regular expression on each line.", Lines: 2},
@@ -99,7 +99,9 @@ func labelOf(name string) string {
 		return fields[0].Label
 	}
 	return map[string]string{
-		"site": "Site", "sites": "Sites", "url": "URL", "labels": "Label", "remove_seeds": "Remove",
+		"site": "Site", "sites": "Sites", "url": "URL", "remove_seeds": "Remove",
+		"filter.site": "Site", "filter.labels": "Label", "filter.match": "Search",
+		"filter.since": "From", "filter.until": "To",
 		"page_token": "The link to this page",
 	}[name]
 }

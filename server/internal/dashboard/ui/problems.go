@@ -58,7 +58,7 @@ func problemOf(err error) string {
 	}
 	message := strings.TrimPrefix(status.Convert(err).Message(), "not possible in this state: ")
 	name, rest, found := strings.Cut(message, ": ")
-	if label := labelOf(strings.TrimPrefix(name, "filter.")); found && label != "" {
+	if label := labelOf(name); found && label != "" {
 		message = label + ": " + rest
 	}
 	return sentence(inPlainWords(message))
@@ -85,6 +85,7 @@ func inPlainWords(message string) string {
 		"which need --allow-private", "which only whoever runs Furrow can permit",
 		", or give its path as --browser", "",
 		"start one with `furrowd worker --nats URL`", "ask whoever runs Furrow to start one",
+		"is not the next_page_token of an earlier reply", "it is damaged, so start from the first page",
 		"the frontier is spent", "nothing is left to fetch",
 		"it is in the frontier", "it has not had its turn yet",
 	).Replace(message)

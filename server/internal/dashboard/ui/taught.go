@@ -41,6 +41,22 @@ type taughtPage struct {
 	Cut bool
 }
 
+// add takes in an event. One that undoes an earlier one leaves the article in neither list.
+func (p *taughtPage) add(kind furrowv1.EventKind, article *furrowv1.Article) {
+	list, opposite := &p.Joined, &p.Left
+	if kind == furrowv1.EventKind_EVENT_KIND_RETRACTED {
+		list, opposite = opposite, list
+	} else if kind != furrowv1.EventKind_EVENT_KIND_NEW {
+		return
+	}
+	earlier := slices.IndexFunc(*opposite, func(i item) bool { return i.GetId() == article.GetId() })
+	if earlier >= 0 {
+		*opposite = slices.Delete(*opposite, earlier, earlier+1)
+		return
+	}
+	*list = append(*list, item{Article: article})
+}
+
 // showTaught lists the stored articles that have come on topic or gone off it since a checkpoint.
 func showTaught(r *request) error {
 	since, err := parseCheckpoint(r.value("since"))
@@ -51,15 +67,8 @@ func showTaught(r *request) error {
 	wanted := &furrowv1.ArticleFilter{Crawl: r.crawl.GetName(), IncludeDuplicates: true}
 	_, err = r.eachEvent(since.cursor, wanted, func(kind furrowv1.EventKind, article *furrowv1.Article) {
 		events++
-		isSame := func(i item) bool { return i.GetId() == article.GetId() }
-		switch {
-		case article.GetFirstSeenAt().AsTime().After(since.at):
-		case kind == furrowv1.EventKind_EVENT_KIND_NEW:
-			shown.Joined = append(shown.Joined, item{Article: article})
-		case kind == furrowv1.EventKind_EVENT_KIND_RETRACTED && slices.ContainsFunc(shown.Joined, isSame):
-			shown.Joined = slices.DeleteFunc(shown.Joined, isSame)
-		case kind == furrowv1.EventKind_EVENT_KIND_RETRACTED:
-			shown.Left = append(shown.Left, item{Article: article})
+		if !article.GetFirstSeenAt().AsTime().After(since.at) {
+			shown.add(kind, article)
 		}
 	})
 	if err != nil {

@@ -37,7 +37,12 @@ func percent(share float64) string {
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
+// sentence leaves a URL or a domain at the start as it is.
 func sentence(text string) string {
+	firstWord, _, _ := strings.Cut(text, " ")
+	if strings.Contains(strings.TrimSuffix(firstWord, "."), ".") {
+		return strings.TrimSuffix(text, ".") + "."
+	}
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 }

@@ -52,3 +52,16 @@ func TestFlagsBecomeTheLabelsOfSettings(t *testing.T) {
 		}
 	}
 }
+
+func TestProblemsNameTheirInputAndKeepURLsAsTheyAre(t *testing.T) {
+	for given, want := range map[string]string{
+		"filter.match: a bracket is open": "Search: a bracket is open.",
+		"match: a bracket is open":        "Must also match: a bracket is open.",
+		"https://a.test/ is no seed":      "https://a.test/ is no seed.",
+		"gone.":                           "Gone.",
+	} {
+		if got := problemOf(invalid("%s", given)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
