@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/output"
@@ -42,7 +43,7 @@ func intoLabels(filter *furrowv1.ArticleFilter) func(string) error {
 
 func (a *app) articlesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "articles [ID]",
+		Use:   "articles [ID|URL]",
 		Short: "Show the stored articles, or one in full",
 		Example: `  furrow articles --since 7d --category livestock
   furrow articles --format csv > articles.csv
@@ -56,13 +57,21 @@ func (a *app) articlesCommand() *cobra.Command {
 			if len(args) > 0 {
 				return a.showArticle(cmd.Context(), c, args[0])
 			}
-			return writeSome(a, c.Articles(cmd.Context(), filter), *limit, "No articles. `furrow status` says what became of a crawl's pages.")
+			none := "No articles. `furrow status` says what became of a crawl's pages."
+			if !proto.Equal(filter, &furrowv1.ArticleFilter{Crawl: filter.GetCrawl()}) {
+				none = "No article passes the filters."
+			}
+			return writeSome(a, c.Articles(cmd.Context(), filter), *limit, none)
 		})
 	}
 	return cmd
 }
 
-func (a *app) showArticle(ctx context.Context, c *client.Client, id string) error {
+func (a *app) showArticle(ctx context.Context, c *client.Client, idOrURL string) error {
+	id, err := articleID(ctx, c, idOrURL)
+	if err != nil {
+		return err
+	}
 	reply, err := c.GetArticle(ctx, &furrowv1.GetArticleRequest{Id: id})
 	switch {
 	case err != nil:

@@ -96,7 +96,7 @@ func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.M
 	return func(yield func(task) bool) {
 		file, err := userfile.Open(path)
 		if err != nil {
-			yield(failedTask(path, err))
+			yield(failedTask(path, fmt.Errorf("%w; give a file with %s on each line, or - for standard input", err, shape)))
 			return
 		}
 		defer func() { _ = file.Close() }()

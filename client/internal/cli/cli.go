@@ -15,8 +15,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/client"
@@ -78,9 +76,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors:     true,
 		PersistentPreRunE: a.checkFlags,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlagError)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.db, "db", "furrow.db", "SQLite `file` that holds the crawls")
 	flags.StringVar(&a.server, "server", "", "`address` of a running furrowd (HOST:PORT or unix:PATH), in place of --db")
@@ -141,8 +137,10 @@ func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
 			}
 		}
 	}
-	switch {
-	case !slices.Contains([]output.Format{"", output.Text, output.JSON, output.JSONL, output.CSV}, output.Format(a.format)):
+	switch format := output.Format(a.format); {
+	case format == output.Parquet && cmd.Name() != "export":
+		return errors.New("--format: only `furrow export` writes parquet")
+	case !slices.Contains([]output.Format{"", output.Text, output.JSON, output.JSONL, output.CSV, output.Parquet}, format):
 		return fmt.Errorf("--format: %q is not one of text, json, jsonl and csv", a.format)
 	case a.server != "" && cmd.Flags().Changed("db"):
 		return errors.New("give either --db or --server")
@@ -150,37 +148,6 @@ func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
 		return errors.New("--db: give the path of a file")
 	}
 	return nil
-}
-
-// explain words an error for the command line, with the flag in place of the API's field.
-func (a *app) explain(cmd *cobra.Command, err error) string {
-	s, isStatus := status.FromError(err)
-	switch {
-	case !isStatus:
-		return err.Error()
-	case s.Code() == codes.Unavailable && a.server != "":
-		return fmt.Sprintf("no coordinator answers at %s: start furrowd there, or correct --server, --tls or --tls-ca (%s)", a.server, s.Message())
-	case s.Code() == codes.Unavailable:
-		return "the coordinator has gone away; nothing is lost, so run the command again"
-	case s.Code() == codes.Unauthenticated:
-		return "the coordinator needs one of its tokens: give it as --token or in FURROW_TOKEN"
-	case s.Code() == codes.ResourceExhausted:
-		return "the request is larger than the coordinator's --max-request-mib (" + s.Message() + ")"
-	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "crawl"):
-		return s.Message() + "; `furrow crawls` lists them"
-	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "consumer"):
-		return s.Message() + "; `furrow consumers` lists them"
-	}
-	field, problem, _ := strings.Cut(s.Message(), ": ")
-	name := strings.ReplaceAll(strings.TrimPrefix(field, "filter."), "_", "-")
-	switch flag := cmd.Flags().Lookup(name); {
-	case s.Code() != codes.InvalidArgument:
-	case field == "topic_file":
-		return cmd.Flag("topic").Value.String() + ": " + problem
-	case flag != nil && flag.Changed:
-		return "--" + name + ": " + problem
-	}
-	return s.Message()
 }
 
 // say writes one line to standard error.

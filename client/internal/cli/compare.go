@@ -155,7 +155,7 @@ func (p *comparison) byTopic(ctx context.Context, c *client.Client, crawl string
 		}
 		if article.GetTopicRevision() > 0 {
 			reply, err := c.Classify(ctx, &furrowv1.ClassifyRequest{
-				Headline: article.GetHeadline(), Text: article.GetText(),
+				Headline: article.GetHeadline(), Text: article.GetText(), Language: article.GetLanguage(),
 				Topic: s.GetTopic(), TopicFile: s.GetTopicFile(), Keywords: s.GetKeywords(), Classifier: s.GetClassifier(),
 			})
 			if err != nil {

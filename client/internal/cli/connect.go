@@ -161,7 +161,10 @@ func (a *app) withClient(needs need, work func(*client.Client) error) error {
 	}
 	if len(options.Flags) > 0 {
 		flag, _, _ := strings.Cut(options.Flags[0], "=")
-		return fmt.Errorf("%s with that value is a setting of the coordinator, and cannot go with --server: give it to furrowd", flag)
+		if a.operator.plugins[strings.TrimPrefix(flag, "--")] != nil {
+			flag += " with a path"
+		}
+		return fmt.Errorf("%s is a setting of the coordinator, and cannot go with --server: give it to furrowd", flag)
 	}
 	credentials, err := a.credentials()
 	if err != nil {

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
@@ -15,6 +14,8 @@ import (
 // runFlags say how a command that starts a crawl goes on.
 type runFlags struct {
 	detach, duplicates bool
+	// resumed is true of `furrow resume`, which takes no settings.
+	resumed bool
 	// imported is set for an import, and gives the share of its files that has been read.
 	imported func() float64
 }
@@ -59,15 +60,6 @@ func (a *app) crawlCommand() *cobra.Command {
 	return cmd
 }
 
-func noArguments(instead string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) > 0 {
-			return fmt.Errorf("`%s` takes no argument such as %q: did you mean %s?", cmd.CommandPath(), args[0], instead)
-		}
-		return nil
-	}
-}
-
 func (a *app) crawl(ctx context.Context, settings *furrowv1.CrawlSettings, run *runFlags) error {
 	return a.withClient(needCrawling, func(c *client.Client) error {
 		started, err := c.StartCrawl(ctx, a.withPlugins(settings))
@@ -93,6 +85,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		ValidArgsFunction: a.completeCrawl,
 	}
 	run := a.addRunFlags(cmd)
+	run.resumed = true
 	groupFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := a.checkStored(); err != nil {

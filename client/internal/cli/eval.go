@@ -77,7 +77,7 @@ func (a *app) addRelevantFlag(cmd *cobra.Command) *[]string {
 	return &list.Seeds
 }
 
-// evaluation is a crawl held against a list. Addresses that lead to the same page count once.
+// evaluation is a crawl held against a list. URLs that lead to the same page count once.
 type evaluation struct {
 	// These count listed pages. A duplicate is not among the fetched, and is delivered if its original was.
 	listed, met, fetched, delivered int

@@ -14,7 +14,7 @@ import (
 	"github.com/furrow/furrow/client/internal/userfile"
 )
 
-// example is a text, a page or an address that the user gave. Its exported fields are those of a line of JSON.
+// example is a text, a page or a URL that the user gave. Its exported fields are those of a line of JSON.
 type example struct {
 	URL, Headline, Text, HTML, Language string
 	// Body is a common mistake for Text.
@@ -26,7 +26,7 @@ type example struct {
 	where, problem string
 }
 
-// readExamples reads addresses, files and folders. It fetches nothing.
+// readExamples reads URLs, files and folders. It fetches nothing.
 func readExamples(sources []string, good bool) (all []*example, _ error) {
 	add := func(path string) error {
 		examples, err := examplesIn(path)
@@ -101,7 +101,7 @@ func examplesIn(path string) ([]*example, error) {
 		return []*example{{content: content, where: path}}, nil
 	}
 	urls, _, err := userfile.Seeds(path)
-	if extension := strings.ToLower(filepath.Ext(path)); !slices.Contains([]string{".csv", ".tsv", ".opml"}, extension) && !listsAddresses(text) {
+	if extension := strings.ToLower(filepath.Ext(path)); !slices.Contains([]string{".csv", ".tsv", ".opml"}, extension) && !listsURLs(text) {
 		headline, body, _ := strings.Cut(text, "\n")
 		if body == "" || len(headline) > 200 {
 			headline, body = "", text
@@ -115,8 +115,8 @@ func examplesIn(path string) ([]*example, error) {
 	return examples, err
 }
 
-// listsAddresses tells a list from a story that mentions an address: most of its lines are short and hold one.
-func listsAddresses(text string) bool {
+// listsURLs tells a list from a story that mentions a URL: most of its lines are short and hold one.
+func listsURLs(text string) bool {
 	balance := 0
 	for line := range strings.Lines(text) {
 		switch words := strings.Fields(line); {

@@ -69,7 +69,7 @@ func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv
 		a.say("%s", output.Outcome(last)) // without advice on requests
 		return nil
 	}
-	return a.conclude(last, interrupt.Err() != nil)
+	return a.conclude(last, run, interrupt.Err() != nil)
 }
 
 // watch passes on a crawl's progress until it is no longer running.
@@ -84,14 +84,19 @@ func watch(ctx context.Context, c *client.Client, name string, each func(*furrow
 }
 
 // conclude says how a crawl ended, and what to do next.
-func (a *app) conclude(crawl *furrowv1.Crawl, interrupted bool) error {
+func (a *app) conclude(crawl *furrowv1.Crawl, run *runFlags, interrupted bool) error {
 	if crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_FAILED {
 		return errors.New(crawl.GetStateDetail())
 	}
 	a.say("%s", output.Outcome(crawl))
+	again := "run the command again"
+	if run.resumed {
+		again = "run `furrow crawl --name " + output.ShellQuote(crawl.GetName()) + "`"
+	}
 	for _, tally := range crawl.GetProgress().GetReasons() {
 		if tally.GetReason() == furrowv1.Reason_REASON_NEEDS_JAVASCRIPT {
-			a.say("%s had no content without JavaScript. To read such pages, run the command again with --render auto.", output.Count(tally.GetCount(), "page"))
+			a.say("%s had no content without JavaScript. To read such pages, %s with --render auto.",
+				output.Count(tally.GetCount(), "page"), again)
 		}
 	}
 	switch {
@@ -104,7 +109,7 @@ func (a *app) conclude(crawl *furrowv1.Crawl, interrupted bool) error {
 	case crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_CANCELLED:
 		return errors.New("the crawl was cancelled before its end")
 	case crawl.GetProgress().GetWaiting() > 0:
-		a.say("To go on, run the command again with a larger budget. `furrow articles` shows all that was found.")
+		a.say("To go on, %s with a larger budget. `furrow articles` shows all that was found.", again)
 	}
 	return nil
 }

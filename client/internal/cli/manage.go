@@ -2,13 +2,13 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
 
 	"github.com/furrow/furrow/client"
+	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -43,6 +43,9 @@ func (a *app) crawlsCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				if len(crawls) == 0 && a.outputFormat() == output.Text {
+					a.say("No crawls. `furrow crawl` starts one.")
+				}
 				return writeAll(a, crawls...)
 			})
 		},
@@ -76,15 +79,23 @@ func (a *app) updateCommand() *cobra.Command {
 	}
 	settings := a.addSettingsFlags(cmd)
 	removed := cmd.Flags().StringArray("remove-seed", nil, "remove the seed with this `URL`, or all on this host; may be repeated")
-	resets := cmd.Flags().StringSlice("reset", nil, "put these `settings` back to their defaults, such as since, exclude or sites")
+	resets := cmd.Flags().StringSlice("reset", nil, "put these `settings` back to their defaults, such as since, block, or sites for all --site-* flags")
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
 		mask := &fieldmaskpb.FieldMask{}
 		for _, flag := range *resets {
-			mask.Paths = append(mask.Paths, strings.ReplaceAll(flag, "-", "_"))
+			mask.Paths = append(mask.Paths, settingOf(flag))
 		}
 		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: name, Settings: settings, ResetMask: mask, RemoveSeeds: *removed})
 		return reply.GetCrawl(), err
 	})
+}
+
+// settingOf names the field of CrawlSettings that a flag sets.
+func settingOf(flag string) string {
+	if flag == "block" || flag == "blocklist" {
+		return "blocked_domains"
+	}
+	return strings.ReplaceAll(flag, "-", "_")
 }
 
 func (a *app) pauseCommand() *cobra.Command {
@@ -136,13 +147,4 @@ func (a *app) addCrawlFlag(cmd *cobra.Command, name *string, usage string) *stri
 	cmd.Flags().StringVar(name, "crawl", "", usage)
 	_ = cmd.RegisterFlagCompletionFunc("crawl", a.completeCrawl)
 	return name
-}
-
-func oneArgument(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 || args[0] == "" {
-			return fmt.Errorf("`%s` takes one argument: %s", cmd.CommandPath(), what)
-		}
-		return nil
-	}
 }

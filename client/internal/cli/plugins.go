@@ -29,7 +29,7 @@ func (a *app) pluginsCommand() *cobra.Command {
 			return writeAll(a, reply.GetPlugins()...)
 		})
 	}
-	parent := &cobra.Command{Use: "plugins", Short: "List, swap and check plugins", Example: "  furrow plugins\n  furrow plugins swap classifier my-classifier", Args: cobra.NoArgs, RunE: list}
+	parent := &cobra.Command{Use: "plugins", Short: "List, swap and check plugins", Example: "  furrow plugins\n  furrow plugins swap classifier my-classifier", Args: noArguments("list, swap or check"), RunE: list}
 	parent.AddCommand(&cobra.Command{Use: "list", Short: "List the plugins that a crawl can name", Example: "  furrow plugins list --plugin-dir plugins", Args: cobra.NoArgs, RunE: list}, a.swapCommand())
 	for _, cmd := range append(parent.Commands(), parent) {
 		a.operator.addPlugins(cmd)

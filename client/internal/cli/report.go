@@ -46,6 +46,10 @@ func (a *app) reportCommand() *cobra.Command {
 		if *cloud || strings.EqualFold(filepath.Ext(to.path), ".svg") {
 			request.Kind = furrowv1.ReportKind_REPORT_KIND_WORD_CLOUD
 		}
+		ending := strings.ToLower(filepath.Ext(to.path))
+		if otherFormat.MatchString(ending) && !strings.HasPrefix(ending, ".htm") {
+			a.say("warning: a report is HTML, or SVG for the word cloud, and never %s", ending)
+		}
 		return a.withClient(needStored, func(c *client.Client) error {
 			report, err := c.RenderReport(cmd.Context(), request)
 			if err != nil {
@@ -73,7 +77,7 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		what := append(args, "articles")[0]
 		if len(args) > 1 || !slices.Contains(cmd.ValidArgs, what) {
-			return errors.New("`furrow export` takes one of articles, scores, usage and links")
+			return errors.New("`furrow export` takes one of articles, scores, usage and links, and its file as -o FILE")
 		}
 		if (what == "usage" || what == "links") && !proto.Equal(filter, &furrowv1.ArticleFilter{Crawl: filter.GetCrawl()}) {
 			return fmt.Errorf("only --crawl narrows %s: leave out the other filters", what)
@@ -82,6 +86,9 @@ func (a *app) exportCommand() *cobra.Command {
 			return err
 		}
 		format := a.exportFormat(what, to.path)
+		if format == output.Parquet && to.path == "" && isTerminal(os.Stdout) {
+			return errors.New("say where the export goes, as -o FILE.parquet")
+		}
 		if err := a.checkEnding(to.path, format); err != nil {
 			return err
 		}

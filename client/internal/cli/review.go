@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ import (
 // marksPerRound is how many are taken before the topic is fitted again, so that the next questions build on them.
 const marksPerRound = 5
 
+const defaultReviewLimit = 20
+
 func (a *app) reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review",
@@ -29,7 +32,7 @@ func (a *app) reviewCommand() *cobra.Command {
 		Example: "  furrow review\n  furrow review --crawl wine --limit 5 --format jsonl",
 		Args:    noArguments("--crawl NAME"),
 	}
-	limit := cmd.Flags().Int32("limit", 20, "go through at most `N`, up to 1000")
+	limit := cmd.Flags().Int32("limit", defaultReviewLimit, "go through at most `N`, up to 1000")
 	return a.onFlaggedCrawl(cmd, func(ctx context.Context, c *client.Client, name string) error {
 		if a.format == "" && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
 			session := &reviewSession{app: a, service: c, crawl: name, readKey: readKey}
@@ -54,7 +57,7 @@ type reviewSession struct {
 }
 
 func (s *reviewSession) run(ctx context.Context, limit int) error {
-	for left := limit; left > 0; {
+	for left := cmp.Or(limit, defaultReviewLimit); left > 0; {
 		wanted := min(left, marksPerRound)
 		request := &furrowv1.ReviewArticlesRequest{Crawl: s.crawl, Limit: int32(wanted + len(s.skipped))}
 		reply, err := s.service.ReviewArticles(ctx, request)

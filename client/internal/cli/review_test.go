@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -54,5 +55,16 @@ func TestReviewTakesAKeyForEachArticleAndKeepsWhatWasAnswered(t *testing.T) {
 		if got := strings.Join(service.rounds, "|"); err != nil || got != want || strings.Contains(screen.String(), "\x1b") {
 			t.Errorf("%q: got %s and %v, want %s", keys, got, err, want)
 		}
+	}
+}
+
+func TestReviewWithALimitOfZeroTakesTheDefault(t *testing.T) {
+	service := &nineArticles{}
+	session := &reviewSession{
+		app: &app{stdout: io.Discard, stderr: io.Discard}, service: service, readKey: strings.NewReader("y").ReadByte,
+	}
+	err := session.run(t.Context(), 0)
+	if err != nil || len(service.marked) != 1 {
+		t.Errorf("marked %v, %v", service.marked, err)
 	}
 }

@@ -33,7 +33,7 @@ func (a *app) runToEnd(ctx context.Context, c *client.Client, settings *furrowv1
 	return display.close(), err
 }
 
-// explainFinal says what became of an address in a crawl, at the end of its redirects.
+// explainFinal says what became of a URL in a crawl, at the end of its redirects.
 func explainFinal(ctx context.Context, c *client.Client, crawl, url string) (outcome *furrowv1.Explanation, _ error) {
 	for seen := map[string]bool{}; url != "" && !seen[url]; url = outcome.GetRedirectsTo() {
 		reply, err := c.ExplainUrl(ctx, &furrowv1.ExplainUrlRequest{Url: url, Crawl: crawl})

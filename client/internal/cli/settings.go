@@ -3,6 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -20,9 +23,15 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	groupFlags(cmd)
 	flags.Func("seed", "`URL` of a page, feed or sitemap to start from; may be repeated (default: the topic's own)", func(url string) error {
 		s.Seeds = append(s.Seeds, url)
-		return nil
+		return checkOneSeed(url)
 	})
-	flags.Func("seeds", "`file` of seeds, as text, CSV or OPML; other columns, titles and folders become labels", func(path string) error { return a.readSeeds(path, s) })
+	flags.Func("seeds", "`file` of seeds, as text, CSV or OPML; other columns, titles and folders become labels", func(path string) error {
+		err := a.readSeeds(path, s)
+		if errors.Is(err, fs.ErrNotExist) {
+			return errors.New("there is no such file: correct its path, or give a URL as --seed")
+		}
+		return err
+	})
 	addTopicFlags(cmd, s)
 	addMatchFlag(cmd, s)
 	flags.BoolFunc("literal", "keep the topic to its own words: learn nothing from the crawl", intoBool(&s.Literal))
@@ -108,6 +117,24 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 // strategies are those that the stock programs have. Another scorer may offer others.
 func strategies() []string {
 	return []string{"focused", "best-first", "naive-bayes", "semantic", "genetic", "bfs", "dfs", "path-ascending", "pagerank", "opic"}
+}
+
+var (
+	// severalURLs matches a comma within a host, or one before a second URL in a path.
+	severalURLs = regexp.MustCompile(`^(?i:https?://)?[^/?@]*,[^/?@]*(?:[/?]|$)|^[^?]*, *(?i:https?://)`)
+	seedList    = regexp.MustCompile(`(?i)\.(?:txt|csv|tsv|opml)$`)
+)
+
+// checkOneSeed refuses what would be stored as the URL of a site that does not exist.
+func checkOneSeed(url string) error {
+	if severalURLs.MatchString(url) {
+		return errors.New("expected one URL: repeat --seed for each")
+	}
+	info, err := os.Stat(url)
+	if err == nil && info.Mode().IsRegular() && seedList.MatchString(url) {
+		return errors.New("that is a file: give it as --seeds")
+	}
+	return nil
 }
 
 func (a *app) readSeeds(path string, s *furrowv1.CrawlSettings) error {

@@ -20,7 +20,7 @@ func (a *app) sourcesCommand() *cobra.Command {
 		Use:     "sources",
 		Short:   "List a crawl's sites with their yield and health; pin, drop, block or remove some",
 		Example: "  furrow sources\n  furrow sources --opml > sources.opml\n  furrow sources pin example.com\n  furrow sources block --file sites.txt",
-		Args:    noArguments("--crawl NAME, or one of pin, drop, block, reset and remove"),
+		Args:    noArguments("--crawl NAME, or one of pin (which adds sites), drop, block, reset and remove"),
 	}
 	given := a.addCrawlFlag(cmd, new(string), "the crawl (default: the only one)")
 	opml := cmd.Flags().Bool("opml", false, "write the watched ones as OPML, for a feed reader or --seeds")

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -74,7 +72,7 @@ func extractTasks(path string, extract func(context.Context, *furrowv1.ExtractRe
 		URL  string
 		HTML *string
 	}
-	if path == "-" || slices.Contains([]string{".jsonl", ".ndjson", ".json"}, strings.ToLower(filepath.Ext(path))) {
+	if isJSONLines(path) {
 		return jsonLines(path, `{"url": "...", "html": "..."}`, func(ctx context.Context, in input) (proto.Message, error) {
 			if in.HTML == nil {
 				return nil, errMissingField
@@ -85,6 +83,10 @@ func extractTasks(path string, extract func(context.Context, *furrowv1.ExtractRe
 	return func(yield func(task) bool) {
 		yield(task{path, func(ctx context.Context) (proto.Message, error) {
 			content, err := userfile.ReadBytes(path)
+			if err != nil && strings.Contains(path, "://") {
+				return nil, errors.New("nothing is fetched here: save the page and give its file, " +
+					"or run `furrow crawl --topic any --max-depth 0 --seed URL`")
+			}
 			if err != nil {
 				return nil, err
 			}

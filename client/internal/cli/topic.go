@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -39,7 +40,8 @@ func (a *app) topicInitCommand() *cobra.Command {
 	to := addDestination(cmd)
 	a.operator.addPlugins(cmd, "classifier")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		request.Keywords = strings.FieldsFunc(strings.Join(*keywords, ","), func(r rune) bool { return strings.ContainsRune(",;\n", r) })
+		isBlank := func(keyword string) bool { return keyword == "" }
+		request.Keywords = slices.DeleteFunc(splitKeywords(strings.Join(*keywords, ",")), isBlank)
 		request.Seeds, request.Classifier = append(request.Seeds, seeds.GetSeeds()...), *cmp.Or(a.pluginName("classifier"), new(""))
 		if len(request.GetKeywords()) == 0 {
 			return errors.New(`say what the topic is about, as in --keywords "solar power, wind turbine"`)

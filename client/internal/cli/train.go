@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/client"
@@ -135,7 +136,7 @@ func precisionAt(share float64, training *furrowv1.Training, good, bad int) floa
 	return share * recall / (share*recall + (1-share)*falseRate)
 }
 
-// completeExamples gets the text of those that are only HTML or an address.
+// completeExamples gets the text of those that are only HTML or a URL.
 func (a *app) completeExamples(ctx context.Context, c *client.Client, examples []*example, fetching *furrowv1.CrawlSettings) error {
 	var remote []*example
 	for _, e := range examples {
@@ -150,7 +151,7 @@ func (a *app) completeExamples(ctx context.Context, c *client.Client, examples [
 			if err != nil && !isAboutOneInput(err) {
 				return err
 			} else if err != nil {
-				e.problem = err.Error()
+				e.problem = status.Convert(err).Message()
 			}
 			e.Headline, e.Text = cmp.Or(e.Headline, reply.GetPage().GetHeadline()), reply.GetPage().GetText()
 			e.Language = reply.GetPage().GetLanguage()
@@ -164,7 +165,7 @@ func (a *app) completeExamples(ctx context.Context, c *client.Client, examples [
 	return a.fetchExamples(ctx, c, remote, fetching)
 }
 
-// fetchExamples runs a crawl of those addresses alone, so that they meet the address guard, robots.txt and the delay.
+// fetchExamples runs a crawl of those URLs alone, so that they meet the private-IP guard, robots.txt and the delay.
 func (a *app) fetchExamples(ctx context.Context, c *client.Client, examples []*example, settings *furrowv1.CrawlSettings) error {
 	if a.server != "" {
 		return errors.New("examples that are URLs cannot go with --server, whose consumers would get them as articles: leave that flag out")

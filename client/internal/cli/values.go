@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,12 +123,22 @@ func addTopicFlags(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
 	cmd.Flags().Var(&topicValue{settings: s}, "topic", "agrarian (the default), any, or a topic file")
 	_ = cmd.RegisterFlagCompletionFunc("topic", cobra.FixedCompletions([]string{"agrarian", "any"}, cobra.ShellCompDirectiveDefault))
 	cmd.Flags().Func("keywords", "the topic as `words` and phrases, separated by commas", func(text string) error {
-		for keyword := range strings.SplitSeq(strings.NewReplacer(";", ",", "\n", ",").Replace(text), ",") {
-			s.Keywords = append(s.Keywords, strings.TrimSpace(keyword))
-		}
+		s.Keywords = append(s.Keywords, splitKeywords(text)...)
 		return nil
 	})
 	cmd.MarkFlagsMutuallyExclusive("topic", "keywords")
+}
+
+// keywordSeparator also has the commas of Chinese, Japanese and Arabic.
+var keywordSeparator = regexp.MustCompile(`[,;\n，、،]`)
+
+// splitKeywords keeps blank ones, so that an empty flag is refused and does not mean the default topic.
+func splitKeywords(text string) []string {
+	keywords := keywordSeparator.Split(text, -1)
+	for i, keyword := range keywords {
+		keywords[i] = strings.TrimSpace(keyword)
+	}
+	return keywords
 }
 
 // addMatchFlag adds --match as a part of the topic.
