@@ -104,10 +104,11 @@ func (s *Store) Changes(after int64, filter *furrowv1.ArticleFilter, limit int) 
 
 // Latest is Entries backwards, from a position on. The batch's Through is where to go on from.
 func (s *Store) Latest(from int64, filter *furrowv1.ArticleFilter, limit int) (Batch, error) {
-	where, args := conditions(filter)
-	if len(filter.GetLabels()) > 0 {
-		where, args = ` AND `+anySeedHasLabels+where, append([]any{record{filter.GetLabels()}}, args...)
+	possible, err := s.anySeedHas(filter.GetLabels())
+	if !possible {
+		return Batch{}, err
 	}
+	where, args := conditions(filter)
 	return s.batch(limit, 0, `e.seq <= ? AND e.kind = 1 AND v.relevant`+where+` ORDER BY e.seq DESC`, append([]any{from}, args...))
 }
 

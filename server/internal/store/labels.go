@@ -77,10 +77,17 @@ const (
 			(` + labelsOf + `v.site),
 			(` + labelsOf + `lead.origin || lead.path))
 		FROM urls u LEFT JOIN urls lead ON lead.id = u.lead_id WHERE u.id = v.url_id) END, 'null')`
-	// anySeedHasLabels is worked out once for a query, and spares it looking up each article's labels in vain.
-	// It reads only the scopes that are URLs, since the others hold no label that none of those has.
-	anySeedHasLabels = `EXISTS (SELECT 1 FROM labels WHERE scope GLOB '*://*/*' AND labels_match(labels, ?))`
 )
+
+// anySeedHas spares a filter looking up each article's labels in vain. It reads only the scopes that are URLs,
+// since the others hold no label that none of those has.
+func (s *Store) anySeedHas(wanted Labels) (bool, error) {
+	if len(wanted) == 0 {
+		return true, nil
+	}
+	return first(collect(s.readers, scanValue[bool],
+		`SELECT true FROM labels WHERE scope GLOB '*://*/*' AND labels_match(labels, ?) LIMIT 1`, record{wanted}))
+}
 
 // labelsMatch is an SQL function of two JSON objects.
 func labelsMatch(having, wanted string) (bool, error) {
