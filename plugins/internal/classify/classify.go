@@ -8,8 +8,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/furrow/furrow/plugins/internal/contentwords"
 	"github.com/furrow/furrow/plugins/internal/learn"
-	"github.com/furrow/furrow/plugins/internal/telling"
+	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
@@ -24,6 +25,7 @@ type Classifier struct {
 	against, exclude *topic.Matcher
 	// widened is the vocabulary that was last asked for with added terms.
 	widened atomic.Pointer[vocabulary]
+	buffers tokenbuffer.Pool
 }
 
 // New returns a Classifier for the topic.
@@ -58,9 +60,12 @@ type article struct {
 	headline, text []analysis.Token
 }
 
-func (c *Classifier) read(doc sdk.Document) article {
+// read gives an article that is good until the buffer's next use.
+func (c *Classifier) read(doc sdk.Document, buffer *tokenbuffer.Buffer) article {
+	buffer.Reset()
 	language := c.analyzer.Language(doc.Language, cmp.Or(doc.Text, doc.Headline))
-	return article{doc, language, c.analyzer.Tokens(doc.Headline, language), c.analyzer.Tokens(doc.Text, language)}
+	headline := buffer.Tokens(c.analyzer, doc.Headline, language)
+	return article{doc, language, headline, buffer.Tokens(c.analyzer, doc.Text, language)}
 }
 
 // Classify implements sdk.Classifier.
@@ -73,10 +78,12 @@ func (c *Classifier) classify(doc sdk.Document, opts sdk.ClassifyOptions, model 
 	a := article{Document: doc}
 	needsWords := len(c.required.terms)+len(c.Exclude)+len(c.Conditions) > 0 || c.Model != nil || model != nil
 	if needsWords || opts.ProcessedText {
-		a = c.read(doc)
+		buffer := c.buffers.Get()
+		defer c.buffers.Put(buffer)
+		a = c.read(doc, buffer)
 	}
 	if opts.ProcessedText {
-		verdict.ProcessedText = telling.Text(c.analyzer, doc.Text, a.language)
+		verdict.ProcessedText = contentwords.Text(c.analyzer, doc.Text, a.language)
 	}
 	found := c.vocabularyWith(opts.AddedTerms).find(a.headline, a.text)
 	shown := found

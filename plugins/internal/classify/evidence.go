@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/furrow/furrow/plugins/internal/contentwords"
 	"github.com/furrow/furrow/plugins/internal/learn"
-	"github.com/furrow/furrow/plugins/internal/telling"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
@@ -109,7 +109,7 @@ func (c *Classifier) byDensity(found, doubts []evidence, text []analysis.Token) 
 	}
 	// Weak and added terms back a story up but cannot make one, so a widened topic cannot drift away.
 	total := firm + min(supporting, firm+1) - doubt
-	density := max(total, 0) / math.Pow(telling.Length(text)+lengthPadding, lengthPower)
+	density := max(total, 0) / math.Pow(contentwords.Length(text)+lengthPadding, lengthPower)
 	return density * density / (density*density + evenDensity*evenDensity)
 }
 

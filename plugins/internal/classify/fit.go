@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/furrow/furrow/plugins/internal/learn"
+	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
@@ -16,11 +17,12 @@ func (c *Classifier) widens() bool {
 func (c *Classifier) Fit(ctx context.Context, sample []sdk.SampledArticle) ([]byte, error) {
 	examples := make([]learn.Example, len(sample))
 	languages := map[string]bool{}
+	buffer := &tokenbuffer.Buffer{}
 	for i, sampled := range sample {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		a := c.read(sampled.Document)
+		a := c.read(sampled.Document, buffer)
 		languages[a.language] = true
 		examples[i] = learn.Example{Bag: learn.BagOf(a.headline, a.text), Marked: sampled.Marked, OnTopic: sampled.Relevant}
 		if c.whyExcluded(a) == "" { // an article that only fails a match still shows what the topic is

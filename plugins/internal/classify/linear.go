@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/furrow/furrow/plugins/internal/contentwords"
 	"github.com/furrow/furrow/plugins/internal/learn"
-	"github.com/furrow/furrow/plugins/internal/telling"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
@@ -33,10 +33,10 @@ type feature struct {
 
 func featuresOf(headline, text []analysis.Token) []feature {
 	counts := map[string]float64{}
-	for _, token := range telling.Words(headline) {
+	for _, token := range contentwords.Of(headline) {
 		counts[token.Stem] += headlineFactor
 	}
-	for _, token := range telling.Words(text) {
+	for _, token := range contentwords.Of(text) {
 		counts[token.Stem]++
 	}
 	features, squares := make([]feature, 0, len(counts)), 0.0

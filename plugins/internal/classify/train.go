@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/furrow/furrow/plugins/internal/learn"
+	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 )
@@ -50,9 +51,10 @@ func (c *Classifier) Train(_ context.Context, given sdk.Examples) (training sdk.
 func (c *Classifier) examplesOf(given sdk.Examples, folds int, withOffsets bool) ([]example, map[string]string) {
 	var examples []example
 	spelling := map[string]string{}
+	buffer := &tokenbuffer.Buffer{}
 	for kind, docs := range [][]sdk.Document{given.Good, given.Bad} {
 		for i, doc := range docs {
-			a := c.read(doc)
+			a := c.read(doc, buffer)
 			e := example{features: featuresOf(a.headline, a.text), good: kind == 0, fold: i % folds}
 			if withOffsets {
 				relevance, _ := c.Core(a.headline, a.text)

@@ -62,17 +62,18 @@ type wording struct {
 
 func (r *reader) wordingOf(c *sdk.Candidate, a address) (w wording) {
 	w.url, w.name = r.Tokens(a.text()), r.Tokens(a.name())
+	labelled := false
 	for _, s := range c.Sightings {
 		title := r.Tokens(s.Anchor)
-		if len(title) < headlineWords && w.label == nil {
-			w.label = title
+		if len(title) < headlineWords && !labelled {
+			w.label, labelled = title, true
 		}
 		// What stands beside "Read more" is its headline. What stands beside a tag's name is another page's.
 		isName := len(title) > 0 && slices.EqualFunc(w.name, title, func(a, b analysis.Token) bool { return a.Key == b.Key })
 		if beside := r.Tokens(s.Context); s.Place == sdk.PlaceBody {
 			w.context = append(w.context, beside...)
 		} else if len(beside) >= headlineWords-1 && (!isName || len(title) >= headlineWords) {
-			title = append(title[:len(title):len(title)], beside...)
+			title = append(title, beside...)
 		}
 		if len(title) > len(w.title) {
 			w.title = title

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
@@ -15,6 +16,7 @@ type table struct {
 	*topic.Topic
 	analyzer *analysis.Analyzer
 	matcher  *topic.Matcher
+	buffers  tokenbuffer.Pool
 }
 
 func newTable(t *topic.Topic, analyzer *analysis.Analyzer) *table {
@@ -31,7 +33,10 @@ func (t *table) ScoreArticle(_ context.Context, article sdk.Article) (parts []sd
 	if points := t.Points; len(points.Terms) > 0 {
 		found := make([]bool, len(points.Terms))
 		language := t.analyzer.Language(article.Language, article.Text)
-		for _, match := range t.matcher.FindAll(t.analyzer.Tokens(article.Headline+"\n"+article.Text, language)) {
+		buffer := t.buffers.Get()
+		defer t.buffers.Put(buffer)
+		tokens := buffer.Tokens(t.analyzer, article.Headline+"\n"+article.Text, language)
+		for _, match := range t.matcher.FindAll(tokens) {
 			found[match.Term] = true
 		}
 		for i, term := range points.Terms {

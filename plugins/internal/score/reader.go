@@ -2,8 +2,10 @@ package score
 
 import (
 	"math"
+	"slices"
 
-	"github.com/furrow/furrow/plugins/internal/telling"
+	"github.com/furrow/furrow/plugins/internal/contentwords"
+	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
@@ -17,6 +19,7 @@ type reader struct {
 	// language is the one that Tokens reads in. Links do not say theirs, so it goes by the pages of their hosts.
 	language  string
 	languages languages
+	buffer    tokenbuffer.Buffer
 }
 
 func newReader(t *topic.Topic, analyzer *analysis.Analyzer) *reader {
@@ -25,15 +28,16 @@ func newReader(t *topic.Topic, analyzer *analysis.Analyzer) *reader {
 	return &reader{Topic: &forLinks, analyzer: analyzer, terms: topic.NewMatcher(analyzer, forLinks.Terms, t.Ignore)}
 }
 
-// Tokens gives the telling words of a text.
+// Tokens gives the content words of a text. They are good until the reader turns to another candidate or outcome.
 func (r *reader) Tokens(text string) []analysis.Token {
-	return telling.Words(r.analyzer.Tokens(text, r.language))
+	return slices.Clip(contentwords.Keep(r.buffer.Tokens(r.analyzer, text, r.language)))
 }
 
 // each scores candidates one at a time.
 func (r *reader) each(candidates []sdk.Candidate, priority func(*sdk.Candidate) float64) []float64 {
 	priorities := make([]float64, len(candidates))
 	for i := range candidates {
+		r.buffer.Reset()
 		r.language = r.languages.ofLinksTo(&candidates[i])
 		priorities[i] = priority(&candidates[i])
 	}
@@ -42,6 +46,7 @@ func (r *reader) each(candidates []sdk.Candidate, priority func(*sdk.Candidate) 
 
 // turnTo readies the reader for an outcome.
 func (r *reader) turnTo(o *sdk.Outcome) {
+	r.buffer.Reset()
 	r.languages.note(r.analyzer, o)
 	r.language = r.languages.ofHost(o.Candidate.URL)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/furrow/furrow/plugins/internal/telling"
+	"github.com/furrow/furrow/plugins/internal/contentwords"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
@@ -123,7 +123,7 @@ func (d *dictionary) usuallyMeans(word string, sense int64) bool {
 func (d *dictionary) chooseSenses(keywords []string, analyzer *analysis.Analyzer) [][]int64 {
 	stemsOf := func(text string) map[string]bool {
 		stems := map[string]bool{}
-		for _, token := range telling.Words(analyzer.Tokens(text, "en")) {
+		for _, token := range contentwords.Of(analyzer.Tokens(text, "en")) {
 			stems[token.Stem] = true
 		}
 		return stems

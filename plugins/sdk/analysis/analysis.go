@@ -53,14 +53,21 @@ type Analyzer struct {
 // Tokens gives a text's words, but for the commonest stop words of its language.
 // That is a code such as "de" or "pt-BR". Text without one is read as English; Language can guess better.
 func (a *Analyzer) Tokens(text, language string) []Token {
+	return a.AppendTokens(nil, text, language)
+}
+
+// AppendTokens is Tokens for a caller that uses one slice again and again.
+func (a *Analyzer) AppendTokens(tokens []Token, text, language string) []Token {
 	l := a.load(language)
 	// The words are found first and looked up afterwards, so that the processor can wait for several look-ups at once.
-	all := scan(text)
+	before := len(tokens)
+	tokens = scan(tokens, text)
+	all := tokens[before:]
 	// In a headline that is all capitals, WHO is only a word.
 	isShouted := len(all) > 1 && !strings.ContainsFunc(text, unicode.IsLower)
 	a.mu.RLock()
 	defer a.mu.RUnlock()
-	tokens, broken := all[:0], false
+	tokens, broken := tokens[:before], false
 	for _, token := range all {
 		hash := token.Key ^ l.seed | 1<<63 // zero marks an empty slot
 		e := a.forms.get(hash)
@@ -80,9 +87,12 @@ func (a *Analyzer) Tokens(text, language string) []Token {
 
 // learn is called with the lock held for reading.
 func (a *Analyzer) learn(l *language, written string, isTrailing bool, hash uint64) entry {
+	written = strings.Clone(written[:min(len(written), maxWordBytes)]) // the cache must not keep an article alive
+	if isLongNumber(written) {
+		return entry{key: xxhash.Sum64String(written), form: &Form{Word: written, Stem: written, Minor: true, language: l}}
+	}
 	a.mu.RUnlock()
 	defer a.mu.RLock()
-	written = strings.Clone(written[:min(len(written), maxWordBytes)]) // the cache must not keep an article alive
 	e := entry{hash: hash, form: l.formOf(written)}
 	if e.form != nil {
 		e.form.Minor = e.form.Minor || isTrailing
@@ -111,4 +121,9 @@ func (a *Analyzer) load(code string) *language {
 		a.languages[code] = newLanguage(code)
 	}
 	return a.languages[code]
+}
+
+// isLongNumber is true of such words as the ids in URLs, which never come again and would crowd the cache.
+func isLongNumber(word string) bool {
+	return len(word) > len("2000") && !strings.ContainsFunc(word, func(r rune) bool { return r < '0' || r > '9' })
 }

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,18 +12,17 @@ import (
 const (
 	// maxWordBytes is how much of a word counts.
 	maxWordBytes = 64
+	// bytesPerWord is a little less than the mean.
+	bytesPerWord = 5
 	softHyphen   = '\u00AD'
 	// trailing is the bit of a scanned token's Key that marks the last character of a stretch without spaces.
 	trailing = 1
 	breaks   = ".,;:!?()\n|。，、；：！？（）।؟،"
 )
 
-// scan gives tokens without a Form, whose Key is a hash of the word as it is written.
-func scan(text string) []Token {
-	if text == "" {
-		return nil
-	}
-	tokens := make([]Token, 0, len(text)/5+1)
+// scan appends tokens without a Form, whose Key is a hash of the word as it is written.
+func scan(tokens []Token, text string) []Token {
+	tokens = slices.Grow(tokens, (len(text)+bytesPerWord-1)/bytesPerWord)
 	broken := false
 	add := func(start, end int, mark uint64) {
 		key := xxhash.Sum64String(text[start:end])&^trailing | mark

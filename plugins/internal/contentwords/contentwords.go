@@ -1,30 +1,36 @@
-// Package telling picks the words that say what a text is about: all but its stop words and numbers.
-package telling
+// Package contentwords picks the words that say what a text is about: all but its stop words and numbers.
+package contentwords
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
-// pairsPerWord is about how many pairs of characters a script without spaces has for each telling word.
+// pairsPerWord is about how many pairs of characters a script without spaces has for each content word.
 const pairsPerWord = 3
 
-// Words returns the tokens that are not minor.
-func Words(tokens []analysis.Token) []analysis.Token {
-	telling, broken := make([]analysis.Token, 0, len(tokens)), false
+// Of returns the tokens that are not minor.
+func Of(tokens []analysis.Token) []analysis.Token {
+	return Keep(slices.Clone(tokens))
+}
+
+// Keep is Of in place.
+func Keep(tokens []analysis.Token) []analysis.Token {
+	kept, broken := tokens[:0], false
 	for _, token := range tokens {
 		broken = broken || token.Break
 		if !token.Minor {
 			token.Break, broken = broken, false
-			telling = append(telling, token)
+			kept = append(kept, token)
 		}
 	}
-	return telling
+	return kept
 }
 
-// Length is a text's number of telling words, on one scale for all scripts.
+// Length is a text's number of content words, on one scale for all scripts.
 func Length(tokens []analysis.Token) float64 {
 	spaced, pairs := 0, 0
 	for _, token := range tokens {
@@ -49,7 +55,7 @@ func Text(analyzer *analysis.Analyzer, text, language string) string {
 	}, text)
 	var out strings.Builder
 	end := 0
-	for _, token := range Words(analyzer.Tokens(text, language)) {
+	for _, token := range Of(analyzer.Tokens(text, language)) {
 		if token.Start >= end && end > 0 {
 			out.WriteByte(' ')
 		}

@@ -1,0 +1,51 @@
+// Package tokenbuffer uses the memory of a text's tokens again, since they take eight times as much as the text.
+package tokenbuffer
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+)
+
+// maxKept is how many tokens' memory outlives a Reset, so that one huge text does not hold its memory for good.
+const maxKept = 1 << 14
+
+// Buffer is not safe for concurrent use. Its zero value is ready.
+type Buffer struct {
+	tokens []analysis.Token
+}
+
+// Tokens gives a text's tokens, which are good until the next Reset.
+func (b *Buffer) Tokens(analyzer *analysis.Analyzer, text, language string) []analysis.Token {
+	before := len(b.tokens)
+	b.tokens = analyzer.AppendTokens(b.tokens, text, language)
+	return slices.Clip(b.tokens[before:])
+}
+
+// Reset takes back all the tokens that were given out.
+func (b *Buffer) Reset() {
+	b.tokens = b.tokens[:0]
+	if cap(b.tokens) > maxKept {
+		b.tokens = nil
+	}
+}
+
+// Pool lends buffers to concurrent calls. Its zero value is ready.
+type Pool struct {
+	free sync.Pool
+}
+
+// Get gives an empty buffer.
+func (p *Pool) Get() *Buffer {
+	if buffer, ok := p.free.Get().(*Buffer); ok {
+		return buffer
+	}
+	return &Buffer{}
+}
+
+// Put takes a buffer back, with its tokens.
+func (p *Pool) Put(buffer *Buffer) {
+	buffer.Reset()
+	p.free.Put(buffer)
+}
