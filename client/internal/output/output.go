@@ -3,6 +3,7 @@
 package output
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -32,6 +33,8 @@ type Writer struct {
 	written int
 	// columns is the type of the results. A CSV file has its header even if it has no rows.
 	columns proto.Message
+	// marshalled and line are used again for each result.
+	marshalled, line []byte
 }
 
 // NewWriter returns a Writer for results of the same type as example.
@@ -43,15 +46,16 @@ func NewWriter(out io.Writer, format Format, example proto.Message) *Writer {
 func (w *Writer) Write(result proto.Message) error {
 	switch w.format {
 	case Text:
-		return w.emit(Describe(result))
+		return w.emit([]byte(Describe(result)))
 	case CSV:
-		return w.emit(csvRow(result))
+		return w.emit([]byte(csvRow(result)))
 	}
-	text, err := protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.Marshal(result)
+	text, err := protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.MarshalAppend(w.marshalled[:0], result)
 	if err != nil {
 		return fmt.Errorf("write JSON: %w", err)
 	}
-	return w.emit(tidyJSON(text))
+	w.marshalled, w.line = text, appendTidyJSON(w.line[:0], text)
+	return w.emit(w.line)
 }
 
 // WriteFailure stands in for a result that could not be had, so that lines in and out stay in step.
@@ -60,25 +64,25 @@ func (w *Writer) WriteFailure(problem string) error {
 	case Text:
 		return nil
 	case CSV:
-		return w.emit(strings.Repeat(",", strings.Count(csvHeader(w.columns), ",")))
+		return w.emit(bytes.Repeat([]byte(","), strings.Count(csvHeader(w.columns), ",")))
 	}
 	line, _ := json.Marshal(map[string]string{"error": problem})
-	return w.emit(tidyJSON(line))
+	return w.emit(appendTidyJSON(nil, line))
 }
 
-func (w *Writer) emit(item string) error {
+func (w *Writer) emit(item []byte) error {
 	switch {
 	case w.format == JSON && w.written == 0:
-		item = "[\n" + item
+		item = append([]byte("[\n"), item...)
 	case w.format == JSON:
-		item = ",\n" + item
+		item = append([]byte(",\n"), item...)
 	case w.format == CSV && w.written == 0:
-		item = csvHeader(w.columns) + "\n" + item + "\n"
+		item = fmt.Appendf(nil, "%s\n%s\n", csvHeader(w.columns), item)
 	default:
-		item += "\n"
+		item = append(item, '\n')
 	}
 	w.written++
-	_, err := io.WriteString(w.out, item)
+	_, err := w.out.Write(item)
 	return err
 }
 
@@ -100,9 +104,9 @@ func isControl(r rune) bool {
 	return r < ' ' && r != '\n' || r >= 0x7F && r <= 0x9F || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069
 }
 
-// tidyJSON takes out the spaces that protojson varies on purpose, and escapes the steering characters that JSON leaves bare.
-func tidyJSON(text []byte) string {
-	out, from, inString := make([]byte, 0, len(text)+1), 0, false
+// appendTidyJSON takes out the spaces that protojson varies on purpose, and escapes the steering characters that JSON leaves bare.
+func appendTidyJSON(out, text []byte) []byte {
+	from, inString := 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c > '"' && c < 0x7F && c != '\\':
@@ -118,7 +122,7 @@ func tidyJSON(text []byte) string {
 			}
 		}
 	}
-	return string(append(out, text[from:]...))
+	return append(out, text[from:]...)
 }
 
 // Safe makes a text fit for a terminal. It keeps line ends.

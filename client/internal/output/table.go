@@ -61,7 +61,7 @@ func cellsOf(rows [][]Figure) [][]string {
 	return lines
 }
 
-func objectOf(row []Figure) string {
+func objectOf(row []Figure) []byte {
 	members := make([]string, len(row))
 	for i, figure := range row {
 		if rate, ok := figure.Value.(float64); ok {
@@ -70,5 +70,5 @@ func objectOf(row []Figure) string {
 		value, _ := json.Marshal(figure.Value) // texts and finite numbers cannot fail
 		members[i] = fmt.Sprintf("%q:%s", figure.Name, value)
 	}
-	return tidyJSON([]byte("{" + strings.Join(members, ",") + "}"))
+	return appendTidyJSON(nil, []byte("{" + strings.Join(members, ",") + "}"))
 }

@@ -7,6 +7,8 @@ import "strings"
 func (u URL) resolvePlain(ref string) (URL, bool) {
 	scheme, rest, absolute := strings.Cut(ref, "://")
 	switch {
+	case ref == "": // as a page without a base or a canonical URL gives
+		return u, u.Host != ""
 	case absolute && (scheme == "http" || scheme == "https"):
 		end := strings.IndexByte(rest, '/')
 		if end < 0 || !isPlainHost(rest[:end]) {
