@@ -23,7 +23,8 @@ type Entry struct {
 }
 
 const (
-	articleColumns  = `v.id, c.name, v.site, v.category, v.relevance, v.duplicate_of, v.published_at, v.seen_at, v.revision, v.details, p.url, p.headline, p.details, p.text`
+	articleColumns = `v.id, c.name, v.site, v.category, v.relevance, v.duplicate_of, v.published_at, v.seen_at,
+		v.revision, v.details, v.sentences, p.url, p.headline, p.details, p.text`
 	labelledColumns = articleLabels + `, ` + articleColumns
 	articleJoins    = ` CROSS JOIN crawls c ON c.id = v.crawl_id CROSS JOIN pages p ON p.id = v.page_id `
 )
@@ -32,13 +33,15 @@ const (
 func scanArticle(row scanner, before ...any) (*furrowv1.Article, error) {
 	var id, duplicateOf int64
 	var published, seen time.Time
+	var spans idList
 	a := &furrowv1.Article{}
 	err := row.Scan(append(before, &id, &a.Crawl, &a.Site, &a.Category, &a.Relevance, &duplicateOf, instant{&published}, instant{&seen},
-		&a.Revision, blob{a}, &a.Url, &a.Headline, blob{a}, &a.Text)...)
+		&a.Revision, blob{a}, &spans, &a.Url, &a.Headline, blob{a}, &a.Text)...)
 	a.Id, a.PublishedAt, a.FirstSeenAt = strconv.FormatInt(id, 10), timestamp(published), timestamp(seen)
 	if duplicateOf != 0 {
 		a.DuplicateOf = strconv.FormatInt(duplicateOf, 10)
 	}
+	a.MatchedSentences = append(a.MatchedSentences, sentencesAt(spans, a.GetText())...)
 	a.Score = scoreOf(a)
 	return a, err
 }

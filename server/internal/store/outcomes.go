@@ -10,13 +10,16 @@ import (
 type Outcome struct {
 	*pluginv1.Outcome
 	ID int64
+
+	urlID int64
 }
 
-// addOutcome leaves the text to the URL's stored page, if it has one.
-func (t *Tx) addOutcome(crawlID, urlID int64, outcome *pluginv1.Outcome, hasPage bool) {
-	if text := outcome.GetText(); hasPage {
-		outcome.Text = ""
-		defer func() { outcome.Text = text }()
+// addOutcome leaves the text and the candidate to the URL's own rows if it has an article, since those then stay.
+func (t *Tx) addOutcome(crawlID, urlID int64, outcome *pluginv1.Outcome, hasArticle bool) {
+	if hasArticle {
+		text, candidate := outcome.GetText(), outcome.GetCandidate()
+		outcome.Text, outcome.Candidate = "", nil
+		defer func() { outcome.Text, outcome.Candidate = text, candidate }()
 	}
 	t.exec(`INSERT INTO outcomes (crawl_id, url_id, at, outcome) VALUES (?, ?, ?, ?)`,
 		crawlID, urlID, instant{&t.now}, blob{outcome})
@@ -24,16 +27,32 @@ func (t *Tx) addOutcome(crawlID, urlID int64, outcome *pluginv1.Outcome, hasPage
 
 // Outcomes lists a crawl's outcomes under its present topic, from after an id.
 func (r records) Outcomes(after int64, limit int) ([]Outcome, error) {
-	return read(r, func(row scanner) (Outcome, error) {
+	outcomes, err := read(r, func(row scanner) (Outcome, error) {
 		outcome := Outcome{Outcome: &pluginv1.Outcome{}}
 		var text string
-		err := row.Scan(&outcome.ID, blob{outcome.Outcome}, &text)
+		err := row.Scan(&outcome.ID, &outcome.urlID, blob{outcome.Outcome}, &text)
 		outcome.Text = cmp.Or(outcome.GetText(), text)
 		return outcome, err
-	}, `SELECT o.id, o.outcome, coalesce(p.text, '') FROM outcomes o
+	}, `SELECT o.id, o.url_id, o.outcome, coalesce(p.text, '') FROM outcomes o
 		LEFT JOIN verdicts v ON v.url_id = o.url_id LEFT JOIN pages p ON p.id = v.page_id
 		WHERE o.crawl_id = ?1 AND o.id > max(?2, (SELECT teach_after FROM crawls WHERE id = ?1))
 		ORDER BY o.id LIMIT ?3`, r.crawlID, after, limit)
+	if err != nil {
+		return nil, err
+	}
+	for _, outcome := range outcomes {
+		if outcome.Candidate != nil {
+			continue
+		}
+		u, err := r.URL(outcome.urlID)
+		if err != nil {
+			return nil, err
+		}
+		if u != nil {
+			outcome.Candidate = u.Candidate
+		}
+	}
+	return outcomes, nil
 }
 
 // ScorerState is what a scorer had learnt when it was last asked.

@@ -29,11 +29,11 @@ type termCount struct {
 	length float64
 }
 
-// add takes FTS4's matchinfo in the format "aly": for headline and text, the mean length, this page's, and the hits.
+// add takes FTS4's matchinfo in the format "aly": for text and headline, the mean length, this page's, and the hits.
 func (c termCount) add(info []byte) termCount {
 	at := func(i int) uint32 { return binary.NativeEndian.Uint32(info[4*i:]) }
-	length := search.Weigh(at(2), at(3)) / max(1, search.Weigh(at(0), at(1)))
-	return termCount{c.inHeadline + at(4), c.inText + at(5), length}
+	length := search.Weigh(at(3), at(2)) / max(1, search.Weigh(at(1), at(0)))
+	return termCount{c.inHeadline + at(5), c.inText + at(4), length}
 }
 
 // ranking is the work of one search. The index is asked for each term by itself, since a query has other stems in each

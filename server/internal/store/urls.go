@@ -158,7 +158,7 @@ func (r records) FindURL(address weburl.URL) (*URL, error) {
 		r.crawlID, address.Origin(), address.Path+address.Query))
 }
 
-// FindURLs returns a crawl's records of those of the addresses that it knows.
+// FindURLs returns a crawl's records of those of the URLs that it knows, in the same order.
 func (r records) FindURLs(addresses []weburl.URL) ([]*URL, error) {
 	if len(addresses) == 0 {
 		return nil, nil

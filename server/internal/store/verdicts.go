@@ -43,7 +43,6 @@ func (j *Judged) Findable() bool {
 func (t *Tx) fields(j *Judged) []any {
 	details := &furrowv1.Article{
 		MatchedTerms:       j.Verdict.GetMatchedTerms(),
-		MatchedSentences:   j.Verdict.GetMatchedSentences(),
 		ProcessedText:      j.Verdict.GetProcessedText(),
 		ScoreBreakdown:     j.Score,
 		ScoredAt:           timestamp(j.SeenAt),
@@ -52,10 +51,14 @@ func (t *Tx) fields(j *Judged) []any {
 		TopicRevision:      j.TopicRevision,
 		PublishedTimeKnown: j.Page.GetPublishedTimeKnown(), // the date may be that of this crawl's feed
 	}
+	spans := spansOf(j.Verdict.GetMatchedSentences(), j.Page.GetText())
+	if spans == nil {
+		details.MatchedSentences = j.Verdict.GetMatchedSentences()
+	}
 	fingerprint, err := j.Story.MarshalBinary()
 	t.err = cmp.Or(t.err, err)
 	return []any{t.addPage(j.Page), j.Verdict.GetRelevant(), j.DuplicateOf, j.Verdict.GetCategory(), j.Verdict.GetRelevance(),
-		instant{&j.Story.Published}, j.Story.Canonical, fingerprint, blob{details}}
+		instant{&j.Story.Published}, j.Story.Canonical, fingerprint, blob{details}, spans}
 }
 
 // AddJudged stores an article, and puts it on the stream if it is relevant.
@@ -66,8 +69,8 @@ func (t *Tx) AddJudged(crawlID int64, j *Judged) {
 	relevant := j.Verdict.GetRelevant()
 	args := append(t.fields(j), j.ID, crawlID, j.URLID, j.Story.Site, instant{&j.SeenAt}, instant{&t.now}, relevant)
 	t.exec(`INSERT INTO verdicts (page_id, relevant, duplicate_of, category, relevance, published_at, canonical,
-		fingerprint, details, id, crawl_id, url_id, site, seen_at, kept_since, revision)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, args...)
+		fingerprint, details, sentences, id, crawl_id, url_id, site, seen_at, kept_since, revision)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, args...)
 	t.index(crawlID, j)
 	if relevant {
 		t.addEvent(furrowv1.EventKind_EVENT_KIND_NEW, j)
@@ -104,7 +107,7 @@ func (t *Tx) replaceJudged(j *Judged) {
 	var oldPageID int64
 	t.find(`SELECT page_id FROM verdicts WHERE id = ?`, []any{j.ID}, &oldPageID)
 	t.exec(`UPDATE verdicts SET page_id = ?, relevant = ?, duplicate_of = ?, category = ?, relevance = ?,
-		published_at = ?, canonical = ?, fingerprint = ?, details = ?, url_id = ?, site = ? WHERE id = ?`,
+		published_at = ?, canonical = ?, fingerprint = ?, details = ?, sentences = ?, url_id = ?, site = ? WHERE id = ?`,
 		append(t.fields(j), j.URLID, j.Story.Site, j.ID)...)
 	t.releasePage(oldPageID)
 }

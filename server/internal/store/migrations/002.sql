@@ -17,6 +17,9 @@ CREATE TRIGGER source_deleted_url AFTER DELETE ON urls WHEN old.source_id != 0 B
     (SELECT 1 FROM urls WHERE urls.id BETWEEN link_sources.id AND link_sources.last_id AND source_id = old.source_id);
 END;
 
+-- Where the matched sentences begin and end in the page's text, as in links. The details have those that are not in it.
+ALTER TABLE verdicts ADD COLUMN sentences BLOB;
+
 -- Articles that wait for another URL before they are judged.
 CREATE TABLE drafts (
   url_id         INTEGER PRIMARY KEY, -- the URL that is awaited

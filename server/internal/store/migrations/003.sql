@@ -32,7 +32,8 @@ CREATE VIEW search_content AS
   SELECT s.page_id AS rowid, search_stems(p.headline, s.language) AS headline, search_stems(p.text, s.language) AS text
   FROM search_pages s CROSS JOIN pages p ON p.id = s.page_id;
 
-CREATE VIRTUAL TABLE search USING fts4(headline, text, content=search_content, tokenize=simple);
+-- The text comes first, since a word of any later column takes two bytes more.
+CREATE VIRTUAL TABLE search USING fts4(text, headline, content=search_content, tokenize=simple);
 CREATE VIRTUAL TABLE search_vocabulary USING fts4aux(search);
 INSERT INTO search (search) VALUES ('automerge=8');
 
