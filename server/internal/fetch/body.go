@@ -20,14 +20,14 @@ import (
 const (
 	gzipMagic = "\x1f\x8b"
 	zstdMagic = "\x28\xb5\x2f\xfd"
-	// maxLayers is how many times a body may be packed.
+	// maxLayers is how many times a body may be compressed.
 	maxLayers = 3
 )
 
-// readBody unpacks as it reads, and so never holds more than the limit. It tells reserve how far it has come.
+// readBody decompresses as it reads, and so never holds more than the limit. It tells reserve how far it has come.
 func readBody(answer *http.Response, req Request, reserve func(size int) error) ([]byte, error) {
 	limit := req.MaxBytes
-	// Packing never doubles a body, and an endless one may unpack to nothing.
+	// Compression never doubles a body, and an endless one may decompress to nothing.
 	wire := &wireReader{reader: io.LimitReader(answer.Body, 2*limit+1024)}
 	reader := bufio.NewReader(wire)
 	declared := strings.FieldsFunc(strings.ToLower(strings.Join(answer.Header.Values("Content-Encoding"), ",")),
@@ -38,13 +38,13 @@ func readBody(answer *http.Response, req Request, reserve func(size int) error) 
 		if layer < len(declared) {
 			coding = declared[layer]
 		}
-		unpacked, err := unpack(reader, coding)
+		decompressed, err := decompress(reader, coding)
 		if err != nil {
 			return nil, wire.classify(err)
 		}
-		if unpacked != nil {
-			defer func() { _ = unpacked.Close() }()
-			reader = bufio.NewReader(io.LimitReader(unpacked, 2*limit+1024))
+		if decompressed != nil {
+			defer func() { _ = decompressed.Close() }()
+			reader = bufio.NewReader(io.LimitReader(decompressed, 2*limit+1024))
 		}
 	}
 	if head, _ := reader.Peek(512); isBinary(head) && (!req.PDF || !IsPDF(head)) {
@@ -54,7 +54,7 @@ func readBody(answer *http.Response, req Request, reserve func(size int) error) 
 		head, _ := reader.Peek(reader.Size())
 		limit = min(limit, req.MaxBytesFor(head))
 	}
-	body := bytes.NewBuffer(make([]byte, 0, min(max(answer.ContentLength, 0), limit, 1<<20)+bytes.MinRead))
+	body := bytes.NewBuffer(newBody(answer, limit))
 	_, err := body.ReadFrom(&reservingReader{reader: io.LimitReader(reader, limit+1), reserve: reserve})
 	switch {
 	case int64(body.Len()) > limit:
@@ -65,9 +65,9 @@ func readBody(answer *http.Response, req Request, reserve func(size int) error) 
 	return body.Bytes(), nil
 }
 
-// unpack removes one layer of packing, or returns nil if there is none. The
+// decompress removes one layer of compression, or returns nil if there is none. The
 // bytes count for more than the header, which is often wrong in either direction.
-func unpack(reader *bufio.Reader, coding string) (io.ReadCloser, error) {
+func decompress(reader *bufio.Reader, coding string) (io.ReadCloser, error) {
 	head, _ := reader.Peek(64)
 	switch {
 	case bytes.HasPrefix(head, []byte(gzipMagic)):

@@ -37,8 +37,13 @@ func (h *Harvester) Do(ctx context.Context, j job.Job, answered func(*job.Answer
 	if j.Purpose == job.Robots {
 		return &job.Result{Answer: answer}, nil
 	}
+	body := answer.Body
 	result, err = h.Read(ctx, j, answer)
 	result.Elapsed = time.Since(start)
+	mayRender := j.Render == furrowv1.Render_RENDER_AUTO || j.Render == furrowv1.Render_RENDER_ALWAYS
+	if !j.KeepBody && !mayRender { // the browser may hold on to a page that it has given up
+		fetch.Recycle(body)
+	}
 	return result, err
 }
 

@@ -85,7 +85,7 @@ func (b *builder) urlAt(address weburl.URL) *store.URL {
 	}
 	found, err := b.Records.FindURLs([]weburl.URL{address})
 	b.fail(err)
-	return found[address]
+	return found[0]
 }
 
 func (b *builder) newURL(address weburl.URL, depth int32, parentID int64) *store.URL {

@@ -11,9 +11,9 @@ import (
 func (b *builder) cueAll(changed []weburl.URL, earlier *earlierLinks) {
 	known, err := b.Records.FindURLs(changed)
 	b.fail(err)
-	for _, address := range changed {
-		if u := b.latest(known[address]); u != nil && earlier.has(u.ID) {
-			b.cue(u)
+	for _, u := range known {
+		if u != nil && earlier.has(u.ID) {
+			b.cue(b.latest(u))
 		}
 	}
 }

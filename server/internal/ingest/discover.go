@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"hash/maphash"
 	"slices"
 	"time"
 
@@ -63,8 +64,8 @@ func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
 	}
 	known, err := p.Records.FindURLs(addresses)
 	p.fail(err)
-	for _, link := range links {
-		if u := p.latest(known[link.Address]); u != nil {
+	for i, link := range links {
+		if u := p.latest(known[i]); u != nil {
 			d.takeKnown(link, u)
 		} else if p.saved[link.Address] == nil {
 			d.takeNew(link)
@@ -110,7 +111,7 @@ func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.
 		}
 		known, ok := d.Records.seen.get(link.Address)
 		switch {
-		case !ok, depthCounts && d.from.depth < known.depth:
+		case !ok, depthCounts && d.from.depth < int32(known.depth):
 			return false
 		case known.liftedBy != 0 && known.liftedBy.Has(d.flagsFor(link)) && !d.earlier.has(known.id):
 			return false
@@ -127,14 +128,17 @@ func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.
 }
 
 // bestOfEach keeps one link to each URL: one that may be followed, and that announces a feed or else has the most text.
+// It works in place.
 func bestOfEach(links []job.Link) []job.Link {
-	best := make([]job.Link, 0, len(links))
-	places := make(map[weburl.URL]int, len(links))
+	best := links[:0]
+	seed := maphash.MakeSeed()
+	places := make(map[uint64]int, len(links)) // a fifth of the size of one by URL
 	for _, link := range links {
-		i, seen := places[link.Address]
+		key := maphash.Comparable(seed, link.Address)
+		i, seen := places[key]
 		switch {
 		case !seen:
-			places[link.Address] = len(best)
+			places[key] = len(best)
 			best = append(best, link)
 		case link.GetNofollow():
 		case best[i].GetNofollow() || link.GetPlace() == placeFeed:

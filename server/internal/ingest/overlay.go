@@ -164,21 +164,23 @@ func (o *Overlay) pendingURL(id int64) *store.URL {
 	return u.Clone()
 }
 
-// FindURLs returns the records of those of the addresses that the crawl has met.
-func (o *Overlay) FindURLs(addresses []weburl.URL) (map[weburl.URL]*store.URL, error) {
-	found := make(map[weburl.URL]*store.URL, len(addresses))
-	var others []weburl.URL
-	for _, address := range addresses {
+// FindURLs returns the record of each URL, or nil if the crawl has not met it.
+func (o *Overlay) FindURLs(addresses []weburl.URL) ([]*store.URL, error) {
+	found := make([]*store.URL, len(addresses))
+	others := make([]weburl.URL, 0, len(addresses))
+	for i, address := range addresses {
 		if u, ok := o.urls.get(address); ok {
-			found[address] = u.Clone()
+			found[i] = u.Clone()
 		} else {
 			others = append(others, address)
 		}
 	}
 	stored, err := o.db.FindURLs(others)
-	for _, u := range stored {
-		found[u.Address] = u
-		o.seen.remember(u)
+	for i, address := range addresses {
+		if len(stored) > 0 && stored[0].Address == address {
+			found[i], stored = stored[0], stored[1:]
+			o.seen.remember(found[i])
+		}
 	}
 	return found, err
 }

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"hash/maphash"
+	"math"
 
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
@@ -18,8 +19,9 @@ type seenURLs struct {
 }
 
 type seenURL struct {
-	id    int64
-	depth int32
+	id int64
+	// depth stops at its type's limit, which keeps the whole to 16 bytes.
+	depth uint16
 	// waiting is true if it is in the frontier, and full if it has all the evidence that is kept.
 	waiting, full bool
 	// liftedBy are the flags that would let it in. textless is true if a feed's text would.
@@ -57,7 +59,7 @@ func (s *seenURLs) remember(u *store.URL) {
 	if !linkCanAdmit(u) {
 		s.put(u.Address, seenURL{
 			id:       u.ID,
-			depth:    u.Depth(),
+			depth:    uint16(min(u.Depth(), math.MaxUint16)),
 			waiting:  u.Waiting(),
 			full:     u.Candidate.GetInlinks() >= maxInlinks,
 			liftedBy: liftedBy(u),
