@@ -62,7 +62,7 @@ func BenchmarkCrawl(b *testing.B) {
 		gogc                  string
 	}{
 		{name: "2,000 pages", pages: 2000, hosts: 200},
-		{name: "2,000 pages without ballast", pages: 2000, hosts: 200, gogc: "100"},
+		{name: "2,000 pages with GOGC at 100", pages: 2000, hosts: 200, gogc: "100"},
 		{name: "20,000 pages", pages: 20_000, hosts: 200},
 		{name: "1,000 slow hosts", pages: 10_000, hosts: 1000, latency: 200 * time.Millisecond},
 		{name: "with workers", pages: 5000, hosts: 200, workers: 2},

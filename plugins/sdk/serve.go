@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime"
 	"strconv"
 	"sync/atomic"
 	"syscall"
@@ -34,18 +33,10 @@ const (
 	MaxMessageBytes = 1 << 30
 )
 
-// ballastBytes keeps the collector from running every few pages, as it would since little outlives a page.
-// BenchmarkCrawl in client/e2e shows its worth. An operator's GOGC takes its place.
-const ballastBytes = 6 << 20
-
 // Serve runs the plugin until its host stops it or dies.
 func Serve(p Plugin) {
 	go exitWithHost()
 	UseFinerBuffers()
-	if os.Getenv("GOGC") == "" {
-		ballast := make([]byte, ballastBytes) // never touched, so it takes no memory itself
-		defer runtime.KeepAlive(ballast)
-	}
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
 			ProtocolVersion:  ProtocolVersion,

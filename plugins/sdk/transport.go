@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// With these, a whole page goes across in one write, and without waiting for flow control.
+	// With these, most pages go across in one write, and without waiting for flow control.
 	// BenchmarkTransport shows their worth.
-	bufferBytes = 512 << 10
+	bufferBytes = 256 << 10
 	windowBytes = 16 << 20
 )
 

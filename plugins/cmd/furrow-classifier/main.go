@@ -2,7 +2,9 @@
 package main
 
 import (
+	"os"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/furrow/furrow/plugins/internal/classify"
 	"github.com/furrow/furrow/plugins/internal/topic"
@@ -11,7 +13,13 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
+// gcPercent is below Go's, since the heap is mostly the words that have been met, and little is garbage.
+const gcPercent = 50
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	runtime.GOMAXPROCS((runtime.GOMAXPROCS(0) + 1) / 2) // it has under half of a page's work, and idle threads would spin
 	sdk.Serve(sdk.Plugin{Name: "furrow-classifier", Version: furrowv1.Release, NewClassifier: newClassifier})
 }

@@ -2,7 +2,9 @@
 package main
 
 import (
+	"os"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/furrow/furrow/plugins/internal/score"
 	"github.com/furrow/furrow/plugins/internal/topic"
@@ -10,7 +12,13 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
+// gcPercent is below Go's, since the heap is mostly the words that have been met, and little is garbage.
+const gcPercent = 50
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	runtime.GOMAXPROCS(1) // it gets one call at a time, and idle threads would spin
 	sdk.Serve(sdk.Plugin{Name: "furrow-scorer", Version: furrowv1.Release, NewScorer: newScorer, Strategies: score.Strategies(), StateFormat: score.StateFormat})
 }

@@ -33,9 +33,9 @@ type Form struct {
 	// Unspaced is true of the characters of a script without spaces.
 	Unspaced bool
 
-	language *language
 	// isAcronym marks a stop word in capitals, such as WHO.
 	isAcronym bool
+	language  *language
 }
 
 // Language is the code of the language that the word was read in.

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -19,21 +19,19 @@ import (
 	"github.com/furrow/furrow/server/internal/daemon"
 )
 
-// ballastBytes keeps the collector from running every few pages, as it would since little outlives a page.
-// BenchmarkCrawl in client/e2e shows its worth. An operator's GOGC takes its place.
-const ballastBytes = 12 << 20
+// gcPercent trades a little CPU for memory, since much of the heap is buffers that cost the collector nothing.
+// BenchmarkCrawl in client/e2e shows by how much.
+const gcPercent = 50
 
 func main() {
-	var ballast []byte
 	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, ballastBytes) // never touched, so it takes no memory itself
+		debug.SetGCPercent(gcPercent)
 	}
 	sdk.UseFinerBuffers()
 	signal.Ignore(syscall.SIGPIPE) // a closed log must not end the process before it has cleaned up
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := command().ExecuteContext(ctx)
 	stop()
-	runtime.KeepAlive(ballast)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "furrowd:", err)
 		os.Exit(1)

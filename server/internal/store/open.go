@@ -36,7 +36,7 @@ func OpenWithProgress(path string, progress func(string)) (*Store, error) {
 
 func openWith(path, vfs string, progress func(string)) (*Store, error) {
 	analyzer := &analysis.Analyzer{}
-	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-16384&vfs="+vfs)
+	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-8192&vfs="+vfs)
 	db.SetMaxOpenConns(1)
 	s := &Store{writer: &writer{db: db}, analyzer: analyzer, progress: progress}
 	err := migrate(db, migrations(), progress)
