@@ -72,6 +72,9 @@ type Amendment struct {
 
 // Apply writes a change. It adds the visits that Replan has moved to the change's Revisits.
 func (t *Tx) Apply(crawlID int64, c *Change) {
+	if c.Page != nil {
+		t.shareSource(c.Page.URL, c.URLs)
+	}
 	t.SaveURL(crawlID, c.URLs...)
 	for _, a := range c.Articles {
 		t.amend(crawlID, a)

@@ -53,7 +53,8 @@ func (s *Store) Layouts(crawl, site string) iter.Seq2[Layout, error] {
 		return collect(s.readers, func(row scanner) (l Layout, err error) {
 			err = row.Scan(&l.urlID, &l.origin, &l.URL, &l.Signature)
 			return l, err
-		}, `SELECT u.id, u.origin, u.origin || u.path, l.signature FROM layouts l CROSS JOIN urls u ON u.id = l.url_id CROSS JOIN crawls c ON c.id = u.crawl_id
+		}, `SELECT u.id, u.origin, u.origin || u.path, l.signature
+			FROM layouts l CROSS JOIN full_urls u ON u.id = l.url_id CROSS JOIN crawls c ON c.id = u.crawl_id
 			WHERE l.url_id < ?1 AND ?2 IN ('', c.name) AND instr(u.origin, ?3) ORDER BY l.url_id DESC LIMIT 1000`, before, crawl, site)
 	})
 	return func(yield func(Layout, error) bool) {

@@ -119,6 +119,7 @@ func (t *Tx) DeleteCrawl(crawlID int64) {
 		t.exec(`DELETE FROM `+table+` WHERE crawl_id = ?`, crawlID)
 	}
 	t.exec(`DELETE FROM crawls WHERE id = ?`, crawlID)
+	clear(t.origins)
 	t.newState = true
 }
 

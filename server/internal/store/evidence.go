@@ -6,8 +6,17 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 )
 
-// Most URLs are seen once, and what their one sighting says of its page is half of their evidence.
-// That part is stored once for all the new URLs of a page, as their link source.
+// What a sighting says of its page is half of it. That part is stored once for all the page's links, as their source.
+
+// sharedSightings is how many of a URL's first sightings can have a link source. A later one may be replaced.
+const sharedSightings = 3
+
+// linkSources are those of a URL's first sightings.
+type linkSources struct {
+	has [sharedSightings]bool
+	// added holds the id of one that is still to be written to the URL's row.
+	added [sharedSightings]int64
+}
 
 // evidenceOf copies the fields of a candidate that have no column of their own.
 func evidenceOf(c *pluginv1.Candidate) *pluginv1.Candidate {
@@ -20,48 +29,57 @@ func evidenceOf(c *pluginv1.Candidate) *pluginv1.Candidate {
 	}
 }
 
-// storedEvidence leaves out what the URL's link source has.
+// storedEvidence leaves out what the URL's link sources have.
 func storedEvidence(u *URL) *pluginv1.Candidate {
 	evidence := evidenceOf(u.Candidate)
-	if u.sourceID != 0 {
-		s := evidence.GetSightings()[0]
-		own := &pluginv1.Sighting{
-			Anchor:      s.GetAnchor(),
-			Context:     s.GetContext(),
-			Heading:     s.GetHeading(),
-			Place:       s.GetPlace(),
-			PublishedAt: s.GetPublishedAt(),
+	evidence.Sightings = slices.Clone(evidence.GetSightings())
+	for i, s := range evidence.GetSightings() {
+		if i < sharedSightings && u.sources.has[i] {
+			evidence.Sightings[i] = &pluginv1.Sighting{
+				Anchor:      s.GetAnchor(),
+				Context:     s.GetContext(),
+				Heading:     s.GetHeading(),
+				Place:       s.GetPlace(),
+				PublishedAt: s.GetPublishedAt(),
+			}
 		}
-		evidence.Sightings = append([]*pluginv1.Sighting{own}, evidence.GetSightings()[1:]...)
 	}
 	return evidence
 }
 
-// shareSource stores a link source for those of some new URLs that were first seen on one page. They must have their ids.
-func (t *Tx) shareSource(urls []*URL) {
+// shareSource stores a link source for those of some URLs whose latest sighting is on a page. They must be saved next.
+func (t *Tx) shareSource(page *URL, urls []*URL) {
 	var source *pluginv1.Sighting
 	var sharing []*URL
 	for _, u := range urls {
-		sightings := u.Candidate.GetSightings()
-		if len(sightings) == 0 || sightings[0].GetParentUrl() == "" {
+		s := u.unsharedSighting()
+		if s == nil || s.GetParentUrl() != page.Candidate.GetUrl() {
 			continue
 		}
 		if source == nil {
-			source = sourceOf(sightings[0])
+			source = sourceOf(s)
 		}
-		if sameSource(source, sightings[0]) {
+		if sameSource(source, s) {
 			sharing = append(sharing, u)
 		}
 	}
 	if len(sharing) < 2 {
 		return
 	}
-	byID := func(a, b *URL) int { return int(a.ID - b.ID) }
-	firstID, lastID := slices.MinFunc(sharing, byID).ID, slices.MaxFunc(sharing, byID).ID
-	t.run(`INSERT OR REPLACE INTO link_sources VALUES (?, ?, ?)`, firstID, lastID, blob{source})
+	id := t.exec(`INSERT INTO link_sources (urls, source) VALUES (?, ?)`, len(sharing), blob{source})
 	for _, u := range sharing {
-		u.sourceID = firstID
+		latest := len(u.Candidate.GetSightings()) - 1
+		u.sources.has[latest], u.sources.added[latest] = true, id
 	}
+}
+
+// unsharedSighting is the latest, if that can be given a link source: the first by an insert, and others by an update.
+func (u *URL) unsharedSighting() *pluginv1.Sighting {
+	latest := len(u.Candidate.GetSightings()) - 1
+	if latest < 0 || latest >= sharedSightings || u.sources.has[latest] || u.Stored != (latest > 0) {
+		return nil
+	}
+	return u.Candidate.GetSightings()[latest]
 }
 
 func sourceOf(s *pluginv1.Sighting) *pluginv1.Sighting {
@@ -78,12 +96,17 @@ func sameSource(a, b *pluginv1.Sighting) bool {
 		a.GetParentKind() == b.GetParentKind() && a.GetParentRelevance() == b.GetParentRelevance()
 }
 
-// linkSource scans a link source, which may be NULL, into a candidate that has been scanned before it.
-type linkSource struct{ candidate *pluginv1.Candidate }
+// linkSource scans a link source, which may be NULL, into a sighting of a URL whose evidence has been scanned.
+type linkSource struct {
+	url      *URL
+	sighting int
+}
 
 func (l linkSource) Scan(column any) error {
-	if sightings := l.candidate.GetSightings(); len(sightings) > 0 {
-		return blob{sightings[0]}.Scan(column)
+	sightings := l.url.Candidate.GetSightings()
+	if column == nil || l.sighting >= len(sightings) {
+		return nil
 	}
-	return nil
+	l.url.sources.has[l.sighting] = true
+	return blob{sightings[l.sighting]}.Scan(column)
 }

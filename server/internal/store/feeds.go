@@ -16,8 +16,8 @@ func (s *Store) Feeds(crawlID int64) ([]Feed, error) {
 		err = row.Scan(location{&feed.Address}, &feed.Title, location{&feed.FoundOn})
 		return feed, err
 	}, `SELECT u.origin || u.path, coalesce(history ->> 'title', ''), parent.origin || parent.path
-		FROM revisits r INDEXED BY revisits_site CROSS JOIN urls u ON u.id = r.url_id
-			LEFT JOIN urls parent ON parent.id = u.parent_id
+		FROM revisits r INDEXED BY revisits_site CROSS JOIN full_urls u ON u.id = r.url_id
+			LEFT JOIN full_urls parent ON parent.id = u.parent_id
 		WHERE r.crawl_id = ? AND listing AND history ->> 'feed' AND history ->> 'absences' IS NULL
 		ORDER BY leads DESC, url_id`, crawlID)
 }

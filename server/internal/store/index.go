@@ -47,6 +47,9 @@ func (s *Store) BuildIndex(ctx context.Context) error {
 			return fmt.Errorf("build the search index: %w", err)
 		}
 	}
+	if state.waiting > indexBatch {
+		_ = s.Shrink() // merging has left free pages, which later writes would use up only slowly
+	}
 	return nil
 }
 

@@ -76,7 +76,7 @@ const (
 			(` + labelsOf + `lead.origin || lead.path AND instr(lead.origin, v.site)),
 			(` + labelsOf + `v.site),
 			(` + labelsOf + `lead.origin || lead.path))
-		FROM urls u LEFT JOIN urls lead ON lead.id = u.lead_id WHERE u.id = v.url_id) END, 'null')`
+		FROM full_urls u LEFT JOIN full_urls lead ON lead.id = u.lead_id WHERE u.id = v.url_id) END, 'null')`
 )
 
 // anySeedHas spares a filter looking up each article's labels in vain. It reads only the scopes that are URLs,

@@ -45,14 +45,16 @@ func (s *Store) Edges(crawl *Crawl) iter.Seq2[[]*furrowv1.Edge, error] {
 		return collect(s.readers, func(row scanner) (p page, err error) {
 			err = row.Scan(&p.ID, &p.url, (*idList)(&p.Links))
 			return p, err
-		}, `SELECT id, origin || path, targets FROM links CROSS JOIN urls ON id = url_id WHERE url_id > ? AND crawl_id = ? ORDER BY url_id LIMIT 100`, after, crawl.ID)
+		}, `SELECT id, origin || path, targets FROM links CROSS JOIN full_urls ON id = url_id
+			WHERE url_id > ? AND crawl_id = ? ORDER BY url_id LIMIT 100`, after, crawl.ID)
 	})
 	return func(yield func([]*furrowv1.Edge, error) bool) {
 		for p, err := range pages {
 			edges, readErr := collect(s.readers, func(row scanner) (*furrowv1.Edge, error) {
 				edge := &furrowv1.Edge{Crawl: crawl.Name, Source: p.url}
 				return edge, row.Scan(&edge.Target, &edge.TargetReason)
-			}, `SELECT origin || path, reason FROM urls WHERE id IN (SELECT value FROM json_each(?))`, jsonList(p.Links))
+			}, `SELECT origin || path, reason FROM full_urls
+				WHERE id IN (SELECT value FROM json_each(?))`, jsonList(p.Links))
 			if err = cmp.Or(err, readErr); !yield(edges, err) || err != nil {
 				return
 			}

@@ -38,7 +38,7 @@ func openWith(path, vfs string, progress func(string)) (*Store, error) {
 	analyzer := &analysis.Analyzer{}
 	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-8192&vfs="+vfs)
 	db.SetMaxOpenConns(1)
-	s := &Store{writer: &writer{db: db}, analyzer: analyzer, progress: progress}
+	s := &Store{writer: &writer{db: db, origins: originKeys{}}, analyzer: analyzer, progress: progress}
 	err := migrate(db, migrations(), progress)
 	if err == nil {
 		err = s.writer.ids.load(db)

@@ -155,7 +155,8 @@ func (t *Tx) RemoveURLs(crawlID int64, ids []int64, wasFetched func(furrowv1.Rea
 	batch := collectIn(t, func(row scanner) (u old, err error) {
 		err = row.Scan(&u.id, &u.url, &u.reason)
 		return u, err
-	}, `SELECT id, origin || path, reason FROM urls WHERE id IN (SELECT value FROM json_each(?)) AND `+isDoneWith, jsonList(ids))
+	}, `SELECT id, origin || path, reason FROM full_urls urls
+		WHERE id IN (SELECT value FROM json_each(?)) AND `+isDoneWith, jsonList(ids))
 	for _, u := range batch {
 		if wasFetched(u.reason) {
 			t.exec(`INSERT OR REPLACE INTO expired VALUES (?, ?, ?)`, crawlID, int64(xxhash.Sum64String(u.url)), dayOf(t.now))
@@ -173,6 +174,7 @@ func (t *Tx) deleteURL(id int64) {
 		t.exec(`DELETE FROM `+table+` WHERE url_id = ?`, id)
 	}
 	t.exec(`DELETE FROM urls WHERE id = ?`, id)
+	clear(t.origins)
 }
 
 func dayOf(t time.Time) int64 { return t.Unix() / (24 * 60 * 60) }

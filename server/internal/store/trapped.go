@@ -1,6 +1,6 @@
 package store
 
-const selectTrapped = selectURLs + `INDEXED BY urls_trapped WHERE crawl_id = ? AND origin = ? AND reason = 26 `
+const selectTrapped = selectURLs + `INDEXED BY urls_trapped` + atOrigin + ` AND reason = 26 `
 
 // TrappedAfter lists the first URLs of an origin that count as traps and whose paths sort after the given one.
 func (r records) TrappedAfter(origin, path string, limit int) ([]*URL, error) {

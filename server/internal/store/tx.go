@@ -11,10 +11,11 @@ import (
 // Tx is a write. After its first error its methods do nothing, and Update or Stage returns that error.
 type Tx struct {
 	effects
-	db  *sql.DB
-	now time.Time
-	ids *ids
-	err error
+	db      *sql.DB
+	now     time.Time
+	ids     *ids
+	origins originKeys
+	err     error
 }
 
 // effects are what writes leave for their commit to do.

@@ -44,6 +44,7 @@ func (s *Store) Usage(crawlID int64) iter.Seq2[Usage, error] {
 			return u, err
 		}, `SELECT r.id, coalesce(u.origin || u.path, ''), r.at, r.reason, elapsed, cpu, sent, received, memory,
 				u.reason IS 2 AND r.reason IN (2, 3, 4, 5, 14)
-			FROM usage r LEFT JOIN urls u ON u.id = r.url_id WHERE r.crawl_id = ? AND r.id > ? ORDER BY r.id LIMIT 1000`, crawlID, after)
+			FROM usage r LEFT JOIN full_urls u ON u.id = r.url_id
+			WHERE r.crawl_id = ? AND r.id > ? ORDER BY r.id LIMIT 1000`, crawlID, after)
 	})
 }

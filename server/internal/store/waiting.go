@@ -20,8 +20,8 @@ func (r records) WaitingAmong(after int64, count int) (waiting []*URL, next int6
 
 // BestWaiting lists the first waiting addresses of an origin, in the order in which to fetch them.
 func (r records) BestWaiting(origin string, limit int) ([]*URL, error) {
-	return read(r, scanURL, selectURLs+`INDEXED BY urls_waiting
-		WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT ?`, r.crawlID, origin, limit)
+	return read(r, scanURL, selectURLs+`INDEXED BY urls_waiting`+atOrigin+`
+		AND reason = 1 ORDER BY priority DESC, id LIMIT ?`, r.crawlID, origin, limit)
 }
 
 // Place is where an address stands in its queue.
@@ -35,7 +35,8 @@ func (r records) FirstPlaces(origin string) ([]Place, error) {
 	return read(r, func(row scanner) (p Place, err error) {
 		err = row.Scan(&p.Priority, &p.ID)
 		return p, err
-	}, `SELECT priority, id FROM urls INDEXED BY urls_waiting WHERE crawl_id = ? AND origin = ? AND reason = 1 ORDER BY priority DESC, id LIMIT 2`, r.crawlID, origin)
+	}, `SELECT priority, id FROM urls INDEXED BY urls_waiting`+atOrigin+`
+		AND reason = 1 ORDER BY priority DESC, id LIMIT 2`, r.crawlID, origin)
 }
 
 // Head is the first place in an origin's queue.
@@ -44,13 +45,14 @@ type Head struct {
 	Place
 }
 
-// NextQueue returns the head of the first queue whose origin sorts after the given one, or the zero Head.
+// NextQueue returns the head of the queue that comes after an origin's, or the zero Head. The first comes after "".
 func (r records) NextQueue(after string) (Head, error) {
 	return first(read(r, func(row scanner) (h Head, err error) {
 		err = row.Scan(&h.Origin, &h.Priority, &h.ID)
 		return h, err
-	}, `SELECT origin, priority, id FROM urls INDEXED BY urls_waiting
-		WHERE crawl_id = ? AND origin > ? AND reason = 1 ORDER BY origin, priority DESC, id LIMIT 1`, r.crawlID, after))
+	}, `SELECT `+originOfURL+`, priority, id FROM urls INDEXED BY urls_waiting
+		WHERE crawl_id = ?1 AND origin_key > ifnull(`+keyOfOrigin+`, '') AND reason = 1
+		ORDER BY origin_key, priority DESC, id LIMIT 1`, r.crawlID, after))
 }
 
 func (t *Tx) setPriority(u *URL) {

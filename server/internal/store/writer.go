@@ -21,9 +21,10 @@ type writer struct {
 	sync.Mutex
 	db *sql.DB
 	// open is the transaction that the staged writes are in, if any.
-	open   *transaction
-	writes int64
-	ids    ids
+	open    *transaction
+	writes  int64
+	ids     ids
+	origins originKeys
 	// newEpoch is nil once it is committed.
 	newEpoch *epoch
 
@@ -55,7 +56,7 @@ func (s *Store) Update(write func(*Tx)) error {
 
 // stage writes in the open transaction. A write that fails undoes no other session's, if SQLite can help it.
 func (w *writer) stage(session *Session, now time.Time, write func(*Tx)) error {
-	t := &Tx{db: w.db, now: now, ids: &w.ids}
+	t := &Tx{db: w.db, now: now, ids: &w.ids, origins: w.origins}
 	if w.open == nil {
 		w.open = &transaction{first: session}
 		t.exec(`BEGIN IMMEDIATE`)
@@ -84,6 +85,7 @@ func (w *writer) stage(session *Session, now time.Time, write func(*Tx)) error {
 
 // undo takes back the latest write, and returns cause.
 func (w *writer) undo(cause error) error {
+	clear(w.origins)
 	if w.open.shared {
 		if _, err := w.db.Exec(`ROLLBACK TO staged; RELEASE staged`); err == nil {
 			return cause
@@ -94,6 +96,7 @@ func (w *writer) undo(cause error) error {
 
 // rollBack takes back the whole transaction, and returns cause.
 func (w *writer) rollBack(cause error) error {
+	clear(w.origins)
 	_, _ = w.db.Exec(`ROLLBACK`) // SQLite may have rolled back already
 	w.open.err = cause
 	w.open = nil

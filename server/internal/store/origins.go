@@ -1,0 +1,45 @@
+package store
+
+import (
+	"strconv"
+	"strings"
+)
+
+// maxCachedOrigins bounds originKeys. A full one starts afresh.
+const maxCachedOrigins = 10_000
+
+const (
+	// originOfURL is for a row of urls. The view full_urls has it too, but no index can be named on that.
+	originOfURL = `(SELECT origin FROM origins o WHERE o.crawl_id = urls.crawl_id AND key = origin_key)`
+	// keyOfOrigin takes a crawl's id and an origin as the first two parameters.
+	keyOfOrigin = `(SELECT key FROM origins WHERE crawl_id = ?1 AND origin = ?2)`
+	// atOrigin picks the rows of urls by the same two.
+	atOrigin = ` WHERE crawl_id = ?1 AND origin_key = ` + keyOfOrigin
+)
+
+// originKeys caches the table origins for the writer. It is cleared whenever a row may have gone.
+type originKeys map[crawlOrigin]string
+
+type crawlOrigin struct {
+	crawlID      int64
+	scheme, host string
+}
+
+// originKey gives the key of a new URL's origin, and adds the origin if that is new too.
+func (t *Tx) originKey(crawlID int64, u *URL) string {
+	origin := crawlOrigin{crawlID, u.Address.Scheme, u.Address.Host}
+	key, isCached := t.origins[origin]
+	if isCached {
+		return key
+	}
+	if !t.find(`SELECT key FROM origins WHERE crawl_id = ? AND origin = ?`, []any{crawlID, u.Address.Origin()}, &key) {
+		key = strconv.FormatInt(u.ID, 36)
+		t.run(`INSERT INTO origins VALUES (?, ?, ?)`, crawlID, u.Address.Origin(), key)
+	}
+	if len(t.origins) >= maxCachedOrigins {
+		clear(t.origins)
+	}
+	origin.scheme, origin.host = strings.Clone(origin.scheme), strings.Clone(origin.host) // or they keep a long link alive
+	t.origins[origin] = key
+	return key
+}

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"testing"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+func waitingURL(address string) *URL {
+	u := NewURL(must(weburl.Parse(address)), 1, 0)
+	u.Reason = furrowv1.Reason_REASON_WAITING
+	return u
+}
+
+func TestAnOriginThatWasRolledBackIsAddedAgain(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "x.db"))
+	_ = s.Update(func(tx *Tx) {
+		tx.SaveURL(1, waitingURL("http://a.test/lost"))
+		tx.err = errors.New("a failed write")
+	})
+	kept := waitingURL("http://a.test/kept")
+	must(0, s.Update(func(tx *Tx) { tx.SaveURL(1, kept) }))
+	if got := must(s.Committed(1).BestWaiting("http://a.test", 5)); len(got) != 1 || got[0].Address != kept.Address {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestURLsOfFormatOneAndNewOnesShareTheirOriginsQueue(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "x.db")
+	db := connect(path, "")
+	db.SetMaxOpenConns(1)
+	must(0, migrate(db, migrations()[:1], func(string) {}))
+	must(db.Exec(`INSERT INTO urls VALUES (1, 1, 'http://a.test', '/old', 1, 0, 1, '', 0, 0, 0, NULL, 0, 0, 0, x'')`))
+	must(0, db.Close())
+
+	s := open(t, path)
+	must(0, s.Update(func(tx *Tx) {
+		tx.SaveURL(1, waitingURL("http://a.test/new"), waitingURL("http://b.test/"))
+		tx.SaveURL(2, waitingURL("http://a.test/other"))
+	}))
+	got := map[string]int{}
+	crawl := s.Committed(1)
+	for head := must(crawl.NextQueue("")); head.Origin != ""; head = must(crawl.NextQueue(head.Origin)) {
+		got[head.Origin] += len(must(crawl.BestWaiting(head.Origin, 5)))
+	}
+	if want := map[string]int{"http://a.test": 2, "http://b.test": 1}; !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

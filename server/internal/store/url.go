@@ -1,0 +1,67 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/weburl"
+)
+
+// URL is an address as one crawl knows it.
+type URL struct {
+	// ID may be left zero, for SaveURL to fill in.
+	ID int64
+	// Stored is false until it has a row.
+	Stored  bool
+	Address weburl.URL
+	// ParentID is the page that it was found on, and zero for a seed.
+	ParentID int64
+	Reason   furrowv1.Reason
+	Detail   string
+	// RedirectsTo is the target if Reason is REDIRECTED.
+	RedirectsTo weburl.URL
+	Priority    float64
+	// Credit is what the page's links pass on under the strategies that go by the graph.
+	Credit float64
+	// Attempts counts the requests that failed in a way that is worth a retry.
+	Attempts int
+	// Published is the date of the article that was found there, if any.
+	Published time.Time
+	// LeadID is the listing or feed that first showed it, or zero. Fresh is true if that was on a later visit.
+	LeadID int64
+	Fresh  bool
+	Flags  Flags
+	// Candidate holds its depth and the evidence for the scorer.
+	Candidate *pluginv1.Candidate
+
+	sources linkSources
+}
+
+// NewURL returns an unsaved address without evidence.
+func NewURL(address weburl.URL, depth int32, parentID int64) *URL {
+	return &URL{Address: address, ParentID: parentID, Candidate: &pluginv1.Candidate{Url: address.String(), Depth: depth}}
+}
+
+// Clone returns a copy that can be changed apart from u. The two share their sightings, which never change.
+func (u *URL) Clone() *URL {
+	clone := *u
+	clone.Candidate = evidenceOf(u.Candidate)
+	clone.Candidate.Url = u.Candidate.GetUrl()
+	clone.Candidate.Depth = u.Depth()
+	return &clone
+}
+
+// SeenIn reports whether a link to the URL stood in one of the places.
+func (u *URL) SeenIn(places ...furrowv1.LinkPlace) bool {
+	return slices.ContainsFunc(u.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool {
+		return slices.Contains(places, s.GetPlace())
+	})
+}
+
+// Depth counts the links from a seed.
+func (u *URL) Depth() int32 { return u.Candidate.GetDepth() }
+
+// Waiting reports whether the address is in the frontier.
+func (u *URL) Waiting() bool { return u.Reason == furrowv1.Reason_REASON_WAITING }
