@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -37,7 +38,7 @@ func loadWeb(b *testing.B, hosts int, latency time.Duration) (w *web, seeds []st
 }
 
 // reportUsage gives the peak of memory, and the pace of a crawl's second half, when it has got going.
-func reportUsage(b *testing.B, db string) {
+func reportUsage(b *testing.B, db string, isLocal bool) {
 	records := decode[furrowv1.Usage](b, furrow(b, "export", "usage", "--db", db).stdout)
 	var peak int64
 	for _, record := range records {
@@ -48,12 +49,46 @@ func reportUsage(b *testing.B, db string) {
 		cpu += record.GetCpu().AsDuration()
 	}
 	took := half[len(half)-1].GetRecordedAt().AsTime().Sub(half[0].GetRecordedAt().AsTime()).Seconds()
-	b.ReportMetric(float64(peak>>20), "peak-MiB")
 	b.ReportMetric(float64(len(half))/took, "pages/s")
-	b.ReportMetric(cpu.Seconds()/took, "busy-cores")
+	if isLocal {
+		b.ReportMetric(float64(peak>>20), "peak-MiB")
+		b.ReportMetric(cpu.Seconds()/took, "busy-cores")
+	}
 }
 
-// BenchmarkCrawl counts the CPU of the coordinator with its plugins, and not that of workers or NATS.
+// cpuByProcess holds the latest figures of each process, since plugins are gone once their crawl has ended.
+type cpuByProcess map[int]processCPU
+
+type processCPU struct {
+	program string
+	seconds float64
+}
+
+// note reads some processes and their plugins.
+func (c cpuByProcess) note(b *testing.B, program string, pids ...int) {
+	for _, pid := range pids {
+		c[pid] = processCPU{program, processFigures(b, pid).CPUTime()}
+		for _, child := range childrenOf(b, pid) {
+			figures, statErr := child.Stat()
+			path, pathErr := child.Executable()
+			if statErr == nil && pathErr == nil {
+				c[child.PID] = processCPU{strings.TrimPrefix(filepath.Base(path), "furrow-"), figures.CPUTime()}
+			}
+		}
+	}
+}
+
+func (c cpuByProcess) report(b *testing.B, pages int) {
+	seconds := map[string]float64{}
+	for _, process := range c {
+		seconds[process.program] += process.seconds
+	}
+	for program, total := range seconds {
+		b.ReportMetric(total*1000/float64(pages), program+"-ms/page")
+	}
+}
+
+// BenchmarkCrawl counts the CPU of the coordinator with its plugins. With workers, it also gives each program's.
 func BenchmarkCrawl(b *testing.B) {
 	for _, c := range []struct {
 		name                  string
@@ -75,21 +110,26 @@ func BenchmarkCrawl(b *testing.B) {
 				if c.workers > 0 {
 					flags = []string{"--nats", startBroker(b).url()}
 				}
+				var workers []int
 				for range c.workers {
-					startWorker(b, w, append(flags, "--concurrency", "64")...)
+					workers = append(workers, startWorker(b, w, append(flags, "--concurrency", "64")...).Process.Pid)
 				}
 				d := startDaemon(b, w, flags...)
 				name := d.begin(&settings{Seeds: seeds, Topic: "agrarian", MaxPages: new(int64(c.pages))})
+				used := cpuByProcess{}
 				for d.get(name).GetState() == furrowv1.CrawlState_CRAWL_STATE_RUNNING {
+					if c.workers > 0 {
+						used.note(b, "coordinator", d.process.Process.Pid)
+						used.note(b, "worker", workers...)
+					}
 					time.Sleep(200 * time.Millisecond)
 				}
 				equal(b, "most pages gave an article", d.get(name).GetProgress().GetArticles() > int64(c.pages*9/10), true)
 				d.stop(syscall.SIGTERM)
 				cpu := d.process.ProcessState.UserTime() + d.process.ProcessState.SystemTime()
 				b.ReportMetric(cpu.Seconds()*1000/float64(c.pages), "CPU-ms/page")
-				if c.workers == 0 {
-					reportUsage(b, d.db)
-				}
+				used.report(b, c.pages)
+				reportUsage(b, d.db, c.workers == 0)
 			}
 		})
 	}
