@@ -142,14 +142,27 @@ func (r *reader) terms(n *yaml.Node, category string, least float64) (terms []Te
 func (r *reader) phrases(n *yaml.Node) (phrases []string) {
 	r.items(n, func(item *yaml.Node) {
 		for phrase := range strings.SplitSeq(r.text(item), ",") {
-			phrase = strings.TrimSpace(phrase)
-			if isMatchable(&r.analyzer, phrase) {
-				phrases = append(phrases, phrase)
-			} else if phrase != "" {
-				r.fail(item, "%.60q can never match: a term has 1 to %d words that are no stop words or numbers", phrase, maxPhraseWords)
-			}
+			phrases = append(phrases, r.splitPhrase(item, phrase)...)
 		}
 	})
+	return phrases
+}
+
+// isSeparator has what parts keywords beside the comma, such as the commas of Chinese, Japanese and Arabic.
+func isSeparator(r rune) bool { return strings.ContainsRune(";\n，、،", r) }
+
+// splitPhrase passes over a part that can never match if the whole could, since release 0.1 took such a file.
+func (r *reader) splitPhrase(item *yaml.Node, whole string) (phrases []string) {
+	isLenient := isMatchable(&r.analyzer, strings.TrimSpace(whole))
+	for phrase := range strings.FieldsFuncSeq(whole, isSeparator) {
+		phrase = strings.TrimSpace(phrase)
+		if isMatchable(&r.analyzer, phrase) {
+			phrases = append(phrases, phrase)
+		} else if phrase != "" && !isLenient {
+			const problem = "%.60q can never match: a term has 1 to %d words that are no stop words or numbers"
+			r.fail(item, problem, phrase, maxPhraseWords)
+		}
+	}
 	return phrases
 }
 

@@ -24,3 +24,25 @@ func TestACodeFenceIsNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTermsArePartedWhereKeywordsAre(t *testing.T) {
+	for terms, want := range map[string]string{
+		"[太阳能，风力、水电]":          "太阳能|风力|水电",
+		"[قمح، شعير]":          "قمح|شعير",
+		"winter wheat; barley": "winter wheat|barley",
+		"|\n  wheat\n  barley": "wheat|barley",
+		"[wheat，2024]":         "wheat",
+	} {
+		parsed, err := Parse("terms: " + terms + "\nexclude: " + terms)
+		if err != nil {
+			t.Fatalf("%q: %v", terms, err)
+		}
+		var texts []string
+		for _, term := range parsed.Terms {
+			texts = append(texts, term.Text)
+		}
+		if strings.Join(texts, "|") != want || strings.Join(parsed.Exclude, "|") != want {
+			t.Errorf("%q: got %q and %q, want %q", terms, texts, parsed.Exclude, want)
+		}
+	}
+}

@@ -44,7 +44,12 @@ func (r *reader) text(n *yaml.Node) string {
 	if n.Kind != yaml.ScalarNode {
 		r.fail(n, "expected a single value here; one with a colon or a bracket needs quotes")
 	}
-	r.values += 1 + strings.Count(n.Value, ",")
+	r.values++
+	for _, c := range n.Value {
+		if c == ',' || isSeparator(c) {
+			r.values++
+		}
+	}
 	if r.values > maxValues {
 		r.fail(n, "the file holds more than %d values", maxValues)
 	}
