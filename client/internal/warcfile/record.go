@@ -23,6 +23,8 @@ const (
 	MaxRecordBytes  = 31 << 20
 	maxFields       = 1000
 	maxVersionBytes = len("WARC/0.18\r\n")
+	// trustedBytes is the most memory that a block gets before its bytes have come.
+	trustedBytes = 1 << 20
 )
 
 var (
@@ -41,28 +43,34 @@ func startsRecord(in *bufio.Reader) bool {
 	return string(head) == recordMagic+"1." || string(head) == recordMagic+"0."
 }
 
-func readRecord(in *bufio.Reader) (*record, error) {
+// readRecord reads a block only if mayEndAfter accepts its length.
+func readRecord(in *bufio.Reader, mayEndAfter func(length int64) bool) (*record, error) {
 	header, err := readHeader(in)
 	if err != nil {
 		return nil, err
 	}
 	length, err := strconv.ParseInt(header.Get("Content-Length"), 10, 64)
-	if err != nil || length < 0 {
+	if err != nil || length < 0 || !mayEndAfter(length) {
 		return nil, errDamaged
 	}
 	rec := &record{header: header}
 	if rec.isResponse() && length <= MaxRecordBytes {
-		rec.block = make([]byte, length)
-		_, err = io.ReadFull(in, rec.block)
+		block := bytes.NewBuffer(make([]byte, 0, min(length, trustedBytes)+bytes.MinRead))
+		_, err = io.CopyN(block, in, length)
+		rec.block = block.Bytes()
 	} else {
 		_, err = io.CopyN(io.Discard, in, length)
 	}
-	// Two line ends close a record. With a wrong length, something else stands here.
 	end, _ := in.Peek(2)
-	if err != nil || len(bytes.Trim(end, "\r\n")) > 0 {
+	if err != nil || !closesRecord(end) {
 		return nil, errDamaged
 	}
 	return rec, nil
+}
+
+// closesRecord looks for the line ends after a block. With a wrong length, something else stands there.
+func closesRecord(end []byte) bool {
+	return len(bytes.Trim(end, "\r\n")) == 0
 }
 
 // readHeader reads the version's line and the fields. No line may be longer than the buffer.

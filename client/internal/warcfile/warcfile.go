@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"sync/atomic"
 
@@ -88,6 +89,10 @@ func (f *File) Read(take func(*furrowv1.Capture) error) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
+	return f.readFrom(file, take)
+}
+
+func (f *File) readFrom(file io.ReaderAt, take func(*furrowv1.Capture) error) error {
 	r := &reader{File: f, file: file, take: take, unzipped: bufio.NewReaderSize(nil, bufferBytes)}
 	r.raw = bufio.NewReaderSize(r, bufferBytes)
 	magic, readPart := recordMagic, r.readPlain
@@ -122,7 +127,7 @@ func (f *File) Read(take func(*furrowv1.Capture) error) error {
 // reader is one pass through a file.
 type reader struct {
 	*File
-	file *os.File
+	file io.ReaderAt
 	take func(*furrowv1.Capture) error
 	raw  *bufio.Reader
 	// unzipper and unzipped serve each gzip member in turn.
@@ -146,7 +151,7 @@ func (r *reader) readPlain() (began bool, err error) {
 	if !startsRecord(r.raw) {
 		return false, errDamaged
 	}
-	rec, err := readRecord(r.raw)
+	rec, err := readRecord(r.raw, r.endsAfter)
 	if err != nil {
 		return true, err
 	}
@@ -155,6 +160,19 @@ func (r *reader) readPlain() (began bool, err error) {
 	}
 	r.pass(rec)
 	return true, nil
+}
+
+// endsAfter looks ahead in a plain file, so that a wrong length does not cost the reading of all that it spans.
+func (r *reader) endsAfter(length int64) bool {
+	if length <= int64(r.raw.Buffered()) {
+		return true // readRecord finds out at no cost
+	}
+	var tail [3]byte // the block's last byte, and what follows
+	n, err := r.file.ReadAt(tail[:], r.Position()-int64(r.raw.Buffered())+min(length, math.MaxInt64/2)-1)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return true // reading the block reports a fault of the disk
+	}
+	return n > 0 && closesRecord(tail[1:n])
 }
 
 // readMember reads the records of one gzip member. Its error is that of the compression.
@@ -171,7 +189,7 @@ func (r *reader) readMember() (began bool, err error) {
 	// If the compression proves to be broken, the damage just before that is part of it, and the caller counts it once.
 	var damaged int64
 	for more := true; more && r.err == nil; {
-		rec, recordErr := readRecord(r.unzipped)
+		rec, recordErr := readRecord(r.unzipped, func(int64) bool { return true }) // gzip cannot look ahead
 		_, more = skipTo(r.unzipped, recordMagic)
 		if !more { // the checksum has the last word on the last record
 			_, err = r.unzipper.Read(make([]byte, 1))

@@ -115,3 +115,42 @@ func TestAnotherKindOfFileIsRefused(t *testing.T) {
 		}
 	}
 }
+
+type countingReader struct {
+	*bytes.Reader
+	bytesRead int
+}
+
+func (c *countingReader) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := c.Reader.ReadAt(p, offset)
+	c.bytesRead += n
+	return n, err
+}
+
+func TestWrongLengthsDoNotHaveTheFileReadOverAndOver(t *testing.T) {
+	const recordBytes = 4 << 10
+	bytesRead := func(kind string, records, length int) int {
+		const header = "WARC/1.0\r\nWARC-Type: %s\r\nWARC-Target-URI: http://a.test/\r\nContent-Length: %d\r\n\r\n"
+		bad := fmt.Sprintf(header, kind, length)
+		bad += strings.Repeat("x", recordBytes-len(bad))
+		data := slices.Concat([]byte(strings.Repeat(bad, records)), response("a"))
+		file, source, taken := &File{}, &countingReader{Reader: bytes.NewReader(data)}, 0
+		err := file.readFrom(source, func(*furrowv1.Capture) error {
+			taken++
+			return nil
+		})
+		if err != nil || taken != 1 || file.Skipped.Damaged != int64(records) {
+			t.Errorf("%s of %d bytes: took %d, skipped %+v, %v", kind, length, taken, file.Skipped, err)
+		}
+		return source.bytesRead
+	}
+	for _, kind := range []string{"response", "request"} {
+		// The lengths end inside the file, or far beyond it.
+		for _, perRecord := range []int{recordBytes / 2, 1 << 30} {
+			few, many := bytesRead(kind, 100, 100*perRecord+1000), bytesRead(kind, 400, 400*perRecord+1000)
+			if many > 5*few {
+				t.Errorf("%s: four times the records took %d bytes of reading in place of %d", kind, many, few)
+			}
+		}
+	}
+}
