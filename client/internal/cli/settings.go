@@ -141,9 +141,9 @@ func (a *app) readSeeds(path string, s *furrowv1.CrawlSettings) error {
 	seeds, warnings, err := userfile.LabelledSeeds(path)
 	a.warnOf(path, warnings)
 	for _, seed := range seeds {
-		s.Seeds = append(s.Seeds, seed.Address)
+		s.Seeds = append(s.Seeds, seed.URL)
 		if seed.Labels != nil {
-			s.SeedLabels = append(s.SeedLabels, &furrowv1.SeedLabels{Seed: seed.Address, Labels: seed.Labels})
+			s.SeedLabels = append(s.SeedLabels, &furrowv1.SeedLabels{Seed: seed.URL, Labels: seed.Labels})
 		}
 	}
 	return err

@@ -15,7 +15,7 @@ func LabelledSeeds(path string) (seeds []seedlist.Seed, warnings []string, err e
 func Seeds(path string) (urls, warnings []string, err error) {
 	seeds, warnings, err := LabelledSeeds(path)
 	for _, seed := range seeds {
-		urls = append(urls, seed.Address)
+		urls = append(urls, seed.URL)
 	}
 	return urls, warnings, err
 }

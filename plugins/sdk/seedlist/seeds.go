@@ -23,7 +23,7 @@ var (
 
 // Seed is a URL with what its file says of it.
 type Seed struct {
-	Address string
+	URL string
 	// Labels is nil if the file is a plain list, which has no place for any.
 	Labels map[string]string
 }

@@ -89,9 +89,9 @@ func (r *request) listedSites(toBlock bool) (listed *furrowv1.CrawlSettings, war
 	}
 	listed.Seeds = append(listed.Seeds, domains...)
 	for _, seed := range seeds {
-		listed.Seeds = append(listed.Seeds, seed.Address)
+		listed.Seeds = append(listed.Seeds, seed.URL)
 		if seed.Labels != nil {
-			listed.SeedLabels = append(listed.SeedLabels, &furrowv1.SeedLabels{Seed: seed.Address, Labels: seed.Labels})
+			listed.SeedLabels = append(listed.SeedLabels, &furrowv1.SeedLabels{Seed: seed.URL, Labels: seed.Labels})
 		}
 	}
 	return listed, warnings, nil
