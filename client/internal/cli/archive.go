@@ -77,6 +77,16 @@ func articleID(ctx context.Context, c *client.Client, idOrURL string) (string, e
 	return "", cmp.Or(err, fmt.Errorf("no article is stored from %s; `furrow explain` says why", idOrURL))
 }
 
+// articleURL takes digits alone for an id, and anything else for a URL.
+func articleURL(ctx context.Context, c *client.Client, idOrURL string) (string, error) {
+	id := strings.TrimSpace(idOrURL)
+	if strings.Trim(id, "0123456789") != "" {
+		return idOrURL, nil
+	}
+	reply, err := c.GetArticle(ctx, &furrowv1.GetArticleRequest{Id: id})
+	return reply.GetArticle().GetUrl(), err
+}
+
 func (a *app) clustersCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "clusters",

@@ -127,13 +127,18 @@ func (a *app) deleteCommand() *cobra.Command {
 
 func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "explain URL", Short: "Say what became of a URL, and by which links it was found",
-		Example: "  furrow explain https://example.com/news/wheat-prices", Args: oneArgument("a URL"),
+		Use: "explain URL|ID", Short: "Say what became of a URL, and by which links it was found",
+		Example: "  furrow explain https://example.com/news/wheat-prices\n  furrow explain 42",
+		Args:    oneArgument("a URL, or an article's id"),
 	}
 	name := a.addCrawlFlag(cmd, new(string), "only this crawl")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.withClient(needStored, func(c *client.Client) error {
-			reply, err := c.ExplainUrl(cmd.Context(), &furrowv1.ExplainUrlRequest{Url: args[0], Crawl: *name})
+			url, err := articleURL(cmd.Context(), c, args[0])
+			if err != nil {
+				return err
+			}
+			reply, err := c.ExplainUrl(cmd.Context(), &furrowv1.ExplainUrlRequest{Url: url, Crawl: *name})
 			if err != nil {
 				return err
 			}
