@@ -120,6 +120,20 @@ func TestUnreachableSeedsFailWithTheCauseAndAreTriedAgain(t *testing.T) {
 	equal(t, "second run", paths(decode[furrowv1.Article](t, furrow(t, args...).stdout)), "/")
 }
 
+func TestRevisitsInTheWrongOrderAreNamedByTheirFlags(t *testing.T) {
+	db, args := crawlArgs(t, serve(t, pages{"/": story("A")}), "--min-revisit", "1h")
+	contains(t, fails(t, append(args, "--max-revisit", "1m")...), "--min-revisit: 1h is more than --max-revisit, 1m")
+	furrow(t, args...)
+	contains(t, fails(t, "update", "--db", db, "--max-revisit", "1m"), "--max-revisit: 1m is less than --min-revisit, 1h")
+}
+
+func TestExplainTakesAnArticlesID(t *testing.T) {
+	db, args := crawlArgs(t, serve(t, pages{"/": story("A")}))
+	id := decode[furrowv1.Article](t, furrow(t, args...).stdout)[0].GetId()
+	contains(t, furrow(t, "explain", id, "--db", db).stdout, "REASON_DELIVERED", home)
+	contains(t, fails(t, "explain", "999", "--db", db), "not found")
+}
+
 func TestSeedThatRobotsForbidsIsAWarning(t *testing.T) {
 	_, args := crawlArgs(t, serve(t, pages{"/robots.txt": "User-agent: *\nDisallow: /"}))
 	contains(t, furrow(t, args...).stderr, "warning: seed "+home+"/: robots.txt says Disallow: /")

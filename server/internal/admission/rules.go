@@ -16,6 +16,7 @@ import (
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // Refusal says why a URL is not fetched. The zero Refusal lets it through.
@@ -149,7 +150,8 @@ func (r *Rules) siteBudgetOf(url weburl.URL) Refusal {
 }
 
 func (r *Rules) spent(site string) Refusal {
-	detail := fmt.Sprintf("%s has given its %d articles", site, r.settings.GetMaxArticlesPerSite())
+	most := r.settings.GetMaxArticlesPerSite()
+	detail := fmt.Sprintf("%s has given its %d %s", site, most, wording.Noun(most, "article"))
 	return Refusal{reason.SiteBudget, detail}
 }
 
@@ -184,7 +186,8 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 	case !r.InScope(u.Address) && !u.Flags.Has(store.Listed|store.Announced):
 		return Refusal{Reason: reason.OutOfScope}
 	case s.MaxDepth != nil && u.Depth() > s.GetMaxDepth():
-		return Refusal{reason.TooDeep, fmt.Sprintf("%d links from a seed", u.Depth())}
+		depth := int64(u.Depth())
+		return Refusal{reason.TooDeep, fmt.Sprintf("%d %s from a seed", depth, wording.Noun(depth, "link"))}
 	case r.strays(u.Candidate.GetHopsSinceHit()):
 		return Refusal{reason.OutOfFocus, fmt.Sprintf("off-topic pages in a row on the way to it: %d", u.Candidate.GetHopsSinceHit())}
 	}

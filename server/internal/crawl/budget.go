@@ -6,6 +6,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // budget counts what a crawl has spent, and holds that against its limits.
@@ -41,10 +42,14 @@ func (b *budget) outOfTime(now time.Time) string {
 // exhausted names the budget that allows no further request, if there is one.
 func (b *budget) exhausted(articles int64) string {
 	if limit := b.limits.GetMaxPages(); limit > 0 && b.requests+b.reserved >= limit {
-		return fmt.Sprintf("the budget of %d pages is spent", limit)
+		return budgetSpent(limit, "page")
 	}
 	if limit := b.limits.GetMaxArticles(); limit > 0 && articles >= limit {
-		return fmt.Sprintf("the budget of %d articles is spent", limit)
+		return budgetSpent(limit, "article")
 	}
 	return ""
+}
+
+func budgetSpent(limit int64, noun string) string {
+	return fmt.Sprintf("the budget of %d %s is spent", limit, wording.Noun(limit, noun))
 }

@@ -73,7 +73,7 @@ func (r *run) hasEnoughArticles() bool {
 func (r *run) advanceImport() error {
 	i := r.importer
 	if r.hasEnoughArticles() {
-		r.finishIfIdle(fmt.Sprintf("the budget of %d articles is spent", r.budget.limits.GetMaxArticles()))
+		r.finishIfIdle(budgetSpent(r.budget.limits.GetMaxArticles(), "article"))
 		return nil
 	}
 	if i.captures != nil || !r.idle() {

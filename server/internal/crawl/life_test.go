@@ -66,3 +66,15 @@ func TestAHandleIsKeptOnlyWhileItKnowsSomething(t *testing.T) {
 		}
 	}
 }
+
+func TestABudgetOfOneIsInTheSingular(t *testing.T) {
+	for want, limits := range map[string]*furrowv1.CrawlSettings{
+		"the budget of 1 page is spent":    {MaxPages: new(int64(1))},
+		"the budget of 1 article is spent": {MaxArticles: new(int64(1))},
+	} {
+		b := budget{limits: limits, requests: 1}
+		if got := b.exhausted(1); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

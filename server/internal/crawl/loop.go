@@ -149,6 +149,7 @@ func (r *run) lease(now time.Time) (time.Time, error) {
 
 func (r *run) receive(v visit) error {
 	r.dispatcher.take(v)
+	r.seedFailures.note(v, r.stopper.ctx.Err() != nil)
 	unclaimed := errors.Is(v.err, job.ErrUnclaimed)
 	if !v.lease.Robots {
 		r.budget.reserved--
@@ -182,7 +183,7 @@ func (r *run) finish() {
 
 	switch {
 	case r.importer == nil && end.state == finished:
-		end = diagnose(r.db, r.record.ID, end)
+		end = diagnose(r.db, r.record.ID, r.seedFailures, end)
 	case r.importer != nil && end.state == running: // only its client can take it up again
 		end = importCutOff()
 	}

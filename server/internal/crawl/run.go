@@ -32,13 +32,14 @@ type run struct {
 	dormant      bool
 	pluginStarts *semaphore.Weighted
 
-	budget     budget
-	frontier   *frontier.Frontier
-	dispatcher *dispatcher
-	feeder     *feeder
-	pipeline   *pipeline.Pipeline
-	learner    learner
-	importer   *importer
+	budget       budget
+	frontier     *frontier.Frontier
+	dispatcher   *dispatcher
+	feeder       *feeder
+	pipeline     *pipeline.Pipeline
+	learner      learner
+	importer     *importer
+	seedFailures seedFailures
 
 	// idleFor fires once the run has been idle for a while. It is nil while there is work, and once the plugins sleep.
 	idleFor <-chan time.Time
@@ -60,6 +61,7 @@ func (m *Manager) newRun(record *store.Crawl, given *furrowv1.CrawlSettings, plu
 		plugins:      plugins,
 		dormant:      !plugins.Awake(),
 		pluginStarts: m.pluginStarts,
+		seedFailures: seedFailures{},
 		budget:       budget{requests: record.Requests, start: m.db.Now().Add(-record.Elapsed)},
 		stopper:      newStopper(),
 		turns:        make(chan func()),

@@ -15,6 +15,7 @@ import (
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/sources"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // update takes a crawl from one set of settings to another. Starting, resuming and swapping are updates too.
@@ -82,7 +83,11 @@ func (m *Manager) check(u *update) error {
 		return fmt.Errorf("%w; delete it, or use another name", stateError(u.record, "run or changed"))
 	}
 	if schedule := revisit.ScheduleOf(u.to); schedule.Min > schedule.Max {
-		return settings.Invalid("min_revisit", "%v is more than max_revisit, %v", schedule.Min, schedule.Max)
+		least, most := wording.Duration(schedule.Min), wording.Duration(schedule.Max)
+		if proto.Equal(u.from.GetMinRevisit(), u.to.GetMinRevisit()) { // the field that was changed is at fault
+			return settings.Invalid("max_revisit", "%s is less than --min-revisit, %s", most, least)
+		}
+		return settings.Invalid("min_revisit", "%s is more than --max-revisit, %s", least, most)
 	}
 	if err := settings.CheckLabelled(u.to); err != nil {
 		return err

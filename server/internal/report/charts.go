@@ -10,6 +10,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/wording"
 )
 
 const maxBars = 12
@@ -92,7 +93,7 @@ func functions() template.FuncMap {
 		"join":    strings.Join,
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 		"day":     func(t time.Time) string { return t.UTC().Format("2 January 2006") },
-		"number":  withCommas,
+		"number":  wording.Number,
 		"bytes": func(n int64) string {
 			unit := min(int(math.Log(float64(max(n, 1)))/math.Log(1000)), 4)
 			return fmt.Sprintf("%.3g %s", float64(n)/math.Pow(1000, float64(unit)), [...]string{"B", "kB", "MB", "GB", "TB"}[unit])
@@ -101,11 +102,4 @@ func functions() template.FuncMap {
 			return d.Round(time.Duration(math.Pow(10, min(max(math.Floor(math.Log10(float64(d)))-2, 3), 9)))).String()
 		},
 	}
-}
-
-func withCommas(n int64) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", withCommas(n/1000), n%1000)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // chart is a row of bars in a box that is one unit wide for each and 100 high. Its labels are HTML, and so keep
@@ -51,7 +52,7 @@ func articlesChart(timeline *furrowv1.GetTimelineResponse, counts []int64) chart
 	for i, n := range counts {
 		values[i] = float64(n)
 	}
-	return newChart(timeline, values, max(1, slices.Max(values)), func(n float64) string { return number(int64(n)) })
+	return newChart(timeline, values, max(1, slices.Max(values)), func(n float64) string { return wording.Number(int64(n)) })
 }
 
 func harvestChart(timeline *furrowv1.GetTimelineResponse) chart {

@@ -12,6 +12,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/api"
+	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // Policy is the Content-Security-Policy of the dashboard. It ends with the sources of pictures, which a page may add to.
@@ -60,7 +61,7 @@ func parseTemplates() map[string]*template.Template {
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"link": link, "join": strings.Join, "number": number, "count": count, "tally": tally,
+		"link": link, "join": strings.Join, "number": wording.Number, "count": count, "tally": tally,
 		"percent": percent, "word": word,
 		"day": day, "moment": moment, "fromNow": fromNow, "plain": inPlainWords,
 		"state": stateOf, "active": isActive, "warnings": warningsOf, "health": healthOf,

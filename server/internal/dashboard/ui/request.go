@@ -16,6 +16,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/api"
+	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // maxStrangerBytes is enough for the form that signs in.
@@ -45,7 +46,7 @@ func (r *request) readForm() error {
 		err = r.ParseMultipartForm(limit) // all of it fits in memory, so no file is left behind
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return status.Errorf(codes.InvalidArgument, "the form is larger than the limit of %s KiB", number(limit>>10))
+		return status.Errorf(codes.InvalidArgument, "the form is larger than the limit of %s KiB", wording.Number(limit>>10))
 	}
 	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return status.Errorf(codes.InvalidArgument, "the request could not be read: %v", err)

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/wording"
 )
 
 func descriptorOf(f field) protoreflect.FieldDescriptor {
@@ -59,19 +59,10 @@ func formatSetting(settings *furrowv1.CrawlSettings, f field) string {
 		if t, isTime := value.Interface().(*timestamppb.Timestamp); isTime {
 			return t.AsTime().Format(time.DateOnly)
 		}
-		return formatDuration(value.Interface().(*durationpb.Duration).AsDuration())
+		return wording.Duration(value.Interface().(*durationpb.Duration).AsDuration())
 	default:
 		return fmt.Sprint(value)
 	}
-}
-
-var zeroUnits = regexp.MustCompile(`([hm])(?:0m)?0s$`)
-
-func formatDuration(d time.Duration) string {
-	if d > 0 && d%(24*time.Hour) == 0 {
-		return fmt.Sprintf("%dd", d/(24*time.Hour))
-	}
-	return zeroUnits.ReplaceAllString(d.String(), "$1")
 }
 
 // parseSetting sets one field from a text that is not blank.

@@ -11,21 +11,12 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/wording"
 )
-
-func number(n int64) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
-}
 
 // count takes a noun whose plural ends in "s".
 func count(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return number(n) + " " + noun + "s"
+	return wording.Number(n) + " " + wording.Noun(n, noun)
 }
 
 // tally counts the items of a slice.
