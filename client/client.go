@@ -41,7 +41,12 @@ func New(address string, options ...grpc.DialOption) (*Client, error) {
 		grpc.WithChainUnaryInterceptor(announceLimit), grpc.WithChainStreamInterceptor(announceStreamLimit),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second}),
 		grpc.WithConnectParams(grpc.ConnectParams{
-			Backoff:           backoff.Config{BaseDelay: retryPause, Multiplier: 1.6, Jitter: 0.2, MaxDelay: 5 * time.Second},
+			Backoff: backoff.Config{
+				BaseDelay:  retryPause,
+				Multiplier: 1.6,
+				Jitter:     0.2,
+				MaxDelay:   5 * time.Second,
+			},
 			MinConnectTimeout: 10 * time.Second,
 		}),
 	}, options...)...)
@@ -98,11 +103,15 @@ func (c *Client) Sources(ctx context.Context, crawl string) iter.Seq2[*furrowv1.
 	})
 }
 
-// Search yields the articles that match a query and pass the filter, which may be nil, the best first. An error ends it.
-func (c *Client) Search(ctx context.Context, query string, filter *furrowv1.ArticleFilter) iter.Seq2[*furrowv1.SearchResult, error] {
+// Search yields the articles that match a query and pass the filter, which may be nil, the best first.
+// An error ends it.
+func (c *Client) Search(
+	ctx context.Context, query string, filter *furrowv1.ArticleFilter,
+) iter.Seq2[*furrowv1.SearchResult, error] {
 	size := int32(20) // most callers want only the first few
 	return pages(func(token string) ([]*furrowv1.SearchResult, string, error) {
-		page, err := c.SearchArticles(ctx, &furrowv1.SearchArticlesRequest{Query: query, Filter: filter, PageSize: size, PageToken: token})
+		request := &furrowv1.SearchArticlesRequest{Query: query, Filter: filter, PageSize: size, PageToken: token}
+		page, err := c.SearchArticles(ctx, request)
 		size = min(4*size, 1000)
 		return page.GetResults(), page.GetNextPageToken(), err
 	})

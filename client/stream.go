@@ -32,7 +32,9 @@ const (
 // If the request names a consumer, each article is acknowledged once the loop's
 // body has run to its end for it. The one at which the loop breaks is not, and
 // so comes again. Progress marks are acknowledged too. Any error is the last thing yielded.
-func (c *Client) Stream(ctx context.Context, request *furrowv1.StreamArticlesRequest) iter.Seq2[*furrowv1.StreamArticlesResponse, error] {
+func (c *Client) Stream(
+	ctx context.Context, request *furrowv1.StreamArticlesRequest,
+) iter.Seq2[*furrowv1.StreamArticlesResponse, error] {
 	return func(yield func(*furrowv1.StreamArticlesResponse, error) bool) {
 		position := proto.CloneOf(cmp.Or(request, &furrowv1.StreamArticlesRequest{}))
 		if err := c.retry(ctx, func() error { return c.receive(ctx, position, yield) }); err != nil {
@@ -42,7 +44,10 @@ func (c *Client) Stream(ctx context.Context, request *furrowv1.StreamArticlesReq
 }
 
 // receive runs one stream, and keeps request.After at the last message that was handled.
-func (c *Client) receive(ctx context.Context, request *furrowv1.StreamArticlesRequest, yield func(*furrowv1.StreamArticlesResponse, error) bool) error {
+func (c *Client) receive(
+	ctx context.Context, request *furrowv1.StreamArticlesRequest,
+	yield func(*furrowv1.StreamArticlesResponse, error) bool,
+) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	sent := proto.CloneOf(request)
@@ -75,7 +80,8 @@ func (c *Client) acknowledge(ctx context.Context, request *furrowv1.StreamArticl
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })()
 	return c.retry(lasting, func() error {
-		_, err := c.Acknowledge(lasting, &furrowv1.AcknowledgeRequest{Consumer: request.GetConsumer(), Cursor: request.GetAfter()}, grpc.WaitForReady(true))
+		acknowledgement := &furrowv1.AcknowledgeRequest{Consumer: request.GetConsumer(), Cursor: request.GetAfter()}
+		_, err := c.Acknowledge(lasting, acknowledgement, grpc.WaitForReady(true))
 		return err
 	})
 }

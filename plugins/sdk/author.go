@@ -64,5 +64,11 @@ func (s classifierServer) Train(ctx context.Context, req *pluginv1.TrainRequest)
 		examples.Bad = append(examples.Bad, document(doc))
 	}
 	t, err := author.Train(ctx, examples)
-	return &pluginv1.TrainResponse{Training: &furrowv1.Training{TopicFile: valid(t.File), Precision: t.Precision, Recall: t.Recall, Folds: int32(t.Folds)}}, refusal(err)
+	training := &furrowv1.Training{
+		TopicFile: valid(t.File),
+		Precision: t.Precision,
+		Recall:    t.Recall,
+		Folds:     int32(t.Folds),
+	}
+	return &pluginv1.TrainResponse{Training: training}, refusal(err)
 }

@@ -52,7 +52,9 @@ type classifierServer struct {
 	models *modelCache
 }
 
-func (s classifierServer) Classify(ctx context.Context, req *pluginv1.ClassifyRequest) (*pluginv1.ClassifyResponse, error) {
+func (s classifierServer) Classify(
+	ctx context.Context, req *pluginv1.ClassifyRequest,
+) (*pluginv1.ClassifyResponse, error) {
 	classifier, err := s.get()
 	if err != nil {
 		return nil, err

@@ -215,7 +215,8 @@ func linksToWire(links []Link) []*furrowv1.Link {
 	messages, pointers := make([]furrowv1.Link, len(links)), make([]*furrowv1.Link, len(links))
 	for i, link := range links {
 		m := &messages[i]
-		m.Url, m.Anchor, m.Context, m.Heading = valid(link.URL), valid(link.Anchor), valid(link.Context), valid(link.Heading)
+		m.Url, m.Anchor = valid(link.URL), valid(link.Anchor)
+		m.Context, m.Heading = valid(link.Context), valid(link.Heading)
 		m.Place, m.Nofollow = furrowv1.LinkPlace(link.Place), link.NoFollow
 		m.PublishedAt = timestamp(link.Published)
 		pointers[i] = m

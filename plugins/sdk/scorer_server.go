@@ -32,7 +32,11 @@ func (s scorerServer) Score(ctx context.Context, req *pluginv1.ScoreRequest) (*p
 	}
 	if a := req.GetArticle(); err == nil && a != nil {
 		var parts []ScorePart
-		parts, err = scorer.ScoreArticle(ctx, Article{Document: document(a.GetDocument()), Published: moment(a.GetPublishedAt()), Now: moment(a.GetNow())})
+		parts, err = scorer.ScoreArticle(ctx, Article{
+			Document:  document(a.GetDocument()),
+			Published: moment(a.GetPublishedAt()),
+			Now:       moment(a.GetNow()),
+		})
 		reply.Parts = convert(parts, func(p ScorePart) *furrowv1.ScorePart {
 			return &furrowv1.ScorePart{Label: valid(p.Label), Points: p.Points}
 		})
@@ -40,7 +44,9 @@ func (s scorerServer) Score(ctx context.Context, req *pluginv1.ScoreRequest) (*p
 	return reply, refusal(err)
 }
 
-func (s scorerServer) SaveState(ctx context.Context, _ *pluginv1.SaveStateRequest) (*pluginv1.SaveStateResponse, error) {
+func (s scorerServer) SaveState(
+	ctx context.Context, _ *pluginv1.SaveStateRequest,
+) (*pluginv1.SaveStateResponse, error) {
 	reply := &pluginv1.SaveStateResponse{}
 	return reply, s.ifLearner(func(learner Learner) (err error) {
 		reply.State, err = learner.SaveState(ctx)
@@ -48,7 +54,9 @@ func (s scorerServer) SaveState(ctx context.Context, _ *pluginv1.SaveStateReques
 	})
 }
 
-func (s scorerServer) RestoreState(ctx context.Context, req *pluginv1.RestoreStateRequest) (*pluginv1.RestoreStateResponse, error) {
+func (s scorerServer) RestoreState(
+	ctx context.Context, req *pluginv1.RestoreStateRequest,
+) (*pluginv1.RestoreStateResponse, error) {
 	return &pluginv1.RestoreStateResponse{}, s.ifLearner(func(learner Learner) error {
 		return learner.RestoreState(ctx, req.GetState())
 	})

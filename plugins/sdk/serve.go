@@ -69,7 +69,11 @@ type registrar struct {
 
 func (r *registrar) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
 	p := r.plugin
-	common := &pluginServer{info: &furrowv1.PluginInfo{Name: p.Name, Version: p.Version}, stateFormat: p.StateFormat, strategies: p.Strategies}
+	common := &pluginServer{
+		info:        &furrowv1.PluginInfo{Name: p.Name, Version: p.Version},
+		stateFormat: p.StateFormat,
+		strategies:  p.Strategies,
+	}
 	kinds := 0
 	if p.NewExtractor != nil {
 		kinds++
@@ -135,7 +139,9 @@ func (s *pluginServer) Describe(context.Context, *pluginv1.DescribeRequest) (*pl
 	return &pluginv1.DescribeResponse{Info: s.info, StateFormat: s.stateFormat, Strategies: s.strategies}, nil
 }
 
-func (s *pluginServer) Configure(_ context.Context, req *pluginv1.ConfigureRequest) (*pluginv1.ConfigureResponse, error) {
+func (s *pluginServer) Configure(
+	_ context.Context, req *pluginv1.ConfigureRequest,
+) (*pluginv1.ConfigureResponse, error) {
 	topic := req.GetTopic()
 	built, err := s.configure(Topic{
 		Builtin: topic.GetBuiltin(), File: topic.GetFile(), Keywords: topic.GetKeywords(),

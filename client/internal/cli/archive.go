@@ -34,7 +34,8 @@ func (a *app) searchCommand() *cobra.Command {
 			return errors.New("say what to look for, as in `furrow search wheat exports`")
 		}
 		return a.withClient(needStored, func(c *client.Client) error {
-			return writeSome(a, c.Search(cmd.Context(), strings.ToValidUTF8(strings.Join(args, " "), " "), filter), *limit, "No article matches.")
+			query := strings.ToValidUTF8(strings.Join(args, " "), " ")
+			return writeSome(a, c.Search(cmd.Context(), query, filter), *limit, "No article matches.")
 		})
 	}
 	return cmd
@@ -42,7 +43,9 @@ func (a *app) searchCommand() *cobra.Command {
 
 func (a *app) similarCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "similar ID|URL", Short: "Show an article's nearest neighbours", Args: oneArgument("an article's id or URL"),
+		Use:     "similar ID|URL",
+		Short:   "Show an article's nearest neighbours",
+		Args:    oneArgument("an article's id or URL"),
 		Example: "  furrow similar 42\n  furrow similar https://example.com/news/wheat-prices --limit 3",
 	}
 	request := &furrowv1.ListSimilarArticlesRequest{Filter: a.addFilterFlags(cmd)}
@@ -70,7 +73,8 @@ func articleID(ctx context.Context, c *client.Client, idOrURL string) (string, e
 	}
 	reply, err := c.ExplainUrl(ctx, &furrowv1.ExplainUrlRequest{Url: idOrURL})
 	for _, explanation := range reply.GetExplanations() {
-		if outcome, err := explainFinal(ctx, c, explanation.GetCrawl(), idOrURL); err != nil || outcome.GetArticleId() != "" {
+		outcome, err := explainFinal(ctx, c, explanation.GetCrawl(), idOrURL)
+		if err != nil || outcome.GetArticleId() != "" {
 			return outcome.GetArticleId(), err
 		}
 	}
@@ -91,8 +95,10 @@ func (a *app) clustersCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "clusters",
 		Short: "Group articles into stories, or pages into templates",
-		Long: "Group articles into stories by their text, or pages into templates by their tag paths, the largest group first.\n" +
-			"The tree is cut where its description length is least, unless you give --level; --levels lists the choices.",
+		Long: "Group articles into stories by their text, or pages into templates by their tag paths, " +
+			"the largest group first.\n" +
+			"The tree is cut where its description length is least, unless you give --level; " +
+			"--levels lists the choices.",
 		Example: "  furrow clusters --since 7d\n  furrow clusters --kind templates --site example.com --level 0.5",
 		Args:    noArguments("--kind templates"),
 	}
@@ -112,7 +118,8 @@ func (a *app) clustersCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.say("%s among %d, cut at %.3f", output.Count(int64(len(clusters)), "cluster"), tree.GetItemCount(), tree.GetLevel())
+			found := output.Count(int64(len(clusters)), "cluster")
+			a.say("%s among %d, cut at %.3f", found, tree.GetItemCount(), tree.GetLevel())
 			if tree.GetTruncated() {
 				a.say("warning: only the newest were grouped; narrow them with --since or --site")
 			}
@@ -125,7 +132,9 @@ func (a *app) clustersCommand() *cobra.Command {
 	return cmd
 }
 
-func listClusters(ctx context.Context, c *client.Client, request *furrowv1.ListClustersRequest) (tree *furrowv1.ClusterTree, clusters []*furrowv1.Cluster, err error) {
+func listClusters(
+	ctx context.Context, c *client.Client, request *furrowv1.ListClustersRequest,
+) (tree *furrowv1.ClusterTree, clusters []*furrowv1.Cluster, err error) {
 	for message, err := range received(c.ListClusters(ctx, request)) {
 		if err != nil {
 			return nil, nil, err
@@ -158,9 +167,11 @@ func (a *app) reclassifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reclassify [NAME]",
 		Short: "Judge a crawl's stored pages again, without fetching",
-		Long: "Judge a crawl's stored pages again with its present topic and plugins, rejected articles included, and send\n" +
+		Long: "Judge a crawl's stored pages again with its present topic and plugins, " +
+			"rejected articles included, and send\n" +
 			"the differences down the stream. Pages that were crawled with --keep-html are extracted again too.",
-		Example: "  furrow reclassify wine --topic wine.yaml\n  furrow plugins swap extractor my-extractor && furrow reclassify",
+		Example: "  furrow reclassify wine --topic wine.yaml\n" +
+			"  furrow plugins swap extractor my-extractor && furrow reclassify",
 	}
 	settings := &furrowv1.CrawlSettings{}
 	addTopicFlags(cmd, settings)
@@ -186,7 +197,8 @@ func (a *app) reclassifyCommand() *cobra.Command {
 }
 
 func (a *app) tryReclassify(ctx context.Context, c *client.Client, name string, trial *furrowv1.CrawlSettings) error {
-	reply, err := c.ReclassifyCrawl(ctx, &furrowv1.ReclassifyCrawlRequest{Name: name, DryRun: true, TrialSettings: trial})
+	request := &furrowv1.ReclassifyCrawlRequest{Name: name, DryRun: true, TrialSettings: trial}
+	reply, err := c.ReclassifyCrawl(ctx, request)
 	if err != nil {
 		return err
 	}

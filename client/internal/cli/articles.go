@@ -20,7 +20,8 @@ func (a *app) addFilterFlags(cmd *cobra.Command) *furrowv1.ArticleFilter {
 	flags.StringVar(&filter.Category, "category", "", "only those of this category")
 	flags.StringVar(&filter.Site, "site", "", "only those of this site")
 	flags.Func("label", "only those whose source has this label, as `name=value`; may be repeated", intoLabels(filter))
-	flags.Func("since", "only those published from this `date` or age on, such as 2026-03-01 or 7d", intoTime(&filter.Since))
+	flags.Func("since", "only those published from this `date` or age on, such as 2026-03-01 or 7d",
+		intoTime(&filter.Since))
 	flags.Func("until", "only those published before this `date` or age", intoTime(&filter.Until))
 	flags.Float64Var(&filter.MinRelevance, "min-relevance", 0, "only those of at least this relevance, from 0 to 1")
 	flags.StringVar(&filter.Match, "match", "", "only those that match this `query`, in the syntax of furrow search")
@@ -87,7 +88,8 @@ func (a *app) streamCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stream",
 		Short: "Replay articles from a position, and follow new ones",
-		Long: "Replay articles from a position, and follow new ones. Each line of JSON is {\"cursor\", \"article\", \"kind\", \"revision\"}.\n" +
+		Long: "Replay articles from a position, and follow new ones. " +
+			"Each line of JSON is {\"cursor\", \"article\", \"kind\", \"revision\"}.\n" +
 			"With --consumer the coordinator keeps the position, so that each run shows only what is new.",
 		Example: `  furrow stream --consumer newsletter
   furrow stream --server localhost:7433 --follow --category livestock`,
@@ -96,7 +98,8 @@ func (a *app) streamCommand() *cobra.Command {
 	request := &furrowv1.StreamArticlesRequest{Filter: a.addFilterFlags(cmd)}
 	cmd.Flags().BoolVarP(&request.Follow, "follow", "f", false, "wait for new articles, until Ctrl-C")
 	cmd.Flags().BoolVar(&request.IncludeChanges, "changes", false, "also send updates and retractions")
-	cmd.Flags().BoolVar(&request.IncludeProgress, "progress", false, "also send cursors without an article, to keep --after up to date")
+	cmd.Flags().BoolVar(&request.IncludeProgress, "progress", false,
+		"also send cursors without an article, to keep --after up to date")
 	cmd.Flags().StringVar(&request.After, "after", "", "start after this `cursor`")
 	cmd.Flags().StringVar(&request.Consumer, "consumer", "", "keep the position under this `name`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -51,9 +51,10 @@ func backUp(ctx context.Context, c *client.Client, out io.Writer) error {
 
 func (a *app) restoreCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "restore BACKUP",
-		Short:   "Put a backup in the place of the database",
-		Long:    "Check a backup and put it in the place of the database, which is kept under another name.\nNo coordinator may be using the database.",
+		Use:   "restore BACKUP",
+		Short: "Put a backup in the place of the database",
+		Long: "Check a backup and put it in the place of the database, which is kept under another name.\n" +
+			"No coordinator may be using the database.",
 		Example: "  furrow restore monday.db --db farm.db",
 		Args:    oneArgument("a file that `furrow backup` wrote"),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -88,7 +88,8 @@ func (a *app) runBatch(cmd *cobra.Command, example proto.Message, tasks iter.Seq
 
 func isAboutOneInput(err error) bool {
 	s, isStatus := status.FromError(err)
-	return !isStatus || s.Code() == codes.Aborted || s.Code() == codes.ResourceExhausted || s.Code() == codes.InvalidArgument && strings.HasPrefix(s.Message(), "url:")
+	isBadURL := s.Code() == codes.InvalidArgument && strings.HasPrefix(s.Message(), "url:")
+	return !isStatus || s.Code() == codes.Aborted || s.Code() == codes.ResourceExhausted || isBadURL
 }
 
 // jsonLines makes a task of each line of a file that is not blank.
@@ -96,7 +97,8 @@ func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.M
 	return func(yield func(task) bool) {
 		file, err := userfile.Open(path)
 		if err != nil {
-			yield(failedTask(path, fmt.Errorf("%w; give a file with %s on each line, or - for standard input", err, shape)))
+			err = fmt.Errorf("%w; give a file with %s on each line, or - for standard input", err, shape)
+			yield(failedTask(path, err))
 			return
 		}
 		defer func() { _ = file.Close() }()

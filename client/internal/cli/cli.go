@@ -64,8 +64,10 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "furrow",
 		Short: "Find the articles on a topic, and little else",
-		Long: "Furrow is a focused web crawler. Give it a topic and a few URLs: it follows the most promising links,\n" +
-			"and hands you each clean article. Results go to standard output, as JSON Lines if that is no terminal.\n\n" +
+		Long: "Furrow is a focused web crawler. Give it a topic and a few URLs: " +
+			"it follows the most promising links,\n" +
+			"and hands you each clean article. " +
+			"Results go to standard output, as JSON Lines if that is no terminal.\n\n" +
 			"FURROW_DB, FURROW_SERVER, FURROW_TOKEN, FURROW_TLS and FURROW_TLS_CA stand in for those flags.",
 		Version: furrowv1.Release,
 		Example: `  furrow demo
@@ -79,10 +81,12 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.db, "db", "furrow.db", "SQLite `file` that holds the crawls")
-	flags.StringVar(&a.server, "server", "", "`address` of a running furrowd (HOST:PORT or unix:PATH), in place of --db")
+	flags.StringVar(&a.server, "server", "",
+		"`address` of a running furrowd (HOST:PORT or unix:PATH), in place of --db")
 	flags.StringVar(&a.token, "token", "", "with --server: a bearer `token`, which is safer in FURROW_TOKEN")
 	flags.BoolVar(&a.tls, "tls", false, "with --server: connect over TLS")
-	flags.StringVar(&a.tlsCA, "tls-ca", "", "with --server: connect over TLS, trusting the authority in this PEM `file`")
+	flags.StringVar(&a.tlsCA, "tls-ca", "",
+		"with --server: connect over TLS, trusting the authority in this PEM `file`")
 	flags.StringVar(&a.format, "format", "", "text, json, jsonl or csv (default: text on a terminal, otherwise jsonl)")
 	completeWith(root, "format", "text", "json", "jsonl", "csv")
 	group := func(title string, commands ...*cobra.Command) {
@@ -92,10 +96,11 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Crawling", a.crawlCommand(), a.resumeCommand(), a.updateCommand(), a.pauseCommand(), a.cancelCommand(), a.deleteCommand(),
-		a.crawlsCommand(), a.statusCommand(), a.sourcesCommand(), a.explainCommand(), a.importCommand(), a.demoCommand())
-	group("Articles", a.articlesCommand(), a.streamCommand(), a.searchCommand(), a.similarCommand(), a.clustersCommand(), a.reclassifyCommand(),
-		a.digestCommand(), a.reportCommand(), a.exportCommand())
+	group("Crawling", a.crawlCommand(), a.resumeCommand(), a.updateCommand(), a.pauseCommand(), a.cancelCommand(),
+		a.deleteCommand(), a.crawlsCommand(), a.statusCommand(), a.sourcesCommand(), a.explainCommand(),
+		a.importCommand(), a.demoCommand())
+	group("Articles", a.articlesCommand(), a.streamCommand(), a.searchCommand(), a.similarCommand(),
+		a.clustersCommand(), a.reclassifyCommand(), a.digestCommand(), a.reportCommand(), a.exportCommand())
 	group("Other systems", a.forwardCommand(), a.consumersCommand())
 	group("Topics and plugins", a.topicCommand(), a.reviewCommand(), a.markCommand(), a.marksCommand(),
 		a.evalCommand(), a.compareCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand())
@@ -106,7 +111,10 @@ func (a *app) rootCommand() *cobra.Command {
 
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "version", Short: "Show Furrow's version, and with --server the coordinator's", Example: "  furrow version", Args: cobra.NoArgs,
+		Use:     "version",
+		Short:   "Show Furrow's version, and with --server the coordinator's",
+		Example: "  furrow version",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if _, err := fmt.Fprintln(a.stdout, "furrow", furrowv1.Release); err != nil || a.server == "" {
 				return err
@@ -131,16 +139,19 @@ func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
 	placeGiven := flags.Changed("db") || flags.Changed("server") || cmd.Name() == "demo"
 	for _, name := range []string{"db", "server", "token", "tls", "tls-ca"} {
 		variable := "FURROW_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
-		if value := strings.TrimSpace(os.Getenv(variable)); value != "" && !flags.Changed(name) && (!placeGiven || name != "db" && name != "server") {
+		value := strings.TrimSpace(os.Getenv(variable))
+		isOverridden := flags.Changed(name) || placeGiven && (name == "db" || name == "server")
+		if value != "" && !isOverridden {
 			if err := flags.Lookup(name).Value.Set(value); err != nil {
 				return fmt.Errorf("%s: %w", variable, err)
 			}
 		}
 	}
+	formats := []output.Format{"", output.Text, output.JSON, output.JSONL, output.CSV, output.Parquet}
 	switch format := output.Format(a.format); {
 	case format == output.Parquet && cmd.Name() != "export":
 		return errors.New("--format: only `furrow export` writes parquet")
-	case !slices.Contains([]output.Format{"", output.Text, output.JSON, output.JSONL, output.CSV, output.Parquet}, format):
+	case !slices.Contains(formats, format):
 		return fmt.Errorf("--format: %q is not one of text, json, jsonl and csv", a.format)
 	case a.server != "" && cmd.Flags().Changed("db"):
 		return errors.New("give either --db or --server")

@@ -29,15 +29,18 @@ func (a *app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare --max-pages N",
 		Short: "Run several strategies on one budget, and tabulate what each finds",
-		Long: "Run several strategies on one budget, one after another, and tabulate what each finds. Each makes its own\n" +
-			"requests. Hits are the pages listed by --relevant, or else those that the topic accepts as you gave it.\n\n" +
+		Long: "Run several strategies on one budget, one after another, and tabulate what each finds. " +
+			"Each makes its own\n" +
+			"requests. Hits are the pages listed by --relevant, " +
+			"or else those that the topic accepts as you gave it.\n\n" +
 			"Nothing is kept, unless you give --db or --server: the crawls then stay there as NAME-STRATEGY.",
 		Example: `  furrow compare --keywords "solar power" --seed example.com --max-pages 200
   furrow compare --strategies focused,opic,bfs --max-pages 500 --relevant relevant.txt`,
 		Args: noArguments("--strategies NAME,NAME"),
 	}
 	plan := &comparison{}
-	cmd.Flags().StringSliceVar(&plan.strategies, "strategies", nil, "`names`, separated by commas, or all: "+strings.Join(strategies(), ", ")+" (default focused,best-first,bfs)")
+	cmd.Flags().StringSliceVar(&plan.strategies, "strategies", nil,
+		"`names`, separated by commas, or all: "+strings.Join(strategies(), ", ")+" (default focused,best-first,bfs)")
 	completeWith(cmd, "strategies", append(strategies(), "all")...)
 	relevant := a.addRelevantFlag(cmd)
 	cmd.Flags().StringVar(&plan.name, "name", "compare", "what the crawls' names start with")
@@ -90,7 +93,8 @@ func (p *comparison) check(ctx context.Context, c *client.Client, ownScorer bool
 		case !ownScorer && !slices.Contains(strategies(), strategy):
 			return fmt.Errorf("--strategies: %q is not one of %s", strategy, strings.Join(strategies(), ", "))
 		case slices.Contains(taken, name):
-			return fmt.Errorf("the crawl %s exists, and would have a head start: give another --name, or delete it", name)
+			const problem = "the crawl %s exists, and would have a head start: give another --name, or delete it"
+			return fmt.Errorf(problem, name)
 		}
 	}
 	return err
@@ -137,11 +141,16 @@ func (p *comparison) measure(ctx context.Context, c *client.Client, crawl *furro
 	e, err := judge(ctx, c, crawl.GetName())
 	pages := int(crawl.GetProgress().GetPages())
 	row := []output.Figure{
-		{Name: "pages", Value: pages}, {Name: "hits", Value: e.fetched}, {Name: "harvest_rate", Value: share(e.fetched, pages)},
-		{Name: "sites", Value: e.sites}, {Name: "seconds", Value: crawl.GetProgress().GetElapsed().AsDuration().Seconds()},
+		{Name: "pages", Value: pages},
+		{Name: "hits", Value: e.fetched},
+		{Name: "harvest_rate", Value: share(e.fetched, pages)},
+		{Name: "sites", Value: e.sites},
+		{Name: "seconds", Value: crawl.GetProgress().GetElapsed().AsDuration().Seconds()},
 	}
 	if len(p.relevant) > 0 {
-		row = append(row, output.Figure{Name: "precision", Value: e.precision()}, output.Figure{Name: "recall", Value: e.recall()})
+		row = append(row,
+			output.Figure{Name: "precision", Value: e.precision()},
+			output.Figure{Name: "recall", Value: e.recall()})
 	}
 	return row, err
 }
@@ -156,7 +165,10 @@ func (p *comparison) byTopic(ctx context.Context, c *client.Client, crawl string
 		if article.GetTopicRevision() > 0 {
 			reply, err := c.Classify(ctx, &furrowv1.ClassifyRequest{
 				Headline: article.GetHeadline(), Text: article.GetText(), Language: article.GetLanguage(),
-				Topic: s.GetTopic(), TopicFile: s.GetTopicFile(), Keywords: s.GetKeywords(), Classifier: s.GetClassifier(),
+				Topic:      s.GetTopic(),
+				TopicFile:  s.GetTopicFile(),
+				Keywords:   s.GetKeywords(),
+				Classifier: s.GetClassifier(),
 			})
 			if err != nil {
 				return e, err

@@ -53,13 +53,15 @@ func (o *operatorFlags) addNetwork(cmd *cobra.Command) {
 	flags.StringVar(&o.proxyFile, "proxies", "", "`file` with a proxy on each line")
 	flags.BoolVar(&o.allowPrivate, "allow-private", false, "allow loopback and private IP addresses")
 	flags.StringVar(&o.browser, "browser", "", "`path` of Chromium or Chrome, for --render (default: found on PATH)")
-	flags.StringVar(&o.pluginTimeout, "plugin-timeout", "", "longest `duration` of a plugin's work on one page (default 30s)")
+	flags.StringVar(&o.pluginTimeout, "plugin-timeout", "",
+		"longest `duration` of a plugin's work on one page (default 30s)")
 }
 
 func (o *operatorFlags) addRetention(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.retainAge, "retain-age", "",
 		"remove articles last found or changed over this `duration` ago, such as 90d")
-	cmd.Flags().StringVar(&o.retainSize, "retain-size", "", "remove the oldest articles to keep the database under this `size`, such as 10GiB")
+	cmd.Flags().StringVar(&o.retainSize, "retain-size", "",
+		"remove the oldest articles to keep the database under this `size`, such as 10GiB")
 }
 
 func (o *operatorFlags) addWARC(cmd *cobra.Command) {
@@ -68,7 +70,8 @@ func (o *operatorFlags) addWARC(cmd *cobra.Command) {
 }
 
 func (o *operatorFlags) addPlugins(cmd *cobra.Command, kinds ...string) {
-	cmd.Flags().StringVar(&o.pluginDir, "plugin-dir", "", "`folder` of the plugins that can be chosen by name (default: beside furrowd)")
+	cmd.Flags().StringVar(&o.pluginDir, "plugin-dir", "",
+		"`folder` of the plugins that can be chosen by name (default: beside furrowd)")
 	if o.plugins == nil {
 		o.plugins = map[string]*string{}
 	}
@@ -95,7 +98,8 @@ func (a *app) pluginName(kind string) *string {
 
 func (a *app) isPluginPath(value string) bool {
 	info, err := os.Stat(value)
-	return strings.ContainsRune(value, os.PathSeparator) || a.server == "" && a.operator.pluginDir == "" && err == nil && !info.IsDir()
+	isLocalFile := a.server == "" && a.operator.pluginDir == "" && err == nil && !info.IsDir()
+	return strings.ContainsRune(value, os.PathSeparator) || isLocalFile
 }
 
 func (a *app) localOptions(needs need) (local.Options, error) {

@@ -30,7 +30,8 @@ func (a *app) addRunFlags(cmd *cobra.Command) *runFlags {
 	a.operator.addPlugins(cmd, "extractor", "classifier", "scorer")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if run.detach && a.server == "" {
-			return errors.New("--detach needs a coordinator that stays: start furrowd, and give its address as --server")
+			return errors.New("--detach needs a coordinator that stays: " +
+				"start furrowd, and give its address as --server")
 		}
 		return nil
 	}
@@ -72,7 +73,9 @@ func (a *app) crawl(ctx context.Context, settings *furrowv1.CrawlSettings, run *
 }
 
 func (a *app) withPlugins(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
-	settings.Extractor, settings.Classifier, settings.Scorer = a.pluginName("extractor"), a.pluginName("classifier"), a.pluginName("scorer")
+	settings.Extractor = a.pluginName("extractor")
+	settings.Classifier = a.pluginName("classifier")
+	settings.Scorer = a.pluginName("scorer")
 	return settings
 }
 

@@ -35,7 +35,8 @@ func (a *app) checkDestination(to *destination) error {
 	db, _ := os.Stat(a.db)
 	switch info, err := os.Stat(to.path); {
 	case err == nil && !info.Mode().IsRegular():
-		return fmt.Errorf("--output: %s is no plain file: give the name of one, or leave the flag out for standard output", to.path)
+		const problem = "--output: %s is no plain file: give the name of one, or leave the flag out for standard output"
+		return fmt.Errorf(problem, to.path)
 	case err == nil && os.SameFile(info, db):
 		return fmt.Errorf("--output: %s is the database itself: give another name", to.path)
 	case err == nil && !to.force:

@@ -36,7 +36,13 @@ type display struct {
 }
 
 func (a *app) newDisplay(crawl *furrowv1.Crawl) *display {
-	d := &display{stdout: a.stdout, stderr: a.stderr, budget: crawl.GetSettings().GetMaxPages(), warned: map[string]bool{}, loggedAt: time.Now()}
+	d := &display{
+		stdout:   a.stdout,
+		stderr:   a.stderr,
+		budget:   crawl.GetSettings().GetMaxPages(),
+		warned:   map[string]bool{},
+		loggedAt: time.Now(),
+	}
 	d.latest.Store(crawl)
 	if !isTerminal(os.Stderr) {
 		return d
@@ -44,7 +50,9 @@ func (a *app) newDisplay(crawl *furrowv1.Crawl) *display {
 	d.progress = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(20))
 	d.bar = d.progress.AddBar(0, mpb.BarRemoveOnComplete(),
 		mpb.PrependDecorators(decor.Name(output.Safe(crawl.GetName()))),
-		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return output.Progress(d.latest.Load().GetProgress()) })))
+		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {
+			return output.Progress(d.latest.Load().GetProgress())
+		})))
 	d.stderr = d.progress
 	if isTerminal(os.Stdout) {
 		d.stdout = d.progress
@@ -66,7 +74,8 @@ func (d *display) update(crawl *furrowv1.Crawl) {
 	flagged := map[string]furrowv1.SourceHealth{}
 	for _, source := range crawl.GetFlaggedSources() {
 		// That a seed is failing has been said above.
-		isTold := slices.ContainsFunc(crawl.GetWarnings(), func(warning string) bool { return strings.Contains(warning, source.GetUrl()) })
+		namesSource := func(warning string) bool { return strings.Contains(warning, source.GetUrl()) }
+		isTold := slices.ContainsFunc(crawl.GetWarnings(), namesSource)
 		flagged[source.GetSite()] = source.GetHealth()
 		if d.flagged[source.GetSite()] != source.GetHealth() && !isTold {
 			_, _ = fmt.Fprintln(d.stderr, "warning:", output.SourceProblem(source))

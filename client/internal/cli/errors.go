@@ -26,7 +26,8 @@ func (a *app) explain(cmd *cobra.Command, err error) string {
 		return "--server: give the HOST:PORT of furrowd's --listen, such as localhost:7433, and not a web URL or the " +
 			"dashboard's port"
 	case s.Code() == codes.Unavailable && a.server != "":
-		return fmt.Sprintf("no coordinator answers at %s: start furrowd there, or correct --server, --tls or --tls-ca (%s)", a.server, s.Message())
+		const problem = "no coordinator answers at %s: start furrowd there, or correct --server, --tls or --tls-ca (%s)"
+		return fmt.Sprintf(problem, a.server, s.Message())
 	case s.Code() == codes.Unavailable:
 		return "the coordinator has gone away; nothing is lost, so run the command again"
 	case s.Code() == codes.Unauthenticated:

@@ -22,7 +22,8 @@ func (a *app) evalCommand() *cobra.Command {
 		Long: "Measure a crawl against a list of relevant URLs.\n\n" +
 			"Precision is the share of delivered articles that are listed, recall the share of the list that was\n" +
 			"delivered, and harvest rate the share of requests that fetched a listed page other than a duplicate.",
-		Example:           "  furrow eval --relevant relevant.txt\n  furrow eval solar --relevant labels.csv --format csv",
+		Example: "  furrow eval --relevant relevant.txt\n" +
+			"  furrow eval solar --relevant labels.csv --format csv",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeCrawl,
 	}
@@ -50,9 +51,15 @@ func (a *app) evalCommand() *cobra.Command {
 			}
 			pages := int(reply.GetCrawl().GetProgress().GetPages())
 			return output.WriteTable(a.stdout, a.outputFormat(), []output.Figure{
-				{Name: "crawl", Value: name}, {Name: "pages", Value: pages}, {Name: "articles", Value: e.articles},
-				{Name: "relevant", Value: e.listed}, {Name: "fetched", Value: e.fetched}, {Name: "delivered", Value: e.delivered},
-				{Name: "precision", Value: e.precision()}, {Name: "recall", Value: e.recall()}, {Name: "harvest_rate", Value: share(e.fetched, pages)},
+				{Name: "crawl", Value: name},
+				{Name: "pages", Value: pages},
+				{Name: "articles", Value: e.articles},
+				{Name: "relevant", Value: e.listed},
+				{Name: "fetched", Value: e.fetched},
+				{Name: "delivered", Value: e.delivered},
+				{Name: "precision", Value: e.precision()},
+				{Name: "recall", Value: e.recall()},
+				{Name: "harvest_rate", Value: share(e.fetched, pages)},
 			})
 		})
 	}
@@ -121,7 +128,8 @@ func evaluate(ctx context.Context, c *client.Client, crawl string, relevant []st
 			e.met++
 		}
 		switch outcome.GetReason() {
-		case furrowv1.Reason_REASON_DELIVERED, furrowv1.Reason_REASON_OFF_TOPIC, furrowv1.Reason_REASON_NOT_ARTICLE, furrowv1.Reason_REASON_NOINDEX:
+		case furrowv1.Reason_REASON_DELIVERED, furrowv1.Reason_REASON_OFF_TOPIC,
+			furrowv1.Reason_REASON_NOT_ARTICLE, furrowv1.Reason_REASON_NOINDEX:
 			e.fetched++
 		}
 		if original := originalOf[outcome.GetArticleId()]; siteOf[original] != "" {

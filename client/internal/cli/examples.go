@@ -61,7 +61,8 @@ func readExamples(sources []string, good bool) (all []*example, _ error) {
 // eachFileBelow passes over hidden files, and the folders in which browsers save a page's images and scripts.
 func eachFileBelow(folder string, use func(path string) error) error {
 	return fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		unwanted := err == nil && name != "." && (strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(name, "_files"))
+		unwanted := err == nil && name != "." &&
+			(strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(name, "_files"))
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", folder, err)
@@ -101,7 +102,8 @@ func examplesIn(path string) ([]*example, error) {
 		return []*example{{content: content, where: path}}, nil
 	}
 	urls, _, err := userfile.Seeds(path)
-	if extension := strings.ToLower(filepath.Ext(path)); !slices.Contains([]string{".csv", ".tsv", ".opml"}, extension) && !listsURLs(text) {
+	isTable := slices.Contains([]string{".csv", ".tsv", ".opml"}, strings.ToLower(filepath.Ext(path)))
+	if !isTable && !listsURLs(text) {
 		headline, body, _ := strings.Cut(text, "\n")
 		if body == "" || len(headline) > 200 {
 			headline, body = "", text
@@ -121,7 +123,8 @@ func listsURLs(text string) bool {
 	for line := range strings.Lines(text) {
 		switch words := strings.Fields(line); {
 		case len(words) == 0 || holdsNoRecord(words[0]):
-		case len(words) <= 20 && strings.Contains(line, "://") || len(words) == 1 && strings.Contains(strings.Trim(words[0], "."), "."):
+		case len(words) <= 20 && strings.Contains(line, "://"),
+			len(words) == 1 && strings.Contains(strings.Trim(words[0], "."), "."):
 			balance++
 		default:
 			balance--
@@ -172,7 +175,8 @@ func examplesInLines(path string) (examples []*example, _ error) {
 		}
 		e := &example{where: where}
 		if err := json.Unmarshal([]byte(line), e); err != nil {
-			return nil, fmt.Errorf(`%s: expected one object on each line, like {"headline": "...", "text": "..."}, {"html": "..."} or {"url": "..."}: %w`, where, err)
+			const shapes = `{"headline": "...", "text": "..."}, {"html": "..."} or {"url": "..."}`
+			return nil, fmt.Errorf("%s: expected one object on each line, like %s: %w", where, shapes, err)
 		}
 		examples = append(examples, e)
 	}

@@ -18,7 +18,9 @@ import (
 const stopTimeout = 10 * time.Second
 
 // follow shows a crawl's progress and new articles until it stops. An interrupt pauses it.
-func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv1.Crawl, cursor string, run *runFlags) error {
+func (a *app) follow(
+	interrupt context.Context, c *client.Client, crawl *furrowv1.Crawl, cursor string, run *runFlags,
+) error {
 	if run.detach {
 		return writeAll(a, crawl)
 	}
@@ -32,7 +34,8 @@ func (a *app) follow(interrupt context.Context, c *client.Client, crawl *furrowv
 	display := a.newDisplay(crawl)
 	display.imported = run.imported
 	articles := output.NewWriter(display.stdout, a.outputFormat(), (*furrowv1.Article)(nil))
-	request := &furrowv1.StreamArticlesRequest{After: cursor, Filter: &furrowv1.ArticleFilter{Crawl: crawl.GetName(), IncludeDuplicates: run.duplicates}}
+	filter := &furrowv1.ArticleFilter{Crawl: crawl.GetName(), IncludeDuplicates: run.duplicates}
+	request := &furrowv1.StreamArticlesRequest{After: cursor, Filter: filter}
 	show := func(ctx context.Context, follow bool) error {
 		request.Follow = follow
 		for message, err := range c.Stream(ctx, request) {

@@ -13,7 +13,9 @@ import (
 )
 
 // onCrawl completes a command that does one thing to a crawl and then shows it.
-func (a *app) onCrawl(cmd *cobra.Command, do func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error)) *cobra.Command {
+func (a *app) onCrawl(
+	cmd *cobra.Command, do func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error),
+) *cobra.Command {
 	cmd.ValidArgsFunction = a.completeCrawl
 	if cmd.Args == nil {
 		cmd.Args = cobra.MaximumNArgs(1)
@@ -36,7 +38,10 @@ func (a *app) onCrawl(cmd *cobra.Command, do func(ctx context.Context, c *client
 
 func (a *app) crawlsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "crawls", Short: "List the crawls", Example: "  furrow crawls --db farm.db", Args: noArguments("`furrow status NAME`"),
+		Use:     "crawls",
+		Short:   "List the crawls",
+		Example: "  furrow crawls --db farm.db",
+		Args:    noArguments("`furrow status NAME`"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withClient(needStored, func(c *client.Client) error {
 				crawls, err := allCrawls(cmd.Context(), c)
@@ -75,17 +80,25 @@ func (a *app) statusCommand() *cobra.Command {
 func (a *app) updateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "update [NAME]", Short: "Change a crawl's seeds, topic or settings, also while it runs",
-		Example: "  furrow update agrarian --delay 5s --seed example.com\n  furrow update --site-exclude 'example.com=/forum/' --reset max-depth",
+		Example: "  furrow update agrarian --delay 5s --seed example.com\n" +
+			"  furrow update --site-exclude 'example.com=/forum/' --reset max-depth",
 	}
 	settings := a.addSettingsFlags(cmd)
-	removed := cmd.Flags().StringArray("remove-seed", nil, "remove the seed with this `URL`, or all on this host; may be repeated")
-	resets := cmd.Flags().StringSlice("reset", nil, "put these `settings` back to their defaults, such as since, block, or sites for all --site-* flags")
+	removed := cmd.Flags().StringArray("remove-seed", nil,
+		"remove the seed with this `URL`, or all on this host; may be repeated")
+	resets := cmd.Flags().StringSlice("reset", nil,
+		"put these `settings` back to their defaults, such as since, block, or sites for all --site-* flags")
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
 		mask := &fieldmaskpb.FieldMask{}
 		for _, flag := range *resets {
 			mask.Paths = append(mask.Paths, settingOf(flag))
 		}
-		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: name, Settings: settings, ResetMask: mask, RemoveSeeds: *removed})
+		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{
+			Name:        name,
+			Settings:    settings,
+			ResetMask:   mask,
+			RemoveSeeds: *removed,
+		})
 		return reply.GetCrawl(), err
 	})
 }
@@ -99,7 +112,11 @@ func settingOf(flag string) string {
 }
 
 func (a *app) pauseCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "pause [NAME]", Short: "Stop a crawl so that it can be resumed", Example: "  furrow pause agrarian"}
+	cmd := &cobra.Command{
+		Use:     "pause [NAME]",
+		Short:   "Stop a crawl so that it can be resumed",
+		Example: "  furrow pause agrarian",
+	}
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
 		reply, err := c.PauseCrawl(ctx, &furrowv1.PauseCrawlRequest{Name: name})
 		return reply.GetCrawl(), err
@@ -107,7 +124,12 @@ func (a *app) pauseCommand() *cobra.Command {
 }
 
 func (a *app) cancelCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "cancel NAME", Short: "Stop a crawl for good, and keep its articles", Example: "  furrow cancel agrarian", Args: oneArgument("the crawl's name")}
+	cmd := &cobra.Command{
+		Use:     "cancel NAME",
+		Short:   "Stop a crawl for good, and keep its articles",
+		Example: "  furrow cancel agrarian",
+		Args:    oneArgument("the crawl's name"),
+	}
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
 		reply, err := c.CancelCrawl(ctx, &furrowv1.CancelCrawlRequest{Name: name})
 		return reply.GetCrawl(), err
@@ -115,7 +137,12 @@ func (a *app) cancelCommand() *cobra.Command {
 }
 
 func (a *app) deleteCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "delete NAME", Short: "Remove a crawl with its articles", Example: "  furrow delete agrarian", Args: oneArgument("the crawl's name")}
+	cmd := &cobra.Command{
+		Use:     "delete NAME",
+		Short:   "Remove a crawl with its articles",
+		Example: "  furrow delete agrarian",
+		Args:    oneArgument("the crawl's name"),
+	}
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
 		_, err := c.DeleteCrawl(ctx, &furrowv1.DeleteCrawlRequest{Name: name})
 		if err == nil {

@@ -32,13 +32,16 @@ func (a *app) markCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mark --relevant URL|ID --irrelevant URL|ID",
 		Short: "Say which articles are on topic, and have the rest judged again",
-		Long: "Mark stored articles as on topic or not. The topic learns from all marks, the archive is judged again, and\n" +
+		Long: "Mark stored articles as on topic or not. " +
+			"The topic learns from all marks, the archive is judged again, and\n" +
 			"the differences go down the stream. `furrow review` picks the articles that teach most.",
-		Example: "  furrow mark --irrelevant https://example.com/news/wheat-shares --relevant 42\n  furrow mark --unmark 42",
-		Args:    noArguments("--relevant or --irrelevant before each article"),
+		Example: "  furrow mark --irrelevant https://example.com/news/wheat-shares --relevant 42\n" +
+			"  furrow mark --unmark 42",
+		Args: noArguments("--relevant or --irrelevant before each article"),
 	}
 	request, flags := &furrowv1.MarkArticlesRequest{}, cmd.Flags()
-	flags.StringArrayVar(&request.Relevant, "relevant", nil, "`URL or id` of an article that is on topic; may be repeated")
+	flags.StringArrayVar(&request.Relevant, "relevant", nil,
+		"`URL or id` of an article that is on topic; may be repeated")
 	flags.StringArrayVar(&request.Irrelevant, "irrelevant", nil, "`URL or id` of one that is not; may be repeated")
 	flags.StringArrayVar(&request.Unmark, "unmark", nil, "`URL or id` of one whose mark to take back; may be repeated")
 	return a.onFlaggedCrawl(cmd, func(ctx context.Context, c *client.Client, name string) error {
@@ -56,16 +59,19 @@ func (a *app) markCommand() *cobra.Command {
 
 func (a *app) marksCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "marks",
-		Short:   "List or export a crawl's marks",
-		Example: "  furrow marks --format csv > marks.csv\n  furrow marks --relevant > good.jsonl   # for furrow topic train",
-		Args:    noArguments("--crawl NAME"),
+		Use:   "marks",
+		Short: "List or export a crawl's marks",
+		Example: "  furrow marks --format csv > marks.csv\n" +
+			"  furrow marks --relevant > good.jsonl   # for furrow topic train",
+		Args: noArguments("--crawl NAME"),
 	}
 	relevant := cmd.Flags().Bool("relevant", false, "only those that say on topic")
 	irrelevant := cmd.Flags().Bool("irrelevant", false, "only those that say off topic")
 	cmd.MarkFlagsMutuallyExclusive("relevant", "irrelevant")
 	return a.onFlaggedCrawl(cmd, func(ctx context.Context, c *client.Client, name string) error {
-		wanted := func(mark *furrowv1.Mark) bool { return !*relevant && !*irrelevant || mark.GetRelevant() == *relevant }
+		wanted := func(mark *furrowv1.Mark) bool {
+			return !*relevant && !*irrelevant || mark.GetRelevant() == *relevant
+		}
 		return writeSome(a, marksOf(ctx, c, name, wanted), 0, "No marks. `furrow review` asks for some.")
 	})
 }

@@ -38,7 +38,8 @@ func (a *app) reportCommand() *cobra.Command {
 	}
 	request, to := &furrowv1.RenderReportRequest{}, addOutput(cmd)
 	a.addCrawlFlag(cmd, &request.Crawl, "only this crawl")
-	cloud := cmd.Flags().Bool("word-cloud", false, "write the word cloud alone, as SVG; a file that ends in .svg implies it")
+	cloud := cmd.Flags().Bool("word-cloud", false,
+		"write the word cloud alone, as SVG; a file that ends in .svg implies it")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := a.checkDestination(to); err != nil || to.path == "" && isTerminal(os.Stdout) {
 			return cmp.Or(err, errors.New("say where the report goes, as -o report.html"))
@@ -69,8 +70,11 @@ func (a *app) exportCommand() *cobra.Command {
 		Use:   "export [articles|scores|usage|links]",
 		Short: "Write the articles, their scores, the cost of each request, or the link graph",
 		Long: "Write the articles (the default), their scores, the cost of each request, or the link graph.\n" +
-			"Without --format, the file's ending chooses json, jsonl, csv or parquet. Failing that it is jsonl, and csv for links.",
-		Example:   "  furrow export -o articles.json --since 30d\n  furrow export usage -o usage.csv\n  furrow export links > links.csv",
+			"Without --format, the file's ending chooses json, jsonl, csv or parquet. " +
+			"Failing that it is jsonl, and csv for links.",
+		Example: "  furrow export -o articles.json --since 30d\n" +
+			"  furrow export usage -o usage.csv\n" +
+			"  furrow export links > links.csv",
 		ValidArgs: []string{"articles", "scores", "usage", "links"},
 	}
 	filter, to := a.addFilterFlags(cmd), addOutput(cmd)
@@ -79,7 +83,8 @@ func (a *app) exportCommand() *cobra.Command {
 		if len(args) > 1 || !slices.Contains(cmd.ValidArgs, what) {
 			return errors.New("`furrow export` takes one of articles, scores, usage and links, and its file as -o FILE")
 		}
-		if (what == "usage" || what == "links") && !proto.Equal(filter, &furrowv1.ArticleFilter{Crawl: filter.GetCrawl()}) {
+		isFiltered := !proto.Equal(filter, &furrowv1.ArticleFilter{Crawl: filter.GetCrawl()})
+		if (what == "usage" || what == "links") && isFiltered {
 			return fmt.Errorf("only --crawl narrows %s: leave out the other filters", what)
 		}
 		if err := a.checkDestination(to); err != nil {
@@ -123,15 +128,18 @@ func (a *app) checkEnding(path string, format output.Format) error {
 	case a.format != "" || ending == "" || ending == "."+string(format) ||
 		ending == ".ndjson" && format == output.JSONL:
 	case otherFormat.MatchString(ending):
-		return fmt.Errorf(
-			"--output: this export does not write %s: end the name in .csv, .json, .jsonl or .parquet, or give --format", ending)
+		const advice = "end the name in .csv, .json, .jsonl or .parquet, or give --format"
+		return fmt.Errorf("--output: this export does not write %s: %s", ending, advice)
 	default:
 		a.say("warning: %s names no format, so writing %s: choose with --format", ending, format)
 	}
 	return nil
 }
 
-func export(ctx context.Context, c *client.Client, what string, filter *furrowv1.ArticleFilter, out io.Writer, format output.Format) (err error) {
+func export(
+	ctx context.Context, c *client.Client, what string, filter *furrowv1.ArticleFilter,
+	out io.Writer, format output.Format,
+) (err error) {
 	names := []string{filter.GetCrawl()}
 	if filter.GetCrawl() == "" {
 		names, err = crawlNames(ctx, c)
@@ -141,19 +149,25 @@ func export(ctx context.Context, c *client.Client, what string, filter *furrowv1
 	}
 	buffered := bufio.NewWriter(out)
 	w := newRowWriter(buffered, format, map[string]proto.Message{
-		"articles": &furrowv1.Article{}, "scores": &furrowv1.ArticleScore{}, "usage": &furrowv1.Usage{}, "links": &furrowv1.Edge{},
+		"articles": &furrowv1.Article{},
+		"scores":   &furrowv1.ArticleScore{},
+		"usage":    &furrowv1.Usage{},
+		"links":    &furrowv1.Edge{},
 	}[what])
 	switch what {
 	case "articles":
-		err = writeEach(w, c.Articles(ctx, filter), func(a *furrowv1.Article) []*furrowv1.Article { return []*furrowv1.Article{a} })
+		itself := func(a *furrowv1.Article) []*furrowv1.Article { return []*furrowv1.Article{a} }
+		err = writeEach(w, c.Articles(ctx, filter), itself)
 	case "scores":
 		err = writeEach(w, c.Articles(ctx, filter), scoreOf)
 	}
 	for _, name := range names {
 		if err == nil && what == "usage" {
-			err = writeEach(w, received(c.ListUsage(ctx, &furrowv1.ListUsageRequest{Crawl: name})), (*furrowv1.ListUsageResponse).GetRecords)
+			replies := received(c.ListUsage(ctx, &furrowv1.ListUsageRequest{Crawl: name}))
+			err = writeEach(w, replies, (*furrowv1.ListUsageResponse).GetRecords)
 		} else if err == nil && what == "links" {
-			err = writeEach(w, received(c.ListLinks(ctx, &furrowv1.ListLinksRequest{Crawl: name})), (*furrowv1.ListLinksResponse).GetEdges)
+			replies := received(c.ListLinks(ctx, &furrowv1.ListLinksRequest{Crawl: name}))
+			err = writeEach(w, replies, (*furrowv1.ListLinksResponse).GetEdges)
 		}
 	}
 	if err != nil {
@@ -175,7 +189,9 @@ func newRowWriter(out io.Writer, format output.Format, example proto.Message) ro
 	return output.NewWriter(out, format, example)
 }
 
-func writeEach[Reply any, Row proto.Message](w rowWriter, replies iter.Seq2[Reply, error], rowsOf func(Reply) []Row) error {
+func writeEach[Reply any, Row proto.Message](
+	w rowWriter, replies iter.Seq2[Reply, error], rowsOf func(Reply) []Row,
+) error {
 	for reply, err := range replies {
 		for _, row := range rowsOf(reply) {
 			if err == nil {
@@ -191,7 +207,13 @@ func writeEach[Reply any, Row proto.Message](w rowWriter, replies iter.Seq2[Repl
 
 func scoreOf(a *furrowv1.Article) []*furrowv1.ArticleScore {
 	return []*furrowv1.ArticleScore{{
-		Id: a.GetId(), Crawl: a.GetCrawl(), Url: a.GetUrl(), Headline: a.GetHeadline(),
-		Relevance: a.GetRelevance(), Score: a.GetScore(), ScoreBreakdown: a.GetScoreBreakdown(), ScoredAt: a.GetScoredAt(),
+		Id:             a.GetId(),
+		Crawl:          a.GetCrawl(),
+		Url:            a.GetUrl(),
+		Headline:       a.GetHeadline(),
+		Relevance:      a.GetRelevance(),
+		Score:          a.GetScore(),
+		ScoreBreakdown: a.GetScoreBreakdown(),
+		ScoredAt:       a.GetScoredAt(),
 	}}
 }

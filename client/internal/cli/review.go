@@ -27,7 +27,8 @@ func (a *app) reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review",
 		Short: "Go through the articles whose marks would teach the topic most",
-		Long: "Go through the stored articles whose marks would teach the topic most, rejected ones too. On a terminal it\n" +
+		Long: "Go through the stored articles whose marks would teach the topic most, rejected ones too. " +
+			"On a terminal it\n" +
 			"shows one at a time and takes a key. Otherwise, or with --format, it lists them for `furrow mark`.",
 		Example: "  furrow review\n  furrow review --crawl wine --limit 5 --format jsonl",
 		Args:    noArguments("--crawl NAME"),

@@ -10,7 +10,9 @@ import (
 
 // runToEnd runs a crawl and shows its progress, but not its articles. An interrupt pauses it.
 // If verbose, it also passes on the plugins' notices and the crawl's warnings.
-func (a *app) runToEnd(ctx context.Context, c *client.Client, settings *furrowv1.CrawlSettings, verbose bool) (*furrowv1.Crawl, error) {
+func (a *app) runToEnd(
+	ctx context.Context, c *client.Client, settings *furrowv1.CrawlSettings, verbose bool,
+) (*furrowv1.Crawl, error) {
 	started, err := c.StartCrawl(ctx, settings)
 	if err != nil {
 		return nil, err
@@ -28,7 +30,8 @@ func (a *app) runToEnd(ctx context.Context, c *client.Client, settings *furrowv1
 	if ctx.Err() != nil {
 		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 		defer cancel()
-		_, _ = c.PauseCrawl(stopping, &furrowv1.PauseCrawlRequest{Name: settings.GetName()}) // it may have ended by itself
+		// It may have ended by itself.
+		_, _ = c.PauseCrawl(stopping, &furrowv1.PauseCrawlRequest{Name: settings.GetName()})
 	}
 	return display.close(), err
 }

@@ -21,11 +21,13 @@ import (
 func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	s, flags := &furrowv1.CrawlSettings{}, cmd.Flags()
 	groupFlags(cmd)
-	flags.Func("seed", "`URL` of a page, feed or sitemap to start from; may be repeated (default: the topic's own)", func(url string) error {
+	const seedUsage = "`URL` of a page, feed or sitemap to start from; may be repeated (default: the topic's own)"
+	flags.Func("seed", seedUsage, func(url string) error {
 		s.Seeds = append(s.Seeds, url)
 		return checkOneSeed(url)
 	})
-	flags.Func("seeds", "`file` of seeds, as text, CSV or OPML; other columns, titles and folders become labels", func(path string) error {
+	const seedsUsage = "`file` of seeds, as text, CSV or OPML; other columns, titles and folders become labels"
+	flags.Func("seeds", seedsUsage, func(path string) error {
 		err := a.readSeeds(path, s)
 		if errors.Is(err, fs.ErrNotExist) {
 			return errors.New("there is no such file: correct its path, or give a URL as --seed")
@@ -35,17 +37,22 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	addTopicFlags(cmd, s)
 	addMatchFlag(cmd, s)
 	flags.BoolFunc("literal", "keep the topic to its own words: learn nothing from the crawl", intoBool(&s.Literal))
-	flags.Func("seed-search", "with no seeds: `URL` of a search service, with {query} in it, whose results to start from", intoText(&s.SeedSearch))
+	flags.Func("seed-search",
+		"with no seeds: `URL` of a search service, with {query} in it, whose results to start from",
+		intoText(&s.SeedSearch))
 	flags.Func("strategy", "the order of fetching, by `name`: "+strings.Join(strategies(), ", ")+" (default focused)",
 		intoText(&s.Strategy))
 	completeWith(cmd, "strategy", strategies()...)
-	addChoice(cmd, "focus", &s.Focus, "`soft` goes through a few off-topic pages (the default); hard follows only on-topic ones")
+	addChoice(cmd, "focus", &s.Focus,
+		"`soft` goes through a few off-topic pages (the default); hard follows only on-topic ones")
 	addChoice(cmd, "scope", &s.Scope, "`seeds` for their sites alone (the default), or web")
 
 	flags.BoolFunc("watch", "never end: keep visiting the pages that have new articles", intoBool(&s.Watch))
-	flags.Func("min-revisit", "least `duration` between two visits of a watched page (default 2m)", intoDuration(&s.MinRevisit))
+	flags.Func("min-revisit", "least `duration` between two visits of a watched page (default 2m)",
+		intoDuration(&s.MinRevisit))
 	flags.Func("max-revisit", "longest `duration` between them (default 24h)", intoDuration(&s.MaxRevisit))
-	addChoice(cmd, "revisit", &s.Revisit, "`adaptive` visits each page by its rate of new links (the default); uniform visits all at --min-revisit")
+	addChoice(cmd, "revisit", &s.Revisit,
+		"`adaptive` visits each page by its rate of new links (the default); uniform visits all at --min-revisit")
 
 	flags.Func("max-pages", "stop after `N` requests, not counting robots.txt", intoInt(&s.MaxPages))
 	flags.Func("max-depth", "go at most `N` links from a seed; 0 is the seeds alone, so a seed feed needs 1",
@@ -53,20 +60,25 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.Func("max-time", "stop after running for this `duration`", intoDuration(&s.MaxTime))
 	flags.Func("max-articles", "stop after `N` articles", intoInt(&s.MaxArticles))
 	flags.Func("max-articles-per-site", "take at most `N` articles from one site", intoInt(&s.MaxArticlesPerSite))
-	flags.Func("since", "leave out articles from before this `date` or age, such as 2026-03-01 or 7d", intoTime(&s.Since))
+	flags.Func("since", "leave out articles from before this `date` or age, such as 2026-03-01 or 7d",
+		intoTime(&s.Since))
 
-	addChoice(cmd, "render", &s.Render, "run pages' scripts in Chromium: `never` (the default), auto for those that need it, or always")
+	addChoice(cmd, "render", &s.Render,
+		"run pages' scripts in Chromium: `never` (the default), auto for those that need it, or always")
 	flags.BoolFunc("pdf", "make articles of PDFs, with Poppler's pdftotext", intoBool(&s.Pdf))
 	flags.BoolFunc("forms", "fill in search forms with the topic's terms", intoBool(&s.Forms))
-	flags.Func("max-form-requests", "make at most `N` requests to the forms of one site (default 200)", intoInt(&s.MaxFormRequests))
+	flags.Func("max-form-requests", "make at most `N` requests to the forms of one site (default 200)",
+		intoInt(&s.MaxFormRequests))
 
 	flags.Func("delay", "politeness delay: the `duration` between requests to one host (default 1s)",
 		intoDuration(&s.Delay))
 	flags.Func("timeout", "longest `duration` of a request (default 30s)", intoDuration(&s.Timeout))
-	flags.Func("concurrency", "`N` requests at once over all hosts (default 0: from 16 up, as slow hosts call for)", intoInt(&s.Concurrency))
+	flags.Func("concurrency", "`N` requests at once over all hosts (default 0: from 16 up, as slow hosts call for)",
+		intoInt(&s.Concurrency))
 	flags.Func("user-agent", "`text` of the User-Agent header", intoText(&s.UserAgent))
 
-	flags.StringArrayVar(&s.Include, "include", nil, "follow only links whose URL matches this `regexp`; may be repeated")
+	flags.StringArrayVar(&s.Include, "include", nil,
+		"follow only links whose URL matches this `regexp`; may be repeated")
 	flags.StringArrayVar(&s.Exclude, "exclude", nil, "follow no link whose URL matches this `regexp`; may be repeated")
 	flags.Func("block", "fetch nothing from this `domain`; may be repeated", func(domain string) error {
 		s.BlockedDomains = append(s.BlockedDomains, strings.Split(domain, ",")...)
@@ -78,22 +90,28 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 		s.BlockedDomains = append(s.BlockedDomains, domains...)
 		return err
 	})
-	flags.Func("site-delay", "`domain=duration`: the delay for one site", forSite(s, func(rule *furrowv1.SiteRule, text string) error {
-		return intoDuration(&rule.Delay)(text)
-	}))
-	flags.Func("site-include", "`domain=regexp`: --include for one site", forSite(s, func(rule *furrowv1.SiteRule, text string) error {
-		rule.Include = append(rule.Include, text)
-		return nil
-	}))
-	flags.Func("site-exclude", "`domain=regexp`: --exclude for one site", forSite(s, func(rule *furrowv1.SiteRule, text string) error {
-		rule.Exclude = append(rule.Exclude, text)
-		return nil
-	}))
-	flags.Func("site-render", "`domain=mode`: --render for one site", forSite(s, func(rule *furrowv1.SiteRule, text string) error {
-		return intoChoice(&rule.Render)(text)
-	}))
-	flags.Func("site-cookies", "`domain=file`: send that site its cookies from a cookies.txt file", forSite(s, readCookies))
-	flags.Func("site-header", "`'domain=Name: value'`: send that site this header field; may be repeated", func(text string) error {
+	flags.Func("site-delay", "`domain=duration`: the delay for one site",
+		forSite(s, func(rule *furrowv1.SiteRule, text string) error {
+			return intoDuration(&rule.Delay)(text)
+		}))
+	flags.Func("site-include", "`domain=regexp`: --include for one site",
+		forSite(s, func(rule *furrowv1.SiteRule, text string) error {
+			rule.Include = append(rule.Include, text)
+			return nil
+		}))
+	flags.Func("site-exclude", "`domain=regexp`: --exclude for one site",
+		forSite(s, func(rule *furrowv1.SiteRule, text string) error {
+			rule.Exclude = append(rule.Exclude, text)
+			return nil
+		}))
+	flags.Func("site-render", "`domain=mode`: --render for one site",
+		forSite(s, func(rule *furrowv1.SiteRule, text string) error {
+			return intoChoice(&rule.Render)(text)
+		}))
+	flags.Func("site-cookies", "`domain=file`: send that site its cookies from a cookies.txt file",
+		forSite(s, readCookies))
+	const headerUsage = "`'domain=Name: value'`: send that site this header field; may be repeated"
+	flags.Func("site-header", headerUsage, func(text string) error {
 		// The coordinator finds fault with it, since an error here would be shown with the secret in it.
 		if !strings.Contains(text, "=") {
 			text = "=" + text
@@ -104,11 +122,13 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.Func("max-page-bytes", "largest uncompressed `size` of a page (default 16MiB)", intoSize(&s.MaxPageBytes))
 	flags.Func("max-sitemap-bytes", "largest uncompressed `size` of a sitemap (default 64MiB)",
 		intoSize(&s.MaxSitemapBytes))
-	flags.Func("max-sitemap-age", "skip sitemap entries older than this `duration` (default 365d; 0 for none)", intoDuration(&s.MaxSitemapAge))
+	flags.Func("max-sitemap-age", "skip sitemap entries older than this `duration` (default 365d; 0 for none)",
+		intoDuration(&s.MaxSitemapAge))
 	flags.Func("max-links", "take at most `N` links from a page (default 5000)", intoInt(&s.MaxLinks))
 	flags.Func("max-url-length", "skip URLs longer than `N` bytes (default 2048)", intoInt(&s.MaxUrlLength))
 
-	flags.BoolFunc("keep-html", "keep the pages, compressed, so that furrow reclassify can extract them again", intoBool(&s.KeepHtml))
+	flags.BoolFunc("keep-html", "keep the pages, compressed, so that furrow reclassify can extract them again",
+		intoBool(&s.KeepHtml))
 	flags.BoolFunc("markdown", "also give each article's body as Markdown", intoBool(&s.Markdown))
 	flags.BoolFunc("processed-text", "also give each article's text without stop words", intoBool(&s.ProcessedText))
 	return s
@@ -116,7 +136,10 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 
 // strategies are those that the stock programs have. Another scorer may offer others.
 func strategies() []string {
-	return []string{"focused", "best-first", "naive-bayes", "semantic", "genetic", "bfs", "dfs", "path-ascending", "pagerank", "opic"}
+	return []string{
+		"focused", "best-first", "naive-bayes", "semantic", "genetic",
+		"bfs", "dfs", "path-ascending", "pagerank", "opic",
+	}
 }
 
 var (
@@ -188,14 +211,23 @@ func readCookies(rule *furrowv1.SiteRule, path string) error {
 	cookies, err := userfile.Cookies(path)
 	domain, _ := idna.ToASCII(strings.ToLower(strings.Trim(rule.GetDomain(), "*. ")))
 	for _, c := range cookies {
-		cookie := &furrowv1.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, IncludeSubdomains: c.Subdomains, Path: c.Path, Secure: c.Secure, HttpOnly: c.HTTPOnly}
+		cookie := &furrowv1.Cookie{
+			Name:              c.Name,
+			Value:             c.Value,
+			Domain:            c.Domain,
+			IncludeSubdomains: c.Subdomains,
+			Path:              c.Path,
+			Secure:            c.Secure,
+			HttpOnly:          c.HTTPOnly,
+		}
 		if c.Subdomains && strings.HasSuffix(domain, "."+c.Domain) {
 			cookie.Domain = domain
 		}
 		if !c.Expires.IsZero() {
 			cookie.ExpiresAt = timestamppb.New(c.Expires)
 		}
-		if strings.HasSuffix("."+cookie.GetDomain(), "."+domain) && (c.Expires.IsZero() || c.Expires.After(time.Now())) {
+		isLive := c.Expires.IsZero() || c.Expires.After(time.Now())
+		if isLive && strings.HasSuffix("."+cookie.GetDomain(), "."+domain) {
 			rule.Cookies = append(rule.Cookies, cookie)
 		}
 	}

@@ -17,10 +17,13 @@ import (
 
 func (a *app) sourcesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "sources",
-		Short:   "List a crawl's sites with their yield and health; pin, drop, block or remove some",
-		Example: "  furrow sources\n  furrow sources --opml > sources.opml\n  furrow sources pin example.com\n  furrow sources block --file sites.txt",
-		Args:    noArguments("--crawl NAME, or one of pin (which adds sites), drop, block, reset and remove"),
+		Use:   "sources",
+		Short: "List a crawl's sites with their yield and health; pin, drop, block or remove some",
+		Example: "  furrow sources\n" +
+			"  furrow sources --opml > sources.opml\n" +
+			"  furrow sources pin example.com\n" +
+			"  furrow sources block --file sites.txt",
+		Args: noArguments("--crawl NAME, or one of pin (which adds sites), drop, block, reset and remove"),
 	}
 	given := a.addCrawlFlag(cmd, new(string), "the crawl (default: the only one)")
 	opml := cmd.Flags().Bool("opml", false, "write the watched ones as OPML, for a feed reader or --seeds")
@@ -38,9 +41,12 @@ func (a *app) sourcesCommand() *cobra.Command {
 		})
 	}
 	cmd.AddCommand(
-		a.sourceCommand("pin", "Watch sites or hosts whatever they yield, and add them to the seeds", furrowv1.SourceStatus_SOURCE_STATUS_PINNED),
-		a.sourceCommand("drop", "Stop watching sites or hosts, but still follow links to them", furrowv1.SourceStatus_SOURCE_STATUS_DROPPED),
-		a.sourceCommand("block", "Fetch nothing from these sites or hosts", furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED),
+		a.sourceCommand("pin", "Watch sites or hosts whatever they yield, and add them to the seeds",
+			furrowv1.SourceStatus_SOURCE_STATUS_PINNED),
+		a.sourceCommand("drop", "Stop watching sites or hosts, but still follow links to them",
+			furrowv1.SourceStatus_SOURCE_STATUS_DROPPED),
+		a.sourceCommand("block", "Fetch nothing from these sites or hosts",
+			furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED),
 		a.sourceCommand("reset", "Take back a pin, a drop or a block", furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE),
 		a.removeSeedsCommand(),
 	)
@@ -48,7 +54,11 @@ func (a *app) sourcesCommand() *cobra.Command {
 }
 
 func (a *app) sourceCommand(verb, short string, status furrowv1.SourceStatus) *cobra.Command {
-	cmd := &cobra.Command{Use: verb + " SITE...", Short: short, Example: "  furrow sources " + verb + " example.com news.example.org"}
+	cmd := &cobra.Command{
+		Use:     verb + " SITE...",
+		Short:   short,
+		Example: "  furrow sources " + verb + " example.com news.example.org",
+	}
 	read := userfile.Seeds
 	if status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
 		read = readBlocklistOrSeeds
@@ -83,13 +93,14 @@ func (a *app) removeSeedsCommand() *cobra.Command {
 		Use: "remove SEED...", Short: "Remove seeds, by their URL or all on a host, and keep their articles",
 		Example: "  furrow sources remove https://example.com/sport/feed example.org",
 	}
-	return a.onSites(cmd, userfile.Seeds, func(ctx context.Context, c *client.Client, crawl string, seeds []string) error {
-		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: crawl, RemoveSeeds: seeds})
-		if err != nil {
-			return err
-		}
-		return writeAll(a, reply.GetCrawl())
-	})
+	return a.onSites(cmd, userfile.Seeds,
+		func(ctx context.Context, c *client.Client, crawl string, seeds []string) error {
+			reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: crawl, RemoveSeeds: seeds})
+			if err != nil {
+				return err
+			}
+			return writeAll(a, reply.GetCrawl())
+		})
 }
 
 // onSites completes a command that takes sites as its arguments, and from files.

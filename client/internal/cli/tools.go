@@ -41,8 +41,9 @@ func (a *app) extractCommand() *cobra.Command {
 		Short: "Extract the article from HTML files, without crawling",
 		Long: "Extract the article from HTML files, without crawling.\n" +
 			`With - or a .jsonl file, each line is {"url", "html"}, and gets one line out, in order.`,
-		Example: "  furrow extract page.html --url https://example.com/story --markdown\n  furrow extract - < pages.jsonl",
-		Args:    needsInput,
+		Example: "  furrow extract page.html --url https://example.com/story --markdown\n" +
+			"  furrow extract - < pages.jsonl",
+		Args: needsInput,
 	}
 	topic := &furrowv1.CrawlSettings{}
 	url := cmd.Flags().String("url", "", "the `URL` that the files came from")
@@ -53,7 +54,9 @@ func (a *app) extractCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		return a.withClient(needPlugins, func(c *client.Client) error {
 			extract := func(ctx context.Context, request *furrowv1.ExtractRequest) (proto.Message, error) {
-				request.Url, request.Markdown, request.TopicFile = cmp.Or(request.GetUrl(), *url), *markdown, topic.GetTopicFile()
+				request.Url = cmp.Or(request.GetUrl(), *url)
+				request.Markdown = *markdown
+				request.TopicFile = topic.GetTopicFile()
 				request.Extractor = *cmp.Or(a.pluginName("extractor"), new(""))
 				reply, err := c.Extract(ctx, request)
 				if err == nil && !*links {
@@ -61,23 +64,28 @@ func (a *app) extractCommand() *cobra.Command {
 				}
 				return reply.GetPage(), err
 			}
-			return a.runBatch(cmd, (*furrowv1.Page)(nil), eachFile(paths, func(path string) iter.Seq[task] { return extractTasks(path, extract) }))
+			tasks := eachFile(paths, func(path string) iter.Seq[task] { return extractTasks(path, extract) })
+			return a.runBatch(cmd, (*furrowv1.Page)(nil), tasks)
 		})
 	}
 	return cmd
 }
 
-func extractTasks(path string, extract func(context.Context, *furrowv1.ExtractRequest) (proto.Message, error)) iter.Seq[task] {
+func extractTasks(
+	path string, extract func(context.Context, *furrowv1.ExtractRequest) (proto.Message, error),
+) iter.Seq[task] {
 	type input struct {
 		URL  string
 		HTML *string
 	}
 	if isJSONLines(path) {
-		return jsonLines(path, `{"url": "...", "html": "..."}`, func(ctx context.Context, in input) (proto.Message, error) {
+		const shape = `{"url": "...", "html": "..."}`
+		return jsonLines(path, shape, func(ctx context.Context, in input) (proto.Message, error) {
 			if in.HTML == nil {
 				return nil, errMissingField
 			}
-			return extract(ctx, &furrowv1.ExtractRequest{Url: in.URL, Document: &furrowv1.ExtractRequest_Html{Html: *in.HTML}})
+			document := &furrowv1.ExtractRequest_Html{Html: *in.HTML}
+			return extract(ctx, &furrowv1.ExtractRequest{Url: in.URL, Document: document})
 		})
 	}
 	return func(yield func(task) bool) {
@@ -101,8 +109,9 @@ func (a *app) classifyCommand() *cobra.Command {
 		Short: "Judge texts against a topic, without crawling",
 		Long: "Judge texts against a topic, without crawling.\n" +
 			`Each line is {"headline", "text"}, with "language" if it is known, and gets one line out, in order.`,
-		Example: `  echo '{"headline": "Wheat harvest begins"}' | furrow classify -` + "\n" + `  furrow extract *.html | furrow classify --keywords "solar power" -`,
-		Args:    needsInput,
+		Example: `  echo '{"headline": "Wheat harvest begins"}' | furrow classify -` + "\n" +
+			`  furrow extract *.html | furrow classify --keywords "solar power" -`,
+		Args: needsInput,
 	}
 	topic := &furrowv1.CrawlSettings{}
 	addTopicFlags(cmd, topic)

@@ -35,14 +35,18 @@ func (a *app) topicInitCommand() *cobra.Command {
 	request, seeds := &furrowv1.DraftTopicRequest{}, &furrowv1.CrawlSettings{}
 	keywords := cmd.Flags().StringArray("keywords", nil, "the topic as `words` and phrases, separated by commas")
 	cmd.Flags().StringVar(&request.Name, "name", "", "the topic's name (default: its first keyword)")
-	cmd.Flags().StringArrayVar(&request.Seeds, "seed", nil, "`URL` that crawls of the topic start from; may be repeated")
-	cmd.Flags().Func("seeds", "`file` of seeds, as text, CSV or OPML", func(path string) error { return a.readSeeds(path, seeds) })
+	cmd.Flags().StringArrayVar(&request.Seeds, "seed", nil,
+		"`URL` that crawls of the topic start from; may be repeated")
+	cmd.Flags().Func("seeds", "`file` of seeds, as text, CSV or OPML", func(path string) error {
+		return a.readSeeds(path, seeds)
+	})
 	to := addDestination(cmd)
 	a.operator.addPlugins(cmd, "classifier")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		isBlank := func(keyword string) bool { return keyword == "" }
 		request.Keywords = slices.DeleteFunc(splitKeywords(strings.Join(*keywords, ",")), isBlank)
-		request.Seeds, request.Classifier = append(request.Seeds, seeds.GetSeeds()...), *cmp.Or(a.pluginName("classifier"), new(""))
+		request.Seeds = append(request.Seeds, seeds.GetSeeds()...)
+		request.Classifier = *cmp.Or(a.pluginName("classifier"), new(""))
 		if len(request.GetKeywords()) == 0 {
 			return errors.New(`say what the topic is about, as in --keywords "solar power, wind turbine"`)
 		}

@@ -32,9 +32,11 @@ func (a *app) topicTrainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "train --good EXAMPLES --bad EXAMPLES",
 		Short: "Fit a topic to your own good and bad examples",
-		Long: "Fit a topic to your own good and bad examples, and report its cross-validated precision and recall.\n\n" +
+		Long: "Fit a topic to your own good and bad examples, " +
+			"and report its cross-validated precision and recall.\n\n" +
 			"EXAMPLES is a URL, a list of URLs, an HTML or text file, a folder of such files, or JSON Lines of\n" +
-			`{"headline", "text"}, {"html"} or {"url"}. Give at least three of each kind; some dozens work much better.`,
+			`{"headline", "text"}, {"html"} or {"url"}. ` +
+			"Give at least three of each kind; some dozens work much better.",
 		Example: `  furrow topic train --good liked.txt --bad disliked.txt -o mine.yaml
   furrow topic train --topic wine.yaml --good good/ --bad bad.jsonl -o wine.yaml --force`,
 		Args: noArguments("a folder, or --good or --bad before each file"),
@@ -71,9 +73,14 @@ func (a *app) topicTrainCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) train(ctx context.Context, c *client.Client, topic *furrowv1.CrawlSettings, examples []*example, to *destination) error {
+func (a *app) train(
+	ctx context.Context, c *client.Client, topic *furrowv1.CrawlSettings, examples []*example, to *destination,
+) error {
 	request := &furrowv1.TrainTopicRequest{
-		Topic: topic.GetTopic(), TopicFile: topic.GetTopicFile(), Keywords: topic.GetKeywords(), Classifier: *cmp.Or(a.pluginName("classifier"), new("")),
+		Topic:      topic.GetTopic(),
+		TopicFile:  topic.GetTopicFile(),
+		Keywords:   topic.GetKeywords(),
+		Classifier: *cmp.Or(a.pluginName("classifier"), new("")),
 	}
 	// A text given twice would be tested on itself, and flatter the figures.
 	first := map[string]*example{}
@@ -85,7 +92,8 @@ func (a *app) train(ctx context.Context, c *client.Client, topic *furrowv1.Crawl
 		case key == "":
 			a.say("warning: %s is left out: %s", e.where, cmp.Or(e.problem, "it has no text"))
 		case earlier != nil && earlier.good != e.good:
-			return fmt.Errorf("%s is a good example and %s a bad one, but their text is the same: take one out", earlier.where, e.where)
+			const problem = "%s is a good example and %s a bad one, but their text is the same: take one out"
+			return fmt.Errorf(problem, earlier.where, e.where)
 		case earlier != nil:
 			a.say("warning: %s is left out: it repeats %s", e.where, earlier.where)
 		case e.good:
@@ -137,10 +145,15 @@ func precisionAt(share float64, training *furrowv1.Training, good, bad int) floa
 }
 
 // completeExamples gets the text of those that are only HTML or a URL.
-func (a *app) completeExamples(ctx context.Context, c *client.Client, examples []*example, fetching *furrowv1.CrawlSettings) error {
+func (a *app) completeExamples(
+	ctx context.Context, c *client.Client, examples []*example, fetching *furrowv1.CrawlSettings,
+) error {
 	var remote []*example
 	for _, e := range examples {
-		request := &furrowv1.ExtractRequest{Document: &furrowv1.ExtractRequest_Content{Content: e.content}, Extractor: *cmp.Or(a.pluginName("extractor"), new(""))}
+		request := &furrowv1.ExtractRequest{
+			Document:  &furrowv1.ExtractRequest_Content{Content: e.content},
+			Extractor: *cmp.Or(a.pluginName("extractor"), new("")),
+		}
 		if e.HTML != "" {
 			request.Document = &furrowv1.ExtractRequest_Html{Html: e.HTML}
 		}
@@ -166,9 +179,12 @@ func (a *app) completeExamples(ctx context.Context, c *client.Client, examples [
 }
 
 // fetchExamples runs a crawl of those URLs alone, so that they meet the private-IP guard, robots.txt and the delay.
-func (a *app) fetchExamples(ctx context.Context, c *client.Client, examples []*example, settings *furrowv1.CrawlSettings) error {
+func (a *app) fetchExamples(
+	ctx context.Context, c *client.Client, examples []*example, settings *furrowv1.CrawlSettings,
+) error {
 	if a.server != "" {
-		return errors.New("examples that are URLs cannot go with --server, whose consumers would get them as articles: leave that flag out")
+		return errors.New("examples that are URLs cannot go with --server, " +
+			"whose consumers would get them as articles: leave that flag out")
 	}
 	settings.Name, settings.Topic, settings.Strategy, settings.MaxDepth = "examples", "any", new("bfs"), new(int32(0))
 	settings.Extractor = a.pluginName("extractor")

@@ -73,7 +73,8 @@ func intoDuration(field **durationpb.Duration) func(string) error {
 
 func intoTime(field **timestamppb.Timestamp) func(string) error {
 	return func(text string) error {
-		for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04"} {
+		layouts := []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04"}
+		for _, layout := range layouts {
 			if t, err := time.Parse(layout, text); err == nil {
 				*field = timestamppb.New(t)
 				return nil
@@ -81,7 +82,8 @@ func intoTime(field **timestamppb.Timestamp) func(string) error {
 		}
 		age, err := units.ParseDuration(text)
 		if err != nil || age < 0 {
-			return errors.New("expected a date such as 2026-03-01, a time such as 2026-03-01T09:00:00Z, or an age such as 7d")
+			return errors.New("expected a date such as 2026-03-01, a time such as 2026-03-01T09:00:00Z, " +
+				"or an age such as 7d")
 		}
 		*field = timestamppb.New(time.Now().Add(-age))
 		return nil
@@ -121,7 +123,8 @@ func intoChoice[E choice](field *E) func(string) error {
 // addTopicFlags adds --topic and --keywords.
 func addTopicFlags(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
 	cmd.Flags().Var(&topicValue{settings: s}, "topic", "agrarian (the default), any, or a topic file")
-	_ = cmd.RegisterFlagCompletionFunc("topic", cobra.FixedCompletions([]string{"agrarian", "any"}, cobra.ShellCompDirectiveDefault))
+	builtIn := cobra.FixedCompletions([]string{"agrarian", "any"}, cobra.ShellCompDirectiveDefault)
+	_ = cmd.RegisterFlagCompletionFunc("topic", builtIn)
 	cmd.Flags().Func("keywords", "the topic as `words` and phrases, separated by commas", func(text string) error {
 		s.Keywords = append(s.Keywords, splitKeywords(text)...)
 		return nil
@@ -159,7 +162,8 @@ func (v *topicValue) Type() string   { return "name|file" }
 func (v *topicValue) Set(text string) (err error) {
 	v.given, v.settings.Topic, v.settings.TopicFile = text, "", ""
 	info, statErr := os.Stat(text)
-	if isFile := statErr == nil && !info.IsDir() && text != "agrarian" && text != "any"; isFile || strings.ContainsAny(text, "./\\") {
+	isFile := statErr == nil && !info.IsDir() && text != "agrarian" && text != "any"
+	if isFile || strings.ContainsAny(text, "./\\") {
 		v.settings.TopicFile, err = userfile.ReadText(text)
 		if err == nil && v.settings.GetTopicFile() == "" {
 			err = errors.New("the file is empty: a topic needs at least a list of terms")

@@ -12,7 +12,8 @@ import (
 	"github.com/furrow/furrow/client"
 )
 
-// With runs work against the coordinator of a database. If that one goes away, the next connection finds or starts another.
+// With runs work against the coordinator of a database.
+// If that one goes away, the next connection finds or starts another.
 func With(options Options, work func(*client.Client) error) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

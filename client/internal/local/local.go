@@ -88,7 +88,8 @@ func spawn(options Options) (*coordinator, error) {
 	c := &coordinator{process: exec.Command(program, args...)}
 	// The log is copied, since a coordinator that outlasts the command must not hold the command's own pipe open.
 	c.process.Stderr, c.process.WaitDelay = struct{ io.Writer }{options.Log}, time.Second
-	c.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Ctrl-C is for the command, which then stops things in order
+	// Ctrl-C is for the command, which then stops things in order.
+	c.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if len(options.Proxies) > 0 {
 		c.process.Env = append(os.Environ(), "FURROW_PROXIES="+strings.Join(options.Proxies, "\n"))
 	}

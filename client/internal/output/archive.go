@@ -25,9 +25,11 @@ func archiveLines(result proto.Message) []string {
 	case *furrowv1.SearchResult:
 		return append(articleLines(r.GetArticle())[:3], wrap(oneLine(highlighted(r)), "  "), "")
 	case *furrowv1.SimilarArticle:
-		return append(articleLines(r.GetArticle())[:3], "  "+facts(fmt.Sprintf("similarity %.2f", r.GetSimilarity()), strings.Join(r.GetSharedTerms(), ", ")), "")
+		likeness := facts(fmt.Sprintf("similarity %.2f", r.GetSimilarity()), strings.Join(r.GetSharedTerms(), ", "))
+		return append(articleLines(r.GetArticle())[:3], "  "+likeness, "")
 	case *furrowv1.Cluster:
-		lines := []string{facts(strings.Join(r.GetTerms(), ", "), Count(int64(r.GetSize()), "member"), fmt.Sprintf("similarity %.2f", r.GetSimilarity()))}
+		similarity := fmt.Sprintf("similarity %.2f", r.GetSimilarity())
+		lines := []string{facts(strings.Join(r.GetTerms(), ", "), Count(int64(r.GetSize()), "member"), similarity)}
 		for _, member := range r.GetMembers() {
 			lines = append(lines, "  "+facts(member.GetHeadline(), member.GetUrl()))
 		}
@@ -44,7 +46,8 @@ func archiveLines(result proto.Message) []string {
 func reclassifyLines(r *furrowv1.ReclassifyCrawlResponse) (lines []string) {
 	for _, change := range r.GetChanges() {
 		relevance := fmt.Sprintf("relevance %.2f", change.GetRelevance())
-		lines = append(lines, Word(change.GetKind())+": "+facts(oneLine(change.GetHeadline()), relevance, change.GetUrl()))
+		about := facts(oneLine(change.GetHeadline()), relevance, change.GetUrl())
+		lines = append(lines, Word(change.GetKind())+": "+about)
 	}
 	const summary = "%s judged again, %d of them from kept HTML: %d added, %d updated, %d retracted, %d failed"
 	return append(lines, fmt.Sprintf(summary,
@@ -69,9 +72,11 @@ func sourceLines(s *furrowv1.Source) []string {
 		}
 		return what + t.AsTime().Local().Format(" 2 Jan 15:04")
 	}
-	lines := []string{fmt.Sprintf("%-28s %s", s.GetSite(), facts(Word(s.GetStatus()), Word(s.GetHealth()),
-		fmt.Sprintf("%s in %s (%.0f%%)", Count(s.GetArticles(), "article"), Count(s.GetPages(), "page"), 100*s.GetYield()),
-		when("last", s.GetLastArticleAt()), when("next visit", s.GetNextVisitAt())))}
+	yield := fmt.Sprintf("%s in %s (%.0f%%)",
+		Count(s.GetArticles(), "article"), Count(s.GetPages(), "page"), 100*s.GetYield())
+	about := facts(Word(s.GetStatus()), Word(s.GetHealth()), yield,
+		when("last", s.GetLastArticleAt()), when("next visit", s.GetNextVisitAt()))
+	lines := []string{fmt.Sprintf("%-28s %s", s.GetSite(), about)}
 	if len(s.GetLabels()) > 0 {
 		lines = append(lines, "  "+oneLine(labelsText(s.GetLabels())))
 	}

@@ -15,10 +15,13 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 )
 
-// A CSV file has a column for each field, under the proto's name. A list is joined with "; ", and a duration is in seconds.
-// An article within a result is spread over columns of its own, whose names start with "article_".
+// A CSV file has a column for each field, under the proto's name. A list is joined with "; ", and a duration is in
+// seconds. An article within a result is spread over columns of its own, whose names start with "article_".
 
-func eachColumn(message protoreflect.Message, prefix string, use func(name string, of protoreflect.Message, field protoreflect.FieldDescriptor)) {
+func eachColumn(
+	message protoreflect.Message, prefix string,
+	use func(name string, of protoreflect.Message, field protoreflect.FieldDescriptor),
+) {
 	for i := range message.Descriptor().Fields().Len() {
 		if field := message.Descriptor().Fields().Get(i); field.Name() == "article" {
 			eachColumn(message.Get(field).Message(), "article_", use)
@@ -30,7 +33,9 @@ func eachColumn(message protoreflect.Message, prefix string, use func(name strin
 
 func csvHeader(example proto.Message) string {
 	var names []string
-	eachColumn(example.ProtoReflect(), "", func(name string, _ protoreflect.Message, _ protoreflect.FieldDescriptor) { names = append(names, name) })
+	eachColumn(example.ProtoReflect(), "", func(name string, _ protoreflect.Message, _ protoreflect.FieldDescriptor) {
+		names = append(names, name)
+	})
 	return strings.Join(names, ",")
 }
 

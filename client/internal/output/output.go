@@ -50,7 +50,8 @@ func (w *Writer) Write(result proto.Message) error {
 	case CSV:
 		return w.emit([]byte(csvRow(result)))
 	}
-	text, err := protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.MarshalAppend(w.marshalled[:0], result)
+	options := protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}
+	text, err := options.MarshalAppend(w.marshalled[:0], result)
 	if err != nil {
 		return fmt.Errorf("write JSON: %w", err)
 	}
@@ -104,7 +105,8 @@ func isControl(r rune) bool {
 	return r < ' ' && r != '\n' || r >= 0x7F && r <= 0x9F || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069
 }
 
-// appendTidyJSON takes out the spaces that protojson varies on purpose, and escapes the steering characters that JSON leaves bare.
+// appendTidyJSON takes out the spaces that protojson varies on purpose,
+// and escapes the steering characters that JSON leaves bare.
 func appendTidyJSON(out, text []byte) []byte {
 	from, inString := 0, false
 	for i := 0; i < len(text); i++ {

@@ -34,15 +34,16 @@ func Describe(result proto.Message) string {
 			lines[0] = Word(r.GetKind()) + ": " + lines[0]
 		}
 	case *furrowv1.Page:
-		lines = []string{r.GetHeadline(), "  " + facts(Word(r.GetKind()), day(r.GetPublishedAt()), strings.Join(r.GetAuthors(), ", "), r.GetLanguage()),
-			"", cmp.Or(r.GetMarkdown(), wrap(r.GetText(), "")), ""}
+		about := facts(Word(r.GetKind()), day(r.GetPublishedAt()), strings.Join(r.GetAuthors(), ", "), r.GetLanguage())
+		lines = []string{r.GetHeadline(), "  " + about, "", cmp.Or(r.GetMarkdown(), wrap(r.GetText(), "")), ""}
 	case *furrowv1.Verdict:
 		lines = []string{facts(onTopic(r.GetRelevant()), fmt.Sprintf("relevance %.2f", r.GetRelevance()),
 			r.GetCategory(), strings.Join(r.GetMatchedTerms(), ", "), r.GetProcessedText())}
 	case *furrowv1.Crawl:
 		lines = crawlLines(r)
 	case *furrowv1.InstalledPlugin:
-		lines = []string{fmt.Sprintf("%-24s %s", r.GetFile(), cmp.Or(r.GetError(), facts(pluginText(r.GetInfo()), map[bool]string{true: "default"}[r.GetIsDefault()])))}
+		about := facts(pluginText(r.GetInfo()), map[bool]string{true: "default"}[r.GetIsDefault()])
+		lines = []string{fmt.Sprintf("%-24s %s", r.GetFile(), cmp.Or(r.GetError(), about))}
 	case *furrowv1.Explanation:
 		lines = explanationLines(r)
 	default:
@@ -60,7 +61,8 @@ func articleLines(a *furrowv1.Article) []string {
 		cmp.Or(oneLine(a.GetHeadline()), "(no headline)"),
 		"  " + a.GetUrl(),
 		"  " + facts(day(a.GetPublishedAt()), strings.Join(a.GetAuthors(), ", "), a.GetCategory(),
-			fmt.Sprintf("relevance %.2f", a.GetRelevance()), fmt.Sprintf("score %g", a.GetScore()), "id "+a.GetId(), copied),
+			fmt.Sprintf("relevance %.2f", a.GetRelevance()), fmt.Sprintf("score %g", a.GetScore()),
+			"id "+a.GetId(), copied),
 		wrap(oneLine(a.GetSummary()), "  "),
 		"",
 	}
@@ -114,12 +116,14 @@ func Outcome(c *furrowv1.Crawl) string {
 	if c.GetStateDetail() != "" {
 		state += " (" + c.GetStateDetail() + ")"
 	}
-	return Safe(fmt.Sprintf("%s: %s: %s, in %v", c.GetName(), state, Progress(c.GetProgress()), c.GetProgress().GetElapsed().AsDuration().Round(100*time.Millisecond)))
+	elapsed := c.GetProgress().GetElapsed().AsDuration().Round(100 * time.Millisecond)
+	return Safe(fmt.Sprintf("%s: %s: %s, in %v", c.GetName(), state, Progress(c.GetProgress()), elapsed))
 }
 
 // Progress is a crawl's main figures.
 func Progress(p *furrowv1.Progress) string {
-	return fmt.Sprintf("%s, %s, harvest rate %.0f%%, %d waiting", Count(p.GetPages(), "page"), Count(p.GetArticles(), "article"), 100*p.GetHarvestRate(), p.GetWaiting())
+	return fmt.Sprintf("%s, %s, harvest rate %.0f%%, %d waiting",
+		Count(p.GetPages(), "page"), Count(p.GetArticles(), "article"), 100*p.GetHarvestRate(), p.GetWaiting())
 }
 
 // Count is a number with its noun.

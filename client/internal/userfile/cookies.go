@@ -67,7 +67,8 @@ func Cookies(path string) (cookies []Cookie, _ error) {
 		cookies = append(cookies, cookie)
 	}
 	if len(cookies) == 0 {
-		return nil, errors.New(path + " holds no cookie: sign in to the site, then export its cookies in Netscape format")
+		const advice = "sign in to the site, then export its cookies in Netscape format"
+		return nil, errors.New(path + " holds no cookie: " + advice)
 	}
 	return cookies, nil
 }
@@ -85,14 +86,18 @@ func readCookie(line string) (Cookie, error) {
 		name, value, _ = strings.Cut(name, " ")
 	}
 	cookie := Cookie{
-		Subdomains: strings.EqualFold(columns[2], "true"), Path: columns[3], Secure: strings.EqualFold(columns[4], "true"),
-		Name: strings.TrimSpace(name), Value: strings.TrimSpace(value),
+		Subdomains: strings.EqualFold(columns[2], "true"),
+		Path:       columns[3],
+		Secure:     strings.EqualFold(columns[4], "true"),
+		Name:       strings.TrimSpace(name),
+		Value:      strings.TrimSpace(value),
 	}
 	if !strings.HasPrefix(cookie.Path, "/") {
 		cookie.Path = "/"
 	}
 	if strings.ContainsFunc(cookie.Name+cookie.Value, func(r rune) bool { return r < ' ' || r == 0x7f || r == ';' }) {
-		return Cookie{}, errors.New("the name or the value has a semicolon, a tab or a control character, which no browser sends: export the cookies again")
+		return Cookie{}, errors.New("the name or the value has a semicolon, a tab or a control character, " +
+			"which no browser sends: export the cookies again")
 	}
 	var domainErr, expiryErr error
 	cookie.Domain, domainErr = cookieDomain(columns[1])

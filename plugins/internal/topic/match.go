@@ -192,7 +192,8 @@ func (p phrase) lengthAt(tokens []analysis.Token) int {
 		switch {
 		case got.Minor && !want.Minor && next > 0:
 			continue
-		case got.Key != want.Key, got.Minor && !want.Minor, p.exact[next] && got.Word != want.Word, broken && !want.Break:
+		case got.Key != want.Key, got.Minor && !want.Minor,
+			p.exact[next] && got.Word != want.Word, broken && !want.Break:
 			return 0
 		}
 		next, broken = next+1, false

@@ -27,7 +27,8 @@ func Parse(text string) (*Topic, error) {
 	var root yaml.Node
 	if err := yaml.Unmarshal([]byte(tidy(text)), &root); err != nil {
 		problem := strings.TrimPrefix(err.Error(), "yaml: ")
-		if strings.HasPrefix(problem, "found ") || strings.HasPrefix(problem, "did not ") || strings.HasPrefix(problem, "mapping ") {
+		firstWord, _, _ := strings.Cut(problem, " ")
+		if firstWord == "found" || firstWord == "mapping" || strings.HasPrefix(problem, "did not ") {
 			problem = "line 1: " + problem // the parser names every line but the first
 		}
 		if strings.HasPrefix(strings.TrimSpace(tidy(text)), "```") {
@@ -71,7 +72,8 @@ func Parse(text string) (*Topic, error) {
 		t.Everything = true
 	}
 	if len(t.Terms) == 0 && !t.Everything && t.Model == nil {
-		r.fail(root.Content[0], "the topic has no terms: list some under `terms`, give a `match`, or set `everything: true`")
+		const problem = "the topic has no terms: list some under `terms`, give a `match`, or set `everything: true`"
+		r.fail(root.Content[0], problem)
 	}
 	if t.Points.CredibleSites == nil {
 		for _, seed := range t.Seeds {
@@ -118,7 +120,8 @@ func checkTabs(text string) error {
 func (r *reader) checkFormat(root *yaml.Node) {
 	r.pairs(root, func(key, value *yaml.Node) {
 		if key.Value == "format" && r.number(value, 1, 1e6) > Format {
-			r.fail(value, "the file is in format %s and this Furrow reads up to %d: use a newer Furrow", value.Value, Format)
+			const problem = "the file is in format %s and this Furrow reads up to %d: use a newer Furrow"
+			r.fail(value, problem, value.Value, Format)
 		}
 	})
 }
@@ -171,8 +174,9 @@ func (r *reader) condition(n *yaml.Node, t *Topic) {
 	if err := t.Require(resolve(n).Value); err != nil {
 		r.fail(n, "match: %v", err)
 	}
-	if n.Style == yaml.DoubleQuotedStyle && !strings.ContainsAny(n.Value, `"()*:-`) && len(strings.Fields(n.Value)) > 1 &&
-		!regexp.MustCompile(`\b(AND|OR|NOT)\b`).MatchString(n.Value) {
+	isPlainWords := len(strings.Fields(n.Value)) > 1 && !strings.ContainsAny(n.Value, `"()*:-`) &&
+		!regexp.MustCompile(`\b(AND|OR|NOT)\b`).MatchString(n.Value)
+	if n.Style == yaml.DoubleQuotedStyle && isPlainWords {
 		r.fail(n, `match: YAML takes these quotes away: write '"%s"' for a phrase, or no quotes for words`, n.Value)
 	}
 }
@@ -213,7 +217,11 @@ func (r *reader) selectors(n *yaml.Node) map[string]Selectors {
 	r.pairs(n, func(site, rules *yaml.Node) {
 		var s Selectors
 		r.fields(rules, map[string]func(*yaml.Node){
-			"body": into(&s.Body), "headline": into(&s.Headline), "author": into(&s.Author), "date": into(&s.Date), "remove": into(&s.Remove),
+			"body":     into(&s.Body),
+			"headline": into(&s.Headline),
+			"author":   into(&s.Author),
+			"date":     into(&s.Date),
+			"remove":   into(&s.Remove),
 		})
 		sites[Hostname(r.seed(site))] = s
 	})

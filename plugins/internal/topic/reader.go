@@ -105,7 +105,8 @@ func (r *reader) fields(n *yaml.Node, known map[string]func(*yaml.Node)) {
 		if read := known[key.Value]; read != nil {
 			read(value)
 		} else {
-			r.fail(key, "unknown key %.60q: the keys here are %s", key.Value, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+			keys := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
+			r.fail(key, "unknown key %.60q: the keys here are %s", key.Value, keys)
 		}
 	})
 }

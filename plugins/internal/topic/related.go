@@ -12,7 +12,8 @@ import (
 )
 
 // NoWordNet tells the user what WordNet would add.
-const NoWordNet = "WordNet is not installed. With it, Furrow would add synonyms, narrower terms and parts to your keywords, " +
+const NoWordNet = "WordNet is not installed. " +
+	"With it, Furrow would add synonyms, narrower terms and parts to your keywords, " +
 	"and find on-topic pages sooner: install wordnet-base, or set WNHOME."
 
 // DescribeTopic implements sdk.TopicDescriber.

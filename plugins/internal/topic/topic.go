@@ -110,7 +110,8 @@ func read(asked sdk.Topic) (*Topic, error) {
 	}
 	text, err := builtin.ReadFile("builtin/" + asked.Builtin + ".yaml")
 	if err != nil {
-		return nil, fmt.Errorf("%q is not built in: choose agrarian or any, or give a topic file or keywords", asked.Builtin)
+		const problem = "%q is not built in: choose agrarian or any, or give a topic file or keywords"
+		return nil, fmt.Errorf(problem, asked.Builtin)
 	}
 	return Parse(string(text))
 }

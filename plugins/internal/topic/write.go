@@ -23,13 +23,17 @@ func (t *Topic) Draft(name string, seeds []string, relatives []wordnet.Relative)
 			fmt.Fprintf(&out, "%s- %s\n", indent, scalar(item))
 		}
 	}
-	fmt.Fprintf(&out, "format: %d\nname: %s\n\n# Where a crawl starts if it is given no seeds.\nseeds:\n", Format, scalar(cmp.Or(name, t.Name)))
+	fmt.Fprintf(&out, "format: %d\nname: %s\n", Format, scalar(cmp.Or(name, t.Name)))
+	out.WriteString("\n# Where a crawl starts if it is given no seeds.\nseeds:\n")
 	list("  ", seeds)
-	out.WriteString("\n# Weight 3 is about the topic wherever it stands, 2 usually is, and 1 only supports the others.\nterms:\n  3:\n")
+	out.WriteString("\n# Weight 3 is about the topic wherever it stands, " +
+		"2 usually is, and 1 only supports the others.\n")
+	out.WriteString("terms:\n  3:\n")
 	list("    ", t.Keywords())
 	out.WriteString("  2:\n")
 	if len(relatives) > 0 {
-		out.WriteString("    # From WordNet. A crawl tries these by itself; remove the # from those that you are sure of.\n")
+		out.WriteString("    # From WordNet. A crawl tries these by itself; " +
+			"remove the # from those that you are sure of.\n")
 	}
 	for _, keyword := range t.Keywords() {
 		for _, relation := range []wordnet.Relation{wordnet.Synonym, wordnet.Narrower, wordnet.Part, wordnet.InField} {

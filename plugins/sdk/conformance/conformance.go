@@ -48,7 +48,12 @@ func Check(ctx context.Context, path string) iter.Seq2[string, error] {
 			err := r.check(ctx, s)
 			return err == nil, yield(r.name, err)
 		}
-		for _, r := range []rule{{"completes the handshake", shakesHands}, {"says who it is", describesItself}, {"takes a topic", takesATopic}} {
+		basics := []rule{
+			{"completes the handshake", shakesHands},
+			{"says who it is", describesItself},
+			{"takes a topic", takesATopic},
+		}
+		for _, r := range basics {
 			if kept, goOn := passes(r); !kept || !goOn {
 				return
 			}
@@ -80,7 +85,8 @@ func shakesHands(ctx context.Context, s *subject) error {
 	}
 	parts := strings.Split(strings.TrimSpace(line), "|")
 	if len(parts) < 5 || parts[0] != "1" || parts[1] != strconv.Itoa(sdk.ProtocolVersion) || parts[4] != "grpc" {
-		return fmt.Errorf("its first line is %.100q, and should be like 1|%d|unix|SOCKET_PATH|grpc", line, sdk.ProtocolVersion)
+		const problem = "its first line is %.100q, and should be like 1|%d|unix|SOCKET_PATH|grpc"
+		return fmt.Errorf(problem, line, sdk.ProtocolVersion)
 	}
 	target := "passthrough:" + parts[3]
 	if parts[2] == "unix" {
@@ -158,16 +164,24 @@ func (s *subject) withNewProcess(ctx context.Context, check func(next *subject) 
 
 func describesItself(ctx context.Context, s *subject) (err error) {
 	s.described, err = pluginv1.NewPluginServiceClient(s.conn).Describe(ctx, &pluginv1.DescribeRequest{})
-	if info := s.described.GetInfo(); err == nil && (info.GetName() == "" || info.GetVersion() == "" || rulesOf(info.GetKind()) == nil) {
-		return fmt.Errorf("Describe must give a kind, a name and a version, and gave {%v}", info) //nolint:staticcheck // a call's name
+	info := s.described.GetInfo()
+	if err == nil && (info.GetName() == "" || info.GetVersion() == "" || rulesOf(info.GetKind()) == nil) {
+		//nolint:staticcheck // a call's name
+		return fmt.Errorf("Describe must give a kind, a name and a version, and gave {%v}", info)
 	}
 	return err
 }
 
 // takesATopic lets a plugin refuse some forms of topic, as long as it does so properly.
 func takesATopic(ctx context.Context, s *subject) (err error) {
-	for _, topic := range []*pluginv1.Topic{{Keywords: []string{"wheat", "cattle"}}, {Builtin: "agrarian"}, {File: "terms: [wheat, cattle]"}} {
-		s.configured, err = pluginv1.NewPluginServiceClient(s.conn).Configure(ctx, &pluginv1.ConfigureRequest{Topic: topic})
+	topics := []*pluginv1.Topic{
+		{Keywords: []string{"wheat", "cattle"}},
+		{Builtin: "agrarian"},
+		{File: "terms: [wheat, cattle]"},
+	}
+	plugin := pluginv1.NewPluginServiceClient(s.conn)
+	for _, topic := range topics {
+		s.configured, err = plugin.Configure(ctx, &pluginv1.ConfigureRequest{Topic: topic})
 		if status.Code(err) != codes.InvalidArgument {
 			break
 		}

@@ -85,8 +85,10 @@ func isPure(send ask) rule {
 }
 
 func extract(ctx context.Context, s *subject, text string) (proto.Message, error) {
-	html := "<!doctype html><title>Prices rise</title><article><h1>Prices rise</h1><p>" + text + `<a href="/more">More</a></article>`
-	reply, err := pluginv1.NewExtractorServiceClient(s.conn).Extract(ctx, &pluginv1.ExtractRequest{Url: "https://example.com/news", Html: []byte(html)})
+	html := "<!doctype html><title>Prices rise</title><article><h1>Prices rise</h1><p>" + text +
+		`<a href="/more">More</a></article>`
+	request := &pluginv1.ExtractRequest{Url: "https://example.com/news", Html: []byte(html)}
+	reply, err := pluginv1.NewExtractorServiceClient(s.conn).Extract(ctx, request)
 	if err == nil && reply.GetPage().GetKind() == furrowv1.PageKind_PAGE_KIND_UNSPECIFIED {
 		err = errors.New("the page has no kind")
 	}
@@ -106,7 +108,8 @@ func sendClassify(ctx context.Context, s *subject, req *pluginv1.ClassifyRequest
 }
 
 func document(text string) *furrowv1.Document {
-	return &furrowv1.Document{Url: "https://example.com/news", Headline: text[:strings.IndexByte(text+".", '.')], Text: text}
+	headline := text[:strings.IndexByte(text+".", '.')]
+	return &furrowv1.Document{Url: "https://example.com/news", Headline: headline, Text: text}
 }
 
 func isUnit(what string, x float64) error {
@@ -122,7 +125,12 @@ func score(ctx context.Context, s *subject, text string) (proto.Message, error) 
 		{Anchor: "Wheat prices rise", ParentUrl: seed.GetUrl(), Place: furrowv1.LinkPlace_LINK_PLACE_CONTENT},
 	}}
 	reply, err := pluginv1.NewScorerServiceClient(s.conn).Score(ctx, &pluginv1.ScoreRequest{
-		Outcomes:   []*pluginv1.Outcome{{Candidate: link, Reason: furrowv1.Reason_REASON_DELIVERED, Relevance: 1, Text: text}},
+		Outcomes: []*pluginv1.Outcome{{
+			Candidate: link,
+			Reason:    furrowv1.Reason_REASON_DELIVERED,
+			Relevance: 1,
+			Text:      text,
+		}},
 		Candidates: []*pluginv1.Candidate{seed, link},
 		Article:    &pluginv1.Article{Document: document(text), Now: timestamppb.Now()},
 	})

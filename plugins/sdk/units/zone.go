@@ -8,7 +8,8 @@ import (
 
 var zoneMinutes = map[string]int{
 	"ut": 0, "utc": 0, "gmt": 0, "z": 0,
-	"bst": 60, "wet": 0, "west": 60, "cet": 60, "cest": 120, "mez": 60, "mesz": 120, "eet": 120, "eest": 180, "msk": 180,
+	"bst": 60, "wet": 0, "west": 60, "cet": 60, "cest": 120, "mez": 60, "mesz": 120,
+	"eet": 120, "eest": 180, "msk": 180,
 	"nst": -210, "ndt": -150, "ast": -240, "adt": -180, "est": -300, "edt": -240, "cst": -360, "cdt": -300,
 	"mst": -420, "mdt": -360, "pst": -480, "pdt": -420, "akst": -540, "akdt": -480, "hst": -600, "brt": -180,
 	"aest": 600, "aedt": 660, "acst": 570, "acdt": 630, "awst": 480, "nzst": 720, "nzdt": 780,
@@ -16,7 +17,11 @@ var zoneMinutes = map[string]int{
 }
 
 var seasonalZones = map[string]string{
-	"et": "America/New_York", "ct": "America/Chicago", "mt": "America/Denver", "pt": "America/Los_Angeles", "aet": "Australia/Sydney",
+	"et":  "America/New_York",
+	"ct":  "America/Chicago",
+	"mt":  "America/Denver",
+	"pt":  "America/Los_Angeles",
+	"aet": "Australia/Sydney",
 }
 
 // Zone reads an abbreviation such as CDT, which time.Parse would take for UTC. Where one has several meanings, a

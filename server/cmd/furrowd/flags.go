@@ -36,8 +36,10 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 	set.StringVar(&f.DB, "db", "furrow.db", "SQLite `file`, created if it is missing")
 	set.StringVar(&f.Listen, "listen", "127.0.0.1:7433", "`address` of the gRPC API: HOST:PORT or unix:PATH")
 	set.StringVar(&f.HTTP, "http", "", "`address` of the dashboard, the metrics and the feeds (default: none)")
-	set.StringArrayVar(&f.HTTPHosts, "http-host", nil, "a `name` under which a dashboard without tokens is reached; may be repeated")
-	set.StringArrayVar(&f.Tokens.Full, "token", nil, "a bearer `token` with full rights; may be repeated, and is safer in the environment or the file")
+	set.StringArrayVar(&f.HTTPHosts, "http-host", nil,
+		"a `name` under which a dashboard without tokens is reached; may be repeated")
+	set.StringArrayVar(&f.Tokens.Full, "token", nil,
+		"a bearer `token` with full rights; may be repeated, and is safer in the environment or the file")
 	set.StringArrayVar(&f.Tokens.ReadOnly, "read-token", nil, "a bearer `token` that can only read; may be repeated")
 	set.BoolVar(&f.AllowAnonymous, "allow-anonymous", false, "listen beyond loopback even without a token")
 	set.StringVar(&f.TLSCert, "tls-cert", "", "PEM `file` of the certificate for both addresses")
@@ -45,7 +47,8 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 	set.IntVar(&f.maxRequestMiB, "max-request-mib", 32, "largest request that the API takes, in MiB")
 	addDuration(set, &f.Retention.Age, "retain-age", 0,
 		"remove articles last found or changed over this `duration` ago, such as 90d")
-	set.Func("retain-size", "remove the oldest articles to keep the database under this `size`, such as 10GiB", intoRetainedBytes(&f.Retention.Bytes))
+	set.Func("retain-size", "remove the oldest articles to keep the database under this `size`, such as 10GiB",
+		intoRetainedBytes(&f.Retention.Bytes))
 	set.StringVar(&f.WARC.Folder, "warc", "", "keep what crawls and their workers fetch as WARC files in this `folder`")
 	set.Func("warc-size", "begin the next WARC file at this `size` (default 1GB)", intoFileBytes(&f.WARC.FileBytes))
 	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl, read or stream")
@@ -57,14 +60,17 @@ func (f *flags) addShared(set *pflag.FlagSet) {
 	set.SortFlags = false
 	set.StringArrayVar(&f.proxies, "proxy", nil, "HTTP, HTTPS or SOCKS5 proxy `URL`; several are used in rotation")
 	set.BoolVar(&f.AllowPrivate, "allow-private", false, "let crawls reach loopback and private IP addresses")
-	set.StringVar(&f.Plugins.Dir, "plugin-dir", "", "`folder` of the plugins that clients may name (default: those beside furrowd)")
-	addDuration(set, &f.Plugins.CallTimeout, "plugin-timeout", 30*time.Second, "how long a plugin may take over one page")
+	set.StringVar(&f.Plugins.Dir, "plugin-dir", "",
+		"`folder` of the plugins that clients may name (default: those beside furrowd)")
+	addDuration(set, &f.Plugins.CallTimeout, "plugin-timeout", 30*time.Second,
+		"how long a plugin may take over one page")
 	f.plugins = map[furrowv1.PluginKind]*string{}
 	for _, kind := range pluginhost.Kinds() {
 		name := pluginhost.KindName(kind)
 		f.plugins[kind] = set.String(name, "", "`path` of the "+name+" for crawls that name none")
 	}
-	set.StringVar(&f.Browser.Path, "browser", "", "`path` of Chromium or Chrome, for crawls that render (default: found on PATH)")
+	set.StringVar(&f.Browser.Path, "browser", "",
+		"`path` of Chromium or Chrome, for crawls that render (default: found on PATH)")
 	set.IntVar(&f.Browser.Tabs, "browser-tabs", 4, "how many pages are rendered at once")
 	set.StringVar(&f.NATS.URL, "nats", "", "`URL` of the NATS server through which workers get their pages")
 	set.StringVar(&f.NATS.Name, "nats-name", "furrow", "`name` that a coordinator and its workers share on that server")

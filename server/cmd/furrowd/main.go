@@ -44,7 +44,8 @@ func command() *cobra.Command {
 		Use:   "furrowd",
 		Short: "Run crawls, and serve their articles over gRPC",
 		Long: "Run crawls, and serve their articles over gRPC.\n\n" +
-			"Each flag can also be set in the environment, as in FURROWD_RETAIN_AGE=90d, or in the --config file, as in\n" +
+			"Each flag can also be set in the environment, as in FURROWD_RETAIN_AGE=90d, " +
+			"or in the --config file, as in\n" +
 			"`retain-age: 90d`. A flag goes before the environment, and that before the file.",
 		Example: `  furrowd --db farm.db --http localhost:7480
   furrowd --config /etc/furrow/furrowd.yaml`,

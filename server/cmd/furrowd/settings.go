@@ -54,7 +54,8 @@ func assign(flag *pflag.Flag, values []string, where string) error {
 	}
 	for _, value := range values {
 		if flag.Value.Type() == "bool" {
-			value = cmp.Or(map[string]string{"yes": "true", "on": "true", "no": "false", "off": "false"}[strings.ToLower(value)], value)
+			synonyms := map[string]string{"yes": "true", "on": "true", "no": "false", "off": "false"}
+			value = cmp.Or(synonyms[strings.ToLower(value)], value)
 		}
 		if err := flag.Value.Set(value); err != nil {
 			return fmt.Errorf("%s: %w", where, err)

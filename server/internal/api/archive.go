@@ -22,7 +22,9 @@ const (
 	backupPiece       = 1 << 20
 )
 
-func (s *service) SearchArticles(_ context.Context, req *furrowv1.SearchArticlesRequest) (*furrowv1.SearchArticlesResponse, error) {
+func (s *service) SearchArticles(
+	_ context.Context, req *furrowv1.SearchArticlesRequest,
+) (*furrowv1.SearchArticlesResponse, error) {
 	limit, offset, err := paging(cmp.Or(req.GetPageSize(), defaultResults), req.GetPageToken())
 	if err = cmp.Or(err, within("page_token", offset, 0, math.MaxInt32)); err != nil {
 		return nil, err
@@ -39,20 +41,32 @@ func (s *service) SearchArticles(_ context.Context, req *furrowv1.SearchArticles
 	return reply, err
 }
 
-func (s *service) ListSimilarArticles(_ context.Context, req *furrowv1.ListSimilarArticlesRequest) (*furrowv1.ListSimilarArticlesResponse, error) {
+func (s *service) ListSimilarArticles(
+	_ context.Context, req *furrowv1.ListSimilarArticlesRequest,
+) (*furrowv1.ListSimilarArticlesResponse, error) {
 	id, idErr := articleID(req.GetId())
 	filter, err := s.readFilter(req.GetFilter(), true)
-	if err = cmp.Or(idErr, err, within("limit", req.GetLimit(), 0, maxNeighbours), known("measure", req.GetMeasure())); err != nil {
+	err = cmp.Or(idErr, err, within("limit", req.GetLimit(), 0, maxNeighbours), known("measure", req.GetMeasure()))
+	if err != nil {
 		return nil, err
 	}
-	neighbours, err := archive.Similar(s.db, id, filter, req.GetMeasure(), int(cmp.Or(req.GetLimit(), defaultNeighbours)))
+	limit := int(cmp.Or(req.GetLimit(), defaultNeighbours))
+	neighbours, err := archive.Similar(s.db, id, filter, req.GetMeasure(), limit)
 	return &furrowv1.ListSimilarArticlesResponse{Neighbours: neighbours}, err
 }
 
-func (s *service) ListClusters(req *furrowv1.ListClustersRequest, stream grpc.ServerStreamingServer[furrowv1.ListClustersResponse]) (err error) {
+func (s *service) ListClusters(
+	req *furrowv1.ListClustersRequest, stream grpc.ServerStreamingServer[furrowv1.ListClustersResponse],
+) (err error) {
 	req.Filter, err = s.readFilter(req.GetFilter(), true)
-	err = cmp.Or(err, known("kind", req.GetKind()), known("measure", req.GetMeasure()), within("level", req.GetLevel(), 0, 1),
-		within("min_size", req.GetMinSize(), 0, math.MaxInt32), within("max_members", req.GetMaxMembers(), 0, maxMembers))
+	err = cmp.Or(
+		err,
+		known("kind", req.GetKind()),
+		known("measure", req.GetMeasure()),
+		within("level", req.GetLevel(), 0, 1),
+		within("min_size", req.GetMinSize(), 0, math.MaxInt32),
+		within("max_members", req.GetMaxMembers(), 0, maxMembers),
+	)
 	if err != nil {
 		return err
 	}
@@ -61,7 +75,8 @@ func (s *service) ListClusters(req *furrowv1.ListClustersRequest, stream grpc.Se
 		err = stream.Send(&furrowv1.ListClustersResponse{Part: &furrowv1.ListClustersResponse_Tree{Tree: tree}})
 	}
 	for ; err == nil && len(clusters) > 0; clusters = clusters[1:] {
-		err = stream.Send(&furrowv1.ListClustersResponse{Part: &furrowv1.ListClustersResponse_Cluster{Cluster: clusters[0]}})
+		part := &furrowv1.ListClustersResponse_Cluster{Cluster: clusters[0]}
+		err = stream.Send(&furrowv1.ListClustersResponse{Part: part})
 	}
 	return err
 }

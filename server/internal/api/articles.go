@@ -19,7 +19,9 @@ func (s *service) GetArticle(_ context.Context, req *furrowv1.GetArticleRequest)
 	return &furrowv1.GetArticleResponse{Article: article}, err
 }
 
-func (s *service) ListArticles(_ context.Context, req *furrowv1.ListArticlesRequest) (*furrowv1.ListArticlesResponse, error) {
+func (s *service) ListArticles(
+	_ context.Context, req *furrowv1.ListArticlesRequest,
+) (*furrowv1.ListArticlesResponse, error) {
 	limit, after, err := paging(req.GetPageSize(), req.GetPageToken())
 	if err != nil {
 		return nil, err
@@ -50,7 +52,8 @@ func (s *service) ListArticles(_ context.Context, req *furrowv1.ListArticlesRequ
 // readFilter checks a filter and puts its site in the stored form.
 func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool) (*furrowv1.ArticleFilter, error) {
 	filter := proto.CloneOf(given)
-	err := cmp.Or(settings.CheckTime("filter.since", filter.GetSince()), settings.CheckTime("filter.until", filter.GetUntil()),
+	err := cmp.Or(settings.CheckTime("filter.since", filter.GetSince()),
+		settings.CheckTime("filter.until", filter.GetUntil()),
 		within("filter.min_relevance", filter.GetMinRelevance(), 0, 1),
 		settings.CheckLabels("filter.labels", filter.GetLabels()),
 		settings.CheckQuery("filter.match", filter.GetMatch()))

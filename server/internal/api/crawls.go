@@ -69,9 +69,12 @@ func withoutKey(template string) string {
 	return url.Origin() + "/" + hidden
 }
 
-func (s *service) UpdateCrawl(ctx context.Context, req *furrowv1.UpdateCrawlRequest) (*furrowv1.UpdateCrawlResponse, error) {
+func (s *service) UpdateCrawl(
+	ctx context.Context, req *furrowv1.UpdateCrawlRequest,
+) (*furrowv1.UpdateCrawlResponse, error) {
 	view, err := s.operate("name", req.GetName(), func() error {
-		return s.crawls.Update(ctx, req.GetName(), req.GetSettings(), req.GetResetMask().GetPaths(), req.GetRemoveSeeds()...)
+		resets := req.GetResetMask().GetPaths()
+		return s.crawls.Update(ctx, req.GetName(), req.GetSettings(), resets, req.GetRemoveSeeds()...)
 	})
 	return &furrowv1.UpdateCrawlResponse{Crawl: view}, err
 }
@@ -81,7 +84,9 @@ func (s *service) PauseCrawl(_ context.Context, req *furrowv1.PauseCrawlRequest)
 	return &furrowv1.PauseCrawlResponse{Crawl: view}, err
 }
 
-func (s *service) ResumeCrawl(ctx context.Context, req *furrowv1.ResumeCrawlRequest) (*furrowv1.ResumeCrawlResponse, error) {
+func (s *service) ResumeCrawl(
+	ctx context.Context, req *furrowv1.ResumeCrawlRequest,
+) (*furrowv1.ResumeCrawlResponse, error) {
 	head, err := s.db.Head()
 	if err != nil {
 		return nil, err
@@ -90,12 +95,16 @@ func (s *service) ResumeCrawl(ctx context.Context, req *furrowv1.ResumeCrawlRequ
 	return &furrowv1.ResumeCrawlResponse{Crawl: view, Cursor: s.db.Cursor(head)}, err
 }
 
-func (s *service) CancelCrawl(_ context.Context, req *furrowv1.CancelCrawlRequest) (*furrowv1.CancelCrawlResponse, error) {
+func (s *service) CancelCrawl(
+	_ context.Context, req *furrowv1.CancelCrawlRequest,
+) (*furrowv1.CancelCrawlResponse, error) {
 	view, err := s.operate("name", req.GetName(), func() error { return s.crawls.Cancel(req.GetName()) })
 	return &furrowv1.CancelCrawlResponse{Crawl: view}, err
 }
 
-func (s *service) DeleteCrawl(_ context.Context, req *furrowv1.DeleteCrawlRequest) (*furrowv1.DeleteCrawlResponse, error) {
+func (s *service) DeleteCrawl(
+	_ context.Context, req *furrowv1.DeleteCrawlRequest,
+) (*furrowv1.DeleteCrawlResponse, error) {
 	if err := required("name", req.GetName()); err != nil {
 		return nil, err
 	}
@@ -128,7 +137,9 @@ func (s *service) ListCrawls(_ context.Context, req *furrowv1.ListCrawlsRequest)
 	return reply, nil
 }
 
-func (s *service) WatchCrawl(req *furrowv1.WatchCrawlRequest, stream grpc.ServerStreamingServer[furrowv1.WatchCrawlResponse]) error {
+func (s *service) WatchCrawl(
+	req *furrowv1.WatchCrawlRequest, stream grpc.ServerStreamingServer[furrowv1.WatchCrawlResponse],
+) error {
 	if err := required("name", req.GetName()); err != nil {
 		return err
 	}
@@ -155,7 +166,10 @@ func (s *service) WatchCrawl(req *furrowv1.WatchCrawlRequest, stream grpc.Server
 	}
 }
 
-func (s *service) ExplainUrl(_ context.Context, req *furrowv1.ExplainUrlRequest) (*furrowv1.ExplainUrlResponse, error) { //nolint:revive // the name is generated
+//nolint:revive // the name is generated
+func (s *service) ExplainUrl(
+	_ context.Context, req *furrowv1.ExplainUrlRequest,
+) (*furrowv1.ExplainUrlResponse, error) {
 	url, err := settings.ParseURL("url", req.GetUrl())
 	if err != nil {
 		return nil, err
@@ -175,7 +189,9 @@ func (s *service) ExplainUrl(_ context.Context, req *furrowv1.ExplainUrlRequest)
 	return reply, nil
 }
 
-func (s *service) ReclassifyCrawl(ctx context.Context, req *furrowv1.ReclassifyCrawlRequest) (*furrowv1.ReclassifyCrawlResponse, error) {
+func (s *service) ReclassifyCrawl(
+	ctx context.Context, req *furrowv1.ReclassifyCrawlRequest,
+) (*furrowv1.ReclassifyCrawlResponse, error) {
 	if err := required("name", req.GetName()); err != nil {
 		return nil, err
 	}

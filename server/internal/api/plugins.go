@@ -16,20 +16,30 @@ func (s *service) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (
 	return &furrowv1.ClassifyResponse{Verdict: verdict}, err
 }
 
-func (s *service) ListPlugins(ctx context.Context, _ *furrowv1.ListPluginsRequest) (*furrowv1.ListPluginsResponse, error) {
+func (s *service) ListPlugins(
+	ctx context.Context, _ *furrowv1.ListPluginsRequest,
+) (*furrowv1.ListPluginsResponse, error) {
 	return &furrowv1.ListPluginsResponse{Plugins: s.tools.Plugins.List(ctx)}, nil
 }
 
-func (s *service) SwapPlugin(ctx context.Context, req *furrowv1.SwapPluginRequest) (*furrowv1.SwapPluginResponse, error) {
-	view, err := s.operate("crawl", req.GetCrawl(), func() error { return s.crawls.Swap(ctx, req.GetCrawl(), req.GetKind(), req.GetPlugin()) })
+func (s *service) SwapPlugin(
+	ctx context.Context, req *furrowv1.SwapPluginRequest,
+) (*furrowv1.SwapPluginResponse, error) {
+	view, err := s.operate("crawl", req.GetCrawl(), func() error {
+		return s.crawls.Swap(ctx, req.GetCrawl(), req.GetKind(), req.GetPlugin())
+	})
 	return &furrowv1.SwapPluginResponse{Crawl: view}, err
 }
 
-func (s *service) DraftTopic(ctx context.Context, req *furrowv1.DraftTopicRequest) (*furrowv1.DraftTopicResponse, error) {
+func (s *service) DraftTopic(
+	ctx context.Context, req *furrowv1.DraftTopicRequest,
+) (*furrowv1.DraftTopicResponse, error) {
 	return s.tools.DraftTopic(ctx, req)
 }
 
-func (s *service) TrainTopic(ctx context.Context, req *furrowv1.TrainTopicRequest) (*furrowv1.TrainTopicResponse, error) {
+func (s *service) TrainTopic(
+	ctx context.Context, req *furrowv1.TrainTopicRequest,
+) (*furrowv1.TrainTopicResponse, error) {
 	training, err := s.tools.TrainTopic(ctx, req)
 	return &furrowv1.TrainTopicResponse{Training: training}, err
 }

@@ -24,7 +24,9 @@ func (s *service) crawlsNamed(name string) ([]*store.Crawl, error) {
 	return []*store.Crawl{record}, err
 }
 
-func (s *service) RenderReport(ctx context.Context, req *furrowv1.RenderReportRequest) (*furrowv1.RenderReportResponse, error) {
+func (s *service) RenderReport(
+	ctx context.Context, req *furrowv1.RenderReportRequest,
+) (*furrowv1.RenderReportResponse, error) {
 	records, err := s.crawlsNamed(req.GetCrawl())
 	if err = cmp.Or(known("kind", req.GetKind()), err); err != nil {
 		return nil, err
@@ -38,7 +40,9 @@ func (s *service) RenderReport(ctx context.Context, req *furrowv1.RenderReportRe
 	return &furrowv1.RenderReportResponse{Content: content}, err
 }
 
-func (s *service) ListUsage(req *furrowv1.ListUsageRequest, stream grpc.ServerStreamingServer[furrowv1.ListUsageResponse]) error {
+func (s *service) ListUsage(
+	req *furrowv1.ListUsageRequest, stream grpc.ServerStreamingServer[furrowv1.ListUsageResponse],
+) error {
 	record, err := s.db.Crawl(req.GetCrawl())
 	if err = cmp.Or(required("crawl", req.GetCrawl()), err); err != nil {
 		return err
@@ -55,8 +59,16 @@ func (s *service) ListUsage(req *furrowv1.ListUsageRequest, stream grpc.ServerSt
 			break
 		}
 		records = append(records, &furrowv1.Usage{
-			Crawl: record.Name, Url: u.URL, RecordedAt: timestamppb.New(u.At), Reason: u.Reason, Elapsed: durationpb.New(u.Elapsed),
-			BytesSent: u.Sent, BytesReceived: u.Received, Cpu: durationpb.New(u.CPU), MemoryBytes: u.Memory, Efficiency: u.Efficiency(peaks),
+			Crawl:         record.Name,
+			Url:           u.URL,
+			RecordedAt:    timestamppb.New(u.At),
+			Reason:        u.Reason,
+			Elapsed:       durationpb.New(u.Elapsed),
+			BytesSent:     u.Sent,
+			BytesReceived: u.Received,
+			Cpu:           durationpb.New(u.CPU),
+			MemoryBytes:   u.Memory,
+			Efficiency:    u.Efficiency(peaks),
 		})
 		if len(records) == usageBatch {
 			err, records = send(records), nil
@@ -68,7 +80,9 @@ func (s *service) ListUsage(req *furrowv1.ListUsageRequest, stream grpc.ServerSt
 	return send(records)
 }
 
-func (s *service) ListLinks(req *furrowv1.ListLinksRequest, stream grpc.ServerStreamingServer[furrowv1.ListLinksResponse]) error {
+func (s *service) ListLinks(
+	req *furrowv1.ListLinksRequest, stream grpc.ServerStreamingServer[furrowv1.ListLinksResponse],
+) error {
 	record, err := s.db.Crawl(req.GetCrawl())
 	if err = cmp.Or(required("crawl", req.GetCrawl()), err); err != nil {
 		return err

@@ -48,7 +48,9 @@ func NewServer(db *store.Store, crawls *crawl.Manager, tokens Tokens, options ..
 		grpc.InTapHandle(func(ctx context.Context, call *tap.Info) (context.Context, error) {
 			return ctx, tokens.admit(metadata.NewIncomingContext(ctx, call.Header), call.FullMethodName)
 		}),
-		grpc.UnaryInterceptor(func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+		grpc.UnaryInterceptor(func(
+			ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler,
+		) (any, error) {
 			if _, err := replyLimit(ctx); err != nil { // before the call has any effect
 				return nil, withCode(err)
 			}
@@ -58,13 +60,17 @@ func NewServer(db *store.Store, crawls *crawl.Manager, tokens Tokens, options ..
 			}
 			return reply, withCode(err)
 		}),
-		grpc.StreamInterceptor(func(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+		grpc.StreamInterceptor(func(
+			srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler,
+		) error {
 			return withCode(handle(srv, fittingStream{stream}))
 		}),
 	)...)
-	furrowv1.RegisterCrawlerServiceServer(server, &service{db: db, crawls: crawls, tools: tools.Tools{Plugins: crawls.Plugins}, tokens: tokens})
+	crawler := &service{db: db, crawls: crawls, tools: tools.Tools{Plugins: crawls.Plugins}, tokens: tokens}
+	furrowv1.RegisterCrawlerServiceServer(server, crawler)
 	healthy := health.NewServer()
-	healthy.SetServingStatus(furrowv1.CrawlerService_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
+	name := furrowv1.CrawlerService_ServiceDesc.ServiceName
+	healthy.SetServingStatus(name, grpc_health_v1.HealthCheckResponse_SERVING)
 	grpc_health_v1.RegisterHealthServer(server, healthy)
 	reflection.Register(server)
 	return server
@@ -77,10 +83,15 @@ func withCode(err error) error {
 	message := strings.ToValidUTF8(err.Error(), "\uFFFD")
 	if mistake, ok := errors.AsType[*settings.FieldError](err); ok {
 		violation := &errdetails.BadRequest_FieldViolation{Field: mistake.Field, Description: mistake.Problem}
-		return detailed(codes.InvalidArgument, message, &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}})
+		details := &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}}
+		return detailed(codes.InvalidArgument, message, details)
 	}
 	if removed, ok := errors.AsType[*store.RemovedError](err); ok {
-		return detailed(codes.OutOfRange, message, &errdetails.ErrorInfo{Reason: "HISTORY_REMOVED", Domain: "furrow.v1", Metadata: map[string]string{"oldest_cursor": removed.Oldest}})
+		return detailed(codes.OutOfRange, message, &errdetails.ErrorInfo{
+			Reason:   "HISTORY_REMOVED",
+			Domain:   "furrow.v1",
+			Metadata: map[string]string{"oldest_cursor": removed.Oldest},
+		})
 	}
 	for _, mapping := range []struct {
 		err  error

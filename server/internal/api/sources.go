@@ -12,7 +12,9 @@ import (
 
 const maxSitesAtOnce = 10_000
 
-func (s *service) ListSources(_ context.Context, req *furrowv1.ListSourcesRequest) (*furrowv1.ListSourcesResponse, error) {
+func (s *service) ListSources(
+	_ context.Context, req *furrowv1.ListSourcesRequest,
+) (*furrowv1.ListSourcesResponse, error) {
 	limit, _, err := paging(req.GetPageSize(), "")
 	after, tokenErr := afterOf(req.GetPageToken())
 	if err = cmp.Or(required("crawl", req.GetCrawl()), err, tokenErr); err != nil {
@@ -38,7 +40,9 @@ func (s *service) ListSources(_ context.Context, req *furrowv1.ListSourcesReques
 	return reply, err
 }
 
-func (s *service) UpdateSource(ctx context.Context, req *furrowv1.UpdateSourceRequest) (*furrowv1.UpdateSourceResponse, error) {
+func (s *service) UpdateSource(
+	ctx context.Context, req *furrowv1.UpdateSourceRequest,
+) (*furrowv1.UpdateSourceResponse, error) {
 	given := req.GetSites()
 	if req.GetSite() != "" || len(given) == 0 {
 		given = append([]string{req.GetSite()}, given...)

@@ -22,10 +22,16 @@ const (
 // StreamArticles has no seam between replay and live: it always reads the store
 // from its position, and a commit only wakes it. Each batch is read whole before
 // it is sent, so a client that stops reading holds nothing but that batch.
-func (s *service) StreamArticles(req *furrowv1.StreamArticlesRequest, stream grpc.ServerStreamingServer[furrowv1.StreamArticlesResponse]) error {
+func (s *service) StreamArticles(
+	req *furrowv1.StreamArticlesRequest, stream grpc.ServerStreamingServer[furrowv1.StreamArticlesResponse],
+) error {
 	// A follower may well be started before its crawl.
 	filter, err := s.readFilter(req.GetFilter(), !req.GetFollow())
-	err = cmp.Or(err, settings.CheckName("consumer", req.GetConsumer()), settings.CheckDuration("progress_interval", req.GetProgressInterval(), leastMarkInterval))
+	err = cmp.Or(
+		err,
+		settings.CheckName("consumer", req.GetConsumer()),
+		settings.CheckDuration("progress_interval", req.GetProgressInterval(), leastMarkInterval),
+	)
 	if err != nil {
 		return err
 	}
@@ -51,7 +57,13 @@ func (s *service) StreamArticles(req *furrowv1.StreamArticlesRequest, stream grp
 			return err
 		}
 		for _, entry := range batch.Entries {
-			if err := stream.Send(&furrowv1.StreamArticlesResponse{Cursor: s.db.Cursor(entry.Seq), Article: entry.Article, Kind: entry.Kind, Revision: entry.Revision}); err != nil {
+			err := stream.Send(&furrowv1.StreamArticlesResponse{
+				Cursor:   s.db.Cursor(entry.Seq),
+				Article:  entry.Article,
+				Kind:     entry.Kind,
+				Revision: entry.Revision,
+			})
+			if err != nil {
 				return err
 			}
 			told = entry.Seq
@@ -94,10 +106,14 @@ func (s *service) position(field, cursor string) (int64, error) {
 	return position, err
 }
 
-func (s *service) Acknowledge(_ context.Context, req *furrowv1.AcknowledgeRequest) (*furrowv1.AcknowledgeResponse, error) {
+func (s *service) Acknowledge(
+	_ context.Context, req *furrowv1.AcknowledgeRequest,
+) (*furrowv1.AcknowledgeResponse, error) {
 	position, err := s.position("cursor", req.GetCursor())
-	if err = cmp.Or(required("consumer", req.GetConsumer()), settings.CheckName("consumer", req.GetConsumer()), err); err != nil {
+	err = cmp.Or(required("consumer", req.GetConsumer()), settings.CheckName("consumer", req.GetConsumer()), err)
+	if err != nil {
 		return nil, err
 	}
-	return &furrowv1.AcknowledgeResponse{}, s.db.Update(func(t *store.Tx) { t.Acknowledge(req.GetConsumer(), position) })
+	err = s.db.Update(func(t *store.Tx) { t.Acknowledge(req.GetConsumer(), position) })
+	return &furrowv1.AcknowledgeResponse{}, err
 }

@@ -65,7 +65,8 @@ func (t Tokens) admit(ctx context.Context, fullMethod string) error {
 	case has >= needs:
 		return nil
 	case has == None:
-		return status.Error(codes.Unauthenticated, "this coordinator needs one of its tokens, as `authorization: Bearer TOKEN`")
+		const problem = "this coordinator needs one of its tokens, as `authorization: Bearer TOKEN`"
+		return status.Error(codes.Unauthenticated, problem)
 	default:
 		return status.Error(codes.PermissionDenied, "the token is read-only: this call needs one with full rights")
 	}
@@ -79,7 +80,7 @@ func rightsFor(fullMethod string) Rights {
 		return None
 	case strings.HasPrefix(service, "/grpc.reflection."):
 		return ReadOnly
-	case method != nil && method.Options().(*descriptorpb.MethodOptions).GetIdempotencyLevel() == descriptorpb.MethodOptions_NO_SIDE_EFFECTS:
+	case method != nil && hasNoSideEffects(method):
 		return ReadOnly
 	default:
 		return Full
@@ -89,4 +90,9 @@ func rightsFor(fullMethod string) Rights {
 // MethodNamed describes one of the service's calls, or returns nil.
 func MethodNamed(name string) protoreflect.MethodDescriptor {
 	return furrowv1.File_furrow_v1_crawler_proto.Services().Get(0).Methods().ByName(protoreflect.Name(name))
+}
+
+func hasNoSideEffects(method protoreflect.MethodDescriptor) bool {
+	options := method.Options().(*descriptorpb.MethodOptions)
+	return options.GetIdempotencyLevel() == descriptorpb.MethodOptions_NO_SIDE_EFFECTS
 }

@@ -30,7 +30,9 @@ type items struct {
 }
 
 // Clusters groups the newest articles or pages, up to a limit. The request's filter must have been checked.
-func Clusters(ctx context.Context, db *store.Store, req *furrowv1.ListClustersRequest, limit int) (*furrowv1.ClusterTree, []*furrowv1.Cluster, error) {
+func Clusters(
+	ctx context.Context, db *store.Store, req *furrowv1.ListClustersRequest, limit int,
+) (*furrowv1.ClusterTree, []*furrowv1.Cluster, error) {
 	all := &items{limit: limit}
 	read, grow, defaultLevel := all.readStories, all.words.Stories, cluster.StoryLevel
 	if req.GetKind() == furrowv1.ClusterKind_CLUSTER_KIND_TEMPLATES {
@@ -54,9 +56,17 @@ func Clusters(ctx context.Context, db *store.Store, req *furrowv1.ListClustersRe
 			cut = cluster.Jaccard(cut)
 		}
 	}
-	whole := &furrowv1.ClusterTree{Level: inMeasure(req.GetMeasure(), cut), ItemCount: int32(len(all.members)), Truncated: all.truncated}
+	whole := &furrowv1.ClusterTree{
+		Level:     inMeasure(req.GetMeasure(), cut),
+		ItemCount: int32(len(all.members)),
+		Truncated: all.truncated,
+	}
 	for _, level := range levels {
-		whole.Levels = append(whole.Levels, &furrowv1.ClusterLevel{Level: inMeasure(req.GetMeasure(), level.Similarity), Groups: int32(level.Groups), DescriptionBits: level.Bits})
+		whole.Levels = append(whole.Levels, &furrowv1.ClusterLevel{
+			Level:           inMeasure(req.GetMeasure(), level.Similarity),
+			Groups:          int32(level.Groups),
+			DescriptionBits: level.Bits,
+		})
 	}
 	return whole, all.describe(tree.Cut(cut), req), nil
 }
@@ -66,7 +76,11 @@ func (all *items) describe(groups []cluster.Group, req *furrowv1.ListClustersReq
 		if len(group.Members) < int(cmp.Or(req.GetMinSize(), defaultMinSize)) {
 			break
 		}
-		c := &furrowv1.Cluster{Terms: all.words.Label(group.Members), Size: int32(len(group.Members)), Similarity: inMeasure(req.GetMeasure(), group.Similarity)}
+		c := &furrowv1.Cluster{
+			Terms:      all.words.Label(group.Members),
+			Size:       int32(len(group.Members)),
+			Similarity: inMeasure(req.GetMeasure(), group.Similarity),
+		}
 		for _, member := range group.Members[:min(c.GetSize(), cmp.Or(req.GetMaxMembers(), defaultMembers))] {
 			c.Members = append(c.Members, all.members[member])
 		}
@@ -88,7 +102,11 @@ func (all *items) readStories(ctx context.Context, db *store.Store, filter *furr
 		if all.isFull() {
 			break
 		}
-		all.members = append(all.members, &furrowv1.ClusterMember{Url: text.URL, ArticleId: strconv.FormatInt(text.ArticleID, 10), Headline: text.Headline})
+		all.members = append(all.members, &furrowv1.ClusterMember{
+			Url:       text.URL,
+			ArticleId: strconv.FormatInt(text.ArticleID, 10),
+			Headline:  text.Headline,
+		})
 		all.words.Add(text.Headline, text.Body, text.Language)
 	}
 	return nil
@@ -103,7 +121,8 @@ func (all *items) readTemplates(ctx context.Context, db *store.Store, filter *fu
 		if err = cmp.Or(err, ctx.Err()); err != nil || all.isFull() {
 			return err
 		}
-		all.members, all.sets = append(all.members, &furrowv1.ClusterMember{Url: layout.URL}), append(all.sets, cluster.LayoutSet(layout.Signature))
+		all.members = append(all.members, &furrowv1.ClusterMember{Url: layout.URL})
+		all.sets = append(all.sets, cluster.LayoutSet(layout.Signature))
 		_, url, _ := strings.Cut(layout.URL, "://")
 		all.words.Add("", strings.TrimPrefix(url, "www."), "")
 	}

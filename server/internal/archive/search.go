@@ -1,4 +1,5 @@
-// Package archive answers questions about the stored articles: which match a query, which are alike, and how they group.
+// Package archive answers questions about the stored articles:
+// which match a query, which are alike, and how they group.
 package archive
 
 import (
@@ -16,7 +17,9 @@ import (
 )
 
 // Search lists the best matches from an offset on, and gives the offset of the next, or zero if there is none.
-func Search(db *store.Store, text string, filter *furrowv1.ArticleFilter, offset, limit int) (results []*furrowv1.SearchResult, next int, _ error) {
+func Search(
+	db *store.Store, text string, filter *furrowv1.ArticleFilter, offset, limit int,
+) (results []*furrowv1.SearchResult, next int, _ error) {
 	q, _ := query.Parse(text) // any text is worth searching for
 	hits, err := db.Search(q, filter, offset+limit+1)
 	if err != nil {
@@ -46,7 +49,9 @@ func Search(db *store.Store, text string, filter *furrowv1.ArticleFilter, offset
 const shortlist = 5
 
 // Similar lists an article's nearest neighbours.
-func Similar(db *store.Store, id int64, filter *furrowv1.ArticleFilter, measure furrowv1.SimilarityMeasure, limit int) ([]*furrowv1.SimilarArticle, error) {
+func Similar(
+	db *store.Store, id int64, filter *furrowv1.ArticleFilter, measure furrowv1.SimilarityMeasure, limit int,
+) ([]*furrowv1.SimilarArticle, error) {
 	article, err := db.Article(id)
 	if err != nil {
 		return nil, err
@@ -65,9 +70,15 @@ func Similar(db *store.Store, id int64, filter *furrowv1.ArticleFilter, measure 
 			return nil, err
 		}
 		jaccard, shared := probe.Compare(other)
-		neighbours = append(neighbours, &furrowv1.SimilarArticle{Article: other, Similarity: inMeasure(measure, jaccard), SharedTerms: shared})
+		neighbours = append(neighbours, &furrowv1.SimilarArticle{
+			Article:     other,
+			Similarity:  inMeasure(measure, jaccard),
+			SharedTerms: shared,
+		})
 	}
-	slices.SortStableFunc(neighbours, func(a, b *furrowv1.SimilarArticle) int { return cmp.Compare(b.GetSimilarity(), a.GetSimilarity()) })
+	slices.SortStableFunc(neighbours, func(a, b *furrowv1.SimilarArticle) int {
+		return cmp.Compare(b.GetSimilarity(), a.GetSimilarity())
+	})
 	return neighbours[:min(len(neighbours), limit)], err
 }
 

@@ -99,8 +99,8 @@ func (d *dispatcher) jobFor(lease *frontier.Lease) job.Job {
 		return j
 	case lease.Entry.SeenIn(furrowv1.LinkPlace_LINK_PLACE_SITEMAP):
 		j.Purpose = job.Sitemap
-	case lease.Entry.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FORM) && lease.Target.Query != "": // a lone result may be redirected to
-		j.Purpose = job.Results
+	case lease.Entry.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FORM) && lease.Target.Query != "":
+		j.Purpose = job.Results // without a query it is a lone result that the form redirected to
 	}
 	j.FeedText = lease.FeedText
 	j.LikelyKind = d.rules.Kinds.Likely(lease.Entry)

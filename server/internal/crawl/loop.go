@@ -121,9 +121,14 @@ func (r *run) finishIfIdle(why string) {
 	}
 }
 
+func (r *run) hasRoom() bool {
+	return len(r.feeder.leased) < r.concurrency() && !r.pipeline.Full() &&
+		r.budget.exhausted(r.pipeline.Delivered()) == ""
+}
+
 // lease hands out URLs while there is room, and says when the frontier may have more.
 func (r *run) lease(now time.Time) (time.Time, error) {
-	for len(r.feeder.leased) < r.concurrency() && !r.pipeline.Full() && r.budget.exhausted(r.pipeline.Delivered()) == "" {
+	for r.hasRoom() {
 		lease, wake, err := r.frontier.Next(now)
 		if lease == nil {
 			return wake, err

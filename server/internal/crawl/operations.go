@@ -119,7 +119,8 @@ func (m *Manager) Swap(ctx context.Context, name string, kind furrowv1.PluginKin
 	}
 	_, err := m.Plugins.Find(kind, plugin)
 	if plugin == "" || err != nil {
-		return settings.Invalid("plugin", "%v", cmp.Or(err, errors.New("name a file in the coordinator's --plugin-dir")))
+		err = cmp.Or(err, errors.New("name a file in the coordinator's --plugin-dir"))
+		return settings.Invalid("plugin", "%v", err)
 	}
 	patches := [...]*furrowv1.CrawlSettings{{Extractor: &plugin}, {Classifier: &plugin}, {Scorer: &plugin}}
 	return m.alter(ctx, name, func(u *update) error {

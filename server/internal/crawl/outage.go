@@ -70,7 +70,8 @@ func (m *Manager) noteOutage(h *handle, end ending, retry bool, earlier int) {
 	}()
 }
 
-// recover runs a crawl that the store has as running, unless something else has dealt with its outage, which may be nil.
+// recover runs a crawl that the store has as running, unless something else has dealt with its outage,
+// which may be nil.
 func (m *Manager) recover(ctx context.Context, name string, from *outage) {
 	err := m.with(name, func(h *handle, record *store.Crawl) error {
 		if h.outage.Load() != from || record.State != running {

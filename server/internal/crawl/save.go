@@ -81,7 +81,8 @@ func (u *update) reopens() (reasons []reason.Reason) {
 // changesYield is true if a family of URLs that gave nothing may give something now.
 func (u *update) changesYield() bool {
 	goesFurtherBack := u.to.GetSince().AsTime().Before(u.from.GetSince().AsTime())
-	return goesFurtherBack || u.replaces(pluginset.Extractor) || !proto.Equal(yieldSettings(u.from), yieldSettings(u.to))
+	yieldsOther := !proto.Equal(yieldSettings(u.from), yieldSettings(u.to))
+	return goesFurtherBack || u.replaces(pluginset.Extractor) || yieldsOther
 }
 
 // yieldSettings are those that decide what a page gives, and which of its links count.

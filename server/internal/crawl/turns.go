@@ -34,7 +34,9 @@ func (m *Manager) inTurn(ctx context.Context, record *store.Crawl, work func(*ru
 
 // Exclusively does some work on a crawl's rows while nothing else does, and tells it which URLs are leased.
 // It returns store.ErrNotFound if the crawl has been deleted.
-func (m *Manager) Exclusively(ctx context.Context, record *store.Crawl, work func(leased func(int64) bool) error) error {
+func (m *Manager) Exclusively(
+	ctx context.Context, record *store.Crawl, work func(leased func(int64) bool) error,
+) error {
 	return m.inTurn(ctx, record, func(r *run) error {
 		leased := func(urlID int64) bool { return r != nil && r.feeder.leased[urlID] }
 		if err := work(leased); err != nil || r == nil {

@@ -31,8 +31,11 @@ type Access struct {
 
 func (a Access) check(log *slog.Logger) error {
 	for _, token := range slices.Concat(a.Tokens.Full, a.Tokens.ReadOnly) {
-		if len(token) < leastTokenLength || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			return fmt.Errorf("a token must be at least %d ASCII characters without spaces: make one with `openssl rand -hex 24`", leastTokenLength)
+		hasOddRune := strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' })
+		if len(token) < leastTokenLength || hasOddRune {
+			const advice = "make one with `openssl rand -hex 24`"
+			return fmt.Errorf("a token must be at least %d ASCII characters without spaces: %s",
+				leastTokenLength, advice)
 		}
 	}
 	for _, listener := range [][2]string{{"--listen", a.Listen}, {"--http", a.HTTP}} {
@@ -41,7 +44,8 @@ func (a Access) check(log *slog.Logger) error {
 			return errors.New("--listen needs HOST:PORT or unix:PATH")
 		case address == "" || isLocal(address):
 		case a.Tokens.Open() && !a.AllowAnonymous:
-			return fmt.Errorf("%s %s is open to other machines: give a --token, or insist with --allow-anonymous", flag, address)
+			const problem = "%s %s is open to other machines: give a --token, or insist with --allow-anonymous"
+			return fmt.Errorf(problem, flag, address)
 		case a.TLSCert == "":
 			log.Warn("serving other machines without TLS: give --tls-cert and --tls-key", "address", address)
 		}
@@ -49,7 +53,8 @@ func (a Access) check(log *slog.Logger) error {
 	return nil
 }
 
-// isLocal looks no name up, since what a name stands for can change. A malformed address is left for the listener to refuse.
+// isLocal looks no name up, since what a name stands for can change.
+// A malformed address is left for the listener to refuse.
 func isLocal(address string) bool {
 	host, _, err := net.SplitHostPort(address)
 	ip, _ := netip.ParseAddr(host)

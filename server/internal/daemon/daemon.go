@@ -50,7 +50,11 @@ type Tools struct {
 // open starts nothing yet.
 func (t Tools) open(log *slog.Logger) (_ crawl.Resources, closeAll func(), _ error) {
 	plugins, err := pluginhost.New(t.Plugins, log)
-	e := crawl.Resources{Plugins: plugins, Fetcher: fetch.New(fetch.Config{Proxies: t.Proxies, AllowPrivate: t.AllowPrivate}), Browser: render.New(t.Browser)}
+	e := crawl.Resources{
+		Plugins: plugins,
+		Fetcher: fetch.New(fetch.Config{Proxies: t.Proxies, AllowPrivate: t.AllowPrivate}),
+		Browser: render.New(t.Browser),
+	}
 	return e, func() {
 		e.Browser.Close()
 		e.Fetcher.Close()
@@ -65,7 +69,14 @@ func Work(ctx context.Context, config Config, concurrency int, log *slog.Logger)
 		return err
 	}
 	defer closeTools()
-	worker := &remote.Worker{Plugins: e.Plugins, Fetcher: e.Fetcher, Browser: e.Browser, Concurrency: concurrency, Drain: config.Drain, Log: log}
+	worker := &remote.Worker{
+		Plugins:     e.Plugins,
+		Fetcher:     e.Fetcher,
+		Browser:     e.Browser,
+		Concurrency: concurrency,
+		Drain:       config.Drain,
+		Log:         log,
+	}
 	return worker.Run(ctx, config.NATS)
 }
 
@@ -159,7 +170,12 @@ func serve(
 	defer background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	sweeper := retention.Sweeper{Limits: config.Retention, DB: db, Exclusively: crawls.Exclusively, Warn: crawls.WarnAll}
+	sweeper := retention.Sweeper{
+		Limits:      config.Retention,
+		DB:          db,
+		Exclusively: crawls.Exclusively,
+		Warn:        crawls.WarnAll,
+	}
 	background.Go(func() { sweeper.Run(ctx, log) })
 	if !holder.Private {
 		// A service should answer its first search at once. If this fails, that search tries again and says why.

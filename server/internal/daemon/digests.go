@@ -45,8 +45,8 @@ func (c Config) agreesWith(holder dblock.Holder) error {
 	ours := c.digests()
 	for _, flag := range slices.Sorted(maps.Keys(ours)) {
 		if holder.Settings[flag] != ours[flag] {
-			return fmt.Errorf("the coordinator that holds %s (process %d) was started with a different --%s: leave the flag out, or restart the coordinator with it",
-				c.DB, holder.PID, flag)
+			return fmt.Errorf("the coordinator that holds %s (process %d) was started with a different --%s: "+
+				"leave the flag out, or restart the coordinator with it", c.DB, holder.PID, flag)
 		}
 	}
 	return nil

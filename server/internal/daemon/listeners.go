@@ -112,7 +112,9 @@ func (l *listeners) serve(db *store.Store, crawls *crawl.Manager, log *slog.Logg
 	conn, _ := grpc.NewClient("passthrough:inside", // nothing here can be wrong
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		api.WithWholeReplies(),
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return inside.DialContext(ctx) }))
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
+			return inside.DialContext(ctx)
+		}))
 	server := &http.Server{
 		Handler: dashboard.New(dashboard.Config{
 			API:             conn,

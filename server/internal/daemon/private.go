@@ -133,7 +133,8 @@ func privateSocket(db string) (string, error) {
 		return "", fmt.Errorf("make a folder for the socket: %w", err)
 	}
 	info, err := os.Lstat(folder)
-	if err != nil || !info.IsDir() || info.Mode().Perm() != 0o700 || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
+	isPrivate := err == nil && info.IsDir() && info.Mode().Perm() == 0o700
+	if !isPrivate || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
 		return "", fmt.Errorf("%s is not yours alone: remove it, or set TMPDIR", folder)
 	}
 	return "unix:" + path, nil

@@ -8,7 +8,8 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// Restore puts a backup in the place of a database that no coordinator holds. It returns the new name of the one that was there, or "".
+// Restore puts a backup in the place of a database that no coordinator holds.
+// It returns the new name of the one that was there, or "".
 func Restore(backup, db string) (kept string, _ error) {
 	path, err := dblock.RealPath(db)
 	if err != nil {

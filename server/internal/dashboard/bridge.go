@@ -34,14 +34,16 @@ func (c Config) call(w http.ResponseWriter, r *http.Request) {
 	if !begun {
 		w.WriteHeader(ui.HTTPStatus(err))
 	}
-	_ = json.NewEncoder(w).Encode(map[string]any{"error": map[string]string{"code": status.Code(err).String(), "message": status.Convert(err).Message()}})
+	failure := map[string]string{"code": status.Code(err).String(), "message": status.Convert(err).Message()}
+	_ = json.NewEncoder(w).Encode(map[string]any{"error": failure})
 }
 
 func (c Config) relay(w http.ResponseWriter, r *http.Request, emit func([]byte) error) error {
 	method, token := api.MethodNamed(r.PathValue("method")), r.Header.Get("Authorization")
 	switch kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
 	case c.Tokens.RightsOf(token) == api.None:
-		return status.Error(codes.Unauthenticated, "give one of the coordinator's tokens, as `Authorization: Bearer TOKEN`")
+		const problem = "give one of the coordinator's tokens, as `Authorization: Bearer TOKEN`"
+		return status.Error(codes.Unauthenticated, problem)
 	case method == nil:
 		return status.Error(codes.NotFound, "the service has no such call")
 	case kind != "application/json": // which no other site can send without the browser asking us first
@@ -55,7 +57,8 @@ func (c Config) relay(w http.ResponseWriter, r *http.Request, emit func([]byte) 
 	if err != nil {
 		return status.Errorf(codes.InvalidArgument, "read the request: %v", err)
 	}
-	stream, err := c.API.NewStream(withToken(r, token), &grpc.StreamDesc{ServerStreams: true}, fmt.Sprintf("/%s/%s", method.Parent().FullName(), method.Name()))
+	fullName := fmt.Sprintf("/%s/%s", method.Parent().FullName(), method.Name())
+	stream, err := c.API.NewStream(withToken(r, token), &grpc.StreamDesc{ServerStreams: true}, fullName)
 	if err == nil {
 		_, _ = stream.SendMsg(request), stream.CloseSend() // RecvMsg has the cause of a failure
 	}

@@ -50,7 +50,10 @@ func New(config Config) http.Handler {
 	guarded := http.NewCrossOriginProtection().Handler(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
-			"Content-Security-Policy": ui.Policy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store",
+			"Content-Security-Policy": ui.Policy,
+			"X-Content-Type-Options":  "nosniff",
+			"Referrer-Policy":         "same-origin",
+			"Cache-Control":           "no-store",
 		} {
 			w.Header().Set(name, value)
 		}
@@ -58,7 +61,8 @@ func New(config Config) http.Handler {
 		case r.URL.Path == "/healthz":
 			config.health(w)
 		case !config.answersTo(r.Host):
-			http.Error(w, "This is not a name of the dashboard: add it with --http-host, or give furrowd a --token.", http.StatusForbidden)
+			const problem = "This is not a name of the dashboard: add it with --http-host, or give furrowd a --token."
+			http.Error(w, problem, http.StatusForbidden)
 		default:
 			guarded.ServeHTTP(w, r)
 		}
@@ -68,7 +72,8 @@ func New(config Config) http.Handler {
 // health needs no token, so it names no crawl.
 func (c Config) health(w http.ResponseWriter) {
 	if stopped := c.Outages(); stopped > 0 {
-		http.Error(w, fmt.Sprintf("crawls that a fault has stopped: %d; see `furrow crawls`", stopped), http.StatusServiceUnavailable)
+		problem := fmt.Sprintf("crawls that a fault has stopped: %d; see `furrow crawls`", stopped)
+		http.Error(w, problem, http.StatusServiceUnavailable)
 		return
 	}
 	_, _ = io.WriteString(w, "ok\n")
@@ -79,7 +84,8 @@ func (c Config) health(w http.ResponseWriter) {
 func (c Config) answersTo(hostPort string) bool {
 	host := strings.ToLower((&url.URL{Host: hostPort}).Hostname())
 	_, err := netip.ParseAddr(host)
-	return !c.Tokens.Open() || err == nil || host == "localhost" || slices.ContainsFunc(c.Hosts, func(name string) bool { return strings.EqualFold(name, host) })
+	isListed := slices.ContainsFunc(c.Hosts, func(name string) bool { return strings.EqualFold(name, host) })
+	return !c.Tokens.Open() || err == nil || host == "localhost" || isListed
 }
 
 func (c Config) sessions() ui.Sessions {
@@ -99,7 +105,8 @@ func (c Config) readersToken(r *http.Request) string {
 }
 
 func withToken(r *http.Request, authorization string) context.Context {
-	return metadata.AppendToOutgoingContext(r.Context(), "authorization", strings.Map(func(r rune) rune { return min(max(r, ' '), '~') }, authorization))
+	printable := strings.Map(func(r rune) rune { return min(max(r, ' '), '~') }, authorization)
+	return metadata.AppendToOutgoingContext(r.Context(), "authorization", printable)
 }
 
 func refuse(w http.ResponseWriter, err error) {

@@ -48,12 +48,21 @@ type atomAuthor struct {
 func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 	name := strings.ToValidUTF8(strings.TrimSuffix(r.PathValue("crawl"), ".atom"), "")
 	reply, err := furrowv1.NewCrawlerServiceClient(c.API).ListArticles(withToken(r, c.readersToken(r)),
-		&furrowv1.ListArticlesRequest{Filter: &furrowv1.ArticleFilter{Crawl: name}, NewestFirst: true, PageSize: feedEntries})
+		&furrowv1.ListArticlesRequest{
+			Filter:      &furrowv1.ArticleFilter{Crawl: name},
+			NewestFirst: true,
+			PageSize:    feedEntries,
+		})
 	if err != nil {
 		refuse(w, err)
 		return
 	}
-	feed := atomFeed{ID: "urn:furrow:crawl:" + url.PathEscape(name), Title: cmp.Or(name, "Furrow"), Updated: time.Unix(0, 0).UTC(), Author: atomAuthor{"Furrow"}}
+	feed := atomFeed{
+		ID:      "urn:furrow:crawl:" + url.PathEscape(name),
+		Title:   cmp.Or(name, "Furrow"),
+		Updated: time.Unix(0, 0).UTC(),
+		Author:  atomAuthor{"Furrow"},
+	}
 	feed.Self = atomLink{Rel: "self", Href: ownURL(r)}
 	for _, a := range reply.GetArticles() {
 		updated := cmp.Or(a.GetEditedAt(), a.GetFirstSeenAt())

@@ -19,7 +19,8 @@ import (
 // Metrics serves the figures of a database and its plugins to Prometheus. They are read when they are asked for.
 func Metrics(db *store.Store, crawls *crawl.Manager) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collectors.NewGoCollector())
+	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	registry.MustRegister(collector{db, crawls})
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
@@ -38,7 +39,8 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 		if strings.HasSuffix(name, "_total") {
 			kind = prometheus.CounterValue
 		}
-		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("furrow_"+name, help, nil, labels), kind, float64(value))
+		description := prometheus.NewDesc("furrow_"+name, help, nil, labels)
+		out <- prometheus.MustNewConstMetric(description, kind, float64(value))
 	}); err != nil {
 		out <- prometheus.NewInvalidMetric(prometheus.NewInvalidDesc(err), err)
 	}
@@ -48,11 +50,13 @@ type emitter func(name, help string, value int64, labels prometheus.Labels)
 
 func (c collector) read(emit emitter) error {
 	for _, kind := range pluginhost.Kinds() {
-		emit("plugin_restarts_total", "Plugins that were started again after a crash or a hang.", c.crawls.Plugins.Restarts(kind), prometheus.Labels{"kind": pluginhost.KindName(kind)})
+		emit("plugin_restarts_total", "Plugins that were started again after a crash or a hang.",
+			c.crawls.Plugins.Restarts(kind), prometheus.Labels{"kind": pluginhost.KindName(kind)})
 	}
 	lags, err := c.db.Lags()
 	for _, lag := range lags {
-		emit("consumer_lag", "Events of the stream that a named consumer has not acknowledged.", lag.Events, prometheus.Labels{"consumer": lag.Consumer})
+		emit("consumer_lag", "Events of the stream that a named consumer has not acknowledged.",
+			lag.Events, prometheus.Labels{"consumer": lag.Consumer})
 	}
 	crawls, readErr := c.db.Crawls(0, -1)
 	for _, record := range crawls {
@@ -69,21 +73,28 @@ func (c collector) readCrawl(record *store.Crawl, emit emitter) error {
 	word := func(value fmt.Stringer, prefix string) string {
 		return strings.ToLower(strings.TrimPrefix(value.String(), prefix))
 	}
-	emit("crawl_state", "1 for the state that a crawl is in.", 1, prometheus.Labels{"crawl": record.Name, "state": word(status.State, "CRAWL_STATE_")})
+	emit("crawl_state", "1 for the state that a crawl is in.", 1,
+		prometheus.Labels{"crawl": record.Name, "state": word(status.State, "CRAWL_STATE_")})
 	retrying := int64(0)
 	if !status.RetryAt.IsZero() {
 		retrying = 1
 	}
-	emit("crawl_retrying", "1 while a fault keeps a watch from running.", retrying, prometheus.Labels{"crawl": record.Name})
-	emit("requests_total", "Requests of any kind but robots.txt.", record.Requests, prometheus.Labels{"crawl": record.Name})
+	ofCrawl := prometheus.Labels{"crawl": record.Name}
+	emit("crawl_retrying", "1 while a fault keeps a watch from running.", retrying, ofCrawl)
+	emit("requests_total", "Requests of any kind but robots.txt.", record.Requests, ofCrawl)
 	tallies, err := c.db.Tallies(record.ID)
 	for _, tally := range tallies {
 		emit("outcomes", "URLs by what has become of them.", tally.GetCount(),
 			prometheus.Labels{"crawl": record.Name, "reason": word(tally.GetReason(), "REASON_")})
 	}
-	for _, health := range []furrowv1.SourceHealth{furrowv1.SourceHealth_SOURCE_HEALTH_FAILING, furrowv1.SourceHealth_SOURCE_HEALTH_SILENT, furrowv1.SourceHealth_SOURCE_HEALTH_SHRUNK} {
+	for _, health := range []furrowv1.SourceHealth{
+		furrowv1.SourceHealth_SOURCE_HEALTH_FAILING,
+		furrowv1.SourceHealth_SOURCE_HEALTH_SILENT,
+		furrowv1.SourceHealth_SOURCE_HEALTH_SHRUNK,
+	} {
 		count, readErr := c.db.CountFlagged(record.ID, health)
-		emit("stale_sources", "Watched sources that are not healthy.", count, prometheus.Labels{"crawl": record.Name, "health": word(health, "SOURCE_HEALTH_")})
+		emit("stale_sources", "Watched sources that are not healthy.", count,
+			prometheus.Labels{"crawl": record.Name, "health": word(health, "SOURCE_HEALTH_")})
 		err = cmp.Or(err, readErr)
 	}
 	return err

@@ -38,7 +38,9 @@ func largest(counts map[string]int64) (bars []bar) {
 	for label, count := range counts {
 		bars = append(bars, bar{Label: label, Count: count})
 	}
-	slices.SortFunc(bars, func(a, b bar) int { return cmp.Or(cmp.Compare(b.Count, a.Count), strings.Compare(a.Label, b.Label)) })
+	slices.SortFunc(bars, func(a, b bar) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), strings.Compare(a.Label, b.Label))
+	})
 	if len(bars) > maxBars {
 		others := bar{Label: fmt.Sprint(len(bars)-maxBars+1, " others")}
 		for _, b := range bars[maxBars-1:] {
@@ -96,7 +98,8 @@ func functions() template.FuncMap {
 		"number":  wording.Number,
 		"bytes": func(n int64) string {
 			unit := min(int(math.Log(float64(max(n, 1)))/math.Log(1000)), 4)
-			return fmt.Sprintf("%.3g %s", float64(n)/math.Pow(1000, float64(unit)), [...]string{"B", "kB", "MB", "GB", "TB"}[unit])
+			names := [...]string{"B", "kB", "MB", "GB", "TB"}
+			return fmt.Sprintf("%.3g %s", float64(n)/math.Pow(1000, float64(unit)), names[unit])
 		},
 		"time": func(d time.Duration) string {
 			return d.Round(time.Duration(math.Pow(10, min(max(math.Floor(math.Log10(float64(d)))-2, 3), 9)))).String()

@@ -28,7 +28,9 @@ type word struct {
 }
 
 func (w *word) overlaps(other *word) bool {
-	return w.x < other.x+other.width+2*wordGap && other.x < w.x+w.width+2*wordGap && w.y < other.y+other.size+wordGap && other.y < w.y+w.size+wordGap
+	across := w.x < other.x+other.width+2*wordGap && other.x < w.x+w.width+2*wordGap
+	down := w.y < other.y+other.size+wordGap && other.y < w.y+w.size+wordGap
+	return across && down
 }
 
 // layOut places the commonest words, the largest first, each at the first free place on a spiral from the middle.
@@ -60,14 +62,16 @@ func (w *word) place(placed []*word) bool {
 	for angle := 0.0; angle < cloudHeight*0.75; angle += min(0.3, 5/(angle+1)) {
 		w.x = math.Round((cloudWidth-w.width)/2 + angle*math.Cos(angle)*cloudWidth/cloudHeight)
 		w.y = math.Round((cloudHeight-w.size)/2 + angle*math.Sin(angle))
-		if w.x >= 0 && w.y >= 0 && w.x+w.width <= cloudWidth && w.y+w.size <= cloudHeight && !slices.ContainsFunc(placed, w.overlaps) {
+		isInside := w.x >= 0 && w.y >= 0 && w.x+w.width <= cloudWidth && w.y+w.size <= cloudHeight
+		if isInside && !slices.ContainsFunc(placed, w.overlaps) {
 			return true
 		}
 	}
 	return false
 }
 
-// widthOf estimates a text's width in ems. The SVG then has it drawn at just that width, in whatever font the reader has.
+// widthOf estimates a text's width in ems.
+// The SVG then has it drawn at just that width, in whatever font the reader has.
 func widthOf(text string) (ems float64) {
 	for _, r := range text {
 		switch {
@@ -88,15 +92,18 @@ func widthOf(text string) (ems float64) {
 
 // drawCloud gives an SVG document.
 func drawCloud(counts map[string]int) string {
-	colours := [...]string{"#2f7d4f", "#b0651f", "#3d7a99", "#7a8433", "#a3544a"} // each can be read on white and on black
+	// Each can be read on white and on black.
+	colours := [...]string{"#2f7d4f", "#b0651f", "#3d7a99", "#7a8433", "#a3544a"}
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %v %v" role="img" font-family="Helvetica, Arial, sans-serif">`, cloudWidth, cloudHeight)
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %v %v" role="img" `+
+		`font-family="Helvetica, Arial, sans-serif">`, cloudWidth, cloudHeight)
 	svg.WriteString("<title>The commonest words of the articles</title>\n")
 	if len(counts) == 0 {
 		svg.WriteString(`<text x="50%" y="50%" text-anchor="middle" font-size="32" fill="#767676">No words yet</text>`)
 	}
 	for i, w := range layOut(counts) {
-		fmt.Fprintf(&svg, `<text x="%v" y="%.1f" font-size="%v" textLength="%v" lengthAdjust="spacingAndGlyphs" fill="%s"><title>%d</title>%s</text>`+"\n",
+		fmt.Fprintf(&svg, `<text x="%v" y="%.1f" font-size="%v" textLength="%v" lengthAdjust="spacingAndGlyphs" `+
+			`fill="%s"><title>%d</title>%s</text>`+"\n",
 			w.x, w.y+ascent*w.size, w.size, w.width, colours[i%len(colours)], w.count, html.EscapeString(w.text))
 	}
 	return svg.String() + "</svg>\n"

@@ -60,7 +60,8 @@ func (r Reporter) Page(ctx context.Context, records []*store.Crawl) (string, err
 		}
 	}
 	var out strings.Builder
-	if err := page.Execute(&out, map[string]any{"Sections": sections, "Now": r.DB.Now(), "Release": furrowv1.Release}); err != nil {
+	err = page.Execute(&out, map[string]any{"Sections": sections, "Now": r.DB.Now(), "Release": furrowv1.Release})
+	if err != nil {
 		return "", fmt.Errorf("write the report: %w", err)
 	}
 	return out.String(), nil
@@ -81,7 +82,8 @@ func (r Reporter) section(ctx context.Context, record *store.Crawl) (s *section,
 		return nil, err
 	}
 	s.Cloud, s.Rejections = template.HTML(cloud), rejections(s.GetProgress().GetReasons()) // its words are escaped
-	_, s.Stories, err = archive.Clusters(ctx, r.DB, &furrowv1.ListClustersRequest{Filter: &furrowv1.ArticleFilter{Crawl: record.Name}, MaxMembers: 5}, storyArticles)
+	request := &furrowv1.ListClustersRequest{Filter: &furrowv1.ArticleFilter{Crawl: record.Name}, MaxMembers: 5}
+	_, s.Stories, err = archive.Clusters(ctx, r.DB, request, storyArticles)
 	s.Stories = s.Stories[:min(len(s.Stories), listed)]
 	return s, cmp.Or(err, s.tally(r.DB, record.ID), s.readUsageSummary(r.DB, record.ID, s.GetProgress()))
 }

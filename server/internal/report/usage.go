@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// The harvest chart's plot is plotWidth by plotHeight, with at most curveSteps points and leastStep requests to each.
+	// The harvest chart's plot is plotWidth by plotHeight,
+	// with at most curveSteps points and leastStep requests to each.
 	plotWidth, plotHeight = 880, 200
 	curveSteps            = 50
 	leastStep             = 10
@@ -77,7 +78,12 @@ func (s *usageSummary) readUsageSummary(db *store.Store, crawlID int64, progress
 func (s *usageSummary) add(u scoredUsage) {
 	t := &s.Total
 	s.Requests++
-	t.Elapsed, t.CPU, t.Sent, t.Received, t.Memory = t.Elapsed+u.Elapsed, t.CPU+u.CPU, t.Sent+u.Sent, t.Received+u.Received, max(t.Memory, u.Memory)
+	t.Elapsed += u.Elapsed
+	t.CPU += u.CPU
+	t.Sent += u.Sent
+	t.Received += u.Received
+	t.Memory = max(t.Memory, u.Memory)
 	s.Efficiency += (u.Efficiency - s.Efficiency) / float64(s.Requests)
-	s.Costliest = keepFirst(s.Costliest, u, func(a, b scoredUsage) int { return cmp.Compare(a.Efficiency, b.Efficiency) })
+	byEfficiency := func(a, b scoredUsage) int { return cmp.Compare(a.Efficiency, b.Efficiency) }
+	s.Costliest = keepFirst(s.Costliest, u, byEfficiency)
 }

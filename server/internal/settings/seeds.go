@@ -43,7 +43,8 @@ func WithoutSeeds(settings *furrowv1.CrawlSettings, unwanted []string) (*furrowv
 	s.SeedLabels = slices.DeleteFunc(s.SeedLabels, func(l *furrowv1.SeedLabels) bool { return isUnwanted(l.GetSeed()) })
 	for i, key := range keys {
 		if !matched[key] {
-			return nil, Invalid(field, "%.200q is no seed of the crawl: give a seed's URL, or just its host", unwanted[i])
+			const problem = "%.200q is no seed of the crawl: give a seed's URL, or just its host"
+			return nil, Invalid(field, problem, unwanted[i])
 		}
 	}
 	return s, nil

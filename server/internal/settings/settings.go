@@ -11,6 +11,8 @@ import (
 	"github.com/furrow/furrow/server/internal/forms"
 )
 
+const defaultUserAgent = "Furrow/" + furrowv1.Release + " (focused crawler; +https://github.com/furrow/furrow)"
+
 const (
 	defaultTopic      = "agrarian"
 	defaultMinRevisit = 2 * time.Minute
@@ -38,7 +40,7 @@ func WithDefaults(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 		Delay:           durationpb.New(time.Second),
 		Timeout:         durationpb.New(30 * time.Second),
 		Concurrency:     new(int32(0)),
-		UserAgent:       new("Furrow/" + furrowv1.Release + " (focused crawler; +https://github.com/furrow/furrow)"),
+		UserAgent:       new(defaultUserAgent),
 		MaxPageBytes:    new(int64(16 << 20)),
 		MaxSitemapBytes: new(int64(64 << 20)),
 		MaxLinks:        new(int32(5000)),

@@ -71,7 +71,8 @@ func normalizeSites(rules []*furrowv1.SiteRule) error {
 		url, err := ParseDomain("sites.domain", rule.GetDomain())
 		err = cmp.Or(err, CheckDuration("sites.delay", rule.GetDelay(), 0),
 			checkPatterns("sites.include", rule.GetInclude()), checkPatterns("sites.exclude", rule.GetExclude()),
-			checkRender("sites.render", rule.GetRender()), checkHeaders(rule.GetHeaders()), checkCookies(url, rule.GetCookies()))
+			checkRender("sites.render", rule.GetRender()), checkHeaders(rule.GetHeaders()),
+			checkCookies(url, rule.GetCookies()))
 		if err != nil {
 			return err
 		}
@@ -83,9 +84,11 @@ func normalizeSites(rules []*furrowv1.SiteRule) error {
 // checkHeaders and checkCookies quote nothing, since anything there may be a secret.
 func checkHeaders(headers map[string]string) error {
 	for name, value := range headers {
-		ours := slices.Contains([]string{"host", "connection", "content-length", "transfer-encoding", "proxy-authorization"}, strings.ToLower(name))
-		if ours || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) || len(value) > maxURLBytes {
-			return Invalid("sites.headers", "each must be one line with a name such as Authorization, and none that the connection itself needs")
+		reserved := []string{"host", "connection", "content-length", "transfer-encoding", "proxy-authorization"}
+		isValid := httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value)
+		if !isValid || len(value) > maxURLBytes || slices.Contains(reserved, strings.ToLower(name)) {
+			return Invalid("sites.headers",
+				"each must be one line with a name such as Authorization, and none that the connection itself needs")
 		}
 	}
 	return Check(len(headers) <= maxHeaders, "sites.headers", "takes up to %d fields", maxHeaders)

@@ -71,12 +71,14 @@ func Validate(settings *furrowv1.CrawlSettings) (*furrowv1.CrawlSettings, error)
 		CheckDuration("timeout", s.GetTimeout(), time.Millisecond),
 		CheckDuration("min_revisit", s.GetMinRevisit(), time.Millisecond),
 		CheckDuration("max_revisit", s.GetMaxRevisit(), time.Millisecond),
-		Check(furrowv1.Revisit_name[int32(s.GetRevisit())] != "", "revisit", "must be REVISIT_ADAPTIVE or REVISIT_UNIFORM"),
+		Check(furrowv1.Revisit_name[int32(s.GetRevisit())] != "",
+			"revisit", "must be REVISIT_ADAPTIVE or REVISIT_UNIFORM"),
 		checkRender("render", s.GetRender()),
 		inRange("max_form_requests", s.MaxFormRequests, 1, maxFormRequests),
 		CheckDuration("max_sitemap_age", s.GetMaxSitemapAge(), 0),
 		CheckTime("since", s.GetSince()),
-		Check(s.UserAgent == nil || isUserAgent(s.GetUserAgent()), "user_agent", "must be one line of up to 1000 bytes"),
+		Check(s.UserAgent == nil || isUserAgent(s.GetUserAgent()),
+			"user_agent", "must be one line of up to 1000 bytes"),
 		checkPatterns("include", s.GetInclude()),
 		checkPatterns("exclude", s.GetExclude()),
 		normalizeBlocked(s.GetBlockedDomains()),
@@ -86,13 +88,15 @@ func Validate(settings *furrowv1.CrawlSettings) (*furrowv1.CrawlSettings, error)
 
 // CheckName checks the name of a crawl or a consumer.
 func CheckName(field, name string) error {
-	sound := utf8.RuneCountInString(name) <= maxNameLength && name == strings.TrimSpace(name) && !strings.ContainsFunc(name, unicode.IsControl)
-	return Check(sound, field, "must be up to %d characters, with no control characters and no space at either end", maxNameLength)
+	isClean := name == strings.TrimSpace(name) && !strings.ContainsFunc(name, unicode.IsControl)
+	const problem = "must be up to %d characters, with no control characters and no space at either end"
+	return Check(isClean && utf8.RuneCountInString(name) <= maxNameLength, field, problem, maxNameLength)
 }
 
 // CheckDuration checks a duration that may be unset.
 func CheckDuration(field string, d *durationpb.Duration, least time.Duration) error {
-	return Check(d == nil || d.IsValid() && d.AsDuration() >= least && d.AsDuration() <= century, field, "must be from %v to 100 years", least)
+	isInRange := d == nil || d.IsValid() && d.AsDuration() >= least && d.AsDuration() <= century
+	return Check(isInRange, field, "must be from %v to 100 years", least)
 }
 
 // CheckTime checks a time that may be unset.
@@ -113,14 +117,16 @@ func isUserAgent(text string) bool {
 
 func checkList(field string, list []string) error {
 	tooLong := slices.ContainsFunc(list, func(item string) bool { return len(item) > maxItemBytes })
-	return Check(len(list) <= maxListItems && !tooLong, field, "takes up to %d entries of up to %d bytes each", maxListItems, maxItemBytes)
+	const problem = "takes up to %d entries of up to %d bytes each"
+	return Check(len(list) <= maxListItems && !tooLong, field, problem, maxListItems, maxItemBytes)
 }
 
 func checkTopic(s *furrowv1.CrawlSettings) error {
 	given := min(len(s.GetTopic()), 1) + min(len(s.GetTopicFile()), 1) + min(len(s.GetKeywords()), 1)
 	return cmp.Or(
 		Check(given <= 1, "topic", "give only one of topic, topic_file and keywords"),
-		Check(!strings.ContainsAny(s.GetTopic(), "/\\.\n"), "topic", "must name a built-in topic; send a file's content as topic_file"),
+		Check(!strings.ContainsAny(s.GetTopic(), "/\\.\n"),
+			"topic", "must name a built-in topic; send a file's content as topic_file"),
 		CheckName("topic", s.GetTopic()),
 		Check(len(s.GetTopicFile()) <= maxTopicBytes, "topic_file", "is larger than %d MiB", maxTopicBytes>>20),
 		checkList("keywords", s.GetKeywords()),

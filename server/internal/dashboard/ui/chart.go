@@ -26,7 +26,9 @@ type bar struct {
 }
 
 // newChart draws a value for each of a timeline's periods, and puts each in words with format.
-func newChart(timeline *furrowv1.GetTimelineResponse, values []float64, top float64, format func(float64) string) chart {
+func newChart(
+	timeline *furrowv1.GetTimelineResponse, values []float64, top float64, format func(float64) string,
+) chart {
 	period := timeline.GetPeriod().AsDuration()
 	layout := "2 Jan, 15:04 UTC"
 	switch {
@@ -52,7 +54,8 @@ func articlesChart(timeline *furrowv1.GetTimelineResponse, counts []int64) chart
 	for i, n := range counts {
 		values[i] = float64(n)
 	}
-	return newChart(timeline, values, max(1, slices.Max(values)), func(n float64) string { return wording.Number(int64(n)) })
+	format := func(n float64) string { return wording.Number(int64(n)) }
+	return newChart(timeline, values, max(1, slices.Max(values)), format)
 }
 
 func harvestChart(timeline *furrowv1.GetTimelineResponse) chart {

@@ -66,7 +66,8 @@ func writeCSV(out io.Writer, items []item) error {
 	rows := make([][]string, len(items))
 	for n, i := range items {
 		row := []string{
-			i.GetId(), i.GetHeadline(), i.GetUrl(), i.GetSite(), timeCell(i.GetPublishedAt()), timeCell(i.GetFirstSeenAt()),
+			i.GetId(), i.GetHeadline(), i.GetUrl(), i.GetSite(),
+			timeCell(i.GetPublishedAt()), timeCell(i.GetFirstSeenAt()),
 			strings.Join(i.GetAuthors(), "; "), i.GetCategory(), i.GetLanguage(), i.GetSummary(), i.GetText(),
 			labelsCell(i.GetLabels()),
 		}

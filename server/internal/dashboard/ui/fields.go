@@ -26,7 +26,11 @@ func settingGroups() []group {
 	return []group{
 		{Title: "Topic", Fields: []field{
 			{Name: "keywords", Label: "Keywords", Hint: "Separated by commas. Empty for farm news."},
-			{Name: "match", Label: "Must also match", Hint: `Optional, such as ("bird flu" OR H5N1) AND cattle NOT seal.`},
+			{
+				Name:  "match",
+				Label: "Must also match",
+				Hint:  `Optional, such as ("bird flu" OR H5N1) AND cattle NOT seal.`,
+			},
 			{Name: "topic", Label: "Built-in topic", Hint: "In place of keywords.", Options: []option{
 				{"", "None"}, {"agrarian", "Farm news"}, {"any", "Every article"},
 			}},

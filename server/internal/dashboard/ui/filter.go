@@ -28,7 +28,9 @@ func (r *request) filter() filter {
 
 // pairs are the arguments of a link that keeps the filter, followed by others.
 func (f filter) pairs(others ...string) []string {
-	own := []string{"query", f.Query, "site", f.Site, "category", f.Category, "label", f.Label, "from", f.From, "to", f.To}
+	own := []string{
+		"query", f.Query, "site", f.Site, "category", f.Category, "label", f.Label, "from", f.From, "to", f.To,
+	}
 	return append(own, others...)
 }
 

@@ -51,7 +51,12 @@ func newForm(settings *furrowv1.CrawlSettings, groups ...group) *form {
 				described.Options = append(described.Options, option{value, value})
 			}
 			s.Folded = s.Folded && (described.Name != "topic_file" || value == "") // a topic is never hidden
-			s.Inputs = append(s.Inputs, &input{field: described, Type: inputType(described), Value: value, Was: digest(value)})
+			s.Inputs = append(s.Inputs, &input{
+				field: described,
+				Type:  inputType(described),
+				Value: value,
+				Was:   digest(value),
+			})
 		}
 		f.Sections = append(f.Sections, s)
 	}

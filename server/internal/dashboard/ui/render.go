@@ -15,7 +15,8 @@ import (
 	"github.com/furrow/furrow/server/internal/wording"
 )
 
-// Policy is the Content-Security-Policy of the dashboard. It ends with the sources of pictures, which a page may add to.
+// Policy is the Content-Security-Policy of the dashboard.
+// It ends with the sources of pictures, which a page may add to.
 const Policy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; base-uri 'none'; " +
 	"form-action 'self'; frame-ancestors 'none'; img-src 'self'"
 

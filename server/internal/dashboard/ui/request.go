@@ -46,7 +46,8 @@ func (r *request) readForm() error {
 		err = r.ParseMultipartForm(limit) // all of it fits in memory, so no file is left behind
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return status.Errorf(codes.InvalidArgument, "the form is larger than the limit of %s KiB", wording.Number(limit>>10))
+		kib := wording.Number(limit >> 10)
+		return status.Errorf(codes.InvalidArgument, "the form is larger than the limit of %s KiB", kib)
 	}
 	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return status.Errorf(codes.InvalidArgument, "the request could not be read: %v", err)

@@ -63,7 +63,8 @@ func changeSource(r *request) error {
 // removeSeed takes a seed's URL, or a site for all of its seeds.
 func removeSeed(r *request) error {
 	seed := r.value("seed")
-	_, err := r.api.UpdateCrawl(r.ctx, &furrowv1.UpdateCrawlRequest{Name: r.crawl.GetName(), RemoveSeeds: []string{seed}})
+	removal := &furrowv1.UpdateCrawlRequest{Name: r.crawl.GetName(), RemoveSeeds: []string{seed}}
+	_, err := r.api.UpdateCrawl(r.ctx, removal)
 	if err != nil {
 		return err
 	}

@@ -74,7 +74,8 @@ func parseSetting(settings *furrowv1.CrawlSettings, f field, text string) error 
 			separators = ",;，、،"
 		}
 		list := settings.ProtoReflect().Mutable(d).List()
-		for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
+		for item := range strings.FieldsFuncSeq(text, isSeparator) {
 			if strings.TrimSpace(item) != "" {
 				list.Append(protoreflect.ValueOfString(strings.TrimSpace(item)))
 			}
