@@ -18,6 +18,9 @@ var (
 
 // withClock adds the time of day that stands next to a date, if there is one.
 func withClock(day time.Time, before, after, locale string) Date {
+	if !hasDigits(before, 1) && !hasDigits(after, 1) {
+		return Date{Time: day}
+	}
 	m := clockAfter.FindStringSubmatch(after)
 	if m == nil || strings.HasPrefix(after[len(m[0]):], ".20") { // that is the start of another date
 		m = clockBefore.FindStringSubmatch(before)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // maxText bounds the text that is searched.
@@ -48,11 +49,11 @@ func Parse(text, locale string) Date {
 		return Date{}
 	}
 	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
-	if seconds, err := strconv.ParseInt(text, 10, 64); err == nil && (len(text) == 10 || len(text) == 13) && text[0] == '1' {
-		if len(text) == 13 {
-			seconds /= 1000
-		}
-		return Date{Time: time.Unix(seconds, 0).UTC(), HasTime: true}
+	if date, isUnix := parseUnix(text); isUnix {
+		return date
+	}
+	if !hasYear(text) {
+		return Date{}
 	}
 	if m := compact.FindStringSubmatch(text); m != nil {
 		text = m[1] + "-" + m[2] + "-" + m[3]
@@ -60,10 +61,9 @@ func Parse(text, locale string) Date {
 			text += "t" + m[4] + ":" + m[5] + ":" + (m[6] + "00")[:2] + m[7]
 		}
 	}
-	if !strings.Contains(text, "20") && !strings.Contains(text, "19") {
-		return Date{}
+	if strings.Count(text, ":") >= 2 && hasYear(text[len(text)-4:]) {
+		text = ctime.ReplaceAllString(text, "$2 $1")
 	}
-	text = ctime.ReplaceAllString(text, "$2 $1")
 	day, start, end := findDay(text, strings.ToLower(locale))
 	if day.IsZero() {
 		return Date{}
@@ -79,6 +79,28 @@ func parseRFC3339(text string) (_ Date, isStandard bool) {
 	moment, err := time.Parse(time.RFC3339, text)
 	hour, minute, second := moment.Clock()
 	return Date{Time: moment.UTC().Truncate(time.Second), HasTime: true}, err == nil && hour+minute+second > 0
+}
+
+// parseUnix reads the seconds or milliseconds since 1970 of a moment from 2001 to 2033.
+func parseUnix(text string) (_ Date, isUnix bool) {
+	if len(text) != 10 && len(text) != 13 || text[0] != '1' {
+		return Date{}, false
+	}
+	seconds, err := strconv.ParseInt(text, 10, 64)
+	if len(text) == 13 {
+		seconds /= 1000
+	}
+	return Date{Time: time.Unix(seconds, 0).UTC(), HasTime: true}, err == nil
+}
+
+// hasYear reports whether a text has four digits from 1900 to 2099, as every form of date has.
+func hasYear(text string) bool {
+	for i := range len(text) - 3 {
+		if century := text[i : i+2]; (century == "19" || century == "20") && hasDigits(text[i+2:i+4], 2) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasDigits reports whether a text has so many in a row, which spares most texts the patterns.
@@ -114,16 +136,21 @@ func ParseShort(text, locale string) Date {
 
 // findDay returns the earliest date of any form, and where it stands.
 func findDay(text, locale string) (day time.Time, start, end int) {
+	hasMarks, hasLetters := strings.ContainsAny(text, "-/.年년"), strings.ContainsFunc(text, unicode.IsLetter)
 	forms := []struct {
-		pattern *regexp.Regexp
-		read    func(m []string) time.Time
+		pattern  *regexp.Regexp
+		mayMatch bool
+		read     func(m []string) time.Time
 	}{
-		{yearFirst, func(m []string) time.Time { return civil(m[1], number(m[2]), m[3]) }},
-		{dayFirst, func(m []string) time.Time { return civil(m[3], month(m[2]), m[1]) }},
-		{nameFirst, func(m []string) time.Time { return civil(m[3], month(m[1]), m[2]) }},
-		{numeric, func(m []string) time.Time { return ambiguous(m[1], m[2], m[3], m[4], locale) }},
+		{yearFirst, hasMarks, func(m []string) time.Time { return civil(m[1], number(m[2]), m[3]) }},
+		{dayFirst, hasLetters, func(m []string) time.Time { return civil(m[3], month(m[2]), m[1]) }},
+		{nameFirst, hasLetters, func(m []string) time.Time { return civil(m[3], month(m[1]), m[2]) }},
+		{numeric, hasMarks, func(m []string) time.Time { return ambiguous(m[1], m[2], m[3], m[4], locale) }},
 	}
 	for _, form := range forms {
+		if !form.mayMatch {
+			continue
+		}
 		for _, at := range form.pattern.FindAllStringSubmatchIndex(text, 3) {
 			groups := make([]string, len(at)/2)
 			for i := range groups {

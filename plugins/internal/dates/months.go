@@ -25,6 +25,9 @@ func month(word string) int {
 		return 0
 	}
 	for i, names := range monthNames {
+		if !strings.Contains(names, word) {
+			continue
+		}
 		for name := range strings.SplitSeq(names, " ") {
 			if name == word || strings.HasPrefix(name, word) && len([]rune(word)) <= 4 {
 				return i + 1

@@ -3,11 +3,20 @@ package extract
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // pointer matches the start of a line that sends the reader elsewhere.
 var pointer = regexp.MustCompile(`^[^\pL\d]*(?:read (?:more|also|next)|also read|see also|related(?: \pL+)?|more(?: on this| from \pL+)?|recommended|watch|` +
 	`lesen sie (?:auch|mehr)|auch interessant|mehr zum thema|(?:à )?lire aussi|voir aussi|lee también|leer más|te puede interesar|leggi anche|leia (?:também|mais)|lees ook|läs också|les også)\s*(?:[:|»>–-]|$)`)
+
+// isPointer spares most lines the pattern, by the starts of its words.
+func isPointer(line string) bool {
+	line = strings.ToLower(line[:min(len(line), 40)])
+	words := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })
+	return hasAnyPrefix(words, "re", "also", "see", "more", "watch", "l", "auch", "mehr", "à", "voir", "te ") &&
+		pointer.MatchString(line)
+}
 
 // isAside is true of a short line that is the publisher talking, and no part of the story.
 func isAside(text string) bool {
@@ -17,7 +26,7 @@ func isAside(text string) bool {
 		"share", "share this", "share this article", "comments", "loading", "sponsored":
 		return true
 	}
-	return pointer.MatchString(text[:min(len(text), 40)]) ||
+	return isPointer(text) ||
 		hasAnyPrefix(strings.TrimLeft(text, "([ "), "©", "copyright ", "photo:", "photo by ", "image:", "foto:", "credit:", "photo credit", "image credit", "tags:",
 			"click here", "sign up ", "subscribe ", "follow us ", "like us on") ||
 		containsAny(text, "all rights reserved", "our newsletter", "continues below", "continue reading", "follow him on", "follow her on", "enable javascript")

@@ -31,7 +31,7 @@ func (p *page) belongs(i int, native bool) bool {
 		return false
 	case b.kind == tableRow:
 		return true
-	case b.size < 200 && isAside(text), b.linked > 0 && pointer.MatchString(strings.ToLower(text[:min(len(text), 40)])), text == p.headline:
+	case b.size < 200 && isAside(text), b.linked > 0 && isPointer(text), text == p.headline:
 		return false
 	case b.linked > 0 && p.isLabelledLink(i):
 		return false

@@ -44,9 +44,7 @@ func (p *page) structuredTypes() (types pageTypes) {
 	if types&typePost != 0 {
 		return types // a product beside an article is what the article is about
 	}
-	for _, script := range p.jsonLD {
-		types |= typesOf(decodeJSON(script))
-	}
+	types |= p.meta.types
 	if types != 0 {
 		return types
 	}

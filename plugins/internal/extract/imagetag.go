@@ -103,6 +103,9 @@ func imageSide(img *html.Node, name string) int {
 			value = styled
 		}
 	}
+	if value == "" {
+		return -1
+	}
 	side, err := strconv.Atoi(strings.TrimSuffix(value, "px"))
 	if err != nil {
 		return -1

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -55,20 +56,26 @@ func (p *page) language(text string) string {
 		}
 		return count
 	}
+	ownCount := readsAs(declared)
 	switch {
-	case 2*readsAs(declared) > len(samples):
+	case 2*ownCount > len(samples):
 		return declared
 	case readsAs("en") == len(samples), declared == "" && 2*readsAs("en") > len(samples):
 		return "en"
-	case declared != "" && commonWords(declared) == nil:
+	case declared != "" && commonWords[declared] == nil:
 		return declared // few templates are in these, and the detector may not know it
 	}
 	sample := clip(samples[len(samples)/2], languageSample)
+	readsBetter := func(language string) bool { return readsAs(language) > ownCount }
+	mayBeUnlisted := ownCount == 0 && isRunningText(sample)
+	if declared != "" && !mayBeUnlisted && !slices.ContainsFunc(slices.Collect(maps.Keys(commonWords)), readsBetter) {
+		return declared // no guess could be borne out, and the detector is slow
+	}
 	guess, confidence := detectLanguage(sample)
 	// Tables and lists of names fool the detector, so a language whose common words are known has to show them.
-	isBorneOut := readsAs(guess) > readsAs(declared)
-	if commonWords(guess) == nil {
-		isBorneOut = confidence > whatlanggo.ReliableConfidenceThreshold && readsAs(declared) == 0 && isRunningText(sample)
+	isBorneOut := readsBetter(guess)
+	if commonWords[guess] == nil {
+		isBorneOut = mayBeUnlisted && confidence > whatlanggo.ReliableConfidenceThreshold
 	}
 	if isBorneOut || declared == "" && confidence > 0.5 {
 		return cmp.Or(guess, declared)
@@ -107,7 +114,7 @@ func samplesOf(text string) []string {
 
 // hasCommonWords is true if a twelfth of a text's words are among a language's commonest, of at least two kinds.
 func hasCommonWords(text, language string) bool {
-	common := commonWords(language)
+	common := commonWords[language]
 	if common == nil {
 		return false
 	}
@@ -124,29 +131,33 @@ func hasCommonWords(text, language string) bool {
 }
 
 // commonWords knows the languages that templates are mostly written in. It leaves out words that neighbours share.
-func commonWords(language string) []string {
-	switch language {
-	case "en":
-		return []string{"the", "and", "of", "that", "with", "from", "this", "which", "have", "has", "their", "they", "it",
-			"you", "your", "said", "been", "were", "would", "about", "not", "but", "she", "his", "our", "can", "be", "are"}
-	case "de":
-		return []string{"der", "die", "und", "das", "ist", "nicht", "mit", "von", "zu", "sich", "auf", "für", "ein", "eine",
-			"auch", "dem", "im", "ich", "wir", "sie", "dass", "wird", "sind", "bei", "nach", "aus", "wie", "oder"}
-	case "fr":
-		return []string{"le", "les", "des", "et", "du", "une", "est", "dans", "pour", "qui", "sur", "pas", "au", "aux",
-			"avec", "à", "ce", "cette", "sont", "ont", "été", "plus", "nous", "vous"}
-	case "es":
-		return []string{"el", "los", "las", "y", "del", "en", "con", "una", "es", "su", "sus", "al", "lo", "más", "pero",
-			"fue", "muy", "ya", "según", "también"}
-	case "it":
-		return []string{"il", "di", "che", "della", "delle", "dei", "per", "è", "non", "gli", "nel", "nella", "alla", "sono",
-			"anche", "più", "ed", "dal", "questo"}
-	case "pt":
-		return []string{"o", "os", "do", "da", "dos", "das", "em", "um", "uma", "não", "com", "é", "ao", "foi", "mais",
-			"são", "pelo", "pela", "também"}
-	case "nl":
-		return []string{"het", "een", "van", "dat", "niet", "op", "voor", "zijn", "met", "ook", "aan", "naar", "bij",
-			"wordt", "heeft", "maar", "te", "uit"}
-	}
-	return nil
+var commonWords = map[string][]string{
+	"en": {
+		"the", "and", "of", "that", "with", "from", "this", "which", "have", "has", "their", "they", "it", "you",
+		"your", "said", "been", "were", "would", "about", "not", "but", "she", "his", "our", "can", "be", "are",
+	},
+	"de": {
+		"der", "die", "und", "das", "ist", "nicht", "mit", "von", "zu", "sich", "auf", "für", "ein", "eine", "auch",
+		"dem", "im", "ich", "wir", "sie", "dass", "wird", "sind", "bei", "nach", "aus", "wie", "oder",
+	},
+	"fr": {
+		"le", "les", "des", "et", "du", "une", "est", "dans", "pour", "qui", "sur", "pas", "au", "aux", "avec", "à",
+		"ce", "cette", "sont", "ont", "été", "plus", "nous", "vous",
+	},
+	"es": {
+		"el", "los", "las", "y", "del", "en", "con", "una", "es", "su", "sus", "al", "lo", "más", "pero", "fue",
+		"muy", "ya", "según", "también",
+	},
+	"it": {
+		"il", "di", "che", "della", "delle", "dei", "per", "è", "non", "gli", "nel", "nella", "alla", "sono",
+		"anche", "più", "ed", "dal", "questo",
+	},
+	"pt": {
+		"o", "os", "do", "da", "dos", "das", "em", "um", "uma", "não", "com", "é", "ao", "foi", "mais", "são",
+		"pelo", "pela", "também",
+	},
+	"nl": {
+		"het", "een", "van", "dat", "niet", "op", "voor", "zijn", "met", "ook", "aan", "naar", "bij", "wordt",
+		"heeft", "maar", "te", "uit",
+	},
 }

@@ -76,7 +76,8 @@ func isMute(anchor string) bool {
 	if len(anchor) > 30 {
 		return false
 	}
-	switch strings.Trim(strings.ToLower(anchor), " .…»›>→[]()") {
+	words := strings.Trim(anchor, " .…»›>→[]()")
+	switch string(appendLower(make([]byte, 0, 32), words)) {
 	case "read more", "more", "continue", "continue reading", "read on", "full story", "read the full story", "read full article", "read article",
 		"read story", "read", "details", "learn more", "find out more", "view", "here", "click here", "link",
 		"weiterlesen", "mehr", "lire la suite", "leer más", "leggi tutto", "leia mais", "lees meer":

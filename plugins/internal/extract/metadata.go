@@ -20,6 +20,8 @@ type metadata struct {
 	// work is any other dated object at the top of the JSON-LD, such as a recipe. It may be nil.
 	work object
 	byID map[string]object
+	// types are those of all the outermost JSON-LD objects.
+	types pageTypes
 }
 
 func readMetadata(o *outline) *metadata {
@@ -34,7 +36,9 @@ func readMetadata(o *outline) *metadata {
 		}
 	}
 	for _, script := range o.jsonLD {
-		m.collect(decodeJSON(script))
+		value := decodeJSON(script)
+		m.collect(value)
+		m.types |= typesOf(value)
 	}
 	return m
 }

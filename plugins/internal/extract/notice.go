@@ -61,7 +61,7 @@ func (p *page) isNotice(size int) bool {
 }
 
 func isNoticeTitle(title string) bool {
-	return len(title) < 100 && len(wordsOf(title)) > 0 && noticeTitle.MatchString(title)
+	return len(title) < 100 && noticeTitle.MatchString(title) && len(wordsOf(title)) > 0
 }
 
 func countTopics(text string) (count int) {

@@ -13,6 +13,8 @@ const (
 	pagerReach = 25
 	// maxPagerLinks bounds the links whose URLs are compared with the page's.
 	maxPagerLinks = 200
+	// labelStart is how many bytes of a link's label show whether it may be a pager's.
+	labelStart = 20
 )
 
 var (
@@ -46,6 +48,9 @@ func (l location) whole() pageURL {
 // split takes a page's index off a location, if it seems to have one.
 func (l location) split() pageURL {
 	for _, name := range pageParameters {
+		if !l.query.Has(name) {
+			continue
+		}
 		if index, err := strconv.Atoi(l.query.Get(name)); err == nil && index >= 0 {
 			l.query = maps.Clone(l.query)
 			delete(l.query, name)
@@ -193,14 +198,11 @@ func (p *page) readPagerLink(l *link) (pagerLink, bool) {
 		if label == "" {
 			label = l.label
 		}
-		label = strings.ToLower(label[:min(len(label), maxControl)])
-		if strings.ContainsAny(label, "0123456789") {
-			if match := pageLabel.FindStringSubmatch(label); match != nil {
-				found.number, _ = strconv.Atoi(match[1] + match[2]) // one of them, of two digits
-			}
-		}
+		label = label[:min(len(label), maxControl)]
 		isStep = isStep || isStepLabel(label)
-		found.saysPage = isStep && containsAny(label, "page", "seite", "página", "pagina", "页", "頁", "ページ", "страница")
+		found.number = numberInLabel(label)
+		found.saysPage = isStep && containsAny(strings.ToLower(label),
+			"page", "seite", "página", "pagina", "页", "頁", "ページ", "страница")
 	}
 	if !isStep && found.number == 0 {
 		return found, false
@@ -210,10 +212,27 @@ func (p *page) readPagerLink(l *link) (pagerLink, bool) {
 	return found, ok
 }
 
+// numberInLabel gives the page that a pager's label names, or 0.
+func numberInLabel(label string) int {
+	if !strings.ContainsAny(label[:min(len(label), labelStart)], "0123456789") {
+		return 0
+	}
+	match := pageLabel.FindStringSubmatch(strings.ToLower(label))
+	if match == nil {
+		return 0
+	}
+	number, _ := strconv.Atoi(match[1] + match[2]) // one of them, of two digits
+	return number
+}
+
 func isStepLabel(label string) bool {
 	words := strings.Trim(label, " <>‹›«»←→")
-	return words == "" && label != "" || hasAnyPrefix(words, "next", "prev", "first", "continue", "weiter", "nächste", "zurück",
-		"vorherige", "page suiv", "page préc", "suivant", "siguiente", "anterior", "página", "pagina", "próxima", "avanti",
+	if words == "" {
+		return label != ""
+	}
+	start := appendLower(make([]byte, 0, labelStart), words[:min(len(words), labelStart)])
+	return hasAnyPrefix(string(start), "next", "prev", "first", "continue", "weiter", "nächste", "zurück", "vorherige",
+		"page suiv", "page préc", "suivant", "siguiente", "anterior", "página", "pagina", "próxima", "avanti",
 		"volgende", "далее", "следующая", "次", "前", "下一", "上一", "다음")
 }
 

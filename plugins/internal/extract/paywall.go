@@ -48,7 +48,13 @@ func (p *page) endsInPaywallNotice() bool {
 
 func isPaywallNotice(line string) bool {
 	line = strings.ToLower(clip(line, 400))
-	return containsAny(line, "read", "subscri", "member", "abonn", "weiterlesen", "suscri", "abbonat") && paywallNotice.MatchString(line)
+	if !containsAny(line, "read", "subscri", "member", "abonn", "weiterlesen", "suscri", "abbonat") {
+		return false
+	}
+	// The pattern is slow, and each of its wordings has one of these.
+	mayMatch := containsAny(line, "continue reading", "keep reading", "to read ", "to view the ",
+		"article is ", "story is ", "content is ", "abonn", "weiterlesen", "suscri", "abbonat")
+	return mayMatch && paywallNotice.MatchString(line)
 }
 
 // cutAtPaywallNotice ends the body at a notice that is written into it, with the offer below.

@@ -20,12 +20,11 @@ const (
 func (p *page) summary(text string) string {
 	m := p.meta
 	opening := clip(text, summaryWindow)
-	known := strings.ToLower(p.headline + " " + p.standfirst() + " " + opening)
 	for _, own := range []string{
 		m.tag("og:description"), m.tag("description"), m.value(m.article, "description", "@value"), m.tag("twitter:description"),
 	} {
 		own = clip(own, maxSummary)
-		if len(own) >= 25 && own != p.headline && (text == "" || isAbout(own, known)) {
+		if len(own) >= 25 && own != p.headline && (text == "" || isAbout(own, p.headline, p.standfirst(), opening)) {
 			return own
 		}
 	}
@@ -41,9 +40,20 @@ func (p *page) standfirst() string {
 }
 
 // isAbout tells a story's description from the slogan that a site puts on every page.
-func isAbout(description, text string) bool {
-	terms := tellingWords(description)
-	return countIn(text, terms)*5 >= len(terms)*2
+// It stops at the line that settles it, which is mostly one of the first.
+func isAbout(description string, texts ...string) bool {
+	missing := tellingWords(description)
+	mostMissing := len(missing) * 3 / 5
+	for _, text := range texts {
+		for line := range strings.SplitSeq(text, "\n") {
+			line = strings.ToLower(line)
+			missing = slices.DeleteFunc(missing, func(term string) bool { return strings.Contains(line, term) })
+			if len(missing) <= mostMissing {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // countIn counts the terms that a text has.
@@ -57,8 +67,10 @@ func countIn(text string, terms []string) (found int) {
 }
 
 // tellingWords gives the starts of a text's longer words, which is stemming enough in any language.
-func tellingWords(text string) (terms []string) {
-	for _, word := range wordsOf(text) {
+func tellingWords(text string) []string {
+	all := wordsOf(text)
+	terms := all[:0]
+	for _, word := range all {
 		if len(word) > 3 && !words.IsStopWord(word) || strings.ContainsFunc(word, isIdeograph) {
 			terms = append(terms, word[:min(len(word), 6)])
 		}

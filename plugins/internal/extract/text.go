@@ -48,8 +48,9 @@ func escapeStrayPercent(ref string) string {
 }
 
 // wordsOf gives a text's words in lower case. In scripts without spaces each character is one.
-func wordsOf(s string) (words []string) {
-	for field := range strings.FieldsFuncSeq(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }) {
+func wordsOf(s string) []string {
+	words := make([]string, 0, strings.Count(s, " ")+1)
+	for field := range strings.FieldsFuncSeq(strings.ToLower(s), partsWords) {
 		if strings.ContainsFunc(field, isIdeograph) {
 			words = append(words, strings.Split(field, "")...)
 		} else {
@@ -57,6 +58,18 @@ func wordsOf(s string) (words []string) {
 		}
 	}
 	return words
+}
+
+func partsWords(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && (r < utf8.RuneSelf || !unicode.IsMark(r))
+}
+
+// appendLower is strings.ToLower into a buffer, for the tests that every link of a page goes through.
+func appendLower(buffer []byte, s string) []byte {
+	for _, r := range s {
+		buffer = utf8.AppendRune(buffer, unicode.ToLower(r))
+	}
+	return buffer
 }
 
 func isIdeograph(r rune) bool {
@@ -108,9 +121,23 @@ func clipStart(s string, limit int) string {
 }
 
 func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+	for _, part := range parts {
+		if len(part) <= len(s) && strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
 }
 
+// hasAnyPrefix takes no empty prefix.
 func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+	if s == "" {
+		return false
+	}
+	for _, prefix := range prefixes {
+		if prefix[0] == s[0] && strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
 }

@@ -49,15 +49,22 @@ type setting struct {
 }
 
 func walk(document *html.Node, m *memory) *outline {
-	w := &walker{
-		outline: &outline{elements: append(m.elements, element{node: document}), blocks: m.blocks, links: m.links, paths: make(pathSet, maxTagPaths/2)},
-		buffer:  m.text, classHints: m.classes,
+	o := &outline{
+		elements: append(m.elements, element{node: document}),
+		blocks:   m.blocks,
+		links:    m.links,
+		metas:    m.metas,
+		scripts:  m.scripts,
+		images:   m.images,
+		paths:    m.paths,
 	}
+	w := &walker{outline: o, buffer: m.text, classHints: m.classes}
 	w.children(document, setting{place: sdk.PlaceContent, link: -1})
 	w.endBlock()
 	w.text = string(w.buffer)
 	w.elements[0].text.to, w.elements[0].blocks.to, w.elements[0].links.to = len(w.text), len(w.blocks), len(w.links)
 	m.elements, m.blocks, m.links, m.text = w.elements, w.blocks, w.links, w.buffer
+	m.metas, m.scripts, m.images = w.metas, w.scripts, w.images
 	return w.outline
 }
 

@@ -70,10 +70,10 @@ func nextAttribute(in string, at int) (name, value string, next int) {
 
 // unescapeValue differs from unescaping text in that it leaves alone the "&copy=1" and "&region" of a query.
 func unescapeValue(value string) string {
-	before, rest, found := strings.Cut(value, "&")
-	if !found {
+	if strings.IndexByte(value, '&') < 0 {
 		return value
 	}
+	before, rest, found := strings.Cut(value, "&")
 	var out strings.Builder
 	out.Grow(len(value))
 	for out.WriteString(before); found; out.WriteString(before) {

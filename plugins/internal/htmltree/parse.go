@@ -53,10 +53,22 @@ func (p *parser) readText() {
 	if size == 0 {
 		size = len(p.in)
 	}
-	p.addText(html.UnescapeString(p.take(size)))
+	text := p.take(size)
+	if strings.IndexByte(text, '&') >= 0 { // the library's own search goes rune by rune
+		text = html.UnescapeString(text)
+	}
+	p.addText(text)
 }
 
 func (p *parser) readEndTag() {
+	// Nearly every end tag is that of the innermost element, whose name need not be looked up again.
+	if top := p.top(); top.DataAtom != 0 {
+		if rest, found := strings.CutPrefix(p.in[len("</"):], top.Data); found && strings.HasPrefix(rest, ">") {
+			p.in = rest[1:]
+			p.end(top.DataAtom, top.Data)
+			return
+		}
+	}
 	tag, name, at := readTagName(p.in, len("</"))
 	for at < len(p.in) && p.in[at] != '>' {
 		_, _, at = nextAttribute(p.in, at)
