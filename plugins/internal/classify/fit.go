@@ -24,7 +24,8 @@ func (c *Classifier) Fit(ctx context.Context, sample []sdk.SampledArticle) ([]by
 		}
 		a := c.read(sampled.Document, buffer)
 		languages[a.language] = true
-		examples[i] = learn.Example{Bag: learn.BagOf(a.headline, a.text), Marked: sampled.Marked, OnTopic: sampled.Relevant}
+		bag := learn.BagOf(a.headline, a.text)
+		examples[i] = learn.Example{Bag: bag, Marked: sampled.Marked, OnTopic: sampled.Relevant}
 		if c.whyExcluded(a) == "" { // an article that only fails a match still shows what the topic is
 			relevance, _ := c.Core(a.headline, a.text)
 			examples[i].Relevance = withThreshold(relevance, c.Threshold)

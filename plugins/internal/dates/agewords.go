@@ -10,24 +10,27 @@ import (
 
 func unitOf(word string) (time.Duration, bool) {
 	switch word {
-	case "second", "seconds", "sec", "secs", "sekunde", "sekunden", "seconde", "secondes", "seconden", "segundo", "segundos",
-		"secondi", "sekund", "sekunder", "sekuntia", "sekundy", "sekundami", "secunde", "saniye", "секунд", "секунды", "秒", "초":
+	case "second", "seconds", "sec", "secs", "sekunde", "sekunden", "seconde", "secondes",
+		"seconden", "segundo", "segundos", "secondi", "sekund", "sekunder", "sekuntia",
+		"sekundy", "sekundami", "secunde", "saniye", "секунд", "секунды", "秒", "초":
 		return time.Second, true
-	case "minute", "minutes", "min", "mins", "m", "minuten", "minuto", "minutos", "minuti", "minuut", "minut", "minuter",
-		"minutt", "minutter", "minuutti", "minuuttia", "minutę", "minuty", "minutou", "minutami", "dakika",
-		"минуту", "минуты", "минут", "分", "分钟", "分鐘", "분":
+	case "minute", "minutes", "min", "mins", "m", "minuten", "minuto", "minutos", "minuti", "minuut",
+		"minut", "minuter", "minutt", "minutter", "minuutti", "minuuttia", "minutę", "minuty",
+		"minutou", "minutami", "dakika", "минуту", "минуты", "минут", "分", "分钟", "分鐘", "분":
 		return time.Minute, true
-	case "hour", "hours", "hr", "hrs", "h", "stunde", "stunden", "std", "heure", "heures", "hora", "horas", "ora", "ore",
-		"un'ora", "un’ora", "uur", "uren", "timme", "timmar", "time", "timer", "tunti", "tuntia", "godzinę", "godziny", "godzin",
-		"godz", "hodinou", "hodinami", "oră", "saat", "час", "часа", "часов", "時間", "小时", "小時", "시간":
+	case "hour", "hours", "hr", "hrs", "h", "stunde", "stunden", "std", "heure", "heures",
+		"hora", "horas", "ora", "ore", "un'ora", "un’ora", "uur", "uren", "timme", "timmar",
+		"time", "timer", "tunti", "tuntia", "godzinę", "godziny", "godzin", "godz",
+		"hodinou", "hodinami", "oră", "saat", "час", "часа", "часов", "時間", "小时", "小時", "시간":
 		return time.Hour, true
-	case "day", "days", "d", "tag", "tagen", "jour", "jours", "día", "días", "dia", "dias", "giorno", "giorni", "dag", "dagen",
-		"dagar", "dage", "dager", "päivä", "päivää", "dzień", "dni", "dnem", "dny", "zi", "zile", "gün",
-		"день", "дня", "дней", "日", "天", "일":
+	case "day", "days", "d", "tag", "tagen", "jour", "jours", "día", "días", "dia", "dias",
+		"giorno", "giorni", "dag", "dagen", "dagar", "dage", "dager", "päivä", "päivää", "dzień",
+		"dni", "dnem", "dny", "zi", "zile", "gün", "день", "дня", "дней", "日", "天", "일":
 		return oneDay, true
 	case "week", "weeks", "wk", "wks", "w", "woche", "wochen", "semaine", "semaines", "semana", "semanas", "settimana",
-		"settimane", "weken", "vecka", "veckor", "uge", "uger", "uke", "uker", "viikko", "viikkoa", "tydzień", "tygodnie", "tygodni",
-		"týdnem", "týdny", "săptămână", "săptămâni", "hafta", "неделю", "недели", "недель", "週間", "周", "週", "주":
+		"settimane", "weken", "vecka", "veckor", "uge", "uger", "uke", "uker", "viikko",
+		"viikkoa", "tydzień", "tygodnie", "tygodni", "týdnem", "týdny", "săptămână",
+		"săptămâni", "hafta", "неделю", "недели", "недель", "週間", "周", "週", "주":
 		return 7 * oneDay, true
 	}
 	return 0, false
@@ -46,7 +49,8 @@ func isOneUnit(word string) bool {
 // countOf gives 0 for anything but a count of up to three digits, or a small one in words.
 func countOf(word string) int {
 	switch word {
-	case "a", "an", "one", "einem", "einer", "un", "une", "una", "um", "uma", "een", "één", "en", "ett", "et", "o", "bir":
+	case "a", "an", "one", "einem", "einer", "un", "une", "una", "um", "uma", "een",
+		"één", "en", "ett", "et", "o", "bir":
 		return 1
 	case "two", "zwei", "deux", "dos", "due", "dois", "duas", "twee":
 		return 2

@@ -28,14 +28,16 @@ const word = `(\pL{3,12})\.?`
 var (
 	yearFirst = regexp.MustCompile(`(?:^|\D)((?:19|20)\d\d)(?:[-/.]|[年년] ?)(\d\d?)(?:[-/.]|[月월] ?)(\d\d?)(?:\D|$)`)
 	compact   = regexp.MustCompile(`^((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d):?(\d\d):?(\d\d)?)?(z|[+-]\d\d:?\d\d)?$`)
-	dayFirst  = regexp.MustCompile(`(?:^|\D)(\d\d?)(?:st|nd|rd|th|er|º|\.)?[ -]?(?:of |de )?` + word + `[ ,-]+(?:de |del )?((?:19|20)\d\d)(?:\D|$)`)
+	dayFirst  = regexp.MustCompile(`(?:^|\D)(\d\d?)(?:st|nd|rd|th|er|º|\.)?[ -]?(?:of |de )?` + word +
+		`[ ,-]+(?:de |del )?((?:19|20)\d\d)(?:\D|$)`)
 	nameFirst = regexp.MustCompile(word + ` ?(\d\d?)(?:st|nd|rd|th)?,? ((?:19|20)\d\d)(?:\D|$)`)
 	// ctime is the form of Unix's date command, with the year after the time.
 	ctime   = regexp.MustCompile(`(\d\d:\d\d:\d\d(?: \S+)?) ((?:19|20)\d\d)$`)
 	numeric = regexp.MustCompile(`(?:^|\D)(\d\d?)([-/.]) ?(\d\d?)[-/.] ?((?:19|20)\d\d)(?:\D|$)`)
 	// shortYear has two digits for the month if dots part it, unlike the number of a version.
-	shortYear = regexp.MustCompile(`(?:^|[^\d./])(?:\d\d?\.\d\d\.|\d\d?/\d\d?/|\d\d?[. -]{1,2}\pL{3,12}[.-])(\d\d)(?:$|[^\d./:])`)
-	inPath    = regexp.MustCompile(`[/_-]((?:19|20)\d\d)(?:[/-](\d\d?|[a-z]{3})[/-](\d\d?)|(\d\d)(\d\d))(?:[/_.-]|$)`)
+	shortYear = regexp.MustCompile(`(?:^|[^\d./])(?:\d\d?\.\d\d\.|\d\d?/\d\d?/|\d\d?[. -]{1,2}\pL{3,12}[.-])` +
+		`(\d\d)(?:$|[^\d./:])`)
+	inPath = regexp.MustCompile(`[/_-]((?:19|20)\d\d)(?:[/-](\d\d?|[a-z]{3})[/-](\d\d?)|(\d\d)(\d\d))(?:[/_.-]|$)`)
 )
 
 // Parse finds the first whole date in a text. The locale, such as "en-US",

@@ -6,7 +6,8 @@ import "strings"
 // Scandinavian languages, Finnish, Polish, Czech, Romanian, Turkish and Russian, in the case that dates use.
 var monthNames = [12]string{
 	"january januar jänner janvier enero gennaio janeiro januari tammikuuta stycznia ledna ianuarie ocak января",
-	"february februar février fevrier febrero febbraio fevereiro februari helmikuuta lutego února februarie şubat февраля",
+	"february februar février fevrier febrero febbraio fevereiro februari " +
+		"helmikuuta lutego února februarie şubat февраля",
 	"march märz maerz mrz mars marzo março maart mrt marts maaliskuuta marca března martie mart марта",
 	"april avril abril aprile huhtikuuta kwietnia dubna aprilie nisan апреля",
 	"may mai mayo maggio maio mei maj toukokuuta maja května mayıs мая",
@@ -16,7 +17,8 @@ var monthNames = [12]string{
 	"september septembre septiembre setiembre settembre setembro syyskuuta września září septembrie eylül сентября",
 	"october oktober octobre octubre ottobre outubro lokakuuta października října octombrie ekim октября",
 	"november novembre noviembre novembro marraskuuta listopada listopadu noiembrie kasım ноября",
-	"december dezember décembre decembre diciembre dicembre dezembro desember joulukuuta grudnia prosince decembrie aralık декабря",
+	"december dezember décembre decembre diciembre dicembre dezembro desember " +
+		"joulukuuta grudnia prosince decembrie aralık декабря",
 }
 
 // month reads a lower-case name or its abbreviation, and gives 0 for any other word.

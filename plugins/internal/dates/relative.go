@@ -81,7 +81,8 @@ func countedAge(before []string, word string, after []string) (time.Duration, bo
 
 func endsInAgo(tokens []string) bool {
 	last := len(tokens) - 1
-	return last >= 0 && precedesAge(tokens[last]) || last >= 2 && slices.Equal(tokens[last-2:], []string{"il", "y", "a"})
+	isFrench := last >= 2 && slices.Equal(tokens[last-2:], []string{"il", "y", "a"})
+	return isFrench || last >= 0 && precedesAge(tokens[last])
 }
 
 // namedDay reads "yesterday" and "today" where they end a phrase or go with a time of day.

@@ -34,7 +34,8 @@ func namesAgency(credit string) bool {
 	return len(credit) <= maxAgencyCredit && slices.ContainsFunc(parts, func(part string) bool {
 		switch strings.TrimSpace(part) {
 		case "reuters", "ap", "afp", "bloomberg", "upi", "aap", "pti", "ians", "xinhua", "kyodo", "yonhap", "tass",
-			"dpa", "epd", "kna", "sid", "apa", "sda", "ansa", "efe", "europa press", "lusa", "anp", "belga", "pap", "čtk":
+			"dpa", "epd", "kna", "sid", "apa", "sda", "ansa", "efe", "europa press",
+			"lusa", "anp", "belga", "pap", "čtk":
 			return true
 		}
 		return false

@@ -7,8 +7,10 @@ import (
 )
 
 // pointer matches the start of a line that sends the reader elsewhere.
-var pointer = regexp.MustCompile(`^[^\pL\d]*(?:read (?:more|also|next)|also read|see also|related(?: \pL+)?|more(?: on this| from \pL+)?|recommended|watch|` +
-	`lesen sie (?:auch|mehr)|auch interessant|mehr zum thema|(?:à )?lire aussi|voir aussi|lee también|leer más|te puede interesar|leggi anche|leia (?:também|mais)|lees ook|läs också|les også)\s*(?:[:|»>–-]|$)`)
+var pointer = regexp.MustCompile(`^[^\pL\d]*(?:read (?:more|also|next)|also read|see also|related(?: \pL+)?|` +
+	`more(?: on this| from \pL+)?|recommended|watch|` +
+	`lesen sie (?:auch|mehr)|auch interessant|mehr zum thema|(?:à )?lire aussi|voir aussi|lee también|leer más|` +
+	`te puede interesar|leggi anche|leia (?:também|mais)|lees ook|läs också|les også)\s*(?:[:|»>–-]|$)`)
 
 // isPointer spares most lines the pattern, by the starts of its words.
 func isPointer(line string) bool {
@@ -22,14 +24,17 @@ func isPointer(line string) bool {
 func isAside(text string) bool {
 	text = strings.ToLower(text)
 	switch strings.Trim(text, " -–—:.*") {
-	case "advertisement", "advertisements", "advert", "ad", "anzeige", "werbung", "publicité", "publicidad", "pubblicità", "publicidade", "annonse",
-		"share", "share this", "share this article", "comments", "loading", "sponsored":
+	case "advertisement", "advertisements", "advert", "ad", "anzeige", "werbung",
+		"publicité", "publicidad", "pubblicità", "publicidade", "annonse", "share",
+		"share this", "share this article", "comments", "loading", "sponsored":
 		return true
 	}
 	return isPointer(text) ||
-		hasAnyPrefix(strings.TrimLeft(text, "([ "), "©", "copyright ", "photo:", "photo by ", "image:", "foto:", "credit:", "photo credit", "image credit", "tags:",
-			"click here", "sign up ", "subscribe ", "follow us ", "like us on") ||
-		containsAny(text, "all rights reserved", "our newsletter", "continues below", "continue reading", "follow him on", "follow her on", "enable javascript")
+		hasAnyPrefix(strings.TrimLeft(text, "([ "), "©", "copyright ", "photo:",
+			"photo by ", "image:", "foto:", "credit:", "photo credit", "image credit",
+			"tags:", "click here", "sign up ", "subscribe ", "follow us ", "like us on") ||
+		containsAny(text, "all rights reserved", "our newsletter", "continues below",
+			"continue reading", "follow him on", "follow her on", "enable javascript")
 }
 
 // isLabelledLink is true of a few words and a colon before the linked title of another post. In any language,

@@ -7,16 +7,20 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// keepBlocks chooses the body among the root's blocks before end. Those that are native stand in the article's own containers.
+// keepBlocks chooses the body among the root's blocks before end. A native one stands in the article's own containers.
 func (p *page) keepBlocks(end int, family []int, isNative func(block int) bool) {
 	root := &p.elements[p.root]
 	from := root.blocks.from
-	if root.blocks.contains(p.headlineBlock) && 2*(p.blocks[p.headlineBlock].text.from-root.text.from) < root.text.size() {
+	isHeadedEarly := root.blocks.contains(p.headlineBlock) &&
+		2*(p.blocks[p.headlineBlock].text.from-root.text.from) < root.text.size()
+	if isHeadedEarly {
 		from = p.headlineBlock + 1
 	}
 	foreign := p.foreignElements(family)
 	for i := from; i < min(root.blocks.to, end); i++ {
-		if b := &p.blocks[i]; i != p.headlineBlock && (b.owner < p.root || !foreign[b.owner-p.root]) && p.belongs(i, isNative(i)) {
+		owner := p.blocks[i].owner
+		isForeign := owner >= p.root && foreign[owner-p.root]
+		if i != p.headlineBlock && !isForeign && p.belongs(i, isNative(i)) {
 			p.body = append(p.body, i)
 		}
 	}
@@ -56,7 +60,8 @@ func (p *page) trimEnds(isNative func(block int) bool) {
 	if !slices.ContainsFunc(p.body, isProse) {
 		return
 	}
-	for len(p.body) > 1 && (p.isCredit(p.body[0]) || !isProse(p.body[0]) && p.isFrontMatter(p.body[0], isNative(p.body[0]))) {
+	isPreamble := func(i int) bool { return p.isCredit(i) || !isProse(i) && p.isFrontMatter(i, isNative(i)) }
+	for len(p.body) > 1 && isPreamble(p.body[0]) {
 		p.body = p.body[1:]
 	}
 	for last := len(p.body) - 1; last > 0; last-- {
@@ -78,8 +83,8 @@ func (p *page) trimEnds(isNative func(block int) bool) {
 
 // isStrayLine is true of a short line that is no paragraph, at the end of a body that is made of paragraphs.
 func (p *page) isStrayLine(i int) bool {
-	b := &p.blocks[i]
-	return b.kind == paragraph && b.size < maxControl && p.tag(b.holder) != atom.P && p.tag(p.blocks[p.body[len(p.body)/2]].holder) == atom.P
+	b, middle := &p.blocks[i], &p.blocks[p.body[len(p.body)/2]]
+	return b.kind == paragraph && b.size < maxControl && p.tag(b.holder) != atom.P && p.tag(middle.holder) == atom.P
 }
 
 // dropRepeats takes out the lines in boxes of their own that stand more than once, as the notice on each video does.

@@ -84,7 +84,8 @@ func (p *page) proseWeight(i int) float64 {
 func (p *page) weighBlock(i int) float64 {
 	b := &p.blocks[i]
 	isData := strings.HasPrefix(p.blockText(i), `{"`)
-	if b.kind == heading || i == p.headlineBlock || b.linkShare() > 0.6 || isData || p.elements[b.owner].hints&hintLocked != 0 {
+	isLocked := p.elements[b.owner].hints&hintLocked != 0
+	if b.kind == heading || i == p.headlineBlock || b.linkShare() > 0.6 || isData || isLocked {
 		return 0
 	}
 	weight := float64(b.size - b.linked)
@@ -105,7 +106,8 @@ func (p *page) homeOf(block int) int {
 	home := p.blocks[block].holder
 	for home != 0 {
 		switch p.tag(home) {
-		case atom.P, atom.Li, atom.Ul, atom.Ol, atom.Dl, atom.Dd, atom.Dt, atom.Blockquote, atom.Pre, atom.Tr, atom.Tbody, atom.Thead, atom.Table:
+		case atom.P, atom.Li, atom.Ul, atom.Ol, atom.Dl, atom.Dd, atom.Dt, atom.Blockquote, atom.Pre,
+			atom.Tr, atom.Tbody, atom.Thead, atom.Table:
 		default:
 			if p.elements[home].blocks.size() > 1 {
 				return home

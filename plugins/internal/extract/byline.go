@@ -10,7 +10,7 @@ import (
 // maxBylineTries bounds the elements that are read as bylines.
 const maxBylineTries = 20
 
-// shownAuthors takes the names from the first kind of byline that has any. With headOnly it has to stand above the body.
+// shownAuthors takes the names from the first kind of byline that has any. With headOnly it must be above the body.
 func (p *page) shownAuthors(headOnly bool) []string {
 	within := p.nearStory()
 	if headOnly {
@@ -180,7 +180,7 @@ func leadsToAuthor(l *link) bool {
 	return containsAny(l.href, "/author/", "/authors/", "/autor/", "/autoren/", "/auteur/", "/autore/", "?author=")
 }
 
-// nameBesideDate finds a bare name under the headline, on the line before the date or set off from it by a dot or a bar.
+// nameBesideDate finds a bare name under the headline: on the line before the date, or set off by a dot or a bar.
 // A comma does not count, since places stand before dates in that way.
 func (p *page) nameBesideDate() []string {
 	if p.headlineBlock < 0 || len(p.body) == 0 {

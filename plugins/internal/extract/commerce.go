@@ -39,8 +39,9 @@ func (c *controls) add(label string) {
 	case containsAny(label, "add to cart", "add to basket", "add to bag", "in den warenkorb", "ajouter au panier",
 		"al carrito", "a la cesta", "al carrello", "ao carrinho", "in winkelwagen", "do koszyka", "в корзину", "カートに"):
 		c.buy++
-	case hasAnyPrefix(label, "get started", "learn more", "contact us", "contact sales", "talk to ", "shop ", "apply now",
-		"book a", "book now", "request ", "schedule ", "get in touch", "call ", "try ", "enroll", "mehr erfahren", "en savoir plus"),
+	case hasAnyPrefix(label, "get started", "learn more", "contact us", "contact sales", "talk to ", "shop ",
+		"apply now", "book a", "book now", "request ", "schedule ", "get in touch", "call ", "try ", "enroll",
+		"mehr erfahren", "en savoir plus"),
 		containsAny(label, "free trial", "a quote", "free quote", " demo", "for free"):
 		c.pitch++
 	case hasAnyPrefix(label, "sort by", "filter", "sortieren", "trier par", "ordenar por"):

@@ -10,8 +10,10 @@ import (
 // maxCredit is the most bytes of a line that says who wrote a story or when.
 const maxCredit = 200
 
-var commentsHeading = regexp.MustCompile(`(?i)^(?:(?:\d+|one|no) (?:comments?|responses?|repl(?:y|ies)|thoughts? on|kommentare?|commentaires?|comentarios?)\b.*|` +
-	`(?:reader )?comments(?: ?\(\d+\))?:?|(?:leave|post|add) a (?:reply|comment)\b.*|kommentare|commentaires|comentarios)$`)
+var commentsHeading = regexp.MustCompile(`(?i)^(?:(?:\d+|one|no) (?:comments?|responses?|repl(?:y|ies)|` +
+	`thoughts? on|kommentare?|commentaires?|comentarios?)\b.*|` +
+	`(?:reader )?comments(?: ?\(\d+\))?:?|(?:leave|post|add) a (?:reply|comment)\b.*|kommentare|` +
+	`commentaires|comentarios)$`)
 
 // isCredit is true of a line that says who wrote the story or when, and nothing more.
 func (p *page) isCredit(block int) bool {
@@ -72,11 +74,15 @@ func fromBy(line string) string {
 func (p *page) commentsStart() int {
 	prose := 0.0
 	for i := p.headlineBlock + 1; i < len(p.blocks); i++ {
-		if b := &p.blocks[i]; b.kind != heading {
+		b := &p.blocks[i]
+		if b.kind != heading {
 			if b.size > 100 && prose <= 2*leastStory {
 				prose += p.proseWeight(i)
 			}
-		} else if prose > 2*leastStory && b.linked == 0 && b.size < maxCredit && commentsHeading.MatchString(p.blockText(i)) && !p.isTuckedAway(b.owner) {
+			continue
+		}
+		mayHeadComments := prose > 2*leastStory && b.linked == 0 && b.size < maxCredit
+		if mayHeadComments && commentsHeading.MatchString(p.blockText(i)) && !p.isTuckedAway(b.owner) {
 			return i
 		}
 	}

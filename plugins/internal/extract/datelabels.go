@@ -7,8 +7,8 @@ import "strings"
 func speaksOfPosting(text string) bool {
 	return hasAnyPrefix(strings.ToLower(text[:min(len(text), 24)]),
 		"posted", "published", "this entry was", "updated", "last updated", "last modified",
-		"veröffentlicht", "publiziert", "erschienen ", "erstellt ", "geschrieben ", "verfasst ", "eingestellt ", "gepostet",
-		"dieser beitrag wurde", "dieser eintrag wurde", "aktualisiert", "zuletzt aktualisiert",
+		"veröffentlicht", "publiziert", "erschienen ", "erstellt ", "geschrieben ", "verfasst ", "eingestellt ",
+		"gepostet", "dieser beitrag wurde", "dieser eintrag wurde", "aktualisiert", "zuletzt aktualisiert",
 		"publié ", "mis à jour", "publicado ", "actualizado ", "pubblicato ", "geplaatst ", "gepubliceerd")
 }
 

@@ -96,7 +96,8 @@ func (p *page) templateTypes() (types pageTypes) {
 		return 0 // a type of the site's own, which may be a news item or a member of staff
 	case has("archive") && (has("category", "tag", "author", "date", "post-type-archive") || hasPrefix("tax-")),
 		has("blog") && has("home", "paged"), has("search-results"),
-		has("home-template", "tag-template", "author-template", "path-taxonomy", "template-collection", "catalog-category-view"):
+		has("home-template", "tag-template", "author-template"),
+		has("path-taxonomy", "template-collection", "catalog-category-view"):
 		return typeListing
 	case hasPrefix("page-id-"), has("page-template", "template-page"):
 		return typeStatic

@@ -42,7 +42,8 @@ func (p *page) withFullText(arena *htmltree.Arena) *page {
 // kept, so a copy that merely adds the captions must not displace it.
 func (p *page) isOutdoneBy(size int) bool {
 	shown := p.bodySize()
-	return size >= leastStory && (size > shown+max(shown/2, leastClaimedStory) || p.isStrayBody() && shown < 2*maxNotice)
+	isClearlyMore := size > shown+max(shown/2, leastClaimedStory)
+	return size >= leastStory && (isClearlyMore || p.isStrayBody() && shown < 2*maxNotice)
 }
 
 // isStrayBody is true if nothing ties the supposed body to the story, as when a shell has only its small print.

@@ -12,7 +12,10 @@ func (p *page) foreignElements(family []int) []bool {
 	// A container that is marked as the article's text stays, whatever the layout around it is called.
 	marked := map[int]bool{}
 	for _, member := range family {
-		for up := member; p.elements[member].hints&hintBody != 0 && up > p.root && !marked[up]; up = p.elements[up].parent {
+		if p.elements[member].hints&hintBody == 0 {
+			continue
+		}
+		for up := member; up > p.root && !marked[up]; up = p.elements[up].parent {
 			marked[up] = true
 		}
 	}

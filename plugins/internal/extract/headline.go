@@ -103,7 +103,7 @@ func (p *page) isTuckedAway(element int) bool {
 	return false
 }
 
-// agreed is the JSON-LD's headline if another title bears it out. The others alone are often written for search engines.
+// agreed is the JSON-LD's headline if another title bears it out. The others are often written for search engines.
 func (t *titles) agreed() title {
 	if t.structured.says(t.shared) || t.structured.says(t.window) {
 		return t.structured

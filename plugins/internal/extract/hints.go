@@ -32,7 +32,8 @@ const (
 	hintLocked
 
 	// notBody are the hints that speak against an article's text.
-	notBody = hintNavigation | hintAside | hintFooter | hintComments | hintClutter | hintCaption | hintHidden | hintByline | hintDate | hintHead
+	notBody = hintNavigation | hintAside | hintFooter | hintComments | hintClutter |
+		hintCaption | hintHidden | hintByline | hintDate | hintHead
 )
 
 // maxClassBytes bounds the class that is kept, since it is compared for each container inside the element.
@@ -67,7 +68,8 @@ func (w *walker) readHints(n *html.Node) (class string, h hints) {
 			class = a.Val[:min(len(a.Val), maxClassBytes)]
 			h |= w.hintsInNames(a.Val)
 		case "id":
-			if headingLevel(n.DataAtom) == 0 && strings.Count(a.Val, "-") < 4 { // otherwise it is made of the text's own words
+			isMadeOfText := headingLevel(n.DataAtom) > 0 || strings.Count(a.Val, "-") >= 4
+			if !isMadeOfText {
 				h |= w.hintsInNames(a.Val)
 			}
 		case "itemprop", "role", "data-testid", "data-component":
@@ -149,17 +151,20 @@ func hintsInWord(word string) hints {
 	switch word {
 	case "nav", "navbar", "navigation", "menu", "submenu", "breadcrumb", "breadcrumbs", "masthead", "toc":
 		return hintNavigation
-	case "sidebar", "aside", "complementary", "related", "recommended", "recommendation", "recommendations", "popular", "trending",
-		"recirc", "recirculation", "outbrain", "taboola", "readmore", "seealso", "relatedposts", "rail":
+	case "sidebar", "aside", "complementary", "related", "recommended", "recommendation",
+		"recommendations", "popular", "trending", "recirc", "recirculation", "outbrain",
+		"taboola", "readmore", "seealso", "relatedposts", "rail":
 		return hintAside
 	case "footer", "contentinfo", "copyright", "colophon":
 		return hintFooter
-	case "comment", "comments", "commentlist", "disqus", "replies", "respond", "kommentare", "commentaires", "comentarios":
+	case "comment", "comments", "commentlist", "disqus", "replies", "respond",
+		"kommentare", "commentaires", "comentarios":
 		return hintComments
-	case "ad", "ads", "advert", "adverts", "advertisement", "advertising", "sponsor", "sponsored", "promo", "promotion", "banner",
-		"share", "sharing", "sharedaddy", "social", "newsletter", "subscribe", "subscription", "signup", "login", "cta", "donate", "donation",
-		"toolbar", "tools", "button", "btn", "pagination", "pager",
-		"tags", "taglist", "keywords", "categories", "teaser", "teasers", "player", "rating", "ratings", "poll", "feedback", "pullquote":
+	case "ad", "ads", "advert", "adverts", "advertisement", "advertising", "sponsor", "sponsored",
+		"promo", "promotion", "banner", "share", "sharing", "sharedaddy", "social", "newsletter",
+		"subscribe", "subscription", "signup", "login", "cta", "donate", "donation", "toolbar",
+		"tools", "button", "btn", "pagination", "pager", "tags", "taglist", "keywords", "categories",
+		"teaser", "teasers", "player", "rating", "ratings", "poll", "feedback", "pullquote":
 		return hintClutter
 	case "cookie", "cookies", "consent", "gdpr", "modal", "popup", "dialog", "disclaimer", "disclosure":
 		return hintClutter | hintDialog
@@ -167,7 +172,8 @@ func hintsInWord(word string) hints {
 		return hintCaption
 	case "byline", "bylines", "author", "authors", "autor", "auteur", "autore", "writer", "contributor", "bio":
 		return hintByline
-	case "date", "time", "timestamp", "published", "pubdate", "posted", "updated", "datetime", "datum", "fecha", "meta", "metadata", "postmeta", "postmetadata":
+	case "date", "time", "timestamp", "published", "pubdate", "posted", "updated",
+		"datetime", "datum", "fecha", "meta", "metadata", "postmeta", "postmetadata":
 		return hintDate
 	case "standfirst", "dek", "subtitle", "subheadline", "kicker", "excerpt", "eyebrow":
 		return hintHead

@@ -17,7 +17,8 @@ const leastImageSide = 100
 // imageSource gives an image's address as written. It looks first where lazy loaders keep the real one.
 func imageSource(img *html.Node) string {
 	for _, name := range []string{
-		"data-src", "data-lazy-src", "data-original", "data-original-src", "data-lazy", "data-srcset", "data-lazy-srcset",
+		"data-src", "data-lazy-src", "data-original", "data-original-src", "data-lazy",
+		"data-srcset", "data-lazy-srcset",
 	} {
 		if source := sourceIn(img, name); source != "" {
 			return source
@@ -48,7 +49,8 @@ func isStandIn(source string) bool {
 	file, _, _ := strings.Cut(source, "?")
 	file = strings.ToLower(path.Base(file))
 	return strings.Contains(file, "placeholder") ||
-		hasAnyPrefix(file, "blank.", "spacer.", "pixel.", "transparent.", "1x1.", "spinner", "loading.", "lazy.", "lazyload")
+		hasAnyPrefix(file, "blank.", "spacer.", "pixel.", "transparent.", "1x1.") ||
+		hasAnyPrefix(file, "spinner", "loading.", "lazy.", "lazyload")
 }
 
 func sourceIn(n *html.Node, attribute string) string {
@@ -140,7 +142,8 @@ func isAdvert(img *html.Node, source string) bool {
 // isCounter is true of an image that nothing describes, and whose address names a script rather than a picture.
 func isCounter(tag imageTag, source string) bool {
 	img := tag.node
-	if attr(img, "alt") != "" || attr(img, "srcset") != "" || imageSide(img, "width") > 0 || source != attr(img, "src") {
+	isDescribed := attr(img, "alt") != "" || attr(img, "srcset") != "" || imageSide(img, "width") > 0
+	if isDescribed || source != attr(img, "src") {
 		return false
 	}
 	file, query, _ := strings.Cut(strings.ToLower(source), "?")

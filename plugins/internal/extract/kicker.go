@@ -17,7 +17,8 @@ func (p *page) withoutKicker(block int, t *titles) title {
 	whole := p.blocks[block].text
 	parts := p.headingParts(block)
 	headline := newTitle(p.textOf(whole))
-	if headline.says(t.structured) || headline.says(t.shared) && headline.says(t.window) { // the publisher counts all of it
+	// The publisher may count all of it as the headline.
+	if headline.says(t.structured) || headline.says(t.shared) && headline.says(t.window) {
 		return headline
 	}
 	bare := p.withoutMarkedEnds(whole, parts)
@@ -54,7 +55,8 @@ func (p *page) withoutKicker(block int, t *titles) title {
 // headingParts lists the elements that hold some of a block's text, but for those that stress a word.
 func (p *page) headingParts(block int) (parts []int) {
 	b := &p.blocks[block]
-	for i := b.holder + 1; i < min(b.holder+maxHeadingParts, len(p.elements)) && p.elements[i].text.from < b.text.to; i++ {
+	end := min(b.holder+maxHeadingParts, len(p.elements))
+	for i := b.holder + 1; i < end && p.elements[i].text.from < b.text.to; i++ {
 		text := p.elements[i].text
 		isPart := text.size() > 0 && text != b.text && text.from >= b.text.from && text.to <= b.text.to
 		if isPart && p.tag(i) != atom.Em && p.tag(i) != atom.I {
@@ -71,7 +73,8 @@ func (p *page) withoutMarkedEnds(text span, parts []int) span {
 		e := &p.elements[i]
 		isMarked := e.hints&(hintHead|hintDate|hintHidden|hintByline) != 0 || p.tag(i) == atom.Small
 		isKicker := containsAny(strings.ToLower(e.class),
-			"overline", "topline", "roofline", "pretitle", "suptitle", "supertitle", "surtitre", "antetitulo", "dachzeile")
+			"overline", "topline", "roofline", "pretitle", "suptitle", "supertitle",
+			"surtitre", "antetitulo", "dachzeile")
 		isHeadline := containsAny(e.class, "headline", "title") && !strings.Contains(e.class, "sub")
 		switch {
 		case (isMarked || isKicker) && e.text.from == text.from && e.text.to < text.to:

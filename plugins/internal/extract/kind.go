@@ -123,7 +123,8 @@ func (p *page) weighMarkup(e *evidence) {
 		weigh(strong, shared == typeProduct) +
 		weigh(fair, structured&typeStatic != 0)
 	if template == typeStatic { // some sites publish their guides and even their news as static pages
-		e.other += fair + weigh(strong, p.bodySize() < 2*longStory && len(wordsOf(p.headline)) < maxLabelWords && !p.isCredited())
+		isSlight := p.bodySize() < 2*longStory && len(wordsOf(p.headline)) < maxLabelWords && !p.isCredited()
+		e.other += fair + weigh(strong, isSlight)
 	}
 }
 
@@ -175,7 +176,10 @@ func (p *page) weighText(e *evidence, size int) {
 func (p *page) weighControls(e *evidence) {
 	c, prices := p.countControls(), p.countPrices()
 	e.listing += weigh(fair, prices > 5) + weigh(slight, c.filter > 0)
-	e.other += weigh(fair, c.buy > 0) + weigh(slight, prices > 0) + weigh(slight, c.pitch > 0) + weigh(slight, c.pitch > 2)
+	e.other += weigh(fair, c.buy > 0) +
+		weigh(slight, prices > 0) +
+		weigh(slight, c.pitch > 0) +
+		weigh(slight, c.pitch > 2)
 }
 
 // bodyMarks reports whether one article element holds both the headline and the body,
@@ -183,7 +187,7 @@ func (p *page) weighControls(e *evidence) {
 func (p *page) bodyMarks() (inArticle, inBody bool) {
 	for up := p.root; up != 0; up = p.elements[up].parent {
 		e := &p.elements[up]
-		isEntry := p.tag(up) == atom.Article || strings.Contains(e.class, "hentry") || strings.Contains(e.class, "h-entry")
+		isEntry := p.tag(up) == atom.Article || containsAny(e.class, "hentry", "h-entry")
 		inArticle = inArticle || isEntry && e.blocks.contains(p.headlineBlock)
 		inBody = inBody || e.hints&hintBody != 0
 	}

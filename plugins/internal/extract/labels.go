@@ -43,7 +43,11 @@ func (p *page) tags() (tags []string) {
 	isSeparator := func(r rune) bool { return r == ',' || r == ';' || r == '，' }
 	m := p.meta
 	for _, source := range [][]string{
-		m.tags["article:tag"], m.values(m.article, "keywords", "name"), m.tags["news_keywords"], p.tagLinks(), m.tags["keywords"],
+		m.tags["article:tag"],
+		m.values(m.article, "keywords", "name"),
+		m.tags["news_keywords"],
+		p.tagLinks(),
+		m.tags["keywords"],
 	} {
 		for tag := range strings.FieldsFuncSeq(tidy(strings.Join(source, ",")), isSeparator) {
 			tag = strings.TrimSpace(tag)

@@ -40,8 +40,9 @@ func (p *page) leadTitle(opening int) int {
 		if b.size > 200 || strings.HasSuffix(text, ".") && b.size > 100 {
 			break
 		}
-		if rank := p.prominence(i); rank > best && b.size >= 8 && !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, ":") &&
-			!p.isSiteName(text) && !p.isCredit(i) && !p.isTuckedAway(b.owner) {
+		readsAsTitle := b.size >= 8 && !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, ":")
+		rank := p.prominence(i)
+		if rank > best && readsAsTitle && !p.isSiteName(text) && !p.isCredit(i) && !p.isTuckedAway(b.owner) {
 			found, best = i, rank
 		}
 	}
@@ -59,17 +60,21 @@ func (p *page) prominence(block int) int {
 		if e.text.size() > b.text.size()+2 {
 			break
 		}
-		if tag := p.tag(up); tag == atom.B || tag == atom.Strong || tag == atom.Big || tag == atom.Font && attr(e.node, "size") > "3" ||
-			containsAny(strings.ToLower(e.class), "title", "head") || containsAny(attr(e.node, "style"), "font-size", "bold") {
+		tag := p.tag(up)
+		isBold := tag == atom.B || tag == atom.Strong
+		isBig := tag == atom.Big || tag == atom.Font && attr(e.node, "size") > "3"
+		isStyled := containsAny(attr(e.node, "style"), "font-size", "bold")
+		if isBold || isBig || isStyled || containsAny(strings.ToLower(e.class), "title", "head") {
 			return 1
 		}
 	}
 	return 0
 }
 
-// displaces is true if the headline so far looks like a label beside the lead title, which may also be a mere subheading.
+// displaces is true if the headline so far looks like a label beside the lead title, which may be a mere subheading.
 func (p *page) displaces(lead, opening int) bool {
-	story := strings.ToLower(clip(p.text[p.blocks[opening].text.from:p.blocks[p.body[len(p.body)-1]].text.to], summaryWindow))
+	body := span{p.blocks[opening].text.from, p.blocks[p.body[len(p.body)-1]].text.to}
+	story := strings.ToLower(clip(p.textOf(body), summaryWindow))
 	old, young := countIn(story, tellingWords(p.headline)), countIn(story, tellingWords(p.blockText(lead)))
 	oldWords := len(wordsOf(p.headline))
 	isLabel := oldWords <= maxLabelWords && oldWords < len(wordsOf(p.blockText(lead)))
@@ -89,7 +94,8 @@ func (p *page) displaces(lead, opening int) bool {
 // linksBetween counts the links in the blocks between two.
 func (p *page) linksBetween(before, after int) (count int) {
 	for i := range p.links {
-		if block := p.links[i].block; block > before && block < after && !strings.Contains(p.links[i].href, "=") { // sharing buttons have queries
+		l := &p.links[i]
+		if l.block > before && l.block < after && !strings.Contains(l.href, "=") { // sharing buttons have queries
 			count++
 		}
 	}

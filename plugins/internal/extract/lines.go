@@ -18,12 +18,13 @@ func (w *walker) addText(text string, in *setting) {
 		case r == '\n' && in.kind == preformatted && len(w.blocks) <= maxBlocks:
 			w.endBlock()
 			before = 0
-		case r <= ' ' || r >= 0x7F && r <= 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x2028 || r == 0x3000:
+		case isBlank(r):
 			w.space()
 		case isInvisible(r):
 		default:
 			if w.open.size == 0 {
-				w.open = block{text: span{from: len(w.buffer)}, kind: in.kind, holder: in.holder, owner: in.element, quoted: in.quoted}
+				w.open = block{kind: in.kind, holder: in.holder, owner: in.element, quoted: in.quoted}
+				w.open.text.from = len(w.buffer)
 			} else if w.spaced || w.cellsEnded > 0 {
 				w.buffer = append(w.buffer, ' ')
 				w.open.size++
@@ -66,4 +67,9 @@ func (w *walker) endBlock() {
 	w.open.text.to, w.open.owner = len(w.buffer), w.commonAncestor(w.open.owner, w.lastOwner)
 	w.blocks, w.open = append(w.blocks, w.open), block{}
 	w.buffer = append(w.buffer, '\n')
+}
+
+// isBlank is true of white space and control characters.
+func isBlank(r rune) bool {
+	return r <= ' ' || r >= 0x7F && r <= 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x2028 || r == 0x3000
 }

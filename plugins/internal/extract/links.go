@@ -30,7 +30,8 @@ func (p *page) describeLinks(kind sdk.PageKind, dated map[string]teaserDate) []s
 		out.Published = dated[withoutFragment(l.href)].time
 		if l.block >= 0 {
 			out.Anchor = p.elementText(l.element, maxAnchor)
-			if _, inBody := slices.BinarySearch(p.body, l.block); inBody && kind == sdk.KindArticle && out.Anchor != "" {
+			_, inBody := slices.BinarySearch(p.body, l.block)
+			if inBody && kind == sdk.KindArticle && out.Anchor != "" {
 				out.Place = sdk.PlaceBody
 			}
 			if out.Place == sdk.PlaceContent || out.Place == sdk.PlaceAside {
@@ -49,7 +50,9 @@ func (p *page) describeLinks(kind sdk.PageKind, dated map[string]teaserDate) []s
 // boxHeadings lists the blocks that are short headings without links.
 func (p *page) boxHeadings() (headings []int) {
 	for i := range p.blocks {
-		if b := &p.blocks[i]; b.kind == heading && b.linked == 0 && i != p.headlineBlock && b.size <= 30 && strings.Count(p.blockText(i), " ") < 4 {
+		b := &p.blocks[i]
+		isPlainHeading := b.kind == heading && b.linked == 0 && i != p.headlineBlock
+		if isPlainHeading && b.size <= 30 && strings.Count(p.blockText(i), " ") < 4 {
 			headings = append(headings, i)
 		}
 	}
@@ -78,9 +81,10 @@ func isMute(anchor string) bool {
 	}
 	words := strings.Trim(anchor, " .…»›>→[]()")
 	switch string(appendLower(make([]byte, 0, 32), words)) {
-	case "read more", "more", "continue", "continue reading", "read on", "full story", "read the full story", "read full article", "read article",
-		"read story", "read", "details", "learn more", "find out more", "view", "here", "click here", "link",
-		"weiterlesen", "mehr", "lire la suite", "leer más", "leggi tutto", "leia mais", "lees meer":
+	case "read more", "more", "continue", "continue reading", "read on", "full story",
+		"read the full story", "read full article", "read article", "read story", "read", "details",
+		"learn more", "find out more", "view", "here", "click here", "link", "weiterlesen", "mehr",
+		"lire la suite", "leer más", "leggi tutto", "leia mais", "lees meer":
 		return true
 	}
 	return false
@@ -90,14 +94,18 @@ func isMute(anchor string) bool {
 func (p *page) contextOf(l *link, anchor string) string {
 	own := p.elements[l.element].text
 	if l.block < len(p.blocks) {
-		if b := &p.blocks[l.block]; b.size-b.linked > 15 && own.size() > 0 && own.from >= b.text.from && own.to <= b.text.to {
-			return strings.TrimSpace(clipStart(p.text[b.text.from:own.from], contextReach) + clip(p.text[own.to:b.text.to], contextReach))
+		b := &p.blocks[l.block]
+		if b.size-b.linked > 15 && own.size() > 0 && own.from >= b.text.from && own.to <= b.text.to {
+			before, after := p.text[b.text.from:own.from], p.text[own.to:b.text.to]
+			return strings.TrimSpace(clipStart(before, contextReach) + clip(after, contextReach))
 		}
 	}
 	for card := p.elements[l.element].parent; card != 0 && p.isCardOf(card, l); card = p.elements[card].parent {
 		var parts []string
 		for i := p.elements[card].blocks.from; i < p.elements[card].blocks.to; i++ {
-			if b := &p.blocks[i]; (b.text.to <= own.from || b.text.from >= own.to) && (b.linkShare() < 0.5 || b.kind == heading) {
+			b := &p.blocks[i]
+			isOutsideLink := b.text.to <= own.from || b.text.from >= own.to
+			if isOutsideLink && (b.linkShare() < 0.5 || b.kind == heading) {
 				parts = append(parts, p.blockText(i))
 			}
 		}
@@ -123,7 +131,10 @@ func (p *page) isCardOf(element int, l *link) bool {
 	}
 	own := p.elements[l.element].text.size()
 	return !slices.ContainsFunc(p.links[e.links.from:e.links.to], func(other link) bool {
+		if other.href == l.href {
+			return false
+		}
 		size := p.elements[other.element].text.size()
-		return other.href != l.href && (size > 25 || size == own || own > 0 && own <= 25 && !isMute(p.elementText(l.element, maxAnchor)))
+		return size > 25 || size == own || own > 0 && own <= 25 && !isMute(p.elementText(l.element, maxAnchor))
 	})
 }

@@ -72,7 +72,10 @@ func (p *page) linksToOtherPost(block int) bool {
 // linksAway is true if a block's first link is to another site.
 func (p *page) linksAway(block int) bool {
 	l := p.linkIn(block)
-	if l == nil || !hasAnyPrefix(l.href, "http", "//") || p.location.host == "" || strings.Contains(l.href, p.location.host) {
+	if l == nil || p.location.host == "" {
+		return false
+	}
+	if !hasAnyPrefix(l.href, "http", "//") || strings.Contains(l.href, p.location.host) {
 		return false
 	}
 	target, ok := p.locate(l.href)

@@ -11,7 +11,8 @@ import (
 const leastEntries = 3
 
 func (p *page) isDeclaredLive() bool {
-	return slices.Contains(stringsIn(p.meta.article["@type"]), "LiveBlogPosting") || slices.Contains(p.itemTypes, "LiveBlogPosting")
+	const name = "LiveBlogPosting"
+	return slices.Contains(stringsIn(p.meta.article["@type"]), name) || slices.Contains(p.itemTypes, name)
 }
 
 // takeLiveBlog makes the body of a live blog's introduction and entries, and reports whether the page is one.
@@ -74,7 +75,7 @@ func (p *page) liveEntries() (entries []int) {
 	if len(entries) < leastEntries-weigh(1, declared) {
 		return nil
 	}
-	if !declared && p.proseIn(span{p.headlineBlock, p.elements[entries[0]].blocks.from}) > maxNotice/2 && !p.saysLive(entries[0]) {
+	if !declared && p.followsStory(entries[0]) {
 		return nil // a story with unmarked comments below
 	}
 	return entries
@@ -98,7 +99,8 @@ func (p *page) timedBoxes(declared bool) (boxes []int) {
 		}
 		seen = e.text.to
 		isForeign := p.hintsAround(box, p.headlineBlock)&(hintComments|hintAside|hintFooter|hintNavigation) != 0
-		if !isForeign && (declared || p.saysLive(box) || p.tag(box) == atom.Article && p.showsClock(i)) && !p.isOtherStory(box) {
+		isEntry := !isForeign && (declared || p.saysLive(box) || p.tag(box) == atom.Article && p.showsClock(i))
+		if isEntry && !p.isOtherStory(box) {
 			boxes = append(boxes, box)
 		}
 	}
@@ -148,4 +150,10 @@ func (p *page) isOtherStory(box int) bool {
 		}
 	}
 	return false
+}
+
+// followsStory is true of an entry with much prose between the headline and it, unless it says that it is live.
+func (p *page) followsStory(entry int) bool {
+	above := span{p.headlineBlock, p.elements[entry].blocks.from}
+	return p.proseIn(above) > maxNotice/2 && !p.saysLive(entry)
 }

@@ -116,16 +116,20 @@ func (l location) isPermalink() bool {
 }
 
 func (l location) isInShop() bool {
-	return l.hasFolder("product", "products", "shop", "store", "collection", "collections", "produkt", "produit", "producto")
+	return l.hasFolder("product", "products", "shop", "store", "collection", "collections",
+		"produkt", "produit", "producto")
 }
 
 func (l location) isInForum() bool {
 	return hasAnyPrefix(l.host, "forum.", "forums.") || containsAny(l.path, "/viewtopic.", "/showthread.") ||
-		l.hasFolder("forum", "forums", "thread", "threads", "boards", "discussion", "discussions", "questions", "comments")
+		l.hasFolder("forum", "forums", "thread", "threads", "boards") ||
+		l.hasFolder("discussion", "discussions", "questions", "comments")
 }
 
 func (l location) isAboutTheFirm() bool {
-	names := []string{"about", "about-us", "contact", "services", "service", "solutions", "pricing", "features", "careers"}
+	names := []string{
+		"about", "about-us", "contact", "services", "service", "solutions", "pricing", "features", "careers",
+	}
 	return slices.ContainsFunc(l.segments(), func(s string) bool { return slices.Contains(names, s) })
 }
 

@@ -29,7 +29,8 @@ func readMetadata(o *outline) *metadata {
 	for _, n := range o.metas {
 		content, last := attr(n, "content"), ""
 		for _, a := range n.Attr {
-			if (a.Key == "name" || a.Key == "property" || a.Key == "itemprop" || a.Key == "http-equiv") && content != "" && a.Val != last {
+			isName := a.Key == "name" || a.Key == "property" || a.Key == "itemprop" || a.Key == "http-equiv"
+			if isName && content != "" && a.Val != last {
 				key, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(a.Val)), " ") // an itemprop may list several
 				m.tags[key], last = append(m.tags[key], content), a.Val
 			}
@@ -52,8 +53,9 @@ func (m *metadata) collect(value any) {
 		if id, ok := o["@id"].(string); ok && len(o) > len(m.byID[id]) {
 			m.byID[id] = o
 		}
+		isBetter := m.article == nil || m.article["datePublished"] == nil && o["datePublished"] != nil
 		switch kind := strings.Join(stringsIn(o["@type"]), " "); {
-		case containsAny(kind, "Article", "Posting", "Report", "Review") && (m.article == nil || m.article["datePublished"] == nil && o["datePublished"] != nil):
+		case isBetter && containsAny(kind, "Article", "Posting", "Report", "Review"):
 			m.article = o
 		case strings.Contains(kind, "Page") && m.webPage == nil:
 			m.webPage = o
@@ -104,7 +106,12 @@ func (m *metadata) tag(names ...string) string {
 }
 
 func (m *metadata) siteName() string {
-	return cmp.Or(m.tag("og:site_name"), m.value(m.article, "publisher", "name"), m.value(m.webPage, "isPartOf", "name"), m.tag("application-name"))
+	return cmp.Or(
+		m.tag("og:site_name"),
+		m.value(m.article, "publisher", "name"),
+		m.value(m.webPage, "isPartOf", "name"),
+		m.tag("application-name"),
+	)
 }
 
 // claimsArticle is true if the page says that it is one. Many sites say so of every page.

@@ -67,7 +67,8 @@ func splitByline(byline string) (names []string) {
 		if i > 0 && (hasAnyPrefix(part, "in ", "on ") || speaksOfPosting(part)) { // sections or a date follow
 			break
 		}
-		if i > 0 && hasAnyPrefix(part, "CEO ", "Head of ", "Founder", "Co-founder", "Co-Founder") { // an employer follows
+		// An employer follows such a title.
+		if i > 0 && hasAnyPrefix(part, "CEO ", "Head of ", "Founder", "Co-founder", "Co-Founder") {
 			break
 		}
 		names = append(names, bareName(part, i == 0))
@@ -133,7 +134,8 @@ func withoutBy(byline string) string {
 // byLabel gives the "By " or "Author: " that a text starts with. The pattern is slow, so a cheap test goes first.
 func byLabel(text string) string {
 	text = text[:min(len(text), maxByLabel)]
-	if !containsAny(strings.ToLower(text), ":", "：", "by ", "von ", "par ", "por ", "di ", "door ", "av ", "af ", "aut") {
+	lower := strings.ToLower(text)
+	if !containsAny(lower, ":", "：", "by ", "von ", "par ", "por ", "di ", "door ", "av ", "af ", "aut") {
 		return ""
 	}
 	return bylineStart.FindString(text)
@@ -162,7 +164,8 @@ func isName(name string) bool {
 	if strings.ContainsAny(name, "@0123456789:") {
 		return userName.MatchString(name)
 	}
-	return len(name) >= 2 && len(name) <= 60 && strings.Count(name, " ") < 6 && strings.ContainsFunc(name, unicode.IsLetter)
+	isShort := len(name) <= 60 && strings.Count(name, " ") < 6
+	return len(name) >= 2 && isShort && strings.ContainsFunc(name, unicode.IsLetter)
 }
 
 // looksPersonal is true of two to four words of which the first and last are capitalised,
@@ -174,8 +177,8 @@ func looksPersonal(text string) bool {
 	}
 	return isName(text) && !endsLikeSentence(text) && !slices.ContainsFunc(wordsOf(text), func(word string) bool {
 		switch strings.TrimSuffix(word, "s") {
-		case "new", "the", "and", "of", "for", "press", "pres", "release", "report", "update", "blog", "post", "comment",
-			"read", "share", "print", "home", "market", "event", "review":
+		case "new", "the", "and", "of", "for", "press", "pres", "release", "report", "update",
+			"blog", "post", "comment", "read", "share", "print", "home", "market", "event", "review":
 			return true
 		}
 		return false

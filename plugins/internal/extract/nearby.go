@@ -25,7 +25,10 @@ func (p *page) nearStory() span {
 
 // isBesideStory is true of an element in a teaser, a comment or a caption, whose names and dates are somebody else's.
 func (p *page) isBesideStory(element int) bool {
-	for up := element; up != 0 && !p.elements[up].blocks.contains(p.headlineBlock) && up != p.root; up = p.elements[up].parent {
+	for up := element; up != 0 && up != p.root; up = p.elements[up].parent {
+		if p.elements[up].blocks.contains(p.headlineBlock) {
+			break
+		}
 		if p.elements[up].hints&(hintComments|hintCaption|hintNavigation) != 0 || p.isTeaser(up) && !p.isMetaLine(up) {
 			return true
 		}
@@ -96,6 +99,7 @@ func (p *page) addLines(lines []int, from, to int) []int {
 
 // firstElementAt gives the first element that starts at or after a place in the text.
 func (p *page) firstElementAt(place int) int {
-	first, _ := slices.BinarySearchFunc(p.elements, place, func(e element, place int) int { return e.text.from - place })
+	byStart := func(e element, place int) int { return e.text.from - place }
+	first, _ := slices.BinarySearchFunc(p.elements, place, byStart)
 	return first
 }

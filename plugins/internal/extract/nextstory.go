@@ -13,7 +13,8 @@ func (p *page) nextStoryStart() int {
 	}
 	ownArticle := p.articleAround(p.blocks[p.headlineBlock].holder)
 	for i := p.headlineBlock + 1; i < len(p.blocks); i++ {
-		if p.blocks[i].kind != heading || p.proseIn(span{p.headlineBlock, i}) < leastClaimedStory || p.blockText(i) == p.headline {
+		isOtherHeading := p.blocks[i].kind == heading && p.blockText(i) != p.headline
+		if !isOtherHeading || p.proseIn(span{p.headlineBlock, i}) < leastClaimedStory {
 			continue
 		}
 		if p.isMadeLikeHeadline(i) && !p.isInText(i) || p.opensOtherArticle(i, ownArticle) {

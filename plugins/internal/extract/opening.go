@@ -27,7 +27,10 @@ func (p *page) addOpening() {
 
 // isNearHeadline is true if the body starts below the headline, with no more than its usual companions between.
 func (p *page) isNearHeadline() bool {
-	return len(p.body) > 0 && p.headlineBlock >= 0 && p.body[0] > p.headlineBlock && p.body[0] <= p.headlineBlock+2*titleReach
+	if len(p.body) == 0 || p.headlineBlock < 0 {
+		return false
+	}
+	return p.body[0] > p.headlineBlock && p.body[0] <= p.headlineBlock+2*titleReach
 }
 
 // isOpening is true of a full paragraph under the headline that is no caption.

@@ -21,7 +21,8 @@ var (
 	// pageSuffix matches the end of a path that numbers a page: "/2", "/page/2", "-page-2.html" or "_2.html".
 	pageSuffix = regexp.MustCompile(`([/_,-])(?:(page|seite|pagina|strona|p)[/_-]?)?(\d{1,2})(\.\w{3,5})?$`)
 	// pageLabel matches "2", "[2]", "Page 2" and "Page 2: The harvest".
-	pageLabel      = regexp.MustCompile(`^[\[(]?(?:(?:go to )?(?:page|seite|p[aá]gina|strona) ?(\d{1,2})\b.*|(\d{1,2})[\]).]?)$`)
+	pageLabel = regexp.MustCompile(`^[\[(]?(?:(?:go to )?(?:page|seite|p[aá]gina|strona) ?(\d{1,2})\b.*|` +
+		`(\d{1,2})[\]).]?)$`)
 	pageParameters = []string{"page", "pg", "paged", "pagenum", "page_no", "seite", "pagina", "strona"}
 )
 
@@ -106,7 +107,8 @@ func (p *page) paginate(own pageURL, links []pagerLink) (found pagination, pager
 		switch index := indexes[i]; {
 		case index > 0 && l.number == index+1, index == 0 && own.index == 1 && own.named:
 			offset = 1
-		case index == 0 && (l.number == 1 || l.saysPage || strings.Contains(l.rel, "prev")), index > 0 && l.number == index:
+		case index == 0 && (l.number == 1 || l.saysPage || strings.Contains(l.rel, "prev")),
+			index > 0 && l.number == index:
 			isPaged = true
 		}
 	}

@@ -6,9 +6,13 @@ import (
 	"strings"
 )
 
-var paywallNotice = regexp.MustCompile(`(?:subscribe|sign in|log in|register|subscription)\b.{0,40}\b(?:to (?:continue|keep) reading|to read (?:the (?:full|rest)|this|on))|` +
-	`(?:continue|keep) reading\b.{0,30}\b(?:subscri|sign in|log in)|(?:article|story|content) is (?:only |exclusively )?(?:for|available to|reserved for) (?:\pL+ )?(?:subscribers|members)|` +
-	`to (?:continue reading|(?:read|view) the (?:full|rest of th\pL+) (?:story|article))\b.{0,20}\b(?:subscribe|sign in|log in|register)|` +
+var paywallNotice = regexp.MustCompile(`(?:subscribe|sign in|log in|register|subscription)\b.{0,40}\b` +
+	`(?:to (?:continue|keep) reading|to read (?:the (?:full|rest)|this|on))|` +
+	`(?:continue|keep) reading\b.{0,30}\b(?:subscri|sign in|log in)|` +
+	`(?:article|story|content) is (?:only |exclusively )?` +
+	`(?:for|available to|reserved for) (?:\pL+ )?(?:subscribers|members)|` +
+	`to (?:continue reading|(?:read|view) the (?:full|rest of th\pL+) (?:story|article))` +
+	`\b.{0,20}\b(?:subscribe|sign in|log in|register)|` +
 	`réservée? aux abonnés|nur für abonnenten|weiterlesen mit|exclusivo para suscriptores|riservato agli abbonati`)
 
 // isPartial is true if the text stops short at a paywall.
@@ -29,8 +33,9 @@ func (p *page) isDeclaredPaid() bool {
 		word, _ := free.(string)
 		return free == false || strings.EqualFold(word, "false")
 	}
-	return isLocked(p.meta.article) || isLocked(p.meta.webPage) || slices.ContainsFunc(listOf(p.meta.article["hasPart"]), isLocked) ||
-		p.meta.tag("article:content_tier") == "locked" || strings.EqualFold(p.meta.tag("isaccessibleforfree"), "false")
+	m := p.meta
+	return isLocked(m.article) || isLocked(m.webPage) || slices.ContainsFunc(listOf(m.article["hasPart"]), isLocked) ||
+		m.tag("article:content_tier") == "locked" || strings.EqualFold(m.tag("isaccessibleforfree"), "false")
 }
 
 func (p *page) endsInPaywallNotice() bool {

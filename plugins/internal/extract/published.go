@@ -53,10 +53,11 @@ func (p *page) declaredDate() dates.Date {
 		m.tag("datepublished"),
 		m.value(m.webPage, "datePublished", "@value"),
 		m.value(m.article, "dateCreated", "@value"),
-		m.tag("og:published_time", "og:article:published_time", "article:published", "article.published", "published_time",
-			"published_at", "parsely-pub-date", "sailthru.date", "cxenseparse:recs:publishtime", "cxenseparse:publishtime",
-			"pubdate", "pub_date", "og:pubdate", "publishdate", "publish-date", "publish_date", "publication_date",
-			"citation_publication_date", "citation_date", "prism.publicationdate", "dcterms.issued", "dc.date.issued"),
+		m.tag("og:published_time", "og:article:published_time", "article:published", "article.published",
+			"published_time", "published_at", "parsely-pub-date", "sailthru.date",
+			"cxenseparse:recs:publishtime", "cxenseparse:publishtime", "pubdate", "pub_date", "og:pubdate",
+			"publishdate", "publish-date", "publish_date", "publication_date", "citation_publication_date",
+			"citation_date", "prism.publicationdate", "dcterms.issued", "dc.date.issued"),
 	)
 }
 

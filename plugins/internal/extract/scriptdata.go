@@ -141,7 +141,8 @@ func firstOf(o object, keys ...string) any {
 
 // childrenOf gives what a node of rich text holds, by the names that content systems use for it.
 func childrenOf(node object) any {
-	return firstOf(node, "html", "rendered", "text", "value", "content", "children", "blocks", "items", "body", "json", "data", "root")
+	return firstOf(node, "html", "rendered", "text", "value", "content",
+		"children", "blocks", "items", "body", "json", "data", "root")
 }
 
 // writeBlocks writes a text, or a tree of rich text, as HTML.

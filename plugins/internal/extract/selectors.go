@@ -32,7 +32,13 @@ func compileSelectors(sites map[string]topic.Selectors) map[string]siteSelectors
 	}
 	compiled := map[string]siteSelectors{}
 	for site, s := range sites {
-		compiled[site] = siteSelectors{compile(s.Body), compile(s.Headline), compile(s.Author), compile(s.Date), compile(s.Remove)}
+		compiled[site] = siteSelectors{
+			body:     compile(s.Body),
+			headline: compile(s.Headline),
+			author:   compile(s.Author),
+			date:     compile(s.Date),
+			remove:   compile(s.Remove),
+		}
 	}
 	return compiled
 }
@@ -46,7 +52,8 @@ func (e *Extractor) selectIn(root *html.Node, url string) (chosen selection) {
 		}
 		document := goquery.NewDocumentFromNode(root)
 		value := func(_ int, found *goquery.Selection) string {
-			return clip(tidy(cmp.Or(found.AttrOr("datetime", ""), found.AttrOr("content", ""), textIn(found))), maxHeadlineBytes)
+			value := cmp.Or(found.AttrOr("datetime", ""), found.AttrOr("content", ""), textIn(found))
+			return clip(tidy(value), maxHeadlineBytes)
 		}
 		chosen.headline = value(0, document.FindMatcher(s.headline).First())
 		chosen.date = value(0, document.FindMatcher(s.date).First())

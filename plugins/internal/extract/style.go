@@ -49,7 +49,8 @@ func (p *page) widenToStyle(style paragraphStyle, trust []float64, end int) {
 		}
 		steps++
 		for i := max(outer.from, p.headlineBlock); i < min(outer.to, end); i++ {
-			if !inner.contains(i) && p.proseWeight(i) > 80 && trust[p.blocks[i].owner] >= least && p.styleOf(i) == style {
+			isOutsideProse := !inner.contains(i) && p.proseWeight(i) > 80
+			if isOutsideProse && trust[p.blocks[i].owner] >= least && p.styleOf(i) == style {
 				p.root = up
 				break
 			}

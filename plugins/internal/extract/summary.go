@@ -21,7 +21,10 @@ func (p *page) summary(text string) string {
 	m := p.meta
 	opening := clip(text, summaryWindow)
 	for _, own := range []string{
-		m.tag("og:description"), m.tag("description"), m.value(m.article, "description", "@value"), m.tag("twitter:description"),
+		m.tag("og:description"),
+		m.tag("description"),
+		m.value(m.article, "description", "@value"),
+		m.tag("twitter:description"),
 	} {
 		own = clip(own, maxSummary)
 		if len(own) >= 25 && own != p.headline && (text == "" || isAbout(own, p.headline, p.standfirst(), opening)) {
@@ -78,7 +81,7 @@ func tellingWords(text string) []string {
 	return terms
 }
 
-// tellingSentences picks the sentences that are richest in the text's recurring words and the headline's, with a bias to the lead.
+// tellingSentences picks those richest in the text's recurring words and the headline's, with a bias to the lead.
 func tellingSentences(headline, text string) string {
 	type candidate struct {
 		words.Sentence
@@ -111,8 +114,12 @@ func tellingSentences(headline, text string) string {
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	taken, size := 1, len(candidates[0].Text)
-	for ; taken < min(len(candidates), 3) && size < summaryTarget && size+len(candidates[taken].Text) < maxSummary; taken++ {
-		size += len(candidates[taken].Text) + 1
+	for _, next := range candidates[1:min(len(candidates), 3)] {
+		if size >= summaryTarget || size+len(next.Text) >= maxSummary {
+			break
+		}
+		size += len(next.Text) + 1
+		taken++
 	}
 	slices.SortFunc(candidates[:taken], func(a, b candidate) int { return a.End - b.End })
 	chosen := make([]string, taken)

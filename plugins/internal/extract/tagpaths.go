@@ -16,7 +16,8 @@ func (s pathSet) add(path uint32) {
 	s[path] = struct{}{}
 }
 
-// sample gives the lowest hashes in order. Unlike the first in the page, they stand for all of it, and for the same paths in every page.
+// sample gives the lowest hashes in order. Unlike the first in the page, they stand for all of it,
+// and for the same paths in every page.
 func (s pathSet) sample() []uint32 {
 	paths := slices.AppendSeq(make([]uint32, 0, len(s)), maps.Keys(s))
 	slices.Sort(paths)

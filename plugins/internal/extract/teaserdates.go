@@ -103,7 +103,9 @@ func (p *page) besideTitle(block int) string {
 		title := &p.elements[l.element]
 		isWholeTeaser := title.blocks.size() > 1
 		if !isWholeTeaser || b.kind == heading {
-			text = p.text[b.text.from:max(title.text.from, b.text.from)] + p.text[min(title.text.to, b.text.to):b.text.to]
+			before := span{b.text.from, max(title.text.from, b.text.from)}
+			after := span{min(title.text.to, b.text.to), b.text.to}
+			text = p.textOf(before) + p.textOf(after)
 		}
 	}
 	if len(text) > maxDateLine {

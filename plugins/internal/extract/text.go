@@ -32,7 +32,8 @@ func tidy(s string) string {
 }
 
 func isTidy(s string) bool {
-	return !strings.Contains(s, "  ") && !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' && (unicode.IsSpace(r) || isInvisible(r)) })
+	isUntidy := func(r rune) bool { return r < ' ' || r > '~' && (unicode.IsSpace(r) || isInvisible(r)) }
+	return !strings.Contains(s, "  ") && !strings.ContainsFunc(s, isUntidy)
 }
 
 // isInvisible is true of soft hyphens and the like.

@@ -147,6 +147,7 @@ func (p *page) isSiteName(text string) bool {
 	}
 	name := squeeze(text)
 	bare := strings.TrimPrefix(name, "the")
-	return name != "" && (name == p.site.declared ||
-		len(bare) > 2 && (strings.HasPrefix(p.site.host, bare) || strings.HasPrefix(p.site.host, name) || bare == strings.TrimPrefix(p.site.declared, "the")))
+	startsHost := strings.HasPrefix(p.site.host, bare) || strings.HasPrefix(p.site.host, name)
+	isNearly := len(bare) > 2 && (startsHost || bare == strings.TrimPrefix(p.site.declared, "the"))
+	return name != "" && (name == p.site.declared || isNearly)
 }

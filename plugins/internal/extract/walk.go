@@ -112,7 +112,14 @@ func (w *walker) takeWhole(n *html.Node, in *setting) bool {
 		w.noscripts = append(w.noscripts, noscript{content, in.element, len(w.buffer), n})
 	case atom.Frame, atom.Iframe:
 		if src := attr(n, "src"); src != "" {
-			w.links = append(w.links, link{href: src, label: attr(n, "title"), element: in.element, at: len(w.buffer), block: -1, place: sdk.PlaceFrame})
+			w.links = append(w.links, link{
+				href:    src,
+				label:   attr(n, "title"),
+				element: in.element,
+				block:   -1,
+				at:      len(w.buffer),
+				place:   sdk.PlaceFrame,
+			})
 		}
 	case atom.Style, atom.Svg, atom.Template, atom.Select, atom.Textarea, atom.Input, atom.Source, atom.Noframes,
 		atom.Video, atom.Audio, atom.Canvas, atom.Object, atom.Rt, atom.Rp:
@@ -138,12 +145,16 @@ func (w *walker) readLinkElement(n *html.Node, in *setting) {
 		found.place, found.label, found.rel = sdk.PlaceContent, "Next", rel
 	case rel == "prev":
 		w.previous = found.href
-	case strings.Contains(rel, "alternate") && containsAny(strings.ToLower(attr(n, "type")), "rss", "atom", "rdf", "feed+json"):
+	case strings.Contains(rel, "alternate") && isFeedType(attr(n, "type")):
 		found.place = sdk.PlaceFeed
 	}
 	if found.place != 0 && found.href != "" {
 		w.links = append(w.links, found)
 	}
+}
+
+func isFeedType(mediaType string) bool {
+	return containsAny(strings.ToLower(mediaType), "rss", "atom", "rdf", "feed+json")
 }
 
 func (w *walker) visit(n *html.Node, in setting) {
@@ -187,8 +198,13 @@ func (w *walker) enter(n *html.Node, h hints, in *setting) {
 		if href := attr(n, "href"); href != "" {
 			in.link = len(w.links)
 			w.links = append(w.links, link{
-				href: href, label: cmp.Or(attr(n, "aria-label"), attr(n, "title"), attr(n, "alt")), element: in.element, block: len(w.blocks),
-				at: len(w.buffer), place: in.place, rel: strings.ToLower(attr(n, "rel")),
+				href:    href,
+				label:   cmp.Or(attr(n, "aria-label"), attr(n, "title"), attr(n, "alt")),
+				element: in.element,
+				block:   len(w.blocks),
+				at:      len(w.buffer),
+				place:   in.place,
+				rel:     strings.ToLower(attr(n, "rel")),
 			})
 		}
 	case atom.Img:

@@ -101,7 +101,8 @@ func (b *builder) endMisnested(tag atom.Atom, name string, traits traits) {
 	}
 }
 
-// endLink ends the open link. Blocks that are still open inside it move out, with a copy of the link around what they hold so far.
+// endLink ends the open link. Blocks that are still open inside it move out,
+// with a copy of the link around what they hold so far.
 func (b *builder) endLink() {
 	place := b.find(traitScope, atom.A)
 	if place == 0 {

@@ -60,11 +60,15 @@ func endOfSVG(in string) int {
 			depth++
 		case startsWithName(rest[1:], "foreignobject"), isEndTag(rest, "foreignobject"):
 			holdsHTML = rest[1] != '/'
-		case !holdsHTML && (startsWithName(rest[1:], "p") || startsWithName(rest[1:], "div") || startsWithName(rest[1:], "li")):
+		case !holdsHTML && startsBox(rest[1:]):
 			return at
 		}
 	}
 	return len(in)
+}
+
+func startsBox(in string) bool {
+	return startsWithName(in, "p") || startsWithName(in, "div") || startsWithName(in, "li")
 }
 
 func isEndTag(in, name string) bool {
@@ -72,7 +76,8 @@ func isEndTag(in, name string) bool {
 }
 
 func startsWithName(in, name string) bool {
-	return len(in) > len(name) && in[0]|0x20 == name[0] && endsName(in[len(name)]) && strings.EqualFold(in[:len(name)], name)
+	size := len(name)
+	return len(in) > size && in[0]|0x20 == name[0] && endsName(in[size]) && strings.EqualFold(in[:size], name)
 }
 
 // indexFrom finds a byte, or else the end of the input.

@@ -17,8 +17,8 @@ const (
 	scatterExamples = 500
 )
 
-// countOnTopic goes by the criterion of Lee and Liu for learning from positive and unlabelled examples: recall² over the
-// share accepted, which is in proportion to precision times recall. So it follows the share of on-topic articles,
+// countOnTopic goes by the criterion of Lee and Liu for learning from positive and unlabelled examples: recall² over
+// the share accepted, which is in proportion to precision times recall. So it follows the share of on-topic articles,
 // which in a focused crawl may be anything.
 func (f *fitting) countOnTopic(scores []float64) int {
 	order := make([]int, len(scores))

@@ -3,6 +3,7 @@ package score
 import (
 	"math"
 
+	"github.com/furrow/furrow/plugins/internal/learn"
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
@@ -58,7 +59,7 @@ func (n *naiveBayes) eachWord(c *sdk.Candidate, use func(key uint32, prior float
 			}
 		}
 	}
-	field("url", addressOf(c).text(), 1)
+	field("url", urlPartsOf(c).text(), 1)
 	for i, s := range c.Sightings {
 		field("anchor", s.Anchor, 1)
 		field("context", s.Context, 0.5)
@@ -78,7 +79,7 @@ func (n *naiveBayes) priorities(candidates []sdk.Candidate) []float64 {
 			counts := n.Counts[key]
 			odds += math.Log((counts[1]/hitShare + 2*prior + 2) / (counts[0]/(1-hitShare) + 2))
 		})
-		return logistic(odds / 4) // its odds are overconfident, and would all round to 0 or 1
+		return learn.Logistic(odds / 4) // its odds are overconfident, and would all round to 0 or 1
 	})
 }
 

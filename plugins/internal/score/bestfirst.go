@@ -23,7 +23,7 @@ func newBestFirst(r *reader) *bestFirst {
 
 func (b *bestFirst) priorities(candidates []sdk.Candidate) []float64 {
 	return b.each(candidates, func(c *sdk.Candidate) float64 {
-		url, best := addressOf(c).text(), 0.0
+		url, best := urlPartsOf(c).text(), 0.0
 		if len(c.Sightings) == 0 {
 			best = b.cosine(b.Tokens(url))
 		}

@@ -34,7 +34,8 @@ const (
 func (l *featureList) add(k *kind, name uint64, value float64) {
 	if value != 0 {
 		const golden = 0x9E3779B97F4A7C15
-		l.features = append(l.features, feature{slot: uint32((k.seed + name) * golden >> (64 - slotBits)), value: float32(value), prior: &k.prior})
+		slot := uint32((k.seed + name) * golden >> (64 - slotBits))
+		l.features = append(l.features, feature{slot: slot, value: float32(value), prior: &k.prior})
 	}
 }
 
@@ -60,7 +61,7 @@ type wording struct {
 	url, name []analysis.Token
 }
 
-func (r *reader) wordingOf(c *sdk.Candidate, a address) (w wording) {
+func (r *reader) wordingOf(c *sdk.Candidate, a urlParts) (w wording) {
 	w.url, w.name = r.Tokens(a.text()), r.Tokens(a.name())
 	labelled := false
 	for _, s := range c.Sightings {
@@ -69,7 +70,8 @@ func (r *reader) wordingOf(c *sdk.Candidate, a address) (w wording) {
 			w.label, labelled = title, true
 		}
 		// What stands beside "Read more" is its headline. What stands beside a tag's name is another page's.
-		isName := len(title) > 0 && slices.EqualFunc(w.name, title, func(a, b analysis.Token) bool { return a.Key == b.Key })
+		sameKey := func(a, b analysis.Token) bool { return a.Key == b.Key }
+		isName := len(title) > 0 && slices.EqualFunc(w.name, title, sameKey)
 		if beside := r.Tokens(s.Context); s.Place == sdk.PlaceBody {
 			w.context = append(w.context, beside...)
 		} else if len(beside) >= headlineWords-1 && (!isName || len(title) >= headlineWords) {
@@ -80,14 +82,14 @@ func (r *reader) wordingOf(c *sdk.Candidate, a address) (w wording) {
 		}
 	}
 	if len(w.title) < headlineWords && isSlug(path.Base(a.path)) {
-		w.title, w.fromSlug = r.Tokens(address{path: path.Base(a.path)}.text()), true
+		w.title, w.fromSlug = r.Tokens(urlParts{path: path.Base(a.path)}.text()), true
 	}
 	return w
 }
 
 // features gives a list that is good until the next call.
 func (f *focused) features(c *sdk.Candidate) ([]feature, wording) {
-	a := addressOf(c)
+	a := urlPartsOf(c)
 	w := f.wordingOf(c, a)
 	list := featureList{features: f.scratch[:0], mode: bare}
 	if len(w.title) >= headlineWords {
@@ -137,7 +139,7 @@ func (f *focused) addWording(list *featureList, w wording) {
 	}
 }
 
-func (f *focused) addParents(list *featureList, c *sdk.Candidate, a address, hasTitle bool) {
+func (f *focused) addParents(list *featureList, c *sdk.Candidate, a urlParts, hasTitle bool) {
 	var sure, hub, listing, section, seen float64
 	for _, s := range c.Sightings {
 		relevance := f.sureness(s)
@@ -147,7 +149,7 @@ func (f *focused) addParents(list *featureList, c *sdk.Candidate, a address, has
 		sure, seen, hub = sure+relevance, seen+s.ParentRelevance, max(hub, f.Hubs.Scores[hash(s.ParentURL)])
 		if s.ParentKind == sdk.KindListing {
 			listing = max(listing, relevance)
-			first := parseAddress(s.ParentURL).firstPage()
+			first := splitURL(s.ParentURL).firstPage()
 			section = max(section, oneIf(f.isAllTerms(f.Tokens(first.name()))))
 			list.add(byListedOn, nameOf(s.ParentURL), 1)
 			list.add(byListedIn, nameOf(first.host, first.path), 1)
@@ -177,21 +179,26 @@ func (f *focused) addParents(list *featureList, c *sdk.Candidate, a address, has
 		// The tags, section and author of an on-topic article lead to more like it.
 		list.add(byParentsLabel, 0, share*oneIf(!hasTitle && first.Place == sdk.PlaceContent))
 		list.addByMode(byParentsByPlace, place, share)
-		parent := parseAddress(first.ParentURL)
+		parent := splitURL(first.ParentURL)
 		list.addByMode(byOtherHost, 0, oneIf(parent.host != a.host))
 		// The page's own address with more in its query is the same page, sorted or laid out for print.
-		list.add(byVariant, 0, oneIf(parent.host == a.host && parent.path == a.path && strings.HasPrefix(a.query, parent.query)))
+		isVariant := parent.host == a.host && parent.path == a.path && strings.HasPrefix(a.query, parent.query)
+		list.add(byVariant, 0, oneIf(isVariant))
 	}
 }
 
 // isChosen is false of a link that a site puts on every page, which says nothing of the pages that carry it.
 func isChosen(s sdk.Sighting) bool {
+	if s.Place == sdk.PlaceNavigation || s.Place == sdk.PlaceFooter {
+		return false
+	}
 	heading := strings.ToLower(s.Heading)
-	everywhere := slices.ContainsFunc([]string{"most ", "popular", "trending", "latest", "recent", "top "}, func(word string) bool { return strings.Contains(heading, word) })
-	return s.Place != sdk.PlaceNavigation && s.Place != sdk.PlaceFooter && (!everywhere || s.ParentKind == sdk.KindListing)
+	inHeading := func(word string) bool { return strings.Contains(heading, word) }
+	everywhere := slices.ContainsFunc([]string{"most ", "popular", "trending", "latest", "recent", "top "}, inHeading)
+	return !everywhere || s.ParentKind == sdk.KindListing
 }
 
-func addKind(list *featureList, c *sdk.Candidate, a address, w wording) {
+func addKind(list *featureList, c *sdk.Candidate, a urlParts, w wording) {
 	places, recent := [16]bool{}, 0.0
 	for _, s := range c.Sightings {
 		places[s.Place&15] = true

@@ -50,7 +50,12 @@ type focusedMemory struct {
 
 func newFocused(r *reader, t *topic.Topic) (*focused, error) {
 	f := &focused{reader: r, core: classify.New(t, r.analyzer)}
-	f.focusedMemory = focusedMemory{Model: model{}, Lexicon: newLexicon(), Hosts: map[uint32]bool{}, Sure: map[uint32]float32{}}
+	f.focusedMemory = focusedMemory{
+		Model:   model{},
+		Lexicon: newLexicon(),
+		Hosts:   map[uint32]bool{},
+		Sure:    map[uint32]float32{},
+	}
 	var err error
 	if r.Widen {
 		f.relatives, err = t.Relatives(r.analyzer)
@@ -73,12 +78,12 @@ func (f *focused) priorities(candidates []sdk.Candidate) []float64 {
 	priorities := f.each(candidates, func(c *sdk.Candidate) float64 {
 		features, wording := f.features(c)
 		logits := f.Model.logits(features)
-		story := logistic(logits[isStory])
+		story := learn.Logistic(logits[isStory])
 		onTopic := logits[isOnTopic]
-		if !f.Hosts[hash(addressOf(c).host)] {
+		if !f.Hosts[hash(urlPartsOf(c).host)] {
 			onTopic += newSiteBonus
 		}
-		worth := story*logistic(onTopic) + (1-story)*logistic(logits[leadsOn])
+		worth := story*learn.Logistic(onTopic) + (1-story)*learn.Logistic(logits[leadsOn])
 		if f.credit.addLink(c, worth) && f.affinity(wording.title) == 0 {
 			f.Lexicon.readTitle(wording.title)
 		}
@@ -95,7 +100,7 @@ func (f *focused) explore(candidates []sdk.Candidate, priorities []float64) {
 	}
 	best := -1
 	for i := range candidates {
-		if !f.Hosts[hash(addressOf(&candidates[i]).host)] && (best < 0 || priorities[i] > priorities[best]) {
+		if !f.Hosts[hash(urlPartsOf(&candidates[i]).host)] && (best < 0 || priorities[i] > priorities[best]) {
 			best = i
 		}
 	}
@@ -133,7 +138,7 @@ func (f *focused) learn(o sdk.Outcome) {
 	if len(f.Hosts)+len(f.Sure) > maxRemembered {
 		f.Hosts, f.Sure = map[uint32]bool{}, map[uint32]float32{}
 	}
-	host := hash(addressOf(c).host)
+	host := hash(urlPartsOf(c).host)
 	f.SinceNewHost++
 	if !f.Hosts[host] {
 		f.Hosts[host], f.SinceNewHost = true, 0

@@ -59,13 +59,20 @@ func (g *genetic) memory() any { return &g.geneticMemory }
 
 // traits are each from 0 to 1.
 func (g *genetic) traits(c *sdk.Candidate) genome {
-	a := addressOf(c)
+	a := urlPartsOf(c)
 	w := g.wordingOf(c, a)
 	inBody := slices.ContainsFunc(c.Sightings, func(s sdk.Sighting) bool { return s.Place == sdk.PlaceBody })
 	return genome{
-		g.affinity(w.title), g.affinity(w.url), g.affinity(w.context),
-		c.InlinkRelevance / float64(max(c.Inlinks, 1)), c.InlinkRelevance / (c.InlinkRelevance + 2), 1 / float64(1+c.HopsSinceHit),
-		oneIf(len(w.title) >= headlineWords), oneIf(inBody), oneIf(a.query == ""), oneIf(!isUtilityPage(a) && !isDownload(a.path)),
+		g.affinity(w.title),
+		g.affinity(w.url),
+		g.affinity(w.context),
+		c.InlinkRelevance / float64(max(c.Inlinks, 1)),
+		c.InlinkRelevance / (c.InlinkRelevance + 2),
+		1 / float64(1+c.HopsSinceHit),
+		oneIf(len(w.title) >= headlineWords),
+		oneIf(inBody),
+		oneIf(a.query == ""),
+		oneIf(!isUtilityPage(a) && !isDownload(a.path)),
 	}
 }
 
@@ -88,7 +95,8 @@ func (g *genetic) priorities(candidates []sdk.Candidate) []float64 {
 }
 
 func (g *genetic) learn(o sdk.Outcome) {
-	g.Trials = append(g.Trials[max(len(g.Trials)-trialSize+1, 0):], trial{g.traits(&o.Candidate), o.Result == sdk.ResultHit})
+	recent := g.Trials[max(len(g.Trials)-trialSize+1, 0):]
+	g.Trials = append(recent, trial{g.traits(&o.Candidate), o.Result == sdk.ResultHit})
 	g.Outcomes++
 	if g.Outcomes%generationGap == 0 {
 		g.breed(rand.New(rand.NewPCG(g.Outcomes, 0)))
@@ -102,7 +110,9 @@ func (g *genetic) fitness(w *genome) (fitness float64) {
 	for i := range g.Trials {
 		order[i] = ranked{w.score(&g.Trials[i].Traits), oneIf(g.Trials[i].Hit)}
 	}
-	slices.SortFunc(order, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.hit, b.hit)) })
+	slices.SortFunc(order, func(a, b ranked) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.hit, b.hit))
+	})
 	hits := 0.0
 	for i, r := range order {
 		hits += r.hit

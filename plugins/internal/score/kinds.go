@@ -15,7 +15,8 @@ func newKind(name string, mean, variance triple) *kind {
 	return &kind{prior{mean, variance}, xxhash.Sum64String(name)}
 }
 
-// Each kind has an assumed weight for the three questions, and the variance of each. The topic enters as the affinities.
+// Each kind has an assumed weight for the three questions, and the variance of each.
+// The topic enters as the affinities.
 var (
 	byBias = newKind("bias", triple{-1, -2.5, -2.5}, triple{1, 1, 0.5})
 

@@ -15,7 +15,7 @@ type languages struct {
 }
 
 func (l *languages) note(analyzer *analysis.Analyzer, o *sdk.Outcome) {
-	host := hash(parseAddress(o.Candidate.URL).host)
+	host := hash(splitURL(o.Candidate.URL).host)
 	// A guess from the titles on a listing is worth less than what is known already.
 	if o.Language == "" && (o.Text == "" || o.Kind != sdk.KindArticle && l.byHost[host] != "") {
 		return
@@ -28,7 +28,7 @@ func (l *languages) note(analyzer *analysis.Analyzer, o *sdk.Outcome) {
 }
 
 func (l *languages) ofHost(url string) string {
-	return cmp.Or(l.byHost[hash(parseAddress(url).host)], l.latest)
+	return cmp.Or(l.byHost[hash(splitURL(url).host)], l.latest)
 }
 
 // ofLinksTo goes by the page that the first link stands on.

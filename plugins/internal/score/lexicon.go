@@ -74,7 +74,7 @@ func (l *lexicon) readTitle(title []analysis.Token) {
 	}
 }
 
-// lift is the log of how many more on-topic articles use a word than others do. It is drawn towards 0 while the counts are low.
+// lift is the log of how many more on-topic articles use a word than others do. Low counts draw it towards 0.
 func (l *lexicon) lift(u *usage) float64 {
 	const pull = 2
 	share := float64(l.Total.On+1) / float64(l.Total.On+l.Total.Off+2)

@@ -1,5 +1,7 @@
 package score
 
+import "github.com/furrow/furrow/plugins/internal/learn"
+
 // A link's worth comes from three questions, each answered by a logistic regression over the same features.
 type question int
 
@@ -66,7 +68,7 @@ func (m model) observe(features []feature, q question, answer float64, requests 
 }
 
 func (m model) observeOnce(features []feature, q question, answer float64) {
-	p := logistic(m.logits(features)[q])
+	p := learn.Logistic(m.logits(features)[q])
 	// A confident mistake has next to no curvature, and would be corrected without bound.
 	curvature, spread := float32(max(p*(1-p), 0.2)), float32(0)
 	variance := func(f feature) float32 { return f.variance[q] * (1 - m[f.slot].Certainty[q]) }

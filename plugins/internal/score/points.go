@@ -44,9 +44,13 @@ func (t *table) ScoreArticle(_ context.Context, article sdk.Article) (parts []sd
 		}
 	}
 	host := topic.Hostname(article.URL)
-	add(slices.ContainsFunc(t.Points.CredibleSites, func(site string) bool { return topic.Within(host, site) }), "credible source", t.Points.CredibleSource)
+	isCredible := slices.ContainsFunc(t.Points.CredibleSites, func(site string) bool {
+		return topic.Within(host, site)
+	})
+	add(isCredible, "credible source", t.Points.CredibleSource)
 	// A date up to a day ahead is a matter of time zones. One further ahead is wrong.
 	days := article.Now.Sub(article.Published).Hours() / 24
-	add(days >= -1 && days <= t.Points.RecentDays, fmt.Sprintf("published in the last %v days", t.Points.RecentDays), t.Points.Recent)
+	isRecent := days >= -1 && days <= t.Points.RecentDays
+	add(isRecent, fmt.Sprintf("published in the last %v days", t.Points.RecentDays), t.Points.Recent)
 	return parts, nil
 }

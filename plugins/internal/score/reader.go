@@ -1,7 +1,6 @@
 package score
 
 import (
-	"math"
 	"slices"
 
 	"github.com/furrow/furrow/plugins/internal/contentwords"
@@ -69,10 +68,6 @@ func (r *reader) isAllTerms(label []analysis.Token) bool {
 		}
 	}
 	return covered > 0 && covered >= len(label)
-}
-
-func logistic(x float64) float64 {
-	return 1 / (1 + math.Exp(-x))
 }
 
 func oneIf(condition bool) float64 {

@@ -22,7 +22,12 @@ type semantic struct {
 
 func newSemantic(r *reader, t *topic.Topic) (*semantic, error) {
 	relatives, err := t.Relatives(r.analyzer)
-	return &semantic{reader: r, relatives: relatives, matcher: matcherOf(r, relatives), pages: map[uint32]float64{}}, err
+	return &semantic{
+		reader:    r,
+		relatives: relatives,
+		matcher:   matcherOf(r, relatives),
+		pages:     map[uint32]float64{},
+	}, err
 }
 
 func (s *semantic) memory() any { return &s.pages }
@@ -45,7 +50,7 @@ func (s *semantic) priorities(candidates []sdk.Candidate) []float64 {
 		for _, seen := range c.Sightings {
 			parent = max(parent, s.pages[hash(seen.ParentURL)])
 		}
-		return anchorShare*s.nearness(s.wordingOf(c, addressOf(c)).title) + (1-anchorShare)*parent
+		return anchorShare*s.nearness(s.wordingOf(c, urlPartsOf(c)).title) + (1-anchorShare)*parent
 	})
 }
 

@@ -44,7 +44,7 @@ func (f *focused) sharpen(o sdk.Outcome, headline, text, all []analysis.Token) (
 	likeness := f.Lexicon.judgeTitle(all) / math.Sqrt(float64(len(all)+1))
 	typical := 0.6
 	if f.Core.Count >= 5 && f.Rest.Count >= 2 && f.Core.Mean > f.Rest.Mean {
-		typical = logistic(8 * ((likeness-f.Rest.Mean)/(f.Core.Mean-f.Rest.Mean) - evenLikeness))
+		typical = learn.Logistic(8 * ((likeness-f.Rest.Mean)/(f.Core.Mean-f.Rest.Mean) - evenLikeness))
 	} else if !hit {
 		typical = 0
 	}
@@ -59,7 +59,7 @@ func (f *focused) sharpen(o sdk.Outcome, headline, text, all []analysis.Token) (
 		sure, label = typical, 0
 	}
 	// The classifier accepts the edges of the topic too, which lead away from it. So its word is one vote of three.
-	sure = logistic(0.8*learn.LogOdds(sure) + 0.6*learn.LogOdds(o.Relevance) + 0.2*learn.LogOdds(relevance))
+	sure = learn.Logistic(0.8*learn.LogOdds(sure) + 0.6*learn.LogOdds(o.Relevance) + 0.2*learn.LogOdds(relevance))
 	return sure, 0.9*sure + 0.1*label
 }
 
@@ -86,7 +86,8 @@ func (f *focused) widen() map[string]float64 {
 			worth[u.Word], weights[u.Word] = lift*share, 1
 		}
 	}
-	for i, word := range slices.SortedFunc(maps.Keys(worth), func(a, b string) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), cmp.Compare(a, b)) }) {
+	byWorth := func(a, b string) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), cmp.Compare(a, b)) }
+	for i, word := range slices.SortedFunc(maps.Keys(worth), byWorth) {
 		if i >= maxAddedTerms {
 			delete(weights, word)
 		}

@@ -156,11 +156,14 @@ func (d *dictionary) chooseSenses(keywords []string, analyzer *analysis.Analyzer
 					indirect++
 				}
 			}
-			scores[rank] = float64(direct) + 3*float64(indirect)/float64(len(surroundings[sense])+20) + 0.9/float64(rank+1)
+			nearby := 3 * float64(indirect) / float64(len(surroundings[sense])+20)
+			scores[rank] = float64(direct) + nearby + 0.9/float64(rank+1)
 		}
 		for rank, sense := range senses[i] {
 			// The common senses of a word that has few are mostly shades of one, and get the benefit of the doubt.
-			if scores[rank] >= 0.75*slices.Max(scores) || rank < 2 && len(senses[i]) <= 3 && scores[rank] >= 0.2*slices.Max(scores) {
+			isCommon := rank < 2 && len(senses[i]) <= 3
+			best := slices.Max(scores)
+			if scores[rank] >= 0.75*best || isCommon && scores[rank] >= 0.2*best {
 				chosen[i] = append(chosen[i], sense)
 			}
 		}

@@ -1,4 +1,4 @@
-// Package wordnet reads the nouns of Princeton's WordNet, where it is installed, and finds a topic's related terms in them.
+// Package wordnet finds a topic's related terms among the nouns of Princeton's WordNet, where it is installed.
 package wordnet
 
 import (

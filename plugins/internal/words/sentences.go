@@ -29,7 +29,9 @@ func Sentences(text string) []Sentence {
 		case '\n', '。', '！', '？', '।':
 			cut(i + utf8.RuneLen(r))
 		case ' ':
-			if last := text[max(i-1, 0)]; (last < 'A' || last > 'z') && last != ',' && endsSentence(text[max(start, i-20):i], text[i+1:]) {
+			last := text[max(i-1, 0)]
+			mayBeStop := (last < 'A' || last > 'z') && last != ','
+			if mayBeStop && endsSentence(text[max(start, i-20):i], text[i+1:]) {
 				cut(i)
 			}
 		}
@@ -51,6 +53,7 @@ func endsSentence(before, after string) bool {
 	case "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Sen", "Rep", "Gov", "Gen", "Mt", "No", "vs":
 		return !isStop
 	}
-	isInitial := utf8.RuneCountInString(word[strings.LastIndexByte(word, '.')+1:]) == 1 && !strings.ContainsAny(word, "0123456789%")
+	lastPart := word[strings.LastIndexByte(word, '.')+1:]
+	isInitial := utf8.RuneCountInString(lastPart) == 1 && !strings.ContainsAny(word, "0123456789%")
 	return !isStop || !isInitial
 }

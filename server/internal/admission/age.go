@@ -17,7 +17,8 @@ import (
 const urlDateSlack = 3 * 24 * time.Hour
 
 // dateInPath needs a month, since a number alone may be anything.
-var dateInPath = regexp.MustCompile(`/((?:19|20)\d\d)(?:/(0[1-9]|1[0-2])(?:/([0-3]\d))?(?:/|$)|-(0[1-9]|1[0-2])-([0-3]\d)\b)`)
+var dateInPath = regexp.MustCompile(`/((?:19|20)\d\d)` +
+	`(?:/(0[1-9]|1[0-2])(?:/([0-3]\d))?(?:/|$)|-(0[1-9]|1[0-2])-([0-3]\d)\b)`)
 
 // Since is zero if the crawl takes articles of any age.
 func (r *Rules) Since() time.Time {
@@ -43,7 +44,8 @@ func (r *Rules) entryAge(sightings []*pluginv1.Sighting) (refusal Refusal) {
 		}
 		date, limit := s.GetPublishedAt().AsTime(), r.settings.GetMaxSitemapAge().AsDuration()
 		if s.GetPlace() != furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && limit > 0 && r.now().Sub(date) > limit {
-			refusal = Refusal{reason.TooOld, "its sitemap dates it " + date.Format(time.DateOnly) + " (max_sitemap_age)"}
+			detail := "its sitemap dates it " + date.Format(time.DateOnly) + " (max_sitemap_age)"
+			refusal = Refusal{reason.TooOld, detail}
 		} else if refusal = r.Age(date); !refusal.Refused() {
 			return Refusal{}
 		}

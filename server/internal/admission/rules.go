@@ -34,8 +34,9 @@ type Rules struct {
 	settings *job.Settings
 	general  siteRule
 	sites    map[string]siteRule
-	// scope holds the seeds' sites, full those that have delivered all that they may, and scripted those that need rendering.
-	scope, full, scripted map[string]bool
+	scope    map[string]bool // the seeds' sites
+	full     map[string]bool // the sites that have delivered all that they may
+	scripted map[string]bool // the sites that need rendering
 
 	now func() time.Time
 
@@ -54,7 +55,9 @@ func Load(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, trap
 	r := &Rules{
 		Traps: traps, now: db.Now,
 		sites: map[string]siteRule{}, scripted: map[string]bool{}, scope: map[string]bool{}, full: map[string]bool{},
-		general: siteRule{settings.GetDelay().AsDuration(), compile(settings.GetInclude()), compile(settings.GetExclude())},
+		general: siteRule{
+			settings.GetDelay().AsDuration(), compile(settings.GetInclude()), compile(settings.GetExclude()),
+		},
 	}
 	for _, site := range settings.GetSites() {
 		rule := r.general
@@ -189,7 +192,8 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		depth := int64(u.Depth())
 		return Refusal{reason.TooDeep, fmt.Sprintf("%d %s from a seed", depth, wording.Noun(depth, "link"))}
 	case r.strays(u.Candidate.GetHopsSinceHit()):
-		return Refusal{reason.OutOfFocus, fmt.Sprintf("off-topic pages in a row on the way to it: %d", u.Candidate.GetHopsSinceHit())}
+		hops := u.Candidate.GetHopsSinceHit()
+		return Refusal{reason.OutOfFocus, fmt.Sprintf("off-topic pages in a row on the way to it: %d", hops)}
 	}
 	if reason.WasRead(u.Reason) { // what it gave counts for more than the look of its URL and its links
 		return cmp.Or(r.excluded(u), r.wanted(u), r.Age(u.Published), r.siteBudgetOf(u.Address))

@@ -46,7 +46,8 @@ func isPageExtension(extension string) bool {
 func isMediaFile(name string) bool {
 	switch path.Ext(name) {
 	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg", ".bmp", ".tif", ".tiff", ".ico", ".heic",
-		".mp3", ".m4a", ".wav", ".ogg", ".oga", ".opus", ".flac", ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".ogv",
+		".mp3", ".m4a", ".wav", ".ogg", ".oga", ".opus", ".flac",
+		".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".ogv",
 		".wmv", ".flv", ".zip", ".rar", ".7z", ".tgz", ".bz2", ".iso", ".dmg", ".exe", ".msi", ".apk", ".rpm", ".deb",
 		".woff", ".woff2", ".ttf":
 		return true

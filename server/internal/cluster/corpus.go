@@ -99,7 +99,8 @@ func (c *Corpus) Label(members []int32) []string {
 	}
 	var weighted []weightedTerm
 	for id, weight := range weights {
-		if word := c.terms[id].word; having[id] >= min(2, len(members)) && len(word) > 1 && strings.ContainsFunc(word, unicode.IsLetter) {
+		word := c.terms[id].word
+		if having[id] >= min(2, len(members)) && len(word) > 1 && strings.ContainsFunc(word, unicode.IsLetter) {
 			weighted = append(weighted, weightedTerm{id, weight * float64(having[id])})
 		}
 	}

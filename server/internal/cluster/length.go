@@ -33,7 +33,11 @@ func (t *Tree) Levels(ctx context.Context) ([]Level, error) {
 		for agreement := joins[0].agreement; len(joins) > 0 && joins[0].agreement == agreement; joins = joins[1:] {
 			j := joins[0]
 			groups.join(j.a, j.b)
-			level = Level{Similarity: float64(agreement) / hashes, Groups: level.Groups - 1, Bits: level.Bits - lengths[j.a] - lengths[j.b]}
+			level = Level{
+				Similarity: float64(agreement) / hashes,
+				Groups:     level.Groups - 1,
+				Bits:       level.Bits - lengths[j.a] - lengths[j.b],
+			}
 			lengths[j.a], lengths[j.b], changed = 0, 0, append(changed, j.a)
 		}
 		for _, leader := range changed {

@@ -65,7 +65,8 @@ func grow(ctx context.Context, sets []Set, mayJoin func(a, b []int32) bool) (*Tr
 			if groups.size(a) < groups.size(b) {
 				a, b = b, a
 			}
-			signatures[a].absorb(&signatures[b], float64(groups.size(b))/float64(groups.size(a)+groups.size(b)), uint64(b))
+			share := float64(groups.size(b)) / float64(groups.size(a)+groups.size(b))
+			signatures[a].absorb(&signatures[b], share, uint64(b))
 			groups.join(a, b)
 			tree.joins = append(tree.joins, join{pair{a, b}, level})
 		}
@@ -112,7 +113,8 @@ func distinct(pairs []pair, groups partition) []pair {
 			kept = append(kept, pair{min(a, b), max(a, b)})
 		}
 	}
-	slices.SortFunc(kept, func(p, q pair) int { return cmp.Compare(int64(p.a)<<32|int64(p.b), int64(q.a)<<32|int64(q.b)) })
+	key := func(p pair) int64 { return int64(p.a)<<32 | int64(p.b) }
+	slices.SortFunc(kept, func(p, q pair) int { return cmp.Compare(key(p), key(q)) })
 	return slices.Compact(kept)
 }
 

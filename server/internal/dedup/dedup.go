@@ -74,7 +74,8 @@ func (f *Fingerprint) addShingle(hash uint64) {
 	f.MinHash[place] = min(f.MinHash[place], uint32(hash>>33))
 }
 
-// fillGaps gives each place that a short text has left empty the value of another, chosen alike for every text, after Shrivastava.
+// fillGaps gives each place that a short text has left empty the value of another,
+// chosen alike for every text, after Shrivastava.
 func (f *Fingerprint) fillGaps() {
 	drawn := f.MinHash
 	for place := range f.MinHash {
@@ -91,7 +92,8 @@ func mix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// words yields runs of letters and digits in lower case, each good until the next. Scripts without spaces yield single characters.
+// words yields runs of letters and digits in lower case, each good until the next.
+// Scripts without spaces yield single characters.
 func words(text string) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		word := make([]byte, 0, 64)

@@ -12,10 +12,13 @@ const maxNoticeWords = 40
 var (
 	// A notice is a line that the page's machinery writes, whatever it goes on to say.
 	notice = regexp.MustCompile(`(?i)^\W*(?:` +
-		`(?:advert(?:isement|ising)?|ads?|sponsored(?: by| content| links?)?|promoted|paid content|anzeige|werbung|publicité|publicidade?|pubblicità)\s*(?:[:|·–—-]|$)|sponsored by\b|` +
-		`(?:(?:page |last |first )?(?:updated?|modified|published|posted|generated|refreshed|rendered)|aktualisiert|mis à jour|actualizado|aggiornato)\b\D{0,16}\d.{0,40}$)`)
+		`(?:advert(?:isement|ising)?|ads?|sponsored(?: by| content| links?)?|promoted|paid content|anzeige|werbung|` +
+		`publicité|publicidade?|pubblicità)\s*(?:[:|·–—-]|$)|sponsored by\b|` +
+		`(?:(?:page |last |first )?(?:updated?|modified|published|posted|generated|refreshed|rendered)|` +
+		`aktualisiert|mis à jour|actualizado|aggiornato)\b\D{0,16}\d.{0,40}$)`)
 	// A stamp is a time of day, an age or a counter.
-	stamp = regexp.MustCompile(`(?i)\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+\S*|\b\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?|\b(?:\d+|an?) ?(?:s|sec|second|m|min|minute|h|hr|hour|d|day|week|month)s? ago\b|\bjust now\b|` +
+	stamp = regexp.MustCompile(`(?i)\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+\S*|\b\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?|` +
+		`\b(?:\d+|an?) ?(?:s|sec|second|m|min|minute|h|hr|hour|d|day|week|month)s? ago\b|\bjust now\b|` +
 		`\b\d[\d,.]*k? (?:views?|comments?|shares?|likes?|reads?)\b`)
 )
 

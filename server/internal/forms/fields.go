@@ -20,7 +20,8 @@ func (m *markup) fields() (fields []Field) {
 		case "radio":
 			if !radios[c.name()] {
 				radios[c.name()] = true
-				group := slices.DeleteFunc(slices.Clone(m.controls), func(o *control) bool { return o.kind != "radio" || o.name() != c.name() })
+				isOther := func(o *control) bool { return o.kind != "radio" || o.name() != c.name() }
+				group := slices.DeleteFunc(slices.Clone(m.controls), isOther)
 				fields = append(fields, choiceField(c, group, "checked")...)
 			}
 		case "checkbox":
@@ -51,7 +52,8 @@ func choiceField(c *control, options []*control, chosen string) []Field {
 	start := max(0, slices.IndexFunc(options, func(o *control) bool { return o.has(chosen) }))
 	switch name := spell(c.name()); {
 	case sizeName.MatchString(name) && options[start].number() > 0:
-		field.Value = slices.MaxFunc(options, func(a, b *control) int { return cmp.Compare(a.number(), b.number()) }).value()
+		byNumber := func(a, b *control) int { return cmp.Compare(a.number(), b.number()) }
+		field.Value = slices.MaxFunc(options, byNumber).value()
 		return []Field{field}
 	case sortName.MatchString(name):
 	case slices.ContainsFunc(options, (*control).meansAll):

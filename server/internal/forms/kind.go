@@ -70,11 +70,12 @@ func kindNamed(words string) Kind {
 func (m *markup) deeds(action string) string {
 	target, query, _ := strings.Cut(action, "?")
 	words := []string{path.Base(target), query, m.defaultButton().label()}
+	actionNames := []string{"action", "act", "do", "task", "op", "cmd", "mode", "type", "post type"}
 	for _, c := range m.controls {
 		switch name := spell(c.name()); {
 		case c.isText(), c.kind == "number":
 			words = append(words, name)
-		case c.kind == "hidden" && slices.Contains([]string{"action", "act", "do", "task", "op", "cmd", "mode", "type", "post type"}, name):
+		case c.kind == "hidden" && slices.Contains(actionNames, name):
 			words = append(words, clip(c.attrs["value"]))
 		case c.kind == "hidden" && shopWords.MatchString(name):
 			words = append(words, name)
@@ -85,7 +86,10 @@ func (m *markup) deeds(action string) string {
 
 func (m *markup) asksForEmail() bool {
 	return slices.ContainsFunc(m.controls, func(c *control) bool {
-		return c.kind == "email" || c.isText() && (emailWords.MatchString(c.label()) || strings.Contains(c.attrs["placeholder"], "@"))
+		if c.kind == "email" {
+			return true
+		}
+		return c.isText() && (emailWords.MatchString(c.label()) || strings.Contains(c.attrs["placeholder"], "@"))
 	})
 }
 
@@ -95,7 +99,8 @@ func (m *markup) searchBox() (best *control) {
 	for _, c := range m.controls {
 		name, rank := spell(c.name()), 1
 		switch {
-		case !c.isText() || c.name() == "" || c.has("disabled") || c.has("readonly") || c.has("hidden") || otherName.MatchString(name):
+		case !c.isText(), c.name() == "", otherName.MatchString(name),
+			c.has("disabled"), c.has("readonly"), c.has("hidden"):
 			continue
 		case queryName.MatchString(name):
 			rank = 3
@@ -133,5 +138,6 @@ func (c *control) label() string {
 	if c.isText() {
 		shown = c.kind // its value may be the last visitor's query
 	}
-	return spell(clip(shown), clip(c.name()), clip(c.attrs["placeholder"]), clip(c.attrs["aria-label"]), clip(c.attrs["title"]), clip(c.attrs["alt"]))
+	return spell(clip(shown), clip(c.name()),
+		clip(c.attrs["placeholder"]), clip(c.attrs["aria-label"]), clip(c.attrs["title"]), clip(c.attrs["alt"]))
 }

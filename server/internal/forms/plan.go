@@ -81,7 +81,9 @@ func (s *state) considerTerms(best *move, index int, terms []string) {
 	}
 	offer := func(term string, worth float64, learnt bool) {
 		if !asked[strings.ToLower(term)] {
-			best.consider(worth, func() int { return s.ask(&query{Form: index, Term: term, Parent: none, Learnt: learnt}) })
+			best.consider(worth, func() int {
+				return s.ask(&query{Form: index, Term: term, Parent: none, Learnt: learnt})
+			})
 		}
 	}
 	if form.textField() == "" {

@@ -59,7 +59,8 @@ func (r reading) results() (ids []uint32) {
 		}
 	}
 	// The links under such a notice are suggestions, unless the notice is only a hidden template or a quotation.
-	if notice := r.Text[:min(len(r.Text), maxNoticeBytes)]; !mentioned && (nothingFound.MatchString(spell(notice)) || zeroFound.MatchString(notice)) {
+	notice := r.Text[:min(len(r.Text), maxNoticeBytes)]
+	if !mentioned && (nothingFound.MatchString(spell(notice)) || zeroFound.MatchString(notice)) {
 		return nil
 	}
 	slices.Sort(ids)
@@ -87,8 +88,9 @@ func (r reading) nextPage() (next weburl.URL, ok bool) {
 		if link.GetNofollow() || link.Address == r.URL || !r.isOwnPath(link.Address) {
 			continue
 		}
+		rank := r.pagerRank(link)
 		// Of two unlabelled pagers, the nearer is the next.
-		if rank := r.pagerRank(link); rank > best || rank == 1 && best == 1 && pageNumber(link.Address) < pageNumber(next) {
+		if rank > best || rank == 1 && best == 1 && pageNumber(link.Address) < pageNumber(next) {
 			next, best = link.Address, rank
 		}
 	}
@@ -99,10 +101,11 @@ func (r reading) nextPage() (next weburl.URL, ok bool) {
 func (r reading) pagerRank(link Link) int {
 	label := strings.TrimSpace(link.GetAnchor())
 	number := pageLabel.FindStringSubmatch(label)
+	isNextNumber := number != nil && number[1] == strconv.Itoa(r.query.Pages+1)
 	switch {
 	case nextLabel.MatchString(spell(label)):
 		return 4
-	case number != nil && number[1] == strconv.Itoa(r.query.Pages+1) && (r.keepsTerm(link.Address) || spell(label) == ""):
+	case isNextNumber && (r.keepsTerm(link.Address) || spell(label) == ""):
 		return 3
 	case label == "›", label == ">", label == "→":
 		return 2
@@ -126,7 +129,8 @@ func stem(target weburl.URL) string {
 func pageNumber(target weburl.URL) (number int) {
 	number, _ = strconv.Atoi(pageSuffix.FindStringSubmatch(target.Path)[1])
 	for name, values := range params(target) {
-		if n, err := strconv.Atoi(values[0]); err == nil && pageName.MatchString(spell(name)) && !sizeName.MatchString(spell(name)) {
+		n, err := strconv.Atoi(values[0])
+		if err == nil && pageName.MatchString(spell(name)) && !sizeName.MatchString(spell(name)) {
 			number = max(number, n)
 		}
 	}
@@ -143,7 +147,8 @@ func idOf(target weburl.URL) uint32 {
 	values := params(target)
 	maps.DeleteFunc(values, func(name string, value []string) bool {
 		// On some sites "q=node/7" is the article itself.
-		return (name == "highlight" || queryName.MatchString(spell(name))) && !strings.ContainsAny(value[0], "/-0123456789")
+		namesTerm := name == "highlight" || queryName.MatchString(spell(name))
+		return namesTerm && !strings.ContainsAny(value[0], "/-0123456789")
 	})
 	return uint32(xxhash.Sum64String(target.Host + target.Path + "?" + values.Encode()))
 }

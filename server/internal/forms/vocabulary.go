@@ -42,7 +42,9 @@ func (v vocabulary) learn(headline string, onTopic bool) {
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {
 		t, known := v[word]
-		if letters := utf8.RuneCountInString(word); known || len(v) < maxWords && letters >= minLetters && letters <= maxLetters && !commonWords.MatchString(word) {
+		letters := utf8.RuneCountInString(word)
+		fits := len(v) < maxWords && letters >= minLetters && letters <= maxLetters
+		if known || fits && !commonWords.MatchString(word) {
 			t.count(onTopic)
 			v[word] = t
 		}

@@ -60,14 +60,16 @@ func (f *Frontier) lease(q *queue, entry *store.URL, now time.Time) *Lease {
 	file := f.limiter.robotsOf(q.origin, now)
 	if file == nil {
 		lease.Robots, lease.failures = true, q.robotsFailures
-		lease.Target = cmp.Or(q.robotsHop, weburl.URL{Scheme: entry.Address.Scheme, Host: entry.Address.Host, Path: "/robots.txt"})
+		robotsURL := weburl.URL{Scheme: entry.Address.Scheme, Host: entry.Address.Host, Path: "/robots.txt"}
+		lease.Target = cmp.Or(q.robotsHop, robotsURL)
 	} else {
 		if file != q.file {
 			q.file, q.sitemaps = file, file.Sitemaps
 			q.rules = file.For(f.rules.Settings().GetUserAgent())
 		}
 		if pattern, forbidden := q.rules.Forbids(lease.Target.Path + lease.Target.Query); forbidden {
-			lease.Refusal = admission.Refusal{Reason: reason.RobotsDisallowed, Detail: "robots.txt says Disallow: " + pattern}
+			detail := "robots.txt says Disallow: " + pattern
+			lease.Refusal = admission.Refusal{Reason: reason.RobotsDisallowed, Detail: detail}
 			return lease
 		}
 	}
@@ -101,7 +103,7 @@ func targetOf(entry *store.URL) weburl.URL {
 func (f *Frontier) rest(q *queue, refused *wait, delay time.Duration, now time.Time) {
 	q.wakeAt = refused.until
 	if left := refused.until.Sub(now); left > max(delay, longestWait) {
-		q.down = admission.Refusal{Reason: reason.HostDown, Detail: fmt.Sprintf("the host asks to be left alone for another %v", left.Round(time.Minute))}
+		q.down = hostDown(fmt.Sprintf("the host asks to be left alone for another %v", left.Round(time.Minute)))
 		f.move(q, f.parked)
 		return
 	}
@@ -142,12 +144,16 @@ func (f *Frontier) Done(lease *Lease, answer *job.Answer, now time.Time) (down a
 	case !lease.Entry.Waiting():
 		q.givenUp++
 		if q.givenUp >= maxGivenUp {
-			f.goDown(q, admission.Refusal{Reason: reason.HostDown, Detail: "its host keeps failing: " + answer.Detail}, now)
+			f.goDown(q, hostDown("its host keeps failing: "+answer.Detail), now)
 		}
 	}
 	f.move(q, f.holder(q))
 	f.Offer(lease.Entry)
 	return q.down
+}
+
+func hostDown(detail string) admission.Refusal {
+	return admission.Refusal{Reason: reason.HostDown, Detail: detail}
 }
 
 func (f *Frontier) robotsAnswered(q *queue, answer *job.Answer, now time.Time) {
@@ -157,7 +163,7 @@ func (f *Frontier) robotsAnswered(q *queue, answer *job.Answer, now time.Time) {
 	case redirected && q.robotsHops == robots.MaxHops: // RFC 9309 then lets it count as absent
 		f.limiter.setRobots(q.origin, &robots.File{}, now)
 	case redirected && f.rules.Settings().Blocks(answer.Redirect):
-		f.goDown(q, admission.Refusal{Reason: reason.HostDown, Detail: "its robots.txt redirects to a blocked domain"}, now)
+		f.goDown(q, hostDown("its robots.txt redirects to a blocked domain"), now)
 	case redirected:
 		q.robotsHop, q.robotsHops = answer.Redirect, q.robotsHops+1
 		return
@@ -167,7 +173,7 @@ func (f *Frontier) robotsAnswered(q *queue, answer *job.Answer, now time.Time) {
 		q.robotsFailures++
 		return
 	default:
-		f.goDown(q, admission.Refusal{Reason: reason.HostDown, Detail: "its robots.txt could not be read: " + answer.Detail}, now)
+		f.goDown(q, hostDown("its robots.txt could not be read: "+answer.Detail), now)
 	}
 	q.robotsHop, q.robotsHops, q.robotsFailures = weburl.URL{}, 0, 0
 }

@@ -27,7 +27,9 @@ type Answer struct {
 
 // Retryable reports whether the request failed in a way that is worth another try.
 func (a *Answer) Retryable() bool {
-	return a.Reason == furrowv1.Reason_REASON_SERVER_ERROR || a.Reason == furrowv1.Reason_REASON_NETWORK_ERROR || a.Reason == furrowv1.Reason_REASON_TIMEOUT
+	return a.Reason == furrowv1.Reason_REASON_SERVER_ERROR ||
+		a.Reason == furrowv1.Reason_REASON_NETWORK_ERROR ||
+		a.Reason == furrowv1.Reason_REASON_TIMEOUT
 }
 
 // Unchanged reports whether the site said that the request's validators still hold.

@@ -59,7 +59,7 @@ type Capture struct {
 
 // Runner does jobs, on this machine or on a worker.
 type Runner interface {
-	// Do makes the job's request and reads the answer. It calls answered exactly once, as soon as the host is done with.
+	// Do makes the job's request and reads the answer. It calls answered exactly once, when the host is done with.
 	// An error says nothing about the page.
 	Do(ctx context.Context, j Job, answered func(*Answer)) (*Result, error)
 }

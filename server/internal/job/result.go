@@ -62,7 +62,12 @@ func (r *Result) Bytes() int64 {
 
 // DocumentOf is the part of a page that classifier and scorer read.
 func DocumentOf(page *furrowv1.Page) *furrowv1.Document {
-	return &furrowv1.Document{Url: page.GetUrl(), Headline: page.GetHeadline(), Text: page.GetText(), Language: page.GetLanguage()}
+	return &furrowv1.Document{
+		Url:      page.GetUrl(),
+		Headline: page.GetHeadline(),
+		Text:     page.GetText(),
+		Language: page.GetLanguage(),
+	}
 }
 
 // Unit brings a plugin's figure into the range from 0 to 1, and NaN to 0.

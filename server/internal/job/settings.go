@@ -22,7 +22,12 @@ type Settings struct {
 
 // NewSettings takes settings that have been validated.
 func NewSettings(settings *furrowv1.CrawlSettings) *Settings {
-	s := &Settings{CrawlSettings: settings, blocked: map[string]bool{}, sites: map[string]*furrowv1.SiteRule{}, plain: map[string]bool{}}
+	s := &Settings{
+		CrawlSettings: settings,
+		blocked:       map[string]bool{},
+		sites:         map[string]*furrowv1.SiteRule{},
+		plain:         map[string]bool{},
+	}
 	for _, domain := range settings.GetBlockedDomains() {
 		s.blocked[domain] = true
 	}
@@ -72,8 +77,8 @@ func (s *Settings) RenderOf(address weburl.URL) furrowv1.Render {
 
 // MayRender reports whether a crawl with these settings needs a browser.
 func MayRender(settings *furrowv1.CrawlSettings) bool {
-	return settings.GetRender() > furrowv1.Render_RENDER_NEVER ||
-		slices.ContainsFunc(settings.GetSites(), func(rule *furrowv1.SiteRule) bool { return rule.GetRender() > furrowv1.Render_RENDER_NEVER })
+	renders := func(rule *furrowv1.SiteRule) bool { return rule.GetRender() > furrowv1.Render_RENDER_NEVER }
+	return settings.GetRender() > furrowv1.Render_RENDER_NEVER || slices.ContainsFunc(settings.GetSites(), renders)
 }
 
 // WithAccount adds the user's header fields for an address. One link to http must not send a token in the clear.

@@ -41,8 +41,12 @@ func SaveMarks(db *store.Store, crawlID int64, req *furrowv1.MarkArticlesRequest
 			fields[url], order = list.field, append(order, url)
 			if list.field != "unmark" {
 				marks[url] = &furrowv1.Mark{
-					Url: url, Relevant: list.field == "relevant", MarkedAt: timestamppb.New(db.Now()), Headline: page.GetHeadline(),
-					Text: beginning(page.GetText(), sampleCharacters), Language: page.GetLanguage(),
+					Url:      url,
+					Relevant: list.field == "relevant",
+					MarkedAt: timestamppb.New(db.Now()),
+					Headline: page.GetHeadline(),
+					Text:     beginning(page.GetText(), sampleCharacters),
+					Language: page.GetLanguage(),
 				}
 			}
 		}
@@ -96,7 +100,8 @@ func findPageAt(db store.Committed, field, url string) (*furrowv1.Page, error) {
 		return nil, err
 	}
 	if article == nil {
-		return nil, settings.Invalid(field, "the crawl has stored no article from %.200s; `furrow explain` says why", url)
+		const problem = "the crawl has stored no article from %.200s; `furrow explain` says why"
+		return nil, settings.Invalid(field, problem, url)
 	}
 	return article.Page, nil
 }

@@ -100,7 +100,12 @@ func (p *Pass) judge(
 	if err != nil || !isMarked && !occasion.reverses(verdict, isSettled) {
 		return nil, err
 	}
-	return &ingest.Reversal{URLID: stored.URLID, Verdict: verdict, Revision: p.revision.GetNumber(), Marked: isMarked}, nil
+	return &ingest.Reversal{
+		URLID:    stored.URLID,
+		Verdict:  verdict,
+		Revision: p.revision.GetNumber(),
+		Marked:   isMarked,
+	}, nil
 }
 
 func classify(

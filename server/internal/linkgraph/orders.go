@@ -87,12 +87,14 @@ func Ancestors(page weburl.URL) (links []job.Link) {
 	for end := len(page.Path); end > 0; {
 		end = strings.LastIndexByte(page.Path[:end], '/')
 		if folder := (weburl.URL{Scheme: page.Scheme, Host: page.Host, Path: page.Path[:end+1]}); folder != page {
-			links = append(links, job.Link{Link: &furrowv1.Link{Place: furrowv1.LinkPlace_LINK_PLACE_NAVIGATION}, Address: folder})
+			link := &furrowv1.Link{Place: furrowv1.LinkPlace_LINK_PLACE_NAVIGATION}
+			links = append(links, job.Link{Link: link, Address: folder})
 		}
 	}
 	return links
 }
 
 func isAncestor(folder, page weburl.URL) bool {
-	return folder.Origin() == page.Origin() && folder.Query == "" && strings.HasSuffix(folder.Path, "/") && strings.HasPrefix(page.Path, folder.Path)
+	isFolder := folder.Query == "" && strings.HasSuffix(folder.Path, "/")
+	return folder.Origin() == page.Origin() && isFolder && strings.HasPrefix(page.Path, folder.Path)
 }

@@ -38,7 +38,8 @@ func Layouts(seed uint64, sites, pages int) iter.Seq2[int, []uint32] {
 			}
 		}
 		for range pages {
-			number := random.IntN(sites)*TemplatesPerSite + max(0, random.IntN(2*TemplatesPerSite)-TemplatesPerSite) // most are articles
+			number := random.IntN(sites) * TemplatesPerSite
+			number += max(0, random.IntN(2*TemplatesPerSite)-TemplatesPerSite) // most are articles
 			paths := slices.Concat(templates[number].always, draw(0, 5))
 			for _, box := range templates[number].boxes {
 				if random.IntN(2) == 0 {

@@ -1,4 +1,4 @@
-// Package newsgen makes up news for tests and benchmarks: text with the word frequencies of a language, and planted events.
+// Package newsgen makes up news for tests and benchmarks: text with a language's word frequencies, and planted events.
 package newsgen
 
 import (
@@ -35,7 +35,10 @@ func New(seed uint64) *Writer {
 
 // Word is the word of a rank, from 0 for the commonest. The first few are English stop words.
 func Word(rank int) string {
-	stop := [...]string{"the", "of", "to", "and", "a", "in", "that", "is", "for", "it", "on", "was", "with", "as", "by", "at", "from", "has", "be", "have"}
+	stop := [...]string{
+		"the", "of", "to", "and", "a", "in", "that", "is", "for", "it", "on",
+		"was", "with", "as", "by", "at", "from", "has", "be", "have",
+	}
 	if rank < len(stop) {
 		return stop[rank]
 	}

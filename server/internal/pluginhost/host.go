@@ -23,7 +23,9 @@ var ErrUnknown = errors.New("no such plugin")
 // Kinds lists the kinds of plugin in the order in which a page meets them.
 func Kinds() []furrowv1.PluginKind {
 	return []furrowv1.PluginKind{
-		furrowv1.PluginKind_PLUGIN_KIND_EXTRACTOR, furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER, furrowv1.PluginKind_PLUGIN_KIND_SCORER,
+		furrowv1.PluginKind_PLUGIN_KIND_EXTRACTOR,
+		furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER,
+		furrowv1.PluginKind_PLUGIN_KIND_SCORER,
 	}
 }
 
@@ -93,7 +95,9 @@ func (h *Host) names() []string {
 	var names []string
 	for _, entry := range entries {
 		name := entry.Name()
-		likePlugin := slices.ContainsFunc(Kinds(), func(kind furrowv1.PluginKind) bool { return strings.HasPrefix(name, stockName(kind)) })
+		likePlugin := slices.ContainsFunc(Kinds(), func(kind furrowv1.PluginKind) bool {
+			return strings.HasPrefix(name, stockName(kind))
+		})
 		ours := name == "furrow" || name == "furrowd"
 		if (likePlugin || h.config.Dir != "" && !ours) && isProgram(filepath.Join(h.folder(), name)) {
 			names = append(names, name)
@@ -111,18 +115,21 @@ func stockName(kind furrowv1.PluginKind) string {
 func (h *Host) Find(kind furrowv1.PluginKind, name string) (string, error) {
 	if name != "" {
 		if names := h.names(); !slices.Contains(names, name) {
-			return "", fmt.Errorf("%w as %q: name a file in the coordinator's --plugin-dir, which has: %s", ErrUnknown, name, strings.Join(names, ", "))
+			return "", fmt.Errorf("%w as %q: name a file in the coordinator's --plugin-dir, which has: %s",
+				ErrUnknown, name, strings.Join(names, ", "))
 		}
 		return filepath.Abs(filepath.Join(h.folder(), name))
 	}
-	for _, path := range []string{h.config.Defaults[kind], filepath.Join(h.folder(), stockName(kind)), filepath.Join(h.home, stockName(kind))} {
+	stock := stockName(kind)
+	places := []string{h.config.Defaults[kind], filepath.Join(h.folder(), stock), filepath.Join(h.home, stock)}
+	for _, path := range places {
 		if isProgram(path) {
 			return filepath.Abs(path)
 		}
 	}
-	path, err := exec.LookPath(stockName(kind))
+	path, err := exec.LookPath(stock)
 	if err != nil {
-		return "", fmt.Errorf("%w: %s is neither beside furrowd nor on PATH: install it there", ErrUnavailable, stockName(kind))
+		return "", fmt.Errorf("%w: %s is neither beside furrowd nor on PATH: install it there", ErrUnavailable, stock)
 	}
 	return path, nil
 }

@@ -2,7 +2,6 @@ package pluginhost
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 )
@@ -59,7 +58,7 @@ func (p *pool) acquire(spec Spec) (*pooled, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
-		return nil, fmt.Errorf("%w: it was stopped", ErrUnavailable)
+		return nil, errStopped
 	}
 	var entry *pooled
 	if i := slices.IndexFunc(p.entries, func(e *pooled) bool { return e.spec.Equal(spec) }); i >= 0 {
@@ -90,7 +89,7 @@ func (p *pool) start(ctx context.Context, entry *pooled) {
 	case wanted:
 		entry.slot = slot
 	default:
-		entry.err = fmt.Errorf("%w: it was stopped", ErrUnavailable)
+		entry.err = errStopped
 	}
 	p.mu.Unlock()
 

@@ -102,7 +102,8 @@ func launch(ctx context.Context, path string, log *slog.Logger) (*Process, error
 	if err := p.handshake(ctx); err != nil {
 		p.kill()
 		cause, _, _ := strings.Cut(err.Error(), "\n") // go-plugin goes on with a page of advice
-		return nil, fmt.Errorf("%w: %s failed its handshake: %s", ErrUnavailable, filepath.Base(path), strings.ToValidUTF8(cause, "?"))
+		return nil, fmt.Errorf("%w: %s failed its handshake: %s",
+			ErrUnavailable, filepath.Base(path), strings.ToValidUTF8(cause, "?"))
 	}
 	return p, nil
 }
@@ -134,14 +135,15 @@ func (p *Process) configure(ctx context.Context, spec Spec) (err error) {
 	case codes.OK:
 		isClassifier := spec.Kind == furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER
 		if isClassifier && spec.Topic.GetMatch() != "" && !p.Topic.GetAppliesMatch() {
-			return fmt.Errorf("%w: the classifier %s would ignore the match: filter its articles with `--match` instead",
-				ErrBadTopic, p.Info.GetName())
+			const advice = "filter its articles with `--match` instead"
+			return fmt.Errorf("%w: the classifier %s would ignore the match: %s", ErrBadTopic, p.Info.GetName(), advice)
 		}
 		return nil
 	case codes.InvalidArgument:
 		return fmt.Errorf("%w: %s", ErrBadTopic, status.Convert(err).Message())
 	default:
-		return fmt.Errorf("%w: %s did not take the topic: %s", ErrUnavailable, p.Info.GetName(), status.Convert(err).Message())
+		cause := status.Convert(err).Message()
+		return fmt.Errorf("%w: %s did not take the topic: %s", ErrUnavailable, p.Info.GetName(), cause)
 	}
 }
 

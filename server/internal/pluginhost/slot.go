@@ -39,7 +39,8 @@ type Spec struct {
 
 // Equal reports whether two specs give the same plugin with the same topic.
 func (s Spec) Equal(other Spec) bool {
-	return s.Kind == other.Kind && s.Path == other.Path && s.Strategy == other.Strategy && proto.Equal(s.Topic, other.Topic)
+	sameProgram := s.Kind == other.Kind && s.Path == other.Path
+	return sameProgram && s.Strategy == other.Strategy && proto.Equal(s.Topic, other.Topic)
 }
 
 // Slot keeps one plugin serving through its crashes, hangs and replacements.

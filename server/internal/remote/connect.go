@@ -70,7 +70,9 @@ func connect(config Config, log *slog.Logger) (*link, error) {
 			}
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) { log.Info("NATS is back") }),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS reports an error", "cause", err) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			log.Warn("NATS reports an error", "cause", err)
+		}),
 	}
 	if config.Credentials != "" {
 		options = append(options, nats.UserCredentials(config.Credentials))
@@ -86,7 +88,8 @@ func connect(config Config, log *slog.Logger) (*link, error) {
 		return nil, errors.New("--nats is malformed: write it like nats://user:password@host:4222")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("connect to NATS: %w: check --nats and its credentials, and that nats-server is running", err)
+		const advice = "check --nats and its credentials, and that nats-server is running"
+		return nil, fmt.Errorf("connect to NATS: %w: %s", err, advice)
 	}
 	js, _ := jetstream.New(conn) // without options it has no way to fail
 	return &link{Conn: conn, js: js, name: config.Name}, nil

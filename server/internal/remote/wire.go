@@ -22,7 +22,8 @@ func encode(message any) []byte {
 }
 
 func decode[T any](data []byte) (message T, _ error) {
-	mode, _ := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32}.DecMode() // the options are valid
+	options := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32}
+	mode, _ := options.DecMode() // they are valid
 	if err := mode.Unmarshal(data, &message); err != nil {
 		return message, fmt.Errorf("read a message from NATS: %w", err)
 	}
@@ -116,7 +117,8 @@ func resultToWire(r *job.Result) wireResult {
 	if r.Story != nil {
 		w.Story = &wireStory{&r.Story.Fingerprint, r.Story.Site, r.Story.Canonical}
 	}
-	w.Rest.Answer, w.Rest.Page, w.Rest.Links, w.Rest.Verdict, w.Rest.Plugins, w.Rest.Story = nil, nil, nil, nil, nil, nil
+	w.Rest.Answer, w.Rest.Page, w.Rest.Links = nil, nil, nil
+	w.Rest.Verdict, w.Rest.Plugins, w.Rest.Story = nil, nil, nil
 	return w
 }
 

@@ -27,7 +27,12 @@ type loader struct {
 }
 
 func newLoader(load func(context.Context, Subrequest) (Reply, error)) *loader {
-	return &loader{load: load, slots: make(chan struct{}, maxParallel), fresh: map[string]Reply{}, earlier: map[string]Reply{}}
+	return &loader{
+		load:    load,
+		slots:   make(chan struct{}, maxParallel),
+		fresh:   map[string]Reply{},
+		earlier: map[string]Reply{},
+	}
 }
 
 // rewind makes what has been loaded so far serve the next load of the document.

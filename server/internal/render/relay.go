@@ -108,13 +108,18 @@ func (r *relay) answer(ctx context.Context, target *chromedp.Target, e *fetch.Ev
 			"Content-Type":            {"text/html; charset=utf-8"},
 			"Content-Security-Policy": {sandboxPolicy},
 		}}, r.documentDue.Swap(false)
-	} else if req, err := subrequest(e.Request); err == nil && isWanted(e) && (isRead(req.Method) || !r.readOnly.Load()) {
+	} else if req, err := subrequest(e.Request); err == nil && isWanted(e) && r.allows(req.Method) {
 		reply, ok = r.loader.get(ctx, req)
 	}
 	if !ok || send(ctx, target, fetch.FulfillRequest, fulfilment(e.RequestID, reply)) != nil {
 		// An aborted navigation leaves the page in place. The call fails only if the request is gone.
-		_ = send(ctx, target, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+		abort := fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted}
+		_ = send(ctx, target, fetch.FailRequest, abort)
 	}
+}
+
+func (r *relay) allows(method string) bool {
+	return isRead(method) || !r.readOnly.Load()
 }
 
 func isContent(kind network.ResourceType) bool {
@@ -129,11 +134,13 @@ func isContent(kind network.ResourceType) bool {
 // isWanted leaves out images, media, fonts, beacons, event streams and guesses at what may be needed later.
 func isWanted(e *fetch.EventRequestPaused) bool {
 	header := headerOf(e.Request)
-	if header.Get("Sec-Purpose") != "" || strings.HasPrefix(header.Get("Accept"), "image/") || header.Get("Accept") == "text/event-stream" {
+	accept := header.Get("Accept")
+	if header.Get("Sec-Purpose") != "" || strings.HasPrefix(accept, "image/") || accept == "text/event-stream" {
 		return false
 	}
 	// The scripts of workers have no type of their own.
-	return isContent(e.ResourceType) || e.ResourceType == network.ResourceTypeOther && e.Request.Method == http.MethodGet
+	mayBeWorker := e.ResourceType == network.ResourceTypeOther && e.Request.Method == http.MethodGet
+	return isContent(e.ResourceType) || mayBeWorker
 }
 
 func isRead(method string) bool {

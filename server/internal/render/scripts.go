@@ -9,7 +9,7 @@ if (self === top) navigation.addEventListener("navigate", event => {
 	if (event.downloadRequest === null && exits.length < 100) exits.push(event.destination.url);
 });`
 
-// noPeersScript removes what the flags already keep from sending, since it would still open sockets to look for a route.
+// noPeersScript removes what the flags already keep from sending, which would still open sockets to look for a route.
 const noPeersScript = `delete self.RTCPeerConnection; delete self.webkitRTCPeerConnection; delete self.WebTransport`
 
 // pollScript waits for a frame, since scroll handlers and observers run only
@@ -18,23 +18,35 @@ const pollScript = `
 new Promise(done => { requestAnimationFrame(() => setTimeout(done)); setTimeout(done, 1000) }).then(() => {
 	const text = document.body?.innerText ?? "";
 	let digest = 0;
-	for (const c of text.replace(/\d/g, "") + [...document.links].map(a => a.href)) digest = digest * 31 + c.codePointAt(0) | 0;
+	const shown = text.replace(/\d/g, "") + [...document.links].map(a => a.href);
+	for (const c of shown) digest = digest * 31 + c.codePointAt(0) | 0;
 	return {digest, text: text.length, parsed: document.readyState !== "loading", left: exits.length > 0};
 })`
 
-const snapshotScript = `({url: location.href, html: ("<!DOCTYPE html>" + (document.documentElement?.outerHTML ?? "")).slice(0, %d).toWellFormed()})`
+const snapshotScript = `({
+	url: location.href,
+	html: ("<!DOCTYPE html>" + (document.documentElement?.outerHTML ?? "")).slice(0, %d).toWellFormed(),
+})`
 
 // surveyScript lists the links, and what can be clicked but is no ordinary
 // link. It leaves out whatever submits a form or stands in one that takes personal data.
 const surveyScript = `{
 const link = 'a[href]:not([href=""], [href="#"], [href^="#/"], [href^="#!"], [href^="javascript:"])';
 const pointer = e => e && getComputedStyle(e).cursor === "pointer";
-const words = e => (e.innerText || e.ariaLabel || e.title || e.value || "").trim().replace(/\s+/g, " ").slice(0, 120).toWellFormed();
-const around = e => { let p = e; while (p.parentElement && p.textContent.trim() === e.textContent.trim()) p = p.parentElement; return p };
+const label = e => e.innerText || e.ariaLabel || e.title || e.value || "";
+const words = e => label(e).trim().replace(/\s+/g, " ").slice(0, 120).toWellFormed();
+const around = e => {
+	let p = e;
+	while (p.parentElement && p.textContent.trim() === e.textContent.trim()) p = p.parentElement;
+	return p;
+};
+const clickable = "a, button, [type=button], [onclick], [role=link], [role=button], [role=tab]";
+const field = "label, select, textarea, input:not([type=button]), :disabled";
+const submitter = "form [type=submit], form button:not([type=button]), [form]";
 var controls = [...document.querySelectorAll("body *")].filter(e =>
 	e.click && e.checkVisibility({visibilityProperty: true}) &&
-	(e.matches("a, button, [type=button], [onclick], [role=link], [role=button], [role=tab]") || pointer(e) && !pointer(e.parentElement)) &&
-	!e.closest(link + ", label, select, textarea, input:not([type=button]), :disabled, form [type=submit], form button:not([type=button]), [form]") &&
+	(e.matches(clickable) || pointer(e) && !pointer(e.parentElement)) &&
+	!e.closest([link, field, submitter].join(", ")) &&
 	!e.closest("form")?.querySelector("[type=password], [type=email], textarea") && !e.querySelector(link)
 ).slice(0, 2000);
 ({

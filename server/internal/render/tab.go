@@ -89,14 +89,17 @@ func (t *tab) prepare(ctx context.Context, target *chromedp.Target) error {
 		// One at a time, so that a cookie which the browser rejects costs only itself.
 		_ = send(ctx, target, network.SetCookies, network.SetCookiesParams{Cookies: []*network.CookieParam{cookie}})
 	}
+	agent := emulation.SetUserAgentOverrideParams{UserAgent: t.req.UserAgent}
+	noPeers := page.AddScriptToEvaluateOnNewDocumentParams{Source: noPeersScript}
+	stay := page.AddScriptToEvaluateOnNewDocumentParams{Source: stayScript, WorldName: worldName}
 	return errors.Join(
 		// chromedp would mirror every change of the document, which nothing here reads.
 		send(ctx, target, css.Disable, cdp.Empty{}),
 		send(ctx, target, dom.Disable, cdp.Empty{}),
 		send(ctx, target, fetch.Enable, fetch.EnableParams{}),
-		send(ctx, target, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: t.req.UserAgent}),
-		send(ctx, target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: noPeersScript}),
-		send(ctx, target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: stayScript, WorldName: worldName}),
+		send(ctx, target, emulation.SetUserAgentOverride, agent),
+		send(ctx, target, page.AddScriptToEvaluateOnNewDocument, noPeers),
+		send(ctx, target, page.AddScriptToEvaluateOnNewDocument, stay),
 	)
 }
 
@@ -116,7 +119,8 @@ func (t *tab) load() error {
 	if loaded.ErrorText != "" {
 		return errors.New(loaded.ErrorText)
 	}
-	world, err := cdp.Call(t.ctx, t.target, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: loaded.FrameID, WorldName: worldName})
+	params := page.CreateIsolatedWorldParams{FrameID: loaded.FrameID, WorldName: worldName}
+	world, err := cdp.Call(t.ctx, t.target, page.CreateIsolatedWorld, params)
 	if err != nil {
 		return cmp.Or(context.Cause(t.ctx), err)
 	}

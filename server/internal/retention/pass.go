@@ -53,7 +53,8 @@ func (p *pass) removeOld(ctx context.Context) error {
 func (p *pass) removeArticles(ctx context.Context) (done bool, _ error) {
 	crawls, err := p.DB.CrawlsWithOldArticles(p.cutoff)
 	for _, crawl := range crawls {
-		err = errors.Join(err, p.remove(ctx, crawl, func(t *store.Tx) []int64 { return t.RemoveOldArticles(crawl.ID, p.cutoff) }))
+		removeOld := func(t *store.Tx) []int64 { return t.RemoveOldArticles(crawl.ID, p.cutoff) }
+		err = errors.Join(err, p.remove(ctx, crawl, removeOld))
 	}
 	return len(crawls) == 0, err
 }

@@ -25,7 +25,8 @@ const (
 )
 
 var errTooSmall = errors.New("--retain-size is too small for the frontier, the watched pages and the scorer's state, " +
-	"so articles are removed early and the limit is not kept: raise it, narrow a crawl, or cancel one that is no longer needed")
+	"so articles are removed early and the limit is not kept: " +
+	"raise it, narrow a crawl, or cancel one that is no longer needed")
 
 // Limits bound a database. Zero is no limit.
 type Limits struct {

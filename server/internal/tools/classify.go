@@ -18,10 +18,8 @@ func (t Tools) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (*fu
 		Topic: req.GetTopic(), TopicFile: req.GetTopicFile(), Keywords: req.GetKeywords(), Classifier: &req.Classifier,
 		Match: &req.Match,
 	}
-	return t.classify(ctx, choice, &pluginv1.ClassifyRequest{
-		Document:      &furrowv1.Document{Headline: req.GetHeadline(), Text: req.GetText(), Language: req.GetLanguage()},
-		ProcessedText: req.GetProcessedText(),
-	})
+	document := &furrowv1.Document{Headline: req.GetHeadline(), Text: req.GetText(), Language: req.GetLanguage()}
+	return t.classify(ctx, choice, &pluginv1.ClassifyRequest{Document: document, ProcessedText: req.GetProcessedText()})
 }
 
 func (t Tools) classify(
@@ -39,7 +37,10 @@ func (t Tools) classify(
 // Where it gives nothing, the short words go instead.
 func (t Tools) ProcessedTexts(ctx context.Context, crawl *furrowv1.CrawlSettings, texts []*furrowv1.Document) []string {
 	choice := &furrowv1.CrawlSettings{
-		Topic: crawl.GetTopic(), TopicFile: crawl.GetTopicFile(), Keywords: crawl.GetKeywords(), Classifier: crawl.Classifier,
+		Topic:      crawl.GetTopic(),
+		TopicFile:  crawl.GetTopicFile(),
+		Keywords:   crawl.GetKeywords(),
+		Classifier: crawl.Classifier,
 	}
 	processed := make([]string, len(texts))
 	serving := true

@@ -10,16 +10,16 @@ import (
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
-// address is a URL in the parts that say something of its page.
-type address struct {
+// urlParts are those of a URL that say something of its page.
+type urlParts struct {
 	host, path, query string
 }
 
-func addressOf(c *sdk.Candidate) address {
-	return parseAddress(cmp.Or(c.RedirectedFrom, c.URL))
+func urlPartsOf(c *sdk.Candidate) urlParts {
+	return splitURL(cmp.Or(c.RedirectedFrom, c.URL))
 }
 
-func parseAddress(raw string) (a address) {
+func splitURL(raw string) (a urlParts) {
 	_, rest, _ := strings.Cut(raw, "://")
 	rest, a.query, _ = strings.Cut(rest, "?")
 	a.host, a.path, _ = strings.Cut(rest, "/")
@@ -27,7 +27,7 @@ func parseAddress(raw string) (a address) {
 }
 
 // text gives the words of the path and the query, with nothing between them that would break a phrase.
-func (a address) text() string {
+func (a urlParts) text() string {
 	text := a.path + " " + a.query
 	if plain, err := url.PathUnescape(text); err == nil {
 		text = plain
@@ -36,21 +36,22 @@ func (a address) text() string {
 }
 
 // name gives the words of the last segment, which for a section or a tag are its name.
-func (a address) name() string {
-	return address{path: path.Base(a.firstPage().path)}.text()
+func (a urlParts) name() string {
+	return urlParts{path: path.Base(a.firstPage().path)}.text()
 }
 
 // firstPage is the same for all pages of a listing.
-func (a address) firstPage() address {
+func (a urlParts) firstPage() urlParts {
 	first := strings.TrimSuffix(a.path, "/")
-	if folder, last := path.Split(first); strings.Trim(last, "0123456789") == "" && strings.HasSuffix(folder, "/page/") {
+	folder, last := path.Split(first)
+	if strings.Trim(last, "0123456789") == "" && strings.HasSuffix(folder, "/page/") {
 		first = strings.TrimSuffix(folder, "/page/")
 	}
-	return address{host: a.host, path: first}
+	return urlParts{host: a.host, path: first}
 }
 
 // section is the first folder of the path, or the first two if the first says nothing.
-func (a address) section() string {
+func (a urlParts) section() string {
 	first, rest, nested := strings.Cut(a.path, "/")
 	if second, _, deeper := strings.Cut(rest, "/"); deeper && (len(first) <= 2 || first == "news") {
 		return first + "/" + second
@@ -61,8 +62,8 @@ func (a address) section() string {
 	return first
 }
 
-// shape reduces an address to the kinds of its segments and the names of its parameters, such as "w/s?page".
-func (a address) shape() string {
+// shape reduces a URL to the kinds of its segments and the names of its parameters, such as "w/s?page".
+func (a urlParts) shape() string {
 	var shape strings.Builder
 	for segment := range strings.SplitSeq(a.path, "/") {
 		switch {
@@ -89,7 +90,7 @@ func isSlug(segment string) bool {
 }
 
 // isUtilityPage is true of the addresses that sites have for signing in, sharing and the like.
-func isUtilityPage(a address) bool {
+func isUtilityPage(a urlParts) bool {
 	isSeparator := func(r rune) bool { return strings.ContainsRune("/&=.", r) }
 	for part := range strings.FieldsFuncSeq(strings.ToLower(a.path+"/"+a.query), isSeparator) {
 		switch part {
@@ -103,7 +104,7 @@ func isUtilityPage(a address) bool {
 }
 
 // isRearranged is true of a listing in another order or with a filter, which has nothing that the plain one lacks.
-func isRearranged(a address) bool {
+func isRearranged(a urlParts) bool {
 	for pair := range strings.SplitSeq(strings.ToLower(a.query), "&") {
 		beginsPair := func(name string) bool { return strings.HasPrefix(pair, name) }
 		if slices.ContainsFunc([]string{"sort", "order", "filter"}, beginsPair) {
@@ -114,8 +115,9 @@ func isRearranged(a address) bool {
 }
 
 // isMistyped is true of an absolute link that was written so badly that it resolved as a relative one.
-func isMistyped(a address) bool {
-	return strings.Contains(a.path, "/http:") || strings.Contains(a.path, "/https:") || strings.Contains(a.path, "//www.")
+func isMistyped(a urlParts) bool {
+	hasScheme := strings.Contains(a.path, "/http:") || strings.Contains(a.path, "/https:")
+	return hasScheme || strings.Contains(a.path, "//www.")
 }
 
 func isDownload(file string) bool {
