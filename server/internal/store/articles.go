@@ -35,8 +35,9 @@ func scanArticle(row scanner, before ...any) (*furrowv1.Article, error) {
 	var published, seen time.Time
 	var spans idList
 	a := &furrowv1.Article{}
-	err := row.Scan(append(before, &id, &a.Crawl, &a.Site, &a.Category, &a.Relevance, &duplicateOf, instant{&published}, instant{&seen},
-		&a.Revision, blob{a}, &spans, &a.Url, &a.Headline, blob{a}, &a.Text)...)
+	err := row.Scan(append(before, &id, &a.Crawl, &a.Site, &a.Category, &a.Relevance, &duplicateOf,
+		instant{&published}, instant{&seen}, &a.Revision, blob{a}, &spans,
+		&a.Url, &a.Headline, blob{a}, &a.Text)...)
 	a.Id, a.PublishedAt, a.FirstSeenAt = strconv.FormatInt(id, 10), timestamp(published), timestamp(seen)
 	if duplicateOf != 0 {
 		a.DuplicateOf = strconv.FormatInt(duplicateOf, 10)
@@ -78,9 +79,10 @@ func (s *Store) Article(id int64) (*furrowv1.Article, error) {
 	return article, err
 }
 
-// ArticleAt returns the id of the on-topic article that was found at an address, or "".
+// ArticleAt returns the id of the on-topic article that was found at a URL, or "".
 func (s *Store) ArticleAt(urlID int64) (string, error) {
-	return first(collect(s.readers, scanValue[string], `SELECT id FROM verdicts WHERE url_id = ? AND relevant ORDER BY id DESC LIMIT 1`, urlID))
+	return first(collect(s.readers, scanValue[string],
+		`SELECT id FROM verdicts WHERE url_id = ? AND relevant ORDER BY id DESC LIMIT 1`, urlID))
 }
 
 // Batch is a stretch of the stream.
@@ -112,7 +114,8 @@ func (s *Store) Latest(from int64, filter *furrowv1.ArticleFilter, limit int) (B
 		return Batch{}, err
 	}
 	where, args := conditions(filter)
-	return s.batch(limit, 0, `e.seq <= ? AND e.kind = 1 AND v.relevant`+where+` ORDER BY e.seq DESC`, append([]any{from}, args...))
+	where = `e.seq <= ? AND e.kind = 1 AND v.relevant` + where + ` ORDER BY e.seq DESC`
+	return s.batch(limit, 0, where, append([]any{from}, args...))
 }
 
 func (s *Store) entries(after int64, limit int, where string, args []any) (Batch, error) {
@@ -121,7 +124,8 @@ func (s *Store) entries(after int64, limit int, where string, args []any) (Batch
 	if err != nil {
 		return Batch{}, err
 	}
-	batch, err := s.batch(limit, -1, `e.seq > ? AND e.seq <= ?`+where+` ORDER BY e.seq`, append([]any{after, head}, args...))
+	where = `e.seq > ? AND e.seq <= ?` + where + ` ORDER BY e.seq`
+	batch, err := s.batch(limit, -1, where, append([]any{after, head}, args...))
 	if !batch.More {
 		batch.Through = max(head, after)
 	}
@@ -139,7 +143,8 @@ func (s *Store) batch(limit int, offset int64, where string, args []any) (batch 
 			return Entry{}, errEnough
 		}
 		return entry, err
-	}, `SELECT e.seq, e.kind, e.revision, `+labelledColumns+` FROM events e CROSS JOIN verdicts v ON v.id = e.verdict_id`+articleJoins+`WHERE `+where, args...)
+	}, `SELECT e.seq, e.kind, e.revision, `+labelledColumns+`
+		FROM events e CROSS JOIN verdicts v ON v.id = e.verdict_id`+articleJoins+`WHERE `+where, args...)
 	return batch, err
 }
 

@@ -17,7 +17,8 @@ const scratchInfix = ".copying-"
 // Snapshot returns a consistent, compact copy of the database. The copy is made at the disk's own
 // speed, so the write-ahead log never waits for whoever reads it. Its space is freed on Close.
 func (s *Store) Snapshot(ctx context.Context) (io.ReadCloser, error) {
-	path, err := first(collect(s.readers, scanValue[string], `SELECT file FROM pragma_database_list WHERE name = 'main'`))
+	path, err := first(collect(s.readers, scanValue[string],
+		`SELECT file FROM pragma_database_list WHERE name = 'main'`))
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +34,8 @@ func (s *Store) Snapshot(ctx context.Context) (io.ReadCloser, error) {
 		err = removeAccounts(file.Name())
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("copy the database, which needs as much free space beside it as it takes itself: %w", err), file.Close())
+		err = fmt.Errorf("copy the database, which needs as much free space beside it as it takes itself: %w", err)
+		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
 }

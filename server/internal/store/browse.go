@@ -34,7 +34,8 @@ func (s *Store) OtherCopies(id int64, limit int) ([]*furrowv1.Article, error) {
 		SELECT `+articleColumns+` FROM (
 			SELECT id FROM original
 			UNION ALL SELECT id FROM verdicts WHERE duplicate_of = (SELECT id FROM original) AND duplicate_of != 0
-		) copy CROSS JOIN verdicts v ON v.id = copy.id`+articleJoins+`WHERE v.id != ?1 AND v.relevant LIMIT ?2`, id, limit)
+		) copy CROSS JOIN verdicts v ON v.id = copy.id`+articleJoins+`
+		WHERE v.id != ?1 AND v.relevant LIMIT ?2`, id, limit)
 }
 
 // NearMisses lists the rejected, unmarked originals with some relevance, the highest first, without their text.

@@ -52,7 +52,7 @@ type PageChange struct {
 	Outcome *pluginv1.Outcome
 	// Cost is nil if no request was made.
 	Cost *usage.Cost
-	// Document is the packed HTML. It replaces the kept one if ReplaceDocument is set, even if it is nil.
+	// Document is the compressed HTML. It replaces the kept one if ReplaceDocument is set, even if it is nil.
 	Document        []byte
 	ReplaceDocument bool
 	Layout          []byte

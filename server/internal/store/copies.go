@@ -32,11 +32,13 @@ func OriginalOf(j *Judged) *Original {
 // the latest few under each key are taken, so that a thousand editions of one
 // report do not slow the next.
 func (r records) Lookalikes(story *dedup.Story, relevant bool) ([]*Original, error) {
-	keys, err := read(r, scanValue[int64], `SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM copy_keys k WHERE crawl_id = ? AND k.key = value)`,
+	keys, err := read(r, scanValue[int64], `SELECT value FROM json_each(?)
+		WHERE EXISTS (SELECT 1 FROM copy_keys k WHERE crawl_id = ? AND k.key = value)`,
 		jsonList(CopyKeys(story, relevant)), r.crawlID)
 	var ids []int64
 	for _, key := range keys {
-		latest, err := read(r, scanValue[int64], `SELECT verdict_id FROM copy_keys WHERE crawl_id = ? AND key = ? ORDER BY verdict_id DESC LIMIT 8`, r.crawlID, key)
+		latest, err := read(r, scanValue[int64], `SELECT verdict_id FROM copy_keys
+			WHERE crawl_id = ? AND key = ? ORDER BY verdict_id DESC LIMIT 8`, r.crawlID, key)
 		if err != nil {
 			return nil, err
 		}
@@ -49,18 +51,23 @@ func (r records) Lookalikes(story *dedup.Story, relevant bool) ([]*Original, err
 	return read(r, func(row scanner) (*Original, error) {
 		o := &Original{}
 		var fingerprint []byte
-		if err := row.Scan(&o.ID, &o.URLID, &o.URL, &o.Relevant, &o.Site, &o.Canonical, instant{&o.Published}, &fingerprint); err != nil {
+		err := row.Scan(&o.ID, &o.URLID, &o.URL, &o.Relevant, &o.Site, &o.Canonical,
+			instant{&o.Published}, &fingerprint)
+		if err != nil {
 			return nil, err
 		}
 		return o, o.UnmarshalBinary(fingerprint)
 	}, `SELECT v.id, v.url_id, p.url, v.relevant, v.site, v.canonical, v.published_at, v.fingerprint
-		FROM json_each(?) wanted CROSS JOIN verdicts v ON v.id = wanted.value CROSS JOIN pages p ON p.id = v.page_id`, jsonList(slices.Compact(ids)))
+		FROM json_each(?) wanted
+		CROSS JOIN verdicts v ON v.id = wanted.value
+		CROSS JOIN pages p ON p.id = v.page_id`, jsonList(slices.Compact(ids)))
 }
 
 // index makes an original findable by its copies.
 func (t *Tx) index(crawlID int64, j *Judged) {
 	if j.Findable() {
-		t.exec(`INSERT OR IGNORE INTO copy_keys SELECT ?, value, ? FROM json_each(?)`, crawlID, j.ID, jsonList(CopyKeys(j.Story, j.Verdict.GetRelevant())))
+		keys := CopyKeys(j.Story, j.Verdict.GetRelevant())
+		t.exec(`INSERT OR IGNORE INTO copy_keys SELECT ?, value, ? FROM json_each(?)`, crawlID, j.ID, jsonList(keys))
 	}
 }
 

@@ -30,7 +30,7 @@ func (s *Store) Texts(filter *furrowv1.ArticleFilter) iter.Seq2[Text, error] {
 	})
 }
 
-// SetLayout records the cluster.Layout of the page at an address, in place of any earlier one. An empty one removes it.
+// SetLayout records the cluster.Layout of the page at a URL, in place of any earlier one. An empty one removes it.
 func (t *Tx) SetLayout(urlID int64, signature []byte) {
 	if len(signature) == 0 {
 		t.exec(`DELETE FROM layouts WHERE url_id = ?`, urlID)
@@ -39,7 +39,7 @@ func (t *Tx) SetLayout(urlID int64, signature []byte) {
 	t.exec(`INSERT OR REPLACE INTO layouts VALUES (?, ?)`, urlID, signature)
 }
 
-// Layout is a page's signature with its address.
+// Layout is a page's signature with its URL.
 type Layout struct {
 	URL       string
 	Signature []byte
@@ -55,13 +55,14 @@ func (s *Store) Layouts(crawl, site string) iter.Seq2[Layout, error] {
 			return l, err
 		}, `SELECT u.id, u.origin, u.origin || u.path, l.signature
 			FROM layouts l CROSS JOIN full_urls u ON u.id = l.url_id CROSS JOIN crawls c ON c.id = u.crawl_id
-			WHERE l.url_id < ?1 AND ?2 IN ('', c.name) AND instr(u.origin, ?3) ORDER BY l.url_id DESC LIMIT 1000`, before, crawl, site)
+			WHERE l.url_id < ?1 AND ?2 IN ('', c.name) AND instr(u.origin, ?3)
+			ORDER BY l.url_id DESC LIMIT 1000`, before, crawl, site)
 	})
 	return func(yield func(Layout, error) bool) {
 		for layout, err := range all {
-			var address weburl.URL
-			address.Scheme, address.Host, _ = strings.Cut(layout.origin, "://")
-			if (err != nil || site == "" || address.Site() == site) && !yield(layout, err) {
+			var url weburl.URL
+			url.Scheme, url.Host, _ = strings.Cut(layout.origin, "://")
+			if (err != nil || site == "" || url.Site() == site) && !yield(layout, err) {
 				return
 			}
 		}

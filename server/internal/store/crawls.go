@@ -21,16 +21,18 @@ type Crawl struct {
 	StateDetail string
 	Requests    int64
 	Elapsed     time.Duration
-	// ReviewAfter is the id of the last address that has been held against changed settings.
+	// ReviewAfter is the id of the last URL that has been held against changed settings.
 	ReviewAfter int64
 	Plugins     []*furrowv1.PluginInfo
 }
 
-const selectCrawls = `SELECT id, name, created_at, state, state_detail, requests, elapsed, review_after, plugins FROM crawls `
+const selectCrawls = `SELECT id, name, created_at, state, state_detail, requests, elapsed, review_after, plugins
+	FROM crawls `
 
 func scanCrawl(row scanner) (*Crawl, error) {
 	c, plugins := &Crawl{}, &furrowv1.Crawl{}
-	err := row.Scan(&c.ID, &c.Name, instant{&c.CreatedAt}, &c.State, &c.StateDetail, &c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins})
+	err := row.Scan(&c.ID, &c.Name, instant{&c.CreatedAt}, &c.State, &c.StateDetail,
+		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins})
 	c.Plugins = plugins.GetPlugins()
 	return c, err
 }
@@ -57,7 +59,8 @@ func (s *Store) CrawlWithID(id int64) (*Crawl, error) {
 // Settings returns a crawl's settings.
 func (s *Store) Settings(crawlID int64) (*furrowv1.CrawlSettings, error) {
 	settings := &furrowv1.CrawlSettings{}
-	if err := s.readers.QueryRow(`SELECT settings FROM settings WHERE crawl_id = ?`, crawlID).Scan(blob{settings}); err != nil {
+	row := s.readers.QueryRow(`SELECT settings FROM settings WHERE crawl_id = ?`, crawlID)
+	if err := row.Scan(blob{settings}); err != nil {
 		return nil, fmt.Errorf("read the crawl's settings: %w", err)
 	}
 	return settings, nil
@@ -79,7 +82,8 @@ func (s *Store) NextStateChange() <-chan struct{} {
 
 // AddCrawl creates a paused crawl, and returns its id.
 func (t *Tx) AddCrawl(name string, now time.Time) int64 {
-	return t.exec(`INSERT INTO crawls (name, created_at, state) VALUES (?, ?, ?)`, name, instant{&now}, furrowv1.CrawlState_CRAWL_STATE_PAUSED)
+	return t.exec(`INSERT INTO crawls (name, created_at, state) VALUES (?, ?, ?)`,
+		name, instant{&now}, furrowv1.CrawlState_CRAWL_STATE_PAUSED)
 }
 
 // SetSettings replaces a crawl's settings.
@@ -108,14 +112,18 @@ func (t *Tx) SetReview(crawlID, after int64) {
 	t.exec(`UPDATE crawls SET review_after = ? WHERE id = ?`, after, crawlID)
 }
 
-// DeleteCrawl removes a crawl at once, and the pages that no other crawl has. Store.DeleteCrawl lets others write meanwhile.
+// DeleteCrawl removes a crawl at once, and the pages that no other crawl has.
+// Store.DeleteCrawl lets others write meanwhile.
 func (t *Tx) DeleteCrawl(crawlID int64) {
 	for t.deleteArticle(crawlID) {
 	}
 	for _, table := range []string{"links", "documents"} {
 		t.exec(`DELETE FROM `+table+` WHERE url_id IN (SELECT id FROM urls WHERE crawl_id = ?)`, crawlID)
 	}
-	for _, table := range []string{"settings", "urls", "expired", "revisits", "tallies", "sites", "searches", "verdicts", "copy_keys", "outcomes", "usage", "revisions", "scorer_states"} {
+	for _, table := range []string{
+		"settings", "urls", "expired", "revisits", "tallies", "sites", "searches",
+		"verdicts", "copy_keys", "outcomes", "usage", "revisions", "scorer_states",
+	} {
 		t.exec(`DELETE FROM `+table+` WHERE crawl_id = ?`, crawlID)
 	}
 	t.exec(`DELETE FROM crawls WHERE id = ?`, crawlID)
@@ -123,7 +131,7 @@ func (t *Tx) DeleteCrawl(crawlID int64) {
 	t.newState = true
 }
 
-// Tallies counts a crawl's addresses by their reason.
+// Tallies counts a crawl's URLs by their reason.
 func (s *Store) Tallies(crawlID int64) ([]*furrowv1.ReasonCount, error) {
 	return collect(s.readers, func(row scanner) (*furrowv1.ReasonCount, error) {
 		tally := &furrowv1.ReasonCount{}
@@ -133,5 +141,6 @@ func (s *Store) Tallies(crawlID int64) ([]*furrowv1.ReasonCount, error) {
 
 // Count is the number of a crawl's URLs that have a reason. New URLs are counted when they are committed.
 func (r records) Count(reason furrowv1.Reason) (int64, error) {
-	return first(read(r, scanValue[int64], `SELECT count FROM tallies WHERE crawl_id = ? AND reason = ?`, r.crawlID, reason))
+	return first(read(r, scanValue[int64],
+		`SELECT count FROM tallies WHERE crawl_id = ? AND reason = ?`, r.crawlID, reason))
 }

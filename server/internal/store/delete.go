@@ -46,7 +46,8 @@ func (t *Tx) deleteSomeRecords(crawlID int64) bool {
 		{"outcomes", "id"}, {"usage", "id"}, {"copy_keys", "crawl_id, key, verdict_id"}, {"expired", "crawl_id, hash"},
 	} {
 		some := `SELECT ` + rows.key + ` FROM ` + rows.table + ` WHERE crawl_id = ? LIMIT 1000`
-		if t.find(`DELETE FROM `+rows.table+` WHERE (`+rows.key+`) IN (`+some+`) RETURNING 1`, []any{crawlID}, new(int)) {
+		statement := `DELETE FROM ` + rows.table + ` WHERE (` + rows.key + `) IN (` + some + `) RETURNING 1`
+		if t.find(statement, []any{crawlID}, new(int)) {
 			return true
 		}
 	}

@@ -19,8 +19,8 @@ func countRows(s *Store, table string) int {
 
 // sightOn has a page link to some URLs, and notes the evidence that each should then have.
 func sightOn(s *Store, page int, targets []int, want map[weburl.URL]*pluginv1.Candidate) {
-	urlOf := func(address string) *URL {
-		parsed := must(weburl.Parse(address))
+	urlOf := func(url string) *URL {
+		parsed := must(weburl.Parse(url))
 		return cmp.Or(must(s.Committed(1).FindURL(parsed)), NewURL(parsed, 1, 0))
 	}
 	change := &Change{Page: &PageChange{URL: urlOf(fmt.Sprint("http://pages.test/", page))}}

@@ -11,7 +11,7 @@ func (t *Tx) setLinks(urlID int64, targets []int64) {
 	t.exec(`INSERT OR REPLACE INTO links VALUES (?, ?)`, urlID, idList(targets))
 }
 
-// Links returns the ids of the addresses that a page links to.
+// Links returns the ids of the URLs that a page links to.
 func (r records) Links(urlID int64) ([]int64, error) {
 	return first(read(r, scanValue[idList], `SELECT targets FROM links WHERE url_id = ?`, urlID))
 }
@@ -30,9 +30,10 @@ func (r records) Graph() ([]Node, error) {
 	}, `SELECT url_id, targets FROM links CROSS JOIN urls ON id = url_id WHERE crawl_id = ?`, r.crawlID)
 }
 
-// setRank gives a waiting address its credit, and the same priority unless it has one above any score.
+// setRank gives a waiting URL its credit, and the same priority unless it has one above any score.
 func (t *Tx) setRank(urlID int64, rank float64) {
-	t.exec(`UPDATE urls SET credit = ?1, priority = iif(priority > 1, priority, ?1) WHERE id = ?2 AND reason = 1`, rank, urlID)
+	t.exec(`UPDATE urls SET credit = ?1, priority = iif(priority > 1, priority, ?1)
+		WHERE id = ?2 AND reason = 1`, rank, urlID)
 }
 
 // Edges yields the links of each of a crawl's pages. An error ends it.

@@ -57,7 +57,9 @@ func Inspect(path string) error {
 		return fmt.Errorf("open the database: %w", err)
 	case len(header) == 0:
 		return nil
-	case len(header) < 100 || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) || binary.BigEndian.Uint32(header[68:]) != applicationID:
+	case len(header) < 100,
+		!bytes.HasPrefix(header, []byte("SQLite format 3\x00")),
+		binary.BigEndian.Uint32(header[68:]) != applicationID:
 		return fmt.Errorf("%s is %w and was left as it is: give --db another path", path, errForeign)
 	}
 	if err := checkVersion(int(binary.BigEndian.Uint32(header[60:])), len(migrations())); err != nil {
@@ -92,7 +94,9 @@ func migrate(db *sql.DB, steps []string, progress func(string)) error {
 			progress(fmt.Sprintf("upgrading the database to format %d of %d", version+1, len(steps)))
 		}
 		// The checkpoint puts the version into the main file's header, where Inspect looks for it.
-		_, err := db.Exec(fmt.Sprintf(`BEGIN; %s; PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT; PRAGMA wal_checkpoint(TRUNCATE)`,
+		_, err := db.Exec(fmt.Sprintf(`BEGIN; %s;
+			PRAGMA application_id = %d; PRAGMA user_version = %d;
+			COMMIT; PRAGMA wal_checkpoint(TRUNCATE)`,
 			steps[version], applicationID, version+1))
 		if err != nil {
 			_, _ = db.Exec(`ROLLBACK`)
@@ -100,7 +104,8 @@ func migrate(db *sql.DB, steps []string, progress func(string)) error {
 		}
 	}
 	// A checkpoint every 32 MiB, and a log that shrinks back after a large write.
-	if _, err := db.Exec(`PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 50331648`); err != nil {
+	const useLog = `PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 50331648`
+	if _, err := db.Exec(useLog); err != nil {
 		return fmt.Errorf("turn on the write-ahead log: %w", err)
 	}
 	return nil

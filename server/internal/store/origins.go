@@ -39,7 +39,8 @@ func (t *Tx) originKey(crawlID int64, u *URL) string {
 	if len(t.origins) >= maxCachedOrigins {
 		clear(t.origins)
 	}
-	origin.scheme, origin.host = strings.Clone(origin.scheme), strings.Clone(origin.host) // or they keep a long link alive
+	// Without copies, the cache would keep a long link alive.
+	origin.scheme, origin.host = strings.Clone(origin.scheme), strings.Clone(origin.host)
 	t.origins[origin] = key
 	return key
 }

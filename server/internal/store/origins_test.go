@@ -10,8 +10,8 @@ import (
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
-func waitingURL(address string) *URL {
-	u := NewURL(must(weburl.Parse(address)), 1, 0)
+func waitingURL(url string) *URL {
+	u := NewURL(must(weburl.Parse(url)), 1, 0)
 	u.Reason = furrowv1.Reason_REASON_WAITING
 	return u
 }

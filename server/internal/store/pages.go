@@ -32,17 +32,31 @@ func pageDetails(page *furrowv1.Page) *furrowv1.Article {
 // pageOf gives back the page from which an article was made.
 func pageOf(a *furrowv1.Article) *furrowv1.Page {
 	return &furrowv1.Page{
-		Url: a.GetUrl(), Kind: furrowv1.PageKind_PAGE_KIND_ARTICLE, Headline: a.GetHeadline(), Text: a.GetText(),
-		Summary: a.GetSummary(), Thumbnail: a.GetThumbnail(), Authors: a.GetAuthors(), Language: a.GetLanguage(),
-		PublishedAt: a.GetPublishedAt(), PublishedTimeKnown: a.GetPublishedTimeKnown(), ModifiedAt: a.GetModifiedAt(),
-		SiteName: a.GetSiteName(), Section: a.GetSection(), Tags: a.GetTags(), Partial: a.GetPartial(), Markdown: a.GetMarkdown(),
-		Images: a.GetImages(), TextSource: a.GetTextSource(),
+		Url:                a.GetUrl(),
+		Kind:               furrowv1.PageKind_PAGE_KIND_ARTICLE,
+		Headline:           a.GetHeadline(),
+		Text:               a.GetText(),
+		Summary:            a.GetSummary(),
+		Thumbnail:          a.GetThumbnail(),
+		Authors:            a.GetAuthors(),
+		Language:           a.GetLanguage(),
+		PublishedAt:        a.GetPublishedAt(),
+		PublishedTimeKnown: a.GetPublishedTimeKnown(),
+		ModifiedAt:         a.GetModifiedAt(),
+		SiteName:           a.GetSiteName(),
+		Section:            a.GetSection(),
+		Tags:               a.GetTags(),
+		Partial:            a.GetPartial(),
+		Markdown:           a.GetMarkdown(),
+		Images:             a.GetImages(),
+		TextSource:         a.GetTextSource(),
 	}
 }
 
 // SamePage reports whether two pages would be stored alike.
 func SamePage(a, b *furrowv1.Page) bool {
-	return a.GetHeadline() == b.GetHeadline() && a.GetText() == b.GetText() && proto.Equal(pageDetails(a), pageDetails(b))
+	return a.GetHeadline() == b.GetHeadline() && a.GetText() == b.GetText() &&
+		proto.Equal(pageDetails(a), pageDetails(b))
 }
 
 // addPage stores a page unless some crawl has the very same one.
@@ -50,7 +64,8 @@ func (t *Tx) addPage(page *furrowv1.Page) (id int64) {
 	details, err := proto.Marshal(pageDetails(page))
 	t.err = cmp.Or(t.err, err)
 	sum := sha256.New()
-	_, _ = fmt.Fprintf(sum, "%d %d %d %s%s%s", len(page.GetUrl()), len(page.GetHeadline()), len(details), page.GetUrl(), page.GetHeadline(), details)
+	url, headline := page.GetUrl(), page.GetHeadline()
+	_, _ = fmt.Fprintf(sum, "%d %d %d %s%s%s", len(url), len(headline), len(details), url, headline, details)
 	_, _ = io.WriteString(sum, page.GetText())
 	digest := sum.Sum(nil)
 	if t.find(`SELECT id FROM pages WHERE digest = ?`, []any{digest}, &id) {

@@ -55,7 +55,8 @@ func checkSource(backup, path string) error {
 	}
 	resolved, _ := filepath.EvalSymlinks(backup)
 	if log, err := os.Stat(resolved + "-wal"); err == nil && log.Size() > 0 {
-		return fmt.Errorf("%s is a database with changes that are still in its log: copy it with `furrow backup` first", backup)
+		return fmt.Errorf("%s is a database with changes that are still in its log: "+
+			"copy it with `furrow backup` first", backup)
 	}
 	if err = Inspect(backup); errors.Is(err, errForeign) {
 		return fmt.Errorf("%s is not a Furrow backup: "+
@@ -113,7 +114,8 @@ func prepare(path string, lastID int64) error {
 		return err
 	}
 	err = s.Update(func(t *Tx) {
-		t.exec(`INSERT INTO sqlite_sequence SELECT 'verdicts', 0 WHERE 'verdicts' NOT IN (SELECT name FROM sqlite_sequence)`)
+		t.exec(`INSERT INTO sqlite_sequence SELECT 'verdicts', 0
+			WHERE 'verdicts' NOT IN (SELECT name FROM sqlite_sequence)`)
 		t.exec(`UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'verdicts'`, lastID)
 	})
 	if err == nil {

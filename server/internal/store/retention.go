@@ -29,7 +29,8 @@ func (s *Store) NextGrowth() <-chan struct{} {
 // UsedBytes is the size of the database without its free pages and its write-ahead log.
 func (s *Store) UsedBytes() (int64, error) {
 	return first(collect(s.readers, scanValue[int64],
-		`SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`))
+		`SELECT (page_count - freelist_count) * page_size
+		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`))
 }
 
 // Shrink gives the free pages back to the file system, in steps.
@@ -38,7 +39,8 @@ func (s *Store) Shrink() error {
 		freed := 0
 		err := s.Update(func(t *Tx) {
 			statement := fmt.Sprintf(`PRAGMA incremental_vacuum(%d)`, pagesAtOnce)
-			freed = len(collectIn(t, func(scanner) (struct{}, error) { return struct{}{}, nil }, statement)) // a row for each page
+			skip := func(scanner) (struct{}, error) { return struct{}{}, nil }
+			freed = len(collectIn(t, skip, statement)) // a row for each page
 		})
 		if err != nil || freed < pagesAtOnce {
 			return err
@@ -63,14 +65,16 @@ func (s *Store) NextCutoff(after time.Time, afterURL int64) (time.Time, error) {
 // CrawlsWithOldArticles lists the crawls that have an article whose last event came before a time.
 func (s *Store) CrawlsWithOldArticles(cutoff time.Time) ([]*Crawl, error) {
 	return collect(s.readers, scanCrawl,
-		selectCrawls+`WHERE EXISTS (SELECT 1 FROM verdicts WHERE crawl_id = crawls.id AND kept_since < ?)`, instant{&cutoff})
+		selectCrawls+`WHERE EXISTS (SELECT 1 FROM verdicts WHERE crawl_id = crawls.id AND kept_since < ?)`,
+		instant{&cutoff})
 }
 
 // RemoveOldRecords removes some of what was noted of requests before a time, and reports whether that was all.
 func (t *Tx) RemoveOldRecords(cutoff time.Time) (done bool) {
 	for _, table := range [...]string{"outcomes", "usage"} {
-		t.exec(`DELETE FROM `+table+` WHERE at < ? AND id < (SELECT min(id) + ? FROM `+table+`)`, instant{&cutoff}, urlsAtOnce)
-		if t.find(`SELECT 1 FROM `+table+` WHERE at < ? AND id = (SELECT min(id) FROM `+table+`)`, []any{instant{&cutoff}}, new(int)) {
+		firstID := `(SELECT min(id) FROM ` + table + `)`
+		t.exec(`DELETE FROM `+table+` WHERE at < ? AND id < `+firstID+` + ?`, instant{&cutoff}, urlsAtOnce)
+		if t.find(`SELECT 1 FROM `+table+` WHERE at < ? AND id = `+firstID, []any{instant{&cutoff}}, new(int)) {
 			return false
 		}
 	}
@@ -80,7 +84,8 @@ func (t *Tx) RemoveOldRecords(cutoff time.Time) (done bool) {
 // RemoveOldState removes the revisions, candidate sites and holds that have been out of use since a time.
 func (t *Tx) RemoveOldState(cutoff time.Time) {
 	t.exec(`DELETE FROM revisions WHERE number <
-		(SELECT max(number) FROM revisions later WHERE later.crawl_id = revisions.crawl_id AND later.at < ?)`, instant{&cutoff})
+		(SELECT max(number) FROM revisions later WHERE later.crawl_id = revisions.crawl_id AND later.at < ?)`,
+		instant{&cutoff})
 	t.exec(`DELETE FROM sites WHERE visited_at < ? AND articles = 0 AND vitals -> 'hosts' IS NULL AND status = ?`,
 		instant{&cutoff}, furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE)
 	t.exec(`DELETE FROM holds WHERE until < ?`, instant{&cutoff})
@@ -99,7 +104,8 @@ func (t *Tx) RemoveOldArticles(crawlID int64, cutoff time.Time) (urlIDs []int64)
 			return nil, err
 		}
 		return j, j.Story.UnmarshalBinary(fingerprint)
-	}, `SELECT id, url_id, page_id, canonical, fingerprint FROM verdicts WHERE crawl_id = ? AND kept_since < ? ORDER BY kept_since LIMIT ?`,
+	}, `SELECT id, url_id, page_id, canonical, fingerprint FROM verdicts
+		WHERE crawl_id = ? AND kept_since < ? ORDER BY kept_since LIMIT ?`,
 		crawlID, instant{&cutoff}, articlesAtOnce)
 	for _, j := range old {
 		t.exec(`UPDATE floor SET seq = max(seq, coalesce((SELECT max(seq) FROM events WHERE verdict_id = ?), 0))`, j.ID)
@@ -159,7 +165,7 @@ func (t *Tx) RemoveURLs(crawlID int64, ids []int64, wasFetched func(furrowv1.Rea
 		WHERE id IN (SELECT value FROM json_each(?)) AND `+isDoneWith, jsonList(ids))
 	for _, u := range batch {
 		if wasFetched(u.reason) {
-			t.exec(`INSERT OR REPLACE INTO expired VALUES (?, ?, ?)`, crawlID, int64(xxhash.Sum64String(u.url)), dayOf(t.now))
+			t.exec(`INSERT OR REPLACE INTO expired VALUES (?, ?, ?)`, crawlID, expiredHash(u.url), dayOf(t.now))
 		}
 		// What came of a request stays in the crawl's figures.
 		if !wasFetched(u.reason) || u.reason == furrowv1.Reason_REASON_EXPIRED {
@@ -179,17 +185,20 @@ func (t *Tx) deleteURL(id int64) {
 
 func dayOf(t time.Time) int64 { return t.Unix() / (24 * 60 * 60) }
 
-// HasExpired reports whether retention has removed any address that the crawl fetched.
+func expiredHash(url string) int64 { return int64(xxhash.Sum64String(url)) }
+
+// HasExpired reports whether retention has removed any URL that the crawl fetched.
 func (r records) HasExpired() (bool, error) {
 	return first(read(r, scanValue[bool], `SELECT true FROM expired WHERE crawl_id = ? LIMIT 1`, r.crawlID))
 }
 
-// Expired reports whether the address is one of those.
-func (r records) Expired(address weburl.URL) (bool, error) {
-	return first(read(r, scanValue[bool], `SELECT true FROM expired WHERE crawl_id = ? AND hash = ?`, r.crawlID, int64(xxhash.Sum64String(address.String()))))
+// Expired reports whether retention has removed this URL after the crawl fetched it.
+func (r records) Expired(url weburl.URL) (bool, error) {
+	return first(read(r, scanValue[bool],
+		`SELECT true FROM expired WHERE crawl_id = ? AND hash = ?`, r.crawlID, expiredHash(url.String())))
 }
 
-// ForgetExpired drops the hashes of addresses that were removed before a time, which may be zero,
+// ForgetExpired drops the hashes of URLs that were removed before a time, which may be zero,
 // and then the oldest until the rest fit a size. A size of zero is no limit.
 func (t *Tx) ForgetExpired(before time.Time, maxBytes int64) {
 	t.exec(`DELETE FROM expired WHERE day < ?`, dayOf(before))

@@ -31,7 +31,8 @@ func (r *Revisit) Hostname() string {
 type History struct {
 	Title string `json:"title,omitzero"`
 	Feed  bool   `json:"feed,omitzero"`
-	// Anchor marks a seed or a front page, which is never given up. Promising marks another listing that is worth a try.
+	// Anchor marks a seed or a front page, which is never given up.
+	// Promising marks another listing that is worth a try.
 	Anchor    bool `json:"anchor,omitzero"`
 	Promising bool `json:"promising,omitzero"`
 	// SafetyNet marks a site's main feed or one of its sitemaps, which is visited for as long as it is there.
@@ -52,7 +53,8 @@ type History struct {
 	// BadValidators is true once the page has changed while its validators have not.
 	BadValidators bool `json:"lies,omitzero"`
 
-	// Looks counts the later visits. Failures counts the latest in a row that failed, and Absences those that found it gone.
+	// Looks counts the later visits.
+	// Failures counts the latest in a row that failed, and Absences those that found it gone.
 	Looks    int `json:"looks,omitzero"`
 	Failures int `json:"failures,omitzero"`
 	Absences int `json:"absences,omitzero"`
@@ -63,7 +65,8 @@ type History struct {
 	// SinceYield is how long it has been visited without a new one.
 	SinceYield time.Duration `json:"drought,omitzero"`
 
-	// ProbedAt is when an anchor last had a URL of its origin tried that counts as a trap. The next sorts after ProbeAfter.
+	// ProbedAt is when an anchor last had a URL of its origin tried that counts as a trap.
+	// The next sorts after ProbeAfter.
 	ProbedAt   time.Time `json:"probed,omitzero"`
 	ProbeAfter string    `json:"probe_after,omitzero"`
 }
@@ -72,10 +75,11 @@ const selectRevisits = `SELECT url_id, origin, site, listing, due_at, visited_at
 
 func scanRevisit(row scanner) (*Revisit, error) {
 	r := &Revisit{}
-	return r, row.Scan(&r.URLID, &r.Origin, &r.Site, &r.Listing, instant{&r.DueAt}, instant{&r.VisitedAt}, &r.Leads, record{&r.History})
+	return r, row.Scan(&r.URLID, &r.Origin, &r.Site, &r.Listing,
+		instant{&r.DueAt}, instant{&r.VisitedAt}, &r.Leads, record{&r.History})
 }
 
-// Revisit returns the record of an address, or nil.
+// Revisit returns the record of a URL, or nil.
 func (r records) Revisit(urlID int64) (*Revisit, error) {
 	return first(read(r, scanRevisit, selectRevisits+`WHERE url_id = ?`, urlID))
 }
@@ -85,7 +89,8 @@ func (r records) NextRevisit(origin string, by time.Time) (*Revisit, error) {
 	var firsts []*Revisit
 	for _, listing := range [...]bool{true, false} {
 		found, err := read(r, scanRevisit, selectRevisits+`INDEXED BY revisits_due
-			WHERE crawl_id = ? AND origin = ? AND listing = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1`, r.crawlID, origin, listing)
+			WHERE crawl_id = ? AND origin = ? AND listing = ? AND due_at IS NOT NULL
+			ORDER BY due_at LIMIT 1`, r.crawlID, origin, listing)
 		if err != nil || len(found) > 0 && !found[0].DueAt.After(by) {
 			return first(found, err)
 		}
@@ -100,7 +105,8 @@ func (r records) FirstRevisits() ([]*Revisit, error) {
 	return read(r, func(row scanner) (*Revisit, error) {
 		visit := &Revisit{}
 		return visit, row.Scan(&visit.Origin, instant{&visit.DueAt})
-	}, `SELECT origin, min(due_at) FROM revisits INDEXED BY revisits_due WHERE crawl_id = ? AND due_at IS NOT NULL GROUP BY origin`, r.crawlID)
+	}, `SELECT origin, min(due_at) FROM revisits INDEXED BY revisits_due
+		WHERE crawl_id = ? AND due_at IS NOT NULL GROUP BY origin`, r.crawlID)
 }
 
 // WatchedPages lists a site's listings that have a visit planned, those with most leads first.
@@ -112,7 +118,8 @@ func (s *Store) WatchedPages(crawlID int64, site string) ([]*Revisit, error) {
 // SaveRevisit inserts or replaces a record.
 func (t *Tx) SaveRevisit(crawlID int64, r *Revisit) {
 	t.exec(`INSERT OR REPLACE INTO revisits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.URLID, crawlID, r.Origin, r.Site, r.Listing, instant{&r.DueAt}, instant{&r.VisitedAt}, r.Leads, record{&r.History})
+		r.URLID, crawlID, r.Origin, r.Site, r.Listing,
+		instant{&r.DueAt}, instant{&r.VisitedAt}, r.Leads, record{&r.History})
 }
 
 func (t *Tx) deleteRevisit(urlID int64) {
@@ -140,7 +147,8 @@ func (t *Tx) replan(plan func(*Revisit) time.Time, where string, args ...any) []
 
 // Anchor marks a listing as one that is never given up.
 func (t *Tx) Anchor(urlID int64) {
-	t.exec(`UPDATE revisits SET history = json_set(history, '$.anchor', json('true')) WHERE url_id = ? AND listing`, urlID)
+	t.exec(`UPDATE revisits SET history = json_set(history, '$.anchor', json('true'))
+		WHERE url_id = ? AND listing`, urlID)
 }
 
 // Unanchor gives up a listing, until it shows its worth again as any other must.

@@ -35,7 +35,8 @@ func (s *Store) Search(q *query.Query, filter *furrowv1.ArticleFilter, limit int
 			err = row.Scan(&place, &hit.ArticleID)
 			hit.Score = batch[place].score
 			return hit, err
-		}, `SELECT ranked.key, v.id FROM json_each(?) ranked CROSS JOIN verdicts v ON v.page_id = ranked.value`+articleJoins+
+		}, `SELECT ranked.key, v.id FROM json_each(?) ranked
+			CROSS JOIN verdicts v ON v.page_id = ranked.value`+articleJoins+
 			`WHERE v.relevant`+where+` ORDER BY ranked.key, v.id`, append([]any{jsonList(ids)}, args...)...)
 		if err != nil {
 			return nil, err
@@ -65,7 +66,8 @@ func (s *Store) TermFrequencies(terms []string) (having map[string]int, pages in
 		err = row.Scan(&term, &count)
 		having[term] = count
 		return term, err
-	}, `SELECT term, documents FROM json_each(?) wanted CROSS JOIN search_vocabulary ON term = wanted.value WHERE col = '*'`, string(list))
+	}, `SELECT term, documents FROM json_each(?) wanted
+		CROSS JOIN search_vocabulary ON term = wanted.value WHERE col = '*'`, string(list))
 	if err == nil {
 		pages, err = first(collect(s.readers, scanValue[int], `SELECT pages FROM search_counts`))
 	}

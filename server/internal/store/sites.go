@@ -81,27 +81,34 @@ const selectSites = `SELECT site, status, health, pages, articles, downloads, vi
 
 func scanSite(row scanner) (*Site, error) {
 	s := &Site{}
-	return s, row.Scan(&s.Name, &s.Status, &s.Health, &s.Pages, &s.Articles, &s.Downloads, instant{&s.VisitedAt}, record{&s.SiteStats})
+	return s, row.Scan(&s.Name, &s.Status, &s.Health, &s.Pages, &s.Articles, &s.Downloads,
+		instant{&s.VisitedAt}, record{&s.SiteStats})
 }
 
 // Site returns a crawl's record of a site, which is that of an unvisited candidate if there is none.
 func (r records) Site(name string) (*Site, error) {
 	site, err := first(read(r, scanSite, selectSites+`WHERE crawl_id = ? AND site = ?`, r.crawlID, name))
 	if site == nil {
-		site = &Site{Name: name, Status: furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE, Health: furrowv1.SourceHealth_SOURCE_HEALTH_HEALTHY}
+		site = &Site{
+			Name:   name,
+			Status: furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE,
+			Health: furrowv1.SourceHealth_SOURCE_HEALTH_HEALTHY,
+		}
 	}
 	return site, err
 }
 
 // Sites lists a crawl's sites whose names come after the given one. A negative limit is none.
 func (s *Store) Sites(crawlID int64, after string, limit int) ([]*Site, error) {
-	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ? AND site > ? ORDER BY site LIMIT ?`, crawlID, after, limit)
+	return collect(s.readers, scanSite,
+		selectSites+`WHERE crawl_id = ? AND site > ? ORDER BY site LIMIT ?`, crawlID, after, limit)
 }
 
-// SitesOfNote lists the sites that are blocked, have hosts with a status, need rendering or have given a number of articles. A negative number is never reached.
+// SitesOfNote lists the sites that are blocked, have hosts with a status, need rendering
+// or have given a number of articles. A negative number is never reached.
 func (s *Store) SitesOfNote(crawlID, articles int64) ([]*Site, error) {
-	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ?1 AND (status = ?2 OR vitals -> 'hosts' IS NOT NULL
-		OR ?3 >= 0 AND articles >= ?3 OR vitals ->> 'render')`,
+	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ?1
+		AND (status = ?2 OR vitals -> 'hosts' IS NOT NULL OR ?3 >= 0 AND articles >= ?3 OR vitals ->> 'render')`,
 		crawlID, furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED, articles)
 }
 
@@ -119,17 +126,20 @@ func (s *Store) CountFlagged(crawlID int64, health furrowv1.SourceHealth) (int64
 
 // SitesWithDownloads lists the sites that have had most downloads dropped.
 func (s *Store) SitesWithDownloads(crawlID int64, limit int) ([]*Site, error) {
-	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ? AND downloads > 0 ORDER BY downloads DESC LIMIT ?`, crawlID, limit)
+	return collect(s.readers, scanSite,
+		selectSites+`WHERE crawl_id = ? AND downloads > 0 ORDER BY downloads DESC LIMIT ?`, crawlID, limit)
 }
 
 // SaveSite inserts or replaces a site.
 func (t *Tx) SaveSite(crawlID int64, s *Site) {
 	t.exec(`INSERT OR REPLACE INTO sites VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		crawlID, s.Name, int64(s.Status), int64(s.Health), s.Pages, s.Articles, s.Downloads, instant{&s.VisitedAt}, record{&s.SiteStats})
+		crawlID, s.Name, int64(s.Status), int64(s.Health), s.Pages, s.Articles, s.Downloads,
+		instant{&s.VisitedAt}, record{&s.SiteStats})
 }
 
 // ForgetUnvisitedSite removes a dropped site of which nothing else is known, such as that of a mistyped seed.
 func (t *Tx) ForgetUnvisitedSite(crawlID int64, name string) {
-	t.exec(`DELETE FROM sites WHERE crawl_id = ? AND site = ? AND status = ? AND pages = 0 AND vitals -> 'hosts' IS NULL`,
+	t.exec(`DELETE FROM sites
+		WHERE crawl_id = ? AND site = ? AND status = ? AND pages = 0 AND vitals -> 'hosts' IS NULL`,
 		crawlID, name, furrowv1.SourceStatus_SOURCE_STATUS_DROPPED)
 }

@@ -11,7 +11,8 @@ import (
 // The ways in which a cursor can be wrong.
 var (
 	ErrMalformedCursor = errors.New("not a cursor that Furrow gave out")
-	ErrForeignCursor   = errors.New("the cursor belongs to another database, or to a history that a restore has undone: start again without it")
+	ErrForeignCursor   = errors.New("the cursor belongs to another database, " +
+		"or to a history that a restore has undone: start again without it")
 )
 
 // epoch is the stretch of the stream that was written between one opening of
@@ -56,7 +57,9 @@ func (s *Store) Cursor(seq int64) string {
 	if i := sort.Search(len(s.epochs), func(i int) bool { return s.epochs[i].start >= seq }); i > 0 {
 		token = s.epochs[i-1].token
 	}
-	return base64.RawURLEncoding.EncodeToString(binary.AppendUvarint(binary.BigEndian.AppendUint64(nil, uint64(token)), uint64(seq)))
+	cursor := binary.BigEndian.AppendUint64(nil, uint64(token))
+	cursor = binary.AppendUvarint(cursor, uint64(seq))
+	return base64.RawURLEncoding.EncodeToString(cursor)
 }
 
 // Position reads a cursor.
@@ -83,7 +86,8 @@ type RemovedError struct {
 }
 
 func (e *RemovedError) Error() string {
-	return "retention has removed articles after this position: to go on without them, stream after the oldest cursor left, " + e.Oldest
+	return "retention has removed articles after this position: " +
+		"to go on without them, stream after the oldest cursor left, " + e.Oldest
 }
 
 // CheckKept returns a RemovedError if an article after the position has been removed.
@@ -103,7 +107,8 @@ func (s *Store) CheckKeptIn(crawl string, position int64) error {
 
 // ConsumerPosition is the last position that a consumer acknowledged, or the oldest one left.
 func (s *Store) ConsumerPosition(name string) (int64, error) {
-	return first(collect(s.readers, scanValue[int64], `SELECT coalesce((SELECT seq FROM consumers WHERE name = ?), seq) FROM floor`, name))
+	return first(collect(s.readers, scanValue[int64],
+		`SELECT coalesce((SELECT seq FROM consumers WHERE name = ?), seq) FROM floor`, name))
 }
 
 // Acknowledge moves a consumer forward, and never back.

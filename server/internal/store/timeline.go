@@ -62,7 +62,8 @@ func (s *Store) RequestsPerPeriod(crawlID int64, periods Periods) ([]int64, erro
 			return nil, err
 		}
 		end := from + int64(size)
-		counts[i], err = number(`SELECT count(*) FROM usage WHERE crawl_id = ? AND id >= ? AND id < ?`, crawlID, from, end)
+		counts[i], err = number(`SELECT count(*) FROM usage
+			WHERE crawl_id = ? AND id >= ? AND id < ?`, crawlID, from, end)
 		from = end
 	}
 	return counts, err

@@ -9,7 +9,7 @@ import (
 	"github.com/furrow/furrow/server/internal/weburl"
 )
 
-// URL is an address as one crawl knows it.
+// URL is what one crawl knows of a URL.
 type URL struct {
 	// ID may be left zero, for SaveURL to fill in.
 	ID int64
@@ -39,9 +39,10 @@ type URL struct {
 	sources linkSources
 }
 
-// NewURL returns an unsaved address without evidence.
-func NewURL(address weburl.URL, depth int32, parentID int64) *URL {
-	return &URL{Address: address, ParentID: parentID, Candidate: &pluginv1.Candidate{Url: address.String(), Depth: depth}}
+// NewURL returns an unsaved URL without evidence.
+func NewURL(url weburl.URL, depth int32, parentID int64) *URL {
+	candidate := &pluginv1.Candidate{Url: url.String(), Depth: depth}
+	return &URL{Address: url, ParentID: parentID, Candidate: candidate}
 }
 
 // Clone returns a copy that can be changed apart from u. The two share their sightings, which never change.
@@ -63,5 +64,5 @@ func (u *URL) SeenIn(places ...furrowv1.LinkPlace) bool {
 // Depth counts the links from a seed.
 func (u *URL) Depth() int32 { return u.Candidate.GetDepth() }
 
-// Waiting reports whether the address is in the frontier.
+// Waiting reports whether the URL is in the frontier.
 func (u *URL) Waiting() bool { return u.Reason == furrowv1.Reason_REASON_WAITING }

@@ -33,52 +33,56 @@ func scanURL(row scanner) (*URL, error) {
 	return u, err
 }
 
-// FindURL returns a crawl's record of an address, or nil.
-func (r records) FindURL(address weburl.URL) (*URL, error) {
+// FindURL returns a crawl's record of a URL, or nil.
+func (r records) FindURL(url weburl.URL) (*URL, error) {
 	return first(read(r, scanURL, selectURLs+atOrigin+` AND path = ?3`,
-		r.crawlID, address.Origin(), address.Path+address.Query))
+		r.crawlID, url.Origin(), url.Path+url.Query))
 }
 
 // FindURLs returns a crawl's records of those of the URLs that it knows, in the same order.
-func (r records) FindURLs(addresses []weburl.URL) ([]*URL, error) {
-	if len(addresses) == 0 {
+func (r records) FindURLs(urls []weburl.URL) ([]*URL, error) {
+	if len(urls) == 0 {
 		return nil, nil
 	}
-	wanted := make([]byte, 0, 100*len(addresses)) // a JSON object of origins by path, whose keys may repeat
-	for _, a := range addresses {
+	wanted := make([]byte, 0, 100*len(urls)) // a JSON object of origins by path, whose keys may repeat
+	for _, a := range urls {
 		wanted = append(strconv.AppendQuote(append(wanted, ','), a.Path+a.Query), ':')
 		wanted = strconv.AppendQuote(wanted, a.Origin())
 	}
 	return read(r, scanURL, `SELECT `+urlColumns+` FROM (SELECT key, value FROM json_each(?1)) wanted
 		CROSS JOIN origins ON origins.crawl_id = ?2 AND origin = wanted.value
-		CROSS JOIN urls ON urls.crawl_id = ?2 AND origin_key = origins.key AND path = wanted.key`, "{"+string(wanted[1:])+"}", r.crawlID)
+		CROSS JOIN urls ON urls.crawl_id = ?2 AND origin_key = origins.key AND path = wanted.key`,
+		"{"+string(wanted[1:])+"}", r.crawlID)
 }
 
-// URL returns the address that has an id, or nil.
+// URL returns the URL that has an id, or nil.
 func (r records) URL(id int64) (*URL, error) {
 	return first(read(r, scanURL, selectURLs+`WHERE id = ?`, id))
 }
 
-// URLs returns the addresses that have these ids, in no set order.
+// URLs returns the URLs that have these ids, in no set order.
 func (r records) URLs(ids ...int64) ([]*URL, error) {
 	return read(r, scanURL, selectURLs+`WHERE id IN (SELECT value FROM json_each(?))`, jsonList(ids))
 }
 
-// Seeds lists a crawl's seeds, and the addresses that they redirect to.
+// Seeds lists a crawl's seeds, and the URLs that they redirect to.
 func (s *Store) Seeds(crawlID int64) ([]*URL, error) {
-	return collect(s.readers, scanURL, selectURLs+`INDEXED BY urls_seeds WHERE crawl_id = ? AND depth = 0 ORDER BY id`, crawlID)
+	return collect(s.readers, scanURL, selectURLs+`INDEXED BY urls_seeds
+		WHERE crawl_id = ? AND depth = 0 ORDER BY id`, crawlID)
 }
 
 // SeedsWith lists the first seeds that have one of the reasons.
 func (s *Store) SeedsWith(crawlID int64, reasons []furrowv1.Reason, limit int) ([]*URL, error) {
 	return collect(s.readers, scanURL, selectURLs+`INDEXED BY urls_seeds
-		WHERE crawl_id = ? AND depth = 0 AND reason IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?`, crawlID, jsonList(reasons), limit)
+		WHERE crawl_id = ? AND depth = 0 AND reason IN (SELECT value FROM json_each(?))
+		ORDER BY id LIMIT ?`, crawlID, jsonList(reasons), limit)
 }
 
-// URLsAfter walks through a crawl's addresses that have one of the reasons, by id.
+// URLsAfter walks through a crawl's URLs that have one of the reasons, by id.
 func (r records) URLsAfter(after int64, reasons []furrowv1.Reason, limit int) ([]*URL, error) {
 	return read(r, scanURL, selectURLs+`NOT INDEXED
-		WHERE id > ? AND crawl_id = ? AND reason IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?`, after, r.crawlID, jsonList(reasons), limit)
+		WHERE id > ? AND crawl_id = ? AND reason IN (SELECT value FROM json_each(?))
+		ORDER BY id LIMIT ?`, after, r.crawlID, jsonList(reasons), limit)
 }
 
 // jsonList passes a list of numbers as one parameter, for json_each.

@@ -13,7 +13,8 @@ func (t *Tx) changeable(args []any, u *URL) []any {
 	t.err = cmp.Or(t.err, err)
 	published, _ := instant{&u.Published}.Value()
 	redirectsTo, _ := location{&u.RedirectsTo}.Value()
-	return append(args, int64(u.Depth()), u.ParentID, int64(u.Reason), strings.ToValidUTF8(u.Detail, "\uFFFD"), redirectsTo,
+	detail := strings.ToValidUTF8(u.Detail, "\uFFFD")
+	return append(args, int64(u.Depth()), u.ParentID, int64(u.Reason), detail, redirectsTo,
 		u.Priority, u.Credit, int64(u.Attempts), published, u.LeadID, u.Fresh, int64(u.Flags), evidence)
 }
 

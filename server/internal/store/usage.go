@@ -11,7 +11,7 @@ import (
 // Usage is the record of one request.
 type Usage struct {
 	usage.Cost
-	// URL is empty once retention has removed the address.
+	// URL is empty once retention has removed the URL.
 	URL string
 	At  time.Time
 	// Reason is unspecified for a later visit, or a try that is to be repeated.
@@ -31,7 +31,8 @@ func (t *Tx) AddUsage(crawlID, urlID int64, reason furrowv1.Reason, c usage.Cost
 func (s *Store) UsagePeaks(crawlID int64) (peaks usage.Peaks, records int64, err error) {
 	_, err = collect(s.readers, func(row scanner) (struct{}, error) {
 		return struct{}{}, row.Scan(&peaks.Elapsed, &peaks.CPU, &peaks.Network, &peaks.Memory, &records)
-	}, `SELECT max(elapsed), max(cpu), max(sent + received), max(memory), count(*) FROM usage WHERE crawl_id = ? GROUP BY crawl_id`, crawlID)
+	}, `SELECT max(elapsed), max(cpu), max(sent + received), max(memory), count(*)
+		FROM usage WHERE crawl_id = ? GROUP BY crawl_id`, crawlID)
 	return peaks, records, err
 }
 
@@ -39,8 +40,8 @@ func (s *Store) UsagePeaks(crawlID int64) (peaks usage.Peaks, records int64, err
 func (s *Store) Usage(crawlID int64) iter.Seq2[Usage, error] {
 	return inSteps(0, func(u Usage) int64 { return u.id }, func(after int64) ([]Usage, error) {
 		return collect(s.readers, func(row scanner) (u Usage, err error) {
-			err = row.Scan(&u.id, &u.URL, instant{&u.At}, &u.Reason, &u.Elapsed, &u.CPU, &u.Sent, &u.Received, &u.Memory,
-				&u.Delivered)
+			err = row.Scan(&u.id, &u.URL, instant{&u.At}, &u.Reason,
+				&u.Elapsed, &u.CPU, &u.Sent, &u.Received, &u.Memory, &u.Delivered)
 			return u, err
 		}, `SELECT r.id, coalesce(u.origin || u.path, ''), r.at, r.reason, elapsed, cpu, sent, received, memory,
 				u.reason IS 2 AND r.reason IN (2, 3, 4, 5, 14)

@@ -57,8 +57,10 @@ func (t *Tx) fields(j *Judged) []any {
 	}
 	fingerprint, err := j.Story.MarshalBinary()
 	t.err = cmp.Or(t.err, err)
-	return []any{t.addPage(j.Page), j.Verdict.GetRelevant(), j.DuplicateOf, j.Verdict.GetCategory(), j.Verdict.GetRelevance(),
-		instant{&j.Story.Published}, j.Story.Canonical, fingerprint, blob{details}, spans}
+	return []any{
+		t.addPage(j.Page), j.Verdict.GetRelevant(), j.DuplicateOf, j.Verdict.GetCategory(), j.Verdict.GetRelevance(),
+		instant{&j.Story.Published}, j.Story.Canonical, fingerprint, blob{details}, spans,
+	}
 }
 
 // AddJudged stores an article, and puts it on the stream if it is relevant.
@@ -107,7 +109,8 @@ func (t *Tx) replaceJudged(j *Judged) {
 	var oldPageID int64
 	t.find(`SELECT page_id FROM verdicts WHERE id = ?`, []any{j.ID}, &oldPageID)
 	t.exec(`UPDATE verdicts SET page_id = ?, relevant = ?, duplicate_of = ?, category = ?, relevance = ?,
-		published_at = ?, canonical = ?, fingerprint = ?, details = ?, sentences = ?, url_id = ?, site = ? WHERE id = ?`,
+		published_at = ?, canonical = ?, fingerprint = ?, details = ?, sentences = ?, url_id = ?, site = ?
+		WHERE id = ?`,
 		append(t.fields(j), j.URLID, j.Story.Site, j.ID)...)
 	t.releasePage(oldPageID)
 }
@@ -115,11 +118,13 @@ func (t *Tx) replaceJudged(j *Judged) {
 func (t *Tx) addEvent(kind furrowv1.EventKind, j *Judged) {
 	t.exec(`INSERT INTO events (kind, verdict_id, revision, duplicate_of, category, relevance, published_at)
 		VALUES (?1, ?2, (SELECT revision FROM verdicts WHERE id = ?2), ?3, ?4, ?5, ?6)`,
-		int64(kind), j.ID, j.DuplicateOf, j.Verdict.GetCategory(), j.Verdict.GetRelevance(), instant{&j.Story.Published})
+		int64(kind), j.ID, j.DuplicateOf,
+		j.Verdict.GetCategory(), j.Verdict.GetRelevance(), instant{&j.Story.Published})
 	t.newEvent = true
 }
 
-const selectJudged = `SELECT v.url_id, v.relevant, v.canonical, v.fingerprint, ` + articleColumns + ` FROM verdicts v` + articleJoins
+const selectJudged = `SELECT v.url_id, v.relevant, v.canonical, v.fingerprint, ` + articleColumns + `
+	FROM verdicts v` + articleJoins
 
 func scanJudged(row scanner) (*Judged, error) {
 	j := &Judged{Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{}}
@@ -144,12 +149,13 @@ func scanJudged(row scanner) (*Judged, error) {
 	return j, j.Story.UnmarshalBinary(fingerprint)
 }
 
-// JudgedAt returns the article that was found at an address, on topic or not, or nil.
+// JudgedAt returns the article that was found at a URL, on topic or not, or nil.
 func (r records) JudgedAt(urlID int64) (*Judged, error) {
 	return first(read(r, scanJudged, selectJudged+`WHERE v.url_id = ? ORDER BY v.id DESC LIMIT 1`, urlID))
 }
 
 // CopiesOf lists the on-topic duplicates of an article, the oldest first.
 func (r records) CopiesOf(id int64) ([]*Judged, error) {
-	return read(r, scanJudged, selectJudged+`WHERE v.duplicate_of = ? AND v.duplicate_of != 0 AND v.relevant ORDER BY v.id`, id)
+	return read(r, scanJudged,
+		selectJudged+`WHERE v.duplicate_of = ? AND v.duplicate_of != 0 AND v.relevant ORDER BY v.id`, id)
 }

@@ -7,24 +7,26 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// WaitingAmong lists a crawl's waiting addresses among the next count rows of
+// WaitingAmong lists a crawl's waiting URLs among the next count rows of
 // any crawl after an id. It also returns the id to go on from, which wraps round.
 func (r records) WaitingAmong(after int64, count int) (waiting []*URL, next int64, err error) {
-	next, err = first(read(r, scanValue[int64], `SELECT id FROM urls WHERE id > ? ORDER BY id LIMIT 1 OFFSET ?`, after, count-1))
+	next, err = first(read(r, scanValue[int64],
+		`SELECT id FROM urls WHERE id > ? ORDER BY id LIMIT 1 OFFSET ?`, after, count-1))
 	if err == nil {
-		waiting, err = read(r, scanURL, selectURLs+`NOT INDEXED WHERE id > ? AND id <= ? AND crawl_id = ? AND reason = 1`,
+		waiting, err = read(r, scanURL, selectURLs+`NOT INDEXED
+			WHERE id > ? AND id <= ? AND crawl_id = ? AND reason = 1`,
 			after, cmp.Or(next, math.MaxInt64), r.crawlID)
 	}
 	return waiting, next, err
 }
 
-// BestWaiting lists the first waiting addresses of an origin, in the order in which to fetch them.
+// BestWaiting lists the first waiting URLs of an origin, in the order in which to fetch them.
 func (r records) BestWaiting(origin string, limit int) ([]*URL, error) {
 	return read(r, scanURL, selectURLs+`INDEXED BY urls_waiting`+atOrigin+`
 		AND reason = 1 ORDER BY priority DESC, id LIMIT ?`, r.crawlID, origin, limit)
 }
 
-// Place is where an address stands in its queue.
+// Place is where a URL stands in its queue.
 type Place struct {
 	Priority float64
 	ID       int64
@@ -59,11 +61,12 @@ func (t *Tx) setPriority(u *URL) {
 	t.run(`UPDATE OR FAIL urls SET priority = ? WHERE id = ?`, u.Priority, u.ID)
 }
 
-// Reopen puts the addresses that have one of the reasons back in the frontier.
+// Reopen puts the URLs that have one of the reasons back in the frontier.
 func (t *Tx) Reopen(crawlID int64, reasons []furrowv1.Reason) {
 	const matching = ` crawl_id = ? AND reason IN (SELECT value FROM json_each(?))`
-	// The tallies spare a scan of every address when there is nothing to do.
-	if args := []any{crawlID, jsonList(reasons)}; t.find(`SELECT 1 FROM tallies WHERE count > 0 AND`+matching, args, new(int)) {
+	// The tallies spare a scan of every URL when there is nothing to do.
+	args := []any{crawlID, jsonList(reasons)}
+	if t.find(`SELECT 1 FROM tallies WHERE count > 0 AND`+matching, args, new(int)) {
 		t.exec(`UPDATE urls SET reason = 1, detail = '', attempts = 0 WHERE`+matching, args...)
 	}
 }

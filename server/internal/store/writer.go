@@ -133,7 +133,8 @@ func (w *writer) commit() error {
 func isFull(cause error) bool {
 	failure, _ := errors.AsType[sqlite3.Error](cause)
 	errno := failure.SystemErrno
-	return failure.Code == sqlite3.ErrFull || errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG
+	return failure.Code == sqlite3.ErrFull ||
+		errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG
 }
 
 func writeError(cause error) error {
