@@ -12,10 +12,10 @@ import (
 	"github.com/furrow/furrow/server/internal/job"
 )
 
-// packing makes the coder when it is first needed, since that is costly. Without options it has no way to fail.
-func (h *Harvester) packing() *zstd.Encoder {
-	h.packerOnce.Do(func() { h.packer, _ = zstd.NewWriter(nil) })
-	return h.packer
+// encoder makes the compressor when it is first needed, since that is costly. Without options it has no way to fail.
+func (h *Harvester) encoder() *zstd.Encoder {
+	h.compressorOnce.Do(func() { h.compressor, _ = zstd.NewWriter(nil) })
+	return h.compressor
 }
 
 // ReadKept is Read for the Document of an earlier result.

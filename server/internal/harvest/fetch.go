@@ -37,8 +37,8 @@ type Harvester struct {
 	Now func() time.Time
 
 	subrequestRules robotsCache
-	packerOnce      sync.Once
-	packer          *zstd.Encoder
+	compressorOnce  sync.Once
+	compressor      *zstd.Encoder
 	pdfOnce         sync.Once
 	pdfPlaces       chan struct{}
 }

@@ -22,7 +22,8 @@ const (
 )
 
 var (
-	goesTo    = regexp.MustCompile(`\blocation(?:\.(?:replace|assign)\(|(?:\.href)?\s*=)\s*["']([^"'\s]+)["']\s*(?:[);}\n]|$)`)
+	goesTo = regexp.MustCompile(`\blocation(?:\.(?:replace|assign)\(|(?:\.href)?\s*=)` +
+		`\s*["']([^"'\s]+)["']\s*(?:[);}\n]|$)`)
 	condition = regexp.MustCompile(`\bif\b|\baddEventListener\b|\bonclick\b|&&\s*\(?(?:window\.|top\.)?location`)
 )
 
@@ -34,14 +35,15 @@ type stub struct {
 }
 
 // forwardOf gives the URL to which a wrapper's or an aggregator's page forwards, or "".
-func forwardOf(address weburl.URL, document []byte) string {
-	wrapped := wrappedURL(address)
-	mayForward := wrapped != "" || bytes.Contains(document, []byte("location")) || bytes.Contains(document, []byte("efresh"))
+func forwardOf(pageURL weburl.URL, document []byte) string {
+	wrapped := wrappedURL(pageURL)
+	mayForward := wrapped != "" ||
+		bytes.Contains(document, []byte("location")) || bytes.Contains(document, []byte("efresh"))
 	if len(document) > maxStubBytes || !mayForward {
 		return ""
 	}
 	s := readStub(document)
-	isPlain := !s.loadsScripts && len(s.script) <= maxStubScript+address.Len()
+	isPlain := !s.loadsScripts && len(s.script) <= maxStubScript+pageURL.Len()
 	literal := goesTo.FindStringSubmatch(s.script)
 	switch {
 	case s.text > maxStubText:
@@ -100,14 +102,15 @@ func unescape(script string) string {
 }
 
 // wrappedURL gives the URL on another site that a parameter names as the place to go to, or "".
-func wrappedURL(address weburl.URL) string {
-	if !strings.Contains(address.Query, "=http") {
+func wrappedURL(pageURL weburl.URL) string {
+	if !strings.Contains(pageURL.Query, "=http") {
 		return ""
 	}
-	query, _ := url.ParseQuery(strings.TrimPrefix(address.Query, "?"))
-	for _, name := range []string{"url", "u", "q", "to", "target", "dest", "destination", "link", "goto", "redirect", "r"} {
+	query, _ := url.ParseQuery(strings.TrimPrefix(pageURL.Query, "?"))
+	names := []string{"url", "u", "q", "to", "target", "dest", "destination", "link", "goto", "redirect", "r"}
+	for _, name := range names {
 		target, err := weburl.Parse(query.Get(name))
-		if err == nil && target.Site() != address.Site() {
+		if err == nil && target.Site() != pageURL.Site() {
 			return query.Get(name)
 		}
 	}
@@ -115,9 +118,9 @@ func wrappedURL(address weburl.URL) string {
 }
 
 // unwrap spares a feed's entry the request to its wrapper, which robots.txt often forbids.
-func unwrap(address weburl.URL) weburl.URL {
-	if target, err := weburl.Parse(wrappedURL(address)); err == nil {
+func unwrap(pageURL weburl.URL) weburl.URL {
+	if target, err := weburl.Parse(wrappedURL(pageURL)); err == nil {
 		return target
 	}
-	return address
+	return pageURL
 }

@@ -10,11 +10,11 @@ import (
 
 func at(t *testing.T, raw string) weburl.URL {
 	t.Helper()
-	address, err := weburl.Parse(raw)
+	pageURL, err := weburl.Parse(raw)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return address
+	return pageURL
 }
 
 func TestWhichPagesOnlyForward(t *testing.T) {
@@ -34,11 +34,11 @@ func TestWhichPagesOnlyForward(t *testing.T) {
 		"an apology":                        {html: `<script>start()</script><noscript><meta http-equiv=refresh content="0;url=/nojs"></noscript>`},
 		"a page with a story":               {html: `<script>location.href = "/next";</script><p>` + strings.Repeat("Oats are up. ", 50)},
 	} {
-		address := at(t, "http://links.test/x")
+		pageURL := at(t, "http://links.test/x")
 		if test.url != "" {
-			address = at(t, test.url)
+			pageURL = at(t, test.url)
 		}
-		if got := forwardOf(address, []byte(test.html)); got != test.want {
+		if got := forwardOf(pageURL, []byte(test.html)); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 	}

@@ -29,13 +29,23 @@ func readFeed(r *job.Result, j job.Job, doc feed.Document) {
 		if doc.Kind == feed.Feed || i < maxStamps {
 			entry.URL = noteEntry(r, j.URL, entry, doc.Kind, i < maxStamps)
 		}
-		links[i] = &furrowv1.Link{Url: entry.URL, Anchor: entry.Title, Context: entry.Summary, Place: place, Nofollow: nofollow}
+		links[i] = &furrowv1.Link{
+			Url:      entry.URL,
+			Anchor:   entry.Title,
+			Context:  entry.Summary,
+			Place:    place,
+			Nofollow: nofollow,
+		}
 		if !entry.Date.IsZero() {
 			links[i].PublishedAt = timestamppb.New(entry.Date)
 		}
 	}
 	r.Reason = furrowv1.Reason_REASON_FEED
-	r.Page = &furrowv1.Page{Url: j.URL.Normalize().String(), Kind: furrowv1.PageKind_PAGE_KIND_LISTING, Headline: doc.Title}
+	r.Page = &furrowv1.Page{
+		Url:      j.URL.Normalize().String(),
+		Kind:     furrowv1.PageKind_PAGE_KIND_LISTING,
+		Headline: doc.Title,
+	}
 	r.Links = job.ResolveLinks(j.URL, "", links)
 }
 
@@ -45,18 +55,18 @@ func noteEntry(r *job.Result, base weburl.URL, entry feed.Entry, kind feed.Kind,
 	if len(resolved) == 0 {
 		return ""
 	}
-	address := resolved[0].Address
+	url := resolved[0].Address
 	if kind == feed.Feed {
-		address = unwrap(address).Normalize()
+		url = unwrap(url).Normalize()
 	}
 	if len(entry.Content) >= leastFeedText {
-		r.FeedTexts[address.String()] = documentOf(entry)
+		r.FeedTexts[url.String()] = documentOf(entry)
 	}
 	if stamped && (entry.Title != "" || !entry.Date.IsZero()) {
 		state := fmt.Sprintln(entry.Title, entry.Date.Unix(), entry.Updated.Unix(), entry.Content)
-		r.Stamps[address.String()] = uint32(xxhash.Sum64String(state))
+		r.Stamps[url.String()] = uint32(xxhash.Sum64String(state))
 	}
-	return address.String()
+	return url.String()
 }
 
 // linkText joins the words of the first links in a page's content.

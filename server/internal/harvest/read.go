@@ -94,7 +94,7 @@ func (h *Harvester) readBody(ctx context.Context, j job.Job, body []byte, result
 	takePage(j, read, result)
 	takeLinks(j, read.links, asks.NoFollow, result)
 	if j.Settings.GetKeepHtml() && !asks.NoIndex {
-		result.Document = h.packing().EncodeAll(read.html, nil)
+		result.Document = h.encoder().EncodeAll(read.html, nil)
 	}
 	if j.Settings.GetForms() && !asks.NoFollow {
 		found := forms.Find(j.URL, result.Header.Get("Content-Type"), read.html)
@@ -162,10 +162,10 @@ type extraction struct {
 	by    *furrowv1.PluginInfo
 }
 
-func (h *Harvester) extract(ctx context.Context, j job.Job, address weburl.URL, html []byte) (*extraction, error) {
+func (h *Harvester) extract(ctx context.Context, j job.Job, pageURL weburl.URL, html []byte) (*extraction, error) {
 	e := &extraction{html: html}
 	request := &pluginv1.ExtractRequest{
-		Url:      address.String(),
+		Url:      pageURL.String(),
 		Html:     html,
 		Markdown: j.Settings.GetMarkdown(),
 	}
@@ -181,7 +181,7 @@ func (h *Harvester) extract(ctx context.Context, j job.Job, address weburl.URL, 
 		return nil, err
 	}
 	e.Page = cmp.Or(e.GetPage(), &furrowv1.Page{})
-	e.links, e.Page.Links = job.ResolveLinks(address, e.GetBaseUrl(), e.GetPage().GetLinks()), nil
+	e.links, e.Page.Links = job.ResolveLinks(pageURL, e.GetBaseUrl(), e.GetPage().GetLinks()), nil
 	return e, nil
 }
 
@@ -197,16 +197,21 @@ func (h *Harvester) classify(ctx context.Context, j job.Job, result *job.Result)
 	return h.Classifier.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
 		reply, err := callClassifier(ctx, p, request, j.Revision)
 		if err == nil {
-			result.Verdict, result.Plugins = cmp.Or(reply.GetVerdict(), &furrowv1.Verdict{}), append(result.Plugins, p.Info)
+			result.Verdict = cmp.Or(reply.GetVerdict(), &furrowv1.Verdict{})
+			result.Plugins = append(result.Plugins, p.Info)
 			result.Verdict.Relevance = job.Unit(result.Verdict.GetRelevance())
 		}
 		return err
 	})
 }
 
-func storyOf(address weburl.URL, page *furrowv1.Page) *dedup.Story {
-	story := &dedup.Story{Fingerprint: dedup.New(page.GetHeadline(), page.GetText()), Site: address.Site(), Canonical: page.GetUrl()}
-	if canonical, err := address.Resolve(page.GetCanonicalUrl()); err == nil {
+func storyOf(pageURL weburl.URL, page *furrowv1.Page) *dedup.Story {
+	story := &dedup.Story{
+		Fingerprint: dedup.New(page.GetHeadline(), page.GetText()),
+		Site:        pageURL.Site(),
+		Canonical:   page.GetUrl(),
+	}
+	if canonical, err := pageURL.Resolve(page.GetCanonicalUrl()); err == nil {
 		story.Canonical = canonical.Normalize().String()
 	}
 	if page.GetPublishedAt() != nil {

@@ -19,7 +19,9 @@ const (
 )
 
 // extractOrRender returns nil if there is no page to read after all. The result then has the reason.
-func (h *Harvester) extractOrRender(ctx context.Context, j job.Job, html []byte, result *job.Result) (*extraction, error) {
+func (h *Harvester) extractOrRender(
+	ctx context.Context, j job.Job, html []byte, result *job.Result,
+) (*extraction, error) {
 	if j.Render != furrowv1.Render_RENDER_ALWAYS {
 		plain, err := h.extract(ctx, j, j.URL, html)
 		if err != nil || j.Render != furrowv1.Render_RENDER_AUTO || !plain.GetPage().GetNeedsJavascript() {
@@ -30,7 +32,10 @@ func (h *Harvester) extractOrRender(ctx context.Context, j job.Job, html []byte,
 	var extractErr error
 	rendered, err := h.render(ctx, j, html, result.Answer, func(settled []byte) bool {
 		first, extractErr = h.extract(ctx, j, j.URL, settled)
-		return first != nil && first.GetPage().GetKind() != furrowv1.PageKind_PAGE_KIND_ARTICLE && (!j.Again || first.contentLinks() < fewLinks)
+		if first == nil || first.GetPage().GetKind() == furrowv1.PageKind_PAGE_KIND_ARTICLE {
+			return false
+		}
+		return !j.Again || first.contentLinks() < fewLinks
 	})
 	switch {
 	case errors.Is(err, render.ErrTooLarge):
@@ -48,7 +53,9 @@ func (h *Harvester) extractOrRender(ctx context.Context, j job.Job, html []byte,
 	return nil, nil
 }
 
-func (h *Harvester) render(ctx context.Context, j job.Job, html []byte, answer *job.Answer, explore func([]byte) bool) (rendered render.Result, err error) {
+func (h *Harvester) render(
+	ctx context.Context, j job.Job, html []byte, answer *job.Answer, explore func([]byte) bool,
+) (rendered render.Result, err error) {
 	var counting sync.Mutex
 	request := render.Request{
 		URL: j.URL, HTML: html, UserAgent: j.Settings.GetUserAgent(), Explore: explore,
@@ -66,7 +73,8 @@ func (h *Harvester) render(ctx context.Context, j job.Job, html []byte, answer *
 		cookie := *cookie
 		for _, own := range j.Settings.AccountCookies(j.URL) {
 			if own.Name == cookie.Name {
-				cookie.Domain, cookie.Path, cookie.Secure, cookie.HttpOnly = own.Domain, own.Path, own.Secure, own.HttpOnly
+				cookie.Domain, cookie.Path = own.Domain, own.Path
+				cookie.Secure, cookie.HttpOnly = own.Secure, own.HttpOnly
 			}
 		}
 		request.Cookies = append(request.Cookies, &cookie)
@@ -108,5 +116,6 @@ func (e *extraction) contentLinks() (count int) {
 // isEmpty is true of a shell, a robot check and the like.
 func (e *extraction) isEmpty() bool {
 	page := e.GetPage()
-	return page.GetNeedsJavascript() || page.GetKind() == furrowv1.PageKind_PAGE_KIND_OTHER && e.contentLinks() < fewLinks
+	isOther := page.GetKind() == furrowv1.PageKind_PAGE_KIND_OTHER
+	return page.GetNeedsJavascript() || isOther && e.contentLinks() < fewLinks
 }

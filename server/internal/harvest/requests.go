@@ -17,7 +17,7 @@ const maxRefreshSeconds = 10
 var refreshValue = regexp.MustCompile(`(?is)^\s*(\d*)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(.+)$`)
 
 // requests are what a page asks of its visitor. The coordinator reads them
-// itself, so that good manners do not depend on the choice of extractor.
+// itself, so that politeness does not depend on the choice of extractor.
 type requests struct {
 	robots.Directives
 	refreshTo string

@@ -24,8 +24,8 @@ func (h *Harvester) Search(ctx context.Context, j job.Job, mayAsk func() bool) (
 		var listed struct{ Results []struct{ URL string } }
 		if json.Unmarshal(answer.Body, &listed) == nil {
 			for _, result := range listed.Results {
-				if address, err := weburl.Parse(result.URL); err == nil {
-					urls = append(urls, address.String())
+				if url, err := weburl.Parse(result.URL); err == nil {
+					urls = append(urls, url.String())
 				}
 			}
 			return urls, nil
@@ -35,8 +35,9 @@ func (h *Harvester) Search(ctx context.Context, j job.Job, mayAsk func() bool) (
 			err = fmt.Errorf("%s: %s", j.URL.Host, answer.Detail)
 		}
 		for _, link := range result.Links {
-			inContent := link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_CONTENT || link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_BODY
-			if link.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY || inContent && link.Address.Site() != j.URL.Site() {
+			place := link.GetPlace()
+			inContent := place == furrowv1.LinkPlace_LINK_PLACE_CONTENT || place == furrowv1.LinkPlace_LINK_PLACE_BODY
+			if place == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY || inContent && link.Address.Site() != j.URL.Site() {
 				urls = append(urls, link.Address.String())
 			}
 		}

@@ -24,7 +24,8 @@ func (h *Harvester) load(ctx context.Context, settings *job.Settings, sub render
 	if settings.Blocks(sub.URL) {
 		return fetch.Response{}, errForbidden
 	}
-	file := h.subrequestRules.get(sub.URL.Origin(), func() *robots.File { return h.fetchRobots(ctx, settings, sub.URL) })
+	fetchRules := func() *robots.File { return h.fetchRobots(ctx, settings, sub.URL) }
+	file := h.subrequestRules.get(sub.URL.Origin(), fetchRules)
 	if file == nil {
 		return fetch.Response{}, errForbidden
 	}
@@ -33,14 +34,21 @@ func (h *Harvester) load(ctx context.Context, settings *job.Settings, sub render
 	}
 	sub.Header.Del("Accept-Encoding")
 	return h.Fetcher.Get(ctx, fetch.Request{
-		Method: sub.Method, URL: sub.URL, Body: sub.Body, Header: settings.WithAccount(sub.URL, sub.Header), UserAgent: settings.GetUserAgent(),
-		Timeout: settings.GetTimeout().AsDuration(), MaxBytes: sub.MaxBytes, AnyType: true,
+		Method:    sub.Method,
+		URL:       sub.URL,
+		Body:      sub.Body,
+		Header:    settings.WithAccount(sub.URL, sub.Header),
+		UserAgent: settings.GetUserAgent(),
+		Timeout:   settings.GetTimeout().AsDuration(),
+		MaxBytes:  sub.MaxBytes,
+		AnyType:   true,
 	})
 }
 
 // fetchRobots returns nil if the file cannot be had just now.
-func (h *Harvester) fetchRobots(ctx context.Context, settings *job.Settings, address weburl.URL) *robots.File {
-	j := job.Job{URL: weburl.URL{Scheme: address.Scheme, Host: address.Host, Path: "/robots.txt"}, Purpose: job.Robots, Settings: settings}
+func (h *Harvester) fetchRobots(ctx context.Context, settings *job.Settings, url weburl.URL) *robots.File {
+	robotsURL := weburl.URL{Scheme: url.Scheme, Host: url.Host, Path: "/robots.txt"}
+	j := job.Job{URL: robotsURL, Purpose: job.Robots, Settings: settings}
 	for range robots.MaxHops + 1 {
 		answer := h.Fetch(ctx, j)
 		if j.URL = answer.Redirect; answer.Reason != furrowv1.Reason_REASON_REDIRECTED || settings.Blocks(j.URL) {
@@ -79,7 +87,8 @@ func (c *robotsCache) get(origin string, fetch func() *robots.File) *robots.File
 	defer cached.Unlock()
 	if now := time.Now(); now.After(cached.expires) {
 		if cached.file, cached.expires = fetch(), now.Add(robots.Life); cached.file == nil {
-			cached.expires = time.Now().Add(time.Second) // long enough to spare a failing host the rest of one page's requests
+			// Long enough to spare a failing host the rest of one page's requests.
+			cached.expires = time.Now().Add(time.Second)
 		}
 	}
 	return cached.file

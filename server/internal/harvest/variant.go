@@ -17,13 +17,13 @@ var (
 
 // copiedURL gives the canonical URL of an AMP or print copy, and the zero URL for any other page.
 // Other claims are not worth a request, since templates often get them wrong.
-func copiedURL(address weburl.URL, page *furrowv1.Page, document []byte) weburl.URL {
-	canonical, err := address.Resolve(page.GetCanonicalUrl())
-	if err != nil || canonical.Normalize() == address.Normalize() || canonical.IsFrontPage() {
+func copiedURL(pageURL weburl.URL, page *furrowv1.Page, document []byte) weburl.URL {
+	canonical, err := pageURL.Resolve(page.GetCanonicalUrl())
+	if err != nil || canonical.Normalize() == pageURL.Normalize() || canonical.IsFrontPage() {
 		return weburl.URL{}
 	}
 	marks := func(u weburl.URL) int { return len(variantWord.FindAllString(u.String(), -1)) }
-	if marks(address) > marks(canonical) || ampElement.Match(document[:min(len(document), ampReach)]) {
+	if marks(pageURL) > marks(canonical) || ampElement.Match(document[:min(len(document), ampReach)]) {
 		return canonical.Normalize()
 	}
 	return weburl.URL{}
