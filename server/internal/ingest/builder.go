@@ -78,33 +78,33 @@ func (b *builder) urlByID(id int64) *store.URL {
 	return b.latest(u)
 }
 
-// urlAt returns nil for an address that the crawl has not met.
-func (b *builder) urlAt(address weburl.URL) *store.URL {
-	if u := b.saved[address]; u != nil {
+// urlAt returns nil for a URL that the crawl has not met.
+func (b *builder) urlAt(url weburl.URL) *store.URL {
+	if u := b.saved[url]; u != nil {
 		return u
 	}
-	found, err := b.Records.FindURLs([]weburl.URL{address})
+	found, err := b.Records.FindURLs([]weburl.URL{url})
 	b.fail(err)
 	return found[0]
 }
 
-func (b *builder) newURL(address weburl.URL, depth int32, parentID int64) *store.URL {
-	u := store.NewURL(address, depth, parentID)
+func (b *builder) newURL(url weburl.URL, depth int32, parentID int64) *store.URL {
+	u := store.NewURL(url, depth, parentID)
 	u.ID = b.Records.db.NextURLID()
 	return u
 }
 
 // urlOrNew is urlAt, with a new record in place of nil.
-func (b *builder) urlOrNew(address weburl.URL, depth int32, parentID int64) *store.URL {
-	if u := b.urlAt(address); u != nil {
+func (b *builder) urlOrNew(url weburl.URL, depth int32, parentID int64) *store.URL {
+	if u := b.urlAt(url); u != nil {
 		return u
 	}
-	return b.newURL(address, depth, parentID)
+	return b.newURL(url, depth, parentID)
 }
 
 // hasExpired reports whether retention has removed a URL that the crawl fetched.
-func (b *builder) hasExpired(address weburl.URL) bool {
-	expired, err := b.Records.Expired(address)
+func (b *builder) hasExpired(url weburl.URL) bool {
+	expired, err := b.Records.Expired(url)
 	b.fail(err)
 	return expired
 }

@@ -24,13 +24,13 @@ func (c canonical) url() weburl.URL {
 
 // stepsBack reports whether the page leaves its story to that URL, for now or for good.
 func (c canonical) stepsBack(article *store.Judged) bool {
-	address := c.url()
-	if address == (weburl.URL{}) {
+	url := c.url()
+	if url == (weburl.URL{}) {
 		return false
 	}
-	known := c.urlAt(address)
-	if known == nil && c.hasExpired(address) || known != nil && known.Reason == reason.Expired {
-		setReason(c.entry, reason.Expired, "its story was fetched long ago, at "+address.String())
+	known := c.urlAt(url)
+	if known == nil && c.hasExpired(url) || known != nil && known.Reason == reason.Expired {
+		setReason(c.entry, reason.Expired, "its story was fetched long ago, at "+url.String())
 		return true
 	}
 	// TOO_OLD is also a rule's reason, but only the page itself gives a URL its date.
@@ -38,13 +38,13 @@ func (c canonical) stepsBack(article *store.Judged) bool {
 		if article.Page.GetPageNumber() <= 1 || !c.standsFor(known, article) {
 			return false
 		}
-		setReason(c.entry, reason.LaterPage, laterPageNote(address.String()))
+		setReason(c.entry, reason.LaterPage, laterPageNote(url.String()))
 		return true
 	}
-	if c.await(address, &store.Draft{Article: article}) != "" {
+	if c.await(url, &store.Draft{Article: article}) != "" {
 		return false
 	}
-	setReason(c.entry, reason.Pending, "it waits for "+address.String())
+	setReason(c.entry, reason.Pending, "it waits for "+url.String())
 	return true
 }
 
@@ -92,7 +92,8 @@ func (c canonical) hasStoryOf(copied *store.Judged) bool {
 	result := c.Result
 	headline := result.Page.GetHeadline()
 	sameHeadline := headline != "" && !dedup.Edited(copied.Page.GetHeadline(), headline)
-	return (sameHeadline || copied.Story.Copies(result.Story)) && (result.Verdict.GetRelevant() || !copied.Verdict.GetRelevant())
+	losesRelevance := copied.Verdict.GetRelevant() && !result.Verdict.GetRelevant()
+	return (sameHeadline || copied.Story.Copies(result.Story)) && !losesRelevance
 }
 
 func laterPageNote(first string) string {

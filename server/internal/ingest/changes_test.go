@@ -262,7 +262,7 @@ func TestASitemapIsReadOnceItsIndexRedatesItAndFromThenOn(t *testing.T) {
 	}
 }
 
-func TestAPassingFailureLosesNoCueNoFeedAndNoFreshStory(t *testing.T) {
+func TestATemporaryFailureLosesNoCueNoFeedAndNoFreshStory(t *testing.T) {
 	c := newWatch(t)
 	c.Visit("/rss", stamped(0))
 	c.Visit("/n/0", OffTopic("x"))

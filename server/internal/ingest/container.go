@@ -18,7 +18,8 @@ func merelyContains(earlier *store.Original, entry *store.URL, article *store.Ju
 		inMainPart := !isMenu(s.GetPlace()) && s.GetPlace() != furrowv1.LinkPlace_LINK_PLACE_ASIDE
 		return inMainPart && s.GetParentUrl() == earlier.URL && strings.EqualFold(s.GetAnchor(), headline)
 	})
-	return headline != "" && linksByHeadline && earlier.Site == article.Story.Site && article.Story.Canonical != earlier.URL
+	isOtherPageOfSite := earlier.Site == article.Story.Site && article.Story.Canonical != earlier.URL
+	return headline != "" && linksByHeadline && isOtherPageOfSite
 }
 
 // replaceContainer takes back the article of a page that only shows a post, and links its copies to the post.

@@ -58,11 +58,11 @@ func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
 	}
 	links = slices.Concat(p.ancestors(), links, p.sitemapLinks())
 	links = d.worthLookingUp(bestOfEach(links), p.Result.Redirect.Normalize())
-	addresses := make([]weburl.URL, len(links))
+	urls := make([]weburl.URL, len(links))
 	for i, link := range links {
-		addresses[i] = link.Address
+		urls[i] = link.Address
 	}
-	known, err := p.Records.FindURLs(addresses)
+	known, err := p.Records.FindURLs(urls)
 	p.fail(err)
 	for i, link := range links {
 		if u := p.latest(known[i]); u != nil {

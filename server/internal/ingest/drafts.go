@@ -30,16 +30,16 @@ func (b *builder) setDraft(u *store.URL, draft *store.Draft) {
 }
 
 // await has a URL fetched next, for the sake of a draft. It says why if that cannot be.
-func (p page) await(address weburl.URL, draft *store.Draft) (why string) {
+func (p page) await(url weburl.URL, draft *store.Draft) (why string) {
 	entry := p.entry
-	target := p.urlOrNew(address, max(entry.Depth(), 1), entry.ID)
+	target := p.urlOrNew(url, max(entry.Depth(), 1), entry.ID)
 	trial := *target
 	trial.Flags |= store.Awaited
 	refusal := p.Rules.Admit(&trial)
 	switch {
 	case refusal.Refused():
 		return reason.InWords(refusal.Reason, refusal.Detail)
-	case address.Site() != entry.Address.Site() && !p.Rules.InScope(address):
+	case url.Site() != entry.Address.Site() && !p.Rules.InScope(url):
 		return reason.InWords(reason.OutOfScope, "")
 	case target.Flags.Has(store.Awaited), target.Reason == reason.Pending, reason.WasRead(target.Reason):
 		return "it is not a page of this article alone"

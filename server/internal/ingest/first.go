@@ -116,7 +116,8 @@ func (v firstVisit) noteYield(found *discovery) {
 		v.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.Nothing}
 	case y == nil && result.Page != nil && result.Story == nil && !isShell:
 		v.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.NoStory, Leads: found.leads}
-	case y != nil && y.Gain == admission.NewArticle && (entry.Flags.Has(store.Probe) || v.Rules.Traps.Dropped(y.Address)):
+	case y != nil && y.Gain == admission.NewArticle &&
+		(entry.Flags.Has(store.Probe) || v.Rules.Traps.Dropped(y.Address)):
 		v.reopenNeighbours(entry)
 	}
 }

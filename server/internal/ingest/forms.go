@@ -63,7 +63,12 @@ func (s searchForms) current() *store.SiteSearch {
 	if search != nil || len(s.Result.Forms) == 0 {
 		return search
 	}
-	return &store.SiteSearch{Site: site, Prober: forms.NewProber(site), ParentID: s.entry.ID, Depth: s.entry.Depth() + 1}
+	return &store.SiteSearch{
+		Site:     site,
+		Prober:   forms.NewProber(site),
+		ParentID: s.entry.ID,
+		Depth:    s.entry.Depth() + 1,
+	}
 }
 
 // firstAsked is the URL from which redirects led to the page, or else its own.
@@ -84,15 +89,15 @@ func (s searchForms) redirectGoesOn() bool {
 }
 
 func (s searchForms) observe(prober *forms.Prober) (others []job.Link) {
-	address, result := s.entry.Address, s.Result
+	url, result := s.entry.Address, s.Result
 	if result.Page == nil && result.Status != http.StatusNotFound {
 		prober.Fail()
 		return nil
 	}
-	answer := forms.Page{URL: address, Text: result.Page.GetHeadline() + "\n" + result.Page.GetText()}
+	answer := forms.Page{URL: url, Text: result.Page.GetHeadline() + "\n" + result.Page.GetText()}
 	for _, link := range result.Links {
 		answer.Links = append(answer.Links, forms.Link(link))
-		if !prober.IsQuery(address, forms.Link(link)) {
+		if !prober.IsQuery(url, forms.Link(link)) {
 			others = append(others, link)
 		}
 	}
@@ -107,14 +112,15 @@ func (s searchForms) askNext() {
 		return
 	}
 	for {
-		address, ok := search.Prober.Next(s.SearchTerms, int(s.Rules.Settings().GetMaxFormRequests()))
+		url, ok := search.Prober.Next(s.SearchTerms, int(s.Rules.Settings().GetMaxFormRequests()))
 		if !ok {
 			return
 		}
-		query := s.urlOrNew(address, search.Depth, search.ParentID)
+		query := s.urlOrNew(url, search.Depth, search.ParentID)
 		if !reason.WasRequested(query.Reason) && !query.SeenIn(placeForm) {
 			_, term := search.Prober.Pending()
-			query.Candidate.Sightings = append(query.Candidate.Sightings, &pluginv1.Sighting{Anchor: term, Place: placeForm})
+			sighting := &pluginv1.Sighting{Anchor: term, Place: placeForm}
+			query.Candidate.Sightings = append(query.Candidate.Sightings, sighting)
 			query.Candidate.HopsSinceHit = 0
 			s.admit(query)
 		}

@@ -13,13 +13,13 @@ const guessPriority = 0.1
 func (d *discovery) guessSitemap(site *store.Site) {
 	from := d.from
 	isChosen := from.Depth() == 0 || from.Address.IsFrontPage() && site.Watched()
-	address := from.Address.FrontPage()
-	address.Path = "/sitemap.xml"
-	if !isChosen || !from.isListing || from.isFeed || d.urlAt(address) != nil {
+	url := from.Address.FrontPage()
+	url.Path = "/sitemap.xml"
+	if !isChosen || !from.isListing || from.isFeed || d.urlAt(url) != nil {
 		return
 	}
-	d.takeNew(job.Link{Link: &furrowv1.Link{Place: placeSitemap}, Address: address})
-	guess := d.saved[address]
+	d.takeNew(job.Link{Link: &furrowv1.Link{Place: placeSitemap}, Address: url})
+	guess := d.saved[url]
 	guess.Flags |= store.Guessed
 	guess.Priority = guessPriority
 }

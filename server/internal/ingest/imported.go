@@ -36,11 +36,11 @@ func AsImported(result *job.Result) *job.Result {
 // importedPage is Page for a capture. The change is empty if the crawl has had the like of it.
 func (c Crawl) importedPage(v Visit) (*Change, error) {
 	b := c.newBuilder(v.At)
-	address := v.Target.Normalize()
-	entry := b.urlAt(address)
+	url := v.Target.Normalize()
+	entry := b.urlAt(url)
 	p := page{builder: b, Visit: v}
 	if entry == nil {
-		entry = b.newURL(address, 1, 0) // at depth 0 it would be a seed
+		entry = b.newURL(url, 1, 0) // at depth 0 it would be a seed
 	} else {
 		p.history = b.revisitOf(entry.ID)
 		failsAlike := v.Result.Page == nil && v.Result.Reason == entry.Reason && entry.Reason != reason.PluginFailed

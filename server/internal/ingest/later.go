@@ -43,8 +43,9 @@ func (v laterVisit) decide() {
 		return
 	default:
 		visits.Failures++
-		visits.Cued = v.cued && result.Retryable() && visits.Failures < maxCuedTries // the feed will not say it again
-		if v.Cost != nil {                                                           // an outage says nothing of the page's worth
+		// The feed will not say it again.
+		visits.Cued = v.cued && result.Retryable() && visits.Failures < maxCuedTries
+		if v.Cost != nil { // an outage says nothing of the page's worth
 			visits.SinceYield = sinceYield
 		}
 	}
@@ -80,7 +81,8 @@ func (v laterVisit) foundFresh() bool {
 	return slices.ContainsFunc(v.change.URLs, func(u *store.URL) bool { return u.Fresh && u.Waiting() })
 }
 
-// noteAbsence retires a page that is gone twice running. A seed, a front page, a main feed or a sitemap only counts as failing.
+// noteAbsence retires a page that is gone twice running.
+// A seed, a front page, a main feed or a sitemap only counts as failing.
 func (v laterVisit) noteAbsence() {
 	visits := v.history
 	visits.ETag, visits.LastModified = "", "" // a 304 must not hide that it is still withdrawn

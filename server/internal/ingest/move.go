@@ -18,7 +18,8 @@ const leastMovedSimilarity = 0.2
 func (r redirect) noteMove(target *store.URL) {
 	status := r.Result.Status
 	isPermanent := status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect
-	isFromArticle := r.Planned && reason.WasRead(r.entry.Reason) && !r.history.Listing || r.entry.Flags.Has(store.MovedHere)
+	wasArticle := r.Planned && reason.WasRead(r.entry.Reason) && !r.history.Listing
+	isFromArticle := wasArticle || r.entry.Flags.Has(store.MovedHere)
 	if !isPermanent || !isFromArticle {
 		return
 	}
@@ -68,11 +69,11 @@ func moveArticle(b *builder, oldURL string, entry *store.URL, read *store.Judged
 }
 
 func articleOfURL(b *builder, raw string) (*store.URL, *store.Judged) {
-	address, err := weburl.Parse(raw)
+	url, err := weburl.Parse(raw)
 	if err != nil {
 		return nil, nil
 	}
-	u := b.urlAt(address.Normalize())
+	u := b.urlAt(url.Normalize())
 	if u == nil || !reason.WasRead(u.Reason) || u.Reason == reason.Retired {
 		return nil, nil
 	}

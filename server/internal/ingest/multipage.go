@@ -40,7 +40,8 @@ func (m multipage) add(waiting *store.Draft) {
 		m.ask(m.entry.RedirectsTo, draft)
 	case m.Result.Story == nil:
 		m.cutShort(draft, m.entry.Address.String()+": "+reason.InWords(m.entry.Reason, m.entry.Detail))
-	case strings.Contains(draft.Article.Page.GetText(), m.Result.Page.GetText()): // the site shows one page for any number
+	case strings.Contains(draft.Article.Page.GetText(), m.Result.Page.GetText()):
+		// The site shows one page for any number.
 		m.finish(draft.Article, "")
 	default:
 		draft.Article = joined(draft.Article, m.Result)
@@ -119,7 +120,8 @@ func joined(article *store.Judged, next *job.Result) *store.Judged {
 		page.Markdown += "\n\n" + withoutRepeatedOpening(page.GetMarkdown(), next.Page.GetMarkdown(), "\n\n")
 	}
 	for _, image := range next.Page.GetImages() {
-		if !slices.ContainsFunc(page.GetImages(), func(i *furrowv1.Image) bool { return i.GetUrl() == image.GetUrl() }) {
+		isSame := func(i *furrowv1.Image) bool { return i.GetUrl() == image.GetUrl() }
+		if !slices.ContainsFunc(page.GetImages(), isSame) {
 			page.Images = append(page.Images, image)
 		}
 	}
@@ -137,7 +139,8 @@ func joined(article *store.Judged, next *job.Result) *store.Judged {
 		best = next.Verdict
 	}
 	whole.Verdict = proto.CloneOf(best)
-	whole.Verdict.ProcessedText = strings.TrimSpace(article.Verdict.GetProcessedText() + " " + next.Verdict.GetProcessedText())
+	processed := article.Verdict.GetProcessedText() + " " + next.Verdict.GetProcessedText()
+	whole.Verdict.ProcessedText = strings.TrimSpace(processed)
 	return &whole
 }
 

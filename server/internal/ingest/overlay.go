@@ -14,9 +14,9 @@ const maxCachedSearches = 1000
 type Overlay struct {
 	db *store.Session
 
-	urls      layer[weburl.URL, *store.URL]
-	addresses layer[int64, weburl.URL]
-	links     layer[int64, []int64]
+	urls     layer[weburl.URL, *store.URL]
+	urlsByID layer[int64, weburl.URL]
+	links    layer[int64, []int64]
 	// revisits holds nil for a record that is to be removed.
 	revisits layer[int64, *store.Revisit]
 	// drafts holds nil for one that is to be removed.
@@ -46,7 +46,7 @@ func NewOverlay(db *store.Session) (*Overlay, error) {
 	return &Overlay{
 		db:             db,
 		urls:           layer[weburl.URL, *store.URL]{},
-		addresses:      layer[int64, weburl.URL]{},
+		urlsByID:       layer[int64, weburl.URL]{},
 		links:          layer[int64, []int64]{},
 		revisits:       layer[int64, *store.Revisit]{},
 		drafts:         layer[int64, *store.Draft]{},
@@ -96,7 +96,7 @@ func (o *Overlay) addURL(u *store.URL, by *Change) {
 	stored := *u
 	stored.Stored = true
 	o.urls.put(u.Address, &stored, by)
-	o.addresses.put(u.ID, u.Address, by)
+	o.urlsByID.put(u.ID, u.Address, by)
 	o.seen.remember(u)
 }
 
@@ -104,11 +104,11 @@ func (o *Overlay) addURL(u *store.URL, by *Change) {
 func (o *Overlay) Release(c *Change) {
 	for _, u := range c.URLs {
 		o.urls.release(u.Address, c)
-		o.addresses.release(u.ID, c)
+		o.urlsByID.release(u.ID, c)
 	}
 	if page := c.Page; page != nil {
 		o.urls.release(page.Address, c)
-		o.addresses.release(page.ID, c)
+		o.urlsByID.release(page.ID, c)
 		o.links.release(page.ID, c)
 		o.revisits.release(page.ID, c)
 	}
@@ -156,28 +156,28 @@ func (o *Overlay) URLs(ids []int64) ([]*store.URL, error) {
 }
 
 func (o *Overlay) pendingURL(id int64) *store.URL {
-	address, ok := o.addresses.get(id)
+	url, ok := o.urlsByID.get(id)
 	if !ok {
 		return nil
 	}
-	u, _ := o.urls.get(address)
+	u, _ := o.urls.get(url)
 	return u.Clone()
 }
 
 // FindURLs returns the record of each URL, or nil if the crawl has not met it.
-func (o *Overlay) FindURLs(addresses []weburl.URL) ([]*store.URL, error) {
-	found := make([]*store.URL, len(addresses))
-	others := make([]weburl.URL, 0, len(addresses))
-	for i, address := range addresses {
-		if u, ok := o.urls.get(address); ok {
+func (o *Overlay) FindURLs(urls []weburl.URL) ([]*store.URL, error) {
+	found := make([]*store.URL, len(urls))
+	others := make([]weburl.URL, 0, len(urls))
+	for i, url := range urls {
+		if u, ok := o.urls.get(url); ok {
 			found[i] = u.Clone()
 		} else {
-			others = append(others, address)
+			others = append(others, url)
 		}
 	}
 	stored, err := o.db.FindURLs(others)
-	for i, address := range addresses {
-		if len(stored) > 0 && stored[0].Address == address {
+	for i, url := range urls {
+		if len(stored) > 0 && stored[0].Address == url {
 			found[i], stored = stored[0], stored[1:]
 			o.seen.remember(found[i])
 		}
@@ -193,12 +193,12 @@ func (o *Overlay) Links(urlID int64) ([]int64, error) {
 	return o.db.Links(urlID)
 }
 
-// Expired reports whether retention has removed an address that the crawl fetched.
-func (o *Overlay) Expired(address weburl.URL) (bool, error) {
+// Expired reports whether retention has removed a URL that the crawl fetched.
+func (o *Overlay) Expired(url weburl.URL) (bool, error) {
 	if !o.hasExpired {
 		return false, nil
 	}
-	return o.db.Expired(address)
+	return o.db.Expired(url)
 }
 
 // Revisit returns the record of a URL's visits, or nil.

@@ -14,8 +14,8 @@ import (
 var pageNumber = regexp.MustCompile(`(?i)(?:[/?&](?:page|paged|pagina|seite|strona|offset|start)[/=-]?\d+)(?:$|[/&.])`)
 
 // isPager is true of the URL of a listing's further page.
-func isPager(address weburl.URL) bool {
-	return pageNumber.MatchString(address.Path + address.Query)
+func isPager(url weburl.URL) bool {
+	return pageNumber.MatchString(url.Path + url.Query)
 }
 
 // withDatedPagers gives a listing's further pages the date of its last story, since theirs are no later.

@@ -15,7 +15,8 @@ func (p page) rank() {
 	open := frontier.OnlyOpen(p.change.URLs)
 	if strategy := p.Rules.Settings().GetStrategy(); linkgraph.IsStrategy(strategy) {
 		outdegree := max(len(p.change.Page.Links), 1)
-		linkgraph.Order(strategy, linkgraph.Expansion{Page: p.entry, Links: open, Outdegree: outdegree, Step: p.Spent.Requests})
+		expansion := linkgraph.Expansion{Page: p.entry, Links: open, Outdegree: outdegree, Step: p.Spent.Requests}
+		linkgraph.Order(strategy, expansion)
 		return
 	}
 	isHit := p.entry.Depth() > 0 && p.entry.Reason == reason.Delivered

@@ -17,7 +17,8 @@ type redirect struct {
 	page
 	// to is the target as the site gave it.
 	to weburl.URL
-	// chain holds the URL first asked for, and each target before this one. returns counts how often the target is in it.
+	// chain holds the URL first asked for, and each target before this one.
+	// returns counts how often the target is in it.
 	chain   []string
 	returns int
 }
@@ -29,9 +30,9 @@ func followRedirect(p page) (problem string) {
 	if len(r.chain) == 0 || reason.WasRead(p.entry.Reason) {
 		r.chain = []string{p.Target.String()}
 	}
-	address := r.to.Normalize()
+	url := r.to.Normalize()
 	for _, hop := range r.chain {
-		if earlier, err := weburl.Parse(hop); err == nil && earlier.Normalize() == address {
+		if earlier, err := weburl.Parse(hop); err == nil && earlier.Normalize() == url {
 			r.returns++
 		}
 	}
@@ -40,8 +41,8 @@ func followRedirect(p page) (problem string) {
 		return fmt.Sprintf("a loop, or more than %d redirects, from %s", maxRedirects, r.chain[0])
 	case r.to.Len() > int(p.Rules.Settings().GetMaxUrlLength()):
 		return "redirects to a URL longer than max_url_length"
-	case address != p.entry.Address:
-		r.toOther(address)
+	case url != p.entry.Address:
+		r.toOther(url)
 	case reason.WasRead(p.entry.Reason):
 		r.repeatVisit(p.entry)
 	default:
@@ -50,16 +51,16 @@ func followRedirect(p page) (problem string) {
 	return ""
 }
 
-func (r redirect) toOther(address weburl.URL) {
+func (r redirect) toOther(url weburl.URL) {
 	entry := r.entry
-	if entry.Depth() == 0 && !r.Rules.InScope(address) { // the seed's site has moved
-		r.change.NewScope = &address
+	if entry.Depth() == 0 && !r.Rules.InScope(url) { // the seed's site has moved
+		r.change.NewScope = &url
 		r.change.ReviewAfter = new(int64(0))
 	}
-	target := r.urlOrNew(address, entry.Depth(), entry.ID)
+	target := r.urlOrNew(url, entry.Depth(), entry.ID)
 	if !target.Stored {
 		target.LeadID, target.Fresh = entry.LeadID, entry.Fresh
-		if entry.Depth() > 0 && r.hasExpired(address) {
+		if entry.Depth() > 0 && r.hasExpired(url) {
 			setReason(target, reason.Expired, "")
 		}
 	}
@@ -80,7 +81,7 @@ func (r redirect) toOther(address weburl.URL) {
 	default:
 		if len(target.Candidate.GetSightings()) == 0 {
 			target.Candidate = entry.Clone().Candidate
-			target.Candidate.Url = address.String()
+			target.Candidate.Url = url.String()
 		}
 		r.enqueue(target)
 		r.passOnFeedText(target)

@@ -29,29 +29,29 @@ type seenURL struct {
 	textless bool
 }
 
-func (s *seenURLs) get(address weburl.URL) (seenURL, bool) {
+func (s *seenURLs) get(url weburl.URL) (seenURL, bool) {
 	if s.recent == nil {
 		return seenURL{}, false
 	}
-	key := maphash.Comparable(s.seed, address)
+	key := maphash.Comparable(s.seed, url)
 	if known, ok := s.recent[key]; ok {
 		return known, true
 	}
 	known, ok := s.older[key]
 	if ok {
-		s.put(address, known)
+		s.put(url, known)
 	}
 	return known, ok
 }
 
-func (s *seenURLs) put(address weburl.URL, known seenURL) {
+func (s *seenURLs) put(url weburl.URL, known seenURL) {
 	if s.recent == nil {
 		s.seed = maphash.MakeSeed()
 	}
 	if s.recent == nil || len(s.recent) >= seenGeneration {
 		s.recent, s.older = map[uint64]seenURL{}, s.recent
 	}
-	s.recent[maphash.Comparable(s.seed, address)] = known
+	s.recent[maphash.Comparable(s.seed, url)] = known
 }
 
 // remember notes a URL, unless it is kept out for a reason that another link could lift.

@@ -23,7 +23,8 @@ const (
 func (d *discovery) flagsFor(link job.Link) (flags store.Flags) {
 	from, place := d.from, link.GetPlace()
 	isSeedList := from.isFeed && (from.Depth() == 0 || from.Flags.Has(store.Listed) && from.SeenIn(placeSitemap))
-	if isSeedList && (place == placeFeedEntry || place == placeSitemapEntry || place == placeSitemap && from.isSitemapIndex) {
+	isEntry := place == placeFeedEntry || place == placeSitemapEntry || place == placeSitemap && from.isSitemapIndex
+	if isSeedList && isEntry {
 		flags |= store.Listed
 	}
 	if place == placeFeed || place == placeSitemap {
