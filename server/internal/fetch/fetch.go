@@ -70,7 +70,7 @@ type Request struct {
 	Header http.Header
 	// Timeout covers the whole request, body included.
 	Timeout time.Duration
-	// MaxBytes limits the body once unpacked.
+	// MaxBytes limits the body once decompressed.
 	MaxBytes int64
 	// MaxBytesFor, if set, can lower that limit once the first bytes show what the body is.
 	MaxBytesFor func(head []byte) int64
@@ -86,9 +86,9 @@ type Request struct {
 type Response struct {
 	Status int
 	Header http.Header
-	// Body is unpacked, but still in its own charset.
+	// Body is decompressed, but still in its own charset.
 	Body []byte
-	// Sent and Received count the bytes of headers and packed bodies, as HTTP/1.1 has them.
+	// Sent and Received count the bytes of headers and compressed bodies, as HTTP/1.1 has them.
 	Sent, Received int64
 	// Unsent is true if no proxy passed the request on.
 	Unsent bool
@@ -132,7 +132,8 @@ func (f *Fetcher) get(ctx context.Context, req Request, timeout *timeout) (respo
 		return Response{Unsent: unsent}, err
 	}
 	response = Response{Status: answer.StatusCode, Header: answer.Header}
-	response.Sent = headBytes(request.Method+" "+req.URL.Path+req.URL.Query+" HTTP/1.1\r\nHost: "+req.URL.Host, request.Header) + request.ContentLength
+	opening := request.Method + " " + req.URL.Path + req.URL.Query + " HTTP/1.1\r\nHost: " + req.URL.Host
+	response.Sent = headBytes(opening, request.Header) + request.ContentLength
 	counted := &countedBody{ReadCloser: answer.Body}
 	answer.Body = counted
 	defer func() {

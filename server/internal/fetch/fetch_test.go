@@ -24,11 +24,11 @@ import (
 var page = "<html><p>" + strings.Repeat("Barley is up. ", 50)
 
 func request(t *testing.T, url string) Request {
-	address, err := weburl.Parse(url)
+	parsed, err := weburl.Parse(url)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Request{URL: address, Timeout: 10 * time.Second, MaxBytes: 4096}
+	return Request{URL: parsed, Timeout: 10 * time.Second, MaxBytes: 4096}
 }
 
 func serve(t *testing.T, handler http.HandlerFunc) *httptest.Server {
@@ -37,32 +37,32 @@ func serve(t *testing.T, handler http.HandlerFunc) *httptest.Server {
 	return server
 }
 
-func pack[W io.WriteCloser](text string, open func(io.Writer) W) string {
-	var packed bytes.Buffer
-	writer := open(&packed)
+func compress[W io.WriteCloser](text string, open func(io.Writer) W) string {
+	var compressed bytes.Buffer
+	writer := open(&compressed)
 	_, _ = io.WriteString(writer, text)
 	_ = writer.Close()
-	return packed.String()
+	return compressed.String()
 }
 
-func TestBodiesAreUnpacked(t *testing.T) {
-	zipped := pack(page, gzip.NewWriter)
+func TestBodiesAreDecompressed(t *testing.T) {
+	zipped := compress(page, gzip.NewWriter)
 	for name, c := range map[string]struct {
 		coding, body string
 		err          error
 	}{
 		"gzip":                  {"gzip", zipped, nil},
-		"wrapped deflate":       {"deflate", pack(page, zlib.NewWriter), nil},
-		"raw deflate":           {"Deflate", pack(page, func(w io.Writer) *flate.Writer { z, _ := flate.NewWriter(w, 6); return z }), nil},
-		"brotli":                {"br", pack(page, brotli.NewWriter), nil},
-		"zstd":                  {"zstd", pack(page, func(w io.Writer) *zstd.Encoder { z, _ := zstd.NewWriter(w); return z }), nil},
-		"two codings":           {"gzip, br", pack(zipped, brotli.NewWriter), nil},
+		"wrapped deflate":       {"deflate", compress(page, zlib.NewWriter), nil},
+		"raw deflate":           {"Deflate", compress(page, func(w io.Writer) *flate.Writer { z, _ := flate.NewWriter(w, 6); return z }), nil},
+		"brotli":                {"br", compress(page, brotli.NewWriter), nil},
+		"zstd":                  {"zstd", compress(page, func(w io.Writer) *zstd.Encoder { z, _ := zstd.NewWriter(w); return z }), nil},
+		"two codings":           {"gzip, br", compress(zipped, brotli.NewWriter), nil},
 		"undeclared gzip":       {"", zipped, nil},
 		"declared but plain":    {"br", page, nil},
 		"a charset as coding":   {"UTF-8", page, nil},
 		"junk after the end":    {"gzip", zipped + "<!-- cached by the server -->", nil},
 		"trailer missing":       {"gzip", zipped[:len(zipped)-8], nil},
-		"over the limit":        {"gzip", pack(strings.Repeat(page, 10), gzip.NewWriter), ErrTooLarge},
+		"over the limit":        {"gzip", compress(strings.Repeat(page, 10), gzip.NewWriter), ErrTooLarge},
 		"damaged":               {"gzip", zipped[:10] + strings.Repeat("\xff", 30), ErrUnreadable},
 		"a picture called HTML": {"", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00", ErrDownload},
 	} {

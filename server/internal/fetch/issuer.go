@@ -158,22 +158,22 @@ type issuerDownloads struct {
 }
 
 func (d issuerDownloads) RoundTrip(request *http.Request) (*http.Response, error) {
-	address, err := weburl.Parse(request.URL.String())
+	target, err := weburl.Parse(request.URL.String())
 	if err != nil {
 		return nil, err
 	}
-	if err := d.routes.guard.checkName(address.Hostname()); err != nil {
+	if err := d.routes.guard.checkName(target.Hostname()); err != nil {
 		return nil, err
 	}
 	via := d.site
 	if via.proxy == nil { // NO_PROXY may name the site and not its issuer
-		candidates, err := d.routes.choose(address.Std())
+		candidates, err := d.routes.choose(target.Std())
 		if err != nil {
 			return nil, err
 		}
 		via = candidates[0]
 	}
 	request = request.Clone(request.Context())
-	request.URL, request.Host = address.Std(), ""
+	request.URL, request.Host = target.Std(), ""
 	return via.transport.plain.RoundTrip(request)
 }

@@ -18,7 +18,8 @@ func isDownloadType(kind string) bool {
 	for _, prefix := range [...]string{
 		"image/", "video/", "audio/", "font/", "model/", "text/css", "text/csv", "text/calendar", "text/javascript",
 		"application/pdf", "application/zip", "application/msword", "application/javascript", "application/ogg",
-		"application/epub", "application/rtf", "application/wasm", "application/x-tar", "application/x-7z", "application/x-msdownload",
+		"application/epub", "application/rtf", "application/wasm",
+		"application/x-tar", "application/x-7z", "application/x-msdownload",
 		"application/vnd.ms-", "application/vnd.openxmlformats", "application/vnd.oasis", "application/vnd.android",
 	} {
 		if strings.HasPrefix(kind, prefix) {
@@ -28,7 +29,7 @@ func isDownloadType(kind string) bool {
 	return false
 }
 
-// isBinary judges the first bytes of an unpacked body. A stray control byte does not make one binary.
+// isBinary judges the first bytes of a decompressed body. A stray control byte does not make one binary.
 func isBinary(head []byte) bool {
 	controls := 0
 	for _, c := range head {

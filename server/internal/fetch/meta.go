@@ -50,7 +50,8 @@ func readMeta(tokens *html.Tokenizer) (meta Meta) {
 	return meta
 }
 
-// UpToLastMeta cuts a document off after the last meta element that has one of some lower-case words, which spares MetaTags the rest.
+// UpToLastMeta cuts a document off after the last meta element that has one of some lower-case words,
+// which spares MetaTags the rest.
 func UpToLastMeta(document []byte, words ...string) []byte {
 	const longestTag = 1000
 	end := 0

@@ -21,7 +21,7 @@ import (
 // proxyRest is how long a dead proxy is passed over before it is tried again.
 const proxyRest = 30 * time.Second
 
-// ParseProxy reads a proxy's address. Its errors never repeat the address, which may hold a password.
+// ParseProxy reads a proxy's URL. Its errors never repeat the URL, which may hold a password.
 func ParseProxy(raw string) (*url.URL, error) {
 	raw = strings.TrimSpace(raw)
 	if !strings.Contains(raw, "://") {
@@ -30,7 +30,8 @@ func ParseProxy(raw string) (*url.URL, error) {
 	proxy, err := url.Parse(raw)
 	if err != nil || proxy.Hostname() == "" || len(proxy.Path) > 1 || proxy.RawQuery+proxy.Fragment != "" ||
 		!slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme) {
-		return nil, errors.New("write it as http://, https:// or socks5://[USER:PASSWORD@]HOST:PORT, with the password percent-encoded")
+		return nil, errors.New("write it as http://, https:// or socks5://[USER:PASSWORD@]HOST:PORT, " +
+			"with the password percent-encoded")
 	}
 	return proxy, nil
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// Replay is Get for an answer that has been recorded, as the bytes of an HTTP/1.1 response. Recorders often unpack a
-// body and leave the fields that describe its packing, so unlike net/http it goes by the bytes.
+// Replay is Get for an answer that has been recorded, as the bytes of an HTTP/1.1 response. Recorders often decompress
+// a body and leave the fields that describe its compression, so unlike net/http it goes by the bytes.
 func Replay(recorded []byte, req Request) (Response, error) {
 	line, rest, _ := bytes.Cut(recorded, []byte("\n"))
 	var version string
@@ -47,9 +47,9 @@ func Replay(recorded []byte, req Request) (Response, error) {
 func withoutFraming(header http.Header, body []byte) (_ []byte, isWhole bool) {
 	if !strings.Contains(strings.ToLower(header.Get("Transfer-Encoding")), "chunked") {
 		length, _ := strconv.Atoi(header.Get("Content-Length"))
-		// Unpacking can make a very short body shorter.
-		isUnpacked := header.Get("Content-Encoding") != "" && isPlainMarkup(body[:min(len(body), 64)])
-		return body, len(body) >= length || isUnpacked
+		// Decompression can make a very short body shorter.
+		isDecompressed := header.Get("Content-Encoding") != "" && isPlainMarkup(body[:min(len(body), 64)])
+		return body, len(body) >= length || isDecompressed
 	}
 	joined, err := io.ReadAll(httputil.NewChunkedReader(bytes.NewReader(body)))
 	if err != nil && len(joined) == 0 { // the recorder has joined them

@@ -9,8 +9,8 @@ import (
 )
 
 func TestReplayGoesByTheBytesWhereFieldsAreLeftOver(t *testing.T) {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
+	var compressed bytes.Buffer
+	w := gzip.NewWriter(&compressed)
 	_, _ = w.Write([]byte("<p>Hay"))
 	_ = w.Close()
 	const ok, chunked, gzipped = "HTTP/1.1 200 OK\r\n", "Transfer-Encoding: chunked\r\n", "Content-Encoding: gzip\r\n"
@@ -19,7 +19,7 @@ func TestReplayGoesByTheBytesWhereFieldsAreLeftOver(t *testing.T) {
 		want     error
 	}{
 		"HTTP/2 with bare line ends": {"HTTP/2 200\nodd line\n\n<p>Hay", nil},
-		"chunked and gzipped":        {fmt.Sprintf("%s%s%s\r\n%x\r\n%s\r\n0\r\n\r\n", ok, chunked, gzipped, packed.Len(), &packed), nil},
+		"chunked and gzipped":        {fmt.Sprintf("%s%s%s\r\n%x\r\n%s\r\n0\r\n\r\n", ok, chunked, gzipped, compressed.Len(), &compressed), nil},
 		"joined and unpacked":        {ok + chunked + gzipped + "\r\n<p>Hay", nil},
 		"unpacked, with its length":  {ok + gzipped + "Content-Length: 30\r\n\r\n<p>Hay", nil},
 		"short of its length":        {ok + "Content-Length: 30\r\n\r\n<p>Hay", ErrUnreadable},
