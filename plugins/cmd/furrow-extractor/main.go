@@ -19,7 +19,8 @@ func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memoryLimit)
 	}
-	runtime.GOMAXPROCS((runtime.GOMAXPROCS(0) + 1) / 2) // it has under half of a page's work, and idle threads would spin
+	// It has under half of a page's work, and idle threads would spin.
+	runtime.GOMAXPROCS((runtime.GOMAXPROCS(0) + 1) / 2)
 	sdk.Serve(sdk.Plugin{Name: "furrow-extractor", Version: furrowv1.Release, NewExtractor: newExtractor})
 }
 

@@ -20,7 +20,13 @@ func main() {
 		debug.SetGCPercent(gcPercent)
 	}
 	runtime.GOMAXPROCS(1) // it gets one call at a time, and idle threads would spin
-	sdk.Serve(sdk.Plugin{Name: "furrow-scorer", Version: furrowv1.Release, NewScorer: newScorer, Strategies: score.Strategies(), StateFormat: score.StateFormat})
+	sdk.Serve(sdk.Plugin{
+		Name:        "furrow-scorer",
+		Version:     furrowv1.Release,
+		NewScorer:   newScorer,
+		Strategies:  score.Strategies(),
+		StateFormat: score.StateFormat,
+	})
 }
 
 func newScorer(asked sdk.Topic) (sdk.Scorer, error) {

@@ -1,4 +1,5 @@
-// Command furrow-classifier-headline is a classifier to copy from. It accepts the articles that have a keyword in their headline.
+// Command furrow-classifier-headline is a classifier to copy from.
+// It accepts the articles that have a keyword in their headline.
 package main
 
 import (

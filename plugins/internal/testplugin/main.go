@@ -91,7 +91,8 @@ func (c *counter) ScoreLinks(_ context.Context, candidates []sdk.Candidate) ([]f
 }
 
 func (c *counter) ScoreArticle(_ context.Context, article sdk.Article) ([]sdk.ScorePart, error) {
-	return []sdk.ScorePart{{Label: fmt.Sprint("restored ", c.restored), Points: float64(c.hits)}}, misbehave(article.Headline)
+	part := sdk.ScorePart{Label: fmt.Sprint("restored ", c.restored), Points: float64(c.hits)}
+	return []sdk.ScorePart{part}, misbehave(article.Headline)
 }
 
 func (c *counter) Learn(_ context.Context, outcomes []sdk.Outcome) error {

@@ -89,7 +89,8 @@ func (a *Analyzer) AppendTokens(tokens []Token, text, language string) []Token {
 func (a *Analyzer) learn(l *language, written string, isTrailing bool, hash uint64) entry {
 	written = strings.Clone(written[:min(len(written), maxWordBytes)]) // the cache must not keep an article alive
 	if isLongNumber(written) {
-		return entry{key: xxhash.Sum64String(written), form: &Form{Word: written, Stem: written, Minor: true, language: l}}
+		form := &Form{Word: written, Stem: written, Minor: true, language: l}
+		return entry{key: xxhash.Sum64String(written), form: form}
 	}
 	a.mu.RUnlock()
 	defer a.mu.RLock()

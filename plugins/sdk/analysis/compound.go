@@ -35,7 +35,8 @@ func (f *Form) Contains(part *Form) bool {
 	case f.language.stem == nil && letters(part.Stem) >= leastSurePart && strings.HasPrefix(f.Word, part.Stem):
 		return true
 	default:
-		return f.language.makesCompounds && letters(part.Word) >= leastPart && (f.endsWith(part) || f.isModifiedBy(part))
+		canBePart := f.language.makesCompounds && letters(part.Word) >= leastPart
+		return canBePart && (f.endsWith(part) || f.isModifiedBy(part))
 	}
 }
 

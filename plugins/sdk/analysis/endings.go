@@ -8,7 +8,8 @@ import (
 // The endings of case and number that the languages without a stemmer here share most, the longest first and without
 // accents: Slavic and Baltic ones in Latin letters, then Slavic ones in Cyrillic, then Greek ones.
 const (
-	endings = "ami ach ech ich ych imi ymi emi ovi owi eho ego emu ymu ima ama ov ow om em am ym im ou as es os is us " +
+	endings = "ami ach ech ich ych imi ymi emi ovi owi eho ego emu ymu ima ama " +
+		"ov ow om em am ym im ou as es os is us " +
 		"ами ями ові еві ого ому ими има ама ите ата ът ов ев ів ом ем ам ям ах ях их им " +
 		"ουσ ων οσ ου εσ ασ ησ"
 	vowels = "aeiouyаеиоуыэюяіїєьαεηιουω"

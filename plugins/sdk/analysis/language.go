@@ -27,7 +27,12 @@ type language struct {
 }
 
 func newLanguage(code string) *language {
-	l := &language{rules: rulesByLanguage()[code], code: code, stop: analysis.TokenMap{}, seed: xxhash.Sum64String(code)}
+	l := &language{
+		rules: rulesByLanguage()[code],
+		code:  code,
+		stop:  analysis.TokenMap{},
+		seed:  xxhash.Sum64String(code),
+	}
 	_ = l.stop.LoadBytes(l.stopWords) // reading from memory cannot fail
 	return l
 }

@@ -105,7 +105,8 @@ func rulesByLanguage() map[string]rules {
 func knownCode(tag string) string {
 	code, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
 	switch code {
-	case "", "zh", "ja", "ko", "th", "lo", "km", "my": // their own scripts need no rules, and the rest is mostly English
+	case "", "zh", "ja", "ko", "th", "lo", "km", "my":
+		// Their own scripts need no rules, and the rest is mostly English.
 		return "en"
 	case "nb", "nn":
 		return "no"
