@@ -144,7 +144,8 @@ func (c *Crawl) Events() (events []string) {
 	Must(0, c.Session.Commit())
 	filter := &furrowv1.ArticleFilter{Crawl: c.Name, IncludeDuplicates: true}
 	for _, entry := range Must(c.DB.Changes(0, filter, 10_000)).Entries {
-		event := strings.TrimPrefix(entry.Kind.String(), "EVENT_KIND_") + " " + strings.TrimPrefix(entry.Article.GetUrl(), Home)
+		kind := strings.TrimPrefix(entry.Kind.String(), "EVENT_KIND_")
+		event := kind + " " + strings.TrimPrefix(entry.Article.GetUrl(), Home)
 		if entry.Article.GetDuplicateOf() != "" {
 			event += " copy"
 		}

@@ -59,7 +59,11 @@ func Article(headline string, links ...string) Page {
 		page.Kind, page.Headline, page.Text = furrowv1.PageKind_PAGE_KIND_ARTICLE, headline, Text(headline)
 		result.Reason = reason.None
 		result.Verdict = &furrowv1.Verdict{Relevant: true, Relevance: 1}
-		result.Story = &dedup.Story{Fingerprint: dedup.New(headline, page.GetText()), Site: at.Site(), Canonical: page.GetUrl()}
+		result.Story = &dedup.Story{
+			Fingerprint: dedup.New(headline, page.GetText()),
+			Site:        at.Site(),
+			Canonical:   page.GetUrl(),
+		}
 		return result
 	}
 }
@@ -91,7 +95,11 @@ func Redirect(to string) Page {
 // Status is an answer without a page.
 func Status(status int) Page {
 	return func(weburl.URL) *job.Result {
-		answer := &job.Answer{Response: fetch.Response{Status: status}, Reason: reason.HTTPError, Detail: fmt.Sprint("HTTP ", status)}
+		answer := &job.Answer{
+			Response: fetch.Response{Status: status},
+			Reason:   reason.HTTPError,
+			Detail:   fmt.Sprint("HTTP ", status),
+		}
 		if status >= http.StatusInternalServerError {
 			answer.Reason = reason.ServerError
 		}

@@ -191,7 +191,9 @@ func (p *pass) read(ctx context.Context, entry *store.URL, stored *store.Judged)
 }
 
 // extractAgain reads a document as at the time of its fetch, which is unknown for one that gave no article.
-func (p *pass) extractAgain(ctx context.Context, j job.Job, document []byte, stored *store.Judged) (*job.Result, error) {
+func (p *pass) extractAgain(
+	ctx context.Context, j job.Job, document []byte, stored *store.Judged,
+) (*job.Result, error) {
 	p.tally.Extracted++
 	p.harvester.Now = func() time.Time { return time.Time{} }
 	if stored != nil {

@@ -58,7 +58,8 @@ func IsStub(u *store.URL, result *job.Result, now time.Time) bool {
 	const maxBytes, maxAge = 600, 24 * time.Hour
 	page := result.Page
 	isShort := (u.Reason == reason.OffTopic || u.Reason == reason.Duplicate) && len(page.GetText()) < maxBytes
-	isTooShort := u.Reason == reason.NotArticle && (page.GetKind() == furrowv1.PageKind_PAGE_KIND_OTHER || page.GetKindUncertain())
+	isOfNoKind := page.GetKind() == furrowv1.PageKind_PAGE_KIND_OTHER || page.GetKindUncertain()
+	isTooShort := u.Reason == reason.NotArticle && isOfNoKind
 	isRecent := u.Fresh || now.Sub(admission.LikelyDate(u)) < maxAge || now.Sub(u.Published) < maxAge
 	return (isShort || isTooShort) && isRecent && u.Depth() > 0 && !u.Address.IsFrontPage()
 }

@@ -17,7 +17,8 @@ type rule struct {
 func newRule(allow bool, pattern string) rule {
 	pattern = encode(pattern, "")
 	body, anchored := strings.CutSuffix(pattern, "$")
-	return rule{allow: allow, pattern: pattern, anchored: anchored, pieces: strings.Split(strings.ReplaceAll(body, "$", "%24"), "*")}
+	pieces := strings.Split(strings.ReplaceAll(body, "$", "%24"), "*")
+	return rule{allow: allow, pattern: pattern, anchored: anchored, pieces: pieces}
 }
 
 // matches never backtracks: the earliest place for each piece is always as good as any.

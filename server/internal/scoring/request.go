@@ -70,7 +70,10 @@ func (r request) message() *pluginv1.ScoreRequest {
 	if r.article == nil {
 		return message
 	}
-	message.Article = &pluginv1.Article{Document: job.DocumentOf(r.article.Page), Now: timestamppb.New(r.article.SeenAt)}
+	message.Article = &pluginv1.Article{
+		Document: job.DocumentOf(r.article.Page),
+		Now:      timestamppb.New(r.article.SeenAt),
+	}
 	if published := r.article.Story.Published; !published.IsZero() {
 		message.Article.PublishedAt = timestamppb.New(published)
 	}

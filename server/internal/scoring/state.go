@@ -106,7 +106,9 @@ func (s *Scorer) replay(ctx context.Context, p *pluginhost.Process, after int64)
 }
 
 // Successor readies the process of next to take over in this scorer's slot. Under a new topic it starts from nothing.
-func (s *Scorer) Successor(ctx context.Context, next *pluginhost.Slot, strategy string, newTopic bool) (*Scorer, error) {
+func (s *Scorer) Successor(
+	ctx context.Context, next *pluginhost.Slot, strategy string, newTopic bool,
+) (*Scorer, error) {
 	successor := New(s.Config)
 	successor.Strategy = strategy
 	if newTopic {

@@ -43,7 +43,8 @@ func isPlainHost(host string) bool {
 }
 
 func isUnreserved(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '.' || c == '_' || c == '~'
+	isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+	return isAlphanumeric || c == '-' || c == '.' || c == '_' || c == '~'
 }
 
 func isHex(c byte) bool {

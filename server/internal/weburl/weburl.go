@@ -126,7 +126,13 @@ func (u URL) Domains(yield func(string) bool) {
 // Std gives the address to net/http, which then sends the path as it stands.
 func (u URL) Std() *url.URL {
 	path, err := url.PathUnescape(u.Path)
-	std := &url.URL{Scheme: u.Scheme, Host: u.Host, Path: path, RawPath: u.Path, RawQuery: strings.TrimPrefix(u.Query, "?")}
+	std := &url.URL{
+		Scheme:   u.Scheme,
+		Host:     u.Host,
+		Path:     path,
+		RawPath:  u.Path,
+		RawQuery: strings.TrimPrefix(u.Query, "?"),
+	}
 	if err != nil || std.EscapedPath() != u.Path {
 		// net/url would escape afresh, and lose the difference between "/" and "%2F".
 		std.RawPath = escapeStrays(u.Path)
