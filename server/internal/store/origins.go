@@ -33,7 +33,7 @@ func (t *Tx) originKey(crawlID int64, u *URL) string {
 		return key
 	}
 	if !t.find(`SELECT key FROM origins WHERE crawl_id = ? AND origin = ?`, []any{crawlID, u.Address.Origin()}, &key) {
-		key = strconv.FormatInt(u.ID, 36)
+		key = t.unusedOriginKey(crawlID, u.ID)
 		t.run(`INSERT INTO origins VALUES (?, ?, ?)`, crawlID, u.Address.Origin(), key)
 	}
 	if len(t.origins) >= maxCachedOrigins {
@@ -42,5 +42,14 @@ func (t *Tx) originKey(crawlID int64, u *URL) string {
 	// Without copies, the cache would keep a long link alive.
 	origin.scheme, origin.host = strings.Clone(origin.scheme), strings.Clone(origin.host)
 	t.origins[origin] = key
+	return key
+}
+
+// unusedOriginKey makes a key of a URL's id. A key can outlive its URL, whose id may be given out again on reopening.
+func (t *Tx) unusedOriginKey(crawlID, urlID int64) string {
+	key := strconv.FormatInt(urlID, 36)
+	for t.find(`SELECT 1 FROM origins WHERE crawl_id = ? AND key = ?`, []any{crawlID, key}, new(int)) {
+		key += "+"
+	}
 	return key
 }

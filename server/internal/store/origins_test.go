@@ -51,3 +51,31 @@ func TestURLsOfFormatOneAndNewOnesShareTheirOriginsQueue(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestAnOriginsKeyIsNotGivenOutAgainWithItsURLsID(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "x.db")
+	s := must(Open(path))
+	// An imported page is numbered before its links and written after them, so a link gives the origin its key.
+	page, link := waitingURL("http://a.test/page"), waitingURL("http://a.test/link")
+	link.Reason = furrowv1.Reason_REASON_OUT_OF_FOCUS
+	page.ID, link.ID = s.writer.ids.url.Add(1), s.writer.ids.url.Add(1)
+	must(0, s.Update(func(tx *Tx) {
+		tx.Apply(1, &Change{Page: &PageChange{URL: page}, URLs: []*URL{link}})
+		tx.SaveURL(2, waitingURL("http://other.test/"))
+		tx.RemoveURLs(1, []int64{link.ID}, func(furrowv1.Reason) bool { return false })
+	}))
+	must(0, s.DeleteCrawl(2))
+	must(0, s.Close())
+
+	s = open(t, path)
+	next := waitingURL("http://b.test/page")
+	if err := s.Update(func(tx *Tx) { tx.SaveURL(1, next) }); err != nil || next.ID != link.ID {
+		t.Fatalf("saving a URL with the id %d, after %d was freed: %v", next.ID, link.ID, err)
+	}
+	for _, want := range []*URL{page, next} {
+		got := must(s.Committed(1).BestWaiting(want.Address.Origin(), 5))
+		if len(got) != 1 || got[0].Address != want.Address {
+			t.Errorf("got %v, want %v", got, want.Address)
+		}
+	}
+}
