@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"slices"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 )
@@ -14,7 +15,7 @@ type Outcome struct {
 	urlID int64
 }
 
-// addOutcome leaves the text and the candidate to the URL's own rows if it has an article, since those then stay.
+// addOutcome leaves the text and the candidate to the URL's own rows if it has an article, which keeps them.
 func (t *Tx) addOutcome(crawlID, urlID int64, outcome *pluginv1.Outcome, hasArticle bool) {
 	if hasArticle {
 		text, candidate := outcome.GetText(), outcome.GetCandidate()
@@ -26,7 +27,23 @@ func (t *Tx) addOutcome(crawlID, urlID int64, outcome *pluginv1.Outcome, hasArti
 }
 
 // Outcomes lists a crawl's outcomes under its present topic, from after an id.
+// It leaves out those whose candidate went with their URL, which retention may remove first.
+// The list is empty only at the end.
 func (r records) Outcomes(after int64, limit int) ([]Outcome, error) {
+	for {
+		outcomes, err := r.storedOutcomes(after, limit)
+		if len(outcomes) == 0 {
+			return nil, err
+		}
+		after = outcomes[len(outcomes)-1].ID
+		outcomes = slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.Candidate == nil })
+		if len(outcomes) > 0 {
+			return outcomes, nil
+		}
+	}
+}
+
+func (r records) storedOutcomes(after int64, limit int) ([]Outcome, error) {
 	outcomes, err := read(r, func(row scanner) (Outcome, error) {
 		outcome := Outcome{Outcome: &pluginv1.Outcome{}}
 		var text string

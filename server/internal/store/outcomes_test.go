@@ -34,3 +34,34 @@ func TestAnOutcomeComesBackWholeWithOrWithoutAnArticle(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutcomeThatRetentionLeftWithoutItsURLIsNotReplayed(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "x.db"))
+	old, moved := waitingURL("http://a.test/old"), waitingURL("http://a.test/moved")
+	must(0, s.Update(func(tx *Tx) {
+		crawl := tx.AddCrawl("farm", time.Now())
+		tx.SaveURL(crawl, old, moved)
+		article := &Judged{
+			URLID: old.ID, Page: &furrowv1.Page{Text: "Wheat rose."}, Story: &dedup.Story{}, SeenAt: time.Now(),
+		}
+		tx.Apply(crawl, &Change{
+			Page:     &PageChange{URL: old, Outcome: &pluginv1.Outcome{Candidate: old.Candidate}},
+			Articles: []Amendment{{To: article}},
+		})
+		// Once its article has moved, nothing keeps the old URL.
+		after := *article
+		after.URLID, old.Reason = moved.ID, furrowv1.Reason_REASON_REDIRECTED
+		tx.Apply(crawl, &Change{
+			Page:     &PageChange{URL: moved, Outcome: &pluginv1.Outcome{Candidate: moved.Candidate}},
+			URLs:     []*URL{old},
+			Articles: []Amendment{{From: article, To: &after}},
+		})
+		tx.RemoveURLs(crawl, []int64{old.ID}, func(furrowv1.Reason) bool { return true })
+	}))
+	for _, limit := range []int{1, 10} {
+		got := must(s.Committed(1).Outcomes(0, limit))
+		if len(got) != 1 || got[0].GetCandidate().GetUrl() != moved.Address.String() {
+			t.Errorf("with a limit of %d: got %v", limit, got)
+		}
+	}
+}
