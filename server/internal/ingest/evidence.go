@@ -88,7 +88,9 @@ func (p parent) addEvidence(c *pluginv1.Candidate, link job.Link) {
 			s.GetHeading() == sighting.GetHeading() && s.GetPlace() == sighting.GetPlace()
 	})
 	if !repeats {
-		c.Sightings = append(c.Sightings[:min(len(c.Sightings), maxSightings-1)], sighting)
+		// Clipping makes append copy: a change that is still to be written may share the slice.
+		kept := slices.Clip(c.Sightings[:min(len(c.Sightings), maxSightings-1)])
+		c.Sightings = append(kept, sighting)
 	}
 }
 
