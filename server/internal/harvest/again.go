@@ -22,7 +22,7 @@ func (h *Harvester) encoder() *zstd.Encoder {
 func (h *Harvester) ReadKept(ctx context.Context, j job.Job, document []byte) (*job.Result, error) {
 	html, err := zstd.DecodeTo(nil, document)
 	if err != nil {
-		return nil, fmt.Errorf("unpack the kept HTML of %s: %w", j.URL, err)
+		return nil, fmt.Errorf("decompress the kept HTML of %s: %w", j.URL, err)
 	}
 	header := http.Header{"Content-Type": {"text/html; charset=utf-8"}}
 	return h.Read(ctx, j, &job.Answer{Response: fetch.Response{Status: http.StatusOK, Header: header, Body: html}})
