@@ -70,5 +70,5 @@ func objectOf(row []Figure) []byte {
 		value, _ := json.Marshal(figure.Value) // texts and finite numbers cannot fail
 		members[i] = fmt.Sprintf("%q:%s", figure.Name, value)
 	}
-	return appendTidyJSON(nil, []byte("{" + strings.Join(members, ",") + "}"))
+	return appendTidyJSON(nil, []byte("{"+strings.Join(members, ",")+"}"))
 }

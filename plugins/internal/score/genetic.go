@@ -95,8 +95,8 @@ func (g *genetic) priorities(candidates []sdk.Candidate) []float64 {
 }
 
 func (g *genetic) learn(o sdk.Outcome) {
-	recent := g.Trials[max(len(g.Trials)-trialSize+1, 0):]
-	g.Trials = append(recent, trial{g.traits(&o.Candidate), o.Result == sdk.ResultHit})
+	g.Trials = g.Trials[max(len(g.Trials)-trialSize+1, 0):]
+	g.Trials = append(g.Trials, trial{g.traits(&o.Candidate), o.Result == sdk.ResultHit})
 	g.Outcomes++
 	if g.Outcomes%generationGap == 0 {
 		g.breed(rand.New(rand.NewPCG(g.Outcomes, 0)))

@@ -89,8 +89,8 @@ func (p parent) addEvidence(c *pluginv1.Candidate, link job.Link) {
 	})
 	if !repeats {
 		// Clipping makes append copy: a change that is still to be written may share the slice.
-		kept := slices.Clip(c.Sightings[:min(len(c.Sightings), maxSightings-1)])
-		c.Sightings = append(kept, sighting)
+		c.Sightings = slices.Clip(c.Sightings[:min(len(c.Sightings), maxSightings-1)])
+		c.Sightings = append(c.Sightings, sighting)
 	}
 }
 
