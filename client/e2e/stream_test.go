@@ -118,7 +118,8 @@ func TestStalledReaderSlowsNobodyAndKeepsTheLogSmall(t *testing.T) {
 			site[path] = byRequest(func(r *http.Request) any { return retold("Story", prose(r.URL.Path, 400)) })
 		}
 	}
-	d, ctx := startDaemon(t, serve(t, site)), limited(t)
+	// Not beside other tests: under the race detector, filling the log takes the whole machine for a minute.
+	d, ctx := startDaemon(t, alsoServe(t, site)), limited(t)
 	stalled, err := client.New(d.address, grpc.WithInitialWindowSize(1<<16), grpc.WithInitialConnWindowSize(1<<16))
 	check(t, err)
 	defer func() { _ = stalled.Close() }()
