@@ -1,5 +1,5 @@
-// Package units reads durations, sizes and time zones as people write them.
-// It is here so that the command line, the coordinator and the plugins all read them alike.
+// Package units reads and writes durations, sizes, counts and time zones as people do.
+// It is here so that the command line, the coordinator and the plugins all treat them alike.
 package units
 
 import (

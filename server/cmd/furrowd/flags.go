@@ -13,9 +13,9 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/daemon"
-	"github.com/furrow/furrow/server/internal/fetch"
-	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/web/fetch"
 )
 
 // proxiesEnv holds proxies separated by spaces. A private coordinator reads no other setting from the environment.

@@ -8,9 +8,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/explain"
+	"github.com/furrow/furrow/server/internal/page/explain"
 	"github.com/furrow/furrow/server/internal/settings"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // watchInterval is how often a watched crawl's progress is read. A change of state is sent at once.

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/report"
+	"github.com/furrow/furrow/server/internal/archive/report"
 	"github.com/furrow/furrow/server/internal/store"
 )
 

@@ -21,13 +21,13 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
-	"github.com/furrow/furrow/server/internal/learning"
-	"github.com/furrow/furrow/server/internal/pdf"
-	"github.com/furrow/furrow/server/internal/pluginhost"
-	"github.com/furrow/furrow/server/internal/render"
+	"github.com/furrow/furrow/server/internal/crawl/learning"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/plugin/tools"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/tools"
+	"github.com/furrow/furrow/server/internal/web/pdf"
+	"github.com/furrow/furrow/server/internal/web/render"
 )
 
 type service struct {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dedup"
-	"github.com/furrow/furrow/server/internal/newsgen"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/dedup"
+	"github.com/furrow/furrow/server/internal/web/newsgen"
 )
 
 func must[T any](value T, err error) T {

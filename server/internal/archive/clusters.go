@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/cluster"
+	"github.com/furrow/furrow/server/internal/archive/cluster"
 	"github.com/furrow/furrow/server/internal/store"
 )
 

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/cluster"
+	"github.com/furrow/furrow/server/internal/archive/cluster"
 	"github.com/furrow/furrow/server/internal/store"
 )
 

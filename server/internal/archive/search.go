@@ -11,9 +11,9 @@ import (
 
 	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/cluster"
-	"github.com/furrow/furrow/server/internal/search"
+	"github.com/furrow/furrow/server/internal/archive/cluster"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/store/search"
 )
 
 // Search lists the best matches from an offset on, and gives the offset of the next, or zero if there is none.

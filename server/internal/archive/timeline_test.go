@@ -9,9 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dedup"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/usage"
+	"github.com/furrow/furrow/server/internal/store/usage"
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 func TestTimelineCountsEachRequestAndArticleInItsPeriod(t *testing.T) {

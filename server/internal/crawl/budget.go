@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // budget counts what a crawl has spent, and holds that against its limits.
@@ -51,5 +51,5 @@ func (b *budget) exhausted(articles int64) string {
 }
 
 func budgetSpent(limit int64, noun string) string {
-	return fmt.Sprintf("the budget of %d %s is spent", limit, wording.Noun(limit, noun))
+	return fmt.Sprintf("the budget of %d %s is spent", limit, units.Noun(limit, noun))
 }

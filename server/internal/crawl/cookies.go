@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"github.com/furrow/furrow/server/internal/job"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // A jar, or the whole set of them, is thrown away when it passes its limit, which no honest site comes near.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"testing"
 
-	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 func TestASeedThatIsStillFailingWhenTimeIsUpIsNamed(t *testing.T) {

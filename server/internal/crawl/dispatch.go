@@ -6,15 +6,15 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/admission"
-	"github.com/furrow/furrow/server/internal/fetch"
-	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/page/admission"
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/page/remote"
+	"github.com/furrow/furrow/server/internal/page/revisit"
 	"github.com/furrow/furrow/server/internal/reason"
-	"github.com/furrow/furrow/server/internal/remote"
-	"github.com/furrow/furrow/server/internal/revisit"
 	"github.com/furrow/furrow/server/internal/settings"
-	"github.com/furrow/furrow/server/internal/warc"
+	"github.com/furrow/furrow/server/internal/web/fetch"
+	"github.com/furrow/furrow/server/internal/web/warc"
 )
 
 // visit is a lease with what came of it.

@@ -3,16 +3,16 @@ package crawl
 import (
 	"time"
 
-	"github.com/furrow/furrow/server/internal/admission"
-	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/ingest"
-	"github.com/furrow/furrow/server/internal/job"
-	"github.com/furrow/furrow/server/internal/pipeline"
+	"github.com/furrow/furrow/server/internal/page/admission"
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/page/ingest"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/page/pipeline"
+	"github.com/furrow/furrow/server/internal/page/revisit"
+	"github.com/furrow/furrow/server/internal/page/scoring"
 	"github.com/furrow/furrow/server/internal/reason"
-	"github.com/furrow/furrow/server/internal/revisit"
-	"github.com/furrow/furrow/server/internal/scoring"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/usage"
+	"github.com/furrow/furrow/server/internal/store/usage"
 )
 
 // feeder puts a run's work into the pipeline as steps, and tells the frontier of each change that comes out.

@@ -5,14 +5,14 @@ import (
 	"runtime"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
-	"github.com/furrow/furrow/server/internal/ingest"
-	"github.com/furrow/furrow/server/internal/job"
-	"github.com/furrow/furrow/server/internal/pipeline"
+	"github.com/furrow/furrow/server/internal/page/harvest"
+	"github.com/furrow/furrow/server/internal/page/ingest"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/page/pipeline"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/usage"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/store/usage"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 const (

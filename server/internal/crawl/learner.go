@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/furrow/furrow/server/internal/learning"
-	"github.com/furrow/furrow/server/internal/pluginset"
+	"github.com/furrow/furrow/server/internal/crawl/learning"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 )
 
 // learner says when a run's topic is fitted. It belongs to the loop, and each pass has a goroutine of its own.

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/furrow/furrow/server/internal/job"
-	"github.com/furrow/furrow/server/internal/pipeline"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/page/pipeline"
 	"github.com/furrow/furrow/server/internal/store"
 )
 

@@ -13,14 +13,14 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/fetch"
-	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/pluginhost"
-	"github.com/furrow/furrow/server/internal/remote"
-	"github.com/furrow/furrow/server/internal/render"
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/page/remote"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/usage"
-	"github.com/furrow/furrow/server/internal/warc"
+	"github.com/furrow/furrow/server/internal/store/usage"
+	"github.com/furrow/furrow/server/internal/web/fetch"
+	"github.com/furrow/furrow/server/internal/web/render"
+	"github.com/furrow/furrow/server/internal/web/warc"
 )
 
 const (

@@ -5,11 +5,11 @@ import (
 	"errors"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/admission"
-	"github.com/furrow/furrow/server/internal/ingest"
-	"github.com/furrow/furrow/server/internal/learning"
-	"github.com/furrow/furrow/server/internal/pluginset"
-	"github.com/furrow/furrow/server/internal/revisit"
+	"github.com/furrow/furrow/server/internal/crawl/learning"
+	"github.com/furrow/furrow/server/internal/page/admission"
+	"github.com/furrow/furrow/server/internal/page/ingest"
+	"github.com/furrow/furrow/server/internal/page/revisit"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )

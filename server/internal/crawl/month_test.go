@@ -16,11 +16,11 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/fetch"
-	"github.com/furrow/furrow/server/internal/pluginhost"
-	"github.com/furrow/furrow/server/internal/retention"
+	"github.com/furrow/furrow/server/internal/archive/retention"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/usage"
+	"github.com/furrow/furrow/server/internal/store/usage"
+	"github.com/furrow/furrow/server/internal/web/fetch"
 )
 
 func must[T any](value T, err error) T {

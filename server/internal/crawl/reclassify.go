@@ -4,8 +4,8 @@ import (
 	"context"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/pluginset"
-	"github.com/furrow/furrow/server/internal/reclassify"
+	"github.com/furrow/furrow/server/internal/crawl/reclassify"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/settings"
 )
 

@@ -8,12 +8,12 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/admission"
-	"github.com/furrow/furrow/server/internal/frontier"
-	"github.com/furrow/furrow/server/internal/harvest"
-	"github.com/furrow/furrow/server/internal/pipeline"
-	"github.com/furrow/furrow/server/internal/pluginset"
-	"github.com/furrow/furrow/server/internal/scoring"
+	"github.com/furrow/furrow/server/internal/page/admission"
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/page/harvest"
+	"github.com/furrow/furrow/server/internal/page/pipeline"
+	"github.com/furrow/furrow/server/internal/page/scoring"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )

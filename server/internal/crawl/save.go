@@ -4,10 +4,10 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/job"
-	"github.com/furrow/furrow/server/internal/pluginset"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/page/revisit"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/reason"
-	"github.com/furrow/furrow/server/internal/revisit"
 	"github.com/furrow/furrow/server/internal/store"
 )
 

@@ -7,13 +7,13 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/ingest"
+	"github.com/furrow/furrow/server/internal/page/ingest"
+	"github.com/furrow/furrow/server/internal/page/revisit"
+	"github.com/furrow/furrow/server/internal/page/sources"
 	"github.com/furrow/furrow/server/internal/reason"
-	"github.com/furrow/furrow/server/internal/revisit"
 	"github.com/furrow/furrow/server/internal/settings"
-	"github.com/furrow/furrow/server/internal/sources"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // seedChange is what an update does to a crawl's seeds, their labels and their sites.

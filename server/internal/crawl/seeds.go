@@ -10,8 +10,8 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/harvest"
-	"github.com/furrow/furrow/server/internal/job"
+	"github.com/furrow/furrow/server/internal/page/harvest"
+	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/settings"
 )
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/pdf"
-	"github.com/furrow/furrow/server/internal/pluginhost"
-	"github.com/furrow/furrow/server/internal/render"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/pdf"
+	"github.com/furrow/furrow/server/internal/web/render"
 )
 
 // stopGrace is how long a stopping crawl waits for its requests. Those that it then cuts off stay in the frontier.

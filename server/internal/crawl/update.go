@@ -7,15 +7,15 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/job"
-	"github.com/furrow/furrow/server/internal/pdf"
-	"github.com/furrow/furrow/server/internal/pluginset"
-	"github.com/furrow/furrow/server/internal/revisit"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/page/revisit"
+	"github.com/furrow/furrow/server/internal/page/sources"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/settings"
-	"github.com/furrow/furrow/server/internal/sources"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/wording"
+	"github.com/furrow/furrow/server/internal/web/pdf"
 )
 
 // update takes a crawl from one set of settings to another. Starting, resuming and swapping are updates too.
@@ -83,7 +83,7 @@ func (m *Manager) check(u *update) error {
 		return fmt.Errorf("%w; delete it, or use another name", stateError(u.record, "run or changed"))
 	}
 	if schedule := revisit.ScheduleOf(u.to); schedule.Min > schedule.Max {
-		least, most := wording.Duration(schedule.Min), wording.Duration(schedule.Max)
+		least, most := units.Duration(schedule.Min), units.Duration(schedule.Max)
 		if proto.Equal(u.from.GetMinRevisit(), u.to.GetMinRevisit()) { // the field that was changed is at fault
 			return settings.Invalid("max_revisit", "%s is less than --min-revisit, %s", most, least)
 		}

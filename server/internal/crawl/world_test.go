@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/furrow/furrow/server/internal/newsgen"
+	"github.com/furrow/furrow/server/internal/web/newsgen"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"errors"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
-	"github.com/furrow/furrow/server/internal/ingest"
-	"github.com/furrow/furrow/server/internal/learning"
-	"github.com/furrow/furrow/server/internal/pipeline"
-	"github.com/furrow/furrow/server/internal/pluginhost"
-	"github.com/furrow/furrow/server/internal/scoring"
+	"github.com/furrow/furrow/server/internal/crawl/learning"
+	"github.com/furrow/furrow/server/internal/page/ingest"
+	"github.com/furrow/furrow/server/internal/page/pipeline"
+	"github.com/furrow/furrow/server/internal/page/scoring"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 )
 

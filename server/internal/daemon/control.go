@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/furrow/furrow/server/internal/dblock"
+	"github.com/furrow/furrow/server/internal/daemon/dblock"
 )
 
 // A private coordinator has a control socket, for the commands that did not start it. A connection begins with one

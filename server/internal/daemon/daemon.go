@@ -11,16 +11,16 @@ import (
 	"sync"
 	"time"
 
+	"github.com/furrow/furrow/server/internal/archive/retention"
 	"github.com/furrow/furrow/server/internal/crawl"
-	"github.com/furrow/furrow/server/internal/dblock"
-	"github.com/furrow/furrow/server/internal/fetch"
-	"github.com/furrow/furrow/server/internal/pluginhost"
-	"github.com/furrow/furrow/server/internal/remote"
-	"github.com/furrow/furrow/server/internal/render"
-	"github.com/furrow/furrow/server/internal/retention"
+	"github.com/furrow/furrow/server/internal/daemon/dblock"
+	"github.com/furrow/furrow/server/internal/page/remote"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/usage"
-	"github.com/furrow/furrow/server/internal/warc"
+	"github.com/furrow/furrow/server/internal/store/usage"
+	"github.com/furrow/furrow/server/internal/web/fetch"
+	"github.com/furrow/furrow/server/internal/web/render"
+	"github.com/furrow/furrow/server/internal/web/warc"
 )
 
 // lockTimeout covers a holder that is just starting or stopping.

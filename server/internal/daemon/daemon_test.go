@@ -19,7 +19,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dblock"
+	"github.com/furrow/furrow/server/internal/daemon/dblock"
 )
 
 const token = "0123456789abcdef"

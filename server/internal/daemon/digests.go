@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/furrow/furrow/server/internal/dblock"
-	"github.com/furrow/furrow/server/internal/pluginhost"
+	"github.com/furrow/furrow/server/internal/daemon/dblock"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 )
 
 // digests stands for the settings that were given, without giving away a proxy's password.

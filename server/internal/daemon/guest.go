@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 
-	"github.com/furrow/furrow/server/internal/dblock"
+	"github.com/furrow/furrow/server/internal/daemon/dblock"
 )
 
 // guest is a command that finds its database held by another coordinator.

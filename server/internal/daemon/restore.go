@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/furrow/furrow/server/internal/dblock"
+	"github.com/furrow/furrow/server/internal/daemon/dblock"
 	"github.com/furrow/furrow/server/internal/store"
 )
 

@@ -21,12 +21,12 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/api"
 	"github.com/furrow/furrow/server/internal/crawl"
-	"github.com/furrow/furrow/server/internal/dedup"
-	"github.com/furrow/furrow/server/internal/newsgen"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/usage"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/store/usage"
+	"github.com/furrow/furrow/server/internal/web/dedup"
+	"github.com/furrow/furrow/server/internal/web/newsgen"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 func must[T any](value T, err error) T {

@@ -7,7 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // WithoutSeeds returns settings that lack some seeds and their labels. A bare domain or host stands for

@@ -8,7 +8,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/forms"
+	"github.com/furrow/furrow/server/internal/web/forms"
 )
 
 const defaultUserAgent = "Furrow/" + furrowv1.Release + " (focused crawler; +https://github.com/furrow/furrow)"

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // ParseURL reads a URL that a client sent.

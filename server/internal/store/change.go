@@ -5,7 +5,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/usage"
+	"github.com/furrow/furrow/server/internal/store/usage"
 )
 
 // Change is all that one step of a crawl writes. Any part may be missing.

@@ -3,7 +3,7 @@ package store
 import (
 	"slices"
 
-	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 // CopyKeys are the index keys of a story. Near copies are worth the larger index only when on topic.

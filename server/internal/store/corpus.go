@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // Text is the part of an article that clustering needs.

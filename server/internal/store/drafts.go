@@ -4,7 +4,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 // Draft is an article that waits for another URL before it is judged: for its next page or, if it is

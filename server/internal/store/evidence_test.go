@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 func countRows(s *Store, table string) int {

@@ -1,6 +1,6 @@
 package store
 
-import "github.com/furrow/furrow/server/internal/weburl"
+import "github.com/furrow/furrow/server/internal/web/weburl"
 
 // Feed is one that a crawl has read.
 type Feed struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/search"
+	"github.com/furrow/furrow/server/internal/store/search"
 )
 
 // textFunctions are the SQL functions of one connection that read a page's words.

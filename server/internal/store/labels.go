@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // Labels are the user's names and values for a seed.

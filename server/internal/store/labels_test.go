@@ -6,8 +6,8 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dedup"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/dedup"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 func TestLatestFindsArticlesByTheLabelsOfAnyKindOfSeed(t *testing.T) {

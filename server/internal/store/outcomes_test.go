@@ -9,8 +9,8 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dedup"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/dedup"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 func TestAnOutcomeComesBackWholeWithOrWithoutAnArticle(t *testing.T) {

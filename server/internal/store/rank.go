@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/furrow/furrow/plugins/sdk/query"
-	"github.com/furrow/furrow/server/internal/search"
+	"github.com/furrow/furrow/server/internal/store/search"
 )
 
 // maxCompounds is how many longer words are searched for with a word, the shortest first.

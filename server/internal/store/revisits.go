@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // Revisit is a page that may be visited again.

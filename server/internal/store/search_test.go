@@ -11,7 +11,7 @@ import (
 
 	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 // searchablePages become the articles 1 to 6.

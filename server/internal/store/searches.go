@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/furrow/furrow/server/internal/forms"
+	"github.com/furrow/furrow/server/internal/web/forms"
 )
 
 // SiteSearch is the work on one site's search forms.

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 func TestSentencesOfATextComeBackFromTheirSpans(t *testing.T) {

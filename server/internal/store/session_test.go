@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 func page(path string) weburl.URL { return weburl.URL{Scheme: "http", Host: "a.test", Path: path} }

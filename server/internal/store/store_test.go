@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 func must[T any](value T, err error) T {

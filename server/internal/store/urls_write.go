@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/furrow/furrow/server/internal/weburl"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // changeable appends the columns that a later save may change.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/usage"
+	"github.com/furrow/furrow/server/internal/store/usage"
 )
 
 // Usage is the record of one request.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/dedup"
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 // Judged is an extracted article with what one crawl made of it.

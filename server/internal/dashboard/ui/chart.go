@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // chart is a row of bars in a box that is one unit wide for each and 100 high. Its labels are HTML, and so keep
@@ -54,7 +54,7 @@ func articlesChart(timeline *furrowv1.GetTimelineResponse, counts []int64) chart
 	for i, n := range counts {
 		values[i] = float64(n)
 	}
-	format := func(n float64) string { return wording.Number(int64(n)) }
+	format := func(n float64) string { return units.Number(int64(n)) }
 	return newChart(timeline, values, max(1, slices.Max(values)), format)
 }
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // apiPageSize is the most that the API gives at once.
@@ -103,7 +103,7 @@ func reclassifyCrawl(r *request) error {
 		return err
 	}
 	return r.redirect(r.link("articles"), fmt.Sprintf("Judged %s again: %s came on topic, and %s went off it.",
-		count(reply.GetPages(), "stored page"), wording.Number(reply.GetAdded()), wording.Number(reply.GetRetracted())))
+		count(reply.GetPages(), "stored page"), units.Number(reply.GetAdded()), units.Number(reply.GetRetracted())))
 }
 
 func newCrawlForm() *form {

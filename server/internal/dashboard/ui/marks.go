@@ -3,9 +3,9 @@ package ui
 import (
 	"fmt"
 
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/api"
-	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // markForm has the buttons that mark one article.
@@ -76,7 +76,7 @@ func markArticle(r *request) error {
 	f.Verdict, f.Result = r.value("verdict"), done+". The archive stays as it was."
 	if reply.GetAdded()+reply.GetRetracted() > 0 {
 		f.Result = fmt.Sprintf("%s. %s joined the archive, and %s left it.",
-			done, count(reply.GetAdded(), "article"), wording.Number(reply.GetRetracted()))
+			done, count(reply.GetAdded(), "article"), units.Number(reply.GetRetracted()))
 		f.Taught = r.link("taught", "since", before.String())
 	}
 	if r.scripted() {

@@ -10,9 +10,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/api"
-	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // Policy is the Content-Security-Policy of the dashboard.
@@ -62,7 +62,7 @@ func parseTemplates() map[string]*template.Template {
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"link": link, "join": strings.Join, "number": wording.Number, "count": count, "tally": tally,
+		"link": link, "join": strings.Join, "number": units.Number, "count": count, "tally": tally,
 		"percent": percent, "word": word,
 		"day": day, "moment": moment, "fromNow": fromNow, "plain": inPlainWords,
 		"state": stateOf, "active": isActive, "warnings": warningsOf, "health": healthOf,

@@ -14,9 +14,9 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/api"
-	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // maxStrangerBytes is enough for the form that signs in.
@@ -46,7 +46,7 @@ func (r *request) readForm() error {
 		err = r.ParseMultipartForm(limit) // all of it fits in memory, so no file is left behind
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		kib := wording.Number(limit >> 10)
+		kib := units.Number(limit >> 10)
 		return status.Errorf(codes.InvalidArgument, "the form is larger than the limit of %s KiB", kib)
 	}
 	if err != nil && !errors.Is(err, http.ErrNotMultipart) {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/wording"
 )
 
 func descriptorOf(f field) protoreflect.FieldDescriptor {
@@ -59,7 +58,7 @@ func formatSetting(settings *furrowv1.CrawlSettings, f field) string {
 		if t, isTime := value.Interface().(*timestamppb.Timestamp); isTime {
 			return t.AsTime().Format(time.DateOnly)
 		}
-		return wording.Duration(value.Interface().(*durationpb.Duration).AsDuration())
+		return units.Duration(value.Interface().(*durationpb.Duration).AsDuration())
 	default:
 		return fmt.Sprint(value)
 	}

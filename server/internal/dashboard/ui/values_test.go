@@ -8,7 +8,6 @@ import (
 
 	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/wording"
 )
 
 func TestEverySettingIsShownAsItWasTyped(t *testing.T) {
@@ -31,9 +30,9 @@ func TestADurationIsReadAsItIsShown(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		unit := rapid.SampledFrom([]time.Duration{time.Millisecond, time.Second, time.Minute, time.Hour}).Draw(t, "unit")
 		d := unit * time.Duration(rapid.IntRange(0, 5000).Draw(t, "n"))
-		read, err := units.ParseDuration(wording.Duration(d))
+		read, err := units.ParseDuration(units.Duration(d))
 		if read != d || err != nil {
-			t.Fatalf("%v is shown as %q, and read as %v: %v", d, wording.Duration(d), read, err)
+			t.Fatalf("%v is shown as %q, and read as %v: %v", d, units.Duration(d), read, err)
 		}
 	})
 }

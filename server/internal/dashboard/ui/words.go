@@ -10,13 +10,13 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/wording"
 )
 
 // count takes a noun whose plural ends in "s".
 func count(n int64, noun string) string {
-	return wording.Number(n) + " " + wording.Noun(n, noun)
+	return units.Number(n) + " " + units.Noun(n, noun)
 }
 
 // tally counts the items of a slice.

@@ -13,7 +13,9 @@ import (
 // TestNoAdviceNamesAFlagOrACommand reads every string of the packages whose words reach the pages.
 func TestNoAdviceNamesAFlagOrACommand(t *testing.T) {
 	checked := 0
-	for _, name := range []string{"crawl", "reason", "admission", "settings", "learning", "fetch", "render", "sources"} {
+	for _, name := range []string{
+		"crawl", "reason", "page/admission", "settings", "crawl/learning", "web/fetch", "web/render", "page/sources",
+	} {
 		paths, _ := filepath.Glob("../../" + name + "/*.go")
 		for _, path := range paths {
 			file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)

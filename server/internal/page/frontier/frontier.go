@@ -1,0 +1,222 @@
+// Package frontier decides what a crawl fetches next, and when. The waiting
+// addresses stay in the store: memory holds one small record for each origin.
+// A lease is not stored at all, so after a crash its address is simply waiting.
+package frontier
+
+import (
+	"math"
+	"time"
+
+	"github.com/furrow/furrow/server/internal/page/admission"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/robots"
+	"github.com/furrow/furrow/server/internal/web/weburl"
+)
+
+// Frontier is one crawl's queues. It belongs to that crawl's loop, and is not safe for concurrent use.
+type Frontier struct {
+	db      *store.Session
+	limiter *HostLimiter
+	rules   *admission.Rules
+	// started is when the run began. One that is not watching makes only the visits that were due by then.
+	started time.Time
+
+	queues map[string]*queue
+	// Each queue is either idle, resting, parked or leased. An idle one is
+	// in ready if it may have waiting addresses, and in planned if it has a visit to come.
+	ready, planned, resting *queueHeap
+	// tookPlanned is true if the last lease came from planned. The two heaps take turns.
+	tookPlanned bool
+	// parked holds the queues whose host is down. They are tried again now and
+	// then while the crawl has other work or is watching, and are otherwise given up.
+	parked *queueHeap
+	leased int
+	// due holds, by priority, those of the resting and leased queues that are worth waiting for.
+	due *queueHeap
+	// inLine holds, by host, the resting queues that the limiter will call.
+	inLine map[string][]*queue
+	inbox  *inbox
+	// holdingUp holds the parked queues that may have a URL for which an article waits.
+	holdingUp []*queue
+}
+
+// rank places an address among the waiting ones: by priority, and then by age.
+type rank store.Place
+
+func rankOf(u *store.URL) rank { return rank{u.Priority, u.ID} }
+
+// last is the rank of an empty queue.
+func last() rank { return rank{math.Inf(-1), 0} }
+
+func (r rank) before(other rank) bool {
+	return r.Priority > other.Priority || r.Priority == other.Priority && r.ID < other.ID
+}
+
+// queue stands for the waiting addresses of one origin.
+type queue struct {
+	origin string
+	// head is at least as good as the best address. It is checked against the store before use.
+	head rank
+	// places count from 1, and are 0 for the heaps that it is not in.
+	places [heaps]int32
+	wakeAt time.Time
+	// revisitAt is no later than its first planned visit, and zero if it has none.
+	revisitAt time.Time
+	// revisited is true if its last request was a planned visit. Those and the waiting addresses take turns.
+	revisited bool
+	// dueBy is when the wait for a queue in due ends.
+	dueBy time.Time
+
+	// file is the robots.txt that rules were taken from.
+	file  *robots.File
+	rules robots.Rules
+	// sitemaps are those of file, until they have been handed out.
+	sitemaps []string
+	// robotsHop is where a redirect has sent the request for robots.txt.
+	robotsHop                  weburl.URL
+	robotsHops, robotsFailures int
+	// givenUp counts the addresses in a row that the host failed to serve.
+	givenUp int
+	// down says why the queue is parked, and outages how often in a row it has been.
+	down    admission.Refusal
+	outages int
+}
+
+// Open reads a crawl's queues from the store.
+func Open(db *store.Session, limiter *HostLimiter, rules *admission.Rules) (*Frontier, error) {
+	f := &Frontier{
+		db:      db,
+		limiter: limiter,
+		queues:  map[string]*queue{},
+		inLine:  map[string][]*queue{},
+		inbox:   newInbox(),
+		ready:   newQueueHeap(readyHeap, byPriority),
+		planned: newQueueHeap(plannedHeap, byRevisitTime),
+		resting: newQueueHeap(restingHeap, byWakeTime),
+		parked:  newQueueHeap(parkedHeap, byWakeTime),
+		due:     newQueueHeap(dueHeap, byPriority),
+	}
+	return f, f.Reload(rules)
+}
+
+// Reload takes new rules, and refreshes the queues.
+func (f *Frontier) Reload(rules *admission.Rules) error {
+	f.rules = rules
+	f.started = f.db.Now()
+	f.limiter.forget(f.inbox)
+	for _, q := range f.queues {
+		q.file = nil // the user agent may have changed
+	}
+	for q := f.resting.top(); q != nil; q = f.resting.top() { // and so may the delay
+		f.move(q, f.ready)
+	}
+	for _, q := range f.queues { // or the schedule
+		q.revisitAt = time.Time{}
+		if f.planned.has(q) {
+			f.move(q, f.ready)
+		}
+	}
+	return f.Refresh()
+}
+
+// Refresh finds the addresses and visits that were added or raised in the store without being offered.
+func (f *Frontier) Refresh() error {
+	visits, err := f.db.FirstRevisits()
+	if err != nil {
+		return err
+	}
+	for _, visit := range visits {
+		f.Plan(visit)
+	}
+	for head := (store.Head{}); ; {
+		head, err = f.db.NextQueue(head.Origin)
+		if head.Origin == "" {
+			return err
+		}
+		f.offer(head.Origin, rank(head.Place))
+	}
+}
+
+// Close lets the other crawls forget this one's delays.
+func (f *Frontier) Close() {
+	f.limiter.forget(f.inbox)
+}
+
+// Apply tells the frontier of a change that has just been written.
+func (f *Frontier) Apply(c *store.Change) error {
+	for _, u := range c.URLs {
+		f.Offer(u)
+	}
+	for _, u := range c.Rescored {
+		f.Offer(u)
+	}
+	for _, visit := range c.Revisits {
+		f.Plan(visit)
+	}
+	if c.Ranks != nil {
+		return f.Refresh()
+	}
+	return nil
+}
+
+// Offer tells the frontier of an address that has just been written.
+func (f *Frontier) Offer(u *store.URL) {
+	if u.Waiting() {
+		f.offer(u.Address.Origin(), rankOf(u))
+		if q := f.queues[u.Address.Origin()]; u.Flags.Has(store.Awaited) && f.parked.has(q) {
+			f.holdingUp = append(f.holdingUp, q)
+		}
+	}
+}
+
+func (f *Frontier) offer(origin string, place rank) {
+	switch q := f.queues[origin]; {
+	case q == nil:
+		f.queues[origin] = &queue{origin: origin, head: place}
+		f.ready.add(f.queues[origin])
+	case place.before(q.head):
+		f.setHead(q, place)
+		if f.planned.has(q) {
+			f.ready.add(q)
+		}
+	}
+}
+
+func (f *Frontier) setHead(q *queue, head rank) {
+	q.head = head
+	f.ready.fix(q)
+	f.due.fix(q)
+}
+
+// move puts a queue into one heap, or into none.
+func (f *Frontier) move(q *queue, to *queueHeap) {
+	for _, from := range [...]*queueHeap{f.ready, f.planned, f.resting, f.parked, f.due} {
+		from.remove(q)
+	}
+	if to != nil {
+		to.add(q)
+	}
+	if to == f.ready && !q.revisitAt.IsZero() {
+		f.planned.add(q)
+	}
+}
+
+// Started is a time at which any visit is due, whether or not the crawl is watching.
+func (f *Frontier) Started() time.Time {
+	return f.started
+}
+
+// Empty reports whether nothing is waiting, leased or planned.
+func (f *Frontier) Empty() bool {
+	return len(f.queues) == 0
+}
+
+// Leading lists the origins of up to n of the queues that are near the front.
+func (f *Frontier) Leading(n int) (origins []string) {
+	for _, h := range [...]*queueHeap{f.due, f.ready, f.resting} {
+		for _, q := range h.queues[:min(h.Len(), n-len(origins))] {
+			origins = append(origins, q.origin)
+		}
+	}
+	return origins
+}

@@ -1,0 +1,59 @@
+package frontier
+
+import (
+	"time"
+
+	"github.com/furrow/furrow/server/internal/page/admission"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// Strategies give priorities up to 1. Links that have just appeared go before all of those,
+// then come the seeds, and the rest of a redirect goes first of all.
+const (
+	FreshPriority    = 1.5
+	SeedPriority     = 2
+	RedirectPriority = 3
+)
+
+// IsOpen is true of a waiting URL whose priority is the strategy's to give.
+func IsOpen(u *store.URL) bool {
+	return u.Waiting() && u.Priority <= 1 && !u.Flags.Has(store.Guessed)
+}
+
+// OnlyOpen returns those of the URLs that are open.
+func OnlyOpen(urls []*store.URL) (open []*store.URL) {
+	for _, u := range urls {
+		if IsOpen(u) {
+			open = append(open, u)
+		}
+	}
+	return open
+}
+
+// PutFreshFirst lifts the links that have just appeared above the back catalogue,
+// in the order that they have among themselves.
+func PutFreshFirst(urls []*store.URL) {
+	for _, u := range urls {
+		if u.Fresh && IsOpen(u) {
+			u.Priority = FreshPriority + u.Priority/4
+		}
+	}
+}
+
+// PutRecentFirst takes priorities that the scorer has just given. It lifts the links that seem
+// to be younger than since, and lowers the older ones. It does nothing if since is zero.
+func PutRecentFirst(urls []*store.URL, since time.Time) {
+	if since.IsZero() {
+		return
+	}
+	for _, u := range urls {
+		switch date := admission.LikelyDate(u); {
+		case date.IsZero():
+			u.Priority = 0.2 + 0.6*u.Priority
+		case date.Before(since.AddDate(0, 0, -1)): // a listing may give only the day
+			u.Priority *= 0.2
+		default:
+			u.Priority = 0.6 + 0.4*u.Priority
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package ingest
+
+import (
+	"strings"
+
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/dedup"
+	"github.com/furrow/furrow/server/internal/web/weburl"
+)
+
+// canonical sees to it that a story is delivered under its own URL, if an AMP or print copy
+// or one of its later pages is met first.
+type canonical struct{ page }
+
+// url is zero if the page is where its story belongs.
+func (c canonical) url() weburl.URL {
+	first, err := weburl.Parse(c.Result.Page.GetFirstPageUrl())
+	if err == nil && c.Result.Page.GetPageNumber() > 1 && first.Normalize() != c.entry.Address {
+		return first.Normalize()
+	}
+	return c.Result.CopyOf
+}
+
+// stepsBack reports whether the page leaves its story to that URL, for now or for good.
+func (c canonical) stepsBack(article *store.Judged) bool {
+	url := c.url()
+	if url == (weburl.URL{}) {
+		return false
+	}
+	known := c.urlAt(url)
+	if known == nil && c.hasExpired(url) || known != nil && known.Reason == reason.Expired {
+		setReason(c.entry, reason.Expired, "its story was fetched long ago, at "+url.String())
+		return true
+	}
+	// TOO_OLD is also a rule's reason, but only the page itself gives a URL its date.
+	if known != nil && (reason.WasRequested(known.Reason) || !known.Published.IsZero()) {
+		if article.Page.GetPageNumber() <= 1 || !c.standsFor(known, article) {
+			return false
+		}
+		setReason(c.entry, reason.LaterPage, laterPageNote(url.String()))
+		return true
+	}
+	if c.await(url, &store.Draft{Article: article}) != "" {
+		return false
+	}
+	setReason(c.entry, reason.Pending, "it waits for "+url.String())
+	return true
+}
+
+// standsFor is true of a first page that gave an article, unless that is whole without the later page's text.
+func (c canonical) standsFor(first *store.URL, later *store.Judged) bool {
+	stored := c.judgedAt(first.ID)
+	if stored == nil {
+		return first.Reason == reason.Pending || first.Reason == reason.TooOld
+	}
+	text := later.Page.GetText()
+	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	return stored.Page.GetPartial() || strings.Contains(stored.Page.GetText(), lastLine)
+}
+
+// confirm takes in what came of the URL that a draft has waited for.
+// If that does not have the story, the draft's own URL is fetched again, and then judged as any other.
+func (c canonical) confirm(draft *store.Draft) {
+	article, result := draft.Article, c.Result
+	owner := c.urlByID(article.URLID)
+	if owner == nil || owner.Reason != reason.Pending {
+		return
+	}
+	c.save(owner)
+	isLaterPage := article.Page.GetPageNumber() > 1
+	switch {
+	case c.entry.Reason == reason.Redirected && c.followsRedirect(draft):
+	case result.Story == nil:
+		c.fetchNext(owner)
+	case isLaterPage && result.Page.GetNextPageUrl() != "":
+		setReason(owner, reason.LaterPage, laterPageNote(c.entry.Address.String()))
+	case !isLaterPage && c.hasStoryOf(article):
+		setReason(owner, reason.Duplicate, copyNote(c.entry.Address.String()))
+	default:
+		c.fetchNext(owner)
+	}
+}
+
+func (c canonical) followsRedirect(draft *store.Draft) bool {
+	target := c.urlAt(c.entry.RedirectsTo)
+	return target != nil && target.Waiting() && c.await(target.Address, draft) == ""
+}
+
+// hasStoryOf is false if the copy is on topic and the page is not, as when it shows only a teaser.
+func (c canonical) hasStoryOf(copied *store.Judged) bool {
+	result := c.Result
+	headline := result.Page.GetHeadline()
+	sameHeadline := headline != "" && !dedup.Edited(copied.Page.GetHeadline(), headline)
+	losesRelevance := copied.Verdict.GetRelevant() && !result.Verdict.GetRelevant()
+	return (sameHeadline || copied.Story.Copies(result.Story)) && !losesRelevance
+}
+
+func laterPageNote(first string) string {
+	return "a later page of " + first
+}

@@ -1,0 +1,225 @@
+package ingest
+
+import (
+	"hash/maphash"
+	"slices"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/page/admission"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/page/linkgraph"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/weburl"
+)
+
+// maxFreshAge keeps the old entries that turn up in a feed or sitemap from counting as news.
+const maxFreshAge = 7 * 24 * time.Hour
+
+// earlierLinks are the ids, in order, of the URLs that a page linked to on its last visit.
+type earlierLinks struct{ ids []int64 }
+
+func (e *earlierLinks) has(id int64) bool {
+	if e == nil {
+		return false
+	}
+	_, found := slices.BinarySearch(e.ids, id)
+	return found
+}
+
+// discovery takes in the links of one page.
+type discovery struct {
+	*builder
+	from    parent
+	earlier *earlierLinks
+	byGraph bool
+	// shortened holds the known URLs to which the page is a shorter way.
+	shortened []*store.URL
+	// leads holds the new URLs that were admitted, other than feeds and a listing's further pages.
+	leads     []weburl.URL
+	feedTexts map[string]string
+}
+
+// discover works out what a page's links, and the sitemaps of its robots.txt, add to the frontier.
+// earlier is nil on a first visit.
+func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
+	settings := p.Rules.Settings()
+	d := &discovery{
+		builder:   p.builder,
+		from:      parentOf(p.entry, p.Result),
+		earlier:   earlier,
+		feedTexts: p.Result.FeedTexts,
+		byGraph:   linkgraph.IsStrategy(settings.GetStrategy()),
+	}
+	d.from.fresh = d.from.fresh || earlier != nil
+	if !p.Rules.Since().IsZero() {
+		links = withDatedPagers(links)
+	}
+	links = slices.Concat(p.ancestors(), links, p.sitemapLinks())
+	links = d.worthLookingUp(bestOfEach(links), p.Result.Redirect.Normalize())
+	urls := make([]weburl.URL, len(links))
+	for i, link := range links {
+		urls[i] = link.Address
+	}
+	known, err := p.Records.FindURLs(urls)
+	p.fail(err)
+	for i, link := range links {
+		if u := p.latest(known[i]); u != nil {
+			d.takeKnown(link, u)
+		} else if p.saved[link.Address] == nil {
+			d.takeNew(link)
+		}
+	}
+	if p.NoSitemap && p.Result.Page != nil {
+		d.guessSitemap(p.site)
+	}
+	if settings.MaxDepth != nil {
+		shortenBeyond(p.builder, d.shortened)
+	}
+	return d
+}
+
+func (p page) ancestors() []job.Link {
+	if p.Rules.Settings().GetStrategy() != linkgraph.PathAscending || p.Result.Page == nil {
+		return nil
+	}
+	return linkgraph.Ancestors(p.entry.Address)
+}
+
+func (p page) sitemapLinks() []job.Link {
+	if len(p.Sitemaps) == 0 {
+		return nil
+	}
+	links := make([]*furrowv1.Link, len(p.Sitemaps))
+	for i, sitemap := range p.Sitemaps {
+		links[i] = &furrowv1.Link{Url: sitemap, Place: placeSitemap}
+	}
+	return job.ResolveLinks(p.entry.Address, "/", links)
+}
+
+// worthLookingUp leaves out the links that can change nothing, or next to nothing.
+func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.Link {
+	settings := d.Rules.Settings()
+	// Depth decides nothing unless it is limited or is the order.
+	depthCounts := d.byGraph || settings.MaxDepth != nil
+	quota := evidenceQuota{isListing: d.from.isListing}
+	return slices.DeleteFunc(links, func(link job.Link) bool {
+		// Over-long URLs are not even stored. ExplainUrl finds the reason from the rules.
+		if link.Address.Len() > int(settings.GetMaxUrlLength()) || link.Address == redirect {
+			return true
+		}
+		known, ok := d.Records.seen.get(link.Address)
+		switch {
+		case !ok, depthCounts && d.from.depth < int32(known.depth):
+			return false
+		case known.liftedBy != 0 && known.liftedBy.Has(d.flagsFor(link)) && !d.earlier.has(known.id):
+			return false
+		case (known.waiting || known.textless) && link.GetPlace() == placeFeedEntry:
+			return false
+		case known.waiting && (d.byGraph || !known.full && quota.take(link.GetPlace())):
+			return false
+		}
+		if !link.GetNofollow() {
+			d.link(known.id)
+		}
+		return true
+	})
+}
+
+// bestOfEach keeps one link to each URL: one that may be followed, and that announces a feed or else has the most text.
+// It works in place.
+func bestOfEach(links []job.Link) []job.Link {
+	best := links[:0]
+	seed := maphash.MakeSeed()
+	places := make(map[uint64]int, len(links)) // a fifth of the size of one by URL
+	for _, link := range links {
+		key := maphash.Comparable(seed, link.Address)
+		i, seen := places[key]
+		switch {
+		case !seen:
+			places[key] = len(best)
+			best = append(best, link)
+		case link.GetNofollow():
+		case best[i].GetNofollow() || link.GetPlace() == placeFeed:
+			best[i] = link
+		case best[i].GetPlace() != placeFeed && len(link.GetAnchor()) > len(best[i].GetAnchor()):
+			best[i] = link
+		}
+	}
+	return best
+}
+
+func (d *discovery) takeNew(link job.Link) {
+	u := d.newURL(link.Address, d.from.depth, d.from.ID)
+	u.Candidate.HopsSinceHit = d.from.hops
+	d.save(u)
+	switch {
+	case d.hasExpired(link.Address):
+		setReason(u, reason.Expired, "")
+		return
+	case link.GetNofollow():
+		setReason(u, reason.NoFollow, "")
+		return
+	}
+	d.link(u.ID)
+	u.Flags = d.flagsFor(link) &^ store.Probe
+	d.sight(u, link)
+	d.keepFeedText(u)
+	isLead := u.Waiting() && d.from.isListing && link.GetPlace() != placeFeed
+	if isLead && !admission.LooksLikeFeed(u.Address) && !isPager(u.Address) {
+		d.leads = append(d.leads, u.Address)
+	}
+}
+
+func (d *discovery) takeKnown(link job.Link, u *store.URL) {
+	if link.GetNofollow() {
+		return
+	}
+	d.link(u.ID)
+	shorter := d.from.depth < u.Depth()
+	redated := u.Reason == reason.TooOld && linkCanAdmit(u) && redate(u, link)
+	if redated {
+		u.LeadID = 0 // it is news from here on
+	}
+	if d.earlier.has(u.ID) && !shorter && !redated {
+		return
+	}
+	if shorter || u.Reason == reason.NoFollow {
+		u.Candidate.Depth, u.ParentID = d.from.depth, d.from.ID
+	}
+	lifting := d.flagsFor(link) & liftedBy(u)
+	u.Flags |= lifting
+	switch {
+	case lifting != 0, linkCanAdmit(u), u.Waiting() && (d.byGraph || u.Candidate.GetInlinks() < maxInlinks):
+		d.sight(u, link)
+	case shorter && u.Reason == reason.TooDeep:
+		d.admit(u)
+	}
+	d.keepFeedText(u)
+	if shorter {
+		d.save(u)
+		d.shortened = append(d.shortened, u)
+	}
+}
+
+// sight adds a link to a URL's evidence, and remembers which listing was the first to show it, and whether as news.
+func (d *discovery) sight(u *store.URL, link job.Link) {
+	d.from.addEvidence(u.Candidate, link)
+	// A listing's next page strays no further than the listing, however little of it the topic names.
+	hops, isSoft := d.from.Candidate.GetHopsSinceHit(), d.Rules.Settings().GetFocus() != furrowv1.Focus_FOCUS_HARD
+	if isSoft && d.from.isListing && hops < u.Candidate.GetHopsSinceHit() && isPager(u.Address) {
+		u.Candidate.HopsSinceHit = hops
+	}
+	if u.LeadID == 0 && d.from.isListing {
+		isOld := link.GetPublishedAt() != nil && d.now.Sub(link.GetPublishedAt().AsTime()) > maxFreshAge
+		u.LeadID, u.Fresh = d.from.ID, d.from.fresh && !isOld
+	}
+	d.admit(u)
+}
+
+// linkCanAdmit is true of a URL that is kept out for a reason that another link could lift.
+func linkCanAdmit(u *store.URL) bool {
+	onlyOldEntries := u.Reason == reason.TooOld && u.Published.IsZero()
+	return u.Reason == reason.NoFollow || u.Reason == reason.OutOfFocus || onlyOldEntries
+}

@@ -1,0 +1,188 @@
+package ingest
+
+import (
+	"slices"
+	"time"
+
+	"github.com/furrow/furrow/server/internal/page/revisit"
+	"github.com/furrow/furrow/server/internal/page/sources"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/dedup"
+)
+
+const maxCuedTries = 8
+
+// laterVisit is for a page that has been read before. A visit that fails takes nothing back.
+type laterVisit struct {
+	page
+	// cued is true if it was a sign of change that brought the visit about. It is then none of an article's looks.
+	cued bool
+}
+
+func (v laterVisit) decide() {
+	visits, result := v.history, v.Result
+	sinceYield := visits.SinceYield
+	v.Schedule.Observe(visits, v.now.Sub(visits.VisitedAt))
+	visits.VisitedAt, visits.Cued = v.now, false
+	switch {
+	case revisit.IsGone(visits, result):
+		v.noteAbsence()
+	case result.Unchanged():
+		v.noteLook()
+		visits.Unverified++
+	case result.Page != nil:
+		v.noteLook()
+		v.readAgain()
+	case result.Reason == reason.Redirected:
+		visits.Looks++
+		visits.Failures++
+		visits.Absences = 0
+		v.plan(visits)
+		followRedirect(v.page) // a bad one is just a failure
+		return
+	default:
+		visits.Failures++
+		// The feed will not say it again.
+		visits.Cued = v.cued && result.Retryable() && visits.Failures < maxCuedTries
+		if v.Cost != nil { // an outage says nothing of the page's worth
+			visits.SinceYield = sinceYield
+		}
+	}
+	v.probeIfDue()
+	if len(v.change.URLs) > 0 {
+		v.rank()
+	}
+	v.noteHealth()
+	v.plan(visits)
+}
+
+func (v laterVisit) noteLook() {
+	visits := v.history
+	if !v.cued {
+		visits.Looks++
+	}
+	visits.Failures = 0
+	visits.Absences = 0
+}
+
+func (v laterVisit) noteHealth() {
+	switch visits := v.history; {
+	case visits.Anchor && visits.Failures > 1:
+		why := v.entry.Address.String() + ": " + reason.InWords(v.Result.Reason, v.Result.Detail)
+		sources.NoteFailure(v.site, v.entry.ID, why)
+	case visits.Listing && visits.Failures == 0 && !v.foundFresh():
+		sources.NoteQuiet(v.site, v.now, v.Schedule.Max)
+	}
+}
+
+// foundFresh reports whether a link has appeared that is worth a request.
+func (v laterVisit) foundFresh() bool {
+	return slices.ContainsFunc(v.change.URLs, func(u *store.URL) bool { return u.Fresh && u.Waiting() })
+}
+
+// noteAbsence retires a page that is gone twice running.
+// A seed, a front page, a main feed or a sitemap only counts as failing.
+func (v laterVisit) noteAbsence() {
+	visits := v.history
+	visits.ETag, visits.LastModified = "", "" // a 304 must not hide that it is still withdrawn
+	if visits.Anchor || visits.SafetyNet {
+		visits.Failures++
+		return
+	}
+	visits.Absences++
+	if visits.Absences < revisit.MaxAbsences {
+		return
+	}
+	if stored := v.judgedAt(v.entry.ID); stored != nil {
+		amend(v.builder, v.entry, stored, Withdrawn(stored))
+	}
+	setReason(v.entry, reason.Retired, "gone on two visits in a row: "+reason.InWords(v.Result.Reason, v.Result.Detail))
+}
+
+// readAgain looks for new links on a listing, and for an edit in an article.
+func (v laterVisit) readAgain() {
+	visits := v.history
+	before := visits.History
+	restamped := revisit.Restamped(visits, v.Result)
+	revisit.NoteReading(visits, v.entry, v.Result)
+	wasDelivered := v.entry.Reason == reason.Delivered
+	edited := v.Result.Story != nil && v.readStory()
+	if !wasDelivered && v.entry.Reason == reason.Delivered && !visits.Anchor { // it has grown into a story
+		visits.Listing, visits.Stub, visits.Looks = false, false, 0
+	}
+	if visits.Listing || v.entry.Depth() == 0 {
+		had, err := v.Records.Links(v.entry.ID)
+		v.fail(err)
+		earlier := &earlierLinks{had}
+		v.discover(v.Result.Links, earlier)
+		v.cueAll(restamped, earlier)
+	}
+	changed := edited || v.foundFresh()
+	if changed || visits.Listing {
+		v.keep()
+	}
+	sameValidators := visits.ETag == before.ETag && visits.LastModified == before.LastModified
+	if changed && sameValidators && visits.ETag+visits.LastModified != "" {
+		visits.BadValidators = true
+	}
+}
+
+// readStory reports whether the article has been edited, as far as can be told without its further pages.
+func (v laterVisit) readStory() bool {
+	stored := v.judgedAt(v.entry.ID)
+	if stored == nil {
+		return v.takeGrownStub()
+	}
+	article := Revised(v.entry, stored, v.Result, v.now)
+	if article.Page.GetPageNumber() > 1 {
+		article = asPartial(article)
+	}
+	if article.Page.GetNextPageUrl() != "" {
+		multipage{v.page}.begin(article)
+		return false
+	}
+	return takeEdit(v.builder, v.entry, article)
+}
+
+// takeGrownStub judges a page that was no article before. A listing that only looks like one today is left alone.
+func (v laterVisit) takeGrownStub() bool {
+	hasExpired := v.entry.Reason == reason.Delivered || v.entry.Reason == reason.Duplicate
+	if hasExpired || v.history.Anchor || !v.history.Stub && !v.cued {
+		return false
+	}
+	setReason(v.entry, v.Result.Reason, v.Result.Detail)
+	firstVisit{v.page}.takeStory(articleOf(v.entry, v.Result, v.now))
+	creditNewArticles(v.builder)
+	return true
+}
+
+// takeEdit amends an article if the author has changed it. A paywall that has come down over it is no edit.
+func takeEdit(b *builder, entry *store.URL, read *store.Judged) bool {
+	stored := b.judgedAt(entry.ID)
+	if stored == nil || entry.Reason == reason.Retired || read.Page.GetPartial() && !stored.Page.GetPartial() {
+		return false
+	}
+	was, is := stored.Page, read.Page
+	isRewritten := dedup.Edited(was.GetHeadline(), is.GetHeadline()) || dedup.Edited(was.GetText(), is.GetText())
+	if !isRewritten && !isRedated(stored, read, b.now) {
+		return false
+	}
+	read.EditedAt = b.now
+	amend(b, entry, stored, read)
+	b.wantPoints(read)
+	return true
+}
+
+// isRedated is false of a page that dates itself by the clock: as now, or as so many days ago.
+func isRedated(stored, read *store.Judged, now time.Time) bool {
+	was, is := stored.Story.Published, read.Story.Published
+	switch shift := is.Sub(was).Abs(); {
+	case was.IsZero() || is.IsZero():
+		return false
+	case stored.Page.GetPublishedTimeKnown() && read.Page.GetPublishedTimeKnown():
+		return shift >= time.Minute && now.Sub(is).Abs() >= time.Minute
+	default:
+		return shift > now.Sub(stored.SeenAt)+24*time.Hour
+	}
+}

@@ -1,0 +1,109 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/weburl"
+)
+
+const maxRedirects = 10
+
+// redirect is one hop of a chain.
+type redirect struct {
+	page
+	// to is the target as the site gave it.
+	to weburl.URL
+	// chain holds the URL first asked for, and each target before this one.
+	// returns counts how often the target is in it.
+	chain   []string
+	returns int
+}
+
+// followRedirect puts a redirect's target in the frontier with the evidence of the link that
+// led here. There it meets the same rules as any other URL. It says so if the redirect is a bad one.
+func followRedirect(p page) (problem string) {
+	r := redirect{page: p, to: p.Result.Redirect, chain: p.entry.Candidate.GetRedirects()}
+	if len(r.chain) == 0 || reason.WasRead(p.entry.Reason) {
+		r.chain = []string{p.Target.String()}
+	}
+	url := r.to.Normalize()
+	for _, hop := range r.chain {
+		if earlier, err := weburl.Parse(hop); err == nil && earlier.Normalize() == url {
+			r.returns++
+		}
+	}
+	switch {
+	case r.returns > 1 || len(r.chain) > maxRedirects: // coming back once is how sites set a cookie
+		return fmt.Sprintf("a loop, or more than %d redirects, from %s", maxRedirects, r.chain[0])
+	case r.to.Len() > int(p.Rules.Settings().GetMaxUrlLength()):
+		return "redirects to a URL longer than max_url_length"
+	case url != p.entry.Address:
+		r.toOther(url)
+	case reason.WasRead(p.entry.Reason):
+		r.repeatVisit(p.entry)
+	default:
+		r.enqueue(p.entry)
+	}
+	return ""
+}
+
+func (r redirect) toOther(url weburl.URL) {
+	entry := r.entry
+	if entry.Depth() == 0 && !r.Rules.InScope(url) { // the seed's site has moved
+		r.change.NewScope = &url
+		r.change.ReviewAfter = new(int64(0))
+	}
+	target := r.urlOrNew(url, entry.Depth(), entry.ID)
+	if !target.Stored {
+		target.LeadID, target.Fresh = entry.LeadID, entry.Fresh
+		if entry.Depth() > 0 && r.hasExpired(url) {
+			setReason(target, reason.Expired, "")
+		}
+	}
+	if entry.Depth() < target.Depth() {
+		target.Candidate.Depth, target.ParentID = entry.Depth(), entry.ID
+	}
+	target.Flags |= entry.Flags & (store.Listed | store.Announced | store.Probe)
+	r.link(target.ID)
+	r.save(target)
+	// A later visit may have to pass through pages that set a cookie, as the first one did.
+	again := (r.Planned || entry.Fresh) && target.Reason == reason.Redirected
+	target.Fresh = target.Fresh || again
+	switch {
+	case target.Reason == reason.Expired:
+	case r.returns == 0 && reason.WasRequested(target.Reason) && !again:
+	case r.returns > 0 && reason.WasRead(target.Reason):
+		r.repeatVisit(target)
+	default:
+		if len(target.Candidate.GetSightings()) == 0 {
+			target.Candidate = entry.Clone().Candidate
+			target.Candidate.Url = url.String()
+		}
+		r.enqueue(target)
+		r.passOnFeedText(target)
+	}
+	r.noteMove(target)
+}
+
+func (r redirect) enqueue(target *store.URL) {
+	target.Candidate.Redirects = slices.Concat(r.chain, []string{r.to.String()})
+	target.Candidate.HopsSinceHit = min(target.Candidate.GetHopsSinceHit(), r.entry.Candidate.GetHopsSinceHit())
+	target.Priority = frontier.RedirectPriority
+	target.Attempts = 0
+	target.Credit = r.entry.Credit
+	r.admit(target)
+}
+
+// repeatVisit has a page asked for again at once after a round of redirects, which is how a site renews a cookie.
+// If the repeat is redirected too, the page waits as any other that fails.
+func (r redirect) repeatVisit(u *store.URL) {
+	visits := r.revisitOf(u.ID)
+	if visits != nil && visits.Failures == 1 && !visits.DueAt.IsZero() {
+		visits.DueAt = r.Started
+		r.saveRevisit(visits)
+	}
+}

@@ -1,0 +1,44 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/page/linkgraph"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+const reviewBatch = 500
+
+// Review holds the next few unfetched URLs after an id against changed rules, and has them ranked afresh.
+// It goes in steps so that the crawl carries on meanwhile. It sees only URLs that have been written.
+func (c Crawl) Review(after int64) (*Change, error) {
+	b := c.newBuilder(time.Time{})
+	unfetched := append(reason.RuledOut(), reason.Waiting)
+	batch, err := c.Records.db.URLsAfter(after, unfetched, reviewBatch)
+	b.fail(err)
+	for _, u := range batch {
+		u = cmp.Or(c.Records.pendingURL(u.ID), u)
+		if slices.Contains(unfetched, u.Reason) {
+			b.admit(u)
+		}
+	}
+	b.change.ReviewAfter = new(int64(store.NoReview))
+	if len(batch) == reviewBatch {
+		b.change.ReviewAfter = new(batch[reviewBatch-1].ID)
+	}
+
+	open := frontier.OnlyOpen(b.change.URLs)
+	strategy := c.Rules.Settings().GetStrategy()
+	if !linkgraph.IsStrategy(strategy) {
+		b.change.Unranked = open
+		return b.finish()
+	}
+	for _, u := range open {
+		linkgraph.Reorder(strategy, u)
+	}
+	return b.finish()
+}

@@ -1,0 +1,19 @@
+package ingest
+
+import (
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// MakeSeed turns a URL, new or known, into one of a number of seeds.
+func MakeSeed(u *store.URL, seeds int) {
+	if !reason.WasRequested(u.Reason) {
+		setReason(u, reason.Waiting, "")
+	}
+	u.ParentID = 0
+	u.Candidate.Depth = 0
+	u.Candidate.HopsSinceHit = 0
+	u.Priority = frontier.SeedPriority
+	u.Credit = 1 / float64(seeds)
+}

@@ -1,0 +1,100 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/weburl"
+)
+
+const (
+	placeFeed         = furrowv1.LinkPlace_LINK_PLACE_FEED
+	placeFeedEntry    = furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY
+	placeSitemap      = furrowv1.LinkPlace_LINK_PLACE_SITEMAP
+	placeSitemapEntry = furrowv1.LinkPlace_LINK_PLACE_SITEMAP_ENTRY
+)
+
+// flagsFor gives the flags by which a link lets its target past the scope, or past a dropped family.
+func (d *discovery) flagsFor(link job.Link) (flags store.Flags) {
+	from, place := d.from, link.GetPlace()
+	isSeedList := from.isFeed && (from.Depth() == 0 || from.Flags.Has(store.Listed) && from.SeenIn(placeSitemap))
+	isEntry := place == placeFeedEntry || place == placeSitemapEntry || place == placeSitemap && from.isSitemapIndex
+	if isSeedList && isEntry {
+		flags |= store.Listed
+	}
+	if place == placeFeed || place == placeSitemap {
+		mayAnnounce := d.Rules.InScope(from.Address) || from.isSitemapIndex && from.Flags.Has(store.Announced)
+		if mayAnnounce && !d.Rules.InScope(link.Address) {
+			flags |= store.Announced
+		}
+	}
+	if place == placeFeedEntry || from.fresh {
+		flags |= store.Probe
+	}
+	return flags
+}
+
+// liftedBy gives the flags that would let in a URL that is kept out.
+func liftedBy(u *store.URL) store.Flags {
+	switch u.Reason {
+	case reason.OutOfScope:
+		return store.Listed | store.Announced
+	case reason.Trap:
+		return store.Probe
+	default:
+		return 0
+	}
+}
+
+// keepFeedText stores the full text that the feed carries for a URL. A page that was refused or empty gets another try.
+func (d *discovery) keepFeedText(u *store.URL) {
+	text := d.feedTexts[u.Candidate.GetUrl()]
+	if text == "" || u.Flags.Has(store.HasFeedText) || !d.isPublishersFeed(u.Address) {
+		return
+	}
+	if u.Flags.Has(store.Textless) {
+		u.Flags &^= store.Textless
+		d.admit(u)
+	}
+	if u.Waiting() {
+		d.setFeedText(u, text)
+	}
+}
+
+// isPublishersFeed keeps one site from putting its words under another's URL.
+func (d *discovery) isPublishersFeed(story weburl.URL) bool {
+	announces := func(s *pluginv1.Sighting) bool {
+		page, err := weburl.Parse(s.GetParentUrl())
+		return err == nil && s.GetPlace() == placeFeed && page.Site() == story.Site()
+	}
+	return d.from.Address.Site() == story.Site() || slices.ContainsFunc(d.from.Candidate.GetSightings(), announces)
+}
+
+// setFeedText removes a URL's text if it is given "".
+func (b *builder) setFeedText(u *store.URL, text string) {
+	if b.change.FeedTexts == nil {
+		b.change.FeedTexts = map[int64]string{}
+	}
+	b.change.FeedTexts[u.ID] = text
+	u.Flags &^= store.HasFeedText
+	if text != "" {
+		u.Flags |= store.HasFeedText
+	}
+	b.save(u)
+}
+
+// passOnFeedText lets the text follow a redirect that only respells the URL. One to a consent page does not.
+func (r redirect) passOnFeedText(target *store.URL) {
+	from, to := r.entry.Address, target.Address
+	respells := from.Site() == to.Site() && strings.TrimSuffix(from.Path, "/") == strings.TrimSuffix(to.Path, "/")
+	if r.entry.Flags.Has(store.HasFeedText) && respells && target.Waiting() {
+		text, err := r.Records.db.FeedText(r.entry.ID)
+		r.fail(err)
+		r.setFeedText(target, text)
+	}
+}

@@ -1,0 +1,60 @@
+package job
+
+import (
+	"net/http"
+	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/web/fetch"
+	"github.com/furrow/furrow/server/internal/web/robots"
+	"github.com/furrow/furrow/server/internal/web/weburl"
+)
+
+// Answer is what one request brought.
+type Answer struct {
+	fetch.Response
+	// Reason is unspecified when there is a body to read.
+	Reason furrowv1.Reason
+	Detail string
+	// Redirect is the target when Reason is REDIRECTED.
+	Redirect weburl.URL
+	// RetryAfter is how long the host asked to be left alone.
+	RetryAfter time.Duration
+	Took       time.Duration
+	// Kept is the body once it has been read, if it was whole and the job asks for it.
+	Kept []byte
+}
+
+// Retryable reports whether the request failed in a way that is worth another try.
+func (a *Answer) Retryable() bool {
+	return a.Reason == furrowv1.Reason_REASON_SERVER_ERROR ||
+		a.Reason == furrowv1.Reason_REASON_NETWORK_ERROR ||
+		a.Reason == furrowv1.Reason_REASON_TIMEOUT
+}
+
+// Unchanged reports whether the site said that the request's validators still hold.
+func (a *Answer) Unchanged() bool {
+	return a.Status == http.StatusNotModified
+}
+
+// Cookies are those that the answer sets.
+func (a *Answer) Cookies() []*http.Cookie {
+	return fetch.Cookies(a.Header)
+}
+
+// Unanswered stands for a request that was cut off at our end, for which the host is not to blame.
+func Unanswered() *Answer {
+	return &Answer{Reason: furrowv1.Reason_REASON_WAITING}
+}
+
+// RobotsFile reads the answer to a request for robots.txt. It returns nil if the matter is still open.
+func (a *Answer) RobotsFile() *robots.File {
+	switch a.Reason {
+	case furrowv1.Reason_REASON_UNSPECIFIED, furrowv1.Reason_REASON_TOO_LARGE:
+		return robots.Parse(a.Body)
+	case furrowv1.Reason_REASON_HTTP_ERROR, furrowv1.Reason_REASON_DOWNLOAD, furrowv1.Reason_REASON_BAD_REDIRECT:
+		return &robots.File{}
+	default:
+		return nil
+	}
+}

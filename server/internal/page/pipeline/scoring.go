@@ -1,0 +1,51 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/furrow/furrow/server/internal/page/scoring"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// attempt belongs to the scoring stage.
+type attempt struct {
+	err error
+}
+
+type scoringStage struct {
+	scorer *scoring.Scorer
+	in     chan *item
+}
+
+func (s *scoringStage) run(ctx context.Context, next *writingStage) {
+	defer close(next.in)
+	for it := range s.in {
+		if it.attempt.err == nil {
+			it.attempt.err = s.score(ctx, it)
+		}
+		it.err = it.attempt.err
+		next.add(it)
+	}
+}
+
+func (s *scoringStage) score(ctx context.Context, it *item) error {
+	if it.Round != nil {
+		return s.scorer.Rescore(ctx, *it.Round, it.change)
+	}
+	return s.scorer.Score(ctx, it.change)
+}
+
+// Scorer may be used only while the pipeline is empty.
+func (p *Pipeline) Scorer() *scoring.Scorer { return p.scoring.scorer }
+
+// SetScorer puts in a successor. The pipeline must be empty.
+func (p *Pipeline) SetScorer(scorer *scoring.Scorer) { p.scoring.scorer = scorer }
+
+// SaveScorer stores what the scorer has learnt. The pipeline must be empty.
+func (p *Pipeline) SaveScorer(ctx context.Context) error {
+	change := &store.Change{ScorerState: p.Scorer().State(ctx)}
+	if err := p.writing.stage(change); err != nil {
+		return err
+	}
+	return p.db.Commit()
+}

@@ -1,0 +1,89 @@
+package scoring
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// urlsPerCall bounds a message, since a sitemap has many links.
+const urlsPerCall = 2000
+
+// request is what one page asks of the scorer. Any part may be missing. The outcome and the
+// links go together, since the scorer gives a listing the credit for the links that directly follow it.
+type request struct {
+	outcome *pluginv1.Outcome
+	urls    []*store.URL
+	article *store.Judged
+	model   *pluginv1.Model
+}
+
+// Points fills in the points of an article outside a running crawl.
+func Points(ctx context.Context, slot *pluginhost.Slot, article *store.Judged) error {
+	return slot.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
+		_, err := request{article: article}.send(ctx, p)
+		return err
+	})
+}
+
+// send fills in the priorities and the points, and returns the terms by which the scorer wants the topic widened.
+func (r request) send(ctx context.Context, p *pluginhost.Process) (addedTerms map[string]float64, _ error) {
+	rest := r.urls[min(len(r.urls), urlsPerCall):]
+	r.urls = r.urls[:len(r.urls)-len(rest)]
+	reply, err := p.Scorer.Score(ctx, r.message())
+	if err != nil {
+		return nil, err
+	}
+	if len(reply.GetPriorities()) != len(r.urls) {
+		return nil, fmt.Errorf("%d priorities for %d links", len(reply.GetPriorities()), len(r.urls))
+	}
+	for i, priority := range reply.GetPriorities() {
+		r.urls[i].Priority = job.Unit(priority)
+	}
+	if r.article != nil {
+		setPoints(r.article, reply.GetParts(), p.Info)
+	}
+	if len(rest) > 0 {
+		_, err = request{urls: rest}.send(ctx, p)
+	}
+	return reply.GetAddedTerms(), err
+}
+
+func (r request) message() *pluginv1.ScoreRequest {
+	message := &pluginv1.ScoreRequest{Candidates: make([]*pluginv1.Candidate, len(r.urls)), Model: r.model}
+	for i, u := range r.urls {
+		message.Candidates[i] = u.Candidate
+	}
+	if r.outcome != nil {
+		message.Outcomes = []*pluginv1.Outcome{r.outcome}
+	}
+	if r.article == nil {
+		return message
+	}
+	message.Article = &pluginv1.Article{
+		Document: job.DocumentOf(r.article.Page),
+		Now:      timestamppb.New(r.article.SeenAt),
+	}
+	if published := r.article.Story.Published; !published.IsZero() {
+		message.Article.PublishedAt = timestamppb.New(published)
+	}
+	return message
+}
+
+func setPoints(article *store.Judged, parts []*furrowv1.ScorePart, scorer *furrowv1.PluginInfo) {
+	others := article.Plugins[:min(len(article.Plugins), int(pluginset.Scorer))]
+	article.Plugins = append(slices.Clip(others), scorer)
+	article.Score = slices.DeleteFunc(parts, func(part *furrowv1.ScorePart) bool {
+		return math.IsNaN(part.GetPoints()) || math.IsInf(part.GetPoints(), 0)
+	})
+}

@@ -1,0 +1,112 @@
+// Package scoring keeps a crawl's scorer plugin in step with the store: it has links
+// ranked and articles scored, ranks waiting links again, and saves and replays what was learnt.
+package scoring
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/page/ingest"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// Config is what a Scorer works with.
+type Config struct {
+	DB       *store.Session
+	Slot     *pluginhost.Slot
+	Strategy string
+	// Classifier is only asked whether it learns. It may be nil.
+	Classifier *pluginhost.Slot
+	// Revision is the latest of the crawl's topic, or nil.
+	Revision *pluginv1.TopicRevision
+	// AwaitWrites returns once every change that has passed the Scorer has been written.
+	AwaitWrites func()
+}
+
+// Scorer is the scoring stage of one crawl. It takes changes one at a time, in the order in which they are written.
+type Scorer struct {
+	Config
+	// current is the process that knows every outcome so far.
+	current *pluginhost.Process
+	// given is the model that was last sent, and givenTo the process that has it.
+	given   *pluginv1.Model
+	givenTo *pluginhost.Process
+	savedAt time.Time
+	unsaved int
+	// rescoreAfter is the URL after which the next round's window begins.
+	rescoreAfter int64
+}
+
+// New returns a Scorer that has told its plugin nothing yet.
+func New(config Config) *Scorer {
+	return &Scorer{Config: config, savedAt: config.DB.Now()}
+}
+
+// Score tells the plugin a change's outcome, and fills in its priorities and points.
+// After an error the change must not be written. That is pluginhost.ErrPage if the page is at fault.
+func (s *Scorer) Score(ctx context.Context, c *ingest.Change) error {
+	request := request{urls: c.Unranked, article: c.Unscored}
+	if c.Page != nil {
+		request.outcome = c.Page.Outcome
+	}
+	addedTerms, err := s.call(ctx, request)
+	if err != nil {
+		return err
+	}
+	frontier.PutRecentFirst(c.Unranked, c.Since)
+	frontier.PutFreshFirst(c.URLs)
+	if request.outcome == nil {
+		return nil
+	}
+	if len(addedTerms) > 0 && !maps.Equal(addedTerms, s.Revision.GetTerms()) {
+		s.Revision = &pluginv1.TopicRevision{
+			Number: s.Revision.GetNumber() + 1, Terms: addedTerms, Model: s.Revision.GetModel(),
+		}
+		c.Revision = s.Revision
+	}
+	s.unsaved++
+	if s.saveIsDue() {
+		c.ScorerState = s.State(ctx)
+	}
+	return nil
+}
+
+func (s *Scorer) call(ctx context.Context, r request) (addedTerms map[string]float64, _ error) {
+	onlyLinks := r.outcome == nil && r.article == nil
+	if onlyLinks && len(r.urls) == 0 {
+		return nil, nil
+	}
+	err := s.Slot.CallPrepared(ctx, s.catchUp, func(ctx context.Context, p *pluginhost.Process) (err error) {
+		r.model = s.modelFor(p)
+		addedTerms, err = r.send(ctx, p)
+		if err == nil {
+			s.given, s.givenTo = s.Revision.GetModel(), p
+		}
+		return err
+	})
+	switch isPage := errors.Is(err, pluginhost.ErrPage); {
+	case isPage && onlyLinks: // links that the scorer cannot get through keep the priorities that they have
+		return nil, nil
+	case err != nil && !isPage: // it may know of an outcome that will not be stored
+		s.current = nil
+	}
+	return addedTerms, err
+}
+
+// modelFor gives the classifier's model if a process has not had it, and otherwise nil.
+func (s *Scorer) modelFor(p *pluginhost.Process) *pluginv1.Model {
+	model := s.Revision.GetModel()
+	switch {
+	case p == s.givenTo && model == s.given:
+		return nil
+	case model == nil && s.Classifier != nil && s.Classifier.Process().Topic.GetLearns():
+		return &pluginv1.Model{}
+	default:
+		return model
+	}
+}

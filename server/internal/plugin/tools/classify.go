@@ -1,0 +1,63 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
+)
+
+// Classify runs a classifier over one text.
+func (t Tools) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (*furrowv1.Verdict, error) {
+	choice := &furrowv1.CrawlSettings{
+		Topic: req.GetTopic(), TopicFile: req.GetTopicFile(), Keywords: req.GetKeywords(), Classifier: &req.Classifier,
+		Match: &req.Match,
+	}
+	document := &furrowv1.Document{Headline: req.GetHeadline(), Text: req.GetText(), Language: req.GetLanguage()}
+	return t.classify(ctx, choice, &pluginv1.ClassifyRequest{Document: document, ProcessedText: req.GetProcessedText()})
+}
+
+func (t Tools) classify(
+	ctx context.Context, choice *furrowv1.CrawlSettings, request *pluginv1.ClassifyRequest,
+) (verdict *furrowv1.Verdict, err error) {
+	err = t.call(ctx, pluginset.Classifier, choice, func(ctx context.Context, p *pluginhost.Process) error {
+		reply, err := p.Classifier.Classify(ctx, request)
+		verdict = reply.GetVerdict()
+		return err
+	})
+	return verdict, err
+}
+
+// ProcessedTexts has a crawl's classifier take the stop words out of some texts.
+// Where it gives nothing, the short words go instead.
+func (t Tools) ProcessedTexts(ctx context.Context, crawl *furrowv1.CrawlSettings, texts []*furrowv1.Document) []string {
+	choice := &furrowv1.CrawlSettings{
+		Topic:      crawl.GetTopic(),
+		TopicFile:  crawl.GetTopicFile(),
+		Keywords:   crawl.GetKeywords(),
+		Classifier: crawl.Classifier,
+	}
+	processed := make([]string, len(texts))
+	serving := true
+	for i, text := range texts {
+		if serving {
+			verdict, err := t.classify(ctx, choice, &pluginv1.ClassifyRequest{Document: text, ProcessedText: true})
+			processed[i] = verdict.GetProcessedText()
+			serving = err == nil || errors.Is(err, pluginhost.ErrPage)
+		}
+		if processed[i] == "" {
+			processed[i] = longWords(text.GetText())
+		}
+	}
+	return processed
+}
+
+func longWords(text string) string {
+	words := strings.Fields(strings.ToLower(text))
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return len(word) < 6 }), " ")
+}

@@ -1,0 +1,154 @@
+package forms
+
+import (
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/web/weburl"
+)
+
+// Page is the answer to a query.
+type Page struct {
+	// URL is where the redirects ended, if there were any.
+	URL weburl.URL
+	// Text is the page's headline and text.
+	Text  string
+	Links []Link
+}
+
+// Link is a link whose target has been resolved and normalised.
+type Link struct {
+	*furrowv1.Link
+	Address weburl.URL
+}
+
+// maxNoticeBytes is how far into a page "nothing found" is looked for.
+const maxNoticeBytes = 4 << 10
+
+var (
+	pageSuffix = regexp.MustCompile(`(?:/(?:page|p|seite|pagina))?(?:/(?:page-?)?(\d+))?/?$`)
+	pageLabel  = regexp.MustCompile(`^\PL*?(?:\pL+ ){0,3}(\d+)[^\pL\d]*$`)
+	pageName   = whole(`p|pg|page\pL*|pagina|seite|start|offset|skip`)
+	zeroFound  = regexp.MustCompile(`(?i)(?:^|[\s(])0 (?:search )?(?:r[eé]sult|match|hits|treffer|ergebnis|risultat)`)
+)
+
+// reading is a page in the light of the query that it answers.
+type reading struct {
+	Page
+	form  *probe
+	query *query
+}
+
+// results gives the links that the query brought, and none for "nothing found".
+func (r reading) results() (ids []uint32) {
+	term, mentioned := spell(r.query.Term), false
+	for _, link := range r.Links {
+		if _, always := slices.BinarySearch(r.form.Boilerplate, idOf(link.Address)); always || r.isAnotherQuery(link) {
+			continue
+		}
+		mentions := term != "" && strings.Contains(spell(link.GetAnchor(), link.GetContext()), term)
+		if place := link.GetPlace(); mentions || place <= furrowv1.LinkPlace_LINK_PLACE_BODY {
+			ids, mentioned = append(ids, idOf(link.Address)), mentioned || mentions
+		}
+	}
+	// The links under such a notice are suggestions, unless the notice is only a hidden template or a quotation.
+	notice := r.Text[:min(len(r.Text), maxNoticeBytes)]
+	if !mentioned && (nothingFound.MatchString(spell(notice)) || zeroFound.MatchString(notice)) {
+		return nil
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// isAnotherQuery is true of pagers, sort orders, filters and "did you mean".
+func (r reading) isAnotherQuery(link Link) bool {
+	if !r.isOwnPath(link.Address) {
+		return false
+	}
+	// A site that runs on one script has its articles on the same path.
+	return link.Address.Query == "" && pageNumber(link.Address) > 0 && stem(link.Address) != "" ||
+		params(link.Address).Has(r.form.textField()) || r.pagerRank(link) > 0
+}
+
+func (r reading) isOwnPath(target weburl.URL) bool {
+	return target.Host == r.URL.Host && (stem(target) == stem(r.URL) || stem(target) == stem(r.form.Action))
+}
+
+// nextPage gives the URL at which the results go on.
+func (r reading) nextPage() (next weburl.URL, ok bool) {
+	best := 0
+	for _, link := range r.Links {
+		if link.GetNofollow() || link.Address == r.URL || !r.isOwnPath(link.Address) {
+			continue
+		}
+		rank := r.pagerRank(link)
+		// Of two unlabelled pagers, the nearer is the next.
+		if rank > best || rank == 1 && best == 1 && pageNumber(link.Address) < pageNumber(next) {
+			next, best = link.Address, rank
+		}
+	}
+	return next, best > 0
+}
+
+// pagerRank says how surely a link leads to the next page. Zero is not at all.
+func (r reading) pagerRank(link Link) int {
+	label := strings.TrimSpace(link.GetAnchor())
+	number := pageLabel.FindStringSubmatch(label)
+	isNextNumber := number != nil && number[1] == strconv.Itoa(r.query.Pages+1)
+	switch {
+	case nextLabel.MatchString(spell(label)):
+		return 4
+	case isNextNumber && (r.keepsTerm(link.Address) || spell(label) == ""):
+		return 3
+	case label == "›", label == ">", label == "→":
+		return 2
+	case pageNumber(link.Address) > max(pageNumber(r.URL), 1) && r.keepsTerm(link.Address):
+		return 1
+	}
+	return 0
+}
+
+func (r reading) keepsTerm(target weburl.URL) bool {
+	values, field := params(target), r.form.textField()
+	return values.Has(field) && values.Get(field) == r.form.encode(r.query.Term) || field == "" && stem(target) != ""
+}
+
+// stem is the path without a page's number.
+func stem(target weburl.URL) string {
+	return pageSuffix.ReplaceAllString(target.Path, "")
+}
+
+// pageNumber is the page or the offset that a URL names, or zero.
+func pageNumber(target weburl.URL) (number int) {
+	number, _ = strconv.Atoi(pageSuffix.FindStringSubmatch(target.Path)[1])
+	for name, values := range params(target) {
+		n, err := strconv.Atoi(values[0])
+		if err == nil && pageName.MatchString(spell(name)) && !sizeName.MatchString(spell(name)) {
+			number = max(number, n)
+		}
+	}
+	return number
+}
+
+func params(target weburl.URL) url.Values {
+	values, _ := url.ParseQuery(strings.TrimPrefix(target.Query, "?")) // the well-formed pairs will do
+	return values
+}
+
+// idOf keeps the state small. It leaves out the parameters by which a result recalls its query.
+func idOf(target weburl.URL) uint32 {
+	values := params(target)
+	maps.DeleteFunc(values, func(name string, value []string) bool {
+		// On some sites "q=node/7" is the article itself.
+		namesTerm := name == "highlight" || queryName.MatchString(spell(name))
+		return namesTerm && !strings.ContainsAny(value[0], "/-0123456789")
+	})
+	return uint32(xxhash.Sum64String(target.Host + target.Path + "?" + values.Encode()))
+}
