@@ -26,8 +26,6 @@ type Document struct {
 type ClassifyOptions struct {
 	// ProcessedText asks for that part of the Verdict.
 	ProcessedText bool
-	// AddedTerms are those by which the scorer has widened the topic, with their weights.
-	AddedTerms map[string]float64
 }
 
 // Verdict is a classifier's judgement of one document.
@@ -63,7 +61,7 @@ func (s classifierServer) Classify(
 	if classifier == nil {
 		return &pluginv1.ClassifyResponse{NeedsModel: true}, refusal(err)
 	}
-	opts := ClassifyOptions{ProcessedText: req.GetProcessedText(), AddedTerms: req.GetRevision().GetTerms()}
+	opts := ClassifyOptions{ProcessedText: req.GetProcessedText()}
 	verdict, err := classifier.Classify(ctx, document(req.GetDocument()), opts)
 	if err != nil {
 		return nil, refusal(err)

@@ -29,8 +29,8 @@ type SampledArticle struct {
 
 // ModelUser may be implemented by a Scorer that can read its classifier's models.
 type ModelUser interface {
-	// UseModel is called before the next outcomes, if the classifier learns from the crawl or has a model.
-	// The model is empty while nothing has been learnt, and may be that of any classifier.
+	// UseModel is called with each new model, before the outcomes that were judged by it. The model may be that of
+	// any classifier, and is empty if the latest fit learnt nothing.
 	UseModel(model []byte)
 }
 

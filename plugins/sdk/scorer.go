@@ -24,13 +24,6 @@ type Learner interface {
 	RestoreState(ctx context.Context, state []byte) error
 }
 
-// Widener may be implemented by a Learner that adds terms to the topic as the crawl goes.
-type Widener interface {
-	// AddedTerms is asked after each Learn. It gives all of the added terms with
-	// their weights, or nil for no change. The classifier gets them from then on.
-	AddedTerms() map[string]float64
-}
-
 // Candidate is an address that could be fetched, with what is known of it.
 type Candidate struct {
 	URL string

@@ -23,9 +23,6 @@ func (s scorerServer) Score(ctx context.Context, req *pluginv1.ScoreRequest) (*p
 	reply := &pluginv1.ScoreResponse{}
 	if learner, ok := scorer.(Learner); ok && len(req.GetOutcomes()) > 0 {
 		err = learner.Learn(ctx, convert(req.GetOutcomes(), outcome))
-		if widener, ok := learner.(Widener); ok {
-			reply.AddedTerms = widener.AddedTerms()
-		}
 	}
 	if err == nil && len(req.GetCandidates()) > 0 {
 		reply.Priorities, err = scorer.ScoreLinks(ctx, convert(req.GetCandidates(), candidate))

@@ -145,7 +145,6 @@ func (s *learningScorer) Learn(_ context.Context, outcomes []Outcome) error {
 }
 
 func (s *learningScorer) SaveState(context.Context) ([]byte, error) { return s.state, nil }
-func (s *learningScorer) AddedTerms() map[string]float64            { return map[string]float64{"hive": 2} }
 
 func (s *learningScorer) RestoreState(_ context.Context, state []byte) error {
 	s.state = state
@@ -171,7 +170,7 @@ func TestScorerLearnsBeforeItScoresAndKeepsItsState(t *testing.T) {
 		}},
 	})
 	check(t, err)
-	if !slices.Equal(reply.GetPriorities(), []float64{3}) || reply.GetAddedTerms()["hive"] != 2 {
+	if !slices.Equal(reply.GetPriorities(), []float64{3}) {
 		t.Errorf("got %v", reply)
 	}
 	want := Outcome{

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/furrow/furrow/plugins/internal/contentwords"
 	"github.com/furrow/furrow/plugins/internal/learn"
@@ -23,9 +22,8 @@ type Classifier struct {
 	// required has the words that the topic's conditions ask for, after its own.
 	own, required    *vocabulary
 	against, exclude *topic.Matcher
-	// widened is the vocabulary that was last asked for with added terms.
-	widened atomic.Pointer[vocabulary]
-	buffers tokenbuffer.Pool
+	hasFirmTerms     bool
+	buffers          tokenbuffer.Pool
 }
 
 // New returns a Classifier for the topic.
@@ -34,15 +32,15 @@ func New(t *topic.Topic, analyzer *analysis.Analyzer) *Classifier {
 	for i, text := range t.Exclude {
 		excluded[i].Text = text
 	}
-	c := &Classifier{
-		Topic:    t,
-		analyzer: analyzer,
-		required: &vocabulary{terms: t.LinkTerms(), matcher: topic.NewMatcher(analyzer, t.LinkTerms(), nil)},
-		against:  topic.NewMatcher(analyzer, t.Against, nil),
-		exclude:  topic.NewMatcher(analyzer, excluded, nil),
+	return &Classifier{
+		Topic:        t,
+		analyzer:     analyzer,
+		own:          &vocabulary{terms: t.Terms, matcher: topic.NewMatcher(analyzer, t.Terms, t.Ignore)},
+		hasFirmTerms: slices.ContainsFunc(t.Terms, func(term topic.Term) bool { return term.Weight > 1 }),
+		required:     &vocabulary{terms: t.LinkTerms(), matcher: topic.NewMatcher(analyzer, t.LinkTerms(), nil)},
+		against:      topic.NewMatcher(analyzer, t.Against, nil),
+		exclude:      topic.NewMatcher(analyzer, excluded, nil),
 	}
-	c.own = c.newVocabulary(nil)
-	return c
 }
 
 // DescribeTopic implements sdk.TopicDescriber.
@@ -85,7 +83,7 @@ func (c *Classifier) classify(doc sdk.Document, opts sdk.ClassifyOptions, model 
 	if opts.ProcessedText {
 		verdict.ProcessedText = contentwords.Text(c.analyzer, doc.Text, a.language)
 	}
-	found := c.vocabularyWith(opts.AddedTerms).find(a.headline, a.text)
+	found := c.own.find(a.headline, a.text)
 	shown := found
 	if len(c.Terms) == 0 {
 		shown = c.required.find(a.headline, a.text)

@@ -32,6 +32,12 @@ type evidence struct {
 	amount float64
 }
 
+// vocabulary is a list of terms, ready for matching.
+type vocabulary struct {
+	terms   []topic.Term
+	matcher *topic.Matcher
+}
+
 // findings are the terms of a vocabulary in one article.
 type findings struct {
 	terms    []topic.Term
@@ -98,7 +104,7 @@ func (c *Classifier) relevance(found, doubts []evidence, headline, text []analys
 func (c *Classifier) byDensity(found, doubts []evidence, text []analysis.Token) float64 {
 	var firm, supporting, doubt float64
 	for _, e := range found {
-		if e.index < len(c.Terms) && (e.Weight > 1 || !c.own.hasFirmTerms) {
+		if e.Weight > 1 || !c.hasFirmTerms {
 			firm += e.amount
 		} else {
 			supporting += e.amount
@@ -107,7 +113,7 @@ func (c *Classifier) byDensity(found, doubts []evidence, text []analysis.Token) 
 	for _, e := range doubts {
 		doubt += e.amount
 	}
-	// Weak and added terms back a story up but cannot make one, so a widened topic cannot drift away.
+	// Weak terms back a story up, but cannot make one.
 	total := firm + min(supporting, firm+1) - doubt
 	density := max(total, 0) / math.Pow(contentwords.Length(text)+lengthPadding, lengthPower)
 	return density * density / (density*density + evenDensity*evenDensity)

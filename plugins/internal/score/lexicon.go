@@ -18,14 +18,10 @@ type lexicon struct {
 	Stems map[uint64]*usage
 	// Total holds the same sums for all texts.
 	Total usage
-	// WidenedAt is Total.On when the topic was last widened.
-	WidenedAt float32
-	texts     int32
+	texts int32
 }
 
 type usage struct {
-	// Word is one spelling of the stem.
-	Word string
 	// On and Off count the articles that use it, split by how surely each is on topic.
 	On, Off float32
 	// OnShare and OffShare sum its share of those articles' words.
@@ -46,7 +42,7 @@ func (l *lexicon) usageOf(token analysis.Token) *usage {
 	}
 	u := l.Stems[token.Key]
 	if u == nil {
-		u = &usage{Word: token.Word}
+		u = &usage{}
 		l.Stems[token.Key] = u
 	}
 	return u

@@ -31,15 +31,13 @@ type strategy interface {
 	memory() any
 }
 
-// Scorer implements sdk.Scorer, sdk.Learner, sdk.Widener and sdk.ModelUser.
+// Scorer implements sdk.Scorer, sdk.Learner and sdk.ModelUser.
 type Scorer struct {
 	*table
 	reader   *reader
 	strategy strategy
 	// notices are for the user.
 	notices []string
-	// classifierLearns is true of one that needs no added terms.
-	classifierLearns bool
 }
 
 // New returns a Scorer for the topic.
@@ -92,17 +90,8 @@ func (s *Scorer) Learn(_ context.Context, outcomes []sdk.Outcome) error {
 	return nil
 }
 
-// AddedTerms implements sdk.Widener.
-func (s *Scorer) AddedTerms() map[string]float64 {
-	if f, ok := s.strategy.(*focused); ok && !s.classifierLearns {
-		return f.widen()
-	}
-	return nil
-}
-
 // UseModel implements sdk.ModelUser. Only the stock classifier's models can be read.
 func (s *Scorer) UseModel(data []byte) {
-	s.classifierLearns = true
 	if f, ok := s.strategy.(*focused); ok {
 		f.learnt = nil
 		if model, err := learn.Decode(data); err == nil {

@@ -17,12 +17,11 @@ import (
 
 // feeder puts a run's work into the pipeline as steps, and tells the frontier of each change that comes out.
 type feeder struct {
-	now        func() time.Time
-	meter      *usage.Meter
-	budget     *budget
-	frontier   *frontier.Frontier
-	dispatcher *dispatcher
-	pipeline   *pipeline.Pipeline
+	now      func() time.Time
+	meter    *usage.Meter
+	budget   *budget
+	frontier *frontier.Frontier
+	pipeline *pipeline.Pipeline
 	// crawl lacks the records, which the pipeline gives to each step.
 	crawl ingest.Crawl
 
@@ -174,12 +173,9 @@ func (f *feeder) addReviewStep(decide func(*ingest.Overlay) (*ingest.Change, err
 	})
 }
 
-// applied passes a change that has been written on to the rules, the frontier and later jobs.
+// applied passes a change that has been written on to the rules and the frontier.
 func (f *feeder) applied(c *ingest.Change) error {
 	c.UpdateRules(f.crawl.Rules)
-	if c.Revision != nil {
-		f.dispatcher.revision = c.Revision
-	}
 	if err := f.frontier.Apply(&c.Change); err != nil {
 		return err
 	}

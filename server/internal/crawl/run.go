@@ -81,7 +81,6 @@ func (m *Manager) newRun(record *store.Crawl, given *furrowv1.CrawlSettings, plu
 	}
 	scorer := scoring.Config{
 		DB: r.session, Slot: plugins[pluginset.Scorer], Strategy: pluginset.ScorerStrategy(given), Revision: revision,
-		Classifier: plugins[pluginset.Classifier],
 	}
 	r.pipeline, err = pipeline.Start(r.stopper.ctx, pipeline.Config{Scoring: scorer, GroupSize: r.groupSize})
 	if err != nil {
@@ -98,14 +97,13 @@ func (m *Manager) newRun(record *store.Crawl, given *furrowv1.CrawlSettings, plu
 		visits:   make(chan visit),
 	}
 	r.feeder = &feeder{
-		now:        m.db.Now,
-		meter:      m.Meter,
-		budget:     &r.budget,
-		frontier:   r.frontier,
-		dispatcher: r.dispatcher,
-		pipeline:   r.pipeline,
-		leased:     map[int64]bool{},
-		review:     review{after: record.ReviewAfter},
+		now:      m.db.Now,
+		meter:    m.Meter,
+		budget:   &r.budget,
+		frontier: r.frontier,
+		pipeline: r.pipeline,
+		leased:   map[int64]bool{},
+		review:   review{after: record.ReviewAfter},
 	}
 	r.configure(rules)
 	return r, nil

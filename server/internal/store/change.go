@@ -29,7 +29,6 @@ type Change struct {
 	// Rescored are URLs of which only the priority has changed. Ranks are PageRanks by URL.
 	Rescored    []*URL
 	Ranks       map[int64]float64
-	Revision    *pluginv1.TopicRevision
 	ScorerState *ScorerState
 
 	// ReviewAfter is how far the review of the crawl's URLs has come.
@@ -142,9 +141,6 @@ func (t *Tx) saveScoring(crawlID int64, c *Change) {
 	}
 	for urlID, rank := range c.Ranks {
 		t.setRank(urlID, rank)
-	}
-	if c.Revision != nil {
-		t.AddRevision(crawlID, c.Revision)
 	}
 	if c.ScorerState != nil {
 		t.setScorerState(crawlID, c.ScorerState)

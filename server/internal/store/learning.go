@@ -9,9 +9,6 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// largeRevisionBytes tells a revision with a model from one with terms alone.
-const largeRevisionBytes = 16 << 10
-
 // isCurrent leaves out the verdicts on pages that are gone, or have turned out to be no article.
 func isCurrent() string {
 	return fmt.Sprintf(`(SELECT reason FROM urls WHERE id = v.url_id) IN (%d, %d, %d)`,
@@ -61,8 +58,8 @@ func (t *Tx) settleForNewTopic(crawlID int64) {
 	t.exec(`INSERT INTO settled_verdicts SELECT id FROM verdicts WHERE crawl_id = ? AND relevant`, crawlID)
 }
 
-// AddRevision stores the next revision of a crawl's topic. Of those with a model, only the latest is kept.
+// AddRevision stores the next revision of a crawl's topic, in place of the last.
 func (t *Tx) AddRevision(crawlID int64, revision *pluginv1.TopicRevision) {
-	t.exec(`DELETE FROM revisions WHERE crawl_id = ? AND length(revision) > ?`, crawlID, largeRevisionBytes)
+	t.exec(`DELETE FROM revisions WHERE crawl_id = ?`, crawlID)
 	t.exec(`INSERT INTO revisions VALUES (?, ?, ?, ?)`, crawlID, revision.GetNumber(), instant{&t.now}, blob{revision})
 }

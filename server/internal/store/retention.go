@@ -81,11 +81,8 @@ func (t *Tx) RemoveOldRecords(cutoff time.Time) (done bool) {
 	return true
 }
 
-// RemoveOldState removes the revisions, candidate sites and holds that have been out of use since a time.
+// RemoveOldState removes the candidate sites and holds that have been out of use since a time.
 func (t *Tx) RemoveOldState(cutoff time.Time) {
-	t.exec(`DELETE FROM revisions WHERE number <
-		(SELECT max(number) FROM revisions later WHERE later.crawl_id = revisions.crawl_id AND later.at < ?)`,
-		instant{&cutoff})
 	t.exec(`DELETE FROM sites WHERE visited_at < ? AND articles = 0 AND vitals -> 'hosts' IS NULL AND status = ?`,
 		instant{&cutoff}, furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE)
 	t.exec(`DELETE FROM holds WHERE until < ?`, instant{&cutoff})

@@ -131,7 +131,7 @@ type Topic struct {
 	Keywords []string `protobuf:"bytes,3,rep,name=keywords,proto3" json:"keywords,omitempty"`
 	// A query that every on-topic article must match too.
 	Match string `protobuf:"bytes,4,opt,name=match,proto3" json:"match,omitempty"`
-	// True if the topic is not to be widened or learnt from the crawl.
+	// True if the topic is not to be learnt from the crawl.
 	Literal       bool `protobuf:"varint,5,opt,name=literal,proto3" json:"literal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -260,8 +260,6 @@ type TopicRevision struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Counts from 1. The coordinator gives the numbers.
 	Number int32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
-	// All of the terms that the scorer has added, with their weights, on the scale of a topic file.
-	Terms map[string]float64 `protobuf:"bytes,2,rep,name=terms,proto3" json:"terms,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	// Unset until the classifier has fitted the topic.
 	Model         *Model `protobuf:"bytes,3,opt,name=model,proto3" json:"model,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -303,13 +301,6 @@ func (x *TopicRevision) GetNumber() int32 {
 		return x.Number
 	}
 	return 0
-}
-
-func (x *TopicRevision) GetTerms() map[string]float64 {
-	if x != nil {
-		return x.Terms
-	}
-	return nil
 }
 
 func (x *TopicRevision) GetModel() *Model {
@@ -519,15 +510,10 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\aliteral\x18\x05 \x01(\bR\aliteral\"]\n" +
 	"\x10ConfigureRequest\x12-\n" +
 	"\x05topic\x18\x01 \x01(\v2\x17.furrow.plugin.v1.TopicR\x05topic\x12\x1a\n" +
-	"\bstrategy\x18\x02 \x01(\tR\bstrategy\"\xd2\x01\n" +
+	"\bstrategy\x18\x02 \x01(\tR\bstrategy\"c\n" +
 	"\rTopicRevision\x12\x16\n" +
-	"\x06number\x18\x01 \x01(\x05R\x06number\x12@\n" +
-	"\x05terms\x18\x02 \x03(\v2*.furrow.plugin.v1.TopicRevision.TermsEntryR\x05terms\x12-\n" +
-	"\x05model\x18\x03 \x01(\v2\x17.furrow.plugin.v1.ModelR\x05model\x1a8\n" +
-	"\n" +
-	"TermsEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xb8\x01\n" +
+	"\x06number\x18\x01 \x01(\x05R\x06number\x12-\n" +
+	"\x05model\x18\x03 \x01(\v2\x17.furrow.plugin.v1.ModelR\x05modelJ\x04\b\x02\x10\x03R\x05terms\"\xb8\x01\n" +
 	"\x05Model\x12\x16\n" +
 	"\x06digest\x18\x01 \x01(\x06R\x06digest\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x125\n" +
@@ -561,7 +547,7 @@ func file_furrow_plugin_v1_plugin_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_plugin_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_furrow_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_furrow_plugin_v1_plugin_proto_goTypes = []any{
 	(*DescribeRequest)(nil),   // 0: furrow.plugin.v1.DescribeRequest
 	(*DescribeResponse)(nil),  // 1: furrow.plugin.v1.DescribeResponse
@@ -570,24 +556,22 @@ var file_furrow_plugin_v1_plugin_proto_goTypes = []any{
 	(*TopicRevision)(nil),     // 4: furrow.plugin.v1.TopicRevision
 	(*Model)(nil),             // 5: furrow.plugin.v1.Model
 	(*ConfigureResponse)(nil), // 6: furrow.plugin.v1.ConfigureResponse
-	nil,                       // 7: furrow.plugin.v1.TopicRevision.TermsEntry
-	(*v1.PluginInfo)(nil),     // 8: furrow.v1.PluginInfo
+	(*v1.PluginInfo)(nil),     // 7: furrow.v1.PluginInfo
 }
 var file_furrow_plugin_v1_plugin_proto_depIdxs = []int32{
-	8, // 0: furrow.plugin.v1.DescribeResponse.info:type_name -> furrow.v1.PluginInfo
+	7, // 0: furrow.plugin.v1.DescribeResponse.info:type_name -> furrow.v1.PluginInfo
 	2, // 1: furrow.plugin.v1.ConfigureRequest.topic:type_name -> furrow.plugin.v1.Topic
-	7, // 2: furrow.plugin.v1.TopicRevision.terms:type_name -> furrow.plugin.v1.TopicRevision.TermsEntry
-	5, // 3: furrow.plugin.v1.TopicRevision.model:type_name -> furrow.plugin.v1.Model
-	8, // 4: furrow.plugin.v1.Model.classifier:type_name -> furrow.v1.PluginInfo
-	0, // 5: furrow.plugin.v1.PluginService.Describe:input_type -> furrow.plugin.v1.DescribeRequest
-	3, // 6: furrow.plugin.v1.PluginService.Configure:input_type -> furrow.plugin.v1.ConfigureRequest
-	1, // 7: furrow.plugin.v1.PluginService.Describe:output_type -> furrow.plugin.v1.DescribeResponse
-	6, // 8: furrow.plugin.v1.PluginService.Configure:output_type -> furrow.plugin.v1.ConfigureResponse
-	7, // [7:9] is the sub-list for method output_type
-	5, // [5:7] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	5, // 2: furrow.plugin.v1.TopicRevision.model:type_name -> furrow.plugin.v1.Model
+	7, // 3: furrow.plugin.v1.Model.classifier:type_name -> furrow.v1.PluginInfo
+	0, // 4: furrow.plugin.v1.PluginService.Describe:input_type -> furrow.plugin.v1.DescribeRequest
+	3, // 5: furrow.plugin.v1.PluginService.Configure:input_type -> furrow.plugin.v1.ConfigureRequest
+	1, // 6: furrow.plugin.v1.PluginService.Describe:output_type -> furrow.plugin.v1.DescribeResponse
+	6, // 7: furrow.plugin.v1.PluginService.Configure:output_type -> furrow.plugin.v1.ConfigureResponse
+	6, // [6:8] is the sub-list for method output_type
+	4, // [4:6] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_plugin_proto_init() }
@@ -601,7 +585,7 @@ func file_furrow_plugin_v1_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_plugin_proto_rawDesc), len(file_furrow_plugin_v1_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   8,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

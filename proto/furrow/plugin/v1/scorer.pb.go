@@ -357,8 +357,7 @@ type ScoreRequest struct {
 	Candidates []*Candidate `protobuf:"bytes,2,rep,name=candidates,proto3" json:"candidates,omitempty"`
 	// An on-topic article to give points to.
 	Article *Article `protobuf:"bytes,3,opt,name=article,proto3" json:"article,omitempty"`
-	// The classifier's latest model, if this process has not had it. It is empty if the classifier learns from the crawl
-	// and has nothing yet. It counts before the other fields.
+	// The classifier's latest model, if this process has not had it. It counts before the other fields.
 	Model         *Model `protobuf:"bytes,4,opt,name=model,proto3" json:"model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -487,8 +486,6 @@ func (x *Article) GetNow() *timestamppb.Timestamp {
 
 type ScoreResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Set to widen the topic: all of the added terms with their weights. They replace any earlier ones.
-	AddedTerms map[string]float64 `protobuf:"bytes,1,rep,name=added_terms,json=addedTerms,proto3" json:"added_terms,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	// One for each candidate, from 0 to 1. The highest is fetched first.
 	Priorities []float64 `protobuf:"fixed64,2,rep,packed,name=priorities,proto3" json:"priorities,omitempty"`
 	// The article's score is their sum.
@@ -525,13 +522,6 @@ func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
 // Deprecated: Use ScoreResponse.ProtoReflect.Descriptor instead.
 func (*ScoreResponse) Descriptor() ([]byte, []int) {
 	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{5}
-}
-
-func (x *ScoreResponse) GetAddedTerms() map[string]float64 {
-	if x != nil {
-		return x.AddedTerms
-	}
-	return nil
 }
 
 func (x *ScoreResponse) GetPriorities() []float64 {
@@ -753,17 +743,12 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\aArticle\x12/\n" +
 	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12=\n" +
 	"\fpublished_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\vpublishedAt\x12,\n" +
-	"\x03now\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\"\xec\x01\n" +
-	"\rScoreResponse\x12P\n" +
-	"\vadded_terms\x18\x01 \x03(\v2/.furrow.plugin.v1.ScoreResponse.AddedTermsEntryR\n" +
-	"addedTerms\x12\x1e\n" +
+	"\x03now\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\"n\n" +
+	"\rScoreResponse\x12\x1e\n" +
 	"\n" +
 	"priorities\x18\x02 \x03(\x01R\n" +
 	"priorities\x12*\n" +
-	"\x05parts\x18\x03 \x03(\v2\x14.furrow.v1.ScorePartR\x05parts\x1a=\n" +
-	"\x0fAddedTermsEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x12\n" +
+	"\x05parts\x18\x03 \x03(\v2\x14.furrow.v1.ScorePartR\x05partsJ\x04\b\x01\x10\x02R\vadded_terms\"\x12\n" +
 	"\x10SaveStateRequest\")\n" +
 	"\x11SaveStateResponse\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\fR\x05state\"+\n" +
@@ -787,7 +772,7 @@ func file_furrow_plugin_v1_scorer_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_scorer_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_furrow_plugin_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_furrow_plugin_v1_scorer_proto_goTypes = []any{
 	(*Candidate)(nil),             // 0: furrow.plugin.v1.Candidate
 	(*Sighting)(nil),              // 1: furrow.plugin.v1.Sighting
@@ -799,43 +784,41 @@ var file_furrow_plugin_v1_scorer_proto_goTypes = []any{
 	(*SaveStateResponse)(nil),     // 7: furrow.plugin.v1.SaveStateResponse
 	(*RestoreStateRequest)(nil),   // 8: furrow.plugin.v1.RestoreStateRequest
 	(*RestoreStateResponse)(nil),  // 9: furrow.plugin.v1.RestoreStateResponse
-	nil,                           // 10: furrow.plugin.v1.ScoreResponse.AddedTermsEntry
-	(v1.LinkPlace)(0),             // 11: furrow.v1.LinkPlace
-	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
-	(v1.PageKind)(0),              // 13: furrow.v1.PageKind
-	(v1.Reason)(0),                // 14: furrow.v1.Reason
-	(*Model)(nil),                 // 15: furrow.plugin.v1.Model
-	(*v1.Document)(nil),           // 16: furrow.v1.Document
-	(*v1.ScorePart)(nil),          // 17: furrow.v1.ScorePart
+	(v1.LinkPlace)(0),             // 10: furrow.v1.LinkPlace
+	(*timestamppb.Timestamp)(nil), // 11: google.protobuf.Timestamp
+	(v1.PageKind)(0),              // 12: furrow.v1.PageKind
+	(v1.Reason)(0),                // 13: furrow.v1.Reason
+	(*Model)(nil),                 // 14: furrow.plugin.v1.Model
+	(*v1.Document)(nil),           // 15: furrow.v1.Document
+	(*v1.ScorePart)(nil),          // 16: furrow.v1.ScorePart
 }
 var file_furrow_plugin_v1_scorer_proto_depIdxs = []int32{
 	1,  // 0: furrow.plugin.v1.Candidate.sightings:type_name -> furrow.plugin.v1.Sighting
-	11, // 1: furrow.plugin.v1.Sighting.place:type_name -> furrow.v1.LinkPlace
-	12, // 2: furrow.plugin.v1.Sighting.published_at:type_name -> google.protobuf.Timestamp
-	13, // 3: furrow.plugin.v1.Sighting.parent_kind:type_name -> furrow.v1.PageKind
+	10, // 1: furrow.plugin.v1.Sighting.place:type_name -> furrow.v1.LinkPlace
+	11, // 2: furrow.plugin.v1.Sighting.published_at:type_name -> google.protobuf.Timestamp
+	12, // 3: furrow.plugin.v1.Sighting.parent_kind:type_name -> furrow.v1.PageKind
 	0,  // 4: furrow.plugin.v1.Outcome.candidate:type_name -> furrow.plugin.v1.Candidate
-	14, // 5: furrow.plugin.v1.Outcome.reason:type_name -> furrow.v1.Reason
-	13, // 6: furrow.plugin.v1.Outcome.kind:type_name -> furrow.v1.PageKind
+	13, // 5: furrow.plugin.v1.Outcome.reason:type_name -> furrow.v1.Reason
+	12, // 6: furrow.plugin.v1.Outcome.kind:type_name -> furrow.v1.PageKind
 	2,  // 7: furrow.plugin.v1.ScoreRequest.outcomes:type_name -> furrow.plugin.v1.Outcome
 	0,  // 8: furrow.plugin.v1.ScoreRequest.candidates:type_name -> furrow.plugin.v1.Candidate
 	4,  // 9: furrow.plugin.v1.ScoreRequest.article:type_name -> furrow.plugin.v1.Article
-	15, // 10: furrow.plugin.v1.ScoreRequest.model:type_name -> furrow.plugin.v1.Model
-	16, // 11: furrow.plugin.v1.Article.document:type_name -> furrow.v1.Document
-	12, // 12: furrow.plugin.v1.Article.published_at:type_name -> google.protobuf.Timestamp
-	12, // 13: furrow.plugin.v1.Article.now:type_name -> google.protobuf.Timestamp
-	10, // 14: furrow.plugin.v1.ScoreResponse.added_terms:type_name -> furrow.plugin.v1.ScoreResponse.AddedTermsEntry
-	17, // 15: furrow.plugin.v1.ScoreResponse.parts:type_name -> furrow.v1.ScorePart
-	3,  // 16: furrow.plugin.v1.ScorerService.Score:input_type -> furrow.plugin.v1.ScoreRequest
-	6,  // 17: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
-	8,  // 18: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
-	5,  // 19: furrow.plugin.v1.ScorerService.Score:output_type -> furrow.plugin.v1.ScoreResponse
-	7,  // 20: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
-	9,  // 21: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
-	19, // [19:22] is the sub-list for method output_type
-	16, // [16:19] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	14, // 10: furrow.plugin.v1.ScoreRequest.model:type_name -> furrow.plugin.v1.Model
+	15, // 11: furrow.plugin.v1.Article.document:type_name -> furrow.v1.Document
+	11, // 12: furrow.plugin.v1.Article.published_at:type_name -> google.protobuf.Timestamp
+	11, // 13: furrow.plugin.v1.Article.now:type_name -> google.protobuf.Timestamp
+	16, // 14: furrow.plugin.v1.ScoreResponse.parts:type_name -> furrow.v1.ScorePart
+	3,  // 15: furrow.plugin.v1.ScorerService.Score:input_type -> furrow.plugin.v1.ScoreRequest
+	6,  // 16: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
+	8,  // 17: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
+	5,  // 18: furrow.plugin.v1.ScorerService.Score:output_type -> furrow.plugin.v1.ScoreResponse
+	7,  // 19: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
+	9,  // 20: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
+	18, // [18:21] is the sub-list for method output_type
+	15, // [15:18] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_scorer_proto_init() }
@@ -850,7 +833,7 @@ func file_furrow_plugin_v1_scorer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_scorer_proto_rawDesc), len(file_furrow_plugin_v1_scorer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -112,7 +112,7 @@ func (p *Pass) refit(ctx context.Context, final bool) (before *pluginv1.TopicRev
 // WithModel gives the revision that follows one, which may be nil.
 func WithModel(revision *pluginv1.TopicRevision, model *pluginv1.Model) *pluginv1.TopicRevision {
 	model.Revision = revision.GetNumber() + 1
-	return &pluginv1.TopicRevision{Number: model.GetRevision(), Terms: revision.GetTerms(), Model: model}
+	return &pluginv1.TopicRevision{Number: model.GetRevision(), Model: model}
 }
 
 // write takes a turn, if the crawl is still as the pass knows it.
@@ -131,7 +131,7 @@ func (p *Pass) write(ctx context.Context, work func(Writer) error) error {
 			latest.GetModel().GetRevision() != p.revision.GetModel().GetRevision() {
 			return ErrSuperseded
 		}
-		p.revision = latest // the scorer may have added terms
+		p.revision = latest
 		return work(w)
 	})
 }

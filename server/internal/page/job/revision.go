@@ -9,5 +9,5 @@ func WithoutModelData(revision *pluginv1.TopicRevision) *pluginv1.TopicRevision 
 		return revision
 	}
 	named := &pluginv1.Model{Digest: model.GetDigest(), Classifier: model.GetClassifier()}
-	return &pluginv1.TopicRevision{Number: revision.GetNumber(), Terms: revision.GetTerms(), Model: named}
+	return &pluginv1.TopicRevision{Number: revision.GetNumber(), Model: named}
 }

@@ -31,21 +31,20 @@ type request struct {
 // Points fills in the points of an article outside a running crawl.
 func Points(ctx context.Context, slot *pluginhost.Slot, article *store.Judged) error {
 	return slot.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
-		_, err := request{article: article}.send(ctx, p)
-		return err
+		return request{article: article}.send(ctx, p)
 	})
 }
 
-// send fills in the priorities and the points, and returns the terms by which the scorer wants the topic widened.
-func (r request) send(ctx context.Context, p *pluginhost.Process) (addedTerms map[string]float64, _ error) {
+// send fills in the priorities and the points.
+func (r request) send(ctx context.Context, p *pluginhost.Process) error {
 	rest := r.urls[min(len(r.urls), urlsPerCall):]
 	r.urls = r.urls[:len(r.urls)-len(rest)]
 	reply, err := p.Scorer.Score(ctx, r.message())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(reply.GetPriorities()) != len(r.urls) {
-		return nil, fmt.Errorf("%d priorities for %d links", len(reply.GetPriorities()), len(r.urls))
+		return fmt.Errorf("%d priorities for %d links", len(reply.GetPriorities()), len(r.urls))
 	}
 	for i, priority := range reply.GetPriorities() {
 		r.urls[i].Priority = job.Unit(priority)
@@ -54,9 +53,9 @@ func (r request) send(ctx context.Context, p *pluginhost.Process) (addedTerms ma
 		setPoints(r.article, reply.GetParts(), p.Info)
 	}
 	if len(rest) > 0 {
-		_, err = request{urls: rest}.send(ctx, p)
+		return request{urls: rest}.send(ctx, p)
 	}
-	return reply.GetAddedTerms(), err
+	return nil
 }
 
 func (r request) message() *pluginv1.ScoreRequest {

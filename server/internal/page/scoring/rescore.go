@@ -81,7 +81,7 @@ func (s *Scorer) Rescore(ctx context.Context, round Round, c *ingest.Change) err
 	for i, u := range sample {
 		before[i] = u.Priority
 	}
-	if _, err := s.call(ctx, request{urls: sample}); err != nil {
+	if err := s.call(ctx, request{urls: sample}); err != nil {
 		return err
 	}
 	frontier.PutRecentFirst(sample, round.Since)

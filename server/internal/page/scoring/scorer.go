@@ -5,7 +5,6 @@ package scoring
 import (
 	"context"
 	"errors"
-	"maps"
 	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
@@ -20,8 +19,6 @@ type Config struct {
 	DB       *store.Session
 	Slot     *pluginhost.Slot
 	Strategy string
-	// Classifier is only asked whether it learns. It may be nil.
-	Classifier *pluginhost.Slot
 	// Revision is the latest of the crawl's topic, or nil.
 	Revision *pluginv1.TopicRevision
 	// AwaitWrites returns once every change that has passed the Scorer has been written.
@@ -54,20 +51,13 @@ func (s *Scorer) Score(ctx context.Context, c *ingest.Change) error {
 	if c.Page != nil {
 		request.outcome = c.Page.Outcome
 	}
-	addedTerms, err := s.call(ctx, request)
-	if err != nil {
+	if err := s.call(ctx, request); err != nil {
 		return err
 	}
 	frontier.PutRecentFirst(c.Unranked, c.Since)
 	frontier.PutFreshFirst(c.URLs)
 	if request.outcome == nil {
 		return nil
-	}
-	if len(addedTerms) > 0 && !maps.Equal(addedTerms, s.Revision.GetTerms()) {
-		s.Revision = &pluginv1.TopicRevision{
-			Number: s.Revision.GetNumber() + 1, Terms: addedTerms, Model: s.Revision.GetModel(),
-		}
-		c.Revision = s.Revision
 	}
 	s.unsaved++
 	if s.saveIsDue() {
@@ -76,14 +66,14 @@ func (s *Scorer) Score(ctx context.Context, c *ingest.Change) error {
 	return nil
 }
 
-func (s *Scorer) call(ctx context.Context, r request) (addedTerms map[string]float64, _ error) {
+func (s *Scorer) call(ctx context.Context, r request) error {
 	onlyLinks := r.outcome == nil && r.article == nil
 	if onlyLinks && len(r.urls) == 0 {
-		return nil, nil
+		return nil
 	}
-	err := s.Slot.CallPrepared(ctx, s.catchUp, func(ctx context.Context, p *pluginhost.Process) (err error) {
+	err := s.Slot.CallPrepared(ctx, s.catchUp, func(ctx context.Context, p *pluginhost.Process) error {
 		r.model = s.modelFor(p)
-		addedTerms, err = r.send(ctx, p)
+		err := r.send(ctx, p)
 		if err == nil {
 			s.given, s.givenTo = s.Revision.GetModel(), p
 		}
@@ -91,22 +81,18 @@ func (s *Scorer) call(ctx context.Context, r request) (addedTerms map[string]flo
 	})
 	switch isPage := errors.Is(err, pluginhost.ErrPage); {
 	case isPage && onlyLinks: // links that the scorer cannot get through keep the priorities that they have
-		return nil, nil
+		return nil
 	case err != nil && !isPage: // it may know of an outcome that will not be stored
 		s.current = nil
 	}
-	return addedTerms, err
+	return err
 }
 
 // modelFor gives the classifier's model if a process has not had it, and otherwise nil.
 func (s *Scorer) modelFor(p *pluginhost.Process) *pluginv1.Model {
 	model := s.Revision.GetModel()
-	switch {
-	case p == s.givenTo && model == s.given:
+	if p == s.givenTo && model == s.given {
 		return nil
-	case model == nil && s.Classifier != nil && s.Classifier.Process().Topic.GetLearns():
-		return &pluginv1.Model{}
-	default:
-		return model
 	}
+	return model
 }

@@ -1,26 +1,15 @@
 package score
 
 import (
-	"cmp"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/furrow/furrow/plugins/internal/learn"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
-const (
-	// evenLikeness is how far an article is from the rest towards the core when it is as likely on topic as not.
-	evenLikeness = 0.35
-	// The topic is widened each time that the on-topic articles have grown by a half, from leastRead of each kind on.
-	leastRead     = 10
-	maxAddedTerms = 40
-	// An added term is used by this share of on-topic articles, and has at least this lift. WordNet's need less.
-	leastShare, leastRelativeShare = 0.08, 0.02
-	leastLift, leastRelativeLift   = 1.6, 1.0
-)
+// evenLikeness is how far an article is from the rest towards the core when it is as likely on topic as not.
+const evenLikeness = 0.35
 
 // runningMean follows the latest twenty or so values.
 type runningMean struct {
@@ -61,36 +50,4 @@ func (f *focused) sharpen(o sdk.Outcome, headline, text, all []analysis.Token) (
 	// The classifier accepts the edges of the topic too, which lead away from it. So its word is one vote of three.
 	sure = learn.Logistic(0.8*learn.LogOdds(sure) + 0.6*learn.LogOdds(o.Relevance) + 0.2*learn.LogOdds(relevance))
 	return sure, 0.9*sure + 0.1*label
-}
-
-// widen gives the terms to add to the topic, or nil if it is not time to. They
-// are for a classifier that does not learn by itself.
-func (f *focused) widen() map[string]float64 {
-	l := &f.Lexicon
-	if !f.Widen || l.Total.On < max(leastRead, 1.5*l.WidenedAt) || l.Total.Off < leastRead {
-		return nil
-	}
-	l.WidenedAt = l.Total.On
-	worth, weights := map[string]float64{}, map[string]float64{}
-	for _, u := range l.Stems {
-		share := float64(u.On / l.Total.On)
-		if share < leastRelativeShare || u.On < 3 {
-			continue
-		}
-		token := f.Tokens(u.Word)
-		switch lift := l.lift(u); {
-		case f.affinity(token) > 0:
-		case lift >= leastRelativeLift && len(f.relativeMatcher.Find(inEnglish(token))) > 0:
-			worth[u.Word], weights[u.Word] = 2*lift*share, 2
-		case lift >= leastLift && share >= leastShare:
-			worth[u.Word], weights[u.Word] = lift*share, 1
-		}
-	}
-	byWorth := func(a, b string) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), cmp.Compare(a, b)) }
-	for i, word := range slices.SortedFunc(maps.Keys(worth), byWorth) {
-		if i >= maxAddedTerms {
-			delete(weights, word)
-		}
-	}
-	return weights
 }
