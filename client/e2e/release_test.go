@@ -16,26 +16,29 @@ import (
 )
 
 const (
-	released   = "testdata/release-0.1"
 	countyPost = "http://county-post.test"
+	hiveNotes  = "http://hive-notes.test"
 )
 
-// copyOfReleasedDatabase returns the path of a copy of the database that release 0.1 wrote.
-func copyOfReleasedDatabase(t *testing.T) string {
-	compressed, err := gzip.NewReader(strings.NewReader(readFile(t, released+"/furrow.db.gz")))
+// releases are those whose files are in testdata.
+var releases = []string{"0.1", "0.2"}
+
+// copyOfReleasedDatabase returns the path of a copy of the database that a release wrote.
+func copyOfReleasedDatabase(t *testing.T, release string) string {
+	compressed, err := gzip.NewReader(strings.NewReader(readFile(t, "testdata/release-"+release+"/furrow.db.gz")))
 	check(t, err)
 	content, err := io.ReadAll(compressed)
 	check(t, err)
 	return writeFile(t, "released.db", string(content))
 }
 
-func startOnReleasedDatabase(t *testing.T, w *web) *daemon {
-	return startDaemon(t, w, "--db", copyOfReleasedDatabase(t))
+func startOnReleasedDatabase(t *testing.T, release string, w *web) *daemon {
+	return startDaemon(t, w, "--db", copyOfReleasedDatabase(t, release))
 }
 
 // replay runs each command of a transcript, and expects all that the release printed. Added fields are allowed.
-func replay(t *testing.T, file string, flags ...string) {
-	folder, err := filepath.Abs(released)
+func replay(t *testing.T, release, file string, flags ...string) {
+	folder, err := filepath.Abs("testdata/release-" + release)
 	check(t, err)
 	sessions := strings.Split("\n"+readFile(t, filepath.Join(folder, file)), "\n$ furrow ")[1:]
 	if len(sessions) == 0 {
@@ -44,7 +47,7 @@ func replay(t *testing.T, file string, flags ...string) {
 	for _, session := range sessions {
 		line, want, _ := strings.Cut(session, "\n")
 		// The default user agent names the running release.
-		want = strings.ReplaceAll(want, "Furrow/0.1.0", "Furrow/"+furrowv1.Release)
+		want = strings.ReplaceAll(want, "Furrow/"+release+".0", "Furrow/"+furrowv1.Release)
 		if line == "sources --crawl demo" { // the release was wrong to give this finished crawl a next visit
 			want = regexp.MustCompile(`"next_visit_at":"[^"]*"`).ReplaceAllString(want, `"next_visit_at":null`)
 		}
@@ -89,17 +92,21 @@ func includes(t *testing.T, path string, got, want any) {
 
 func TestReleasedTopicFilesClassifyTheSame(t *testing.T) {
 	t.Parallel()
-	replay(t, "topics.txt")
+	replay(t, "0.1", "topics.txt")
 }
 
 func TestReleasedDatabaseShowsAllThatItDid(t *testing.T) {
-	d := startOnReleasedDatabase(t, serve(t, nil))
-	replay(t, "database.txt", "--server", d.address)
+	for _, release := range releases {
+		t.Run(release, func(t *testing.T) {
+			d := startOnReleasedDatabase(t, release, serve(t, nil))
+			replay(t, release, "database.txt", "--server", d.address)
+		})
+	}
 }
 
 func TestReleasedDatabaseKeepsItsHTML(t *testing.T) {
 	w := serve(t, nil)
-	d := startOnReleasedDatabase(t, w)
+	d := startOnReleasedDatabase(t, "0.1", w)
 	topic := writeFile(t, "t.yaml", "name: all\neverything: true\nselectors: {stock-and-herd.test: {headline: .share}}")
 	said := furrow(t, "reclassify", "demo", "--topic", topic, "--server", d.address).stdout
 	contains(t, said, `"extracted":"14"`, `"failed":"0"`)
@@ -117,7 +124,7 @@ func TestReleasedDatabaseKeepsWhatItsScorerLearnt(t *testing.T) {
 		"other-scorer": "restored 0", // from the stored outcomes
 	} {
 		t.Run(scorer, func(t *testing.T) {
-			d := startOnReleasedDatabase(t, serve(t, pages{
+			d := startOnReleasedDatabase(t, "0.1", serve(t, pages{
 				countyPost + "/business/shares-rally": story("Shares"),
 				countyPost + "/sport/cup-final":       story("Final"),
 			}))
@@ -137,7 +144,7 @@ func TestReleasedWatchGoesOnAndItsConsumerGetsWhatIsNew(t *testing.T) {
 		countyPost + "/news/herd": retold("Herd news", cattle+prose("herd", 1)),
 	}
 	w := serve(t, site)
-	d := startOnReleasedDatabase(t, w)
+	d := startOnReleasedDatabase(t, "0.1", w)
 	if time.Now().Before(d.get("demo").GetCreatedAt().AsTime()) {
 		t.Skip("this machine's clock is behind the database, so no visit is due")
 	}
@@ -150,4 +157,37 @@ func TestReleasedWatchGoesOnAndItsConsumerGetsWhatIsNew(t *testing.T) {
 	}
 	equal(t, "the new article", events[0].GetArticle().GetUrl(), countyPost+"/news/herd")
 	equal(t, "requests for a known redirect", len(w.requests("/old")), 0)
+}
+
+func TestReleasedWatchGoesOnWithItsModelLabelsHeaderAndConsumer(t *testing.T) {
+	w := serve(t, pages{
+		hiveNotes + "/":          links("/bees/00", "/bees/new", "/chess/new"),
+		hiveNotes + "/bees/new":  retold("News", about("hive queen pollen nectar swarm drone", "bees")),
+		hiveNotes + "/chess/new": retold("News", about(chessWords, "chess")),
+	})
+	d := startOnReleasedDatabase(t, "0.2", w)
+	if time.Now().Before(d.get("honey").GetCreatedAt().AsTime()) {
+		t.Skip("this machine's clock is behind the database, so no visit is due")
+	}
+	furrow(t, "resume", "honey", "--detach", "--server", d.address)
+	d.waitForArticles("honey", 13)
+	eventually(t, "the other site is visited", func() bool { return len(w.requests("club-news.test")) > 0 })
+	equal(t, "header", w.requests("club-news.test")[0].header.Get("X-Member"), "open-sesame")
+
+	said := furrow(t, "stream", "--consumer", "newsletter", "--crawl", "honey", "--server", d.address).stdout
+	events := decode[furrowv1.StreamArticlesResponse](t, said)
+	if len(events) != 2 {
+		t.Fatalf("the consumer got %s", said)
+	}
+	equal(t, "what a mark had added", events[0].GetArticle().GetUrl(), "http://club-news.test/golf/03")
+	equal(t, "a story without the keyword", events[1].GetArticle().GetUrl(), hiveNotes+"/bees/new")
+	equal(t, "its label", events[1].GetArticle().GetLabels()["country"], "Kenya")
+}
+
+func TestReleasedMarksStillDecideTheirArticles(t *testing.T) {
+	d := startOnReleasedDatabase(t, "0.2", serve(t, nil))
+	furrow(t, "reclassify", "honey", "--server", d.address)
+	d.explains(hiveNotes+"/bees/07", "OFF_TOPIC", "marked as off topic")
+	d.explains("http://club-news.test/golf/03", "DELIVERED")
+	contains(t, furrow(t, "search", "putter", "--server", d.address).stdout, "/golf/03")
 }

@@ -35,7 +35,7 @@ func TestKilledUpgradeIsCompletedByTheNextStart(t *testing.T) {
 	w, cutShort := serve(t, nil), 0
 	for _, delay := range []time.Duration{0, time.Millisecond, 4 * time.Millisecond} {
 		for step := 1; ; step++ {
-			db := copyOfReleasedDatabase(t)
+			db := copyOfReleasedDatabase(t, "0.1")
 			if !killDuringUpgrade(t, db, step, delay) {
 				break
 			}
@@ -44,7 +44,7 @@ func TestKilledUpgradeIsCompletedByTheNextStart(t *testing.T) {
 				if strings.Contains(fmt.Sprint(d.process.Stderr), "upgrading the database") {
 					cutShort++
 				}
-				replay(t, "database.txt", "--server", d.address)
+				replay(t, "0.1", "database.txt", "--server", d.address)
 				// A restore checks the whole file, the search index included.
 				backup := filepath.Join(t.TempDir(), "backup.db")
 				furrow(t, "backup", "-o", backup, "--server", d.address)
