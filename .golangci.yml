@@ -15,9 +15,9 @@ linters:
       mode: restricted # comments only: the word lists are in many languages
   exclusions:
     rules:
-      - linters: [revive] # the tests of the stages are written in its words
+      - linters: [revive] # tests are written in the words of these helpers
         text: dot-imports
-        source: /crawltest"
+        source: /(crawl|extract)test"
 formatters:
   enable:
     - gofmt

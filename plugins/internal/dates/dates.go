@@ -197,7 +197,7 @@ func number(digits string) int {
 	return n
 }
 
-// InURL finds a whole date in an address's path.
+// InURL finds a whole date in a URL's path.
 func InURL(url string) Date {
 	path, _, _ := strings.Cut(strings.ToLower(url), "?")
 	for _, m := range inPath.FindAllStringSubmatch(path, 3) {

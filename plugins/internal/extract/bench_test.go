@@ -1,6 +1,6 @@
 //go:build unix
 
-package extract
+package extract_test
 
 import (
 	"bytes"
@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/furrow/furrow/plugins/internal/extract"
+	. "github.com/furrow/furrow/plugins/internal/extract/extracttest"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 )
@@ -20,7 +22,7 @@ import (
 // BenchmarkAgainstBareParse reports the CPU of extraction with links as a multiple of that of html.Parse.
 // The two take turns, so that a busy machine slows both alike, and each pays for its own garbage.
 func BenchmarkAgainstBareParse(b *testing.B) {
-	pages, extractor := benchmarkPages(b), New(&topic.Topic{})
+	pages, extractor := benchmarkPages(b), extract.New(&topic.Topic{})
 	var parsing, extracting time.Duration
 	for b.Loop() {
 		parsing += cpuTime(b, func() {
@@ -39,7 +41,7 @@ func BenchmarkAgainstBareParse(b *testing.B) {
 
 // BenchmarkExtract is extraction alone, for profiles.
 func BenchmarkExtract(b *testing.B) {
-	pages, extractor := benchmarkPages(b), New(&topic.Topic{})
+	pages, extractor := benchmarkPages(b), extract.New(&topic.Topic{})
 	b.ReportAllocs()
 	for b.Loop() {
 		extractAll(b, extractor, pages)
@@ -47,7 +49,7 @@ func BenchmarkExtract(b *testing.B) {
 	b.ReportMetric(float64(len(pages)), "pages/op")
 }
 
-func extractAll(b *testing.B, extractor *Extractor, pages [][]byte) {
+func extractAll(b *testing.B, extractor *extract.Extractor, pages [][]byte) {
 	for _, page := range pages {
 		if _, err := extractor.Extract(b.Context(), sdk.Source{URL: "https://farm.test/news/story", HTML: page}); err != nil {
 			b.Fatal(err)
@@ -75,7 +77,7 @@ func benchmarkPages(b *testing.B) (pages [][]byte) {
 	folder := os.Getenv("FURROW_BENCH_PAGES")
 	if folder == "" {
 		for seed := range uint64(40) {
-			pages = append(pages, newsPage(seed))
+			pages = append(pages, NewsPage(seed))
 		}
 		return pages
 	}

@@ -1,4 +1,4 @@
-package extract
+package extract_test
 
 import (
 	"fmt"
@@ -8,46 +8,48 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/furrow/furrow/plugins/internal/extract"
+	. "github.com/furrow/furrow/plugins/internal/extract/extracttest"
 	"github.com/furrow/furrow/plugins/internal/topic"
 )
 
 // hostilePages each give the story, with markup whose size is in proportion to n.
 func hostilePages(n int) map[string]string {
 	many := func(s string) string { return strings.Repeat(s, n) }
-	beside := func(markup string) string { return story + "<footer>" + markup }
+	beside := func(markup string) string { return Story + "<footer>" + markup }
 	return map[string]string{
 		"wide":                beside(many(`<div><a href="/x">Read more</a></div>`)),
-		"long":                "<article>" + h1 + prose + many(`<p>And so on, <a href="x">and on</a>, <b>and on</b>.</p>`),
-		"one line":            "<article>" + h1 + prose + "<p>" + many(`and so on <a href="x">and on</a> <i></i>`),
-		"deep":                many("<div>") + story,
-		"deep tables":         many("<table><td>") + story,
-		"unclosed formatting": beside(repeated("<p><b id=%d>x", n)),
+		"long":                "<article>" + H1 + Prose + many(`<p>And so on, <a href="x">and on</a>, <b>and on</b>.</p>`),
+		"one line":            "<article>" + H1 + Prose + "<p>" + many(`and so on <a href="x">and on</a> <i></i>`),
+		"deep":                many("<div>") + Story,
+		"deep tables":         many("<table><td>") + Story,
+		"unclosed formatting": beside(Repeated("<p><b id=%d>x", n)),
 		"misnested links":     beside(many(`<a href="x"><div>x`)),
-		"stray end tags":      story + strings.Repeat("<span>", 200) + many("</x></b></td>"),
-		"many attributes":     "<div " + repeated("a%d=1 ", n) + ">" + story + many(`<iframe src="x"></iframe>`),
-		"repeated body":       repeated("<body a%d=1>", n) + story,
+		"stray end tags":      Story + strings.Repeat("<span>", 200) + many("</x></b></td>"),
+		"many attributes":     "<div " + Repeated("a%d=1 ", n) + ">" + Story + many(`<iframe src="x"></iframe>`),
+		"repeated body":       Repeated("<body a%d=1>", n) + Story,
 		"huge class":          beside(`<div class="` + many("ab-cd &amp; ") + `">` + many("<div><p>One.<p>Two.</div>")),
-		"huge base":           `<base href="/` + many("a/") + `"><article>` + h1 + prose + many(`<p>And so on, <a href="x">on</a>.</p>`),
-		"huge title":          "<title>" + many("a | ") + "</title>" + meta("og:description", many("oats ")) + meta("keywords", many("a,")) + story,
-		"huge JSON-LD":        jsonLD(`"author":[`+many(`{"@id":"a"},`)+`1],"@graph":{"@id":"a","name":"`+many("a  ")+`"}`) + story,
-		"deep JSON-LD":        jsonLD(many(`"@graph":{`)+many("}")) + story,
-		"many JSON-LD":        many(jsonLD(`"a":1`)) + story,
-		"bylines and times":   h1 + "<div>" + many(`<a rel="author" href="/author">123</a><time>2020</time><img>`) + "</div><div>" + prose,
-		"headings":            story + many("<h1>Barley prices fall</h1>"),
-		"captioned images":    "<article>" + h1 + prose + repeated(`<figure><img src="%d.jpg"><figcaption>Oats</figure><p>And so on.`, n),
-		"images in one box":   "<article>" + h1 + "<figure>" + many(`<img src="a.jpg"><noscript><img></noscript>`) + many("oats ") + "</figure>" + prose,
-		"code":                "<article>" + h1 + prose + many("<pre>a = 1\n  b()</pre>") + "<pre>" + many("<div>`</div><h2>Oats</h2>") + "</pre><p>" + fourth,
-		"categories":          `<article class="hentry ` + repeated("category-a%d ", n) + `">` + h1 + prose + many(`<a rel="category" href="/category/b"></a>`),
-		"dates in scripts":    story + "<script>" + many(`"publishedAt":`) + "</script>",
-		"empty cells":         "<article>" + h1 + prose + "<table><tr>" + many("<td>") + "<td>x",
-		"pager links":         storyAbove(repeated(`<p><a href="?page=%d">2</a></p>`, n)),
-		"live entries":        h1 + "<p>" + first + "</p>" + many(`<article><time>12:05</time>`+prose+"</article>"),
-		"streamed boxes":      story + "<footer>" + repeated(`<template id="B:%[1]d"></template><div hidden id="S:%[1]d">x</div>`, n),
-		"wide script data":    story + `<script>[` + many(`{"title":"`+headline+`","body":[{"text":"a"}]},`) + "1]</script>",
-		"cyclic data":         story + nuxt(`{"title":2,"body":3},"`+headline+`",[`+many("3,")+"1]"),
-		"repeated flight":     story + flight(fmt.Sprintf("a:T%x,", n)+many(" ")+`1:{"title":"`+headline+`","body":[`+many(`"$a",`)+"1]}\n"),
-		"unclosed SVG":        story + many("<svg>"),
-		"script marks":        story + "<script>" + many("<!--<script>"),
+		"huge base":           `<base href="/` + many("a/") + `"><article>` + H1 + Prose + many(`<p>And so on, <a href="x">on</a>.</p>`),
+		"huge title":          "<title>" + many("a | ") + "</title>" + Meta("og:description", many("oats ")) + Meta("keywords", many("a,")) + Story,
+		"huge JSON-LD":        JSONLD(`"author":[`+many(`{"@id":"a"},`)+`1],"@graph":{"@id":"a","name":"`+many("a  ")+`"}`) + Story,
+		"deep JSON-LD":        JSONLD(many(`"@graph":{`)+many("}")) + Story,
+		"many JSON-LD":        many(JSONLD(`"a":1`)) + Story,
+		"bylines and times":   H1 + "<div>" + many(`<a rel="author" href="/author">123</a><time>2020</time><img>`) + "</div><div>" + Prose,
+		"headings":            Story + many("<h1>Barley prices fall</h1>"),
+		"captioned images":    "<article>" + H1 + Prose + Repeated(`<figure><img src="%d.jpg"><figcaption>Oats</figure><p>And so on.`, n),
+		"images in one box":   "<article>" + H1 + "<figure>" + many(`<img src="a.jpg"><noscript><img></noscript>`) + many("oats ") + "</figure>" + Prose,
+		"code":                "<article>" + H1 + Prose + many("<pre>a = 1\n  b()</pre>") + "<pre>" + many("<div>`</div><h2>Oats</h2>") + "</pre><p>" + Fourth,
+		"categories":          `<article class="hentry ` + Repeated("category-a%d ", n) + `">` + H1 + Prose + many(`<a rel="category" href="/category/b"></a>`),
+		"dates in scripts":    Story + "<script>" + many(`"publishedAt":`) + "</script>",
+		"empty cells":         "<article>" + H1 + Prose + "<table><tr>" + many("<td>") + "<td>x",
+		"pager links":         StoryAbove(Repeated(`<p><a href="?page=%d">2</a></p>`, n)),
+		"live entries":        H1 + "<p>" + First + "</p>" + many(`<article><time>12:05</time>`+Prose+"</article>"),
+		"streamed boxes":      Story + "<footer>" + Repeated(`<template id="B:%[1]d"></template><div hidden id="S:%[1]d">x</div>`, n),
+		"wide script data":    Story + `<script>[` + many(`{"title":"`+Headline+`","body":[{"text":"a"}]},`) + "1]</script>",
+		"cyclic data":         Story + Nuxt(`{"title":2,"body":3},"`+Headline+`",[`+many("3,")+"1]"),
+		"repeated flight":     Story + Flight(fmt.Sprintf("a:T%x,", n)+many(" ")+`1:{"title":"`+Headline+`","body":[`+many(`"$a",`)+"1]}\n"),
+		"unclosed SVG":        Story + many("<svg>"),
+		"script marks":        Story + "<script>" + many("<!--<script>"),
 	}
 }
 
@@ -56,9 +58,9 @@ func TestHostilePagesCostMemoryInProportion(t *testing.T) {
 	allocated := func(name, document string) uint64 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		page := read(t, document)
+		page := Read(t, document)
 		runtime.ReadMemStats(&after)
-		if !strings.Contains(page.Text, text) {
+		if !strings.Contains(page.Text, Text) {
 			t.Errorf("%s: the story is lost in %.80q", name, page.Text)
 		}
 		return after.TotalAlloc - before.TotalAlloc
@@ -78,7 +80,7 @@ func BenchmarkHostileGrowth(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			perByte := func(document string) float64 {
 				start := time.Now()
-				read(b, document)
+				Read(b, document)
 				return float64(time.Since(start)) / float64(len(document))
 			}
 			var little, much float64
@@ -92,17 +94,17 @@ func BenchmarkHostileGrowth(b *testing.B) {
 }
 
 func FuzzExtract(f *testing.F) {
-	for _, document := range []string{structured, h1 + "<p>By Ann Lee | 10 March 2026</p>" + `<img srcset="a 1x,b 2x">` + prose + "<table><tr><td><td><b>é</b>"} {
+	for _, document := range []string{Structured, H1 + "<p>By Ann Lee | 10 March 2026</p>" + `<img srcset="a 1x,b 2x">` + Prose + "<table><tr><td><td><b>é</b>"} {
 		f.Add(document)
 	}
 	for _, document := range hostilePages(3) {
 		f.Add(document)
 	}
-	used := New(&topic.Topic{})
+	used := extract.New(&topic.Topic{})
 	f.Fuzz(func(t *testing.T, document string) {
 		document = strings.ToValidUTF8(document, "")
-		page := readAt(t, used, address, document)
-		equal(t, "with fresh memory", read(t, document), page)
+		page := ReadAt(t, used, StoryURL, document)
+		Equal(t, "with fresh memory", Read(t, document), page)
 		for _, field := range append(page.Authors, page.Headline, page.Text, page.Markdown, page.Summary, page.SiteName, page.Section) {
 			if !utf8.ValidString(field) {
 				t.Errorf("%q is not UTF-8", field)

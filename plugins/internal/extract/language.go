@@ -9,26 +9,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/abadojack/whatlanggo"
+
+	"github.com/furrow/furrow/plugins/internal/extract/textutil"
 )
 
 const (
 	// languageSample is small because detection costs more than parsing the same bytes.
 	languageSample = 300
-	// leastToOverrule is the shortest text, in bytes, that can speak against the declared language.
-	leastToOverrule = 150
+	// minToOverrule is the shortest text, in bytes, that can speak against the declared language.
+	minToOverrule = 150
 )
-
-// readLocale gives the page's own account of its language and region, such as "en-gb".
-func (p *page) readLocale() string {
-	m := p.meta
-	declared := strings.TrimSpace(clip(p.lang, maxLabel))
-	other := m.tag("og:locale", "content-language", "dc.language", "language")
-	if len(declared) == 2 && strings.HasPrefix(other, declared) {
-		declared = other
-	}
-	locale := cmp.Or(declared, other, m.value(m.article, "inLanguage", "alternateName"))
-	return strings.ToLower(strings.ReplaceAll(locale, "_", "-"))
-}
 
 // localeOf drops a declared locale that the text has proved wrong, since dates are written as the text is.
 func localeOf(language, declared string) string {
@@ -38,13 +28,13 @@ func localeOf(language, declared string) string {
 	return language
 }
 
-// language is the declared one, unless the text is plainly in another: templates often say "en" whatever they hold.
-func (p *page) language(text string) string {
-	declared, _, _ := strings.Cut(p.locale, "-")
+// languageOf is the declared one, unless the text is plainly in another: templates often say "en" whatever they hold.
+func languageOf(text, locale string) string {
+	declared, _, _ := strings.Cut(locale, "-")
 	if len(declared) < 2 || len(declared) > 3 || strings.Trim(declared, "abcdefghijklmnopqrstuvwxyz") != "" {
 		declared = ""
 	}
-	if len(text) < 40 || declared != "" && len(text) < leastToOverrule {
+	if len(text) < 40 || declared != "" && len(text) < minToOverrule {
 		return declared
 	}
 	samples := samplesOf(text)
@@ -65,7 +55,7 @@ func (p *page) language(text string) string {
 	case declared != "" && commonWords[declared] == nil:
 		return declared // few templates are in these, and the detector may not know it
 	}
-	sample := clip(samples[len(samples)/2], languageSample)
+	sample := textutil.Clip(samples[len(samples)/2], languageSample)
 	readsBetter := func(language string) bool { return readsAs(language) > ownCount }
 	mayBeUnlisted := ownCount == 0 && isRunningText(sample)
 	if declared != "" && !mayBeUnlisted && !slices.ContainsFunc(slices.Collect(maps.Keys(commonWords)), readsBetter) {
@@ -108,8 +98,9 @@ func samplesOf(text string) []string {
 	if len(text) < 3*languageSample {
 		return []string{text}
 	}
-	middle := clipStart(text, (len(text)+languageSample)/2)
-	return []string{clip(text, languageSample), clip(middle, languageSample), clipStart(text, languageSample)}
+	middle := textutil.ClipStart(text, (len(text)+languageSample)/2)
+	return []string{textutil.Clip(text, languageSample), textutil.Clip(middle, languageSample),
+		textutil.ClipStart(text, languageSample)}
 }
 
 // hasCommonWords is true if a twelfth of a text's words are among a language's commonest, of at least two kinds.

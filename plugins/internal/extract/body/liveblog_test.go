@@ -1,0 +1,46 @@
+package body_test
+
+import (
+	"fmt"
+	"testing"
+
+	. "github.com/furrow/furrow/plugins/internal/extract/extracttest"
+	"github.com/furrow/furrow/plugins/sdk"
+)
+
+// entries fills in a format with an hour and a paragraph for each of three entries.
+func entries(format string) (markup string) {
+	for i, paragraph := range []string{Second, "The mill is shut for the day.", Third} {
+		markup += fmt.Sprintf(format, 12-i, paragraph)
+	}
+	return markup
+}
+
+func TestLiveBlogKeepsEveryEntry(t *testing.T) {
+	const top = H1 + "<p>" + First + "</p>"
+	for name, document := range map[string]string{
+		"articles with a clock": top + entries(`<article><time>%d:05</time><div><p>%s</p></div><footer><a href="#">Share</a></footer></article>`),
+		"named live":            top + `<ol class="liveticker">` + entries(`<li><time>10 March, %d:05</time><p>%s</p></li>`) + "</ol>",
+		"declared live":         Schema("LiveBlogPosting") + top + entries(`<div><div class="timestamp">%d:05</div><div><p>%s</p></div></div>`),
+	} {
+		page := Read(t, document)
+		Equal(t, name, page.Text, Lines(First, Second, "The mill is shut for the day.", Third))
+		Equal(t, name+" kind", page.Kind, sdk.KindArticle)
+	}
+}
+
+func TestLiveBlogEntriesFromJSONLD(t *testing.T) {
+	page := Read(t, Shell+`<script type="application/ld+json">{"@type":"LiveBlogPosting","headline":"`+Headline+`","liveBlogUpdate":[`+
+		`{"articleBody":"`+First+`"},{"headline":"Yields are down","articleBody":"`+Second+`"}]}</script>`)
+	Equal(t, "text", page.Text, Lines(First, "Yields are down", Second))
+}
+
+func TestTimedCommentsAndTeasersAreNoEntries(t *testing.T) {
+	for name, below := range map[string]string{
+		"comments": `<div class="comments">` + entries(`<article><time>%d:05</time><p>%s</p></article>`) + "</div>",
+		"teasers":  entries(`<article><time>%d:05</time><h2><a href="/rye">Rye is late</a></h2><p>%s</p></article>`),
+		"delivery": `<div class="delivery-news">` + entries(`<div><time>March %d</time><p>%s</p></div>`) + "</div>",
+	} {
+		Equal(t, name, Read(t, Story+below).Text, Text)
+	}
+}

@@ -1,0 +1,117 @@
+package byline
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/furrow/furrow/plugins/internal/dates"
+	"github.com/furrow/furrow/plugins/internal/extract/credit"
+	"github.com/furrow/furrow/plugins/internal/extract/textutil"
+)
+
+// MaxAuthors bounds the names of one story.
+const MaxAuthors = 20
+
+var (
+	nameSeparator = regexp.MustCompile(`(?i)\s*[,;|/•·⋅∙●、&\n]\s*|\s+(?:and|und|et|avec|with|og|och|[-–—])\s+`)
+	// afterName matches the start of what follows a name in a byline.
+	afterName = regexp.MustCompile(`\s+(?:for|in|at|on|under|à|is|am|um|für|Published|Updated|Posted|\pL+:)\s.*|` +
+		`\s+For [Tt]he\s.*|` +
+		`\s+(?:le|el|il|op|em)\s+\d.*|\s+\S*[@\d].*|\s*(?:기자|記者|记者)$`)
+	// weekday matches the one that opens a date, since a name may be that of a day.
+	weekday  = regexp.MustCompile(`\s(?:on )?(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,?(\s+(?:\pL{3,9}\.? )?\d)`)
+	remark   = regexp.MustCompile(`\s*\([^)]*\)?`)
+	jobTitle = regexp.MustCompile(`(?i)(?:(?:senior|chief|staff|contributing|associate|assistant|managing|deputy|` +
+		`special|guest|freelance|national|foreign|political|business|news|markets?|economics|science|health|sports?|` +
+		`technology|environment|energy|farm(?:ing)?|agricultur(?:e|al)|rural|arable|livestock) )*` +
+		`\b(?:` + jobs + `)(s?)\b`)
+)
+
+const jobs = "reporter|writer|editor|correspondent|columnist|contributor|journaliste|journalist|analyst|expert|" +
+	"marketer|manager|producer|photographer|specialist|director|redakteurin|redakteur|korrespondentin|korrespondent"
+
+// namesIn cuts bylines into distinct names.
+func namesIn(bylines []string) (names []string) {
+	for _, byline := range bylines[:min(len(bylines), MaxAuthors)] {
+		for _, name := range splitByline(textutil.Clip(textutil.Tidy(byline), 400)) {
+			isKnown := slices.ContainsFunc(names, func(had string) bool {
+				return textutil.NameKey(had) == textutil.NameKey(name)
+			})
+			if !isKnown && credit.IsName(name) && len(names) < MaxAuthors {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func splitByline(byline string) (names []string) {
+	switch {
+	case textutil.HasAnyPrefix(byline, "http", "@", "/"):
+		return nil
+	case isPlainName(byline):
+		return []string{byline}
+	}
+	byline = weekday.ReplaceAllString(remark.ReplaceAllString(byline, ""), ",$1")
+	for i, part := range nameSeparator.Split(credit.WithoutBy(byline), -1) {
+		if i > 0 && (textutil.HasAnyPrefix(part, "in ", "on ") || credit.StartsWithPosted(part)) {
+			// sections or a date follow
+			break
+		}
+		// An employer follows such a title.
+		if i > 0 && textutil.HasAnyPrefix(part, "CEO ", "Head of ", "Founder", "Co-founder", "Co-Founder") {
+			break
+		}
+		names = append(names, bareName(part, i == 0))
+		if textutil.ContainsAny(part, " under ", " unter ", " is ", " ist ") { // categories or a biography follow
+			break
+		}
+	}
+	return names
+}
+
+// isPlainName is true of a bare first and last name, which needs none of the slow patterns.
+func isPlainName(byline string) bool {
+	given, surname, _ := strings.Cut(byline, " ")
+	isWord := func(word string) bool {
+		return textutil.StartsUpper(word) && !strings.ContainsFunc(word, func(r rune) bool {
+			return !unicode.IsLetter(r)
+		})
+	}
+	return isWord(given) && isWord(surname) && credit.WithoutBy(byline) == byline && !mayNameJob(byline)
+}
+
+func mayNameJob(text string) bool {
+	text = strings.ToLower(text)
+	for job := range strings.SplitSeq(jobs, "|") {
+		if strings.Contains(text, job) {
+			return true
+		}
+	}
+	return false
+}
+
+// bareName strips one part of a byline of all but the name, if it has one.
+func bareName(part string, isFirst bool) string {
+	if isPlainName(part) {
+		return part
+	}
+	name := afterName.ReplaceAllString(credit.WithoutBy(part), "")
+	if name != part && dates.IsMonth(name) {
+		return ""
+	}
+	if !mayNameJob(name) {
+		return strings.Trim(name, " :-–—")
+	}
+	if title := jobTitle.FindStringSubmatchIndex(name); title != nil {
+		// One person's title after a name describes that name: "Ann Lee, National Security Writer".
+		isPlural := title[3] > title[2]
+		name = name[:title[0]]
+		if len(strings.Fields(name)) < 2 || !isFirst && !isPlural {
+			return ""
+		}
+	}
+	return strings.Trim(name, " :-–—")
+}
