@@ -43,6 +43,7 @@ type operatorFlags struct {
 	pluginTimeout         string
 	retainAge, retainSize string
 	warc, warcSize        string
+	forget                []string
 	// plugins holds the value of each plugin flag by its name.
 	plugins map[string]*string
 }
@@ -67,6 +68,11 @@ func (o *operatorFlags) addRetention(cmd *cobra.Command) {
 func (o *operatorFlags) addWARC(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.warc, "warc", "", "keep what is fetched as WARC files in this `folder`")
 	cmd.Flags().StringVar(&o.warcSize, "warc-size", "", "begin the next WARC file at this `size` (default 1GB)")
+}
+
+func (o *operatorFlags) addForget(cmd *cobra.Command) {
+	cmd.Flags().StringSliceVar(&o.forget, "forget", nil,
+		"go on without these `settings`, which the crawl last ran with: proxy, warc, extractor, classifier, scorer")
 }
 
 func (o *operatorFlags) addPlugins(cmd *cobra.Command, kinds ...string) {
@@ -122,6 +128,7 @@ func (a *app) localOptions(needs need) (local.Options, error) {
 	pass(o.pluginDir != "", "plugin-dir", o.pluginDir)
 	pass(o.pluginTimeout != "", "plugin-timeout", o.pluginTimeout)
 	pass(o.browser != "", "browser", o.browser)
+	pass(len(o.forget) > 0, "forget", strings.Join(o.forget, ","))
 	pass(o.warc != "", "warc", o.warc)
 	pass(o.warcSize != "", "warc-size", o.warcSize)
 	pass(o.retainAge != "", "retain-age", o.retainAge)

@@ -22,7 +22,7 @@ func crawlFlagGroups() []flagGroup {
 		{"Budgets", "max-articles max-articles-per-site max-depth max-time"},
 		{"URL filters", "include exclude block blocklist"},
 		{"Watching", "min-revisit max-revisit revisit detach"},
-		{"Politeness and network", "delay concurrency timeout user-agent proxy proxies allow-private"},
+		{"Politeness and network", "delay concurrency timeout user-agent proxy proxies forget allow-private"},
 		{"JavaScript, forms and PDFs", "render browser forms max-form-requests pdf"},
 		{"For one site", "site-delay site-include site-exclude site-render site-cookies site-header"},
 		{"Output and storage", "markdown processed-text duplicates keep-html warc warc-size retain-age retain-size"},

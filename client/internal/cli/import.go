@@ -33,7 +33,7 @@ func (a *app) importCommand() *cobra.Command {
 	for _, flag := range []string{
 		"topic", "keywords", "match", "literal", "since", "max-articles", "max-articles-per-site", "block", "blocklist",
 		"max-page-bytes", "pdf", "keep-html", "markdown", "processed-text", "duplicates",
-		"plugin-dir", "plugin-timeout", "extractor", "classifier", "scorer",
+		"plugin-dir", "plugin-timeout", "extractor", "classifier", "scorer", "forget",
 	} {
 		cmd.Flags().AddFlag(ofCrawl.Flags().Lookup(flag))
 	}

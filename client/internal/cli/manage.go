@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -81,11 +82,20 @@ func (a *app) updateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "update [NAME]", Short: "Change a crawl's seeds, topic or settings, also while it runs",
 		Example: "  furrow update agrarian --delay 5s --seed example.com\n" +
-			"  furrow update --site-exclude 'example.com=/forum/' --reset max-depth",
+			"  furrow update --site-exclude 'example.com=/forum/' --reset max-depth\n" +
+			"  furrow update --remove block=example.com",
 	}
 	settings := a.addSettingsFlags(cmd)
 	removed := cmd.Flags().StringArray("remove-seed", nil,
 		"remove the seed with this `URL`, or all on this host; may be repeated")
+	var rules []*furrowv1.RuleRef
+	const removeUsage = "remove one rule, as `flag=value`: block=DOMAIN, exclude=REGEXP, site-header=DOMAIN=NAME, " +
+		"site-cookies=DOMAIN and so on; site=DOMAIN for all of a site's; may be repeated"
+	cmd.Flags().Func("remove", removeUsage, func(text string) error {
+		rule, err := parseRule(text)
+		rules = append(rules, rule)
+		return err
+	})
 	resets := cmd.Flags().StringSlice("reset", nil,
 		"put these `settings` back to their defaults, such as since, block, or sites for all --site-* flags")
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
@@ -98,17 +108,39 @@ func (a *app) updateCommand() *cobra.Command {
 			Settings:    settings,
 			ResetMask:   mask,
 			RemoveSeeds: *removed,
+			RemoveRules: rules,
 		})
 		return reply.GetCrawl(), err
 	})
 }
 
+// parseRule reads FLAG=VALUE, where the value is as that flag takes it.
+func parseRule(text string) (*furrowv1.RuleRef, error) {
+	flag, value, found := strings.Cut(strings.TrimPrefix(text, "--"), "=")
+	if !found {
+		return nil, errors.New("expected FLAG=VALUE, such as block=example.com; --reset FLAG removes all")
+	}
+	rule := &furrowv1.RuleRef{Field: settingOf(flag), Value: value}
+	if strings.HasPrefix(rule.GetField(), "sites") {
+		rule.Domain, rule.Value, _ = strings.Cut(value, "=")
+	}
+	if flag == "site-header" {
+		rule.Value, _, _ = strings.Cut(rule.GetValue(), ":")
+	}
+	return rule, nil
+}
+
 // settingOf names the field of CrawlSettings that a flag sets.
 func settingOf(flag string) string {
-	if flag == "block" || flag == "blocklist" {
+	switch flag {
+	case "block", "blocklist":
 		return "blocked_domains"
+	case "site":
+		return "sites"
+	case "site-header":
+		return "sites.headers"
 	}
-	return strings.ReplaceAll(flag, "-", "_")
+	return strings.NewReplacer("site-", "sites.", "-", "_").Replace(flag)
 }
 
 func (a *app) pauseCommand() *cobra.Command {

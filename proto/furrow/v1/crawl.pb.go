@@ -296,7 +296,8 @@ func (CrawlState) EnumDescriptor() ([]byte, []int) {
 }
 
 // CrawlSettings says what to crawl and how. For a new crawl an unset field takes its default;
-// for one that exists, it keeps its value. Budgets count over the crawl's whole life.
+// for one that exists, it keeps its value, and seeds, include, exclude, blocked_domains and sites are added to.
+// Budgets count over the crawl's whole life.
 type CrawlSettings struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Up to 100 characters. Default: the topic's name.
@@ -304,7 +305,8 @@ type CrawlSettings struct {
 	// Pages, feeds or sitemaps to start from; a bare domain means https. They are added to
 	// those that the crawl has. Default: the topic's seeds.
 	Seeds []string `protobuf:"bytes,2,rep,name=seeds,proto3" json:"seeds,omitempty"`
-	// Labels for seeds, which their sources and articles then carry. They replace those that each named seed had.
+	// Labels for seeds, which their sources and articles then carry. They replace those that each named seed had,
+	// and stay when a seed is removed.
 	SeedLabels []*SeedLabels `protobuf:"bytes,70,rep,name=seed_labels,json=seedLabels,proto3" json:"seed_labels,omitempty"`
 	// A built-in topic: "agrarian" (the default) or "any". Never a path.
 	// At most one of topic, topic_file and keywords may be set.
@@ -386,7 +388,8 @@ type CrawlSettings struct {
 	Exclude []string `protobuf:"bytes,22,rep,name=exclude,proto3" json:"exclude,omitempty"`
 	// Domains that are never asked for anything, with their subdomains.
 	BlockedDomains []string `protobuf:"bytes,23,rep,name=blocked_domains,json=blockedDomains,proto3" json:"blocked_domains,omitempty"`
-	// Settings for single sites. The fields that a rule sets replace those that its site had.
+	// Settings for single sites. A rule is added to the one that its site has: a delay, a render mode, and a
+	// cookie or header field of the same name replace the earlier one.
 	Sites []*SiteRule `protobuf:"bytes,24,rep,name=sites,proto3" json:"sites,omitempty"`
 	// A page's size once decompressed, up to 256 MiB. Default: 16 MiB.
 	MaxPageBytes *int64 `protobuf:"varint,25,opt,name=max_page_bytes,json=maxPageBytes,proto3,oneof" json:"max_page_bytes,omitempty"`
@@ -819,7 +822,10 @@ type SiteRule struct {
 	Cookies []*Cookie `protobuf:"bytes,6,rep,name=cookies,proto3" json:"cookies,omitempty"`
 	// Up to 50 header fields for each request to the domain. They go over plain http only if the
 	// site has an http seed. No reply and no backup has them.
-	Headers       map[string]string `protobuf:"bytes,7,rep,name=headers,proto3" json:"headers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Headers map[string]string `protobuf:"bytes,7,rep,name=headers,proto3" json:"headers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Output only: what this copy of the rule lacks, as "cookies" and the names of header fields.
+	// A crawl that is restored from a backup does not run until they are given again, or removed.
+	Withheld      []string `protobuf:"bytes,8,rep,name=withheld,proto3" json:"withheld,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -903,6 +909,78 @@ func (x *SiteRule) GetHeaders() map[string]string {
 	return nil
 }
 
+func (x *SiteRule) GetWithheld() []string {
+	if x != nil {
+		return x.Withheld
+	}
+	return nil
+}
+
+// RuleRef names one of a crawl's rules.
+type RuleRef struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "include", "exclude" or "blocked_domains"; "sites" for all that a site has; "sites.login" for its cookies and
+	// header fields; or "sites." and one of delay, include, exclude, render, cookies and headers.
+	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	// The site, for the fields that start with "sites".
+	Domain string `protobuf:"bytes,2,opt,name=domain,proto3" json:"domain,omitempty"`
+	// The pattern, the blocked domain, or the name of the header field. For a site, none means all.
+	Value         string `protobuf:"bytes,3,opt,name=value,proto3" json:"value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RuleRef) Reset() {
+	*x = RuleRef{}
+	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RuleRef) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RuleRef) ProtoMessage() {}
+
+func (x *RuleRef) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RuleRef.ProtoReflect.Descriptor instead.
+func (*RuleRef) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *RuleRef) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *RuleRef) GetDomain() string {
+	if x != nil {
+		return x.Domain
+	}
+	return ""
+}
+
+func (x *RuleRef) GetValue() string {
+	if x != nil {
+		return x.Value
+	}
+	return ""
+}
+
 // Cookie is one line of a cookies.txt file.
 type Cookie struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -926,7 +1004,7 @@ type Cookie struct {
 
 func (x *Cookie) Reset() {
 	*x = Cookie{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -938,7 +1016,7 @@ func (x *Cookie) String() string {
 func (*Cookie) ProtoMessage() {}
 
 func (x *Cookie) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[3]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -951,7 +1029,7 @@ func (x *Cookie) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cookie.ProtoReflect.Descriptor instead.
 func (*Cookie) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Cookie) GetName() string {
@@ -1038,7 +1116,7 @@ type Crawl struct {
 
 func (x *Crawl) Reset() {
 	*x = Crawl{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1050,7 +1128,7 @@ func (x *Crawl) String() string {
 func (*Crawl) ProtoMessage() {}
 
 func (x *Crawl) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[4]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1063,7 +1141,7 @@ func (x *Crawl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Crawl.ProtoReflect.Descriptor instead.
 func (*Crawl) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{4}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Crawl) GetName() string {
@@ -1166,7 +1244,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1178,7 +1256,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[5]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1191,7 +1269,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{5}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Progress) GetPages() int64 {
@@ -1254,7 +1332,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1266,7 +1344,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[6]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1279,7 +1357,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{6}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ReasonCount) GetReason() Reason {
@@ -1323,7 +1401,7 @@ type Explanation struct {
 
 func (x *Explanation) Reset() {
 	*x = Explanation{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1335,7 +1413,7 @@ func (x *Explanation) String() string {
 func (*Explanation) ProtoMessage() {}
 
 func (x *Explanation) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1348,7 +1426,7 @@ func (x *Explanation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Explanation.ProtoReflect.Descriptor instead.
 func (*Explanation) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{7}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Explanation) GetCrawl() string {
@@ -1427,7 +1505,7 @@ type NearUrl struct {
 
 func (x *NearUrl) Reset() {
 	*x = NearUrl{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1439,7 +1517,7 @@ func (x *NearUrl) String() string {
 func (*NearUrl) ProtoMessage() {}
 
 func (x *NearUrl) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1452,7 +1530,7 @@ func (x *NearUrl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NearUrl.ProtoReflect.Descriptor instead.
 func (*NearUrl) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{8}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *NearUrl) GetUrl() string {
@@ -1580,7 +1658,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x06labels\x18\x02 \x03(\v2!.furrow.v1.SeedLabels.LabelsEntryR\x06labels\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xd7\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf3\x02\n" +
 	"\bSiteRule\x12\x16\n" +
 	"\x06domain\x18\x01 \x01(\tR\x06domain\x12/\n" +
 	"\x05delay\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x05delay\x12\x18\n" +
@@ -1588,10 +1666,15 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\aexclude\x18\x04 \x03(\tR\aexclude\x12)\n" +
 	"\x06render\x18\x05 \x01(\x0e2\x11.furrow.v1.RenderR\x06render\x12+\n" +
 	"\acookies\x18\x06 \x03(\v2\x11.furrow.v1.CookieR\acookies\x12:\n" +
-	"\aheaders\x18\a \x03(\v2 .furrow.v1.SiteRule.HeadersEntryR\aheaders\x1a:\n" +
+	"\aheaders\x18\a \x03(\v2 .furrow.v1.SiteRule.HeadersEntryR\aheaders\x12\x1a\n" +
+	"\bwithheld\x18\b \x03(\tR\bwithheld\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xfd\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"M\n" +
+	"\aRuleRef\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\tR\x05field\x12\x16\n" +
+	"\x06domain\x18\x02 \x01(\tR\x06domain\x12\x14\n" +
+	"\x05value\x18\x03 \x01(\tR\x05value\"\xfd\x01\n" +
 	"\x06Cookie\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value\x12\x16\n" +
@@ -1687,7 +1770,7 @@ func file_furrow_v1_crawl_proto_rawDescGZIP() []byte {
 }
 
 var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_furrow_v1_crawl_proto_goTypes = []any{
 	(Scope)(0),                    // 0: furrow.v1.Scope
 	(Focus)(0),                    // 1: furrow.v1.Focus
@@ -1697,55 +1780,56 @@ var file_furrow_v1_crawl_proto_goTypes = []any{
 	(*CrawlSettings)(nil),         // 5: furrow.v1.CrawlSettings
 	(*SeedLabels)(nil),            // 6: furrow.v1.SeedLabels
 	(*SiteRule)(nil),              // 7: furrow.v1.SiteRule
-	(*Cookie)(nil),                // 8: furrow.v1.Cookie
-	(*Crawl)(nil),                 // 9: furrow.v1.Crawl
-	(*Progress)(nil),              // 10: furrow.v1.Progress
-	(*ReasonCount)(nil),           // 11: furrow.v1.ReasonCount
-	(*Explanation)(nil),           // 12: furrow.v1.Explanation
-	(*NearUrl)(nil),               // 13: furrow.v1.NearUrl
-	nil,                           // 14: furrow.v1.SeedLabels.LabelsEntry
-	nil,                           // 15: furrow.v1.SiteRule.HeadersEntry
-	nil,                           // 16: furrow.v1.Progress.DownloadsBySiteEntry
-	(*durationpb.Duration)(nil),   // 17: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 18: google.protobuf.Timestamp
-	(*PluginInfo)(nil),            // 19: furrow.v1.PluginInfo
-	(*Source)(nil),                // 20: furrow.v1.Source
-	(Reason)(0),                   // 21: furrow.v1.Reason
+	(*RuleRef)(nil),               // 8: furrow.v1.RuleRef
+	(*Cookie)(nil),                // 9: furrow.v1.Cookie
+	(*Crawl)(nil),                 // 10: furrow.v1.Crawl
+	(*Progress)(nil),              // 11: furrow.v1.Progress
+	(*ReasonCount)(nil),           // 12: furrow.v1.ReasonCount
+	(*Explanation)(nil),           // 13: furrow.v1.Explanation
+	(*NearUrl)(nil),               // 14: furrow.v1.NearUrl
+	nil,                           // 15: furrow.v1.SeedLabels.LabelsEntry
+	nil,                           // 16: furrow.v1.SiteRule.HeadersEntry
+	nil,                           // 17: furrow.v1.Progress.DownloadsBySiteEntry
+	(*durationpb.Duration)(nil),   // 18: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 19: google.protobuf.Timestamp
+	(*PluginInfo)(nil),            // 20: furrow.v1.PluginInfo
+	(*Source)(nil),                // 21: furrow.v1.Source
+	(Reason)(0),                   // 22: furrow.v1.Reason
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	6,  // 0: furrow.v1.CrawlSettings.seed_labels:type_name -> furrow.v1.SeedLabels
 	1,  // 1: furrow.v1.CrawlSettings.focus:type_name -> furrow.v1.Focus
 	0,  // 2: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
-	17, // 3: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
-	18, // 4: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
-	17, // 5: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
-	17, // 6: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
+	18, // 3: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
+	19, // 4: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
+	18, // 5: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
+	18, // 6: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
 	2,  // 7: furrow.v1.CrawlSettings.revisit:type_name -> furrow.v1.Revisit
 	3,  // 8: furrow.v1.CrawlSettings.render:type_name -> furrow.v1.Render
-	17, // 9: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
-	17, // 10: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
+	18, // 9: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
+	18, // 10: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
 	7,  // 11: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
-	17, // 12: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
-	14, // 13: furrow.v1.SeedLabels.labels:type_name -> furrow.v1.SeedLabels.LabelsEntry
-	17, // 14: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
+	18, // 12: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
+	15, // 13: furrow.v1.SeedLabels.labels:type_name -> furrow.v1.SeedLabels.LabelsEntry
+	18, // 14: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
 	3,  // 15: furrow.v1.SiteRule.render:type_name -> furrow.v1.Render
-	8,  // 16: furrow.v1.SiteRule.cookies:type_name -> furrow.v1.Cookie
-	15, // 17: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
-	18, // 18: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
+	9,  // 16: furrow.v1.SiteRule.cookies:type_name -> furrow.v1.Cookie
+	16, // 17: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
+	19, // 18: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
 	4,  // 19: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
 	5,  // 20: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
-	10, // 21: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
-	19, // 22: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
-	18, // 23: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
-	20, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
-	18, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
-	17, // 26: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	11, // 27: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	16, // 28: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	21, // 29: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	21, // 30: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	13, // 31: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
-	21, // 32: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
+	11, // 21: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
+	20, // 22: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
+	19, // 23: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
+	21, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
+	19, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
+	18, // 26: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	12, // 27: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	17, // 28: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	22, // 29: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	22, // 30: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	14, // 31: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
+	22, // 32: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
 	33, // [33:33] is the sub-list for method output_type
 	33, // [33:33] is the sub-list for method input_type
 	33, // [33:33] is the sub-list for extension type_name
@@ -1768,7 +1852,7 @@ func file_furrow_v1_crawl_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawl_proto_rawDesc), len(file_furrow_v1_crawl_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

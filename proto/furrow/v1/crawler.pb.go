@@ -381,13 +381,15 @@ func (x *ListCrawlsResponse) GetNextPageToken() string {
 type UpdateCrawlRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// The fields to change. Seeds are added to those that the crawl has.
+	// The fields to change. Lists of seeds and rules are added to; to replace one, name it in reset_mask too.
 	Settings *CrawlSettings `protobuf:"bytes,2,opt,name=settings,proto3" json:"settings,omitempty"`
-	// Fields of the settings to put back to their defaults first.
+	// Fields of the settings to put back to their defaults first. "sites.delay" and the like are for every site.
 	ResetMask *fieldmaskpb.FieldMask `protobuf:"bytes,3,opt,name=reset_mask,json=resetMask,proto3" json:"reset_mask,omitempty"`
 	// Seeds to remove first: URLs, or bare domains for every seed on or below them. Their articles stay. A site or
 	// host that loses its last seed is dropped. At least one seed must be left.
-	RemoveSeeds   []string `protobuf:"bytes,4,rep,name=remove_seeds,json=removeSeeds,proto3" json:"remove_seeds,omitempty"`
+	RemoveSeeds []string `protobuf:"bytes,4,rep,name=remove_seeds,json=removeSeeds,proto3" json:"remove_seeds,omitempty"`
+	// Up to 1000 rules to remove first. One that the crawl does not have is an error.
+	RemoveRules   []*RuleRef `protobuf:"bytes,5,rep,name=remove_rules,json=removeRules,proto3" json:"remove_rules,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -446,6 +448,13 @@ func (x *UpdateCrawlRequest) GetResetMask() *fieldmaskpb.FieldMask {
 func (x *UpdateCrawlRequest) GetRemoveSeeds() []string {
 	if x != nil {
 		return x.RemoveSeeds
+	}
+	return nil
+}
+
+func (x *UpdateCrawlRequest) GetRemoveRules() []*RuleRef {
+	if x != nil {
+		return x.RemoveRules
 	}
 	return nil
 }
@@ -2900,13 +2909,14 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\"f\n" +
 	"\x12ListCrawlsResponse\x12(\n" +
 	"\x06crawls\x18\x01 \x03(\v2\x10.furrow.v1.CrawlR\x06crawls\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xbc\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xf3\x01\n" +
 	"\x12UpdateCrawlRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x124\n" +
 	"\bsettings\x18\x02 \x01(\v2\x18.furrow.v1.CrawlSettingsR\bsettings\x129\n" +
 	"\n" +
 	"reset_mask\x18\x03 \x01(\v2\x1a.google.protobuf.FieldMaskR\tresetMask\x12!\n" +
-	"\fremove_seeds\x18\x04 \x03(\tR\vremoveSeeds\"=\n" +
+	"\fremove_seeds\x18\x04 \x03(\tR\vremoveSeeds\x125\n" +
+	"\fremove_rules\x18\x05 \x03(\v2\x12.furrow.v1.RuleRefR\vremoveRules\"=\n" +
 	"\x13UpdateCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\"'\n" +
 	"\x11PauseCrawlRequest\x12\x12\n" +
@@ -3188,59 +3198,60 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*Crawl)(nil),                       // 50: furrow.v1.Crawl
 	(*CrawlSettings)(nil),               // 51: furrow.v1.CrawlSettings
 	(*fieldmaskpb.FieldMask)(nil),       // 52: google.protobuf.FieldMask
-	(*Explanation)(nil),                 // 53: furrow.v1.Explanation
-	(EventKind)(0),                      // 54: furrow.v1.EventKind
-	(*Source)(nil),                      // 55: furrow.v1.Source
-	(SourceStatus)(0),                   // 56: furrow.v1.SourceStatus
-	(*Article)(nil),                     // 57: furrow.v1.Article
-	(*ArticleFilter)(nil),               // 58: furrow.v1.ArticleFilter
-	(*durationpb.Duration)(nil),         // 59: google.protobuf.Duration
-	(*Page)(nil),                        // 60: furrow.v1.Page
-	(*Verdict)(nil),                     // 61: furrow.v1.Verdict
-	(*Document)(nil),                    // 62: furrow.v1.Document
-	(*Training)(nil),                    // 63: furrow.v1.Training
-	(*InstalledPlugin)(nil),             // 64: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                     // 65: furrow.v1.PluginKind
-	(*ImportPagesRequest)(nil),          // 66: furrow.v1.ImportPagesRequest
-	(*ReviewArticlesRequest)(nil),       // 67: furrow.v1.ReviewArticlesRequest
-	(*MarkArticlesRequest)(nil),         // 68: furrow.v1.MarkArticlesRequest
-	(*ListMarksRequest)(nil),            // 69: furrow.v1.ListMarksRequest
-	(*InspectArticleRequest)(nil),       // 70: furrow.v1.InspectArticleRequest
-	(*ListNearMissesRequest)(nil),       // 71: furrow.v1.ListNearMissesRequest
-	(*ListFilterValuesRequest)(nil),     // 72: furrow.v1.ListFilterValuesRequest
-	(*GetTimelineRequest)(nil),          // 73: furrow.v1.GetTimelineRequest
-	(*ListConsumersRequest)(nil),        // 74: furrow.v1.ListConsumersRequest
-	(*RegisterConsumerRequest)(nil),     // 75: furrow.v1.RegisterConsumerRequest
-	(*ResetConsumerRequest)(nil),        // 76: furrow.v1.ResetConsumerRequest
-	(*DeleteConsumerRequest)(nil),       // 77: furrow.v1.DeleteConsumerRequest
-	(*SearchArticlesRequest)(nil),       // 78: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 79: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 80: furrow.v1.ListClustersRequest
-	(*GetDigestRequest)(nil),            // 81: furrow.v1.GetDigestRequest
-	(*BackUpRequest)(nil),               // 82: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 83: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 84: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 85: furrow.v1.ListLinksRequest
-	(*ImportPagesResponse)(nil),         // 86: furrow.v1.ImportPagesResponse
-	(*ReviewArticlesResponse)(nil),      // 87: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 88: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 89: furrow.v1.ListMarksResponse
-	(*InspectArticleResponse)(nil),      // 90: furrow.v1.InspectArticleResponse
-	(*ListNearMissesResponse)(nil),      // 91: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 92: furrow.v1.ListFilterValuesResponse
-	(*GetTimelineResponse)(nil),         // 93: furrow.v1.GetTimelineResponse
-	(*ListConsumersResponse)(nil),       // 94: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 95: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 96: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 97: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 98: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 99: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 100: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 101: furrow.v1.GetDigestResponse
-	(*BackUpResponse)(nil),              // 102: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 103: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 104: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 105: furrow.v1.ListLinksResponse
+	(*RuleRef)(nil),                     // 53: furrow.v1.RuleRef
+	(*Explanation)(nil),                 // 54: furrow.v1.Explanation
+	(EventKind)(0),                      // 55: furrow.v1.EventKind
+	(*Source)(nil),                      // 56: furrow.v1.Source
+	(SourceStatus)(0),                   // 57: furrow.v1.SourceStatus
+	(*Article)(nil),                     // 58: furrow.v1.Article
+	(*ArticleFilter)(nil),               // 59: furrow.v1.ArticleFilter
+	(*durationpb.Duration)(nil),         // 60: google.protobuf.Duration
+	(*Page)(nil),                        // 61: furrow.v1.Page
+	(*Verdict)(nil),                     // 62: furrow.v1.Verdict
+	(*Document)(nil),                    // 63: furrow.v1.Document
+	(*Training)(nil),                    // 64: furrow.v1.Training
+	(*InstalledPlugin)(nil),             // 65: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                     // 66: furrow.v1.PluginKind
+	(*ImportPagesRequest)(nil),          // 67: furrow.v1.ImportPagesRequest
+	(*ReviewArticlesRequest)(nil),       // 68: furrow.v1.ReviewArticlesRequest
+	(*MarkArticlesRequest)(nil),         // 69: furrow.v1.MarkArticlesRequest
+	(*ListMarksRequest)(nil),            // 70: furrow.v1.ListMarksRequest
+	(*InspectArticleRequest)(nil),       // 71: furrow.v1.InspectArticleRequest
+	(*ListNearMissesRequest)(nil),       // 72: furrow.v1.ListNearMissesRequest
+	(*ListFilterValuesRequest)(nil),     // 73: furrow.v1.ListFilterValuesRequest
+	(*GetTimelineRequest)(nil),          // 74: furrow.v1.GetTimelineRequest
+	(*ListConsumersRequest)(nil),        // 75: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 76: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 77: furrow.v1.ResetConsumerRequest
+	(*DeleteConsumerRequest)(nil),       // 78: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 79: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 80: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 81: furrow.v1.ListClustersRequest
+	(*GetDigestRequest)(nil),            // 82: furrow.v1.GetDigestRequest
+	(*BackUpRequest)(nil),               // 83: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 84: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 85: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 86: furrow.v1.ListLinksRequest
+	(*ImportPagesResponse)(nil),         // 87: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 88: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 89: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 90: furrow.v1.ListMarksResponse
+	(*InspectArticleResponse)(nil),      // 91: furrow.v1.InspectArticleResponse
+	(*ListNearMissesResponse)(nil),      // 92: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 93: furrow.v1.ListFilterValuesResponse
+	(*GetTimelineResponse)(nil),         // 94: furrow.v1.GetTimelineResponse
+	(*ListConsumersResponse)(nil),       // 95: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 96: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 97: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 98: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 99: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 100: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 101: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 102: furrow.v1.GetDigestResponse
+	(*BackUpResponse)(nil),              // 103: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 104: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 105: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 106: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	50,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3250,129 +3261,130 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	50,  // 4: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
 	51,  // 5: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
 	52,  // 6: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
-	50,  // 7: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 8: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 9: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 10: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 11: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	53,  // 12: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
-	51,  // 13: furrow.v1.ReclassifyCrawlRequest.trial_settings:type_name -> furrow.v1.CrawlSettings
-	23,  // 14: furrow.v1.ReclassifyCrawlResponse.changes:type_name -> furrow.v1.VerdictChange
-	54,  // 15: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
-	55,  // 16: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
-	56,  // 17: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
-	55,  // 18: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
-	55,  // 19: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
-	57,  // 20: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
-	58,  // 21: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	57,  // 22: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
-	58,  // 23: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	59,  // 24: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
-	57,  // 25: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
-	54,  // 26: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
-	60,  // 27: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	61,  // 28: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	62,  // 29: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
-	62,  // 30: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
-	63,  // 31: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
-	64,  // 32: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	65,  // 33: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	50,  // 34: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	51,  // 35: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
-	1,   // 36: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
-	66,  // 37: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
-	3,   // 38: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	5,   // 39: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	7,   // 40: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	9,   // 41: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	11,  // 42: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	13,  // 43: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	15,  // 44: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	17,  // 45: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	19,  // 46: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	21,  // 47: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
-	67,  // 48: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
-	68,  // 49: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
-	69,  // 50: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
-	24,  // 51: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
-	26,  // 52: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
-	28,  // 53: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	70,  // 54: furrow.v1.CrawlerService.InspectArticle:input_type -> furrow.v1.InspectArticleRequest
-	71,  // 55: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
-	72,  // 56: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
-	73,  // 57: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
-	30,  // 58: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	32,  // 59: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	34,  // 60: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	74,  // 61: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
-	75,  // 62: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
-	76,  // 63: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
-	77,  // 64: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
-	78,  // 65: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	79,  // 66: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	80,  // 67: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	81,  // 68: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	82,  // 69: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	83,  // 70: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	84,  // 71: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	85,  // 72: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	48,  // 73: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	36,  // 74: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	38,  // 75: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	40,  // 76: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	42,  // 77: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	44,  // 78: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	46,  // 79: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 80: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 81: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	86,  // 82: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
-	4,   // 83: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 84: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 85: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 86: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 87: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 88: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 89: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 90: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 91: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 92: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	87,  // 93: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	88,  // 94: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	89,  // 95: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 96: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 97: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	29,  // 98: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	90,  // 99: furrow.v1.CrawlerService.InspectArticle:output_type -> furrow.v1.InspectArticleResponse
-	91,  // 100: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	92,  // 101: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	93,  // 102: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 103: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 104: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	35,  // 105: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	94,  // 106: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	95,  // 107: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	96,  // 108: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	97,  // 109: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	98,  // 110: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	99,  // 111: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	100, // 112: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	101, // 113: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	102, // 114: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	103, // 115: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	104, // 116: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	105, // 117: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	49,  // 118: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	37,  // 119: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	39,  // 120: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	41,  // 121: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	43,  // 122: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	45,  // 123: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	47,  // 124: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	80,  // [80:125] is the sub-list for method output_type
-	35,  // [35:80] is the sub-list for method input_type
-	35,  // [35:35] is the sub-list for extension type_name
-	35,  // [35:35] is the sub-list for extension extendee
-	0,   // [0:35] is the sub-list for field type_name
+	53,  // 7: furrow.v1.UpdateCrawlRequest.remove_rules:type_name -> furrow.v1.RuleRef
+	50,  // 8: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 9: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 10: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 11: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	50,  // 12: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	54,  // 13: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
+	51,  // 14: furrow.v1.ReclassifyCrawlRequest.trial_settings:type_name -> furrow.v1.CrawlSettings
+	23,  // 15: furrow.v1.ReclassifyCrawlResponse.changes:type_name -> furrow.v1.VerdictChange
+	55,  // 16: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
+	56,  // 17: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
+	57,  // 18: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
+	56,  // 19: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
+	56,  // 20: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
+	58,  // 21: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	59,  // 22: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	58,  // 23: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
+	59,  // 24: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	60,  // 25: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
+	58,  // 26: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
+	55,  // 27: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
+	61,  // 28: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	62,  // 29: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	63,  // 30: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	63,  // 31: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	64,  // 32: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	65,  // 33: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	66,  // 34: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	50,  // 35: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	51,  // 36: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	1,   // 37: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
+	67,  // 38: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
+	3,   // 39: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	5,   // 40: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	7,   // 41: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	9,   // 42: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	11,  // 43: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	13,  // 44: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	15,  // 45: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	17,  // 46: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	19,  // 47: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	21,  // 48: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	68,  // 49: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
+	69,  // 50: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
+	70,  // 51: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
+	24,  // 52: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	26,  // 53: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	28,  // 54: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	71,  // 55: furrow.v1.CrawlerService.InspectArticle:input_type -> furrow.v1.InspectArticleRequest
+	72,  // 56: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
+	73,  // 57: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
+	74,  // 58: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
+	30,  // 59: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	32,  // 60: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	34,  // 61: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	75,  // 62: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	76,  // 63: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	77,  // 64: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	78,  // 65: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	79,  // 66: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	80,  // 67: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	81,  // 68: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	82,  // 69: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	83,  // 70: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	84,  // 71: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	85,  // 72: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	86,  // 73: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	48,  // 74: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	36,  // 75: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	38,  // 76: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	40,  // 77: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	42,  // 78: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	44,  // 79: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	46,  // 80: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 81: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 82: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	87,  // 83: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 84: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 85: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 86: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 87: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 88: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 89: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 90: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 91: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 92: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 93: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	88,  // 94: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	89,  // 95: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	90,  // 96: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 97: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 98: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	29,  // 99: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	91,  // 100: furrow.v1.CrawlerService.InspectArticle:output_type -> furrow.v1.InspectArticleResponse
+	92,  // 101: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	93,  // 102: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	94,  // 103: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 104: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 105: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	35,  // 106: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	95,  // 107: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	96,  // 108: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	97,  // 109: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	98,  // 110: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	99,  // 111: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	100, // 112: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	101, // 113: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	102, // 114: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	103, // 115: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	104, // 116: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	105, // 117: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	106, // 118: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	49,  // 119: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	37,  // 120: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	39,  // 121: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	41,  // 122: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	43,  // 123: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	45,  // 124: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	47,  // 125: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	81,  // [81:126] is the sub-list for method output_type
+	36,  // [36:81] is the sub-list for method input_type
+	36,  // [36:36] is the sub-list for extension type_name
+	36,  // [36:36] is the sub-list for extension extendee
+	0,   // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawler_proto_init() }

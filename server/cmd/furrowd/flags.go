@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,6 +52,8 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 		intoRetainedBytes(&f.Retention.Bytes))
 	set.StringVar(&f.WARC.Folder, "warc", "", "keep what crawls and their workers fetch as WARC files in this `folder`")
 	set.Func("warc-size", "begin the next WARC file at this `size` (default 1GB)", intoFileBytes(&f.WARC.FileBytes))
+	set.StringSliceVar(&f.Forget, "forget", nil, "let crawls go on without these `settings`, which they last ran with: "+
+		strings.Join(settings.Forgettable(), ", "))
 	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl, read or stream")
 	_ = set.MarkHidden("private")
 }
@@ -100,6 +103,11 @@ func (f *flags) complete(cmd *cobra.Command) (*slog.Logger, error) {
 			return nil, fmt.Errorf("--proxy: number %d is malformed: %w", i+1, err)
 		}
 		f.Proxies = append(f.Proxies, proxy)
+	}
+	for _, name := range f.Forget {
+		if !slices.Contains(settings.Forgettable(), name) {
+			return nil, fmt.Errorf("--forget: %q is none of %s", name, strings.Join(settings.Forgettable(), ", "))
+		}
 	}
 	f.Plugins.Defaults, f.MaxRequestBytes = map[furrowv1.PluginKind]string{}, f.maxRequestMiB<<20
 	for kind, path := range f.plugins {

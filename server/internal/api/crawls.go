@@ -72,10 +72,7 @@ func withoutKey(template string) string {
 func (s *service) UpdateCrawl(
 	ctx context.Context, req *furrowv1.UpdateCrawlRequest,
 ) (*furrowv1.UpdateCrawlResponse, error) {
-	view, err := s.operate("name", req.GetName(), func() error {
-		resets := req.GetResetMask().GetPaths()
-		return s.crawls.Update(ctx, req.GetName(), req.GetSettings(), resets, req.GetRemoveSeeds()...)
-	})
+	view, err := s.operate("name", req.GetName(), func() error { return s.crawls.Update(ctx, req) })
 	return &furrowv1.UpdateCrawlResponse{Crawl: view}, err
 }
 

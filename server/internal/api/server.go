@@ -102,6 +102,7 @@ func withCode(err error) error {
 		{crawl.ErrOtherTopic, codes.AlreadyExists},
 		{crawl.ErrNameInUse, codes.AlreadyExists},
 		{crawl.ErrState, codes.FailedPrecondition},
+		{settings.ErrLacking, codes.FailedPrecondition},
 		{learning.ErrSuperseded, codes.Aborted},
 		{crawl.ErrClosing, codes.Unavailable},
 		{pluginhost.ErrUnavailable, codes.FailedPrecondition},

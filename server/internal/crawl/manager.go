@@ -16,6 +16,7 @@ import (
 	"github.com/furrow/furrow/server/internal/page/frontier"
 	"github.com/furrow/furrow/server/internal/page/remote"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/fetch"
@@ -41,6 +42,10 @@ type Resources struct {
 	Workers *remote.Dispatcher
 	// WARC is nil unless what is fetched is kept.
 	WARC *warc.Writer
+	// Operator holds the coordinator's settings that crawls remember.
+	Operator settings.Operator
+	// OnStart is told of each crawl that starts to run. It may be nil.
+	OnStart func(crawlID int64)
 }
 
 // Manager owns every crawl of one database.

@@ -86,28 +86,11 @@ func (m *Manager) Resume(ctx context.Context, name string) error {
 	})
 }
 
-// Update resets the named settings and removes the named seeds, and then takes the settings that are set in request.
-func (m *Manager) Update(
-	ctx context.Context, name string, request *furrowv1.CrawlSettings, resets []string, removedSeeds ...string,
-) error {
-	patch, err := settings.Validate(request)
-	if err != nil {
+// Update changes a crawl's settings.
+func (m *Manager) Update(ctx context.Context, request *furrowv1.UpdateCrawlRequest) error {
+	return m.alter(ctx, request.GetName(), func(u *update) (err error) {
+		u.to, err = settings.Update(u.from, request)
 		return err
-	}
-	if patch.GetName() != "" && patch.GetName() != name {
-		return settings.Invalid("settings.name", "a crawl cannot be renamed")
-	}
-	return m.alter(ctx, name, func(u *update) error {
-		base, err := settings.Reset(u.from, resets)
-		if err == nil {
-			base, err = settings.WithoutSeeds(base, removedSeeds)
-		}
-		if err != nil {
-			return err
-		}
-		u.to = settings.Merge(base, patch)
-		return settings.Check(len(removedSeeds) == 0 || len(u.to.GetSeeds()) > 0, "remove_seeds",
-			"the crawl would have no seed left: add another, or cancel the crawl")
 	})
 }
 

@@ -40,6 +40,7 @@ func (u *update) save(db *store.Store) error {
 		t.Reopen(record.ID, u.reopens())
 		if u.start {
 			t.SetState(record.ID, running, u.runningDetail())
+			t.SetOperatorSettings(record.ID, u.operator)
 		}
 	})
 }

@@ -25,6 +25,8 @@ type seedChange struct {
 	kept   map[weburl.URL]store.Labels
 	keptOn map[string][]weburl.URL
 	sites  map[string]*store.Site
+	// former holds the labels of removed seeds, which their articles keep.
+	former map[weburl.URL]store.Labels
 	// relabels is true if the stored labels are to be replaced.
 	relabels bool
 }
@@ -44,7 +46,28 @@ func (u *update) seedChange(db store.Committed) (*seedChange, error) {
 	if len(u.to.GetSeedLabels()) == 0 {
 		clear(c.kept)
 	}
+	if err := c.findFormer(u.to); err != nil {
+		return nil, err
+	}
 	return c, c.changeSites(u.choices)
+}
+
+func (c *seedChange) findFormer(to *furrowv1.CrawlSettings) error {
+	c.former = map[weburl.URL]store.Labels{}
+	for _, entry := range to.GetSeedLabels() {
+		url, _ := weburl.Parse(entry.GetSeed()) // it was checked when it was added
+		if _, kept := c.kept[url]; kept {
+			continue
+		}
+		chain, err := c.withRedirects(entry.GetSeed())
+		if err != nil {
+			return err
+		}
+		for _, seed := range chain {
+			c.former[seed.Address] = entry.GetLabels()
+		}
+	}
+	return nil
 }
 
 func seedSettings(s *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
@@ -164,6 +187,6 @@ func (c *seedChange) save(t *store.Tx, crawlID int64, schedule revisit.Schedule)
 		t.ForgetUnvisitedSite(crawlID, seed.Address.Site())
 	}
 	if c.relabels {
-		t.SetLabels(crawlID, c.kept)
+		t.SetLabels(crawlID, c.kept, c.former)
 	}
 }

@@ -36,6 +36,8 @@ type update struct {
 	plugins pluginset.Set
 	// choices give sites and hosts another status.
 	choices []sources.Choice
+	// operator holds the operator's settings that a crawl which starts is to remember.
+	operator map[string]string
 	// notices are the plugins' words for the user of a new crawl.
 	notices []string
 }
@@ -89,7 +91,10 @@ func (m *Manager) check(u *update) error {
 		}
 		return settings.Invalid("min_revisit", "%s is more than --max-revisit, %s", least, most)
 	}
-	if err := settings.CheckLabelled(u.to); err != nil {
+	if err := settings.CheckChange(u.from, u.to); err != nil {
+		return err
+	}
+	if err := m.checkKept(u); err != nil {
 		return err
 	}
 	readsHere := m.Workers == nil || u.imports != nil
@@ -100,6 +105,23 @@ func (m *Manager) check(u *update) error {
 		return m.Browser.Check()
 	}
 	return nil
+}
+
+// checkKept keeps a crawl from starting without a login or an operator's setting that it has had.
+func (m *Manager) checkKept(u *update) error {
+	if !u.start {
+		return nil
+	}
+	before, err := m.db.OperatorSettings(u.record.ID)
+	if err != nil {
+		return err
+	}
+	fetches := u.imports == nil
+	u.operator, err = m.Operator.Remember(before, u.to, fetches)
+	if err != nil || !fetches {
+		return err
+	}
+	return settings.CheckLogins(u.to)
 }
 
 func (m *Manager) applyToStopped(ctx context.Context, h *handle, u *update) (err error) {
@@ -139,6 +161,9 @@ func (m *Manager) applyToStopped(ctx context.Context, h *handle, u *update) (err
 	r.onFault = m.onFaultOf(h)
 	h.run.Store(r)
 	h.setOutage(nil)
+	if m.OnStart != nil {
+		m.OnStart(u.record.ID)
+	}
 	go func() {
 		r.loop(m.until)
 		m.handles.prune(h)

@@ -33,6 +33,8 @@ type Config struct {
 	Access
 	Retention retention.Limits
 	WARC      warc.Config
+	// Forget names the settings that crawls which have had them may go on without.
+	Forget []string
 	// NATS has no URL if pages are harvested on this machine.
 	NATS remote.Config
 	// Drain is how long the requests under way may take once it has been told to stop.
@@ -140,6 +142,7 @@ func serve(
 	}
 	defer listeners.close()
 	resources.Meter = &usage.Meter{Parent: holder.Private}
+	resources.Operator = config.operator(holder.Private)
 	if config.NATS.URL != "" {
 		resources.Workers, err = remote.NewDispatcher(ctx, config.NATS, log)
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"golang.org/x/net/http/httpproxy"
@@ -22,11 +21,9 @@ func (c Config) digests() map[string]string {
 			given[flag] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, value)))
 		}
 	}
-	addPath := func(flag, path string) {
-		absolute, _ := filepath.Abs(path)
-		add(flag, path != "", absolute)
-	}
+	addPath := func(flag, path string) { add(flag, path != "", absolute(path)) }
 	add("proxy", len(c.Proxies) > 0, c.Proxies)
+	add("forget", len(c.Forget) > 0, c.Forget)
 	add("allow-private", c.AllowPrivate, true)
 	add("retain-age", c.Retention.Age > 0, c.Retention.Age)
 	add("retain-size", c.Retention.Bytes > 0, c.Retention.Bytes)

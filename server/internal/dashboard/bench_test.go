@@ -51,7 +51,7 @@ func fillArchive(db *store.Store, articles int) {
 			labels[must(weburl.Parse(fmt.Sprintf("https://site%d.test", i)))] = store.Labels{"tier": fmt.Sprint(i % 5)}
 			t.SaveSite(crawlID, &store.Site{Name: fmt.Sprintf("site%d.test", i), Articles: int64(articles / sites)})
 		}
-		t.SetLabels(crawlID, labels)
+		t.SetLabels(crawlID, labels, nil)
 	}))
 	for batch := range articles / 1000 {
 		now = now.Add(365 * 24 * time.Hour / time.Duration(articles/1000))

@@ -1,6 +1,12 @@
 package settings
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrLacking is behind each error that says that a crawl cannot run without something that it once had.
+var ErrLacking = errors.New("the crawl lacks something that it was given")
 
 // FieldError is a mistake in one field of a request.
 type FieldError struct {

@@ -70,9 +70,12 @@ func mergeLabels(base, patch []*furrowv1.SeedLabels) []*furrowv1.SeedLabels {
 	})
 }
 
-// CheckLabelled refuses labels for a URL that is no seed.
-func CheckLabelled(s *furrowv1.CrawlSettings) error {
+// checkLabelled refuses labels for a URL that is no seed, unless they are left from when it was one.
+func checkLabelled(before, s *furrowv1.CrawlSettings) error {
 	isSeed := map[string]bool{}
+	for _, entry := range before.GetSeedLabels() {
+		isSeed[entry.GetSeed()] = true
+	}
 	for _, seed := range s.GetSeeds() {
 		isSeed[seed] = true
 	}

@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"cmp"
+	"net/http"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -9,8 +11,8 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// Merge returns base with the fields that patch sets. Seeds are added, labels are merged by their seed,
-// and site rules by their domain.
+// Merge returns base with the fields that patch sets. Seeds, patterns, blocked domains and site rules are added to
+// those of base, and a seed's labels replace the ones that it had.
 func Merge(base, patch *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	merged := proto.CloneOf(base)
 	if HasTopic(patch) {
@@ -18,20 +20,50 @@ func Merge(base, patch *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	} else if patch != nil && patch.Match != nil && base.GetName() != "" && !HasTopic(base) {
 		merged.Topic = topicInPlaceOfNone(base) // a crawl that exists keeps its topic
 	}
-	seeds, labels, sites := merged.GetSeeds(), merged.GetSeedLabels(), merged.GetSites()
 	overlay(merged, proto.CloneOf(patch))
-	merged.Seeds = Union(seeds, patch.GetSeeds())
-	merged.SeedLabels = mergeLabels(labels, patch.GetSeedLabels())
+	merged.Seeds = Union(base.GetSeeds(), patch.GetSeeds())
+	merged.Include = Union(base.GetInclude(), patch.GetInclude())
+	merged.Exclude = Union(base.GetExclude(), patch.GetExclude())
+	merged.BlockedDomains = Union(base.GetBlockedDomains(), patch.GetBlockedDomains())
+	merged.SeedLabels = mergeLabels(base.GetSeedLabels(), patch.GetSeedLabels())
+	merged.Sites = mergeSites(slices.Concat(base.GetSites(), patch.GetSites()))
+	return merged
+}
 
-	byDomain := map[string]*furrowv1.SiteRule{}
-	merged.Sites = nil
-	for _, rule := range slices.Concat(sites, patch.GetSites()) {
-		if byDomain[rule.GetDomain()] == nil {
-			byDomain[rule.GetDomain()] = &furrowv1.SiteRule{}
-			merged.Sites = append(merged.Sites, byDomain[rule.GetDomain()])
+// mergeSites makes one rule for each domain.
+func mergeSites(rules []*furrowv1.SiteRule) (merged []*furrowv1.SiteRule) {
+	position := map[string]int{}
+	for _, rule := range rules {
+		if i, seen := position[rule.GetDomain()]; seen {
+			merged[i] = mergeSite(merged[i], rule)
+			continue
 		}
-		overlay(byDomain[rule.GetDomain()], rule)
+		position[rule.GetDomain()] = len(merged)
+		merged = append(merged, proto.CloneOf(rule))
 	}
+	return merged
+}
+
+// mergeSite adds a later rule to an earlier one. A cookie or header field replaces only its namesake.
+func mergeSite(earlier, later *furrowv1.SiteRule) *furrowv1.SiteRule {
+	merged := proto.CloneOf(earlier)
+	overlay(merged, later)
+	merged.Include = Union(earlier.GetInclude(), later.GetInclude())
+	merged.Exclude = Union(earlier.GetExclude(), later.GetExclude())
+	merged.Withheld = stillWithheld(withheld(earlier), later)
+	merged.Headers = map[string]string{}
+	for _, rule := range []*furrowv1.SiteRule{earlier, later} {
+		for name, value := range rule.GetHeaders() {
+			merged.Headers[http.CanonicalHeaderKey(name)] = value
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(earlier.GetCookies()), func(old *furrowv1.Cookie) bool {
+		return slices.ContainsFunc(later.GetCookies(), func(c *furrowv1.Cookie) bool {
+			samePath := cmp.Or(c.GetPath(), "/") == cmp.Or(old.GetPath(), "/")
+			return c.GetName() == old.GetName() && c.GetDomain() == old.GetDomain() && samePath
+		})
+	})
+	merged.Cookies = slices.Concat(kept, later.GetCookies())
 	return merged
 }
 
@@ -53,17 +85,4 @@ func Union(lists ...[]string) (all []string) {
 		}
 	}
 	return all
-}
-
-// Reset returns settings with the named fields unset.
-func Reset(settings *furrowv1.CrawlSettings, fields []string) (*furrowv1.CrawlSettings, error) {
-	message := proto.CloneOf(settings).ProtoReflect()
-	for _, name := range fields {
-		field := message.Descriptor().Fields().ByName(protoreflect.Name(name))
-		if field == nil || name == "name" || name == "seeds" {
-			return nil, Invalid("reset_mask", "%q is not a setting that can be reset", name)
-		}
-		message.Clear(field)
-	}
-	return message.Interface().(*furrowv1.CrawlSettings), nil
 }

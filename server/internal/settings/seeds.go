@@ -4,24 +4,22 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// WithoutSeeds returns settings that lack some seeds and their labels. A bare domain or host stands for
+// removeSeeds keeps the seeds' labels, which their articles still carry. A bare domain or host stands for
 // every seed on it or below it. One that matches no seed is an error.
-func WithoutSeeds(settings *furrowv1.CrawlSettings, unwanted []string) (*furrowv1.CrawlSettings, error) {
+func removeSeeds(s *furrowv1.CrawlSettings, unwanted []string) error {
 	const field = "remove_seeds"
 	if len(unwanted) == 0 {
-		return settings, nil
+		return nil
 	}
 	keys, matched := make([]string, len(unwanted)), map[string]bool{}
 	for i, raw := range unwanted {
 		url, err := ParseURL(field, raw)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		keys[i] = url.Normalize().String()
 		if !strings.ContainsAny(strings.TrimSpace(raw), "/:?") {
@@ -38,14 +36,12 @@ func WithoutSeeds(settings *furrowv1.CrawlSettings, unwanted []string) (*furrowv
 		}
 		return found
 	}
-	s := proto.CloneOf(settings)
 	s.Seeds = slices.DeleteFunc(s.Seeds, isUnwanted)
-	s.SeedLabels = slices.DeleteFunc(s.SeedLabels, func(l *furrowv1.SeedLabels) bool { return isUnwanted(l.GetSeed()) })
 	for i, key := range keys {
 		if !matched[key] {
 			const problem = "%.200q is no seed of the crawl: give a seed's URL, or just its host"
-			return nil, Invalid(field, problem, unwanted[i])
+			return Invalid(field, problem, unwanted[i])
 		}
 	}
-	return s, nil
+	return nil
 }

@@ -63,11 +63,12 @@ func normalizeBlocked(domains []string) error {
 	return nil
 }
 
-func normalizeSites(rules []*furrowv1.SiteRule) error {
-	if len(rules) > maxSiteRules {
+// normalizeSites also drops what only the coordinator may say, and the rules that then say nothing.
+func normalizeSites(s *furrowv1.CrawlSettings) error {
+	if len(s.GetSites()) > maxSiteRules {
 		return Invalid("sites", "takes up to %d rules", maxSiteRules)
 	}
-	for _, rule := range rules {
+	for _, rule := range s.GetSites() {
 		url, err := ParseDomain("sites.domain", rule.GetDomain())
 		err = cmp.Or(err, CheckDuration("sites.delay", rule.GetDelay(), 0),
 			checkPatterns("sites.include", rule.GetInclude()), checkPatterns("sites.exclude", rule.GetExclude()),
@@ -76,8 +77,9 @@ func normalizeSites(rules []*furrowv1.SiteRule) error {
 		if err != nil {
 			return err
 		}
-		rule.Domain = url.Hostname()
+		rule.Domain, rule.Withheld = url.Hostname(), nil
 	}
+	s.Sites = slices.DeleteFunc(s.GetSites(), isEmpty)
 	return nil
 }
 

@@ -82,7 +82,7 @@ func Validate(settings *furrowv1.CrawlSettings) (*furrowv1.CrawlSettings, error)
 		checkPatterns("include", s.GetInclude()),
 		checkPatterns("exclude", s.GetExclude()),
 		normalizeBlocked(s.GetBlockedDomains()),
-		normalizeSites(s.GetSites()),
+		normalizeSites(s),
 	)
 }
 

@@ -2,6 +2,9 @@ package store
 
 import (
 	"fmt"
+	"maps"
+	"net/http"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -66,13 +69,32 @@ func (s *Store) Settings(crawlID int64) (*furrowv1.CrawlSettings, error) {
 	return settings, nil
 }
 
-// WithoutAccounts returns a copy of settings that lacks the user's cookies and header fields.
+// WithoutAccounts returns a copy of settings that lacks the user's cookies and header fields, and says so.
 func WithoutAccounts(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	settings = proto.CloneOf(settings)
 	for _, rule := range settings.GetSites() {
+		if len(rule.GetCookies()) > 0 {
+			rule.Withheld = append(rule.Withheld, "cookies")
+		}
+		for _, name := range slices.Sorted(maps.Keys(rule.GetHeaders())) {
+			rule.Withheld = append(rule.Withheld, http.CanonicalHeaderKey(name))
+		}
 		rule.Cookies, rule.Headers = nil, nil
 	}
 	return settings
+}
+
+// OperatorSettings returns the coordinator's settings that a crawl remembers.
+func (s *Store) OperatorSettings(crawlID int64) (map[string]string, error) {
+	return first(collect(s.readers, func(row scanner) (byName map[string]string, err error) {
+		err = row.Scan(record{&byName})
+		return byName, err
+	}, `SELECT operator_settings FROM crawls WHERE id = ?`, crawlID))
+}
+
+// SetOperatorSettings replaces them.
+func (t *Tx) SetOperatorSettings(crawlID int64, byName map[string]string) {
+	t.exec(`UPDATE crawls SET operator_settings = ? WHERE id = ?`, record{byName}, crawlID)
 }
 
 // NextStateChange is closed when any crawl's state is next saved.

@@ -30,9 +30,18 @@ func scopesOf(seed weburl.URL) []labelScope {
 }
 
 // SetLabels replaces a crawl's labels with those of its seeds, of which the ones without any count too.
-// Where several seeds speak for the same pages, those get the labels that they have in common.
-func (t *Tx) SetLabels(crawlID int64, seeds map[weburl.URL]Labels) {
+// Former seeds still speak for the pages that no present one does.
+func (t *Tx) SetLabels(crawlID int64, seeds, former map[weburl.URL]Labels) {
 	t.exec(`DELETE FROM labels WHERE crawl_id = ?`, crawlID)
+	byScope := commonLabels(former)
+	maps.Copy(byScope, commonLabels(seeds))
+	for s, labels := range byScope {
+		t.run(`INSERT INTO labels VALUES (?, ?, ?, ?)`, crawlID, s.scope, s.prefix, record{labels})
+	}
+}
+
+// commonLabels gives each scope the labels that all the seeds which speak for it have.
+func commonLabels(seeds map[weburl.URL]Labels) map[labelScope]Labels {
 	common := map[labelScope]Labels{}
 	for seed, labels := range seeds {
 		for _, scope := range scopesOf(seed) {
@@ -43,9 +52,7 @@ func (t *Tx) SetLabels(crawlID int64, seeds map[weburl.URL]Labels) {
 			maps.DeleteFunc(common[scope], func(name, value string) bool { return labels[name] != value })
 		}
 	}
-	for s, labels := range common {
-		t.run(`INSERT INTO labels VALUES (?, ?, ?, ?)`, crawlID, s.scope, s.prefix, record{labels})
-	}
+	return common
 }
 
 // passOnLabels gives the labels of a seed to where it redirects, unless another seed speaks for that.

@@ -15,7 +15,7 @@ func TestLatestFindsArticlesByTheLabelsOfAnyKindOfSeed(t *testing.T) {
 		s := open(t, filepath.Join(t.TempDir(), "x.db"))
 		must(0, s.Update(func(tx *Tx) {
 			id := tx.AddCrawl("farm", time.Now())
-			tx.SetLabels(id, map[weburl.URL]Labels{must(weburl.Parse(seed)): {"tier": "1"}})
+			tx.SetLabels(id, map[weburl.URL]Labels{must(weburl.Parse(seed)): {"tier": "1"}}, nil)
 			u := NewURL(must(weburl.Parse("https://farm.test/story")), 1, 0)
 			tx.SaveURL(id, u)
 			tx.AddJudged(id, &Judged{

@@ -39,8 +39,9 @@ func saveSettings(r *request) error {
 	changed, emptied, err := f.read(r)
 	var reply *furrowv1.UpdateCrawlResponse
 	if err == nil {
+		resets := &fieldmaskpb.FieldMask{Paths: slices.Concat(emptied, editedRules(changed))}
 		reply, err = r.api.UpdateCrawl(r.ctx, &furrowv1.UpdateCrawlRequest{
-			Name: r.crawl.GetName(), Settings: changed, ResetMask: &fieldmaskpb.FieldMask{Paths: emptied},
+			Name: r.crawl.GetName(), Settings: changed, ResetMask: resets,
 		})
 	}
 	if err != nil {
@@ -63,6 +64,16 @@ func saveSettings(r *request) error {
 	default:
 		return r.redirect(r.link("settings"), "Saved.")
 	}
+}
+
+// editedRules names the lists that the form holds in full. They are reset first, or the lines would only be added.
+func editedRules(changed *furrowv1.CrawlSettings) (names []string) {
+	for _, f := range fieldsNamed("include", "exclude") {
+		if changed.ProtoReflect().Has(descriptorOf(f)) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
 }
 
 func changesTopic(changed *furrowv1.CrawlSettings, emptied []string) bool {

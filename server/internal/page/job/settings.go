@@ -83,18 +83,17 @@ func MayRender(settings *furrowv1.CrawlSettings) bool {
 
 // WithAccount adds the user's header fields for an address. One link to http must not send a token in the clear.
 func (s *Settings) WithAccount(address weburl.URL, header http.Header) http.Header {
-	for rule := range s.rules(address) {
-		if len(rule.GetHeaders()) == 0 || address.Scheme == "http" && !s.plain[address.Site()] {
-			continue
-		}
-		all := http.Header{}
-		maps.Copy(all, header)
+	if len(s.sites) == 0 || address.Scheme == "http" && !s.plain[address.Site()] {
+		return header
+	}
+	all := http.Header{}
+	maps.Copy(all, header)
+	for _, rule := range slices.Backward(slices.Collect(s.rules(address))) { // the most specific has the last word
 		for name, value := range rule.GetHeaders() {
 			all.Set(name, value)
 		}
-		return all
 	}
-	return header
+	return all
 }
 
 // AccountCookies yields the user's cookies for an address's site, each with the address that would have set it.

@@ -1,0 +1,92 @@
+package settings
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// The coordinator's settings that a crawl remembers. Without one it would leak, lose or misjudge pages, and not say so.
+const (
+	Proxy = "proxy"
+	// EnvProxy is a proxy that the environment names. Proxy takes its place.
+	EnvProxy   = "env-proxy"
+	WARC       = "warc"
+	Extractor  = "extractor"
+	Classifier = "classifier"
+	Scorer     = "scorer"
+)
+
+// Forgettable lists the names that Operator.Forget may hold.
+func Forgettable() []string {
+	return []string{Proxy, WARC, Extractor, Classifier, Scorer}
+}
+
+// Operator holds those of a coordinator's settings that crawls remember. They cannot be set through the API.
+type Operator struct {
+	// Given holds the value of each setting by its name, without any password.
+	Given map[string]string
+	// Forget names the settings that crawls may go on without.
+	Forget []string
+	// ShowValues lets errors quote values. It is for a coordinator whose only client is its own operator.
+	ShowValues bool
+}
+
+// Remember returns what a crawl is to remember when it runs here, given what it remembers so far.
+// It returns a LackError if the coordinator lacks one of those. An import needs no setting about fetching.
+func (o Operator) Remember(
+	before map[string]string, crawl *furrowv1.CrawlSettings, fetches bool,
+) (map[string]string, error) {
+	after := map[string]string{}
+	for _, name := range append(Forgettable(), EnvProxy) {
+		flag := name
+		if name == EnvProxy {
+			flag = Proxy
+		}
+		switch {
+		case !fetches && (flag == Proxy || flag == WARC):
+			after[name] = before[name]
+		case namesPlugin(crawl, name), name == EnvProxy && o.Given[Proxy] != "":
+		case o.Given[name] != "":
+			after[name] = o.Given[name]
+		case before[name] != "" && !slices.Contains(o.Forget, flag):
+			lack := &LackError{Crawl: crawl.GetName(), Setting: name}
+			if o.ShowValues {
+				lack.Value = before[name]
+			}
+			return nil, lack
+		}
+	}
+	maps.DeleteFunc(after, func(_, value string) bool { return value == "" })
+	return after, nil
+}
+
+// namesPlugin reports whether the crawl has chosen its own plugin of a kind, and so does not use the coordinator's.
+func namesPlugin(crawl *furrowv1.CrawlSettings, kind string) bool {
+	return kind == Extractor && crawl.GetExtractor() != "" ||
+		kind == Classifier && crawl.GetClassifier() != "" ||
+		kind == Scorer && crawl.GetScorer() != ""
+}
+
+// LackError says that a crawl has run with a setting that this coordinator lacks.
+type LackError struct {
+	Crawl, Setting string
+	// Value is empty if the client may not see it.
+	Value string
+}
+
+func (e *LackError) Error() string {
+	had, flag, mend := "--"+e.Setting, e.Setting, "restart furrowd with"
+	if e.Setting == EnvProxy {
+		had, flag = "a proxy in HTTPS_PROXY or HTTP_PROXY", Proxy
+	}
+	if e.Value != "" {
+		had, mend = had+" ("+e.Value+")", "give"
+	}
+	return fmt.Sprintf("crawl %q last ran with %s: %s that again, or --forget %s to go on without it",
+		e.Crawl, had, mend, flag)
+}
+
+func (e *LackError) Unwrap() error { return ErrLacking }
