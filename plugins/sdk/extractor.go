@@ -34,6 +34,11 @@ type Source struct {
 	// FetchedAt is when the document was fetched. Relative dates, such as "3 days ago", count from it.
 	// If it is zero they give no date, since an extractor never reads the clock.
 	FetchedAt time.Time
+	// SiteName is the name that the crawl has seen in the titles of many of the site's pages, or "".
+	// It is no part of a headline.
+	SiteName string
+	// Boilerplate holds lines of Page.Text that many of the site's articles share. They are no part of a body.
+	Boilerplate []string
 }
 
 // Page is what an extractor reads from one document.
@@ -51,6 +56,9 @@ type Page struct {
 	Published, Modified time.Time
 	// PublishedTimeKnown is false when only the day is known. Published is then midnight UTC.
 	PublishedTimeKnown bool
+	// ZoneUnknown says that the page gives that time without a zone, so that it was read as UTC.
+	// The zone of the story's entry in a feed then applies.
+	ZoneUnknown bool
 	// DatedByURL says that Published has only a weak source: the URL, an age such as "3 days ago", a line far from
 	// the story, or the day of a change. A feed's date then goes before it.
 	DatedByURL bool
@@ -165,6 +173,8 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 		HTML:         req.GetHtml(),
 		WantMarkdown: req.GetMarkdown(),
 		FetchedAt:    moment(req.GetFetchedAt()),
+		SiteName:     req.GetSiteName(),
+		Boilerplate:  req.GetBoilerplate(),
 	})
 	if errors.Is(err, ErrPageTooLarge) {
 		return nil, status.Error(codes.ResourceExhausted, valid(err.Error()))
@@ -173,9 +183,10 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 		return nil, refusal(err)
 	}
 	return &pluginv1.ExtractResponse{
-		BaseUrl:    valid(page.BaseURL),
-		DatedByUrl: page.DatedByURL,
-		TagPaths:   page.TagPaths,
+		BaseUrl:     valid(page.BaseURL),
+		DatedByUrl:  page.DatedByURL,
+		TagPaths:    page.TagPaths,
+		ZoneUnknown: page.ZoneUnknown,
 		Page: &furrowv1.Page{
 			Url:                req.GetUrl(),
 			Kind:               furrowv1.PageKind(page.Kind),

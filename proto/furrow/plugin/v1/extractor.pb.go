@@ -33,7 +33,11 @@ type ExtractRequest struct {
 	Markdown bool `protobuf:"varint,3,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	// When the document was fetched. Relative dates, such as "3 days ago", count from it.
 	// If it is unset they give no date, since an extractor never reads the clock.
-	FetchedAt     *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=fetched_at,json=fetchedAt,proto3" json:"fetched_at,omitempty"`
+	FetchedAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=fetched_at,json=fetchedAt,proto3" json:"fetched_at,omitempty"`
+	// The name that the crawl has seen in the titles of many of the site's pages, if any. It is no part of a headline.
+	SiteName string `protobuf:"bytes,5,opt,name=site_name,json=siteName,proto3" json:"site_name,omitempty"`
+	// Lines of text that many of the site's articles share, such as small print. They are no part of a body.
+	Boilerplate   []string `protobuf:"bytes,6,rep,name=boilerplate,proto3" json:"boilerplate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -96,6 +100,20 @@ func (x *ExtractRequest) GetFetchedAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *ExtractRequest) GetSiteName() string {
+	if x != nil {
+		return x.SiteName
+	}
+	return ""
+}
+
+func (x *ExtractRequest) GetBoilerplate() []string {
+	if x != nil {
+		return x.Boilerplate
+	}
+	return nil
+}
+
 type ExtractResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Page  *v1.Page               `protobuf:"bytes,1,opt,name=page,proto3" json:"page,omitempty"`
@@ -105,7 +123,10 @@ type ExtractResponse struct {
 	DatedByUrl bool `protobuf:"varint,3,opt,name=dated_by_url,json=datedByUrl,proto3" json:"dated_by_url,omitempty"`
 	// The page's template: distinct hashes of the paths of tag names from the root to each element, at most 512.
 	// Pages of one template share most of them. Only those of one extractor are comparable. It may be empty.
-	TagPaths      []uint32 `protobuf:"fixed32,4,rep,packed,name=tag_paths,json=tagPaths,proto3" json:"tag_paths,omitempty"`
+	TagPaths []uint32 `protobuf:"fixed32,4,rep,packed,name=tag_paths,json=tagPaths,proto3" json:"tag_paths,omitempty"`
+	// True if the page gives its time of publication without a zone, so that it was read as UTC.
+	// The zone of the story's entry in a feed then applies.
+	ZoneUnknown   bool `protobuf:"varint,5,opt,name=zone_unknown,json=zoneUnknown,proto3" json:"zone_unknown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -168,23 +189,33 @@ func (x *ExtractResponse) GetTagPaths() []uint32 {
 	return nil
 }
 
+func (x *ExtractResponse) GetZoneUnknown() bool {
+	if x != nil {
+		return x.ZoneUnknown
+	}
+	return false
+}
+
 var File_furrow_plugin_v1_extractor_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_extractor_proto_rawDesc = "" +
 	"\n" +
-	" furrow/plugin/v1/extractor.proto\x12\x10furrow.plugin.v1\x1a\x14furrow/v1/page.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x01\n" +
+	" furrow/plugin/v1/extractor.proto\x12\x10furrow.plugin.v1\x1a\x14furrow/v1/page.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcc\x01\n" +
 	"\x0eExtractRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
 	"\x04html\x18\x02 \x01(\fR\x04html\x12\x1a\n" +
 	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\x129\n" +
 	"\n" +
-	"fetched_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tfetchedAt\"\x90\x01\n" +
+	"fetched_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tfetchedAt\x12\x1b\n" +
+	"\tsite_name\x18\x05 \x01(\tR\bsiteName\x12 \n" +
+	"\vboilerplate\x18\x06 \x03(\tR\vboilerplate\"\xb3\x01\n" +
 	"\x0fExtractResponse\x12#\n" +
 	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04page\x12\x19\n" +
 	"\bbase_url\x18\x02 \x01(\tR\abaseUrl\x12 \n" +
 	"\fdated_by_url\x18\x03 \x01(\bR\n" +
 	"datedByUrl\x12\x1b\n" +
-	"\ttag_paths\x18\x04 \x03(\aR\btagPaths2b\n" +
+	"\ttag_paths\x18\x04 \x03(\aR\btagPaths\x12!\n" +
+	"\fzone_unknown\x18\x05 \x01(\bR\vzoneUnknown2b\n" +
 	"\x10ExtractorService\x12N\n" +
 	"\aExtract\x12 .furrow.plugin.v1.ExtractRequest\x1a!.furrow.plugin.v1.ExtractResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
 
