@@ -105,7 +105,7 @@ func TestFeedsAsSeedsAndInPagesGiveTitlesAndDates(t *testing.T) {
 	equal(t, "date from the feed", articles[0].GetPublishedAt().AsTime().Format(time.RFC3339), "2026-03-10T16:00:00Z")
 }
 
-func TestSitemapsAreReadNewestFirstWithAnAgeLimit(t *testing.T) {
+func TestSitemapsAreReadNewestFirst(t *testing.T) {
 	entry := func(path string, days int) string {
 		return fmt.Sprintf("<url><loc>%s%s</loc><lastmod>%s</lastmod></url>", home, path, time.Now().AddDate(0, 0, -days).Format(time.DateOnly))
 	}
@@ -116,9 +116,9 @@ func TestSitemapsAreReadNewestFirstWithAnAgeLimit(t *testing.T) {
 		"/list.txt":   home + "/listed\n", "*": byRequest(func(r *http.Request) any { return story(r.URL.Path) }),
 	})
 	d := startDaemon(t, w)
-	equal(t, "delivered", paths(d.crawl(&settings{MaxDepth: new(int32(1))})), "/listed /n/newer /n/older")
+	equal(t, "delivered", paths(d.crawl(&settings{MaxDepth: new(int32(1))})), "/listed /n/ancient /n/newer /n/older")
 	equal(t, "first fetched", w.requests("/n/")[0].url, home+"/n/newer")
-	d.explains("/n/ancient", "TOO_OLD", "max_sitemap_age")
+	equal(t, "last fetched", w.requests("/n/")[2].url, home+"/n/ancient")
 	before := w.fetches()
 	d.crawl(&settings{Name: "seeds alone", MaxDepth: new(int32(0))})
 	equal(t, "requests at depth 0", w.fetches()-before, 1)

@@ -48,7 +48,8 @@ func replay(t *testing.T, release, file string, flags ...string) {
 		line, want, _ := strings.Cut(session, "\n")
 		// The default user agent names the running release.
 		want = strings.ReplaceAll(want, "Furrow/"+release+".0", "Furrow/"+furrowv1.Release)
-		if line == "sources --crawl demo" { // the release was wrong to give this finished crawl a next visit
+		want = regexp.MustCompile(`,"max_sitemap_age":"31536000s"`).ReplaceAllString(want, "") // a default that has changed
+		if line == "sources --crawl demo" {                                                    // the release was wrong to give this finished crawl a next visit
 			want = regexp.MustCompile(`"next_visit_at":"[^"]*"`).ReplaceAllString(want, `"next_visit_at":null`)
 		}
 		got := succeeds(t, folder, filepath.Join(bin, "furrow"), append(strings.Fields(line), flags...)...)
@@ -156,7 +157,8 @@ func TestReleasedWatchGoesOnAndItsConsumerGetsWhatIsNew(t *testing.T) {
 		t.Fatalf("the consumer got %s", said)
 	}
 	equal(t, "the new article", events[0].GetArticle().GetUrl(), countyPost+"/news/herd")
-	equal(t, "requests for a known redirect", len(w.requests("/old")), 0)
+	// The release did not store whether this seed's redirect was temporary.
+	eventually(t, "a request for the redirected seed", func() bool { return len(w.requests("/old")) == 1 })
 }
 
 func TestReleasedWatchGoesOnWithItsModelLabelsHeaderAndConsumer(t *testing.T) {

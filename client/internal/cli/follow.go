@@ -92,6 +92,11 @@ func (a *app) conclude(crawl *furrowv1.Crawl, run *runFlags, interrupted bool) e
 		return errors.New(crawl.GetStateDetail())
 	}
 	a.say("%s", output.Outcome(crawl))
+	if crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_FINISHED {
+		for _, line := range output.Unfetched(crawl.GetProgress().GetReasons()) {
+			a.say("%s", line)
+		}
+	}
 	again := "run the command again"
 	if run.resumed {
 		again = "run `furrow crawl --name " + output.ShellQuote(crawl.GetName()) + "`"

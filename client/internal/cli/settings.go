@@ -122,7 +122,8 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 	flags.Func("max-page-bytes", "largest uncompressed `size` of a page (default 16MiB)", intoSize(&s.MaxPageBytes))
 	flags.Func("max-sitemap-bytes", "largest uncompressed `size` of a sitemap (default 64MiB)",
 		intoSize(&s.MaxSitemapBytes))
-	flags.Func("max-sitemap-age", "skip sitemap entries older than this `duration` (default 365d; 0 for none)",
+	flags.Func("max-sitemap-age",
+		"skip sitemap entries older than this `duration`; 0 for none (default 365d with --watch and no --since)",
 		intoDuration(&s.MaxSitemapAge))
 	flags.Func("max-links", "take at most `N` links from a page (default 5000)", intoInt(&s.MaxLinks))
 	flags.Func("max-url-length", "skip URLs longer than `N` bytes (default 2048)", intoInt(&s.MaxUrlLength))

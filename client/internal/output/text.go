@@ -98,6 +98,9 @@ func explanationLines(e *furrowv1.Explanation) []string {
 		what = "never met"
 	}
 	lines := []string{fmt.Sprintf("%s: %s: %s", e.GetCrawl(), what, e.GetDetail())}
+	if mend := causeOf(e.GetReason()).mend; mend != "" && e.GetReason() != furrowv1.Reason_REASON_WAITING {
+		lines[0] += "; " + mend
+	}
 	for i, step := range e.GetPath() {
 		lines = append(lines, map[bool]string{true: "  seed ", false: "    -> "}[i == 0]+step)
 	}

@@ -399,7 +399,8 @@ type CrawlSettings struct {
 	MaxLinks *int32 `protobuf:"varint,27,opt,name=max_links,json=maxLinks,proto3,oneof" json:"max_links,omitempty"`
 	// In bytes, up to 65536. Default: 2048.
 	MaxUrlLength *int32 `protobuf:"varint,28,opt,name=max_url_length,json=maxUrlLength,proto3,oneof" json:"max_url_length,omitempty"`
-	// Sitemap entries older than this are not fetched; 0 is no limit. Default: 365 days.
+	// Sitemap entries older than this are not fetched; 0 is no limit. Default: none, but entries over a year old
+	// go last; 365 days in a watch without since.
 	MaxSitemapAge *durationpb.Duration `protobuf:"bytes,29,opt,name=max_sitemap_age,json=maxSitemapAge,proto3" json:"max_sitemap_age,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -104,6 +104,8 @@ const (
 	Reason_REASON_RENDER_FAILED Reason = 49
 	// The worker that had it was lost three times.
 	Reason_REASON_WORKER_LOST Reason = 50
+	// The site kept answering with a check for bots. It is retried as a server error is, and never answered.
+	Reason_REASON_BOT_CHALLENGE Reason = 51
 )
 
 // Enum value maps for Reason.
@@ -149,6 +151,7 @@ var (
 		48: "REASON_PLUGIN_FAILED",
 		49: "REASON_RENDER_FAILED",
 		50: "REASON_WORKER_LOST",
+		51: "REASON_BOT_CHALLENGE",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":       0,
@@ -191,6 +194,7 @@ var (
 		"REASON_PLUGIN_FAILED":     48,
 		"REASON_RENDER_FAILED":     49,
 		"REASON_WORKER_LOST":       50,
+		"REASON_BOT_CHALLENGE":     51,
 	}
 )
 
@@ -225,7 +229,7 @@ var File_furrow_v1_reason_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\x96\a\n" +
+	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xb0\a\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eREASON_WAITING\x10\x01\x12\x14\n" +
@@ -267,7 +271,8 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\x11REASON_UNREADABLE\x10/\x12\x18\n" +
 	"\x14REASON_PLUGIN_FAILED\x100\x12\x18\n" +
 	"\x14REASON_RENDER_FAILED\x101\x12\x16\n" +
-	"\x12REASON_WORKER_LOST\x102B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\x12REASON_WORKER_LOST\x102\x12\x18\n" +
+	"\x14REASON_BOT_CHALLENGE\x103B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_reason_proto_rawDescOnce sync.Once

@@ -75,6 +75,7 @@ func whyNoArticle(tallies []*furrowv1.ReasonCount) string {
 		{reason.HostDown, 2, "URLs are on hosts that are down"},
 		{reason.PrivateAddress, 2, "URLs are on private addresses, which need --allow-private"},
 		{reason.ServerError, 2, "requests kept getting server errors"},
+		{reason.BotChallenge, 2, "requests were met with a challenge for bots"},
 		{reason.NetworkError, 2, "requests kept failing"},
 		{reason.Timeout, 2, "requests ran past --timeout"},
 		{reason.TooLarge, 2, "pages are larger than --max-page-bytes"},

@@ -55,7 +55,7 @@ func (u *update) reopens() (reasons []reason.Reason) {
 	resumes := u.start && u.record.State != running
 	if resumes {
 		reasons = append(reasons, reason.ServerError, reason.NetworkError, reason.Timeout, reason.HostDown,
-			reason.PrivateAddress, reason.RobotsDisallowed, reason.RenderFailed, reason.WorkerLost)
+			reason.PrivateAddress, reason.RobotsDisallowed, reason.RenderFailed, reason.WorkerLost, reason.BotChallenge)
 	}
 	if u.start && u.record.State == failed { // nothing was crawled, so these are seeds
 		reasons = append(reasons, reason.HTTPError, reason.BadRedirect, reason.Unreadable)

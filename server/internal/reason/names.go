@@ -47,4 +47,5 @@ const (
 	PluginFailed     = furrowv1.Reason_REASON_PLUGIN_FAILED
 	RenderFailed     = furrowv1.Reason_REASON_RENDER_FAILED
 	WorkerLost       = furrowv1.Reason_REASON_WORKER_LOST
+	BotChallenge     = furrowv1.Reason_REASON_BOT_CHALLENGE
 )

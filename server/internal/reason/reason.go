@@ -12,7 +12,7 @@ func RuledOut() []Reason {
 func Unreached() []Reason {
 	return []Reason{
 		PrivateAddress, HTTPError, ServerError, NetworkError, Timeout, HostDown,
-		BadRedirect, Unreadable, PluginFailed, RenderFailed, WorkerLost,
+		BadRedirect, Unreadable, PluginFailed, RenderFailed, WorkerLost, BotChallenge,
 	}
 }
 
@@ -52,7 +52,7 @@ func InWords(r Reason, detail string) string {
 		NotArticle:      "it is a listing or another page without a story",
 		Feed:            "it was read as a feed or sitemap",
 		NoIndex:         "the page asks not to be indexed",
-		NeedsJavaScript: "it needs JavaScript to show its content: crawl with --render auto",
+		NeedsJavaScript: "it needs JavaScript to show its content",
 		Expired:         "it was fetched long ago, and retention has removed it",
 		OutOfScope:      "it is on none of the seeds' sites",
 		Blocked:         "its domain is blocked",

@@ -45,8 +45,17 @@ func WithDefaults(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 		MaxSitemapBytes: new(int64(64 << 20)),
 		MaxLinks:        new(int32(5000)),
 		MaxUrlLength:    new(int32(2048)),
-		MaxSitemapAge:   durationpb.New(365 * 24 * time.Hour),
+		MaxSitemapAge:   durationpb.New(defaultSitemapAge(settings)),
 	}, settings)
+}
+
+// defaultSitemapAge is no limit, unless a watch has not been told how far to go back. It is there for news, and the
+// back catalogues of a few hundred sites would keep it busy for months.
+func defaultSitemapAge(settings *furrowv1.CrawlSettings) time.Duration {
+	if settings.GetWatch() && settings.GetSince() == nil {
+		return 365 * 24 * time.Hour
+	}
+	return 0
 }
 
 // HasTopic reports whether any of the fields for a topic is set.

@@ -20,6 +20,10 @@ const (
 	Guessed
 	// MovedHere marks the target of permanent redirects from a URL that has an article.
 	MovedHere
+	// BackCatalogue marks a URL that is known only from old entries of sitemaps. It goes after all others.
+	BackCatalogue
+	// InFeed marks an entry of a feed, which is the site's word that the URL is a post.
+	InFeed
 )
 
 // Has reports whether any of some flags is set.

@@ -38,9 +38,12 @@ var schema6 string
 //go:embed migrations/007.sql
 var schema7 string
 
+//go:embed migrations/008.sql
+var schema8 string
+
 // migrations is append-only: the nth entry takes a database from version n-1 to n.
 func migrations() []string {
-	return []string{schema1, schema2, schema3, schema4, schema5, schema6, schema7}
+	return []string{schema1, schema2, schema3, schema4, schema5, schema6, schema7, schema8}
 }
 
 // Inspect refuses a file that Open must not touch. It reads the header itself,

@@ -37,6 +37,8 @@ type History struct {
 	Promising bool `json:"promising,omitzero"`
 	// SafetyNet marks a site's main feed or one of its sitemaps, which is visited for as long as it is there.
 	SafetyNet bool `json:"safety_net,omitzero"`
+	// Detour is the URL that a seed was redirected to on its last visit. It stands in for the seed until that ends.
+	Detour string `json:"detour,omitzero"`
 	// Stub marks a page that is looked at only in case it grows into a story.
 	Stub bool `json:"stub,omitzero"`
 	// Cued is true from a sign that the page has changed until its next visit.

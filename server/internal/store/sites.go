@@ -36,6 +36,8 @@ type SiteStats struct {
 	// Failure is why the site cannot be read. FailingID is the page at fault, or zero if it is the host.
 	Failure   string `json:"failure,omitzero"`
 	FailingID int64  `json:"failing,omitzero"`
+	// Challenged is true if that failure is a check for bots.
+	Challenged bool `json:"challenged,omitzero"`
 	// Hosts holds the user's word on single hosts, each of which stands for those below it too.
 	Hosts map[string]furrowv1.SourceStatus `json:"hosts,omitempty"`
 }

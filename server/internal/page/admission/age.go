@@ -3,6 +3,7 @@ package admission
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -15,6 +16,10 @@ import (
 
 // urlDateSlack allows for time zones, and for a story that got its URL a little before it was published.
 const urlDateSlack = 3 * 24 * time.Hour
+
+// backCatalogueAge is the age from which an entry of a sitemap goes last. Its date is only a guess at its worth, since
+// sitemaps often give a section's front page the day on which it was set up.
+const backCatalogueAge = 365 * 24 * time.Hour
 
 // dateInPath needs a month, since a number alone may be anything.
 var dateInPath = regexp.MustCompile(`/((?:19|20)\d\d)` +
@@ -36,21 +41,40 @@ func (r *Rules) Age(published time.Time) Refusal {
 	return Refusal{}
 }
 
-// entryAge refuses a URL that is known only from old entries of feeds and sitemaps.
-func (r *Rules) entryAge(sightings []*pluginv1.Sighting) (refusal Refusal) {
+// entryAge refuses a URL that is known only from entries of feeds and sitemaps that are too old for the settings.
+func (r *Rules) entryAge(sightings []*pluginv1.Sighting) Refusal {
+	date, inFeed := latestEntry(sightings)
+	limit := r.settings.GetMaxSitemapAge().AsDuration()
+	if !date.IsZero() && !inFeed && limit > 0 && r.now().Sub(date) > limit {
+		return Refusal{reason.TooOld, "its sitemap dates it " + date.Format(time.DateOnly) + " (max_sitemap_age)"}
+	}
+	return r.Age(date)
+}
+
+// IsBackCatalogue is true of a URL that is known only from old entries of sitemaps.
+func (r *Rules) IsBackCatalogue(u *store.URL) bool {
+	date, inFeed := latestEntry(u.Candidate.GetSightings())
+	return !date.IsZero() && !inFeed && r.now().Sub(date) > backCatalogueAge
+}
+
+// OnlyEntries is true of a URL to which no page links, as far as is known.
+func OnlyEntries(u *store.URL) bool {
+	isLink := func(s *pluginv1.Sighting) bool { return !isEntry(s.GetPlace()) }
+	return !slices.ContainsFunc(u.Candidate.GetSightings(), isLink)
+}
+
+// latestEntry gives the zero time unless every sighting is a dated entry of a feed or sitemap.
+func latestEntry(sightings []*pluginv1.Sighting) (date time.Time, inFeed bool) {
 	for _, s := range sightings {
 		if s.GetPublishedAt() == nil || !isEntry(s.GetPlace()) {
-			return Refusal{}
+			return time.Time{}, false
 		}
-		date, limit := s.GetPublishedAt().AsTime(), r.settings.GetMaxSitemapAge().AsDuration()
-		if s.GetPlace() != furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY && limit > 0 && r.now().Sub(date) > limit {
-			detail := "its sitemap dates it " + date.Format(time.DateOnly) + " (max_sitemap_age)"
-			refusal = Refusal{reason.TooOld, detail}
-		} else if refusal = r.Age(date); !refusal.Refused() {
-			return Refusal{}
+		inFeed = inFeed || s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY
+		if at := s.GetPublishedAt().AsTime(); at.After(date) {
+			date = at
 		}
 	}
-	return refusal
+	return date, inFeed
 }
 
 // isEntry is true of a link in a feed or a sitemap.

@@ -2,6 +2,7 @@ package admission
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,23 @@ type families struct {
 	tail string
 }
 
+var pageNumber = regexp.MustCompile(`(?i)(?:[/?&](?:page|paged|pagina|seite|strona|offset|start)[/=-]?\d+)(?:$|[/&.])`)
+
+// IsPager is true of the URL of a listing's further page.
+func IsPager(url weburl.URL) bool {
+	return pageNumber.MatchString(url.Path + url.Query)
+}
+
+// familiesOf keeps a listing's further pages apart from its tags and filters, which are far more often waste.
 func familiesOf(url weburl.URL) families {
+	f := familiesByShape(url)
+	if f.broad != "" && IsPager(url) {
+		f.broad += " pages" + strings.Repeat("&", strings.Count(url.Query, "&"))
+	}
+	return f
+}
+
+func familiesByShape(url weburl.URL) families {
 	urlPath := strings.TrimSuffix(url.Path, "/")
 	f := families{narrow: numberFamily(url.Path), tail: tailFamily(url.Path)}
 	isScript := isPageExtension(path.Ext(urlPath))

@@ -50,7 +50,7 @@ func (k *Kinds) Likely(u *store.URL) furrowv1.PageKind {
 }
 
 func kindFamily(url weburl.URL) string {
-	if narrow := familiesOf(url).narrow; narrow != "" {
+	if narrow := familiesByShape(url).narrow; narrow != "" {
 		return twinless(url.Host) + narrow
 	}
 	return ""

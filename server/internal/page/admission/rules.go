@@ -34,7 +34,8 @@ type Rules struct {
 	settings *job.Settings
 	general  siteRule
 	sites    map[string]siteRule
-	scope    map[string]bool // the seeds' sites
+	scope    map[string]int  // counts the seeds on each site
+	seeds    map[int64]bool  // the ids of the seeds, and of the URLs that they redirect to
 	full     map[string]bool // the sites that have delivered all that they may
 	scripted map[string]bool // the sites that need rendering
 
@@ -54,7 +55,8 @@ type siteRule struct {
 func Load(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, traps *Traps) (*Rules, error) {
 	r := &Rules{
 		Traps: traps, now: db.Now,
-		sites: map[string]siteRule{}, scripted: map[string]bool{}, scope: map[string]bool{}, full: map[string]bool{},
+		sites: map[string]siteRule{}, scripted: map[string]bool{}, full: map[string]bool{},
+		scope: map[string]int{}, seeds: map[int64]bool{},
 		general: siteRule{
 			settings.GetDelay().AsDuration(), compile(settings.GetInclude()), compile(settings.GetExclude()),
 		},
@@ -84,7 +86,7 @@ func Load(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, trap
 	}
 	seeds, err := db.Seeds(crawlID)
 	for _, seed := range seeds {
-		r.AddToScope(seed.Address)
+		r.NoteDepth(seed)
 	}
 	return r, err
 }
@@ -114,14 +116,30 @@ func compile(patterns []string) []*regexp.Regexp {
 	return compiled
 }
 
-// AddToScope makes a URL's site one of the seeds' sites.
-func (r *Rules) AddToScope(seed weburl.URL) {
-	r.scope[seed.Site()] = true
+// NoteDepth keeps the scope in step with a URL that may have become a seed, or ceased to be one, by a redirect.
+func (r *Rules) NoteDepth(u *store.URL) {
+	switch isSeed := u.Depth() == 0; {
+	case isSeed && !r.seeds[u.ID]:
+		r.seeds[u.ID] = true
+		r.scope[u.Address.Site()]++
+	case !isSeed && r.seeds[u.ID]:
+		delete(r.seeds, u.ID)
+		r.scope[u.Address.Site()]--
+	}
 }
+
+// AddToScope lets the crawl go to a URL's site, as if that had a seed.
+func (r *Rules) AddToScope(url weburl.URL) {
+	site := url.Site()
+	r.scope[site] = max(r.scope[site], 1)
+}
+
+// SeedsOn counts a site's seeds, with the URLs there that seeds redirect to.
+func (r *Rules) SeedsOn(site string) int { return r.scope[site] }
 
 // InScope reports whether the crawl may go to a URL's site.
 func (r *Rules) InScope(url weburl.URL) bool {
-	return r.settings.GetScope() == furrowv1.Scope_SCOPE_WEB || r.scope[url.Site()]
+	return r.settings.GetScope() == furrowv1.Scope_SCOPE_WEB || r.scope[url.Site()] > 0
 }
 
 // NoteSite takes in a site's latest record.
@@ -205,7 +223,6 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		r.entryAge(u.Candidate.GetSightings()),
 		r.urlAge(u),
 		r.siteBudgetOf(u.Address),
-		checkGrowth(u.Address.Path),
 		r.trapped(u),
 	)
 }
@@ -215,7 +232,7 @@ func (r *Rules) trapped(u *store.URL) Refusal {
 	if u.Fresh || u.Flags.Has(store.Probe) || u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY) {
 		return Refusal{}
 	}
-	return r.Traps.check(u.Address)
+	return cmp.Or(checkGrowth(u.Address.Path), r.Traps.check(u.Address))
 }
 
 // maxTunnel is how many off-topic pages in a row a soft focus goes through.

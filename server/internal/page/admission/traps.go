@@ -164,6 +164,9 @@ func (t *Traps) leastAllowance(url weburl.URL) int {
 		return least
 	}
 	f := familiesOf(url)
+	if own := host.families[f.narrow]; own != nil && own.articles > 0 { // its neighbours' waste says nothing of it
+		f.broad = ""
+	}
 	for _, family := range []string{f.narrow, f.broad, f.tail} {
 		if a := host.families[family]; a != nil {
 			least = min(least, a.allowance)

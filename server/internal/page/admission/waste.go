@@ -13,17 +13,18 @@ import (
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// unpromising refuses a URL that plainly is neither a story nor a way to one.
+// unpromising refuses a URL that plainly is neither a story nor a way to one, unless a feed lists it as a post.
 func unpromising(u *store.URL) Refusal {
-	const wayBack = "; make it a seed, or name it in --include, to have it fetched"
 	name := lastSegment(u.Address.Path)
 	switch {
+	case u.Flags.Has(store.InFeed):
+		return Refusal{}
 	case isMediaFile(name):
-		return Refusal{reason.Unpromising, "it names a picture, a recording or an archive" + wayBack}
-	case isAccountPage(name) && len(u.Candidate.GetRedirects()) == 0: // a redirect may pass through one for a cookie
-		return Refusal{reason.Unpromising, "it names a page for logging in" + wayBack}
+		return Refusal{reason.Unpromising, "it names a picture, a recording or an archive"}
+	case isLoginPage(name) && len(u.Candidate.GetRedirects()) == 0: // a redirect may pass through one for a cookie
+		return Refusal{reason.Unpromising, "it names a page for logging in"}
 	case (u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED) || LooksLikeFeed(u.Address)) && isNarrowFeed(u):
-		return Refusal{reason.Unpromising, "it is the feed of comments, a tag or an author" + wayBack}
+		return Refusal{reason.Unpromising, "it is the feed of comments, a tag or an author"}
 	default:
 		return Refusal{}
 	}
@@ -56,7 +57,7 @@ func isMediaFile(name string) bool {
 	}
 }
 
-func isAccountPage(name string) bool {
+func isLoginPage(name string) bool {
 	stem, _, _ := strings.Cut(name, ".")
 	switch stem {
 	case "login", "log-in", "logout", "log-out", "signin", "sign-in", "sign_in", "signout", "sign-out", "signup",

@@ -5,8 +5,10 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/job"
@@ -49,6 +51,15 @@ func Feed(links ...string) Page {
 		result.Links = Links(at, furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY, links...)
 		return result
 	}
+}
+
+// Sitemap is a sitemap whose entries all have one date.
+func Sitemap(date time.Time, links ...string) Page {
+	return Feed(links...).With(func(r *job.Result) {
+		for _, link := range r.Links {
+			link.Place, link.PublishedAt = furrowv1.LinkPlace_LINK_PLACE_SITEMAP_ENTRY, timestamppb.New(date)
+		}
+	})
 }
 
 // Article is on topic. Its text follows from its headline, so two with one headline are copies.

@@ -51,7 +51,7 @@ func (c *Crawl) Run(web Web) (requested []string) {
 		}
 		visit.NoSitemap = c.NoSitemap
 		change := Must(c.Page(visit))
-		frontier.PutFreshFirst(change.URLs)
+		frontier.OrderByNovelty(change.URLs)
 		c.Take(change, nil)
 	}
 	return requested

@@ -7,12 +7,13 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// Strategies give priorities up to 1. Links that have just appeared go before all of those,
-// then come the seeds, and the rest of a redirect goes first of all.
+// Strategies give priorities from 0 to 1. Links that have just appeared go before all of those,
+// then come the seeds, and the rest of a redirect goes first of all. The back catalogue goes last.
 const (
-	FreshPriority    = 1.5
-	SeedPriority     = 2
-	RedirectPriority = 3
+	backCataloguePriority = -2
+	FreshPriority         = 1.5
+	SeedPriority          = 2
+	RedirectPriority      = 3
 )
 
 // IsOpen is true of a waiting URL whose priority is the strategy's to give.
@@ -30,12 +31,18 @@ func OnlyOpen(urls []*store.URL) (open []*store.URL) {
 	return open
 }
 
-// PutFreshFirst lifts the links that have just appeared above the back catalogue,
-// in the order that they have among themselves.
-func PutFreshFirst(urls []*store.URL) {
+// OrderByNovelty lifts the links that have just appeared above all others, and puts the back catalogue below them.
+// Each group keeps the order that the strategy gave it.
+func OrderByNovelty(urls []*store.URL) {
 	for _, u := range urls {
-		if u.Fresh && IsOpen(u) {
-			u.Priority = FreshPriority + u.Priority/4
+		switch {
+		case !IsOpen(u):
+		case u.Flags.Has(store.BackCatalogue):
+			if u.Priority >= 0 {
+				u.Priority += backCataloguePriority
+			}
+		case u.Fresh:
+			u.Priority = FreshPriority + max(u.Priority, 0)/4
 		}
 	}
 }

@@ -121,11 +121,16 @@ func reasonFor(err error) furrowv1.Reason {
 }
 
 func readStatus(a *job.Answer, from weburl.URL, now time.Time) {
-	if a.Status/100 == 2 {
+	isChallenge := a.IsChallenge()
+	if a.Status/100 == 2 && !isChallenge {
 		return
 	}
 	a.Detail = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", a.Status, http.StatusText(a.Status)))
 	switch location := a.Header.Get("Location"); {
+	case isChallenge:
+		a.Reason, a.RetryAfter = furrowv1.Reason_REASON_BOT_CHALLENGE, retryAfter(a.Header, now)
+		a.Detail = "a challenge for bots (" + a.Detail + "), which Furrow does not try to pass"
+		a.Challenged = true
 	case a.Status/100 == 3 && location != "" && !a.Unchanged():
 		redirectTo(a, from, location)
 	case a.Status >= 500, a.Status == http.StatusTooManyRequests, a.Status == http.StatusRequestTimeout:

@@ -50,7 +50,7 @@ func (h *Harvester) Do(ctx context.Context, j job.Job, answered func(*job.Answer
 // Read extracts and classifies an answer's body. An error means that the
 // plugins cannot serve at all, and says nothing about the page.
 func (h *Harvester) Read(ctx context.Context, j job.Job, answer *job.Answer) (*job.Result, error) {
-	result := &job.Result{Answer: answer, Textless: isRefusal(answer.Status)}
+	result := &job.Result{Answer: answer, Textless: answer.Challenged || isRefusal(answer.Status)}
 	body := answer.Body
 	answer.Body = nil
 	var err error

@@ -17,7 +17,10 @@ import (
 // maxCachedRobots bounds a robotsCache. A full one starts afresh.
 const maxCachedRobots = 1000
 
-var errForbidden = errors.New("forbidden by the blocklist or by robots.txt")
+var (
+	errForbidden = errors.New("forbidden by the blocklist or by robots.txt")
+	errChallenge = errors.New("answered with a challenge for bots")
+)
 
 // load makes a request of a rendered page, under the same proxy, guard, blocklist and robots.txt as any other.
 func (h *Harvester) load(ctx context.Context, settings *job.Settings, sub render.Subrequest) (fetch.Response, error) {
@@ -33,7 +36,7 @@ func (h *Harvester) load(ctx context.Context, settings *job.Settings, sub render
 		return fetch.Response{}, errForbidden
 	}
 	sub.Header.Del("Accept-Encoding")
-	return h.Fetcher.Get(ctx, fetch.Request{
+	response, err := h.Fetcher.Get(ctx, fetch.Request{
 		Method:    sub.Method,
 		URL:       sub.URL,
 		Body:      sub.Body,
@@ -43,6 +46,10 @@ func (h *Harvester) load(ctx context.Context, settings *job.Settings, sub render
 		MaxBytes:  sub.MaxBytes,
 		AnyType:   true,
 	})
+	if err == nil && response.IsChallenge() { // the browser would run it, and so try to pass it
+		return fetch.Response{}, errChallenge
+	}
+	return response, err
 }
 
 // fetchRobots returns nil if the file cannot be had just now.

@@ -111,6 +111,12 @@ func (b *builder) hasExpired(url weburl.URL) bool {
 
 // admit puts a URL in the frontier, or records the rule that keeps it out.
 func (b *builder) admit(u *store.URL) {
+	if u.Depth() > 0 && b.Rules.IsBackCatalogue(u) {
+		u.Flags |= store.BackCatalogue
+	} else {
+		u.Flags &^= store.BackCatalogue
+		u.Priority = max(u.Priority, 0)
+	}
 	// Only a lease may refuse an awaited URL, since its draft has to hear of that.
 	if refusal := b.Rules.Admit(u); refusal.Refused() && !u.Flags.Has(store.Awaited) {
 		setReason(u, refusal.Reason, refusal.Detail)

@@ -33,8 +33,8 @@ func (c *Change) UpdateRules(rules *admission.Rules) {
 	for _, site := range c.Sites {
 		rules.NoteSite(site)
 	}
-	if c.NewScope != nil {
-		rules.AddToScope(*c.NewScope)
+	for _, u := range c.URLs {
+		rules.NoteDepth(u)
 	}
 	if c.Yield != nil {
 		rules.Traps.Record(*c.Yield)

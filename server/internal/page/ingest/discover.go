@@ -167,7 +167,7 @@ func (d *discovery) takeNew(link job.Link) {
 	d.sight(u, link)
 	d.keepFeedText(u)
 	isLead := u.Waiting() && d.from.isListing && link.GetPlace() != placeFeed
-	if isLead && !admission.LooksLikeFeed(u.Address) && !isPager(u.Address) {
+	if isLead && !admission.LooksLikeFeed(u.Address) && !admission.IsPager(u.Address) {
 		d.leads = append(d.leads, u.Address)
 	}
 }
@@ -178,7 +178,7 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 	}
 	d.link(u.ID)
 	shorter := d.from.depth < u.Depth()
-	redated := u.Reason == reason.TooOld && linkCanAdmit(u) && redate(u, link)
+	redated := hasOnlyOldEntries(u) && redate(u, link)
 	if redated {
 		u.LeadID = 0 // it is news from here on
 	}
@@ -189,7 +189,7 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 		u.Candidate.Depth, u.ParentID = d.from.depth, d.from.ID
 	}
 	lifting := d.flagsFor(link) & liftedBy(u)
-	u.Flags |= lifting
+	u.Flags |= lifting | d.flagsFor(link)&store.InFeed
 	switch {
 	case lifting != 0, linkCanAdmit(u), u.Waiting() && (d.byGraph || u.Candidate.GetInlinks() < maxInlinks):
 		d.sight(u, link)
@@ -205,10 +205,10 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 
 // sight adds a link to a URL's evidence, and remembers which listing was the first to show it, and whether as news.
 func (d *discovery) sight(u *store.URL, link job.Link) {
-	d.from.addEvidence(u.Candidate, link)
+	d.from.addEvidence(u, link)
 	// A listing's next page strays no further than the listing, however little of it the topic names.
 	hops, isSoft := d.from.Candidate.GetHopsSinceHit(), d.Rules.Settings().GetFocus() != furrowv1.Focus_FOCUS_HARD
-	if isSoft && d.from.isListing && hops < u.Candidate.GetHopsSinceHit() && isPager(u.Address) {
+	if isSoft && d.from.isListing && hops < u.Candidate.GetHopsSinceHit() && admission.IsPager(u.Address) {
 		u.Candidate.HopsSinceHit = hops
 	}
 	if u.LeadID == 0 && d.from.isListing {
@@ -218,8 +218,11 @@ func (d *discovery) sight(u *store.URL, link job.Link) {
 	d.admit(u)
 }
 
-// linkCanAdmit is true of a URL that is kept out for a reason that another link could lift.
+// linkCanAdmit is true of a URL that is kept out, or put last, for a reason that another link could lift.
 func linkCanAdmit(u *store.URL) bool {
-	onlyOldEntries := u.Reason == reason.TooOld && u.Published.IsZero()
-	return u.Reason == reason.NoFollow || u.Reason == reason.OutOfFocus || onlyOldEntries
+	return u.Reason == reason.NoFollow || u.Reason == reason.OutOfFocus || hasOnlyOldEntries(u)
+}
+
+func hasOnlyOldEntries(u *store.URL) bool {
+	return u.Reason == reason.TooOld && u.Published.IsZero() || u.Waiting() && u.Flags.Has(store.BackCatalogue)
 }

@@ -7,6 +7,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/page/admission"
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
@@ -60,7 +61,8 @@ func parentOf(page *store.URL, result *job.Result) parent {
 	return p
 }
 
-func (p parent) addEvidence(c *pluginv1.Candidate, link job.Link) {
+func (p parent) addEvidence(u *store.URL, link job.Link) {
+	c := u.Candidate
 	if c.GetInlinks() < maxInlinks {
 		c.Inlinks++
 		c.InlinkRelevance += p.relevance
@@ -68,7 +70,8 @@ func (p parent) addEvidence(c *pluginv1.Candidate, link job.Link) {
 	c.HopsSinceHit = min(c.GetHopsSinceHit(), p.hops)
 	// A listing that is surely on topic says more than the latest of the pages that merely happened to come first.
 	isFull := len(c.GetSightings()) >= maxSightings
-	if isFull && (!p.isListing || p.relevance <= c.GetSightings()[maxSightings-1].GetParentRelevance()) {
+	saysMore := isFull && p.isListing && p.relevance > c.GetSightings()[maxSightings-1].GetParentRelevance()
+	if isFull && !saysMore && !admission.OnlyEntries(u) {
 		return
 	}
 	sighting := &pluginv1.Sighting{

@@ -16,7 +16,7 @@ func TestReplacingASightingLeavesThePendingRecordAlone(t *testing.T) {
 	}
 	clone := pending.Clone()
 	listing := parent{URL: &store.URL{}, isListing: true, relevance: 1}
-	listing.addEvidence(clone.Candidate, job.Link{Link: &furrowv1.Link{Anchor: "Later"}})
+	listing.addEvidence(clone, job.Link{Link: &furrowv1.Link{Anchor: "Later"}})
 
 	last := func(u *store.URL) string { return u.Candidate.GetSightings()[maxSightings-1].GetAnchor() }
 	if last(pending) != "Earlier" || last(clone) != "Later" {

@@ -1,10 +1,10 @@
 package ingest
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	"github.com/furrow/furrow/server/internal/page/admission"
@@ -22,6 +22,12 @@ type firstVisit struct{ page }
 
 func (v firstVisit) decide() {
 	entry, result := v.entry, v.Result
+	visits := revisit.New(entry, v.now)
+	if earlier := v.history; earlier != nil {
+		visits.History = earlier.History
+		v.Schedule.Observe(visits, v.now.Sub(earlier.VisitedAt))
+	}
+	v.updateDetour(visits)
 	v.giveReason()
 
 	search := searchForms(v)
@@ -39,7 +45,10 @@ func (v firstVisit) decide() {
 		v.keep()
 	}
 	v.change.Page.EndRevisits = v.history != nil
-	v.planLaterVisit()
+	v.planLaterVisit(visits)
+	if result.Story != nil || result.Reason == reason.Feed {
+		v.endDetours()
+	}
 	creditNewArticles(v.builder)
 }
 
@@ -142,16 +151,26 @@ func (p page) keep() {
 
 // planLaterVisit decides whether the page is to be visited again: a listing for its new links,
 // an article for its edits, and in a watching crawl a URL that could not be reached.
-func (v firstVisit) planLaterVisit() {
+func (v firstVisit) planLaterVisit(visits *store.Revisit) {
 	entry, watching := v.entry, v.Rules.Settings().GetWatch()
-	visits := cmp.Or(v.history, revisit.New(entry, v.now))
-	visits.VisitedAt = v.now
 	switch {
 	case reason.WasRead(entry.Reason):
 		visits.History = store.History{}
 		visits.Stub = watching && revisit.IsStub(entry, v.Result, v.now)
 		revisit.NoteReading(visits, entry, v.Result)
 		if !visits.Listing && !visits.Stub && entry.Reason != reason.Delivered {
+			return
+		}
+	case entry.Waiting() && visits.Detour != "": // the record is kept for its detour
+		v.change.Page.EndRevisits = false
+		v.saveRevisit(visits)
+		return
+	case entry.Depth() == 0 && entry.Reason == reason.Redirected && v.isDetour():
+		visits.Listing, visits.Anchor, visits.Failures = true, true, 0
+		if !watching { // due in the next run, as a seed that has failed is
+			visits.DueAt = v.now.Add(time.Microsecond)
+			v.change.Page.EndRevisits = false
+			v.saveRevisit(visits)
 			return
 		}
 	case entry.Depth() == 0 && slices.Contains(reason.WorthWarning(), entry.Reason):
@@ -163,7 +182,8 @@ func (v firstVisit) planLaterVisit() {
 		}
 	case watching && !entry.Waiting() && v.Result.Retryable():
 		visits.Failures++
-	case watching && entry.Fresh && entry.Reason == reason.HTTPError: // a feed may list a story before its page is up
+	// A feed may list a story before its page is up.
+	case watching && (entry.Fresh && entry.Reason == reason.HTTPError || v.mayHideStory()):
 		visits.Stub = true
 		if v.history != nil {
 			visits.Looks++

@@ -64,7 +64,7 @@ func (c Crawl) Page(v Visit) (*Change, error) {
 	b.change.Spent = v.Spent
 	p := page{builder: b, Visit: v, entry: entry, site: b.siteOf(entry.Address.Site())}
 	p.noteRequest()
-	if v.Planned {
+	if v.Planned || entry.Depth() == 0 || len(entry.Candidate.GetRedirects()) > 0 {
 		p.history = b.revisitOf(entry.ID)
 	}
 	switch {
@@ -106,7 +106,7 @@ func (p page) noteRequest() {
 		return
 	}
 	result := p.Result
-	sources.NoteRequest(p.site, p.entry.ID, result, p.now)
+	sources.NoteRequest(p.site, p.entry, result, p.now)
 	if result.RetryAfter > 0 {
 		p.change.Hold = &store.Hold{Host: p.Target.Host, Until: p.now.Add(result.RetryAfter)}
 	}

@@ -25,6 +25,7 @@ func (v laterVisit) decide() {
 	sinceYield := visits.SinceYield
 	v.Schedule.Observe(visits, v.now.Sub(visits.VisitedAt))
 	visits.VisitedAt, visits.Cued = v.now, false
+	v.updateDetour(visits)
 	switch {
 	case revisit.IsGone(visits, result):
 		v.noteAbsence()
@@ -38,6 +39,9 @@ func (v laterVisit) decide() {
 		visits.Looks++
 		visits.Failures++
 		visits.Absences = 0
+		if v.isDetour() { // like an outage, it says nothing of the page's worth
+			visits.SinceYield = sinceYield
+		}
 		v.plan(visits)
 		followRedirect(v.page) // a bad one is just a failure
 		return

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"net/http"
 	"time"
 
 	"github.com/furrow/furrow/server/internal/page/revisit"
@@ -16,11 +15,9 @@ const leastMovedSimilarity = 0.2
 
 // noteMove follows an article to the target of a permanent redirect, now or once that has been fetched.
 func (r redirect) noteMove(target *store.URL) {
-	status := r.Result.Status
-	isPermanent := status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect
 	wasArticle := r.Planned && reason.WasRead(r.entry.Reason) && !r.history.Listing
 	isFromArticle := wasArticle || r.entry.Flags.Has(store.MovedHere)
-	if !isPermanent || !isFromArticle {
+	if !r.Result.MovedForGood() || !isFromArticle {
 		return
 	}
 	if target.Waiting() {

@@ -27,7 +27,7 @@ type redirect struct {
 // led here. There it meets the same rules as any other URL. It says so if the redirect is a bad one.
 func followRedirect(p page) (problem string) {
 	r := redirect{page: p, to: p.Result.Redirect, chain: p.entry.Candidate.GetRedirects()}
-	if len(r.chain) == 0 || reason.WasRead(p.entry.Reason) {
+	if len(r.chain) == 0 || p.Planned {
 		r.chain = []string{p.Target.String()}
 	}
 	url := r.to.Normalize()
@@ -66,8 +66,11 @@ func (r redirect) toOther(url weburl.URL) {
 	}
 	if entry.Depth() < target.Depth() {
 		target.Candidate.Depth, target.ParentID = entry.Depth(), entry.ID
+		if target.Depth() == 0 {
+			r.standIn(target)
+		}
 	}
-	target.Flags |= entry.Flags & (store.Listed | store.Announced | store.Probe)
+	target.Flags |= entry.Flags & (store.Listed | store.Announced | store.Probe | store.InFeed)
 	r.link(target.ID)
 	r.save(target)
 	// A later visit may have to pass through pages that set a cookie, as the first one did.
@@ -82,6 +85,9 @@ func (r redirect) toOther(url weburl.URL) {
 		if len(target.Candidate.GetSightings()) == 0 {
 			target.Candidate = entry.Clone().Candidate
 			target.Candidate.Url = url.String()
+		} else if hasOnlyOldEntries(target) { // the link that led here is a link to it too
+			sightings := slices.Concat(entry.Candidate.GetSightings(), target.Candidate.GetSightings())
+			target.Candidate.Sightings = sightings[:min(len(sightings), maxSightings)]
 		}
 		r.enqueue(target)
 		r.passOnFeedText(target)

@@ -12,6 +12,7 @@ func MakeSeed(u *store.URL, seeds int) {
 		setReason(u, reason.Waiting, "")
 	}
 	u.ParentID = 0
+	u.Flags &^= store.BackCatalogue
 	u.Candidate.Depth = 0
 	u.Candidate.HopsSinceHit = 0
 	u.Priority = frontier.SeedPriority

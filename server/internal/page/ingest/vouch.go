@@ -33,6 +33,9 @@ func (d *discovery) flagsFor(link job.Link) (flags store.Flags) {
 			flags |= store.Announced
 		}
 	}
+	if place == placeFeedEntry {
+		flags |= store.InFeed
+	}
 	if place == placeFeedEntry || from.fresh {
 		flags |= store.Probe
 	}
@@ -46,6 +49,8 @@ func liftedBy(u *store.URL) store.Flags {
 		return store.Listed | store.Announced
 	case reason.Trap:
 		return store.Probe
+	case reason.Unpromising:
+		return store.InFeed
 	default:
 		return 0
 	}

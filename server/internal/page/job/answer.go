@@ -18,6 +18,8 @@ type Answer struct {
 	Detail string
 	// Redirect is the target when Reason is REDIRECTED.
 	Redirect weburl.URL
+	// Challenged is true of a check for bots, even once a feed's text has taken the page's place.
+	Challenged bool
 	// RetryAfter is how long the host asked to be left alone.
 	RetryAfter time.Duration
 	Took       time.Duration
@@ -28,6 +30,7 @@ type Answer struct {
 // Retryable reports whether the request failed in a way that is worth another try.
 func (a *Answer) Retryable() bool {
 	return a.Reason == furrowv1.Reason_REASON_SERVER_ERROR ||
+		a.Reason == furrowv1.Reason_REASON_BOT_CHALLENGE ||
 		a.Reason == furrowv1.Reason_REASON_NETWORK_ERROR ||
 		a.Reason == furrowv1.Reason_REASON_TIMEOUT
 }
@@ -37,8 +40,16 @@ func (a *Answer) Unchanged() bool {
 	return a.Status == http.StatusNotModified
 }
 
-// Cookies are those that the answer sets.
+// MovedForGood reports whether the answer is a permanent redirect.
+func (a *Answer) MovedForGood() bool {
+	return a.Status == http.StatusMovedPermanently || a.Status == http.StatusPermanentRedirect
+}
+
+// Cookies are those that the answer sets. A challenge's are left out, since sending them back would answer it.
 func (a *Answer) Cookies() []*http.Cookie {
+	if a.Challenged {
+		return nil
+	}
 	return fetch.Cookies(a.Header)
 }
 
@@ -49,6 +60,10 @@ func Unanswered() *Answer {
 
 // RobotsFile reads the answer to a request for robots.txt. It returns nil if the matter is still open.
 func (a *Answer) RobotsFile() *robots.File {
+	isRefused := a.Status/100 == 4 && a.Status != http.StatusTooManyRequests
+	if a.Challenged && isRefused { // RFC 9309 goes by the status, and such a site often lets its feeds through
+		return &robots.File{}
+	}
 	switch a.Reason {
 	case furrowv1.Reason_REASON_UNSPECIFIED, furrowv1.Reason_REASON_TOO_LARGE:
 		return robots.Parse(a.Body)

@@ -85,6 +85,7 @@ func (s *Scorer) Rescore(ctx context.Context, round Round, c *ingest.Change) err
 		return err
 	}
 	frontier.PutRecentFirst(sample, round.Since)
+	frontier.OrderByNovelty(sample)
 	for i, u := range sample {
 		if math.Abs(u.Priority-before[i]) >= leastChange {
 			c.Rescored = append(c.Rescored, u)

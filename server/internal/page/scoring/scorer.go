@@ -55,7 +55,7 @@ func (s *Scorer) Score(ctx context.Context, c *ingest.Change) error {
 		return err
 	}
 	frontier.PutRecentFirst(c.Unranked, c.Since)
-	frontier.PutFreshFirst(c.URLs)
+	frontier.OrderByNovelty(c.URLs)
 	if request.outcome == nil {
 		return nil
 	}

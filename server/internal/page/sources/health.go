@@ -33,7 +33,7 @@ const (
 )
 
 // NoteRequest takes in a request for one of a site's URLs.
-func NoteRequest(site *store.Site, urlID int64, result *job.Result, now time.Time) {
+func NoteRequest(site *store.Site, u *store.URL, result *job.Result, now time.Time) {
 	site.Pages++
 	site.VisitedAt = now
 	if site.FirstVisitAt.IsZero() {
@@ -43,15 +43,25 @@ func NoteRequest(site *store.Site, urlID int64, result *job.Result, now time.Tim
 		site.Downloads++
 	}
 	answered := result.Page != nil || result.Unchanged() || result.Reason == reason.Redirected
-	if answered && site.Failure != "" && (site.FailingID == 0 || site.FailingID == urlID) {
-		site.Failure, site.FailingID, site.Health = "", 0, healthy
+	// Firewalls often let feeds and front pages through, so only a story shows that the challenges have ended.
+	isMended := site.FailingID == 0 || site.FailingID == u.ID || site.Challenged && result.Story != nil
+	switch {
+	case result.Reason == reason.BotChallenge && (site.Failure == "" || site.Challenged):
+		NoteFailure(site, u.ID, u.Address.String()+": "+result.Detail)
+		site.Challenged = true
+	case answered && site.Failure != "" && isMended:
+		clearFailure(site)
 	}
+}
+
+func clearFailure(site *store.Site) {
+	site.Failure, site.FailingID, site.Challenged, site.Health = "", 0, false, healthy
 }
 
 // NoteFailure blames one page, or with no id the host.
 func NoteFailure(site *store.Site, urlID int64, why string) {
 	site.Failure = job.ClipNote(why)
-	site.FailingID = urlID
+	site.FailingID, site.Challenged = urlID, false
 	site.Health = failing
 }
 

@@ -48,3 +48,13 @@ func AddSeed(site *store.Site, seed weburl.URL) {
 		site.Status = seeded
 	}
 }
+
+// NoteDetourEnded takes in that no seed redirects to a page any more. wasOnly is true if the site has no other seed.
+func NoteDetourEnded(site *store.Site, page *store.URL, wasOnly bool) {
+	if site.FailingID == page.ID {
+		clearFailure(site)
+	}
+	if wasOnly && site.Status == seeded {
+		site.Status = candidate
+	}
+}
