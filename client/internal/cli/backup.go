@@ -29,6 +29,15 @@ func (a *app) backupCommand() *cobra.Command {
 		if to.path == "" && isTerminal(os.Stdout) {
 			return errors.New("say where the backup goes, as -o FILE")
 		}
+		if err := a.checkStored(); err != nil {
+			return err
+		}
+		if a.server == "" { // a private coordinator would upgrade the database
+			return a.save(to, func(out io.Writer) error {
+				_, err := local.RunTo(cmd.Context(), out, "backup", "--", a.db)
+				return err
+			})
+		}
 		return a.withClient(needStored, func(c *client.Client) error {
 			return a.save(to, func(out io.Writer) error { return backUp(cmd.Context(), c, out) })
 		})

@@ -135,12 +135,20 @@ func findDaemon() (string, error) {
 
 // Run has furrowd do one of its own commands, and returns what it said. The error is its last line.
 func Run(ctx context.Context, args ...string) (said string, _ error) {
+	return RunTo(ctx, nil, args...)
+}
+
+// RunTo is Run for a command whose standard output is data.
+func RunTo(ctx context.Context, out io.Writer, args ...string) (said string, _ error) {
 	program, err := findDaemon()
 	if err != nil {
 		return "", err
 	}
-	output, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
-	said, problem, _ := strings.Cut("\n"+string(output), "\nfurrowd: ")
+	var messages strings.Builder
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Stdout, cmd.Stderr = cmp.Or(out, io.Writer(&messages)), &messages
+	err = cmd.Run()
+	said, problem, _ := strings.Cut("\n"+messages.String(), "\nfurrowd: ")
 	if err != nil {
 		err = errors.New(cmp.Or(strings.TrimSpace(problem), err.Error()))
 	}

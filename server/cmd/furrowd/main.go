@@ -58,7 +58,7 @@ func command() *cobra.Command {
 	f.addCoordinator(cmd.Flags())
 	f.addShared(cmd.Flags())
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return f.report(err) })
-	cmd.AddCommand(workerCommand(), restoreCommand(), checkCommand())
+	cmd.AddCommand(workerCommand(), backupCommand(), restoreCommand(), checkCommand())
 	return cmd
 }
 

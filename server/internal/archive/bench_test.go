@@ -66,3 +66,16 @@ func BenchmarkClusters(b *testing.B) {
 		b.ReportMetric(float64(len(must(clusters, err))), "clusters")
 	}
 }
+
+// BenchmarkIndex builds the search index of 10,000 articles.
+func BenchmarkIndex(b *testing.B) {
+	const articles = 10_000
+	for b.Loop() {
+		b.StopTimer()
+		db := fill(b, articles)
+		before := must(db.UsedBytes())
+		b.StartTimer()
+		must(0, db.BuildIndex(b.Context()))
+		b.ReportMetric(float64(must(db.UsedBytes())-before)/articles, "B/article")
+	}
+}

@@ -8,53 +8,67 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// scratchInfix follows the database's name in those of the copies that are being made beside it.
+// scratchInfix and a process id follow the database's name in those of the copies that are being made beside it.
 const scratchInfix = ".copying-"
 
-// Snapshot returns a consistent, compact copy of the database. The copy is made at the disk's own
-// speed, so the write-ahead log never waits for whoever reads it. Its space is freed on Close.
+// Snapshot returns a consistent, compact copy of the database, without the users' cookies and header fields.
+// The copy is made at the disk's own speed, so the write-ahead log never waits for whoever reads it.
+// Its space is freed on Close.
 func (s *Store) Snapshot(ctx context.Context) (io.ReadCloser, error) {
-	path, err := first(collect(s.readers, scanValue[string],
-		`SELECT file FROM pragma_database_list WHERE name = 'main'`))
+	return snapshot(ctx, s.writer.file.Name())
+}
+
+// SnapshotFile is Snapshot for a database that this process has not opened, and that another may be using.
+// The copy has the database's own format: neither is upgraded.
+func SnapshotFile(ctx context.Context, path string) (io.ReadCloser, error) {
+	if err := Inspect(path); err != nil {
+		return nil, err
+	}
+	removeScratch(path)
+	return snapshot(ctx, path)
+}
+
+func snapshot(ctx context.Context, path string) (io.ReadCloser, error) {
+	scratch, err := createScratch(path)
 	if err != nil {
 		return nil, err
 	}
-	file, err := createScratch(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.Remove(file.Name()) }() // it lives on without a name
+	defer func() { _ = os.Remove(scratch.Name()) }() // the open copy lives on without a name
 	// The readers may write nowhere, and crawls need the writer.
-	db := connect(path, "mode=ro&_synchronous=OFF")
-	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, file.Name())
-	if err = errors.Join(err, db.Close()); err == nil {
-		err = removeAccounts(file.Name())
+	db := connect(path, "mode=rw&_synchronous=NORMAL")
+	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, scratch.Name())
+	if err = errors.Join(err, db.Close(), scratch.Close()); err == nil {
+		err = removeAccounts(scratch.Name())
 	}
 	if err != nil {
-		err = fmt.Errorf("copy the database, which needs as much free space beside it as it takes itself: %w", err)
-		return nil, errors.Join(err, file.Close())
+		return nil, fmt.Errorf("copy the database, which needs as much free space beside it as it takes itself: %w", err)
 	}
-	return file, nil
+	return os.Open(scratch.Name())
 }
 
 // removeAccounts takes the users' cookies and header fields out of a copy, leaving no trace in its free space.
+// It uses only the table of settings, which is the same in every format.
 func removeAccounts(path string) error {
-	db := connect(path, "_secure_delete=true&_journal_mode=OFF&_synchronous=OFF")
-	copied := &Store{writer: &writer{db: db}, readers: db}
-	crawls, err := copied.Crawls(0, -1)
-	for _, crawl := range crawls {
-		settings, readErr := copied.Settings(crawl.ID)
-		err = cmp.Or(err, readErr, copied.Update(func(t *Tx) { t.SetSettings(crawl.ID, WithoutAccounts(settings)) }))
+	db := connect(path, "mode=rw&_secure_delete=true&_journal_mode=OFF&_synchronous=OFF")
+	t := &Tx{db: db}
+	for _, crawlID := range collectIn(t, scanValue[int64], `SELECT crawl_id FROM settings`) {
+		settings := &furrowv1.CrawlSettings{}
+		t.find(`SELECT settings FROM settings WHERE crawl_id = ?`, []any{crawlID}, blob{settings})
+		t.SetSettings(crawlID, WithoutAccounts(settings))
 	}
-	return errors.Join(err, db.Close())
+	return cmp.Or(t.err, db.Close())
 }
 
 // createScratch makes an empty file beside a database: the folder for temporary files is often small, or in memory.
 func createScratch(path string) (*os.File, error) {
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+scratchInfix+"*")
+	file, err := os.CreateTemp(filepath.Dir(path), fmt.Sprint(filepath.Base(path), scratchInfix, os.Getpid(), "-*"))
 	if err != nil {
 		return nil, fmt.Errorf("make a file beside the database: %w", err)
 	}
@@ -65,8 +79,15 @@ func createScratch(path string) (*os.File, error) {
 func removeScratch(path string) {
 	entries, _ := os.ReadDir(filepath.Dir(path))
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), filepath.Base(path)+scratchInfix) {
+		rest, isScratch := strings.CutPrefix(entry.Name(), filepath.Base(path)+scratchInfix)
+		if owner, _, _ := strings.Cut(rest, "-"); isScratch && !isOtherProcess(owner) {
 			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
 		}
 	}
+}
+
+// isOtherProcess is false of this process's own id, which in a container its killed predecessor had too.
+func isOtherProcess(id string) bool {
+	pid, err := strconv.Atoi(id)
+	return err == nil && pid != os.Getpid() && !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
 }

@@ -5,56 +5,79 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/furrow/furrow/server/internal/store/search"
 )
 
 const (
-	// indexBatch is how many pages are indexed at a time, here and by the trigger on the queue.
+	// indexBatch is how many pages are indexed at a time. Pages that are indexed together share the cost of a term.
 	indexBatch = 128
 	// progressEvery is how often a long build of the index says how far it has come.
 	progressEvery = 3 * time.Second
 )
 
 type indexState struct {
-	wanted  bool
-	waiting int
+	wanted bool
+	// outdated is true of an index that was made with another search.Version.
+	outdated bool
+	waiting  int
 }
+
+const isOutdated = `version != ? AND entries > 0`
 
 func (s *Store) indexState() (indexState, error) {
 	return first(collect(s.readers, func(row scanner) (state indexState, err error) {
-		err = row.Scan(&state.wanted, &state.waiting)
+		err = row.Scan(&state.wanted, &state.outdated, &state.waiting)
 		return state, err
-	}, `SELECT wanted, (SELECT count(*) FROM search_queue) FROM search_counts`))
+	}, `SELECT wanted, `+isOutdated+`, (SELECT count(*) FROM search_queue) FROM search_state`, search.Version))
 }
 
 // BuildIndex indexes the pages that wait for it, in steps, and has the index kept up from now on.
 // A database that is never searched is spared all that work and space.
 func (s *Store) BuildIndex(ctx context.Context) error {
 	state, err := s.indexState()
-	if err != nil || state.wanted && state.waiting == 0 {
-		return err
-	}
-	step := func(t *Tx) {
-		t.exec(`UPDATE search_counts SET wanted = 1`)
-		t.indexSome()
+	if err == nil && (!state.wanted || state.outdated) {
+		if err = s.Update((*Tx).wantIndex); err == nil {
+			state, err = s.indexState()
+		}
 	}
 	toldAt := time.Now()
-	for done := 0; done == 0 || done < state.waiting; done += indexBatch {
+	for done := 0; err == nil && done < state.waiting; done += indexBatch {
 		if time.Since(toldAt) >= progressEvery {
 			s.progress(fmt.Sprintf("building the search index: %d of %d articles", done, state.waiting))
 			toldAt = time.Now()
 		}
-		if err := cmp.Or(ctx.Err(), s.Update(step)); err != nil {
-			return fmt.Errorf("build the search index: %w", err)
-		}
+		err = cmp.Or(ctx.Err(), s.Update((*Tx).indexSome))
 	}
-	if state.waiting > indexBatch {
-		_ = s.Shrink() // merging has left free pages, which later writes would use up only slowly
+	if err != nil {
+		return fmt.Errorf("build the search index: %w", err)
 	}
 	return nil
 }
 
-func (t *Tx) indexSome() {
-	t.exec(`DELETE FROM search_queue WHERE rowid IN (SELECT rowid FROM search_queue LIMIT ?)`, indexBatch)
+func (t *Tx) wantIndex() {
+	t.exec(`UPDATE search_state SET wanted = 1`)
+	t.resetOutdatedIndex()
+}
+
+// resetOutdatedIndex empties an index of another version, and queues all of its pages again.
+func (t *Tx) resetOutdatedIndex() {
+	if t.find(`SELECT 1 FROM search_state WHERE `+isOutdated, []any{search.Version}, new(int)) {
+		t.exec(`INSERT INTO search_queue SELECT page_id FROM search_entries WHERE page_id IS NOT NULL`)
+		for _, table := range []string{"search_lists", "search_compounds", "search_entries"} {
+			t.exec(`DELETE FROM ` + table)
+		}
+	}
+	t.exec(`UPDATE search_state SET version = ?`, search.Version)
+}
+
+// keepIndexUp indexes a batch if the index is wanted and a whole one waits.
+func (t *Tx) keepIndexUp() {
+	const due = `SELECT 1 FROM search_state WHERE wanted AND EXISTS (SELECT 1 FROM search_queue LIMIT 1 OFFSET ?)`
+	if t.find(due, []any{indexBatch - 1}, new(int)) {
+		t.indexSome()
+		t.purgeSegment()
+	}
 }
 
 // catchUp readies the index for a search. If it cannot, as on a full disk, and only the latest
@@ -65,7 +88,7 @@ func (s *Store) catchUp() error {
 		return nil
 	}
 	state, readErr := s.indexState()
-	if readErr == nil && (state.waiting == 0 || state.wanted && state.waiting < indexBatch) {
+	if readErr == nil && !state.outdated && (state.waiting == 0 || state.wanted && state.waiting < indexBatch) {
 		return nil
 	}
 	return err

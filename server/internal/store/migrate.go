@@ -3,7 +3,7 @@ package store
 import (
 	"bytes"
 	"database/sql"
-	_ "embed"
+	"embed"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -17,33 +17,18 @@ const applicationID = 0x46727277
 
 var errForeign = errors.New("not a Furrow database")
 
-//go:embed migrations/001.sql
-var schema1 string
-
-//go:embed migrations/002.sql
-var schema2 string
-
-//go:embed migrations/003.sql
-var schema3 string
-
-//go:embed migrations/004.sql
-var schema4 string
-
-//go:embed migrations/005.sql
-var schema5 string
-
-//go:embed migrations/006.sql
-var schema6 string
-
-//go:embed migrations/007.sql
-var schema7 string
-
-//go:embed migrations/008.sql
-var schema8 string
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
 
 // migrations is append-only: the nth entry takes a database from version n-1 to n.
-func migrations() []string {
-	return []string{schema1, schema2, schema3, schema4, schema5, schema6, schema7, schema8}
+func migrations() (steps []string) {
+	for {
+		step, err := migrationFiles.ReadFile(fmt.Sprintf("migrations/%03d.sql", len(steps)+1))
+		if err != nil {
+			return steps
+		}
+		steps = append(steps, string(step))
+	}
 }
 
 // Inspect refuses a file that Open must not touch. It reads the header itself,

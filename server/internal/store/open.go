@@ -19,26 +19,31 @@ func OpenWithProgress(path string, progress func(string)) (*Store, error) {
 	if err := Inspect(path); err != nil {
 		return nil, err
 	}
-	if err := createPrivate(path); err != nil {
+	file, err := openFile(path)
+	if err != nil {
 		return nil, err
 	}
 	removeScratch(path)
-	s, err := openWith(path, "unix", progress)
+	s, err := openWith(file, "unix", progress)
 	if isFull(err) {
 		// This keeps the index of the write-ahead log in memory and needs no room, but shuts other programs out.
-		s, err = openWith(path, "unix-excl", progress)
+		s, err = openWith(file, "unix-excl", progress)
 	}
 	if isFull(err) {
-		return nil, fmt.Errorf("%w: free some space, or move the database with the files beside it", err)
+		err = fmt.Errorf("%w: free some space, or move the database with the files beside it", err)
 	}
-	return s, err
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return s, nil
 }
 
-func openWith(path, vfs string, progress func(string)) (*Store, error) {
-	analyzer := &analysis.Analyzer{}
+func openWith(file *os.File, vfs string, progress func(string)) (*Store, error) {
+	path, analyzer := file.Name(), &analysis.Analyzer{}
 	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-8192&vfs="+vfs)
 	db.SetMaxOpenConns(1)
-	s := &Store{writer: &writer{db: db, origins: originKeys{}}, analyzer: analyzer, progress: progress}
+	w := &writer{db: db, file: file, analyzer: analyzer, origins: originKeys{}}
+	s := &Store{writer: w, analyzer: analyzer, progress: progress}
 	err := migrate(db, migrations(), progress)
 	if err == nil {
 		err = s.writer.ids.load(db)
@@ -55,21 +60,13 @@ func openWith(path, vfs string, progress func(string)) (*Store, error) {
 	return s, nil
 }
 
-// createPrivate makes a missing database for its owner alone, since it will hold cookies and header fields.
-// SQLite gives the files beside it the same mode.
-func createPrivate(path string) error {
-	file, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return fmt.Errorf("create the database: %w", err)
-	}
-	return file.Close()
-}
-
 // Close completes the search index if that is little work, since the disk may be full at the next search,
 // and closes the database.
 func (s *Store) Close() error {
-	if state, err := s.indexState(); err == nil && state.waiting > 0 && state.waiting <= indexBatch {
+	if state, err := s.indexState(); err == nil && !state.outdated && state.waiting > 0 && state.waiting <= indexBatch {
 		_ = s.Update((*Tx).indexSome)
 	}
-	return errors.Join(s.readers.Close(), s.writer.db.Close())
+	err := errors.Join(s.readers.Close(), s.writer.db.Close())
+	s.writer.keepReserve()
+	return errors.Join(err, s.writer.file.Close())
 }

@@ -2,11 +2,9 @@ package store
 
 import (
 	"cmp"
-	"database/sql"
-	"encoding/binary"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/furrow/furrow/plugins/sdk/query"
 	"github.com/furrow/furrow/server/internal/store/search"
@@ -20,30 +18,22 @@ type scoredPage struct {
 	score float64
 }
 
-// postings counts a term in each page that has it. It is nil for a term that is all stop words.
-type postings map[int64]termCount
+// counts holds how often a term stands in each entry that has it. It is nil for a term that is all stop words.
+type counts map[int64]termCount
 
 type termCount struct {
 	inHeadline, inText uint32
-	// length is the page's, relative to the mean.
-	length float64
 }
 
-// add takes FTS4's matchinfo in the format "aly": for text and headline, the mean length, this page's, and the hits.
-func (c termCount) add(info []byte) termCount {
-	at := func(i int) uint32 { return binary.NativeEndian.Uint32(info[4*i:]) }
-	length := search.Weigh(at(3), at(2)) / max(1, search.Weigh(at(1), at(0)))
-	return termCount{c.inHeadline + at(5), c.inText + at(4), length}
-}
-
-// ranking is the work of one search. The index is asked for each term by itself, since a query has other stems in each
-// language, and FTS4 can neither keep a phrase to a column nor begin with NOT.
+// ranking is the work of one search. A query has other stems in each language, so it is run once for each.
 type ranking struct {
 	*Store
 	query *query.Query
-	pages int
-	// known holds postings by their expression, which most languages share.
-	known map[string]postings
+	// entries and meanLength describe the whole index.
+	entries    int
+	meanLength float64
+	// known holds counts by their terms, which most languages share.
+	known map[string]counts
 }
 
 // rank scores every page that matches, and puts the best first.
@@ -51,12 +41,15 @@ func (s *Store) rank(q *query.Query) (ranked []scoredPage, _ error) {
 	if err := s.catchUp(); err != nil {
 		return nil, err
 	}
-	pages, err := first(collect(s.readers, scanValue[int], `SELECT pages FROM search_counts`))
+	r := &ranking{Store: s, query: q, known: map[string]counts{}}
+	var headlineWords, textWords uint32
+	err := s.readers.QueryRow(`SELECT entries, round(1.0 * headline_words / max(entries, 1)),
+		round(1.0 * text_words / max(entries, 1)) FROM search_state`).Scan(&r.entries, &headlineWords, &textWords)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the database: %w", err)
 	}
-	r := &ranking{Store: s, query: q, pages: pages, known: map[string]postings{}}
-	languages, err := collect(s.readers, scanValue[string], `SELECT DISTINCT language FROM search_pages`)
+	r.meanLength = max(1, search.Weigh(headlineWords, textWords))
+	languages, err := collect(s.readers, scanValue[string], `SELECT DISTINCT language FROM search_entries`)
 	if err != nil {
 		return nil, err
 	}
@@ -74,25 +67,27 @@ func (s *Store) rank(q *query.Query) (ranked []scoredPage, _ error) {
 }
 
 func (r *ranking) inLanguage(language string) ([]scoredPage, error) {
-	terms := make([]postings, len(r.query.Terms))
+	terms := make([]counts, len(r.query.Terms))
 	for i, term := range r.query.Terms {
 		var err error
-		terms[i], err = r.postingsOf(term.Pattern(r.analyzer, language))
+		terms[i], err = r.count(term.Pattern(r.analyzer, language))
 		if err != nil {
 			return nil, err
 		}
 	}
 	scan := func(row scanner) (page scoredPage, _ error) {
-		err := row.Scan(&page.id)
-		page.score = r.bm25(terms, page.id)
+		var entry, headlineWords, textWords int64
+		err := row.Scan(&entry, &page.id, &headlineWords, &textWords)
+		page.score = r.bm25(terms, entry, search.Weigh(uint32(headlineWords), uint32(textWords))/r.meanLength)
 		return page, err
 	}
-	return collect(r.readers, scan, `SELECT page_id FROM json_each(?) found
-		CROSS JOIN search_pages ON page_id = found.value WHERE +language = ?`, jsonList(r.matching(terms)), language)
+	return collect(r.readers, scan, `SELECT e.id, page_id, headline_words, text_words FROM json_each(?) found
+		CROSS JOIN search_entries e ON e.id = found.value WHERE +language = ? AND page_id IS NOT NULL`,
+		jsonList(r.matching(terms)), language)
 }
 
-// matching lists the pages that the query holds of, among those that have some term that it asks for.
-func (r *ranking) matching(terms []postings) []int64 {
+// matching lists the entries that the query holds of, among those that have some term that it asks for.
+func (r *ranking) matching(terms []counts) []int64 {
 	found := map[int64]bool{}
 	for i, pages := range terms {
 		for id := range pages {
@@ -104,7 +99,7 @@ func (r *ranking) matching(terms []postings) []int64 {
 	return slices.Sorted(maps.Keys(found))
 }
 
-func (r *ranking) holds(terms []postings, id int64) bool {
+func (r *ranking) holds(terms []counts, id int64) bool {
 	return r.query.Eval(func(i int) query.Presence {
 		count := terms[i][id]
 		switch {
@@ -118,46 +113,47 @@ func (r *ranking) holds(terms []postings, id int64) bool {
 	})
 }
 
-func (r *ranking) bm25(terms []postings, id int64) (score float64) {
+func (r *ranking) bm25(terms []counts, id int64, length float64) (score float64) {
 	for i, pages := range terms {
 		count, found := pages[id]
 		if found && !r.query.Terms[i].Excluded {
-			rarity := search.Rarity(len(pages), r.pages)
-			score += search.BM25(rarity, search.Weigh(count.inHeadline, count.inText), count.length)
+			rarity := search.Rarity(len(pages), r.entries)
+			score += search.BM25(rarity, search.Weigh(count.inHeadline, count.inText), length)
 		}
 	}
 	return score
 }
 
-func (r *ranking) postingsOf(pattern query.Pattern) (postings, error) {
+// count finds a word or a phrase in the index.
+func (r *ranking) count(pattern query.Pattern) (counts, error) {
 	compounds, err := r.compoundsOf(pattern)
-	expressions := append(search.Expressions(r.analyzer, pattern), compounds...)
-	key := strings.Join(expressions, " ")
-	if key == "" || r.known[key] != nil || err != nil {
-		return r.known[key], err
+	words := search.Ranges(r.analyzer, pattern)
+	if len(words) == 0 || err != nil {
+		return nil, err
 	}
-	all := postings{}
+	for _, stem := range compounds {
+		words[0] = append(words[0], search.Exactly(stem))
+	}
+	key := fmt.Sprint(words)
+	if r.known[key] != nil {
+		return r.known[key], nil
+	}
+	found, err := r.postings(words[0])
+	for i := 1; i < len(words) && len(found) > 0 && err == nil; i++ {
+		var next []search.Posting
+		next, err = r.postings(words[i])
+		found = search.Phrase(found, next)
+	}
+	all := make(counts, len(found))
+	for _, posting := range found {
+		inHeadline, inText := posting.Counts()
+		all[posting.Entry] = termCount{inHeadline, inText}
+	}
 	r.known[key] = all
-	var id int64
-	var info sql.RawBytes
-	add := func(row scanner) (struct{}, error) {
-		if err := row.Scan(&id, &info); err != nil {
-			return struct{}{}, err
-		}
-		all[id] = all[id].add(info)
-		return struct{}{}, nil
-	}
-	for _, expression := range expressions {
-		const selectHits = `SELECT docid, matchinfo(search, 'aly') FROM search WHERE search MATCH ?`
-		_, err := collect(r.readers, add, selectHits, expression)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
+	return all, err
 }
 
-// compoundsOf gives an expression for each indexed word that has a one-word pattern in it.
+// compoundsOf gives the stem of each indexed word that has a one-word pattern in it.
 func (r *ranking) compoundsOf(pattern query.Pattern) ([]string, error) {
 	if len(pattern.Tokens) != 1 || pattern.Prefix {
 		return nil, nil
@@ -168,7 +164,7 @@ func (r *ranking) compoundsOf(pattern query.Pattern) ([]string, error) {
 		err := row.Scan(&word, &stem)
 		tokens := r.analyzer.Tokens(word, part.Language())
 		if stem != part.Stem && pattern.StartsAt(tokens) {
-			stems[`"`+stem+`"`] = true
+			stems[stem] = true
 		}
 		if len(stems) == maxCompounds {
 			err = errEnough

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/mattn/go-sqlite3"
 )
 
 // Restore puts a checked copy of a backup in the place of the database at path, whose lock the caller holds.
@@ -27,11 +30,13 @@ func Restore(backup, path string, now time.Time) (kept string, err error) {
 			_ = os.Remove(scratch + suffix)
 		}
 	}()
-	if err := checkIntegrity(scratch); err != nil {
-		return "", fmt.Errorf("%s is damaged, and nothing was changed: use another backup (%w)", backup, err)
-	}
-	if err := prepare(scratch, lastArticleID(path)); err != nil {
+	// The check comes second, since the search index of an older format cannot be checked and is dropped.
+	err = prepare(scratch, lastArticleID(path))
+	if err != nil && !isDamaged(err) {
 		return "", fmt.Errorf("prepare the copy of %s: %w", backup, err)
+	}
+	if err = cmp.Or(err, checkIntegrity(scratch)); err != nil {
+		return "", fmt.Errorf("%s is damaged, and nothing was changed: use another backup (%w)", backup, err)
 	}
 	if kept, err = setAside(path, now); err != nil {
 		return "", fmt.Errorf("set the present database aside: %w", err)
@@ -85,7 +90,12 @@ func copyBeside(backup, path string) (string, error) {
 	return scratch.Name(), nil
 }
 
-// checkIntegrity reads every table and index, and holds the full-text index against the articles.
+func isDamaged(err error) bool {
+	failure, _ := errors.AsType[sqlite3.Error](err)
+	return failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB
+}
+
+// checkIntegrity reads every table and index.
 func checkIntegrity(path string) error {
 	db := connect(path, "_cache_size=-32768")
 	finding, err := first(collect(db, scanValue[string], `PRAGMA integrity_check(1)`))

@@ -7,6 +7,7 @@ import (
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/store/search"
 )
 
 // Hit is an article that matches a query.
@@ -66,10 +67,11 @@ func (s *Store) TermFrequencies(terms []string) (having map[string]int, pages in
 		err = row.Scan(&term, &count)
 		having[term] = count
 		return term, err
-	}, `SELECT term, documents FROM json_each(?) wanted
-		CROSS JOIN search_vocabulary ON term = wanted.value WHERE col = '*'`, string(list))
+	}, allSegments+`SELECT term, sum(entries) FROM segments CROSS JOIN json_each(?2) wanted
+		CROSS JOIN search_lists ON segment = number AND term = wanted.value GROUP BY term`,
+		search.SegmentSize, string(list))
 	if err == nil {
-		pages, err = first(collect(s.readers, scanValue[int], `SELECT pages FROM search_counts`))
+		pages, err = first(collect(s.readers, scanValue[int], `SELECT entries FROM search_state`))
 	}
 	return having, pages, err
 }

@@ -2,15 +2,20 @@ package store
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"google.golang.org/protobuf/proto"
+	"pgregory.net/rapid"
 
 	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/store/search"
 	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
@@ -72,9 +77,10 @@ func TestSearchAndFilterAgreeInEachLanguage(t *testing.T) {
 	checkQueries(t, s)
 	must(0, checkIntegrity(path))
 
-	must(0, s.Update(func(t *Tx) { t.DeleteCrawl(1) }))
+	must(0, s.DeleteCrawl(1))
+	must(0, s.PurgeIndex())
 	must(0, checkIntegrity(path))
-	const leftOver = `SELECT (SELECT count(*) FROM search_vocabulary) + (SELECT count(*) FROM search_compounds)`
+	const leftOver = `SELECT (SELECT count(*) FROM search_lists) + (SELECT count(*) FROM search_compounds)`
 	if left := must(first(collect(s.readers, scanValue[int], leftOver))); left != 0 {
 		t.Errorf("%d terms outlive their pages", left)
 	}
@@ -108,7 +114,9 @@ func TestTheIndexIsBuiltAtTheFirstSearchAndKeptUpFromThen(t *testing.T) {
 		for i := range texts {
 			texts[i] = fmt.Sprint(crawl, " oats ", i)
 		}
-		addArticles(s, crawl, texts...)
+		for some := range slices.Chunk(texts, 100) {
+			addArticles(s, crawl, some...)
+		}
 	}
 	add("first")
 	if state := must(s.indexState()); state != (indexState{wanted: false, waiting: 300}) {
@@ -121,4 +129,57 @@ func TestTheIndexIsBuiltAtTheFirstSearchAndKeptUpFromThen(t *testing.T) {
 	if state := must(s.indexState()); state != (indexState{wanted: true, waiting: 300 % indexBatch}) {
 		t.Errorf("after a search: %+v", state)
 	}
+}
+
+func TestAnIndexOfAnotherVersionIsRebuilt(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "x.db"))
+	addArticles(s, "c", "oats", "rye")
+	must(0, s.BuildIndex(t.Context()))
+	must(s.writer.db.Exec(`UPDATE search_state SET version = version - 1; UPDATE search_lists SET term = upper(term)`))
+	addArticles(s, "c", "more oats")
+	if hits := must(s.Search(must(query.Parse("oats")), nil, 9)); len(hits) != 2 {
+		t.Errorf("found %v", hits)
+	}
+}
+
+func TestSearchFindsWhatIsStoredWhateverWasAddedAndRemoved(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes a database for each case")
+	}
+	folder := t.TempDir()
+	word := rapid.SampledFrom([]string{"oats", "oatmeal", "rye", "wheat"})
+	phrase := func(least, most int) *rapid.Generator[string] {
+		return rapid.Map(rapid.SliceOfN(word, least, most), func(words []string) string { return strings.Join(words, " ") })
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		s := must(Open(filepath.Join(must(os.MkdirTemp(folder, "")), "x.db")))
+		defer func() { _ = s.Close() }()
+		// The entries begin just before the end of a segment.
+		must(s.writer.db.Exec(`INSERT INTO sqlite_sequence VALUES ('search_entries', ?)`, search.SegmentSize-5))
+		for range 12 {
+			crawl := rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "crawl")
+			record, _ := s.Crawl(crawl)
+			switch action := rapid.IntRange(0, 4).Draw(t, "action"); {
+			case action == 0 && record != nil:
+				must(0, s.Update(func(t *Tx) { t.deleteArticle(record.ID) }))
+			case action == 1:
+				must(0, s.PurgeIndex())
+			default:
+				addArticles(s, crawl, rapid.SliceOfN(phrase(1, 6), 1, 4).Draw(t, "texts")...)
+			}
+			text := `"` + phrase(1, 3).Draw(t, "phrase") + `"` + rapid.SampledFrom([]string{"", " oat*", " -rye"}).Draw(t, "more")
+			var searched, stored []int64
+			for _, hit := range must(s.Search(must(query.Parse(text)), nil, 99)) {
+				searched = append(searched, hit.ArticleID)
+			}
+			for _, entry := range must(s.Entries(0, &furrowv1.ArticleFilter{Match: text}, 99)).Entries {
+				if entry.Kind == furrowv1.EventKind_EVENT_KIND_NEW {
+					stored = append(stored, must(strconv.ParseInt(entry.Article.GetId(), 10, 64)))
+				}
+			}
+			if slices.Sort(searched); !slices.Equal(searched, stored) {
+				t.Fatalf("%s: search finds %v, and the filter %v", text, searched, stored)
+			}
+		}
+	})
 }

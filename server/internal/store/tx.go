@@ -5,17 +5,19 @@ import (
 	"errors"
 	"time"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 // Tx is a write. After its first error its methods do nothing, and Update or Stage returns that error.
 type Tx struct {
 	effects
-	db      *sql.DB
-	now     time.Time
-	ids     *ids
-	origins originKeys
-	err     error
+	db       *sql.DB
+	now      time.Time
+	ids      *ids
+	origins  originKeys
+	analyzer *analysis.Analyzer
+	err      error
 }
 
 // effects are what writes leave for their commit to do.

@@ -1,14 +1,18 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"syscall"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
+
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // ErrFull is wrapped by the error of a write for which there was no room.
@@ -19,7 +23,10 @@ var ErrFull = errors.New("the disk is full")
 type writer struct {
 	// Mutex is held for a whole write, and for each read through db.
 	sync.Mutex
-	db *sql.DB
+	db       *sql.DB
+	analyzer *analysis.Analyzer
+	// file is the database itself, to allocate its space.
+	file *os.File
 	// open is the transaction that the staged writes are in, if any.
 	open    *transaction
 	writes  int64
@@ -37,6 +44,8 @@ type transaction struct {
 	// first is the session that began it. It is shared once another has written in it.
 	first  *Session
 	shared bool
+	// reserve is how many bytes must stay allocated beyond what it adds.
+	reserve int64
 	// err is why it was rolled back.
 	err error
 }
@@ -46,19 +55,24 @@ func (s *Store) Update(write func(*Tx)) error {
 	w := s.writer
 	w.Lock()
 	defer w.Unlock()
+	return w.update(s.Now(), write, reserveBytes)
+}
+
+func (w *writer) update(now time.Time, write func(*Tx), reserve int64) error {
 	// A failure here is for the owners of the staged writes to hear of. A failure of write cannot take theirs along.
 	_ = w.commit()
-	if err := w.stage(nil, s.Now(), write); err != nil {
+	if err := w.stage(nil, now, write); err != nil {
 		return err
 	}
+	w.open.reserve = reserve
 	return w.commit()
 }
 
 // stage writes in the open transaction. A write that fails undoes no other session's, if SQLite can help it.
 func (w *writer) stage(session *Session, now time.Time, write func(*Tx)) error {
-	t := &Tx{db: w.db, now: now, ids: &w.ids, origins: w.origins}
+	t := &Tx{db: w.db, now: now, ids: &w.ids, origins: w.origins, analyzer: w.analyzer}
 	if w.open == nil {
-		w.open = &transaction{first: session}
+		w.open = &transaction{first: session, reserve: reserveBytes}
 		t.exec(`BEGIN IMMEDIATE`)
 	}
 	if w.open.first != session {
@@ -107,7 +121,10 @@ func (w *writer) commit() error {
 	if w.open == nil {
 		return nil
 	}
-	t := &Tx{db: w.db}
+	t := &Tx{db: w.db, analyzer: w.analyzer}
+	if w.open.newEvent && w.open.reserve > 0 {
+		t.keepIndexUp()
+	}
 	for key, count := range w.open.added {
 		t.exec(`INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3`,
 			key.crawlID, int64(key.reason), count)
@@ -115,6 +132,7 @@ func (w *writer) commit() error {
 	if w.newEpoch != nil {
 		t.exec(`INSERT OR REPLACE INTO epochs VALUES (?, ?)`, w.newEpoch.start, w.newEpoch.token)
 	}
+	w.allocateGrowth(t)
 	t.exec(`COMMIT`)
 	if t.err != nil {
 		return w.rollBack(writeError(t.err))
@@ -132,7 +150,8 @@ func (w *writer) commit() error {
 
 func isFull(cause error) bool {
 	failure, _ := errors.AsType[sqlite3.Error](cause)
-	errno := failure.SystemErrno
+	errno, _ := errors.AsType[syscall.Errno](cause)
+	errno = cmp.Or(errno, failure.SystemErrno)
 	return failure.Code == sqlite3.ErrFull ||
 		errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG
 }

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"regexp"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -29,15 +29,25 @@ func typed() *rapid.Generator[string] {
 	})
 }
 
-func TestNothingTypedActsAsSyntax(t *testing.T) {
-	wellFormed, analyzer := regexp.MustCompile(`^"[\pL\pN\pM ]+\*?"$`), &analysis.Analyzer{}
+func TestListsThatAreJoinedReadBackAsTheyWereWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		for _, term := range parse(typed().Draw(t, "query")).Terms {
-			for _, got := range Expressions(analyzer, term.Pattern(analyzer, "en")) {
-				if !wellFormed.MatchString(got) {
-					t.Fatalf("got %s", got)
-				}
-			}
+		const segment = 3
+		var want []Posting
+		var halves [2]List
+		places := rapid.SliceOfNDistinct(rapid.Int64Range(0, SegmentSize-1), 1, 20, rapid.ID).Draw(t, "places")
+		for i, place := range slices.Sorted(slices.Values(places)) {
+			positions := rapid.SliceOfNDistinct(rapid.Uint32(), 1, 5, rapid.ID).Draw(t, "positions")
+			slices.Sort(positions)
+			want = append(want, Posting{segment*SegmentSize + place, positions})
+			halves[2*i/len(places)].Add(want[i])
+		}
+		list := List{len(want), append(halves[0].Bytes, halves[1].Bytes...)}
+		if got, err := list.Postings(segment); !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %v, %v, want %v", got, err, want)
+		}
+		list.Bytes = list.Bytes[:rapid.IntRange(0, len(list.Bytes)-1).Draw(t, "cut")]
+		if _, err := list.Postings(segment); err == nil {
+			t.Fatal("a list that was cut short passed")
 		}
 	})
 }

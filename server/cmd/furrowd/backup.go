@@ -6,6 +6,19 @@ import (
 	"github.com/furrow/furrow/server/internal/daemon"
 )
 
+// backupCommand serves `furrow backup --db`.
+func backupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "backup DATABASE",
+		Short:  "Write a copy of the database to standard output",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return daemon.BackUp(cmd.Context(), args[0], cmd.OutOrStdout())
+		},
+	}
+}
+
 func restoreCommand() *cobra.Command {
 	db := new(string)
 	cmd := &cobra.Command{

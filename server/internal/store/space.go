@@ -1,0 +1,106 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+)
+
+const (
+	// reserveBytes are kept allocated past the end of the database. Removing rows needs room in the write-ahead log,
+	// and on a full disk this is that room.
+	reserveBytes = 1 << 20
+	// removalTurn is about how long a removal keeps other writers waiting at a time.
+	removalTurn = 20 * time.Millisecond
+)
+
+// Remove is Update for a write that frees more than it takes. It also works on a full disk, where it is run twice.
+func (s *Store) Remove(write func(*Tx)) error {
+	return s.remove(write, write)
+}
+
+// remove commits write. If there is no room for that, it gives up the reserve and commits retry instead.
+func (s *Store) remove(write, retry func(*Tx)) error {
+	w := s.writer
+	w.Lock()
+	defer w.Unlock()
+	err := w.update(s.Now(), write, 0)
+	if errors.Is(err, ErrFull) && w.releaseSpace() == nil {
+		err = w.update(s.Now(), retry, 0)
+	}
+	return err
+}
+
+// removeInSteps repeats a small step until it reports that there is no more to do, and lets others write meanwhile.
+func (s *Store) removeInSteps(step func(*Tx) (more bool)) error {
+	more := true
+	one := func(t *Tx) { more = step(t) }
+	several := func(t *Tx) {
+		start := time.Now()
+		one(t)
+		for more && time.Since(start) < removalTurn {
+			one(t)
+		}
+	}
+	for more {
+		if err := s.remove(several, one); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// PurgeIndex drops removed pages from the search index. If there is no room for that, it is left for another time.
+func (s *Store) PurgeIndex() error {
+	if err := s.removeInSteps((*Tx).purgeSegment); !errors.Is(err, ErrFull) {
+		return err
+	}
+	return nil
+}
+
+// allocateGrowth takes the disk space for what the open transaction adds to the database, and the reserve on top.
+// A log that holds more than the database has room for could never be emptied, and then nothing could be removed.
+func (w *writer) allocateGrowth(t *Tx) {
+	var size int64
+	if t.find(`SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`, nil, &size) {
+		info, err := w.file.Stat()
+		if t.err = err; err == nil && size > info.Size() {
+			t.err = allocate(w.file, info.Size(), size+w.open.reserve)
+		}
+	}
+}
+
+// keepReserve takes the reserve back if it can. Each checkpoint drops it.
+func (w *writer) keepReserve() {
+	if info, err := w.file.Stat(); err == nil {
+		_ = allocate(w.file, info.Size(), info.Size()+reserveBytes)
+	}
+}
+
+// releaseSpace gives the space of the write-ahead log and the reserve to the file system.
+func (w *writer) releaseSpace() error {
+	var isBusy bool
+	if err := w.db.QueryRow(`PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&isBusy, new(int), new(int)); err != nil {
+		return err
+	}
+	if isBusy {
+		return errors.New("a reader holds the write-ahead log")
+	}
+	info, err := w.file.Stat()
+	if err != nil {
+		return err
+	}
+	return w.file.Truncate(info.Size())
+}
+
+// openFile makes a missing database for its owner alone, since it will hold cookies and header fields.
+// SQLite gives the files beside it the same mode. Close it only after SQLite's connections: closing any
+// descriptor of a file drops all the locks that the process has on it.
+func openFile(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("open the database: %w", err)
+	}
+	return file, nil
+}
