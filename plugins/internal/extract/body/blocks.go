@@ -30,6 +30,7 @@ func (f *finder) keepBlocks(end int, group []int, inContainer func(block int) bo
 			f.Body = append(f.Body, i)
 		}
 	}
+	f.dropSecondCopy()
 	f.dropRepeats(inContainer)
 	f.trimEnds(inContainer)
 }
@@ -94,6 +95,31 @@ func (f *finder) isStrayLine(i int) bool {
 	b, middle := &f.Blocks[i], &f.Blocks[f.Body[len(f.Body)/2]]
 	return b.Kind == outline.Paragraph && b.Size < textutil.MaxControl && f.Tag(b.Holder) != atom.P &&
 		f.Tag(middle.Holder) == atom.P
+}
+
+// dropSecondCopy takes out the lines of a container that mostly repeats earlier ones, as when a theme prints the body
+// once for each width of screen. A refrain within one container stays.
+func (f *finder) dropSecondCopy() {
+	firstIn := make(map[string]int, len(f.Body))
+	size, repeated, allRepeated := map[int]int{}, map[int]int{}, 0
+	for _, i := range f.Body {
+		container := f.ContainerOf(i)
+		size[container] += f.Blocks[i].Size
+		if first, isSeen := firstIn[f.BlockText(i)]; !isSeen {
+			firstIn[f.BlockText(i)] = container
+		} else if first != container {
+			repeated[container] += f.Blocks[i].Size
+			allRepeated += f.Blocks[i].Size
+		}
+	}
+	if allRepeated < MinStory || 3*allRepeated < f.Size() {
+		return
+	}
+	f.Body = slices.DeleteFunc(f.Body, func(i int) bool {
+		container := f.ContainerOf(i)
+		isCopy := repeated[container] >= MinStory && 5*repeated[container] >= 4*size[container]
+		return isCopy && firstIn[f.BlockText(i)] != container
+	})
 }
 
 // dropRepeats takes out the lines in boxes of their own that stand more than once, as the notice on each video does.

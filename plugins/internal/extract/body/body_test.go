@@ -37,7 +37,9 @@ func TestOneWordInAClassCondemnsNoBody(t *testing.T) {
 	for _, class := range []string{"toc-section", "nav-content", "gallery-text", "newsletter-issue"} {
 		box := `<div class="` + class + `">` + Prose + "</div>"
 		Equal(t, class, Read(t, "<div>"+H1+box+"</div><hr>"+footnote).Text, Text)
-		Equal(t, class+" in three boxes", Read(t, H1+"<div>"+box+box+box+"</div>").Text, Lines(Text, Text, Text))
+		boxes := Repeated(strings.ReplaceAll(box, "<p>", "<p>%[1]d. "), 3)
+		want := Repeated("\n%[1]d. "+strings.ReplaceAll(Text, "\n", "\n%[1]d. "), 3)[1:]
+		Equal(t, class+" in three boxes", Read(t, H1+"<div>"+boxes+"</div>").Text, want)
 	}
 	offer := `<div class="newsletter"><p>Get the best of our stories every morning.</p><p>It is free.</p></div>`
 	Equal(t, "a real offer", Read(t, StoryAbove(offer)).Text, Text)
@@ -201,4 +203,12 @@ func TestPaywallTeaserIsPartial(t *testing.T) {
 	} {
 		Equal(t, markup, Read(t, Story+markup).Partial, want)
 	}
+}
+
+func TestBodyPrintedForTwoScreenWidthsComesOnce(t *testing.T) {
+	for _, classes := range [][2]string{{"wide", "narrow"}, {"text", "text"}, {"article-body", "hidden"}} {
+		copies := `<div class="` + classes[0] + `">` + Prose + `</div><div class="` + classes[1] + `">` + Prose + "</div>"
+		Equal(t, classes[1], Read(t, "<article>"+H1+copies+"</article>").Text, Text)
+	}
+	Equal(t, "a refrain", Read(t, StoryAbove(Prose)).Text, Lines(Text, Text))
 }

@@ -128,7 +128,8 @@ func isBoilerplate(text string) bool {
 			"photo by ", "image:", "foto:", "credit:", "photo credit", "image credit",
 			"tags:", "click here", "sign up ", "subscribe ", "follow us ", "like us on") ||
 		textutil.ContainsAny(text, "all rights reserved", "our newsletter", "continues below",
-			"continue reading", "follow him on", "follow her on", "enable javascript")
+			"continue reading", "follow him on", "follow her on") ||
+		isPlayersNotice(text)
 }
 
 // isLabelledLink is true of a few words and a colon before the linked title of another post. In any language,
@@ -154,4 +155,32 @@ func (f *finder) isStoryLink(i int, contained bool) bool {
 	l := f.LinkIn(i)
 	headsProse := i+1 < len(f.Blocks) && f.proseWeight(i+1) > 40
 	return l != nil && headsProse && (f.LinksAway(i) || strings.HasPrefix(l.Href, "#"))
+}
+
+// isPlayersNotice is true of a lower-case line that does nothing but ask for JavaScript on behalf of a player.
+func isPlayersNotice(text string) bool {
+	return asksForScripts(text) && textutil.ContainsAny(text, "enable javascript", "video", "vidéo", "audio",
+		"player") &&
+		len(WithoutScriptNotice(text)) < textutil.MaxControl
+}
+
+// asksForScripts is true of a lower-case text that tells the reader to switch JavaScript on.
+func asksForScripts(text string) bool {
+	return strings.Contains(text, "javascript") && textutil.ContainsAny(text, "enable javascript",
+		"javascript is disabled", "javascript is required", "requires javascript", "javascript enabled",
+		"turn on javascript", "aktivieren sie", "javascript aktivier", "activez", "activer javascript", "activa ",
+		"habilit")
+}
+
+// WithoutScriptNotice gives a lower-case text without the sentences that ask for JavaScript.
+func WithoutScriptNotice(text string) string {
+	var rest strings.Builder
+	for line := range strings.Lines(text) {
+		for sentence := range strings.SplitAfterSeq(line, ". ") {
+			if !asksForScripts(sentence) {
+				rest.WriteString(sentence)
+			}
+		}
+	}
+	return rest.String()
 }

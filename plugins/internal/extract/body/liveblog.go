@@ -1,6 +1,7 @@
 package body
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -45,7 +46,8 @@ func (f *finder) isEntryText(block, entry int) bool {
 	if b.Kind == outline.Heading {
 		return around&hint.NotBody&^hint.Head == 0
 	}
-	isStamp := block == f.Elements[entry].Blocks.From && b.Size < textutil.MaxControl &&
+	isStamp := block == f.Elements[entry].Blocks.From && f.Elements[entry].Blocks.Size() > 1 &&
+		b.Size < textutil.MaxControl &&
 		!textutil.EndsLikeSentence(f.BlockText(block))
 	return around&hint.NotBody == 0 && !isStamp && f.belongs(block, true)
 }
@@ -77,7 +79,35 @@ func (f *finder) liveEntries() (entries []int) {
 	if !declared && f.followsStory(entries[0]) {
 		return nil // a story with unmarked comments below
 	}
-	return entries
+	return f.withSiblings(entries)
+}
+
+// withSiblings adds the other items of the entries' list: those of one line, of another class, or without a time.
+func (f *finder) withSiblings(entries []int) []int {
+	first := entries[0]
+	list := f.Elements[first].Parent
+	if f.Elements[entries[len(entries)-1]].Parent != list {
+		return entries
+	}
+	var all []int
+	for i := list + 1; i < len(f.Elements) && f.Elements[i].Parent >= list; i++ {
+		e := &f.Elements[i]
+		if e.Parent != list || f.Tag(i) != f.Tag(first) || e.Blocks.From <= f.HeadlineBlock {
+			continue
+		}
+		_, isEntry := slices.BinarySearch(entries, i)
+		isItem := f.Tag(i) == atom.Li || e.Blocks.Size() > 0 && startsWithClock(f.BlockText(e.Blocks.From))
+		if isEntry || isItem && e.Hints&hint.NotBody == 0 && !isOtherStory(f.Outline, i) {
+			all = append(all, i)
+		}
+	}
+	return all
+}
+
+// startsWithClock is true of a line that opens with a time of day, as "14:05" or "9.30".
+func startsWithClock(line string) bool {
+	hour := strings.IndexAny(line[:min(len(line), len("14:"))], ":.h")
+	return hour > 0 && len(line) >= hour+3 && textutil.IsNumber(line[:hour]) && textutil.IsNumber(line[hour+1:hour+3])
 }
 
 // timedBoxes gives, for each time below the headline, the nearest box around it that may be an entry.
@@ -114,6 +144,9 @@ func (f *finder) entryAround(element int) (box int) {
 		e := &f.Elements[element]
 		if element == 0 || e.Blocks.From <= f.HeadlineBlock && e.Blocks.Size() > 0 {
 			break
+		}
+		if f.Tag(element) == atom.Li && box == 0 && e.Text.Size() > len("12:30 pm CEST") {
+			box = element // however short it is
 		}
 		if e.Blocks.Size() < 2 || f.proseIn(e.Blocks) < 15 {
 			continue

@@ -2,6 +2,7 @@ package body_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/furrow/furrow/plugins/internal/extract/extracttest"
@@ -42,5 +43,36 @@ func TestTimedCommentsAndTeasersAreNoEntries(t *testing.T) {
 		"delivery": `<div class="delivery-news">` + entries(`<div><time>March %d</time><p>%s</p></div>`) + "</div>",
 	} {
 		Equal(t, name, Read(t, Story+below).Text, Text)
+	}
+}
+
+func TestLiveEntriesInAPlainListAreAllKept(t *testing.T) {
+	updates := []string{Second, "The mill is shut for the day.", Third, "Rain at last", Fourth, "We are back after lunch."}
+	layouts := []string{
+		`<li><time>%d:05</time> %s</li>`,
+		`<li><time>%d:05</time><p>%s</p></li>`,
+		`<li class="key-event"><time>%d:05</time><p>%s</p></li>`,
+		`<li><strong>%d:05</strong> %s</li>`,
+		`<li><span class="time">%d:05</span><div>%s</div></li>`,
+		`<li><h3><a href="#%[1]d">%[1]d:05</a></h3><p>%[2]s</p></li>`,
+		`<li><div><time>%d:05</time></div><div><p>%s</p><p>More on this as it comes.</p></div></li>`,
+	}
+	for _, head := range []string{"", Schema("LiveBlogPosting")} {
+		for _, list := range []string{"<ul>", `<ul class="live">`} {
+			for _, usual := range layouts {
+				for _, other := range layouts {
+					markup := list
+					for i, update := range updates {
+						markup += fmt.Sprintf([]string{usual, other, usual}[i%3], 17-i, update)
+					}
+					text := Read(t, head+"<article>"+H1+"<p>"+First+"</p>"+markup+"</ul></article>").Text
+					for _, update := range append(updates, First) {
+						if !strings.Contains(text, update) {
+							t.Errorf("%.7s%s%s%s lacks %.20q", head, list, usual, other, update)
+						}
+					}
+				}
+			}
+		}
 	}
 }

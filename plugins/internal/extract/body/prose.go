@@ -1,6 +1,7 @@
 package body
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -111,7 +112,7 @@ func (s *Story) IsTeaser(i int) bool {
 	if s.doc.Tag(i) == atom.P && s.proseIn(e.Blocks) > MinStory {
 		return false
 	}
-	if s.isRoundUpItem(i) {
+	if s.isRoundUpItem(i) || s.isTimedEntry(i) {
 		return false
 	}
 	titled := false
@@ -133,4 +134,12 @@ func (s *Story) isRoundUpItem(i int) bool {
 		return false
 	}
 	return s.doc.LinksAway(first) && !textutil.ContainsAny(s.doc.LinkIn(first).Rel, "sponsored")
+}
+
+// isTimedEntry is true of a box that opens with a time of day and links only within its page, as live entries do.
+func (s *Story) isTimedEntry(i int) bool {
+	e := &s.doc.Elements[i]
+	leaves := func(l outline.Link) bool { return !strings.HasPrefix(l.Href, "#") }
+	return startsWithClock(s.doc.BlockText(e.Blocks.From)) &&
+		!slices.ContainsFunc(s.doc.Links[e.Links.From:e.Links.To], leaves)
 }

@@ -62,15 +62,16 @@ func (s *Story) Size() (size int) {
 	return size
 }
 
-// PlainText gives the body with one block on each line.
+// PlainText gives the body as a reader sees it, with one block on each line.
 func (s *Story) PlainText() string {
 	var text strings.Builder
 	text.Grow(s.Size() + len(s.Body))
-	for n, i := range s.Body {
-		if n > 0 {
+	for _, i := range s.Body {
+		line := strings.TrimSpace(s.doc.Shown(s.doc.Blocks[i].Text))
+		if line != "" && text.Len() > 0 {
 			text.WriteByte('\n')
 		}
-		text.WriteString(s.doc.BlockText(i))
+		text.WriteString(line)
 	}
 	return text.String()
 }

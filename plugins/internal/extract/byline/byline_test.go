@@ -146,3 +146,18 @@ func TestAgencyIsTheAuthorOfAnUnsignedStory(t *testing.T) {
 		Equal(t, body, Authors(Read(t, H1+body)), want)
 	}
 }
+
+func TestBylineGivesOnlyNames(t *testing.T) {
+	for byline, want := range map[string]string{
+		`By Ann Lee, Farming Editor, and Bo Dale | <a href="mailto:a@fieldpost.test">Tip Line</a>`: "Ann Lee; Bo Dale",
+		`By Ann Lee • Valley Bureau`:                                   "Ann Lee",
+		`By Ann Lee and Bo Dale, Valley Bureau`:                        "Ann Lee; Bo Dale",
+		`Ann Lee <a href="mailto:ann@fieldpost.test">Get In Touch</a>`: "Ann Lee",
+		`Ann Lee <button>Save Story</button>`:                          "Ann Lee",
+		`Ann Lee, Senior Vice President, Contact Ann`:                  "Ann Lee",
+		`By <a href="mailto:a@fieldpost.test">Ann Lee</a>, <a href="mailto:b@fieldpost.test">Bo Dale</a> and <a href="mailto:c@fieldpost.test">Cy Ray</a>`: "Ann Lee; Bo Dale; Cy Ray",
+		`Ann Lee | Bo Dale`: "Ann Lee; Bo Dale",
+	} {
+		Equal(t, byline, Authors(Read(t, "<article>"+H1+`<p class="byline">`+byline+"</p>"+Prose+"</article>")), want)
+	}
+}

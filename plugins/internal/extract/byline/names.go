@@ -15,7 +15,9 @@ import (
 const MaxAuthors = 20
 
 var (
-	nameSeparator = regexp.MustCompile(`(?i)\s*[,;|/•·⋅∙●、&\n]\s*|\s+(?:and|und|et|avec|with|og|och|[-–—])\s+`)
+	nameSeparator = regexp.MustCompile(`(?i)\s*[,;|/•·⋅∙●、&\n]\s*(?:(?:and|und|et) )?|` +
+		`\s+(?:and|und|et|avec|with|og|och|[-–—])\s+`)
+	conjunction = regexp.MustCompile(`(?i) (?:and|und|et|og|och|&) `)
 	// afterName matches the start of what follows a name in a byline.
 	afterName = regexp.MustCompile(`\s+(?:for|in|at|on|under|à|is|am|um|für|Published|Updated|Posted|\pL+:)\s.*|` +
 		`\s+For [Tt]he\s.*|` +
@@ -24,13 +26,14 @@ var (
 	weekday  = regexp.MustCompile(`\s(?:on )?(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,?(\s+(?:\pL{3,9}\.? )?\d)`)
 	remark   = regexp.MustCompile(`\s*\([^)]*\)?`)
 	jobTitle = regexp.MustCompile(`(?i)(?:(?:senior|chief|staff|contributing|associate|assistant|managing|deputy|` +
-		`special|guest|freelance|national|foreign|political|business|news|markets?|economics|science|health|sports?|` +
-		`technology|environment|energy|farm(?:ing)?|agricultur(?:e|al)|rural|arable|livestock) )*` +
+		`vice|executive|special|guest|freelance|national|foreign|political|business|news|markets?|economics|science|` +
+		`health|sports?|technology|environment|energy|farm(?:ing)?|agricultur(?:e|al)|rural|arable|livestock) )*` +
 		`\b(?:` + jobs + `)(s?)\b`)
 )
 
 const jobs = "reporter|writer|editor|correspondent|columnist|contributor|journaliste|journalist|analyst|expert|" +
-	"marketer|manager|producer|photographer|specialist|director|redakteurin|redakteur|korrespondentin|korrespondent"
+	"marketer|manager|producer|photographer|specialist|director|redakteurin|redakteur|korrespondentin|korrespondent|" +
+	"president|officer|professor|researcher|scientist|consultant|presenter|rédacteur|rédactrice|periodista|redactor"
 
 // namesIn cuts bylines into distinct names.
 func namesIn(bylines []string) (names []string) {
@@ -55,13 +58,11 @@ func splitByline(byline string) (names []string) {
 		return []string{byline}
 	}
 	byline = weekday.ReplaceAllString(remark.ReplaceAllString(byline, ""), ",$1")
-	for i, part := range nameSeparator.Split(credit.WithoutBy(byline), -1) {
-		if i > 0 && (textutil.HasAnyPrefix(part, "in ", "on ") || credit.StartsWithPosted(part)) {
-			// sections or a date follow
-			break
-		}
-		// An employer follows such a title.
-		if i > 0 && textutil.HasAnyPrefix(part, "CEO ", "Head of ", "Founder", "Co-founder", "Co-Founder") {
+	list := credit.WithoutBy(byline)
+	for i, part := range nameSeparator.Split(withoutTrailer(list, list != byline), -1) {
+		// Sections, a date or an employer follow these.
+		isEnd := textutil.HasAnyPrefix(part, "in ", "on ", "CEO ", "Head of ", "Founder", "Co-founder", "Co-Founder")
+		if i > 0 && (isEnd || credit.StartsWithPosted(part)) {
 			break
 		}
 		names = append(names, bareName(part, i == 0))
@@ -72,13 +73,27 @@ func splitByline(byline string) (names []string) {
 	return names
 }
 
+// withoutTrailer cuts off what follows a finished list of names, which is a job, an employer or a link.
+// A list is finished by the name after its last "and". One that began with "By" also ends at a bar or a bullet.
+func withoutTrailer(list string, isLabelled bool) string {
+	const bars = "|•·⋅∙●"
+	from, ends := 0, bars
+	if ands := conjunction.FindAllStringIndex(list, -1); ands != nil && !strings.ContainsAny(list[:ands[0][0]], bars) {
+		from, ends = ands[len(ands)-1][1], bars+","
+	} else if !isLabelled {
+		return list
+	}
+	if end := strings.IndexAny(list[from:], ends); end > 0 {
+		return list[:from+end]
+	}
+	return list
+}
+
 // isPlainName is true of a bare first and last name, which needs none of the slow patterns.
 func isPlainName(byline string) bool {
 	given, surname, _ := strings.Cut(byline, " ")
 	isWord := func(word string) bool {
-		return textutil.StartsUpper(word) && !strings.ContainsFunc(word, func(r rune) bool {
-			return !unicode.IsLetter(r)
-		})
+		return textutil.StartsUpper(word) && strings.TrimFunc(word, unicode.IsLetter) == ""
 	}
 	return isWord(given) && isWord(surname) && credit.WithoutBy(byline) == byline && !mayNameJob(byline)
 }

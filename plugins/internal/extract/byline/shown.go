@@ -84,7 +84,7 @@ func bylinesIn(doc *outline.Outline, element int) (bylines []string) {
 	if parts := partsOf(doc, element); parts != nil {
 		return parts
 	}
-	first, rest, _ := strings.Cut(strings.TrimSpace(doc.TextOf(doc.Elements[element].Text)), "\n")
+	first, rest, _ := strings.Cut(strings.TrimSpace(beforeControls(doc, element)), "\n")
 	if credit.IsByLabel(first) {
 		first, _, _ = strings.Cut(rest, "\n")
 	}
@@ -96,6 +96,27 @@ func bylinesIn(doc *outline.Outline, element int) (bylines []string) {
 		return nil
 	}
 	return []string{first}
+}
+
+// beforeControls gives a byline's text up to the first button, time, or link to write or follow that comes after a
+// name. A link that goes on with the list, after "and" or a comma, is the next author.
+func beforeControls(doc *outline.Outline, byline int) string {
+	text := doc.Elements[byline].Text
+	for i := byline + 1; i < min(byline+4*MaxAuthors, len(doc.Elements)) && doc.Elements[i].Parent >= byline; i++ {
+		e := &doc.Elements[i]
+		isContact := textutil.ContainsAny(outline.Attr(e.Node, "href"), "mailto:", "tel:", "contact", "#",
+			"twitter.com/", "/x.com/", "facebook.com/", "linkedin.com/", "instagram.com/", "bsky.app/")
+		if !isContact && e.Hints&(hint.Clutter|hint.Date) == 0 || e.Hints&hint.Byline != 0 {
+			continue
+		}
+		before := doc.Text[text.From:e.Text.From]
+		lastWord := strings.TrimSpace(before[strings.LastIndexByte(strings.TrimSpace(before), ' ')+1:])
+		goesOn := strings.HasSuffix(lastWord, ",") || !textutil.StartsUpper(lastWord) || credit.IsByLabel(lastWord)
+		if !goesOn && slices.ContainsFunc(namesIn([]string{before}), credit.LooksPersonal) {
+			return before
+		}
+	}
+	return doc.TextOf(text)
 }
 
 // partsOf gives the names in an element that sets each in a tag of its own, with only spaces between them.

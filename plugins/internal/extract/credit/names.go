@@ -23,7 +23,9 @@ func IsName(name string) bool {
 		"mon", "tue", "wed", "thu", "fri", "sat":
 		return false
 	}
-	if textutil.HasAnyPrefix(lower, "photo ", "photos ", "photograph", "foto ", "fotos ", "illustration") ||
+	if textutil.HasAnyPrefix(lower, "photo ", "photos ", "photograph", "foto ", "fotos ", "illustration",
+		"contact ", "email ", "e-mail ", "follow ", "send ", "subscribe", "share ", "view ", "see all", "read more",
+		"more by", "more from", "about the ", "write to", "kontakt") ||
 		textutil.ContainsAny(lower, " articles", " artikel", " posts", " beiträge", " profile", "®", " www.") ||
 		strings.HasSuffix(name, " von") || strings.HasSuffix(name, " by") {
 		return false

@@ -74,3 +74,19 @@ func TestSubheadingIsNotTakenForTheHeadline(t *testing.T) {
 	Equal(t, "under an h1 that is the title", Read(t, `<title>`+Headline+`</title>`+H1+`<h2>What the growers saw in the fields</h2>`+Prose).Headline, Headline)
 	Equal(t, "under a short h1", Read(t, `<title>Dry oats</title><h1>Dry oats</h1><h2>What the growers saw</h2>`+Prose+`<h2>What comes next</h2><p>`+Fourth).Headline, "Dry oats")
 }
+
+func TestSiteNameComesOffEvenIfItIsTheLongerPart(t *testing.T) {
+	const name = "Growers and Millers of the Upper Valley"
+	for what, c := range map[string]struct{ path, title, markup string }{
+		"a heading":       {"/7", "Oats are in | " + name, "<h2>Oats are in</h2>"},
+		"a dash":          {"/7", "Oats are in - " + name, "<h2>Oats are in</h2>"},
+		"the name first":  {"/7", name + " | Oats are in", "<h2>Oats are in</h2>"},
+		"the slug":        {"/oats-are-in", "Oats are in | " + name, ""},
+		"the logo":        {"/7", "Oats are in | " + name, `<a href="/"><img alt="` + name + `"></a>`},
+		"the name as h1":  {"/oats-are-in", "Oats are in | " + name, "<h1>" + name + "</h1><h2>Oats are in</h2>"},
+		"a slogan":        {"/7", "Oats are in | " + name + " - News since 1904", "<h2>Oats are in</h2>"},
+		"a declared name": {"/7", "Oats are in - " + name + " - News", Meta("og:site_name", name+" - News")},
+	} {
+		Equal(t, what, ReadPath(t, c.path, "<title>"+c.title+"</title>"+c.markup+Prose).Headline, "Oats are in")
+	}
+}

@@ -1,7 +1,11 @@
 // Package hint reads what the names in an element's class or id suggest that it is.
 package hint
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/furrow/furrow/plugins/internal/extract/textutil"
+)
 
 // Set holds what an element's tag, role, class and id suggest that it is.
 type Set uint16
@@ -32,8 +36,7 @@ const (
 
 // InName reads one class name, such as "article__share-bar" or "relatedLinks".
 func InName(name string) (h Set) {
-	switch name {
-	case "hidden", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "is-hidden":
+	if name == "hidden" || name == "is-hidden" || isForScreenReaders(name) {
 		return Hidden
 	}
 	// These say what an element is about, what it has or how it is styled, and not what it is.
@@ -113,4 +116,19 @@ func InWord(word string) Set {
 		return Body
 	}
 	return 0
+}
+
+// isForScreenReaders knows the names by which style sheets hide a text from sight, with any prefix and in any case.
+func isForScreenReaders(name string) bool {
+	var letters [32]byte
+	size := 0
+	for i := 0; i < len(name) && size < len(letters); i++ {
+		if c := name[i] | 0x20; c >= 'a' && c <= 'z' {
+			letters[size] = c
+			size++
+		}
+	}
+	bare := string(letters[:size])
+	return !strings.Contains(name, ":") && !strings.HasPrefix(bare, "not") && textutil.ContainsAny(bare,
+		"visuallyhidden", "hiddenvisually", "sronly", "screenreader", "showforsr", "elementinvisible", "assistivetext")
 }

@@ -201,3 +201,17 @@ func TestWeakEvidenceIsUncertainAndKeepsTheText(t *testing.T) {
 	Equal(t, "a story", Read(t, Story).KindUncertain, false)
 	Equal(t, "a listing", Read(t, Post("/oats")).KindUncertain, false)
 }
+
+func TestPlayersLineAboutJavaScriptCondemnsNoStory(t *testing.T) {
+	const notice = "Please enable JavaScript to see the film. "
+	for markup, want := range map[string]string{
+		"<p>" + notice + First + "</p><p>" + Second + "</p>":    Lines(notice+First, Second),
+		"<p>" + notice + "</p>" + Prose:                         Text,
+		"<p>This video player requires JavaScript.</p>" + Prose: Text,
+	} {
+		page := Read(t, "<article>"+H1+markup+"</article>")
+		Equal(t, markup, []any{page.Kind, page.Text}, []any{sdk.KindArticle, want})
+	}
+	wall := "<p>" + notice + "Your browser does not run the scripts that this site needs. Change its settings, and then load this page again, or try another one.</p>"
+	Equal(t, "a wall", Read(t, "<article>"+H1+wall+"</article>").Kind, sdk.KindOther)
+}

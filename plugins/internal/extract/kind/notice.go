@@ -79,16 +79,28 @@ func isNotice(doc *outline.Outline, meta *metadata.Metadata, story *body.Story, 
 	if size == 0 {
 		return false
 	}
-	// A story about cookies or errors speaks of them in the third person.
 	text := strings.ToLower(story.PlainText())
-	if textutil.ContainsAny(text[:min(len(text), 300)], "we use cookies", "site uses cookies", "we and our partners",
+	opening := text[:min(len(text), 300)]
+	// A video player also asks for JavaScript, but then a story goes on around it.
+	if strings.Contains(opening, "enable javascript") && !hasStoryBesideNotice(doc, meta, story, text) {
+		return true
+	}
+	// A story about cookies or errors speaks of them in the third person.
+	if textutil.ContainsAny(opening, "we use cookies", "site uses cookies", "we and our partners",
 		"wir verwenden cookies", "wir und unsere partner", "nous utilisons des cookies", "utilizamos cookies",
 		"page you requested", "page you are looking for", "page you were looking for",
-		"page you're looking for", "page you’re looking for", "enable javascript", "your browser before") {
+		"page you're looking for", "page you’re looking for", "your browser before") {
 		return true
 	}
 	return !meta.ClaimsArticle() && countTopics(strings.ToLower(story.Headline)+" "+text) >= 3 &&
 		!isCredited(doc, meta, story)
+}
+
+// hasStoryBesideNotice is true if a text goes on after asking for JavaScript, under a story's headline or metadata.
+func hasStoryBesideNotice(doc *outline.Outline, meta *metadata.Metadata, story *body.Story, text string) bool {
+	rest := body.WithoutScriptNotice(text)
+	return len(rest) >= body.MinClaimedStory && countTopics(rest) == 0 &&
+		(meta.ClaimsArticle() || isHeadedAsStory(doc, meta, story))
 }
 
 func isNoticeTitle(title string) bool {

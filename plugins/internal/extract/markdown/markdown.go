@@ -92,7 +92,7 @@ func (w *writer) groupMarkdown(group []int) string {
 }
 
 func (w *writer) lineMarkdown(b *outline.Block, number int) string {
-	text := blockMarker.ReplaceAllString(w.inlineMarkdown(b.Text), `$1\$2`)
+	text := blockMarker.ReplaceAllString(strings.TrimSpace(w.inlineMarkdown(b.Text)), `$1\$2`)
 	switch {
 	case b.Kind == outline.Heading:
 		return strings.Repeat("#", max(outline.HeadingLevel(w.doc.Tag(b.Holder)), 2)) + " " + text
@@ -140,7 +140,7 @@ func (w *writer) inlineMarkdown(line outline.Span) string {
 		if e.Text.To <= done || e.Text.To > line.To {
 			continue
 		}
-		text := strings.TrimLeft(w.doc.TextOf(e.Text), outline.CellMarks)
+		start := e.Text.To - len(strings.TrimLeft(w.doc.TextOf(e.Text), outline.CellMarks))
 		before, after := "", ""
 		switch e.Node.DataAtom {
 		case atom.Strong, atom.B:
@@ -153,8 +153,11 @@ func (w *writer) inlineMarkdown(line outline.Span) string {
 				before, after = "[", "]("+escapeTarget.Replace(target)+")"
 			}
 		}
-		if before != "" && text != "" && e.Text.To-len(text) >= done {
-			lead := escapeMarkdown.Replace(w.doc.Text[done : e.Text.To-len(text)])
+		if before == "" || start < done {
+			continue
+		}
+		if text := strings.TrimSpace(w.doc.Shown(outline.Span{From: start, To: e.Text.To})); text != "" {
+			lead := escapeMarkdown.Replace(w.doc.Shown(outline.Span{From: done, To: start}))
 			if before == "[" && strings.HasSuffix(lead, "!") { // which would make an image of the link
 				lead = lead[:len(lead)-1] + `\!`
 			}
@@ -162,7 +165,7 @@ func (w *writer) inlineMarkdown(line outline.Span) string {
 			done = e.Text.To
 		}
 	}
-	return out.String() + escapeMarkdown.Replace(w.doc.Text[done:line.To])
+	return out.String() + escapeMarkdown.Replace(w.doc.Shown(outline.Span{From: done, To: line.To}))
 }
 
 // linkTarget gives a link's absolute URL, or "" if it is to stay plain text.

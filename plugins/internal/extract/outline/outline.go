@@ -24,6 +24,8 @@ type Outline struct {
 	Elements []Element
 	Blocks   []Block
 	Links    []Link
+	// unseen holds the short stretches of the text that are hidden inside their lines, in order.
+	unseen []Span
 
 	Title, Lang, Base, Canonical string
 	// Previous is the target of the link element with rel="prev".

@@ -48,6 +48,8 @@ type inherited struct {
 	// path is the hash of the tag names from the root.
 	path                     uint32
 	quoted, inRow, inArticle bool
+	// script is Sup or Sub inside such an element.
+	script atom.Atom
 }
 
 // Walk makes the outline of a page's tree. It lasts until the memory is reset.
@@ -77,7 +79,7 @@ func (w *walker) children(n *html.Node, in inherited) {
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		switch {
 		case child.Type == html.TextNode:
-			w.addText(child.Data, &in)
+			w.addText(w.asShown(child.Data, &in), &in)
 		case child.Type == html.ElementNode && !w.takeWhole(child, &in):
 			w.visit(child, in)
 		}
@@ -128,6 +130,8 @@ func (w *walker) takeWhole(n *html.Node, in *inherited) bool {
 		}
 	case atom.Style, atom.Svg, atom.Template, atom.Select, atom.Textarea, atom.Input, atom.Source, atom.Noframes,
 		atom.Video, atom.Audio, atom.Canvas, atom.Object, atom.Rt, atom.Rp:
+	case atom.Del, atom.S, atom.Strike, atom.Span:
+		return isStruckOut(n)
 	default:
 		return false
 	}
@@ -183,6 +187,9 @@ func (w *walker) visit(n *html.Node, in inherited) {
 	}
 	closed := &w.Elements[index]
 	closed.Text.To, closed.Blocks.To, closed.Links.To = len(w.buffer), len(w.Blocks), len(w.Links)
+	if e.Hints&hint.Hidden != 0 && !breaks {
+		w.addUnseen(closed.Text)
+	}
 }
 
 // enter works out what an element passes on to its children, and notes the element if it is of interest.
@@ -213,6 +220,8 @@ func (w *walker) enter(n *html.Node, h hint.Set, in *inherited) {
 		w.Times = append(w.Times, in.element)
 	case atom.Article, atom.Main:
 		in.inArticle, in.place = true, sdk.PlaceContent
+	case atom.Sup, atom.Sub:
+		in.script = tag
 	case atom.Blockquote:
 		in.quoted = true
 	case atom.Td, atom.Th:
