@@ -31,13 +31,20 @@ const (
 //
 // If the request names a consumer, each article is acknowledged once the loop's
 // body has run to its end for it. The one at which the loop breaks is not, and
-// so comes again. Progress marks are acknowledged too. Any error is the last thing yielded.
+// so comes again. Progress marks are acknowledged too. If the consumer is reset
+// meanwhile, the stream goes on from its new position. Any error is the last thing yielded.
 func (c *Client) Stream(
 	ctx context.Context, request *furrowv1.StreamArticlesRequest,
 ) iter.Seq2[*furrowv1.StreamArticlesResponse, error] {
 	return func(yield func(*furrowv1.StreamArticlesResponse, error) bool) {
 		position := proto.CloneOf(cmp.Or(request, &furrowv1.StreamArticlesRequest{}))
-		if err := c.retry(ctx, func() error { return c.receive(ctx, position, yield) }); err != nil {
+		receive := func() error { return c.receive(ctx, position, yield) }
+		err := c.retry(ctx, receive)
+		for status.Code(err) == codes.Aborted { // the consumer was reset
+			position.After = ""
+			err = c.retry(ctx, receive)
+		}
+		if err != nil {
 			yield(nil, err)
 		}
 	}

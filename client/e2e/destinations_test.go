@@ -43,9 +43,11 @@ type destination interface {
 	articleIDs() []string
 }
 
-func articleIDIn(t testing.TB, line []byte) string {
-	return decode[furrowv1.StreamArticlesResponse](t, string(line))[0].GetArticle().GetId()
+func articleIn(t testing.TB, line []byte) *furrowv1.Article {
+	return decode[furrowv1.StreamArticlesResponse](t, string(line))[0].GetArticle()
 }
+
+func articleIDIn(t testing.TB, line []byte) string { return articleIn(t, line).GetId() }
 
 // post is a request that a receiver got.
 type post struct {
@@ -170,8 +172,8 @@ func (k *kafkaBroker) records() (records []*kgo.Record) {
 func (k *kafkaBroker) articleIDs() (ids []string) {
 	isRepeat := func(a, b *kgo.Record) bool { return string(a.Headers[0].Value) == string(b.Headers[0].Value) }
 	for _, record := range slices.CompactFunc(k.records(), isRepeat) {
-		equal(k.t, "key", string(record.Key), articleIDIn(k.t, record.Value))
-		ids = append(ids, string(record.Key))
+		equal(k.t, "key", string(record.Key), articleIn(k.t, record.Value).GetUid())
+		ids = append(ids, articleIDIn(k.t, record.Value))
 	}
 	return ids
 }
@@ -208,7 +210,7 @@ func (n *natsBroker) articleIDs() (ids []string) {
 		message, err := stream.GetMsg(limited(n.t), i+1)
 		check(n.t, err)
 		ids = append(ids, articleIDIn(n.t, message.Data))
-		equal(n.t, "subject", message.Subject, "news.farm."+ids[i])
+		equal(n.t, "subject", message.Subject, "news.farm."+articleIn(n.t, message.Data).GetUid())
 	}
 	return ids
 }

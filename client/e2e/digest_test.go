@@ -22,12 +22,14 @@ func TestDigestHasOneEntryForEachOfTheDaysStories(t *testing.T) {
 		"/swarm": swarm, "http://wire.test/copy": swarm,
 		"http://other.test/report": retold("Turkana fights locusts", about(locusts, "b"), ago(3)),
 		"/cattle":                  retold("Ballot at the creamery", about("creamery merger ballot dairy cattle skimmed butter", "c"), ago(4)),
-		"/old":                     retold("Murray basin runs dry", about("drought irrigators murray basin cotton harvest", "d"), ago(30)),
+		"/old":                     retold("Murray basin runs dry", about("drought irrigators murray basin cotton harvest", "d"), ago(1)),
 	}))
-	d.crawl(&settings{Topic: "agrarian", Seeds: []string{home + "/swarm", home + "/cattle", home + "/old", "http://other.test/report"}})
+	d.crawl(&settings{Topic: "agrarian", Seeds: []string{home + "/old"}})
+	since := time.Now().Format(time.RFC3339Nano)
+	d.crawl(&settings{Topic: "agrarian", Seeds: []string{home + "/swarm", home + "/cattle", "http://other.test/report"}})
 	d.crawl(&settings{Topic: "agrarian", Seeds: []string{"http://wire.test/copy"}})
 	digest := func(args ...string) string {
-		return furrow(t, append([]string{"digest", "--server", d.address}, args...)...).stdout
+		return furrow(t, append([]string{"digest", "--server", d.address, "--since", since}, args...)...).stdout
 	}
 	text := digest()
 	contains(t, text, "2 stories from", "\n## Livestock\n", "### [Ballot at the creamery](http://farm.test/cattle)",

@@ -228,8 +228,8 @@ func TestKcatReadsWhatKafkaWasSent(t *testing.T) {
 	var got []string
 	for line := range strings.Lines(succeeds(t, t.TempDir(), kcat, "-Cq", "-c", "5", "-b", brokers, "-t", "articles", "-f", `%k %s\n`)) {
 		key, value, _ := strings.Cut(line, " ")
-		equal(t, "key", key, articleIDIn(t, []byte(value)))
-		got = append(got, key)
+		equal(t, "key", key, articleIn(t, []byte(value)).GetUid())
+		got = append(got, articleIDIn(t, []byte(value)))
 	}
 	slices.Sort(got)
 	equal(t, "articles", fmt.Sprint(got), fmt.Sprint(want))
@@ -249,15 +249,73 @@ func TestTableFollowsUpdatesAndRetractionsFromItsOwnPosition(t *testing.T) {
 	equal(t, "at first", fmt.Sprint(p.ask(rows)), "[Honey'); DROP TABLE x; -- 1 2024-03-01 10:00:00 Hive 1]")
 
 	furrow(t, "reclassify", "--server", d.address, "--topic", writeFile(t, "t.yaml", "name: bees\nterms: [honey, wool]"))
-	furrow(t, "consumers", "reset", "out", "--server", d.address) // as if no acknowledgement had arrived
+	furrow(t, "consumers", "remove", "out", "--server", d.address) // as if no acknowledgement had arrived
 	contains(t, d.forward(0, args...), "furrow_cursors", "sent 2 events")
 	const changed = "[Honey'); DROP TABLE x; -- 2 2024-03-01 10:00:00]"
 	equal(t, "afterwards", fmt.Sprint(p.ask(rows)), changed)
+
+	p.ask(`DELETE FROM news.bees`)
+	furrow(t, "consumers", "reset", "out", "--server", d.address)
+	d.forward(0, args...)
+	equal(t, "a reset counts before the table's position", fmt.Sprint(p.ask(rows)), changed)
 
 	p.ask(`DROP TABLE news.bees`)
 	furrow(t, "consumers", "reset", "out", "--server", d.address)
 	d.forward(0, args...)
 	equal(t, "filled again", fmt.Sprint(p.ask(rows)), changed)
+}
+
+func TestTwoDatabasesShareATableAndADeletedCrawlLeavesIt(t *testing.T) {
+	w := serve(t, pages{"/a": story("North"), "/b": story("South")})
+	north, south, p := startDaemon(t, w), startDaemon(t, w), startPostgres(t)
+	const rows = `SELECT id || ' ' || headline FROM furrow_articles ORDER BY headline`
+	north.crawl(&settings{Name: "c", Seeds: []string{home + "/a"}})
+	south.crawl(&settings{Name: "c", Seeds: []string{home + "/b"}})
+	north.forward(0, "--consumer", "north", "--to", p.url(), "--crawl", "c")
+	south.forward(0, "--consumer", "south", "--to", p.url())
+	equal(t, "rows", fmt.Sprint(p.ask(rows)), "[1 North 1 South]")
+
+	furrow(t, "delete", "c", "--server", north.address)
+	north.forward(0, "--consumer", "north", "--to", p.url(), "--crawl", "c")
+	equal(t, "rows", fmt.Sprint(p.ask(rows)), "[1 South]")
+}
+
+func TestTableThatIsKeyedByIDIsCarriedOverWhole(t *testing.T) {
+	d := startDaemon(t, serve(t, siteOf(pages{
+		"/goes": retold("Hive", about("hive", "b")), "/changes": retold("Honey", about("honey wool", "f")),
+	})))
+	other := startDaemon(t, alsoServe(t, siteOf(pages{"/a": story("Other")})))
+	p := startPostgres(t)
+	args := []string{"--consumer", "out", "--to", p.url()}
+	const rows = `SELECT concat_ws(' ', headline, revision, note, uid = id) FROM furrow_articles ORDER BY headline`
+	d.crawl(&settings{TopicFile: beeTopic})
+	d.forward(0, args...)
+	p.ask(`ALTER TABLE furrow_articles DROP uid, ADD PRIMARY KEY (id), ADD note text`)
+	p.ask(`UPDATE furrow_articles SET note = 'mine'`)
+	p.ask(`CREATE TABLE likes (article text REFERENCES furrow_articles)`)
+	contains(t, d.forward(1, args...), "drop any foreign key")
+	p.ask(`DROP TABLE likes`)
+
+	other.crawl(&settings{})
+	other.forward(0, "--consumer", "other", "--to", p.url())
+	equal(t, "beside another database's", fmt.Sprint(p.ask(rows)), "[Hive 1 mine t Honey 1 mine t Other 1 f]")
+	furrow(t, "reclassify", "--server", d.address, "--topic", writeFile(t, "t.yaml", "name: bees\nterms: [honey, wool]"))
+	contains(t, d.forward(0, args...), "sent 2 events")
+	equal(t, "after changes", fmt.Sprint(p.ask(rows)), "[Honey 2 mine f Other 1 f]")
+}
+
+func TestChatIsSparedTheArticlesOfADeletedCrawl(t *testing.T) {
+	d, hook, chat := startDaemon(t, serve(t, newsSite(2))), startReceiver(t, nil), startReceiver(t, nil)
+	forward := func() {
+		d.forward(0, "--consumer", "hook", "--changes", "--to", hook.url())
+		d.forward(0, "--consumer", "chat", "--changes", "--to", chat.url(), "--slack")
+	}
+	uid := d.crawl(&settings{Name: "c"})[0].GetUid()
+	forward()
+	furrow(t, "delete", "c", "--server", d.address)
+	forward()
+	equal(t, "posts to the webhook and the chat", fmt.Sprint(len(hook.all()), len(chat.all())), "4 2")
+	equal(t, "the first one's id", hook.all()[0].id, "evt_"+uid+"_1_new")
 }
 
 func TestLibrariesOfOutputsStayOutOfTheCoordinatorAndThePlugins(t *testing.T) {

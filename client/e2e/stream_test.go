@@ -86,6 +86,25 @@ func TestNamedConsumerGoesOnAfterWhatItAcknowledged(t *testing.T) {
 	equal(t, "ids after a cursor from before the restart", fmt.Sprint(got), fmt.Sprint(all[1:]))
 }
 
+func TestRunningReaderStartsAgainWhenItsConsumerIsReset(t *testing.T) {
+	d, ctx := startDaemon(t, serve(t, newsSite(3))), limited(t)
+	all := idsOf(d.crawl(&settings{}))
+	var got []string
+	for message, err := range d.Stream(ctx, &streamRequest{Consumer: "c", Follow: true}) {
+		check(t, err)
+		got = append(got, message.GetArticle().GetId())
+		if len(got) == 2 {
+			furrow(t, "consumers", "reset", "c", "--server", d.address)
+		}
+		if len(got) == 5 {
+			break
+		}
+	}
+	equal(t, "ids", fmt.Sprint(got), fmt.Sprint(slices.Concat(all[:2], all)))
+	contains(t, fails(t, "stream", "--server", d.address, "--consumer", "c", "--site", "other.test"),
+		"`furrow consumers reset c`", "--after")
+}
+
 func TestIdleStreamSendsProgressMarksPastFilteredArticles(t *testing.T) {
 	d, ctx := startDaemon(t, serve(t, newsSite(3))), limited(t)
 	d.crawl(&settings{})

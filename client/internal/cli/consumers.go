@@ -27,7 +27,7 @@ func (a *app) consumersCommand() *cobra.Command {
 func (a *app) resetConsumerCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "reset NAME",
-		Short:   "Move a consumer to the stream's beginning, its end or a cursor; stop its reader first",
+		Short:   "Move a consumer to the stream's beginning, its end or a cursor, and forget its filter",
 		Example: "  furrow consumers reset warehouse\n  furrow consumers reset alerts --from-now",
 		Args:    oneArgument("a consumer's name"),
 	}

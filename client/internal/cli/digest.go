@@ -18,13 +18,15 @@ func (a *app) digestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "digest",
 		Short: "Write the last day's stories as Markdown, or as HTML for mail",
-		Long: "Write the stories of the last day, or of --since: one entry for each story with its other sources,\n" +
-			"the best first, grouped by category.",
+		Long: "Write the stories that were delivered in the last day, or --since: one entry for each story with its\n" +
+			"other sources, the best first, grouped by category.",
 		Example: "  furrow digest\n  furrow digest --since 7d --match 'wheat OR barley' -o week.html",
 		Args:    noArguments("--since 7d or -o FILE"),
 	}
 	request, to := &furrowv1.GetDigestRequest{Filter: a.addFilterFlags(cmd)}, addOutput(cmd)
 	_ = cmd.Flags().MarkHidden("duplicates") // they are always there, as other sources
+	cmd.Flag("since").Usage = "only those delivered from this `date` or age on, such as 2026-03-01 or 7d"
+	cmd.Flag("until").Usage = "only those delivered before this `date` or age"
 	cmd.Flags().Int32Var(&request.Limit, "limit", 50, "list at most `N` stories, up to 1000")
 	format := cmd.Flags().String("format", "", "markdown, html or json (default: by the file's ending, or markdown)")
 	completeWith(cmd, "format", "markdown", "html", "json")

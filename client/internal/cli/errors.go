@@ -9,8 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"github.com/furrow/furrow/client/internal/output"
 )
 
 // exclusiveFlags matches what cobra says of two flags that cannot go together.
@@ -38,6 +41,12 @@ func (a *app) explain(cmd *cobra.Command, err error) string {
 		return s.Message() + "; `furrow crawls` lists them"
 	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "consumer"):
 		return s.Message() + "; `furrow consumers` lists them"
+	}
+	for _, detail := range s.Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetReason() == "OTHER_FILTER" {
+			return fmt.Sprintf("%s with `furrow consumers reset %s`, which starts again, or add `--after %s` to keep its place",
+				s.Message(), output.ShellQuote(info.GetMetadata()["consumer"]), info.GetMetadata()["cursor"])
+		}
 	}
 	field, problem, _ := strings.Cut(s.Message(), ": ")
 	given := slices.DeleteFunc(flagsOf(field), func(name string) bool { return !cmd.Flags().Changed(name) })

@@ -98,6 +98,9 @@ func setKey(flags *pflag.FlagSet, key string, value *yaml.Node) error {
 	if err != nil {
 		return fmt.Errorf("%s: expected one value; put it in quotes if it starts with a bracket", key)
 	}
+	if strings.TrimSpace(text) == "" { // as a filter it would let everything through
+		return fmt.Errorf("%s has no value: give one, in quotes if it starts with #, or remove the key", key)
+	}
 	var isOn bool
 	if flag.Value.Type() == "bool" && value.Decode(&isOn) == nil { // YAML also says yes and no
 		text = fmt.Sprint(isOn)
@@ -119,7 +122,7 @@ func expandVariables(text string) (_ string, err error) {
 	text = variable.ReplaceAllStringFunc(text, func(reference string) string {
 		name := strings.Trim(reference, "${}")
 		value := os.Getenv(name)
-		if value == "" {
+		if strings.TrimSpace(value) == "" {
 			err = fmt.Errorf("the environment has no %s: set it", name)
 		}
 		return value

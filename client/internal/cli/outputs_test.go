@@ -28,6 +28,9 @@ func TestMistakesInOutputsNameTheirLineAndNoSecret(t *testing.T) {
 		"outputs:\n- to: hunter2":        `line 2: an output needs "consumer"`,
 		"outputs:\n- url: hunter2":       `line 2: "url" is not one of the keys`,
 		"outputs:\n- secret: [hunter2]":  "line 2: secret: expected one value",
+		"outputs:\n- match:":             "line 2: match has no value",
+		"outputs:\n- match: #flu":        "line 2: match has no value",
+		"outputs:\n- site: ' '":          "line 2: site has no value",
 		"outputs:\n- to: ${NOT_SET_ONE}": "no NOT_SET_ONE",
 		"outputs:\n- {consumer: a, to: x}\n- {consumer: a, to: y}": "line 3: the consumer",
 	} {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -26,6 +27,8 @@ type destination interface {
 
 // mirror is a destination that holds each article's present state, and keeps its own position along with it.
 type mirror interface {
+	// upgrade brings what an earlier release stored there into today's form.
+	upgrade(ctx context.Context) error
 	// position is the cursor of the last message applied, or "" for none. It is known after connect.
 	position() string
 	// pass moves the position and changes nothing else.
@@ -72,9 +75,11 @@ func newDestination(to target, o Output) (destination, error) {
 	}
 }
 
-// idOf is the same whenever an event is sent, and differs between databases, as a cursor does.
+// idOf is the same whenever an event is sent, and unique across databases. It has the kind, since one edit
+// can be an update under one filter and a retraction under another.
 func idOf(e *event) string {
-	return "evt_" + e.GetCursor()
+	kind := strings.ToLower(strings.TrimPrefix(e.GetKind().String(), "EVENT_KIND_"))
+	return fmt.Sprintf("evt_%s_%d_%s", e.GetArticle().GetUid(), e.GetRevision(), kind)
 }
 
 // lineOf is the event as `furrow stream` writes it, without the line's end.

@@ -82,7 +82,7 @@ func (f *Forwarder) Run(ctx context.Context, c *client.Client) error {
 
 // begin finds the position to start from.
 func (f *Forwarder) begin(ctx context.Context, c *client.Client) (*furrowv1.StreamArticlesRequest, error) {
-	reply, err := c.RegisterConsumer(ctx, &furrowv1.RegisterConsumerRequest{Name: f.Consumer, FromNow: f.FromNow})
+	_, err := c.RegisterConsumer(ctx, &furrowv1.RegisterConsumerRequest{Name: f.Consumer, FromNow: f.FromNow})
 	if err != nil {
 		return nil, err
 	}
@@ -97,20 +97,21 @@ func (f *Forwarder) begin(ctx context.Context, c *client.Client) (*furrowv1.Stre
 		f.log("events go unsigned, since FURROW_WEBHOOK_SECRET is not set")
 	}
 	if m, ok := f.to.(mirror); ok {
+		// A large table takes longer than the time limit of an attempt.
+		if err := f.retry(ctx, func(context.Context) error { return m.upgrade(ctx) }); err != nil {
+			return nil, err
+		}
 		request.After = m.position()
 		request.IncludeChanges = true
 		request.IncludeProgress = true
 	}
-	if request.GetAfter() != "" && request.GetAfter() != reply.GetConsumer().GetCursor() {
-		f.log("going on from the position in %s, which counts before the coordinator's", cursorTable)
-		_, err = c.ResetConsumer(ctx, &furrowv1.ResetConsumerRequest{
-			Name: f.Consumer, Position: &furrowv1.ResetConsumerRequest_After{After: request.GetAfter()},
-		})
+	if request.GetAfter() != "" {
+		f.log("going on from the position in %s, unless the consumer has been reset", cursorTable)
 	}
-	if f.Follow && err == nil {
+	if f.Follow {
 		f.log("forwarding to %s", f.target)
 	}
-	return request, f.withAdvice(err)
+	return request, nil
 }
 
 // withAdvice adds the way out to an error about a position that the stream no longer has.
@@ -120,13 +121,13 @@ func (f *Forwarder) withAdvice(err error) error {
 	}
 	advice := "run `furrow consumers reset " + output.ShellQuote(f.Consumer) + "`"
 	if _, ok := f.to.(mirror); ok {
-		advice = "delete the consumer's row in " + cursorTable + ", and " + advice
+		advice += "; if several databases fill the table, give each a consumer name of its own"
 	}
 	return fmt.Errorf("%s. To start from the oldest event there is, %s", status.Convert(err).Message(), advice)
 }
 
 func (f *Forwarder) handle(ctx context.Context, message *event) error {
-	if message.GetArticle() == nil {
+	if message.GetArticle() == nil || f.isUnfitForChat(message) {
 		return f.pass(ctx, message)
 	}
 	err := f.retry(ctx, func(ctx context.Context) error { return f.to.send(ctx, message) })
@@ -152,6 +153,13 @@ func (f *Forwarder) handle(ctx context.Context, message *event) error {
 	}
 	f.refused++
 	return f.pass(ctx, message)
+}
+
+// isUnfitForChat spares a channel one message for each article of a deleted crawl. Those come without a text.
+func (f *Forwarder) isUnfitForChat(message *event) bool {
+	hook, isWebhook := f.to.(*webhook)
+	isRetraction := message.GetKind() == furrowv1.EventKind_EVENT_KIND_RETRACTED
+	return isWebhook && hook.slack && isRetraction && message.GetArticle().GetText() == ""
 }
 
 // pass moves a mirror's position past a message that changes nothing in it.

@@ -21,7 +21,7 @@ const maxRecordBytes = 96 << 20
 
 var kafkaTopic = regexp.MustCompile(`^[\w.-]{1,249}$`)
 
-// kafka produces each event with its article's id as the key, so an article's events share a partition.
+// kafka produces each event with its article's uid as the key, so an article's events share a partition.
 type kafka struct {
 	options []kgo.Opt
 	client  *kgo.Client
@@ -103,7 +103,7 @@ func (k *kafka) send(ctx context.Context, e *event) error {
 			return refused(err)
 		}
 		record := &kgo.Record{
-			Key: []byte(e.GetArticle().GetId()), Value: line,
+			Key: []byte(e.GetArticle().GetUid()), Value: line,
 			Headers: []kgo.RecordHeader{{Key: "furrow-event-id", Value: []byte(idOf(e))}},
 		}
 		outcome := make(chan error, 1)

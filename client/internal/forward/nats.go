@@ -21,7 +21,7 @@ const (
 
 var natsSubject = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`)
 
-// natsStream publishes each event to JetStream on SUBJECT.ID, with the id of its article.
+// natsStream publishes each event to JetStream on SUBJECT.UID, with the uid of its article.
 type natsStream struct {
 	servers, subject string
 	options          []nats.Option
@@ -91,7 +91,7 @@ func (n *natsStream) send(ctx context.Context, e *event) error {
 			return err
 		}
 	}
-	message := &nats.Msg{Subject: n.subject + "." + e.GetArticle().GetId(), Data: line, Header: nats.Header{}}
+	message := &nats.Msg{Subject: n.subject + "." + e.GetArticle().GetUid(), Data: line, Header: nats.Header{}}
 	// A stream drops repeats over all its subjects, and two outputs may share one.
 	message.Header.Set(jetstream.MsgIDHeader, n.subject+"."+idOf(e))
 	err = n.publish(ctx, message)

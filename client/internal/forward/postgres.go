@@ -72,7 +72,7 @@ func (p *postgres) connect(ctx context.Context) error {
 
 // createTables leaves those that exist alone, so that a user without the right to create any can fill them.
 func (p *postgres) createTables(ctx context.Context, tx pgx.Tx) error {
-	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext($1))`, cursorTable) // outputs start side by side
+	err := lockSchema(ctx, tx)
 	if err != nil {
 		return err
 	}
@@ -94,6 +94,39 @@ func (p *postgres) createTables(ctx context.Context, tx pgx.Tx) error {
 	return err
 }
 
+func (p *postgres) upgrade(ctx context.Context) error {
+	return p.transact(ctx, func(tx pgx.Tx) error { return cmp.Or(lockSchema(ctx, tx), p.addUIDs(ctx, tx)) })
+}
+
+// lockSchema makes outputs that start side by side take turns.
+func lockSchema(ctx context.Context, tx pgx.Tx) error {
+	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext($1))`, cursorTable)
+	return err
+}
+
+// addUIDs upgrades a table that is keyed by id. A row has its id in place of a uid until its article is next sent.
+func (p *postgres) addUIDs(ctx context.Context, tx pgx.Tx) error {
+	var key string
+	err := tx.QueryRow(ctx, `SELECT conname FROM pg_constraint WHERE conrelid = to_regclass($1) AND contype = 'p'
+		AND NOT EXISTS (SELECT 1 FROM pg_attribute WHERE attrelid = conrelid AND attname = 'uid')`, p.articles).Scan(&key)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	// A generated column fills the rows without firing the user's triggers.
+	upgrade := fmt.Sprintf(`ALTER TABLE %[1]s ADD uid text GENERATED ALWAYS AS (id) STORED; `+
+		`ALTER TABLE %[1]s ALTER uid DROP EXPRESSION, DROP CONSTRAINT %[2]s, ADD PRIMARY KEY (uid); `+
+		`CREATE INDEX ON %[1]s (id)`, p.articles, pgx.Identifier{key}.Sanitize())
+	_, err = tx.Exec(ctx, upgrade)
+	if answer, ok := errors.AsType[*pgconn.PgError](err); ok && answer.SeverityUnlocalized == "ERROR" {
+		return badSetUp(errors.New(answer.Error()),
+			"the table needs the key uid: drop any foreign key to it, and have its owner run: "+upgrade)
+	}
+	return err
+}
+
 func (p *postgres) lockCursor(ctx context.Context, tx pgx.Tx) (cursor string, err error) {
 	query := `SELECT cursor FROM ` + p.cursors + ` WHERE consumer = $1 AND table_name = $2 FOR UPDATE`
 	err = tx.QueryRow(ctx, query, p.consumer, p.table).Scan(&cursor)
@@ -110,11 +143,14 @@ func (p *postgres) pass(ctx context.Context, cursor string) error {
 }
 
 func (p *postgres) send(ctx context.Context, e *event) error {
-	batch := &pgx.Batch{}
+	a, batch := e.GetArticle(), &pgx.Batch{}
+	// The time tells this article's row in an upgraded table from that of another database's with the same id.
+	batch.Queue(`UPDATE `+p.articles+` SET uid = $1 WHERE uid = $2 AND first_seen_at = $3`,
+		a.GetUid(), a.GetId(), timeOrNull(a.GetFirstSeenAt()))
 	if e.GetKind() == furrowv1.EventKind_EVENT_KIND_RETRACTED {
-		batch.Queue(`DELETE FROM `+p.articles+` WHERE id = $1`, e.GetArticle().GetId())
+		batch.Queue(`DELETE FROM `+p.articles+` WHERE uid = $1`, a.GetUid())
 	} else {
-		statement, values := upsertArticle(p.articles, e.GetArticle())
+		statement, values := upsertArticle(p.articles, a)
 		batch.Queue(statement, values...)
 	}
 	return p.apply(ctx, e.GetCursor(), batch)

@@ -22,7 +22,8 @@ func columnsOf(a *furrowv1.Article) []column {
 		duplicateOf = new(a.GetDuplicateOf())
 	}
 	return []column{
-		{"id", "text PRIMARY KEY", a.GetId()},
+		{"uid", "text PRIMARY KEY", a.GetUid()},
+		{"id", "text", a.GetId()},
 		{"revision", "integer", a.GetRevision()},
 		{"crawl", "text", withoutNUL(a.GetCrawl())},
 		{"url", "text", withoutNUL(a.GetUrl())},
@@ -67,7 +68,7 @@ func upsertArticle(table string, article *furrowv1.Article) (statement string, v
 		updates = append(updates, c.name+" = excluded."+c.name)
 		values = append(values, c.value)
 	}
-	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s) ON CONFLICT (id) DO UPDATE SET %s",
+	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s) ON CONFLICT (uid) DO UPDATE SET %s",
 		table, strings.Join(names, ", "), strings.Join(places, ", "), strings.Join(updates[1:], ", ")), values
 }
 

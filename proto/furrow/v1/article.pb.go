@@ -22,17 +22,19 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// EventKind says what has happened to an article.
+// EventKind says what has happened to an article, as seen through the reader's filter.
 type EventKind int32
 
 const (
 	// A progress mark.
 	EventKind_EVENT_KIND_UNSPECIFIED EventKind = 0
-	// It was found, or has come on topic, or takes the place of a retracted original.
+	// It was found, or has come on topic or into the filter, or takes the place of a retracted original.
 	EventKind_EVENT_KIND_NEW EventKind = 1
 	// It was edited, or judged differently.
 	EventKind_EVENT_KIND_UPDATED EventKind = 2
-	// Its page is gone, or it is no longer on topic.
+	// Its page is gone, or it is no longer on topic or within the filter, or its crawl was deleted.
+	// In the last case the article has only its id, uid, crawl, url, site, first_seen_at and revision,
+	// and only the filter's crawl, site and include_duplicates apply.
 	EventKind_EVENT_KIND_RETRACTED EventKind = 3
 )
 
@@ -150,7 +152,10 @@ type Article struct {
 	// CrawlerService says how to get them whole.
 	TruncatedFields []string `protobuf:"bytes,40,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
 	// The present labels of the seed that it belongs to.
-	Labels        map[string]string `protobuf:"bytes,41,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Labels map[string]string `protobuf:"bytes,41,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Unique across databases, and the same after an edit or a move to another URL. Use it as a key in other systems.
+	// Empty for an article that has never been on topic.
+	Uid           string `protobuf:"bytes,42,opt,name=uid,proto3" json:"uid,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -437,6 +442,13 @@ func (x *Article) GetLabels() map[string]string {
 	return nil
 }
 
+func (x *Article) GetUid() string {
+	if x != nil {
+		return x.Uid
+	}
+	return ""
+}
+
 // ScorePart is one line of an article's score.
 type ScorePart struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -614,8 +626,7 @@ var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf3\n" +
-	"\n" +
+	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x85\v\n" +
 	"\aArticle\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\x12\x10\n" +
@@ -655,7 +666,8 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"textSource\x127\n" +
 	"\tedited_at\x18\" \x01(\v2\x1a.google.protobuf.TimestampR\beditedAt\x12)\n" +
 	"\x10truncated_fields\x18( \x03(\tR\x0ftruncatedFields\x126\n" +
-	"\x06labels\x18) \x03(\v2\x1e.furrow.v1.Article.LabelsEntryR\x06labels\x1a9\n" +
+	"\x06labels\x18) \x03(\v2\x1e.furrow.v1.Article.LabelsEntryR\x06labels\x12\x10\n" +
+	"\x03uid\x18* \x01(\tR\x03uid\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"9\n" +

@@ -30,7 +30,9 @@ type Consumer struct {
 	// How many events come after its position, whether or not they pass its filter.
 	Lag int64 `protobuf:"varint,3,opt,name=lag,proto3" json:"lag,omitempty"`
 	// True if retention has removed articles after its position. It then has to be reset.
-	Overtaken     bool `protobuf:"varint,4,opt,name=overtaken,proto3" json:"overtaken,omitempty"`
+	Overtaken bool `protobuf:"varint,4,opt,name=overtaken,proto3" json:"overtaken,omitempty"`
+	// The filter of its first stream. Another gets FAILED_PRECONDITION until the consumer is reset.
+	Filter        *ArticleFilter `protobuf:"bytes,5,opt,name=filter,proto3" json:"filter,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -91,6 +93,13 @@ func (x *Consumer) GetOvertaken() bool {
 		return x.Overtaken
 	}
 	return false
+}
+
+func (x *Consumer) GetFilter() *ArticleFilter {
+	if x != nil {
+		return x.Filter
+	}
+	return nil
 }
 
 type ListConsumersRequest struct {
@@ -521,12 +530,13 @@ var File_furrow_v1_consumer_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_consumer_proto_rawDesc = "" +
 	"\n" +
-	"\x18furrow/v1/consumer.proto\x12\tfurrow.v1\"f\n" +
+	"\x18furrow/v1/consumer.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\"\x98\x01\n" +
 	"\bConsumer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x10\n" +
 	"\x03lag\x18\x03 \x01(\x03R\x03lag\x12\x1c\n" +
-	"\tovertaken\x18\x04 \x01(\bR\tovertaken\"R\n" +
+	"\tovertaken\x18\x04 \x01(\bR\tovertaken\x120\n" +
+	"\x06filter\x18\x05 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\"R\n" +
 	"\x14ListConsumersRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -574,16 +584,18 @@ var file_furrow_v1_consumer_proto_goTypes = []any{
 	(*ResetConsumerResponse)(nil),    // 6: furrow.v1.ResetConsumerResponse
 	(*DeleteConsumerRequest)(nil),    // 7: furrow.v1.DeleteConsumerRequest
 	(*DeleteConsumerResponse)(nil),   // 8: furrow.v1.DeleteConsumerResponse
+	(*ArticleFilter)(nil),            // 9: furrow.v1.ArticleFilter
 }
 var file_furrow_v1_consumer_proto_depIdxs = []int32{
-	0, // 0: furrow.v1.ListConsumersResponse.consumers:type_name -> furrow.v1.Consumer
-	0, // 1: furrow.v1.RegisterConsumerResponse.consumer:type_name -> furrow.v1.Consumer
-	0, // 2: furrow.v1.ResetConsumerResponse.consumer:type_name -> furrow.v1.Consumer
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	9, // 0: furrow.v1.Consumer.filter:type_name -> furrow.v1.ArticleFilter
+	0, // 1: furrow.v1.ListConsumersResponse.consumers:type_name -> furrow.v1.Consumer
+	0, // 2: furrow.v1.RegisterConsumerResponse.consumer:type_name -> furrow.v1.Consumer
+	0, // 3: furrow.v1.ResetConsumerResponse.consumer:type_name -> furrow.v1.Consumer
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_consumer_proto_init() }
@@ -591,6 +603,7 @@ func file_furrow_v1_consumer_proto_init() {
 	if File_furrow_v1_consumer_proto != nil {
 		return
 	}
+	file_furrow_v1_article_proto_init()
 	file_furrow_v1_consumer_proto_msgTypes[5].OneofWrappers = []any{
 		(*ResetConsumerRequest_FromNow)(nil),
 		(*ResetConsumerRequest_After)(nil),

@@ -1757,11 +1757,12 @@ func (x *ListArticlesResponse) GetCursor() string {
 type StreamArticlesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The cursor of the last message handled. Default: the consumer's position, or else the beginning.
+	// The first stream after a reset of the consumer starts from its new position, whatever this says.
 	After string `protobuf:"bytes,1,opt,name=after,proto3" json:"after,omitempty"`
 	// Whether to wait for new articles once the stored ones are sent.
 	Follow bool           `protobuf:"varint,2,opt,name=follow,proto3" json:"follow,omitempty"`
 	Filter *ArticleFilter `protobuf:"bytes,3,opt,name=filter,proto3" json:"filter,omitempty"`
-	// A name of up to 100 characters, under which Acknowledge keeps a position.
+	// A name of up to 100 characters, under which Acknowledge keeps a position. It remembers its first filter.
 	Consumer string `protobuf:"bytes,4,opt,name=consumer,proto3" json:"consumer,omitempty"`
 	// How often an idle stream that follows sends a progress mark; at least 10 ms. Default: 10 s.
 	ProgressInterval *durationpb.Duration `protobuf:"bytes,5,opt,name=progress_interval,json=progressInterval,proto3" json:"progress_interval,omitempty"`

@@ -97,7 +97,7 @@ type CrawlerServiceClient interface {
 	ResumeCrawl(ctx context.Context, in *ResumeCrawlRequest, opts ...grpc.CallOption) (*ResumeCrawlResponse, error)
 	// Stops a crawl for good, and keeps its articles.
 	CancelCrawl(ctx context.Context, in *CancelCrawlRequest, opts ...grpc.CallOption) (*CancelCrawlResponse, error)
-	// Stops a crawl and removes it with its articles.
+	// Stops a crawl and removes it with its articles, which readers of changes get as retractions.
 	DeleteCrawl(ctx context.Context, in *DeleteCrawlRequest, opts ...grpc.CallOption) (*DeleteCrawlResponse, error)
 	// Sends the crawl now and as it changes, and ends once it is not running.
 	WatchCrawl(ctx context.Context, in *WatchCrawlRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchCrawlResponse], error)
@@ -137,9 +137,10 @@ type CrawlerServiceClient interface {
 	ListConsumers(ctx context.Context, in *ListConsumersRequest, opts ...grpc.CallOption) (*ListConsumersResponse, error)
 	// Gives a new consumer its first position. One that exists is returned as it is.
 	RegisterConsumer(ctx context.Context, in *RegisterConsumerRequest, opts ...grpc.CallOption) (*RegisterConsumerResponse, error)
-	// Moves a consumer to any position. Stop its reader first, whose next acknowledgement would move it on again.
+	// Moves a consumer to any position, and forgets its filter. Its open streams end with ABORTED, which is also
+	// the answer to Acknowledge until its stream is opened again.
 	ResetConsumer(ctx context.Context, in *ResetConsumerRequest, opts ...grpc.CallOption) (*ResetConsumerResponse, error)
-	// Forgets a consumer's position.
+	// Forgets a consumer. Its open streams end with NOT_FOUND.
 	DeleteConsumer(ctx context.Context, in *DeleteConsumerRequest, opts ...grpc.CallOption) (*DeleteConsumerResponse, error)
 	// Searches the articles' text, and ranks them by BM25. Any text is a valid query.
 	SearchArticles(ctx context.Context, in *SearchArticlesRequest, opts ...grpc.CallOption) (*SearchArticlesResponse, error)
@@ -720,7 +721,7 @@ type CrawlerServiceServer interface {
 	ResumeCrawl(context.Context, *ResumeCrawlRequest) (*ResumeCrawlResponse, error)
 	// Stops a crawl for good, and keeps its articles.
 	CancelCrawl(context.Context, *CancelCrawlRequest) (*CancelCrawlResponse, error)
-	// Stops a crawl and removes it with its articles.
+	// Stops a crawl and removes it with its articles, which readers of changes get as retractions.
 	DeleteCrawl(context.Context, *DeleteCrawlRequest) (*DeleteCrawlResponse, error)
 	// Sends the crawl now and as it changes, and ends once it is not running.
 	WatchCrawl(*WatchCrawlRequest, grpc.ServerStreamingServer[WatchCrawlResponse]) error
@@ -760,9 +761,10 @@ type CrawlerServiceServer interface {
 	ListConsumers(context.Context, *ListConsumersRequest) (*ListConsumersResponse, error)
 	// Gives a new consumer its first position. One that exists is returned as it is.
 	RegisterConsumer(context.Context, *RegisterConsumerRequest) (*RegisterConsumerResponse, error)
-	// Moves a consumer to any position. Stop its reader first, whose next acknowledgement would move it on again.
+	// Moves a consumer to any position, and forgets its filter. Its open streams end with ABORTED, which is also
+	// the answer to Acknowledge until its stream is opened again.
 	ResetConsumer(context.Context, *ResetConsumerRequest) (*ResetConsumerResponse, error)
-	// Forgets a consumer's position.
+	// Forgets a consumer. Its open streams end with NOT_FOUND.
 	DeleteConsumer(context.Context, *DeleteConsumerRequest) (*DeleteConsumerResponse, error)
 	// Searches the articles' text, and ranks them by BM25. Any text is a valid query.
 	SearchArticles(context.Context, *SearchArticlesRequest) (*SearchArticlesResponse, error)

@@ -24,8 +24,8 @@ const (
 
 type GetDigestRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its since defaults to a day before its until, or before now. An article that is dated only to the day counts from
-	// when it was found, or from the end of that day if that is earlier. Duplicates always appear, as other sources.
+	// Its since and until bound the time of delivery, not of publication, so that adjoining periods have each article
+	// once. Since defaults to a day before until, and until to now. Duplicates always appear, as other sources.
 	Filter *ArticleFilter `protobuf:"bytes,1,opt,name=filter,proto3" json:"filter,omitempty"`
 	// How many stories, up to 1000. Default: 50.
 	Limit         int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
@@ -259,7 +259,7 @@ func (x *DigestSection) GetStories() []*DigestStory {
 // DigestStory is one event with the articles that report it.
 type DigestStory struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The best of them, with only its id, crawl, url, site, site_name, headline, summary, thumbnail, language,
+	// The best of them, with only its id, uid, crawl, url, site, site_name, headline, summary, thumbnail, language,
 	// category, relevance, score and times.
 	Article *Article `protobuf:"bytes,1,opt,name=article,proto3" json:"article,omitempty"`
 	// Up to 20 other reports and copies, the best first.

@@ -51,7 +51,7 @@ func (s *service) ListArticles(
 
 // readFilter checks a filter and puts its site in the stored form.
 func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool) (*furrowv1.ArticleFilter, error) {
-	filter := proto.CloneOf(given)
+	filter := proto.CloneOf(cmp.Or(given, &furrowv1.ArticleFilter{}))
 	err := cmp.Or(settings.CheckTime("filter.since", filter.GetSince()),
 		settings.CheckTime("filter.until", filter.GetUntil()),
 		within("filter.min_relevance", filter.GetMinRelevance(), 0, 1),

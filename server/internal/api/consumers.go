@@ -3,6 +3,14 @@ package api
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/settings"
@@ -29,52 +37,137 @@ func (s *service) ListConsumers(
 func (s *service) RegisterConsumer(
 	_ context.Context, req *furrowv1.RegisterConsumerRequest,
 ) (*furrowv1.RegisterConsumerResponse, error) {
-	consumer, err := s.placeConsumer(req.GetName(), req.GetFromNow(), "", (*store.Tx).RegisterConsumer)
+	position, err := s.startingPoint(req.GetFromNow(), "")
+	if err := cmp.Or(checkConsumerName("name", req.GetName()), err); err != nil {
+		return nil, err
+	}
+	consumer, err := s.updateConsumer(req.GetName(), func(c *store.Consumer) error {
+		if !c.Exists() {
+			c.State, c.Position = store.ConsumerActive, position
+		}
+		return nil
+	})
 	return &furrowv1.RegisterConsumerResponse{Consumer: consumer}, err
 }
 
 func (s *service) ResetConsumer(
 	_ context.Context, req *furrowv1.ResetConsumerRequest,
 ) (*furrowv1.ResetConsumerResponse, error) {
-	consumer, err := s.placeConsumer(req.GetName(), req.GetFromNow(), req.GetAfter(), (*store.Tx).MoveConsumer)
+	position, err := s.startingPoint(req.GetFromNow(), req.GetAfter())
+	if err := cmp.Or(checkConsumerName("name", req.GetName()), err); err != nil {
+		return nil, err
+	}
+	consumer, err := s.updateConsumer(req.GetName(), func(c *store.Consumer) error {
+		if !c.Exists() {
+			return noSuchConsumer(c)
+		}
+		if req.GetAfter() != "" {
+			if err := s.db.CheckKept(c.Filter.GetCrawl(), position); err != nil {
+				return err
+			}
+		}
+		c.State, c.Position, c.Filter = store.ConsumerReset, position, nil
+		return nil
+	})
 	return &furrowv1.ResetConsumerResponse{Consumer: consumer}, err
-}
-
-// placeConsumer has write put a consumer at the stream's end, after a cursor, or else at the beginning.
-func (s *service) placeConsumer(
-	name string, fromNow bool, after string, write func(*store.Tx, string, int64),
-) (*furrowv1.Consumer, error) {
-	err := cmp.Or(required("name", name), settings.CheckName("name", name))
-	if err != nil {
-		return nil, err
-	}
-	var position int64
-	switch {
-	case fromNow:
-		position, err = s.db.Head()
-	case after != "":
-		position, err = s.position("after", after)
-		err = cmp.Or(err, s.db.CheckKept(position))
-	default:
-		position, err = s.db.Floor()
-	}
-	if err != nil {
-		return nil, err
-	}
-	err = s.db.Update(func(t *store.Tx) { write(t, name, position) })
-	if err != nil {
-		return nil, err
-	}
-	return s.db.Consumer(name)
 }
 
 func (s *service) DeleteConsumer(
 	_ context.Context, req *furrowv1.DeleteConsumerRequest,
 ) (*furrowv1.DeleteConsumerResponse, error) {
-	_, err := s.db.Consumer(req.GetName())
-	err = cmp.Or(required("name", req.GetName()), err)
+	if err := required("name", req.GetName()); err != nil {
+		return nil, err
+	}
+	return &furrowv1.DeleteConsumerResponse{}, s.db.UpdateConsumer(req.GetName(), func(c *store.Consumer) error {
+		if !c.Exists() {
+			return noSuchConsumer(c)
+		}
+		c.State, c.Position, c.Filter = store.ConsumerRemoved, store.Position{}, nil
+		return nil
+	})
+}
+
+func (s *service) Acknowledge(
+	_ context.Context, req *furrowv1.AcknowledgeRequest,
+) (*furrowv1.AcknowledgeResponse, error) {
+	position, err := s.position("cursor", req.GetCursor())
+	if err := cmp.Or(checkConsumerName("consumer", req.GetConsumer()), err); err != nil {
+		return nil, err
+	}
+	return &furrowv1.AcknowledgeResponse{}, s.db.UpdateConsumer(req.GetConsumer(), func(c *store.Consumer) error {
+		if err := checkUnmoved(c); err != nil {
+			return err
+		}
+		c.State, c.Seq, c.Floor = store.ConsumerActive, max(c.Seq, position.Seq), max(c.Floor, position.Floor)
+		return nil
+	})
+}
+
+// startingPoint is the stream's end, or a cursor, or else the beginning.
+func (s *service) startingPoint(fromNow bool, after string) (store.Position, error) {
+	switch {
+	case fromNow:
+		head, err := s.db.Head()
+		return store.Position{Seq: head}, err
+	case after != "":
+		return s.position("after", after)
+	default:
+		return s.db.Beginning("")
+	}
+}
+
+// updateConsumer returns the consumer as change leaves it.
+func (s *service) updateConsumer(name string, change func(*store.Consumer) error) (*furrowv1.Consumer, error) {
+	var changed *store.Consumer
+	err := s.db.UpdateConsumer(name, func(c *store.Consumer) error {
+		changed = c
+		return change(c)
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &furrowv1.DeleteConsumerResponse{}, s.db.Update(func(t *store.Tx) { t.DeleteConsumer(req.GetName()) })
+	return s.db.DescribeConsumer(changed)
+}
+
+func checkConsumerName(field, name string) error {
+	return cmp.Or(required(field, name), settings.CheckName(field, name))
+}
+
+func noSuchConsumer(c *store.Consumer) error {
+	return fmt.Errorf("consumer %q: %w", c.Name, store.ErrNotFound)
+}
+
+// checkUnmoved stops a reader that began before its consumer was reset or removed, and would undo that.
+func checkUnmoved(c *store.Consumer) error {
+	switch c.State {
+	case store.ConsumerReset:
+		return status.Errorf(codes.Aborted, "consumer %q has been reset: open its stream again", c.Name)
+	case store.ConsumerRemoved:
+		return status.Errorf(codes.NotFound, "consumer %q has been removed", c.Name)
+	default:
+		return nil
+	}
+}
+
+// continues reports whether a filter is the same as an earlier one. Its start may be later, as that of an age is.
+func continues(earlier, filter *furrowv1.ArticleFilter) bool {
+	filter = proto.CloneOf(filter)
+	if earlier.GetSince() != nil && filter.GetSince().AsTime().After(earlier.GetSince().AsTime()) {
+		filter.Since = earlier.GetSince()
+	}
+	if strings.EqualFold(filter.GetCategory(), earlier.GetCategory()) {
+		filter.Category = earlier.GetCategory()
+	}
+	return proto.Equal(earlier, filter)
+}
+
+func otherFilterError(c *store.Consumer, cursor string) error {
+	filter, _ := protojson.MarshalOptions{UseProtoNames: true}.Marshal(c.Filter) // it was valid when it was stored
+	message := fmt.Sprintf("consumer %q reads with the filter %s, and has passed over what that leaves out: "+
+		"use another consumer, or reset this one", c.Name, filter)
+	return detailed(codes.FailedPrecondition, message, &errdetails.ErrorInfo{
+		Reason:   "OTHER_FILTER",
+		Domain:   "furrow.v1",
+		Metadata: map[string]string{"consumer": c.Name, "cursor": cursor},
+	})
 }

@@ -25,95 +25,153 @@ const (
 func (s *service) StreamArticles(
 	req *furrowv1.StreamArticlesRequest, stream grpc.ServerStreamingServer[furrowv1.StreamArticlesResponse],
 ) error {
-	// A follower may well be started before its crawl.
-	filter, err := s.readFilter(req.GetFilter(), !req.GetFollow())
-	err = cmp.Or(
-		err,
-		settings.CheckName("consumer", req.GetConsumer()),
-		settings.CheckDuration("progress_interval", req.GetProgressInterval(), leastMarkInterval),
-	)
-	if err != nil {
-		return err
-	}
-	position, err := s.startOf(req)
+	r, err := s.openReader(stream.Context(), req)
 	if err != nil {
 		return err
 	}
 	interval := cmp.Or(req.GetProgressInterval().AsDuration(), defaultMarkInterval)
 	idle := time.NewTimer(interval)
 	defer idle.Stop()
-	read := s.db.Entries
-	if req.GetIncludeChanges() {
-		read = s.db.Changes
+	told := r.position.Seq // as far as the client knows that it has come
+	send := func(entry store.Entry) error {
+		told = entry.Seq
+		idle.Reset(interval)
+		return stream.Send(&furrowv1.StreamArticlesResponse{
+			Cursor:   s.db.CursorAt(store.Position{Seq: entry.Seq, Floor: r.position.Floor}),
+			Article:  entry.Article,
+			Kind:     entry.Kind,
+			Revision: entry.Revision,
+		})
 	}
-	told := position // as far as the client knows that it has come
-	for hasPlace := req.GetAfter() != "" || req.GetConsumer() != ""; ; hasPlace = true {
+	sendProgress := func() error { return send(store.Entry{Seq: r.position.Seq}) }
+	if r.wasReset && req.GetIncludeProgress() { // a client that keeps its own cursor must replace it
+		err = sendProgress()
+	}
+	for err == nil {
 		grown := s.db.NextEvent()
-		batch, err := read(position, filter, streamBatch)
-		if err == nil && hasPlace { // after the read, so that nothing can be removed unnoticed in between
-			err = s.db.CheckKeptIn(filter.GetCrawl(), position)
+		var batch store.Batch
+		batch, err = r.next()
+		for i := 0; i < len(batch.Entries) && err == nil; i++ {
+			err = send(batch.Entries[i])
 		}
-		if err != nil {
-			return err
-		}
-		for _, entry := range batch.Entries {
-			err := stream.Send(&furrowv1.StreamArticlesResponse{
-				Cursor:   s.db.Cursor(entry.Seq),
-				Article:  entry.Article,
-				Kind:     entry.Kind,
-				Revision: entry.Revision,
-			})
-			if err != nil {
-				return err
+		switch {
+		case err != nil || batch.More:
+		case req.GetFollow():
+			select {
+			case <-grown:
+			case <-idle.C:
+				err = sendProgress()
+			case <-stream.Context().Done():
+				err = stream.Context().Err()
 			}
-			told = entry.Seq
-			idle.Reset(interval)
-		}
-		if position = batch.Through; batch.More {
-			continue
-		}
-		if !req.GetFollow() {
-			if req.GetIncludeProgress() && position > told {
-				return stream.Send(&furrowv1.StreamArticlesResponse{Cursor: s.db.Cursor(position)})
-			}
+		case req.GetIncludeProgress() && r.position.Seq > told:
+			return sendProgress()
+		default:
 			return nil
 		}
-		select {
-		case <-grown:
-		case <-idle.C:
-			if err := stream.Send(&furrowv1.StreamArticlesResponse{Cursor: s.db.Cursor(position)}); err != nil {
-				return err
-			}
-			idle.Reset(interval)
-		case <-stream.Context().Done():
-			return stream.Context().Err()
+	}
+	return err
+}
+
+// reader goes through the stream under one filter.
+type reader struct {
+	db       *store.Store
+	filter   *furrowv1.ArticleFilter
+	changes  bool
+	position store.Position
+	// consumer is the name of the consumer whose reset or removal ends the stream, if any.
+	consumer string
+	wasReset bool
+	// isNew is true until the first batch, for a reader that came without a position.
+	isNew bool
+}
+
+func (s *service) openReader(ctx context.Context, req *furrowv1.StreamArticlesRequest) (*reader, error) {
+	filter, err := s.readFilter(req.GetFilter(), false)
+	err = cmp.Or(
+		err,
+		settings.CheckName("consumer", req.GetConsumer()),
+		settings.CheckDuration("progress_interval", req.GetProgressInterval(), leastMarkInterval),
+	)
+	if err == nil && !req.GetFollow() { // a follower may well be started before its crawl
+		err = s.db.CheckStreamed(filter.GetCrawl())
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{db: s.db, filter: filter, changes: req.GetIncludeChanges(), isNew: req.GetAfter() == ""}
+	var cursorErr error
+	if r.isNew {
+		r.position, cursorErr = s.db.Beginning(filter.GetCrawl())
+	} else {
+		r.position, cursorErr = s.position("after", req.GetAfter())
+	}
+	if req.GetConsumer() == "" {
+		return r, cursorErr
+	}
+	join := func(c *store.Consumer) error { return r.join(c, cursorErr) }
+	if s.tokens.rightsIn(ctx) == Full {
+		r.consumer = req.GetConsumer()
+		return r, s.db.UpdateConsumer(r.consumer, join)
+	}
+	unsaved, err := s.db.Consumer(req.GetConsumer())
+	if err != nil {
+		return nil, err
+	}
+	return r, join(unsaved)
+}
+
+// join makes the reader that of a consumer. A reset counts before the reader's own cursor, even a bad one.
+func (r *reader) join(c *store.Consumer, cursorErr error) error {
+	r.wasReset = c.State == store.ConsumerReset
+	switch {
+	case r.wasReset || r.isNew && c.Exists():
+		r.position, r.isNew = c.Position, false
+	case cursorErr != nil:
+		return cursorErr
+	case !c.Exists():
+		c.Position = r.position
+	}
+	c.State = store.ConsumerActive
+	c.Filter = cmp.Or(c.Filter, r.filter)
+	if !continues(c.Filter, r.filter) {
+		return otherFilterError(c, r.db.CursorAt(c.Position))
+	}
+	if r.changes { // a start that moved with the clock would hide the changes to what was sent earlier
+		r.filter = c.Filter
+	}
+	return nil
+}
+
+// next reads a batch, and moves past it.
+func (r *reader) next() (store.Batch, error) {
+	read := r.db.Arrivals
+	if r.changes {
+		read = r.db.Changes
+	}
+	batch, err := read(r.position.Seq, r.filter, streamBatch)
+	// The checks come after the read, so that nothing can happen unnoticed in between.
+	if err == nil && r.consumer != "" {
+		var c *store.Consumer
+		if c, err = r.db.Consumer(r.consumer); err == nil {
+			err = checkUnmoved(c)
 		}
 	}
-}
-
-func (s *service) startOf(req *furrowv1.StreamArticlesRequest) (int64, error) {
-	if req.GetAfter() != "" {
-		return s.position("after", req.GetAfter())
+	switch {
+	case err != nil:
+	case r.isNew:
+		r.position, err = r.db.Beginning(r.filter.GetCrawl())
+	default:
+		err = r.db.CheckKept(r.filter.GetCrawl(), r.position)
 	}
-	return s.db.ConsumerPosition(req.GetConsumer())
+	r.position.Seq, r.isNew = batch.Through, false
+	return batch, err
 }
 
-func (s *service) position(field, cursor string) (int64, error) {
+func (s *service) position(field, cursor string) (store.Position, error) {
 	position, err := s.db.Position(cursor)
 	if errors.Is(err, store.ErrMalformedCursor) {
 		err = settings.Invalid(field, "%v", err)
 	}
 	return position, err
-}
-
-func (s *service) Acknowledge(
-	_ context.Context, req *furrowv1.AcknowledgeRequest,
-) (*furrowv1.AcknowledgeResponse, error) {
-	position, err := s.position("cursor", req.GetCursor())
-	err = cmp.Or(required("consumer", req.GetConsumer()), settings.CheckName("consumer", req.GetConsumer()), err)
-	if err != nil {
-		return nil, err
-	}
-	err = s.db.Update(func(t *store.Tx) { t.Acknowledge(req.GetConsumer(), position) })
-	return &furrowv1.AcknowledgeResponse{}, err
 }

@@ -32,7 +32,7 @@ type period struct {
 	truncated bool
 }
 
-// Digest gives up to limit of the best stories, by category. The filter must have been checked.
+// Digest gives up to limit of the best stories that were delivered in the filter's period, by category.
 func Digest(ctx context.Context, db *store.Store, filter *furrowv1.ArticleFilter, limit int) (*furrowv1.Digest, error) {
 	p := &period{until: db.Now(), copies: map[string][]*furrowv1.Article{}}
 	if filter.GetUntil() != nil {
@@ -56,48 +56,27 @@ func Digest(ctx context.Context, db *store.Store, filter *furrowv1.ArticleFilter
 }
 
 func (p *period) read(ctx context.Context, db *store.Store, filter *furrowv1.ArticleFilter) error {
-	wider := proto.CloneOf(cmp.Or(filter, &furrowv1.ArticleFilter{}))
-	wider.Since = timestamppb.New(p.since.Add(-day))
-	wider.IncludeDuplicates = true
-	head, err := db.Head()
-	seen := map[string]bool{} // an article that was retracted and came back is in the stream twice
-	for batch := (store.Batch{Through: head, More: true}); batch.More && err == nil; err = cmp.Or(err, ctx.Err()) {
-		batch, err = db.Latest(batch.Through, wider, 200)
-		for _, entry := range batch.Entries {
-			article, at := entry.Article, newsTime(entry.Article)
-			if seen[article.GetId()] || at.Before(p.since) || filter.GetUntil() != nil && !at.Before(p.until) {
-				continue
-			}
-			if len(seen) == maxDigestArticles {
-				p.truncated = true
-				return nil
-			}
-			seen[article.GetId()] = true
-			p.add(article, db.Analyzer().Language(article.GetLanguage(), article.GetText()))
+	undated := proto.CloneOf(cmp.Or(filter, &furrowv1.ArticleFilter{}))
+	undated.Since, undated.Until, undated.IncludeDuplicates = nil, nil, true
+	count := 0
+	for entry, err := range db.Delivered(p.since, p.until, undated) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
 		}
+		if count == maxDigestArticles {
+			p.truncated = true
+			break
+		}
+		count++
+		p.add(entry.Article, db.Analyzer().Language(entry.Article.GetLanguage(), entry.Article.GetText()))
 	}
-	return err
-}
-
-// newsTime is when an article counts as news. A date without a time stands for midnight, by which a
-// digest that is made each morning would miss all that was published later that day.
-func newsTime(a *furrowv1.Article) time.Time {
-	found, published := a.GetFirstSeenAt().AsTime(), a.GetPublishedAt().AsTime()
-	switch endOfDay := published.Add(day - time.Second); {
-	case a.GetPublishedAt() == nil:
-		return found
-	case a.GetPublishedTimeKnown() || found.Before(published):
-		return published
-	case found.Before(endOfDay):
-		return found
-	default:
-		return endOfDay
-	}
+	return nil
 }
 
 func (p *period) add(a *furrowv1.Article, language string) {
 	brief := &furrowv1.Article{
-		Id: a.GetId(), Crawl: a.GetCrawl(), Url: a.GetUrl(), Site: a.GetSite(), SiteName: a.GetSiteName(),
+		Id: a.GetId(), Uid: a.GetUid(), Crawl: a.GetCrawl(), Url: a.GetUrl(),
+		Site: a.GetSite(), SiteName: a.GetSiteName(),
 		Headline: a.GetHeadline(), Summary: a.GetSummary(), Thumbnail: a.GetThumbnail(), Language: a.GetLanguage(),
 		Category: a.GetCategory(), Relevance: a.GetRelevance(), Score: a.GetScore(), FirstSeenAt: a.GetFirstSeenAt(),
 		PublishedAt: a.GetPublishedAt(), PublishedTimeKnown: a.GetPublishedTimeKnown(),

@@ -74,13 +74,16 @@ const quietSite = "site24.test"
 
 // poll adds a named consumer's new events to those of each post.
 func (c *coordinator) poll(consumer string, filter *furrowv1.ArticleFilter, events map[string]string) {
-	position := must(c.db.ConsumerPosition(consumer))
-	must(0, c.db.CheckKept(position))
-	batch := must(c.db.Changes(position, filter, 10_000))
+	reader := must(c.db.Consumer(consumer))
+	must(0, c.db.CheckKept("", reader.Position))
+	batch := must(c.db.Changes(reader.Seq, filter, 10_000))
 	for _, entry := range batch.Entries {
 		events[strings.TrimSuffix(entry.Article.GetUrl(), movedSuffix)] += fmt.Sprintf("%v %d;", entry.Kind, entry.Revision)
 	}
-	must(0, c.db.Update(func(t *store.Tx) { t.Acknowledge(consumer, batch.Through) }))
+	must(0, c.db.UpdateConsumer(reader.Name, func(reader *store.Consumer) error {
+		reader.Seq = batch.Through
+		return nil
+	}))
 }
 
 func TestThirtyDaysOfTwoHundredSites(t *testing.T) {

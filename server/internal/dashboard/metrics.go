@@ -53,10 +53,10 @@ func (c collector) read(emit emitter) error {
 		emit("plugin_restarts_total", "Plugins that were started again after a crash or a hang.",
 			c.crawls.Plugins.Restarts(kind), prometheus.Labels{"kind": pluginhost.KindName(kind)})
 	}
-	lags, err := c.db.Lags()
-	for _, lag := range lags {
+	consumers, err := c.db.Consumers("", -1)
+	for _, consumer := range consumers {
 		emit("consumer_lag", "Events of the stream that a named consumer has not acknowledged.",
-			lag.Events, prometheus.Labels{"consumer": lag.Consumer})
+			consumer.GetLag(), prometheus.Labels{"consumer": consumer.GetName()})
 	}
 	crawls, readErr := c.db.Crawls(0, -1)
 	for _, record := range crawls {

@@ -1,52 +1,94 @@
 package store
 
 import (
-	"fmt"
+	"cmp"
+	"errors"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// Consumers lists up to limit consumers whose names come after one.
-func (s *Store) Consumers(after string, limit int) ([]*furrowv1.Consumer, error) {
-	return s.consumers(`c.name > ? ORDER BY c.name LIMIT ?`, after, limit)
+// ConsumerState says whether a consumer takes acknowledgements.
+type ConsumerState int
+
+// These numbers are stored.
+const (
+	ConsumerUnknown ConsumerState = iota
+	ConsumerActive
+	// ConsumerReset lasts until its stream is next opened, so that a reader from before cannot move it on again.
+	ConsumerReset
+	// ConsumerRemoved likewise keeps such a reader from bringing it back.
+	ConsumerRemoved
+)
+
+// Consumer is a named reader of the stream.
+type Consumer struct {
+	Name  string
+	State ConsumerState
+	Position
+	// Filter is nil until its stream is first opened.
+	Filter *furrowv1.ArticleFilter
 }
 
-// Consumer returns one by its name.
-func (s *Store) Consumer(name string) (*furrowv1.Consumer, error) {
-	consumer, err := first(s.consumers(`c.name = ?`, name))
-	if consumer == nil && err == nil {
-		err = fmt.Errorf("consumer %q: %w", name, ErrNotFound)
+// Exists is false for a name that was never used, or has been removed.
+func (c *Consumer) Exists() bool {
+	return c.State == ConsumerActive || c.State == ConsumerReset
+}
+
+const selectConsumers = `SELECT name, state, seq, floor, filter, filter IS NOT NULL FROM consumers `
+
+func scanConsumer(row scanner) (*Consumer, error) {
+	c := &Consumer{Filter: &furrowv1.ArticleFilter{}}
+	var hasFilter bool
+	err := row.Scan(&c.Name, &c.State, &c.Seq, &c.Floor, blob{c.Filter}, &hasFilter)
+	if !hasFilter {
+		c.Filter = nil
 	}
-	return consumer, err
+	return c, err
 }
 
-func (s *Store) consumers(where string, args ...any) ([]*furrowv1.Consumer, error) {
-	return collect(s.readers, func(row scanner) (*furrowv1.Consumer, error) {
-		var seq int64
-		consumer := &furrowv1.Consumer{}
-		err := row.Scan(&consumer.Name, &seq, &consumer.Lag, &consumer.Overtaken)
-		consumer.Cursor = s.Cursor(seq)
-		return consumer, err
-	}, `SELECT c.name, c.seq, (`+selectHead+`) - c.seq, c.seq < floor.seq
-		FROM consumers c, floor WHERE `+where, args...)
+// Consumer returns the one of that name, which need not exist.
+func (s *Store) Consumer(name string) (*Consumer, error) {
+	c, err := first(collect(s.readers, scanConsumer, selectConsumers+`WHERE name = ?`, name))
+	return cmp.Or(c, &Consumer{Name: name}), err
 }
 
-// Floor is the position before the oldest event that retention has left.
-func (s *Store) Floor() (int64, error) {
-	return first(collect(s.readers, scanValue[int64], `SELECT seq FROM floor`))
+// UpdateConsumer saves what change makes of a consumer, which need not exist. An error of change saves nothing.
+func (s *Store) UpdateConsumer(name string, change func(*Consumer) error) error {
+	var refusal error
+	err := s.Update(func(t *Tx) {
+		c, _ := first(collectIn(t, scanConsumer, selectConsumers+`WHERE name = ?`, name), nil)
+		c = cmp.Or(c, &Consumer{Name: name})
+		before := *c
+		if refusal = change(c); refusal != nil || *c == before {
+			return
+		}
+		t.exec(`INSERT OR REPLACE INTO consumers (name, state, seq, floor, filter) VALUES (?, ?, ?, ?, iif(?, ?, NULL))`,
+			name, c.State, c.Seq, c.Floor, c.Filter != nil, blob{c.Filter})
+		t.newEvent = c.State != before.State // wakes a reader that waits
+	})
+	return cmp.Or(err, refusal)
 }
 
-// RegisterConsumer gives a consumer a position, unless it has one.
-func (t *Tx) RegisterConsumer(name string, seq int64) {
-	t.exec(`INSERT OR IGNORE INTO consumers VALUES (?, ?)`, name, seq)
+// Consumers describes up to limit of those whose names come after one. A negative limit is none.
+func (s *Store) Consumers(after string, limit int) ([]*furrowv1.Consumer, error) {
+	consumers, err := collect(s.readers, scanConsumer,
+		selectConsumers+`WHERE name > ? AND state != ? ORDER BY name LIMIT ?`, after, ConsumerRemoved, limit)
+	described := make([]*furrowv1.Consumer, len(consumers))
+	for i := 0; i < len(consumers) && err == nil; i++ {
+		described[i], err = s.DescribeConsumer(consumers[i])
+	}
+	return described, err
 }
 
-// MoveConsumer gives a consumer another position, which may be an earlier one.
-func (t *Tx) MoveConsumer(name string, seq int64) {
-	t.exec(`UPDATE consumers SET seq = ? WHERE name = ?`, seq, name)
-}
-
-// DeleteConsumer forgets a consumer's position.
-func (t *Tx) DeleteConsumer(name string) {
-	t.exec(`DELETE FROM consumers WHERE name = ?`, name)
+// DescribeConsumer says how far behind a consumer is.
+func (s *Store) DescribeConsumer(c *Consumer) (*furrowv1.Consumer, error) {
+	err := s.CheckKept(c.Filter.GetCrawl(), c.Position)
+	_, overtaken := errors.AsType[*RemovedError](err)
+	if err != nil && !overtaken {
+		return nil, err
+	}
+	lag, err := first(collect(s.readers, scanValue[int64],
+		`SELECT (SELECT count(*) FROM events WHERE seq > ?1) + (SELECT count(*) FROM deletions WHERE seq > ?1)`, c.Seq))
+	cursor := s.CursorAt(c.Position)
+	return &furrowv1.Consumer{Name: c.Name, Cursor: cursor, Lag: lag, Overtaken: overtaken, Filter: c.Filter}, err
 }

@@ -23,13 +23,12 @@ func (s *Store) DeleteCrawl(crawlID int64) error {
 
 // deleteArticle reports whether the crawl had one left.
 func (t *Tx) deleteArticle(crawlID int64) bool {
-	var id, pageID int64
-	if !t.find(`SELECT id, page_id FROM verdicts WHERE crawl_id = ? LIMIT 1`, []any{crawlID}, &id, &pageID) {
+	var id int64
+	if !t.find(`SELECT id FROM verdicts WHERE crawl_id = ? LIMIT 1`, []any{crawlID}, &id) {
 		return false
 	}
-	t.exec(`DELETE FROM events WHERE verdict_id = ?`, id)
-	t.exec(`DELETE FROM verdicts WHERE id = ?`, id)
-	t.releasePage(pageID)
+	t.noteDeletion(id)
+	t.removeArticle(id)
 	return true
 }
 

@@ -32,12 +32,9 @@ func scopesOf(seed weburl.URL) []labelScope {
 // SetLabels replaces a crawl's labels with those of its seeds, of which the ones without any count too.
 // Former seeds still speak for the pages that no present one does.
 func (t *Tx) SetLabels(crawlID int64, seeds, former map[weburl.URL]Labels) {
-	t.exec(`DELETE FROM labels WHERE crawl_id = ?`, crawlID)
 	byScope := commonLabels(former)
 	maps.Copy(byScope, commonLabels(seeds))
-	for s, labels := range byScope {
-		t.run(`INSERT INTO labels VALUES (?, ?, ?, ?)`, crawlID, s.scope, s.prefix, record{labels})
-	}
+	t.replaceLabels(crawlID, byScope)
 }
 
 // commonLabels gives each scope the labels that all the seeds which speak for it have.

@@ -75,7 +75,8 @@ func (t *Tx) addPage(page *furrowv1.Page) (id int64) {
 		digest, page.GetUrl(), page.GetHeadline(), append([]byte{}, details...), page.GetText())
 }
 
-// releasePage removes a page if no crawl has it any more.
+// releasePage removes a page if no article has it any more, as its present version or an earlier one.
 func (t *Tx) releasePage(id int64) {
-	t.exec(`DELETE FROM pages WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM verdicts WHERE page_id = ?1)`, id)
+	t.exec(`DELETE FROM pages WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM verdicts WHERE page_id = ?1)
+		AND NOT EXISTS (SELECT 1 FROM events WHERE page_id = ?1)`, id)
 }

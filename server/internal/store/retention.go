@@ -81,37 +81,32 @@ func (t *Tx) RemoveOldRecords(cutoff time.Time) (done bool) {
 	return true
 }
 
-// RemoveOldState removes the candidate sites and holds that have been out of use since a time.
+// RemoveOldState removes the candidate sites, holds and notes of deletions that have been out of use since a time.
 func (t *Tx) RemoveOldState(cutoff time.Time) {
 	t.exec(`DELETE FROM sites WHERE visited_at < ? AND articles = 0 AND vitals -> 'hosts' IS NULL AND status = ?`,
 		instant{&cutoff}, furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE)
 	t.exec(`DELETE FROM holds WHERE until < ?`, instant{&cutoff})
+	t.exec(`DELETE FROM deletions WHERE at < ?`, instant{&cutoff})
 }
 
 // RemoveOldArticles removes some of a crawl's articles whose last event came before a time, and lists their URLs.
 func (t *Tx) RemoveOldArticles(crawlID int64, cutoff time.Time) (urlIDs []int64) {
-	type article struct {
-		Judged
-		pageID int64
-	}
-	old := collectIn(t, func(row scanner) (*article, error) {
-		j := &article{Judged: Judged{Story: &dedup.Story{}}}
+	old := collectIn(t, func(row scanner) (*Judged, error) {
+		j := &Judged{Story: &dedup.Story{}}
 		var fingerprint []byte
-		if err := row.Scan(&j.ID, &j.URLID, &j.pageID, &j.Story.Canonical, &fingerprint); err != nil {
+		if err := row.Scan(&j.ID, &j.URLID, &j.Story.Canonical, &fingerprint); err != nil {
 			return nil, err
 		}
 		return j, j.Story.UnmarshalBinary(fingerprint)
-	}, `SELECT id, url_id, page_id, canonical, fingerprint FROM verdicts
+	}, `SELECT id, url_id, canonical, fingerprint FROM verdicts
 		WHERE crawl_id = ? AND kept_since < ? ORDER BY kept_since LIMIT ?`,
 		crawlID, instant{&cutoff}, articlesAtOnce)
 	for _, j := range old {
 		t.exec(`UPDATE floor SET seq = max(seq, coalesce((SELECT max(seq) FROM events WHERE verdict_id = ?), 0))`, j.ID)
-		t.exec(`DELETE FROM events WHERE verdict_id = ?`, j.ID)
-		t.exec(`DELETE FROM verdicts WHERE id = ?`, j.ID)
+		t.removeArticle(j.ID)
 		t.exec(`DELETE FROM revisits WHERE url_id = ? AND NOT listing`, j.URLID)
 		t.setDocument(j.URLID, nil)
 		t.unindex(crawlID, j.ID, j.Story)
-		t.releasePage(j.pageID)
 		urlIDs = append(urlIDs, j.URLID)
 	}
 	return urlIDs

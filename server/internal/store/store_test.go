@@ -95,8 +95,8 @@ func TestCursorFromAfterABackupIsRefusedByTheRestoredCopy(t *testing.T) {
 	addArticles(live, "c", "lost")
 	other := open(t, restored)
 	addArticles(other, "c", "b", "c")
-	if got, err := other.Position(live.Cursor(1)); got != 1 || err != nil {
-		t.Errorf("a cursor into the shared history gives %d, %v", got, err)
+	if got, err := other.Position(live.Cursor(1)); got.Seq != 1 || err != nil {
+		t.Errorf("a cursor into the shared history gives %v, %v", got, err)
 	}
 	if _, err := other.Position(live.Cursor(2)); !errors.Is(err, ErrForeignCursor) {
 		t.Errorf("a cursor into the lost history gives %v", err)
@@ -112,7 +112,7 @@ func TestPageIsStoredOnceAndGoesWithItsLastCrawl(t *testing.T) {
 		must(0, s.Update(func(t *Tx) { t.DeleteCrawl(crawlID) }))
 		counts = append(counts, must(first(collect(s.readers, scanValue[int], `SELECT count(*) FROM pages`))))
 	}
-	if !slices.Equal(counts, []int{2, 1, 0}) || must(s.Head()) != 3 {
+	if !slices.Equal(counts, []int{2, 1, 0}) || must(s.Head()) != 6 { // three articles came, and went
 		t.Errorf("pages %v, head %d", counts, must(s.Head()))
 	}
 }

@@ -75,34 +75,25 @@ func (t *Tx) AddJudged(crawlID int64, j *Judged) {
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, args...)
 	t.index(crawlID, j)
 	if relevant {
-		t.addEvent(furrowv1.EventKind_EVENT_KIND_NEW, j)
+		t.addFirstEvent(j.ID)
 	}
 }
 
 func (t *Tx) amend(crawlID int64, a Amendment) {
-	switch {
-	case a.From == nil:
+	if a.From == nil {
 		t.AddJudged(crawlID, a.To)
 		return
-	case a.Relinked:
+	}
+	if a.Event != furrowv1.EventKind_EVENT_KIND_UNSPECIFIED {
+		t.addEvent(a.Event, a.To.ID)
+	}
+	if a.Relinked {
 		t.exec(`UPDATE verdicts SET duplicate_of = ? WHERE id = ?`, a.To.DuplicateOf, a.To.ID)
-	default:
+	} else {
 		t.replaceJudged(a.To)
 	}
 	t.unindex(crawlID, a.From.ID, a.From.Story)
 	t.index(crawlID, a.To)
-	if a.Event == furrowv1.EventKind_EVENT_KIND_UNSPECIFIED {
-		return
-	}
-	// Retention counts from the last event, so that a reader has time to hear of that.
-	t.exec(`UPDATE verdicts SET revision = revision + 1, kept_since = ? WHERE id = ?`, instant{&t.now}, a.To.ID)
-	if a.Event != furrowv1.EventKind_EVENT_KIND_NEW {
-		t.addEvent(a.Event, a.From)
-		return
-	}
-	// It begins afresh, so that a replay has it once.
-	t.exec(`DELETE FROM events WHERE verdict_id = ?`, a.To.ID)
-	t.addEvent(a.Event, a.To)
 }
 
 func (t *Tx) replaceJudged(j *Judged) {
@@ -115,12 +106,15 @@ func (t *Tx) replaceJudged(j *Judged) {
 	t.releasePage(oldPageID)
 }
 
-func (t *Tx) addEvent(kind furrowv1.EventKind, j *Judged) {
-	t.exec(`INSERT INTO events (kind, verdict_id, revision, duplicate_of, category, relevance, published_at)
-		VALUES (?1, ?2, (SELECT revision FROM verdicts WHERE id = ?2), ?3, ?4, ?5, ?6)`,
-		int64(kind), j.ID, j.DuplicateOf,
-		j.Verdict.GetCategory(), j.Verdict.GetRelevance(), instant{&j.Story.Published})
-	t.newEvent = true
+// removeArticle deletes an article with its events, and the versions of its page that no other has.
+func (t *Tx) removeArticle(id int64) {
+	pageIDs := collectIn(t, scanValue[int64], `SELECT page_id FROM verdicts WHERE id = ?1
+		UNION SELECT page_id FROM events WHERE verdict_id = ?1 AND page_id IS NOT NULL`, id)
+	t.exec(`DELETE FROM events WHERE verdict_id = ?`, id)
+	t.exec(`DELETE FROM verdicts WHERE id = ?`, id)
+	for _, pageID := range pageIDs {
+		t.releasePage(pageID)
+	}
 }
 
 const selectJudged = `SELECT v.url_id, v.relevant, v.canonical, v.fingerprint, ` + articleColumns + `

@@ -86,15 +86,15 @@ func TestAnUnreadRetractionIsKeptAndThenIsOutOfRange(t *testing.T) {
 	Must(0, c.Session.Commit())
 
 	Must(sweep(t, c.DB, retention.Limits{Age: 2 * day}))
-	if events := Must(c.DB.Changes(read, nil, 10)).Entries; len(events) != 1 || c.DB.CheckKept(read) != nil {
+	if events := Must(c.DB.Changes(read, nil, 10)).Entries; len(events) != 1 || c.DB.CheckKept("", store.Position{Seq: read}) != nil {
 		t.Fatalf("got %v", events)
 	}
 	c.Now = c.Now.Add(3 * day)
 	Must(sweep(t, c.DB, retention.Limits{Age: 2 * day}))
-	if _, removed := errors.AsType[*store.RemovedError](c.DB.CheckKept(read)); !removed {
+	if _, removed := errors.AsType[*store.RemovedError](c.DB.CheckKept("", store.Position{Seq: read})); !removed {
 		t.Error("the reader is not told that it has missed something")
 	}
-	if err := c.DB.CheckKept(Must(c.DB.Head())); err != nil {
+	if err := c.DB.CheckKept("", store.Position{Seq: Must(c.DB.Head())}); err != nil {
 		t.Errorf("a reader that has missed nothing is told: %v", err)
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
@@ -51,37 +52,67 @@ func (s *Store) NextEvent() <-chan struct{} {
 	return s.writer.events.wait()
 }
 
-// Cursor is the opaque form of a position.
+// Position is a reader's place in the stream.
+type Position struct {
+	// Seq is the last event that the reader has passed.
+	Seq int64
+	// Floor is the last event that retention had removed when the reader began. Articles that outlive it can have
+	// earlier events, so a new reader starts before those, and has missed nothing until the floor rises.
+	Floor int64
+}
+
+// Cursor is the opaque form of the position after an event.
 func (s *Store) Cursor(seq int64) string {
+	return s.CursorAt(Position{Seq: seq})
+}
+
+// CursorAt is the opaque form of a position.
+func (s *Store) CursorAt(p Position) string {
 	var token int64 // the beginning is the same in every history
-	if i := sort.Search(len(s.epochs), func(i int) bool { return s.epochs[i].start >= seq }); i > 0 {
+	if i := sort.Search(len(s.epochs), func(i int) bool { return s.epochs[i].start >= p.Seq }); i > 0 {
 		token = s.epochs[i-1].token
 	}
 	cursor := binary.BigEndian.AppendUint64(nil, uint64(token))
-	cursor = binary.AppendUvarint(cursor, uint64(seq))
+	cursor = binary.AppendUvarint(cursor, uint64(p.Seq))
+	if p.Floor > p.Seq {
+		cursor = binary.AppendUvarint(cursor, uint64(p.Floor))
+	}
 	return base64.RawURLEncoding.EncodeToString(cursor)
 }
 
 // Position reads a cursor.
-func (s *Store) Position(cursor string) (int64, error) {
+func (s *Store) Position(cursor string) (Position, error) {
 	data, err := base64.RawURLEncoding.DecodeString(cursor)
 	if err != nil || len(data) < 9 {
-		return 0, ErrMalformedCursor
+		return Position{}, ErrMalformedCursor
 	}
-	seq, size := binary.Uvarint(data[8:])
-	if size != len(data)-8 {
-		return 0, ErrMalformedCursor
+	numbers := bytes.NewReader(data[8:])
+	var floor uint64
+	seq, err := binary.ReadUvarint(numbers)
+	if err == nil && numbers.Len() > 0 {
+		floor, err = binary.ReadUvarint(numbers)
 	}
+	if err != nil || numbers.Len() > 0 {
+		return Position{}, ErrMalformedCursor
+	}
+	p := Position{Seq: int64(seq), Floor: int64(floor)}
 	head, err := s.Head()
-	if err == nil && (seq > uint64(head) || s.Cursor(int64(seq)) != cursor) {
+	if err == nil && (max(seq, floor) > uint64(head) || s.CursorAt(p) != cursor) {
 		err = ErrForeignCursor
 	}
-	return int64(seq), err
+	return p, err
 }
 
-// RemovedError is returned for a position in history that retention has removed.
+// Beginning is where a new reader of one crawl starts, or with "" a reader of all.
+func (s *Store) Beginning(crawl string) (Position, error) {
+	floor, err := first(collect(s.readers, scanValue[int64],
+		`SELECT min(seq, coalesce((SELECT removed_through FROM crawls WHERE name = ?), seq)) FROM floor`, crawl))
+	return Position{Floor: floor}, err
+}
+
+// RemovedError is returned for a position after which retention has removed articles.
 type RemovedError struct {
-	// Oldest is the cursor before the first event that is left.
+	// Oldest is the cursor that goes on with all that is left.
 	Oldest string
 }
 
@@ -90,42 +121,11 @@ func (e *RemovedError) Error() string {
 		"to go on without them, stream after the oldest cursor left, " + e.Oldest
 }
 
-// CheckKept returns a RemovedError if an article after the position has been removed.
-func (s *Store) CheckKept(position int64) error {
-	return s.CheckKeptIn("", position)
-}
-
-// CheckKeptIn is CheckKept for the articles of one crawl, if there is one of that name.
-func (s *Store) CheckKeptIn(crawl string, position int64) error {
-	floor, err := first(collect(s.readers, scanValue[int64],
-		`SELECT min(seq, coalesce((SELECT removed_through FROM crawls WHERE name = ?), seq)) FROM floor`, crawl))
-	if err == nil && position < floor {
-		return &RemovedError{Oldest: s.Cursor(floor)}
+// CheckKept returns a RemovedError if a reader of one crawl, or with "" of all, has lost an event to retention.
+func (s *Store) CheckKept(crawl string, p Position) error {
+	beginning, err := s.Beginning(crawl)
+	if err == nil && max(p.Seq, p.Floor) < beginning.Floor {
+		return &RemovedError{Oldest: s.CursorAt(Position{Seq: p.Seq, Floor: beginning.Floor})}
 	}
 	return err
-}
-
-// ConsumerPosition is the last position that a consumer acknowledged, or the oldest one left.
-func (s *Store) ConsumerPosition(name string) (int64, error) {
-	return first(collect(s.readers, scanValue[int64],
-		`SELECT coalesce((SELECT seq FROM consumers WHERE name = ?), seq) FROM floor`, name))
-}
-
-// Acknowledge moves a consumer forward, and never back.
-func (t *Tx) Acknowledge(name string, seq int64) {
-	t.exec(`INSERT INTO consumers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET seq = max(seq, ?2)`, name, seq)
-}
-
-// Lag is how far a named consumer is behind.
-type Lag struct {
-	Consumer string
-	Events   int64
-}
-
-// Lags counts the positions of the stream that each consumer has not acknowledged.
-func (s *Store) Lags() ([]Lag, error) {
-	return collect(s.readers, func(row scanner) (lag Lag, err error) {
-		err = row.Scan(&lag.Consumer, &lag.Events)
-		return lag, err
-	}, `SELECT consumers.name, (`+selectHead+`) - consumers.seq FROM consumers`)
 }
