@@ -34,10 +34,10 @@ func extract(root *html.Node, source sdk.Source, sites selectorsBySite, memory *
 	if err := checkSize(&memory.Arena, doc); err != nil {
 		return sdk.Page{}, err
 	}
-	found := findStory(doc, selected, nil)
+	found := findStory(doc, source, selected, nil)
 	if selected.body == nil {
 		reread := func(box *html.Node) *embedded.Reading {
-			return findStory(outline.Walk(root, source.URL, outline.NewMemory()), selected, box)
+			return findStory(outline.Walk(root, source.URL, outline.NewMemory()), source, selected, box)
 		}
 		found = embedded.Fullest(found, embedded.Tree{Arena: &memory.Arena, Reread: reread})
 	}
@@ -50,9 +50,14 @@ func extract(root *html.Node, source sdk.Source, sites selectorsBySite, memory *
 }
 
 // findStory finds the headline and then the body. The box is that of an embedded text, or nil.
-func findStory(doc *outline.Outline, selected selection, box *html.Node) *embedded.Reading {
-	meta := metadata.Read(doc)
-	clues := body.Clues{SelectedHeadline: selected.headline, Selected: selected.body, Embedded: box}
+func findStory(doc *outline.Outline, source sdk.Source, selected selection, box *html.Node) *embedded.Reading {
+	meta := metadata.Read(doc, source.SiteName)
+	clues := body.Clues{
+		SelectedHeadline: selected.headline,
+		Selected:         selected.body,
+		Embedded:         box,
+		Boilerplate:      source.Boilerplate,
+	}
 	clues.Headline, clues.HeadlineBlock = headline.Find(doc, meta)
 	story := body.Find(doc, meta, clues)
 	if better := headline.AboveBody(doc, meta, story); better >= 0 && selected.headline == "" {

@@ -94,3 +94,15 @@ func TestHandBuiltSitesAndBlogs(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatACrawlHasLearntOfTheSiteIsUsed(t *testing.T) {
+	const name, post = "Growers and Millers of the Upper Valley", "<p>" + Fourth + "</p><p>It opens at six.</p>"
+	source := sdk.Source{
+		URL:         Site + "/7",
+		HTML:        []byte("<title>Oats | " + name + "</title><h1>" + name + "</h1><div>" + Prose + "</div><section><h2>Oats</h2><div>" + post + "</div></section>"),
+		SiteName:    name,
+		Boilerplate: []string{First, Second, Third},
+	}
+	page, err := extract.New(&topic.Topic{}).Extract(t.Context(), source)
+	Equal(t, "page", []any{page.Headline, page.SiteName, page.Text, err}, []any{"Oats", name, Lines(Fourth, "It opens at six."), nil})
+}

@@ -24,6 +24,8 @@ type Clues struct {
 	Selected         map[*html.Node]bool
 	// Embedded is the box in which a text from the page's data was put into the tree, or nil.
 	Embedded *html.Node
+	// Boilerplate holds the lines that many of the site's articles share.
+	Boilerplate []string
 }
 
 // finder fills in a Story.
@@ -47,7 +49,7 @@ func Find(doc *outline.Outline, meta *metadata.Metadata, clues Clues) *Story {
 	}
 	f := &finder{Outline: doc, Story: story, meta: meta, clues: clues}
 	f.markLocked()
-	story.weighProse(f.locked)
+	story.weighProse(f.locked, clues.Boilerplate)
 	if f.takeSelectedBody() || f.takeEmbeddedBody() || f.takeBareArticle() || f.takeLiveBlog() {
 		return story
 	}

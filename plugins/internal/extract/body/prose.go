@@ -11,11 +11,12 @@ import (
 	"github.com/furrow/furrow/plugins/internal/extract/textutil"
 )
 
-func (s *Story) weighProse(locked []bool) {
+// weighProse gives no weight to what a paywall hides, or to the lines that the whole site shares.
+func (s *Story) weighProse(locked []bool, boilerplate []string) {
 	s.prose = make([]float64, len(s.doc.Blocks)+1)
 	for i := range s.doc.Blocks {
 		s.prose[i+1] = s.prose[i]
-		if !locked[s.doc.Blocks[i].Owner] {
+		if !locked[s.doc.Blocks[i].Owner] && !slices.Contains(boilerplate, s.doc.BlockText(i)) {
 			s.prose[i+1] += s.weighBlock(i)
 		}
 	}

@@ -27,3 +27,8 @@ func TestFramesAreLinks(t *testing.T) {
 		[]sdk.Link{{URL: "menu.htm", Place: sdk.PlaceFrame}, {URL: "main.htm", Anchor: "News", Place: sdk.PlaceFrame}})
 	Equal(t, "iframe", Read(t, Story+`<iframe src="/prices"></iframe>`).Links, []sdk.Link{{URL: "/prices", Place: sdk.PlaceFrame}})
 }
+
+func TestTranslationsAreLinks(t *testing.T) {
+	page := Read(t, `<link rel="alternate" hreflang="de" title="Deutsch" href="/de/hafer">`+Story)
+	Equal(t, "links", page.Links, []sdk.Link{{URL: "/de/hafer", Place: sdk.PlaceContent}})
+}

@@ -15,7 +15,8 @@ const maxValues = 50
 
 // Metadata is what a page says about itself for machines.
 type Metadata struct {
-	doc *outline.Outline
+	doc        *outline.Outline
+	learntName string
 	// Tags holds the contents of meta elements by their name, property or itemprop, in lower case.
 	Tags map[string][]string
 	// Article and WebPage are the JSON-LD objects that describe the page. Either may be nil.
@@ -30,9 +31,10 @@ type Metadata struct {
 	Site   Site
 }
 
-// Read reads the metadata of an outline.
-func Read(o *outline.Outline) *Metadata {
-	m := &Metadata{doc: o, Tags: make(map[string][]string, len(o.Metas)), byID: map[string]Object{}}
+// Read reads the metadata of an outline. learntName is what the crawl knows the site to be called, or "".
+func Read(o *outline.Outline, learntName string) *Metadata {
+	m := &Metadata{doc: o, learntName: learntName, Tags: make(map[string][]string, len(o.Metas)),
+		byID: map[string]Object{}}
 	for _, n := range o.Metas {
 		content, last := outline.Attr(n, "content"), ""
 		for _, a := range n.Attr {
@@ -120,13 +122,14 @@ func (m *Metadata) Tag(names ...string) string {
 	return ""
 }
 
-// SiteName gives the name that the page declares for its site, or "".
+// SiteName gives the name that the page declares for its site, or else the learnt one.
 func (m *Metadata) SiteName() string {
 	return cmp.Or(
 		m.Tag("og:site_name"),
 		m.Value(m.Article, "publisher", "name"),
 		m.Value(m.WebPage, "isPartOf", "name"),
 		m.Tag("application-name"),
+		m.learntName,
 	)
 }
 

@@ -27,13 +27,13 @@ const (
 // Site holds what a site is called, each name as bare letters and digits.
 type Site struct {
 	// shown is the masthead's name, and inferred the part of the window's title that is not the headline.
-	host, declared, shown, inferred string
+	host, declared, learnt, shown, inferred string
 	// title is the window's, as written.
 	title string
 }
 
 func (m *Metadata) readSite() Site {
-	names := Site{title: m.doc.Title}
+	names := Site{title: m.doc.Title, learnt: textutil.NameKey(m.learntName)}
 	names.host, names.declared = textutil.NameKey(topic.Hostname(m.doc.URL)), textutil.NameKey(m.SiteName())
 	for i := range min(len(m.doc.Blocks), mastheadBlocks) {
 		if m.doc.IsHeading(i) && m.doc.LeadsHome(i) {
@@ -105,7 +105,7 @@ func (m *Metadata) headlineEvidence(text string) (evidence float64) {
 	return evidence
 }
 
-// IsName is true of a text that is the site's declared name, or the start of its host.
+// IsName is true of a text that is the site's declared or learnt name, or the start of its host.
 func (s *Site) IsName(text string) bool {
 	if len(text) > 2*textutil.MaxLabel {
 		return false
@@ -114,7 +114,7 @@ func (s *Site) IsName(text string) bool {
 	bare := strings.TrimPrefix(name, "the")
 	startsHost := strings.HasPrefix(s.host, bare) || strings.HasPrefix(s.host, name)
 	isNearly := len(bare) > 2 && (startsHost || bare == strings.TrimPrefix(s.declared, "the"))
-	return name != "" && (name == s.declared || isNearly)
+	return name != "" && (name == s.declared || name == s.learnt || isNearly)
 }
 
 // withoutName cuts any name of the site off either end of a title. The name may hold separators of its own.

@@ -149,6 +149,8 @@ func (w *walker) readLinkElement(n *html.Node, in *inherited) {
 		w.Previous = found.Href
 	case strings.Contains(rel, "alternate") && isFeedType(Attr(n, "type")):
 		found.Place = sdk.PlaceFeed
+	case strings.Contains(rel, "alternate") && Attr(n, "hreflang") != "": // a translation
+		found.Place, found.Label = sdk.PlaceContent, ""
 	}
 	if found.Place != 0 && found.Href != "" {
 		w.Links = append(w.Links, found)
