@@ -19,40 +19,26 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// The terms of the handshake, for hosts and for plugins in other languages.
-const (
-	// ProtocolVersion is the application version in go-plugin's handshake line.
-	ProtocolVersion = 1
-	// CookieKey and CookieValue are set in a plugin's environment by its host.
-	CookieKey   = "FURROW_PLUGIN"
-	CookieValue = "furrow.plugin.v1"
-	// LifelineEnv names the variable that holds the number of a file descriptor.
-	// It reaches its end when the host is gone, and the plugin must then exit.
-	LifelineEnv = "FURROW_LIFELINE_FD"
-	// MaxMessageBytes is the largest message in either direction.
-	MaxMessageBytes = 1 << 30
-)
-
 // Serve runs the plugin until its host stops it or dies.
 func Serve(p Plugin) {
 	go exitWithHost()
-	UseFinerBuffers()
+	pluginv1.UseFinerBuffers()
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
-			ProtocolVersion:  ProtocolVersion,
-			MagicCookieKey:   CookieKey,
-			MagicCookieValue: CookieValue,
+			ProtocolVersion:  pluginv1.ProtocolVersion,
+			MagicCookieKey:   pluginv1.CookieKey,
+			MagicCookieValue: pluginv1.CookieValue,
 		},
 		Plugins: plugin.PluginSet{"furrow": &registrar{plugin: p}},
 		Logger:  hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
 		GRPCServer: func(opts []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(opts, serverOptions()...)...)
+			return grpc.NewServer(append(opts, pluginv1.ServerOptions()...)...)
 		},
 	})
 }
 
 func exitWithHost() {
-	fd, err := strconv.Atoi(os.Getenv(LifelineEnv))
+	fd, err := strconv.Atoi(os.Getenv(pluginv1.LifelineEnv))
 	if err != nil {
 		return
 	}
@@ -159,3 +145,6 @@ func (s *pluginServer) Configure(
 	}
 	return reply, nil
 }
+
+// UseFinerBuffers is for the start of a host's main function.
+func UseFinerBuffers() { pluginv1.UseFinerBuffers() }

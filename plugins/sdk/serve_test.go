@@ -20,7 +20,7 @@ import (
 
 // configuredWith serves a plugin and gives it a topic.
 func configuredWith(t *testing.T, p Plugin) *grpc.ClientConn {
-	conn := connect(t, p, serverOptions(), DialOptions())
+	conn := connect(t, p, pluginv1.ServerOptions(), pluginv1.DialOptions())
 	_, err := pluginv1.NewPluginServiceClient(conn).Configure(t.Context(), &pluginv1.ConfigureRequest{})
 	check(t, err)
 	return conn
@@ -63,7 +63,7 @@ func TestPluginNeedsExactlyOneKind(t *testing.T) {
 }
 
 func TestPluginDescribesItselfAndServesOnceItHasATopic(t *testing.T) {
-	conn := connect(t, classifying(func(Document) (Verdict, error) { return Verdict{}, nil }), serverOptions(), DialOptions())
+	conn := connect(t, classifying(func(Document) (Verdict, error) { return Verdict{}, nil }), pluginv1.ServerOptions(), pluginv1.DialOptions())
 	common, classifier := pluginv1.NewPluginServiceClient(conn), pluginv1.NewClassifierServiceClient(conn)
 	described, err := common.Describe(t.Context(), &pluginv1.DescribeRequest{})
 	want := &furrowv1.PluginInfo{Kind: furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER, Name: "mine", Version: "2"}

@@ -68,7 +68,7 @@ func BenchmarkTransport(b *testing.B) {
 			name    string
 			serving []grpc.ServerOption
 			dialing []grpc.DialOption
-		}{{"tuned", serverOptions(), DialOptions()}, {"default", nil, nil}} {
+		}{{"tuned", pluginv1.ServerOptions(), pluginv1.DialOptions()}, {"default", nil, nil}} {
 			b.Run(fmt.Sprintf("%d kB %s", kilobytes, c.name), func(b *testing.B) {
 				conn := connect(b, plugin, c.serving, c.dialing)
 				_, err := pluginv1.NewPluginServiceClient(conn).Configure(b.Context(), &pluginv1.ConfigureRequest{})

@@ -159,13 +159,3 @@ func TestBatchKeepsItsOrderAndGoesOnAfterABadLine(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
-
-func TestKeywordsAreSplitAtTheCommasOfOtherScripts(t *testing.T) {
-	for text, want := range map[string][]string{
-		"太阳能，风力、水电": {"太阳能", "风力", "水电"}, "قمح، شعير": {"قمح", "شعير"}, "": {""},
-	} {
-		if got := splitKeywords(text); !slices.Equal(got, want) {
-			t.Errorf("%s: got %q", text, got)
-		}
-	}
-}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/output"
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -43,8 +43,7 @@ func (a *app) topicInitCommand() *cobra.Command {
 	to := addDestination(cmd)
 	a.operator.addPlugins(cmd, "classifier")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		isBlank := func(keyword string) bool { return keyword == "" }
-		request.Keywords = slices.DeleteFunc(splitKeywords(strings.Join(*keywords, ",")), isBlank)
+		request.Keywords = units.SplitList(strings.Join(*keywords, ","))
 		request.Seeds = append(request.Seeds, seeds.GetSeeds()...)
 		request.Classifier = *cmp.Or(a.pluginName("classifier"), new(""))
 		if len(request.GetKeywords()) == 0 {

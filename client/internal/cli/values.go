@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,22 +125,14 @@ func addTopicFlags(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
 	builtIn := cobra.FixedCompletions([]string{"agrarian", "any"}, cobra.ShellCompDirectiveDefault)
 	_ = cmd.RegisterFlagCompletionFunc("topic", builtIn)
 	cmd.Flags().Func("keywords", "the topic as `words` and phrases, separated by commas", func(text string) error {
-		s.Keywords = append(s.Keywords, splitKeywords(text)...)
+		keywords := units.SplitList(text)
+		if keywords == nil {
+			keywords = []string{""} // the coordinator refuses this, where none would mean the default topic
+		}
+		s.Keywords = append(s.Keywords, keywords...)
 		return nil
 	})
 	cmd.MarkFlagsMutuallyExclusive("topic", "keywords")
-}
-
-// keywordSeparator also has the commas of Chinese, Japanese and Arabic.
-var keywordSeparator = regexp.MustCompile(`[,;\n，、،]`)
-
-// splitKeywords keeps blank ones, so that an empty flag is refused and does not mean the default topic.
-func splitKeywords(text string) []string {
-	keywords := keywordSeparator.Split(text, -1)
-	for i, keyword := range keywords {
-		keywords[i] = strings.TrimSpace(keyword)
-	}
-	return keywords
 }
 
 // addMatchFlag adds --match as a part of the topic.

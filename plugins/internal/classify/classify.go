@@ -7,9 +7,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/furrow/furrow/plugins/internal/contentwords"
 	"github.com/furrow/furrow/plugins/internal/learn"
-	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
@@ -22,8 +20,10 @@ type Classifier struct {
 	// required has the words that the topic's conditions ask for, after its own.
 	own, required    *vocabulary
 	against, exclude *topic.Matcher
-	hasFirmTerms     bool
-	buffers          tokenbuffer.Pool
+	// trained and corrections are the topic file's models, or nil.
+	trained, corrections *learn.Linear
+	hasFirmTerms         bool
+	buffers              analysis.BufferPool
 }
 
 // New returns a Classifier for the topic.
@@ -37,6 +37,8 @@ func New(t *topic.Topic, analyzer *analysis.Analyzer) *Classifier {
 		analyzer:     analyzer,
 		own:          &vocabulary{terms: t.Terms, matcher: topic.NewMatcher(analyzer, t.Terms, t.Ignore)},
 		hasFirmTerms: slices.ContainsFunc(t.Terms, func(term topic.Term) bool { return term.Weight > 1 }),
+		trained:      fromFile(t.Model),
+		corrections:  fromFile(t.Corrections),
 		required:     &vocabulary{terms: t.LinkTerms(), matcher: topic.NewMatcher(analyzer, t.LinkTerms(), nil)},
 		against:      topic.NewMatcher(analyzer, t.Against, nil),
 		exclude:      topic.NewMatcher(analyzer, excluded, nil),
@@ -46,7 +48,7 @@ func New(t *topic.Topic, analyzer *analysis.Analyzer) *Classifier {
 // DescribeTopic implements sdk.TopicDescriber.
 func (c *Classifier) DescribeTopic() sdk.TopicInfo {
 	info := c.Topic.DescribeTopic()
-	info.AppliesMatch, info.Learns = true, c.widens()
+	info.AppliesMatch, info.Learns = true, c.learns()
 	return info
 }
 
@@ -59,9 +61,9 @@ type article struct {
 }
 
 // read gives an article that is good until the buffer's next use.
-func (c *Classifier) read(doc sdk.Document, buffer *tokenbuffer.Buffer) article {
+func (c *Classifier) read(doc sdk.Document, buffer *analysis.Buffer) article {
 	buffer.Reset()
-	language := c.analyzer.Language(doc.Language, cmp.Or(doc.Text, doc.Headline))
+	language := analysis.LanguageUnlessKnown(doc.Language, cmp.Or(doc.Text, doc.Headline))
 	headline := buffer.Tokens(c.analyzer, doc.Headline, language)
 	return article{doc, language, headline, buffer.Tokens(c.analyzer, doc.Text, language)}
 }
@@ -81,7 +83,7 @@ func (c *Classifier) classify(doc sdk.Document, opts sdk.ClassifyOptions, model 
 		a = c.read(doc, buffer)
 	}
 	if opts.ProcessedText {
-		verdict.ProcessedText = contentwords.Text(c.analyzer, doc.Text, a.language)
+		verdict.ProcessedText = processedText(c.analyzer, doc.Text, a.language)
 	}
 	found := c.own.find(a.headline, a.text)
 	shown := found
@@ -98,11 +100,16 @@ func (c *Classifier) classify(doc sdk.Document, opts sdk.ClassifyOptions, model 
 	doubts := c.doubts(a.headline, a.text)
 	why := grounds{pro: labels(shown.evidence, maxGrounds), contra: labels(doubts, maxGrounds)}
 	verdict.Relevance = c.relevance(found.evidence, doubts, a.headline, a.text)
-	why.addWeighted(a, c.Model, c.Corrections)
+	for _, linear := range []*learn.Linear{c.trained, c.corrections} {
+		if linear != nil {
+			bag := learn.BagOf(a.headline, a.text)
+			why.add(a, linear.Deciding(bag, 1, maxGrounds), linear.Deciding(bag, -1, maxGrounds))
+		}
+	}
 	if model != nil {
 		judgement := model.Judge(learn.BagOf(a.headline, a.text), withThreshold(verdict.Relevance, c.Threshold))
 		verdict.Relevance = withThreshold(learn.Logistic(judgement.LogOdds), 1-c.Threshold)
-		why.addLearnt(a, judgement)
+		why.add(a, judgement.Deciding(1, maxGrounds), judgement.Deciding(-1, maxGrounds))
 	}
 	verdict.Relevant = verdict.Relevance >= c.Threshold
 	verdict.Explanation = why.String()

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/furrow/furrow/plugins/internal/contentwords"
 	"github.com/furrow/furrow/plugins/internal/learn"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
@@ -74,30 +73,30 @@ func (c *Classifier) doubts(headline, text []analysis.Token) []evidence {
 	return weigh(c.Against, c.against.Find(headline), c.against.Find(text))
 }
 
-// Core says how sure the topic as it is written makes a text, and how many of its terms occur.
-func (c *Classifier) Core(headline, text []analysis.Token) (relevance float64, terms int) {
+// AsWritten says how sure the topic as it is written makes a text, and how many of its terms occur.
+func (c *Classifier) AsWritten(headline, text []analysis.Token) (relevance float64, terms int) {
 	found := c.own.find(headline, text).evidence
 	return c.relevance(found, c.doubts(headline, text), headline, text), len(found)
 }
 
 // relevance is by the topic as it is written: by its terms or its model, and then its corrections.
 func (c *Classifier) relevance(found, doubts []evidence, headline, text []analysis.Token) float64 {
-	var features []feature
+	var bag learn.Bag
 	if c.Model != nil || c.Corrections != nil {
-		features = featuresOf(headline, text)
+		bag = learn.BagOf(headline, text)
 	}
 	relevance := 1.0
 	switch {
 	case c.Everything:
 	case c.Model != nil:
-		relevance = predict(c.Model, features)
+		relevance = learn.Logistic(c.trained.LogOdds(bag))
 	default:
 		relevance = c.byDensity(found, doubts, text)
 	}
 	if c.Corrections == nil {
 		return relevance
 	}
-	corrected := learn.LogOdds(withThreshold(relevance, c.Threshold)) + weightedSum(c.Corrections, features)
+	corrected := learn.LogOdds(withThreshold(relevance, c.Threshold)) + c.corrections.LogOdds(bag)
 	return withThreshold(learn.Logistic(corrected), 1-c.Threshold)
 }
 
@@ -115,7 +114,7 @@ func (c *Classifier) byDensity(found, doubts []evidence, text []analysis.Token) 
 	}
 	// Weak terms back a story up, but cannot make one.
 	total := firm + min(supporting, firm+1) - doubt
-	density := max(total, 0) / math.Pow(contentwords.Length(text)+lengthPadding, lengthPower)
+	density := max(total, 0) / math.Pow(analysis.Length(text)+lengthPadding, lengthPower)
 	return density * density / (density*density + evenDensity*evenDensity)
 }
 

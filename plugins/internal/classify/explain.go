@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/furrow/furrow/plugins/internal/learn"
-	"github.com/furrow/furrow/plugins/internal/topic"
-	"github.com/furrow/furrow/plugins/internal/words"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/plugins/sdk/query"
 )
@@ -44,38 +42,19 @@ func (g *grounds) String() string {
 	return strings.Join(parts, "; ")
 }
 
-func (g *grounds) addLearnt(a article, judgement learn.Judgement) {
-	for sign, list := range map[float32]*[]string{1: &g.pro, -1: &g.contra} {
-		for _, key := range judgement.Deciding(sign, maxGrounds) {
-			*list = a.appendWord(*list, func(token analysis.Token) bool { return token.Key == key })
-		}
+// add takes the keys of stems.
+func (g *grounds) add(a article, pro, contra []uint64) {
+	for _, key := range pro {
+		g.pro = a.appendWord(g.pro, key)
 	}
-}
-
-// addWeighted takes the models of a topic file, which may be nil.
-func (g *grounds) addWeighted(a article, models ...*topic.Model) {
-	for _, model := range models {
-		if model == nil {
-			continue
-		}
-		parts := map[string]float64{}
-		for _, f := range featuresOf(a.headline, a.text) {
-			parts[f.stem] = model.Weights[f.stem] * f.value
-		}
-		stems := byWeight(parts, func(part float64) float64 { return part })
-		for i, stem := range stems {
-			hasStem := func(token analysis.Token) bool { return token.Stem == stem }
-			if i < maxGrounds && parts[stem] > 0 {
-				g.pro = a.appendWord(g.pro, hasStem)
-			} else if i >= len(stems)-maxGrounds && parts[stem] < 0 {
-				g.contra = a.appendWord(g.contra, hasStem)
-			}
-		}
+	for _, key := range contra {
+		g.contra = a.appendWord(g.contra, key)
 	}
 }
 
 // appendWord adds a word of the article as it is written, unless the list has it.
-func (a article) appendWord(list []string, is func(analysis.Token) bool) []string {
+func (a article) appendWord(list []string, key uint64) []string {
+	is := func(token analysis.Token) bool { return token.Key == key }
 	text, tokens := a.Headline, a.headline
 	if !slices.ContainsFunc(tokens, is) {
 		text, tokens = a.Text, a.text
@@ -112,11 +91,11 @@ func (f findings) bestSentences(text string) []string {
 		return nil
 	}
 	type scored struct {
-		words.Sentence
+		analysis.Sentence
 		weight float64
 	}
 	var found []scored
-	for _, sentence := range words.Sentences(text) {
+	for _, sentence := range analysis.Sentences(text) {
 		s := scored{Sentence: sentence}
 		for ; len(matches) > 0 && matches[0].Start < sentence.End; matches = matches[1:] {
 			s.weight += f.terms[matches[0].Term].Weight
@@ -133,4 +112,24 @@ func (f findings) bestSentences(text string) []string {
 		best[i] = s.Text
 	}
 	return best
+}
+
+// processedText gives a text in lower-case letters without its stop words.
+func processedText(analyzer *analysis.Analyzer, text, language string) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsMark(r) {
+			return unicode.ToLower(r)
+		}
+		return ' '
+	}, text)
+	var out strings.Builder
+	end := 0
+	for _, token := range analysis.ContentWords(analyzer.Tokens(text, language)) {
+		if token.Start >= end && end > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(text[max(token.Start, end):token.End])
+		end = token.End
+	}
+	return out.String()
 }

@@ -4,32 +4,21 @@ import (
 	"context"
 
 	"github.com/furrow/furrow/plugins/internal/learn"
-	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
-// widens is true of a topic that is learnt from the crawl's own articles.
-func (c *Classifier) widens() bool {
-	return c.Widen && !c.Everything
+// learns is true of a topic that is learnt from the crawl's own articles.
+func (c *Classifier) learns() bool {
+	return c.Learns && !c.Everything
 }
 
 // Fit implements sdk.Fitter.
 func (c *Classifier) Fit(ctx context.Context, sample []sdk.SampledArticle) ([]byte, error) {
-	examples := make([]learn.Example, len(sample))
 	languages := map[string]bool{}
-	buffer := &tokenbuffer.Buffer{}
-	for i, sampled := range sample {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		a := c.read(sampled.Document, buffer)
-		languages[a.language] = true
-		bag := learn.BagOf(a.headline, a.text)
-		examples[i] = learn.Example{Bag: bag, Marked: sampled.Marked, OnTopic: sampled.Relevant}
-		if c.whyExcluded(a) == "" { // an article that only fails a match still shows what the topic is
-			relevance, _ := c.Core(a.headline, a.text)
-			examples[i].Relevance = withThreshold(relevance, c.Threshold)
-		}
+	examples, err := c.examplesOf(ctx, sample, func(a article) { languages[a.language] = true })
+	if err != nil {
+		return nil, err
 	}
 	named := map[uint64]bool{}
 	for language := range languages {
@@ -39,11 +28,33 @@ func (c *Classifier) Fit(ctx context.Context, sample []sdk.SampledArticle) ([]by
 			}
 		}
 	}
-	model := learn.Fit(examples, named, c.widens())
+	model := learn.Fit(examples, named, c.learns())
 	if model == nil {
 		return nil, nil
 	}
 	return model.Encode()
+}
+
+// examplesOf reads a sample, and shows each article to the caller on the way.
+func (c *Classifier) examplesOf(
+	ctx context.Context, sample []sdk.SampledArticle, show func(article),
+) ([]learn.Example, error) {
+	examples := make([]learn.Example, len(sample))
+	buffer := &analysis.Buffer{}
+	for i, sampled := range sample {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		a := c.read(sampled.Document, buffer)
+		show(a)
+		bag := learn.BagOf(a.headline, a.text)
+		examples[i] = learn.Example{Bag: bag, Marked: sampled.Marked, OnTopic: sampled.Relevant}
+		if c.whyExcluded(a) == "" { // an article that only fails a match still shows what the topic is
+			relevance, _ := c.AsWritten(a.headline, a.text)
+			examples[i].Relevance = withThreshold(relevance, c.Threshold)
+		}
+	}
+	return examples, nil
 }
 
 // WithModel implements sdk.Fitter.

@@ -4,89 +4,86 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/furrow/furrow/plugins/internal/learn"
-	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 const (
 	maxFolds = 5
+	// A file keeps the strongest stems of a model.
+	maxModelStems = 2000
 	// learntTerms is how many of a new model's best stems become the topic's terms, for ranking links.
 	learntTerms = 30
 )
 
-// Train implements sdk.TopicAuthor, by logistic regression. A topic that already tells articles apart is corrected.
-func (c *Classifier) Train(_ context.Context, given sdk.Examples) (training sdk.Training, err error) {
+// Train implements sdk.TopicAuthor, as a fit on marks. A topic that already tells articles apart is corrected.
+func (c *Classifier) Train(ctx context.Context, given sdk.Examples) (training sdk.Training, _ error) {
 	training.Folds = min(maxFolds, len(given.Good), len(given.Bad))
 	if training.Folds < 2 {
 		return training, errors.New("training needs at least two good and two bad examples")
 	}
-	corrects := !given.FromScratch && !c.Everything
-	examples, spelling := c.examplesOf(given, training.Folds, corrects)
-	if corrects {
-		training.Precision, training.Recall = crossValidate(examples, training.Folds, correct, 0.5)
-		training.File, err = c.WithCorrections(trimmed(sum(c.Corrections, correct(examples))))
+	var sample []sdk.SampledArticle
+	for i, doc := range slices.Concat(given.Good, given.Bad) {
+		sample = append(sample, sdk.SampledArticle{Document: doc, Marked: true, Relevant: i < len(given.Good)})
+	}
+	words := map[uint64]*analysis.Form{}
+	marks, err := c.examplesOf(ctx, sample, func(a article) {
+		for _, token := range slices.Concat(a.headline, a.text) {
+			words[token.Key] = cmp.Or(words[token.Key], token.Form)
+		}
+	})
+	if err != nil {
 		return training, err
 	}
-
-	training.Precision, training.Recall = crossValidate(examples, training.Folds, fit, c.Threshold)
-	model, base := fit(examples), c.Topic
+	standsAlone := given.FromScratch || c.Everything
+	training.Precision, training.Recall = crossValidate(marks, training.Folds, standsAlone)
+	model := learn.FitLinear(marks, standsAlone)
+	if !standsAlone {
+		training.File, err = c.WithCorrections(forFile(model, words, c.Corrections))
+		return training, err
+	}
 	var terms []string
-	for _, stem := range byWeight(model.Weights, func(weight float64) float64 { return weight }) {
-		if model.Weights[stem] > 0 && len(terms) < learntTerms {
-			terms = append(terms, spelling[stem])
+	for _, key := range learn.Strongest(model.Weights) {
+		if model.Weights[key] > 0 && len(terms) < learntTerms {
+			terms = append(terms, words[key].Word)
 		}
 	}
+	base := c.Topic
 	if given.FromScratch {
 		base = &topic.Topic{Name: "trained"}
 	}
-	training.File, err = base.WithModel(model, terms)
+	training.File, err = base.WithModel(forFile(model, words, nil), terms)
 	return training, err
 }
 
-// examplesOf also gives one spelling of each stem.
-func (c *Classifier) examplesOf(given sdk.Examples, folds int, withOffsets bool) ([]example, map[string]string) {
-	var examples []example
-	spelling := map[string]string{}
-	buffer := &tokenbuffer.Buffer{}
-	for kind, docs := range [][]sdk.Document{given.Good, given.Bad} {
-		for i, doc := range docs {
-			a := c.read(doc, buffer)
-			e := example{features: featuresOf(a.headline, a.text), good: kind == 0, fold: i % folds}
-			if withOffsets {
-				relevance, _ := c.Core(a.headline, a.text)
-				e.offset = learn.LogOdds(withThreshold(relevance, c.Threshold))
-			}
-			examples = append(examples, e)
-			for _, token := range slices.Concat(a.headline, a.text) {
-				spelling[token.Stem] = cmp.Or(spelling[token.Stem], token.Word)
-			}
-		}
-	}
-	return examples, spelling
-}
-
-func crossValidate(
-	examples []example, folds int, fit func([]example) *topic.Model, threshold float64,
-) (precision, recall float64) {
+// crossValidate deals the marks into the folds in turn, so that each has both kinds.
+func crossValidate(marks []learn.Example, folds int, standsAlone bool) (precision, recall float64) {
 	var accepted, right, good float64
 	for fold := range folds {
-		model := fit(slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.fold == fold }))
-		for _, e := range examples {
-			if e.fold != fold {
-				continue
+		var others []learn.Example
+		for i, e := range marks {
+			if i%folds != fold {
+				others = append(others, e)
 			}
-			isAccepted := learn.Logistic(e.offset+weightedSum(model, e.features)) >= threshold
-			if isAccepted {
+		}
+		model := learn.FitLinear(others, standsAlone)
+		for i := fold; i < len(marks); i += folds {
+			logOdds := model.LogOdds(marks[i].Bag)
+			if !standsAlone {
+				logOdds += learn.LogOdds(marks[i].Relevance)
+			}
+			if logOdds >= 0 {
 				accepted++
 			}
-			if e.good {
+			if marks[i].OnTopic {
 				good++
 			}
-			if isAccepted && e.good {
+			if logOdds >= 0 && marks[i].OnTopic {
 				right++
 			}
 		}
@@ -94,15 +91,40 @@ func crossValidate(
 	return right / max(accepted, 1), right / good
 }
 
-// sum adds earlier corrections, which may be nil, to new ones.
-func sum(earlier, latest *topic.Model) *topic.Model {
-	if earlier != nil {
-		latest.Bias += earlier.Bias
-		for stem, weight := range earlier.Weights {
-			latest.Weights[stem] += weight
+// forFile names a model's stems, adds an earlier model to it if there is one, and keeps the strongest weights.
+func forFile(model *learn.Linear, words map[uint64]*analysis.Form, earlier *topic.Model) *topic.Model {
+	earlier = cmp.Or(earlier, &topic.Model{})
+	stems, sizes := map[uint64]string{}, map[uint64]float64{}
+	for key := range model.Weights {
+		stems[key] = words[key].Stem
+	}
+	for stem := range earlier.Weights {
+		stems[analysis.KeyOf(stem)] = stem
+	}
+	round := func(weight float64) float64 { return math.Round(1000*weight) / 1000 }
+	weightOf := func(key uint64) float64 { return round(model.Weights[key] + earlier.Weights[stems[key]]) }
+	for key := range stems {
+		sizes[key] = math.Abs(weightOf(key))
+	}
+	file := &topic.Model{Bias: round(model.Bias + earlier.Bias), Weights: map[string]float64{}}
+	for _, key := range learn.Strongest(sizes) {
+		if sizes[key] > 0 && len(file.Weights) < maxModelStems {
+			file.Weights[stems[key]] = weightOf(key)
 		}
 	}
-	return latest
+	return file
+}
+
+// fromFile gives nil for nil.
+func fromFile(model *topic.Model) *learn.Linear {
+	if model == nil {
+		return nil
+	}
+	linear := &learn.Linear{Bias: model.Bias, Weights: map[uint64]float64{}}
+	for stem, weight := range model.Weights {
+		linear.Weights[analysis.KeyOf(stem)] = weight
+	}
+	return linear
 }
 
 // Draft implements sdk.TopicAuthor.

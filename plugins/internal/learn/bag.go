@@ -1,5 +1,15 @@
 // Package learn fits a topic to a crawl's own articles and to the user's marks.
-// docs/topics.md describes the method.
+//
+// Without marks, the method is this:
+//
+//  1. Each article becomes a TF-IDF vector of its stems, and that vector's projection on the sample's leading themes.
+//  2. Its likeness is how much nearer it is to the articles with keywords than to the others, leaving itself out.
+//  3. The number of on-topic articles is the one that maximises recall² ÷ share accepted, with the keywords standing
+//     in for labels. So the cut follows the topic's share of the crawl, however biased that is.
+//  4. The likeness above that cut, and the keywords, give the relevance. If the articles above it have hardly any
+//     keywords, the keywords decide alone.
+//
+// Marks then add a regularised logistic correction.
 package learn
 
 import (
@@ -56,23 +66,23 @@ func (b Bag) digest() (sum uint64) {
 	return sum
 }
 
-// Feature is one dimension of a sparse vector.
-type Feature struct {
-	Index int32
-	Value float32
+// feature is one dimension of a sparse vector.
+type feature struct {
+	index int32
+	value float32
 }
 
-func dotSparse(weights []float32, features []Feature) float64 {
+func dotSparse(weights []float32, features []feature) float64 {
 	var sum float32
 	for _, f := range features {
-		sum += weights[f.Index] * f.Value
+		sum += weights[f.index] * f.value
 	}
 	return float64(sum)
 }
 
-func addSparse(weights []float32, features []Feature, factor float64) {
+func addSparse(weights []float32, features []feature, factor float64) {
 	for _, f := range features {
-		weights[f.Index] += float32(factor) * f.Value
+		weights[f.index] += float32(factor) * f.value
 	}
 }
 

@@ -19,22 +19,22 @@ const (
 // correct adds to the score so far what brings it nearer to the marks.
 func (f *fitting) correct() {
 	bias, relevance, scale := len(f.Weights), len(f.Weights)+1, len(f.Weights)+2
-	var marks []Labelled
+	var marks []labelled
 	for i, e := range f.examples {
 		if !e.Marked {
 			continue
 		}
 		v := f.vectors[i]
-		mark := Labelled{Offset: f.score(v, e.Relevance) - f.own[i], OnTopic: e.OnTopic}
-		mark.Features = []Feature{
+		mark := labelled{offset: f.score(v, e.Relevance) - f.own[i], onTopic: e.OnTopic}
+		mark.features = []feature{
 			{int32(bias), float32(biasFreedom)},
 			{int32(relevance), float32(relevanceFreedom * (e.Relevance - typicalRelevance))},
-			{int32(scale), float32(scaleFreedom * mark.Offset)},
+			{int32(scale), float32(scaleFreedom * mark.offset)},
 		}
-		mark.Features = appendScaled(appendScaled(mark.Features, v.stems, stemFreedom), v.themes, themeFreedom)
+		mark.features = appendScaled(appendScaled(mark.features, v.stems, stemFreedom), v.themes, themeFreedom)
 		marks = append(marks, mark)
 	}
-	change := Regress(marks, scale+1)
+	change := regress(marks, scale+1)
 
 	factor := max(1+scaleFreedom*float64(change[scale]), 0)
 	for i := range f.Weights {
@@ -53,36 +53,36 @@ func (f *fitting) correct() {
 	f.ByLogOdds *= factor
 }
 
-func appendScaled(to, features []Feature, factor float64) []Feature {
+func appendScaled(to, features []feature, factor float64) []feature {
 	for _, f := range features {
-		to = append(to, Feature{f.Index, f.Value * float32(factor)})
+		to = append(to, feature{f.index, f.value * float32(factor)})
 	}
 	return to
 }
 
-// Labelled is an example whose answer is known.
-type Labelled struct {
-	Features []Feature
-	// Offset is its log-odds before any correction.
-	Offset  float64
-	OnTopic bool
+// labelled is an example whose answer is known.
+type labelled struct {
+	features []feature
+	// offset is its log-odds before any correction.
+	offset  float64
+	onTopic bool
 }
 
-// Regress is logistic regression with a standard normal prior on each weight, by dual coordinate ascent.
+// regress is logistic regression with a standard normal prior on each weight, by dual coordinate ascent.
 // An example that its offset already gets right moves next to nothing.
-func Regress(examples []Labelled, dimensions int) []float32 {
+func regress(examples []labelled, dimensions int) []float32 {
 	weights, shares := make([]float32, dimensions), make([]float64, len(examples))
 	random := rand.New(rand.NewPCG(1, 1))
 	for range passes {
 		for _, i := range random.Perm(len(examples)) {
 			e := examples[i]
-			miss := -Logistic(e.Offset + dotSparse(weights, e.Features))
-			if e.OnTopic {
+			miss := -Logistic(e.offset + dotSparse(weights, e.features))
+			if e.onTopic {
 				miss++
 			}
-			step := (miss - shares[i]) / (1 + squaredLength(e.Features)/4)
+			step := (miss - shares[i]) / (1 + squaredLength(e.features)/4)
 			shares[i] += step
-			addSparse(weights, e.Features, step)
+			addSparse(weights, e.features, step)
 		}
 	}
 	return weights

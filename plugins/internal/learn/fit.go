@@ -23,11 +23,11 @@ type fitting struct {
 	own []float64
 }
 
-// Fit learns from the marks, and if it may widen the topic, from all examples.
+// Fit learns from the marks, and if unsupervised is true, from all examples.
 // The named stems are the topic's own, by key. It returns nil if the topic's own terms are still the best guide.
-func Fit(examples []Example, named map[uint64]bool, widen bool) *Model {
+func Fit(examples []Example, named map[uint64]bool, unsupervised bool) *Model {
 	hasMarks := slices.ContainsFunc(examples, func(e Example) bool { return e.Marked })
-	if !hasMarks && !widen {
+	if !hasMarks && !unsupervised {
 		return nil
 	}
 	bags := make([]Bag, len(examples))
@@ -43,8 +43,8 @@ func Fit(examples []Example, named map[uint64]bool, widen bool) *Model {
 	for _, bag := range bags {
 		f.vectors = append(f.vectors, s.vectorOf(bag))
 	}
-	widened := widen && f.widen(named)
-	if !widened && !hasMarks {
+	generalized := unsupervised && f.generalize(named)
+	if !generalized && !hasMarks {
 		return nil
 	}
 	f.correct()

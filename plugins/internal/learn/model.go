@@ -56,16 +56,16 @@ func (m *Model) score(v vector, relevance float64) float64 {
 // Deciding gives the keys of the stems that speak most for the topic, or with a negative sign most against it.
 func (j Judgement) Deciding(sign float32, limit int) (keys []uint64) {
 	s, weights := j.model.Space, j.model.Weights
-	var parts []Feature
+	var parts []feature
 	for _, f := range j.vector.stems {
-		weight := weights[f.Index] + j.vector.themeScale*dot(s.themesOf(f.Index), weights[len(s.Keys):])
-		if part := sign * weight * f.Value; part > 0 {
-			parts = append(parts, Feature{f.Index, part})
+		weight := weights[f.index] + j.vector.themeScale*dot(s.themesOf(f.index), weights[len(s.Keys):])
+		if part := sign * weight * f.value; part > 0 {
+			parts = append(parts, feature{f.index, part})
 		}
 	}
-	slices.SortStableFunc(parts, func(a, b Feature) int { return cmp.Compare(b.Value, a.Value) })
+	slices.SortStableFunc(parts, func(a, b feature) int { return cmp.Compare(b.value, a.value) })
 	for _, part := range parts[:min(len(parts), limit)] {
-		keys = append(keys, s.Keys[part.Index])
+		keys = append(keys, s.Keys[part.index])
 	}
 	return keys
 }
@@ -94,8 +94,8 @@ func Decode(data []byte) (*Model, error) {
 	return m, nil
 }
 
-// Lean is what a few words add to the log-odds of a text, whose relevance is not known.
-func (m *Model) Lean(bag Bag) float64 {
+// WordsAlone is what a few words add to the log-odds of a text, whose relevance is not known.
+func (m *Model) WordsAlone(bag Bag) float64 {
 	v := m.Space.vectorOf(bag)
 	return dotSparse(m.Weights, v.stems) + dotSparse(m.Weights, v.themes)
 }

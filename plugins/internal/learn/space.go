@@ -49,7 +49,7 @@ func newSpace(bags []Bag) *space {
 		s.IDF = append(s.IDF, float32(math.Log(float64(len(bags)+1)/float64(having[key]))))
 	}
 	s.index()
-	texts := make([][]Feature, len(bags))
+	texts := make([][]feature, len(bags))
 	for i, bag := range bags {
 		texts[i] = s.stemsOf(bag)
 	}
@@ -68,20 +68,20 @@ func (s *space) dimensions() int { return len(s.Keys) + s.Rank }
 
 // vector is a text in a space.
 type vector struct {
-	stems, themes []Feature
+	stems, themes []feature
 	// themeScale is what the projection was multiplied by.
 	themeScale float32
 }
 
 func (s *space) vectorOf(bag Bag) vector {
-	v := vector{stems: s.stemsOf(bag), themes: make([]Feature, s.Rank)}
+	v := vector{stems: s.stemsOf(bag), themes: make([]feature, s.Rank)}
 	projection := make([]float32, s.Rank)
 	for _, f := range v.stems {
-		addScaled(projection, s.themesOf(f.Index), f.Value)
+		addScaled(projection, s.themesOf(f.index), f.value)
 	}
 	v.themeScale = float32(1 / math.Sqrt(float64(dot(projection, projection))+shortProjection*shortProjection))
 	for i, value := range projection {
-		v.themes[i] = Feature{int32(len(s.Keys) + i), value * v.themeScale}
+		v.themes[i] = feature{int32(len(s.Keys) + i), value * v.themeScale}
 	}
 	return v
 }
@@ -90,8 +90,8 @@ func (s *space) themesOf(stem int32) []float32 {
 	return s.Themes[int(stem)*s.Rank:][:s.Rank]
 }
 
-func (s *space) stemsOf(bag Bag) []Feature {
-	features, squares := make([]Feature, 0, len(bag)), float32(1e-9)
+func (s *space) stemsOf(bag Bag) []feature {
+	features, squares := make([]feature, 0, len(bag)), float32(1e-9)
 	for _, stem := range bag {
 		index, known := s.indexes[stem.key]
 		if !known {
@@ -101,18 +101,18 @@ func (s *space) stemsOf(bag Bag) []Feature {
 		if stem.count > 1 {
 			value *= 1 + float32(math.Log(float64(stem.count)))
 		}
-		features = append(features, Feature{index, value})
+		features = append(features, feature{index, value})
 		squares += value * value
 	}
 	length := float32(math.Sqrt(float64(squares)))
 	for i := range features {
-		features[i].Value /= length
+		features[i].value /= length
 	}
 	return features
 }
 
 // findThemes spans the leading right singular vectors of the texts, by subspace iteration from a seeded start.
-func (s *space) findThemes(texts [][]Feature) {
+func (s *space) findThemes(texts [][]feature) {
 	s.Rank = min(rank, len(texts)/2, len(s.Keys))
 	random := rand.New(rand.NewPCG(1, 1))
 	themes := make([][]float32, s.Rank)

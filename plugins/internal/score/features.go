@@ -116,9 +116,9 @@ func (f *focused) addWording(list *featureList, w wording) {
 	list.add(byContextAffinity, 0, f.affinity(w.context))
 	if len(w.title) < headlineWords {
 		list.add(byLabelAffinity, 0, max(f.affinity(w.label), f.affinity(w.url)))
-		list.add(byLabelModel, 0, f.lean(w.label))
+		list.add(byLabelModel, 0, f.byModel(w.label))
 	} else {
-		list.addByMode(byTitleModel, 0, f.lean(w.title))
+		list.addByMode(byTitleModel, 0, f.byModel(w.title))
 	}
 	list.add(byTopicLabel, 0, oneIf(f.isAllTerms(w.label) || f.isAllTerms(w.name)))
 	list.addByMode(byTitleLexicon, 0, f.Lexicon.judge(w.title))
@@ -142,7 +142,7 @@ func (f *focused) addWording(list *featureList, w wording) {
 func (f *focused) addParents(list *featureList, c *sdk.Candidate, a urlParts, hasTitle bool) {
 	var sure, hub, listing, section, seen float64
 	for _, s := range c.Sightings {
-		relevance := f.sureness(s)
+		relevance := f.parentRelevance(s)
 		if s.Heading != "" {
 			list.addByMode(byHeading, nameOf(strings.ToLower(s.Heading)), relevance)
 		}

@@ -26,7 +26,7 @@ const (
 type focused struct {
 	*reader
 	focusedMemory
-	core            *classify.Classifier
+	classifier      *classify.Classifier
 	relatives       []wordnet.Relative
 	relativeMatcher *topic.Matcher
 	// learnt is the classifier's model, or nil.
@@ -49,7 +49,7 @@ type focusedMemory struct {
 }
 
 func newFocused(r *reader, t *topic.Topic) (*focused, error) {
-	f := &focused{reader: r, core: classify.New(t, r.analyzer)}
+	f := &focused{reader: r, classifier: classify.New(t, r.analyzer)}
 	f.focusedMemory = focusedMemory{
 		Model:   model{},
 		Lexicon: newLexicon(),
@@ -57,7 +57,7 @@ func newFocused(r *reader, t *topic.Topic) (*focused, error) {
 		Sure:    map[uint32]float32{},
 	}
 	var err error
-	if r.Widen {
+	if r.Learns {
 		f.relatives, err = t.Relatives(r.analyzer)
 	}
 	f.relativeMatcher = matcherOf(r, f.relatives)
@@ -125,7 +125,7 @@ func (f *focused) learn(o sdk.Outcome) {
 		}
 	}
 	if o.Result == sdk.ResultNoArticle && o.Text != "" {
-		f.Sure[hash(c.URL)] = float32(f.purity(o.Text))
+		f.Sure[hash(c.URL)] = float32(f.shareOnTopic(o.Text))
 	}
 	if !taught || story {
 		features = nil
@@ -152,24 +152,24 @@ func (f *focused) read(o sdk.Outcome) float64 {
 	all, hit := slices.Concat(headline, headline, headline, text), o.Result == sdk.ResultHit
 	sure, label := o.Relevance*oneIf(hit), 0.0
 	label = sure
-	if f.Widen && !o.Marked {
-		sure, label = f.sharpen(o, headline, text, all)
+	if f.Learns && !o.Marked {
+		sure, label = f.sureByLikeness(o, headline, text, all)
 	}
 	f.Lexicon.read(all, label)
 	f.Sure[hash(o.Candidate.URL)] = float32(sure)
 	return sure
 }
 
-// lean is how far the classifier's model takes a few words for the topic. A short text is poor evidence either way.
-func (f *focused) lean(tokens []analysis.Token) float64 {
+// byModel is how far the classifier's model takes a few words for the topic. A short text is poor evidence either way.
+func (f *focused) byModel(tokens []analysis.Token) float64 {
 	if f.learnt == nil || len(tokens) == 0 {
 		return 0
 	}
-	return min(max(f.learnt.Lean(learn.BagOf(nil, tokens))/2, -1.5), 2.5)
+	return min(max(f.learnt.WordsAlone(learn.BagOf(nil, tokens))/2, -1.5), 2.5)
 }
 
-// purity estimates what share of a listing's stories are on topic. Only about half of those name it in their titles.
-func (f *focused) purity(lines string) float64 {
+// shareOnTopic estimates what share of a listing's stories are on topic. Only about half of those name it in their titles.
+func (f *focused) shareOnTopic(lines string) float64 {
 	titles, named := 0.3, 0.0
 	for line := range strings.Lines(lines) {
 		if title := f.Tokens(line); len(title) >= headlineWords {
@@ -180,8 +180,8 @@ func (f *focused) purity(lines string) float64 {
 	return min(1.3*named/titles, 1)
 }
 
-// sureness is the relevance of a link's page, as sharpened by read where that has seen it.
-func (f *focused) sureness(s sdk.Sighting) float64 {
+// parentRelevance is the relevance of a link's page, as read has refined it where it saw that page.
+func (f *focused) parentRelevance(s sdk.Sighting) float64 {
 	if sure, known := f.Sure[hash(s.ParentURL)]; known {
 		return float64(sure)
 	}

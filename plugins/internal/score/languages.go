@@ -14,7 +14,7 @@ type languages struct {
 	latest string
 }
 
-func (l *languages) note(analyzer *analysis.Analyzer, o *sdk.Outcome) {
+func (l *languages) note(o *sdk.Outcome) {
 	host := hash(splitURL(o.Candidate.URL).host)
 	// A guess from the titles on a listing is worth less than what is known already.
 	if o.Language == "" && (o.Text == "" || o.Kind != sdk.KindArticle && l.byHost[host] != "") {
@@ -23,7 +23,7 @@ func (l *languages) note(analyzer *analysis.Analyzer, o *sdk.Outcome) {
 	if l.byHost == nil || len(l.byHost) > maxRemembered {
 		l.byHost = map[uint32]string{}
 	}
-	l.latest = analyzer.Language(o.Language, o.Text)
+	l.latest = analysis.LanguageUnlessKnown(o.Language, o.Text)
 	l.byHost[host] = l.latest
 }
 

@@ -22,12 +22,11 @@ func (m *runningMean) add(value float64) {
 	m.Mean += (value - m.Mean) / float64(min(m.Count, 20))
 }
 
-// sharpen says how surely an article is on topic, when the topic is only a few
-// keywords. Those also match other subjects, and miss some of their own, so it
-// asks how like the article is to the core: those in which several keywords meet.
-// The label, which the lexicon learns from, leans a little more on the keywords.
-func (f *focused) sharpen(o sdk.Outcome, headline, text, all []analysis.Token) (sure, label float64) {
-	relevance, terms := f.core.Core(headline, text)
+// sureByLikeness says how surely an article is on topic, when the topic is only a few keywords. Those also match other
+// subjects, and miss some of their own, so it asks how like the article is to the core: the articles in which several
+// keywords meet. The label is the same figure for the lexicon to learn from, with a little more say for the keywords.
+func (f *focused) sureByLikeness(o sdk.Outcome, headline, text, all []analysis.Token) (sure, label float64) {
+	relevance, terms := f.classifier.AsWritten(headline, text)
 	hit := o.Result == sdk.ResultHit
 	inCore := hit && relevance >= 0.7 && terms >= min(2, len(f.Terms))
 	likeness := f.Lexicon.judgeTitle(all) / math.Sqrt(float64(len(all)+1))

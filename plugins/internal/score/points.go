@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
@@ -16,7 +15,7 @@ type table struct {
 	*topic.Topic
 	analyzer *analysis.Analyzer
 	matcher  *topic.Matcher
-	buffers  tokenbuffer.Pool
+	buffers  analysis.BufferPool
 }
 
 func newTable(t *topic.Topic, analyzer *analysis.Analyzer) *table {
@@ -32,7 +31,7 @@ func (t *table) ScoreArticle(_ context.Context, article sdk.Article) (parts []sd
 	}
 	if points := t.Points; len(points.Terms) > 0 {
 		found := make([]bool, len(points.Terms))
-		language := t.analyzer.Language(article.Language, article.Text)
+		language := analysis.LanguageUnlessKnown(article.Language, article.Text)
 		buffer := t.buffers.Get()
 		defer t.buffers.Put(buffer)
 		tokens := buffer.Tokens(t.analyzer, article.Headline+"\n"+article.Text, language)

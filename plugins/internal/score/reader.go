@@ -3,8 +3,6 @@ package score
 import (
 	"slices"
 
-	"github.com/furrow/furrow/plugins/internal/contentwords"
-	"github.com/furrow/furrow/plugins/internal/tokenbuffer"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
@@ -18,7 +16,7 @@ type reader struct {
 	// language is the one that Tokens reads in. Links do not say theirs, so it goes by the pages of their hosts.
 	language  string
 	languages languages
-	buffer    tokenbuffer.Buffer
+	buffer    analysis.Buffer
 }
 
 func newReader(t *topic.Topic, analyzer *analysis.Analyzer) *reader {
@@ -29,7 +27,7 @@ func newReader(t *topic.Topic, analyzer *analysis.Analyzer) *reader {
 
 // Tokens gives the content words of a text. They are good until the reader turns to another candidate or outcome.
 func (r *reader) Tokens(text string) []analysis.Token {
-	return slices.Clip(contentwords.Keep(r.buffer.Tokens(r.analyzer, text, r.language)))
+	return slices.Clip(analysis.ContentWords(r.buffer.Tokens(r.analyzer, text, r.language)))
 }
 
 // each scores candidates one at a time.
@@ -46,7 +44,7 @@ func (r *reader) each(candidates []sdk.Candidate, priority func(*sdk.Candidate) 
 // turnTo readies the reader for an outcome.
 func (r *reader) turnTo(o *sdk.Outcome) {
 	r.buffer.Reset()
-	r.languages.note(r.analyzer, o)
+	r.languages.note(o)
 	r.language = r.languages.ofHost(o.Candidate.URL)
 }
 

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/furrow/furrow/plugins/internal/contentwords"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
@@ -87,7 +86,7 @@ func (m *Matcher) in(language string) *phrases {
 }
 
 func (all *phrases) add(term int, text string, tokens []analysis.Token) {
-	p := phrase{term: term, tokens: contentwords.Of(tokens)}
+	p := phrase{term: term, tokens: analysis.ContentWords(slices.Clone(tokens))}
 	if len(p.tokens) == 0 && len(tokens) > 0 && tokens[0].Language() != "en" {
 		p.tokens = tokens // other languages' stop words include nouns
 	}
@@ -116,7 +115,7 @@ func (p phrase) specificity() int {
 // isMatchable is false of numbers and of English stop words. With a capital, one may be another language's noun.
 func isMatchable(analyzer *analysis.Analyzer, text string) bool {
 	written := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '-' })
-	length := contentwords.Length(analyzer.Tokens(text, "en"))
+	length := analysis.Length(analyzer.Tokens(text, "en"))
 	isNoun := len(written) == 1 && strings.ContainsFunc(text, unicode.IsUpper)
 	return isNoun || length > 0 && length <= maxPhraseWords
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/furrow/furrow/plugins/sdk/units"
 )
 
 const (
@@ -62,7 +64,7 @@ func Parse(text string) (*Topic, error) {
 			r.items(n, func(n *yaml.Node) { t.Languages = append(t.Languages, r.language(n)) })
 		},
 		"match":       func(n *yaml.Node) { r.condition(n, t) },
-		"widen":       func(n *yaml.Node) { t.Widen = r.flag(n) },
+		"widen":       func(n *yaml.Node) { t.Learns = r.flag(n) },
 		"model":       func(n *yaml.Node) { t.Model = r.model(n) },
 		"corrections": func(n *yaml.Node) { t.Corrections = r.model(n) },
 		"points":      func(n *yaml.Node) { r.points(n, &t.Points) },
@@ -144,28 +146,19 @@ func (r *reader) terms(n *yaml.Node, category string, least float64) (terms []Te
 
 func (r *reader) phrases(n *yaml.Node) (phrases []string) {
 	r.items(n, func(item *yaml.Node) {
-		for phrase := range strings.SplitSeq(r.text(item), ",") {
-			phrases = append(phrases, r.splitPhrase(item, phrase)...)
+		list := units.SplitList(r.text(item))
+		r.count(item, len(list))
+		for _, phrase := range list {
+			// Release 0.1 split at commas alone, and took a file that had such a part inside a longer term.
+			isPartOfOld := len(list) > 1 && strings.ContainsAny(r.text(item), ";\n，、،")
+			if isMatchable(&r.analyzer, phrase) {
+				phrases = append(phrases, phrase)
+			} else if !isPartOfOld {
+				const problem = "%.60q can never match: a term has 1 to %d words that are no stop words or numbers"
+				r.fail(item, problem, phrase, maxPhraseWords)
+			}
 		}
 	})
-	return phrases
-}
-
-// isSeparator has what parts keywords beside the comma, such as the commas of Chinese, Japanese and Arabic.
-func isSeparator(r rune) bool { return strings.ContainsRune(";\n，、،", r) }
-
-// splitPhrase passes over a part that can never match if the whole could, since release 0.1 took such a file.
-func (r *reader) splitPhrase(item *yaml.Node, whole string) (phrases []string) {
-	isLenient := isMatchable(&r.analyzer, strings.TrimSpace(whole))
-	for phrase := range strings.FieldsFuncSeq(whole, isSeparator) {
-		phrase = strings.TrimSpace(phrase)
-		if isMatchable(&r.analyzer, phrase) {
-			phrases = append(phrases, phrase)
-		} else if phrase != "" && !isLenient {
-			const problem = "%.60q can never match: a term has 1 to %d words that are no stop words or numbers"
-			r.fail(item, problem, phrase, maxPhraseWords)
-		}
-	}
 	return phrases
 }
 

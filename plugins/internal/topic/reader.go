@@ -44,16 +44,15 @@ func (r *reader) text(n *yaml.Node) string {
 	if n.Kind != yaml.ScalarNode {
 		r.fail(n, "expected a single value here; one with a colon or a bracket needs quotes")
 	}
-	r.values++
-	for _, c := range n.Value {
-		if c == ',' || isSeparator(c) {
-			r.values++
-		}
-	}
+	r.count(n, 1)
+	return strings.Trim(n.Value, " \t\n“”‘’")
+}
+
+func (r *reader) count(n *yaml.Node, values int) {
+	r.values += values
 	if r.values > maxValues {
 		r.fail(n, "the file holds more than %d values", maxValues)
 	}
-	return strings.Trim(n.Value, " \t\n“”‘’")
 }
 
 func (r *reader) number(n *yaml.Node, least, most float64) float64 {

@@ -20,7 +20,7 @@ const NoWordNet = "WordNet is not installed. " +
 func (t *Topic) DescribeTopic() sdk.TopicInfo {
 	keywords := t.Keywords()
 	info := sdk.TopicInfo{Name: t.Name, Seeds: t.Seeds, SearchTerms: keywords[:min(len(keywords), 20)]}
-	if t.Widen && wordnet.Folder() == "" {
+	if t.Learns && wordnet.Folder() == "" {
 		info.Notices = []string{NoWordNet}
 	}
 	return info
@@ -38,7 +38,7 @@ func (t *Topic) Keywords() (keywords []string) {
 
 // Relatives gives what WordNet relates to the topic's terms, and nothing if it is not installed.
 func (t *Topic) Relatives(analyzer *analysis.Analyzer) ([]wordnet.Relative, error) {
-	own := Topic{Terms: t.Terms} // the words of a condition are never widened
+	own := Topic{Terms: t.Terms} // the words of a condition get no relatives
 	relatives, err := wordnet.Expand(own.Keywords(), analyzer)
 	if errors.Is(err, wordnet.ErrMissing) {
 		return nil, nil

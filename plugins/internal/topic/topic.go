@@ -40,8 +40,8 @@ type Topic struct {
 	Languages []string
 	// Conditions are the queries that an on-topic article must match, whatever is learnt.
 	Conditions []*query.Query
-	// Widen lets a crawl learn the topic from the pages that it finds, and add terms from WordNet.
-	Widen bool
+	// Learns lets a crawl learn the topic from the pages that it finds, and add terms from WordNet.
+	Learns bool
 	// Model is nil unless the topic was trained on examples.
 	Model *Model
 	// Corrections add to the log-odds that the terms or the model give. They are nil unless it was trained further.
@@ -88,7 +88,7 @@ func Load(asked sdk.Topic) (*Topic, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Widen = t.Widen && !asked.Literal
+	t.Learns = t.Learns && !asked.Literal
 	if asked.Match == "" {
 		return t, nil
 	}
@@ -118,7 +118,7 @@ func read(asked sdk.Topic) (*Topic, error) {
 
 // FromKeywords makes a topic in which each keyword is a strong term and earns a point.
 func FromKeywords(keywords []string) (*Topic, error) {
-	t := &Topic{Threshold: defaultThreshold, Widen: true}
+	t := &Topic{Threshold: defaultThreshold, Learns: true}
 	analyzer := &analysis.Analyzer{}
 	for _, keyword := range keywords {
 		keyword = strings.TrimSpace(keyword)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/furrow/furrow/plugins/internal/contentwords"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
@@ -123,7 +122,7 @@ func (d *dictionary) usuallyMeans(word string, sense int64) bool {
 func (d *dictionary) chooseSenses(keywords []string, analyzer *analysis.Analyzer) [][]int64 {
 	stemsOf := func(text string) map[string]bool {
 		stems := map[string]bool{}
-		for _, token := range contentwords.Of(analyzer.Tokens(text, "en")) {
+		for _, token := range analysis.ContentWords(analyzer.Tokens(text, "en")) {
 			stems[token.Stem] = true
 		}
 		return stems

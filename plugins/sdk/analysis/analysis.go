@@ -112,19 +112,30 @@ func (a *Analyzer) load(code string) *language {
 	if l != nil {
 		return l
 	}
-	code = knownCode(code)
+	known := knownCode(code)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.languages == nil {
 		a.languages = map[string]*language{}
 	}
-	if a.languages[code] == nil {
-		a.languages[code] = newLanguage(code)
+	if a.languages[known] == nil {
+		a.languages[known] = newLanguage(known)
 	}
-	return a.languages[code]
+	if len(code) <= len("fil") { // there is no end to longer tags
+		a.languages[code] = a.languages[known]
+	}
+	return a.languages[known]
 }
 
 // isLongNumber is true of such words as the ids in URLs, which never come again and would crowd the cache.
 func isLongNumber(word string) bool {
 	return len(word) > len("2000") && !strings.ContainsFunc(word, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// KeyOf gives the Key of the tokens that have a stem.
+func KeyOf(stem string) uint64 { return xxhash.Sum64String(stem) }
+
+// Language is LanguageUnlessKnown, as the code of the rules that Tokens reads by.
+func (a *Analyzer) Language(known, text string) string {
+	return a.load(LanguageUnlessKnown(known, text)).code
 }

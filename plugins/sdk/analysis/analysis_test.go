@@ -76,24 +76,6 @@ func TestWordsInsideOthers(t *testing.T) {
 	}
 }
 
-func TestLanguageIsGuessedOnlyIfNoneIsDeclared(t *testing.T) {
-	var a Analyzer
-	for _, c := range [][3]string{
-		{"pt_BR", "the price of the wheat", "pt"},
-		{"nb", "", "no"},
-		{"sw", "", "und"},
-		{"", "Wheat harvest begins", "en"},
-		{"", "Shr 10 cts vs 5 cts, net 3 mln vs 1 mln", "en"},
-		{"", "Der Regen hat die Ernte in vielen Teilen des Landes verzögert", "de"},
-		{"", "La pluie a retardé la récolte dans le nord et les prix montent", "fr"},
-		{"", "Lietus aizkavēja ražas novākšanu daudzās valsts daļās", "und"},
-	} {
-		if got := a.Language(c[0], c[1]); got != c[2] {
-			t.Errorf("%q %q: got %s, want %s", c[0], c[1], got, c[2])
-		}
-	}
-}
-
 func TestTokensAreTheSameFromAnEmptyAGrownAndAnOverflownCache(t *testing.T) {
 	var a Analyzer
 	for _, filling := range []int{0, 1000, mostSlots} {

@@ -1,62 +1,208 @@
 package analysis
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/abadojack/whatlanggo"
+	locale "golang.org/x/text/language"
 )
 
 const (
-	guessBytes = 600
-	// A language must have this many different stop words in a text, which must be one word in so many.
-	leastStopWords = 3
-	wordsPerStop   = 8
+	// passageBytes is small because the detector costs more than parsing the same bytes.
+	passageBytes = 300
+	// leastToOverrule is the shortest text, in bytes, whose words can speak against the declared language.
+	leastToOverrule = 150
+	// A language shows in a text by this many different stop words, which are this share of its words.
+	leastStopWords, leastStopShare = 3, 0.125
+	// sureStopShare is more than a neighbouring language reaches, as Slovak does by the stop words of Czech.
+	sureStopShare = 0.28
+	// templateLanguages are those that a page often declares whatever it holds.
+	templateLanguages = "en de fr es it pt nl ru"
 )
 
-// Language gives the code that Tokens reads a text by: that of the declared language, or without one a guess from the
-// text's stop words. It is "und" for every language that has no rules of its own.
-func (a *Analyzer) Language(declared, text string) string {
-	if declared != "" {
-		return a.load(declared).code
+// LanguageCode gives the ISO 639 code of a language tag, in two letters if it has those: "de" for "de-AT", "deu" and
+// "ger". It is empty for a tag that names no language, such as "und".
+func LanguageCode(tag string) string {
+	first, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(tag), "_", "-"), "-")
+	parsed, err := (locale.Deprecated | locale.Legacy).Parse(first)
+	base, confidence := parsed.Base()
+	code := base.String()
+	if err != nil || confidence != locale.Exact || code == "mul" || code == "mis" || code == "zxx" {
+		return ""
 	}
-	sample := strings.ToLower(text[:min(len(text), guessBytes)])
-	words := strings.FieldsFunc(sample, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
-	best, most := "en", a.load("en").countStopWords(words)
-	if most*wordsPerStop >= len(words) && most >= leastStopWords && isASCII(strings.Join(words, "")) &&
-		slices.Contains(words, "the") {
-		return best // most text is plainly English, and is spared the loading of every list
+	return code
+}
+
+// Language gives the code of a text's language, or nothing if that cannot be told. The declared tag stands unless the
+// text's script or its stop words speak against it, since templates often say "en" whatever they hold.
+func Language(declared, text string) string {
+	declared = LanguageCode(declared)
+	passages := passagesOf(text)
+	script, allowsDeclared := scriptOf(passages, declared)
+	if !allowsDeclared {
+		declared = ""
 	}
-	for _, code := range slices.Sorted(maps.Keys(rulesByLanguage())) {
-		count := a.load(code).countStopWords(words)
-		if count > most && count >= leastStopWords && count*wordsPerStop >= len(words) {
-			best, most = code, count
+	switch {
+	case declared != "" && (len(text) < leastToOverrule || !script.isShared):
+		return declared
+	case !script.isShared:
+		return script.language
+	case script.language == "en":
+		return byWords(declared, passages)
+	default:
+		return cmp.Or(byWords(declared, passages), script.language)
+	}
+}
+
+// LanguageUnlessKnown is Language for an article that an extractor has read, whose finding it trusts.
+func LanguageUnlessKnown(known, text string) string {
+	if code := LanguageCode(known); code != "" {
+		return code
+	}
+	return Language("", text)
+}
+
+// passagesOf takes a long text's start, middle and end, so that one quotation or piece of code cannot decide.
+func passagesOf(text string) []string {
+	if len(text) < 3*passageBytes {
+		return []string{text}
+	}
+	middle := (len(text) - passageBytes) / 2
+	return []string{text[:passageBytes], text[middle:][:passageBytes], text[len(text)-passageBytes:]}
+}
+
+// byWords tells apart the languages of one script. It asks the detector, which is slow, only if stop words leave doubt.
+func byWords(declared string, passages []string) string {
+	count := countStopWords(passages)
+	best := count.best()
+	switch {
+	case declared != "" && !slices.Contains(strings.Fields(templateLanguages), declared):
+		if best == "en" && count.share(best) >= sureStopShare && count.share(declared) < leastStopShare/2 {
+			return best
+		}
+		return declared
+	case count.isInMostPassages(declared, best):
+		return declared
+	case count.shows(best) && count.share(best) >= sureStopShare:
+		return best
+	case count.isMostlyNames() && !count.shows(best):
+		return declared
+	}
+	guess, isSure := detect(passages[len(passages)/2])
+	hasStopWords := rulesByLanguage()[guess].stopWords != nil
+	// The detector doubts between close neighbours, but either is nearer to a text full of accents than English is.
+	isLong := len(passages[0]) >= leastToOverrule
+	isSure = isSure || guess != "" && isLong && 3*count.accented >= count.words
+	assumed := cmp.Or(declared, "en")
+	isBorneOut := !hasStopWords || count.uses[guess] > count.uses[assumed]
+	switch {
+	case count.shows(guess) && count.uses[guess] > count.uses[declared], isSure && isBorneOut && !count.shows(assumed):
+		return guess
+	case declared == "" && count.shows(best):
+		return best
+	default:
+		return declared
+	}
+}
+
+func detect(text string) (code string, isSure bool) {
+	guess := whatlanggo.Detect(text[:min(len(text), passageBytes)])
+	code = guess.Lang.Iso6391()
+	if guess.Lang == whatlanggo.Pes { // the library has no two-letter code for it
+		code = "fa"
+	}
+	// Tables and short lines of English fool it, but not the letters that English lacks.
+	return code, code != "" && guess.IsReliable() && (len(text) >= leastToOverrule || !isASCII(text))
+}
+
+// languagesByStopWord is built once, and only read from then on.
+var languagesByStopWord = sync.OnceValue(func() map[string][]string {
+	byWord := map[string][]string{}
+	for code, rules := range rulesByLanguage() {
+		for word := range rules.stopList() {
+			byWord[word] = append(byWord[word], code)
 		}
 	}
-	if best == "en" && most < leastStopWords && isAccented(words) {
-		return undetermined
+	return byWord
+})
+
+// stopCount says how much of a text is made of each language's stop words.
+type stopCount struct {
+	words, names, accented int
+	// uses counts each language's stop words, and kinds the different ones among them.
+	uses, kinds map[string]int
+	inPassages  []map[string]int
+}
+
+// countStopWords leaves out names and single letters, so that a table's initials and units decide nothing.
+func countStopWords(passages []string) *stopCount {
+	c := &stopCount{uses: map[string]int{}, kinds: map[string]int{}}
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsDigit(r) }
+	seen := map[string]bool{}
+	for _, passage := range passages {
+		uses := map[string]int{}
+		for word := range strings.FieldsFuncSeq(passage, isGap) {
+			c.words++
+			first, _ := utf8.DecodeRuneInString(word)
+			if unicode.IsUpper(first) || unicode.IsDigit(first) {
+				c.names++
+			}
+			if !isASCII(word) {
+				c.accented++
+			}
+			if len(word) == 1 {
+				continue
+			}
+			for _, code := range languagesByStopWord()[word] {
+				uses[code]++
+				c.uses[code]++
+				if !seen[word] {
+					c.kinds[code]++
+				}
+			}
+			seen[word] = true
+		}
+		c.inPassages = append(c.inPassages, uses)
+	}
+	return c
+}
+
+func (c *stopCount) share(code string) float64 {
+	return float64(c.uses[code]) / float64(max(c.words, 1))
+}
+
+func (c *stopCount) shows(code string) bool {
+	return c.kinds[code] >= leastStopWords && c.share(code) >= leastStopShare
+}
+
+func (c *stopCount) isMostlyNames() bool {
+	return 2*c.names >= c.words
+}
+
+// best prefers English among equals.
+func (c *stopCount) best() string {
+	best := "en"
+	for _, code := range slices.Sorted(maps.Keys(c.uses)) {
+		if c.uses[code] > c.uses[best] {
+			best = code
+		}
 	}
 	return best
 }
 
-// countStopWords counts each once, and no single letters, so that a table's units and initials decide nothing.
-func (l *language) countStopWords(words []string) int {
-	seen := map[string]bool{}
-	for _, word := range words {
-		if l.isStopWord(word) && len(word) > 1 {
-			seen[word] = true
+// isInMostPassages is true of a language that shows, and that its rival does not clearly beat in most of the text.
+func (c *stopCount) isInMostPassages(code, rival string) bool {
+	held := 0
+	for _, uses := range c.inPassages {
+		if 4*uses[code] >= 3*uses[rival] {
+			held++
 		}
 	}
-	return len(seen)
-}
-
-// isAccented is true if more words have letters beyond ASCII than an English text's names and loan words would.
-func isAccented(words []string) bool {
-	count := 0
-	for _, word := range words {
-		if !isASCII(word) && !strings.ContainsFunc(word, isUnspaced) {
-			count++
-		}
-	}
-	return count >= leastStopWords && count*wordsPerStop >= len(words)
+	return c.shows(code) && 2*held > len(c.inPassages)
 }

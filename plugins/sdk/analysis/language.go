@@ -10,8 +10,6 @@ import (
 	"github.com/blevesearch/bleve/v2/analysis"
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/furrow/furrow/plugins/internal/words"
 )
 
 // maxDroppedLetters keeps the longer stop words as minor ones: the lists have such nouns as "estado" and "strana".
@@ -27,18 +25,12 @@ type language struct {
 }
 
 func newLanguage(code string) *language {
-	l := &language{
-		rules: rulesByLanguage()[code],
-		code:  code,
-		stop:  analysis.TokenMap{},
-		seed:  xxhash.Sum64String(code),
-	}
-	_ = l.stop.LoadBytes(l.stopWords) // reading from memory cannot fail
-	return l
+	rules := rulesByLanguage()[code]
+	return &language{rules: rules, code: code, stop: rules.stopList(), seed: xxhash.Sum64String(code)}
 }
 
 func (l *language) isStopWord(word string) bool {
-	return l.stop[word] || l.code == "en" && words.IsStopWord(word)
+	return l.stop[word]
 }
 
 // formOf returns nil for a word that is dropped.

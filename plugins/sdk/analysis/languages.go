@@ -60,6 +60,12 @@ type rules struct {
 	makesCompounds bool
 }
 
+func (r rules) stopList() analysis.TokenMap {
+	list := analysis.TokenMap{}
+	_ = list.LoadBytes(r.stopWords) // reading from memory cannot fail
+	return list
+}
+
 func rulesByLanguage() map[string]rules {
 	arabicLetters := ar.NewArabicNormalizeFilter()
 	stemHindi := filtered(hi.NewHindiNormalizeFilter(), hi.NewHindiStemmerFilter())
@@ -72,7 +78,7 @@ func rulesByLanguage() map[string]rules {
 		"da":         {stopWords: da.DanishStopWords, stem: snowball(danish.Stem), makesCompounds: true},
 		"de":         {stopWords: de.GermanStopWords, stem: stemGerman, makesCompounds: true},
 		"el":         {stopWords: el.GreekStopWords},
-		"en":         {stem: stemEnglish},
+		"en":         {stopWords: []byte(englishStopWords), stem: stemEnglish},
 		"es":         {stopWords: es.SpanishStopWords, stem: snowball(spanish.Stem)},
 		"et":         {makesCompounds: true},
 		"eu":         {stopWords: eu.BasqueStopWords},
@@ -103,7 +109,7 @@ func rulesByLanguage() map[string]rules {
 
 // knownCode gives the code of the rules for a language tag.
 func knownCode(tag string) string {
-	code, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
+	code := LanguageCode(tag)
 	switch code {
 	case "", "zh", "ja", "ko", "th", "lo", "km", "my":
 		// Their own scripts need no rules, and the rest is mostly English.

@@ -20,7 +20,6 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
-	"github.com/furrow/furrow/plugins/sdk"
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 )
 
@@ -84,16 +83,16 @@ func shakesHands(ctx context.Context, s *subject) error {
 		return err
 	}
 	parts := strings.Split(strings.TrimSpace(line), "|")
-	if len(parts) < 5 || parts[0] != "1" || parts[1] != strconv.Itoa(sdk.ProtocolVersion) || parts[4] != "grpc" {
+	if len(parts) < 5 || parts[0] != "1" || parts[1] != strconv.Itoa(pluginv1.ProtocolVersion) || parts[4] != "grpc" {
 		const problem = "its first line is %.100q, and should be like 1|%d|unix|SOCKET_PATH|grpc"
-		return fmt.Errorf(problem, line, sdk.ProtocolVersion)
+		return fmt.Errorf(problem, line, pluginv1.ProtocolVersion)
 	}
 	target := "passthrough:" + parts[3]
 	if parts[2] == "unix" {
 		target, s.socket = "unix:"+parts[3], parts[3]
 	}
 	s.conn, err = grpc.NewClient(target, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(sdk.MaxMessageBytes)))
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(pluginv1.MaxMessageBytes)))
 	return err
 }
 
@@ -110,7 +109,7 @@ func (s *subject) start(ctx context.Context) (string, error) {
 	defer func() { _ = theirs.Close() }()
 	s.process, s.lifeline, s.exited = exec.Command(path), ours, make(chan struct{})
 	s.process.ExtraFiles, s.process.Stderr = []*os.File{theirs}, os.Stderr
-	s.process.Env = append(os.Environ(), sdk.LifelineEnv+"=3", sdk.CookieKey+"="+sdk.CookieValue)
+	s.process.Env = append(os.Environ(), pluginv1.LifelineEnv+"=3", pluginv1.CookieKey+"="+pluginv1.CookieValue)
 	if len(os.TempDir()) > 56 { // as the coordinator does, since a socket's path has a limit
 		s.process.Env = append(s.process.Env, "TMPDIR=/tmp")
 	}
@@ -195,6 +194,6 @@ func exitsWithHost(_ context.Context, s *subject) error {
 	case <-s.exited:
 		return nil
 	case <-time.After(5 * time.Second):
-		return fmt.Errorf("it goes on after the descriptor in %s has reached its end", sdk.LifelineEnv)
+		return fmt.Errorf("it goes on after the descriptor in %s has reached its end", pluginv1.LifelineEnv)
 	}
 }

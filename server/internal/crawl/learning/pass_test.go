@@ -20,7 +20,7 @@ import (
 
 // The test binary is its own classifier.
 func TestMain(m *testing.M) {
-	if os.Getenv(sdk.CookieKey) == "" {
+	if os.Getenv(pluginv1.CookieKey) == "" {
 		os.Exit(m.Run())
 	}
 	sdk.Serve(sdk.Plugin{Name: "widening", Version: "1", NewClassifier: func(sdk.Topic) (sdk.Classifier, error) {

@@ -68,13 +68,12 @@ func formatSetting(settings *furrowv1.CrawlSettings, f field) string {
 func parseSetting(settings *furrowv1.CrawlSettings, f field, text string) error {
 	d := descriptorOf(f)
 	if d.IsList() {
-		separators := "\n"
+		items := strings.Split(text, "\n")
 		if f.Lines == 0 {
-			separators = ",;，、،"
+			items = units.SplitList(text)
 		}
 		list := settings.ProtoReflect().Mutable(d).List()
-		isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
-		for item := range strings.FieldsFuncSeq(text, isSeparator) {
+		for _, item := range items {
 			if strings.TrimSpace(item) != "" {
 				list.Append(protoreflect.ValueOfString(strings.TrimSpace(item)))
 			}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/furrow/furrow/plugins/sdk"
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/crawltest"
 	"github.com/furrow/furrow/server/internal/page/ingest"
@@ -22,7 +23,7 @@ import (
 
 // The test binary is its own scorer.
 func TestMain(m *testing.M) {
-	if os.Getenv(sdk.CookieKey) == "" {
+	if os.Getenv(pluginv1.CookieKey) == "" {
 		os.Exit(m.Run())
 	}
 	sdk.Serve(sdk.Plugin{

@@ -22,7 +22,7 @@ const classifierKind = furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER
 
 // The test binary is its own plugin. It obeys its topic when it starts, and then each headline.
 func TestMain(m *testing.M) {
-	if os.Getenv(sdk.CookieKey) == "" {
+	if os.Getenv(pluginv1.CookieKey) == "" {
 		os.Exit(m.Run())
 	}
 	sdk.Serve(sdk.Plugin{Name: "obedient", Version: "1", NewClassifier: func(topic sdk.Topic) (sdk.Classifier, error) {

@@ -21,7 +21,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/furrow/furrow/plugins/sdk"
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/web/render/tmpdir"
@@ -79,20 +78,20 @@ func launch(ctx context.Context, path string, log *slog.Logger) (*Process, error
 	defer func() { _ = theirs.Close() }()
 	p := &Process{cmd: exec.Command(path), lifeline: ours}
 	p.cmd.ExtraFiles = []*os.File{theirs}
-	p.cmd.Env = append(os.Environ(), sdk.LifelineEnv+"=3", tmpdir.Env())
+	p.cmd.Env = append(os.Environ(), pluginv1.LifelineEnv+"=3", tmpdir.Env())
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output := logWriter{log.With("plugin", filepath.Base(path))}
 	p.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
-			ProtocolVersion:  sdk.ProtocolVersion,
-			MagicCookieKey:   sdk.CookieKey,
-			MagicCookieValue: sdk.CookieValue,
+			ProtocolVersion:  pluginv1.ProtocolVersion,
+			MagicCookieKey:   pluginv1.CookieKey,
+			MagicCookieValue: pluginv1.CookieValue,
 		},
 		Plugins:          plugin.PluginSet{},
 		Cmd:              p.cmd,
 		SkipHostEnv:      true,
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
-		GRPCDialOptions:  sdk.DialOptions(),
+		GRPCDialOptions:  pluginv1.DialOptions(),
 		StartTimeout:     handshakeTimeout,
 		Logger:           hclog.NewNullLogger(),
 		Stderr:           output,

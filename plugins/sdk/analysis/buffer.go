@@ -1,23 +1,21 @@
-// Package tokenbuffer uses the memory of a text's tokens again, since they take eight times as much as the text.
-package tokenbuffer
+package analysis
 
 import (
 	"slices"
 	"sync"
-
-	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // maxKept is how many tokens' memory outlives a Reset, so that one huge text does not hold its memory for good.
 const maxKept = 1 << 14
 
-// Buffer is not safe for concurrent use. Its zero value is ready.
+// Buffer uses the memory of tokens again, since they take eight times as much as their text.
+// It is not safe for concurrent use. Its zero value is ready.
 type Buffer struct {
-	tokens []analysis.Token
+	tokens []Token
 }
 
 // Tokens gives a text's tokens, which are good until the next Reset.
-func (b *Buffer) Tokens(analyzer *analysis.Analyzer, text, language string) []analysis.Token {
+func (b *Buffer) Tokens(analyzer *Analyzer, text, language string) []Token {
 	before := len(b.tokens)
 	b.tokens = analyzer.AppendTokens(b.tokens, text, language)
 	return slices.Clip(b.tokens[before:])
@@ -31,13 +29,13 @@ func (b *Buffer) Reset() {
 	}
 }
 
-// Pool lends buffers to concurrent calls. Its zero value is ready.
-type Pool struct {
+// BufferPool lends buffers to concurrent calls. Its zero value is ready.
+type BufferPool struct {
 	free sync.Pool
 }
 
 // Get gives an empty buffer.
-func (p *Pool) Get() *Buffer {
+func (p *BufferPool) Get() *Buffer {
 	if buffer, ok := p.free.Get().(*Buffer); ok {
 		return buffer
 	}
@@ -45,7 +43,7 @@ func (p *Pool) Get() *Buffer {
 }
 
 // Put takes a buffer back, with its tokens.
-func (p *Pool) Put(buffer *Buffer) {
+func (p *BufferPool) Put(buffer *Buffer) {
 	buffer.Reset()
 	p.free.Put(buffer)
 }

@@ -25,10 +25,10 @@ const (
 	fullCoverage, fullContrast = 0.18, 0.5
 )
 
-// widen scores each article by how like it is to those that have the keywords, and finds the likeness at which the
+// generalize scores each article by how like it is to those that have the keywords, and finds the likeness at which the
 // topic ends. It does not feed its own verdicts back, which would let a narrow topic drift.
 // It reports false if the sample shows no such topic.
-func (f *fitting) widen(named map[uint64]bool) bool {
+func (f *fitting) generalize(named map[uint64]bool) bool {
 	seeds := 0.0
 	for _, e := range f.examples {
 		seeds += math.Sqrt(e.Relevance)
@@ -72,7 +72,7 @@ type likeness struct {
 // likenessOf takes a vector for each example. It returns nil if those with keywords have nothing in common.
 func (f *fitting) likenessOf(vectors []vector) *likeness {
 	l := &likeness{weights: make([]float32, len(f.Weights)), scores: make([]float64, len(vectors))}
-	var stems, themes [][]Feature
+	var stems, themes [][]feature
 	for _, v := range vectors {
 		stems, themes = append(stems, v.stems), append(themes, v.themes)
 	}
@@ -84,7 +84,7 @@ func (f *fitting) likenessOf(vectors []vector) *likeness {
 
 // addView adds the difference between the mean vector of the articles with keywords and that of the others.
 // It reports false if that tells the two no better apart than chance.
-func (f *fitting) addView(l *likeness, view [][]Feature, share float64) bool {
+func (f *fitting) addView(l *likeness, view [][]feature, share float64) bool {
 	with, without := make([]float32, len(l.weights)), make([]float32, len(l.weights))
 	seed := func(i int) float64 { return f.examples[i].Relevance * f.examples[i].Relevance }
 	seeds := 0.0
@@ -158,9 +158,9 @@ func ramp(x, none, full float64) float64 {
 	return min(max((x-none)/(full-none), 0), 1)
 }
 
-func squaredLength(features []Feature) (sum float64) {
+func squaredLength(features []feature) (sum float64) {
 	for _, f := range features {
-		sum += float64(f.Value * f.Value)
+		sum += float64(f.value * f.value)
 	}
 	return sum
 }

@@ -1,4 +1,4 @@
-package sdk
+package pluginv1
 
 import (
 	"runtime"
@@ -8,6 +8,20 @@ import (
 	"google.golang.org/grpc/mem"
 )
 
+// The terms of the handshake, for hosts and for plugins in other languages.
+const (
+	// ProtocolVersion is the application version in go-plugin's handshake line.
+	ProtocolVersion = 1
+	// CookieKey and CookieValue are set in a plugin's environment by its host.
+	CookieKey   = "FURROW_PLUGIN"
+	CookieValue = "furrow.plugin.v1"
+	// LifelineEnv names the variable that holds the number of a file descriptor.
+	// It reaches its end when the host is gone, and the plugin must then exit.
+	LifelineEnv = "FURROW_LIFELINE_FD"
+	// MaxMessageBytes is the largest message in either direction.
+	MaxMessageBytes = 1 << 30
+)
+
 const (
 	// With these, most pages go across in one write, and without waiting for flow control.
 	// BenchmarkTransport shows their worth.
@@ -15,7 +29,7 @@ const (
 	windowBytes = 16 << 20
 )
 
-// UseFinerBuffers is for the start of a host's main function. gRPC would otherwise
+// UseFinerBuffers is for the start of a host's or a plugin's main function. gRPC would otherwise
 // take a megabyte, and clear it, for each message over 32 KiB.
 func UseFinerBuffers() {
 	pool, _ := mem.NewBinaryTieredBufferPool(8, 12, 14, 15, 16, 17, 18, 19, 20) // these sizes are valid
@@ -32,7 +46,8 @@ func DialOptions() []grpc.DialOption {
 	}
 }
 
-func serverOptions() []grpc.ServerOption {
+// ServerOptions are the same for a plugin.
+func ServerOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
 		grpc.MaxRecvMsgSize(MaxMessageBytes),
 		grpc.ReadBufferSize(bufferBytes),
