@@ -15,6 +15,14 @@ breaking:
     FIELD_NO_DELETE:
       - proto/furrow/plugin/v1/plugin.proto # TopicRevision.terms
       - proto/furrow/plugin/v1/scorer.proto # ScoreResponse.added_terms
-    MESSAGE_NO_DELETE: # the entries of those two maps
+      - proto/furrow/v1/archive.proto # truncated_fields
+      - proto/furrow/v1/crawl.proto # Explanation.truncated_fields
+      - proto/furrow/v1/crawler.proto # truncated_fields, UpdateSourceRequest.site, UpdateSourceResponse.source
+      - proto/furrow/v1/mark.proto # truncated_fields
+    RPC_NO_DELETE:
+      - proto/furrow/v1/crawler.proto # InspectArticle
+    MESSAGE_NO_DELETE:
+      - proto/furrow/v1/browse.proto # those of InspectArticle
+      # The entries of the two maps above.
       - proto/furrow/plugin/v1/plugin.proto
       - proto/furrow/plugin/v1/scorer.proto

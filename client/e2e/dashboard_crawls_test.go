@@ -116,7 +116,7 @@ func TestSettingsAreEditedAndACrawlIsDeleted(t *testing.T) {
 func TestADoubleClickOnPauseLeavesItPaused(t *testing.T) {
 	e := expose(t, serve(t, farmSite()))
 	e.crawl("farm", "--watch", "--detach")
-	b := openTab(t, e.page, "/#crawl=farm&view=sources") // a link of release 0.1
+	b := openTab(t, e.page, "/sources?crawl=farm")
 	b.shows(".sources", "farm.test")
 	var x, y float64
 	middle := b.read(`(r => [r.x + r.width / 2, r.y + r.height / 2].join(" "))(pause.getBoundingClientRect())`)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
@@ -64,19 +63,11 @@ func (a *app) sourceCommand(verb, short string, status furrowv1.SourceStatus) *c
 		read = readBlocklistOrSeeds
 	}
 	return a.onSites(cmd, read, func(ctx context.Context, c *client.Client, crawl string, sites []string) error {
-		// With the first in site, a coordinator of release 0.1 still takes a single one.
-		request := &furrowv1.UpdateSourceRequest{Crawl: crawl, Site: sites[0], Sites: sites[1:], Status: status}
-		reply, err := c.UpdateSource(ctx, request)
-		switch {
-		case err != nil:
+		reply, err := c.UpdateSource(ctx, &furrowv1.UpdateSourceRequest{Crawl: crawl, Sites: sites, Status: status})
+		if err != nil {
 			return err
-		case len(reply.GetSources()) > 0:
-			return writeAll(a, reply.GetSources()...)
-		case len(sites) > 1:
-			return errors.New("the coordinator changed only the first site: upgrade furrowd")
-		default:
-			return writeAll(a, reply.GetSource())
 		}
+		return writeAll(a, reply.GetSources()...)
 	})
 }
 

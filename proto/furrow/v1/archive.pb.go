@@ -745,11 +745,9 @@ type ClusterTree struct {
 	// True if more than 200,000 passed the filter, and only the newest were grouped.
 	Truncated bool `protobuf:"varint,3,opt,name=truncated,proto3" json:"truncated,omitempty"`
 	// Each level at which it changes, from the highest down.
-	Levels []*ClusterLevel `protobuf:"bytes,4,rep,name=levels,proto3" json:"levels,omitempty"`
-	// As in Article, such as "levels".
-	TruncatedFields []string `protobuf:"bytes,5,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	Levels        []*ClusterLevel `protobuf:"bytes,4,rep,name=levels,proto3" json:"levels,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ClusterTree) Reset() {
@@ -810,13 +808,6 @@ func (x *ClusterTree) GetLevels() []*ClusterLevel {
 	return nil
 }
 
-func (x *ClusterTree) GetTruncatedFields() []string {
-	if x != nil {
-		return x.TruncatedFields
-	}
-	return nil
-}
-
 // Cluster is one story or one template.
 type Cluster struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -826,12 +817,10 @@ type Cluster struct {
 	Size int32 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
 	// The level at which its last two parts joined, from 0 to 1. A cut above it splits the cluster.
 	Similarity float64 `protobuf:"fixed64,3,opt,name=similarity,proto3" json:"similarity,omitempty"`
-	// The newest first.
-	Members []*ClusterMember `protobuf:"bytes,4,rep,name=members,proto3" json:"members,omitempty"`
-	// As in Article, such as "members".
-	TruncatedFields []string `protobuf:"bytes,5,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The newest first, up to about 3 MiB of them.
+	Members       []*ClusterMember `protobuf:"bytes,4,rep,name=members,proto3" json:"members,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Cluster) Reset() {
@@ -888,13 +877,6 @@ func (x *Cluster) GetSimilarity() float64 {
 func (x *Cluster) GetMembers() []*ClusterMember {
 	if x != nil {
 		return x.Members
-	}
-	return nil
-}
-
-func (x *Cluster) GetTruncatedFields() []string {
-	if x != nil {
-		return x.TruncatedFields
 	}
 	return nil
 }
@@ -1168,22 +1150,20 @@ const file_furrow_v1_archive_proto_rawDesc = "" +
 	"\x14ListClustersResponse\x12,\n" +
 	"\x04tree\x18\x01 \x01(\v2\x16.furrow.v1.ClusterTreeH\x00R\x04tree\x12.\n" +
 	"\acluster\x18\x02 \x01(\v2\x12.furrow.v1.ClusterH\x00R\aclusterB\x06\n" +
-	"\x04part\"\xbc\x01\n" +
+	"\x04part\"\xa9\x01\n" +
 	"\vClusterTree\x12\x14\n" +
 	"\x05level\x18\x01 \x01(\x01R\x05level\x12\x1d\n" +
 	"\n" +
 	"item_count\x18\x02 \x01(\x05R\titemCount\x12\x1c\n" +
 	"\ttruncated\x18\x03 \x01(\bR\ttruncated\x12/\n" +
-	"\x06levels\x18\x04 \x03(\v2\x17.furrow.v1.ClusterLevelR\x06levels\x12)\n" +
-	"\x10truncated_fields\x18\x05 \x03(\tR\x0ftruncatedFields\"\xb2\x01\n" +
+	"\x06levels\x18\x04 \x03(\v2\x17.furrow.v1.ClusterLevelR\x06levelsJ\x04\b\x05\x10\x06R\x10truncated_fields\"\x9f\x01\n" +
 	"\aCluster\x12\x14\n" +
 	"\x05terms\x18\x01 \x03(\tR\x05terms\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x05R\x04size\x12\x1e\n" +
 	"\n" +
 	"similarity\x18\x03 \x01(\x01R\n" +
 	"similarity\x122\n" +
-	"\amembers\x18\x04 \x03(\v2\x18.furrow.v1.ClusterMemberR\amembers\x12)\n" +
-	"\x10truncated_fields\x18\x05 \x03(\tR\x0ftruncatedFields\"\\\n" +
+	"\amembers\x18\x04 \x03(\v2\x18.furrow.v1.ClusterMemberR\amembersJ\x04\b\x05\x10\x06R\x10truncated_fields\"\\\n" +
 	"\rClusterMember\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1d\n" +
 	"\n" +

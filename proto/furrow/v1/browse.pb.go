@@ -23,113 +23,6 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-type InspectArticleRequest struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The id of a stored article, on topic or not.
-	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *InspectArticleRequest) Reset() {
-	*x = InspectArticleRequest{}
-	mi := &file_furrow_v1_browse_proto_msgTypes[0]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *InspectArticleRequest) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*InspectArticleRequest) ProtoMessage() {}
-
-func (x *InspectArticleRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_browse_proto_msgTypes[0]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use InspectArticleRequest.ProtoReflect.Descriptor instead.
-func (*InspectArticleRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{0}
-}
-
-func (x *InspectArticleRequest) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-type InspectArticleResponse struct {
-	state   protoimpl.MessageState `protogen:"open.v1"`
-	Article *Article               `protobuf:"bytes,1,opt,name=article,proto3" json:"article,omitempty"`
-	// False if it was rejected or retracted.
-	Relevant bool `protobuf:"varint,2,opt,name=relevant,proto3" json:"relevant,omitempty"`
-	// Up to 100 other articles with the same story, without their text. The original comes first.
-	Copies        []*Article `protobuf:"bytes,3,rep,name=copies,proto3" json:"copies,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *InspectArticleResponse) Reset() {
-	*x = InspectArticleResponse{}
-	mi := &file_furrow_v1_browse_proto_msgTypes[1]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *InspectArticleResponse) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*InspectArticleResponse) ProtoMessage() {}
-
-func (x *InspectArticleResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_browse_proto_msgTypes[1]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use InspectArticleResponse.ProtoReflect.Descriptor instead.
-func (*InspectArticleResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{1}
-}
-
-func (x *InspectArticleResponse) GetArticle() *Article {
-	if x != nil {
-		return x.Article
-	}
-	return nil
-}
-
-func (x *InspectArticleResponse) GetRelevant() bool {
-	if x != nil {
-		return x.Relevant
-	}
-	return false
-}
-
-func (x *InspectArticleResponse) GetCopies() []*Article {
-	if x != nil {
-		return x.Copies
-	}
-	return nil
-}
-
 type ListNearMissesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The name of a crawl.
@@ -144,7 +37,7 @@ type ListNearMissesRequest struct {
 
 func (x *ListNearMissesRequest) Reset() {
 	*x = ListNearMissesRequest{}
-	mi := &file_furrow_v1_browse_proto_msgTypes[2]
+	mi := &file_furrow_v1_browse_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -156,7 +49,7 @@ func (x *ListNearMissesRequest) String() string {
 func (*ListNearMissesRequest) ProtoMessage() {}
 
 func (x *ListNearMissesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_browse_proto_msgTypes[2]
+	mi := &file_furrow_v1_browse_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -169,7 +62,7 @@ func (x *ListNearMissesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListNearMissesRequest.ProtoReflect.Descriptor instead.
 func (*ListNearMissesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{2}
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{0}
 }
 
 func (x *ListNearMissesRequest) GetCrawl() string {
@@ -205,7 +98,7 @@ type ListNearMissesResponse struct {
 
 func (x *ListNearMissesResponse) Reset() {
 	*x = ListNearMissesResponse{}
-	mi := &file_furrow_v1_browse_proto_msgTypes[3]
+	mi := &file_furrow_v1_browse_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -217,7 +110,7 @@ func (x *ListNearMissesResponse) String() string {
 func (*ListNearMissesResponse) ProtoMessage() {}
 
 func (x *ListNearMissesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_browse_proto_msgTypes[3]
+	mi := &file_furrow_v1_browse_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -230,7 +123,7 @@ func (x *ListNearMissesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListNearMissesResponse.ProtoReflect.Descriptor instead.
 func (*ListNearMissesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *ListNearMissesResponse) GetArticles() []*Article {
@@ -257,7 +150,7 @@ type ListFilterValuesRequest struct {
 
 func (x *ListFilterValuesRequest) Reset() {
 	*x = ListFilterValuesRequest{}
-	mi := &file_furrow_v1_browse_proto_msgTypes[4]
+	mi := &file_furrow_v1_browse_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -269,7 +162,7 @@ func (x *ListFilterValuesRequest) String() string {
 func (*ListFilterValuesRequest) ProtoMessage() {}
 
 func (x *ListFilterValuesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_browse_proto_msgTypes[4]
+	mi := &file_furrow_v1_browse_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -282,7 +175,7 @@ func (x *ListFilterValuesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFilterValuesRequest.ProtoReflect.Descriptor instead.
 func (*ListFilterValuesRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{4}
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *ListFilterValuesRequest) GetCrawl() string {
@@ -307,7 +200,7 @@ type ListFilterValuesResponse struct {
 
 func (x *ListFilterValuesResponse) Reset() {
 	*x = ListFilterValuesResponse{}
-	mi := &file_furrow_v1_browse_proto_msgTypes[5]
+	mi := &file_furrow_v1_browse_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -319,7 +212,7 @@ func (x *ListFilterValuesResponse) String() string {
 func (*ListFilterValuesResponse) ProtoMessage() {}
 
 func (x *ListFilterValuesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_browse_proto_msgTypes[5]
+	mi := &file_furrow_v1_browse_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -332,7 +225,7 @@ func (x *ListFilterValuesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFilterValuesResponse.ProtoReflect.Descriptor instead.
 func (*ListFilterValuesResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{5}
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ListFilterValuesResponse) GetCategories() []string {
@@ -368,7 +261,7 @@ type GetTimelineRequest struct {
 
 func (x *GetTimelineRequest) Reset() {
 	*x = GetTimelineRequest{}
-	mi := &file_furrow_v1_browse_proto_msgTypes[6]
+	mi := &file_furrow_v1_browse_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -380,7 +273,7 @@ func (x *GetTimelineRequest) String() string {
 func (*GetTimelineRequest) ProtoMessage() {}
 
 func (x *GetTimelineRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_browse_proto_msgTypes[6]
+	mi := &file_furrow_v1_browse_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -393,7 +286,7 @@ func (x *GetTimelineRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTimelineRequest.ProtoReflect.Descriptor instead.
 func (*GetTimelineRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{6}
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *GetTimelineRequest) GetCrawl() string {
@@ -429,7 +322,7 @@ type GetTimelineResponse struct {
 
 func (x *GetTimelineResponse) Reset() {
 	*x = GetTimelineResponse{}
-	mi := &file_furrow_v1_browse_proto_msgTypes[7]
+	mi := &file_furrow_v1_browse_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -441,7 +334,7 @@ func (x *GetTimelineResponse) String() string {
 func (*GetTimelineResponse) ProtoMessage() {}
 
 func (x *GetTimelineResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_browse_proto_msgTypes[7]
+	mi := &file_furrow_v1_browse_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -454,7 +347,7 @@ func (x *GetTimelineResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTimelineResponse.ProtoReflect.Descriptor instead.
 func (*GetTimelineResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{7}
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetTimelineResponse) GetStart() *timestamppb.Timestamp {
@@ -503,7 +396,7 @@ type SiteTimeline struct {
 
 func (x *SiteTimeline) Reset() {
 	*x = SiteTimeline{}
-	mi := &file_furrow_v1_browse_proto_msgTypes[8]
+	mi := &file_furrow_v1_browse_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -515,7 +408,7 @@ func (x *SiteTimeline) String() string {
 func (*SiteTimeline) ProtoMessage() {}
 
 func (x *SiteTimeline) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_browse_proto_msgTypes[8]
+	mi := &file_furrow_v1_browse_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -528,7 +421,7 @@ func (x *SiteTimeline) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SiteTimeline.ProtoReflect.Descriptor instead.
 func (*SiteTimeline) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{8}
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SiteTimeline) GetSite() string {
@@ -549,13 +442,7 @@ var File_furrow_v1_browse_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_browse_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/browse.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"'\n" +
-	"\x15InspectArticleRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"\x8e\x01\n" +
-	"\x16InspectArticleResponse\x12,\n" +
-	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12\x1a\n" +
-	"\brelevant\x18\x02 \x01(\bR\brelevant\x12*\n" +
-	"\x06copies\x18\x03 \x03(\v2\x12.furrow.v1.ArticleR\x06copies\"i\n" +
+	"\x16furrow/v1/browse.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"i\n" +
 	"\x15ListNearMissesRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
@@ -597,33 +484,29 @@ func file_furrow_v1_browse_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_browse_proto_rawDescData
 }
 
-var file_furrow_v1_browse_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_furrow_v1_browse_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_furrow_v1_browse_proto_goTypes = []any{
-	(*InspectArticleRequest)(nil),    // 0: furrow.v1.InspectArticleRequest
-	(*InspectArticleResponse)(nil),   // 1: furrow.v1.InspectArticleResponse
-	(*ListNearMissesRequest)(nil),    // 2: furrow.v1.ListNearMissesRequest
-	(*ListNearMissesResponse)(nil),   // 3: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesRequest)(nil),  // 4: furrow.v1.ListFilterValuesRequest
-	(*ListFilterValuesResponse)(nil), // 5: furrow.v1.ListFilterValuesResponse
-	(*GetTimelineRequest)(nil),       // 6: furrow.v1.GetTimelineRequest
-	(*GetTimelineResponse)(nil),      // 7: furrow.v1.GetTimelineResponse
-	(*SiteTimeline)(nil),             // 8: furrow.v1.SiteTimeline
-	(*Article)(nil),                  // 9: furrow.v1.Article
-	(*timestamppb.Timestamp)(nil),    // 10: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),      // 11: google.protobuf.Duration
+	(*ListNearMissesRequest)(nil),    // 0: furrow.v1.ListNearMissesRequest
+	(*ListNearMissesResponse)(nil),   // 1: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesRequest)(nil),  // 2: furrow.v1.ListFilterValuesRequest
+	(*ListFilterValuesResponse)(nil), // 3: furrow.v1.ListFilterValuesResponse
+	(*GetTimelineRequest)(nil),       // 4: furrow.v1.GetTimelineRequest
+	(*GetTimelineResponse)(nil),      // 5: furrow.v1.GetTimelineResponse
+	(*SiteTimeline)(nil),             // 6: furrow.v1.SiteTimeline
+	(*Article)(nil),                  // 7: furrow.v1.Article
+	(*timestamppb.Timestamp)(nil),    // 8: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),      // 9: google.protobuf.Duration
 }
 var file_furrow_v1_browse_proto_depIdxs = []int32{
-	9,  // 0: furrow.v1.InspectArticleResponse.article:type_name -> furrow.v1.Article
-	9,  // 1: furrow.v1.InspectArticleResponse.copies:type_name -> furrow.v1.Article
-	9,  // 2: furrow.v1.ListNearMissesResponse.articles:type_name -> furrow.v1.Article
-	10, // 3: furrow.v1.GetTimelineResponse.start:type_name -> google.protobuf.Timestamp
-	11, // 4: furrow.v1.GetTimelineResponse.period:type_name -> google.protobuf.Duration
-	8,  // 5: furrow.v1.GetTimelineResponse.sites:type_name -> furrow.v1.SiteTimeline
-	6,  // [6:6] is the sub-list for method output_type
-	6,  // [6:6] is the sub-list for method input_type
-	6,  // [6:6] is the sub-list for extension type_name
-	6,  // [6:6] is the sub-list for extension extendee
-	0,  // [0:6] is the sub-list for field type_name
+	7, // 0: furrow.v1.ListNearMissesResponse.articles:type_name -> furrow.v1.Article
+	8, // 1: furrow.v1.GetTimelineResponse.start:type_name -> google.protobuf.Timestamp
+	9, // 2: furrow.v1.GetTimelineResponse.period:type_name -> google.protobuf.Duration
+	6, // 3: furrow.v1.GetTimelineResponse.sites:type_name -> furrow.v1.SiteTimeline
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_browse_proto_init() }
@@ -638,7 +521,7 @@ func file_furrow_v1_browse_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_browse_proto_rawDesc), len(file_furrow_v1_browse_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

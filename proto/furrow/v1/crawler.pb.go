@@ -1117,11 +1117,9 @@ type ReclassifyCrawlResponse struct {
 	// The pages that a plugin could not get through. They stay as they were.
 	Failed int64 `protobuf:"varint,6,opt,name=failed,proto3" json:"failed,omitempty"`
 	// In a dry run: the first 1000 articles that would be sent as new or as retracted.
-	Changes []*VerdictChange `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
-	// As in Article.
-	TruncatedFields []string `protobuf:"bytes,8,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	Changes       []*VerdictChange `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReclassifyCrawlResponse) Reset() {
@@ -1199,13 +1197,6 @@ func (x *ReclassifyCrawlResponse) GetFailed() int64 {
 func (x *ReclassifyCrawlResponse) GetChanges() []*VerdictChange {
 	if x != nil {
 		return x.Changes
-	}
-	return nil
-}
-
-func (x *ReclassifyCrawlResponse) GetTruncatedFields() []string {
-	if x != nil {
-		return x.TruncatedFields
 	}
 	return nil
 }
@@ -1400,13 +1391,11 @@ type UpdateSourceRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The name of a crawl.
 	Crawl string `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
-	// A registrable domain, with or without "www.", for a whole site; any other host for itself and those below it.
-	// A URL stands for its host.
-	Site string `protobuf:"bytes,2,opt,name=site,proto3" json:"site,omitempty"`
 	// PINNED, DROPPED or BLOCKED; CANDIDATE takes back any of those. Pinning adds a seed: the URL
 	// if one was given, and otherwise the front page.
 	Status SourceStatus `protobuf:"varint,3,opt,name=status,proto3,enum=furrow.v1.SourceStatus" json:"status,omitempty"`
-	// Up to 10,000 more of the same, or in its place. Either all are changed or none.
+	// Up to 10,000, of which either all are changed or none. A registrable domain, with or without "www.", stands for
+	// a whole site; any other host for itself and those below it; a URL for its host.
 	Sites         []string `protobuf:"bytes,4,rep,name=sites,proto3" json:"sites,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1449,13 +1438,6 @@ func (x *UpdateSourceRequest) GetCrawl() string {
 	return ""
 }
 
-func (x *UpdateSourceRequest) GetSite() string {
-	if x != nil {
-		return x.Site
-	}
-	return ""
-}
-
 func (x *UpdateSourceRequest) GetStatus() SourceStatus {
 	if x != nil {
 		return x.Status
@@ -1472,14 +1454,10 @@ func (x *UpdateSourceRequest) GetSites() []string {
 
 type UpdateSourceResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The first of sources.
-	Source *Source `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
-	// Each site that was named or has a host that was.
-	Sources []*Source `protobuf:"bytes,2,rep,name=sources,proto3" json:"sources,omitempty"`
-	// As in Article.
-	TruncatedFields []string `protobuf:"bytes,3,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Each site that was named or has a host that was, up to about 3 MiB of them.
+	Sources       []*Source `protobuf:"bytes,2,rep,name=sources,proto3" json:"sources,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *UpdateSourceResponse) Reset() {
@@ -1512,13 +1490,6 @@ func (*UpdateSourceResponse) Descriptor() ([]byte, []int) {
 	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{27}
 }
 
-func (x *UpdateSourceResponse) GetSource() *Source {
-	if x != nil {
-		return x.Source
-	}
-	return nil
-}
-
 func (x *UpdateSourceResponse) GetSources() []*Source {
 	if x != nil {
 		return x.Sources
@@ -1526,18 +1497,13 @@ func (x *UpdateSourceResponse) GetSources() []*Source {
 	return nil
 }
 
-func (x *UpdateSourceResponse) GetTruncatedFields() []string {
-	if x != nil {
-		return x.TruncatedFields
-	}
-	return nil
-}
-
 type GetArticleRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Whether an article that was rejected or retracted is found too.
+	IncludeRejected bool `protobuf:"varint,2,opt,name=include_rejected,json=includeRejected,proto3" json:"include_rejected,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *GetArticleRequest) Reset() {
@@ -1577,9 +1543,20 @@ func (x *GetArticleRequest) GetId() string {
 	return ""
 }
 
+func (x *GetArticleRequest) GetIncludeRejected() bool {
+	if x != nil {
+		return x.IncludeRejected
+	}
+	return false
+}
+
 type GetArticleResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Article       *Article               `protobuf:"bytes,1,opt,name=article,proto3" json:"article,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Article *Article               `protobuf:"bytes,1,opt,name=article,proto3" json:"article,omitempty"`
+	// False if it was rejected or retracted.
+	Relevant bool `protobuf:"varint,2,opt,name=relevant,proto3" json:"relevant,omitempty"`
+	// Up to 100 other articles with the same story, without their text. The original comes first.
+	Copies        []*Article `protobuf:"bytes,3,rep,name=copies,proto3" json:"copies,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1617,6 +1594,20 @@ func (*GetArticleResponse) Descriptor() ([]byte, []int) {
 func (x *GetArticleResponse) GetArticle() *Article {
 	if x != nil {
 		return x.Article
+	}
+	return nil
+}
+
+func (x *GetArticleResponse) GetRelevant() bool {
+	if x != nil {
+		return x.Relevant
+	}
+	return false
+}
+
+func (x *GetArticleResponse) GetCopies() []*Article {
+	if x != nil {
+		return x.Copies
 	}
 	return nil
 }
@@ -2135,12 +2126,10 @@ func (*ExtractRequest_Html) isExtractRequest_Document() {}
 func (*ExtractRequest_Content) isExtractRequest_Document() {}
 
 type ExtractResponse struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	Page  *Page                  `protobuf:"bytes,1,opt,name=page,proto3" json:"page,omitempty"`
-	// As in Article, such as "page.text".
-	TruncatedFields []string `protobuf:"bytes,2,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Page          *Page                  `protobuf:"bytes,1,opt,name=page,proto3" json:"page,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ExtractResponse) Reset() {
@@ -2176,13 +2165,6 @@ func (*ExtractResponse) Descriptor() ([]byte, []int) {
 func (x *ExtractResponse) GetPage() *Page {
 	if x != nil {
 		return x.Page
-	}
-	return nil
-}
-
-func (x *ExtractResponse) GetTruncatedFields() []string {
-	if x != nil {
-		return x.TruncatedFields
 	}
 	return nil
 }
@@ -2303,12 +2285,10 @@ func (x *ClassifyRequest) GetLanguage() string {
 }
 
 type ClassifyResponse struct {
-	state   protoimpl.MessageState `protogen:"open.v1"`
-	Verdict *Verdict               `protobuf:"bytes,1,opt,name=verdict,proto3" json:"verdict,omitempty"`
-	// As in Article, such as "verdict.processed_text".
-	TruncatedFields []string `protobuf:"bytes,2,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Verdict       *Verdict               `protobuf:"bytes,1,opt,name=verdict,proto3" json:"verdict,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ClassifyResponse) Reset() {
@@ -2344,13 +2324,6 @@ func (*ClassifyResponse) Descriptor() ([]byte, []int) {
 func (x *ClassifyResponse) GetVerdict() *Verdict {
 	if x != nil {
 		return x.Verdict
-	}
-	return nil
-}
-
-func (x *ClassifyResponse) GetTruncatedFields() []string {
-	if x != nil {
-		return x.TruncatedFields
 	}
 	return nil
 }
@@ -2948,7 +2921,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x16ReclassifyCrawlRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x17\n" +
 	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x12?\n" +
-	"\x0etrial_settings\x18\x03 \x01(\v2\x18.furrow.v1.CrawlSettingsR\rtrialSettings\"\x92\x02\n" +
+	"\x0etrial_settings\x18\x03 \x01(\v2\x18.furrow.v1.CrawlSettingsR\rtrialSettings\"\xff\x01\n" +
 	"\x17ReclassifyCrawlResponse\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1c\n" +
 	"\textracted\x18\x02 \x01(\x03R\textracted\x12\x14\n" +
@@ -2956,8 +2929,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\aupdated\x18\x04 \x01(\x03R\aupdated\x12\x1c\n" +
 	"\tretracted\x18\x05 \x01(\x03R\tretracted\x12\x16\n" +
 	"\x06failed\x18\x06 \x01(\x03R\x06failed\x122\n" +
-	"\achanges\x18\a \x03(\v2\x18.furrow.v1.VerdictChangeR\achanges\x12)\n" +
-	"\x10truncated_fields\x18\b \x03(\tR\x0ftruncatedFields\"\x85\x01\n" +
+	"\achanges\x18\a \x03(\v2\x18.furrow.v1.VerdictChangeR\achangesJ\x04\b\b\x10\tR\x10truncated_fields\"\x85\x01\n" +
 	"\rVerdictChange\x12(\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x14.furrow.v1.EventKindR\x04kind\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x1a\n" +
@@ -2970,20 +2942,20 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"j\n" +
 	"\x13ListSourcesResponse\x12+\n" +
 	"\asources\x18\x01 \x03(\v2\x11.furrow.v1.SourceR\asources\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x86\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"~\n" +
 	"\x13UpdateSourceRequest\x12\x14\n" +
-	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x12\n" +
-	"\x04site\x18\x02 \x01(\tR\x04site\x12/\n" +
+	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12/\n" +
 	"\x06status\x18\x03 \x01(\x0e2\x17.furrow.v1.SourceStatusR\x06status\x12\x14\n" +
-	"\x05sites\x18\x04 \x03(\tR\x05sites\"\x99\x01\n" +
-	"\x14UpdateSourceResponse\x12)\n" +
-	"\x06source\x18\x01 \x01(\v2\x11.furrow.v1.SourceR\x06source\x12+\n" +
-	"\asources\x18\x02 \x03(\v2\x11.furrow.v1.SourceR\asources\x12)\n" +
-	"\x10truncated_fields\x18\x03 \x03(\tR\x0ftruncatedFields\"#\n" +
+	"\x05sites\x18\x04 \x03(\tR\x05sitesJ\x04\b\x02\x10\x03R\x04site\"i\n" +
+	"\x14UpdateSourceResponse\x12+\n" +
+	"\asources\x18\x02 \x03(\v2\x11.furrow.v1.SourceR\asourcesJ\x04\b\x01\x10\x02J\x04\b\x03\x10\x04R\x06sourceR\x10truncated_fields\"N\n" +
 	"\x11GetArticleRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"B\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12)\n" +
+	"\x10include_rejected\x18\x02 \x01(\bR\x0fincludeRejected\"\x8a\x01\n" +
 	"\x12GetArticleResponse\x12,\n" +
-	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\"\xa6\x01\n" +
+	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12\x1a\n" +
+	"\brelevant\x18\x02 \x01(\bR\brelevant\x12*\n" +
+	"\x06copies\x18\x03 \x03(\v2\x12.furrow.v1.ArticleR\x06copies\"\xa6\x01\n" +
 	"\x13ListArticlesRequest\x120\n" +
 	"\x06filter\x18\x01 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
@@ -3020,10 +2992,9 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
 	"topic_file\x18\x06 \x01(\tR\ttopicFileB\n" +
 	"\n" +
-	"\bdocument\"a\n" +
+	"\bdocument\"N\n" +
 	"\x0fExtractResponse\x12#\n" +
-	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04page\x12)\n" +
-	"\x10truncated_fields\x18\x02 \x03(\tR\x0ftruncatedFields\"\x8b\x02\n" +
+	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04pageJ\x04\b\x02\x10\x03R\x10truncated_fields\"\x8b\x02\n" +
 	"\x0fClassifyRequest\x12\x1a\n" +
 	"\bheadline\x18\x01 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
@@ -3036,10 +3007,9 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"classifier\x18\a \x01(\tR\n" +
 	"classifier\x12\x14\n" +
 	"\x05match\x18\b \x01(\tR\x05match\x12\x1a\n" +
-	"\blanguage\x18\t \x01(\tR\blanguage\"k\n" +
+	"\blanguage\x18\t \x01(\tR\blanguage\"X\n" +
 	"\x10ClassifyResponse\x12,\n" +
-	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\x12)\n" +
-	"\x10truncated_fields\x18\x02 \x03(\tR\x0ftruncatedFields\"y\n" +
+	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdictJ\x04\b\x02\x10\x03R\x10truncated_fields\"y\n" +
 	"\x11DraftTopicRequest\x12\x1a\n" +
 	"\bkeywords\x18\x01 \x03(\tR\bkeywords\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
@@ -3075,7 +3045,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x10GetServerRequest\"J\n" +
 	"\x11GetServerResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\tR\aversion\x12\x1b\n" +
-	"\tread_only\x18\x02 \x01(\bR\breadOnly2\x8b\x1d\n" +
+	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xaf\x1c\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
@@ -3102,7 +3072,6 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\fUpdateSource\x12\x1e.furrow.v1.UpdateSourceRequest\x1a\x1f.furrow.v1.UpdateSourceResponse\x12N\n" +
 	"\n" +
 	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\"\x03\x90\x02\x01\x12Z\n" +
-	"\x0eInspectArticle\x12 .furrow.v1.InspectArticleRequest\x1a!.furrow.v1.InspectArticleResponse\"\x03\x90\x02\x01\x12Z\n" +
 	"\x0eListNearMisses\x12 .furrow.v1.ListNearMissesRequest\x1a!.furrow.v1.ListNearMissesResponse\"\x03\x90\x02\x01\x12`\n" +
 	"\x10ListFilterValues\x12\".furrow.v1.ListFilterValuesRequest\x1a#.furrow.v1.ListFilterValuesResponse\"\x03\x90\x02\x01\x12Q\n" +
 	"\vGetTimeline\x12\x1d.furrow.v1.GetTimelineRequest\x1a\x1e.furrow.v1.GetTimelineResponse\"\x03\x90\x02\x01\x12T\n" +
@@ -3217,42 +3186,40 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*ReviewArticlesRequest)(nil),       // 68: furrow.v1.ReviewArticlesRequest
 	(*MarkArticlesRequest)(nil),         // 69: furrow.v1.MarkArticlesRequest
 	(*ListMarksRequest)(nil),            // 70: furrow.v1.ListMarksRequest
-	(*InspectArticleRequest)(nil),       // 71: furrow.v1.InspectArticleRequest
-	(*ListNearMissesRequest)(nil),       // 72: furrow.v1.ListNearMissesRequest
-	(*ListFilterValuesRequest)(nil),     // 73: furrow.v1.ListFilterValuesRequest
-	(*GetTimelineRequest)(nil),          // 74: furrow.v1.GetTimelineRequest
-	(*ListConsumersRequest)(nil),        // 75: furrow.v1.ListConsumersRequest
-	(*RegisterConsumerRequest)(nil),     // 76: furrow.v1.RegisterConsumerRequest
-	(*ResetConsumerRequest)(nil),        // 77: furrow.v1.ResetConsumerRequest
-	(*DeleteConsumerRequest)(nil),       // 78: furrow.v1.DeleteConsumerRequest
-	(*SearchArticlesRequest)(nil),       // 79: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 80: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 81: furrow.v1.ListClustersRequest
-	(*GetDigestRequest)(nil),            // 82: furrow.v1.GetDigestRequest
-	(*BackUpRequest)(nil),               // 83: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 84: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 85: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 86: furrow.v1.ListLinksRequest
-	(*ImportPagesResponse)(nil),         // 87: furrow.v1.ImportPagesResponse
-	(*ReviewArticlesResponse)(nil),      // 88: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 89: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 90: furrow.v1.ListMarksResponse
-	(*InspectArticleResponse)(nil),      // 91: furrow.v1.InspectArticleResponse
-	(*ListNearMissesResponse)(nil),      // 92: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 93: furrow.v1.ListFilterValuesResponse
-	(*GetTimelineResponse)(nil),         // 94: furrow.v1.GetTimelineResponse
-	(*ListConsumersResponse)(nil),       // 95: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 96: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 97: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 98: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 99: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 100: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 101: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 102: furrow.v1.GetDigestResponse
-	(*BackUpResponse)(nil),              // 103: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 104: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 105: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 106: furrow.v1.ListLinksResponse
+	(*ListNearMissesRequest)(nil),       // 71: furrow.v1.ListNearMissesRequest
+	(*ListFilterValuesRequest)(nil),     // 72: furrow.v1.ListFilterValuesRequest
+	(*GetTimelineRequest)(nil),          // 73: furrow.v1.GetTimelineRequest
+	(*ListConsumersRequest)(nil),        // 74: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 75: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 76: furrow.v1.ResetConsumerRequest
+	(*DeleteConsumerRequest)(nil),       // 77: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 78: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 79: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 80: furrow.v1.ListClustersRequest
+	(*GetDigestRequest)(nil),            // 81: furrow.v1.GetDigestRequest
+	(*BackUpRequest)(nil),               // 82: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 83: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 84: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 85: furrow.v1.ListLinksRequest
+	(*ImportPagesResponse)(nil),         // 86: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 87: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 88: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 89: furrow.v1.ListMarksResponse
+	(*ListNearMissesResponse)(nil),      // 90: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 91: furrow.v1.ListFilterValuesResponse
+	(*GetTimelineResponse)(nil),         // 92: furrow.v1.GetTimelineResponse
+	(*ListConsumersResponse)(nil),       // 93: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 94: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 95: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 96: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 97: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 98: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 99: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 100: furrow.v1.GetDigestResponse
+	(*BackUpResponse)(nil),              // 101: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 102: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 103: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 104: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	50,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3274,9 +3241,9 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	55,  // 16: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
 	56,  // 17: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
 	57,  // 18: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
-	56,  // 19: furrow.v1.UpdateSourceResponse.source:type_name -> furrow.v1.Source
-	56,  // 20: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
-	58,  // 21: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	56,  // 19: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
+	58,  // 20: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	58,  // 21: furrow.v1.GetArticleResponse.copies:type_name -> furrow.v1.Article
 	59,  // 22: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
 	58,  // 23: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
 	59,  // 24: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
@@ -3310,79 +3277,77 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	24,  // 52: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
 	26,  // 53: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
 	28,  // 54: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	71,  // 55: furrow.v1.CrawlerService.InspectArticle:input_type -> furrow.v1.InspectArticleRequest
-	72,  // 56: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
-	73,  // 57: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
-	74,  // 58: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
-	30,  // 59: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	32,  // 60: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	34,  // 61: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	75,  // 62: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
-	76,  // 63: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
-	77,  // 64: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
-	78,  // 65: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
-	79,  // 66: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	80,  // 67: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	81,  // 68: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	82,  // 69: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	83,  // 70: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	84,  // 71: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	85,  // 72: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	86,  // 73: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	48,  // 74: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	36,  // 75: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	38,  // 76: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	40,  // 77: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	42,  // 78: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	44,  // 79: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	46,  // 80: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 81: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 82: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	87,  // 83: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
-	4,   // 84: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 85: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 86: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 87: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 88: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 89: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 90: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 91: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 92: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 93: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	88,  // 94: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	89,  // 95: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	90,  // 96: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 97: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 98: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	29,  // 99: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	91,  // 100: furrow.v1.CrawlerService.InspectArticle:output_type -> furrow.v1.InspectArticleResponse
-	92,  // 101: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	93,  // 102: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	94,  // 103: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 104: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 105: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	35,  // 106: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	95,  // 107: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	96,  // 108: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	97,  // 109: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	98,  // 110: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	99,  // 111: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	100, // 112: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	101, // 113: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	102, // 114: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	103, // 115: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	104, // 116: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	105, // 117: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	106, // 118: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	49,  // 119: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	37,  // 120: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	39,  // 121: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	41,  // 122: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	43,  // 123: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	45,  // 124: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	47,  // 125: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	81,  // [81:126] is the sub-list for method output_type
-	36,  // [36:81] is the sub-list for method input_type
+	71,  // 55: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
+	72,  // 56: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
+	73,  // 57: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
+	30,  // 58: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	32,  // 59: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	34,  // 60: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	74,  // 61: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	75,  // 62: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	76,  // 63: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	77,  // 64: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	78,  // 65: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	79,  // 66: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	80,  // 67: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	81,  // 68: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	82,  // 69: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	83,  // 70: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	84,  // 71: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	85,  // 72: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	48,  // 73: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	36,  // 74: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	38,  // 75: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	40,  // 76: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	42,  // 77: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	44,  // 78: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	46,  // 79: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 80: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 81: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	86,  // 82: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 83: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 84: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 85: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 86: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 87: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 88: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 89: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 90: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 91: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 92: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	87,  // 93: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	88,  // 94: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	89,  // 95: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 96: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 97: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	29,  // 98: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	90,  // 99: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	91,  // 100: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	92,  // 101: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 102: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 103: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	35,  // 104: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	93,  // 105: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	94,  // 106: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	95,  // 107: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	96,  // 108: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	97,  // 109: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	98,  // 110: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	99,  // 111: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	100, // 112: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	101, // 113: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	102, // 114: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	103, // 115: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	104, // 116: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	49,  // 117: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	37,  // 118: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	39,  // 119: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	41,  // 120: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	43,  // 121: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	45,  // 122: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	47,  // 123: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	80,  // [80:124] is the sub-list for method output_type
+	36,  // [36:80] is the sub-list for method input_type
 	36,  // [36:36] is the sub-list for extension type_name
 	36,  // [36:36] is the sub-list for extension extendee
 	0,   // [0:36] is the sub-list for field type_name

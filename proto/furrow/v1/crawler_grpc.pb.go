@@ -38,7 +38,6 @@ const (
 	CrawlerService_ListSources_FullMethodName         = "/furrow.v1.CrawlerService/ListSources"
 	CrawlerService_UpdateSource_FullMethodName        = "/furrow.v1.CrawlerService/UpdateSource"
 	CrawlerService_GetArticle_FullMethodName          = "/furrow.v1.CrawlerService/GetArticle"
-	CrawlerService_InspectArticle_FullMethodName      = "/furrow.v1.CrawlerService/InspectArticle"
 	CrawlerService_ListNearMisses_FullMethodName      = "/furrow.v1.CrawlerService/ListNearMisses"
 	CrawlerService_ListFilterValues_FullMethodName    = "/furrow.v1.CrawlerService/ListFilterValues"
 	CrawlerService_GetTimeline_FullMethodName         = "/furrow.v1.CrawlerService/GetTimeline"
@@ -75,7 +74,7 @@ const (
 // A read-only token may make the calls that are marked NO_SIDE_EFFECTS.
 //
 // No reply is larger than 4 MiB, unless the call's metadata gives another limit as "furrow-max-reply-bytes".
-// What had to be cut is named in truncated_fields. A report or a topic file is never cut, and gets RESOURCE_EXHAUSTED.
+// An article, a crawl or a source names what it had to lose in truncated_fields. Anything else gets RESOURCE_EXHAUSTED.
 type CrawlerServiceClient interface {
 	// Starts a crawl. A name that exists is resumed, with new seeds added and new settings taken;
 	// with a different topic it gets ALREADY_EXISTS.
@@ -116,9 +115,8 @@ type CrawlerServiceClient interface {
 	ListSources(ctx context.Context, in *ListSourcesRequest, opts ...grpc.CallOption) (*ListSourcesResponse, error)
 	// Pins, drops or blocks sites or hosts, or leaves them to the crawl again.
 	UpdateSource(ctx context.Context, in *UpdateSourceRequest, opts ...grpc.CallOption) (*UpdateSourceResponse, error)
+	// Gives a stored article with its copies.
 	GetArticle(ctx context.Context, in *GetArticleRequest, opts ...grpc.CallOption) (*GetArticleResponse, error)
-	// Gives a stored article with its copies, also one that is not on topic.
-	InspectArticle(ctx context.Context, in *InspectArticleRequest, opts ...grpc.CallOption) (*InspectArticleResponse, error)
 	// Lists the rejected articles that came closest to the topic, and have no mark.
 	ListNearMisses(ctx context.Context, in *ListNearMissesRequest, opts ...grpc.CallOption) (*ListNearMissesResponse, error)
 	// Lists the categories, sites and labels by which a crawl's articles can be filtered.
@@ -379,16 +377,6 @@ func (c *crawlerServiceClient) GetArticle(ctx context.Context, in *GetArticleReq
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetArticleResponse)
 	err := c.cc.Invoke(ctx, CrawlerService_GetArticle_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *crawlerServiceClient) InspectArticle(ctx context.Context, in *InspectArticleRequest, opts ...grpc.CallOption) (*InspectArticleResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(InspectArticleResponse)
-	err := c.cc.Invoke(ctx, CrawlerService_InspectArticle_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -699,7 +687,7 @@ func (c *crawlerServiceClient) SwapPlugin(ctx context.Context, in *SwapPluginReq
 // A read-only token may make the calls that are marked NO_SIDE_EFFECTS.
 //
 // No reply is larger than 4 MiB, unless the call's metadata gives another limit as "furrow-max-reply-bytes".
-// What had to be cut is named in truncated_fields. A report or a topic file is never cut, and gets RESOURCE_EXHAUSTED.
+// An article, a crawl or a source names what it had to lose in truncated_fields. Anything else gets RESOURCE_EXHAUSTED.
 type CrawlerServiceServer interface {
 	// Starts a crawl. A name that exists is resumed, with new seeds added and new settings taken;
 	// with a different topic it gets ALREADY_EXISTS.
@@ -740,9 +728,8 @@ type CrawlerServiceServer interface {
 	ListSources(context.Context, *ListSourcesRequest) (*ListSourcesResponse, error)
 	// Pins, drops or blocks sites or hosts, or leaves them to the crawl again.
 	UpdateSource(context.Context, *UpdateSourceRequest) (*UpdateSourceResponse, error)
+	// Gives a stored article with its copies.
 	GetArticle(context.Context, *GetArticleRequest) (*GetArticleResponse, error)
-	// Gives a stored article with its copies, also one that is not on topic.
-	InspectArticle(context.Context, *InspectArticleRequest) (*InspectArticleResponse, error)
 	// Lists the rejected articles that came closest to the topic, and have no mark.
 	ListNearMisses(context.Context, *ListNearMissesRequest) (*ListNearMissesResponse, error)
 	// Lists the categories, sites and labels by which a crawl's articles can be filtered.
@@ -863,9 +850,6 @@ func (UnimplementedCrawlerServiceServer) UpdateSource(context.Context, *UpdateSo
 }
 func (UnimplementedCrawlerServiceServer) GetArticle(context.Context, *GetArticleRequest) (*GetArticleResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetArticle not implemented")
-}
-func (UnimplementedCrawlerServiceServer) InspectArticle(context.Context, *InspectArticleRequest) (*InspectArticleResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method InspectArticle not implemented")
 }
 func (UnimplementedCrawlerServiceServer) ListNearMisses(context.Context, *ListNearMissesRequest) (*ListNearMissesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListNearMisses not implemented")
@@ -1283,24 +1267,6 @@ func _CrawlerService_GetArticle_Handler(srv interface{}, ctx context.Context, de
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(CrawlerServiceServer).GetArticle(ctx, req.(*GetArticleRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _CrawlerService_InspectArticle_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(InspectArticleRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(CrawlerServiceServer).InspectArticle(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: CrawlerService_InspectArticle_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(CrawlerServiceServer).InspectArticle(ctx, req.(*InspectArticleRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1794,10 +1760,6 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetArticle",
 			Handler:    _CrawlerService_GetArticle_Handler,
-		},
-		{
-			MethodName: "InspectArticle",
-			Handler:    _CrawlerService_InspectArticle_Handler,
 		},
 		{
 			MethodName: "ListNearMisses",

@@ -79,11 +79,9 @@ func (x *ReviewArticlesRequest) GetLimit() int32 {
 type ReviewArticlesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The one whose mark would teach most comes first.
-	Items []*ReviewItem `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
-	// As in Article.
-	TruncatedFields []string `protobuf:"bytes,2,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	Items         []*ReviewItem `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReviewArticlesResponse) Reset() {
@@ -123,17 +121,10 @@ func (x *ReviewArticlesResponse) GetItems() []*ReviewItem {
 	return nil
 }
 
-func (x *ReviewArticlesResponse) GetTruncatedFields() []string {
-	if x != nil {
-		return x.TruncatedFields
-	}
-	return nil
-}
-
 // ReviewItem is a stored article, on topic or not, that has no mark yet.
 type ReviewItem struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// MarkArticles takes it. GetArticle knows it only while the article is on topic.
+	// MarkArticles takes it, and so does GetArticle with include_rejected.
 	Id       string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Url      string `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
 	Headline string `protobuf:"bytes,3,opt,name=headline,proto3" json:"headline,omitempty"`
@@ -583,10 +574,9 @@ const file_furrow_v1_mark_proto_rawDesc = "" +
 	"\x14furrow/v1/mark.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"C\n" +
 	"\x15ReviewArticlesRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x14\n" +
-	"\x05limit\x18\x02 \x01(\x05R\x05limit\"p\n" +
+	"\x05limit\x18\x02 \x01(\x05R\x05limit\"]\n" +
 	"\x16ReviewArticlesResponse\x12+\n" +
-	"\x05items\x18\x01 \x03(\v2\x15.furrow.v1.ReviewItemR\x05items\x12)\n" +
-	"\x10truncated_fields\x18\x02 \x03(\tR\x0ftruncatedFields\"\xc0\x01\n" +
+	"\x05items\x18\x01 \x03(\v2\x15.furrow.v1.ReviewItemR\x05itemsJ\x04\b\x02\x10\x03R\x10truncated_fields\"\xc0\x01\n" +
 	"\n" +
 	"ReviewItem\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x10\n" +

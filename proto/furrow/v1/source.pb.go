@@ -233,7 +233,7 @@ type Source struct {
 	NextVisitAt *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=next_visit_at,json=nextVisitAt,proto3" json:"next_visit_at,omitempty"`
 	// Up to 20 of the pages that are watched for new links, those that have led to most articles first.
 	WatchedPages []*WatchedPage `protobuf:"bytes,12,rep,name=watched_pages,json=watchedPages,proto3" json:"watched_pages,omitempty"`
-	// As in Article, such as "watched_pages".
+	// As in Article, such as "seeds".
 	TruncatedFields []string `protobuf:"bytes,13,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
 	// The labels that all of its seeds have.
 	Labels map[string]string `protobuf:"bytes,14,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`

@@ -75,6 +75,7 @@ func (s *service) ListClusters(
 		err = stream.Send(&furrowv1.ListClustersResponse{Part: &furrowv1.ListClustersResponse_Tree{Tree: tree}})
 	}
 	for ; err == nil && len(clusters) > 0; clusters = clusters[1:] {
+		clusters[0].Members = fitting(clusters[0].GetMembers())
 		part := &furrowv1.ListClustersResponse_Cluster{Cluster: clusters[0]}
 		err = stream.Send(&furrowv1.ListClustersResponse{Part: part})
 	}

@@ -3,20 +3,31 @@ package api
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/store"
 )
+
+const maxCopies = 100
 
 func (s *service) GetArticle(_ context.Context, req *furrowv1.GetArticleRequest) (*furrowv1.GetArticleResponse, error) {
 	id, err := articleID(req.GetId())
 	if err != nil {
 		return nil, err
 	}
-	article, err := s.db.Article(id)
-	return &furrowv1.GetArticleResponse{Article: article}, err
+	article, relevant, err := s.db.StoredArticle(id)
+	if err != nil {
+		return nil, err
+	}
+	if !relevant && !req.GetIncludeRejected() {
+		return nil, fmt.Errorf("article %d: %w", id, store.ErrNotFound)
+	}
+	copies, err := s.db.OtherCopies(id, maxCopies)
+	return &furrowv1.GetArticleResponse{Article: article, Relevant: relevant, Copies: copies}, err
 }
 
 func (s *service) ListArticles(

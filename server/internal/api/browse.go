@@ -12,31 +12,13 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-const (
-	maxCopies           = 100
-	filterValueArticles = 5000
-)
+const filterValueArticles = 5000
 
 func (s *service) requiredCrawl(name string) (*store.Crawl, error) {
 	if err := required("crawl", name); err != nil {
 		return nil, err
 	}
 	return s.db.Crawl(name)
-}
-
-func (s *service) InspectArticle(
-	_ context.Context, req *furrowv1.InspectArticleRequest,
-) (*furrowv1.InspectArticleResponse, error) {
-	id, err := articleID(req.GetId())
-	if err != nil {
-		return nil, err
-	}
-	article, relevant, err := s.db.StoredArticle(id)
-	if err != nil {
-		return nil, err
-	}
-	copies, err := s.db.OtherCopies(id, maxCopies)
-	return &furrowv1.InspectArticleResponse{Article: article, Relevant: relevant, Copies: copies}, err
 }
 
 func (s *service) ListNearMisses(

@@ -16,8 +16,12 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// defaultReplyBytes is what gRPC clients take unless they are told otherwise.
-const defaultReplyBytes = 4 << 20
+const (
+	// defaultReplyBytes is what gRPC clients take unless they are told otherwise.
+	defaultReplyBytes = 4 << 20
+	// itemFraming is the most that the tag and the length of a list's item take.
+	itemFraming = 5
+)
 
 func replyLimit(ctx context.Context) (int, error) {
 	given := metadata.ValueFromIncomingContext(ctx, furrowv1.MaxReplyBytesKey)
@@ -43,8 +47,7 @@ func fitted(ctx context.Context, reply any) (any, error) {
 		return reply, nil
 	}
 	message = proto.Clone(message)
-	truncate(message.ProtoReflect(), size-limit)
-	if proto.Size(message) > limit {
+	if !shorten(message, limit) {
 		const problem = "the reply has %d bytes and cannot be cut to %d: raise the client's limit, and send that as %s"
 		return nil, status.Errorf(codes.ResourceExhausted, problem, size, limit, furrowv1.MaxReplyBytesKey)
 	}
@@ -66,15 +69,19 @@ func (s fittingStream) SendMsg(message any) error {
 
 // countThatFits is how many of the items go into one message. The first always does.
 func countThatFits[T proto.Message](items []T) int {
-	const framing = 5 // an item's tag and length
 	size := 0
 	for i, item := range items {
-		size += proto.Size(item) + framing
+		size += proto.Size(item) + itemFraming
 		if i > 0 && size > store.MaxBatchBytes {
 			return i
 		}
 	}
 	return len(items)
+}
+
+// fitting is the beginning of a list that has no further pages.
+func fitting[T proto.Message](items []T) []T {
+	return items[:countThatFits(items)]
 }
 
 // inParts sends a list in as many messages as it needs, and an empty one in one.

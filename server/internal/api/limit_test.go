@@ -21,8 +21,7 @@ func TestACutReplyFitsAndNamesExactlyWhatWasCut(t *testing.T) {
 	for range 200 {
 		whole := &furrowv1.ListSimilarArticlesResponse{}
 		for range 1 + random.IntN(10) {
-			tags := slices.Repeat([]string{"wheat"}, random.IntN(1<<random.IntN(14)))
-			article := &furrowv1.Article{Id: "1", Text: text(), Markdown: text(), Tags: tags}
+			article := &furrowv1.Article{Id: "1", Text: text(), Markdown: text()}
 			whole.Neighbours = append(whole.Neighbours, &furrowv1.SimilarArticle{Article: article})
 		}
 		size := proto.Size(whole)
@@ -38,13 +37,37 @@ func TestACutReplyFitsAndNamesExactlyWhatWasCut(t *testing.T) {
 			for name, shorter := range map[string]bool{
 				"text":     cut.GetText() != was.GetText(),
 				"markdown": cut.GetMarkdown() != was.GetMarkdown(),
-				"tags":     len(cut.GetTags()) != len(was.GetTags()),
 			} {
 				if shorter != slices.Contains(cut.GetTruncatedFields(), name) {
 					t.Fatalf("%s is shorter: %v, but truncated_fields has %v", name, shorter, cut.GetTruncatedFields())
 				}
 			}
 		}
+	}
+}
+
+func TestNoFieldOfAPageCanStopTheStream(t *testing.T) {
+	huge := strings.Repeat("x", 5<<20)
+	for name, article := range map[string]*furrowv1.Article{
+		"headline": {Headline: huge}, "thumbnail": {Thumbnail: huge}, "matched_sentences": {MatchedSentences: []string{huge}},
+		"tags": {Tags: make([]string, 3<<20)}, "images": {Images: []*furrowv1.Image{{Url: huge}}},
+	} {
+		article.Text = "short"
+		got := must(fitted(t.Context(), &message{Article: article})).(*message).GetArticle()
+		if !slices.Equal(got.GetTruncatedFields(), []string{name}) || got.GetText() != "short" {
+			t.Errorf("for %s, %v were cut", name, got.GetTruncatedFields())
+		}
+	}
+}
+
+func TestALongSettingIsLeftOutWhole(t *testing.T) {
+	given := &furrowv1.CrawlSettings{Seeds: []string{"a"}, BlockedDomains: slices.Repeat([]string{"ads.test"}, 500_000)}
+	reply := must(fitted(t.Context(), &furrowv1.GetCrawlResponse{Crawl: &furrowv1.Crawl{Settings: given}}))
+	want := &furrowv1.Crawl{
+		Settings: &furrowv1.CrawlSettings{Seeds: []string{"a"}}, TruncatedFields: []string{"settings.blocked_domains"},
+	}
+	if got := reply.(*furrowv1.GetCrawlResponse).GetCrawl(); !proto.Equal(got, want) {
+		t.Errorf("got %.200s", got)
 	}
 }
 

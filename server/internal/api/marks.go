@@ -23,7 +23,7 @@ func (s *service) ReviewArticles(
 		return nil, err
 	}
 	items, err := s.crawls.Review(ctx, req.GetCrawl(), int(cmp.Or(req.GetLimit(), defaultReviewItems)))
-	return &furrowv1.ReviewArticlesResponse{Items: items}, err
+	return &furrowv1.ReviewArticlesResponse{Items: fitting(items)}, err
 }
 
 func (s *service) MarkArticles(

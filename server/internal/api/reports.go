@@ -31,7 +31,7 @@ func (s *service) RenderReport(
 	if err = cmp.Or(known("kind", req.GetKind()), err); err != nil {
 		return nil, err
 	}
-	reporter := report.Reporter{DB: s.db, Crawls: s.crawls, Tools: s.tools}
+	reporter := report.Reporter{DB: s.db, Describe: s.crawls.Summary, ProcessedTexts: s.tools.ProcessedTexts}
 	render := reporter.Page
 	if req.GetKind() == furrowv1.ReportKind_REPORT_KIND_WORD_CLOUD {
 		render = reporter.WordCloud

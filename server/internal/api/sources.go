@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"google.golang.org/protobuf/proto"
-
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/settings"
 )
@@ -43,18 +41,17 @@ func (s *service) ListSources(
 func (s *service) UpdateSource(
 	ctx context.Context, req *furrowv1.UpdateSourceRequest,
 ) (*furrowv1.UpdateSourceResponse, error) {
-	given := req.GetSites()
-	if req.GetSite() != "" || len(given) == 0 {
-		given = append([]string{req.GetSite()}, given...)
-	}
-	err := cmp.Or(required("crawl", req.GetCrawl()), settings.Check(len(req.GetSites()) <= maxSitesAtOnce,
-		"sites", "takes up to %d; block more than that with blocked_domains (--blocklist)", maxSitesAtOnce))
+	err := cmp.Or(
+		required("crawl", req.GetCrawl()),
+		// Changing only the sites that were understood would leave the others as they are, unnoticed.
+		settings.Check(len(req.ProtoReflect().GetUnknown()) == 0,
+			"sites", "the request has a field that this coordinator does not know: use a client of its release"),
+		settings.Check(len(req.GetSites()) > 0, "sites", "is required"),
+		settings.Check(len(req.GetSites()) <= maxSitesAtOnce,
+			"sites", "takes up to %d; block more than that with blocked_domains (--blocklist)", maxSitesAtOnce))
 	if err != nil {
 		return nil, err
 	}
-	changed, err := s.crawls.UpdateSources(ctx, req.GetCrawl(), given, req.GetStatus())
-	if err != nil {
-		return nil, err
-	}
-	return &furrowv1.UpdateSourceResponse{Source: proto.CloneOf(changed[0]), Sources: changed}, nil
+	changed, err := s.crawls.UpdateSources(ctx, req.GetCrawl(), req.GetSites(), req.GetStatus())
+	return &furrowv1.UpdateSourceResponse{Sources: fitting(changed)}, err
 }

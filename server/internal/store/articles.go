@@ -64,10 +64,9 @@ func timestamp(t time.Time) *timestamppb.Timestamp {
 
 // Article returns an on-topic article by its id.
 func (s *Store) Article(id int64) (*furrowv1.Article, error) {
-	article, err := first(collect(s.readers, func(row scanner) (*furrowv1.Article, error) { return scanLabelled(row) },
-		`SELECT `+labelledColumns+` FROM verdicts v`+articleJoins+`WHERE v.id = ? AND v.relevant`, id))
-	if article == nil && err == nil {
-		err = fmt.Errorf("article %d: %w", id, ErrNotFound)
+	article, relevant, err := s.StoredArticle(id)
+	if err == nil && !relevant {
+		return nil, fmt.Errorf("article %d: %w", id, ErrNotFound)
 	}
 	return article, err
 }

@@ -13,8 +13,6 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/archive"
-	"github.com/furrow/furrow/server/internal/crawl"
-	"github.com/furrow/furrow/server/internal/plugin/tools"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -30,9 +28,11 @@ var pageTemplate string
 
 // Reporter reads one database.
 type Reporter struct {
-	DB     *store.Store
-	Crawls *crawl.Manager
-	Tools  tools.Tools
+	DB *store.Store
+	// Describe gives a crawl's state and progress.
+	Describe func(*store.Crawl) (*furrowv1.Crawl, error)
+	// ProcessedTexts has a crawl's classifier strip texts down to their telling words.
+	ProcessedTexts func(context.Context, *furrowv1.CrawlSettings, []*furrowv1.Document) []string
 }
 
 // section is the report of one crawl.
@@ -73,7 +73,7 @@ func (r Reporter) section(ctx context.Context, record *store.Crawl) (s *section,
 	if err != nil {
 		return nil, err
 	}
-	s.Crawl, err = r.Crawls.Summary(record)
+	s.Crawl, err = r.Describe(record)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (r Reporter) WordCloud(ctx context.Context, records []*store.Crawl) (string
 		if err != nil {
 			return "", err
 		}
-		for i, processed := range r.Tools.ProcessedTexts(ctx, settings, texts) {
+		for i, processed := range r.ProcessedTexts(ctx, settings, texts) {
 			counts.add(processed, r.DB.Analyzer().Tokens(processed, texts[i].GetLanguage()))
 		}
 	}

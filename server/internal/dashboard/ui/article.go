@@ -29,7 +29,7 @@ type articlePage struct {
 }
 
 func showArticle(r *request) error {
-	reply, err := r.api.InspectArticle(r.ctx, &furrowv1.InspectArticleRequest{Id: r.value("id")})
+	reply, err := r.api.GetArticle(r.ctx, &furrowv1.GetArticleRequest{Id: r.value("id"), IncludeRejected: true})
 	article := reply.GetArticle()
 	if status.Code(err) == codes.NotFound || err == nil && article.GetCrawl() != r.crawl.GetName() {
 		return status.Error(codes.NotFound, "this crawl has no such article. It may have been removed for its age")

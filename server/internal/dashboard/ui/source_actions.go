@@ -52,8 +52,9 @@ func changeSource(r *request) error {
 	if i < 0 {
 		return invalid("that is nothing that can be done to a source")
 	}
-	_, err := r.api.UpdateSource(r.ctx,
-		&furrowv1.UpdateSourceRequest{Crawl: r.crawl.GetName(), Site: r.value("site"), Status: actions[i].status})
+	_, err := r.api.UpdateSource(r.ctx, &furrowv1.UpdateSourceRequest{
+		Crawl: r.crawl.GetName(), Sites: []string{r.value("site")}, Status: actions[i].status,
+	})
 	if err != nil {
 		return err
 	}

@@ -5,16 +5,6 @@ import { keepCurrent } from "./live.js";
 import { guardWaitingMarks, sendMark } from "./marks.js";
 import { replace, request } from "./request.js";
 
-/** Release 0.1 kept the crawl and the view after "#", and such links are still about.
- * @type {() => void} */
-function followOldLink() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  if (!asked.get("crawl")) return;
-  const page = { sources: "sources", words: "progress", explain: "explain" }[asked.get("view") ?? ""] ?? "articles";
-  asked.delete("view");
-  location.replace(`${page}?${asked}`);
-}
-
 /** A second click would send a form again while the first is under way.
  * @type {(event: SubmitEvent) => void} */
 function sendOnce(event) {
@@ -51,9 +41,7 @@ async function fillSection(link) {
   if (fresh) replace(section, fresh);
 }
 
-followOldLink();
 document.querySelectorAll("[data-fill]").forEach(fillSection);
-addEventListener("hashchange", followOldLink);
 addEventListener("submit", sendMark);
 addEventListener("submit", sendOnce);
 addEventListener("pageshow", (event) => event.persisted && resetForms());
