@@ -1,24 +1,22 @@
 package store
 
-import "time"
-
-// deleteStep is about how long the deletion of a crawl keeps other writers waiting at a time.
-const deleteStep = 20 * time.Millisecond
-
-// DeleteCrawl removes a crawl that is not running, in steps.
+// DeleteCrawl removes a crawl that is not running and gives its space back, in steps that are small enough
+// for a full disk.
 func (s *Store) DeleteCrawl(crawlID int64) error {
-	for done := false; !done; {
-		err := s.Update(func(t *Tx) {
-			start := time.Now()
-			for !done && time.Since(start) < deleteStep {
-				done = !t.deleteArticle(crawlID) && !t.deleteSomeURLs(crawlID) && !t.deleteSomeRecords(crawlID)
-			}
-		})
-		if err != nil {
-			return err
-		}
+	err := s.removeInSteps(func(t *Tx) bool {
+		return t.deleteArticle(crawlID) || t.deleteSomeURLs(crawlID) || t.deleteSomeRecords(crawlID)
+	})
+	if err == nil {
+		err = s.Shrink() // which makes room for the last step, however large that is
 	}
-	return s.Update(func(t *Tx) { t.DeleteCrawl(crawlID) })
+	if err == nil {
+		err = s.Remove(func(t *Tx) { t.DeleteCrawl(crawlID) })
+	}
+	if err == nil {
+		err = s.Shrink()
+	}
+	s.emptyLog()
+	return err
 }
 
 // deleteArticle reports whether the crawl had one left.
@@ -33,7 +31,7 @@ func (t *Tx) deleteArticle(crawlID int64) bool {
 }
 
 func (t *Tx) deleteSomeURLs(crawlID int64) bool {
-	ids := collectIn(t, scanValue[int64], `SELECT id FROM urls WHERE crawl_id = ? LIMIT 100`, crawlID)
+	ids := collectIn(t, scanValue[int64], `SELECT id FROM urls WHERE crawl_id = ? LIMIT 10`, crawlID)
 	for _, id := range ids {
 		t.deleteURL(id)
 	}
@@ -44,7 +42,7 @@ func (t *Tx) deleteSomeRecords(crawlID int64) bool {
 	for _, rows := range []struct{ table, key string }{
 		{"outcomes", "id"}, {"usage", "id"}, {"copy_keys", "crawl_id, key, verdict_id"}, {"expired", "crawl_id, hash"},
 	} {
-		some := `SELECT ` + rows.key + ` FROM ` + rows.table + ` WHERE crawl_id = ? LIMIT 1000`
+		some := `SELECT ` + rows.key + ` FROM ` + rows.table + ` WHERE crawl_id = ? LIMIT 100`
 		statement := `DELETE FROM ` + rows.table + ` WHERE (` + rows.key + `) IN (` + some + `) RETURNING 1`
 		if t.find(statement, []any{crawlID}, new(int)) {
 			return true

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -16,7 +15,6 @@ const (
 	// A transaction removes up to this many rows of each kind, so that crawls are not held up.
 	articlesAtOnce = 100
 	urlsAtOnce     = 1000
-	pagesAtOnce    = 500
 	// expiredBytes is a little more than a row of expired takes.
 	expiredBytes = 32
 )
@@ -24,28 +22,6 @@ const (
 // NextGrowth is closed after a few more writes.
 func (s *Store) NextGrowth() <-chan struct{} {
 	return s.writer.growth.wait()
-}
-
-// UsedBytes is the size of the database without its free pages and its write-ahead log.
-func (s *Store) UsedBytes() (int64, error) {
-	return first(collect(s.readers, scanValue[int64],
-		`SELECT (page_count - freelist_count) * page_size
-		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`))
-}
-
-// Shrink gives the free pages back to the file system, in steps.
-func (s *Store) Shrink() error {
-	for {
-		freed := 0
-		err := s.Update(func(t *Tx) {
-			statement := fmt.Sprintf(`PRAGMA incremental_vacuum(%d)`, pagesAtOnce)
-			skip := func(scanner) (struct{}, error) { return struct{}{}, nil }
-			freed = len(collectIn(t, skip, statement)) // a row for each page
-		})
-		if err != nil || freed < pagesAtOnce {
-			return err
-		}
-	}
 }
 
 // NextCutoff is a time a little after the given one: a few articles, requests or URLs after an id date from in between.

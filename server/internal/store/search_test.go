@@ -78,7 +78,6 @@ func TestSearchAndFilterAgreeInEachLanguage(t *testing.T) {
 	must(0, checkIntegrity(path))
 
 	must(0, s.DeleteCrawl(1))
-	must(0, s.PurgeIndex())
 	must(0, checkIntegrity(path))
 	const leftOver = `SELECT (SELECT count(*) FROM search_lists) + (SELECT count(*) FROM search_compounds)`
 	if left := must(first(collect(s.readers, scanValue[int], leftOver))); left != 0 {

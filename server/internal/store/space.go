@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,9 +12,18 @@ const (
 	// reserveBytes are kept allocated past the end of the database. Removing rows needs room in the write-ahead log,
 	// and on a full disk this is that room.
 	reserveBytes = 1 << 20
+	// pagesAtOnce is how many free pages one step gives back. Moving them takes about half of the reserve at worst.
+	pagesAtOnce = 40
 	// removalTurn is about how long a removal keeps other writers waiting at a time.
 	removalTurn = 20 * time.Millisecond
 )
+
+// UsedBytes is the size of the database without its free pages and its write-ahead log.
+func (s *Store) UsedBytes() (int64, error) {
+	return first(collect(s.readers, scanValue[int64],
+		`SELECT (page_count - freelist_count) * page_size
+		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`))
+}
 
 // Remove is Update for a write that frees more than it takes. It also works on a full disk, where it is run twice.
 func (s *Store) Remove(write func(*Tx)) error {
@@ -51,12 +61,34 @@ func (s *Store) removeInSteps(step func(*Tx) (more bool)) error {
 	return nil
 }
 
+// Shrink gives the space of removed rows back to the file system, in steps.
+func (s *Store) Shrink() error {
+	// Purging needs more room than the reserve, so the pages that are free already go first.
+	return cmp.Or(s.removeInSteps((*Tx).vacuumSome), s.PurgeIndex(), s.removeInSteps((*Tx).vacuumSome))
+}
+
 // PurgeIndex drops removed pages from the search index. If there is no room for that, it is left for another time.
 func (s *Store) PurgeIndex() error {
 	if err := s.removeInSteps((*Tx).purgeSegment); !errors.Is(err, ErrFull) {
 		return err
 	}
 	return nil
+}
+
+func (t *Tx) vacuumSome() (more bool) {
+	skip := func(scanner) (struct{}, error) { return struct{}{}, nil }
+	freed := collectIn(t, skip, fmt.Sprintf(`PRAGMA incremental_vacuum(%d)`, pagesAtOnce)) // a row for each page
+	return len(freed) == pagesAtOnce
+}
+
+// emptyLog moves the write-ahead log into the database at once, since only then does a shrunk file get smaller.
+func (s *Store) emptyLog() {
+	w := s.writer
+	w.Lock()
+	defer w.Unlock()
+	if w.commit() == nil && w.releaseSpace() == nil {
+		w.keepReserve()
+	}
 }
 
 // allocateGrowth takes the disk space for what the open transaction adds to the database, and the reserve on top.

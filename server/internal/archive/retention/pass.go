@@ -1,6 +1,7 @@
 package retention
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -30,7 +31,7 @@ func (p *pass) cutBackTo(ctx context.Context, target int64) (int64, error) {
 			return used, err
 		}
 		p.cutoff = next
-		if err := p.removeOld(ctx); err != nil {
+		if err := cmp.Or(p.removeOld(ctx), p.DB.PurgeIndex()); err != nil {
 			return used, err
 		}
 	}
@@ -75,8 +76,8 @@ func (p *pass) removeURLs(ctx context.Context) (done bool, _ error) {
 // remove makes one write to a crawl, and with it removes the URLs that it names, unless they are leased.
 func (p *pass) remove(ctx context.Context, crawl *store.Crawl, write func(*store.Tx) (urlIDs []int64)) error {
 	err := p.Exclusively(ctx, crawl, func(leased func(int64) bool) error {
-		return p.DB.Update(func(t *store.Tx) {
-			t.RemoveURLs(crawl.ID, slices.DeleteFunc(write(t), leased), reason.WasRequested)
+		return p.DB.Remove(func(t *store.Tx) {
+			t.RemoveURLs(crawl.ID, slices.DeleteFunc(slices.Clone(write(t)), leased), reason.WasRequested)
 		})
 	})
 	if errors.Is(err, store.ErrNotFound) {
@@ -86,6 +87,6 @@ func (p *pass) remove(ctx context.Context, crawl *store.Crawl, write func(*store
 }
 
 func (p *pass) removeRecords(context.Context) (done bool, err error) {
-	err = p.DB.Update(func(t *store.Tx) { done = t.RemoveOldRecords(p.cutoff) })
+	err = p.DB.Remove(func(t *store.Tx) { done = t.RemoveOldRecords(p.cutoff) })
 	return done, err
 }

@@ -106,7 +106,7 @@ func (s *Sweeper) sweepByAge(ctx context.Context) error {
 		return err
 	}
 	forgetBefore := now.AddDate(0, 0, -int(expiredAges*s.Age.Hours()/24)-1)
-	err := s.DB.Update(func(t *store.Tx) {
+	err := s.DB.Remove(func(t *store.Tx) {
 		t.RemoveOldState(p.cutoff)
 		t.ForgetExpired(forgetBefore, 0)
 	})
@@ -125,7 +125,7 @@ func (s *Sweeper) sweepBySize(ctx context.Context) error {
 	if used < s.futileUpTo && s.DB.Now().Before(s.futileUntil) {
 		return errTooSmall
 	}
-	if err := s.DB.Update(func(t *store.Tx) { t.ForgetExpired(time.Time{}, int64(expiredShare*limit)) }); err != nil {
+	if err := s.DB.Remove(func(t *store.Tx) { t.ForgetExpired(time.Time{}, int64(expiredShare*limit)) }); err != nil {
 		return err
 	}
 	p := &pass{Sweeper: s}
@@ -135,5 +135,5 @@ func (s *Sweeper) sweepBySize(ctx context.Context) error {
 		s.futileUntil = s.DB.Now().Add(futileFor)
 		err = errTooSmall
 	}
-	return errors.Join(err, s.DB.Update(func(t *store.Tx) { t.RemoveOldState(p.cutoff) }), s.DB.Shrink())
+	return errors.Join(err, s.DB.Remove(func(t *store.Tx) { t.RemoveOldState(p.cutoff) }), s.DB.Shrink())
 }
