@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/client/internal/userfile"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 // batchWindow is how many inputs are worked on at once.
@@ -88,7 +89,7 @@ func (a *app) runBatch(cmd *cobra.Command, example proto.Message, tasks iter.Seq
 
 func isAboutOneInput(err error) bool {
 	s, isStatus := status.FromError(err)
-	isBadURL := s.Code() == codes.InvalidArgument && strings.HasPrefix(s.Message(), "url:")
+	isBadURL := s.Code() == codes.InvalidArgument && furrowv1.ProblemOf(err).GetField() == "url"
 	return !isStatus || s.Code() == codes.Aborted || s.Code() == codes.ResourceExhausted || isBadURL
 }
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/furrow/furrow/client/internal/output"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 // exclusiveFlags matches what cobra says of two flags that cannot go together.
@@ -39,23 +39,23 @@ func (a *app) explain(cmd *cobra.Command, err error) string {
 		return "the request is larger than the coordinator's --max-request-mib (" + s.Message() + ")"
 	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "crawl"):
 		return s.Message() + "; `furrow crawls` lists them"
-	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "consumer"):
-		return s.Message() + "; `furrow consumers` lists them"
 	}
-	for _, detail := range s.Details() {
-		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetReason() == "OTHER_FILTER" {
-			return fmt.Sprintf("%s with `furrow consumers reset %s`, which starts again, or add `--after %s` to keep its place",
-				s.Message(), output.ShellQuote(info.GetMetadata()["consumer"]), info.GetMetadata()["cursor"])
-		}
+	p := furrowv1.ProblemOf(err)
+	field, problem := p.GetField(), output.Problem(p)
+	if field == "" {
+		field, problem, _ = strings.Cut(s.Message(), ": ")
 	}
-	field, problem, _ := strings.Cut(s.Message(), ": ")
 	given := slices.DeleteFunc(flagsOf(field), func(name string) bool { return !cmd.Flags().Changed(name) })
 	switch {
 	case s.Code() != codes.InvalidArgument:
+		return output.Problem(p)
 	case field == "topic_file" && cmd.Flags().Changed("topic"):
 		return cmd.Flag("topic").Value.String() + ": " + problem
 	case len(given) > 0:
 		return "--" + strings.Join(given, " or --") + ": " + problem
+	}
+	if p.GetField() != "" {
+		return field + ": " + problem
 	}
 	return s.Message()
 }

@@ -1110,7 +1110,11 @@ type Crawl struct {
 	// As in Article, such as "settings.blocked_domains".
 	TruncatedFields []string `protobuf:"bytes,20,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
 	// Set while a fault keeps a watch from running: when it is next tried. A warning names the fault.
-	RetryAt       *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=retry_at,json=retryAt,proto3" json:"retry_at,omitempty"`
+	RetryAt *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=retry_at,json=retryAt,proto3" json:"retry_at,omitempty"`
+	// The warnings as data, in the same order.
+	Problems []*Problem `protobuf:"bytes,21,rep,name=problems,proto3" json:"problems,omitempty"`
+	// What state_detail says, if that has a name.
+	StateCause    Cause `protobuf:"varint,22,opt,name=state_cause,json=stateCause,proto3,enum=furrow.v1.Cause" json:"state_cause,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1220,6 +1224,20 @@ func (x *Crawl) GetRetryAt() *timestamppb.Timestamp {
 		return x.RetryAt
 	}
 	return nil
+}
+
+func (x *Crawl) GetProblems() []*Problem {
+	if x != nil {
+		return x.Problems
+	}
+	return nil
+}
+
+func (x *Crawl) GetStateCause() Cause {
+	if x != nil {
+		return x.StateCause
+	}
+	return Cause_CAUSE_UNSPECIFIED
 }
 
 // Progress counts a crawl's committed work.
@@ -1566,7 +1584,7 @@ var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd2\x10\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x17furrow/v1/problem.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd2\x10\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x126\n" +
@@ -1685,7 +1703,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x06secure\x18\x06 \x01(\bR\x06secure\x129\n" +
 	"\n" +
 	"expires_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\x12\x1b\n" +
-	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\xf8\x03\n" +
+	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\xdb\x04\n" +
 	"\x05Crawl\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x15.furrow.v1.CrawlStateR\x05state\x12!\n" +
@@ -1698,7 +1716,10 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"created_at\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12:\n" +
 	"\x0fflagged_sources\x18\t \x03(\v2\x11.furrow.v1.SourceR\x0eflaggedSources\x12)\n" +
 	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields\x125\n" +
-	"\bretry_at\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\aretryAt\"\xfa\x02\n" +
+	"\bretry_at\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\aretryAt\x12.\n" +
+	"\bproblems\x18\x15 \x03(\v2\x12.furrow.v1.ProblemR\bproblems\x121\n" +
+	"\vstate_cause\x18\x16 \x01(\x0e2\x10.furrow.v1.CauseR\n" +
+	"stateCause\"\xfa\x02\n" +
 	"\bProgress\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1a\n" +
 	"\barticles\x18\x02 \x01(\x03R\barticles\x12!\n" +
@@ -1795,7 +1816,9 @@ var file_furrow_v1_crawl_proto_goTypes = []any{
 	(*timestamppb.Timestamp)(nil), // 19: google.protobuf.Timestamp
 	(*PluginInfo)(nil),            // 20: furrow.v1.PluginInfo
 	(*Source)(nil),                // 21: furrow.v1.Source
-	(Reason)(0),                   // 22: furrow.v1.Reason
+	(*Problem)(nil),               // 22: furrow.v1.Problem
+	(Cause)(0),                    // 23: furrow.v1.Cause
+	(Reason)(0),                   // 24: furrow.v1.Reason
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	6,  // 0: furrow.v1.CrawlSettings.seed_labels:type_name -> furrow.v1.SeedLabels
@@ -1824,18 +1847,20 @@ var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	19, // 23: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
 	21, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
 	19, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
-	18, // 26: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	12, // 27: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	17, // 28: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	22, // 29: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	22, // 30: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	14, // 31: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
-	22, // 32: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
-	33, // [33:33] is the sub-list for method output_type
-	33, // [33:33] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	22, // 26: furrow.v1.Crawl.problems:type_name -> furrow.v1.Problem
+	23, // 27: furrow.v1.Crawl.state_cause:type_name -> furrow.v1.Cause
+	18, // 28: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	12, // 29: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	17, // 30: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	24, // 31: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	24, // 32: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	14, // 33: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
+	24, // 34: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
+	35, // [35:35] is the sub-list for method output_type
+	35, // [35:35] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }
@@ -1844,6 +1869,7 @@ func file_furrow_v1_crawl_proto_init() {
 		return
 	}
 	file_furrow_v1_plugin_proto_init()
+	file_furrow_v1_problem_proto_init()
 	file_furrow_v1_reason_proto_init()
 	file_furrow_v1_source_proto_init()
 	file_furrow_v1_crawl_proto_msgTypes[0].OneofWrappers = []any{}

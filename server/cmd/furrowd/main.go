@@ -33,7 +33,7 @@ func main() {
 	err := command().ExecuteContext(ctx)
 	stop()
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "furrowd:", err)
+		fmt.Fprintln(os.Stderr, "furrowd:", explain(err))
 		os.Exit(1)
 	}
 }
@@ -88,7 +88,7 @@ func (f *flags) report(err error) error {
 	if err == nil || f.private == "" {
 		return err
 	}
-	fmt.Println("error:", err)
+	fmt.Println("error:", explain(err))
 	return nil
 }
 

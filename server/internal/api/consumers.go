@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"strings"
 
-	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -134,7 +134,7 @@ func checkConsumerName(field, name string) error {
 }
 
 func noSuchConsumer(c *store.Consumer) error {
-	return fmt.Errorf("consumer %q: %w", c.Name, store.ErrNotFound)
+	return problem.New(furrowv1.Cause_CAUSE_CONSUMER_NOT_FOUND, "consumer %q: %w", c.Name, store.ErrNotFound)
 }
 
 // checkUnmoved stops a reader that began before its consumer was reset or removed, and would undo that.
@@ -165,9 +165,10 @@ func otherFilterError(c *store.Consumer, cursor string) error {
 	filter, _ := protojson.MarshalOptions{UseProtoNames: true}.Marshal(c.Filter) // it was valid when it was stored
 	message := fmt.Sprintf("consumer %q reads with the filter %s, and has passed over what that leaves out: "+
 		"use another consumer, or reset this one", c.Name, filter)
-	return detailed(codes.FailedPrecondition, message, &errdetails.ErrorInfo{
-		Reason:   "OTHER_FILTER",
-		Domain:   "furrow.v1",
+	p := &furrowv1.Problem{
+		Message:  message,
+		Cause:    furrowv1.Cause_CAUSE_OTHER_FILTER,
 		Metadata: map[string]string{"consumer": c.Name, "cursor": cursor},
-	})
+	}
+	return p.Err(codes.FailedPrecondition)
 }

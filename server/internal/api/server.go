@@ -4,10 +4,8 @@ package api
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
-	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/health"
@@ -17,13 +15,13 @@ import (
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/status"
 	"google.golang.org/grpc/tap"
-	"google.golang.org/protobuf/protoadapt"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/crawl/learning"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/plugin/tools"
+	"github.com/furrow/furrow/server/internal/problem"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/web/pdf"
@@ -80,18 +78,14 @@ func withCode(err error) error {
 	if _, hasCode := status.FromError(err); hasCode {
 		return err
 	}
-	message := strings.ToValidUTF8(err.Error(), "\uFFFD")
+	p := problem.Of(err)
 	if mistake, ok := errors.AsType[*settings.FieldError](err); ok {
-		violation := &errdetails.BadRequest_FieldViolation{Field: mistake.Field, Description: mistake.Problem}
-		details := &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}}
-		return detailed(codes.InvalidArgument, message, details)
+		p.Field, p.Message = mistake.Field, problem.Of(mistake.Err).GetMessage()
+		return p.Err(codes.InvalidArgument)
 	}
 	if removed, ok := errors.AsType[*store.RemovedError](err); ok {
-		return detailed(codes.OutOfRange, message, &errdetails.ErrorInfo{
-			Reason:   "HISTORY_REMOVED",
-			Domain:   "furrow.v1",
-			Metadata: map[string]string{"oldest_cursor": removed.Oldest},
-		})
+		p.Cause, p.Metadata = furrowv1.Cause_CAUSE_HISTORY_REMOVED, map[string]string{"oldest_cursor": removed.Oldest}
+		return p.Err(codes.OutOfRange)
 	}
 	for _, mapping := range []struct {
 		err  error
@@ -113,16 +107,8 @@ func withCode(err error) error {
 		{context.DeadlineExceeded, codes.DeadlineExceeded},
 	} {
 		if errors.Is(err, mapping.err) {
-			return status.Error(mapping.code, message)
+			return p.Err(mapping.code)
 		}
 	}
-	return status.Error(codes.Internal, message)
-}
-
-func detailed(code codes.Code, message string, detail protoadapt.MessageV1) error {
-	s, err := status.New(code, message).WithDetails(detail)
-	if err != nil {
-		return status.Error(code, message)
-	}
-	return s.Err()
+	return p.Err(codes.Internal)
 }

@@ -10,17 +10,19 @@ var ErrLacking = errors.New("the crawl lacks something that it was given")
 
 // FieldError is a mistake in one field of a request.
 type FieldError struct {
-	Field   string
-	Problem string
+	Field string
+	Err   error
 }
 
 func (e *FieldError) Error() string {
-	return e.Field + ": " + e.Problem
+	return e.Field + ": " + e.Err.Error()
 }
 
-// Invalid returns a FieldError.
+func (e *FieldError) Unwrap() error { return e.Err }
+
+// Invalid returns a FieldError, formatted as fmt.Errorf does.
 func Invalid(field, format string, args ...any) error {
-	return &FieldError{Field: field, Problem: fmt.Sprintf(format, args...)}
+	return &FieldError{Field: field, Err: fmt.Errorf(format, args...)}
 }
 
 // Check returns a FieldError unless a condition holds.

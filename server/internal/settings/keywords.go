@@ -3,6 +3,9 @@ package settings
 import (
 	"slices"
 	"strings"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // checkPlainKeywords refuses a keyword that would be taken for the opposite of what it says, or for less.
@@ -12,8 +15,8 @@ func checkPlainKeywords(keywords []string) error {
 	if i < 0 {
 		return nil
 	}
-	const advice = "keywords are plain words: give AND, OR, NOT, -word and prefix* to --match"
-	return Invalid("keywords", "%.60q looks like a query, and %s", strings.TrimSpace(keywords[i]), advice)
+	return &FieldError{Field: "keywords", Err: problem.New(furrowv1.Cause_CAUSE_KEYWORDS_ARE_QUERY,
+		"%.60q looks like a query, and keywords are plain words", strings.TrimSpace(keywords[i]))}
 }
 
 func looksLikeQuery(keyword string) bool {

@@ -1,10 +1,10 @@
 package settings
 
 import (
-	"strings"
 	"testing"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 func TestKeywordsThatLookLikeAQueryPointToMatch(t *testing.T) {
@@ -13,7 +13,7 @@ func TestKeywordsThatLookLikeAQueryPointToMatch(t *testing.T) {
 		"bed and breakfast": false, "FOOT AND MOUTH": false, "-18 degrees": false, "co-op": false,
 	} {
 		_, err := Validate(&furrowv1.CrawlSettings{Keywords: []string{"oats", keyword}})
-		if got := err != nil && strings.Contains(err.Error(), "--match"); got != refused {
+		if got := err != nil && problem.Of(err).GetCause() == furrowv1.Cause_CAUSE_KEYWORDS_ARE_QUERY; got != refused {
 			t.Errorf("%q: got %v", keyword, err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // NoReview is Crawl.ReviewAfter when no review is under way.
@@ -44,7 +45,7 @@ func scanCrawl(row scanner) (*Crawl, error) {
 func (s *Store) Crawl(name string) (*Crawl, error) {
 	crawl, err := first(collect(s.readers, scanCrawl, selectCrawls+`WHERE name = ?`, name))
 	if crawl == nil && err == nil {
-		err = fmt.Errorf("crawl %q: %w", name, ErrNotFound)
+		err = problem.New(furrowv1.Cause_CAUSE_CRAWL_NOT_FOUND, "crawl %q: %w", name, ErrNotFound)
 	}
 	return crawl, err
 }

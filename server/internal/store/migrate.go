@@ -15,7 +15,8 @@ import (
 // applicationID marks the file as Furrow's in its SQLite header: "Frrw".
 const applicationID = 0x46727277
 
-var errForeign = errors.New("not a Furrow database")
+// ErrForeign is returned for a file that Furrow did not write.
+var ErrForeign = errors.New("not a Furrow database")
 
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
@@ -51,7 +52,7 @@ func Inspect(path string) error {
 	case len(header) < 100,
 		!bytes.HasPrefix(header, []byte("SQLite format 3\x00")),
 		binary.BigEndian.Uint32(header[68:]) != applicationID:
-		return fmt.Errorf("%s is %w and was left as it is: give --db another path", path, errForeign)
+		return fmt.Errorf("%s is %w and was left as it is", path, ErrForeign)
 	}
 	if err := checkVersion(int(binary.BigEndian.Uint32(header[60:])), len(migrations())); err != nil {
 		return fmt.Errorf("open %s: %w", path, err)

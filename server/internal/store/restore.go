@@ -13,6 +13,9 @@ import (
 	"github.com/mattn/go-sqlite3"
 )
 
+// ErrNoBackup is returned for a file that cannot be restored.
+var ErrNoBackup = errors.New("not a Furrow backup")
+
 // Restore puts a checked copy of a backup in the place of the database at path, whose lock the caller holds.
 // It returns the new name of the database that was there, or "" if there was none.
 //
@@ -53,19 +56,17 @@ func checkSource(backup, path string) error {
 		return fmt.Errorf("read the backup: %w", err)
 	}
 	if present, err := os.Stat(path); err == nil && os.SameFile(info, present) {
-		return fmt.Errorf("%s is the database itself: name a file that `furrow backup` wrote", backup)
+		return fmt.Errorf("%s is the database itself, and %w", backup, ErrNoBackup)
 	}
 	if !info.Mode().IsRegular() || info.Size() == 0 {
-		return fmt.Errorf("%s is empty or no plain file: name a file that `furrow backup` wrote", backup)
+		return fmt.Errorf("%s is empty or no plain file, and %w", backup, ErrNoBackup)
 	}
 	resolved, _ := filepath.EvalSymlinks(backup)
 	if log, err := os.Stat(resolved + "-wal"); err == nil && log.Size() > 0 {
-		return fmt.Errorf("%s is a database with changes that are still in its log: "+
-			"copy it with `furrow backup` first", backup)
+		return fmt.Errorf("%s is a database with changes that are still in its log, and %w", backup, ErrNoBackup)
 	}
-	if err = Inspect(backup); errors.Is(err, errForeign) {
-		return fmt.Errorf("%s is not a Furrow backup: "+
-			"name a file that `furrow backup` wrote, decompressed if you compressed it", backup)
+	if err = Inspect(backup); errors.Is(err, ErrForeign) {
+		return fmt.Errorf("%s is %w", backup, ErrNoBackup)
 	}
 	return err
 }

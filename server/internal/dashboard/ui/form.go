@@ -88,7 +88,7 @@ func (f *form) read(r *request) (changed *furrowv1.CrawlSettings, emptied []stri
 
 // blame marks the input that an error names.
 func (f *form) blame(err error) {
-	name, _, _ := strings.Cut(status.Convert(err).Message(), ": ")
+	name := furrowv1.ProblemOf(err).GetField()
 	if status.Code(err) == codes.AlreadyExists {
 		name = "name"
 	}

@@ -2,12 +2,15 @@ package ui
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 func errReadOnly() error {
@@ -16,6 +19,11 @@ func errReadOnly() error {
 
 func invalid(format string, args ...any) error {
 	return status.Errorf(codes.InvalidArgument, format, args...)
+}
+
+// invalidField is a mistake in one input of a form.
+func invalidField(field, format string, args ...any) error {
+	return (&furrowv1.Problem{Field: field, Message: fmt.Sprintf(format, args...)}).Err(codes.InvalidArgument)
 }
 
 // HTTPStatus is the one for an error of the API.
@@ -56,10 +64,10 @@ func problemOf(err error) string {
 	if status.Code(err) == codes.Unavailable || status.Code(err) == codes.DeadlineExceeded {
 		return "Furrow does not answer at the moment. Try again shortly."
 	}
-	message := strings.TrimPrefix(status.Convert(err).Message(), "not possible in this state: ")
-	name, rest, found := strings.Cut(message, ": ")
-	if label := labelOf(name); found && label != "" {
-		message = label + ": " + rest
+	p := furrowv1.ProblemOf(err)
+	message := strings.TrimPrefix(withMend(p), "not possible in this state: ")
+	if status.Code(err) == codes.InvalidArgument && p.GetField() != "" {
+		message = cmp.Or(labelOf(p.GetField()), p.GetField()) + ": " + message
 	}
 	return sentence(inPlainWords(message))
 }

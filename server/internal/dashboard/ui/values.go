@@ -103,7 +103,7 @@ func parseValue(f field, text string) (protoreflect.Value, error) {
 	case d.Enum() != nil:
 		choice := d.Enum().Values().ByName(protoreflect.Name(text))
 		if choice == nil {
-			return protoreflect.Value{}, invalid("%s: choose one from the list", f.Name)
+			return protoreflect.Value{}, invalidField(f.Name, "choose one from the list")
 		}
 		return protoreflect.ValueOfEnum(choice.Number()), nil
 	case inputType(f) == "date":
@@ -112,7 +112,7 @@ func parseValue(f field, text string) (protoreflect.Value, error) {
 	case d.Message() != nil:
 		duration, err := units.ParseDuration(text)
 		if err != nil {
-			return protoreflect.Value{}, invalid("%s: %v", f.Name, err)
+			return protoreflect.Value{}, invalidField(f.Name, "%v", err)
 		}
 		return protoreflect.ValueOfMessage(durationpb.New(duration).ProtoReflect()), nil
 	default:
@@ -123,7 +123,7 @@ func parseValue(f field, text string) (protoreflect.Value, error) {
 func parseNumber(f field, text string, bits int) (int64, error) {
 	n, err := strconv.ParseInt(text, 10, bits)
 	if err != nil {
-		return 0, invalid("%s: write a whole number that is not too large, such as 500", f.Name)
+		return 0, invalidField(f.Name, "write a whole number that is not too large, such as 500")
 	}
 	return n, nil
 }

@@ -56,13 +56,13 @@ func TestFlagsBecomeTheLabelsOfSettings(t *testing.T) {
 }
 
 func TestProblemsNameTheirInputAndKeepURLsAsTheyAre(t *testing.T) {
-	for given, want := range map[string]string{
-		"filter.match: a bracket is open": "Search: a bracket is open.",
-		"match: a bracket is open":        "Must also match: a bracket is open.",
-		"https://a.test/ is no seed":      "https://a.test/ is no seed.",
-		"gone.":                           "Gone.",
+	for want, err := range map[string]error{
+		"Search: a bracket is open.":          invalidField("filter.match", "a bracket is open"),
+		"Must also match: a bracket is open.": invalidField("match", "a bracket is open"),
+		"https://a.test/ is no seed.":         invalid("https://a.test/ is no seed"),
+		"Gone.":                               invalid("gone."),
 	} {
-		if got := problemOf(invalid("%s", given)); got != want {
+		if got := problemOf(err); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

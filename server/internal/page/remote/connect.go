@@ -18,6 +18,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 const (
@@ -44,6 +46,12 @@ type Config struct {
 	Credentials, CA, Cert, Key string
 }
 
+// The ways in which NATS cannot be used at all.
+var (
+	ErrUnreachable = errors.New("cannot connect to NATS")
+	ErrNameTaken   = errors.New("the name is taken")
+)
+
 var validName = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 // link is a connection that comes back by itself.
@@ -55,7 +63,7 @@ type link struct {
 
 func connect(config Config, log *slog.Logger) (*link, error) {
 	if !validName.MatchString(config.Name) {
-		return nil, errors.New("--nats-name must be letters, digits, - and _")
+		return nil, problem.InSetting("nats_name", "must be letters, digits, - and _")
 	}
 	options := []nats.Option{
 		nats.Name("furrow"),
@@ -85,11 +93,10 @@ func connect(config Config, log *slog.Logger) (*link, error) {
 	}
 	conn, err := nats.Connect(config.URL, options...)
 	if _, malformed := errors.AsType[*url.Error](err); malformed { // its text has the password in it
-		return nil, errors.New("--nats is malformed: write it like nats://user:password@host:4222")
+		return nil, problem.InSetting("nats", "the URL is malformed: write it like nats://user:password@host:4222")
 	}
 	if err != nil {
-		const advice = "check --nats and its credentials, and that nats-server is running"
-		return nil, fmt.Errorf("connect to NATS: %w: %s", err, advice)
+		return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	js, _ := jetstream.New(conn) // without options it has no way to fail
 	return &link{Conn: conn, js: js, name: config.Name}, nil

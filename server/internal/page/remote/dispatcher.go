@@ -91,7 +91,7 @@ func repeat(ctx context.Context, step func(now time.Time)) {
 // listen begins to answer workers, unless another coordinator does so already.
 func (d *Dispatcher) listen(ctx context.Context) error {
 	if _, err := call[heartbeatReply](ctx, d.link, heartbeatVerb, heartbeat{}); err == nil {
-		return fmt.Errorf("another coordinator on this NATS is named %s: give --nats-name another name", d.link.name)
+		return fmt.Errorf("%w: another coordinator on this NATS is named %s", ErrNameTaken, d.link.name)
 	}
 	if err := d.link.ensureStream(ctx); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -170,7 +169,7 @@ func TestRepeatedChunkOfAResultIsTakenOnce(t *testing.T) {
 
 func TestSecondCoordinatorOfANameIsRefused(t *testing.T) {
 	_, err := NewDispatcher(t.Context(), startCoordinator(t, "1").config, quiet())
-	if err == nil || !strings.Contains(err.Error(), "give --nats-name another name") {
+	if !errors.Is(err, ErrNameTaken) {
 		t.Errorf("got %v", err)
 	}
 }

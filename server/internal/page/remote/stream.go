@@ -32,14 +32,14 @@ func (l *link) ensureStream(ctx context.Context) error {
 	stream, err := limited(ctx, func(ctx context.Context) (jetstream.Stream, error) { return l.js.Stream(ctx, l.name) })
 	switch {
 	case err == nil && !l.owns(stream.CachedInfo()):
-		return fmt.Errorf("the stream %s on this NATS is not Furrow's: give --nats-name another name", l.name)
+		return fmt.Errorf("%w: the stream %s on this NATS is not Furrow's", ErrNameTaken, l.name)
 	case err == nil && l.canUse(stream.CachedInfo()):
 		return nil
 	case err == nil || isLost(err):
 		// The cluster forgets the stream even if no node is left to confirm it.
 		_, _ = limited(ctx, func(ctx context.Context) (any, error) { return nil, l.js.DeleteStream(ctx, l.name) })
 	case errors.Is(err, jetstream.ErrJetStreamNotEnabled):
-		return fmt.Errorf("make the work queue: %w: nats-server needs --jetstream", err)
+		return fmt.Errorf("make the work queue: %w: start nats-server with JetStream", err)
 	case !errors.Is(err, jetstream.ErrStreamNotFound):
 		return fmt.Errorf("find the work queue: %w", err)
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // ErrUnknown is returned for a name that is not in the plugin folder.
@@ -68,11 +69,11 @@ func New(config Config, log *slog.Logger) (*Host, error) {
 		return nil, fmt.Errorf("find the coordinator's own folder: %w", err)
 	}
 	if info, err := os.Stat(config.Dir); config.Dir != "" && (err != nil || !info.IsDir()) {
-		return nil, fmt.Errorf("--plugin-dir: %s is not a folder", config.Dir)
+		return nil, problem.InSetting("plugin_dir", "%s is not a folder", config.Dir)
 	}
 	for kind, path := range config.Defaults {
 		if path != "" && !isProgram(path) {
-			return nil, fmt.Errorf("--%s: %s is not an executable file", KindName(kind), path)
+			return nil, problem.InSetting(KindName(kind), "%s is not an executable file", path)
 		}
 	}
 	h := &Host{config: config, log: log, home: filepath.Dir(self)}

@@ -20,7 +20,7 @@ const (
 
 // The ways in which reading fails.
 var (
-	ErrNoProgram = errors.New("--pdf needs Poppler's pdftotext on the PATH of whoever fetches: " +
+	ErrNoProgram = errors.New("reading PDFs needs Poppler's pdftotext on the PATH of whoever fetches: " +
 		"install it with `apt install poppler-utils` or `brew install poppler`")
 	ErrUnreadable = errors.New("unreadable PDF")
 	ErrNoText     = errors.New("the PDF has no text, as when it is a scan")

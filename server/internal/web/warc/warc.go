@@ -16,6 +16,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // defaultFileBytes is the size that the WARC standard recommends.
@@ -39,7 +40,7 @@ type Writer struct {
 func Open(config Config) (*Writer, error) {
 	err := checkFolder(config.Folder)
 	if err != nil {
-		return nil, fmt.Errorf("--warc: %w", err)
+		return nil, problem.InSetting("warc", "%w", err)
 	}
 	names := &gowarc.PatternNameGenerator{
 		Directory: config.Folder, Extension: "warc",
