@@ -32,23 +32,23 @@ func (s *service) StartCrawl(ctx context.Context, req *furrowv1.CrawlSettings) (
 	if err != nil {
 		return nil, err
 	}
-	name, notices, err := s.crawls.Start(ctx, req)
+	started, err := s.crawls.Start(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	view, err := s.crawls.Get(name)
-	return &furrowv1.StartCrawlResponse{Crawl: view, Cursor: s.db.Cursor(head), Notices: notices}, err
+	view, err := s.crawls.Get(started.Name)
+	return &furrowv1.StartCrawlResponse{Crawl: view, Cursor: s.db.Cursor(head), Notices: started.Notices}, err
 }
 
 func (s *service) CreateCrawl(
 	ctx context.Context, req *furrowv1.CreateCrawlRequest,
 ) (*furrowv1.CreateCrawlResponse, error) {
-	name, notices, err := s.crawls.Create(ctx, req.GetSettings())
+	started, err := s.crawls.Create(ctx, req.GetSettings())
 	if err != nil {
 		return nil, err
 	}
-	view, err := s.crawls.Get(name)
-	return &furrowv1.CreateCrawlResponse{Crawl: view, Notices: notices}, err
+	view, err := s.crawls.Get(started.Name)
+	return &furrowv1.CreateCrawlResponse{Crawl: view, Notices: started.Notices}, err
 }
 
 func (s *service) GetCrawl(ctx context.Context, req *furrowv1.GetCrawlRequest) (*furrowv1.GetCrawlResponse, error) {

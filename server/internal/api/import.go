@@ -5,7 +5,7 @@ import (
 	"io"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/crawl/engine"
 	"github.com/furrow/furrow/server/internal/settings"
 )
 
@@ -21,16 +21,17 @@ func (s *service) ImportPages(stream furrowv1.CrawlerService_ImportPagesServer) 
 	if err != nil {
 		return err
 	}
-	running, err := s.crawls.Import(stream.Context(), first.GetSettings())
+	running := engine.NewImport()
+	started, err := s.crawls.Import(stream.Context(), first.GetSettings(), running)
 	if err != nil {
 		return err
 	}
 	defer running.Stop()
-	view, err := s.crawls.Get(running.Name)
+	view, err := s.crawls.Get(started.Name)
 	if err != nil {
 		return err
 	}
-	err = stream.Send(&furrowv1.ImportPagesResponse{Crawl: view, Cursor: s.db.Cursor(head), Notices: running.Notices})
+	err = stream.Send(&furrowv1.ImportPagesResponse{Crawl: view, Cursor: s.db.Cursor(head), Notices: started.Notices})
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (s *service) ImportPages(stream furrowv1.CrawlerService_ImportPagesServer) 
 	}
 }
 
-func receiveCaptures(stream furrowv1.CrawlerService_ImportPagesServer, running *crawl.Import) error {
+func receiveCaptures(stream furrowv1.CrawlerService_ImportPagesServer, running *engine.Import) error {
 	for {
 		message, err := stream.Recv()
 		switch {

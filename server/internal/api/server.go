@@ -18,7 +18,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
-	"github.com/furrow/furrow/server/internal/crawl/learning"
+	"github.com/furrow/furrow/server/internal/crawl/rejudge"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/plugin/tools"
 	"github.com/furrow/furrow/server/internal/problem"
@@ -97,7 +97,7 @@ func withCode(err error) error {
 		{crawl.ErrNameInUse, codes.AlreadyExists},
 		{crawl.ErrState, codes.FailedPrecondition},
 		{settings.ErrLacking, codes.FailedPrecondition},
-		{learning.ErrSuperseded, codes.Aborted},
+		{rejudge.ErrSuperseded, codes.Aborted},
 		{crawl.ErrClosing, codes.Unavailable},
 		{pluginhost.ErrUnavailable, codes.FailedPrecondition},
 		{pdf.ErrNoProgram, codes.FailedPrecondition},

@@ -12,6 +12,7 @@ import (
 var (
 	ErrState      = errors.New("not possible in this state")
 	ErrOtherTopic = errors.New("exists with another topic")
+	ErrNameInUse  = errors.New("exists already: choose another name")
 	ErrClosing    = errors.New("the coordinator is shutting down")
 )
 

@@ -5,28 +5,54 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
+
+	"github.com/furrow/furrow/server/internal/crawl/engine"
+	"github.com/furrow/furrow/server/internal/crawl/state"
 )
 
 // handle serialises the operations on one name.
 type handle struct {
 	sync.Mutex
-	name string
-	// run is the latest run in this process, which may have ended.
-	run atomic.Pointer[run]
+	// engine is the latest in this process, which may have ended.
+	engine atomic.Pointer[engine.Engine]
+	// state is that of a stopped crawl, for as long as an operation needs it.
+	state *state.State
+	// passes counts the operations that take many turns, between which the state stays open.
+	passes int
+	// teaching keeps requests with marks in their order.
+	teaching sync.Mutex
 	// outage is set while a fault keeps a crawl from running that the store has as running.
 	outage atomic.Pointer[outage]
-	// starting is true from before a crawl is stored as running until it has its run.
+	// starting is true from before a crawl is stored as running until it has its engine.
 	starting atomic.Bool
-	// users counts those who hold the lock or wait for it. The lock of the handles guards it.
+
+	name string
+	// users counts the passes, and those who hold the lock or wait for it. The lock of the handles guards it.
 	users int
 }
 
-// active returns the run if it has not ended.
-func (h *handle) active() *run {
-	if r := h.run.Load(); r != nil && !r.ended() {
-		return r
+// active returns the engine if it has not ended.
+func (h *handle) active() *engine.Engine {
+	if e := h.engine.Load(); e != nil && !e.Ended() {
+		return e
 	}
 	return nil
+}
+
+// halt leaves the crawl with neither an engine nor an open state.
+func (h *handle) halt(end engine.Ending, grace time.Duration) {
+	if e := h.active(); e != nil {
+		e.Stop(end, grace)
+	}
+	h.closeState()
+}
+
+func (h *handle) closeState() {
+	if h.state != nil {
+		_ = h.state.Close() // all that can be lost is the scorer's state, which the stored outcomes teach again
+		h.state = nil
+	}
 }
 
 // handles holds a handle only while it is in use, or knows something that the store does not.
@@ -59,11 +85,31 @@ func (hs *handles) lock(name string) (*handle, error) {
 }
 
 func (hs *handles) unlock(h *handle) {
+	if h.passes == 0 {
+		h.closeState()
+	}
 	h.Unlock()
 	hs.mu.Lock()
 	h.users--
 	hs.mu.Unlock()
 	hs.prune(h)
+}
+
+// beginPass returns a name's handle, unlocked. That keeps a stopped crawl's state open until endPass.
+func (hs *handles) beginPass(name string) (*handle, error) {
+	h, err := hs.lock(name)
+	if err != nil {
+		return nil, err
+	}
+	defer h.Unlock()
+	h.passes++
+	return h, nil
+}
+
+func (hs *handles) endPass(h *handle) {
+	h.Lock()
+	h.passes--
+	hs.unlock(h)
 }
 
 func (hs *handles) prune(h *handle) {

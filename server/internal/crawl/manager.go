@@ -1,47 +1,32 @@
-// Package crawl holds a crawl's life. A Manager starts, changes and stops crawls. Each running crawl is a loop
-// that leases URLs within its budgets and wires the stages together. It decides nothing about a page.
+// Package crawl holds a crawl's life. A Manager starts, changes and stops the crawls of one database. Each running
+// one has an engine, and every write goes through the crawl's state, whether it is running or not.
 package crawl
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/page/frontier"
-	"github.com/furrow/furrow/server/internal/page/remote"
-	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/crawl/engine"
+	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
-	"github.com/furrow/furrow/server/internal/web/fetch"
-	"github.com/furrow/furrow/server/internal/web/render"
-	"github.com/furrow/furrow/server/internal/web/warc"
 )
 
 const (
 	running   = furrowv1.CrawlState_CRAWL_STATE_RUNNING
 	paused    = furrowv1.CrawlState_CRAWL_STATE_PAUSED
-	finished  = furrowv1.CrawlState_CRAWL_STATE_FINISHED
 	cancelled = furrowv1.CrawlState_CRAWL_STATE_CANCELLED
 	failed    = furrowv1.CrawlState_CRAWL_STATE_FAILED
 )
 
-// Resources are what crawls work with.
-type Resources struct {
-	Plugins *pluginhost.Host
-	Fetcher *fetch.Fetcher
-	Browser *render.Browser
-	Meter   *usage.Meter
-	// Workers is nil if pages are harvested on this machine.
-	Workers *remote.Dispatcher
-	// WARC is nil unless what is fetched is kept.
-	WARC *warc.Writer
+// Config is what a Manager works with.
+type Config struct {
+	engine.Resources
 	// Operator holds the coordinator's settings that crawls remember.
 	Operator settings.Operator
 	// OnStart is told of each crawl that starts to run. It may be nil.
@@ -50,32 +35,27 @@ type Resources struct {
 
 // Manager owns every crawl of one database.
 type Manager struct {
-	Resources
+	Config
 	db      *store.Store
-	limiter *frontier.HostLimiter
 	log     *slog.Logger
-	until   sleeper
+	engines *engine.Shared
 	handles handles
 	warning atomic.Pointer[string]
-	// pluginStarts bounds the resumed crawls that start their plugins at once, so that no handshake times out.
-	pluginStarts *semaphore.Weighted
+
+	// open ends when the Manager is closed, and with it the work that has outlived its caller.
+	open context.Context
+	shut context.CancelFunc
 }
 
 // NewManager returns a Manager with no crawl running.
-func NewManager(db *store.Store, resources Resources, log *slog.Logger) (*Manager, error) {
-	holds, err := db.Holds(db.Now())
+func NewManager(db *store.Store, config Config, log *slog.Logger) (*Manager, error) {
+	engines, err := engine.NewShared(db, config.Resources, log)
 	if err != nil {
 		return nil, err
 	}
-	return &Manager{
-		Resources:    resources,
-		db:           db,
-		limiter:      frontier.NewHostLimiter(holds),
-		log:          log,
-		until:        func(wake time.Time, _ bool) time.Duration { return wake.Sub(db.Now()) },
-		handles:      handles{byName: map[string]*handle{}},
-		pluginStarts: semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0))),
-	}, nil
+	m := &Manager{Config: config, db: db, log: log, engines: engines, handles: handles{byName: map[string]*handle{}}}
+	m.open, m.shut = context.WithCancel(context.Background())
+	return m, nil
 }
 
 // with runs an operation on a crawl that exists, while no other runs on it.
@@ -92,16 +72,47 @@ func (m *Manager) with(name string, operate func(*handle, *store.Crawl) error) e
 	return operate(h, record)
 }
 
-// ResumeInterrupted runs the crawls that were running when the database was last closed or its coordinator died.
-// Each starts its plugins when it first has work. Once ctx has ended it leaves the rest to the next coordinator.
-func (m *Manager) ResumeInterrupted(ctx context.Context) error {
-	records, err := m.db.Crawls(0, -1)
-	for _, record := range records {
-		if record.State == running && ctx.Err() == nil {
-			m.recover(ctx, record.Name, nil)
+// turn does some work on a crawl's state while nothing else does. A running crawl's engine lends its state,
+// and a stopped crawl's is opened. The handle must be locked.
+func (m *Manager) turn(ctx context.Context, h *handle, work func(*state.State) error) error {
+	if e := h.active(); e != nil {
+		if taken, err := e.Turn(ctx, work); taken {
+			return err
 		}
 	}
+	if h.state == nil {
+		record, err := m.db.Crawl(h.name) // its engine may only just have ended
+		if err != nil {
+			return err
+		}
+		h.state, err = state.Open(m.db, m.Plugins, record)
+		if err != nil {
+			return err
+		}
+	}
+	err := work(h.state)
+	if err != nil {
+		h.closeState()
+	}
 	return err
+}
+
+// turnOn is turn for a caller that has read a crawl's record earlier, and holds no lock.
+func (m *Manager) turnOn(ctx context.Context, record *store.Crawl, work func(*state.State) error) error {
+	return m.with(record.Name, func(h *handle, current *store.Crawl) error {
+		if current.ID != record.ID {
+			return fmt.Errorf("crawl %q has been deleted: %w", record.Name, store.ErrNotFound)
+		}
+		return m.turn(ctx, h, work)
+	})
+}
+
+// Exclusively does some work on a crawl's rows while nothing else does, and tells it which URLs are leased.
+// It returns store.ErrNotFound if the crawl has been deleted.
+func (m *Manager) Exclusively(
+	ctx context.Context, record *store.Crawl, work func(leased func(int64) bool) error,
+) error {
+	return m.turnOn(ctx, record, func(s *state.State) error { return s.Rewrite(work) })
 }
 
 // Pause stops a running crawl. Pausing a paused one changes nothing.
@@ -110,14 +121,14 @@ func (m *Manager) Pause(name string) error {
 		if record.State != running && record.State != paused {
 			return stateError(record, "paused")
 		}
-		return m.stop(h, record, ending{state: paused, detail: "paused on request"})
+		return m.stop(h, record, engine.Ending{State: paused, Detail: "paused on request"})
 	})
 }
 
 // Cancel stops a crawl for good.
 func (m *Manager) Cancel(name string) error {
 	return m.with(name, func(h *handle, record *store.Crawl) error {
-		return m.stop(h, record, ending{state: cancelled, detail: "cancelled on request"})
+		return m.stop(h, record, engine.Ending{State: cancelled, Detail: "cancelled on request"})
 	})
 }
 
@@ -125,7 +136,8 @@ func (m *Manager) Cancel(name string) error {
 func (m *Manager) Delete(name string) error {
 	err := m.with(name, func(h *handle, record *store.Crawl) error {
 		// On a full disk the state may not be stored, and deleting is the way to make room.
-		_ = m.stop(h, record, ending{state: cancelled, detail: "partly deleted: delete it again to remove the rest"})
+		end := engine.Ending{State: cancelled, Detail: "partly deleted: delete it again to remove the rest"}
+		_ = m.stop(h, record, end)
 		h.setOutage(nil)
 		return m.db.DeleteCrawl(record.ID)
 	})
@@ -135,14 +147,11 @@ func (m *Manager) Delete(name string) error {
 	return m.db.Shrink()
 }
 
-func (m *Manager) stop(h *handle, record *store.Crawl, end ending) error {
-	if r := h.run.Load(); r != nil {
-		r.stop(end, stopGrace)
-	}
-	if err := m.db.Update(func(t *store.Tx) { t.SetState(record.ID, end.state, end.detail) }); err != nil {
+func (m *Manager) stop(h *handle, record *store.Crawl, end engine.Ending) error {
+	h.halt(end, engine.StopGrace)
+	if err := m.db.Update(func(t *store.Tx) { t.SetState(record.ID, end.State, end.Detail) }); err != nil {
 		return err
 	}
-	h.run.Store(nil)
 	h.setOutage(nil)
 	return nil
 }
@@ -150,14 +159,13 @@ func (m *Manager) stop(h *handle, record *store.Crawl, end ending) error {
 // Close stops every crawl, and leaves each marked as running so that the next coordinator resumes it.
 // The requests under way get up to drain to finish.
 func (m *Manager) Close(drain time.Duration) {
+	m.shut()
 	var stopping sync.WaitGroup
 	for _, h := range m.handles.close() {
 		stopping.Go(func() {
 			h.Lock()
 			defer h.Unlock()
-			if r := h.run.Load(); r != nil {
-				r.stop(ending{state: running}, drain)
-			}
+			h.halt(engine.Ending{State: running}, drain)
 			h.setOutage(nil)
 		})
 	}

@@ -1,13 +1,7 @@
 package crawl
 
 import (
-	"context"
 	"fmt"
-	"log/slog"
-	"net/http/httptest"
-	"net/url"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -17,57 +11,9 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/archive/retention"
-	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
-	"github.com/furrow/furrow/server/internal/web/fetch"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-// coordinator is the real thing, but for its clock.
-type coordinator struct {
-	*Manager
-	path    string
-	plugins *pluginhost.Host
-	fetcher *fetch.Fetcher
-	clock   *clock
-}
-
-func newCoordinator(t *testing.T, w *world) *coordinator {
-	folder, log := t.TempDir(), slog.New(slog.DiscardHandler)
-	if output, err := exec.Command("go", "build", "-o", folder+"/", "../../../plugins/cmd/...").CombinedOutput(); err != nil {
-		t.Fatal(string(output))
-	}
-	proxy := httptest.NewServer(w)
-	t.Cleanup(proxy.Close)
-	c := &coordinator{
-		path: filepath.Join(folder, "x.db"), clock: w.clock,
-		plugins: must(pluginhost.New(pluginhost.Config{Dir: folder, CallTimeout: time.Minute}, log)),
-		fetcher: fetch.New(fetch.Config{Proxies: []*url.URL{must(url.Parse(proxy.URL))}}),
-	}
-	c.open()
-	t.Cleanup(c.close)
-	return c
-}
-
-func (c *coordinator) open() {
-	db := must(store.Open(c.path))
-	db.Clock = c.clock.Now
-	c.Manager = must(NewManager(db, Resources{Plugins: c.plugins, Fetcher: c.fetcher, Meter: &usage.Meter{}}, slog.New(slog.DiscardHandler)))
-	c.until = c.clock.until
-	must(0, c.ResumeInterrupted(context.Background()))
-}
-
-func (c *coordinator) close() {
-	c.Close(0)
-	must(0, c.db.Close())
-}
 
 // quietSite has about two stories in a month.
 const quietSite = "site24.test"
@@ -87,17 +33,19 @@ func (c *coordinator) poll(consumer string, filter *furrowv1.ArticleFilter, even
 }
 
 func TestThirtyDaysOfTwoHundredSites(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes tens of thousands of requests")
+	}
 	start := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
 	w := newWorld(start)
-	c := newCoordinator(t, w)
+	c := newCoordinator(t, buildPlugins(t), w, w.clock)
 	settings := &furrowv1.CrawlSettings{Topic: "any", Watch: new(true), MinRevisit: durationpb.New(time.Hour), MaxRevisit: durationpb.New(day), Delay: durationpb.New(time.Second)}
 	for host := range w.sites {
 		settings.Seeds = append(settings.Seeds, "http://"+host+"/")
 	}
-	_, _, err := c.Start(t.Context(), settings)
-	must(0, err)
+	must(c.Start(t.Context(), settings))
 
-	limits := retention.Limits{Bytes: 7 << 20}
+	limits := retention.Limits{Bytes: 6 << 20}
 	events, quiet, largest, flagged := map[string]string{}, map[string]string{}, int64(0), 0
 	for step := 1; step <= 4*simDays; step++ {
 		w.limit.Store(start.Add(time.Duration(step) * day / 4).UnixNano())
@@ -112,12 +60,13 @@ func TestThirtyDaysOfTwoHundredSites(t *testing.T) {
 		flagged = max(flagged, len(must(c.Get("any")).GetFlaggedSources()))
 		must(0, (&retention.Sweeper{Limits: limits, DB: c.db, Exclusively: c.Exclusively}).Sweep(t.Context()))
 		if step%7 == 0 {
-			plugin := c.handles.find("any").active().plugins[step%3]
-			must(0, syscall.Kill(plugin.Process().PID(), syscall.SIGKILL))
+			must(0, c.turnOn(t.Context(), must(c.db.Crawl("any")), func(s *state.State) error {
+				return syscall.Kill(s.Plugins()[step%3].Process().PID(), syscall.SIGKILL)
+			}))
 		}
 		if step%23 == 0 {
 			c.close()
-			c.open()
+			c.start()
 		}
 	}
 

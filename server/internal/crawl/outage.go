@@ -1,9 +1,14 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/crawl/engine"
+	"github.com/furrow/furrow/server/internal/crawl/state"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -16,7 +21,7 @@ const (
 
 // outage is why a crawl that the store has as running is not. It never changes.
 type outage struct {
-	ending
+	engine.Ending
 	// inARow counts this outage and those just before it.
 	inARow int
 	// retryAt is zero if the crawl waits for the user.
@@ -39,9 +44,9 @@ func (h *handle) setOutage(o *outage) {
 }
 
 // onFaultOf gives what a run that starts now is to call if it ends in a fault.
-func (m *Manager) onFaultOf(h *handle) func(ending, bool) {
+func (m *Manager) onFaultOf(h *handle) func(engine.Ending, bool) {
 	started, earlier := time.Now(), h.outage.Load().count()
-	return func(end ending, retry bool) {
+	return func(end engine.Ending, retry bool) {
 		if time.Since(started) > lastRetry {
 			earlier = 0
 		}
@@ -50,14 +55,14 @@ func (m *Manager) onFaultOf(h *handle) func(ending, bool) {
 }
 
 // noteOutage goes by the machine's clock, since faults pass in the machine's time.
-func (m *Manager) noteOutage(h *handle, end ending, retry bool, earlier int) {
-	o := &outage{ending: end, inARow: earlier + 1}
+func (m *Manager) noteOutage(h *handle, end engine.Ending, retry bool, earlier int) {
+	o := &outage{Ending: end, inARow: earlier + 1}
 	if !retry {
 		h.setOutage(o)
 		return
 	}
 	wait := min(firstRetry<<min(earlier, 10), lastRetry)
-	m.log.Warn("a fault has stopped a watch", "crawl", h.name, "cause", end.cause, "retry_in", wait)
+	m.log.Warn("a fault has stopped a watch", "crawl", h.name, "cause", end.Cause, "retry_in", wait)
 	ctx, cancel := context.WithCancel(context.Background())
 	o.retryAt, o.cancel = time.Now().Add(wait), cancel
 	h.setOutage(o)
@@ -70,6 +75,33 @@ func (m *Manager) noteOutage(h *handle, end ending, retry bool, earlier int) {
 	}()
 }
 
+// ResumeInterrupted runs the crawls that were running when the database was last closed or its coordinator died.
+// Once ctx has ended it leaves the rest to the next coordinator.
+func (m *Manager) ResumeInterrupted(ctx context.Context) error {
+	records, err := m.db.Crawls(0, -1)
+	for _, record := range records {
+		if record.State == running && ctx.Err() == nil {
+			m.recover(ctx, record.Name, nil)
+		}
+	}
+	return err
+}
+
+// restart starts no plugin at start-up: each crawl does so when it first has work, so idle watches cost nothing.
+func (m *Manager) restart(
+	ctx context.Context, h *handle, record *store.Crawl, given *furrowv1.CrawlSettings, atStartUp bool,
+) error {
+	u := &state.Update{From: given, To: given, Start: true}
+	defer u.Plugins.Close()
+	if !atStartUp {
+		return m.apply(ctx, h, record, u, engine.Web())
+	}
+	if err := cmp.Or(m.check(record, u), pluginset.Check(m.Plugins, given)); err != nil {
+		return err
+	}
+	return m.carryOut(ctx, h, u, engine.Web())
+}
+
 // recover runs a crawl that the store has as running, unless something else has dealt with its outage,
 // which may be nil.
 func (m *Manager) recover(ctx context.Context, name string, from *outage) {
@@ -77,24 +109,22 @@ func (m *Manager) recover(ctx context.Context, name string, from *outage) {
 		if h.outage.Load() != from || record.State != running {
 			return nil
 		}
-		if record.StateDetail == importing {
-			return m.stop(h, record, importCutOff())
+		if record.Importing {
+			return m.stop(h, record, engine.ImportCutOff())
 		}
-		if r := h.run.Load(); r != nil && from != nil {
-			<-r.done // it has just reported the fault
+		if e := h.active(); e != nil && from != nil {
+			<-e.Done() // it has just reported the fault
 		}
 		given, err := m.db.Settings(record.ID)
 		if err == nil {
-			u := &update{record: record, from: given, to: given, start: true, dormant: from == nil}
-			defer u.plugins.Close()
-			err = m.apply(ctx, h, u)
+			err = m.restart(ctx, h, record, given, from == nil)
 		}
 		switch {
 		case err == nil, ctx.Err() != nil:
 		case given == nil || given.GetWatch():
-			m.noteOutage(h, endingAfter(err), true, from.count())
+			m.noteOutage(h, engine.EndingAfter(err), true, from.count())
 		default:
-			end := ending{state: failed, detail: err.Error()}
+			end := engine.Ending{State: failed, Detail: err.Error()}
 			if m.stop(h, record, end) != nil {
 				m.noteOutage(h, end, false, 0)
 			}

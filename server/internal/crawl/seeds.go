@@ -12,6 +12,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/harvest"
 	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/settings"
 )
 
@@ -23,28 +24,26 @@ const (
 )
 
 // findSeeds gives a new crawl that has no seeds those of a search, or else the topic's own.
-func (m *Manager) findSeeds(ctx context.Context, u *update) (err error) {
-	topic := u.plugins.Topic()
-	switch {
-	case len(u.to.GetSeeds()) > 0, u.imports != nil:
-		return nil
-	case u.to.GetSeedSearch() != "":
+func (m *Manager) findSeeds(
+	ctx context.Context, given *furrowv1.CrawlSettings, plugins *pluginset.Set,
+) (seeds []string, requests int64, err error) {
+	switch topic := plugins.Topic(); {
+	case given.GetSeedSearch() != "":
 		terms := topic.GetSearchTerms()
 		if len(terms) == 0 {
-			terms = u.to.GetKeywords()
+			terms = given.GetKeywords()
 		}
-		search := &seedSearch{harvester: m.harvester(u.plugins), settings: settings.WithDefaults(u.to)}
-		u.to.Seeds, err = search.find(ctx, terms)
-		u.record.Requests = search.requests
+		search := &seedSearch{harvester: m.Harvester(plugins, m.db.Now), settings: settings.WithDefaults(given)}
+		seeds, err = search.find(ctx, terms)
+		requests = search.requests
 	case len(topic.GetSeeds()) > 0:
-		u.to.Seeds = slices.Clone(topic.GetSeeds())
+		seeds = slices.Clone(topic.GetSeeds())
 	default:
 		const advice = "give --seed URL or --seeds FILE, or a search service as --seed-search URL-TEMPLATE"
 		err = settings.Invalid("seeds", "the topic has none of its own: %s", advice)
 	}
-	err = cmp.Or(err, settings.NormalizeSeeds(u.to.GetSeeds()))
-	u.to.Seeds = settings.Union(u.to.GetSeeds())
-	return err
+	err = cmp.Or(err, settings.NormalizeSeeds(seeds))
+	return settings.Union(seeds), requests, err
 }
 
 // seedSearch asks the user's search service. That is the use of an API and no crawling, so robots.txt

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/page/sources"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
@@ -27,21 +28,21 @@ func (m *Manager) UpdateSources(
 	}
 	var record *store.Crawl
 	var names []string
-	err := m.alter(ctx, name, func(u *update) error {
-		record = u.record
+	err := m.alter(ctx, name, func(current *store.Crawl, u *state.Update) error {
+		record = current
 		added := &furrowv1.CrawlSettings{}
 		for _, site := range given {
 			choice, err := m.choiceOf(record, site, status)
 			if err != nil {
 				return err
 			}
-			u.choices = append(u.choices, choice)
+			u.Choices = append(u.Choices, choice)
 			names = append(names, choice.URL.Site())
 			if status == furrowv1.SourceStatus_SOURCE_STATUS_PINNED {
 				added.Seeds = append(added.Seeds, choice.URL.String())
 			}
 		}
-		u.to = settings.Merge(u.from, added)
+		u.To = settings.Merge(u.From, added)
 		return nil
 	})
 	if err != nil {

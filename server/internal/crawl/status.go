@@ -7,7 +7,7 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// Status is the one account of a crawl's state, for the API, the health check and the metrics alike.
+// Status is the one word on a crawl's state, for the API, the health check and the metrics alike.
 type Status struct {
 	// Crawl is the record, with the state that the crawl is really in.
 	*store.Crawl
@@ -47,12 +47,12 @@ func (m *Manager) statusInMemory(record *store.Crawl) (_ Status, known bool) {
 	}
 	status := Status{Crawl: new(*record), RetryAt: o.retryAt}
 	if o.retryAt.IsZero() {
-		status.State, status.StateDetail = o.state, o.detail
+		status.State, status.StateDetail = o.State, o.Detail
 		return status, true
 	}
-	status.Fault = o.cause.Error() + "; the watch tries again by itself"
-	if errors.Is(o.cause, store.ErrFull) {
-		status.State, status.StateDetail = paused, o.cause.Error()+"; free some space, and the watch goes on by itself"
+	status.Fault = o.Cause.Error() + "; the watch tries again by itself"
+	if errors.Is(o.Cause, store.ErrFull) {
+		status.State, status.StateDetail = paused, o.Cause.Error()+"; free some space, and the watch goes on by itself"
 	}
 	return status, true
 }

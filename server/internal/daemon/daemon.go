@@ -13,6 +13,7 @@ import (
 
 	"github.com/furrow/furrow/server/internal/archive/retention"
 	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/crawl/engine"
 	"github.com/furrow/furrow/server/internal/daemon/dblock"
 	"github.com/furrow/furrow/server/internal/page/remote"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
@@ -50,9 +51,9 @@ type Tools struct {
 }
 
 // open starts nothing yet.
-func (t Tools) open(log *slog.Logger) (_ crawl.Resources, closeAll func(), _ error) {
+func (t Tools) open(log *slog.Logger) (_ engine.Resources, closeAll func(), _ error) {
 	plugins, err := pluginhost.New(t.Plugins, log)
-	e := crawl.Resources{
+	e := engine.Resources{
 		Plugins: plugins,
 		Fetcher: fetch.New(fetch.Config{Proxies: t.Proxies, AllowPrivate: t.AllowPrivate}),
 		Browser: render.New(t.Browser),
@@ -142,7 +143,6 @@ func serve(
 	}
 	defer listeners.close()
 	resources.Meter = &usage.Meter{Parent: holder.Private}
-	resources.Operator = config.operator(holder.Private)
 	if config.NATS.URL != "" {
 		resources.Workers, err = remote.NewDispatcher(ctx, config.NATS, log)
 		if err != nil {
@@ -162,7 +162,7 @@ func serve(
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	crawls, err := crawl.NewManager(db, resources, log)
+	crawls, err := crawl.NewManager(db, crawl.Config{Resources: resources, Operator: config.operator(holder.Private)}, log)
 	if err != nil {
 		return err
 	}

@@ -86,7 +86,7 @@ func BenchmarkPages(b *testing.B) {
 	db := must(store.Open(filepath.Join(b.TempDir(), "x.db")))
 	fillArchive(db, 100_000)
 	must(db.Search(must(query.Parse(newsgen.Word(1000))), nil, 1)) // it builds the index, as furrowd does at its start
-	crawls := must(crawl.NewManager(db, crawl.Resources{}, slog.New(slog.DiscardHandler)))
+	crawls := must(crawl.NewManager(db, crawl.Config{}, slog.New(slog.DiscardHandler)))
 	listener, server := bufconn.Listen(1<<16), api.NewServer(db, crawls, api.Tokens{})
 	go func() { _ = server.Serve(listener) }()
 	conn := must(grpc.NewClient("passthrough:bench", grpc.WithTransportCredentials(insecure.NewCredentials()),

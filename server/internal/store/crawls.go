@@ -28,15 +28,17 @@ type Crawl struct {
 	// ReviewAfter is the id of the last URL that has been held against changed settings.
 	ReviewAfter int64
 	Plugins     []*furrowv1.PluginInfo
+	// Importing is true if its latest run is an import, which only its client can take up again.
+	Importing bool
 }
 
-const selectCrawls = `SELECT id, name, created_at, state, state_detail, requests, elapsed, review_after, plugins
-	FROM crawls `
+const selectCrawls = `SELECT id, name, created_at, state, state_detail, requests, elapsed, review_after, plugins,
+	importing FROM crawls `
 
 func scanCrawl(row scanner) (*Crawl, error) {
 	c, plugins := &Crawl{}, &furrowv1.Crawl{}
 	err := row.Scan(&c.ID, &c.Name, instant{&c.CreatedAt}, &c.State, &c.StateDetail,
-		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins})
+		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins}, &c.Importing)
 	c.Plugins = plugins.GetPlugins()
 	return c, err
 }
@@ -118,6 +120,16 @@ func (t *Tx) SetSettings(crawlID int64, settings *furrowv1.CrawlSettings) {
 func (t *Tx) SetState(crawlID int64, state furrowv1.CrawlState, detail string) {
 	t.exec(`UPDATE crawls SET state = ?, state_detail = ? WHERE id = ?`, state, detail, crawlID)
 	t.newState = true
+}
+
+// SetRunning begins a run of a crawl, which may be an import.
+func (t *Tx) SetRunning(crawlID int64, importing bool) {
+	detail := ""
+	if importing {
+		detail = "importing"
+	}
+	t.SetState(crawlID, furrowv1.CrawlState_CRAWL_STATE_RUNNING, detail)
+	t.exec(`UPDATE crawls SET importing = ? WHERE id = ?`, importing, crawlID)
 }
 
 // SetPlugins records the plugins that a crawl runs with.

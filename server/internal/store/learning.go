@@ -42,20 +42,19 @@ func (r records) Sample(limit, characters int) ([]*furrowv1.Document, error) {
 		WHERE v.duplicate_of = 0 AND `+isCurrent(), r.crawlID, limit, characters)
 }
 
-// IsSettled reports whether learning from the crawl is to leave an article's verdict alone.
-func (r records) IsSettled(id int64) (bool, error) {
-	return first(read(r, scanValue[bool], `SELECT true FROM settled_verdicts WHERE verdict_id = ?`, id))
-}
-
-// Settle has learning from the crawl leave an article's verdict alone from now on.
-func (t *Tx) Settle(id int64) {
-	t.exec(`INSERT OR IGNORE INTO settled_verdicts SELECT id FROM verdicts WHERE id = ?`, id)
-}
-
-// settleForNewTopic keeps what was delivered under the old one, and gives the rest another chance.
-func (t *Tx) settleForNewTopic(crawlID int64) {
-	t.exec(`DELETE FROM settled_verdicts WHERE verdict_id IN (SELECT id FROM verdicts WHERE crawl_id = ?)`, crawlID)
-	t.exec(`INSERT INTO settled_verdicts SELECT id FROM verdicts WHERE crawl_id = ? AND relevant`, crawlID)
+// PagesToJudge lists the ids of the URLs of a crawl's articles, in the order in which to judge them again.
+// On-topic copies come first, or one could be sent in place of its retracted original only to be retracted too.
+// On-topic originals follow, since their retractions make room in the budgets. withNonArticles adds the pages
+// that gave no article, if their HTML is kept.
+func (r records) PagesToJudge(withNonArticles bool) ([]int64, error) {
+	ids, err := read(r, scanValue[int64], `SELECT url_id FROM verdicts v WHERE crawl_id = ? AND `+isCurrent()+`
+		ORDER BY relevant AND duplicate_of != 0 DESC, relevant DESC, id`, r.crawlID)
+	if err != nil || !withNonArticles {
+		return ids, err
+	}
+	others, err := read(r, scanValue[int64], `SELECT u.id FROM documents d CROSS JOIN urls u ON u.id = d.url_id
+		WHERE u.crawl_id = ? AND u.reason = ? ORDER BY d.url_id`, r.crawlID, furrowv1.Reason_REASON_NOT_ARTICLE)
+	return append(ids, others...), err
 }
 
 // AddRevision stores the next revision of a crawl's topic, in place of the last.

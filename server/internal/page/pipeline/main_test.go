@@ -17,7 +17,6 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/crawltest"
 	"github.com/furrow/furrow/server/internal/page/ingest"
-	"github.com/furrow/furrow/server/internal/page/scoring"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 )
 
@@ -87,8 +86,9 @@ func newRig(t *testing.T, c *crawltest.Crawl) *rig {
 	spec := pluginhost.Spec{Kind: furrowv1.PluginKind_PLUGIN_KIND_SCORER, Path: crawltest.Must(os.Executable())}
 	slot := crawltest.Must(host.Open(t.Context(), spec))
 	ctx, cancel := context.WithCancel(t.Context())
-	config := Config{Scoring: scoring.Config{DB: c.Session, Slot: slot}, GroupSize: func() int { return 1000 }}
-	r := &rig{Crawl: c, Pipeline: crawltest.Must(Start(ctx, config)), cancel: cancel}
+	p := crawltest.Must(Start(ctx, c.Session, func() int { return 1000 }))
+	p.SetScorer(p.NewScorer(slot, ""))
+	r := &rig{Crawl: c, Pipeline: p, cancel: cancel}
 	t.Cleanup(func() {
 		_ = r.Drain()
 		r.Close()

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"sync"
 
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	"github.com/furrow/furrow/server/internal/page/ingest"
 	"github.com/furrow/furrow/server/internal/page/scoring"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
@@ -29,6 +30,8 @@ type Step struct {
 	Reject func(records *ingest.Overlay, cause error) (*ingest.Change, error)
 	// Round is set if waiting links are to be scored again.
 	Round *scoring.Round
+	// Model is that of the crawl's topic, for the scorer. It may be nil.
+	Model *pluginv1.Model
 	// Bytes is about what the step holds in memory.
 	Bytes int64
 	// Applied is called once the change has been written, or else Discarded, which may be nil.
@@ -45,13 +48,6 @@ type item struct {
 	// groupSize is how many changes may wait for a commit.
 	groupSize int
 	err       error
-}
-
-// Config is what a Pipeline works with.
-type Config struct {
-	Scoring scoring.Config
-	// GroupSize says how many changes may wait for a commit, which is how many a crash may lose.
-	GroupSize func() int
 }
 
 // Pipeline is not safe for concurrent use.
@@ -73,22 +69,21 @@ type Pipeline struct {
 }
 
 // Start starts the stages. Cancelling ctx fails the steps that still need the scorer.
-func Start(ctx context.Context, config Config) (*Pipeline, error) {
-	db := config.Scoring.DB
+// groupSize says how many changes may wait for a commit, which is how many a crash may lose.
+func Start(ctx context.Context, db *store.Session, groupSize func() int) (*Pipeline, error) {
 	records, err := ingest.NewOverlay(db)
 	if err != nil {
 		return nil, err
 	}
-	p := &Pipeline{db: db, groupSize: config.GroupSize, records: records, attempt: &attempt{}}
+	p := &Pipeline{db: db, groupSize: groupSize, records: records, attempt: &attempt{}}
 	p.writing = newWritingStage(db)
-	config.Scoring.AwaitWrites = p.writing.unwritten.Wait
-	p.scoring = &scoringStage{scorer: scoring.New(config.Scoring), in: make(chan *item, queueLength)}
+	p.scoring = &scoringStage{in: make(chan *item, queueLength)}
 	p.stages.Go(func() { p.scoring.run(ctx, p.writing) })
 	p.stages.Go(p.writing.run)
 	return p, nil
 }
 
-// Add decides a step, and sends it on its way.
+// Add decides a step, and sends it on its way. SetScorer must have been called.
 func (p *Pipeline) Add(step Step) error {
 	change, err := p.decide(step)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/furrow/furrow/server/internal/page/scoring"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -29,21 +30,27 @@ func (s *scoringStage) run(ctx context.Context, next *writingStage) {
 }
 
 func (s *scoringStage) score(ctx context.Context, it *item) error {
+	s.scorer.Model = it.Model
 	if it.Round != nil {
 		return s.scorer.Rescore(ctx, *it.Round, it.change)
 	}
 	return s.scorer.Score(ctx, it.change)
 }
 
-// Scorer may be used only while the pipeline is empty.
-func (p *Pipeline) Scorer() *scoring.Scorer { return p.scoring.scorer }
+// NewScorer returns a scoring stage for SetScorer, which has told its plugin nothing yet.
+func (p *Pipeline) NewScorer(slot *pluginhost.Slot, strategy string) *scoring.Scorer {
+	return scoring.New(scoring.Config{DB: p.db, Slot: slot, Strategy: strategy, AwaitWrites: p.writing.unwritten.Wait})
+}
 
-// SetScorer puts in a successor. The pipeline must be empty.
+// SetScorer has a scorer take all later steps. The pipeline must be empty.
 func (p *Pipeline) SetScorer(scorer *scoring.Scorer) { p.scoring.scorer = scorer }
 
 // SaveScorer stores what the scorer has learnt. The pipeline must be empty.
 func (p *Pipeline) SaveScorer(ctx context.Context) error {
-	change := &store.Change{ScorerState: p.Scorer().State(ctx)}
+	if p.scoring.scorer == nil {
+		return nil
+	}
+	change := &store.Change{ScorerState: p.scoring.scorer.State(ctx)}
 	if err := p.writing.stage(change); err != nil {
 		return err
 	}

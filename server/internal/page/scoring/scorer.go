@@ -19,8 +19,6 @@ type Config struct {
 	DB       *store.Session
 	Slot     *pluginhost.Slot
 	Strategy string
-	// Revision is the latest of the crawl's topic, or nil.
-	Revision *pluginv1.TopicRevision
 	// AwaitWrites returns once every change that has passed the Scorer has been written.
 	AwaitWrites func()
 }
@@ -28,6 +26,8 @@ type Config struct {
 // Scorer is the scoring stage of one crawl. It takes changes one at a time, in the order in which they are written.
 type Scorer struct {
 	Config
+	// Model is that of the crawl's topic as of the next change, or nil.
+	Model *pluginv1.Model
 	// current is the process that knows every outcome so far.
 	current *pluginhost.Process
 	// given is the model that was last sent, and givenTo the process that has it.
@@ -75,7 +75,7 @@ func (s *Scorer) call(ctx context.Context, r request) error {
 		r.model = s.modelFor(p)
 		err := r.send(ctx, p)
 		if err == nil {
-			s.given, s.givenTo = s.Revision.GetModel(), p
+			s.given, s.givenTo = s.Model, p
 		}
 		return err
 	})
@@ -90,9 +90,8 @@ func (s *Scorer) call(ctx context.Context, r request) error {
 
 // modelFor gives the classifier's model if a process has not had it, and otherwise nil.
 func (s *Scorer) modelFor(p *pluginhost.Process) *pluginv1.Model {
-	model := s.Revision.GetModel()
-	if p == s.givenTo && model == s.given {
+	if p == s.givenTo && s.Model == s.given {
 		return nil
 	}
-	return model
+	return s.Model
 }

@@ -105,15 +105,5 @@ func (s *Scorer) replay(ctx context.Context, p *pluginhost.Process, after int64)
 	}
 }
 
-// Successor readies the process of next to take over in this scorer's slot. Under a new topic it starts from nothing.
-func (s *Scorer) Successor(
-	ctx context.Context, next *pluginhost.Slot, strategy string, newTopic bool,
-) (*Scorer, error) {
-	successor := New(s.Config)
-	successor.Strategy = strategy
-	if newTopic {
-		successor.current, successor.Revision = next.Process(), nil
-		return successor, nil
-	}
-	return successor, successor.catchUp(ctx, next.Process())
-}
+// CatchUp tells the plugin of the outcomes so far at once, where otherwise the next change would.
+func (s *Scorer) CatchUp(ctx context.Context) error { return s.catchUp(ctx, s.Slot.Process()) }

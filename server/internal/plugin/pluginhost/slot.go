@@ -63,17 +63,8 @@ type Slot struct {
 
 // Open starts a plugin and configures it.
 func (h *Host) Open(ctx context.Context, spec Spec) (*Slot, error) {
-	s := h.OpenAsleep(spec, nil)
-	if _, err := s.live(ctx); err != nil {
-		return nil, err
-	}
-	return s, nil
-}
-
-// OpenAsleep returns a Slot that starts its plugin at the first call. Until then its Process has only the given Info.
-func (h *Host) OpenAsleep(spec Spec, info *furrowv1.PluginInfo) *Slot {
-	return &Slot{
-		process:   &Process{Info: info},
+	s := &Slot{
+		process:   &Process{},
 		asleep:    true,
 		spec:      spec,
 		timeout:   h.config.CallTimeout,
@@ -81,6 +72,10 @@ func (h *Host) OpenAsleep(spec Spec, info *furrowv1.PluginInfo) *Slot {
 		restarts:  &h.restarts[spec.Kind],
 		semaphore: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 	}
+	if _, err := s.live(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Process is the latest process, for what it said of itself and its topic.

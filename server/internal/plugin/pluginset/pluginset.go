@@ -93,29 +93,19 @@ func Open(ctx context.Context, host *pluginhost.Host, s *furrowv1.CrawlSettings,
 	return set, nil
 }
 
-// OpenAsleep returns a set without gaps, and starts nothing. Until Wake, it knows of its plugins only what is given.
-func OpenAsleep(host *pluginhost.Host, s *furrowv1.CrawlSettings, known []*furrowv1.PluginInfo) (Set, error) {
-	var set Set
-	infos := set.Infos(known)
-	for role := range Role(len(set)) {
-		spec, err := Spec(host, role, s)
-		if err != nil {
-			return Set{}, err
+// Check finds the plugins that some settings name, and starts none.
+func Check(host *pluginhost.Host, s *furrowv1.CrawlSettings) error {
+	for role := range Role(len(Set{})) {
+		if _, err := Spec(host, role, s); err != nil {
+			return err
 		}
-		set[role] = host.OpenAsleep(spec, infos[role])
 	}
-	return set, nil
+	return nil
 }
 
-// Wake starts the processes of a set without gaps, side by side.
-func (set *Set) Wake(ctx context.Context) error {
-	var group errgroup.Group
-	for _, slot := range set {
-		group.Go(func() error {
-			return slot.Call(ctx, func(context.Context, *pluginhost.Process) error { return nil })
-		})
-	}
-	return group.Wait()
+// Only wants one role.
+func Only(wanted Role) func(Role) bool {
+	return func(role Role) bool { return role == wanted }
 }
 
 // All wants every role.
@@ -131,16 +121,21 @@ func (set *Set) Close() {
 	*set = Set{}
 }
 
-// Sleep stops the processes of a set without gaps until they are next called.
+// Complete reports whether the set has no gap.
+func (set *Set) Complete() bool { return !slices.Contains(set[:], nil) }
+
+// Sleep stops the processes until they are next called.
 func (set *Set) Sleep() {
 	for _, slot := range set {
-		slot.Sleep()
+		if slot != nil {
+			slot.Sleep()
+		}
 	}
 }
 
-// Awake reports whether a set without gaps has a process.
+// Awake reports whether the set has a process.
 func (set *Set) Awake() bool {
-	return slices.ContainsFunc(set[:], func(slot *pluginhost.Slot) bool { return !slot.Asleep() })
+	return slices.ContainsFunc(set[:], func(slot *pluginhost.Slot) bool { return slot != nil && !slot.Asleep() })
 }
 
 // Infos says who the plugins are, taking those that the set lacks from before.
@@ -155,8 +150,11 @@ func (set *Set) Infos(before []*furrowv1.PluginInfo) []*furrowv1.PluginInfo {
 	return infos
 }
 
-// Topic is what the classifier says of the topic, or else the scorer.
+// Topic is what the classifier says of the topic, or else the scorer. It is nil if the set lacks either.
 func (set *Set) Topic() *pluginv1.ConfigureResponse {
+	if set[Classifier] == nil || set[Scorer] == nil {
+		return nil
+	}
 	first, second := set[Classifier].Process().Topic, set[Scorer].Process().Topic
 	either := func(a, b []string) []string {
 		if len(a) == 0 {

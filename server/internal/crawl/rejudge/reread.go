@@ -1,0 +1,123 @@
+package rejudge
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/crawl/state"
+	"github.com/furrow/furrow/server/internal/page/harvest"
+	"github.com/furrow/furrow/server/internal/page/ingest"
+	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/page/scoring"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+// rereader makes new versions of stored pages: from their HTML if that is kept, and otherwise from their text.
+type rereader struct {
+	*Pass
+	job       job.Job
+	harvester *harvest.Harvester
+	tally     *furrowv1.ReclassifyCrawlResponse
+}
+
+func newRereader(p *Pass) *rereader {
+	full := settings.WithDefaults(p.Settings)
+	full.KeepHtml, full.Forms = nil, nil
+	return &rereader{
+		Pass:      p,
+		job:       job.Job{Settings: job.NewSettings(full), Revision: p.Revision},
+		harvester: &harvest.Harvester{Extractor: p.Plugins[pluginset.Extractor], Classifier: p.classifier()},
+		tally:     &furrowv1.ReclassifyCrawlResponse{},
+	}
+}
+
+func (r *rereader) judge(ctx context.Context, urlID int64, stored *store.Judged) (state.Decision, error) {
+	entry, err := r.records().URL(urlID)
+	if entry == nil { // retention may have removed it meanwhile
+		return nil, err
+	}
+	result, err := r.read(ctx, entry, stored)
+	if result == nil || err != nil {
+		return nil, err
+	}
+	var to *store.Judged
+	switch {
+	case result.Page == nil:
+		return nil, pluginhost.ErrPage
+	case result.Story != nil:
+		to = ingest.Revised(entry, stored, result, r.DB.Now())
+		err = r.givePoints(ctx, entry, to)
+	case stored != nil:
+		to = ingest.Withdrawn(stored)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.tally.Pages++
+	if to == nil {
+		return nil, nil
+	}
+	return func(c ingest.Crawl) (*ingest.Change, error) { return c.Rejudge(stored, to, r.DB.Now()) }, nil
+}
+
+// givePoints comes before the decision, which has to see whether they have changed.
+func (r *rereader) givePoints(ctx context.Context, entry *store.URL, article *store.Judged) error {
+	mark, err := r.records().MarkAt(entry.Address.String())
+	if mark != nil {
+		article.Verdict = ingest.AsMarked(article.Verdict, mark.GetRelevant())
+	}
+	if err != nil || !article.Verdict.GetRelevant() {
+		return err
+	}
+	return scoring.Points(ctx, r.Plugins[pluginset.Scorer], article)
+}
+
+// read returns nil if nothing of the page is kept.
+func (r *rereader) read(ctx context.Context, entry *store.URL, stored *store.Judged) (*job.Result, error) {
+	j := r.job
+	j.URL = entry.Address
+	document, err := r.DB.Document(entry.ID)
+	if err != nil {
+		return nil, err
+	}
+	if document != nil {
+		result, err := r.extractAgain(ctx, j, document, stored)
+		// Only the first page of an article is kept, so the stored text has to stand for one that goes on.
+		if err != nil || result.Page.GetNextPageUrl() == "" || stored == nil {
+			return result, err
+		}
+	}
+	if stored == nil || entry.Reason == reason.NotArticle {
+		return nil, nil
+	}
+	result, err := r.harvester.ClassifyKept(ctx, j, proto.CloneOf(stored.Page))
+	result.Story.Canonical = stored.Story.Canonical
+	extractor := stored.Plugins[:min(len(stored.Plugins), 1)]
+	result.Plugins = slices.Concat(extractor, result.Plugins)
+	return result, err
+}
+
+// extractAgain reads a document as at the time of its fetch, which is unknown for one that gave no article.
+func (r *rereader) extractAgain(
+	ctx context.Context, j job.Job, document []byte, stored *store.Judged,
+) (*job.Result, error) {
+	r.tally.Extracted++
+	r.harvester.Now = func() time.Time { return time.Time{} }
+	if stored != nil {
+		r.harvester.Now = func() time.Time { return stored.SeenAt }
+		j.LikelyKind = furrowv1.PageKind_PAGE_KIND_ARTICLE
+	}
+	result, err := r.harvester.ReadKept(ctx, j, document)
+	if err == nil && result.Page.GetNextPageUrl() != "" {
+		result.Page.Partial = true
+	}
+	return result, err
+}

@@ -1,0 +1,85 @@
+// Package status describes a crawl from its stored rows: its progress, its troubled sources, and what to warn of.
+package status
+
+import (
+	"fmt"
+
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/page/sources"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/store"
+)
+
+const (
+	maxWarnings      = 20
+	maxFlagged       = 100
+	maxDownloadSites = 100
+)
+
+// Summary leaves out the parts that can be large.
+func Summary(db *store.Store, record *store.Crawl) (_ *furrowv1.Crawl, err error) {
+	view := &furrowv1.Crawl{
+		Name:        record.Name,
+		State:       record.State,
+		StateDetail: record.StateDetail,
+		Plugins:     record.Plugins,
+		CreatedAt:   timestamppb.New(record.CreatedAt),
+	}
+	view.Progress, err = progress(db, record)
+	if err != nil {
+		return nil, err
+	}
+	flagged, err := db.FlaggedSites(record.ID, maxFlagged)
+	if err != nil {
+		return nil, err
+	}
+	for _, site := range flagged {
+		view.FlaggedSources = append(view.FlaggedSources, sources.Summary(record.Name, site))
+	}
+	seeds, err := db.SeedsWith(record.ID, reason.WorthWarning(), maxWarnings)
+	for _, seed := range seeds {
+		why := reason.InWords(seed.Reason, seed.Detail)
+		view.Warnings = append(view.Warnings, fmt.Sprintf("seed %s: %s", seed.Address, why))
+	}
+	if record.State == furrowv1.CrawlState_CRAWL_STATE_FINISHED && view.GetProgress().GetArticles() == 0 {
+		view.Warnings = append(view.Warnings, "no article was found: "+whyNoArticle(view.GetProgress().GetReasons()))
+	}
+	return view, err
+}
+
+// Complete adds those parts to a summary.
+func Complete(db *store.Store, crawlID int64, view *furrowv1.Crawl) error {
+	given, err := db.Settings(crawlID)
+	if err != nil {
+		return err
+	}
+	view.Settings = store.WithoutAccounts(settings.WithDefaults(given))
+	sites, err := db.SitesWithDownloads(crawlID, maxDownloadSites)
+	view.Progress.DownloadsBySite = map[string]int64{}
+	for _, site := range sites {
+		view.Progress.DownloadsBySite[site.Name] = site.Downloads
+	}
+	return err
+}
+
+func progress(db *store.Store, record *store.Crawl) (*furrowv1.Progress, error) {
+	tallies, err := db.Tallies(record.ID)
+	if err != nil {
+		return nil, err
+	}
+	progress := &furrowv1.Progress{Pages: record.Requests, Elapsed: durationpb.New(record.Elapsed), Reasons: tallies}
+	for _, tally := range tallies {
+		switch tally.GetReason() {
+		case reason.Delivered:
+			progress.Articles = tally.GetCount()
+		case reason.Waiting:
+			progress.Waiting = tally.GetCount()
+		}
+	}
+	progress.HarvestRate = min(1, float64(progress.GetArticles())/float64(max(progress.GetPages(), 1)))
+	return progress, nil
+}
