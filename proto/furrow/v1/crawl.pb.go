@@ -1107,7 +1107,7 @@ type Crawl struct {
 	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
 	// Up to 100 watched sources that are not healthy, without their watched pages.
 	FlaggedSources []*Source `protobuf:"bytes,9,rep,name=flagged_sources,json=flaggedSources,proto3" json:"flagged_sources,omitempty"`
-	// As in Article, such as "settings.blocked_domains".
+	// The settings, such as "settings.blocked_domains", that were left out to keep within the caller's size limit.
 	TruncatedFields []string `protobuf:"bytes,20,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
 	// Set while a fault keeps a watch from running: when it is next tried. A warning names the fault.
 	RetryAt *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=retry_at,json=retryAt,proto3" json:"retry_at,omitempty"`
@@ -1409,8 +1409,6 @@ type Explanation struct {
 	ArticleId string `protobuf:"bytes,6,opt,name=article_id,json=articleId,proto3" json:"article_id,omitempty"`
 	// Set when the reason is REASON_REDIRECTED.
 	RedirectsTo string `protobuf:"bytes,7,opt,name=redirects_to,json=redirectsTo,proto3" json:"redirects_to,omitempty"`
-	// As in Article, such as "path".
-	TruncatedFields []string `protobuf:"bytes,20,rep,name=truncated_fields,json=truncatedFields,proto3" json:"truncated_fields,omitempty"`
 	// If the crawl never met the URL: those that it did meet and that differ only in the scheme,
 	// in "www.", in a final slash or by having no query. Articles come first.
 	NearUrls      []*NearUrl `protobuf:"bytes,21,rep,name=near_urls,json=nearUrls,proto3" json:"near_urls,omitempty"`
@@ -1495,13 +1493,6 @@ func (x *Explanation) GetRedirectsTo() string {
 		return x.RedirectsTo
 	}
 	return ""
-}
-
-func (x *Explanation) GetTruncatedFields() []string {
-	if x != nil {
-		return x.TruncatedFields
-	}
-	return nil
 }
 
 func (x *Explanation) GetNearUrls() []*NearUrl {
@@ -1733,7 +1724,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"N\n" +
 	"\vReasonCount\x12)\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x03R\x05count\"\xaa\x02\n" +
+	"\x05count\x18\x02 \x01(\x03R\x05count\"\x97\x02\n" +
 	"\vExplanation\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12)\n" +
@@ -1742,9 +1733,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x04path\x18\x05 \x03(\tR\x04path\x12\x1d\n" +
 	"\n" +
 	"article_id\x18\x06 \x01(\tR\tarticleId\x12!\n" +
-	"\fredirects_to\x18\a \x01(\tR\vredirectsTo\x12)\n" +
-	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields\x12/\n" +
-	"\tnear_urls\x18\x15 \x03(\v2\x12.furrow.v1.NearUrlR\bnearUrls\"}\n" +
+	"\fredirects_to\x18\a \x01(\tR\vredirectsTo\x12/\n" +
+	"\tnear_urls\x18\x15 \x03(\v2\x12.furrow.v1.NearUrlR\bnearUrlsJ\x04\b\x14\x10\x15R\x10truncated_fields\"}\n" +
 	"\aNearUrl\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12)\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x16\n" +

@@ -149,8 +149,8 @@ func checkUnmoved(c *store.Consumer) error {
 	}
 }
 
-// continues reports whether a filter is the same as an earlier one. Its start may be later, as that of an age is.
-func continues(earlier, filter *furrowv1.ArticleFilter) bool {
+// sameFilter allows a later since, because a relative one such as "7 days ago" moves with every run.
+func sameFilter(earlier, filter *furrowv1.ArticleFilter) bool {
 	filter = proto.CloneOf(filter)
 	if earlier.GetSince() != nil && filter.GetSince().AsTime().After(earlier.GetSince().AsTime()) {
 		filter.Since = earlier.GetSince()

@@ -25,7 +25,7 @@ func required(field, value string) error {
 	return nil
 }
 
-// within also refuses NaN.
+// within checks that a number is in a range, which NaN never is.
 func within[T int32 | int64 | float64](field string, value, least, most T) error {
 	if value >= least && value <= most {
 		return nil
@@ -48,7 +48,7 @@ func articleID(text string) (int64, error) {
 	return id, nil
 }
 
-// paging reads the paging fields of a request for a list that goes by numbers.
+// paging reads the paging fields of a request for a list whose page tokens hold a number.
 func paging(size int32, token string) (limit int, after int64, err error) {
 	if size < 0 {
 		return 0, 0, settings.Invalid("page_size", "must not be negative")

@@ -19,9 +19,8 @@ const (
 	leastMarkInterval   = 10 * time.Millisecond
 )
 
-// StreamArticles has no seam between replay and live: it always reads the store
-// from its position, and a commit only wakes it. Each batch is read whole before
-// it is sent, so a client that stops reading holds nothing but that batch.
+// StreamArticles always reads from the store, and a commit only wakes it, so nothing can fall between replay and
+// live. Each batch is read whole before it is sent, so a client that stops reading keeps no transaction open.
 func (s *service) StreamArticles(
 	req *furrowv1.StreamArticlesRequest, stream grpc.ServerStreamingServer[furrowv1.StreamArticlesResponse],
 ) error {
@@ -32,7 +31,7 @@ func (s *service) StreamArticles(
 	interval := cmp.Or(req.GetProgressInterval().AsDuration(), defaultMarkInterval)
 	idle := time.NewTimer(interval)
 	defer idle.Stop()
-	told := r.position.Seq // as far as the client knows that it has come
+	told := r.position.Seq // the last position that the client has
 	send := func(entry store.Entry) error {
 		told = entry.Seq
 		idle.Reset(interval)
@@ -121,7 +120,8 @@ func (s *service) openReader(ctx context.Context, req *furrowv1.StreamArticlesRe
 	return r, join(unsaved)
 }
 
-// join makes the reader that of a consumer. A reset counts before the reader's own cursor, even a bad one.
+// join gives the reader a consumer's position, and the consumer the reader's filter if it has none.
+// A reset overrides the request's own cursor, even an invalid one.
 func (r *reader) join(c *store.Consumer, cursorErr error) error {
 	r.wasReset = c.State == store.ConsumerReset
 	switch {
@@ -134,10 +134,10 @@ func (r *reader) join(c *store.Consumer, cursorErr error) error {
 	}
 	c.State = store.ConsumerActive
 	c.Filter = cmp.Or(c.Filter, r.filter)
-	if !continues(c.Filter, r.filter) {
+	if !sameFilter(c.Filter, r.filter) {
 		return otherFilterError(c, r.db.CursorAt(c.Position))
 	}
-	if r.changes { // a start that moved with the clock would hide the changes to what was sent earlier
+	if r.changes { // the first since holds, or changes to articles that were sent under it would be missed
 		r.filter = c.Filter
 	}
 	return nil

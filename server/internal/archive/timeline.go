@@ -37,7 +37,8 @@ func Timeline(db *store.Store, crawl *store.Crawl, sites []string) (*furrowv1.Ge
 	return timeline, err
 }
 
-// periodsBetween takes the shortest round length that covers both times, or the first alone if it is the later.
+// periodsBetween divides a span into periods of the shortest round length that covers it.
+// An end before the start counts as the start.
 func periodsBetween(first, last time.Time) store.Periods {
 	const day = 24 * time.Hour
 	if last.Before(first) {

@@ -39,7 +39,7 @@ func (s *usageSummary) CPUEach() time.Duration {
 	return s.Total.CPU / time.Duration(max(s.Requests, 1))
 }
 
-// readUsageSummary goes as far as the progress, which a running crawl has left behind by now.
+// readUsageSummary counts only the requests that the progress has, since a running crawl has made more by now.
 func (s *usageSummary) readUsageSummary(db *store.Store, crawlID int64, progress *furrowv1.Progress) error {
 	peaks, records, err := db.UsagePeaks(crawlID)
 	if err != nil {

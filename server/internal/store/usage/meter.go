@@ -26,7 +26,7 @@ func (m *Meter) Read() (cpu time.Duration, memory int64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if time.Since(m.surveyedAt) >= surveyEvery {
-		pids := family(os.Getpid())
+		pids := processTree(os.Getpid())
 		if m.Parent {
 			pids = append(pids, os.Getppid())
 		}

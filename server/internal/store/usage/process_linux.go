@@ -11,15 +11,15 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// family lists a process and all below it.
-func family(pid int) []int {
+// processTree lists a process and all below it.
+func processTree(pid int) []int {
 	pids := []int{pid}
 	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
 	for _, thread := range threads {
 		children, _ := os.ReadFile(thread) // it may have ended
 		for field := range strings.FieldsSeq(string(children)) {
 			if child, err := strconv.Atoi(field); err == nil {
-				pids = append(pids, family(child)...)
+				pids = append(pids, processTree(child)...)
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // Without /proc, only this process is seen, and its peak memory stands for the present.
 
-func family(pid int) []int { return []int{pid} }
+func processTree(pid int) []int { return []int{pid} }
 
 func own(pid int) (used syscall.Rusage) {
 	if pid == os.Getpid() {
