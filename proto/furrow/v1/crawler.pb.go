@@ -2859,6 +2859,150 @@ func (x *GetServerResponse) GetReadOnly() bool {
 	return false
 }
 
+type ReadSiteListRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For messages, and for its ending. Nothing is opened by it.
+	FileName string `protobuf:"bytes,1,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
+	// Text, Markdown, CSV or OPML, in UTF-8, Windows-1252, or UTF-16 with a byte order mark.
+	Content []byte `protobuf:"bytes,2,opt,name=content,proto3" json:"content,omitempty"`
+	// Whether it lists domains to block. It may then be a hosts file, and what follows a line's domains is a note.
+	Blocklist bool `protobuf:"varint,3,opt,name=blocklist,proto3" json:"blocklist,omitempty"`
+	// Headings of columns to make labels of, beside those that describe a source, such as name, country and tier.
+	LabelColumns  []string `protobuf:"bytes,4,rep,name=label_columns,json=labelColumns,proto3" json:"label_columns,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadSiteListRequest) Reset() {
+	*x = ReadSiteListRequest{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[50]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadSiteListRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadSiteListRequest) ProtoMessage() {}
+
+func (x *ReadSiteListRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[50]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadSiteListRequest.ProtoReflect.Descriptor instead.
+func (*ReadSiteListRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{50}
+}
+
+func (x *ReadSiteListRequest) GetFileName() string {
+	if x != nil {
+		return x.FileName
+	}
+	return ""
+}
+
+func (x *ReadSiteListRequest) GetContent() []byte {
+	if x != nil {
+		return x.Content
+	}
+	return nil
+}
+
+func (x *ReadSiteListRequest) GetBlocklist() bool {
+	if x != nil {
+		return x.Blocklist
+	}
+	return false
+}
+
+func (x *ReadSiteListRequest) GetLabelColumns() []string {
+	if x != nil {
+		return x.LabelColumns
+	}
+	return nil
+}
+
+type ReadSiteListResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// URLs or domains, in the file's order.
+	Sites []string `protobuf:"bytes,1,rep,name=sites,proto3" json:"sites,omitempty"`
+	// For the sites of a table or of OPML.
+	SeedLabels []*SeedLabels `protobuf:"bytes,2,rep,name=seed_labels,json=seedLabels,proto3" json:"seed_labels,omitempty"`
+	// Up to 100 headings of the columns that became no labels.
+	LeftOutColumns []string `protobuf:"bytes,3,rep,name=left_out_columns,json=leftOutColumns,proto3" json:"left_out_columns,omitempty"`
+	// What was passed over, or had to be chosen.
+	Warnings      []string `protobuf:"bytes,4,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadSiteListResponse) Reset() {
+	*x = ReadSiteListResponse{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[51]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadSiteListResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadSiteListResponse) ProtoMessage() {}
+
+func (x *ReadSiteListResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[51]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadSiteListResponse.ProtoReflect.Descriptor instead.
+func (*ReadSiteListResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{51}
+}
+
+func (x *ReadSiteListResponse) GetSites() []string {
+	if x != nil {
+		return x.Sites
+	}
+	return nil
+}
+
+func (x *ReadSiteListResponse) GetSeedLabels() []*SeedLabels {
+	if x != nil {
+		return x.SeedLabels
+	}
+	return nil
+}
+
+func (x *ReadSiteListResponse) GetLeftOutColumns() []string {
+	if x != nil {
+		return x.LeftOutColumns
+	}
+	return nil
+}
+
+func (x *ReadSiteListResponse) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
 var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
@@ -3045,7 +3189,18 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x10GetServerRequest\"J\n" +
 	"\x11GetServerResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\tR\aversion\x12\x1b\n" +
-	"\tread_only\x18\x02 \x01(\bR\breadOnly2\xaf\x1c\n" +
+	"\tread_only\x18\x02 \x01(\bR\breadOnly\"\x8f\x01\n" +
+	"\x13ReadSiteListRequest\x12\x1b\n" +
+	"\tfile_name\x18\x01 \x01(\tR\bfileName\x12\x18\n" +
+	"\acontent\x18\x02 \x01(\fR\acontent\x12\x1c\n" +
+	"\tblocklist\x18\x03 \x01(\bR\tblocklist\x12#\n" +
+	"\rlabel_columns\x18\x04 \x03(\tR\flabelColumns\"\xaa\x01\n" +
+	"\x14ReadSiteListResponse\x12\x14\n" +
+	"\x05sites\x18\x01 \x03(\tR\x05sites\x126\n" +
+	"\vseed_labels\x18\x02 \x03(\v2\x15.furrow.v1.SeedLabelsR\n" +
+	"seedLabels\x12(\n" +
+	"\x10left_out_columns\x18\x03 \x03(\tR\x0eleftOutColumns\x12\x1a\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\x82\x1d\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
@@ -3069,7 +3224,8 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\fMarkArticles\x12\x1e.furrow.v1.MarkArticlesRequest\x1a\x1f.furrow.v1.MarkArticlesResponse\x12K\n" +
 	"\tListMarks\x12\x1b.furrow.v1.ListMarksRequest\x1a\x1c.furrow.v1.ListMarksResponse\"\x03\x90\x02\x01\x12Q\n" +
 	"\vListSources\x12\x1d.furrow.v1.ListSourcesRequest\x1a\x1e.furrow.v1.ListSourcesResponse\"\x03\x90\x02\x01\x12O\n" +
-	"\fUpdateSource\x12\x1e.furrow.v1.UpdateSourceRequest\x1a\x1f.furrow.v1.UpdateSourceResponse\x12N\n" +
+	"\fUpdateSource\x12\x1e.furrow.v1.UpdateSourceRequest\x1a\x1f.furrow.v1.UpdateSourceResponse\x12Q\n" +
+	"\fReadSiteList\x12\x1e.furrow.v1.ReadSiteListRequest\x1a\x1f.furrow.v1.ReadSiteListResponse0\x01\x12N\n" +
 	"\n" +
 	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\"\x03\x90\x02\x01\x12Z\n" +
 	"\x0eListNearMisses\x12 .furrow.v1.ListNearMissesRequest\x1a!.furrow.v1.ListNearMissesResponse\"\x03\x90\x02\x01\x12`\n" +
@@ -3113,7 +3269,7 @@ func file_furrow_v1_crawler_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawler_proto_rawDescData
 }
 
-var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 50)
+var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 52)
 var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*StartCrawlResponse)(nil),          // 0: furrow.v1.StartCrawlResponse
 	(*CreateCrawlRequest)(nil),          // 1: furrow.v1.CreateCrawlRequest
@@ -3165,192 +3321,198 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*SwapPluginResponse)(nil),          // 47: furrow.v1.SwapPluginResponse
 	(*GetServerRequest)(nil),            // 48: furrow.v1.GetServerRequest
 	(*GetServerResponse)(nil),           // 49: furrow.v1.GetServerResponse
-	(*Crawl)(nil),                       // 50: furrow.v1.Crawl
-	(*CrawlSettings)(nil),               // 51: furrow.v1.CrawlSettings
-	(*fieldmaskpb.FieldMask)(nil),       // 52: google.protobuf.FieldMask
-	(*RuleRef)(nil),                     // 53: furrow.v1.RuleRef
-	(*Explanation)(nil),                 // 54: furrow.v1.Explanation
-	(EventKind)(0),                      // 55: furrow.v1.EventKind
-	(*Source)(nil),                      // 56: furrow.v1.Source
-	(SourceStatus)(0),                   // 57: furrow.v1.SourceStatus
-	(*Article)(nil),                     // 58: furrow.v1.Article
-	(*ArticleFilter)(nil),               // 59: furrow.v1.ArticleFilter
-	(*durationpb.Duration)(nil),         // 60: google.protobuf.Duration
-	(*Page)(nil),                        // 61: furrow.v1.Page
-	(*Verdict)(nil),                     // 62: furrow.v1.Verdict
-	(*Document)(nil),                    // 63: furrow.v1.Document
-	(*Training)(nil),                    // 64: furrow.v1.Training
-	(*InstalledPlugin)(nil),             // 65: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                     // 66: furrow.v1.PluginKind
-	(*ImportPagesRequest)(nil),          // 67: furrow.v1.ImportPagesRequest
-	(*ReviewArticlesRequest)(nil),       // 68: furrow.v1.ReviewArticlesRequest
-	(*MarkArticlesRequest)(nil),         // 69: furrow.v1.MarkArticlesRequest
-	(*ListMarksRequest)(nil),            // 70: furrow.v1.ListMarksRequest
-	(*ListNearMissesRequest)(nil),       // 71: furrow.v1.ListNearMissesRequest
-	(*ListFilterValuesRequest)(nil),     // 72: furrow.v1.ListFilterValuesRequest
-	(*GetTimelineRequest)(nil),          // 73: furrow.v1.GetTimelineRequest
-	(*ListConsumersRequest)(nil),        // 74: furrow.v1.ListConsumersRequest
-	(*RegisterConsumerRequest)(nil),     // 75: furrow.v1.RegisterConsumerRequest
-	(*ResetConsumerRequest)(nil),        // 76: furrow.v1.ResetConsumerRequest
-	(*DeleteConsumerRequest)(nil),       // 77: furrow.v1.DeleteConsumerRequest
-	(*SearchArticlesRequest)(nil),       // 78: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 79: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 80: furrow.v1.ListClustersRequest
-	(*GetDigestRequest)(nil),            // 81: furrow.v1.GetDigestRequest
-	(*BackUpRequest)(nil),               // 82: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 83: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 84: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 85: furrow.v1.ListLinksRequest
-	(*ImportPagesResponse)(nil),         // 86: furrow.v1.ImportPagesResponse
-	(*ReviewArticlesResponse)(nil),      // 87: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 88: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 89: furrow.v1.ListMarksResponse
-	(*ListNearMissesResponse)(nil),      // 90: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 91: furrow.v1.ListFilterValuesResponse
-	(*GetTimelineResponse)(nil),         // 92: furrow.v1.GetTimelineResponse
-	(*ListConsumersResponse)(nil),       // 93: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 94: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 95: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 96: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 97: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 98: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 99: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 100: furrow.v1.GetDigestResponse
-	(*BackUpResponse)(nil),              // 101: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 102: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 103: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 104: furrow.v1.ListLinksResponse
+	(*ReadSiteListRequest)(nil),         // 50: furrow.v1.ReadSiteListRequest
+	(*ReadSiteListResponse)(nil),        // 51: furrow.v1.ReadSiteListResponse
+	(*Crawl)(nil),                       // 52: furrow.v1.Crawl
+	(*CrawlSettings)(nil),               // 53: furrow.v1.CrawlSettings
+	(*fieldmaskpb.FieldMask)(nil),       // 54: google.protobuf.FieldMask
+	(*RuleRef)(nil),                     // 55: furrow.v1.RuleRef
+	(*Explanation)(nil),                 // 56: furrow.v1.Explanation
+	(EventKind)(0),                      // 57: furrow.v1.EventKind
+	(*Source)(nil),                      // 58: furrow.v1.Source
+	(SourceStatus)(0),                   // 59: furrow.v1.SourceStatus
+	(*Article)(nil),                     // 60: furrow.v1.Article
+	(*ArticleFilter)(nil),               // 61: furrow.v1.ArticleFilter
+	(*durationpb.Duration)(nil),         // 62: google.protobuf.Duration
+	(*Page)(nil),                        // 63: furrow.v1.Page
+	(*Verdict)(nil),                     // 64: furrow.v1.Verdict
+	(*Document)(nil),                    // 65: furrow.v1.Document
+	(*Training)(nil),                    // 66: furrow.v1.Training
+	(*InstalledPlugin)(nil),             // 67: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                     // 68: furrow.v1.PluginKind
+	(*SeedLabels)(nil),                  // 69: furrow.v1.SeedLabels
+	(*ImportPagesRequest)(nil),          // 70: furrow.v1.ImportPagesRequest
+	(*ReviewArticlesRequest)(nil),       // 71: furrow.v1.ReviewArticlesRequest
+	(*MarkArticlesRequest)(nil),         // 72: furrow.v1.MarkArticlesRequest
+	(*ListMarksRequest)(nil),            // 73: furrow.v1.ListMarksRequest
+	(*ListNearMissesRequest)(nil),       // 74: furrow.v1.ListNearMissesRequest
+	(*ListFilterValuesRequest)(nil),     // 75: furrow.v1.ListFilterValuesRequest
+	(*GetTimelineRequest)(nil),          // 76: furrow.v1.GetTimelineRequest
+	(*ListConsumersRequest)(nil),        // 77: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 78: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 79: furrow.v1.ResetConsumerRequest
+	(*DeleteConsumerRequest)(nil),       // 80: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 81: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 82: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 83: furrow.v1.ListClustersRequest
+	(*GetDigestRequest)(nil),            // 84: furrow.v1.GetDigestRequest
+	(*BackUpRequest)(nil),               // 85: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 86: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 87: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 88: furrow.v1.ListLinksRequest
+	(*ImportPagesResponse)(nil),         // 89: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 90: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 91: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 92: furrow.v1.ListMarksResponse
+	(*ListNearMissesResponse)(nil),      // 93: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 94: furrow.v1.ListFilterValuesResponse
+	(*GetTimelineResponse)(nil),         // 95: furrow.v1.GetTimelineResponse
+	(*ListConsumersResponse)(nil),       // 96: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 97: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 98: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 99: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 100: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 101: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 102: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 103: furrow.v1.GetDigestResponse
+	(*BackUpResponse)(nil),              // 104: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 105: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 106: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 107: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
-	50,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	51,  // 1: furrow.v1.CreateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
-	50,  // 2: furrow.v1.CreateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 3: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 4: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
-	51,  // 5: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
-	52,  // 6: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
-	53,  // 7: furrow.v1.UpdateCrawlRequest.remove_rules:type_name -> furrow.v1.RuleRef
-	50,  // 8: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 9: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 10: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 11: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	50,  // 12: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	54,  // 13: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
-	51,  // 14: furrow.v1.ReclassifyCrawlRequest.trial_settings:type_name -> furrow.v1.CrawlSettings
+	52,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	53,  // 1: furrow.v1.CreateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	52,  // 2: furrow.v1.CreateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	52,  // 3: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	52,  // 4: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
+	53,  // 5: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	54,  // 6: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
+	55,  // 7: furrow.v1.UpdateCrawlRequest.remove_rules:type_name -> furrow.v1.RuleRef
+	52,  // 8: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	52,  // 9: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	52,  // 10: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	52,  // 11: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	52,  // 12: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	56,  // 13: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
+	53,  // 14: furrow.v1.ReclassifyCrawlRequest.trial_settings:type_name -> furrow.v1.CrawlSettings
 	23,  // 15: furrow.v1.ReclassifyCrawlResponse.changes:type_name -> furrow.v1.VerdictChange
-	55,  // 16: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
-	56,  // 17: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
-	57,  // 18: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
-	56,  // 19: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
-	58,  // 20: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
-	58,  // 21: furrow.v1.GetArticleResponse.copies:type_name -> furrow.v1.Article
-	59,  // 22: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	58,  // 23: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
-	59,  // 24: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	60,  // 25: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
-	58,  // 26: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
-	55,  // 27: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
-	61,  // 28: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	62,  // 29: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	63,  // 30: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
-	63,  // 31: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
-	64,  // 32: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
-	65,  // 33: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	66,  // 34: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	50,  // 35: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	51,  // 36: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
-	1,   // 37: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
-	67,  // 38: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
-	3,   // 39: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	5,   // 40: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	7,   // 41: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	9,   // 42: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	11,  // 43: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	13,  // 44: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	15,  // 45: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	17,  // 46: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	19,  // 47: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	21,  // 48: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
-	68,  // 49: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
-	69,  // 50: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
-	70,  // 51: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
-	24,  // 52: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
-	26,  // 53: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
-	28,  // 54: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	71,  // 55: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
-	72,  // 56: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
-	73,  // 57: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
-	30,  // 58: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	32,  // 59: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	34,  // 60: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	74,  // 61: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
-	75,  // 62: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
-	76,  // 63: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
-	77,  // 64: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
-	78,  // 65: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	79,  // 66: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	80,  // 67: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	81,  // 68: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	82,  // 69: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	83,  // 70: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	84,  // 71: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	85,  // 72: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	48,  // 73: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	36,  // 74: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	38,  // 75: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	40,  // 76: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	42,  // 77: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	44,  // 78: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	46,  // 79: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 80: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 81: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	86,  // 82: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
-	4,   // 83: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 84: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 85: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 86: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 87: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 88: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 89: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 90: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 91: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 92: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	87,  // 93: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	88,  // 94: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	89,  // 95: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 96: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 97: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	29,  // 98: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	90,  // 99: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	91,  // 100: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	92,  // 101: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 102: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 103: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	35,  // 104: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	93,  // 105: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	94,  // 106: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	95,  // 107: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	96,  // 108: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	97,  // 109: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	98,  // 110: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	99,  // 111: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	100, // 112: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	101, // 113: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	102, // 114: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	103, // 115: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	104, // 116: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	49,  // 117: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	37,  // 118: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	39,  // 119: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	41,  // 120: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	43,  // 121: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	45,  // 122: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	47,  // 123: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	80,  // [80:124] is the sub-list for method output_type
-	36,  // [36:80] is the sub-list for method input_type
-	36,  // [36:36] is the sub-list for extension type_name
-	36,  // [36:36] is the sub-list for extension extendee
-	0,   // [0:36] is the sub-list for field type_name
+	57,  // 16: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
+	58,  // 17: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
+	59,  // 18: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
+	58,  // 19: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
+	60,  // 20: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	60,  // 21: furrow.v1.GetArticleResponse.copies:type_name -> furrow.v1.Article
+	61,  // 22: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	60,  // 23: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
+	61,  // 24: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	62,  // 25: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
+	60,  // 26: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
+	57,  // 27: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
+	63,  // 28: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	64,  // 29: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	65,  // 30: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	65,  // 31: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	66,  // 32: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	67,  // 33: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	68,  // 34: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	52,  // 35: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	69,  // 36: furrow.v1.ReadSiteListResponse.seed_labels:type_name -> furrow.v1.SeedLabels
+	53,  // 37: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	1,   // 38: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
+	70,  // 39: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
+	3,   // 40: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	5,   // 41: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	7,   // 42: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	9,   // 43: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	11,  // 44: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	13,  // 45: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	15,  // 46: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	17,  // 47: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	19,  // 48: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	21,  // 49: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	71,  // 50: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
+	72,  // 51: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
+	73,  // 52: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
+	24,  // 53: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	26,  // 54: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	50,  // 55: furrow.v1.CrawlerService.ReadSiteList:input_type -> furrow.v1.ReadSiteListRequest
+	28,  // 56: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	74,  // 57: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
+	75,  // 58: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
+	76,  // 59: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
+	30,  // 60: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	32,  // 61: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	34,  // 62: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	77,  // 63: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	78,  // 64: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	79,  // 65: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	80,  // 66: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	81,  // 67: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	82,  // 68: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	83,  // 69: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	84,  // 70: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	85,  // 71: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	86,  // 72: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	87,  // 73: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	88,  // 74: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	48,  // 75: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	36,  // 76: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	38,  // 77: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	40,  // 78: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	42,  // 79: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	44,  // 80: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	46,  // 81: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 82: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 83: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	89,  // 84: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 85: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 86: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 87: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 88: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 89: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 90: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 91: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 92: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 93: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 94: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	90,  // 95: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	91,  // 96: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	92,  // 97: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 98: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 99: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	51,  // 100: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
+	29,  // 101: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	93,  // 102: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	94,  // 103: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	95,  // 104: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 105: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 106: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	35,  // 107: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	96,  // 108: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	97,  // 109: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	98,  // 110: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	99,  // 111: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	100, // 112: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	101, // 113: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	102, // 114: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	103, // 115: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	104, // 116: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	105, // 117: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	106, // 118: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	107, // 119: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	49,  // 120: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	37,  // 121: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	39,  // 122: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	41,  // 123: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	43,  // 124: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	45,  // 125: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	47,  // 126: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	82,  // [82:127] is the sub-list for method output_type
+	37,  // [37:82] is the sub-list for method input_type
+	37,  // [37:37] is the sub-list for extension type_name
+	37,  // [37:37] is the sub-list for extension extendee
+	0,   // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawler_proto_init() }
@@ -3380,7 +3542,7 @@ func file_furrow_v1_crawler_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawler_proto_rawDesc), len(file_furrow_v1_crawler_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   50,
+			NumMessages:   52,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -37,6 +37,7 @@ const (
 	CrawlerService_ListMarks_FullMethodName           = "/furrow.v1.CrawlerService/ListMarks"
 	CrawlerService_ListSources_FullMethodName         = "/furrow.v1.CrawlerService/ListSources"
 	CrawlerService_UpdateSource_FullMethodName        = "/furrow.v1.CrawlerService/UpdateSource"
+	CrawlerService_ReadSiteList_FullMethodName        = "/furrow.v1.CrawlerService/ReadSiteList"
 	CrawlerService_GetArticle_FullMethodName          = "/furrow.v1.CrawlerService/GetArticle"
 	CrawlerService_ListNearMisses_FullMethodName      = "/furrow.v1.CrawlerService/ListNearMisses"
 	CrawlerService_ListFilterValues_FullMethodName    = "/furrow.v1.CrawlerService/ListFilterValues"
@@ -115,6 +116,8 @@ type CrawlerServiceClient interface {
 	ListSources(ctx context.Context, in *ListSourcesRequest, opts ...grpc.CallOption) (*ListSourcesResponse, error)
 	// Pins, drops or blocks sites or hosts, or leaves them to the crawl again.
 	UpdateSource(ctx context.Context, in *UpdateSourceRequest, opts ...grpc.CallOption) (*UpdateSourceResponse, error)
+	// Reads a file of seeds or of domains to block, and stores nothing. A long list comes in several replies.
+	ReadSiteList(ctx context.Context, in *ReadSiteListRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ReadSiteListResponse], error)
 	// Gives a stored article with its copies.
 	GetArticle(ctx context.Context, in *GetArticleRequest, opts ...grpc.CallOption) (*GetArticleResponse, error)
 	// Lists the rejected articles that came closest to the topic, and have no mark.
@@ -373,6 +376,25 @@ func (c *crawlerServiceClient) UpdateSource(ctx context.Context, in *UpdateSourc
 	return out, nil
 }
 
+func (c *crawlerServiceClient) ReadSiteList(ctx context.Context, in *ReadSiteListRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ReadSiteListResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[2], CrawlerService_ReadSiteList_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ReadSiteListRequest, ReadSiteListResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ReadSiteListClient = grpc.ServerStreamingClient[ReadSiteListResponse]
+
 func (c *crawlerServiceClient) GetArticle(ctx context.Context, in *GetArticleRequest, opts ...grpc.CallOption) (*GetArticleResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetArticleResponse)
@@ -425,7 +447,7 @@ func (c *crawlerServiceClient) ListArticles(ctx context.Context, in *ListArticle
 
 func (c *crawlerServiceClient) StreamArticles(ctx context.Context, in *StreamArticlesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamArticlesResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[2], CrawlerService_StreamArticles_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[3], CrawlerService_StreamArticles_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -514,7 +536,7 @@ func (c *crawlerServiceClient) ListSimilarArticles(ctx context.Context, in *List
 
 func (c *crawlerServiceClient) ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListClustersResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[3], CrawlerService_ListClusters_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[4], CrawlerService_ListClusters_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -543,7 +565,7 @@ func (c *crawlerServiceClient) GetDigest(ctx context.Context, in *GetDigestReque
 
 func (c *crawlerServiceClient) BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[4], CrawlerService_BackUp_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[5], CrawlerService_BackUp_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -572,7 +594,7 @@ func (c *crawlerServiceClient) RenderReport(ctx context.Context, in *RenderRepor
 
 func (c *crawlerServiceClient) ListUsage(ctx context.Context, in *ListUsageRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListUsageResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[5], CrawlerService_ListUsage_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[6], CrawlerService_ListUsage_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -591,7 +613,7 @@ type CrawlerService_ListUsageClient = grpc.ServerStreamingClient[ListUsageRespon
 
 func (c *crawlerServiceClient) ListLinks(ctx context.Context, in *ListLinksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListLinksResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[6], CrawlerService_ListLinks_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[7], CrawlerService_ListLinks_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -728,6 +750,8 @@ type CrawlerServiceServer interface {
 	ListSources(context.Context, *ListSourcesRequest) (*ListSourcesResponse, error)
 	// Pins, drops or blocks sites or hosts, or leaves them to the crawl again.
 	UpdateSource(context.Context, *UpdateSourceRequest) (*UpdateSourceResponse, error)
+	// Reads a file of seeds or of domains to block, and stores nothing. A long list comes in several replies.
+	ReadSiteList(*ReadSiteListRequest, grpc.ServerStreamingServer[ReadSiteListResponse]) error
 	// Gives a stored article with its copies.
 	GetArticle(context.Context, *GetArticleRequest) (*GetArticleResponse, error)
 	// Lists the rejected articles that came closest to the topic, and have no mark.
@@ -847,6 +871,9 @@ func (UnimplementedCrawlerServiceServer) ListSources(context.Context, *ListSourc
 }
 func (UnimplementedCrawlerServiceServer) UpdateSource(context.Context, *UpdateSourceRequest) (*UpdateSourceResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method UpdateSource not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ReadSiteList(*ReadSiteListRequest, grpc.ServerStreamingServer[ReadSiteListResponse]) error {
+	return status.Error(codes.Unimplemented, "method ReadSiteList not implemented")
 }
 func (UnimplementedCrawlerServiceServer) GetArticle(context.Context, *GetArticleRequest) (*GetArticleResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetArticle not implemented")
@@ -1252,6 +1279,17 @@ func _CrawlerService_UpdateSource_Handler(srv interface{}, ctx context.Context, 
 	}
 	return interceptor(ctx, in, info, handler)
 }
+
+func _CrawlerService_ReadSiteList_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(ReadSiteListRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(CrawlerServiceServer).ReadSiteList(m, &grpc.GenericServerStream[ReadSiteListRequest, ReadSiteListResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ReadSiteListServer = grpc.ServerStreamingServer[ReadSiteListResponse]
 
 func _CrawlerService_GetArticle_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetArticleRequest)
@@ -1852,6 +1890,11 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "WatchCrawl",
 			Handler:       _CrawlerService_WatchCrawl_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "ReadSiteList",
+			Handler:       _CrawlerService_ReadSiteList_Handler,
 			ServerStreams: true,
 		},
 		{

@@ -1,18 +1,16 @@
 package ui
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"mime/multipart"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
-	"github.com/furrow/furrow/plugins/sdk/seedlist"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -45,63 +43,46 @@ func splitSeeds(text string) (seeds []string) {
 	return seeds
 }
 
-// readText takes a file in UTF-8, in UTF-16 with a byte order mark, or in Windows-1252.
-func readText(header *multipart.FileHeader) (string, error) {
-	file, err := header.Open()
+// listedSites gives what was typed and what the chosen file holds.
+func (r *request) listedSites(toBlock bool) (*furrowv1.ReadSiteListResponse, error) {
+	listed := &furrowv1.ReadSiteListResponse{Sites: splitSeeds(r.text("seeds"))}
+	if r.MultipartForm == nil || len(r.MultipartForm.File["file"]) == 0 {
+		return listed, nil
+	}
+	file, header, err := r.FormFile("file")
 	if err != nil {
-		return "", fmt.Errorf("open %s: %w", header.Filename, err)
+		return nil, fmt.Errorf("open the file: %w", err)
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return "", fmt.Errorf("read %s: %w", header.Filename, err)
+	request := &furrowv1.ReadSiteListRequest{FileName: header.Filename, Blocklist: toBlock}
+	if request.Content, err = io.ReadAll(file); err != nil {
+		return nil, fmt.Errorf("read the file: %w", err)
 	}
-	text := string(data)
-	if strings.ContainsRune(text, 0) {
-		return "", invalid("the file %s is not plain text: save it as CSV", header.Filename)
+	if columns := strings.TrimSpace(r.text("label_columns")); columns != "" {
+		request.LabelColumns = strings.Split(columns, ",")
 	}
-	if !utf8.ValidString(text) {
-		text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte is a character
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), nil
-}
-
-// listedSites gives what was typed and what the chosen file holds, as seeds with their labels.
-func (r *request) listedSites(toBlock bool) (listed *furrowv1.CrawlSettings, warnings []string, _ error) {
-	listed = &furrowv1.CrawlSettings{Seeds: splitSeeds(r.text("seeds"))}
-	if r.MultipartForm == nil || len(r.MultipartForm.File["file"]) == 0 {
-		return listed, nil, nil
-	}
-	header := r.MultipartForm.File["file"][0]
-	text, err := readText(header)
-	if err != nil {
-		return nil, nil, err
-	}
-	var seeds []seedlist.Seed
-	var domains []string
-	if toBlock && !seedlist.IsOPML(text) {
-		domains, warnings, err = seedlist.Domains(header.Filename, text)
-	} else {
-		seeds, warnings, err = seedlist.Seeds(header.Filename, text)
-	}
-	if err != nil {
-		return nil, nil, invalid("the file %v", err)
-	}
-	listed.Seeds = append(listed.Seeds, domains...)
-	for _, seed := range seeds {
-		listed.Seeds = append(listed.Seeds, seed.URL)
-		if seed.Labels != nil {
-			listed.SeedLabels = append(listed.SeedLabels, &furrowv1.SeedLabels{Seed: seed.URL, Labels: seed.Labels})
+	stream, err := r.api.ReadSiteList(r.ctx, request)
+	for err == nil {
+		var part *furrowv1.ReadSiteListResponse
+		if part, err = stream.Recv(); err == nil {
+			proto.Merge(listed, part)
 		}
 	}
-	return listed, warnings, nil
+	switch {
+	case errors.Is(err, io.EOF):
+		return listed, nil
+	case status.Code(err) == codes.InvalidArgument:
+		return nil, invalid("the file %s", strings.TrimPrefix(status.Convert(err).Message(), "content: "))
+	default:
+		return nil, err
+	}
 }
 
 // addSources adds a list of sites as seeds, or blocks them.
 func addSources(r *request) error {
 	toBlock := r.value("action") == "Block"
-	listed, warnings, err := r.listedSites(toBlock)
-	sites, done := listed.GetSeeds(), "Added"
+	listed, err := r.listedSites(toBlock)
+	sites, done := listed.GetSites(), "Added"
 	switch {
 	case err != nil:
 	case len(sites) == 0:
@@ -111,7 +92,8 @@ func addSources(r *request) error {
 		_, err = r.api.UpdateSource(r.ctx,
 			&furrowv1.UpdateSourceRequest{Crawl: r.crawl.GetName(), Sites: sites, Status: blocked})
 	default:
-		_, err = r.api.UpdateCrawl(r.ctx, &furrowv1.UpdateCrawlRequest{Name: r.crawl.GetName(), Settings: listed})
+		added := &furrowv1.CrawlSettings{Seeds: sites, SeedLabels: listed.GetSeedLabels()}
+		_, err = r.api.UpdateCrawl(r.ctx, &furrowv1.UpdateCrawlRequest{Name: r.crawl.GetName(), Settings: added})
 	}
 	if err != nil {
 		return r.renderSources(err)
@@ -120,7 +102,10 @@ func addSources(r *request) error {
 	if !toBlock && !isActive(r.crawl) {
 		notice += " Resume the crawl to fetch from there."
 	}
-	for _, warning := range warnings {
+	if columns := listed.GetLeftOutColumns(); len(columns) > 0 && !toBlock {
+		notice += " These columns did not become labels: " + strings.Join(columns, ", ") + "."
+	}
+	for _, warning := range listed.GetWarnings() {
 		notice += " " + sentence(warning)
 	}
 	return r.redirect(r.link("sources"), notice)

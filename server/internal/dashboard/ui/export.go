@@ -1,18 +1,16 @@
 package ui
 
 import (
-	"encoding/csv"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/furrow/furrow/plugins/sdk/textfile"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -65,26 +63,14 @@ const csvHeader = "\uFEFFid,headline,url,site,published_at,first_seen_at,authors
 func writeCSV(out io.Writer, items []item) error {
 	rows := make([][]string, len(items))
 	for n, i := range items {
-		row := []string{
+		rows[n] = []string{
 			i.GetId(), i.GetHeadline(), i.GetUrl(), i.GetSite(),
 			timeCell(i.GetPublishedAt()), timeCell(i.GetFirstSeenAt()),
 			strings.Join(i.GetAuthors(), "; "), i.GetCategory(), i.GetLanguage(), i.GetSummary(), i.GetText(),
-			labelsCell(i.GetLabels()),
+			textfile.Pairs(i.GetLabels()), fmt.Sprint(i.GetRelevance()), fmt.Sprint(i.GetScore()),
 		}
-		for column, cell := range row {
-			row[column] = escapeFormula(cell)
-		}
-		rows[n] = append(row, fmt.Sprint(i.GetRelevance()), fmt.Sprint(i.GetScore()))
 	}
-	return csv.NewWriter(out).WriteAll(rows)
-}
-
-func labelsCell(labels map[string]string) string {
-	var pairs []string
-	for _, name := range slices.Sorted(maps.Keys(labels)) {
-		pairs = append(pairs, name+"="+labels[name])
-	}
-	return strings.Join(pairs, "; ")
+	return textfile.WriteCSV(out, rows...)
 }
 
 func timeCell(t *timestamppb.Timestamp) string {
@@ -92,14 +78,6 @@ func timeCell(t *timestamppb.Timestamp) string {
 		return ""
 	}
 	return t.AsTime().Format(time.RFC3339)
-}
-
-// escapeFormula keeps a spreadsheet from running a cell.
-func escapeFormula(cell string) string {
-	if strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 {
-		return "'" + cell
-	}
-	return cell
 }
 
 func sendReport(r *request) error {

@@ -35,10 +35,19 @@ func (c Choice) BlockedAbove(site *store.Site) bool {
 	return site.StatusOf(above) == blocked
 }
 
-// Apply gives a site or its host the chosen status.
+// isBlocked reports whether the very site or host that the choice names is blocked.
+func (c Choice) isBlocked(site *store.Site) bool {
+	if host := c.Host(); host != "" {
+		return site.Hosts[host] == blocked
+	}
+	return site.Status == blocked
+}
+
+// Apply gives a site or its host the chosen status. Only taking a block back lifts it.
 func (c Choice) Apply(site *store.Site, hasSeed bool) {
 	site.Home = cmp.Or(site.Home, c.URL.Origin())
 	switch host := c.Host(); {
+	case c.Status != candidate && c.isBlocked(site):
 	case host != "" && c.Status == candidate:
 		delete(site.Hosts, host)
 	case host != "":

@@ -28,3 +28,20 @@ func TestTheMostSpecificChoiceHoldsUnlessADomainAboveIsBlocked(t *testing.T) {
 		}
 	}
 }
+
+func TestDroppingOrPinningNeverLiftsABlock(t *testing.T) {
+	for _, host := range []string{"state.test", "news.state.test"} {
+		site := &store.Site{Name: "state.test", Status: seeded}
+		url := weburl.URL{Scheme: "http", Host: host, Path: "/"}
+		for _, status := range []furrowv1.SourceStatus{blocked, dropped, pinned} {
+			Choice{url, status}.Apply(site, true)
+			if got := site.StatusOf(host); got != blocked {
+				t.Errorf("%s is %v after %v", host, got, status)
+			}
+		}
+		Choice{url, candidate}.Apply(site, true)
+		if got := site.StatusOf(host); got != seeded {
+			t.Errorf("%s is %v after a reset", host, got)
+		}
+	}
+}
