@@ -108,7 +108,8 @@ func lockSchema(ctx context.Context, tx pgx.Tx) error {
 func (p *postgres) addUIDs(ctx context.Context, tx pgx.Tx) error {
 	var key string
 	err := tx.QueryRow(ctx, `SELECT conname FROM pg_constraint WHERE conrelid = to_regclass($1) AND contype = 'p'
-		AND NOT EXISTS (SELECT 1 FROM pg_attribute WHERE attrelid = conrelid AND attname = 'uid')`, p.articles).Scan(&key)
+		AND NOT EXISTS (SELECT 1 FROM pg_attribute WHERE attrelid = conrelid AND attname = 'uid')`,
+		p.articles).Scan(&key)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
 	}

@@ -65,9 +65,9 @@ func TestRelabelledArticlesComeIntoAFilterAndLeaveIt(t *testing.T) {
 	first := &request{IncludeChanges: true, Filter: &filter{Labels: store.Labels{"tier": "1"}}}
 	w.add("one")
 	w.put(0, version{crawl: "c", site: "unlabelled"})
-	w.label("c", "a", "1")
-	w.label("c", "a", "1")
-	w.label("c", "a", "2")
+	w.label("a", "1")
+	w.label("a", "1")
+	w.label("a", "2")
 	w.want(t, first, "NEW 1, RETRACTED 1")
 	w.want(t, &request{IncludeChanges: true}, "NEW 1, NEW 2, UPDATED 1, UPDATED 1")
 }
@@ -272,7 +272,7 @@ func TestEveryReaderEndsUpWithWhatTheArchiveHoldsUnderItsFilter(t *testing.T) {
 			"reset":   func(t *rapid.T) { anyMirror(t).startAgain(w) },
 			"restart": func(*rapid.T) { w.restart() },
 			"label": func(t *rapid.T) {
-				w.label("c", drawVersion(t).site, rapid.SampledFrom([]string{"1", "2"}).Draw(t, "tier"))
+				w.label(drawVersion(t).site, rapid.SampledFrom([]string{"1", "2"}).Draw(t, "tier"))
 			},
 			"delete": func(t *rapid.T) {
 				w.deleteCrawl(rapid.SampledFrom([]string{"none", "c", "d"}).Draw(t, "crawl"))

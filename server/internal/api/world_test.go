@@ -74,7 +74,7 @@ func (w *world) write(crawl string, write func(t *store.Tx, crawlID int64)) {
 }
 
 // put stores a new article if id is zero, and otherwise another version, with the event that a crawl would send.
-func (w *world) put(id int64, v version) int64 {
+func (w *world) put(id int64, v version) {
 	was, exists := w.stored[id]
 	a := store.Amendment{To: w.articleOf(id, v)}
 	if exists {
@@ -95,7 +95,6 @@ func (w *world) put(id int64, v version) int64 {
 		t.Apply(crawlID, &store.Change{Articles: []store.Amendment{a}})
 	})
 	w.stored[a.To.ID] = v
-	return a.To.ID
 }
 
 func (w *world) articleOf(id int64, v version) *store.Judged {
@@ -118,9 +117,9 @@ func (w *world) add(texts ...string) {
 	}
 }
 
-func (w *world) label(crawl, site, tier string) {
+func (w *world) label(site, tier string) {
 	seeds := map[weburl.URL]store.Labels{must(weburl.Parse("http://" + site + ".test/")): {"tier": tier}}
-	w.write(crawl, func(t *store.Tx, crawlID int64) { t.SetLabels(crawlID, seeds, nil) })
+	w.write("c", func(t *store.Tx, crawlID int64) { t.SetLabels(crawlID, seeds, nil) })
 }
 
 // expire has retention remove what is older than some minutes, and returns the ids of those articles.

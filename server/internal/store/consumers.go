@@ -62,7 +62,8 @@ func (s *Store) UpdateConsumer(name string, change func(*Consumer) error) error 
 		if refusal = change(c); refusal != nil || *c == before {
 			return
 		}
-		t.exec(`INSERT OR REPLACE INTO consumers (name, state, seq, floor, filter) VALUES (?, ?, ?, ?, iif(?, ?, NULL))`,
+		t.exec(`INSERT OR REPLACE INTO consumers (name, state, seq, floor, filter)
+			VALUES (?, ?, ?, ?, iif(?, ?, NULL))`,
 			name, c.State, c.Seq, c.Floor, c.Filter != nil, blob{c.Filter})
 		t.newEvent = c.State != before.State // wakes a reader that waits
 	})

@@ -43,7 +43,8 @@ func (t *Tx) addEvent(kind furrowv1.EventKind, articleID int64) {
 	// Retention counts from the last event, so that a reader has time to hear of it.
 	t.exec(`UPDATE verdicts SET revision = revision + 1, kept_since = ? WHERE id = ?`, instant{&t.now}, articleID)
 	t.exec(`INSERT INTO events
-			(kind, verdict_id, revision, at, relevant, page_id, site, duplicate_of, category, relevance, published_at, labels)
+			(kind, verdict_id, revision, at, relevant, page_id, site, duplicate_of, category, relevance,
+			published_at, labels)
 		SELECT ?, id, revision, kept_since, relevant, iif(relevant, page_id, NULL), site, duplicate_of, category,
 			relevance, published_at, `+articleLabels+`
 		FROM verdicts v WHERE id = ?`, int64(kind), articleID)

@@ -62,7 +62,8 @@ func (t *Tx) labelsWithin(crawlID int64, sitesAndSeeds []string) map[int64]Label
 		return id, err
 	}, `WITH wanted AS (SELECT value FROM json_each(?))
 		SELECT v.id, `+articleLabels+` FROM verdicts v WHERE v.crawl_id = ? AND v.relevant AND (v.site IN wanted
-			OR (SELECT origin || path FROM full_urls WHERE id = (SELECT lead_id FROM urls WHERE id = v.url_id)) IN wanted)`,
+			OR (SELECT origin || path FROM full_urls WHERE id = (SELECT lead_id FROM urls WHERE id = v.url_id))
+				IN wanted)`,
 		record{sitesAndSeeds}, crawlID)
 	return byArticle
 }
