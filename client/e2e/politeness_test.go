@@ -53,9 +53,9 @@ func TestNoindexAndNofollow(t *testing.T) {
 		"/theirs": story("Theirs", `<meta name=otherbot content="noindex">`),
 		"/hidden": story("Hidden"), "/rel": story("Rel"), "/both": story("Both"),
 	}))
-	equal(t, "delivered", paths(d.crawl(&settings{})), "/both /closed /theirs")
+	equal(t, "delivered", paths(d.crawl(&settings{})), "/both /closed /rel /theirs") // within a site, one link's nofollow is a hint
 	d.explains("/meta", "NOINDEX")
-	d.explains("/rel", "NOFOLLOW")
+	d.explains("/hidden", "NOFOLLOW")
 }
 
 func TestRetryAfterHoldsTheWholeHostAlsoAcrossARestart(t *testing.T) {

@@ -12,7 +12,7 @@ const (
 	Probe
 	// Awaited marks a URL that has a Draft.
 	Awaited
-	// HasFeedText marks a URL whose full text from a feed is stored.
+	// HasFeedText marks a URL whose entry in a feed is stored.
 	HasFeedText
 	// Textless marks a URL whose page was refused or empty, so that a feed's text would do in its place.
 	Textless
@@ -24,6 +24,8 @@ const (
 	BackCatalogue
 	// InFeed marks an entry of a feed, which is the site's word that the URL is a post.
 	InFeed
+	// PassedThrough marks a URL out of scope that is asked for only because its redirect may lead back into scope.
+	PassedThrough
 )
 
 // Has reports whether any of some flags is set.

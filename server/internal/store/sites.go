@@ -33,6 +33,8 @@ type SiteStats struct {
 	ShortRun    int   `json:"short,omitzero"`
 	// NeedsRendering is true once a page of it has had its content only after its scripts were run.
 	NeedsRendering bool `json:"render,omitzero"`
+	// FalseCanonicals counts its latest pages in a row whose canonical URLs did not have their stories.
+	FalseCanonicals int `json:"false_canonicals,omitzero"`
 	// Failure is why the site cannot be read. FailingID is the page at fault, or zero if it is the host.
 	Failure   string `json:"failure,omitzero"`
 	FailingID int64  `json:"failing,omitzero"`

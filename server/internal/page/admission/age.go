@@ -59,14 +59,14 @@ func (r *Rules) IsBackCatalogue(u *store.URL) bool {
 
 // OnlyEntries is true of a URL to which no page links, as far as is known.
 func OnlyEntries(u *store.URL) bool {
-	isLink := func(s *pluginv1.Sighting) bool { return !isEntry(s.GetPlace()) }
+	isLink := func(s *pluginv1.Sighting) bool { return !isEntry(s) }
 	return !slices.ContainsFunc(u.Candidate.GetSightings(), isLink)
 }
 
 // latestEntry gives the zero time unless every sighting is a dated entry of a feed or sitemap.
 func latestEntry(sightings []*pluginv1.Sighting) (date time.Time, inFeed bool) {
 	for _, s := range sightings {
-		if s.GetPublishedAt() == nil || !isEntry(s.GetPlace()) {
+		if s.GetPublishedAt() == nil || !isEntry(s) {
 			return time.Time{}, false
 		}
 		inFeed = inFeed || s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY
@@ -78,9 +78,24 @@ func latestEntry(sightings []*pluginv1.Sighting) (date time.Time, inFeed bool) {
 }
 
 // isEntry is true of a link in a feed or a sitemap.
-func isEntry(place furrowv1.LinkPlace) bool {
-	return place == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY || place == furrowv1.LinkPlace_LINK_PLACE_SITEMAP_ENTRY ||
-		place == furrowv1.LinkPlace_LINK_PLACE_SITEMAP
+func isEntry(s *pluginv1.Sighting) bool {
+	switch s.GetPlace() {
+	case furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY, furrowv1.LinkPlace_LINK_PLACE_SITEMAP_ENTRY,
+		furrowv1.LinkPlace_LINK_PLACE_SITEMAP:
+		return true
+	default:
+		return isNextFeedPage(s)
+	}
+}
+
+// isNextFeedPage goes by the date, which no page gives to a feed that it announces.
+func isNextFeedPage(s *pluginv1.Sighting) bool {
+	return s.GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED && s.GetPublishedAt() != nil
+}
+
+// IsOlderFeedPage is true of the second or a later page of a feed.
+func IsOlderFeedPage(u *store.URL) bool {
+	return slices.ContainsFunc(u.Candidate.GetSightings(), isNextFeedPage)
 }
 
 // urlAge refuses a URL with an old date in its path, unless a feed gives it a recent one.

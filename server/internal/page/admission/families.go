@@ -1,6 +1,7 @@
 package admission
 
 import (
+	neturl "net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -45,6 +46,11 @@ func familiesOf(url weburl.URL) families {
 }
 
 func familiesByShape(url weburl.URL) families {
+	if strings.Contains(url.Path, "%") { // the digits of escapes are no numbers
+		if plain, err := neturl.PathUnescape(url.Path); err == nil {
+			url.Path = plain
+		}
+	}
 	urlPath := strings.TrimSuffix(url.Path, "/")
 	f := families{narrow: numberFamily(url.Path), tail: tailFamily(url.Path)}
 	isScript := isPageExtension(path.Ext(urlPath))

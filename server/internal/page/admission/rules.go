@@ -204,7 +204,7 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		return cmp.Or(r.Age(u.Published), r.siteBudgetOf(u.Address))
 	case u.Flags.Has(store.Awaited): // it is part of an article that was admitted
 		return r.excluded(u)
-	case !r.InScope(u.Address) && !u.Flags.Has(store.Listed|store.Announced):
+	case !r.InScope(u.Address) && !u.Flags.Has(store.Listed|store.Announced|store.PassedThrough):
 		return Refusal{Reason: reason.OutOfScope}
 	case s.MaxDepth != nil && u.Depth() > s.GetMaxDepth():
 		depth := int64(u.Depth())

@@ -3,6 +3,7 @@ package admission
 import (
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,16 +14,21 @@ import (
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
+// replyForm matches the pages that repeat a post or a comment above a form, one for each comment on a site.
+var replyForm = regexp.MustCompile(`(?i)/comments?/(?:reply|add|new)(?:$|[/?])|[?&]reply_?to\w*=`)
+
 // unpromising refuses a URL that plainly is neither a story nor a way to one, unless a feed lists it as a post.
 func unpromising(u *store.URL) Refusal {
 	name := lastSegment(u.Address.Path)
 	switch {
-	case u.Flags.Has(store.InFeed):
+	case u.Flags.Has(store.InFeed), IsOlderFeedPage(u):
 		return Refusal{}
-	case isMediaFile(name):
+	case u.Address.IsMedia():
 		return Refusal{reason.Unpromising, "it names a picture, a recording or an archive"}
 	case isLoginPage(name) && len(u.Candidate.GetRedirects()) == 0: // a redirect may pass through one for a cookie
 		return Refusal{reason.Unpromising, "it names a page for logging in"}
+	case replyForm.MatchString(u.Address.Path + u.Address.Query):
+		return Refusal{reason.Unpromising, "it names a form for replying to a post or a comment"}
 	case (u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED) || LooksLikeFeed(u.Address)) && isNarrowFeed(u):
 		return Refusal{reason.Unpromising, "it is the feed of comments, a tag or an author"}
 	default:
@@ -42,19 +48,6 @@ func lastSegment(urlPath string) string {
 
 func isPageExtension(extension string) bool {
 	return slices.Contains([]string{".html", ".htm", ".php", ".asp", ".aspx", ".jsp", ".shtml"}, extension)
-}
-
-func isMediaFile(name string) bool {
-	switch path.Ext(name) {
-	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg", ".bmp", ".tif", ".tiff", ".ico", ".heic",
-		".mp3", ".m4a", ".wav", ".ogg", ".oga", ".opus", ".flac",
-		".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".ogv",
-		".wmv", ".flv", ".zip", ".rar", ".7z", ".tgz", ".bz2", ".iso", ".dmg", ".exe", ".msi", ".apk", ".rpm", ".deb",
-		".woff", ".woff2", ".ttf":
-		return true
-	default:
-		return false
-	}
 }
 
 func isLoginPage(name string) bool {

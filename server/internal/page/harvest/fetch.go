@@ -52,6 +52,10 @@ func (h *Harvester) now() time.Time {
 
 // Fetch makes the job's request.
 func (h *Harvester) Fetch(ctx context.Context, j job.Job) *job.Answer {
+	if j.URL.IsPart() && j.Capture == nil { // only its feed has its text, so a later look finds it unchanged
+		unsent := fetch.Response{Status: http.StatusNotModified, Unsent: true}
+		return &job.Answer{Response: unsent, Reason: furrowv1.Reason_REASON_NOT_ARTICLE}
+	}
 	request := fetch.Request{
 		URL:         j.URL,
 		UserAgent:   j.Settings.GetUserAgent(),

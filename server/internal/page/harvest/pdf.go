@@ -13,7 +13,6 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/reason"
-	"github.com/furrow/furrow/server/internal/web/feed"
 	"github.com/furrow/furrow/server/internal/web/pdf"
 )
 
@@ -34,8 +33,8 @@ func (h *Harvester) readPDF(ctx context.Context, j job.Job, file []byte, result 
 	for _, paragraph := range doc.Paragraphs {
 		content.WriteString("<p>" + html.EscapeString(paragraph) + "</p>")
 	}
-	entry := feed.Entry{Title: doc.Title, Author: doc.Author, Content: content.String()}
-	read, err := h.extract(ctx, j, j.URL, []byte(documentOf(entry)))
+	document := plainPage(doc.Title, metaTags("author", doc.Author), content.String())
+	read, err := h.extract(ctx, j, j.URL, []byte(document))
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func (h *Harvester) Do(ctx context.Context, j job.Job, answered func(*job.Answer
 // Read extracts and classifies an answer's body. An error means that the
 // plugins cannot serve at all, and says nothing about the page.
 func (h *Harvester) Read(ctx context.Context, j job.Job, answer *job.Answer) (*job.Result, error) {
-	result := &job.Result{Answer: answer, Textless: answer.Challenged || isRefusal(answer.Status)}
+	result := &job.Result{Answer: answer, Textless: answer.Challenged || isRefusal(answer.Status) || j.URL.IsPart()}
 	body := answer.Body
 	answer.Body = nil
 	var err error
@@ -76,7 +76,7 @@ func (h *Harvester) Read(ctx context.Context, j job.Job, answer *job.Answer) (*j
 
 func (h *Harvester) readBody(ctx context.Context, j job.Job, body []byte, result *job.Result) error {
 	if doc, ok := feed.Parse(body); ok {
-		readFeed(result, j, doc)
+		readFeed(result, j, doc, h.fetchedAt(j))
 		return nil
 	}
 	asks := readRequests(result.Header, body, j.Settings.GetUserAgent())
@@ -138,9 +138,10 @@ func takePage(j job.Job, read *extraction, result *job.Result) {
 	if page.GetModifiedAt().CheckValid() != nil {
 		page.ModifiedAt = nil
 	}
+	takeFeedNames(page, j.FeedText)
 	result.Page = page
 	result.Plugins = []*furrowv1.PluginInfo{read.by}
-	result.DatedByURL = read.GetDatedByUrl()
+	result.DatedByURL, result.ZoneUnknown = read.GetDatedByUrl(), read.GetZoneUnknown()
 }
 
 func takeLinks(j job.Job, links []job.Link, nofollow bool, result *job.Result) {
@@ -151,7 +152,7 @@ func takeLinks(j job.Job, links []job.Link, nofollow bool, result *job.Result) {
 	for _, link := range links {
 		link.Nofollow = link.Nofollow || nofollow
 	}
-	result.Links = links
+	result.Links, result.NoFollow = links, nofollow
 }
 
 // extraction is what the extractor made of one document.

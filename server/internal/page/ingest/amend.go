@@ -20,7 +20,8 @@ const (
 	eventRetracted = furrowv1.EventKind_EVENT_KIND_RETRACTED
 )
 
-// Revised is a new reading of a stored article, which may be nil. It keeps its date if the page no longer gives one.
+// Revised is a new reading of a stored article, which may be nil. It keeps the date, the authors and the tags
+// that the page does not give, since those may have come from a feed.
 func Revised(entry *store.URL, stored *store.Judged, result *job.Result, now time.Time) *store.Judged {
 	if stored == nil {
 		return articleOf(entry, result, now)
@@ -29,6 +30,16 @@ func Revised(entry *store.URL, stored *store.Judged, result *job.Result, now tim
 	article.EditedAt = stored.EditedAt
 	if article.Story.Published.IsZero() {
 		setDate(article, stored.Story.Published, stored.Page.GetPublishedTimeKnown())
+	}
+	if entry.Flags.Has(store.InFeed) {
+		article.Page = proto.CloneOf(article.Page)
+		if len(article.Page.GetAuthors()) == 0 {
+			article.Page.Authors = stored.Page.GetAuthors()
+		}
+		isNew := func(tag string) bool { return !slices.Contains(stored.Page.GetTags(), tag) }
+		if !slices.ContainsFunc(article.Page.GetTags(), isNew) {
+			article.Page.Tags = stored.Page.GetTags()
+		}
 	}
 	return article
 }

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/furrow/furrow/server/internal/reason"
@@ -9,8 +10,11 @@ import (
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// canonical sees to it that a story is delivered under its own URL, if an AMP or print copy
-// or one of its later pages is met first.
+// maxFalseCanonicals is how many false claims in a row a site may make before its claims are ignored.
+const maxFalseCanonicals = 3
+
+// canonical sees to it that a story is delivered under its own URL, if another of its URLs, an AMP or print
+// copy or one of its later pages is met first.
 type canonical struct{ page }
 
 // url is zero if the page is where its story belongs.
@@ -19,7 +23,27 @@ func (c canonical) url() weburl.URL {
 	if err == nil && c.Result.Page.GetPageNumber() > 1 && first.Normalize() != c.entry.Address {
 		return first.Normalize()
 	}
-	return c.Result.CopyOf
+	return cmp.Or(c.Result.CopyOf, c.claimedURL())
+}
+
+// claimedURL is the page's canonical URL, if that is worth a request to confirm. One that only respells the page's URL
+// is not. Nor is any on a site whose claims keep proving false, since templates often get them wrong.
+func (c canonical) claimedURL() weburl.URL {
+	own := c.entry.Address
+	claimed, err := weburl.Parse(c.Result.Story.Canonical)
+	isTrusted := c.site.FalseCanonicals < maxFalseCanonicals && c.entry.Depth() > 0 && !c.Imported
+	if err != nil || !isTrusted || own.IsPart() || claimed.Host != own.Host || claimed.IsFrontPage() {
+		return weburl.URL{}
+	}
+	claimed.Scheme = own.Scheme
+	if strings.EqualFold(folderForm(claimed.Path), folderForm(own.Path)) && claimed.Query == own.Query {
+		return weburl.URL{}
+	}
+	return claimed
+}
+
+func folderForm(path string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(path, "index.html"), "/")
 }
 
 // stepsBack reports whether the page leaves its story to that URL, for now or for good.
@@ -45,6 +69,12 @@ func (c canonical) stepsBack(article *store.Judged) bool {
 		return false
 	}
 	setReason(c.entry, reason.Pending, "it waits for "+url.String())
+	target := c.urlAt(url)
+	target.Flags |= c.entry.Flags & store.InFeed
+	if len(target.Candidate.GetSightings()) == 0 { // a feed's date is among them
+		target.Candidate.Sightings = c.entry.Candidate.GetSightings()
+	}
+	c.copyFeedText(target)
 	return true
 }
 
@@ -72,12 +102,15 @@ func (c canonical) confirm(draft *store.Draft) {
 	switch {
 	case c.entry.Reason == reason.Redirected && c.followsRedirect(draft):
 	case result.Story == nil:
+		c.site.FalseCanonicals++
 		c.fetchNext(owner)
 	case isLaterPage && result.Page.GetNextPageUrl() != "":
 		setReason(owner, reason.LaterPage, laterPageNote(c.entry.Address.String()))
 	case !isLaterPage && c.hasStoryOf(article):
+		c.site.FalseCanonicals = 0
 		setReason(owner, reason.Duplicate, copyNote(c.entry.Address.String()))
 	default:
+		c.site.FalseCanonicals++
 		c.fetchNext(owner)
 	}
 }

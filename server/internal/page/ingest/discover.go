@@ -56,7 +56,7 @@ func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
 	if !p.Rules.Since().IsZero() {
 		links = withDatedPagers(links)
 	}
-	links = slices.Concat(p.ancestors(), links, p.sitemapLinks())
+	links = p.withoutHints(slices.Concat(p.ancestors(), links, p.sitemapLinks()))
 	links = d.worthLookingUp(bestOfEach(links), p.Result.Redirect.Normalize())
 	urls := make([]weburl.URL, len(links))
 	for i, link := range links {
@@ -151,6 +151,10 @@ func bestOfEach(links []job.Link) []job.Link {
 }
 
 func (d *discovery) takeNew(link job.Link) {
+	// Some feeds name their next page by a cursor that moves with each post, so it would never be known.
+	if d.from.isFeed && d.from.fresh && link.GetPlace() == placeFeed && len(d.leads) == 0 {
+		return
+	}
 	u := d.newURL(link.Address, d.from.depth, d.from.ID)
 	u.Candidate.HopsSinceHit = d.from.hops
 	d.save(u)

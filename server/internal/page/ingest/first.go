@@ -21,6 +21,10 @@ import (
 type firstVisit struct{ page }
 
 func (v firstVisit) decide() {
+	if v.entry.Flags.Has(store.PassedThrough) && v.Result.Page != nil && !v.Rules.InScope(v.entry.Address) {
+		v.endPassage()
+		return
+	}
 	entry, result := v.entry, v.Result
 	visits := revisit.New(entry, v.now)
 	if earlier := v.history; earlier != nil {
@@ -154,6 +158,8 @@ func (p page) keep() {
 func (v firstVisit) planLaterVisit(visits *store.Revisit) {
 	entry, watching := v.entry, v.Rules.Settings().GetWatch()
 	switch {
+	case entry.Reason == reason.Feed && admission.IsOlderFeedPage(entry): // all that comes to it has been on the first
+		return
 	case reason.WasRead(entry.Reason):
 		visits.History = store.History{}
 		visits.Stub = watching && revisit.IsStub(entry, v.Result, v.now)

@@ -51,7 +51,7 @@ func since(day string) *timestamppb.Timestamp {
 }
 
 func TestTheReasonsThatURLsGet(t *testing.T) {
-	nofollow := func(r *job.Result) { r.Links[0].Nofollow = true }
+	nofollow := func(r *job.Result) { r.Links[0].Nofollow, r.NoFollow = true, true }
 	for name, test := range map[string]struct {
 		settings *settings
 		web      Web

@@ -12,7 +12,11 @@ import (
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
+
+// maxZoneOffset is how far the clocks of any place are from UTC.
+const maxZoneOffset = 14 * time.Hour
 
 // judge decides the fate of a new article.
 func judge(b *builder, entry *store.URL, article *store.Judged) {
@@ -85,8 +89,11 @@ func articleOf(entry *store.URL, result *job.Result, seenAt time.Time) *store.Ju
 		Plugins:       result.Plugins,
 		TopicRevision: result.TopicRevision,
 	}
-	if date := admission.FeedDate(entry); !date.IsZero() && (article.Story.Published.IsZero() || result.DatedByURL) {
-		setDate(article, date, !date.Equal(date.Truncate(24*time.Hour)))
+	own, inFeed := article.Story.Published, admission.FeedDate(entry)
+	hasTime := !inFeed.Equal(inFeed.Truncate(24 * time.Hour))
+	hasZone := hasTime && result.ZoneUnknown && own.Sub(inFeed).Abs() <= maxZoneOffset
+	if !inFeed.IsZero() && (own.IsZero() || result.DatedByURL || hasZone) {
+		setDate(article, inFeed, hasTime)
 	}
 	return article
 }
@@ -104,11 +111,29 @@ func originalOf(b *builder, article *store.Judged) *store.Original {
 	lookalikes, err := b.Records.Lookalikes(article.Story, relevant)
 	b.fail(err)
 	for _, other := range lookalikes {
-		if other.ID != article.ID && (other.Relevant || !relevant) && article.Story.Copies(&other.Story) {
+		if other.ID != article.ID && (other.Relevant || !relevant) && b.isCopy(article, other) {
 			return other
 		}
 	}
 	return nil
+}
+
+// isCopy goes by the fingerprints, and reads the other's text only where those leave room for doubt.
+func (b *builder) isCopy(article *store.Judged, other *store.Original) bool {
+	story := article.Story
+	isAlike, mayBeCut := story.Copies(&other.Story), story.MayBeCutFrom(&other.Story)
+	if story.Checksum == other.Checksum || !isAlike && !mayBeCut {
+		return isAlike
+	}
+	stored := b.judgedAt(other.URLID)
+	if stored == nil {
+		return isAlike
+	}
+	page, earlier := article.Page, stored.Page
+	if !isAlike {
+		return dedup.IsCut(page.GetText(), earlier.GetText())
+	}
+	return !dedup.Edited(page.GetHeadline(), earlier.GetHeadline()) || !dedup.OpenApart(page.GetText(), earlier.GetText())
 }
 
 func relevanceNote(verdict *furrowv1.Verdict) string {

@@ -56,7 +56,7 @@ func wantParts(t *testing.T, c *Crawl, partial bool, parts ...int) {
 }
 
 func TestAnArticleOverSeveralPagesIsDeliveredOnce(t *testing.T) {
-	nofollow := func(r *job.Result) { r.Links[1].Nofollow = true }
+	nofollow := func(r *job.Result) { r.Links[1].Nofollow, r.NoFollow = true, true }
 	offTopic := func(r *job.Result) { r.Verdict.Relevant, r.Verdict.Relevance = false, 0 }
 	for name, test := range map[string]struct {
 		settings *settings

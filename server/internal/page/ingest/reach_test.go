@@ -172,7 +172,7 @@ func TestAFeedsTextIsKeptForItsPublishersStoriesUntilTheyAreFetched(t *testing.T
 	feed := Feed(entries...).With(func(r *job.Result) {
 		r.FeedTexts = map[string]string{}
 		for _, link := range r.Links {
-			r.FeedTexts[link.Address.String()] = "text"
+			r.FeedTexts[link.Address.String()] = job.BodyStart + "text"
 		}
 	})
 	c := New(Open(t), &settings{Scope: furrowv1.Scope_SCOPE_WEB})

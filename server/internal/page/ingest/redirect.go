@@ -3,7 +3,9 @@ package ingest
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/furrow/furrow/server/internal/page/admission"
 	"github.com/furrow/furrow/server/internal/page/frontier"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
@@ -71,6 +73,9 @@ func (r redirect) toOther(url weburl.URL) {
 		}
 	}
 	target.Flags |= entry.Flags & (store.Listed | store.Announced | store.Probe | store.InFeed)
+	if r.mayComeBack(url) && !target.Flags.Has(store.Listed|store.Announced) {
+		target.Flags |= store.PassedThrough
+	}
 	r.link(target.ID)
 	r.save(target)
 	// A later visit may have to pass through pages that set a cookie, as the first one did.
@@ -93,6 +98,20 @@ func (r redirect) toOther(url weburl.URL) {
 		r.passOnFeedText(target)
 	}
 	r.noteMove(target)
+}
+
+// mayComeBack is true of a temporary redirect out of scope that looks like a trip for a cookie: the parameters say where
+// to return. A counter of clicks has its target in its own parameters instead.
+func (r redirect) mayComeBack(url weburl.URL) bool {
+	isCounter := strings.Contains(r.entry.Address.Query, url.Site())
+	return !r.Result.MovedForGood() && r.entry.Depth() > 0 && !r.Rules.InScope(url) && url.Query != "" && !isCounter
+}
+
+// endPassage drops the page at which a redirect out of scope has ended. Many of those close the way as a trap.
+func (v firstVisit) endPassage() {
+	v.entry.Flags &^= store.PassedThrough
+	setReason(v.entry, reason.OutOfScope, "")
+	v.change.Yield = &admission.Yield{Address: v.entry.Address, Gain: admission.Nothing}
 }
 
 func (r redirect) enqueue(target *store.URL) {

@@ -6,6 +6,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/page/admission"
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
@@ -22,13 +23,15 @@ const (
 // flagsFor gives the flags by which a link lets its target past the scope, or past a dropped family.
 func (d *discovery) flagsFor(link job.Link) (flags store.Flags) {
 	from, place := d.from, link.GetPlace()
-	isSeedList := from.isFeed && (from.Depth() == 0 || from.Flags.Has(store.Listed) && from.SeenIn(placeSitemap))
-	isEntry := place == placeFeedEntry || place == placeSitemapEntry || place == placeSitemap && from.isSitemapIndex
-	if isSeedList && isEntry {
+	isSeedList := from.isFeed && (from.Depth() == 0 || from.Flags.Has(store.Listed) && admission.IsIndex(from.URL))
+	isEntry := place == placeFeedEntry || place == placeSitemapEntry || place == placeSitemap && from.isSitemapIndex ||
+		place == placeFeed
+	isPartOfFeed := link.Address.IsPart() && link.Address.Site() == from.Address.Site()
+	if isSeedList && isEntry || isPartOfFeed {
 		flags |= store.Listed
 	}
 	if place == placeFeed || place == placeSitemap {
-		mayAnnounce := d.Rules.InScope(from.Address) || from.isSitemapIndex && from.Flags.Has(store.Announced)
+		mayAnnounce := d.Rules.InScope(from.Address) || from.isFeed && from.Flags.Has(store.Announced)
 		if mayAnnounce && !d.Rules.InScope(link.Address) {
 			flags |= store.Announced
 		}
@@ -56,13 +59,13 @@ func liftedBy(u *store.URL) store.Flags {
 	}
 }
 
-// keepFeedText stores the full text that the feed carries for a URL. A page that was refused or empty gets another try.
+// keepFeedText stores what the feed says of a URL. A page that was refused or empty gets another try with its text.
 func (d *discovery) keepFeedText(u *store.URL) {
 	text := d.feedTexts[u.Candidate.GetUrl()]
 	if text == "" || u.Flags.Has(store.HasFeedText) || !d.isPublishersFeed(u.Address) {
 		return
 	}
-	if u.Flags.Has(store.Textless) {
+	if u.Flags.Has(store.Textless) && job.HasBody(text) {
 		u.Flags &^= store.Textless
 		d.admit(u)
 	}
@@ -93,13 +96,19 @@ func (b *builder) setFeedText(u *store.URL, text string) {
 	b.save(u)
 }
 
-// passOnFeedText lets the text follow a redirect that only respells the URL. One to a consent page does not.
+// passOnFeedText lets a feed's entry follow a redirect that only respells the URL. One to a consent page does not.
 func (r redirect) passOnFeedText(target *store.URL) {
 	from, to := r.entry.Address, target.Address
-	respells := from.Site() == to.Site() && strings.TrimSuffix(from.Path, "/") == strings.TrimSuffix(to.Path, "/")
-	if r.entry.Flags.Has(store.HasFeedText) && respells && target.Waiting() {
-		text, err := r.Records.db.FeedText(r.entry.ID)
-		r.fail(err)
-		r.setFeedText(target, text)
+	if from.Site() == to.Site() && strings.TrimSuffix(from.Path, "/") == strings.TrimSuffix(to.Path, "/") {
+		r.copyFeedText(target)
+	}
+}
+
+// copyFeedText gives the page's entry in a feed to another URL of the same story.
+func (p page) copyFeedText(target *store.URL) {
+	if p.entry.Flags.Has(store.HasFeedText) && target.Waiting() {
+		text, err := p.Records.db.FeedText(p.entry.ID)
+		p.fail(err)
+		p.setFeedText(target, text)
 	}
 }

@@ -38,7 +38,7 @@ type Job struct {
 	Again  bool
 	// LikelyKind settles the page's kind if the extractor is not sure of it. It may be unspecified.
 	LikelyKind furrowv1.PageKind
-	// FeedText is the story as its publisher's feed has it, in case the page is refused or empty.
+	// FeedText is a document made of the story's entry in its publisher's feed. It fills in what the page lacks.
 	FeedText string
 	// KeepBody asks for the answer's Kept.
 	KeepBody bool

@@ -23,13 +23,17 @@ type Result struct {
 	Story *dedup.Story
 	// LinkText is set for a page without a story. It has a line for each link in its content.
 	LinkText string
-	// DatedByURL is true if the page's date is only that in its address, which a feed's date goes before.
+	// DatedByURL is true if the page's date has a weak source, such as its URL. A feed's date goes before it.
 	DatedByURL bool
+	// ZoneUnknown is true if the page gives its time without a zone, so that a feed's time goes before it too.
+	ZoneUnknown bool
+	// NoFollow is true if the page as a whole asks that its links not be followed. Each link is then marked too.
+	NoFollow bool
 	// CopyOf is the canonical URL of an AMP or print copy.
 	CopyOf weburl.URL
 	// Textless is true if the page was refused or empty, and no feed's text could take its place.
 	Textless bool
-	// FeedTexts holds, by URL, a document for each entry of a feed that carries its full text.
+	// FeedTexts holds, by URL, a document for each entry of a feed that has its full text, authors or categories.
 	FeedTexts map[string]string
 	// Stamps holds, by URL, a hash of the title, dates and text of each of the newest entries of a feed or sitemap.
 	Stamps map[string]uint32

@@ -119,3 +119,11 @@ func (s *Settings) AccountCookies(address weburl.URL) iter.Seq2[weburl.URL, *htt
 		}
 	}
 }
+
+// HasAccount reports whether the user has given cookies or header fields for a URL's site.
+func (s *Settings) HasAccount(url weburl.URL) bool {
+	for range s.AccountCookies(url) {
+		return true
+	}
+	return len(s.WithAccount(url, nil)) > 0
+}

@@ -9,6 +9,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/revisit"
+	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -94,7 +95,7 @@ func addWatchedPages(to *furrowv1.Source, pages []*store.Revisit, db store.Commi
 		if err != nil {
 			return err
 		}
-		if u == nil { // retention has just removed it
+		if u == nil || u.Reason == reason.Redirected { // removed by retention, or listed where it leads
 			continue
 		}
 		pace, perDay := schedule.Pace(page)

@@ -33,6 +33,9 @@ type Fingerprint struct {
 	MinHash [signatureSize]uint32
 	// Figures are the sorted hashes of the numbers and date words in headline and text.
 	Figures []uint32
+	// Opening has hashes of the headline and of the first two paragraphs, by which a text that was cut short finds
+	// the whole one. They are zero in the fingerprints of earlier releases.
+	Opening [openingKeys]uint32
 }
 
 // New takes an article's fingerprint.
@@ -58,6 +61,7 @@ func New(headline, text string) Fingerprint {
 		f.addShingle(f.Checksum)
 	}
 	f.fillGaps()
+	f.Opening = openingOf(headline, text)
 	for word := range words(headline) {
 		if isFigure(word) {
 			f.Figures = append(f.Figures, uint32(xxhash.Sum64(word)))
@@ -131,13 +135,18 @@ func isFigure(word []byte) bool {
 
 // Bands are the keys under which to index the fingerprint and to look for its near copies.
 func (f *Fingerprint) Bands() []int64 {
-	bands := make([]int64, signatureSize/bandSize)
+	bands := make([]int64, signatureSize/bandSize, signatureSize/bandSize+openingKeys)
 	for i := range bands {
 		key := uint64(i)
 		for _, hash := range f.MinHash[i*bandSize:][:bandSize] {
 			key = mix(key<<1 + uint64(hash))
 		}
 		bands[i] = int64(key >> 16) // SQLite stores 48 bits in six bytes
+	}
+	for _, hash := range f.Opening {
+		if hash != 0 {
+			bands = append(bands, int64(hash))
+		}
 	}
 	return bands
 }
@@ -158,20 +167,25 @@ func (f *Fingerprint) Similarity(other *Fingerprint) float64 {
 	return float64(same) / signatureSize
 }
 
-// MarshalBinary gives the stored form: the fields in order, little-endian.
+// MarshalBinary gives the stored form: the fields in order, little-endian, and then one byte that counts the hashes of
+// the opening. Earlier releases stored neither those nor that byte.
 func (f *Fingerprint) MarshalBinary() ([]byte, error) {
 	out := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, f.Checksum), f.Wording)
-	return binary.Append(out, binary.LittleEndian, slices.Concat(f.MinHash[:], f.Figures))
+	out, err := binary.Append(out, binary.LittleEndian, slices.Concat(f.MinHash[:], f.Figures, f.Opening[:]))
+	return append(out, openingKeys), err
 }
 
 // UnmarshalBinary reads the stored form.
 func (f *Fingerprint) UnmarshalBinary(data []byte) error {
-	if len(data) < 16+4*signatureSize {
+	opening := len(data) % 4 * openingKeys
+	if len(data)%4 > 1 || len(data) < 16+4*(signatureSize+opening) {
 		return errors.New("fingerprint is cut short")
 	}
 	f.Checksum, f.Wording = binary.LittleEndian.Uint64(data), binary.LittleEndian.Uint64(data[8:])
 	hashes := make([]uint32, (len(data)-16)/4)
 	_, err := binary.Decode(data[16:], binary.LittleEndian, hashes)
-	f.MinHash, f.Figures = [signatureSize]uint32(hashes), hashes[signatureSize:]
+	end := len(hashes) - opening
+	f.MinHash, f.Figures = [signatureSize]uint32(hashes), hashes[signatureSize:end]
+	copy(f.Opening[:], hashes[end:])
 	return err
 }

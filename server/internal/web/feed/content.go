@@ -86,3 +86,11 @@ func textAsHTML(text string) string {
 	}
 	return "<p>" + blankLine.ReplaceAllString(html.EscapeString(text), "</p><p>") + "</p>"
 }
+
+// asHTML takes a description, which feeds write as HTML or as lines of plain text without saying which.
+func asHTML(description string) string {
+	if tag.MatchString(description) {
+		return description
+	}
+	return textAsHTML(strings.ReplaceAll(html.UnescapeString(description), "\n", "\n\n"))
+}

@@ -19,10 +19,14 @@ type xmlEntry struct {
 	base    string
 	content string
 	fields  map[string]field
+	// names are those of Atom's authors and Dublin Core's creators.
+	names, categories []string
 	// depth counts the open elements inside the entry.
 	depth    int
 	inSource bool
 	inAuthor bool
+	// isRecording is true once an element has named a file of sound or film.
+	isRecording bool
 }
 
 // field is the value of an element. Of several with one name, the first of the lowest rank is the entry's own.
@@ -44,13 +48,22 @@ func (e *xmlEntry) set(key, value string, element xml.Name) {
 
 func (e *xmlEntry) start(element xml.StartElement) {
 	e.depth++
+	kind := attribute(element, "type")
+	e.isRecording = e.isRecording || strings.HasPrefix(kind, "audio/") || strings.HasPrefix(kind, "video/")
 	switch element.Name.Local {
 	case "source": // the feed that the entry was copied from
 		e.inSource = true
 	case "author":
 		e.inAuthor = true
+	case "category":
+		e.addCategory(cmp.Or(attribute(element, "label"), attribute(element, "term")))
+	case "enclosure":
+		e.set("@enclosure", resolve(baseOf(element, e.base), attribute(element, "url")), element.Name)
 	case "link":
-		rel, kind := attribute(element, "rel"), attribute(element, "type")
+		rel := attribute(element, "rel")
+		if rel == "enclosure" {
+			e.set("@enclosure", resolve(baseOf(element, e.base), attribute(element, "href")), element.Name)
+		}
 		if rel != "" && rel != "alternate" {
 			return
 		}
@@ -66,7 +79,13 @@ func (e *xmlEntry) start(element xml.StartElement) {
 func (e *xmlEntry) end(name xml.Name, text, base string) {
 	key := strings.ToLower(name.Local)
 	switch {
-	case isMedia(name), key == "name" && !e.inAuthor:
+	case name.Space == "media" && key == "description":
+		e.set("@media", text, name)
+	case isMedia(name), key == "name" && !e.inAuthor, e.inSource:
+	case key == "name", key == "creator":
+		e.names = withName(e.names, authorName(text))
+	case key == "category", key == "subject":
+		e.addCategory(text)
 	case key == "link":
 		e.set(key, resolve(base, text), name)
 	default:
@@ -77,19 +96,35 @@ func (e *xmlEntry) end(name xml.Name, text, base string) {
 	e.inAuthor = e.inAuthor && key != "author"
 }
 
+// addCategory leaves out the URLs by which some feeds name the type of their entries.
+func (e *xmlEntry) addCategory(category string) {
+	if !e.inSource && idAsURL(category) == "" {
+		e.categories = withName(e.categories, plainText(category))
+	}
+}
+
 func (e *xmlEntry) entry() Entry {
 	f := func(key string) string { return e.fields[key].value }
 	updated := parseDate(f("updated"), f("modified"), f("lastmod"))
 	published := parseDate(f("publication_date"), f("pubdate"), f("published"), f("issued"), f("date"), f("created"))
 	id := cmp.Or(idAsURL(f("guid")), idAsURL(f("id")))
+	authors := e.names
+	if len(authors) == 0 {
+		authors = withName(nil, authorName(f("author")))
+	}
 	return Entry{
-		URL:     cmp.Or(f("loc"), f("origlink"), f("link"), f("@page"), id, f("@file")),
-		Title:   plainText(f("title")),
-		Author:  authorName(cmp.Or(f("name"), f("creator"), f("author"))),
-		Summary: plainText(cmp.Or(f("description"), f("summary"), f("keywords"))),
-		Content: e.content,
-		Date:    cmp.Or(published, updated),
-		Updated: updated,
+		URL:         cmp.Or(f("loc"), f("origlink"), f("link"), f("@page"), id, f("@file")),
+		Title:       plainText(f("title")),
+		ID:          cmp.Or(f("guid"), f("id")),
+		Enclosure:   f("@enclosure"),
+		IsRecording: e.isRecording || f("@media") != "" && cmp.Or(f("description"), f("summary")) == "",
+		Authors:     authors,
+		Categories:  e.categories,
+		Description: asHTML(cmp.Or(f("description"), f("summary"), f("@media"))),
+		Summary:     plainText(cmp.Or(f("description"), f("summary"), f("@media"), f("keywords"))),
+		Content:     e.content,
+		Date:        cmp.Or(published, updated),
+		Updated:     updated,
 	}
 }
 

@@ -84,7 +84,7 @@ func TestAuthors(t *testing.T) {
 		jsonFeed(`"url":"/a","authors":[{"name":"Ann Lee"}]`),
 		jsonFeed(`"url":"/a","author":{"name":"Ann Lee"}`),
 	} {
-		if got := onlyEntry(t, body).Author; got != "Ann Lee" {
+		if got := strings.Join(onlyEntry(t, body).Authors, ";"); got != "Ann Lee" {
 			t.Errorf("%s: got %q", body, got)
 		}
 	}
@@ -113,7 +113,7 @@ func TestAnEntrysOwnLinkAndTitleWin(t *testing.T) {
 		`<link rel="enclosure" href="/a.mp3"/><itunes:title>Episode 4</itunes:title>`,
 		`<enclosure><title>Sound</title><link href="/a.mp3"/></enclosure>`,
 	} {
-		if got := onlyEntry(t, atom(other+`<title>Hay</title>`)); got != (Entry{URL: "/a", Title: "Hay"}) {
+		if got := onlyEntry(t, atom(other+`<title>Hay</title>`)); got.URL != "/a" || got.Title != "Hay" || !got.Date.IsZero() {
 			t.Errorf("%s: got %+v", other, got)
 		}
 	}
@@ -138,5 +138,33 @@ func TestAPreambleDoesNotHideAFeed(t *testing.T) {
 	}
 	if _, isFeed := Parse([]byte(`<!-- <rss > --><html><body>`)); isFeed {
 		t.Error("a comment made a page a feed")
+	}
+}
+
+func TestAnEntryNamesItsAuthorsAndCategories(t *testing.T) {
+	for _, body := range []string{
+		`<rss><item><link>/a</link><dc:creator>Ann Lee</dc:creator><dc:creator>Bo Ek</dc:creator>` +
+			`<category>Oats</category><category>Paid</category><category>Oats</category></item></rss>`,
+		atom(`<author><name>Ann Lee</name></author><author><name>Bo Ek</name></author><category term="http://a.test/kind#post"/>` +
+			`<category term="o" label="Oats"/><category term="Paid"/><source><category term="Other"/></source>`),
+		`{"version":"https://jsonfeed.org/version/1.1","items":[{"url":"/a","tags":["Oats","Paid"],` +
+			`"authors":[{"name":"Ann Lee"},{"name":"Bo Ek"}]}]}`,
+	} {
+		entry := onlyEntry(t, body)
+		if got := strings.Join(append(entry.Authors, entry.Categories...), ";"); got != "Ann Lee;Bo Ek;Oats;Paid" {
+			t.Errorf("%s: got %s", body, got)
+		}
+	}
+}
+
+func TestAFeedNamesItsNextPage(t *testing.T) {
+	for _, body := range []string{
+		`<rss><channel><atom:link rel="self" href="/1"/><atom:link rel="next" href="/2"/></channel></rss>`,
+		`<feed><link rel="prev-archive" href="/2"/><entry><link rel="next" href="/post"/></entry></feed>`,
+		`{"version":"https://jsonfeed.org/version/1.1","next_url":"/2"}`,
+	} {
+		if doc, _ := Parse([]byte(body)); doc.Next != "/2" {
+			t.Errorf("%s: got %q", body, doc.Next)
+		}
 	}
 }

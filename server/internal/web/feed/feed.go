@@ -30,16 +30,24 @@ type Document struct {
 	Title string
 	// Entries come the newest first, and the undated last.
 	Entries []Entry
+	// Next is the URL of the feed's page of older entries (RFC 5005), if it names one. It may be relative.
+	Next string
 }
 
 // Entry is one link.
 type Entry struct {
 	// URL has any xml:base applied, and may still be relative to the document's URL.
-	URL   string
-	Title string
-	// Author is the first one that the entry names, or else the feed's.
-	Author  string
-	Summary string
+	// It is empty for an entry of a feed that has no page, such as a podcast's episode.
+	URL string
+	// ID is the feed's own name for the entry. Enclosure is the URL of its recording or other file.
+	ID, Enclosure string
+	// IsRecording is true of an episode or a video, whose description is all the text that it has.
+	IsRecording bool
+	Title       string
+	// Authors are those that the entry names, or else the feed's.
+	Authors, Categories []string
+	// Summary is one short line. Description is the same as HTML, not sanitised.
+	Summary, Description string
 	// Content is the full text as HTML, not sanitised. It is empty when the feed gives only a summary.
 	Content string
 	// Date is when the entry was published, or failing that updated. It is zero when the document gives neither.
@@ -59,7 +67,9 @@ func Parse(body []byte) (Document, bool) {
 	default:
 		doc = parseXML(body)
 	}
-	doc.Entries = slices.DeleteFunc(doc.Entries, func(e Entry) bool { return e.URL == "" })
+	doc.Entries = slices.DeleteFunc(doc.Entries, func(e Entry) bool {
+		return e.URL == "" && (doc.Kind != Feed || e.Title == "")
+	})
 	slices.SortStableFunc(doc.Entries, func(a, b Entry) int { return b.Date.Compare(a.Date) })
 	doc.Entries = doc.Entries[:min(len(doc.Entries), MaxEntries)]
 	return doc, doc.Kind != 0
@@ -97,6 +107,17 @@ func withoutControls(body []byte, keep string) []byte {
 		}
 		return r
 	}, body)
+}
+
+// maxNames bounds the authors and the categories of an entry.
+const maxNames = 20
+
+// withName adds an author or a category to a list, unless it is empty or there already.
+func withName(names []string, name string) []string {
+	if name == "" || len(names) >= maxNames || slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
 }
 
 var tag = regexp.MustCompile(`</?[a-zA-Z][^>]*>?`)

@@ -12,20 +12,23 @@ type jsonByline struct {
 	Authors []struct{ Name string }
 }
 
-func (b jsonByline) first() string {
-	if len(b.Authors) > 0 {
-		return plainText(b.Authors[0].Name)
+func (b jsonByline) names() (names []string) {
+	for _, author := range append(b.Authors, b.Author) {
+		names = withName(names, plainText(author.Name))
 	}
-	return plainText(b.Author.Name)
+	return names
 }
 
 func parseJSON(body []byte) Document {
 	var feed struct {
 		jsonByline
 		Version, Title string
+		Next           string `json:"next_url"`
 		Items          []struct {
 			jsonByline
 			ID, URL, Title, Summary string
+			Tags                    []string
+			Attachments             []struct{ URL string }
 			ExternalURL             string `json:"external_url"`
 			HTML                    string `json:"content_html"`
 			Text                    string `json:"content_text"`
@@ -38,18 +41,29 @@ func parseJSON(body []byte) Document {
 	if !strings.Contains(feed.Version, "jsonfeed.org") {
 		return Document{}
 	}
-	doc := Document{Kind: Feed, Title: plainText(feed.Title)}
-	author := feed.first()
+	doc := Document{Kind: Feed, Title: plainText(feed.Title), Next: feed.Next}
 	for _, item := range feed.Items {
-		doc.Entries = append(doc.Entries, Entry{
-			URL:     cmp.Or(item.URL, item.ExternalURL, idAsURL(item.ID)),
-			Title:   plainText(item.Title),
-			Author:  cmp.Or(item.first(), author),
-			Summary: plainText(item.Summary),
-			Content: cmp.Or(strings.TrimSpace(item.HTML), textAsHTML(item.Text)),
-			Date:    parseDate(item.Published, item.Modified),
-			Updated: parseDate(item.Modified),
-		})
+		entry := Entry{
+			ID:          item.ID,
+			URL:         cmp.Or(item.URL, item.ExternalURL, idAsURL(item.ID)),
+			Title:       plainText(item.Title),
+			Authors:     item.names(),
+			Description: textAsHTML(item.Summary),
+			Summary:     plainText(item.Summary),
+			Content:     cmp.Or(strings.TrimSpace(item.HTML), textAsHTML(item.Text)),
+			Date:        parseDate(item.Published, item.Modified),
+			Updated:     parseDate(item.Modified),
+		}
+		if len(entry.Authors) == 0 {
+			entry.Authors = feed.names()
+		}
+		for _, tag := range item.Tags {
+			entry.Categories = withName(entry.Categories, plainText(tag))
+		}
+		if len(item.Attachments) > 0 {
+			entry.Enclosure = item.Attachments[0].URL
+		}
+		doc.Entries = append(doc.Entries, entry)
 	}
 	return doc
 }

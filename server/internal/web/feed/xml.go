@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -104,7 +105,7 @@ func (r *xmlReader) read(body []byte) (stopped int, err error) {
 				r.start(t)
 			}
 		case xml.CharData:
-			text = append(text, t[:min(len(t), max(0, 8<<10-len(text)))]...)
+			text = append(text, t[:min(len(t), max(0, 16<<10-len(text)))]...)
 		case xml.EndElement:
 			if !isInline(t.Name.Local) {
 				r.end(t.Name, string(bytes.TrimSpace(text)))
@@ -160,6 +161,8 @@ func (r *xmlReader) start(element xml.StartElement) {
 		r.base = baseOf(element, r.base)
 	case name == "author":
 		r.inAuthor = true
+	case name == "link" && slices.Contains([]string{"next", "prev-archive"}, attribute(element, "rel")):
+		r.doc.Next = resolve(baseOf(element, r.base), attribute(element, "href"))
 	}
 }
 
@@ -184,7 +187,9 @@ func (r *xmlReader) closeEntry() {
 		return
 	}
 	entry := r.entry.entry()
-	entry.Author = cmp.Or(entry.Author, r.author)
+	if len(entry.Authors) == 0 {
+		entry.Authors = withName(nil, r.author)
+	}
 	r.doc.Entries = append(r.doc.Entries, entry)
 	r.entry, r.content = nil, nil
 }
