@@ -2,41 +2,42 @@ package dates
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 const oneDay = 24 * time.Hour
 
 var (
-	// ageToken is a number, a word or one mark. Marks stay, so that no phrase is read across them.
-	ageToken     = regexp.MustCompile(`\d+(?:[:.,]\d+)*|\pL+(?:['’]\pL+)?|[^\s.]`)
-	timeOfDay    = regexp.MustCompile(`^\d\d?[:.]\d\d`)
-	eastAsianAge = regexp.MustCompile(`(\d{1,3}) ?(秒|分钟|分鐘|分|時間|小时|小時|日|天|週間|周|週|초|분|시간|일|주) ?[前전]`)
+	// clockFollows matches a time of day within a word or two, in a text without dots.
+	clockFollows = regexp.MustCompile(`^\D{0,10}(?:\d\d?:?\d\d\b|\d\d? ?(?:h|[ap]m\b))`)
+	endOfPhrase  = regexp.MustCompile(`^ ?(?:[|·•,]|by\b|$)`)
 )
 
 // Age reads how long ago a text says that something was: "3 days ago", "vor einer Stunde" or "yesterday".
 // Months and years are not read, since they name no day. The locale tells the French "hier" from the German one.
 func Age(text, locale string) (age time.Duration, found bool) {
-	text = strings.ToLower(text[:min(len(text), maxText)])
-	if strings.Contains(text, "前") || strings.Contains(text, "전") {
-		if m := eastAsianAge.FindStringSubmatch(text); m != nil {
-			unit, _ := unitOf(m[2])
-			return time.Duration(number(m[1])) * unit, true
-		}
+	language, _ := splitLocale(locale)
+	text = fold(text[:min(len(text), maxText)])
+	if seconds, isCounted := countedAge(text); isCounted {
+		return time.Duration(seconds) * time.Second, true
 	}
-	language, _, _ := strings.Cut(strings.ToLower(locale), "-")
-	if !mayHoldAge(text, language) {
-		return 0, false
-	}
-	tokens := ageToken.FindAllString(text, -1)
-	for i := range tokens {
-		if counted, isCounted := countedAge(tokens[:i], tokens[i], tokens[i+1:]); isCounted {
-			return counted, true
+	text = withoutDots(text)
+	for _, v := range spokenIn(language) {
+		for _, p := range v.ages {
+			before, _, isThere := p.findIn(text)
+			if isThere && !strings.ContainsAny(before[max(len(before)-2, 0):], digits) {
+				return time.Duration(p.value) * time.Second, true
+			}
 		}
-		if named, isNamed := namedDay(tokens, i, language); isNamed {
-			return named, true
+		// "Today" also ends names and slogans, so without a time of day it has to stand alone.
+		for _, p := range v.days {
+			before, after, isThere := p.findIn(text)
+			if isThere && (clockFollows.MatchString(after) ||
+				endOfPhrase.MatchString(after) && (p.value > 0 || before == "")) {
+				return time.Duration(p.value) * time.Second, true
+			}
 		}
 	}
 	return 0, false
@@ -47,61 +48,61 @@ func Before(moment time.Time, age time.Duration) Date {
 	return Date{Time: moment.UTC().Add(-age).Truncate(oneDay)}
 }
 
-// mayHoldAge spares most lines the cost of being cut into tokens.
-func mayHoldAge(text, language string) bool {
-	for word := range strings.FieldsFuncSeq(text, isNoLetter) {
-		_, isDay := daysBack(word, language)
-		if isDay || precedesAge(word) || followsAge(word) || word == "il" || word == "går" || word == "dag" {
-			return true
+// findIn gives the text on either side of a phrase that takes no number.
+func (p *phrase) findIn(text string) (before, after string, found bool) {
+	before, after, found = strings.Cut(text, p.before)
+	return before, after, found && !joins(before, p.before) && !joins(p.before, after)
+}
+
+// countedAge tries each number and each word for one as the count of an age, and gives the age in seconds.
+func countedAge(text string) (seconds int, found bool) {
+	for start, end := 0, 0; start < len(text); start = end {
+		end = start + tokenSize(text[start:])
+		count := countOf(text[start:end])
+		before, after := strings.TrimSpace(text[:start]), strings.TrimLeft(text[end:], " '")
+		if count == 0 || after == "" {
+			continue
+		}
+		phrases, after := vocabularies()[""].counted[after[0]], withoutDots(after)
+		for i := range phrases {
+			if phrases[i].surrounds(before, after) {
+				return count * phrases[i].value, true
+			}
 		}
 	}
-	return false
+	return 0, false
 }
 
-// countedAge reads a unit of time with the count before it and the word for "ago" on either side.
-func countedAge(before []string, word string, after []string) (time.Duration, bool) {
-	unit, isUnit := unitOf(word)
-	if !isUnit {
-		return 0, false
-	}
-	count := 0
-	if len(before) > 0 && !endsInAgo(before) {
-		count = countOf(before[len(before)-1])
-	}
+// tokenSize measures the word, the number with any decimals or minutes, or the one mark that a text starts with.
+func tokenSize(text string) int {
+	first, size := utf8.DecodeRuneInString(text)
 	switch {
-	case count > 0:
-		before = before[:len(before)-1]
-	case isOneUnit(word):
-		count = 1
-	default:
-		return 0, false
+	case isLetter(first):
+		return len(text) - len(strings.TrimLeftFunc(text, isLetter))
+	case first >= '0' && first <= '9':
+		return len(strings.TrimRight(text[:len(text)-len(strings.TrimLeft(text, digits+":.,"))], ":.,"))
 	}
-	return time.Duration(count) * unit, endsInAgo(before) || len(after) > 0 && followsAge(after[0])
+	return size
 }
 
-func endsInAgo(tokens []string) bool {
-	last := len(tokens) - 1
-	isFrench := last >= 2 && slices.Equal(tokens[last-2:], []string{"il", "y", "a"})
-	return isFrench || last >= 0 && precedesAge(tokens[last])
-}
-
-// namedDay reads "yesterday" and "today" where they end a phrase or go with a time of day.
-// "Today" also ends names and slogans, so without a time it has to stand alone.
-func namedDay(tokens []string, at int, language string) (time.Duration, bool) {
-	word, first := tokens[at], at
-	if at > 0 && tokens[at-1] == "i" { // Scandinavian "i går"
-		word, first = "i"+word, at-1
+// countOf gives 0 for anything but a count of up to three digits, or a small one in words, which CLDR's ages lack.
+func countOf(word string) int {
+	switch word {
+	case "a", "an", "one", "einem", "einer", "un", "une", "una", "um", "uma", "een", "en", "ett", "et", "o", "bir":
+		return 1
+	case "two", "zwei", "deux", "dos", "due", "dois", "duas", "twee":
+		return 2
+	case "three", "drei", "trois", "tres", "tre", "drie":
+		return 3
+	case "four", "vier", "quatre", "cuatro", "quattro", "quatro":
+		return 4
+	case "five", "funf", "cinq", "cinco", "cinque", "vijf":
+		return 5
+	case "six", "sechs", "seis", "sei", "zes":
+		return 6
 	}
-	days, isDay := daysBack(word, language)
-	if word == "hier" && at > 1 && tokens[at-2] == "avant" {
-		days++
+	if len(word) > 3 || strings.Trim(word, digits) != "" {
+		return 0
 	}
-	if !isDay {
-		return 0, false
-	}
-	after := tokens[at+1:]
-	hasClock := slices.ContainsFunc(after[:min(len(after), 3)], timeOfDay.MatchString) ||
-		len(after) > 2 && countOf(after[1]) > 0 && slices.Contains([]string{"h", "am", "pm"}, after[2])
-	endsPhrase := len(after) == 0 || slices.Contains([]string{"|", "·", "•", ",", "by"}, after[0])
-	return time.Duration(days) * oneDay, hasClock || endsPhrase && (days > 0 || first == 0)
+	return number(word)
 }

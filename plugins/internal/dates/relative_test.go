@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// dayOf counts back from 06:00 on 10 March 2026.
-func dayOf(text, locale string) string {
+// countBack counts back from 06:00 on 10 March 2026.
+func countBack(text, locale string) string {
 	age, found := Age(text, locale)
 	if !found {
 		return ""
@@ -19,8 +19,9 @@ func TestThreeDaysAgoInEachLanguage(t *testing.T) {
 		"3 days ago", "Three days ago", "3d ago", "vor 3 Tagen", "il y a 3 jours", "hace 3 días", "3 giorni fa", "há 3 dias",
 		"3 dias atrás", "3 dagen geleden", "för 3 dagar sedan", "for 3 dage siden", "3 dager siden", "3 päivää sitten",
 		"3 dni temu", "před 3 dny", "acum 3 zile", "3 gün önce", "3 дня назад", "3日前", "3天前", "3일 전",
+		"قبل ٣ أيام", "منذ 3 أيام", "3 hari yang lalu", "3 hari lalu", "3 दिन पहले", "3 วันที่ผ่านมา", "prije 3 dana", "3 ngày trước",
 	} {
-		if got := dayOf("Ann Lee · "+text+" · 4 min read", ""); got != "2026-03-07" {
+		if got := countBack("Ann Lee · "+text+" · 4 min read", ""); got != "2026-03-07" {
 			t.Errorf("%q gives %q", text, got)
 		}
 	}
@@ -48,7 +49,7 @@ func TestAgesCountFromTheMoment(t *testing.T) {
 		{"Aujourd’hui à 05:00", "fr", "2026-03-10"},
 		{"i går kl. 14.30", "nb", "2026-03-09"},
 	} {
-		if got := dayOf(c.text, c.locale); got != c.want {
+		if got := countBack(c.text, c.locale); got != c.want {
 			t.Errorf("%q in %q gives %q, want %q", c.text, c.locale, got, c.want)
 		}
 	}
@@ -60,7 +61,7 @@ func TestOtherSpansOfTimeAreNoAges(t *testing.T) {
 		"3 days | ago", "Ann Lee, Farming Today", "Today in history", "Yesterday's prices", "Klicken Sie hier", "Tom Ayer", "",
 	} {
 		for _, locale := range []string{"", "en", "de"} {
-			if got := dayOf(text, locale); got != "" {
+			if got := countBack(text, locale); got != "" {
 				t.Errorf("%q in %q gives %q", text, locale, got)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/furrow/furrow/plugins/internal/dates"
 	"github.com/furrow/furrow/plugins/internal/extract/outline"
@@ -23,11 +24,13 @@ func IsLine(doc *outline.Outline, locale string, block int) bool {
 	if SpelledByline(text) != "" {
 		return true
 	}
-	isShort := len(text) < 60 && !textutil.EndsLikeSentence(text) && (!doc.IsHeading(block) || len(text) < 32)
+	isShort := utf8.RuneCountInString(text) < 60 && !textutil.EndsLikeSentence(text) &&
+		(!doc.IsHeading(block) || len(text) < 32)
 	if !isShort && !StartsWithPosted(text) {
 		return false
 	}
-	if !dates.Parse(text, "en-gb").IsZero() { // any order of day and month will do
+	language, _, _ := strings.Cut(locale, "-")
+	if !dates.Parse(text, language+"-gb").IsZero() { // any order of day and month will do
 		return true
 	}
 	_, hasAge := AgeIn(text, locale)

@@ -11,6 +11,7 @@ import (
 	"github.com/furrow/furrow/plugins/internal/extract/metadata"
 	"github.com/furrow/furrow/plugins/internal/extract/outline"
 	"github.com/furrow/furrow/plugins/internal/extract/textutil"
+	"github.com/furrow/furrow/plugins/sdk"
 )
 
 // noticeTitle matches the whole titles of error pages, robot checks and walls, and of a site's own small print.
@@ -131,7 +132,9 @@ func NeedsJavaScript(doc *outline.Outline, story *body.Story) bool {
 	}
 	asks := namesJavaScript(textutil.Clip(doc.Text, 500)) ||
 		slices.ContainsFunc(doc.Noscripts, func(n outline.Noscript) bool { return namesJavaScript(n.Markup) })
-	return asks || slices.ContainsFunc(doc.Elements, isEmptyMount) || len(doc.Text) < 30 && len(doc.Links) == 0
+	isShown := func(l outline.Link) bool { return l.Block >= 0 || l.Place == sdk.PlaceFrame }
+	isBlank := len(doc.Text) < 30 && !slices.ContainsFunc(doc.Links, isShown)
+	return asks || isBlank || slices.ContainsFunc(doc.Elements, isEmptyMount)
 }
 
 func namesJavaScript(text string) bool {

@@ -34,31 +34,46 @@ type Dates struct {
 
 // finder holds the inputs of one search.
 type finder struct {
-	doc    *outline.Outline
-	meta   *metadata.Metadata
-	story  *body.Story
-	locale string
+	doc   *outline.Outline
+	meta  *metadata.Metadata
+	story *body.Story
+	reader
+}
+
+// reader reads the dates of one page.
+type reader struct {
+	locale  string
+	fetched time.Time
+}
+
+// past gives no date for one that is still to come, which is that of an event or a mistake.
+func (r reader) past(date dates.Date) dates.Date {
+	const slack = 36 * time.Hour // for time zones, and for tomorrow's edition
+	if !r.fetched.IsZero() && date.Time.Sub(r.fetched) > slack {
+		return dates.Date{}
+	}
+	return date
 }
 
 // Find takes each date from the most reliable source that has it: metadata that speaks of publishing, the visible
 // text, other metadata, scripts, the URL, an age such as "3 days ago", a line far from the story, the day of a change.
 func Find(doc *outline.Outline, meta *metadata.Metadata, story *body.Story, locale string, clues Clues) (out Dates) {
-	f := &finder{doc, meta, story, locale}
-	published, modified := firstDate(locale, clues.Selected), declaredChange(meta, locale)
+	f := &finder{doc, meta, story, reader{locale, clues.Fetched}}
+	published, modified := f.first(clues.Selected), f.declaredChange()
 	if published.IsZero() {
 		published = f.declaredDate()
 	}
 	if published.IsZero() {
 		shown := f.shownDates()
-		published, modified = bestUndeclared(meta, locale, shown), cmp.Or(modified, shown.modified)
+		published, modified = f.bestUndeclared(shown), cmp.Or(modified, shown.modified)
 	}
 	if published.IsZero() && !clues.IsListing {
-		published = dateInScripts(locale, clues.HTML)
+		published = f.dateInScripts(clues.HTML)
 	}
 	if published.IsZero() {
-		published = cmp.Or(dates.InURL(doc.URL), dates.InURL(doc.Canonical))
+		published = f.past(cmp.Or(dates.InURL(doc.URL), dates.InURL(doc.Canonical)))
 		if published.IsZero() && !clues.Fetched.IsZero() {
-			published = f.dateByAge(clues.Fetched)
+			published = f.dateByAge()
 		}
 		if published.IsZero() && !clues.IsListing {
 			posted, changed := f.distantDates()
@@ -82,7 +97,7 @@ func (f *finder) declaredDate() dates.Date {
 	if date := f.mainDeclaredDate(); !date.IsZero() {
 		return date
 	}
-	return firstDate(f.locale,
+	return f.first(
 		f.meta.Tag("datepublished"),
 		f.meta.Value(f.meta.WebPage, "datePublished", "@value"),
 		f.meta.Value(f.meta.Article, "dateCreated", "@value"),
@@ -94,23 +109,23 @@ func (f *finder) declaredDate() dates.Date {
 	)
 }
 
-func declaredChange(meta *metadata.Metadata, locale string) dates.Date {
-	return firstDate(locale,
-		meta.Value(meta.Article, "dateModified", "@value"),
-		meta.Tag("article:modified_time"),
-		meta.Tag("datemodified", "og:updated_time", "dcterms.modified", "dc.date.modified"),
-		meta.Value(meta.WebPage, "dateModified", "@value"),
+func (f *finder) declaredChange() dates.Date {
+	return f.first(
+		f.meta.Value(f.meta.Article, "dateModified", "@value"),
+		f.meta.Tag("article:modified_time"),
+		f.meta.Tag("datemodified", "og:updated_time", "dcterms.modified", "dc.date.modified"),
+		f.meta.Value(f.meta.WebPage, "dateModified", "@value"),
 	)
 }
 
 // mainDeclaredDate is that of the JSON-LD or else of Open Graph. If they differ by days, the visible date decides.
 func (f *finder) mainDeclaredDate() dates.Date {
 	inJSON, inTag := f.meta.Value(f.meta.Article, "datePublished", "@value"), f.meta.Tag("article:published_time")
-	structured := firstDate(f.locale, inJSON)
+	structured := f.first(inJSON)
 	if !structured.IsZero() && strings.HasPrefix(inTag, inJSON[:min(len(inJSON), len(time.DateOnly))]) {
 		return structured
 	}
-	tagged := firstDate(f.locale, inTag)
+	tagged := f.first(inTag)
 	if structured.IsZero() || tagged.IsZero() || isSameDay(structured, tagged) {
 		return cmp.Or(structured, tagged)
 	}
@@ -127,10 +142,10 @@ func isSameDay(a, b dates.Date) bool {
 
 // bestUndeclared chooses between the visible date and metadata that does not say which date it gives. The latter is
 // often the day of a draft or of a change, so a date beside the headline wins.
-func bestUndeclared(meta *metadata.Metadata, locale string, shown shownDates) dates.Date {
-	vague := firstDate(locale,
-		meta.Value(meta.Work, "datePublished", "@value"),
-		meta.Tag("dcterms.created", "dc.date.created", "datecreated", "dcterms.date", "dc.date", "date"),
+func (f *finder) bestUndeclared(shown shownDates) dates.Date {
+	vague := f.first(
+		f.meta.Value(f.meta.Work, "datePublished", "@value"),
+		f.meta.Tag("dcterms.created", "dc.date.created", "datecreated", "dcterms.date", "dc.date", "date"),
 	)
 	if vague.IsZero() || shown.published.IsZero() {
 		return cmp.Or(vague, shown.published)
@@ -143,7 +158,7 @@ func bestUndeclared(meta *metadata.Metadata, locale string, shown shownDates) da
 }
 
 // dateInScripts reads the date that a page keeps in its scripts' data, if it keeps only one.
-func dateInScripts(locale string, document []byte) (found dates.Date) {
+func (f *finder) dateInScripts(document []byte) (found dates.Date) {
 	const mostMentions, valueBytes = 20, 40
 	for _, key := range []string{`datePublished"`, `publishedDate"`, `publishDate"`, `publishedAt"`, `published_at"`} {
 		rest := document
@@ -154,7 +169,7 @@ func dateInScripts(locale string, document []byte) (found dates.Date) {
 			}
 			rest = after
 			value, _, _ := bytes.Cut(bytes.TrimLeft(after[:min(len(after), valueBytes)], `: "`), []byte(`"`))
-			date := firstDate(locale, string(value))
+			date := f.first(string(value))
 			if !date.IsZero() && !found.IsZero() && !isSameDay(date, found) {
 				return dates.Date{} // some are those of other stories
 			}
@@ -164,12 +179,12 @@ func dateInScripts(locale string, document []byte) (found dates.Date) {
 	return found
 }
 
-func firstDate(locale string, texts ...string) dates.Date {
+func (r reader) first(texts ...string) dates.Date {
 	for _, text := range texts {
 		if text == "" {
 			continue
 		}
-		if date := dates.Parse(text, locale); !date.IsZero() {
+		if date := r.past(dates.Parse(text, r.locale)); !date.IsZero() {
 			return date
 		}
 	}

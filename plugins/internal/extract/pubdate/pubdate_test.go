@@ -135,7 +135,7 @@ func TestDateFarFromTheStoryNeedsSomethingToBearItOut(t *testing.T) {
 		{"above the headline", StoryURL, widgets + `<p>10 March 2026</p>` + labels + Story, "2026-03-10"},
 		{"a masthead's", StoryURL, `<p>10 March 2026</p>` + labels + Story, ""},
 		{"no label", StoryURL, Story + widgets + `<p>10 March 2026</p>`, ""},
-		{"two labels", StoryURL, Story + widgets + `<p>Posted 10 March 2026</p><p>Posted 1 May 2026</p>`, ""},
+		{"two labels", StoryURL, Story + widgets + `<p>Posted 10 March 2026</p><p>Posted 1 February 2026</p>`, ""},
 	} {
 		page := ReadLater(t, c.url, c.document)
 		Equal(t, c.name, Published(page), c.want)
@@ -151,4 +151,32 @@ func TestDateThatOpensAStandfirst(t *testing.T) {
 func TestDateThatOpensAHeadline(t *testing.T) {
 	page := Read(t, `<h1>10.03.2026 - `+Headline+`</h1>`+Prose)
 	Equal(t, "headline and date", []string{page.Headline, Published(page)}, []string{Headline, "2026-03-10"})
+}
+
+func TestDateInTheFutureIsNoDateOfPublication(t *testing.T) {
+	const byline = `<p class="date">10 March 2026</p>`
+	for name, c := range map[string]struct{ path, above, want string }{
+		"metadata":         {"/oats", Meta("article:published_time", "2027-03-10T09:00:00Z") + byline, "2026-03-10"},
+		"JSON-LD":          {"/oats", JSONLD(`"datePublished":"2026-04-01","dateModified":"2026-05-01"`), ""},
+		"a time element":   {"/oats", `<time datetime="2026-06-01">June</time>` + byline, "2026-03-10"},
+		"the URL":          {"/2026/06/01/oats", "", ""},
+		"tomorrow's paper": {"/oats", `<p class="date">14 March 2026</p>`, "2026-03-14"},
+	} {
+		page := ReadLater(t, Site+c.path, "<article>"+H1+c.above+Prose+"</article>")
+		Equal(t, name, []any{Published(page), page.Modified.IsZero()}, []any{c.want, true})
+	}
+}
+
+func TestDateOfAnEventDoesNotBeatTheBylines(t *testing.T) {
+	const event = `<time datetime="2026-02-01T19:00">1 February 2026</time>`
+	for _, byline := range []string{"<p>By Ann Lee, 10 March 2026</p>", `<p class="date">10 March 2026</p>`} {
+		for _, markup := range []string{
+			byline + "<p>The growers met on " + event + " in the hall of the old mill, as they do every year.</p>",
+			`<div class="event-details">` + event + "</div>" + byline,
+			"<p>When: " + event + "</p>" + byline,
+			byline + `<p><time itemprop="startDate" datetime="2026-02-01">Sunday</time></p>`,
+		} {
+			Equal(t, markup, Published(ReadLater(t, StoryURL, "<article>"+H1+markup+Prose+"</article>")), "2026-03-10")
+		}
+	}
 }

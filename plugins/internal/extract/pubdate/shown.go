@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/net/html/atom"
 
@@ -37,6 +36,9 @@ type stamp struct {
 	original, update string
 	// at is its place in the outline's text.
 	at int
+	// element is the innermost one around it.
+	element int
+	doubt   int
 }
 
 // shownDates takes the first date of each kind that the stamps give.
@@ -45,10 +47,10 @@ func (f *finder) shownDates() (shown shownDates) {
 	for _, parse := range []func(text, locale string) dates.Date{dates.Parse, dates.ParseShort} {
 		for _, s := range stamps {
 			if s.update != "" && shown.modified.IsZero() {
-				shown.modified = parse(s.update, f.locale)
+				shown.modified = f.past(parse(s.update, f.locale))
 			}
 			if s.original != "" && shown.published.IsZero() {
-				shown.published = parse(s.original, f.locale)
+				shown.published = f.past(parse(s.original, f.locale))
 				shown.isAtHead = len(f.story.Body) > 0 && s.at < f.doc.Blocks[f.story.Body[0]].Text.From
 			}
 		}
@@ -59,23 +61,23 @@ func (f *finder) shownDates() (shown shownDates) {
 	opening := func(block int) string { return openingDate.FindString(textutil.Clip(f.doc.BlockText(block), 80)) }
 	if len(f.story.Body) > 0 {
 		standfirst := min(f.story.HeadlineBlock+1, f.story.Body[0])
-		shown.published, shown.isAtHead = firstDate(f.locale, opening(f.story.Body[0]), opening(standfirst)), false
+		shown.published, shown.isAtHead = f.first(opening(f.story.Body[0]), opening(standfirst)), false
 	}
 	return shown
 }
 
 // dateByAge counts back from the fetch by the first stamp that says how old the story is.
-func (f *finder) dateByAge(fetched time.Time) dates.Date {
+func (f *finder) dateByAge() dates.Date {
 	for _, s := range stamps(f.doc, f.story) {
 		if age, found := credit.AgeIn(s.original, f.locale); found {
-			return dates.Before(fetched, age)
+			return dates.Before(f.fetched, age)
 		}
 	}
 	return dates.Date{}
 }
 
-// stamps lists the likeliest first: time elements, the short lines around the story, elements that
-// are marked as dates, and last labelled lines further out.
+// stamps lists the least doubtful first. Among equals the order is: time elements, the short lines around the story,
+// elements that are marked as dates, and labelled lines further out.
 func stamps(doc *outline.Outline, story *body.Story) (all []stamp) {
 	times, marked := markedStamps(doc, story)
 	all = times
@@ -83,7 +85,8 @@ func stamps(doc *outline.Outline, story *body.Story) (all []stamp) {
 		at := doc.Blocks[story.HeadlineBlock].Text.From
 		before, after, found := strings.Cut(doc.BlockText(story.HeadlineBlock), story.Headline)
 		if found && before+after != "" {
-			all = append(all, stamp{original: before + " " + after, at: at})
+			all = append(all, stamp{original: before + " " + after, at: at,
+				element: doc.Blocks[story.HeadlineBlock].Owner})
 		}
 	}
 	for _, i := range story.LinesAround() {
@@ -99,12 +102,47 @@ func stamps(doc *outline.Outline, story *body.Story) (all []stamp) {
 			all = append(all, lineStamp(doc, i))
 		}
 	}
+	for i := range all {
+		all[i].doubt = doubtOf(doc, story, all[i])
+	}
+	slices.SortStableFunc(all, func(a, b stamp) int { return a.doubt - b.doubt })
 	return all
+}
+
+// doubtOf is 0 for a stamp in the byline above the story, 2 for one that may be an event's, and otherwise 1.
+func doubtOf(doc *outline.Outline, story *body.Story, s stamp) int {
+	block := doc.BlockAt(s.at + 1)
+	if block == len(doc.Blocks) {
+		return 1
+	}
+	line := doc.BlockText(block)
+	isCredit := len(line) <= credit.MaxLine && (credit.StartsWithPosted(line) || credit.SpelledByline(line) != "")
+	if isCredit && story.Head().Contains(s.at) {
+		return 0
+	}
+	if !isCredit && (credit.DatesSomethingElse(line) || story.Has(block)) {
+		return 2
+	}
+	for up := s.element; up != 0 && !story.IsIn(up); up = doc.Elements[up].Parent {
+		e := &doc.Elements[up]
+		names := e.Class + " " + outline.Attr(e.Node, "itemprop") + " " + outline.Attr(e.Node, "itemtype")
+		if !isCredit && namesEvent(names) {
+			return 2
+		}
+	}
+	return 1
+}
+
+// namesEvent reads classes and microdata. Style sheets have "pointer-events", so the plural does not count.
+func namesEvent(names string) bool {
+	names = strings.ToLower(names)
+	return textutil.ContainsAny(names, "startdate", "dtstart") ||
+		strings.Count(names, "event") > strings.Count(names, "events")+strings.Count(names, "prevent")
 }
 
 func lineStamp(doc *outline.Outline, block int) stamp {
 	original, update := credit.CutUpdate(doc.BlockText(block))
-	return stamp{original: original, update: update, at: doc.Blocks[block].Text.From}
+	return stamp{original: original, update: update, at: doc.Blocks[block].Text.From, element: doc.Blocks[block].Owner}
 }
 
 // markedStamps reads the elements near the story that hold a date for machines, and those that a class marks as one.
@@ -127,7 +165,7 @@ func markedStamps(doc *outline.Outline, story *body.Story) (times, marked []stam
 			continue
 		}
 		for _, text := range []string{machine, doc.ElementText(i, credit.MaxLine)} {
-			s := stamp{at: e.Text.From}
+			s := stamp{at: e.Text.From, element: i}
 			s.original, s.update = credit.CutUpdate(text)
 			if isUpdate(doc, i) {
 				s.original, s.update = "", text
@@ -163,11 +201,11 @@ func (f *finder) distantDates() (published, modified dates.Date) {
 	tries := 0
 	for i := 0; i < len(f.doc.Blocks) && tries < maxDatedLines; i++ {
 		text, owner := f.doc.BlockText(i), f.doc.Blocks[i].Owner
-		if len(text) > credit.MaxLine || !textutil.ContainsAny(text, "19", "20") {
+		if len(text) > credit.MaxLine || !dates.HasYear(text) {
 			continue
 		}
 		tries++
-		date := dates.Parse(text, f.locale)
+		date := f.first(text)
 		switch {
 		case date.IsZero() || f.story.Has(i) || credit.DatesSomethingElse(text) || f.story.IsBeside(owner):
 		case credit.UpdateLabel(text).Size() > 0:

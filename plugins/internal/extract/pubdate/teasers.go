@@ -69,15 +69,14 @@ func isFrontPageLink(doc *outline.Outline, href string) bool {
 // datesInListing reads the time elements, and the short lines that have none, in the page's order.
 func datesInListing(doc *outline.Outline, locale string, fetched time.Time) (shown []teaserDate) {
 	add := func(date dates.Date, element, at int, isUpdate bool) {
-		isEvent := !fetched.IsZero() && date.Time.Sub(fetched) > 24*time.Hour
-		if !date.IsZero() && !isEvent {
+		if !(reader{locale, fetched}).past(date).IsZero() {
 			shown = append(shown, teaserDate{date.Time, element, at, isUpdate})
 		}
 	}
 	timed := map[int]bool{}
 	for _, i := range doc.Times[:min(len(doc.Times), maxTeaserDates)] {
 		e := &doc.Elements[i]
-		date := firstDate(locale, outline.Attr(e.Node, "datetime"))
+		date := reader{locale: locale}.first(outline.Attr(e.Node, "datetime"))
 		if !date.IsZero() && e.Text.Size() > 0 {
 			timed[doc.BlockAt(e.Text.From)] = true
 		}
@@ -119,7 +118,7 @@ func dateInLine(locale string, line string, fetched time.Time) dates.Date {
 		return dates.Date{}
 	}
 	line, _ = credit.CutUpdate(line)
-	date := firstDate(locale, line)
+	date := reader{locale: locale}.first(line)
 	if date.IsZero() && !fetched.IsZero() {
 		if age, found := credit.AgeIn(line, locale); found {
 			return dates.Before(fetched, age)
@@ -156,7 +155,8 @@ func isTitle(doc *outline.Outline, locale string, l *outline.Link) bool {
 	}
 	isLabel := textutil.ContainsAny(l.Rel, "author", "tag", "category") ||
 		textutil.ContainsAny(l.Href, "#comment", "#respond", "/author/", "/tag/", "/category/")
-	isDate := len(anchor) < 32 && doc.Elements[l.Element].Blocks.Size() < 2 && !firstDate(locale, anchor).IsZero()
+	isDate := len(anchor) < 32 && doc.Elements[l.Element].Blocks.Size() < 2 &&
+		!reader{locale: locale}.first(anchor).IsZero()
 	return !isLabel && !isDate && !strings.HasPrefix(l.Href, "#")
 }
 
