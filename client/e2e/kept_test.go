@@ -101,3 +101,11 @@ func TestARemovedSeedsArticlesKeepTheirLabels(t *testing.T) {
 	d.run("update", "--seeds", writeFile(t, "s.csv", "URL,Country\n"+hostB+",Chile\n"))
 	equal(t, "labelled", paths(decode[furrowv1.Article](t, d.run("articles", "--label", "country=Kenya"))), hostA+"/a")
 }
+
+func TestOnlyColumnsThatDescribeASourceOrAreNamedReachReaders(t *testing.T) {
+	table := writeFile(t, "s.csv", "Name,URL,Password,Notes,Editor\n#1 Post,"+home+",hunter2,owes us,Jo\n")
+	_, args := crawlArgs(t, serve(t, newsSite(1)), "--seeds", table, "--label-column", "editor")
+	r := furrow(t, args...)
+	contains(t, r.stdout, `"labels":{"editor":"Jo","name":"#1 Post"}`)
+	contains(t, r.stderr, "did not become labels", "Password, Notes.")
+}

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/client/internal/userfile"
+	"github.com/furrow/furrow/plugins/sdk/textfile"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -104,7 +105,7 @@ func jsonLines[T any](path, shape string, call func(context.Context, T) (proto.M
 		}
 		defer func() { _ = file.Close() }()
 		number, begun := 0, false
-		for line, err := range userfile.Lines(file) {
+		for line, err := range textfile.Lines(file) {
 			number++
 			where := strings.TrimPrefix(fmt.Sprintf("%s: line %d", path, number), "-: ")
 			line = strings.TrimSuffix(strings.TrimSpace(line), ",")

@@ -36,8 +36,8 @@ func file(t *testing.T, content string) string {
 
 func parseSettings(line string) (*furrowv1.CrawlSettings, error) {
 	cmd := &cobra.Command{}
-	settings := (&app{stderr: io.Discard}).addSettingsFlags(cmd)
-	return settings, cmd.ParseFlags(strings.Fields(line))
+	settings := addSettingsFlags(cmd)
+	return settings.CrawlSettings, cmd.ParseFlags(strings.Fields(line))
 }
 
 func TestOnlyTheGivenFlagsBecomeSettings(t *testing.T) {
@@ -92,7 +92,7 @@ func TestFlagGoesBeforeTheEnvironment(t *testing.T) {
 
 func TestErrorsOfTheAPIAreWordedForTheCommandLine(t *testing.T) {
 	a, cmd := &app{}, &cobra.Command{}
-	a.addSettingsFlags(cmd)
+	addSettingsFlags(cmd)
 	if err := cmd.ParseFlags([]string{"--max-pages=-1"}); err != nil {
 		t.Fatal(err)
 	}

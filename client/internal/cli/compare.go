@@ -42,9 +42,10 @@ func (a *app) compareCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&plan.strategies, "strategies", nil,
 		"`names`, separated by commas, or all: "+strings.Join(strategies(), ", ")+" (default focused,best-first,bfs)")
 	completeWith(cmd, "strategies", append(strategies(), "all")...)
-	relevant := a.addRelevantFlag(cmd)
+	relevant := addRelevantFlag(cmd)
 	cmd.Flags().StringVar(&plan.name, "name", "compare", "what the crawls' names start with")
-	plan.settings = a.addSettingsFlags(cmd)
+	settings := addSettingsFlags(cmd)
+	plan.settings = settings.CrawlSettings
 	cmd.Flags().Lookup("strategy").Hidden = true
 	a.operator.addNetwork(cmd)
 	a.operator.addPlugins(cmd, "extractor", "classifier", "scorer")
@@ -57,12 +58,18 @@ func (a *app) compareCommand() *cobra.Command {
 		case s.GetMaxPages() == 0 && s.GetMaxTime().AsDuration() == 0:
 			return errors.New("give the budget that each strategy gets, as --max-pages or --max-time")
 		}
-		plan.strategies, plan.relevant = chosenStrategies(plan.strategies), *relevant
+		plan.strategies = chosenStrategies(plan.strategies)
 		needs := needPlugins
 		if cmd.Flags().Changed("db") {
 			needs = needCrawling
 		}
-		return a.withClient(needs, func(c *client.Client) error { return a.compare(cmd.Context(), c, plan) })
+		return a.withClient(needs, func(c *client.Client) (err error) {
+			plan.relevant, err = relevant.read(cmd.Context(), c, a.say)
+			if err = cmp.Or(err, settings.readLists(cmd.Context(), c, a.say)); err != nil {
+				return err
+			}
+			return a.compare(cmd.Context(), c, plan)
+		})
 	}
 	return cmd
 }

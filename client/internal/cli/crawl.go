@@ -53,7 +53,7 @@ func (a *app) crawlCommand() *cobra.Command {
 		Args: noArguments("--seed URL"),
 	}
 	name := cmd.Flags().String("name", "", "the crawl's name (default: the topic's)")
-	settings := a.addSettingsFlags(cmd)
+	settings := addSettingsFlags(cmd)
 	run := a.addRunFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		settings.Name = *name
@@ -62,9 +62,12 @@ func (a *app) crawlCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) crawl(ctx context.Context, settings *furrowv1.CrawlSettings, run *runFlags) error {
+func (a *app) crawl(ctx context.Context, settings *settingsFlags, run *runFlags) error {
 	return a.withClient(needCrawling, func(c *client.Client) error {
-		started, err := c.StartCrawl(ctx, a.withPlugins(settings))
+		if err := settings.readLists(ctx, c, a.say); err != nil {
+			return err
+		}
+		started, err := c.StartCrawl(ctx, a.withPlugins(settings.CrawlSettings))
 		if err != nil {
 			return err
 		}

@@ -27,9 +27,9 @@ func (a *app) evalCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeCrawl,
 	}
-	relevant := a.addRelevantFlag(cmd)
+	relevant := addRelevantFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(*relevant) == 0 {
+		if len(relevant.urls)+len(relevant.lists.files) == 0 {
 			return errors.New("give the list to measure against, as --relevant FILE")
 		}
 		return a.withClient(needStored, func(c *client.Client) error {
@@ -41,7 +41,11 @@ func (a *app) evalCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			e, err := evaluate(cmd.Context(), c, name, *relevant)
+			urls, err := relevant.read(cmd.Context(), c, a.say)
+			if err != nil {
+				return err
+			}
+			e, err := evaluate(cmd.Context(), c, name, urls)
 			if err != nil {
 				return err
 			}
@@ -66,22 +70,33 @@ func (a *app) evalCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) addRelevantFlag(cmd *cobra.Command) *[]string {
-	list := &furrowv1.CrawlSettings{}
+// relevantFlag holds the URLs of JSON Lines, and the other files.
+type relevantFlag struct {
+	urls  []string
+	lists siteLists
+}
+
+func (f *relevantFlag) read(ctx context.Context, c *client.Client, say func(string, ...any)) ([]string, error) {
+	listed, err := f.lists.read(ctx, c, say)
+	return append(f.urls, listed.GetSites()...), err
+}
+
+func addRelevantFlag(cmd *cobra.Command) *relevantFlag {
+	f := &relevantFlag{}
 	cmd.Flags().Func("relevant", "`file` of the relevant URLs, as text, CSV or JSON Lines", func(path string) error {
 		if !isJSONLines(path) || path == "-" {
-			return a.readSeeds(path, list)
+			return f.lists.add(path)
 		}
 		records, err := examplesInLines(path)
 		for _, record := range records {
-			list.Seeds = append(list.Seeds, record.URL)
+			f.urls = append(f.urls, record.URL)
 			if record.URL == "" {
 				return fmt.Errorf(`%s has no "url"`, record.where)
 			}
 		}
 		return err
 	})
-	return &list.Seeds
+	return f
 }
 
 // evaluation is a crawl held against a list. URLs that lead to the same page count once.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/userfile"
+	"github.com/furrow/furrow/plugins/sdk/textfile"
 )
 
 // example is a text, a page or a URL that the user gave. Its exported fields are those of a line of JSON.
@@ -21,7 +24,9 @@ type example struct {
 	Body any
 	// content is a saved page, in whatever encoding.
 	content []byte
-	good    bool
+	// list is set in place of all else for a file of URLs, until the coordinator has read it.
+	list *siteLists
+	good bool
 	// where names it for the user, and problem says why it has no text.
 	where, problem string
 }
@@ -88,7 +93,7 @@ func examplesIn(path string) ([]*example, error) {
 		return []*example{{where: path, problem: "it is a PDF: save it as text or HTML"}}, nil
 	}
 	text, err := userfile.ReadText(path)
-	if errors.Is(err, userfile.ErrNotText) {
+	if errors.Is(err, textfile.ErrNotText) {
 		return []*example{{where: path, problem: "it is neither text nor HTML"}}, nil
 	}
 	if err != nil {
@@ -101,7 +106,6 @@ func examplesIn(path string) ([]*example, error) {
 	case strings.HasPrefix(start, "<") && !strings.Contains(start, "<opml"):
 		return []*example{{content: content, where: path}}, nil
 	}
-	urls, _, err := userfile.Seeds(path)
 	isTable := slices.Contains([]string{".csv", ".tsv", ".opml"}, strings.ToLower(filepath.Ext(path)))
 	if !isTable && !listsURLs(text) {
 		headline, body, _ := strings.Cut(text, "\n")
@@ -110,11 +114,26 @@ func examplesIn(path string) ([]*example, error) {
 		}
 		return []*example{{Headline: headline, Text: body, where: path}}, nil
 	}
-	examples := make([]*example, len(urls))
-	for i, url := range urls {
-		examples[i] = &example{URL: url, where: url}
+	list := &siteLists{}
+	return []*example{{list: list}}, list.add(path)
+}
+
+// withListedURLs puts the URLs of each list in its place.
+func withListedURLs(ctx context.Context, c *client.Client, examples []*example) (all []*example, _ error) {
+	for _, e := range examples {
+		if e.list == nil {
+			all = append(all, e)
+			continue
+		}
+		listed, err := e.list.read(ctx, c, func(string, ...any) {})
+		if err != nil {
+			return nil, err
+		}
+		for _, url := range listed.GetSites() {
+			all = append(all, &example{URL: url, good: e.good, where: url})
+		}
 	}
-	return examples, err
+	return all, nil
 }
 
 // listsURLs tells a list from a story that mentions a URL: most of its lines are short and hold one.
@@ -163,7 +182,7 @@ func examplesInLines(path string) (examples []*example, _ error) {
 	}
 	defer func() { _ = file.Close() }()
 	number := 0
-	for line, err := range userfile.Lines(file) {
+	for line, err := range textfile.Lines(file) {
 		number++
 		where := strings.TrimPrefix(fmt.Sprintf("%s: line %d", path, number), "-: ")
 		if err != nil {

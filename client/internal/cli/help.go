@@ -25,7 +25,7 @@ func crawlFlagGroups() []flagGroup {
 		{"Politeness and network", "delay concurrency timeout user-agent proxy proxies forget allow-private"},
 		{"JavaScript, forms and PDFs", "render browser forms max-form-requests pdf"},
 		{"For one site", "site-delay site-include site-exclude site-render site-cookies site-header"},
-		{"Output and storage", "markdown processed-text duplicates keep-html warc warc-size retain-age retain-size"},
+		{"Output and storage", "label-column markdown processed-text duplicates keep-html warc warc-size retain-age retain-size"},
 		{"Size limits", "max-page-bytes max-sitemap-bytes max-sitemap-age max-links max-url-length"},
 		{"Plugins", "extractor classifier scorer plugin-dir plugin-timeout"},
 	}

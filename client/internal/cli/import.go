@@ -28,7 +28,7 @@ func (a *app) importCommand() *cobra.Command {
 	}
 	name := cmd.Flags().String("name", "", "the crawl's name (default: the topic's)")
 	ofCrawl := &cobra.Command{}
-	settings, run := a.addSettingsFlags(ofCrawl), a.addRunFlags(ofCrawl)
+	settings, run := addSettingsFlags(ofCrawl), a.addRunFlags(ofCrawl)
 	cmd.Flags().SortFlags = false
 	for _, flag := range []string{
 		"topic", "keywords", "match", "literal", "since", "max-articles", "max-articles-per-site", "block", "blocklist",
@@ -51,7 +51,10 @@ func (a *app) importCommand() *cobra.Command {
 		settings.Name = *name
 		run.imported = func() float64 { return shareRead(files) }
 		return a.withClient(needCrawling, func(c *client.Client) error {
-			return a.importFiles(cmd.Context(), c, a.withPlugins(settings), files, run)
+			if err := settings.readLists(cmd.Context(), c, a.say); err != nil {
+				return err
+			}
+			return a.importFiles(cmd.Context(), c, a.withPlugins(settings.CrawlSettings), files, run)
 		})
 	}
 	return cmd

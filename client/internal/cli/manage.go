@@ -85,7 +85,7 @@ func (a *app) updateCommand() *cobra.Command {
 			"  furrow update --site-exclude 'example.com=/forum/' --reset max-depth\n" +
 			"  furrow update --remove block=example.com",
 	}
-	settings := a.addSettingsFlags(cmd)
+	settings := addSettingsFlags(cmd)
 	removed := cmd.Flags().StringArray("remove-seed", nil,
 		"remove the seed with this `URL`, or all on this host; may be repeated")
 	var rules []*furrowv1.RuleRef
@@ -99,13 +99,16 @@ func (a *app) updateCommand() *cobra.Command {
 	resets := cmd.Flags().StringSlice("reset", nil,
 		"put these `settings` back to their defaults, such as since, block, or sites for all --site-* flags")
 	return a.onCrawl(cmd, func(ctx context.Context, c *client.Client, name string) (*furrowv1.Crawl, error) {
+		if err := settings.readLists(ctx, c, a.say); err != nil {
+			return nil, err
+		}
 		mask := &fieldmaskpb.FieldMask{}
 		for _, flag := range *resets {
 			mask.Paths = append(mask.Paths, settingOf(flag))
 		}
 		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{
 			Name:        name,
-			Settings:    settings,
+			Settings:    settings.CrawlSettings,
 			ResetMask:   mask,
 			RemoveSeeds: *removed,
 			RemoveRules: rules,

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,27 +14,49 @@ import (
 	"golang.org/x/net/idna"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/userfile"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
+// settingsFlags are a crawl's settings, and the lists that are still to be read into them.
+type settingsFlags struct {
+	*furrowv1.CrawlSettings
+	seeds, blocked siteLists
+}
+
+// readLists completes the settings.
+func (f *settingsFlags) readLists(ctx context.Context, c *client.Client, say func(string, ...any)) error {
+	seeds, err := f.seeds.read(ctx, c, say)
+	if err != nil {
+		return err
+	}
+	blocked, err := f.blocked.read(ctx, c, say)
+	f.Seeds, f.SeedLabels = append(f.Seeds, seeds.GetSites()...), seeds.GetSeedLabels()
+	f.BlockedDomains = append(f.BlockedDomains, blocked.GetSites()...)
+	return err
+}
+
 // addSettingsFlags adds the flags of a crawl's settings. Only those that are given end up set.
-func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
+func addSettingsFlags(cmd *cobra.Command) *settingsFlags {
 	s, flags := &furrowv1.CrawlSettings{}, cmd.Flags()
+	f := &settingsFlags{CrawlSettings: s, seeds: siteLists{labelled: true}, blocked: siteLists{blocklist: true}}
 	groupFlags(cmd)
 	const seedUsage = "`URL` of a page, feed or sitemap to start from; may be repeated (default: the topic's own)"
 	flags.Func("seed", seedUsage, func(url string) error {
 		s.Seeds = append(s.Seeds, url)
 		return checkOneSeed(url)
 	})
-	const seedsUsage = "`file` of seeds, as text, CSV or OPML; other columns, titles and folders become labels"
+	const seedsUsage = "`file` of seeds, as text, CSV or OPML; columns such as name and country become labels"
 	flags.Func("seeds", seedsUsage, func(path string) error {
-		err := a.readSeeds(path, s)
+		err := f.seeds.add(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			return errors.New("there is no such file: correct its path, or give a URL as --seed")
 		}
 		return err
 	})
+	flags.StringSliceVar(&f.seeds.labelColumns, "label-column", nil,
+		"also make labels of the columns of --seeds with these `headings`")
 	addTopicFlags(cmd, s)
 	addMatchFlag(cmd, s)
 	flags.BoolFunc("literal", "keep the topic to its own words: learn nothing from the crawl", intoBool(&s.Literal))
@@ -84,12 +107,7 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 		s.BlockedDomains = append(s.BlockedDomains, strings.Split(domain, ",")...)
 		return nil
 	})
-	flags.Func("blocklist", "`file` of domains to block, plain or in hosts-file form", func(path string) error {
-		domains, warnings, err := userfile.Domains(path)
-		a.warnOf(path, warnings)
-		s.BlockedDomains = append(s.BlockedDomains, domains...)
-		return err
-	})
+	flags.Func("blocklist", "`file` of domains to block, plain or in hosts-file form", f.blocked.add)
 	flags.Func("site-delay", "`domain=duration`: the delay for one site",
 		forSite(s, func(rule *furrowv1.SiteRule, text string) error {
 			return intoDuration(&rule.Delay)(text)
@@ -132,7 +150,7 @@ func (a *app) addSettingsFlags(cmd *cobra.Command) *furrowv1.CrawlSettings {
 		intoBool(&s.KeepHtml))
 	flags.BoolFunc("markdown", "also give each article's body as Markdown", intoBool(&s.Markdown))
 	flags.BoolFunc("processed-text", "also give each article's text without stop words", intoBool(&s.ProcessedText))
-	return s
+	return f
 }
 
 // strategies are those that the stock programs have. Another scorer may offer others.
@@ -159,24 +177,6 @@ func checkOneSeed(url string) error {
 		return errors.New("that is a file: give it as --seeds")
 	}
 	return nil
-}
-
-func (a *app) readSeeds(path string, s *furrowv1.CrawlSettings) error {
-	seeds, warnings, err := userfile.LabelledSeeds(path)
-	a.warnOf(path, warnings)
-	for _, seed := range seeds {
-		s.Seeds = append(s.Seeds, seed.URL)
-		if seed.Labels != nil {
-			s.SeedLabels = append(s.SeedLabels, &furrowv1.SeedLabels{Seed: seed.URL, Labels: seed.Labels})
-		}
-	}
-	return err
-}
-
-func (a *app) warnOf(path string, warnings []string) {
-	for _, warning := range warnings {
-		a.say("warning: %s: %s", path, warning)
-	}
 }
 
 func forSite(s *furrowv1.CrawlSettings, set func(rule *furrowv1.SiteRule, text string) error) func(string) error {

@@ -9,8 +9,6 @@ import (
 
 	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/output"
-	"github.com/furrow/furrow/client/internal/userfile"
-	"github.com/furrow/furrow/plugins/sdk/seedlist"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -58,11 +56,8 @@ func (a *app) sourceCommand(verb, short string, status furrowv1.SourceStatus) *c
 		Short:   short,
 		Example: "  furrow sources " + verb + " example.com news.example.org",
 	}
-	read := userfile.Seeds
-	if status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED {
-		read = readBlocklistOrSeeds
-	}
-	return a.onSites(cmd, read, func(ctx context.Context, c *client.Client, crawl string, sites []string) error {
+	lists := &siteLists{blocklist: status == furrowv1.SourceStatus_SOURCE_STATUS_BLOCKED}
+	return a.onSites(cmd, lists, func(ctx context.Context, c *client.Client, crawl string, sites []string) error {
 		reply, err := c.UpdateSource(ctx, &furrowv1.UpdateSourceRequest{Crawl: crawl, Sites: sites, Status: status})
 		if err != nil {
 			return err
@@ -71,20 +66,12 @@ func (a *app) sourceCommand(verb, short string, status furrowv1.SourceStatus) *c
 	})
 }
 
-// readBlocklistOrSeeds also takes a hosts file, which would give its IP addresses if it were read as seeds.
-func readBlocklistOrSeeds(path string) (sites, warnings []string, err error) {
-	if text, err := userfile.ReadText(path); err == nil && seedlist.IsOPML(text) {
-		return userfile.Seeds(path)
-	}
-	return userfile.Domains(path)
-}
-
 func (a *app) removeSeedsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "remove SEED...", Short: "Remove seeds, by their URL or all on a host, and keep their articles",
 		Example: "  furrow sources remove https://example.com/sport/feed example.org",
 	}
-	return a.onSites(cmd, userfile.Seeds,
+	return a.onSites(cmd, &siteLists{},
 		func(ctx context.Context, c *client.Client, crawl string, seeds []string) error {
 			reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{Name: crawl, RemoveSeeds: seeds})
 			if err != nil {
@@ -96,26 +83,18 @@ func (a *app) removeSeedsCommand() *cobra.Command {
 
 // onSites completes a command that takes sites as its arguments, and from files.
 func (a *app) onSites(
-	cmd *cobra.Command, read func(path string) (sites, warnings []string, err error),
+	cmd *cobra.Command, lists *siteLists,
 	run func(ctx context.Context, c *client.Client, crawl string, sites []string) error,
 ) *cobra.Command {
 	given := a.addCrawlFlag(cmd, new(string), "the crawl (default: the only one)")
-	files := cmd.Flags().StringArray("file", nil, "also those in this `file`, as text, CSV or OPML")
+	cmd.Flags().Func("file", "also those in this `file`, as text, CSV or OPML", lists.add)
 	cmd.RunE = func(cmd *cobra.Command, sites []string) error {
 		for _, site := range sites {
 			if info, err := os.Stat(site); err == nil && info.Mode().IsRegular() { // sites.txt looks like a domain
 				return fmt.Errorf("%s is a file: give it as --file, or write the site as a URL", site)
 			}
 		}
-		for _, path := range *files {
-			listed, warnings, err := read(path)
-			if err != nil {
-				return fmt.Errorf("--file: %w", err)
-			}
-			a.warnOf(path, warnings)
-			sites = append(sites, listed...)
-		}
-		if len(sites) == 0 {
+		if len(sites)+len(lists.files) == 0 {
 			return fmt.Errorf("`%s` needs a domain or a URL, or a --file of them", cmd.CommandPath())
 		}
 		return a.withClient(needStored, func(c *client.Client) error {
@@ -123,7 +102,11 @@ func (a *app) onSites(
 			if err != nil {
 				return err
 			}
-			return run(cmd.Context(), c, name, sites)
+			listed, err := lists.read(cmd.Context(), c, a.say)
+			if err != nil {
+				return err
+			}
+			return run(cmd.Context(), c, name, append(sites, listed.GetSites()...))
 		})
 	}
 	return cmd

@@ -32,19 +32,16 @@ func (a *app) topicInitCommand() *cobra.Command {
 		Example: `  furrow topic init --keywords "vineyard, grape harvest, winery" --seed example.com -o wine.yaml`,
 		Args:    noArguments("--keywords WORDS"),
 	}
-	request, seeds := &furrowv1.DraftTopicRequest{}, &furrowv1.CrawlSettings{}
+	request, seeds := &furrowv1.DraftTopicRequest{}, &siteLists{}
 	keywords := cmd.Flags().StringArray("keywords", nil, "the topic as `words` and phrases, separated by commas")
 	cmd.Flags().StringVar(&request.Name, "name", "", "the topic's name (default: its first keyword)")
 	cmd.Flags().StringArrayVar(&request.Seeds, "seed", nil,
 		"`URL` that crawls of the topic start from; may be repeated")
-	cmd.Flags().Func("seeds", "`file` of seeds, as text, CSV or OPML", func(path string) error {
-		return a.readSeeds(path, seeds)
-	})
+	cmd.Flags().Func("seeds", "`file` of seeds, as text, CSV or OPML", seeds.add)
 	to := addDestination(cmd)
 	a.operator.addPlugins(cmd, "classifier")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		request.Keywords = units.SplitList(strings.Join(*keywords, ","))
-		request.Seeds = append(request.Seeds, seeds.GetSeeds()...)
 		request.Classifier = *cmp.Or(a.pluginName("classifier"), new(""))
 		if len(request.GetKeywords()) == 0 {
 			return errors.New(`say what the topic is about, as in --keywords "solar power, wind turbine"`)
@@ -53,6 +50,11 @@ func (a *app) topicInitCommand() *cobra.Command {
 			return err
 		}
 		return a.withClient(needPlugins, func(c *client.Client) error {
+			listed, err := seeds.read(cmd.Context(), c, a.say)
+			if err != nil {
+				return err
+			}
+			request.Seeds = append(request.Seeds, listed.GetSites()...)
 			draft, err := c.DraftTopic(cmd.Context(), request)
 			if err != nil {
 				return err

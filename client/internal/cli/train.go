@@ -63,7 +63,10 @@ func (a *app) topicTrainCommand() *cobra.Command {
 			return err
 		}
 		return a.withClient(needPlugins, func(c *client.Client) error {
-			examples := slices.Concat(goodOnes, badOnes)
+			examples, err := withListedURLs(cmd.Context(), c, slices.Concat(goodOnes, badOnes))
+			if err != nil {
+				return err
+			}
 			if err := a.completeExamples(cmd.Context(), c, examples, fetching); err != nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/furrow/furrow/plugins/sdk/textfile"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -78,7 +79,7 @@ func sourceLines(s *furrowv1.Source) []string {
 		when("last", s.GetLastArticleAt()), when("next visit", s.GetNextVisitAt()))
 	lines := []string{fmt.Sprintf("%-28s %s", s.GetSite(), about)}
 	if len(s.GetLabels()) > 0 {
-		lines = append(lines, "  "+oneLine(labelsText(s.GetLabels())))
+		lines = append(lines, "  "+oneLine(textfile.Pairs(s.GetLabels())))
 	}
 	for _, host := range s.GetHosts() {
 		lines = append(lines, "  "+host.GetHost()+" is "+Word(host.GetStatus()))

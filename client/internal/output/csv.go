@@ -1,10 +1,7 @@
 package output
 
 import (
-	"encoding/csv"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,6 +10,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/furrow/furrow/plugins/sdk/textfile"
 )
 
 // A CSV file has a column for each field, under the proto's name. A list is joined with "; ", and a duration is in
@@ -42,23 +41,11 @@ func csvHeader(example proto.Message) string {
 func csvRow(result proto.Message) string {
 	var cells []string
 	eachColumn(result.ProtoReflect(), "", func(_ string, of protoreflect.Message, field protoreflect.FieldDescriptor) {
-		if cell := Safe(fieldText(of, field)); field.Kind() == protoreflect.DoubleKind {
-			cells = append(cells, cell)
-		} else {
-			cells = append(cells, escapeFormula(cell))
-		}
+		cells = append(cells, Safe(fieldText(of, field)))
 	})
 	var line strings.Builder
-	_ = csv.NewWriter(&line).WriteAll([][]string{cells}) // a Builder cannot fail
+	_ = textfile.WriteCSV(&line, cells) // a Builder cannot fail
 	return strings.TrimSuffix(line.String(), "\n")
-}
-
-// escapeFormula keeps a spreadsheet from running a cell as a formula.
-func escapeFormula(cell string) string {
-	if start := strings.TrimSpace(cell); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
-		return "'" + cell
-	}
-	return cell
 }
 
 func fieldText(message protoreflect.Message, field protoreflect.FieldDescriptor) string {
@@ -68,7 +55,7 @@ func fieldText(message protoreflect.Message, field protoreflect.FieldDescriptor)
 		for name, text := range value.Map().Range {
 			labels[name.String()] = text.String()
 		}
-		return labelsText(labels)
+		return textfile.Pairs(labels)
 	}
 	if field.IsMap() || field.HasPresence() && !message.Has(field) {
 		return ""
@@ -81,14 +68,6 @@ func fieldText(message protoreflect.Message, field protoreflect.FieldDescriptor)
 		items[i] = valueText(field, value.List().Get(i))
 	}
 	return strings.Join(items, "; ")
-}
-
-func labelsText(labels map[string]string) string {
-	var pairs []string
-	for _, name := range slices.Sorted(maps.Keys(labels)) {
-		pairs = append(pairs, name+"="+labels[name])
-	}
-	return strings.Join(pairs, "; ")
 }
 
 func valueText(field protoreflect.FieldDescriptor, value protoreflect.Value) string {

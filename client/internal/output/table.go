@@ -1,13 +1,14 @@
 package output
 
 import (
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
 	"math"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/furrow/furrow/plugins/sdk/textfile"
 )
 
 // Figure is one named value that the CLI worked out itself: a text, a count or a rate.
@@ -26,13 +27,7 @@ func WriteTable(out io.Writer, format Format, rows ...[]Figure) error {
 		}
 		return aligned.Flush()
 	case CSV:
-		lines := cellsOf(rows)
-		for _, line := range lines {
-			for i, cell := range line {
-				line[i] = escapeFormula(cell)
-			}
-		}
-		return csv.NewWriter(out).WriteAll(lines)
+		return textfile.WriteCSV(out, cellsOf(rows)...)
 	}
 	w := &Writer{out: out, format: format}
 	for _, row := range rows {

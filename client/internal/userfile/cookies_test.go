@@ -2,6 +2,8 @@ package userfile
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -81,4 +83,17 @@ func TestPrintedCookieHidesItsValue(t *testing.T) {
 	if text := fmt.Sprintf("%v %+v %#v", c, &c, []Cookie{c}); strings.Contains(text, "SECRET") || !strings.Contains(text, "session") {
 		t.Error(text)
 	}
+}
+
+func file(t *testing.T, name, content string) string {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func utf16(text string, order unicode.Endianness, mark unicode.BOMPolicy) string {
+	encoded, _ := unicode.UTF16(order, mark).NewEncoder().String(text)
+	return encoded
 }

@@ -72,7 +72,7 @@ func (r *request) listedSites(toBlock bool) (*furrowv1.ReadSiteListResponse, err
 	case errors.Is(err, io.EOF):
 		return listed, nil
 	case status.Code(err) == codes.InvalidArgument:
-		return nil, invalid("the file %s", strings.TrimPrefix(status.Convert(err).Message(), "content: "))
+		return nil, invalid("the file %s", furrowv1.ProblemOf(err).GetMessage())
 	default:
 		return nil, err
 	}
