@@ -8,7 +8,7 @@ const (
 	Listed Flags = 1 << iota
 	// Announced marks a feed or sitemap of a site in scope, which may be hosted elsewhere.
 	Announced
-	// Probe marks a URL that gets a try although its family counts as a trap.
+	// Probe marks a URL that gets a try although its group counts as a trap.
 	Probe
 	// Awaited marks a URL that has a Draft.
 	Awaited

@@ -8,6 +8,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/page/harvest"
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/page/remote"
 	"github.com/furrow/furrow/server/internal/page/revisit"
@@ -47,7 +48,7 @@ func (d *dispatcher) runner() job.Runner {
 		d.queue = d.shared.Workers.OpenQueue(crawl, settings.Topic(given))
 		d.current = d.losses.Watch(d.queue)
 	}
-	d.current = d.shared.WARC.Record(d.current)
+	d.current = harvest.Recorded(d.current, d.shared.WARC)
 	return d.current
 }
 

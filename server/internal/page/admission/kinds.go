@@ -6,37 +6,37 @@ import (
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// A family has a kind once leastKindPages of its pages, and nine in ten of them, were plainly of that kind.
+// A group has a kind once leastKindPages of its pages, and nine in ten of them, were plainly of that kind.
 const leastKindPages = 5
 
-// Kinds counts what the pages of each family of URLs turned out to be. The zero Kinds is ready for use.
+// Kinds counts what the pages of each group of URLs turned out to be. The zero Kinds is ready for use.
 type Kinds struct {
-	families map[string]kindCount
+	groups map[string]kindCount
 }
 
 type kindCount struct{ articles, others int }
 
 // Record counts a page of whose kind the extractor was sure.
 func (k *Kinds) Record(url weburl.URL, kind furrowv1.PageKind) {
-	family := kindFamily(url)
-	if family == "" {
+	group := kindGroup(url)
+	if group == "" {
 		return
 	}
-	if k.families == nil || len(k.families) >= maxRemembered {
-		k.families = map[string]kindCount{}
+	if k.groups == nil || len(k.groups) >= maxRemembered {
+		k.groups = map[string]kindCount{}
 	}
-	count := k.families[family]
+	count := k.groups[group]
 	if kind == furrowv1.PageKind_PAGE_KIND_ARTICLE {
 		count.articles++
 	} else {
 		count.others++
 	}
-	k.families[family] = count
+	k.groups[group] = count
 }
 
 // Likely says what a URL's page probably is, to settle it if the extractor is not sure. It may be unspecified.
 func (k *Kinds) Likely(u *store.URL) furrowv1.PageKind {
-	count := k.families[kindFamily(u.Address)]
+	count := k.groups[kindGroup(u.Address)]
 	switch {
 	case u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY):
 		return furrowv1.PageKind_PAGE_KIND_ARTICLE
@@ -49,9 +49,9 @@ func (k *Kinds) Likely(u *store.URL) furrowv1.PageKind {
 	}
 }
 
-func kindFamily(url weburl.URL) string {
-	if narrow := familiesByShape(url).narrow; narrow != "" {
-		return twinless(url.Host) + narrow
+func kindGroup(url weburl.URL) string {
+	if narrow := groupsByShape(url).narrow; narrow != "" {
+		return withoutDevicePrefix(url.Host) + narrow
 	}
 	return ""
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-func TestAFamilyHasAKindOnceItsPagesAgree(t *testing.T) {
+func TestAGroupHasAKindOnceItsPagesAgree(t *testing.T) {
 	const article, listing = furrowv1.PageKind_PAGE_KIND_ARTICLE, furrowv1.PageKind_PAGE_KIND_LISTING
 	var kinds Kinds
 	for n := range 5 {

@@ -41,7 +41,7 @@ type Rules struct {
 
 	now func() time.Time
 
-	// Traps is what the crawl has learnt of endless families of URLs.
+	// Traps is what the crawl has learnt of endless groups of URLs.
 	Traps *Traps
 	Kinds Kinds
 }
@@ -213,7 +213,7 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		hops := u.Candidate.GetHopsSinceHit()
 		return Refusal{reason.OutOfFocus, fmt.Sprintf("off-topic pages in a row on the way to it: %d", hops)}
 	}
-	if reason.WasRead(u.Reason) { // what it gave counts for more than the look of its URL and its links
+	if reason.WasRead(u.Reason) { // its page is known, so no guess from its URL or its links applies
 		return cmp.Or(r.excluded(u), r.wanted(u), r.Age(u.Published), r.siteBudgetOf(u.Address))
 	}
 	return cmp.Or(
@@ -252,7 +252,7 @@ func (r *Rules) excluded(u *store.URL) Refusal {
 	return Refusal{}
 }
 
-// wanted takes the user's word if there are include patterns, and otherwise goes by the look of the URL.
+// wanted applies the include patterns if there are any, and otherwise refuses only unpromising URLs.
 func (r *Rules) wanted(u *store.URL) Refusal {
 	include := r.ruleFor(u.Address).include
 	switch {

@@ -14,13 +14,13 @@ const (
 	maxSegments = 16
 	// maxRepeats is how often one segment may stand in a path.
 	maxRepeats = 2
-	// A family starts with an allowance of requests that it may waste, and each request that pays adds to it.
+	// A group starts with an allowance of requests that it may waste, and each new article adds to it.
 	firstAllowance     = 30
 	firstTailAllowance = 10
 	allowancePerYield  = 5
-	// Links into a family are worth nothing once it has had fruitlessAfter requests without an article.
+	// Links into a group are worth nothing once it has had fruitlessAfter requests without an article.
 	fruitlessAfter = 100
-	// One URL in firstProbeOdds of a dropped family is tried all the same. Each that fails halves that.
+	// One URL in firstProbeOdds of a dropped group is tried all the same. Each that fails halves that.
 	firstProbeOdds = 16
 	// maxRemembered bounds the memory. Past it the count starts afresh.
 	maxRemembered = 200_000
@@ -32,9 +32,9 @@ type Gain int
 const (
 	// NewArticle is a text that the crawl did not have, on any topic.
 	NewArticle Gain = iota
-	// WireCopy is a copy of another site's article. The first of each text is no fault of the site's URLs.
+	// WireCopy is a copy of another site's article. It counts as waste only if this site has had that text before.
 	WireCopy
-	// NoStory is a page that pays only by its links.
+	// NoStory is a page that is useful only if it has new links.
 	NoStory
 	// Nothing is a dead link, or a copy of a page of the same site.
 	Nothing
@@ -50,7 +50,7 @@ type Yield struct {
 	Leads []weburl.URL
 }
 
-// Traps finds the families of URLs that do not pay, such as calendars, faceted filters and tag pages.
+// Traps finds the groups of similar URLs that give nothing new, such as calendars, faceted filters and tag pages.
 // The zero Traps is ready for use.
 type Traps struct {
 	hosts      map[string]*hostTraps
@@ -58,30 +58,30 @@ type Traps struct {
 }
 
 type hostTraps struct {
-	families map[string]*account
-	copies   map[uint64]bool
-	// hasDropped spares most hosts the work of naming each link's families.
+	groups map[string]*groupStats
+	copies map[uint64]bool
+	// hasDropped spares most hosts the work of naming each link's groups.
 	hasDropped bool
 }
 
-// account is one family's. The family is dropped while its allowance is spent.
-type account struct{ allowance, requests, articles int }
+// groupStats counts a group's requests. The group is dropped while it has no allowance left for wasted ones.
+type groupStats struct{ allowance, requests, articles int }
 
 // Record counts a request.
 func (t *Traps) Record(y Yield) {
 	host := t.hostOf(y.Address)
-	before := len(host.families) + len(host.copies)
+	before := len(host.groups) + len(host.copies)
 	host.record(y, t)
-	t.remembered += len(host.families) + len(host.copies) - before
+	t.remembered += len(host.groups) + len(host.copies) - before
 }
 
 func (t *Traps) hostOf(url weburl.URL) *hostTraps {
 	if t.hosts == nil || t.remembered >= maxRemembered {
 		t.hosts, t.remembered = map[string]*hostTraps{}, 0
 	}
-	name := twinless(url.Host)
+	name := withoutDevicePrefix(url.Host)
 	if t.hosts[name] == nil {
-		t.hosts[name] = &hostTraps{families: map[string]*account{}, copies: map[uint64]bool{}}
+		t.hosts[name] = &hostTraps{groups: map[string]*groupStats{}, copies: map[uint64]bool{}}
 		t.remembered++
 	}
 	return t.hosts[name]
@@ -95,54 +95,54 @@ func (h *hostTraps) record(y Yield, all *Traps) {
 		}
 		y.Gain = Nothing
 	}
-	own := familiesOf(y.Address)
-	for _, family := range []string{own.narrow, own.broad} {
-		a := h.open(family, firstAllowance)
+	own := groupsOf(y.Address)
+	for _, group := range []string{own.narrow, own.broad} {
+		a := h.statsOf(group, firstAllowance)
 		a.requests++
 		switch {
 		case y.Gain == NewArticle:
 			a.articles++
 			a.allowance = max(a.allowance, 0) + allowancePerYield
-		case slices.ContainsFunc(y.Leads, func(lead weburl.URL) bool { return all.leadsOut(y.Address, family, lead) }):
+		case slices.ContainsFunc(y.Leads, func(lead weburl.URL) bool { return all.leadsOut(y.Address, group, lead) }):
 			a.allowance = max(a.allowance, min(max(a.allowance, 0)+allowancePerYield, firstAllowance))
 		default:
 			h.charge(a)
 		}
 	}
-	// Most tails belong to one story alone, so only those that have failed are remembered.
+	// Nearly every story has a last segment of its own, so only those of failed URLs are remembered.
 	if y.Gain == Nothing {
-		h.charge(h.open(own.tail, firstTailAllowance))
-	} else if a := h.families[own.tail]; a != nil {
+		h.charge(h.statsOf(own.tail, firstTailAllowance))
+	} else if a := h.groups[own.tail]; a != nil {
 		a.allowance = max(a.allowance, 0) + allowancePerYield
 	}
 }
 
-// open returns a family's account. That of no family is thrown away.
-func (h *hostTraps) open(family string, allowance int) *account {
-	a := h.families[family]
+// statsOf returns a group's counts. For the empty name they are not kept.
+func (h *hostTraps) statsOf(group string, allowance int) *groupStats {
+	a := h.groups[group]
 	if a == nil {
-		a = &account{allowance: allowance}
+		a = &groupStats{allowance: allowance}
 	}
-	if family != "" {
-		h.families[family] = a
+	if group != "" {
+		h.groups[group] = a
 	}
 	return a
 }
 
-func (h *hostTraps) charge(a *account) {
+func (h *hostTraps) charge(a *groupStats) {
 	a.allowance--
 	h.hasDropped = h.hasDropped || a.allowance <= 0
 }
 
-// leadsOut reports whether a new link on a page counts in favour of one of the page's families.
-func (t *Traps) leadsOut(page weburl.URL, family string, lead weburl.URL) bool {
-	theirs := familiesOf(lead)
-	var a account
-	if host := t.hosts[twinless(lead.Host)]; host != nil && host.families[theirs.narrow] != nil {
-		a = *host.families[theirs.narrow]
+// leadsOut reports whether a new link on a page counts in favour of one of the page's groups.
+func (t *Traps) leadsOut(page weburl.URL, group string, lead weburl.URL) bool {
+	theirs := groupsOf(lead)
+	var a groupStats
+	if host := t.hosts[withoutDevicePrefix(lead.Host)]; host != nil && host.groups[theirs.narrow] != nil {
+		a = *host.groups[theirs.narrow]
 	}
-	if twinless(lead.Host) == twinless(page.Host) && family != "" {
-		switch family {
+	if withoutDevicePrefix(lead.Host) == withoutDevicePrefix(page.Host) && group != "" {
+		switch group {
 		case theirs.narrow:
 			return false
 		case theirs.broad:
@@ -152,30 +152,30 @@ func (t *Traps) leadsOut(page weburl.URL, family string, lead weburl.URL) bool {
 	return a.articles > 0 || a.requests < fruitlessAfter
 }
 
-// Dropped reports whether one of a URL's families has spent its allowance.
+// Dropped reports whether one of a URL's groups has spent its allowance.
 func (t *Traps) Dropped(url weburl.URL) bool {
 	return t.leastAllowance(url) <= 0
 }
 
 func (t *Traps) leastAllowance(url weburl.URL) int {
 	least := firstAllowance
-	host := t.hosts[twinless(url.Host)]
+	host := t.hosts[withoutDevicePrefix(url.Host)]
 	if host == nil || !host.hasDropped {
 		return least
 	}
-	f := familiesOf(url)
-	if own := host.families[f.narrow]; own != nil && own.articles > 0 { // its neighbours' waste says nothing of it
+	f := groupsOf(url)
+	if own := host.groups[f.narrow]; own != nil && own.articles > 0 { // its neighbours' waste says nothing of it
 		f.broad = ""
 	}
-	for _, family := range []string{f.narrow, f.broad, f.tail} {
-		if a := host.families[family]; a != nil {
+	for _, group := range []string{f.narrow, f.broad, f.tail} {
+		if a := host.groups[group]; a != nil {
 			least = min(least, a.allowance)
 		}
 	}
 	return least
 }
 
-// check lets a few URLs of a dropped family through. They are chosen by their hashes, so that asking twice is no help.
+// check lets a few URLs of a dropped group through as probes. They are chosen by hash, so the answer is repeatable.
 func (t *Traps) check(url weburl.URL) Refusal {
 	allowance := t.leastAllowance(url)
 	if allowance > 0 || xxhash.Sum64String(url.String())%(firstProbeOdds<<min(-allowance, 32)) == 0 {

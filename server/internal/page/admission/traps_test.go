@@ -23,7 +23,7 @@ func word(n int) string {
 	return string([]byte{'a' + byte(n%26), 'a' + byte(n/26%26), 'a' + byte(n/676)})
 }
 
-func TestWhichFamiliesAreDropped(t *testing.T) {
+func TestWhichGroupsAreDropped(t *testing.T) {
 	for name, test := range map[string]struct {
 		yield          func(n int) Yield
 		requests       int
@@ -92,7 +92,7 @@ func TestWhichFamiliesAreDropped(t *testing.T) {
 	}
 }
 
-func TestWhichFamiliesStay(t *testing.T) {
+func TestWhichGroupsStay(t *testing.T) {
 	for name, yield := range map[string]func(n int) Yield{
 		"one request in four pays": func(n int) Yield {
 			return Yield{Address: at(fmt.Sprint("/x/", n)), Gain: []Gain{NewArticle, Nothing, NoStory, NoStory}[n%4]}
@@ -114,7 +114,7 @@ func TestWhichFamiliesStay(t *testing.T) {
 	}
 }
 
-func TestTwoFamiliesCannotKeepEachOtherAlive(t *testing.T) {
+func TestTwoGroupsCannotKeepEachOtherAlive(t *testing.T) {
 	var traps Traps
 	for n := range 200 {
 		day, week := at(fmt.Sprint("/day/", n)), at(fmt.Sprint("/week/", n))
@@ -126,7 +126,7 @@ func TestTwoFamiliesCannotKeepEachOtherAlive(t *testing.T) {
 	}
 }
 
-func TestADroppedFamilyIsProbedEverMoreRarelyAndRecoversByOneArticle(t *testing.T) {
+func TestADroppedGroupIsProbedEverMoreRarelyAndRecoversByOneArticle(t *testing.T) {
 	var traps Traps
 	tried := 0
 	for n := range 10_000 {

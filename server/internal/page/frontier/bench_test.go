@@ -14,7 +14,7 @@ import (
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// BenchmarkFiveMillionWaiting adds addresses as a crawl does, 25 to a page and 64 pages to a commit, restarts, and leases some.
+// BenchmarkFiveMillionWaiting adds URLs as a crawl does, 25 to a page and 64 pages to a commit, restarts, and leases some.
 func BenchmarkFiveMillionWaiting(b *testing.B) {
 	const hosts, waiting, leases, perPage, perCommit = 50_000, 5_000_000, 200_000, 25, 64
 	for b.Loop() {

@@ -1,6 +1,6 @@
 // Package frontier decides what a crawl fetches next, and when. The waiting
-// addresses stay in the store: memory holds one small record for each origin.
-// A lease is not stored at all, so after a crash its address is simply waiting.
+// URLs stay in the store: memory holds one small record for each origin.
+// A lease is not stored at all, so after a crash its URL is simply waiting.
 package frontier
 
 import (
@@ -23,7 +23,7 @@ type Frontier struct {
 
 	queues map[string]*queue
 	// Each queue is either idle, resting, parked or leased. An idle one is
-	// in ready if it may have waiting addresses, and in planned if it has a visit to come.
+	// in ready if it may have waiting URLs, and in planned if it has a visit to come.
 	ready, planned, resting *queueHeap
 	// tookPlanned is true if the last lease came from planned. The two heaps take turns.
 	tookPlanned bool
@@ -40,7 +40,7 @@ type Frontier struct {
 	holdingUp []*queue
 }
 
-// rank places an address among the waiting ones: by priority, and then by age.
+// rank places a URL among the waiting ones: by priority, and then by age.
 type rank store.Place
 
 func rankOf(u *store.URL) rank { return rank{u.Priority, u.ID} }
@@ -52,17 +52,17 @@ func (r rank) before(other rank) bool {
 	return r.Priority > other.Priority || r.Priority == other.Priority && r.ID < other.ID
 }
 
-// queue stands for the waiting addresses of one origin.
+// queue stands for the waiting URLs of one origin.
 type queue struct {
 	origin string
-	// head is at least as good as the best address. It is checked against the store before use.
+	// head is at least as good as the best URL. It is checked against the store before use.
 	head rank
 	// places count from 1, and are 0 for the heaps that it is not in.
 	places [heaps]int32
 	wakeAt time.Time
 	// revisitAt is no later than its first planned visit, and zero if it has none.
 	revisitAt time.Time
-	// revisited is true if its last request was a planned visit. Those and the waiting addresses take turns.
+	// revisited is true if its last request was a planned visit. Those and the waiting URLs take turns.
 	revisited bool
 	// dueBy is when the wait for a queue in due ends.
 	dueBy time.Time
@@ -75,7 +75,7 @@ type queue struct {
 	// robotsHop is where a redirect has sent the request for robots.txt.
 	robotsHop                  weburl.URL
 	robotsHops, robotsFailures int
-	// givenUp counts the addresses in a row that the host failed to serve.
+	// givenUp counts the URLs in a row that the host failed to serve.
 	givenUp int
 	// down says why the queue is parked, and outages how often in a row it has been.
 	down    admission.Refusal
@@ -119,7 +119,7 @@ func (f *Frontier) Reload(rules *admission.Rules) error {
 	return f.Refresh()
 }
 
-// Refresh finds the addresses and visits that were added or raised in the store without being offered.
+// Refresh finds the URLs and visits that were added or raised in the store without being offered.
 func (f *Frontier) Refresh() error {
 	visits, err := f.db.FirstRevisits()
 	if err != nil {
@@ -159,7 +159,7 @@ func (f *Frontier) Apply(c *store.Change) error {
 	return nil
 }
 
-// Offer tells the frontier of an address that has just been written.
+// Offer tells the frontier of a URL that has just been written.
 func (f *Frontier) Offer(u *store.URL) {
 	if u.Waiting() {
 		f.offer(u.Address.Origin(), rankOf(u))

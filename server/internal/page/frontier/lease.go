@@ -20,7 +20,7 @@ const (
 	MaxAttempts = 3
 	// firstRetry doubles with each further failure.
 	firstRetry = time.Second
-	// maxGivenUp is how many addresses in a row a host may fail before it counts as down.
+	// maxGivenUp is how many URLs in a row a host may fail before it counts as down.
 	maxGivenUp = 3
 	// A host that is down is tried again after firstOutage, which doubles up to longestWait.
 	firstOutage = time.Minute
@@ -28,12 +28,12 @@ const (
 	longestWait = time.Hour
 )
 
-// Lease is the right to make one request, or the news that an address will not get one.
+// Lease is the right to make one request, or the news that a URL will not get one.
 type Lease struct {
-	// Entry is the address that the lease serves. It is waiting, unless Revisit is set.
+	// Entry is the URL that the lease serves. It is waiting, unless Revisit is set.
 	Entry   *store.URL
 	Revisit *store.Revisit
-	// Target is what to ask for: the address itself, or its robots.txt.
+	// Target is what to ask for: the URL itself, or its robots.txt.
 	Target weburl.URL
 	Robots bool
 	// Refusal is set if no request may be made. The caller records it for Entry.
@@ -50,7 +50,7 @@ type Lease struct {
 	failures int
 }
 
-// lease gives out a queue's best address, or else puts the queue to rest and returns nil.
+// lease gives out a queue's best URL, or else puts the queue to rest and returns nil.
 func (f *Frontier) lease(q *queue, entry *store.URL, now time.Time) *Lease {
 	lease := &Lease{Entry: entry, Target: targetOf(entry), queue: q, failures: entry.Attempts}
 	lease.Refusal = cmp.Or(f.rules.Admit(entry), q.down)
@@ -89,7 +89,7 @@ func (f *Frontier) lease(q *queue, entry *store.URL, now time.Time) *Lease {
 	return lease
 }
 
-// targetOf is the address as a redirect gave it, tracking parameters and all,
+// targetOf is the URL as a redirect gave it, tracking parameters and all,
 // since a site that insists on them would otherwise redirect for ever.
 func targetOf(entry *store.URL) weburl.URL {
 	if chain := entry.Candidate.GetRedirects(); len(chain) > 0 {

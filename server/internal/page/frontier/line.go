@@ -61,7 +61,7 @@ func (l *HostLimiter) callFirst(h *host, after time.Duration) {
 	}
 }
 
-// planHandOn sees to it that a crawl which has other things to do holds nobody up.
+// planHandOn passes the turn to the next crawl in line if the first is busy elsewhere and does not come.
 func (l *HostLimiter) planHandOn(h *host, freeAfter time.Duration) {
 	if h.busy || h.handOn != nil || len(h.line) < 2 {
 		return

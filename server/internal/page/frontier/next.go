@@ -10,7 +10,7 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// Next leases the best address, or a visit that is due, whose host may be asked now. If there
+// Next leases the best URL, or a visit that is due, whose host may be asked now. If there
 // is none, it says when to call again; the zero time means after the next Done, Offer or Plan.
 func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 	f.takeCalls()
@@ -104,7 +104,7 @@ func (f *Frontier) handOut(lease *Lease, now time.Time) {
 	f.expect(q, now.Add(promptAnswer))
 }
 
-// drain takes a queue without waiting addresses out of line, and forgets it unless it has a visit to come.
+// drain takes a queue without waiting URLs out of line, and forgets it unless it has a visit to come.
 func (f *Frontier) drain(q *queue) {
 	q.head = last()
 	f.move(q, nil)

@@ -22,7 +22,7 @@ func (f *Frontier) expect(q *queue, by time.Time) {
 	}
 }
 
-// awaited returns the queue that the idle one should not go ahead of, or nil.
+// awaited returns a busy queue with a much better link, for which the idle one should wait, or nil.
 func (f *Frontier) awaited(idle *queue, now time.Time) *queue {
 	for best := f.due.top(); best != nil; best = f.due.top() {
 		switch {

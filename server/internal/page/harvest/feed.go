@@ -28,7 +28,7 @@ func readFeed(r *job.Result, j job.Job, doc feed.Document, now time.Time) {
 		Kind:     furrowv1.PageKind_PAGE_KIND_LISTING,
 		Headline: doc.Title,
 	}
-	r.NoFollow = readRequests(r.Header, nil, j.Settings.GetUserAgent()).NoFollow
+	r.NoFollow = readInstructions(r.Header, nil, j.Settings.GetUserAgent()).NoFollow
 	r.FeedTexts, r.Stamps = map[string]string{}, map[string]uint32{}
 	place := map[feed.Kind]furrowv1.LinkPlace{
 		feed.Feed:         furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY,

@@ -84,7 +84,7 @@ func readStub(document []byte) (s stub) {
 
 // refresh gives the target for browsers without scripts if the script names it too. Otherwise it is a page of apology.
 func (s stub) refresh() string {
-	var asks requests
+	var asks instructions
 	for meta := range fetch.MetaTags([]byte(s.noscript)) {
 		if meta.HTTPEquiv == "refresh" {
 			asks.readRefresh(meta.Content)

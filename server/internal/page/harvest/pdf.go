@@ -47,7 +47,7 @@ func (h *Harvester) readPDF(ctx context.Context, j job.Job, file []byte, result 
 		page.PublishedAt, page.PublishedTimeKnown = timestamppb.New(doc.Created), true
 		result.DatedByURL = true // a feed knows better when it was published
 	}
-	if readRequests(result.Header, nil, j.Settings.GetUserAgent()).NoIndex {
+	if readInstructions(result.Header, nil, j.Settings.GetUserAgent()).NoIndex {
 		result.Reason = reason.NoIndex
 	} else {
 		result.Story = storyOf(j.URL, page)

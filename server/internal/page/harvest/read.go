@@ -79,7 +79,7 @@ func (h *Harvester) readBody(ctx context.Context, j job.Job, body []byte, result
 		readFeed(result, j, doc, h.fetchedAt(j))
 		return nil
 	}
-	asks := readRequests(result.Header, body, j.Settings.GetUserAgent())
+	asks := readInstructions(result.Header, body, j.Settings.GetUserAgent())
 	if asks.refreshTo == "" {
 		asks.refreshTo = forwardOf(j.URL, body)
 	}

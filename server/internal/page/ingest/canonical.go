@@ -46,8 +46,8 @@ func folderForm(path string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(path, "index.html"), "/")
 }
 
-// stepsBack reports whether the page leaves its story to that URL, for now or for good.
-func (c canonical) stepsBack(article *store.Judged) bool {
+// defersToOther reports whether the page's story is left to that other URL, or waits for it.
+func (c canonical) defersToOther(article *store.Judged) bool {
 	url := c.url()
 	if url == (weburl.URL{}) {
 		return false
@@ -57,9 +57,9 @@ func (c canonical) stepsBack(article *store.Judged) bool {
 		setReason(c.entry, reason.Expired, "its story was fetched long ago, at "+url.String())
 		return true
 	}
-	// TOO_OLD is also a rule's reason, but only the page itself gives a URL its date.
+	// TOO_OLD does not say whether a URL was fetched, but only a fetched one has a date.
 	if known != nil && (reason.WasRequested(known.Reason) || !known.Published.IsZero()) {
-		if article.Page.GetPageNumber() <= 1 || !c.standsFor(known, article) {
+		if article.Page.GetPageNumber() <= 1 || !c.covers(known, article) {
 			return false
 		}
 		setReason(c.entry, reason.LaterPage, laterPageNote(url.String()))
@@ -78,8 +78,8 @@ func (c canonical) stepsBack(article *store.Judged) bool {
 	return true
 }
 
-// standsFor is true of a first page that gave an article, unless that is whole without the later page's text.
-func (c canonical) standsFor(first *store.URL, later *store.Judged) bool {
+// covers is true of a first page that gave an article, unless that is whole without the later page's text.
+func (c canonical) covers(first *store.URL, later *store.Judged) bool {
 	stored := c.judgedAt(first.ID)
 	if stored == nil {
 		return first.Reason == reason.Pending || first.Reason == reason.TooOld

@@ -22,7 +22,7 @@ type Change struct {
 
 	// NewScope is set if a seed has moved to a site outside the scope.
 	NewScope *weburl.URL
-	// Yield is set if the request tells something of the URL's family.
+	// Yield is set if the request tells something of the URL's group.
 	Yield *admission.Yield
 	// Kind is that of its page, if the extractor was sure of it.
 	Kind furrowv1.PageKind

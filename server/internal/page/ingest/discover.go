@@ -113,7 +113,7 @@ func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.
 		switch {
 		case !ok, depthCounts && d.from.depth < int32(known.depth):
 			return false
-		case known.liftedBy != 0 && known.liftedBy.Has(d.flagsFor(link)) && !d.earlier.has(known.id):
+		case known.admittedBy != 0 && known.admittedBy.Has(d.flagsFor(link)) && !d.earlier.has(known.id):
 			return false
 		case (known.waiting || known.textless) && link.GetPlace() == placeFeedEntry:
 			return false
@@ -184,7 +184,7 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 	shorter := d.from.depth < u.Depth()
 	redated := hasOnlyOldEntries(u) && redate(u, link)
 	if redated {
-		u.LeadID = 0 // it is news from here on
+		u.LeadID = 0 // so that this listing gets the credit for it
 	}
 	if d.earlier.has(u.ID) && !shorter && !redated {
 		return
@@ -192,10 +192,10 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 	if shorter || u.Reason == reason.NoFollow {
 		u.Candidate.Depth, u.ParentID = d.from.depth, d.from.ID
 	}
-	lifting := d.flagsFor(link) & liftedBy(u)
-	u.Flags |= lifting | d.flagsFor(link)&store.InFeed
+	gained := d.flagsFor(link) & admittedBy(u)
+	u.Flags |= gained | d.flagsFor(link)&store.InFeed
 	switch {
-	case lifting != 0, linkCanAdmit(u), u.Waiting() && (d.byGraph || u.Candidate.GetInlinks() < maxInlinks):
+	case gained != 0, linkCanAdmit(u), u.Waiting() && (d.byGraph || u.Candidate.GetInlinks() < maxInlinks):
 		d.sight(u, link)
 	case shorter && u.Reason == reason.TooDeep:
 		d.admit(u)
@@ -210,7 +210,7 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 // sight adds a link to a URL's evidence, and remembers which listing was the first to show it, and whether as news.
 func (d *discovery) sight(u *store.URL, link job.Link) {
 	d.from.addEvidence(u, link)
-	// A listing's next page strays no further than the listing, however little of it the topic names.
+	// A listing's next page does not count as one more off-topic page in a row.
 	hops, isSoft := d.from.Candidate.GetHopsSinceHit(), d.Rules.Settings().GetFocus() != furrowv1.Focus_FOCUS_HARD
 	if isSoft && d.from.isListing && hops < u.Candidate.GetHopsSinceHit() && admission.IsPager(u.Address) {
 		u.Candidate.HopsSinceHit = hops

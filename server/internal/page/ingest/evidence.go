@@ -68,7 +68,7 @@ func (p parent) addEvidence(u *store.URL, link job.Link) {
 		c.InlinkRelevance += p.relevance
 	}
 	c.HopsSinceHit = min(c.GetHopsSinceHit(), p.hops)
-	// A listing that is surely on topic says more than the latest of the pages that merely happened to come first.
+	// Once the evidence is full, its last sighting gives way to a listing that is more on topic, or to a first link.
 	isFull := len(c.GetSightings()) >= maxSightings
 	saysMore := isFull && p.isListing && p.relevance > c.GetSightings()[maxSightings-1].GetParentRelevance()
 	if isFull && !saysMore && !admission.OnlyEntries(u) {

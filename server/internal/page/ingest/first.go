@@ -100,7 +100,7 @@ func (v firstVisit) takeStory(article *store.Judged) {
 		setReason(entry, reason.NotArticle, "it was announced as a feed, and is on none of the seeds' sites")
 		return
 	}
-	if canonical(v).stepsBack(article) {
+	if canonical(v).defersToOther(article) {
 		return
 	}
 	if article.Page.GetPageNumber() > 1 {
@@ -114,14 +114,14 @@ func (v firstVisit) takeStory(article *store.Judged) {
 	multipage(v).begin(article)
 }
 
-// noteYield tells the URL's families what the request brought, unless an article has done so.
+// noteYield records for the trap detector what the request brought. For an article, judge has done that.
 func (v firstVisit) noteYield(found *discovery) {
 	entry, result := v.entry, v.Result
 	if kind := result.Page.GetKind(); result.Verdict != nil && !result.Page.GetKindUncertain() && !result.Textless {
 		v.change.Kind = kind
 	}
 	isDead := result.Status == http.StatusNotFound || result.Status == http.StatusGone
-	// A shell says nothing of its family, unless it leads on into that.
+	// A page that needs JavaScript is no waste, unless it has new links: then it is counted as any listing is.
 	isShell := entry.Reason == reason.NeedsJavaScript && len(found.leads) == 0
 	switch y := v.change.Yield; {
 	case y == nil && isDead:

@@ -133,7 +133,8 @@ func (b *builder) isCopy(article *store.Judged, other *store.Original) bool {
 	if !isAlike {
 		return dedup.IsCut(page.GetText(), earlier.GetText())
 	}
-	return !dedup.Edited(page.GetHeadline(), earlier.GetHeadline()) || !dedup.OpenApart(page.GetText(), earlier.GetText())
+	sameHeadline := !dedup.Edited(page.GetHeadline(), earlier.GetHeadline())
+	return sameHeadline || !dedup.OpenApart(page.GetText(), earlier.GetText())
 }
 
 func relevanceNote(verdict *furrowv1.Verdict) string {

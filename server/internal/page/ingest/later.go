@@ -13,10 +13,10 @@ import (
 
 const maxCuedTries = 8
 
-// laterVisit is for a page that has been read before. A visit that fails takes nothing back.
+// laterVisit is for a page that has been read before. A visit that fails leaves its article as it is.
 type laterVisit struct {
 	page
-	// cued is true if it was a sign of change that brought the visit about. It is then none of an article's looks.
+	// cued is true if a feed or sitemap showed a change. Such a visit is on top of those that every article gets.
 	cued bool
 }
 
@@ -47,7 +47,7 @@ func (v laterVisit) decide() {
 		return
 	default:
 		visits.Failures++
-		// The feed will not say it again.
+		// The feed shows each change only once, so a failed visit for it is repeated.
 		visits.Cued = v.cued && result.Retryable() && visits.Failures < maxCuedTries
 		if v.Cost != nil { // an outage says nothing of the page's worth
 			visits.SinceYield = sinceYield
@@ -161,7 +161,7 @@ func (v laterVisit) takeGrownStub() bool {
 	return true
 }
 
-// takeEdit amends an article if the author has changed it. A paywall that has come down over it is no edit.
+// takeEdit amends an article if the author has changed it. A paywall that now hides its text is no edit.
 func takeEdit(b *builder, entry *store.URL, read *store.Judged) bool {
 	stored := b.judgedAt(entry.ID)
 	if stored == nil || entry.Reason == reason.Retired || read.Page.GetPartial() && !stored.Page.GetPartial() {

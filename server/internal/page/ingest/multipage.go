@@ -85,7 +85,7 @@ func (m multipage) cutShort(draft *store.Draft, why string) {
 	m.finish(asPartial(draft.Article), "partial, since "+why)
 }
 
-// finish judges a new article, or holds a known one against its stored version.
+// finish judges a new article, or compares a known one with its stored version.
 func (m multipage) finish(article *store.Judged, note string) {
 	owner := m.urlByID(article.URLID)
 	if owner == nil {

@@ -9,13 +9,13 @@ import (
 )
 
 const (
-	// A request that pays in a dropped family reopens this many URLs on each side of its own.
+	// A new article in a dropped group reopens this many URLs on each side of its own.
 	reopenedNeighbours = 3
 	// probeCandidates allows for URLs that another rule keeps out.
 	probeCandidates = 8
 )
 
-// reopenNeighbours gives a try to the trapped URLs that sort next to one that has paid. Each that pays reopens more.
+// reopenNeighbours gives a try to the trapped URLs that sort next to a new article's. Each new one reopens more.
 func (b *builder) reopenNeighbours(paid *store.URL) {
 	origin, path := paid.Address.Origin(), paid.Address.Path+paid.Address.Query
 	before, err := b.Records.db.TrappedBefore(origin, path, reopenedNeighbours)

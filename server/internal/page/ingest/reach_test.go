@@ -108,7 +108,7 @@ func TestTheFeedOfASeedTagIsRead(t *testing.T) {
 	}
 }
 
-// trapped is a crawl that has dropped the family /n/NUMBER.
+// trapped is a crawl that has dropped the group /n/NUMBER.
 func trapped(t *testing.T) *Crawl {
 	c := New(Open(t), &settings{Watch: new(true)})
 	c.Run(Web{"/": Listing(append(numbered(100, 160), "/rss")...), "/rss": Feed(), "*": Listing()})
@@ -118,7 +118,7 @@ func trapped(t *testing.T) *Crawl {
 	return c
 }
 
-func TestWhatIsNoWasteDropsNoFamily(t *testing.T) {
+func TestWhatIsNoWasteDropsNoGroup(t *testing.T) {
 	for name, page := range map[string]Page{
 		"wire copies": anyArticle,
 		"shells":      Listing().With(func(r *job.Result) { r.Reason = reason.NeedsJavaScript }),
@@ -134,7 +134,7 @@ func TestWhatIsNoWasteDropsNoFamily(t *testing.T) {
 	}
 }
 
-func TestAFreshLinkOrAFeedsEntryIsTriedAndReopensItsFamily(t *testing.T) {
+func TestAFreshLinkOrAFeedsEntryIsTriedAndReopensItsGroup(t *testing.T) {
 	for name, visit := range map[string]func(c *Crawl, known string){
 		"fresh":        func(c *Crawl, _ string) { c.Visit("/", Listing("/n/200")) },
 		"feed":         func(c *Crawl, _ string) { c.Visit("/rss", Feed("/n/200")) },

@@ -100,8 +100,8 @@ func (r redirect) toOther(url weburl.URL) {
 	r.noteMove(target)
 }
 
-// mayComeBack is true of a temporary redirect out of scope that looks like a trip for a cookie: the parameters say where
-// to return. A counter of clicks has its target in its own parameters instead.
+// mayComeBack is true of a temporary redirect out of scope that looks like a trip for a cookie: its parameters say
+// where to return. A counter of clicks has its target in its own parameters instead.
 func (r redirect) mayComeBack(url weburl.URL) bool {
 	isCounter := strings.Contains(r.entry.Address.Query, url.Site())
 	return !r.Result.MovedForGood() && r.entry.Depth() > 0 && !r.Rules.InScope(url) && url.Query != "" && !isCounter

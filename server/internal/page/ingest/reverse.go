@@ -56,7 +56,7 @@ func hasRoomFor(b *builder, article *store.Judged) bool {
 	return (limit == 0 || b.Records.Delivered() < limit) && !b.Rules.SiteBudget(b.siteOf(article.Story.Site)).Refused()
 }
 
-// refocus has the links of a page count as those of a hit, which brings back any that were out of focus.
+// refocus treats a page's links as those of an on-topic article, which brings back any that were out of focus.
 func refocus(b *builder, page *store.URL) {
 	for _, u := range linkedFrom(b, page) {
 		if u.Candidate.GetHopsSinceHit() == 0 || !u.Waiting() && u.Reason != reason.OutOfFocus {
@@ -70,7 +70,7 @@ func refocus(b *builder, page *store.URL) {
 	}
 }
 
-// refocusListing is for one that has led to a hit, though its own words may never name the topic.
+// refocusListing is refocus for a listing that has led to a hit, though its own words may never name the topic.
 func refocusListing(b *builder, urlID int64) {
 	listing := b.urlByID(urlID)
 	isSoft := b.Rules.Settings().GetFocus() != furrowv1.Focus_FOCUS_HARD
@@ -105,7 +105,7 @@ func AsMarked(verdict *furrowv1.Verdict, relevant bool) *furrowv1.Verdict {
 	return marked
 }
 
-// obeyMark holds a new version of an article to the user's word on it.
+// obeyMark applies the user's mark, if there is one, to a new version of an article.
 func obeyMark(b *builder, article *store.Judged) {
 	mark, err := b.Records.db.MarkAt(article.Page.GetUrl())
 	b.fail(err)

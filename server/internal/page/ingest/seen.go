@@ -24,9 +24,9 @@ type seenURL struct {
 	depth uint16
 	// waiting is true if it is in the frontier, and full if it has all the evidence that is kept.
 	waiting, full bool
-	// liftedBy are the flags that would let it in. textless is true if a feed's text would.
-	liftedBy store.Flags
-	textless bool
+	// admittedBy are the flags that would let it in. textless is true if a feed's text would.
+	admittedBy store.Flags
+	textless   bool
 }
 
 func (s *seenURLs) get(url weburl.URL) (seenURL, bool) {
@@ -58,12 +58,12 @@ func (s *seenURLs) put(url weburl.URL, known seenURL) {
 func (s *seenURLs) remember(u *store.URL) {
 	if !linkCanAdmit(u) {
 		s.put(u.Address, seenURL{
-			id:       u.ID,
-			depth:    uint16(min(u.Depth(), math.MaxUint16)),
-			waiting:  u.Waiting(),
-			full:     u.Candidate.GetInlinks() >= maxInlinks,
-			liftedBy: liftedBy(u),
-			textless: u.Flags.Has(store.Textless),
+			id:         u.ID,
+			depth:      uint16(min(u.Depth(), math.MaxUint16)),
+			waiting:    u.Waiting(),
+			full:       u.Candidate.GetInlinks() >= maxInlinks,
+			admittedBy: admittedBy(u),
+			textless:   u.Flags.Has(store.Textless),
 		})
 	} else if s.recent != nil {
 		key := maphash.Comparable(s.seed, u.Address)

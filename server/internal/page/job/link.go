@@ -30,8 +30,8 @@ func ResolveLinks(page weburl.URL, baseHref string, links []*furrowv1.Link) []Li
 		if strings.HasPrefix(link.GetUrl(), "#") || len(link.GetUrl()) > maxHrefBytes {
 			continue
 		}
-		if address, err := base.Resolve(link.GetUrl()); err == nil && address.Normalize() != self {
-			resolved = append(resolved, Link{Link: link, Address: address.Normalize()})
+		if url, err := base.Resolve(link.GetUrl()); err == nil && url.Normalize() != self {
+			resolved = append(resolved, Link{Link: link, Address: url.Normalize()})
 		}
 	}
 	return resolved

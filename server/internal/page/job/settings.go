@@ -35,17 +35,17 @@ func NewSettings(settings *furrowv1.CrawlSettings) *Settings {
 		s.sites[rule.GetDomain()] = rule
 	}
 	for _, seed := range settings.GetSeeds() {
-		if address, err := weburl.Parse(seed); err == nil && address.Scheme == "http" && len(s.sites) > 0 {
-			s.plain[address.Site()] = true
+		if url, err := weburl.Parse(seed); err == nil && url.Scheme == "http" && len(s.sites) > 0 {
+			s.plain[url.Site()] = true
 		}
 	}
 	return s
 }
 
-// Blocks reports whether an address is on a blocked domain.
-func (s *Settings) Blocks(address weburl.URL) bool {
+// Blocks reports whether a URL is on a blocked domain.
+func (s *Settings) Blocks(url weburl.URL) bool {
 	if len(s.blocked) > 0 {
-		for domain := range address.Domains {
+		for domain := range url.Domains {
 			if s.blocked[domain] {
 				return true
 			}
@@ -54,10 +54,10 @@ func (s *Settings) Blocks(address weburl.URL) bool {
 	return false
 }
 
-// rules yields the rules that cover an address, the most specific first.
-func (s *Settings) rules(address weburl.URL) iter.Seq[*furrowv1.SiteRule] {
+// rules yields the rules that cover a URL, the most specific first.
+func (s *Settings) rules(url weburl.URL) iter.Seq[*furrowv1.SiteRule] {
 	return func(yield func(*furrowv1.SiteRule) bool) {
-		for domain := range address.Domains {
+		for domain := range url.Domains {
 			if rule := s.sites[domain]; rule != nil && !yield(rule) {
 				return
 			}
@@ -65,9 +65,9 @@ func (s *Settings) rules(address weburl.URL) iter.Seq[*furrowv1.SiteRule] {
 	}
 }
 
-// RenderOf is the setting for an address.
-func (s *Settings) RenderOf(address weburl.URL) furrowv1.Render {
-	for rule := range s.rules(address) {
+// RenderOf is the setting for a URL.
+func (s *Settings) RenderOf(url weburl.URL) furrowv1.Render {
+	for rule := range s.rules(url) {
 		if rule.GetRender() != furrowv1.Render_RENDER_UNSPECIFIED {
 			return rule.GetRender()
 		}
@@ -81,14 +81,14 @@ func MayRender(settings *furrowv1.CrawlSettings) bool {
 	return settings.GetRender() > furrowv1.Render_RENDER_NEVER || slices.ContainsFunc(settings.GetSites(), renders)
 }
 
-// WithAccount adds the user's header fields for an address. One link to http must not send a token in the clear.
-func (s *Settings) WithAccount(address weburl.URL, header http.Header) http.Header {
-	if len(s.sites) == 0 || address.Scheme == "http" && !s.plain[address.Site()] {
+// WithAccount adds the user's header fields for a URL. One link to http must not send a token in the clear.
+func (s *Settings) WithAccount(url weburl.URL, header http.Header) http.Header {
+	if len(s.sites) == 0 || url.Scheme == "http" && !s.plain[url.Site()] {
 		return header
 	}
 	all := http.Header{}
 	maps.Copy(all, header)
-	for _, rule := range slices.Backward(slices.Collect(s.rules(address))) { // the most specific has the last word
+	for _, rule := range slices.Backward(slices.Collect(s.rules(url))) { // the most specific has the last word
 		for name, value := range rule.GetHeaders() {
 			all.Set(name, value)
 		}
@@ -96,8 +96,8 @@ func (s *Settings) WithAccount(address weburl.URL, header http.Header) http.Head
 	return all
 }
 
-// AccountCookies yields the user's cookies for an address's site, each with the address that would have set it.
-func (s *Settings) AccountCookies(address weburl.URL) iter.Seq2[weburl.URL, *http.Cookie] {
+// AccountCookies yields the user's cookies for a URL's site, each with the URL that would have set it.
+func (s *Settings) AccountCookies(url weburl.URL) iter.Seq2[weburl.URL, *http.Cookie] {
 	return func(yield func(weburl.URL, *http.Cookie) bool) {
 		for _, rule := range s.GetSites() {
 			for _, c := range rule.GetCookies() {
@@ -112,7 +112,7 @@ func (s *Settings) AccountCookies(address weburl.URL) iter.Seq2[weburl.URL, *htt
 				if c.GetExpiresAt() != nil {
 					cookie.Expires = c.GetExpiresAt().AsTime()
 				}
-				if setter.Site() == address.Site() && !yield(setter, cookie) {
+				if setter.Site() == url.Site() && !yield(setter, cookie) {
 					return
 				}
 			}

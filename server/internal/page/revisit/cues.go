@@ -10,7 +10,7 @@ import (
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// A feed that changes more than fewRestamped entries, and over three quarters of them, stamps them by the clock.
+// If more than fewRestamped entries change at once, and over three quarters, the feed only prints the current time.
 const fewRestamped = 4
 
 // Cue has a page looked at soon. visits is nil if it has no record, and it then gets just that one look.

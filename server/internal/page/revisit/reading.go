@@ -40,7 +40,7 @@ func NoteReading(page *store.Revisit, u *store.URL, result *job.Result) {
 }
 
 // isSafetyNet is true of a feed that a seed or a front page announces, and of a sitemap. One that its
-// index dates long ago is an archive, and the index gives a cue if it changes.
+// index dates long ago is an archive, and is read again only if that date changes.
 func isSafetyNet(u *store.URL, now time.Time) bool {
 	const archiveAge = 60 * 24 * time.Hour
 	return slices.ContainsFunc(u.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool {

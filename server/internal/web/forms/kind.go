@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// kind errs towards not submitting: a form is a search only on evidence, and any sign of a deed outweighs that.
+// kind errs towards not submitting: a form is a search only on evidence, and any sign of an action outweighs that.
 func (m *markup) kind(action string) Kind {
 	switch {
 	case m.hasControl("password"):
@@ -15,9 +15,9 @@ func (m *markup) kind(action string) Kind {
 	case m.hasControl("textarea"):
 		return Comment
 	}
-	deeds := m.deeds(action)
+	actions := m.actions(action)
 	names := spell(m.attrs["id"], m.attrs["class"], m.attrs["name"], m.attrs["role"], m.attrs["aria-label"], action)
-	if kind := kindNamed(deeds); kind != Other {
+	if kind := kindNamed(actions); kind != Other {
 		return kind
 	}
 	if m.asksForEmail() {
@@ -38,7 +38,7 @@ func (m *markup) kind(action string) Kind {
 		return Shop
 	case kind != Other && !saysSearch:
 		return kind
-	case m.hasControl("file"), m.hasControl("tel"), deedWords.MatchString(deeds):
+	case m.hasControl("file"), m.hasControl("tel"), actionWords.MatchString(actions):
 		return Other
 	}
 	saysSearch = saysSearch || m.inSearch || searchWords.MatchString(names+" "+spell(m.text))
@@ -66,8 +66,8 @@ func kindNamed(words string) Kind {
 	return Other
 }
 
-// deeds gives the words that say what submitting does.
-func (m *markup) deeds(action string) string {
+// actions gives the words that say what submitting does.
+func (m *markup) actions(action string) string {
 	target, query, _ := strings.Cut(action, "?")
 	words := []string{path.Base(target), query, m.defaultButton().label()}
 	actionNames := []string{"action", "act", "do", "task", "op", "cmd", "mode", "type", "post type"}

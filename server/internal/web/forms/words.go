@@ -30,8 +30,8 @@ var (
 		`suscr\pL+|iscriviti|aanmelden|подписаться`)
 	shopWords = whole(`cart|basket|checkout|buy|qty|quantity|sku|coupon|products?|shop|donate|pay|order now|` +
 		`warenkorb|kaufen|bestellen|panier|acheter|carrito|carrinho|comprar|carrello|winkelwagen|koszyk\pL*|купить`)
-	// deedWords are of forms that change something, and are none of the above.
-	deedWords = whole(`delete|remove|save|vote|rate|cancel|confirm|create|add|edit|follow|report|send|upload`)
+	// actionWords mark the remaining forms that change something.
+	actionWords = whole(`delete|remove|save|vote|rate|cancel|confirm|create|add|edit|follow|report|send|upload`)
 
 	allWords  = whole(`all|any\pL*|every\pL*|alle[sn]?|tou(?:s|t|tes)|tod[oa]s?|tutt[eio]|wszystk\pL+|все`)
 	sortName  = whole(`sort\pL*|order\pL*|dir|direction|view|layout`)

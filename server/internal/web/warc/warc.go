@@ -4,7 +4,6 @@ package warc
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"net/http"
@@ -15,8 +14,8 @@ import (
 	"github.com/nlnwa/gowarc/v3"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/problem"
+	"github.com/furrow/furrow/server/internal/web/fetch"
 )
 
 // defaultFileBytes is the size that the WARC standard recommends.
@@ -49,7 +48,7 @@ func Open(config Config) (*Writer, error) {
 	return &Writer{folder: config.Folder, files: gowarc.NewWarcFileWriter(
 		gowarc.WithFileNameGenerator(names),
 		gowarc.WithMaxFileSize(cmp.Or(config.FileBytes, defaultFileBytes)),
-		gowarc.WithOpenFileSuffix(""), // a file that a kill has left behind is as good as any
+		gowarc.WithOpenFileSuffix(""), // the file of a killed process is valid as it is
 		gowarc.WithWarcInfoFunc(func(info gowarc.WarcRecordBuilder) error {
 			_, err := info.WriteString("software: Furrow/" + furrowv1.Release + "\r\nformat: WARC File Format 1.1\r\n")
 			return err
@@ -74,55 +73,30 @@ func (w *Writer) Close() error {
 	return w.files.Close()
 }
 
-// Record returns a runner that keeps the answers which another gets, wherever that one fetches.
-// A nil Writer keeps nothing.
-func (w *Writer) Record(runner job.Runner) job.Runner {
-	if w == nil {
-		return runner
+// Write appends a response whose body has been decompressed. It leaves out the header fields that could give a login
+// away: the usual ones, and those that are named in secret.
+func (w *Writer) Write(url string, response fetch.Response, secret http.Header) error {
+	if err := w.write(url, head(response, secret), response.Body); err != nil {
+		return fmt.Errorf("write a WARC file in %s: %w", w.folder, err)
 	}
-	return recorder{runner: runner, writer: w}
+	return nil
 }
 
-type recorder struct {
-	runner job.Runner
-	writer *Writer
-}
-
-func (r recorder) Do(ctx context.Context, j job.Job, answered func(*job.Answer)) (*job.Result, error) {
-	j.KeepBody = true
-	result, err := r.runner.Do(ctx, j, answered)
-	if err != nil {
-		return result, err
-	}
-	body := result.Kept
-	result.Kept = nil
-	// A body that was dropped or cut short is no record of the page, and a 304 means nothing without its request.
-	if result.Status == 0 || result.Unchanged() || result.Status/100 == 2 && len(body) == 0 {
-		return result, nil
-	}
-	err = r.writer.write(j.URL.String(), head(j, result.Answer, len(body)), body)
-	if err != nil {
-		return result, fmt.Errorf("write a WARC file in %s: %w", r.writer.folder, err)
-	}
-	return result, nil
-}
-
-// head is that of an answer whose body is decompressed, without the fields that could give an account away.
-func head(j job.Job, answer *job.Answer, bodyBytes int) []byte {
+func head(response fetch.Response, secret http.Header) []byte {
 	header := http.Header{}
-	maps.Copy(header, answer.Header)
+	maps.Copy(header, response.Header)
 	for _, name := range []string{
 		"Set-Cookie", "Set-Cookie2", "Cookie", "Authorization", "Authentication-Info", "Proxy-Authentication-Info",
 		"Content-Encoding", "Transfer-Encoding",
 	} {
 		header.Del(name)
 	}
-	for name := range j.Settings.WithAccount(j.URL, nil) { // some sites send a token back
+	for name := range secret {
 		header.Del(name)
 	}
-	header.Set("Content-Length", strconv.Itoa(bodyBytes))
+	header.Set("Content-Length", strconv.Itoa(len(response.Body)))
 	var text bytes.Buffer
-	fmt.Fprintf(&text, "HTTP/1.1 %d %s\r\n", answer.Status, http.StatusText(answer.Status))
+	fmt.Fprintf(&text, "HTTP/1.1 %d %s\r\n", response.Status, http.StatusText(response.Status))
 	_ = header.Write(&text) // a buffer cannot fail
 	text.WriteString("\r\n")
 	return text.Bytes()

@@ -12,20 +12,20 @@ import (
 
 const (
 	digits = "0123456789"
-	// maxFamilyDepth makes one family of all the paths that go deeper.
-	maxFamilyDepth = 6
+	// maxGroupDepth makes one group of all the paths that go deeper.
+	maxGroupDepth = 6
 	// stemLength is how much of their names the pages at the top have to share.
 	stemLength = 12
 )
 
-// families name the groups of similar URLs that one URL belongs to. Any of them may be empty.
-type families struct {
+// groups names the sets of similar URLs that one URL belongs to. Any of them may be empty.
+type groups struct {
 	// narrow holds those that differ only in their numbers, their last segment or the values of their parameters.
 	narrow string
 	// broad holds those of one depth in one top folder, or all queries to one path.
 	broad string
 	// tail holds those with the same last segment, or at the top those whose names begin alike.
-	// A mistyped link in a template makes such a family.
+	// A mistyped link in a template makes such a group.
 	tail string
 }
 
@@ -36,64 +36,64 @@ func IsPager(url weburl.URL) bool {
 	return pageNumber.MatchString(url.Path + url.Query)
 }
 
-// familiesOf keeps a listing's further pages apart from its tags and filters, which are far more often waste.
-func familiesOf(url weburl.URL) families {
-	f := familiesByShape(url)
+// groupsOf keeps a listing's further pages apart from its tags and filters, which are far more often waste.
+func groupsOf(url weburl.URL) groups {
+	f := groupsByShape(url)
 	if f.broad != "" && IsPager(url) {
 		f.broad += " pages" + strings.Repeat("&", strings.Count(url.Query, "&"))
 	}
 	return f
 }
 
-func familiesByShape(url weburl.URL) families {
+func groupsByShape(url weburl.URL) groups {
 	if strings.Contains(url.Path, "%") { // the digits of escapes are no numbers
 		if plain, err := neturl.PathUnescape(url.Path); err == nil {
 			url.Path = plain
 		}
 	}
 	urlPath := strings.TrimSuffix(url.Path, "/")
-	f := families{narrow: numberFamily(url.Path), tail: tailFamily(url.Path)}
+	f := groups{narrow: numberGroup(url.Path), tail: tailGroup(url.Path)}
 	isScript := isPageExtension(path.Ext(urlPath))
 	if url.Query != "" {
 		f.broad = f.narrow + "?"
 		if f.narrow == "" {
 			f.broad = urlPath + "?"
 		}
-		if f.narrow == "" && !isScript && folderFamily(urlPath) != "" {
-			f.narrow = folderFamily(urlPath) + "?" + parameterNames(url.Query)
+		if f.narrow == "" && !isScript && folderGroup(urlPath) != "" {
+			f.narrow = folderGroup(urlPath) + "?" + parameterNames(url.Query)
 		} else {
 			f.narrow = f.broad + parameterNames(url.Query)
 		}
 		return f
 	}
 	if f.narrow == "" {
-		f.narrow = folderFamily(urlPath)
+		f.narrow = folderGroup(urlPath)
 	}
 	top, rest, isDeep := strings.Cut(strings.TrimPrefix(urlPath, "/"), "/")
 	if isDeep && !strings.ContainsAny(top, digits) {
-		f.broad = "/" + top + strings.Repeat("/**", min(strings.Count(rest, "/")+1, maxFamilyDepth))
+		f.broad = "/" + top + strings.Repeat("/**", min(strings.Count(rest, "/")+1, maxGroupDepth))
 	}
 	return f
 }
 
-func numberFamily(urlPath string) string {
+func numberGroup(urlPath string) string {
 	digit := strings.IndexAny(urlPath, digits)
 	if digit < 0 {
 		return ""
 	}
 	folder := urlPath[:strings.LastIndexByte(urlPath[:digit], '/')+1]
-	return folder + "#" + strings.Repeat("/", min(strings.Count(urlPath[digit:], "/"), maxFamilyDepth))
+	return folder + "#" + strings.Repeat("/", min(strings.Count(urlPath[digit:], "/"), maxGroupDepth))
 }
 
-// folderFamily is empty at the top, where a site's sections have nothing in common.
-func folderFamily(urlPath string) string {
+// folderGroup is empty at the top, where a site's sections have nothing in common.
+func folderGroup(urlPath string) string {
 	if folder, _ := path.Split(urlPath); len(folder) > 1 {
 		return folder + "*"
 	}
 	return ""
 }
 
-func tailFamily(urlPath string) string {
+func tailGroup(urlPath string) string {
 	switch name := lastSegment(urlPath); {
 	case strings.Trim(name, digits) == "":
 		return ""
@@ -116,8 +116,8 @@ func parameterNames(query string) string {
 	return "=" + strings.Join(slices.Compact(names), "&")
 }
 
-// twinless gives the hosts that serve one site to different devices one name.
-func twinless(host string) string {
+// withoutDevicePrefix gives one name to the hosts that serve one site to different devices.
+func withoutDevicePrefix(host string) string {
 	first, rest, _ := strings.Cut(host, ".")
 	if slices.Contains([]string{"www", "m", "mobile", "amp", "touch"}, first) && strings.Contains(rest, ".") {
 		return rest

@@ -20,7 +20,7 @@ const (
 	placeSitemapEntry = furrowv1.LinkPlace_LINK_PLACE_SITEMAP_ENTRY
 )
 
-// flagsFor gives the flags by which a link lets its target past the scope, or past a dropped family.
+// flagsFor gives the flags by which a link lets its target past the scope, or past a dropped group.
 func (d *discovery) flagsFor(link job.Link) (flags store.Flags) {
 	from, place := d.from, link.GetPlace()
 	isSeedList := from.isFeed && (from.Depth() == 0 || from.Flags.Has(store.Listed) && admission.IsIndex(from.URL))
@@ -45,8 +45,8 @@ func (d *discovery) flagsFor(link job.Link) (flags store.Flags) {
 	return flags
 }
 
-// liftedBy gives the flags that would let in a URL that is kept out.
-func liftedBy(u *store.URL) store.Flags {
+// admittedBy gives the flags that would let in a URL that is kept out.
+func admittedBy(u *store.URL) store.Flags {
 	switch u.Reason {
 	case reason.OutOfScope:
 		return store.Listed | store.Announced

@@ -16,14 +16,14 @@ const maxRefreshSeconds = 10
 
 var refreshValue = regexp.MustCompile(`(?is)^\s*(\d*)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(.+)$`)
 
-// requests are what a page asks of its visitor. The coordinator reads them
+// instructions are what a page asks of its visitor. The coordinator reads them
 // itself, so that politeness does not depend on the choice of extractor.
-type requests struct {
+type instructions struct {
 	robots.Directives
 	refreshTo string
 }
 
-func readRequests(header http.Header, document []byte, userAgent string) (r requests) {
+func readInstructions(header http.Header, document []byte, userAgent string) (r instructions) {
 	for _, value := range header.Values("X-Robots-Tag") {
 		r.Read(value, userAgent)
 	}
@@ -40,7 +40,7 @@ func readRequests(header http.Header, document []byte, userAgent string) (r requ
 	return r
 }
 
-func (r *requests) readRefresh(value string) {
+func (r *instructions) readRefresh(value string) {
 	match := refreshValue.FindStringSubmatch(value)
 	if match == nil || r.refreshTo != "" {
 		return
@@ -51,7 +51,7 @@ func (r *requests) readRefresh(value string) {
 }
 
 // redirects is false of a page that only reloads itself.
-func (r *requests) redirects(from weburl.URL) bool {
+func (r *instructions) redirects(from weburl.URL) bool {
 	if r.refreshTo == "" {
 		return false
 	}
