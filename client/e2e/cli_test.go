@@ -122,9 +122,9 @@ func TestUnreachableSeedsFailWithTheCauseAndAreTriedAgain(t *testing.T) {
 
 func TestRevisitsInTheWrongOrderAreNamedByTheirFlags(t *testing.T) {
 	db, args := crawlArgs(t, serve(t, pages{"/": story("A")}), "--min-revisit", "1h")
-	contains(t, fails(t, append(args, "--max-revisit", "1m")...), "--min-revisit: 1h is more than --max-revisit, 1m")
+	contains(t, fails(t, append(args, "--max-revisit", "1m")...), "--min-revisit: 1h is more than", "1m; that is set by --max-revisit")
 	furrow(t, args...)
-	contains(t, fails(t, "update", "--db", db, "--max-revisit", "1m"), "--max-revisit: 1m is less than --min-revisit, 1h")
+	contains(t, fails(t, "update", "--db", db, "--max-revisit", "1m"), "--max-revisit: 1m is less than", "1h; that is set by --min-revisit")
 }
 
 func TestExplainTakesAnArticlesID(t *testing.T) {

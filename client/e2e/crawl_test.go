@@ -215,7 +215,8 @@ func TestPauseResumeCancelDelete(t *testing.T) {
 func TestSameNameWithAnotherTopicIsRefused(t *testing.T) {
 	d := startDaemon(t, serve(t, newsSite(1)))
 	_, err := d.StartCrawl(limited(t), &settings{Name: d.begin(&settings{}), Topic: "agrarian"})
-	hasCode(t, err, codes.AlreadyExists, "furrow update", "another name")
+	hasCode(t, err, codes.AlreadyExists, "another topic")
+	equal(t, "cause", furrowv1.ProblemOf(err).GetCause(), furrowv1.Cause_CAUSE_OTHER_TOPIC)
 }
 
 func TestSigtermExitsCleanlyAndTheNextCoordinatorGoesOn(t *testing.T) {

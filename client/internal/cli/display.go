@@ -65,8 +65,8 @@ func (d *display) update(crawl *furrowv1.Crawl) {
 		crawl.FlaggedSources = nil
 	}
 	d.latest.Store(crawl)
-	for _, warning := range crawl.GetWarnings() {
-		if !d.warned[warning] {
+	for _, p := range crawl.GetProblems() {
+		if warning := output.Problem(p); !d.warned[warning] {
 			d.warned[warning] = true
 			_, _ = fmt.Fprintln(d.stderr, "warning:", output.Safe(warning))
 		}
@@ -74,8 +74,8 @@ func (d *display) update(crawl *furrowv1.Crawl) {
 	flagged := map[string]furrowv1.SourceHealth{}
 	for _, source := range crawl.GetFlaggedSources() {
 		// That a seed is failing has been said above.
-		namesSource := func(warning string) bool { return strings.Contains(warning, source.GetUrl()) }
-		isTold := slices.ContainsFunc(crawl.GetWarnings(), namesSource)
+		namesSource := func(p *furrowv1.Problem) bool { return strings.HasPrefix(p.GetMetadata()["url"], source.GetUrl()) }
+		isTold := slices.ContainsFunc(crawl.GetProblems(), namesSource)
 		flagged[source.GetSite()] = source.GetHealth()
 		if d.flagged[source.GetSite()] != source.GetHealth() && !isTold {
 			_, _ = fmt.Fprintln(d.stderr, "warning:", output.SourceProblem(source))

@@ -89,7 +89,7 @@ func watch(ctx context.Context, c *client.Client, name string, each func(*furrow
 // conclude says how a crawl ended, and what to do next.
 func (a *app) conclude(crawl *furrowv1.Crawl, run *runFlags, interrupted bool) error {
 	if crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_FAILED {
-		return errors.New(crawl.GetStateDetail())
+		return errors.New(output.StateDetail(crawl))
 	}
 	a.say("%s", output.Outcome(crawl))
 	if crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_FINISHED {

@@ -23,7 +23,7 @@ func (a *app) runToEnd(
 	display := a.newDisplay(started.GetCrawl())
 	err = watch(ctx, c, settings.GetName(), func(crawl *furrowv1.Crawl) {
 		if !verbose {
-			crawl.Warnings = nil
+			crawl.Problems = nil
 		}
 		display.update(crawl)
 	})

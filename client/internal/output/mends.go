@@ -2,6 +2,7 @@ package output
 
 import (
 	"fmt"
+	"strings"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -14,6 +15,14 @@ func Problem(p *furrowv1.Problem) string {
 	return p.GetMessage()
 }
 
+// StateDetail says why a crawl is not running, with the mend if a fault has stopped it.
+func StateDetail(crawl *furrowv1.Crawl) string {
+	if fault := crawl.GetStateProblem(); fault != nil {
+		return Problem(fault)
+	}
+	return crawl.GetStateDetail()
+}
+
 func mendOf(p *furrowv1.Problem) string {
 	data := p.GetMetadata()
 	switch p.GetCause() {
@@ -21,14 +30,16 @@ func mendOf(p *furrowv1.Problem) string {
 		const mend = "`furrow consumers reset %s` starts it again, or add `--after %s` to keep its place"
 		return fmt.Sprintf(mend, ShellQuote(data["consumer"]), data["cursor"])
 	case furrowv1.Cause_CAUSE_SETTING_LACKING:
-		flag, how := "--"+p.GetField(), "restart furrowd with"
+		mend := "restart furrowd with --" + p.GetField()
 		if data["value"] != "" { // only a private coordinator tells it
-			how = "give"
+			mend = fmt.Sprintf("give --%s (%s) again", p.GetField(), data["value"])
 		}
-		return fmt.Sprintf("%s %s again, or --forget %s to go on without it", how, flag, p.GetField())
+		return fmt.Sprintf("%s, or --forget %s to go on without it", mend, p.GetField())
 	case furrowv1.Cause_CAUSE_LOGIN_LACKING:
 		const mend = "give it to `furrow update` as --site-cookies or --site-header, or give it up with --remove site-login="
 		return mend + ShellQuote(data["domain"])
+	case furrowv1.Cause_CAUSE_FIELDS_CONFLICT:
+		return "that is set by --" + strings.ReplaceAll(data["other_field"], "_", "-")
 	case furrowv1.Cause_CAUSE_SEED_UNREAD, furrowv1.Cause_CAUSE_NO_ARTICLES:
 		return mendOfURLs(p)
 	}
@@ -36,7 +47,7 @@ func mendOf(p *furrowv1.Problem) string {
 		furrowv1.Cause_CAUSE_CRAWL_NOT_FOUND:     "`furrow crawls` lists them",
 		furrowv1.Cause_CAUSE_CONSUMER_NOT_FOUND:  "`furrow consumers` lists them",
 		furrowv1.Cause_CAUSE_ARTICLE_NOT_STORED:  "`furrow explain` says why",
-		furrowv1.Cause_CAUSE_OTHER_TOPIC:         "change that with `furrow update`, or give this crawl another --name",
+		furrowv1.Cause_CAUSE_OTHER_TOPIC:         "change that with `furrow update`, or give this crawl another name",
 		furrowv1.Cause_CAUSE_NO_SEEDS:            "give --seed URL or --seeds FILE, or --seed-search URL-TEMPLATE",
 		furrowv1.Cause_CAUSE_NO_SEARCH_TERMS:     "give --keywords",
 		furrowv1.Cause_CAUSE_KEYWORDS_ARE_QUERY:  "give AND, OR, NOT, -word and prefix* to --match",

@@ -83,8 +83,8 @@ func crawlLines(c *furrowv1.Crawl) []string {
 	for _, plugin := range c.GetPlugins() {
 		lines = append(lines, "  "+pluginText(plugin))
 	}
-	for _, warning := range c.GetWarnings() {
-		lines = append(lines, "  warning: "+warning)
+	for _, p := range c.GetProblems() {
+		lines = append(lines, "  warning: "+Problem(p))
 	}
 	for _, source := range c.GetFlaggedSources() {
 		lines = append(lines, "  warning: "+SourceProblem(source))
@@ -117,7 +117,7 @@ func explanationLines(e *furrowv1.Explanation) []string {
 func Outcome(c *furrowv1.Crawl) string {
 	state := Word(c.GetState())
 	if c.GetStateDetail() != "" {
-		state += " (" + c.GetStateDetail() + ")"
+		state += " (" + StateDetail(c) + ")"
 	}
 	elapsed := c.GetProgress().GetElapsed().AsDuration().Round(100 * time.Millisecond)
 	return Safe(fmt.Sprintf("%s: %s: %s, in %v", c.GetName(), state, Progress(c.GetProgress()), elapsed))

@@ -1113,8 +1113,8 @@ type Crawl struct {
 	RetryAt *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=retry_at,json=retryAt,proto3" json:"retry_at,omitempty"`
 	// The warnings as data, in the same order.
 	Problems []*Problem `protobuf:"bytes,21,rep,name=problems,proto3" json:"problems,omitempty"`
-	// What state_detail says, if that has a name.
-	StateCause    Cause `protobuf:"varint,22,opt,name=state_cause,json=stateCause,proto3,enum=furrow.v1.Cause" json:"state_cause,omitempty"`
+	// state_detail as data, if a fault has stopped the crawl.
+	StateProblem  *Problem `protobuf:"bytes,22,opt,name=state_problem,json=stateProblem,proto3" json:"state_problem,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1233,11 +1233,11 @@ func (x *Crawl) GetProblems() []*Problem {
 	return nil
 }
 
-func (x *Crawl) GetStateCause() Cause {
+func (x *Crawl) GetStateProblem() *Problem {
 	if x != nil {
-		return x.StateCause
+		return x.StateProblem
 	}
-	return Cause_CAUSE_UNSPECIFIED
+	return nil
 }
 
 // Progress counts a crawl's committed work.
@@ -1694,7 +1694,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x06secure\x18\x06 \x01(\bR\x06secure\x129\n" +
 	"\n" +
 	"expires_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\x12\x1b\n" +
-	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\xdb\x04\n" +
+	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\xe1\x04\n" +
 	"\x05Crawl\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x15.furrow.v1.CrawlStateR\x05state\x12!\n" +
@@ -1708,9 +1708,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x0fflagged_sources\x18\t \x03(\v2\x11.furrow.v1.SourceR\x0eflaggedSources\x12)\n" +
 	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields\x125\n" +
 	"\bretry_at\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\aretryAt\x12.\n" +
-	"\bproblems\x18\x15 \x03(\v2\x12.furrow.v1.ProblemR\bproblems\x121\n" +
-	"\vstate_cause\x18\x16 \x01(\x0e2\x10.furrow.v1.CauseR\n" +
-	"stateCause\"\xfa\x02\n" +
+	"\bproblems\x18\x15 \x03(\v2\x12.furrow.v1.ProblemR\bproblems\x127\n" +
+	"\rstate_problem\x18\x16 \x01(\v2\x12.furrow.v1.ProblemR\fstateProblem\"\xfa\x02\n" +
 	"\bProgress\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1a\n" +
 	"\barticles\x18\x02 \x01(\x03R\barticles\x12!\n" +
@@ -1807,8 +1806,7 @@ var file_furrow_v1_crawl_proto_goTypes = []any{
 	(*PluginInfo)(nil),            // 20: furrow.v1.PluginInfo
 	(*Source)(nil),                // 21: furrow.v1.Source
 	(*Problem)(nil),               // 22: furrow.v1.Problem
-	(Cause)(0),                    // 23: furrow.v1.Cause
-	(Reason)(0),                   // 24: furrow.v1.Reason
+	(Reason)(0),                   // 23: furrow.v1.Reason
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	6,  // 0: furrow.v1.CrawlSettings.seed_labels:type_name -> furrow.v1.SeedLabels
@@ -1838,14 +1836,14 @@ var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	21, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
 	19, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
 	22, // 26: furrow.v1.Crawl.problems:type_name -> furrow.v1.Problem
-	23, // 27: furrow.v1.Crawl.state_cause:type_name -> furrow.v1.Cause
+	22, // 27: furrow.v1.Crawl.state_problem:type_name -> furrow.v1.Problem
 	18, // 28: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
 	12, // 29: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
 	17, // 30: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	24, // 31: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	24, // 32: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	23, // 31: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	23, // 32: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
 	14, // 33: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
-	24, // 34: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
+	23, // 34: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
 	35, // [35:35] is the sub-list for method output_type
 	35, // [35:35] is the sub-list for method input_type
 	35, // [35:35] is the sub-list for extension type_name

@@ -60,8 +60,8 @@ const (
 	Cause_CAUSE_SEED_UNREAD Cause = 17
 	// A crawl has finished without an article. url_reason is the likeliest cause.
 	Cause_CAUSE_NO_ARTICLES Cause = 18
-	// A crawl has finished because nothing was left to fetch.
-	Cause_CAUSE_FRONTIER_SPENT Cause = 19
+	// The field does not go with another setting. Metadata: "other_field".
+	Cause_CAUSE_FIELDS_CONFLICT Cause = 19
 )
 
 // Enum value maps for Cause.
@@ -86,7 +86,7 @@ var (
 		16: "CAUSE_LOGIN_LACKING",
 		17: "CAUSE_SEED_UNREAD",
 		18: "CAUSE_NO_ARTICLES",
-		19: "CAUSE_FRONTIER_SPENT",
+		19: "CAUSE_FIELDS_CONFLICT",
 	}
 	Cause_value = map[string]int32{
 		"CAUSE_UNSPECIFIED":         0,
@@ -108,7 +108,7 @@ var (
 		"CAUSE_LOGIN_LACKING":       16,
 		"CAUSE_SEED_UNREAD":         17,
 		"CAUSE_NO_ARTICLES":         18,
-		"CAUSE_FRONTIER_SPENT":      19,
+		"CAUSE_FIELDS_CONFLICT":     19,
 	}
 )
 
@@ -235,7 +235,7 @@ const file_furrow_v1_problem_proto_rawDesc = "" +
 	"\bmetadata\x18\x05 \x03(\v2 .furrow.v1.Problem.MetadataEntryR\bmetadata\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*\x8b\x04\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*\x8c\x04\n" +
 	"\x05Cause\x12\x15\n" +
 	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15CAUSE_CRAWL_NOT_FOUND\x10\x01\x12\x1c\n" +
@@ -256,8 +256,8 @@ const file_furrow_v1_problem_proto_rawDesc = "" +
 	"\x15CAUSE_SETTING_LACKING\x10\x0f\x12\x17\n" +
 	"\x13CAUSE_LOGIN_LACKING\x10\x10\x12\x15\n" +
 	"\x11CAUSE_SEED_UNREAD\x10\x11\x12\x15\n" +
-	"\x11CAUSE_NO_ARTICLES\x10\x12\x12\x18\n" +
-	"\x14CAUSE_FRONTIER_SPENT\x10\x13B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\x11CAUSE_NO_ARTICLES\x10\x12\x12\x19\n" +
+	"\x15CAUSE_FIELDS_CONFLICT\x10\x13B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_problem_proto_rawDescOnce sync.Once

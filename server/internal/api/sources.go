@@ -48,7 +48,7 @@ func (s *service) UpdateSource(
 			"sites", "the request has a field that this coordinator does not know: use a client of its release"),
 		settings.Check(len(req.GetSites()) > 0, "sites", "is required"),
 		settings.Check(len(req.GetSites()) <= maxSitesAtOnce,
-			"sites", "takes up to %d; block more than that with blocked_domains (--blocklist)", maxSitesAtOnce))
+			"sites", "takes up to %d; block more than that with blocked_domains", maxSitesAtOnce))
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 
 // The ways in which a sound request can be out of place.
 var (
-	ErrState      = errors.New("not possible in this state")
+	ErrState      = errors.New("cannot be")
 	ErrOtherTopic = errors.New("exists with another topic")
 	ErrNameInUse  = errors.New("exists already: choose another name")
 	ErrClosing    = errors.New("the coordinator is shutting down")
@@ -18,5 +18,5 @@ var (
 
 func stateError(record *store.Crawl, verb string) error {
 	state := strings.ToLower(strings.TrimPrefix(record.State.String(), "CRAWL_STATE_"))
-	return fmt.Errorf("%w: crawl %q is %s and cannot be %s", ErrState, record.Name, state, verb)
+	return fmt.Errorf("crawl %q is %s and %w %s", record.Name, state, ErrState, verb)
 }

@@ -40,7 +40,7 @@ type Manager struct {
 	log     *slog.Logger
 	engines *engine.Shared
 	handles handles
-	warning atomic.Pointer[string]
+	warning atomic.Pointer[furrowv1.Problem]
 
 	// open ends when the Manager is closed, and with it the work that has outlived its caller.
 	open context.Context
@@ -134,22 +134,18 @@ func (m *Manager) Cancel(name string) error {
 
 // Delete stops a crawl and removes it. If that is interrupted, the crawl is left cancelled.
 func (m *Manager) Delete(name string) error {
-	err := m.with(name, func(h *handle, record *store.Crawl) error {
+	return m.with(name, func(h *handle, record *store.Crawl) error {
 		// On a full disk the state may not be stored, and deleting is the way to make room.
 		end := engine.Ending{State: cancelled, Detail: "partly deleted: delete it again to remove the rest"}
 		_ = m.stop(h, record, end)
 		h.setOutage(nil)
 		return m.db.DeleteCrawl(record.ID)
 	})
-	if err != nil {
-		return err
-	}
-	return m.db.Shrink()
 }
 
 func (m *Manager) stop(h *handle, record *store.Crawl, end engine.Ending) error {
 	h.halt(end, engine.StopGrace)
-	if err := m.db.Update(func(t *store.Tx) { t.SetState(record.ID, end.State, end.Detail) }); err != nil {
+	if err := m.db.Update(func(t *store.Tx) { end.Save(t, record.ID) }); err != nil {
 		return err
 	}
 	h.setOutage(nil)

@@ -124,7 +124,7 @@ func (m *Manager) recover(ctx context.Context, name string, from *outage) {
 		case given == nil || given.GetWatch():
 			m.noteOutage(h, engine.EndingAfter(err), true, from.count())
 		default:
-			end := engine.Ending{State: failed, Detail: err.Error()}
+			end := engine.Ending{State: failed, Detail: err.Error(), Cause: err}
 			if m.stop(h, record, end) != nil {
 				m.noteOutage(h, end, false, 0)
 			}

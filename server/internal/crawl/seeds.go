@@ -39,8 +39,7 @@ func (m *Manager) findSeeds(
 	case len(topic.GetSeeds()) > 0:
 		seeds = slices.Clone(topic.GetSeeds())
 	default:
-		const advice = "give --seed URL or --seeds FILE, or a search service as --seed-search URL-TEMPLATE"
-		err = settings.Invalid("seeds", "the topic has none of its own: %s", advice)
+		err = settings.InvalidFor(furrowv1.Cause_CAUSE_NO_SEEDS, "seeds", "the topic has none of its own")
 	}
 	err = cmp.Or(err, settings.NormalizeSeeds(seeds))
 	return settings.Union(seeds), requests, err
@@ -56,7 +55,8 @@ type seedSearch struct {
 
 func (s *seedSearch) find(ctx context.Context, terms []string) (seeds []string, _ error) {
 	if len(terms) == 0 {
-		return nil, settings.Invalid("seed_search", "the topic has no terms to search for: give --keywords")
+		return nil, settings.InvalidFor(furrowv1.Cause_CAUSE_NO_SEARCH_TERMS, "seed_search",
+			"the topic has no terms to search for")
 	}
 	together := strings.Join(terms[:min(len(terms), termsInQuery)], " ")
 	queries := settings.Union([]string{together}, terms[:min(len(terms), singleQueries)])

@@ -10,6 +10,7 @@ import (
 	"github.com/furrow/furrow/server/internal/crawl/engine"
 	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
+	"github.com/furrow/furrow/server/internal/problem"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -58,8 +59,7 @@ func (m *Manager) startOrResume(
 	}
 	u.To = settings.Merge(u.From, patch)
 	if u.NewTopic() {
-		const advice = "change that with `furrow update` (UpdateCrawl), or give this crawl another name"
-		return Started{}, fmt.Errorf("crawl %q %w: %s", name, ErrOtherTopic, advice)
+		return Started{}, problem.New(furrowv1.Cause_CAUSE_OTHER_TOPIC, "crawl %q %w", name, ErrOtherTopic)
 	}
 	u.Plugins.Close() // the stored settings may name others
 	return Started{Name: name}, m.apply(ctx, h, record, u, source)
@@ -146,7 +146,7 @@ func (m *Manager) launch(h *handle, source engine.Source) error {
 		return err
 	}
 	if err != nil {
-		return errors.Join(err, m.stop(h, record, engine.Ending{State: failed, Detail: err.Error()}))
+		return errors.Join(err, m.stop(h, record, engine.Ending{State: failed, Detail: err.Error(), Cause: err}))
 	}
 	onFault := m.onFaultOf(h)
 	h.state = nil

@@ -2,8 +2,11 @@ package crawl
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -13,7 +16,7 @@ type Status struct {
 	*store.Crawl
 	// RetryAt and Fault are set while a fault keeps a watch from running.
 	RetryAt time.Time
-	Fault   string
+	Fault   *furrowv1.Problem
 }
 
 // Status corrects a record that has its crawl as running. It is not if a fault has stopped it, or its coordinator died.
@@ -47,10 +50,10 @@ func (m *Manager) statusInMemory(record *store.Crawl) (_ Status, known bool) {
 	}
 	status := Status{Crawl: new(*record), RetryAt: o.retryAt}
 	if o.retryAt.IsZero() {
-		status.State, status.StateDetail = o.State, o.Detail
+		status.State, status.StateDetail, status.StateProblem = o.State, o.Detail, o.Problem()
 		return status, true
 	}
-	status.Fault = o.Cause.Error() + "; the watch tries again by itself"
+	status.Fault = problem.Of(fmt.Errorf("%w; the watch tries again by itself", o.Cause))
 	if errors.Is(o.Cause, store.ErrFull) {
 		status.State, status.StateDetail = paused, o.Cause.Error()+"; free some space, and the watch goes on by itself"
 	}

@@ -46,8 +46,8 @@ func (m *Manager) Swap(ctx context.Context, name string, kind furrowv1.PluginKin
 	}
 	_, err := m.Plugins.Find(kind, plugin)
 	if plugin == "" || err != nil {
-		err = cmp.Or(err, errors.New("name a file in the coordinator's --plugin-dir"))
-		return settings.Invalid("plugin", "%v", err)
+		return settings.InvalidFor(furrowv1.Cause_CAUSE_PLUGIN_NOT_FOUND, "plugin", "%w",
+			cmp.Or(err, errors.New("is required")))
 	}
 	patches := [...]*furrowv1.CrawlSettings{{Extractor: &plugin}, {Classifier: &plugin}, {Scorer: &plugin}}
 	return m.alter(ctx, name, func(_ *store.Crawl, u *state.Update) error {
@@ -110,9 +110,11 @@ func (m *Manager) check(record *store.Crawl, u *state.Update) error {
 	if schedule := revisit.ScheduleOf(u.To); schedule.Min > schedule.Max {
 		least, most := units.Duration(schedule.Min), units.Duration(schedule.Max)
 		if proto.Equal(u.From.GetMinRevisit(), u.To.GetMinRevisit()) { // the field that was changed is at fault
-			return settings.Invalid("max_revisit", "%s is less than --min-revisit, %s", most, least)
+			return settings.Conflict("max_revisit", "min_revisit",
+				"%s is less than the least time between visits, %s", most, least)
 		}
-		return settings.Invalid("min_revisit", "%s is more than --max-revisit, %s", least, most)
+		return settings.Conflict("min_revisit", "max_revisit",
+			"%s is more than the most time between visits, %s", least, most)
 	}
 	if err := settings.CheckChange(u.From, u.To); err != nil {
 		return err

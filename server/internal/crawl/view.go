@@ -33,20 +33,23 @@ func (m *Manager) Summary(record *store.Crawl) (*furrowv1.Crawl, error) {
 	if err != nil {
 		return nil, err
 	}
-	if general := m.warning.Load(); general != nil && *general != "" {
-		view.Warnings = slices.Insert(view.Warnings, 0, *general)
+	if general := m.warning.Load(); general != nil {
+		view.Problems = slices.Insert(view.Problems, 0, general)
 	}
 	if m.Workers != nil {
-		view.Warnings = slices.Insert(view.Warnings, 0, m.Workers.Warnings(record.Name)...)
+		view.Problems = slices.Insert(view.Problems, 0, m.Workers.Problems(record.Name)...)
 	}
 	if !now.RetryAt.IsZero() {
 		view.RetryAt = timestamppb.New(now.RetryAt)
-		view.Warnings = append(view.Warnings, now.Fault)
+		view.Problems = append(view.Problems, now.Fault)
+	}
+	for _, p := range view.GetProblems() {
+		view.Warnings = append(view.Warnings, p.GetMessage())
 	}
 	return view, nil
 }
 
-// WarnAll gives every crawl a warning, in place of the last one. The empty one takes that away.
-func (m *Manager) WarnAll(warning string) {
-	m.warning.Store(&warning)
+// WarnAll gives every crawl a warning, in place of the last one. Nil takes that away.
+func (m *Manager) WarnAll(warning *furrowv1.Problem) {
+	m.warning.Store(warning)
 }

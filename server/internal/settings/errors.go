@@ -3,6 +3,9 @@ package settings
 import (
 	"errors"
 	"fmt"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // ErrLacking is behind each error that says that a crawl cannot run without something that it once had.
@@ -23,6 +26,20 @@ func (e *FieldError) Unwrap() error { return e.Err }
 // Invalid returns a FieldError, formatted as fmt.Errorf does.
 func Invalid(field, format string, args ...any) error {
 	return &FieldError{Field: field, Err: fmt.Errorf(format, args...)}
+}
+
+// InvalidFor is Invalid for a mistake whose mend each front end words by its cause.
+func InvalidFor(cause furrowv1.Cause, field, format string, args ...any) error {
+	return &FieldError{Field: field, Err: problem.New(cause, format, args...)}
+}
+
+// Conflict is Invalid for a field that does not go with another.
+func Conflict(field, otherField, format string, args ...any) error {
+	return &FieldError{Field: field, Err: &problem.Error{
+		Err:      fmt.Errorf(format, args...),
+		Cause:    furrowv1.Cause_CAUSE_FIELDS_CONFLICT,
+		Metadata: map[string]string{"other_field": otherField},
+	}}
 }
 
 // Check returns a FieldError unless a condition holds.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // checkPlainKeywords refuses a keyword that would be taken for the opposite of what it says, or for less.
@@ -15,8 +14,8 @@ func checkPlainKeywords(keywords []string) error {
 	if i < 0 {
 		return nil
 	}
-	return &FieldError{Field: "keywords", Err: problem.New(furrowv1.Cause_CAUSE_KEYWORDS_ARE_QUERY,
-		"%.60q looks like a query, and keywords are plain words", strings.TrimSpace(keywords[i]))}
+	return InvalidFor(furrowv1.Cause_CAUSE_KEYWORDS_ARE_QUERY, "keywords",
+		"%.60q looks like a query, and keywords are plain words", strings.TrimSpace(keywords[i]))
 }
 
 func looksLikeQuery(keyword string) bool {

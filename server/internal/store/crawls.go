@@ -23,8 +23,10 @@ type Crawl struct {
 	CreatedAt   time.Time
 	State       furrowv1.CrawlState
 	StateDetail string
-	Requests    int64
-	Elapsed     time.Duration
+	// StateProblem is the fault behind StateDetail, or nil.
+	StateProblem *furrowv1.Problem
+	Requests     int64
+	Elapsed      time.Duration
 	// ReviewAfter is the id of the last URL that has been held against changed settings.
 	ReviewAfter int64
 	Plugins     []*furrowv1.PluginInfo
@@ -33,12 +35,15 @@ type Crawl struct {
 }
 
 const selectCrawls = `SELECT id, name, created_at, state, state_detail, requests, elapsed, review_after, plugins,
-	importing FROM crawls `
+	importing, state_problem FROM crawls `
 
 func scanCrawl(row scanner) (*Crawl, error) {
-	c, plugins := &Crawl{}, &furrowv1.Crawl{}
+	c, plugins, fault := &Crawl{}, &furrowv1.Crawl{}, &furrowv1.Problem{}
 	err := row.Scan(&c.ID, &c.Name, instant{&c.CreatedAt}, &c.State, &c.StateDetail,
-		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins}, &c.Importing)
+		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins}, &c.Importing, blob{fault})
+	if fault.GetMessage() != "" {
+		c.StateProblem = fault
+	}
 	c.Plugins = plugins.GetPlugins()
 	return c, err
 }
@@ -118,8 +123,13 @@ func (t *Tx) SetSettings(crawlID int64, settings *furrowv1.CrawlSettings) {
 
 // SetState moves a crawl to another state.
 func (t *Tx) SetState(crawlID int64, state furrowv1.CrawlState, detail string) {
-	t.exec(`UPDATE crawls SET state = ?, state_detail = ? WHERE id = ?`, state, detail, crawlID)
+	t.exec(`UPDATE crawls SET state = ?, state_detail = ?, state_problem = NULL WHERE id = ?`, state, detail, crawlID)
 	t.newState = true
+}
+
+// SetStateProblem records the fault behind a crawl's present state. It may be nil.
+func (t *Tx) SetStateProblem(crawlID int64, fault *furrowv1.Problem) {
+	t.exec(`UPDATE crawls SET state_problem = ? WHERE id = ?`, blob{fault}, crawlID)
 }
 
 // SetRunning begins a run of a crawl, which may be an import.

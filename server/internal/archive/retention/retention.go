@@ -4,9 +4,12 @@ package retention
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -24,9 +27,12 @@ const (
 	futileFor      = time.Minute
 )
 
-var errTooSmall = errors.New("--retain-size is too small for the frontier, the watched pages and the scorer's state, " +
-	"so articles are removed early and the limit is not kept: " +
-	"raise it, narrow a crawl, or cancel one that is no longer needed")
+var errTooSmall = &problem.Error{
+	Err: errors.New("the size limit is too small for the frontier, the watched pages and the scorer's state, " +
+		"so articles are removed early and the limit is not kept"),
+	Cause: furrowv1.Cause_CAUSE_RETENTION_TOO_SMALL,
+	Field: "retain_size",
+}
 
 // Limits bound a database. Zero is no limit.
 type Limits struct {
@@ -40,8 +46,8 @@ type Sweeper struct {
 	DB *store.Store
 	// Exclusively does some work on a crawl's rows while nothing else does, and tells it which URLs are leased.
 	Exclusively func(context.Context, *store.Crawl, func(leased func(urlID int64) bool) error) error
-	// Warn is told why the limits are not kept, and "" once they are again. It may be nil.
-	Warn func(string)
+	// Warn is told why the limits are not kept, and nil once they are again. It may be nil.
+	Warn func(*furrowv1.Problem)
 
 	// futileUpTo is the size up to which nothing more is to be gained, after a sweep that could not keep the limit.
 	// That holds until futileUntil, since the user may cancel a crawl.
@@ -77,16 +83,17 @@ func (s *Sweeper) Run(ctx context.Context, log *slog.Logger) {
 }
 
 func (s *Sweeper) complain(log *slog.Logger, before string, err error) (complaint string) {
+	var warning *furrowv1.Problem
 	if err != nil {
-		complaint = "retention: " + err.Error()
+		warning = problem.Of(fmt.Errorf("retention: %w", err))
 	}
-	if complaint != before && err != nil {
+	if warning.GetMessage() != before && err != nil {
 		log.Warn("retention cannot keep its limit", "cause", err)
 	}
-	if complaint != before && s.Warn != nil {
-		s.Warn(complaint)
+	if warning.GetMessage() != before && s.Warn != nil {
+		s.Warn(warning)
 	}
-	return complaint
+	return warning.GetMessage()
 }
 
 // Sweep removes what is too old, and then the oldest of the rest until the database is small enough.

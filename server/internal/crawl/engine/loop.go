@@ -159,7 +159,7 @@ func (e *Engine) finish(onFault func(Ending, bool)) {
 	err := e.shared.db.Update(func(t *store.Tx) {
 		t.SetSpent(crawlID, spent.Requests, spent.Elapsed)
 		if !retry { // a watch stays running in the store, so that the next coordinator takes it up too
-			t.SetState(crawlID, end.State, end.Detail)
+			end.Save(t, crawlID)
 		}
 	})
 	if retry || err != nil {

@@ -3,11 +3,13 @@ package engine
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/problem"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/web/pdf"
 	"github.com/furrow/furrow/server/internal/web/render"
@@ -29,6 +31,22 @@ type Ending struct {
 	Detail string
 	// Cause is the fault that ended it, if one did.
 	Cause error
+}
+
+// Problem gives the detail with the data of its cause, or nil if it has none.
+func (e Ending) Problem() *furrowv1.Problem {
+	if e.Cause == nil {
+		return nil
+	}
+	fault := problem.Of(e.Cause)
+	fault.Message = strings.ToValidUTF8(e.Detail, "\uFFFD")
+	return fault
+}
+
+// Save stores the ending.
+func (e Ending) Save(t *store.Tx, crawlID int64) {
+	t.SetState(crawlID, e.State, e.Detail)
+	t.SetStateProblem(crawlID, e.Problem())
 }
 
 // EndingAfter says what an error makes of a crawl, and how the user can go on.

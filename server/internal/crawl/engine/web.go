@@ -79,7 +79,7 @@ func (w *web) advance(now time.Time) (wake time.Time, ranOut string, err error) 
 	}
 	wake, err = w.lease(now)
 	if w.frontier.Empty() && !w.limits().GetWatch() {
-		ranOut = "the frontier is spent"
+		ranOut = "nothing is left to fetch"
 	}
 	return wake, ranOut, err
 }

@@ -137,8 +137,8 @@ func findPageAt(db store.Committed, field, url string) (*furrowv1.Page, error) {
 		return nil, err
 	}
 	if article == nil {
-		const problem = "the crawl has stored no article from %.200s; `furrow explain` says why"
-		return nil, settings.Invalid(field, problem, url)
+		return nil, settings.InvalidFor(furrowv1.Cause_CAUSE_ARTICLE_NOT_STORED, field,
+			"the crawl has stored no article from %.200s", url)
 	}
 	return article.Page, nil
 }

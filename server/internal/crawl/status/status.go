@@ -23,11 +23,12 @@ const (
 // Summary leaves out the parts that can be large.
 func Summary(db *store.Store, record *store.Crawl) (_ *furrowv1.Crawl, err error) {
 	view := &furrowv1.Crawl{
-		Name:        record.Name,
-		State:       record.State,
-		StateDetail: record.StateDetail,
-		Plugins:     record.Plugins,
-		CreatedAt:   timestamppb.New(record.CreatedAt),
+		Name:         record.Name,
+		State:        record.State,
+		StateDetail:  record.StateDetail,
+		StateProblem: record.StateProblem,
+		Plugins:      record.Plugins,
+		CreatedAt:    timestamppb.New(record.CreatedAt),
 	}
 	view.Progress, err = progress(db, record)
 	if err != nil {
@@ -42,11 +43,15 @@ func Summary(db *store.Store, record *store.Crawl) (_ *furrowv1.Crawl, err error
 	}
 	seeds, err := db.SeedsWith(record.ID, reason.WorthWarning(), maxWarnings)
 	for _, seed := range seeds {
-		why := reason.InWords(seed.Reason, seed.Detail)
-		view.Warnings = append(view.Warnings, fmt.Sprintf("seed %s: %s", seed.Address, why))
+		view.Problems = append(view.Problems, &furrowv1.Problem{
+			Message:   fmt.Sprintf("seed %s: %s", seed.Address, reason.InWords(seed.Reason, seed.Detail)),
+			Cause:     furrowv1.Cause_CAUSE_SEED_UNREAD,
+			UrlReason: seed.Reason,
+			Metadata:  map[string]string{"url": seed.Address.String()},
+		})
 	}
 	if record.State == furrowv1.CrawlState_CRAWL_STATE_FINISHED && view.GetProgress().GetArticles() == 0 {
-		view.Warnings = append(view.Warnings, "no article was found: "+whyNoArticle(view.GetProgress().GetReasons()))
+		view.Problems = append(view.Problems, whyNoArticle(view.GetProgress().GetReasons()))
 	}
 	return view, err
 }

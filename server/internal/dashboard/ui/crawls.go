@@ -128,7 +128,7 @@ func createCrawl(r *request) error {
 	}
 	var notices []string
 	for _, notice := range reply.GetNotices() {
-		notices = append(notices, sentence(inPlainWords(notice)))
+		notices = append(notices, sentence(notice))
 	}
 	return r.redirect(link("articles", "crawl", reply.GetCrawl().GetName()), strings.Join(notices, " "))
 }

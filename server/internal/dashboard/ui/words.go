@@ -87,11 +87,14 @@ func stateOf(crawl *furrowv1.Crawl) string {
 		return "Stopped by a fault: the next try is due " + fromNow(crawl.GetRetryAt())
 	}
 	state, detail := word(crawl.GetState()), crawl.GetStateDetail()
+	if fault := crawl.GetStateProblem(); fault != nil {
+		detail = withMend(fault)
+	}
 	if crawl.GetState() == furrowv1.CrawlState_CRAWL_STATE_CANCELLED {
 		state = "stopped for good"
 	}
 	if detail != "" && !strings.HasSuffix(detail, " on request") {
-		state += ": " + inPlainWords(detail)
+		state += ": " + detail
 	}
 	return strings.TrimSuffix(sentence(state), ".")
 }
@@ -111,8 +114,8 @@ func healthOf(source *furrowv1.Source) string {
 }
 
 func warningsOf(crawl *furrowv1.Crawl) (all []string) {
-	for _, warning := range crawl.GetWarnings() {
-		all = append(all, sentence(inPlainWords(warning)))
+	for _, p := range crawl.GetProblems() {
+		all = append(all, sentence(withMend(p)))
 	}
 	for _, source := range crawl.GetFlaggedSources() {
 		all = append(all, source.GetSite()+" "+healthOf(source)+".")

@@ -3,16 +3,18 @@ package remote
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // Dispatcher is the coordinator's side.
@@ -162,8 +164,9 @@ func (d *Dispatcher) resend(now time.Time) {
 	}
 }
 
-// Warnings says why a crawl's work may not be getting done.
-func (d *Dispatcher) Warnings(crawl string) (warnings []string) {
+// Problems says why a crawl's work may not be getting done.
+func (d *Dispatcher) Problems(crawl string) (problems []*furrowv1.Problem) {
+	add := func(err error) { problems = append(problems, problem.Of(err)) }
 	connected := d.link.IsConnected()
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -173,19 +176,18 @@ func (d *Dispatcher) Warnings(crawl string) (warnings []string) {
 		}
 		switch {
 		case !connected:
-			warnings = append(warnings, "NATS is out of reach, so no work is done: check that nats-server is running")
+			add(errors.New("NATS is out of reach, so no work is done: check that nats-server is running"))
 		case q.problem != "":
-			warnings = append(warnings, "the crawl waits for NATS: "+strings.ToValidUTF8(q.problem, "?"))
+			add(errors.New("the crawl waits for NATS: " + q.problem))
 		case len(d.workers) == 0 && time.Since(q.openedAt) > leaseLife:
-			warnings = append(warnings, "no worker is connected: start one with `furrowd worker --nats URL`")
+			add(problem.New(furrowv1.Cause_CAUSE_NO_WORKER, "no worker is connected"))
 		}
 		for name, w := range d.workers {
-			if problem := w.problems[id]; problem != "" {
-				warning := fmt.Sprintf("worker %s takes no work: %s", name, problem)
-				warnings = append(warnings, strings.ToValidUTF8(warning, "?"))
+			if refusal := w.problems[id]; refusal != "" {
+				add(fmt.Errorf("worker %s takes no work: %s", name, refusal))
 			}
 		}
 	}
-	slices.Sort(warnings)
-	return warnings
+	slices.SortFunc(problems, func(a, b *furrowv1.Problem) int { return cmp.Compare(a.GetMessage(), b.GetMessage()) })
+	return problems
 }

@@ -3,7 +3,6 @@ package remote
 import (
 	"fmt"
 	"net"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +11,7 @@ import (
 
 func (c *coordinator) warns(part string) func() bool {
 	return func() bool {
-		return slices.ContainsFunc(c.Warnings("crawl"), func(w string) bool { return strings.Contains(w, part) })
+		return strings.Contains(fmt.Sprint(c.Problems("crawl")), part)
 	}
 }
 

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -125,7 +126,7 @@ func TestWorkerWithOtherPluginsSaysSoAndTakesNoWork(t *testing.T) {
 	c.startWorker(func(http.ResponseWriter, *http.Request) { t.Error("it made a request") })
 	wait := c.offer(t.Context())
 	eventually(t, "the crawl warns", func() bool {
-		return strings.Contains(strings.Join(c.Warnings("crawl"), "\n"), "the crawl needs echo 2, and it has echo 1")
+		return strings.Contains(fmt.Sprint(c.Problems("crawl")), "the crawl needs echo 2, and it has echo 1")
 	})
 	c.queue.Close()
 	wantFailure(t, wait(), job.ErrUnclaimed)

@@ -23,6 +23,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 	"github.com/furrow/furrow/server/internal/web/render/tmpdir"
 )
 
@@ -134,8 +135,8 @@ func (p *Process) configure(ctx context.Context, spec Spec) (err error) {
 	case codes.OK:
 		isClassifier := spec.Kind == furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER
 		if isClassifier && spec.Topic.GetMatch() != "" && !p.Topic.GetAppliesMatch() {
-			const advice = "filter its articles with `--match` instead"
-			return fmt.Errorf("%w: the classifier %s would ignore the match: %s", ErrBadTopic, p.Info.GetName(), advice)
+			return problem.New(furrowv1.Cause_CAUSE_MATCH_UNSUPPORTED,
+				"%w: the classifier %s would ignore the match", ErrBadTopic, p.Info.GetName())
 		}
 		return nil
 	case codes.InvalidArgument:

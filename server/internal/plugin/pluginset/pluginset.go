@@ -36,7 +36,7 @@ func Spec(host *pluginhost.Host, role Role, s *furrowv1.CrawlSettings) (pluginho
 	kind := pluginhost.Kinds()[role]
 	path, err := host.Find(kind, Name(s, role))
 	if errors.Is(err, pluginhost.ErrUnknown) {
-		err = settings.Invalid(pluginhost.KindName(kind), "%v", err)
+		err = settings.Invalid(pluginhost.KindName(kind), "%w", err)
 	}
 	spec := pluginhost.Spec{Kind: kind, Path: path, Topic: settings.Topic(s)}
 	if role == Scorer {
@@ -65,7 +65,7 @@ func BlameRequest(err error, s *furrowv1.CrawlSettings) error {
 		return settings.Invalid("strategy", "%q is not one of %s", s.GetStrategy(), offered)
 	}
 	if errors.Is(err, pluginhost.ErrBadTopic) {
-		return settings.Invalid(settings.TopicField(s), "%v", err)
+		return settings.Invalid(settings.TopicField(s), "%w", err)
 	}
 	return err
 }

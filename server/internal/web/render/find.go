@@ -1,15 +1,16 @@
 package render
 
 import (
-	"errors"
 	"fmt"
 	"os/exec"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // ErrNoBrowser is returned when there is nothing to render with.
-var ErrNoBrowser = errors.New("rendering needs Chromium or Chrome: install it " +
-	"(`apt install chromium`, `dnf install chromium` or `brew install --cask google-chrome`), " +
-	"or give its path as --browser")
+var ErrNoBrowser = problem.New(furrowv1.Cause_CAUSE_NO_BROWSER, "rendering needs Chromium or Chrome: install it "+
+	"(`apt install chromium`, `dnf install chromium` or `brew install --cask google-chrome`)")
 
 // Find gives the path of the browser that setting names, or of an installed one if setting is empty.
 func Find(setting string) (string, error) {
