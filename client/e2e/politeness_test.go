@@ -99,7 +99,9 @@ func TestRedirectToAPrivateAddressIsRefusedBehindAProxy(t *testing.T) {
 	w := alsoServe(t, pages{"/": links("/go"), "/go": redirect(inside.URL + "/admin")})
 	d := startDaemon(t, w)
 	d.crawl(&settings{Scope: furrowv1.Scope_SCOPE_WEB})
-	d.explains(inside.URL+"/admin", "PRIVATE_ADDRESS", "--allow-private")
+	d.explains(inside.URL+"/admin", "PRIVATE_ADDRESS", "private address")
+	said := furrow(t, "explain", inside.URL+"/admin", "--server", d.address, "--format", "text").stdout
+	contains(t, said, "--allow-private")
 	equal(t, "requests", len(w.requests("127.0.0.1"))+len(inside.requests("")), 0)
 }
 

@@ -72,7 +72,8 @@ func TestTheUsualSitemapIsTriedIfRobotsNamesNone(t *testing.T) {
 func TestACrawlWithoutAnArticleNamesTheLikeliestCause(t *testing.T) {
 	w := serve(t, pages{"/": links("/a", "/b", "/gone"), "/a": story("A"), "/b": story("B")})
 	_, args := crawlArgs(t, w, "--exclude", "/[ab]$")
-	contains(t, furrow(t, args...).stderr, "no article was found: URLs were ruled out by --include or --exclude (2)")
+	contains(t, furrow(t, args...).stderr, "no article was found: URLs were ruled out by the crawl's patterns (2); "+
+		"change --include or --exclude")
 }
 
 func TestAWatchDeliversACopyWhoseCanonicalHostIsDown(t *testing.T) {

@@ -21,7 +21,7 @@ import (
 
 // The ways in which a request fails, beside those of the network.
 var (
-	ErrPrivateAddress = errors.New("the operator can permit it with --allow-private")
+	ErrPrivateAddress = errors.New("a private address")
 	ErrTooLarge       = errors.New("over the size limit")
 	ErrUnreadable     = errors.New("unreadable body")
 	ErrDownload       = errors.New("not a page")

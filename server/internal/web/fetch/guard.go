@@ -33,7 +33,7 @@ func (g guard) checkName(host string) error {
 	addr, err := netip.ParseAddr(host)
 	local := host == "localhost" || strings.HasSuffix(host, ".localhost")
 	if !g.allowPrivate && (local || err == nil && isPrivate(addr)) {
-		return fmt.Errorf("%s is a private address: %w", host, ErrPrivateAddress)
+		return fmt.Errorf("%s is %w", host, ErrPrivateAddress)
 	}
 	return nil
 }
@@ -54,7 +54,7 @@ func (g guard) dial(ctx context.Context, network, address string) (net.Conn, err
 	}
 	for _, addr := range addrs {
 		if isPrivate(addr) {
-			return nil, fmt.Errorf("%s resolves to the private address %s: %w", host, addr.Unmap(), ErrPrivateAddress)
+			return nil, fmt.Errorf("%s resolves to %s, which is %w", host, addr.Unmap(), ErrPrivateAddress)
 		}
 	}
 	err = errors.New("no address for " + host)

@@ -45,7 +45,7 @@ func TestNameThatResolvesToAPrivateAddressIsNotDialled(t *testing.T) {
 	} {
 		network := &fakeNetwork{answers: []string{"203.0.113.7", answer}}
 		_, err := direct(t, Config{Network: network}).Get(t.Context(), request(t, "http://farm.test/"))
-		if !errors.Is(err, ErrPrivateAddress) || !strings.Contains(err.Error(), "--allow-private") || network.dialled != nil {
+		if !errors.Is(err, ErrPrivateAddress) || !strings.Contains(err.Error(), "a private address") || network.dialled != nil {
 			t.Errorf("%s: dialled %v, error %v", answer, network.dialled, err)
 		}
 	}
