@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package meaning
+
+func hasTileKernel() bool { return false }
+
+func addTile(_, _, _ *float32, _ int) { panic("no kernel for this processor") }
