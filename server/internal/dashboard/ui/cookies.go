@@ -40,9 +40,11 @@ func (r *request) deleteCookie(name string) {
 	r.setCookie(name, "", -time.Second)
 }
 
-// IsHTTPS is also true when a reverse proxy has ended the TLS.
+// IsHTTPS is also true when a reverse proxy has ended the TLS. If the proxy does not say so,
+// the browser does when it sends a form, as it must to sign in.
 func IsHTTPS(r *http.Request) bool {
-	return r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https"
+	return r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" ||
+		strings.HasPrefix(r.Header.Get("Origin"), "https://")
 }
 
 // leaveNotice has the next page, and only that, show a text.

@@ -1,6 +1,10 @@
 package ui
 
-import furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+import (
+	"strings"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
 
 // withMend words a problem with what a user of the dashboard can do about it.
 func withMend(p *furrowv1.Problem) string {
@@ -53,8 +57,12 @@ func quoted(field string) string {
 }
 
 func joinMend(message, mend string) string {
-	if message == "" || mend == "" {
+	switch {
+	case message == "" || mend == "":
 		return message + mend
+	case strings.Contains(message, ": "):
+		return message + "; " + mend
+	default:
+		return message + ": " + mend
 	}
-	return message + "; " + mend
 }
