@@ -97,29 +97,29 @@ func (f *finder) isStrayLine(i int) bool {
 		f.Tag(middle.Holder) == atom.P
 }
 
-// dropSecondCopy takes out the lines of a container that mostly repeats earlier ones, as when a theme prints the body
-// once for each width of screen. A refrain within one container stays.
+// dropSecondCopy takes out the repeated lines if much of the body stands twice, in other containers or another style,
+// as when a theme prints it once for each width of screen. A refrain stays, since it is set like its first time.
 func (f *finder) dropSecondCopy() {
-	firstIn := make(map[string]int, len(f.Body))
-	size, repeated, allRepeated := map[int]int{}, map[int]int{}, 0
+	firstAt := make(map[string]int, len(f.Body))
+	var copies []int
+	repeated, counted := 0, map[int]bool{}
 	for _, i := range f.Body {
-		container := f.ContainerOf(i)
-		size[container] += f.Blocks[i].Size
-		if first, isSeen := firstIn[f.BlockText(i)]; !isSeen {
-			firstIn[f.BlockText(i)] = container
-		} else if first != container {
-			repeated[container] += f.Blocks[i].Size
-			allRepeated += f.Blocks[i].Size
+		first, isSeen := firstAt[f.BlockText(i)]
+		if !isSeen {
+			firstAt[f.BlockText(i)] = i
+		} else if f.ContainerOf(first) != f.ContainerOf(i) || styleOf(f.Outline, first) != styleOf(f.Outline, i) {
+			copies = append(copies, i)
+			if !counted[first] {
+				repeated, counted[first] = repeated+f.Blocks[i].Size, true
+			}
 		}
 	}
-	if allRepeated < MinStory || 3*allRepeated < f.Size() {
-		return
+	if 3*repeated >= f.Size() {
+		f.Body = slices.DeleteFunc(f.Body, func(i int) bool {
+			_, isCopy := slices.BinarySearch(copies, i)
+			return isCopy
+		})
 	}
-	f.Body = slices.DeleteFunc(f.Body, func(i int) bool {
-		container := f.ContainerOf(i)
-		isCopy := repeated[container] >= MinStory && 5*repeated[container] >= 4*size[container]
-		return isCopy && firstIn[f.BlockText(i)] != container
-	})
 }
 
 // dropRepeats takes out the lines in boxes of their own that stand more than once, as the notice on each video does.

@@ -210,5 +210,7 @@ func TestBodyPrintedForTwoScreenWidthsComesOnce(t *testing.T) {
 		copies := `<div class="` + classes[0] + `">` + Prose + `</div><div class="` + classes[1] + `">` + Prose + "</div>"
 		Equal(t, classes[1], Read(t, "<article>"+H1+copies+"</article>").Text, Text)
 	}
+	twice := func(line string) string { return `<p class="wide">` + line + `</p><p class="narrow">` + line + "</p>" }
+	Equal(t, "line by line", Read(t, "<article>"+H1+twice(First)+twice(Second)+twice(Third)).Text, Text)
 	Equal(t, "a refrain", Read(t, StoryAbove(Prose)).Text, Lines(Text, Text))
 }

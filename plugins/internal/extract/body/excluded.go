@@ -129,7 +129,7 @@ func isBoilerplate(text string) bool {
 			"tags:", "click here", "sign up ", "subscribe ", "follow us ", "like us on") ||
 		textutil.ContainsAny(text, "all rights reserved", "our newsletter", "continues below",
 			"continue reading", "follow him on", "follow her on") ||
-		isPlayersNotice(text)
+		strings.HasPrefix(text, "your browser does not support") || isPlayersNotice(text)
 }
 
 // isLabelledLink is true of a few words and a colon before the linked title of another post. In any language,

@@ -150,6 +150,9 @@ func TestAgencyIsTheAuthorOfAnUnsignedStory(t *testing.T) {
 func TestBylineGivesOnlyNames(t *testing.T) {
 	for byline, want := range map[string]string{
 		`By Ann Lee, Farming Editor, and Bo Dale | <a href="mailto:a@fieldpost.test">Tip Line</a>`: "Ann Lee; Bo Dale",
+		`By Ann Lee, Head Gardener, and Bo Dale - Farm Desk`:                                       "Ann Lee; Bo Dale",
+		`Por Ana Ruiz y Luis Vega`:                                     "Ana Ruiz; Luis Vega",
+		`Por José Ortega y Gasset`:                                     "José Ortega y Gasset",
 		`By Ann Lee • Valley Bureau`:                                   "Ann Lee",
 		`By Ann Lee and Bo Dale, Valley Bureau`:                        "Ann Lee; Bo Dale",
 		`Ann Lee <a href="mailto:ann@fieldpost.test">Get In Touch</a>`: "Ann Lee",

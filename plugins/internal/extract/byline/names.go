@@ -18,6 +18,8 @@ var (
 	nameSeparator = regexp.MustCompile(`(?i)\s*[,;|/•·⋅∙●、&\n]\s*(?:(?:and|und|et) )?|` +
 		`\s+(?:and|und|et|avec|with|og|och|[-–—])\s+`)
 	conjunction = regexp.MustCompile(`(?i) (?:and|und|et|og|och|&) `)
+	// shortAnd parts two full names, unlike the "y" of "Ortega y Gasset".
+	shortAnd = regexp.MustCompile(`(\p{Lu}\pL+ \p{Lu}\pL+) (?:y|e|i|en|и) (\p{Lu}\pL+ \p{Lu})`)
 	// afterName matches the start of what follows a name in a byline.
 	afterName = regexp.MustCompile(`\s+(?:for|in|at|on|under|à|is|am|um|für|Published|Updated|Posted|\pL+:)\s.*|` +
 		`\s+For [Tt]he\s.*|` +
@@ -58,6 +60,7 @@ func splitByline(byline string) (names []string) {
 		return []string{byline}
 	}
 	byline = weekday.ReplaceAllString(remark.ReplaceAllString(byline, ""), ",$1")
+	byline = shortAnd.ReplaceAllString(byline, "$1 and $2")
 	list := credit.WithoutBy(byline)
 	for i, part := range nameSeparator.Split(withoutTrailer(list, list != byline), -1) {
 		// Sections, a date or an employer follow these.
@@ -65,12 +68,27 @@ func splitByline(byline string) (names []string) {
 		if i > 0 && (isEnd || credit.StartsWithPosted(part)) {
 			break
 		}
+		if i > 0 && credit.LooksPersonal(names[0]) && describesAuthor(part) {
+			continue
+		}
 		names = append(names, bareName(part, i == 0))
 		if textutil.ContainsAny(part, " under ", " unter ", " is ", " ist ") { // categories or a biography follow
 			break
 		}
 	}
 	return names
+}
+
+// describesAuthor is true of a rank or a department, which follows a person's name in a byline.
+func describesAuthor(part string) bool {
+	if textutil.HasAnyPrefix(part, "Head ", "Chief ", "Senior ", "Deputy ", "Staff ", "Lead ", "Principal ") {
+		return true
+	}
+	switch strings.ToLower(part[strings.LastIndexByte(part, ' ')+1:]) {
+	case "desk", "bureau", "newsroom", "department", "lab", "institute", "university", "corresponsal", "correspondant":
+		return true
+	}
+	return false
 }
 
 // withoutTrailer cuts off what follows a finished list of names, which is a job, an employer or a link.

@@ -73,6 +73,9 @@ func bylinesIn(doc *outline.Outline, element int) (bylines []string) {
 		around = &doc.Elements[around.Parent]
 	}
 	for _, l := range doc.Links[around.Links.From:around.Links.To] {
+		if len(bylines) > 0 && strings.Contains(l.Href, "contact") {
+			continue
+		}
 		isMarked := doc.Elements[l.Element].Hints&hint.Byline != 0
 		if isMarked || textutil.ContainsAny(l.Href, "author", "autor", "auteur", "profile", "people", "staff", "/by/") {
 			bylines = append(bylines, doc.ElementText(l.Element, credit.MaxLine))

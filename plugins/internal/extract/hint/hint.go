@@ -28,6 +28,10 @@ const (
 	Body
 	// Dialog marks the clutter that lies over a page, such as a notice about cookies, which may well be prose.
 	Dialog
+	// ForScreenReaders marks what is read aloud but not shown, and the names of icons that a font turns into pictures.
+	ForScreenReaders
+	// Raised marks what a style sets as a superscript.
+	Raised
 
 	// NotBody are the hints that speak against an article's text.
 	NotBody = Navigation | Aside | Footer | Comments | Clutter |
@@ -36,8 +40,16 @@ const (
 
 // InName reads one class name, such as "article__share-bar" or "relatedLinks".
 func InName(name string) (h Set) {
-	if name == "hidden" || name == "is-hidden" || isForScreenReaders(name) {
+	switch {
+	case name == "hidden" || name == "is-hidden":
 		return Hidden
+	case isForScreenReaders(name):
+		return Hidden | ForScreenReaders
+	case textutil.HasAnyPrefix(name, "material-icons", "material-symbols", "accessible-text"), name == "hide",
+		name == "offscreen", strings.HasSuffix(name, "-hidden") && !strings.Contains(name, "overflow"):
+		return ForScreenReaders // too unsure to condemn a whole box
+	case name == "sup" || name == "superscript":
+		return Raised
 	}
 	// These say what an element is about, what it has or how it is styled, and not what it is.
 	switch prefix, _, found := strings.Cut(name, "-"); prefix {
@@ -131,4 +143,21 @@ func isForScreenReaders(name string) bool {
 	bare := string(letters[:size])
 	return !strings.Contains(name, ":") && !strings.HasPrefix(bare, "not") && textutil.ContainsAny(bare,
 		"visuallyhidden", "hiddenvisually", "sronly", "screenreader", "showforsr", "elementinvisible", "assistivetext")
+}
+
+// InStyle reads a style attribute.
+func InStyle(style string) (h Set) {
+	for declaration := range strings.SplitSeq(style, ";") {
+		property, value, _ := strings.Cut(declaration, ":")
+		switch property, value = strings.TrimSpace(property), strings.TrimSpace(value); {
+		case property == "display" && strings.HasPrefix(value, "none"),
+			property == "visibility" && strings.HasPrefix(value, "hidden"):
+			h |= Hidden
+		case property == "clip", property == "left" && textutil.HasAnyPrefix(value, "-999", "-1000"):
+			h |= ForScreenReaders
+		case property == "vertical-align" && value == "super":
+			h |= Raised
+		}
+	}
+	return h
 }

@@ -10,14 +10,17 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/furrow/furrow/plugins/internal/extract/hint"
 	"github.com/furrow/furrow/plugins/internal/htmltree"
 )
 
 // This file makes the text say what a reader sees, where the bare characters of the markup would not.
 
 const (
-	// maxUnseen is the most bytes of a hint for screen readers. A longer hidden text waits behind a "Read more".
-	maxUnseen = 80
+	// maxHidden is the most bytes of a hidden label. A longer hidden text waits behind a "Read more".
+	maxHidden = 80
+	// maxReadAloud is the most bytes of a hint for screen readers.
+	maxReadAloud = 200
 	// maxStruckNodes bounds a correction. An element with more was probably never closed.
 	maxStruckNodes = 8
 )
@@ -32,12 +35,16 @@ var (
 // asShown keeps a raised or lowered number from joining what stands before it: "480²", or "480[2]" for a link to a
 // footnote. After a letter a lowered one stays plain, since "CO2" is what people search for.
 func (w *walker) asShown(text string, in *inherited) string {
+	mayBeMark := in.script != 0 || in.link >= 0 && len(text) <= 3 && w.open.Size > 0 && !w.spaced
 	switch {
-	case in.script == 0, !strings.ContainsAny(text, "0123456789"), strings.Trim(text, "0123456789+-−–,.) ") != "",
-		bytes.HasSuffix(w.buffer, []byte("[")):
+	case !mayBeMark, !strings.ContainsAny(text, "0123456789"), strings.Trim(text, "0123456789+-−–,.) ") != "",
+		bytes.HasSuffix(w.buffer, []byte("[")), in.script == 0 && bytes.HasSuffix(w.buffer, []byte("(")):
 		return text
-	case in.link >= 0 && strings.Contains(w.Links[in.link].Href, "#"):
+	case in.link >= 0 && w.open.Linked < w.open.Size && strings.Contains(w.Links[in.link].Href, "#") &&
+		w.Links[in.link].At == len(w.buffer):
 		return "[" + strings.Trim(text, ") ") + "]"
+	case in.script == 0:
+		return text
 	case in.script == atom.Sup:
 		return superscripts.Replace(text)
 	}
@@ -65,8 +72,8 @@ func isStruckOut(n *html.Node) bool {
 
 // addUnseen notes a hidden inline element, in place of any inside it. Its text stays in the outline, because a
 // hidden label such as "Posted on" or "Next page" helps to read what is beside it.
-func (w *walker) addUnseen(text Span) {
-	if text.Size() == 0 || text.Size() > maxUnseen {
+func (w *walker) addUnseen(text Span, h hint.Set) {
+	if text.Size() == 0 || text.Size() > maxReadAloud || text.Size() > maxHidden && h&hint.ForScreenReaders == 0 {
 		return
 	}
 	for len(w.unseen) > 0 && w.unseen[len(w.unseen)-1].From >= text.From {

@@ -189,8 +189,8 @@ func (w *walker) visit(n *html.Node, in inherited) {
 	}
 	closed := &w.Elements[index]
 	closed.Text.To, closed.Blocks.To, closed.Links.To = len(w.buffer), len(w.Blocks), len(w.Links)
-	if e.Hints&hint.Hidden != 0 && !breaks {
-		w.addUnseen(closed.Text)
+	if e.Hints&(hint.Hidden|hint.ForScreenReaders) != 0 && !breaks {
+		w.addUnseen(closed.Text, e.Hints)
 	}
 }
 
@@ -238,6 +238,9 @@ func (w *walker) enter(n *html.Node, h hint.Set, in *inherited) {
 		if !in.inRow {
 			in.kind = kindOf(tag)
 		}
+	}
+	if h&hint.Raised != 0 {
+		in.script = atom.Sup
 	}
 	switch {
 	case h&hint.Navigation != 0, n.DataAtom == atom.Header && !in.inArticle:
@@ -327,9 +330,7 @@ func (w *walker) readHints(n *html.Node) (class string, h hint.Set) {
 		case "hidden":
 			h |= hint.Hidden
 		case "style":
-			if textutil.ContainsAny(a.Val, "display:none", "display: none", "visibility:hidden", "visibility: hidden") {
-				h |= hint.Hidden
-			}
+			h |= hint.InStyle(a.Val)
 		}
 	}
 	return class, h
