@@ -55,6 +55,7 @@ func TestMain(m *testing.M) {
 		must(os.Setenv(name, "http://127.0.0.1:0"))
 	}
 	must(os.Setenv("NO_PROXY", "127.0.0.1"))
+	must(os.Setenv("FURROW_MODEL", "off")) // a test that needs it asks modeltest
 	must(logRacesIn(folder))
 	code := m.Run()
 	races := loggedRaces(folder)

@@ -103,7 +103,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.clustersCommand(), a.reclassifyCommand(), a.digestCommand(), a.reportCommand(), a.exportCommand())
 	group("Other systems", a.forwardCommand(), a.consumersCommand())
 	group("Topics and plugins", a.topicCommand(), a.reviewCommand(), a.markCommand(), a.marksCommand(),
-		a.evalCommand(), a.compareCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand())
+		a.evalCommand(), a.compareCommand(), a.extractCommand(), a.classifyCommand(), a.pluginsCommand(),
+		a.modelCommand())
 	group("The database", a.backupCommand(), a.restoreCommand())
 	root.AddCommand(a.versionCommand())
 	return root

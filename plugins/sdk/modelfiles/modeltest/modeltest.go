@@ -11,9 +11,8 @@ import (
 // The folder is found before any TestMain runs, which may turn the model off for the other tests.
 var dir, errAbsent = modelfiles.Find()
 
-// Use gives the test the installed model and an empty cache of vectors, and returns the model's folder.
-// Without the model the test is skipped, or fails if CI is set.
-func Use(t testing.TB) string {
+// Dir returns the installed model's folder. Without the model the test is skipped, or fails if CI is set.
+func Dir(t testing.TB) string {
 	t.Helper()
 	switch {
 	case errAbsent != nil && os.Getenv("CI") != "":
@@ -21,7 +20,13 @@ func Use(t testing.TB) string {
 	case errAbsent != nil:
 		t.Skip(errAbsent)
 	}
-	t.Setenv(modelfiles.Env, dir)
+	return dir
+}
+
+// Use is Dir, and gives the test's own process that model and an empty cache of vectors.
+func Use(t testing.TB) string {
+	t.Helper()
+	t.Setenv(modelfiles.Env, Dir(t))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	t.Setenv("HOME", t.TempDir()) // macOS keeps its caches below it
 	return dir
