@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -33,8 +34,11 @@ type coordinator struct {
 	clock     *clock
 }
 
-// buildPlugins returns a folder with the stock plugins.
+// buildPlugins returns a folder with the stock plugins, which do without the word model.
 func buildPlugins(t *testing.T) string {
+	if err := os.Setenv("FURROW_MODEL", "off"); err != nil {
+		t.Fatal(err)
+	}
 	folder := t.TempDir()
 	if output, err := exec.Command("go", "build", "-o", folder+"/", "../../../plugins/cmd/...").CombinedOutput(); err != nil {
 		t.Fatal(string(output))

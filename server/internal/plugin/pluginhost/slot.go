@@ -43,6 +43,12 @@ func (s Spec) Equal(other Spec) bool {
 	return sameProgram && s.Strategy == other.Strategy && proto.Equal(s.Topic, other.Topic)
 }
 
+// slowCallPages gives a fit ten minutes by default. The word model takes some ten seconds for each new language.
+const slowCallPages = 20
+
+// step is something that a plugin's process is asked to do.
+type step = func(context.Context, *Process) error
+
 // Slot keeps one plugin serving through its crashes, hangs and replacements.
 type Slot struct {
 	timeout  time.Duration
@@ -122,12 +128,21 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 // Call runs one page's work on the plugin. If the plugin crashes or hangs, the
 // work is tried again on a new process, and then alone, so that only the page that
 // causes it uses up its attempts. The error is ErrPage if the fault lies with the page.
-func (s *Slot) Call(ctx context.Context, work func(context.Context, *Process) error) error {
+func (s *Slot) Call(ctx context.Context, work step) error {
 	return s.CallPrepared(ctx, nil, work)
 }
 
 // CallPrepared is Call with a step before each try, which has no time limit and whose failure is not the page's.
-func (s *Slot) CallPrepared(ctx context.Context, prepare, work func(context.Context, *Process) error) error {
+func (s *Slot) CallPrepared(ctx context.Context, prepare, work step) error {
+	return s.call(ctx, s.timeout, prepare, work)
+}
+
+// CallSlow is Call for work on a whole crawl, such as a fit, which has the time of slowCallPages pages.
+func (s *Slot) CallSlow(ctx context.Context, work step) error {
+	return s.call(ctx, slowCallPages*s.timeout, nil, work)
+}
+
+func (s *Slot) call(ctx context.Context, timeout time.Duration, prepare, work step) error {
 	select {
 	case s.semaphore <- struct{}{}:
 		defer func() { <-s.semaphore }()
@@ -137,7 +152,7 @@ func (s *Slot) CallPrepared(ctx context.Context, prepare, work func(context.Cont
 	lock := s.calls.RLocker()
 	for attempt := 1; ; attempt++ {
 		lock.Lock()
-		down, err := s.try(ctx, prepare, work)
+		down, err := s.try(ctx, timeout, prepare, work)
 		lock.Unlock()
 		if !down {
 			return err
@@ -150,12 +165,12 @@ func (s *Slot) CallPrepared(ctx context.Context, prepare, work func(context.Cont
 	}
 }
 
-func (s *Slot) try(ctx context.Context, prepare, work func(context.Context, *Process) error) (down bool, err error) {
+func (s *Slot) try(ctx context.Context, timeout time.Duration, prepare, work step) (down bool, err error) {
 	process, err := s.prepared(ctx, prepare)
 	if err != nil {
 		return false, cmp.Or(ctx.Err(), err)
 	}
-	limited, cancel := context.WithTimeout(ctx, s.timeout)
+	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	err = work(limited, process)
 	if err == nil || ctx.Err() != nil {
@@ -177,7 +192,7 @@ func (s *Slot) try(ctx context.Context, prepare, work func(context.Context, *Pro
 }
 
 // prepared tries again if the plugin dies while it starts or is prepared, which is no page's fault.
-func (s *Slot) prepared(ctx context.Context, prepare func(context.Context, *Process) error) (*Process, error) {
+func (s *Slot) prepared(ctx context.Context, prepare step) (*Process, error) {
 	for attempt := range maxAttempts - 1 {
 		process, err := s.prepareOnce(ctx, prepare)
 		if !errors.Is(err, ErrUnavailable) || errors.Is(err, errStopped) {
@@ -193,7 +208,7 @@ func (s *Slot) prepared(ctx context.Context, prepare func(context.Context, *Proc
 	return s.prepareOnce(ctx, prepare)
 }
 
-func (s *Slot) prepareOnce(ctx context.Context, prepare func(context.Context, *Process) error) (*Process, error) {
+func (s *Slot) prepareOnce(ctx context.Context, prepare step) (*Process, error) {
 	process, err := s.live(ctx)
 	if err != nil || prepare == nil {
 		return process, err

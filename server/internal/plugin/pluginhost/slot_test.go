@@ -48,6 +48,16 @@ func TestPageThatHangsThePluginIsSetAside(t *testing.T) {
 	wantError(t, callSlot(t, s, newBarrier(t).order()).err, ErrPage, "hung on this page 3 times")
 }
 
+func TestSlowCallHasTheTimeOfManyPages(t *testing.T) {
+	s := openSlot(t, newHost(t, time.Minute))
+	check(t, s.CallSlow(t.Context(), func(ctx context.Context, _ *Process) error {
+		if deadline, _ := ctx.Deadline(); time.Until(deadline).Round(10*time.Minute) != 20*time.Minute {
+			t.Errorf("it has %s", time.Until(deadline))
+		}
+		return nil
+	}))
+}
+
 func TestPageCaughtInAnothersCrashIsTriedAgain(t *testing.T) {
 	s, b := openSlot(t, newHost(t, time.Minute)), newBarrier(t)
 	innocent := inBackground(func() outcome { return callSlot(t, s, b.order()) })
