@@ -109,3 +109,17 @@ func TestOnlyColumnsThatDescribeASourceOrAreNamedReachReaders(t *testing.T) {
 	contains(t, r.stdout, `"labels":{"editor":"Jo","name":"#1 Post"}`)
 	contains(t, r.stderr, "did not become labels", "Password, Notes.")
 }
+
+func TestRetentionGivenToOneCrawlSparesTheOthers(t *testing.T) {
+	db, args := crawlArgs(t, serve(t, newsSite(3)))
+	count := func(crawl string) int {
+		return strings.Count(furrow(t, "articles", "--db", db, "--crawl", crawl).stdout, "\n")
+	}
+	furrow(t, append(args, "--name", "archive")...)
+	furrow(t, append(args, "--name", "scratch")...)
+	eventually(t, "the crawl's own articles are removed", func() bool {
+		furrow(t, append(args, "--name", "scratch", "--retain-age", "1ms")...)
+		return count("scratch") == 0
+	})
+	equal(t, "the other crawl's articles", count("archive"), 3)
+}

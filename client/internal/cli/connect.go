@@ -60,9 +60,9 @@ func (o *operatorFlags) addNetwork(cmd *cobra.Command) {
 
 func (o *operatorFlags) addRetention(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.retainAge, "retain-age", "",
-		"remove articles last found or changed over this `duration` ago, such as 90d")
+		"remove this crawl's articles last found or changed over this `duration` ago, such as 90d")
 	cmd.Flags().StringVar(&o.retainSize, "retain-size", "",
-		"remove the oldest articles to keep the database under this `size`, such as 10GiB")
+		"remove its oldest articles to keep the database under this `size`, such as 10GiB")
 }
 
 func (o *operatorFlags) addWARC(cmd *cobra.Command) {

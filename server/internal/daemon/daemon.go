@@ -162,7 +162,13 @@ func serve(
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	crawls, err := crawl.NewManager(db, crawl.Config{Resources: resources, Operator: config.operator(holder.Private)}, log)
+	crawlConfig := crawl.Config{Resources: resources, Operator: config.operator(holder.Private)}
+	var retained *retention.Scope
+	if holder.Private { // a command's limits are for the crawl that it runs
+		retained = retention.NewScope()
+		crawlConfig.OnStart = retained.Add
+	}
+	crawls, err := crawl.NewManager(db, crawlConfig, log)
 	if err != nil {
 		return err
 	}
@@ -176,6 +182,7 @@ func serve(
 	sweeper := retention.Sweeper{
 		Limits:      config.Retention,
 		DB:          db,
+		Scope:       retained,
 		Exclusively: crawls.Exclusively,
 		Warn:        crawls.WarnAll,
 	}

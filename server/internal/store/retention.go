@@ -38,29 +38,40 @@ func (s *Store) NextCutoff(after time.Time, afterURL int64) (time.Time, error) {
 		after.UnixMicro(), articlesAtOnce/4, urlsAtOnce/4, afterURL))
 }
 
-// CrawlsWithOldArticles lists the crawls that have an article whose last event came before a time.
-func (s *Store) CrawlsWithOldArticles(cutoff time.Time) ([]*Crawl, error) {
-	return collect(s.readers, scanCrawl,
-		selectCrawls+`WHERE EXISTS (SELECT 1 FROM verdicts WHERE crawl_id = crawls.id AND kept_since < ?)`,
-		instant{&cutoff})
+// amongIDs takes a jsonList.
+const amongIDs = ` IN (SELECT value FROM json_each(?)) `
+
+// CrawlsWithOldArticles lists those of some crawls that have an article whose last event came before a time.
+func (s *Store) CrawlsWithOldArticles(crawlIDs []int64, cutoff time.Time) ([]*Crawl, error) {
+	return collect(s.readers, scanCrawl, selectCrawls+`WHERE id`+amongIDs+
+		`AND EXISTS (SELECT 1 FROM verdicts WHERE crawl_id = crawls.id AND kept_since < ?)`,
+		jsonList(crawlIDs), instant{&cutoff})
 }
 
-// RemoveOldRecords removes some of what was noted of requests before a time, and reports whether that was all.
-func (t *Tx) RemoveOldRecords(cutoff time.Time) (done bool) {
-	for _, table := range [...]string{"outcomes", "usage"} {
-		firstID := `(SELECT min(id) FROM ` + table + `)`
-		t.exec(`DELETE FROM `+table+` WHERE at < ? AND id < `+firstID+` + ?`, instant{&cutoff}, urlsAtOnce)
-		if t.find(`SELECT 1 FROM `+table+` WHERE at < ? AND id = `+firstID, []any{instant{&cutoff}}, new(int)) {
-			return false
+// RemoveOldRecords removes some of what was noted of crawls' requests before a time, and reports whether that was all.
+func (t *Tx) RemoveOldRecords(crawlIDs []int64, cutoff time.Time) (done bool) {
+	for _, crawlID := range crawlIDs {
+		for _, table := range [...]string{"outcomes", "usage"} {
+			oldAmongFirst := ` FROM ` + table + ` WHERE at < ?
+				AND id IN (SELECT id FROM ` + table + ` WHERE crawl_id = ? ORDER BY id LIMIT ?)`
+			if t.find(`SELECT 1`+oldAmongFirst, []any{instant{&cutoff}, crawlID, 1}, new(int)) {
+				t.exec(`DELETE`+oldAmongFirst, instant{&cutoff}, crawlID, urlsAtOnce)
+				return false
+			}
 		}
 	}
 	return true
 }
 
-// RemoveOldState removes the candidate sites, holds and notes of deletions that have been out of use since a time.
+// RemoveOldSites removes crawls' candidate sites that have not been visited since a time.
+func (t *Tx) RemoveOldSites(crawlIDs []int64, cutoff time.Time) {
+	t.exec(`DELETE FROM sites WHERE crawl_id`+amongIDs+
+		`AND visited_at < ? AND articles = 0 AND vitals -> 'hosts' IS NULL AND status = ?`,
+		jsonList(crawlIDs), instant{&cutoff}, furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE)
+}
+
+// RemoveOldState removes what belongs to no crawl, the holds and the notes of deletions, from before a time.
 func (t *Tx) RemoveOldState(cutoff time.Time) {
-	t.exec(`DELETE FROM sites WHERE visited_at < ? AND articles = 0 AND vitals -> 'hosts' IS NULL AND status = ?`,
-		instant{&cutoff}, furrowv1.SourceStatus_SOURCE_STATUS_CANDIDATE)
 	t.exec(`DELETE FROM holds WHERE until < ?`, instant{&cutoff})
 	t.exec(`DELETE FROM deletions WHERE at < ?`, instant{&cutoff})
 }
@@ -166,12 +177,14 @@ func (r records) Expired(url weburl.URL) (bool, error) {
 		`SELECT true FROM expired WHERE crawl_id = ? AND hash = ?`, r.crawlID, expiredHash(url.String())))
 }
 
-// ForgetExpired drops the hashes of URLs that were removed before a time, which may be zero,
+// ForgetExpired drops crawls' hashes of URLs that were removed before a time, which may be zero,
 // and then the oldest until the rest fit a size. A size of zero is no limit.
-func (t *Tx) ForgetExpired(before time.Time, maxBytes int64) {
-	t.exec(`DELETE FROM expired WHERE day < ?`, dayOf(before))
+func (t *Tx) ForgetExpired(crawlIDs []int64, before time.Time, maxBytes int64) {
+	const theirs = ` FROM expired WHERE crawl_id` + amongIDs
+	ids := jsonList(crawlIDs)
+	t.exec(`DELETE`+theirs+`AND day < ?`, ids, dayOf(before))
 	if maxBytes > 0 {
-		t.exec(`DELETE FROM expired WHERE (crawl_id, hash) IN (SELECT crawl_id, hash FROM expired ORDER BY day
-			LIMIT max((SELECT count(*) FROM expired) - ?, 0))`, maxBytes/expiredBytes)
+		t.exec(`DELETE FROM expired WHERE (crawl_id, hash) IN (SELECT crawl_id, hash`+theirs+`ORDER BY day
+			LIMIT max((SELECT count(*)`+theirs+`) - ?, 0))`, ids, ids, maxBytes/expiredBytes)
 	}
 }

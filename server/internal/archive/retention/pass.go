@@ -14,9 +14,15 @@ import (
 // pass goes through the database once, from the oldest rows on, so that those which stay are not looked at again.
 type pass struct {
 	*Sweeper
+	crawlIDs []int64
 	// cutoff is the time from which things stay, and afterURL the last URL that was looked at.
 	cutoff   time.Time
 	afterURL int64
+}
+
+func (s *Sweeper) newPass(cutoff time.Time) (*pass, error) {
+	ids, err := s.Scope.crawlIDs(s.DB)
+	return &pass{Sweeper: s, crawlIDs: ids, cutoff: cutoff}, err
 }
 
 // cutBackTo moves the cutoff on until the database is small enough or nothing old is left, and returns its size.
@@ -52,7 +58,7 @@ func (p *pass) removeOld(ctx context.Context) error {
 }
 
 func (p *pass) removeArticles(ctx context.Context) (done bool, _ error) {
-	crawls, err := p.DB.CrawlsWithOldArticles(p.cutoff)
+	crawls, err := p.DB.CrawlsWithOldArticles(p.crawlIDs, p.cutoff)
 	for _, crawl := range crawls {
 		removeOld := func(t *store.Tx) []int64 { return t.RemoveOldArticles(crawl.ID, p.cutoff) }
 		err = errors.Join(err, p.remove(ctx, crawl, removeOld))
@@ -64,6 +70,9 @@ func (p *pass) removeURLs(ctx context.Context) (done bool, _ error) {
 	byCrawl, next, err := p.DB.OldURLs(p.afterURL, p.cutoff)
 	done, p.afterURL = next == p.afterURL, next
 	for crawlID, ids := range byCrawl {
+		if !slices.Contains(p.crawlIDs, crawlID) {
+			continue
+		}
 		crawl, readErr := p.DB.CrawlWithID(crawlID)
 		if crawl != nil {
 			readErr = p.remove(ctx, crawl, func(*store.Tx) []int64 { return ids })
@@ -87,6 +96,13 @@ func (p *pass) remove(ctx context.Context, crawl *store.Crawl, write func(*store
 }
 
 func (p *pass) removeRecords(context.Context) (done bool, err error) {
-	err = p.DB.Remove(func(t *store.Tx) { done = t.RemoveOldRecords(p.cutoff) })
+	err = p.DB.Remove(func(t *store.Tx) { done = t.RemoveOldRecords(p.crawlIDs, p.cutoff) })
 	return done, err
+}
+
+func (p *pass) removeState(t *store.Tx) {
+	t.RemoveOldSites(p.crawlIDs, p.cutoff)
+	if p.Scope == nil {
+		t.RemoveOldState(p.cutoff)
+	}
 }

@@ -29,7 +29,7 @@ const (
 
 var errTooSmall = &problem.Error{
 	Err: errors.New("the size limit is too small for the frontier, the watched pages and the scorer's state, " +
-		"so articles are removed early and the limit is not kept"),
+		"or for crawls that it does not cover, so articles are removed early and the limit is not kept"),
 	Cause: furrowv1.Cause_CAUSE_RETENTION_TOO_SMALL,
 	Field: "retain_size",
 }
@@ -44,6 +44,8 @@ type Limits struct {
 type Sweeper struct {
 	Limits
 	DB *store.Store
+	// Scope is nil if the limits are for every crawl.
+	Scope *Scope
 	// Exclusively does some work on a crawl's rows while nothing else does, and tells it which URLs are leased.
 	Exclusively func(context.Context, *store.Crawl, func(leased func(urlID int64) bool) error) error
 	// Warn is told why the limits are not kept, and nil once they are again. It may be nil.
@@ -73,6 +75,8 @@ func (s *Sweeper) Run(ctx context.Context, log *slog.Logger) {
 		}
 		select {
 		case <-tick:
+			sweep = s.Sweep
+		case <-s.Scope.grown():
 			sweep = s.Sweep
 		case <-grown:
 			sweep = s.sweepBySize
@@ -108,14 +112,17 @@ func (s *Sweeper) Sweep(ctx context.Context) error {
 
 func (s *Sweeper) sweepByAge(ctx context.Context) error {
 	now := s.DB.Now()
-	p := &pass{Sweeper: s, cutoff: now.Add(-s.Age)}
-	if err := p.removeOld(ctx); err != nil {
+	p, err := s.newPass(now.Add(-s.Age))
+	if err == nil {
+		err = p.removeOld(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	forgetBefore := now.AddDate(0, 0, -int(expiredAges*s.Age.Hours()/24)-1)
-	err := s.DB.Remove(func(t *store.Tx) {
-		t.RemoveOldState(p.cutoff)
-		t.ForgetExpired(forgetBefore, 0)
+	err = s.DB.Remove(func(t *store.Tx) {
+		p.removeState(t)
+		t.ForgetExpired(p.crawlIDs, forgetBefore, 0)
 	})
 	if err != nil {
 		return err
@@ -132,15 +139,19 @@ func (s *Sweeper) sweepBySize(ctx context.Context) error {
 	if used < s.futileUpTo && s.DB.Now().Before(s.futileUntil) {
 		return errTooSmall
 	}
-	if err := s.DB.Remove(func(t *store.Tx) { t.ForgetExpired(time.Time{}, int64(expiredShare*limit)) }); err != nil {
+	p, err := s.newPass(time.Time{})
+	if err != nil || len(p.crawlIDs) == 0 {
 		return err
 	}
-	p := &pass{Sweeper: s}
+	err = s.DB.Remove(func(t *store.Tx) { t.ForgetExpired(p.crawlIDs, time.Time{}, int64(expiredShare*limit)) })
+	if err != nil {
+		return err
+	}
 	used, err = p.cutBackTo(ctx, int64(lowWater*limit))
 	if err == nil && float64(used) >= highWater*limit {
 		s.futileUpTo = used + int64((highWater-lowWater)*limit)
 		s.futileUntil = s.DB.Now().Add(futileFor)
 		err = errTooSmall
 	}
-	return errors.Join(err, s.DB.Remove(func(t *store.Tx) { t.RemoveOldState(p.cutoff) }), s.DB.Shrink())
+	return errors.Join(err, s.DB.Remove(p.removeState), s.DB.Shrink())
 }
