@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/store"
 )
 
 const maxLabels = 50
@@ -39,6 +40,9 @@ func normalizeLabels(s *furrowv1.CrawlSettings) error {
 			s.SeedLabels = append(s.SeedLabels, &furrowv1.SeedLabels{Seed: seed, Labels: bySeed[seed]})
 		}
 		for _, name := range slices.Sorted(maps.Keys(entry.GetLabels())) {
+			if store.IsSecret(name) {
+				return Invalid("seed_labels.labels", "%q names a secret, and every reader sees labels: leave it out", name)
+			}
 			addLabel(bySeed[seed], name, entry.GetLabels()[name])
 		}
 	}

@@ -122,6 +122,13 @@ func TestRemovingASeedKeepsItsLabels(t *testing.T) {
 	})
 }
 
+func TestAPasswordIsRefusedAsALabel(t *testing.T) {
+	checkChanges(t, []change{{
+		name: "password", stored: `seeds: "https://a.test/"`, wantErr: "names a secret",
+		request: `settings {seed_labels {seed: "https://a.test/" labels {key: "Site password" value: "1"}}}`,
+	}})
+}
+
 func TestARestoredCrawlWaitsForEachCredentialThatItLacks(t *testing.T) {
 	const (
 		restored   = `sites {domain: "a.test" withheld: ["cookies", "X-Key"]}`

@@ -74,6 +74,7 @@ func (s *Store) Settings(crawlID int64) (*furrowv1.CrawlSettings, error) {
 	if err := row.Scan(blob{settings}); err != nil {
 		return nil, fmt.Errorf("read the crawl's settings: %w", err)
 	}
+	removeSecrets(settings.GetSeedLabels())
 	return settings, nil
 }
 

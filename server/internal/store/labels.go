@@ -3,14 +3,37 @@ package store
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // Labels are the user's names and values for a seed.
 type Labels map[string]string
+
+var secretName = regexp.MustCompile(`passwor|passphrase|passcode|passwd| pwd? | secret |credential|api ?key|` +
+	`access token|kennwort|mot de passe|contraseña| senha |wachtwoord`)
+
+// IsSecret reports whether a label's name says that it holds a password or a key. No such label is kept.
+func IsSecret(name string) bool {
+	return secretName.MatchString(" " + strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(name)) + " ")
+}
+
+// removeSecrets removes those that release 0.2 stored in a crawl's settings.
+func removeSecrets(entries []*furrowv1.SeedLabels) {
+	known := map[string]bool{} // a few names recur for thousands of seeds
+	for _, entry := range entries {
+		maps.DeleteFunc(entry.GetLabels(), func(name, _ string) bool {
+			if _, met := known[name]; !met {
+				known[name] = IsSecret(name)
+			}
+			return known[name]
+		})
+	}
+}
 
 // labelScope is a part of the web that has labels: see the table.
 type labelScope struct{ scope, prefix string }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"maps"
 	"path/filepath"
 	"testing"
 	"time"
@@ -33,5 +34,26 @@ func TestLatestFindsArticlesByTheLabelsOfAnyKindOfSeed(t *testing.T) {
 				t.Errorf("%s, tier %s: got %v, want %d articles", seed, tier, batch, want)
 			}
 		}
+	}
+}
+
+func TestPasswordsThatRelease02StoredAsLabelsAreGone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "old.db")
+	old := connect(path, "")
+	if err := migrate(old, migrations()[:6], func(string) {}); err != nil {
+		t.Fatal(err)
+	}
+	labels := Labels{"password": "a", "api_key": "b", "login pwd": "c", "secretary": "Jo", "tier": "1"}
+	settings := &furrowv1.CrawlSettings{SeedLabels: []*furrowv1.SeedLabels{{Labels: labels}}}
+	must(old.Exec(`INSERT INTO labels VALUES (1, 'a.test', '', ?)`, record{labels}))
+	must(old.Exec(`INSERT INTO settings VALUES (1, ?)`, blob{settings}))
+	must(0, old.Close())
+
+	db := must(Open(path))
+	defer func() { _ = db.Close() }()
+	want := Labels{"secretary": "Jo", "tier": "1"}
+	shown, set := must(db.Labels(1, "a.test")), must(db.Settings(1)).GetSeedLabels()[0].GetLabels()
+	if !maps.Equal(shown, want) || !maps.Equal(set, want) {
+		t.Errorf("the source has %v, and the settings %v", shown, set)
 	}
 }
