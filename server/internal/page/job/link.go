@@ -12,8 +12,8 @@ const maxHrefBytes = 32 << 10
 
 // Link is a link whose target has been resolved and normalised.
 type Link struct {
-	*furrowv1.Link
-	Address weburl.URL
+	*furrowv1.Link `cbor:"Link"` // named, or an empty one would reach the coordinator as nil
+	Address        weburl.URL
 }
 
 // ResolveLinks resolves a page's links, and drops those that lead to no web page or back to itself.

@@ -51,10 +51,10 @@ func (d *Dispatcher) read(asked chunk) chunk {
 }
 
 func (b *batch) claim(worker string) []byte {
-	jobs := make([]wireJob, len(b.leases))
+	jobs := make([]leasedJob, len(b.leases))
 	for i, l := range b.leases {
 		l.heldAt = time.Now()
-		jobs[i] = jobToWire(l.id, l.job)
+		jobs[i] = newLeasedJob(l.id, l.job)
 	}
 	if b.worker == "" {
 		b.worker = worker

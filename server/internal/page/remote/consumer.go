@@ -45,7 +45,7 @@ func (w *Worker) consume(accepting, working context.Context, queue string) {
 		}
 		err = w.runConsumer(accepting, working, queue, s)
 		if accepting.Err() == nil {
-			w.setProblem(queue, fmt.Errorf("%s: %w", s.Crawl.message.GetName(), err))
+			w.setProblem(queue, fmt.Errorf("%s: %w", s.Crawl.GetName(), err))
 			sleep(accepting, tryAgainAfter)
 		}
 	}
@@ -58,7 +58,7 @@ func (w *Worker) runConsumer(accepting, working context.Context, queue string, s
 	c := &consumer{
 		Worker:    w,
 		queue:     queue,
-		settings:  job.NewSettings(s.Crawl.message.GetSettings()),
+		settings:  job.NewSettings(s.Crawl.GetSettings()),
 		harvester: &harvest.Harvester{Fetcher: w.Fetcher, Browser: w.Browser},
 		fail:      fail,
 	}
@@ -73,12 +73,12 @@ func (w *Worker) runConsumer(accepting, working context.Context, queue string, s
 
 // openPlugins starts the worker's own copies of the crawl's plugins, and checks for a browser if one is needed.
 func (c *consumer) openPlugins(ctx context.Context, s spec) (err error) {
-	wanted := s.Crawl.message.GetPlugins()
-	c.harvester.Extractor, err = c.openPlugin(ctx, wanted[0], c.settings.GetExtractor(), s.Topic.message)
+	wanted := s.Crawl.GetPlugins()
+	c.harvester.Extractor, err = c.openPlugin(ctx, wanted[0], c.settings.GetExtractor(), s.Topic)
 	if err != nil {
 		return err
 	}
-	c.harvester.Classifier, err = c.openPlugin(ctx, wanted[1], c.settings.GetClassifier(), s.Topic.message)
+	c.harvester.Classifier, err = c.openPlugin(ctx, wanted[1], c.settings.GetClassifier(), s.Topic)
 	if err != nil {
 		return err
 	}
@@ -143,7 +143,7 @@ func (c *consumer) pull(ctx, working context.Context) {
 			_ = ticket.Nak()
 		default:
 			_ = ticket.Ack() // if the claim fails, the coordinator sends another
-			jobs, _ := read[[]wireJob](working, c.Worker, string(ticket.Data()))
+			jobs, _ := read[[]leasedJob](working, c.Worker, string(ticket.Data()))
 			c.capacity.Release(int64(maxBatch - len(jobs)))
 			for _, j := range jobs {
 				c.start(working, j)
@@ -152,34 +152,36 @@ func (c *consumer) pull(ctx, working context.Context) {
 	}
 }
 
-func (c *consumer) start(working context.Context, w wireJob) {
-	ctx, answered, release := c.hold(working, w.Lease)
-	w.Job.Settings = c.settings
-	w.Job.Revision = w.Revision.message
+func (c *consumer) start(working context.Context, leased leasedJob) {
+	ctx, answered, release := c.hold(working, leased.Lease)
+	j := leased.Job
+	j.Settings = c.settings
 	c.jobs.Go(func() {
 		defer c.capacity.Release(1)
 		defer release()
-		w.Job.Reservation = c.Fetcher.Memory().Reserve()
-		defer w.Job.Reservation.Release()
-		var outcome wireResult
-		if err := c.models.complete(ctx, c.Worker, c.queue, w.Job.Revision.GetModel()); err != nil {
-			c.Log.Warn("giving a lease back", "cause", err)
-			c.send(working, w.Lease, encode(outcome))
-			return
-		}
-		result, err := c.harvester.Do(ctx, w.Job, func(*job.Answer) { answered() })
-		switch {
-		case ctx.Err() != nil:
-		case err != nil:
-			c.fail(err)
-		default:
-			if w.Job.Purpose != job.Robots {
-				result.CPU, result.Memory = c.meter.Read()
-			}
-			outcome = resultToWire(result)
-		}
-		c.send(working, w.Lease, encode(outcome))
+		j.Reservation = c.Fetcher.Memory().Reserve()
+		defer j.Reservation.Release()
+		c.send(working, leased.Lease, encode(c.do(ctx, j, answered)))
 	})
+}
+
+// do returns nil to give the lease back.
+func (c *consumer) do(ctx context.Context, j job.Job, answered func()) *job.Result {
+	if err := c.models.complete(ctx, c.Worker, c.queue, j.Revision.GetModel()); err != nil {
+		c.Log.Warn("giving a lease back", "cause", err)
+		return nil
+	}
+	result, err := c.harvester.Do(ctx, j, func(*job.Answer) { answered() })
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case err != nil:
+		c.fail(err)
+		return nil
+	case j.Purpose != job.Robots:
+		result.CPU, result.Memory = c.meter.Read()
+	}
+	return result
 }
 
 // send keeps trying for as long as the lease can last.

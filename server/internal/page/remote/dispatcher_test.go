@@ -38,7 +38,7 @@ func (w manualWorker) ticket() string {
 
 // claim returns the batch's lease, or "" if it is refused.
 func (w manualWorker) claim(ticket string) string {
-	jobs, err := read[[]wireJob](w.t.Context(), w.Worker, ticket)
+	jobs, err := read[[]leasedJob](w.t.Context(), w.Worker, ticket)
 	if err != nil {
 		return ""
 	}
@@ -53,7 +53,7 @@ func (w manualWorker) beat(leases ...string) heartbeatReply {
 }
 
 func (w manualWorker) finish(lease, detail string) {
-	w.send(w.t.Context(), lease, encode(resultToWire(&job.Result{Answer: &job.Answer{Detail: detail}})))
+	w.send(w.t.Context(), lease, encode(&job.Result{Answer: &job.Answer{Detail: detail}}))
 }
 
 func wantDetail(t *testing.T, e ending, detail string) {
@@ -160,7 +160,7 @@ func TestRepeatedChunkOfAResultIsTakenOnce(t *testing.T) {
 	w := c.manualWorker("repeating")
 	wait := c.offer(t.Context())
 	lease := w.claim(w.ticket())
-	data := encode(resultToWire(&job.Result{Answer: &job.Answer{Detail: "whole"}}))
+	data := encode(&job.Result{Answer: &job.Answer{Detail: "whole"}})
 	for _, part := range [][2]int{{0, 5}, {0, 5}, {5, len(data)}} {
 		c.takeResult(chunk{Worker: w.name, ID: lease, Offset: part[0], Size: len(data), Data: data[part[0]:part[1]]})
 	}

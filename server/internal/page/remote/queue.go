@@ -30,10 +30,7 @@ type Queue struct {
 
 // OpenQueue offers a crawl's work. It needs the crawl's name, settings and plugins.
 func (d *Dispatcher) OpenQueue(crawl *furrowv1.Crawl, topic *pluginv1.Topic) *Queue {
-	var s spec
-	s.Crawl.message = crawl
-	s.Topic.message = topic
-	q := &Queue{d: d, crawl: crawl.GetName(), spec: encode(s), openedAt: time.Now()}
+	q := &Queue{d: d, crawl: crawl.GetName(), spec: encode(spec{crawl, topic}), openedAt: time.Now()}
 	d.mu.Lock()
 	q.id = d.newID()
 	d.queues[q.id] = q
@@ -90,10 +87,8 @@ func (q *Queue) await(ctx context.Context, j job.Job) (*job.Result, error) {
 		q.d.end(l, nil)
 	})()
 	if data := <-l.done; data != nil {
-		if w, err := decode[wireResult](data); err == nil {
-			if result := w.result(); result != nil {
-				return result, nil
-			}
+		if result, err := decode[*job.Result](data); err == nil && result != nil && result.Answer != nil {
+			return result, nil
 		}
 	}
 	if l.heldAt.IsZero() {

@@ -5,50 +5,38 @@ import (
 	"math"
 
 	"github.com/fxamacker/cbor/v2"
-	"google.golang.org/protobuf/proto"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/job"
-	"github.com/furrow/furrow/server/internal/web/dedup"
-	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// Messages are CBOR. They pass only between programs of one release, and so have no schema of their own.
+// Messages are the program's own structs in CBOR, protobuf's generated ones included. They pass only between programs
+// of one release, and so need no schema: a field that is added to a job or a result travels without more ado.
 
 func encode(message any) []byte {
-	data, _ := cbor.Marshal(message) // no type here can fail
+	options := cbor.EncOptions{
+		OmitEmpty:       cbor.OmitEmptyGoValue,    // or an optional field that is zero would come back unset
+		BinaryMarshaler: cbor.BinaryMarshalerNone, // or a story would be taken for the fingerprint that it embeds
+		Time:            cbor.TimeUnixDynamic,
+	}
+	mode, _ := options.EncMode()     // they are valid
+	data, _ := mode.Marshal(message) // no type here can fail
 	return data
 }
 
 func decode[T any](data []byte) (message T, _ error) {
-	options := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32}
+	options := cbor.DecOptions{
+		UTF8:              cbor.UTF8DecodeInvalid,
+		BinaryUnmarshaler: cbor.BinaryUnmarshalerNone,
+		MaxArrayElements:  math.MaxInt32,
+		MaxMapPairs:       math.MaxInt32,
+	}
 	mode, _ := options.DecMode() // they are valid
 	if err := mode.Unmarshal(data, &message); err != nil {
 		return message, fmt.Errorf("read a message from NATS: %w", err)
 	}
 	return message, nil
-}
-
-// wrapped carries a protobuf message, which may be nil.
-type wrapped[T any, P interface {
-	*T
-	proto.Message
-}] struct{ message P }
-
-func (w wrapped[T, P]) MarshalBinary() ([]byte, error) {
-	if w.message == nil {
-		return nil, nil
-	}
-	return proto.MarshalOptions{}.MarshalAppend([]byte{1}, w.message)
-}
-
-func (w *wrapped[T, P]) UnmarshalBinary(data []byte) error {
-	if len(data) == 0 {
-		return nil
-	}
-	w.message = new(T)
-	return proto.Unmarshal(data[1:], w.message)
 }
 
 type heartbeat struct {
@@ -74,72 +62,17 @@ type chunk struct {
 
 // spec is what a worker needs to do the jobs of a queue.
 type spec struct {
-	Crawl wrapped[furrowv1.Crawl, *furrowv1.Crawl]
-	Topic wrapped[pluginv1.Topic, *pluginv1.Topic]
+	Crawl *furrowv1.Crawl
+	Topic *pluginv1.Topic
 }
 
-type wireJob struct {
-	Lease    string
-	Job      job.Job
-	Revision wrapped[pluginv1.TopicRevision, *pluginv1.TopicRevision]
+// leasedJob is a job without the settings and the model's data, which a worker fetches once.
+type leasedJob struct {
+	Lease string
+	Job   job.Job
 }
 
-func jobToWire(lease string, j job.Job) wireJob {
-	w := wireJob{Lease: lease, Job: j}
-	w.Revision.message, w.Job.Revision, w.Job.Settings = job.WithoutModelData(j.Revision), nil, nil
-	return w
-}
-
-// wireResult is a job.Result with its protobuf messages taken out. Without an Answer it gives the lease back.
-type wireResult struct {
-	Answer *job.Answer
-	Rest   job.Result
-	Page   wrapped[furrowv1.Page, *furrowv1.Page]
-	// Addresses are those of the page's links.
-	Addresses []weburl.URL
-	Verdict   wrapped[furrowv1.Verdict, *furrowv1.Verdict]
-	Plugins   wrapped[furrowv1.Crawl, *furrowv1.Crawl]
-	Story     *wireStory
-}
-
-type wireStory struct {
-	Fingerprint     *dedup.Fingerprint
-	Site, Canonical string
-}
-
-func resultToWire(r *job.Result) wireResult {
-	w := wireResult{Answer: r.Answer, Rest: *r}
-	w.Page.message, w.Verdict.message, w.Plugins.message = r.Page, r.Verdict, &furrowv1.Crawl{Plugins: r.Plugins}
-	for _, link := range r.Links {
-		link.Url = ""
-		r.Page.Links, w.Addresses = append(r.Page.Links, link.Link), append(w.Addresses, link.Address)
-	}
-	if r.Story != nil {
-		w.Story = &wireStory{&r.Story.Fingerprint, r.Story.Site, r.Story.Canonical}
-	}
-	w.Rest.Answer, w.Rest.Page, w.Rest.Links = nil, nil, nil
-	w.Rest.Verdict, w.Rest.Plugins, w.Rest.Story = nil, nil, nil
-	return w
-}
-
-// result returns nil if the lease was given back.
-func (w *wireResult) result() *job.Result {
-	r := &w.Rest
-	r.Answer, r.Page, r.Verdict, r.Plugins = w.Answer, w.Page.message, w.Verdict.message, w.Plugins.message.GetPlugins()
-	if r.Answer == nil || len(w.Addresses) != len(r.Page.GetLinks()) {
-		return nil
-	}
-	for i, link := range r.Page.GetLinks() {
-		r.Links = append(r.Links, job.Link{Link: link, Address: w.Addresses[i]})
-	}
-	if r.Page != nil {
-		r.Page.Links = nil
-	}
-	if w.Story != nil {
-		r.Story = &dedup.Story{Fingerprint: *w.Story.Fingerprint, Site: w.Story.Site, Canonical: w.Story.Canonical}
-		if published := r.Page.GetPublishedAt(); published != nil {
-			r.Story.Published = published.AsTime()
-		}
-	}
-	return r
+func newLeasedJob(lease string, j job.Job) leasedJob {
+	j.Revision, j.Settings = job.WithoutModelData(j.Revision), nil
+	return leasedJob{lease, j}
 }
