@@ -10,7 +10,6 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/settings"
@@ -69,11 +68,13 @@ func (t Tools) Extract(ctx context.Context, req *furrowv1.ExtractRequest, now ti
 		return nil, err
 	}
 	page := cmp.Or(reply.GetPage(), &furrowv1.Page{})
-	links := job.ResolveLinks(url, reply.GetBaseUrl(), page.GetLinks())
+	resolver, links := weburl.NewLinkResolver(url, reply.GetBaseUrl()), page.GetLinks()
 	page.Url, page.Links = req.GetUrl(), nil
 	for _, link := range links {
-		link.Url = link.Address.String()
-		page.Links = append(page.Links, link.Link)
+		if target, leadsOn := resolver.Target(link.GetUrl()); leadsOn {
+			link.Url = target.String()
+			page.Links = append(page.Links, link)
+		}
 	}
 	return page, nil
 }
