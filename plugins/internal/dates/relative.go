@@ -59,11 +59,14 @@ func countedAge(text string) (seconds int, found bool) {
 	for start, end := 0, 0; start < len(text); start = end {
 		end = start + tokenSize(text[start:])
 		count := countOf(text[start:end])
-		before, after := strings.TrimSpace(text[:start]), strings.TrimLeft(text[end:], " '")
-		if count == 0 || after == "" {
+		if count == 0 {
 			continue
 		}
-		phrases, after := vocabularies()[""].counted[after[0]], withoutDots(after)
+		before, after := strings.TrimSpace(text[:start]), withoutDots(strings.TrimLeft(text[end:], " '"))
+		if after == "" {
+			break
+		}
+		phrases := vocabularies()[""].counted[after[0]]
 		for i := range phrases {
 			if phrases[i].surrounds(before, after) {
 				return count * phrases[i].value, true

@@ -43,10 +43,10 @@ func InName(name string) (h Set) {
 	switch {
 	case name == "hidden" || name == "is-hidden":
 		return Hidden
-	case isForScreenReaders(name):
+	case name == "is-sr-only":
 		return Hidden | ForScreenReaders
 	case textutil.HasAnyPrefix(name, "material-icons", "material-symbols", "accessible-text"), name == "hide",
-		name == "offscreen", strings.HasSuffix(name, "-hidden") && !strings.Contains(name, "overflow"):
+		name == "offscreen":
 		return ForScreenReaders // too unsure to condemn a whole box
 	case name == "sup" || name == "superscript":
 		return Raised
@@ -78,6 +78,8 @@ func InName(name string) (h Set) {
 				if story {
 					h |= Body
 				}
+			case "hidden", "visuallyhidden", "sr", "sronly", "reader", "screenreader", "invisible", "assistive":
+				h |= inHidingName(name)
 			default:
 				h |= InWord(word)
 			}
@@ -130,19 +132,19 @@ func InWord(word string) Set {
 	return 0
 }
 
-// isForScreenReaders knows the names by which style sheets hide a text from sight, with any prefix and in any case.
-func isForScreenReaders(name string) bool {
-	var letters [32]byte
-	size := 0
-	for i := 0; i < len(name) && size < len(letters); i++ {
-		if c := name[i] | 0x20; c >= 'a' && c <= 'z' {
-			letters[size] = c
-			size++
-		}
+// inHidingName knows the names by which style sheets hide a text from sight, with any prefix and in any case.
+func inHidingName(name string) Set {
+	bare := textutil.NameKey(name)
+	switch {
+	case textutil.HasAnyPrefix(bare, "not", "overflow"):
+		return 0
+	case textutil.ContainsAny(bare, "visuallyhidden", "hiddenvisually", "sronly", "screenreader", "showforsr",
+		"elementinvisible", "assistivetext"):
+		return Hidden | ForScreenReaders
+	case strings.HasSuffix(name, "-hidden"):
+		return ForScreenReaders
 	}
-	bare := string(letters[:size])
-	return !strings.Contains(name, ":") && !strings.HasPrefix(bare, "not") && textutil.ContainsAny(bare,
-		"visuallyhidden", "hiddenvisually", "sronly", "screenreader", "showforsr", "elementinvisible", "assistivetext")
+	return 0
 }
 
 // InStyle reads a style attribute.

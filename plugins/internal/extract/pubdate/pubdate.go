@@ -4,6 +4,7 @@ package pubdate
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -159,21 +160,29 @@ func (f *finder) bestUndeclared(shown shownDates) dates.Date {
 
 // dateInScripts reads the date that a page keeps in its scripts' data, if it keeps only one.
 func (f *finder) dateInScripts(document []byte) (found dates.Date) {
-	const mostMentions, valueBytes = 20, 40
-	for _, key := range []string{`datePublished"`, `publishedDate"`, `publishDate"`, `publishedAt"`, `published_at"`} {
-		rest := document
-		for range mostMentions {
-			_, after, isThere := bytes.Cut(rest, []byte(key))
-			if !isThere {
-				break
-			}
-			rest = after
-			value, _, _ := bytes.Cut(bytes.TrimLeft(after[:min(len(after), valueBytes)], `: "`), []byte(`"`))
-			date := f.first(string(value))
-			if !date.IsZero() && !found.IsZero() && !isSameDay(date, found) {
-				return dates.Date{} // some are those of other stories
-			}
-			found = cmp.Or(found, date)
+	const mostMentions, valueBytes = 100, 40
+	// One search for what the keys share is much faster than one for each.
+	const stem = "blish"
+	keys := []string{`datePublished"`, `publishedDate"`, `publishDate"`, `publishedAt"`, `published_at"`}
+	for at, mentions := 0, 0; mentions < mostMentions; {
+		next := bytes.Index(document[at:], []byte(stem))
+		if next < 0 {
+			break
+		}
+		at += next + len(stem)
+		key, after, _ := bytes.Cut(document[at:min(at+2*valueBytes, len(document))], []byte(`"`))
+		named := document[:min(at+len(key)+1, len(document))]
+		if !slices.ContainsFunc(keys, func(key string) bool { return bytes.HasSuffix(named, []byte(key)) }) {
+			continue
+		}
+		mentions++
+		value, _, _ := bytes.Cut(bytes.TrimLeft(after[:min(len(after), valueBytes)], `: "`), []byte(`"`))
+		date := f.first(string(value))
+		if !date.IsZero() && !found.IsZero() && !isSameDay(date, found) {
+			return dates.Date{} // some are those of other stories
+		}
+		if found.IsZero() || date.HasTime && !found.HasTime {
+			found = date
 		}
 	}
 	return found
