@@ -22,13 +22,20 @@ func markLines(result proto.Message) []string {
 			"",
 		}
 	case *furrowv1.Mark:
-		return []string{facts(onTopic(r.GetRelevant()), oneLine(r.GetHeadline()), r.GetUrl())}
+		return []string{facts(verdictOf(r), oneLine(r.GetHeadline()), r.GetUrl())}
 	case *furrowv1.MarkArticlesResponse:
 		return []string{fmt.Sprintf("judged again by %s: %d added, %d retracted",
 			Count(r.GetMarks(), "mark"), r.GetAdded(), r.GetRetracted())}
 	default:
 		return []string{fmt.Sprint(result)}
 	}
+}
+
+func verdictOf(mark *furrowv1.Mark) string {
+	if mark.GetTeacher() == "" {
+		return onTopic(mark.GetRelevant())
+	}
+	return onTopic(mark.GetRelevant()) + ", says the model " + oneLine(mark.GetTeacher())
 }
 
 func onTopic(relevant bool) string {

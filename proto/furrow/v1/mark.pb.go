@@ -229,7 +229,9 @@ type MarkArticlesRequest struct {
 	// Those that are not.
 	Irrelevant []string `protobuf:"bytes,3,rep,name=irrelevant,proto3" json:"irrelevant,omitempty"`
 	// Those whose marks are taken back.
-	Unmark        []string `protobuf:"bytes,4,rep,name=unmark,proto3" json:"unmark,omitempty"`
+	Unmark []string `protobuf:"bytes,4,rep,name=unmark,proto3" json:"unmark,omitempty"`
+	// Takes back every mark that a teacher has made.
+	UnmarkTeacher bool `protobuf:"varint,5,opt,name=unmark_teacher,json=unmarkTeacher,proto3" json:"unmark_teacher,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -290,6 +292,13 @@ func (x *MarkArticlesRequest) GetUnmark() []string {
 		return x.Unmark
 	}
 	return nil
+}
+
+func (x *MarkArticlesRequest) GetUnmarkTeacher() bool {
+	if x != nil {
+		return x.UnmarkTeacher
+	}
+	return false
 }
 
 type MarkArticlesResponse struct {
@@ -480,7 +489,8 @@ func (x *ListMarksResponse) GetNextPageToken() string {
 	return ""
 }
 
-// Mark is the user's word on one article. It keeps what it needs of the article, and so outlives it.
+// Mark is the word of the user, or of a teacher, on one article.
+// It keeps what it needs of the article, and so outlives it.
 type Mark struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Url      string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
@@ -490,7 +500,9 @@ type Mark struct {
 	// Up to the first 8000 characters.
 	Text string `protobuf:"bytes,5,opt,name=text,proto3" json:"text,omitempty"`
 	// An ISO 639 code. Empty when unknown.
-	Language      string `protobuf:"bytes,6,opt,name=language,proto3" json:"language,omitempty"`
+	Language string `protobuf:"bytes,6,opt,name=language,proto3" json:"language,omitempty"`
+	// The name of the language model that made it. Empty for the user's own.
+	Teacher       string `protobuf:"bytes,7,opt,name=teacher,proto3" json:"teacher,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -567,6 +579,13 @@ func (x *Mark) GetLanguage() string {
 	return ""
 }
 
+func (x *Mark) GetTeacher() string {
+	if x != nil {
+		return x.Teacher
+	}
+	return ""
+}
+
 var File_furrow_v1_mark_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_mark_proto_rawDesc = "" +
@@ -585,14 +604,15 @@ const file_furrow_v1_mark_proto_rawDesc = "" +
 	"\aopening\x18\x04 \x01(\tR\aopening\x12\x1a\n" +
 	"\brelevant\x18\x05 \x01(\bR\brelevant\x12\x1c\n" +
 	"\trelevance\x18\x06 \x01(\x01R\trelevance\x12 \n" +
-	"\vexplanation\x18\a \x01(\tR\vexplanation\"\x7f\n" +
+	"\vexplanation\x18\a \x01(\tR\vexplanation\"\xa6\x01\n" +
 	"\x13MarkArticlesRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1a\n" +
 	"\brelevant\x18\x02 \x03(\tR\brelevant\x12\x1e\n" +
 	"\n" +
 	"irrelevant\x18\x03 \x03(\tR\n" +
 	"irrelevant\x12\x16\n" +
-	"\x06unmark\x18\x04 \x03(\tR\x06unmark\"`\n" +
+	"\x06unmark\x18\x04 \x03(\tR\x06unmark\x12%\n" +
+	"\x0eunmark_teacher\x18\x05 \x01(\bR\runmarkTeacher\"`\n" +
 	"\x14MarkArticlesResponse\x12\x14\n" +
 	"\x05marks\x18\x01 \x01(\x03R\x05marks\x12\x14\n" +
 	"\x05added\x18\x02 \x01(\x03R\x05added\x12\x1c\n" +
@@ -605,14 +625,15 @@ const file_furrow_v1_mark_proto_rawDesc = "" +
 	"\x04urls\x18\x04 \x03(\tR\x04urls\"b\n" +
 	"\x11ListMarksResponse\x12%\n" +
 	"\x05marks\x18\x01 \x03(\v2\x0f.furrow.v1.MarkR\x05marks\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xb9\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xd3\x01\n" +
 	"\x04Mark\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1a\n" +
 	"\brelevant\x18\x02 \x01(\bR\brelevant\x127\n" +
 	"\tmarked_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\bmarkedAt\x12\x1a\n" +
 	"\bheadline\x18\x04 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x05 \x01(\tR\x04text\x12\x1a\n" +
-	"\blanguage\x18\x06 \x01(\tR\blanguageB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\blanguage\x18\x06 \x01(\tR\blanguage\x12\x18\n" +
+	"\ateacher\x18\a \x01(\tR\ateacherB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_mark_proto_rawDescOnce sync.Once

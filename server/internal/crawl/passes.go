@@ -53,7 +53,7 @@ func (m *Manager) teach(h *handle, record *store.Crawl, marks rejudge.Marks) (*f
 		if err != nil {
 			return nil, err
 		}
-		reply, err := pass.Teach(m.open, marks)
+		reply, err := pass.Teach(m.open, marks, rejudge.Final)
 		pass.Plugins.Close()
 		if !errors.Is(err, rejudge.ErrSuperseded) {
 			return reply, err

@@ -14,6 +14,7 @@ const (
 	// EnvProxy is a proxy that the environment names. Proxy takes its place.
 	EnvProxy   = "env-proxy"
 	WARC       = "warc"
+	Teacher    = "teacher"
 	Extractor  = "extractor"
 	Classifier = "classifier"
 	Scorer     = "scorer"
@@ -21,7 +22,7 @@ const (
 
 // Forgettable lists the names that Operator.Forget may hold.
 func Forgettable() []string {
-	return []string{Proxy, WARC, Extractor, Classifier, Scorer}
+	return []string{Proxy, WARC, Teacher, Extractor, Classifier, Scorer}
 }
 
 // Operator holds those of a coordinator's settings that crawls remember. They cannot be set through the API.

@@ -32,15 +32,27 @@ type Crawl struct {
 	Plugins     []*furrowv1.PluginInfo
 	// Importing is true if its latest run is an import, which only its client can take up again.
 	Importing bool
+	Teaching  Teaching
+}
+
+// Teaching is how far a teacher has been asked about a crawl's topic. Its JSON names are part of the file format.
+type Teaching struct {
+	// Topic is the description that the teacher was given.
+	Topic string `json:"topic,omitzero"`
+	Calls int    `json:"calls,omitzero"`
+	// Articles is how many the crawl had judged at the latest round, and Failure is why that gave no marks.
+	Articles int64     `json:"articles,omitzero"`
+	AskedAt  time.Time `json:"asked,omitzero"`
+	Failure  string    `json:"failure,omitzero"`
 }
 
 const selectCrawls = `SELECT id, name, created_at, state, state_detail, requests, elapsed, review_after, plugins,
-	importing, state_problem FROM crawls `
+	importing, state_problem, teaching FROM crawls `
 
 func scanCrawl(row scanner) (*Crawl, error) {
 	c, plugins, fault := &Crawl{}, &furrowv1.Crawl{}, &furrowv1.Problem{}
 	err := row.Scan(&c.ID, &c.Name, instant{&c.CreatedAt}, &c.State, &c.StateDetail,
-		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins}, &c.Importing, blob{fault})
+		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins}, &c.Importing, blob{fault}, record{&c.Teaching})
 	if fault.GetMessage() != "" {
 		c.StateProblem = fault
 	}
@@ -141,6 +153,11 @@ func (t *Tx) SetRunning(crawlID int64, importing bool) {
 	}
 	t.SetState(crawlID, furrowv1.CrawlState_CRAWL_STATE_RUNNING, detail)
 	t.exec(`UPDATE crawls SET importing = ? WHERE id = ?`, importing, crawlID)
+}
+
+// SetTeaching records how far a teacher has been asked.
+func (t *Tx) SetTeaching(crawlID int64, teaching Teaching) {
+	t.exec(`UPDATE crawls SET teaching = ? WHERE id = ?`, record{teaching}, crawlID)
 }
 
 // SetPlugins records the plugins that a crawl runs with.

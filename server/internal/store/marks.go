@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -41,6 +43,18 @@ func (r records) Marks(after int64, limit int) ([]Mark, error) {
 // LatestMarks lists the newest first.
 func (r records) LatestMarks(limit int) ([]Mark, error) {
 	return read(r, scanMark, selectMarks+`ORDER BY id DESC LIMIT ?`, r.crawlID, limit)
+}
+
+// TeachersMarks lists the URLs whose marks a teacher has made.
+func (r records) TeachersMarks() ([]string, error) {
+	urls, err := read(r, func(row scanner) (string, error) {
+		mark, err := scanMark(row)
+		if mark.GetTeacher() == "" {
+			return "", err
+		}
+		return mark.GetUrl(), err
+	}, selectMarks, r.crawlID)
+	return slices.DeleteFunc(urls, func(url string) bool { return url == "" }), err
 }
 
 // MarkAt returns the mark on a URL, or nil.

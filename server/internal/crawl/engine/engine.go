@@ -19,6 +19,7 @@ import (
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/store/usage"
+	"github.com/furrow/furrow/server/internal/web/chat"
 	"github.com/furrow/furrow/server/internal/web/fetch"
 	"github.com/furrow/furrow/server/internal/web/render"
 	"github.com/furrow/furrow/server/internal/web/warc"
@@ -34,6 +35,8 @@ type Resources struct {
 	Workers *remote.Dispatcher
 	// WARC is nil unless what is fetched is kept.
 	WARC *warc.Writer
+	// Teacher is nil unless a language model is to mark articles.
+	Teacher *chat.Client
 }
 
 // Harvester does jobs on this machine, with a crawl's plugins.
@@ -95,13 +98,14 @@ type Source interface {
 
 // Engine is one run of a crawl. Its exported methods are safe for concurrent use, and all else belongs to its loop.
 type Engine struct {
-	shared  *Shared
-	log     *slog.Logger
-	state   *state.State
-	source  Source
-	budget  budget
-	fitter  fitter
-	stopper *stopper
+	shared   *Shared
+	log      *slog.Logger
+	state    *state.State
+	source   Source
+	budget   budget
+	fitter   fitter
+	teaching teaching
+	stopper  *stopper
 
 	// underWay counts the jobs that have not come back through finished.
 	underWay int
@@ -144,7 +148,8 @@ type run struct {
 func (r run) Updated(u *state.Update) error {
 	if u.Replaces(pluginset.Classifier) {
 		r.engine.fitter.stop()
-		r.engine.fitter = fitter{}
+		r.engine.teaching.stop()
+		r.engine.fitter, r.engine.teaching = fitter{}, teaching{}
 	}
 	r.engine.budget.limits = r.limits()
 	return r.Source.Updated(u)

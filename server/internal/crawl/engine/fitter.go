@@ -9,11 +9,9 @@ import (
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 )
 
-// fitter remembers when the topic was fitted. Each fit has a goroutine of its own. The zero value is ready for use.
+// fitter remembers when the topic was fitted. The zero value is ready for use.
 type fitter struct {
-	// done is nil unless a fit is under way, and is closed at its end.
-	done   chan struct{}
-	cancel context.CancelFunc
+	task
 	// tried and triedAtEnd are the numbers of articles at the latest fits, so that one that fails is not repeated.
 	tried, triedAtEnd int64
 	// lookAt is the number of requests before which no fit can be due.
@@ -22,16 +20,8 @@ type fitter struct {
 	checkedModel bool
 }
 
-func (f *fitter) busy() bool { return f.done != nil }
-
-// stop calls off the fit under way, if there is one, and waits for it.
-func (f *fitter) stop() {
-	if f.busy() {
-		f.cancel()
-		<-f.done
-		f.done = nil
-	}
-}
+// isLearning reports whether a fit or a round of the teacher is under way.
+func (e *Engine) isLearning() bool { return e.fitter.busy() || e.teaching.busy() }
 
 // fitIfDue starts a fit if the articles have grown enough, or if there are marks that the classifier has not seen.
 func (e *Engine) fitIfDue() error {
@@ -63,11 +53,8 @@ func (e *Engine) fitIfDue() error {
 
 // fitAtEnd starts the last fit of a run, if one is needed.
 func (e *Engine) fitAtEnd() error {
-	if err := e.wakePlugins(); err != nil {
-		return err
-	}
 	f, classifier := &e.fitter, e.state.Plugins()[pluginset.Classifier].Process()
-	if f.busy() || !classifier.Topic.GetLearns() {
+	if e.isLearning() || !classifier.Topic.GetLearns() {
 		return nil
 	}
 	fitted := f.triedAtEnd
@@ -79,33 +66,34 @@ func (e *Engine) fitAtEnd() error {
 		return err
 	}
 	f.tried, f.triedAtEnd = articles, articles
-	return e.startFit(rejudge.EndOfRun)
+	return e.startFit(rejudge.Final)
 }
 
 func (e *Engine) startFit(occasion rejudge.Occasion) error {
-	if err := e.state.Session().Commit(); err != nil { // a fit reads only what is committed
+	pass, err := e.newPass()
+	if err != nil {
 		return err
 	}
-	pass := &rejudge.Pass{
+	e.fitter.start(func(ctx context.Context) {
+		err := pass.Learn(ctx, occasion)
+		if err != nil && ctx.Err() == nil && !errors.Is(err, rejudge.ErrSuperseded) {
+			e.log.Warn("the topic stays as it was", "cause", err)
+		}
+	})
+	return nil
+}
+
+// newPass commits, since a pass reads only what is committed.
+func (e *Engine) newPass() (*rejudge.Pass, error) {
+	return &rejudge.Pass{
 		DB:       e.shared.db,
 		CrawlID:  e.state.Record().ID,
 		Settings: e.state.Settings(),
 		Revision: e.state.Revision(),
 		Plugins:  *e.state.Plugins(),
 		Turn: func(ctx context.Context, work func(*state.State) error) error {
-			_, err := e.Turn(ctx, work) // the run waits for its fit, so the turn is always taken
+			_, err := e.Turn(ctx, work) // the run waits for its passes, so the turn is always taken
 			return err
 		},
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	e.fitter.done, e.fitter.cancel = done, cancel
-	go func() {
-		defer close(done)
-		err := pass.Learn(ctx, occasion)
-		if err != nil && ctx.Err() == nil && !errors.Is(err, rejudge.ErrSuperseded) {
-			e.log.Warn("the topic stays as it was", "cause", err)
-		}
-	}()
-	return nil
+	}, e.state.Session().Commit()
 }

@@ -14,7 +14,7 @@ const idleAfter = 3 * time.Second
 func (e *Engine) planSleep(wake time.Time) {
 	isFarOff := wake.IsZero() || wake.Sub(e.shared.db.Now()) > 2*idleAfter
 	switch {
-	case !e.idle() || e.fitter.busy():
+	case !e.idle() || e.isLearning():
 		e.idleFor = nil
 	case e.idleFor == nil && isFarOff && e.state.Plugins().Awake():
 		e.idleFor = time.After(idleAfter)

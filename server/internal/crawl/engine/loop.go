@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/furrow/furrow/server/internal/crawl/rejudge"
 	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/page/ingest"
 	"github.com/furrow/furrow/server/internal/page/job"
@@ -31,6 +32,7 @@ func (e *Engine) Run(onFault func(end Ending, retry bool)) {
 	e.source.withdraw()
 	e.idleFor = nil
 	e.fitter.stop()
+	e.teaching.stop()
 	for !e.idle() {
 		e.stopper.onError(e.wait(nil, nil, nil))
 	}
@@ -46,7 +48,7 @@ func (e *Engine) advance() (wake time.Time, err error) {
 	}
 	why := e.budget.exhausted(e.state.Delivered())
 	if why == "" {
-		if err := e.fitIfDue(); err != nil {
+		if err := cmp.Or(e.fitIfDue(), e.askIfDue(rejudge.MidCrawl)); err != nil {
 			return now, err
 		}
 		wake, why, err = e.source.advance(now)
@@ -60,9 +62,12 @@ func (e *Engine) advance() (wake time.Time, err error) {
 	return wake, err
 }
 
-// finishAfterLastFit ends the run, unless a fit is under way or due. The loop comes back here when that has ended.
+// finishAfterLastFit ends the run, unless there is still something to learn. The loop then comes back here.
 func (e *Engine) finishAfterLastFit(why string) error {
-	if err := e.fitAtEnd(); err != nil || e.fitter.busy() {
+	if err := e.wakePlugins(); err != nil {
+		return err
+	}
+	if err := cmp.Or(e.askIfDue(rejudge.Final), e.fitAtEnd()); err != nil || e.isLearning() {
 		return err
 	}
 	e.stopper.begin(Ending{State: finished, Detail: why}, StopGrace)
@@ -86,6 +91,8 @@ func (e *Engine) wait(timer <-chan time.Time, turns <-chan func(), stopping <-ch
 		return e.state.Err()
 	case <-e.fitter.done:
 		e.fitter.stop()
+	case <-e.teaching.done:
+		e.teaching.stop()
 	case <-e.idleFor:
 		e.idleFor = nil
 		return e.state.Sleep()

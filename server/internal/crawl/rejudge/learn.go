@@ -14,21 +14,28 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// Occasion says why a crawl fits its topic.
+// Occasion says how readily a new model reverses verdicts.
 type Occasion int
 
 const (
-	// MidCrawl delivers only the early misses that the model is sure of, since a better model will follow.
+	// MidCrawl reverses only what the model is sure of, since a better model will follow.
 	MidCrawl Occasion = iota
-	// EndOfRun also delivers the doubtful ones.
-	EndOfRun
+	// Final also reverses the doubtful. It is for the end of a run, and for the user's marks.
+	Final
 )
 
-// sureOnTopic is the relevance from which a model is sure.
-const sureOnTopic = 0.8
+// A model is sure of a verdict at these relevances.
+const sureOnTopic, sureOffTopic = 0.8, 0.4
 
-func (o Occasion) delivers(verdict *furrowv1.Verdict) bool {
-	return verdict.GetRelevant() && (o == EndOfRun || verdict.GetRelevance() >= sureOnTopic)
+func (o Occasion) reverses(verdict *furrowv1.Verdict) bool {
+	switch {
+	case o == Final:
+		return true
+	case verdict.GetRelevant():
+		return verdict.GetRelevance() >= sureOnTopic
+	default:
+		return verdict.GetRelevance() <= sureOffTopic
+	}
 }
 
 // Learn fits the topic to the crawl's articles, and delivers those that were missed. It takes none back:
@@ -58,16 +65,14 @@ func (p *Pass) deliverMisses(ctx context.Context, occasion Occasion) error {
 	if err != nil {
 		return err
 	}
-	return inBatches(p.walk(false, p.reversals(ctx, marked, occasion.delivers, false)), func(b []state.Decision) error {
+	return inBatches(p.walk(false, p.reversals(ctx, marked, occasion, false)), func(b []state.Decision) error {
 		return p.turnIfCurrent(ctx, p.Revision, func(s *state.State) error { return s.Apply(b, p.count) })
 	})
 }
 
 // reversals judges only whether articles come on or go off topic, since a new relevance alone is worth no event.
-// A mark always decides. Otherwise a rejected article comes on if delivers says so, and one goes off if mayRetract.
-func (p *Pass) reversals(
-	ctx context.Context, marked map[string]bool, delivers func(*furrowv1.Verdict) bool, mayRetract bool,
-) judge {
+// A mark always decides its article. Without one, a delivered article goes off only if mayRetract.
+func (p *Pass) reversals(ctx context.Context, marked map[string]bool, occasion Occasion, mayRetract bool) judge {
 	return func(urlID int64, stored *store.Judged) (state.Decision, error) {
 		if stored == nil { // retention has removed it meanwhile
 			return nil, nil
@@ -84,7 +89,7 @@ func (p *Pass) reversals(
 		if isMarked {
 			verdict = ingest.AsMarked(verdict, wanted)
 		}
-		if err != nil || verdict.GetRelevant() == was || !isMarked && !was && !delivers(verdict) {
+		if err != nil || verdict.GetRelevant() == was || !isMarked && !occasion.reverses(verdict) {
 			return nil, err
 		}
 		reversal := ingest.Reversal{URLID: urlID, Verdict: verdict, Revision: p.Revision.GetNumber(), Marked: isMarked}

@@ -29,7 +29,16 @@ type Marks struct {
 
 // ReadMarks finds the articles that a request names. It fails if any is not stored.
 func ReadMarks(db store.Committed, req *furrowv1.MarkArticlesRequest, now time.Time) (Marks, error) {
-	marks, fields := Marks{byURL: map[string]*furrowv1.Mark{}}, map[string]string{}
+	marks, fields := Marks{}, map[string]string{}
+	if req.GetUnmarkTeacher() {
+		urls, err := db.TeachersMarks()
+		if err != nil {
+			return Marks{}, err
+		}
+		for _, url := range urls {
+			marks.add(url, nil)
+		}
+	}
 	for _, list := range []struct {
 		field string
 		items []string
@@ -43,20 +52,31 @@ func ReadMarks(db store.Committed, req *furrowv1.MarkArticlesRequest, now time.T
 				return Marks{}, err
 			}
 			url := page.GetUrl()
-			if other := fields[url]; other == list.field {
-				continue
-			} else if other != "" {
+			if other := fields[url]; other != "" && other != list.field {
 				return Marks{}, settings.Invalid(list.field, "%.200s is also given as %s: take one out", item, other)
 			}
 			fields[url] = list.field
-			marks.urls = append(marks.urls, url)
-			marks.byURL[url] = nil
-			if list.field != "unmark" {
-				marks.byURL[url] = markOf(page, list.field == "relevant", now)
+			if list.field == "unmark" {
+				marks.add(url, nil)
+			} else {
+				marks.add(url, markOf(page, list.field == "relevant", now))
 			}
 		}
 	}
 	return marks, nil
+}
+
+// Empty reports whether there are none.
+func (m *Marks) Empty() bool { return len(m.urls) == 0 }
+
+func (m *Marks) add(url string, mark *furrowv1.Mark) {
+	if m.byURL == nil {
+		m.byURL = map[string]*furrowv1.Mark{}
+	}
+	if _, known := m.byURL[url]; !known {
+		m.urls = append(m.urls, url)
+	}
+	m.byURL[url] = mark
 }
 
 func markOf(page *furrowv1.Page, relevant bool, now time.Time) *furrowv1.Mark {
@@ -71,7 +91,7 @@ func markOf(page *furrowv1.Page, relevant bool, now time.Time) *furrowv1.Mark {
 }
 
 // before lists the marks, the newest first, and then those of the stored ones that they leave standing.
-func (m Marks) before(stored []store.Mark, limit int) (all []*furrowv1.Mark) {
+func (m *Marks) before(stored []store.Mark, limit int) (all []*furrowv1.Mark) {
 	for _, url := range slices.Backward(m.urls) {
 		if mark := m.byURL[url]; mark != nil {
 			all = append(all, mark)
@@ -86,9 +106,15 @@ func (m Marks) before(stored []store.Mark, limit int) (all []*furrowv1.Mark) {
 }
 
 // onto changes which URLs count as marked, and how. It lists the URLs whose earlier marks it has overruled.
-func (m Marks) onto(marked map[string]bool) (overruled []string) {
+// A teacher overrules nobody, so its mark is dropped if the user has made one since it was asked.
+func (m *Marks) onto(marked map[string]bool) (overruled []string) {
 	for url, mark := range m.byURL {
-		if was, known := marked[url]; known && (mark == nil || mark.GetRelevant() != was) {
+		was, known := marked[url]
+		if known && mark.GetTeacher() != "" {
+			delete(m.byURL, url)
+			continue
+		}
+		if known && (mark == nil || mark.GetRelevant() != was) {
 			overruled = append(overruled, url)
 		}
 		delete(marked, url)

@@ -111,7 +111,7 @@ func (a *archive) pass() *Pass {
 }
 
 func (a *archive) teach(request *furrowv1.MarkArticlesRequest) error {
-	_, err := a.pass().Teach(a.t.Context(), Must(ReadMarks(a.DB.Committed(a.Session.CrawlID()), request, a.Now)))
+	_, err := a.pass().Teach(a.t.Context(), Must(ReadMarks(a.DB.Committed(a.Session.CrawlID()), request, a.Now)), Final)
 	return err
 }
 
@@ -129,7 +129,7 @@ func TestLearningDeliversMissesAndTakesNothingBack(t *testing.T) {
 	a := newArchive(t, Article("0.01 delivered"), OffTopic("0.9 sure"), OffTopic("0.6 doubtful"), OffTopic("0.4 no"))
 	Must(0, a.pass().Learn(t.Context(), MidCrawl))
 	a.expect("NEW /1")
-	Must(0, a.pass().Learn(t.Context(), EndOfRun))
+	Must(0, a.pass().Learn(t.Context(), Final))
 	a.expect("NEW /2")
 }
 
@@ -137,11 +137,11 @@ func TestAModelIsFinalOnlyOnceTheArchiveHasBeenJudgedByIt(t *testing.T) {
 	a := newArchive(t, OffTopic("0.6 doubtful"))
 	isFinal := func() bool { return Must(a.DB.Revision(a.Session.CrawlID())).GetModel().GetFinal() }
 	a.turnsLeft = 1
-	if err := a.pass().Learn(t.Context(), EndOfRun); !errors.Is(err, context.Canceled) || isFinal() {
+	if err := a.pass().Learn(t.Context(), Final); !errors.Is(err, context.Canceled) || isFinal() {
 		t.Fatalf("a pass that was cut off: got %v, and final is %v", err, isFinal())
 	}
 	a.turnsLeft = math.MaxInt
-	if Must(0, a.pass().Learn(t.Context(), EndOfRun)); !isFinal() {
+	if Must(0, a.pass().Learn(t.Context(), Final)); !isFinal() {
 		t.Error("the model of a whole pass is not final")
 	}
 	a.expect("NEW /0")
@@ -151,7 +151,7 @@ func TestAPassGivesWayToANewerModel(t *testing.T) {
 	a := newArchive(t, OffTopic("0.6 doubtful"))
 	slow := a.pass()
 	Must(0, a.pass().Learn(t.Context(), MidCrawl))
-	if err := slow.Learn(t.Context(), EndOfRun); !errors.Is(err, ErrSuperseded) {
+	if err := slow.Learn(t.Context(), Final); !errors.Is(err, ErrSuperseded) {
 		t.Errorf("got %v", err)
 	}
 	a.expect()

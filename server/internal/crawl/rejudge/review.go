@@ -23,12 +23,26 @@ const (
 
 // Review lists the unmarked articles that lie nearest to the boundary of the topic, whose marks teach most.
 func (p *Pass) Review(ctx context.Context, limit int) ([]*furrowv1.ReviewItem, error) {
+	return p.review(ctx, limit, func(string, *furrowv1.Verdict) bool { return true })
+}
+
+// candidate is an article that could be reviewed.
+type candidate struct {
+	item     *furrowv1.ReviewItem
+	language string
+	// turn places it in the list, the lowest first.
+	turn float64
+}
+
+func (p *Pass) review(
+	ctx context.Context, limit int, wanted func(url string, verdict *furrowv1.Verdict) bool,
+) ([]*furrowv1.ReviewItem, error) {
 	db := p.records()
 	marked, err := db.MarkedURLs()
 	if err != nil {
 		return nil, err
 	}
-	var items []*furrowv1.ReviewItem
+	var items []candidate
 	// Only the classifier knows the threshold. It lies between these.
 	highestRejected, lowestAccepted := 0.0, 1.0
 	for stored, err := range db.AllJudged() {
@@ -50,7 +64,9 @@ func (p *Pass) Review(ctx context.Context, limit int) ([]*furrowv1.ReviewItem, e
 		default:
 			highestRejected = max(highestRejected, verdict.GetRelevance())
 		}
-		items = append(items, itemOf(stored, verdict))
+		if wanted(stored.Page.GetUrl(), verdict) {
+			items = append(items, candidate{item: itemOf(stored, verdict), language: stored.Page.GetLanguage()})
+		}
 	}
 	return nearest(items, (highestRejected+lowestAccepted)/2, limit), nil
 }
@@ -67,10 +83,21 @@ func itemOf(stored *store.Judged, verdict *furrowv1.Verdict) *furrowv1.ReviewIte
 	}
 }
 
-func nearest(items []*furrowv1.ReviewItem, boundary float64, limit int) []*furrowv1.ReviewItem {
-	boundary *= belowBoundary
-	slices.SortStableFunc(items, func(a, b *furrowv1.ReviewItem) int {
-		return cmp.Compare(math.Abs(a.GetRelevance()-boundary), math.Abs(b.GetRelevance()-boundary))
-	})
-	return items[:min(len(items), limit)]
+// nearest takes from every language, since each is learnt by itself: from a rare one less, but more than its share.
+func nearest(candidates []candidate, boundary float64, limit int) (items []*furrowv1.ReviewItem) {
+	distance := func(c candidate) float64 { return math.Abs(c.item.GetRelevance() - boundary*belowBoundary) }
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(distance(a), distance(b)) })
+	all, placed := map[string]float64{}, map[string]float64{}
+	for _, c := range candidates {
+		all[c.language]++
+	}
+	for i, c := range candidates {
+		placed[c.language]++
+		candidates[i].turn = placed[c.language] / math.Sqrt(all[c.language])
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.turn, b.turn) })
+	for _, c := range candidates[:min(len(candidates), limit)] {
+		items = append(items, c.item)
+	}
+	return items
 }

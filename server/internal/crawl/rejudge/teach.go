@@ -2,6 +2,7 @@ package rejudge
 
 import (
 	"context"
+	"errors"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/state"
@@ -10,7 +11,7 @@ import (
 
 // Teach fits the topic to some new marks, judges the archive by it, and stores the marks with all that follows from
 // them. The slow part writes nothing and the rest is one turn, so marks that are interrupted are absent or applied.
-func (p *Pass) Teach(ctx context.Context, marks Marks) (*furrowv1.MarkArticlesResponse, error) {
+func (p *Pass) Teach(ctx context.Context, marks Marks, occasion Occasion) (*furrowv1.MarkArticlesResponse, error) {
 	marked, err := p.records().MarkedURLs()
 	if err != nil {
 		return nil, err
@@ -20,10 +21,10 @@ func (p *Pass) Teach(ctx context.Context, marks Marks) (*furrowv1.MarkArticlesRe
 	if err != nil {
 		return nil, err
 	}
-	p.Revision.Model.Final = true
+	p.Revision.Model.Final = occasion == Final
 	var decisions []state.Decision
 	judgeTheRest := func() error {
-		judge := p.reversals(ctx, marked, (*furrowv1.Verdict).GetRelevant, true)
+		judge := p.reversals(ctx, marked, occasion, true)
 		return inBatches(p.walk(false, judge), func(batch []state.Decision) error {
 			decisions = append(decisions, batch...)
 			return nil
@@ -43,6 +44,21 @@ func (p *Pass) Teach(ctx context.Context, marks Marks) (*furrowv1.MarkArticlesRe
 		Retracted: p.events[furrowv1.EventKind_EVENT_KIND_RETRACTED],
 		Marks:     int64(len(marked)),
 	}, err
+}
+
+// TeachUntilDone is Teach, begun again whenever the crawl has been given a newer model meanwhile.
+// It is for a caller that is stopped if the topic or the classifier changes.
+func (p *Pass) TeachUntilDone(ctx context.Context, marks Marks, occasion Occasion) (err error) {
+	for {
+		p.judged = nil
+		p.Revision, err = p.DB.Revision(p.CrawlID)
+		if err == nil {
+			_, err = p.Teach(ctx, marks, occasion)
+		}
+		if !errors.Is(err, ErrSuperseded) {
+			return err
+		}
+	}
 }
 
 // storeTaught writes the marks last, so that not even a kill leaves one listed that its article contradicts.

@@ -15,6 +15,8 @@ type markForm struct {
 	Verdict string
 	// Result says what a mark has just done, and Taught links to the particulars.
 	Result, Taught string
+	// Teacher names the language model whose mark it is, if it is not the user's.
+	Teacher string
 }
 
 // markForm takes an article's id or URL, and its mark or nil. It gives nil for a user who may only read.
@@ -22,7 +24,7 @@ func (r *request) markForm(article string, mark *furrowv1.Mark) *markForm {
 	if r.rights < api.Full {
 		return nil
 	}
-	f := &markForm{Action: r.link("mark", "article", article), Back: r.here(), Verdict: "none"}
+	f := &markForm{Action: r.link("mark", "article", article), Back: r.here(), Verdict: "none", Teacher: mark.GetTeacher()}
 	switch {
 	case mark.GetRelevant():
 		f.Verdict = "on"
@@ -49,6 +51,14 @@ func (r *request) addMarkForms(items []item) error {
 		items[n].Mark = r.markForm(i.GetId(), marks[i.GetUrl()])
 	}
 	return err
+}
+
+func unmarkTeacher(r *request) error {
+	_, err := r.api.MarkArticles(r.ctx, &furrowv1.MarkArticlesRequest{Crawl: r.crawl.GetName(), UnmarkTeacher: true})
+	if err != nil {
+		return err
+	}
+	return r.redirect(r.link("marks"), "The model's marks are taken back.")
 }
 
 func markArticle(r *request) error {

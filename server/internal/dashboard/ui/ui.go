@@ -81,6 +81,7 @@ func routes() map[string]handler {
 		"POST /delete":      writes(inCrawl(deleteCrawl)),
 		"POST /reclassify":  writes(inCrawl(reclassifyCrawl)),
 		"POST /settings":    writes(inCrawl(saveSettings)),
+		"POST /unmark":      writes(inCrawl(unmarkTeacher)),
 		"POST /mark":        writes(inCrawl(markArticle)),
 		"POST /remove-seed": writes(inCrawl(removeSeed)),
 		"POST /source":      writes(inCrawl(changeSource)),
