@@ -46,10 +46,14 @@ func TestSearchRanksByBM25(t *testing.T) {
 	}
 	for query, want := range map[string]string{
 		"wheat": "/headline /twice /once /long", "harvests": "/headline /none", `"wheat exports"`: "/twice", "wheat export": "/twice /once",
-		"barley -wheat": "/none", "spare OR CAFE": "/once /long", "what has begun?": "/none", `NEAR( "*' text: AND`: "",
+		"barley -wheat": "/none", "spare OR Cafe": "/once /long", "has begun?": "/none", `NEAR( "*' text: AND`: "",
 	} {
 		equal(t, query, search(query), want)
 	}
+	contains(t, furrow(t, "search", "wheat", "--limit", "1", "--server", d.address).stderr, "Found 4 articles in all")
+	contains(t, fails(t, "search", "title:wheat", "--server", d.address), `"title" is no field`, "headline:, author:")
+	contains(t, fails(t, "search", "wheat", "--language", "English", "--server", d.address), "--language", "code")
+	equal(t, "in another language", search("wheat", "--language", "deu"), "")
 	equal(t, "limited", search("wheat", "--limit", "1"), "/headline")
 	equal(t, "filtered", search("wheat", "--site", "other.test"), "")
 	contains(t, furrow(t, "search", "exporting", "--server", d.address, "--format", "text").stdout, "*Exports* of wheat")
@@ -61,7 +65,8 @@ func TestSearchRanksByBM25(t *testing.T) {
 	equal(t, "second page", page.GetResults()[0].GetArticle().GetUrl(), home+"/long")
 	rapid.Check(t, func(rt *rapid.T) {
 		query := strings.Join(rapid.SliceOf(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{`"`, "-", " OR ", "*", "(", " NOT ", "wheat", " "}))).Draw(rt, "query"), "")
-		if _, err := d.SearchArticles(t.Context(), &furrowv1.SearchArticlesRequest{Query: query}); err != nil {
+		_, err := d.SearchArticles(t.Context(), &furrowv1.SearchArticlesRequest{Query: query})
+		if err != nil && !strings.Contains(err.Error(), "is no field") {
 			rt.Fatal(err)
 		}
 	})

@@ -89,7 +89,7 @@ func TestTopicInitWritesAFileThatCrawls(t *testing.T) {
 	equal(t, "the file is replaced", accepts(t, file, beeWords), false)
 
 	contains(t, fails(t, "topic", "init"), "--keywords")
-	contains(t, fails(t, "topic", "init", "--keywords", "the, of"), "--keywords", "stop words")
+	contains(t, fails(t, "topic", "init", "--keywords", "the, of"), "--keywords", "stop word")
 	contains(t, fails(t, "topic", "init", "--keywords", "bee", "-o", filepath.Join(file, "x", "y")), "no folder")
 	contains(t, fails(t, "topic", "unit"), "init or train")
 }

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"strings"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -20,6 +21,11 @@ type Document struct {
 	Text     string
 	// Language is an ISO 639 code such as "en".
 	Language string
+	// Summary is the standfirst, which may repeat a passage of the text.
+	Summary string
+	// Authors and Tags have one to a line, so that a Document can be compared and be the key of a map.
+	Authors, Tags string
+	Section       string
 }
 
 // ClassifyOptions hold what varies from call to call.
@@ -78,5 +84,9 @@ func (s classifierServer) Classify(
 }
 
 func document(doc *furrowv1.Document) Document {
-	return Document{URL: doc.GetUrl(), Headline: doc.GetHeadline(), Text: doc.GetText(), Language: doc.GetLanguage()}
+	return Document{
+		URL: doc.GetUrl(), Headline: doc.GetHeadline(), Text: doc.GetText(), Language: doc.GetLanguage(),
+		Summary: doc.GetSummary(), Section: doc.GetSection(),
+		Authors: strings.Join(doc.GetAuthors(), "\n"), Tags: strings.Join(doc.GetTags(), "\n"),
+	}
 }

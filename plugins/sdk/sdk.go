@@ -36,7 +36,9 @@ type Topic struct {
 	Keywords []string
 	// Match is a query that every on-topic article must match too, or empty. Package query reads it.
 	Match string
-	// Literal is true if the topic is not to be widened or learnt from the crawl.
+	// Also is a query whose every match is on topic, whatever the rest says, or empty.
+	Also string
+	// Literal is true if the topic is not to be learnt from the crawl.
 	Literal bool
 	// Strategy is one of a scorer's Plugin.Strategies, or empty for its default.
 	Strategy string
@@ -60,6 +62,8 @@ type TopicInfo struct {
 	Notices []string
 	// AppliesMatch is true of a classifier that holds articles to Topic.Match. Others are refused a topic that has one.
 	AppliesMatch bool
+	// AppliesAlso says the same of Topic.Also.
+	AppliesAlso bool
 	// Learns is true of a Fitter that wants to be fitted as a crawl grows, and not only to the user's marks.
 	Learns bool
 }

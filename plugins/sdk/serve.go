@@ -131,7 +131,7 @@ func (s *pluginServer) Configure(
 	topic := req.GetTopic()
 	built, err := s.configure(Topic{
 		Builtin: topic.GetBuiltin(), File: topic.GetFile(), Keywords: topic.GetKeywords(),
-		Match: topic.GetMatch(), Literal: topic.GetLiteral(), Strategy: req.GetStrategy(),
+		Match: topic.GetMatch(), Also: topic.GetAlso(), Literal: topic.GetLiteral(), Strategy: req.GetStrategy(),
 	})
 	if err != nil {
 		return nil, refusal(err)
@@ -141,7 +141,7 @@ func (s *pluginServer) Configure(
 		info := describer.DescribeTopic()
 		reply.TopicName, reply.Seeds = valid(info.Name), allValid(info.Seeds)
 		reply.SearchTerms, reply.Notices = allValid(info.SearchTerms), allValid(info.Notices)
-		reply.AppliesMatch, reply.Learns = info.AppliesMatch, info.Learns
+		reply.AppliesMatch, reply.AppliesAlso, reply.Learns = info.AppliesMatch, info.AppliesAlso, info.Learns
 	}
 	return reply, nil
 }

@@ -23,7 +23,8 @@ func (a *app) searchCommand() *cobra.Command {
 		Use:   "search WORDS...",
 		Short: "Search the stored articles",
 		Long: "Search the stored articles, the best match first. All words must occur, in any inflection.\n" +
-			`A query may have "phrases", prefix*, headline:word, brackets, OR, AND, and NOT or -word.`,
+			`A query may have "phrases", prefix*, =Exact, brackets, OR, AND, NOT or -word, NEAR/5,` + "\n" +
+			"and the fields headline:, author:, tag:, section:, site: and language:.",
 		Example: `  furrow search wheat exports --since 30d
   furrow search '"bird flu" poultry OR turkeys -vaccine'`,
 	}
@@ -35,10 +36,26 @@ func (a *app) searchCommand() *cobra.Command {
 		}
 		return a.withClient(needStored, func(c *client.Client) error {
 			query := strings.ToValidUTF8(strings.Join(args, " "), " ")
-			return writeSome(a, c.Search(cmd.Context(), query, filter), *limit, "No article matches.")
+			request := &furrowv1.SearchArticlesRequest{Query: query, Filter: filter, PageSize: 1}
+			counted, err := c.SearchArticles(cmd.Context(), request)
+			if err == nil {
+				err = writeSome(a, c.Search(cmd.Context(), query, filter), *limit, "No article matches.")
+			}
+			if total := int64(counted.GetTotalSize()); err == nil && total > 0 {
+				a.say("%s", totalOf(total, *limit))
+			}
+			return err
 		})
 	}
 	return cmd
+}
+
+func totalOf(matches int64, limit uint) string {
+	total := "Found " + output.Count(matches, "article") + " in all"
+	if limit == 0 || uint(matches) <= limit {
+		return total + "."
+	}
+	return total + "; --limit 0 shows every one."
 }
 
 func (a *app) similarCommand() *cobra.Command {

@@ -19,6 +19,7 @@ func (a *app) addFilterFlags(cmd *cobra.Command) *furrowv1.ArticleFilter {
 	a.addCrawlFlag(cmd, &filter.Crawl, "only those of this crawl")
 	flags.StringVar(&filter.Category, "category", "", "only those of this category")
 	flags.StringVar(&filter.Site, "site", "", "only those of this site")
+	flags.StringVar(&filter.Language, "language", "", "only those in this language, by its `code`, such as de")
 	flags.Func("label", "only those whose source has this label, as `name=value`; may be repeated", intoLabels(filter))
 	flags.Func("since", "only those published from this `date` or age on, such as 2026-03-01 or 7d",
 		intoTime(&filter.Since))

@@ -162,7 +162,7 @@ func (p *comparison) measure(ctx context.Context, c *client.Client, crawl *furro
 	return row, err
 }
 
-// byTopic counts the hits and their sites. A strategy that widens the topic gets no credit for having done so.
+// byTopic counts the hits and their sites. A strategy gets no credit for what the topic has learnt in its crawl.
 func (p *comparison) byTopic(ctx context.Context, c *client.Client, crawl string) (e evaluation, _ error) {
 	sites, s := map[string]bool{}, p.settings
 	for article, err := range c.Articles(ctx, &furrowv1.ArticleFilter{Crawl: crawl}) {
@@ -172,6 +172,8 @@ func (p *comparison) byTopic(ctx context.Context, c *client.Client, crawl string
 		if article.GetTopicRevision() > 0 {
 			reply, err := c.Classify(ctx, &furrowv1.ClassifyRequest{
 				Headline: article.GetHeadline(), Text: article.GetText(), Language: article.GetLanguage(),
+				Url: article.GetUrl(), Summary: article.GetSummary(),
+				Authors: article.GetAuthors(), Section: article.GetSection(), Tags: article.GetTags(),
 				Topic:      s.GetTopic(),
 				TopicFile:  s.GetTopicFile(),
 				Keywords:   s.GetKeywords(),

@@ -18,7 +18,7 @@ type flagGroup struct {
 func crawlFlagGroups() []flagGroup {
 	return []flagGroup{
 		{"Common flags", "seed seeds keywords topic max-pages since scope watch name"},
-		{"Topic and focus", "match literal strategy focus seed-search"},
+		{"Topic and focus", "match also literal strategy focus seed-search"},
 		{"Budgets", "max-articles max-articles-per-site max-depth max-time"},
 		{"URL filters", "include exclude block blocklist"},
 		{"Watching", "min-revisit max-revisit revisit detach"},

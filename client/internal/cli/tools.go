@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"iter"
 	"strings"
@@ -103,12 +104,28 @@ func extractTasks(
 	}
 }
 
+// optionalTexts is a field of a line that only some queries read. It takes a text or a list, and ignores the rest.
+type optionalTexts []string
+
+func (t *optionalTexts) UnmarshalJSON(data []byte) error {
+	var one string
+	if json.Unmarshal(data, &one) == nil {
+		*t = []string{one}
+	} else if json.Unmarshal(data, (*[]string)(t)) != nil {
+		*t = nil
+	}
+	return nil
+}
+
+func (t optionalTexts) String() string { return strings.Join(t, "\n") }
+
 func (a *app) classifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "classify FILE... | -",
 		Short: "Judge texts against a topic, without crawling",
 		Long: "Judge texts against a topic, without crawling.\n" +
-			`Each line is {"headline", "text"}, with "language" if it is known, and gets one line out, in order.`,
+			`Each line is {"headline", "text"}, and gets one line out, in order.` + "\n" +
+			`It may also have "language", "summary", "url", "authors", "section" and "tags".`,
 		Example: `  echo '{"headline": "Wheat harvest begins"}' | furrow classify -` + "\n" +
 			`  furrow extract *.html | furrow classify --keywords "solar power" -`,
 		Args: needsInput,
@@ -124,6 +141,8 @@ func (a *app) classifyCommand() *cobra.Command {
 				Headline, Text *string
 				Body           any
 				Language       string
+
+				URL, Summary, Authors, Section, Tags optionalTexts
 			}
 			classify := func(ctx context.Context, in input) (proto.Message, error) {
 				if in.Body != nil && in.Text == nil {
@@ -135,7 +154,8 @@ func (a *app) classifyCommand() *cobra.Command {
 				reply, err := c.Classify(ctx, &furrowv1.ClassifyRequest{
 					Headline: *cmp.Or(in.Headline, new("")), Text: *cmp.Or(in.Text, new("")), ProcessedText: *processed,
 					Topic: topic.GetTopic(), TopicFile: topic.GetTopicFile(), Keywords: topic.GetKeywords(),
-					Match: topic.GetMatch(), Language: in.Language,
+					Match: topic.GetMatch(), Also: topic.GetAlso(), Language: in.Language, Summary: in.Summary.String(),
+					Url: in.URL.String(), Authors: in.Authors, Section: in.Section.String(), Tags: in.Tags,
 					Classifier: *cmp.Or(a.pluginName("classifier"), new("")),
 				})
 				return reply.GetVerdict(), err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -135,10 +136,22 @@ func addTopicFlags(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
 	cmd.MarkFlagsMutuallyExclusive("topic", "keywords")
 }
 
-// addMatchFlag adds --match as a part of the topic.
+// addMatchFlag adds --match and --also as parts of the topic.
 func addMatchFlag(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
-	const usage = "a `query` that every article must match, alone or beside the topic: '(cow OR cattle) -recipe'"
-	cmd.Flags().Func("match", usage, intoText(&s.Match))
+	const match = "a `query` that every article must match, alone or beside the topic: '(cow OR cattle) -recipe'"
+	cmd.Flags().Func("match", match, intoQuery(&s.Match, "AND"))
+	const also = "a `query` whose every match is delivered, on topic or not: '=Elders OR GrainCorp'"
+	cmd.Flags().Func("also", also, intoQuery(&s.Also, "OR"))
+}
+
+// intoQuery joins the queries of a flag that is repeated.
+func intoQuery(target **string, operator string) func(string) error {
+	return func(text string) error {
+		if *target != nil && **target != "" && text != "" {
+			text = fmt.Sprintf("(%s) %s (%s)", **target, operator, text)
+		}
+		return intoText(target)(text)
+	}
 }
 
 // topicValue reads a topic file here, since a coordinator opens no path that a client names.

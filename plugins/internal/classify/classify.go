@@ -6,20 +6,22 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/furrow/furrow/plugins/internal/learn"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
+	"github.com/furrow/furrow/plugins/sdk/query"
 )
 
 // Classifier judges texts against one topic.
 type Classifier struct {
 	*topic.Topic
-	analyzer *analysis.Analyzer
-	// required has the words that the topic's conditions ask for, after its own.
-	own, required    *vocabulary
-	against, exclude *topic.Matcher
+	analyzer              *analysis.Analyzer
+	own, against, exclude *vocabulary
+	// required and also have the words that the topic's queries ask for.
+	required, also *vocabulary
 	// trained and corrections are the topic file's models, or nil.
 	trained, corrections *learn.Linear
 	hasFirmTerms         bool
@@ -28,6 +30,9 @@ type Classifier struct {
 
 // New returns a Classifier for the topic.
 func New(t *topic.Topic, analyzer *analysis.Analyzer) *Classifier {
+	vocabularyOf := func(terms []topic.Term, ignore ...string) *vocabulary {
+		return &vocabulary{terms: terms, matcher: topic.NewMatcher(analyzer, analysis.Keyword, terms, ignore)}
+	}
 	excluded := make([]topic.Term, len(t.Exclude))
 	for i, text := range t.Exclude {
 		excluded[i].Text = text
@@ -35,37 +40,45 @@ func New(t *topic.Topic, analyzer *analysis.Analyzer) *Classifier {
 	return &Classifier{
 		Topic:        t,
 		analyzer:     analyzer,
-		own:          &vocabulary{terms: t.Terms, matcher: topic.NewMatcher(analyzer, t.Terms, t.Ignore)},
-		hasFirmTerms: slices.ContainsFunc(t.Terms, func(term topic.Term) bool { return term.Weight > 1 }),
+		own:          vocabularyOf(t.Terms, t.Ignore...),
+		against:      vocabularyOf(t.Against),
+		exclude:      vocabularyOf(excluded),
+		required:     vocabularyOf(topic.TermsOf(t.Conditions)),
+		also:         vocabularyOf(topic.TermsOf(t.Also)),
 		trained:      fromFile(t.Model),
 		corrections:  fromFile(t.Corrections),
-		required:     &vocabulary{terms: t.LinkTerms(), matcher: topic.NewMatcher(analyzer, t.LinkTerms(), nil)},
-		against:      topic.NewMatcher(analyzer, t.Against, nil),
-		exclude:      topic.NewMatcher(analyzer, excluded, nil),
+		hasFirmTerms: slices.ContainsFunc(t.Terms, func(term topic.Term) bool { return term.Weight > 1 }),
 	}
 }
 
 // DescribeTopic implements sdk.TopicDescriber.
 func (c *Classifier) DescribeTopic() sdk.TopicInfo {
 	info := c.Topic.DescribeTopic()
-	info.AppliesMatch, info.Learns = true, c.learns()
+	info.AppliesMatch, info.AppliesAlso, info.Learns = true, true, c.learns()
 	return info
 }
 
 // article is a document in words.
 type article struct {
-	sdk.Document
-	// language is the one that it is read in.
-	language       string
-	headline, text []analysis.Token
+	query.Article
+	// headline and text are what the tokens were cut from. The text begins with the standfirst.
+	headline, text string
 }
 
 // read gives an article that is good until the buffer's next use.
-func (c *Classifier) read(doc sdk.Document, buffer *analysis.Buffer) article {
+func (c *Classifier) read(doc sdk.Document, buffer *analysis.Buffer) *article {
 	buffer.Reset()
 	language := analysis.LanguageUnlessKnown(doc.Language, cmp.Or(doc.Text, doc.Headline))
-	headline := buffer.Tokens(c.analyzer, doc.Headline, language)
-	return article{doc, language, headline, buffer.Tokens(c.analyzer, doc.Text, language)}
+	text := analysis.WithStandfirst(doc.Summary, doc.Text)
+	return &article{headline: doc.Headline, text: text, Article: query.Article{
+		URL:      doc.URL,
+		Language: language,
+		Section:  doc.Section,
+		Authors:  strings.Split(doc.Authors, "\n"),
+		Tags:     strings.Split(doc.Tags, "\n"),
+		Headline: buffer.Tokens(c.analyzer, doc.Headline, language),
+		Text:     buffer.Tokens(c.analyzer, text, language),
+	}}
 }
 
 // Classify implements sdk.Classifier.
@@ -74,40 +87,56 @@ func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.Clas
 }
 
 // classify takes a nil model if nothing has been learnt from a crawl.
-func (c *Classifier) classify(doc sdk.Document, opts sdk.ClassifyOptions, model *learn.Model) (verdict sdk.Verdict) {
-	a := article{Document: doc}
-	needsWords := len(c.required.terms)+len(c.Exclude)+len(c.Conditions) > 0 || c.Model != nil || model != nil
-	if needsWords || opts.ProcessedText {
+func (c *Classifier) classify(doc sdk.Document, opts sdk.ClassifyOptions, model *learn.Model) sdk.Verdict {
+	a := &article{Article: query.Article{Language: analysis.LanguageCode(doc.Language)}}
+	rules := len(c.Terms) + len(c.Exclude) + len(c.Conditions) + len(c.Also)
+	if rules > 0 || c.Model != nil || c.Corrections != nil || model != nil || opts.ProcessedText {
 		buffer := c.buffers.Get()
 		defer c.buffers.Put(buffer)
 		a = c.read(doc, buffer)
 	}
+	verdict := c.byTopic(a, model)
 	if opts.ProcessedText {
-		verdict.ProcessedText = processedText(c.analyzer, doc.Text, a.language)
+		verdict.ProcessedText = processedText(c.analyzer, doc.Text, a.Language)
 	}
-	found := c.own.find(a.headline, a.text)
+	i := slices.IndexFunc(c.Also, func(q *query.Query) bool { return q.Matches(c.analyzer, &a.Article) })
+	if i < 0 {
+		return verdict
+	}
+	found := c.also.find(a.Headline, a.Text)
+	verdict.MatchedTerms = append(labels(found.evidence, maxMatchedTerms), verdict.MatchedTerms...)
+	if !verdict.Relevant {
+		verdict.MatchedSentences = found.bestSentences(a.text)
+	}
+	verdict.Relevant, verdict.Relevance = true, 1
+	verdict.Explanation = "it matches what is also wanted" + c.termsPresent(c.Also[i], a)
+	return verdict
+}
+
+func (c *Classifier) byTopic(a *article, model *learn.Model) (verdict sdk.Verdict) {
+	found := c.own.find(a.Headline, a.Text)
 	shown := found
 	if len(c.Terms) == 0 {
-		shown = c.required.find(a.headline, a.text)
+		shown = c.required.find(a.Headline, a.Text)
 	}
 	verdict.MatchedTerms = labels(shown.evidence, maxMatchedTerms)
-	verdict.MatchedSentences = shown.bestSentences(doc.Text)
+	verdict.MatchedSentences = shown.bestSentences(a.text)
 	verdict.Explanation = cmp.Or(c.whyExcluded(a), c.whyUnmatched(a))
 	if verdict.Explanation != "" {
 		return verdict
 	}
 
-	doubts := c.doubts(a.headline, a.text)
+	doubts := c.against.find(a.Headline, a.Text).evidence
 	why := grounds{pro: labels(shown.evidence, maxGrounds), contra: labels(doubts, maxGrounds)}
-	verdict.Relevance = c.relevance(found.evidence, doubts, a.headline, a.text)
+	verdict.Relevance = c.relevance(found.evidence, doubts, a.Headline, a.Text)
 	for _, linear := range []*learn.Linear{c.trained, c.corrections} {
 		if linear != nil {
-			bag := learn.BagOf(a.headline, a.text)
+			bag := learn.BagOf(a.Headline, a.Text)
 			why.add(a, linear.Deciding(bag, 1, maxGrounds), linear.Deciding(bag, -1, maxGrounds))
 		}
 	}
 	if model != nil {
-		judgement := model.Judge(learn.BagOf(a.headline, a.text), withThreshold(verdict.Relevance, c.Threshold))
+		judgement := model.Judge(learn.BagOf(a.Headline, a.Text), withThreshold(verdict.Relevance, c.Threshold))
 		verdict.Relevance = withThreshold(learn.Logistic(judgement.LogOdds), 1-c.Threshold)
 		why.add(a, judgement.Deciding(1, maxGrounds), judgement.Deciding(-1, maxGrounds))
 	}
@@ -120,11 +149,11 @@ func (c *Classifier) classify(doc sdk.Document, opts sdk.ClassifyOptions, model 
 }
 
 // whyExcluded is empty unless a text is in another language, or has an excluded term in its headline or twice below.
-func (c *Classifier) whyExcluded(a article) string {
-	if len(c.Languages) > 0 && a.Language != "" && !slices.Contains(c.Languages, a.Language) {
+func (c *Classifier) whyExcluded(a *article) string {
+	if len(c.Languages) > 0 && a.Language != "" && !slices.ContainsFunc(c.Languages, a.IsIn) {
 		return "its language is " + a.Language
 	}
-	inHeadline, inText := c.exclude.Find(a.headline), c.exclude.Find(a.text)
+	inHeadline, inText := c.exclude.matcher.Find(a.Headline), c.exclude.matcher.Find(a.Text)
 	if len(inHeadline) == 0 && len(inText) < 2 {
 		return ""
 	}
@@ -132,9 +161,9 @@ func (c *Classifier) whyExcluded(a article) string {
 }
 
 // whyUnmatched is empty if a text meets the topic's conditions.
-func (c *Classifier) whyUnmatched(a article) string {
+func (c *Classifier) whyUnmatched(a *article) string {
 	for _, condition := range c.Conditions {
-		if !condition.Matches(c.analyzer, a.language, a.headline, a.text) {
+		if !condition.Matches(c.analyzer, &a.Article) {
 			return "it fails the match" + c.termsPresent(condition, a)
 		}
 	}

@@ -32,6 +32,7 @@ func TestAgrarianCategories(t *testing.T) {
 		"Fossils show how prehistoric rice spread, archaeologists say.":           "",
 		"The server farm buys its power from wind farms.":                         "",
 		"A bull market has made the broker a cash cow.":                           "",
+		"Male fertility is falling, and fertility clinics are full.":              "",
 		"Drought and frost closed the rural road.":                                "",
 		"Recipe: stir a teaspoon of sugar into the milk, and heat the oven.":      "",
 		"Wheat Holdings Inc said shareholders approved the merger.":               "",
@@ -82,6 +83,38 @@ func TestTopicsCanExcludeTermsAndLanguages(t *testing.T) {
 	} {
 		if got := judge(t, solar, doc); got.Relevant != want {
 			t.Errorf("%+v: %+v", doc, got)
+		}
+	}
+}
+
+func TestAlsoDeliversWhateverMatches(t *testing.T) {
+	file := sdk.Topic{File: "terms: [wheat]\nexclude: [recipe]\nmatch: -rye\nalso: [=Thornby, 'tag:ports']"}
+	for doc, want := range map[sdk.Document]bool{
+		{Headline: "Wheat is up"}:                       true,
+		{Headline: "A rye recipe", Text: "By Thornby."}: true,
+		{Text: "It is sold.", Summary: "Thornby buys."}: true,
+		{Headline: "A strike", Tags: "Labour\nPorts"}:   true,
+		{Headline: "A strike at the ports"}:             false,
+	} {
+		if got := judge(t, file, doc); got.Relevant != want {
+			t.Errorf("%+v: %+v", doc, got)
+		}
+	}
+	got := judge(t, sdk.Topic{Builtin: "agrarian", Also: "Thornby"}, sdk.Document{Text: "It rained. Thornby has a chair."})
+	if got.Relevance != 1 || !slices.Equal(got.MatchedSentences, []string{"Thornby has a chair."}) ||
+		got.Explanation != "it matches what is also wanted, with: Thornby" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestKeywordsAreFoundInEverySpelling(t *testing.T) {
+	for _, c := range [][3]string{
+		{"cyberattack", "en", "Cyber-attack"}, {"email", "en", "An e-mail"}, {"COP30", "en", "At COP 30"}, {"5G", "en", "5 G"},
+		{"wind farm", "en", "Windfarms"}, {"educacion", "es", "La educación"}, {"Polska", "pl", "W Polsce"},
+		{"mps", "en", "MPs vote"}, {"牛", "zh", "奶牛"}, {"חיטה", "he", "מחיר החיטה"}, {"Weizen", "de", "Weizenernte"},
+	} {
+		if got := judge(t, sdk.Topic{Keywords: c[:1]}, sdk.Document{Language: c[1], Headline: c[2]}); !got.Relevant {
+			t.Errorf("%q: %+v", c, got)
 		}
 	}
 }

@@ -69,14 +69,10 @@ func weigh(terms []topic.Term, inHeadline, inText []topic.Match) (found []eviden
 	return found
 }
 
-func (c *Classifier) doubts(headline, text []analysis.Token) []evidence {
-	return weigh(c.Against, c.against.Find(headline), c.against.Find(text))
-}
-
 // AsWritten says how sure the topic as it is written makes a text, and how many of its terms occur.
 func (c *Classifier) AsWritten(headline, text []analysis.Token) (relevance float64, terms int) {
 	found := c.own.find(headline, text).evidence
-	return c.relevance(found, c.doubts(headline, text), headline, text), len(found)
+	return c.relevance(found, c.against.find(headline, text).evidence, headline, text), len(found)
 }
 
 // relevance is by the topic as it is written: by its terms or its model, and then its corrections.

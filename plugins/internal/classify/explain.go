@@ -43,7 +43,7 @@ func (g *grounds) String() string {
 }
 
 // add takes the keys of stems.
-func (g *grounds) add(a article, pro, contra []uint64) {
+func (g *grounds) add(a *article, pro, contra []uint64) {
 	for _, key := range pro {
 		g.pro = a.appendWord(g.pro, key)
 	}
@@ -53,11 +53,11 @@ func (g *grounds) add(a article, pro, contra []uint64) {
 }
 
 // appendWord adds a word of the article as it is written, unless the list has it.
-func (a article) appendWord(list []string, key uint64) []string {
+func (a *article) appendWord(list []string, key uint64) []string {
 	is := func(token analysis.Token) bool { return token.Key == key }
-	text, tokens := a.Headline, a.headline
+	text, tokens := a.headline, a.Headline
 	if !slices.ContainsFunc(tokens, is) {
-		text, tokens = a.Text, a.text
+		text, tokens = a.text, a.Text
 	}
 	i := slices.IndexFunc(tokens, is)
 	if i < 0 {
@@ -71,12 +71,11 @@ func (a article) appendWord(list []string, key uint64) []string {
 }
 
 // termsPresent says which terms of a condition an article has.
-func (c *Classifier) termsPresent(condition *query.Query, a article) string {
+func (c *Classifier) termsPresent(condition *query.Query, a *article) string {
 	var present []string
-	for _, term := range condition.Terms {
-		pattern := term.Pattern(c.analyzer, a.language)
-		if len(present) < 2*maxGrounds && (pattern.IsIn(a.headline) || !term.Headline && pattern.IsIn(a.text)) {
-			present = append(present, term.Text)
+	for i, term := range condition.Terms {
+		if len(present) < 2*maxGrounds && condition.Has(c.analyzer, &a.Article, i) {
+			present = append(present, strings.TrimPrefix(term.Field.String()+":"+term.Text, ":"))
 		}
 	}
 	if present == nil {

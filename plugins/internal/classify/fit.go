@@ -16,7 +16,7 @@ func (c *Classifier) learns() bool {
 // Fit implements sdk.Fitter.
 func (c *Classifier) Fit(ctx context.Context, sample []sdk.SampledArticle) ([]byte, error) {
 	languages := map[string]bool{}
-	examples, err := c.examplesOf(ctx, sample, func(a article) { languages[a.language] = true })
+	examples, err := c.examplesOf(ctx, sample, func(a *article) { languages[a.Language] = true })
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (c *Classifier) Fit(ctx context.Context, sample []sdk.SampledArticle) ([]by
 
 // examplesOf reads a sample, and shows each article to the caller on the way.
 func (c *Classifier) examplesOf(
-	ctx context.Context, sample []sdk.SampledArticle, show func(article),
+	ctx context.Context, sample []sdk.SampledArticle, show func(*article),
 ) ([]learn.Example, error) {
 	examples := make([]learn.Example, len(sample))
 	buffer := &analysis.Buffer{}
@@ -47,10 +47,10 @@ func (c *Classifier) examplesOf(
 		}
 		a := c.read(sampled.Document, buffer)
 		show(a)
-		bag := learn.BagOf(a.headline, a.text)
+		bag := learn.BagOf(a.Headline, a.Text)
 		examples[i] = learn.Example{Bag: bag, Marked: sampled.Marked, OnTopic: sampled.Relevant}
 		if c.whyExcluded(a) == "" { // an article that only fails a match still shows what the topic is
-			relevance, _ := c.AsWritten(a.headline, a.text)
+			relevance, _ := c.AsWritten(a.Headline, a.Text)
 			examples[i].Relevance = withThreshold(relevance, c.Threshold)
 		}
 	}

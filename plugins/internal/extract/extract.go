@@ -22,6 +22,7 @@ import (
 	"github.com/furrow/furrow/plugins/internal/extract/pubdate"
 	"github.com/furrow/furrow/plugins/internal/extract/summary"
 	"github.com/furrow/furrow/plugins/sdk"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // extract finds the story in a tree, with any text that the page holds but does not show, and describes it.
@@ -98,7 +99,7 @@ func describe(
 	page.Partial = isArticle && body.IsPartial(doc, meta, story)
 	page.NeedsJavaScript = !isArticle && kind.NeedsJavaScript(doc, story)
 
-	page.Language = languageOf(page.Text, meta.Locale)
+	page.Language = analysis.Language(meta.Locale, page.Text)
 	locale := localeOf(page.Language, meta.Locale)
 	page.Authors = byline.Authors(doc, meta, story, locale, selected.authors)
 	when := pubdate.Find(doc, meta, story, locale, pubdate.Clues{

@@ -69,7 +69,7 @@ func matcherOf(r *reader, relatives []wordnet.Relative) *topic.Matcher {
 	for i, relative := range relatives {
 		terms[i].Text = relative.Text
 	}
-	return topic.NewMatcher(r.analyzer, terms, r.Ignore)
+	return topic.NewMatcher(r.analyzer, analysis.Ranking, terms, r.Ignore)
 }
 
 func (f *focused) memory() any { return &f.focusedMemory }
@@ -148,8 +148,8 @@ func (f *focused) learn(o sdk.Outcome) {
 // read learns from an article's text, and says how surely it is on topic.
 func (f *focused) read(o sdk.Outcome) float64 {
 	const maxText = 4000 // news says what it is about at once
-	headline, text := f.Tokens(o.Headline), f.Tokens(o.Text[:min(len(o.Text), maxText)])
-	all, hit := slices.Concat(headline, headline, headline, text), o.Result == sdk.ResultHit
+	headline, text := f.allTokens(o.Headline), f.allTokens(o.Text[:min(len(o.Text), maxText)])
+	all, hit := analysis.ContentWords(slices.Concat(headline, headline, headline, text)), o.Result == sdk.ResultHit
 	sure, label := o.Relevance*oneIf(hit), 0.0
 	label = sure
 	if f.Learns && !o.Marked {

@@ -19,7 +19,8 @@ type table struct {
 }
 
 func newTable(t *topic.Topic, analyzer *analysis.Analyzer) *table {
-	return &table{Topic: t, analyzer: analyzer, matcher: topic.NewMatcher(analyzer, t.Points.Terms, t.Ignore)}
+	matcher := topic.NewMatcher(analyzer, analysis.Keyword, t.Points.Terms, t.Ignore)
+	return &table{Topic: t, analyzer: analyzer, matcher: matcher}
 }
 
 // ScoreArticle implements sdk.Scorer.
@@ -34,7 +35,7 @@ func (t *table) ScoreArticle(_ context.Context, article sdk.Article) (parts []sd
 		language := analysis.LanguageUnlessKnown(article.Language, article.Text)
 		buffer := t.buffers.Get()
 		defer t.buffers.Put(buffer)
-		tokens := buffer.Tokens(t.analyzer, article.Headline+"\n"+article.Text, language)
+		tokens := buffer.Tokens(t.analyzer, article.Headline+"\n"+article.Summary+"\n"+article.Text, language)
 		for _, match := range t.matcher.FindAll(tokens) {
 			found[match.Term] = true
 		}

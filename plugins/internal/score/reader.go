@@ -22,12 +22,17 @@ type reader struct {
 func newReader(t *topic.Topic, analyzer *analysis.Analyzer) *reader {
 	forLinks := *t
 	forLinks.Terms = t.LinkTerms()
-	return &reader{Topic: &forLinks, analyzer: analyzer, terms: topic.NewMatcher(analyzer, forLinks.Terms, t.Ignore)}
+	terms := topic.NewMatcher(analyzer, analysis.Ranking, forLinks.Terms, t.Ignore)
+	return &reader{Topic: &forLinks, analyzer: analyzer, terms: terms}
 }
 
 // Tokens gives the content words of a text. They are good until the reader turns to another candidate or outcome.
 func (r *reader) Tokens(text string) []analysis.Token {
-	return slices.Clip(analysis.ContentWords(r.buffer.Tokens(r.analyzer, text, r.language)))
+	return slices.Clip(analysis.ContentWords(r.allTokens(text)))
+}
+
+func (r *reader) allTokens(text string) []analysis.Token {
+	return r.buffer.Tokens(r.analyzer, text, r.language)
 }
 
 // each scores candidates one at a time.

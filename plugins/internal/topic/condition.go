@@ -1,27 +1,35 @@
 package topic
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/furrow/furrow/plugins/sdk/query"
 )
 
-// Require adds a query that every on-topic article must match.
-func (t *Topic) Require(text string) error {
-	condition, err := query.Parse(text)
-	if err != nil {
-		return err
+// addQuery parses a query, if there is one, into a list.
+func addQuery(list *[]*query.Query, name, text string) error {
+	if text == "" {
+		return nil
 	}
-	t.Conditions = append(t.Conditions, condition)
+	parsed, err := query.Parse(text)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	*list = append(*list, parsed)
 	return nil
 }
 
-// LinkTerms are the topic's own, and the words that its conditions ask for.
+// LinkTerms are the topic's own, and the words that its queries ask for.
 func (t *Topic) LinkTerms() []Term {
-	terms := slices.Clone(t.Terms)
-	for _, condition := range t.Conditions {
-		for _, term := range condition.Terms {
-			if !term.Excluded {
+	return slices.Concat(t.Terms, TermsOf(t.Conditions), TermsOf(t.Also))
+}
+
+// TermsOf lists the words that some queries ask for in an article's text.
+func TermsOf(queries []*query.Query) (terms []Term) {
+	for _, q := range queries {
+		for _, term := range q.Terms {
+			if !term.Excluded && term.Field.IsText() {
 				terms = append(terms, Term{Text: term.Text, Weight: Strong, Prefix: term.Prefix})
 			}
 		}

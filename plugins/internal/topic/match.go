@@ -1,50 +1,63 @@
 package topic
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 const (
-	maxPhraseWords = 12
 	// partShare is what a term counts for inside another word, where it more often means something else.
 	partShare = 0.7
 	// partKeyBytes is how much of a stem finds it inside a word.
 	partKeyBytes = 3
+	// ignored stands for the term of a phrase that is to be passed over.
+	ignored = -1
 )
 
-// Matcher finds stemmed words and phrases in a text, reading them in the text's language.
-// It is safe for concurrent use.
+// Matcher finds many terms in a text at once, reading them in the text's language. It is safe for concurrent use.
 type Matcher struct {
 	analyzer *analysis.Analyzer
+	mode     analysis.Mode
 	terms    []Term
 	ignore   []string
 	// byLanguage holds a *phrases for each language that has been met.
 	byLanguage sync.Map
 }
 
-// phrases are a Matcher's terms in one language.
+// phrases are a Matcher's terms in one language, filed so that a token finds the few that may begin with it.
 type phrases struct {
-	// byFirstStem holds the phrases that start with each stem, the most specific first.
-	byFirstStem map[uint64][]phrase
-	// mayStart has a bit for each of those, which spares most words the look-up.
-	mayStart [512]uint64
+	// byStem goes by the Key of a first word.
+	byStem map[uint64][]*phrase
+	// byWord is sorted. It finds a first word with other accents, and one that a text writes as two.
+	byWord []filed
+	// stems and words spare most tokens those two look-ups.
+	stems, words keySet
 	// parts holds the single words, by the beginning of their stems.
-	parts map[string][]phrase
+	parts map[string][]*phrase
 	// prefixes holds the words that may go on.
-	prefixes []phrase
+	prefixes []*phrase
+}
+
+// keySet has a bit for each of some hashes, which others may share.
+type keySet [512]uint64
+
+func (s *keySet) add(key uint64)          { s[key>>6%uint64(len(s))] |= 1 << (key % 64) }
+func (s *keySet) mayHave(key uint64) bool { return s[key>>6%uint64(len(s))]&(1<<(key%64)) != 0 }
+
+type filed struct {
+	word   string
+	phrase *phrase
 }
 
 type phrase struct {
-	// term is the index of the term, or -1 for a phrase to ignore.
-	term   int
-	tokens []analysis.Token
-	// exact marks the tokens that must match as written.
-	exact []bool
+	*analysis.Pattern
+	// term is the index of the term, or ignored.
+	term    int
+	isExact bool
 }
 
 // Match is one occurrence of a term.
@@ -58,8 +71,8 @@ type Match struct {
 }
 
 // NewMatcher prepares terms for matching. Words inside an ignored phrase match nothing.
-func NewMatcher(analyzer *analysis.Analyzer, terms []Term, ignore []string) *Matcher {
-	return &Matcher{analyzer: analyzer, terms: terms, ignore: ignore}
+func NewMatcher(analyzer *analysis.Analyzer, mode analysis.Mode, terms []Term, ignore []string) *Matcher {
+	return &Matcher{analyzer: analyzer, mode: mode, terms: terms, ignore: ignore}
 }
 
 func (m *Matcher) in(language string) *phrases {
@@ -67,57 +80,43 @@ func (m *Matcher) in(language string) *phrases {
 	if found {
 		return known.(*phrases)
 	}
-	all := &phrases{byFirstStem: map[uint64][]phrase{}, parts: map[string][]phrase{}}
+	all := &phrases{byStem: map[uint64][]*phrase{}, parts: map[string][]*phrase{}}
+	add := func(index int, term Term) {
+		pattern := m.analyzer.Pattern(analysis.Typed{Text: term.Text, Prefix: term.Prefix, Mode: m.mode}, language)
+		all.add(&phrase{Pattern: pattern, term: index, isExact: strings.Contains(term.Text, "=")}, m.mode)
+	}
 	for _, text := range m.ignore {
-		all.add(-1, text, m.analyzer.Tokens(text, language))
+		add(ignored, Term{Text: text})
 	}
 	for i, term := range m.terms {
-		tokens := m.analyzer.Tokens(term.Text, language)
-		all.add(i, term.Text, tokens)
-		if term.Prefix && len(tokens) == 1 {
-			all.prefixes = append(all.prefixes, phrase{term: i, tokens: tokens})
-		}
+		add(i, term)
 	}
-	for _, list := range all.byFirstStem {
-		slices.SortStableFunc(list, func(a, b phrase) int { return b.specificity() - a.specificity() })
-	}
+	slices.SortStableFunc(all.byWord, func(a, b filed) int { return cmp.Compare(a.word, b.word) })
 	m.byLanguage.Store(language, all)
 	return all
 }
 
-func (all *phrases) add(term int, text string, tokens []analysis.Token) {
-	p := phrase{term: term, tokens: analysis.ContentWords(slices.Clone(tokens))}
-	if len(p.tokens) == 0 && len(tokens) > 0 && tokens[0].Language() != "en" {
-		p.tokens = tokens // other languages' stop words include nouns
+func (all *phrases) add(p *phrase, mode analysis.Mode) {
+	for _, head := range p.Heads() {
+		all.words.add(analysis.KeyOf(head))
 	}
-	if len(p.tokens) == 0 {
-		return
+	for i, slot := range p.Starts() {
+		switch {
+		case slot.IsPrefix():
+			all.prefixes = append(all.prefixes, p)
+		case !slot.IsPart():
+			key := analysis.KeyOf(slot.Stem)
+			all.byStem[key] = append(all.byStem[key], p)
+			all.stems.add(key)
+			if mode != analysis.Ranking && (i == 0 || slot.Word != slot.Stem) {
+				all.byWord = append(all.byWord, filed{slot.Word, p})
+				all.words.add(uint64(slot.WordKey))
+			}
+		case p.term != ignored && len(slot.Stem) >= partKeyBytes:
+			key := slot.Stem[:partKeyBytes]
+			all.parts[key] = append(all.parts[key], p)
+		}
 	}
-	for _, token := range p.tokens {
-		p.exact = append(p.exact, strings.HasSuffix(text[:token.Start], "="))
-	}
-	first := p.tokens[0]
-	all.byFirstStem[first.Key] = append(all.byFirstStem[first.Key], p)
-	all.mayStart[first.Key>>6%uint64(len(all.mayStart))] |= 1 << (first.Key % 64)
-	if len(p.tokens) == 1 && !p.exact[0] && term >= 0 && len(first.Stem) >= partKeyBytes {
-		key := first.Stem[:partKeyBytes]
-		all.parts[key] = append(all.parts[key], p)
-	}
-}
-
-func (p phrase) specificity() int {
-	if slices.Contains(p.exact, true) {
-		return 2*len(p.tokens) + 1
-	}
-	return 2 * len(p.tokens)
-}
-
-// isMatchable is false of numbers and of English stop words. With a capital, one may be another language's noun.
-func isMatchable(analyzer *analysis.Analyzer, text string) bool {
-	written := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '-' })
-	length := analysis.Length(analyzer.Tokens(text, "en"))
-	isNoun := len(written) == 1 && strings.ContainsFunc(text, unicode.IsUpper)
-	return isNoun || length > 0 && length <= maxPhraseWords
 }
 
 // Find gives the longest term at each place, so that no word counts twice.
@@ -130,75 +129,85 @@ func (m *Matcher) FindAll(tokens []analysis.Token) []Match {
 	return m.find(tokens, true)
 }
 
+// occurrence is a phrase at some place, with the number of tokens that it takes.
+type occurrence struct {
+	*phrase
+	length int
+}
+
 func (m *Matcher) find(tokens []analysis.Token, overlapping bool) (matches []Match) {
 	if len(tokens) == 0 || len(m.terms) == 0 {
 		return nil
 	}
 	all := m.in(tokens[0].Language())
+	var found []occurrence
 	for i := 0; i < len(tokens); {
-		token, taken := tokens[i], 0
-		for _, p := range all.startingWith(token.Key) {
-			length := p.lengthAt(tokens[i:])
-			if length > 0 && p.term >= 0 {
-				matches = append(matches, Match{Term: p.term, Start: token.Start, Share: 1})
+		taken := 0
+		found = all.appendAt(found[:0], tokens[i:])
+		for _, o := range found {
+			if o.term != ignored {
+				matches = append(matches, Match{Term: o.term, Start: tokens[i].Start, Share: 1})
 			}
-			if length > 0 && (p.term < 0 || !overlapping) {
-				taken = length
+			if o.term == ignored || !overlapping {
+				taken = o.length
 				break
 			}
 		}
-		if taken == 0 && !token.Minor {
-			matches = all.appendParts(matches, token)
+		if taken == 0 && len(all.parts) > 0 && tokens[i].MayContain() {
+			matches = all.appendPart(matches, tokens[i:i+1])
 		}
 		i += max(taken, 1)
 	}
 	return matches
 }
 
-func (all *phrases) startingWith(key uint64) []phrase {
-	if all.mayStart[key>>6%uint64(len(all.mayStart))]&(1<<(key%64)) == 0 {
-		return nil
-	}
-	return all.byFirstStem[key]
-}
-
-// appendParts adds the first term that stands inside a word.
-func (all *phrases) appendParts(matches []Match, token analysis.Token) []Match {
-	for _, p := range all.prefixes {
-		if strings.HasPrefix(token.Word, p.tokens[0].Word) {
-			return append(matches, Match{Term: p.term, Start: token.Start, Share: 1})
+// appendAt adds the phrases that some tokens begin with: the longest first, then the exact, then in the given order.
+func (all *phrases) appendAt(found []occurrence, tokens []analysis.Token) []occurrence {
+	try := func(p *phrase) {
+		length := p.WholeLengthAt(tokens)
+		if length > 0 && !slices.Contains(found, occurrence{p, length}) {
+			found = append(found, occurrence{p, length})
 		}
 	}
-	if !token.MayContain() {
-		return matches
+	token := tokens[0]
+	if all.stems.mayHave(token.Key) {
+		for _, p := range all.byStem[token.Key] {
+			try(p)
+		}
 	}
-	for at := range len(token.Word) - partKeyBytes + 1 {
-		for _, p := range all.parts[token.Word[at:at+partKeyBytes]] {
-			if token.Contains(p.tokens[0].Form) {
-				return append(matches, Match{Term: p.term, Start: token.Start, Share: partShare})
+	for _, p := range all.prefixes {
+		try(p)
+	}
+	if all.words.mayHave(uint64(token.WordKey)) || len(tokens) > 1 && tokens[1].Tied {
+		i, _ := slices.BinarySearchFunc(all.byWord, token.Word, func(f filed, word string) int {
+			return strings.Compare(f.word, word)
+		})
+		for ; i < len(all.byWord) && strings.HasPrefix(all.byWord[i].word, token.Word); i++ {
+			try(all.byWord[i].phrase)
+		}
+	}
+	if len(found) > 1 {
+		slices.SortFunc(found, func(a, b occurrence) int { return cmp.Or(b.rank()-a.rank(), a.term-b.term) })
+	}
+	return found
+}
+
+func (o occurrence) rank() int {
+	if o.isExact {
+		return 2*o.length + 1
+	}
+	return 2 * o.length
+}
+
+// appendPart adds the first term that stands inside a token.
+func (all *phrases) appendPart(matches []Match, token []analysis.Token) []Match {
+	word := token[0].Word
+	for at := range len(word) - partKeyBytes + 1 {
+		for _, p := range all.parts[word[at:at+partKeyBytes]] {
+			if p.LengthAt(token) > 0 {
+				return append(matches, Match{Term: p.term, Start: token[0].Start, Share: partShare})
 			}
 		}
 	}
 	return matches
-}
-
-// lengthAt is how many tokens the phrase takes from the beginning of some, or zero. It passes over minor ones.
-func (p phrase) lengthAt(tokens []analysis.Token) int {
-	next, broken := 0, false
-	for i, got := range tokens {
-		want := p.tokens[next]
-		broken = next > 0 && (broken || got.Break)
-		switch {
-		case got.Minor && !want.Minor && next > 0:
-			continue
-		case got.Key != want.Key, got.Minor && !want.Minor,
-			p.exact[next] && got.Word != want.Word, broken && !want.Break:
-			return 0
-		}
-		next, broken = next+1, false
-		if next == len(p.tokens) {
-			return i + 1
-		}
-	}
-	return 0
 }

@@ -1,6 +1,7 @@
 package topic
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -10,6 +11,8 @@ import (
 	"github.com/andybalholm/cascadia"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
+	"github.com/furrow/furrow/plugins/sdk/query"
 	"github.com/furrow/furrow/plugins/sdk/units"
 )
 
@@ -63,7 +66,10 @@ func Parse(text string) (*Topic, error) {
 		"languages": func(n *yaml.Node) {
 			r.items(n, func(n *yaml.Node) { t.Languages = append(t.Languages, r.language(n)) })
 		},
-		"match":       func(n *yaml.Node) { r.condition(n, t) },
+		"match": func(n *yaml.Node) { t.Conditions = append(t.Conditions, r.query("match", n)) },
+		"also": func(n *yaml.Node) {
+			r.items(n, func(n *yaml.Node) { t.Also = append(t.Also, r.query("also", n)) })
+		},
 		"widen":       func(n *yaml.Node) { t.Learns = r.flag(n) },
 		"model":       func(n *yaml.Node) { t.Model = r.model(n) },
 		"corrections": func(n *yaml.Node) { t.Corrections = r.model(n) },
@@ -73,7 +79,7 @@ func Parse(text string) (*Topic, error) {
 	if len(t.Terms) == 0 && t.Model == nil && len(t.Conditions) > 0 {
 		t.Everything = true
 	}
-	if len(t.Terms) == 0 && !t.Everything && t.Model == nil {
+	if len(t.Terms) == 0 && !t.Everything && t.Model == nil && len(t.Also) == 0 {
 		const problem = "the topic has no terms: list some under `terms`, give a `match`, or set `everything: true`"
 		r.fail(root.Content[0], problem)
 	}
@@ -151,27 +157,28 @@ func (r *reader) phrases(n *yaml.Node) (phrases []string) {
 		for _, phrase := range list {
 			// Release 0.1 split at commas alone, and took a file that had such a part inside a longer term.
 			isPartOfOld := len(list) > 1 && strings.ContainsAny(r.text(item), ";\n，、،")
-			if isMatchable(&r.analyzer, phrase) {
+			if err := r.analyzer.CheckKeyword(phrase); err == nil {
 				phrases = append(phrases, phrase)
 			} else if !isPartOfOld {
-				const problem = "%.60q can never match: a term has 1 to %d words that are no stop words or numbers"
-				r.fail(item, problem, phrase, maxPhraseWords)
+				r.fail(item, "%v", err)
 			}
 		}
 	})
 	return phrases
 }
 
-func (r *reader) condition(n *yaml.Node, t *Topic) {
+func (r *reader) query(key string, n *yaml.Node) *query.Query {
 	r.text(n) // which would trim the curly quotes of a phrase
-	if err := t.Require(resolve(n).Value); err != nil {
-		r.fail(n, "match: %v", err)
+	parsed, err := query.Parse(resolve(n).Value)
+	if err != nil {
+		r.fail(n, "%s: %v", key, err)
 	}
 	isPlainWords := len(strings.Fields(n.Value)) > 1 && !strings.ContainsAny(n.Value, `"()*:-`) &&
-		!regexp.MustCompile(`\b(AND|OR|NOT)\b`).MatchString(n.Value)
+		!regexp.MustCompile(`\b(AND|OR|NOT|NEAR)\b`).MatchString(n.Value)
 	if n.Style == yaml.DoubleQuotedStyle && isPlainWords {
-		r.fail(n, `match: YAML takes these quotes away: write '"%s"' for a phrase, or no quotes for words`, n.Value)
+		r.fail(n, `%s: YAML takes these quotes away: write '"%s"' for a phrase, or no quotes for words`, key, n.Value)
 	}
+	return parsed
 }
 
 func (r *reader) points(n *yaml.Node, p *Points) {
@@ -234,7 +241,7 @@ func (r *reader) language(n *yaml.Node) string {
 	if !languageCode.MatchString(code) {
 		r.fail(n, "%.60q is not a language code: write it like en or de", code)
 	}
-	return code
+	return cmp.Or(analysis.LanguageCode(code), code)
 }
 
 // Hostname gives the host of a URL or a bare domain, in lower case and without "www.".

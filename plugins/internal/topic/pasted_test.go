@@ -31,7 +31,7 @@ func TestTermsArePartedWhereKeywordsAre(t *testing.T) {
 		"[قمح، شعير]":          "قمح|شعير",
 		"winter wheat; barley": "winter wheat|barley",
 		"|\n  wheat\n  barley": "wheat|barley",
-		"[wheat，2024]":         "wheat",
+		"[wheat，the]":          "wheat",
 	} {
 		parsed, err := Parse("terms: " + terms + "\nexclude: " + terms)
 		if err != nil {

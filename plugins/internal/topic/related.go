@@ -43,6 +43,8 @@ func (t *Topic) Relatives(analyzer *analysis.Analyzer) ([]wordnet.Relative, erro
 	if errors.Is(err, wordnet.ErrMissing) {
 		return nil, nil
 	}
-	isUseless := func(r wordnet.Relative) bool { return !isMatchable(analyzer, strings.ToLower(r.Text)) }
+	isUseless := func(r wordnet.Relative) bool {
+		return analysis.Length(analyzer.Tokens(strings.ToLower(r.Text), "en")) == 0
+	}
 	return slices.DeleteFunc(relatives, isUseless), err
 }

@@ -2,8 +2,8 @@
 package topic
 
 import (
+	"cmp"
 	"embed"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -40,6 +40,8 @@ type Topic struct {
 	Languages []string
 	// Conditions are the queries that an on-topic article must match, whatever is learnt.
 	Conditions []*query.Query
+	// Also are the queries whose every match is on topic, whatever the rest says.
+	Also []*query.Query
 	// Learns lets a crawl learn the topic from the pages that it finds, and add terms from WordNet.
 	Learns bool
 	// Model is nil unless the topic was trained on examples.
@@ -89,13 +91,11 @@ func Load(asked sdk.Topic) (*Topic, error) {
 		return nil, err
 	}
 	t.Learns = t.Learns && !asked.Literal
-	if asked.Match == "" {
-		return t, nil
+	err = cmp.Or(addQuery(&t.Conditions, "match", asked.Match), addQuery(&t.Also, "also", asked.Also))
+	if err != nil {
+		return nil, err
 	}
-	if err := t.Require(asked.Match); err != nil {
-		return nil, fmt.Errorf("match: %w", err)
-	}
-	if terms := t.LinkTerms(); asked.Builtin == "any" && len(terms) > 0 {
+	if terms := TermsOf(t.Conditions); asked.Builtin == "any" && len(terms) > 0 {
 		t.Name = nameAfter(terms[0])
 	}
 	return t, nil
@@ -120,16 +120,19 @@ func read(asked sdk.Topic) (*Topic, error) {
 func FromKeywords(keywords []string) (*Topic, error) {
 	t := &Topic{Threshold: defaultThreshold, Learns: true}
 	analyzer := &analysis.Analyzer{}
+	var refusal error
 	for _, keyword := range keywords {
 		keyword = strings.TrimSpace(keyword)
-		if isMatchable(analyzer, keyword) {
-			t.Terms = append(t.Terms, Term{Text: keyword, Weight: Strong})
-			t.Points.Terms = append(t.Points.Terms, Term{Text: keyword, Weight: 1})
+		// The coordinator refuses a keyword that cannot match, but a crawl that 0.2 stored may have one among others.
+		if err := analyzer.CheckKeyword(keyword); err != nil {
+			refusal = err
+			continue
 		}
+		t.Terms = append(t.Terms, Term{Text: keyword, Weight: Strong})
+		t.Points.Terms = append(t.Points.Terms, Term{Text: keyword, Weight: 1})
 	}
 	if len(t.Terms) == 0 {
-		return nil, errors.New("the keywords are only stop words or numbers: give words that describe the topic, " +
-			"with a capital if one only looks like an English stop word")
+		return nil, refusal
 	}
 	t.Name = nameAfter(t.Terms[0])
 	return t, nil

@@ -79,7 +79,7 @@ func TestAliasesCannotBlowAFileUp(t *testing.T) {
 func TestMatchingIsByWholeStemmedWordsInEitherSpelling(t *testing.T) {
 	terms := []Term{{Text: "fertilizer application"}, {Text: "plow"}, {Text: "foot-and-mouth"}, {Text: "=planting"}, {Text: "farm"}, {Text: "farm labor"}, {Text: "ram"}, {Text: "fiber"}}
 	analyzer := &analysis.Analyzer{}
-	matcher := NewMatcher(analyzer, terms, []string{"wind farm"})
+	matcher := NewMatcher(analyzer, analysis.Keyword, terms, []string{"wind farm"})
 	for text, want := range map[string]string{
 		"Fertiliser applications and PLOUGHING": "fertilizer application|plow",
 		"foot and mouth":                        "foot-and-mouth",

@@ -1,5 +1,5 @@
-// Package analysis cuts text in any language into stemmed words. Furrow's topics, link scoring, search, clusters and
-// word cloud all use it, and so agree on what a word is.
+// Package analysis cuts text in any language into words, and finds what a user typed in it. Furrow's topics, link
+// scoring, search, clusters and word cloud all use it, and so agree on what a word is.
 package analysis
 
 import (
@@ -10,94 +10,115 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Token is one word of a text. In scripts without spaces it is a pair of characters, which overlaps the next pair.
+// Token is one word of a text, or the sign & or +. In scripts without spaces it is a pair of characters, which
+// overlaps the next pair.
 type Token struct {
 	*Form
 	// Key is a hash of the stem, which is cheaper to look up and to compare.
 	Key uint64
 	// Start and End are byte offsets in the text.
 	Start, End int
-	// Break is true if punctuation stands between this token and the one before.
+	// Break is true if it begins the text, or if punctuation stands between it and the token before.
 	Break bool
+	// Tied is true if at most a hyphen or an apostrophe stands between the two.
+	Tied bool
 }
 
 // Form is what is known of a word wherever it stands.
 type Form struct {
-	// Word is in lower case, without accents and ligatures.
+	// Written has the word's capitals and accents, but not its full stops, apostrophes and ligatures.
+	Written string
+	// Word is in lower case, without accents.
 	Word string
-	// Stem is the same for a word's inflections, and for British and American spelling.
-	Stem string
-	// Minor is true of what says nothing of a text's subject, though a query may ask for it: a number,
-	// a common word, or the last character of a stretch without spaces, which its last pair has too.
+	// Stem is the same for a word's inflections and its relatives, and for British and American spelling.
+	// Ranking and learning go by it.
+	Stem     string
+	language *language
+	// WordKey is a hash of the Word.
+	WordKey uint32
+	// Lemma tells apart the relatives that share a stem, such as "organic" and "organisation". Matching goes by both.
+	Lemma uint16
+	// Minor is true of what says nothing of a text's subject, though a user may ask for it: a number, a sign,
+	// a stop word, or the last character of a stretch without spaces, which its last pair has too.
 	Minor bool
 	// Unspaced is true of the characters of a script without spaces.
 	Unspaced bool
-
-	// isAcronym marks a stop word in capitals, such as WHO.
-	isAcronym bool
-	language  *language
+	// Shouted is true in a text that is all capitals, where they do not mark a name.
+	Shouted bool
 }
 
-// Language is the code of the language that the word was read in.
+// Language is the code of the rules that the word was read by.
 func (f *Form) Language() string { return f.language.code }
 
 // Analyzer is safe for concurrent use, and its zero value is ready.
 //
-// Search indexes hold its stems, so a change to them needs a migration that rebuilds the index.
+// The search index holds its tokens, so a change to them needs a migration that rebuilds the index.
 type Analyzer struct {
 	mu        sync.RWMutex
 	forms     formCache
 	languages map[string]*language
 }
 
-// Tokens gives a text's words, but for the commonest stop words of its language.
-// That is a code such as "de" or "pt-BR". Text without one is read as English; Language can guess better.
+// Tokens gives a text's words. The language is a code such as "de" or "pt-BR"; without one, it is read as English.
 func (a *Analyzer) Tokens(text, language string) []Token {
-	return a.AppendTokens(nil, text, language)
+	return a.appendTokens(nil, text, a.load(language), isShouted(text))
 }
 
-// AppendTokens is Tokens for a caller that uses one slice again and again.
-func (a *Analyzer) AppendTokens(tokens []Token, text, language string) []Token {
-	l := a.load(language)
+func (a *Analyzer) appendTokens(tokens []Token, text string, l *language, shouted bool) []Token {
 	// The words are found first and looked up afterwards, so that the processor can wait for several look-ups at once.
 	before := len(tokens)
 	tokens = scan(tokens, text)
-	all := tokens[before:]
-	// In a headline that is all capitals, WHO is only a word.
-	isShouted := len(all) > 1 && !strings.ContainsFunc(text, unicode.IsLower)
+	all, seed := tokens[before:], l.seed
+	if shouted {
+		seed = ^seed
+	}
 	a.mu.RLock()
 	defer a.mu.RUnlock()
-	tokens, broken := tokens[:before], false
+	tokens = tokens[:before]
 	for _, token := range all {
-		hash := token.Key ^ l.seed | 1<<63 // zero marks an empty slot
+		hash := token.Key ^ seed | 1<<63 // zero marks an empty slot
 		e := a.forms.get(hash)
 		if e.hash == 0 {
-			e = a.learn(l, text[token.Start:token.End], token.Key&trailing != 0, hash)
+			e = a.learn(l, text[token.Start:token.End], shouted, token.Key&trailing != 0, hash)
 		}
-		broken = broken || token.Break
-		if e.form == nil || isShouted && e.form.isAcronym {
-			continue
+		if e.form != nil {
+			token.Form, token.Key = e.form, e.key
+			tokens = append(tokens, token)
 		}
-		token.Form, token.Key, token.Break = e.form, e.key, broken
-		tokens = append(tokens, token)
-		broken = false
 	}
 	return tokens
 }
 
+// isShouted is true of several words in capitals with none in lower case, as some papers set their headlines.
+func isShouted(text string) bool {
+	capitals, uncased := 0, 0
+	for _, r := range text {
+		switch {
+		case unicode.IsLower(r):
+			return false
+		case unicode.IsUpper(r):
+			capitals++
+		case unicode.IsLetter(r):
+			uncased++
+		}
+	}
+	return capitals > 2*uncased && strings.Contains(text, " ")
+}
+
 // learn is called with the lock held for reading.
-func (a *Analyzer) learn(l *language, written string, isTrailing bool, hash uint64) entry {
+func (a *Analyzer) learn(l *language, written string, shouted, isTrailing bool, hash uint64) entry {
 	written = strings.Clone(written[:min(len(written), maxWordBytes)]) // the cache must not keep an article alive
 	if isLongNumber(written) {
-		form := &Form{Word: written, Stem: written, Minor: true, language: l}
-		return entry{key: xxhash.Sum64String(written), form: form}
+		key := KeyOf(written)
+		form := &Form{Written: written, Word: written, Stem: written, WordKey: uint32(key), Minor: true, language: l}
+		return entry{key: key, form: form}
 	}
 	a.mu.RUnlock()
 	defer a.mu.RLock()
-	e := entry{hash: hash, form: l.formOf(written)}
+	e := entry{hash: hash, form: l.formOf(written, shouted)}
 	if e.form != nil {
 		e.form.Minor = e.form.Minor || isTrailing
-		e.key = xxhash.Sum64String(e.form.Stem)
+		e.key, e.form.WordKey = KeyOf(e.form.Stem), uint32(KeyOf(e.form.Word))
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -135,7 +156,5 @@ func isLongNumber(word string) bool {
 // KeyOf gives the Key of the tokens that have a stem.
 func KeyOf(stem string) uint64 { return xxhash.Sum64String(stem) }
 
-// Language is LanguageUnlessKnown, as the code of the rules that Tokens reads by.
-func (a *Analyzer) Language(known, text string) string {
-	return a.load(LanguageUnlessKnown(known, text)).code
-}
+// Rules gives the code of the rules that a language is read by, which several may share.
+func (a *Analyzer) Rules(language string) string { return a.load(language).code }

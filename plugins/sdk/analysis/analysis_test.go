@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -26,18 +25,19 @@ func stems(a *Analyzer, text, language string) string {
 func TestStems(t *testing.T) {
 	var a Analyzer
 	for _, c := range [][3]string{
-		{"en", "The farmer's harvests", "farmer harvest"},
+		{"en", "The farmer's harvests", "(the) farmer harvest"},
 		{"en", "CAFÉ Straße ﬁeld har\u00ADvest", "cafe strass field harvest"},
-		{"en", "who is the WHO", "who"},
-		{"en", "PRICE OF WHEAT", "price wheat"},
+		{"en", "who is the WHO", "(who) (is) (the) who"},
+		{"en", "PRICE OF WHEAT", "price (of) wheat"},
 		{"en", "ploughing down 12 fibres", "plow (down) (12) fiber"},
 		{"en", "wheat\xffrye ... ", "wheat rye"},
-		{"de-AT", "Die Not der Kühe wird größer", "not kuh (wird) gross"},
-		{"fr", "L'élevage des chevaux", "elevag cheval"},
-		{"es", "El estado de las cosechas", "(estad) cosech"},
-		{"ru", "Цены на пшеницу", "цен пшениц"},
+		{"en", "U.K. MPs, M&S and C++ at 1,000.5 or 1,000", "uk mp (m) (&) (s) (and) c++ (at) (1.000.5) (or) (1000)"},
+		{"de-AT", "Die Not der Kühe wird größer", "(die) not (der) kuh (wird) gross"},
+		{"fr", "L'élevage des chevaux", "(l) elevag (de) cheval"},
+		{"es", "El estado de las cosechas", "(el) (estad) (de) (las) cosech"},
+		{"ru", "Цены на пшеницу", "цен (на) пшениц"},
 		{"tr", "IRMAKLAR ırmak", "irmak irmak"},
-		{"cs", "Traktory a traktorech", "traktor traktor"},
+		{"cs", "Traktory a traktorech", "traktor (a) traktor"},
 		{"uk", "корова коровами", "коров коров"},
 		{"el", "Αγρότης αγρότες", "αγροτ αγροτ"},
 		{"hi", "किसान किसानों", "किसान किसान"},
@@ -52,30 +52,6 @@ func TestStems(t *testing.T) {
 	}
 }
 
-func TestWordsInsideOthers(t *testing.T) {
-	var a Analyzer
-	for _, c := range []struct{ language, part, inside, outside string }{
-		{"de", "Weizen", "Weizenernte Winterweizens Winterweizenernte", "Schweiz Schweizer Weizens"},
-		{"de", "Ei", "", "Eisen Polizei"},
-		{"de", "Reis", "Wildreis Reisfelder", "Preis Goldpreis Landkreis Reisen"},
-		{"de", "Kartoffeln", "Kartoffelernte Frühkartoffel", ""},
-		{"de", "Forschung", "Krebsforschung Forschungsprojekt", "Forscher"},
-		{"nl", "tarwe", "tarweoogst wintertarwe", ""},
-		{"sv", "skörd", "veteskörden", ""},
-		{"cs", "traktor", "traktorista", "trakt"},
-		{"en", "sport", "", "transport sportswear"},
-		{"zh", "牛", "奶牛 牛奶", "羊奶"},
-	} {
-		part := a.Tokens(c.part, c.language)[0]
-		for _, word := range strings.Fields(c.inside + " " + c.outside) {
-			want := slices.Contains(strings.Fields(c.inside), word)
-			if got := a.Tokens(word, c.language)[0].Contains(part.Form); got != want {
-				t.Errorf("%s in %s: got %v", c.part, word, got)
-			}
-		}
-	}
-}
-
 func TestTokensAreTheSameFromAnEmptyAGrownAndAnOverflownCache(t *testing.T) {
 	var a Analyzer
 	for _, filling := range []int{0, 1000, mostSlots} {
@@ -83,10 +59,10 @@ func TestTokensAreTheSameFromAnEmptyAGrownAndAnOverflownCache(t *testing.T) {
 			a.Tokens(fmt.Sprint("word", i), "en")
 		}
 		var got []string
-		for _, token := range a.Tokens("The Farmers were ploughing, and the cows ran", "en") {
+		for _, token := range ContentWords(a.Tokens("The Farmers were ploughing, and the cows ran", "en")) {
 			got = append(got, fmt.Sprint(token.Stem, "@", token.Start, " ", token.Break))
 		}
-		if want := "farmer@4 false|plow@17 false|cow@36 true|ran@41 false"; strings.Join(got, "|") != want {
+		if want := "farmer@4 true|plow@17 false|cow@36 true|ran@41 false"; strings.Join(got, "|") != want {
 			t.Errorf("after %d words: got %q, want %q", filling, got, want)
 		}
 	}
@@ -104,7 +80,7 @@ func TestAnyTextGivesPlainStemsInOrder(t *testing.T) {
 				t.Fatalf("%q at %d to %d", token.Stem, token.Start, token.End)
 			}
 			start = token.Start
-			token.Contains(tokens[0].Form)
+			token.contains(tokens[0].Form)
 		}
 	})
 }

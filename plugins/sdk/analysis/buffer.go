@@ -17,7 +17,7 @@ type Buffer struct {
 // Tokens gives a text's tokens, which are good until the next Reset.
 func (b *Buffer) Tokens(analyzer *Analyzer, text, language string) []Token {
 	before := len(b.tokens)
-	b.tokens = analyzer.AppendTokens(b.tokens, text, language)
+	b.tokens = analyzer.appendTokens(b.tokens, text, analyzer.load(language), isShouted(text))
 	return slices.Clip(b.tokens[before:])
 }
 

@@ -2,7 +2,7 @@ package analysis
 
 const leastSlots, mostSlots = 1 << 8, 1 << 17
 
-// entry is what is known of a word as it was written. A stop word has no form.
+// entry is what is known of a word as it was written. It has no form if nothing of it counts.
 type entry struct {
 	hash, key uint64
 	form      *Form

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -16,24 +17,30 @@ const (
 	leastStemPart = 6
 )
 
-// MayContain is false if Contains is false of every part.
+// germanicSuffix matches the rest of a word that is a relative, as "Organisation" is of "Organ", and no compound.
+var germanicSuffix = regexp.MustCompile(`^(isat|isier|iser|isch|ism|itat|itet|iteit|lich|lijk|atie|ation)`)
+
+// slavicSuffix does so in the Slavic languages, whose endings are short.
+var slavicSuffix = regexp.MustCompile(`^(.{4}|os|is|iz|ос|іс|із|из)`)
+
+// MayContain is false if no shorter word can be found inside this one.
 func (f *Form) MayContain() bool {
-	if f.Unspaced {
-		return true
-	}
-	return (f.language.makesCompounds || f.language.stem == nil) && len(f.Word) > leastSurePart
+	return f.MayBePart() && !f.Minor && len(f.Word) > leastSurePart
 }
 
-// Contains reports whether a word with another stem has a shorter one in it: as a part of a compound, in the languages
-// that make those; as its beginning, in those without a stemmer; or as one of its two characters.
-func (f *Form) Contains(part *Form) bool {
+// MayBePart is false if it cannot be found inside any longer word.
+func (f *Form) MayBePart() bool {
+	return !f.Unspaced && (f.language.makesCompounds || f.language.stem == nil) && len(f.Word) >= leastPart
+}
+
+// contains reports whether a word with another stem has a shorter one in it: as a part of a compound, in the languages
+// that make those, or before its endings, in those without a stemmer.
+func (f *Form) contains(part *Form) bool {
 	switch {
 	case f.Stem == part.Stem || !f.MayContain() || !strings.Contains(f.Word, part.Stem):
 		return false
-	case f.Unspaced:
-		return part.Unspaced
 	case f.language.stem == nil && letters(part.Stem) >= leastSurePart && strings.HasPrefix(f.Word, part.Stem):
-		return true
+		return f.language.changes == "" || !slavicSuffix.MatchString(f.Word[len(part.Stem):])
 	default:
 		canBePart := f.language.makesCompounds && letters(part.Word) >= leastPart
 		return canBePart && (f.endsWith(part) || f.isModifiedBy(part))
@@ -46,7 +53,7 @@ func (f *Form) endsWith(part *Form) bool {
 	before, tail := f.Word[:at], f.Word[at:]
 	// A short stem alone would find "Weizen" in "Schweiz".
 	isForm := (strings.HasPrefix(tail, part.Word) || letters(part.Stem) >= leastStemPart) &&
-		(tail == part.Word || f.language.stemOf(tail) == part.Stem)
+		(tail == part.Word || f.language.stemOf(tail) == part.Stem && f.language.lemmaOf(tail, part.Stem) == part.Lemma)
 	return isForm && letters(before) >= leastRest && !splitsOnset(before, part.Word)
 }
 
@@ -59,13 +66,15 @@ func splitsOnset(before, part string) bool {
 // isModifiedBy is true of "Weizenernte" and "Winterweizenernte" for "Weizen".
 func (f *Form) isModifiedBy(part *Form) bool {
 	word := part.Word
-	if letters(part.Stem) >= leastStemPart {
+	if part.Lemma != 0 {
+		word = strings.TrimSuffix(word, "en")
+	} else if letters(part.Stem) >= leastStemPart {
 		word = part.Stem
 	}
 	before, after, found := strings.Cut(f.Word, word)
 	isSure := letters(word) >= leastSurePart
 	switch {
-	case !found:
+	case !found || germanicSuffix.MatchString(after):
 		return false
 	case before == "":
 		return letters(after) > leastRest || isSure && letters(after) == leastRest

@@ -1,5 +1,7 @@
 package analysis
 
+import "strings"
+
 // pairsPerWord is about how many pairs of characters a script without spaces has for each content word.
 const pairsPerWord = 3
 
@@ -14,6 +16,17 @@ func ContentWords(tokens []Token) []Token {
 		}
 	}
 	return kept
+}
+
+// WithStandfirst puts an article's summary before its text, unless that only repeats a passage of the text.
+func WithStandfirst(summary, text string) string {
+	const sample = 40
+	words := strings.TrimRight(summary, "….[] ")
+	start, end := words[:min(len(words), sample)], words[max(len(words)-sample, 0):]
+	if strings.Contains(text, start) && strings.Contains(text, end) {
+		return text
+	}
+	return summary + "\n" + text
 }
 
 // Length is a text's number of content words, on one scale for all scripts.

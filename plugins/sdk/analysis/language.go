@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,71 +13,94 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxDroppedLetters keeps the longer stop words as minor ones: the lists have such nouns as "estado" and "strana".
-const maxDroppedLetters = 3
+// maxCommonLetters leaves out the longer stop words, since the lists have such nouns as "estado" and "strana".
+const maxCommonLetters = 3
 
 // language is a language's rules, ready for use.
 type language struct {
 	rules
 	code string
 	stop analysis.TokenMap
+	// suffixes are those that make a relative of a word, each in its spellings.
+	suffixes [][]string
 	// seed keeps its words apart from those of other languages in the cache.
 	seed uint64
 }
 
 func newLanguage(code string) *language {
 	rules := rulesByLanguage()[code]
-	return &language{rules: rules, code: code, stop: rules.stopList(), seed: xxhash.Sum64String(code)}
+	l := &language{rules: rules, code: code, stop: rules.stopList(), seed: xxhash.Sum64String(code)}
+	for suffix := range strings.FieldsSeq(derivationalSuffixes(code)) {
+		l.suffixes = append(l.suffixes, strings.Split(suffix, "|"))
+	}
+	return l
 }
 
 func (l *language) isStopWord(word string) bool {
 	return l.stop[word]
 }
 
-// formOf returns nil for a word that is dropped.
-func (l *language) formOf(written string) *Form {
-	word := l.lower(written)
-	if word == "" {
+// formOf returns nil if nothing of the word counts.
+func (l *language) formOf(scanned string, shouted bool) *Form {
+	written := withoutSigns(scanned)
+	if written == "" {
 		return nil
 	}
+	word := l.lower(written)
+	f := &Form{Written: written, Word: word, Stem: word, Shouted: shouted, language: l}
 	if first, _ := utf8.DecodeRuneInString(word); isUnspaced(first) {
-		return &Form{Word: word, Stem: word, Unspaced: true, language: l}
+		f.Unspaced = true
+		return f
 	}
-	form := &Form{Word: l.fold(word), Stem: l.stemOf(word), language: l}
-	if l.drops(word) {
-		// AND is what people type between two words that they both want.
-		if utf8.RuneCountInString(written) < 2 || written == "AND" || strings.ContainsFunc(written, unicode.IsLower) {
-			return nil
-		}
-		form.isAcronym = true
-		return form
+	f.Word = l.fold(word)
+	if f.isPluralName() {
+		word = strings.TrimSuffix(word, "s")
 	}
-	form.Minor = l.isStopWord(word) || !strings.ContainsFunc(word, unicode.IsLetter)
-	return form
+	f.Stem = l.stemOf(word)
+	f.Lemma = l.lemmaOf(l.fold(word), f.Stem)
+	isAcronym := !shouted && len(written) > 1 && f.isInCapitals() && l.isCommon(word) // such as WHO
+	f.Minor = l.isStopWord(word) && !isAcronym || !strings.ContainsFunc(word, unicode.IsLetter)
+	return f
 }
 
-func (l *language) drops(word string) bool {
+// isCommon is true of the commonest stop words, which are in nearly every text and are never its subject.
+func (l *language) isCommon(word string) bool {
 	if !l.isStopWord(word) {
 		return false
 	}
 	if l.code == "en" {
-		return slices.Contains(strings.Fields(englishDropped), word)
+		return slices.Contains(strings.Fields(englishCommon), word)
 	}
-	return utf8.RuneCountInString(word) <= maxDroppedLetters
+	return utf8.RuneCountInString(word) <= maxCommonLetters
 }
 
-// lower also takes away ligatures, soft hyphens and the difference between full and half width.
-func (l *language) lower(written string) string {
+// thousands matches a number whose separators only group its digits.
+var thousands = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,]\d{3})+$`)
+
+// withoutSigns keeps only a number's decimal point and the signs that make a name. It also takes away ligatures and
+// the difference between full and half width.
+func withoutSigns(scanned string) string {
+	keepsPoints := strings.ContainsAny(scanned, ".,") && strings.ContainsAny(scanned, digits) &&
+		!thousands.MatchString(scanned)
 	return strings.Map(func(r rune) rune {
 		switch {
-		case !unicode.IsLetter(r) && !unicode.IsNumber(r) && !isMark(r):
+		case keepsPoints && (r == '.' || r == ','):
+			return '.'
+		case r >= utf8.RuneSelf && strings.ContainsRune(apostrophes, r):
 			return -1
-		case l.code == "tr":
-			return unicode.TurkishCase.ToLower(r)
+		case unicode.IsLetter(r), unicode.IsNumber(r), isMark(r), r == '&', r == '+', r == '#':
+			return r
 		default:
-			return unicode.ToLower(r)
+			return -1
 		}
-	}, norm.NFKC.String(written))
+	}, norm.NFKC.String(scanned))
+}
+
+func (l *language) lower(written string) string {
+	if l.code == "tr" {
+		return strings.ToLowerSpecial(unicode.TurkishCase, written)
+	}
+	return strings.ReplaceAll(strings.ToLower(written), "ё", "е") // Russian mostly prints the one as the other
 }
 
 // stemOf takes the accents off last, since the stemmers go by them.
@@ -95,25 +119,24 @@ func (l *language) fold(word string) string {
 	return cmp.Or(withoutAccents(word), word)
 }
 
+// plainLetters spells the letters that Unicode does not take apart into a plain one and an accent.
+var plainLetters = strings.NewReplacer(
+	"ß", "ss", "ø", "o", "ł", "l", "đ", "d", "ð", "d", "ħ", "h", "æ", "ae", "œ", "oe", "þ", "th",
+)
+
 func withoutAccents(word string) string {
 	if isASCII(word) {
 		return word
 	}
 	plain := strings.Map(func(r rune) rune {
-		if r >= 0x0300 && r <= 0x036F {
+		if r >= 0x0300 && r <= 0x036F || r >= 0x0591 && r <= 0x05C7 { // the second are Hebrew's vowel points
 			return -1
 		}
 		return unicode.ToLower(unicode.ToUpper(r)) // by way of upper case, for the final sigma and the dotless i
 	}, norm.NFD.String(word))
-	return norm.NFC.String(strings.ReplaceAll(plain, "ß", "ss"))
+	return norm.NFC.String(plainLetters.Replace(plain))
 }
 
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }
-
-// englishDropped leaves out the stop words that are also names and nouns, or that change a verb: "will", "down".
-const englishDropped = "a about after all also an and any are as at be because been before being but by can could " +
-	"did do does for from had has have he her him his how i if in into is it its me more my no not of on or our she " +
-	"should so some such than that the their them then there these they this those to was we were what when where " +
-	"which while who why with would you your"

@@ -58,6 +58,8 @@ type rules struct {
 	stopWords      []byte
 	stem           func(word string) string
 	makesCompounds bool
+	// changes lists what a case ending may do to the end of a stem, as pairs of the form "before>after".
+	changes string
 }
 
 func (r rules) stopList() analysis.TokenMap {
@@ -72,9 +74,11 @@ func rulesByLanguage() map[string]rules {
 	return map[string]rules{
 		"af":         {makesCompounds: true},
 		"ar":         {stopWords: ar.ArabicStopWords, stem: filtered(arabicLetters, ar.NewArabicStemmerFilter())},
+		"be":         {changes: cyrillicChanges},
 		"bg":         {stopWords: bg.BulgarianStopWords},
+		"bs":         {changes: southSlavicChanges},
 		"ca":         {stopWords: ca.CatalanStopWords},
-		"cs":         {stopWords: cs.CzechStopWords},
+		"cs":         {stopWords: cs.CzechStopWords, changes: czechChanges},
 		"da":         {stopWords: da.DanishStopWords, stem: snowball(danish.Stem), makesCompounds: true},
 		"de":         {stopWords: de.GermanStopWords, stem: stemGerman, makesCompounds: true},
 		"el":         {stopWords: el.GreekStopWords},
@@ -88,6 +92,7 @@ func rulesByLanguage() map[string]rules {
 		"ga":         {stopWords: ga.IrishStopWords},
 		"gl":         {stopWords: gl.GalicianStopWords},
 		"hi":         {stopWords: hi.HindiStopWords, stem: stemHindi},
+		"hr":         {changes: southSlavicChanges},
 		"hu":         {stopWords: hu.HungarianStopWords, stem: snowball(hungarian.Stem), makesCompounds: true},
 		"hy":         {stopWords: hy.ArmenianStopWords},
 		"id":         {stopWords: id.IndonesianStopWords},
@@ -95,13 +100,16 @@ func rulesByLanguage() map[string]rules {
 		"it":         {stopWords: it.ItalianStopWords, stem: snowball(italian.Stem)},
 		"nl":         {stopWords: nl.DutchStopWords, stem: snowball(dutch.Stem), makesCompounds: true},
 		"no":         {stopWords: no.NorwegianStopWords, stem: snowball(norwegian.Stem), makesCompounds: true},
-		"pl":         {stopWords: pl.PolishStopWords},
+		"pl":         {stopWords: pl.PolishStopWords, changes: polishChanges},
 		"pt":         {stopWords: pt.PortugueseStopWords, stem: snowball(portuguese.Stem)},
 		"ro":         {stopWords: ro.RomanianStopWords, stem: snowball(romanian.Stem)},
 		"ru":         {stopWords: ru.RussianStopWords, stem: snowball(russian.Stem)},
+		"sk":         {changes: czechChanges},
+		"sr":         {changes: southSlavicChanges + " " + cyrillicChanges},
 		"sv":         {stopWords: sv.SwedishStopWords, stem: snowball(swedish.Stem), makesCompounds: true},
 		"ta":         {stem: snowball(tamil.Stem)},
 		"tr":         {stopWords: tr.TurkishStopWords, stem: snowball(turkish.Stem)},
+		"uk":         {changes: cyrillicChanges},
 		"vi":         {stem: unchanged},
 		undetermined: {},
 	}

@@ -17,28 +17,31 @@ const (
 	softHyphen   = '\u00AD'
 	// trailing is the bit of a scanned token's Key that marks the last character of a stretch without spaces.
 	trailing = 1
-	breaks   = ".,;:!?()\n|。，、；：！？（）।؟،"
+	breaks   = ".,;:!?()[]\n|—…•。，、；：！？（）।؟،"
+	hyphens  = "-‐‑"
+	// apostrophes has every shape that stands in for one. Unicode counts the last three as letters.
+	apostrophes = "'’‘`´′׳״\u02BC\u02BB\u02B9"
 )
 
 // scan appends tokens without a Form, whose Key is a hash of the word as it is written.
 func scan(tokens []Token, text string) []Token {
 	tokens = slices.Grow(tokens, (len(text)+bytesPerWord-1)/bytesPerWord)
-	broken := false
+	broken, tied := true, false
 	add := func(start, end int, mark uint64) {
 		key := xxhash.Sum64String(text[start:end])&^trailing | mark
-		tokens = append(tokens, Token{Key: key, Start: start, End: end, Break: broken})
-		broken = false
+		tokens = append(tokens, Token{Key: key, Start: start, End: end, Break: broken, Tied: tied && !broken})
+		broken, tied = false, true
 	}
 	for i := 0; i < len(text); {
 		if text[i] == ' ' {
-			i++
+			i, tied = i+1, false
 			continue
 		}
 		if end := wordEnd(text, i); end > i {
 			if !isPossessive(text, i, end) {
 				add(i, end, 0)
 			}
-			i = end
+			i = end + abbreviationStop(text, i, end)
 			continue
 		}
 		if end := characterEnd(text, i); end > i {
@@ -46,7 +49,12 @@ func scan(tokens []Token, text string) []Token {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
-		broken = broken || strings.ContainsRune(breaks, r)
+		switch {
+		case r == '&' || r == '+':
+			add(i, i+size, 0)
+		case !strings.ContainsRune(hyphens+apostrophes, r):
+			broken, tied = broken || strings.ContainsRune(breaks, r), false
+		}
 		i += size
 	}
 	return tokens
@@ -64,12 +72,74 @@ func scanUnspaced(text string, start, end int, add func(start, end int, mark uin
 	return end
 }
 
-// wordEnd finds the end of the letters and digits of spaced scripts, from an offset on.
+// wordEnd finds the end of a word in a spaced script, which may have signs in it: "1,000.5", "U.K.", "C++" or "м'ясо".
 func wordEnd(text string, start int) int {
+	end := lettersEnd(text, start)
+	for end > start && end+1 < len(text) && text[end] != ' ' {
+		sign, size := utf8.DecodeRuneInString(text[end:])
+		next, _ := utf8.DecodeRuneInString(text[end+size:])
+		isInNumber := (sign == '.' || sign == ',') && isDigit(text[end-1]) && isDigit(text[end+1])
+		// In Latin letters an apostrophe parts two words, as in "l'élevage".
+		isInWord := next >= utf8.RuneSelf && strings.ContainsRune(apostrophes, sign) &&
+			unicode.In(next, unicode.Cyrillic, unicode.Hebrew) && unicode.IsLetter(next)
+		if !isInNumber && !isInWord {
+			break
+		}
+		end = lettersEnd(text, end+size)
+	}
+	if end < len(text) && (text[end] == '.' || text[end] == '+' || text[end] == '#') && isOneLetter(text[start:end]) {
+		return max(initialsEnd(text, end), suffixEnd(text, end))
+	}
+	return end
+}
+
+// initialsEnd is given the end of one letter, and takes in any further ones that full stops part from it.
+func initialsEnd(text string, first int) int {
+	end := first
+	for strings.HasPrefix(text[end:], ".") {
+		next := lettersEnd(text, end+1)
+		if !isOneLetter(text[end+1 : next]) {
+			if end > first {
+				end++ // their last stop ends no sentence
+			}
+			break
+		}
+		end = next
+	}
+	return end
+}
+
+// suffixEnd is given the end of one letter, and takes in the signs that make it another name, as in "C++" and "C#".
+func suffixEnd(text string, letter int) int {
+	end := len(text) - len(strings.TrimLeft(text[letter:], "+#"))
+	if lettersEnd(text, end) > end && end-letter == 1 { // a sum, as in "a+b"
+		return letter
+	}
+	return end
+}
+
+// abbreviationStop is 1 if a full stop that ends no sentence follows a word, as in "E. coli" and "St. Louis".
+func abbreviationStop(text string, start, end int) int {
+	isShort := end-start == 1 || end-start == 2 && 'a' <= text[start+1] && text[start+1] <= 'z'
+	if isShort && 'A' <= text[start] && text[start] <= 'Z' && strings.HasPrefix(text[end:], ". ") {
+		return 1
+	}
+	return 0
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func isOneLetter(word string) bool {
+	r, size := utf8.DecodeRuneInString(word)
+	return size == len(word) && unicode.IsLetter(r)
+}
+
+// lettersEnd finds the end of the letters and digits of spaced scripts, from an offset on.
+func lettersEnd(text string, start int) int {
 	i := start
 	for i < len(text) {
 		c := text[i]
-		if (c|0x20)-'a' < 26 || c-'0' < 10 {
+		if (c|0x20)-'a' < 26 || isDigit(c) {
 			i++
 			continue
 		}
@@ -78,7 +148,7 @@ func wordEnd(text string, start int) int {
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		isPart := unicode.IsLetter(r) || unicode.IsNumber(r) || i > start && (isMark(r) || r == softHyphen)
-		if !isPart || isUnspaced(r) {
+		if !isPart || isUnspaced(r) || r >= '\u02B9' && r <= '\u02BC' && strings.ContainsRune(apostrophes, r) {
 			break
 		}
 		i += size
@@ -115,6 +185,9 @@ func isUnspaced(r rune) bool {
 
 // isPossessive is true of the s in "farmer's".
 func isPossessive(text string, start, end int) bool {
-	return end == start+1 && text[start]|0x20 == 's' &&
-		(strings.HasSuffix(text[:start], "'") || strings.HasSuffix(text[:start], "’"))
+	if end != start+1 || text[start]|0x20 != 's' {
+		return false
+	}
+	sign, size := utf8.DecodeLastRuneInString(text[:start])
+	return strings.ContainsRune(apostrophes, sign) && start > size && text[start-size-1] != ' '
 }

@@ -1,9 +1,14 @@
 package query
 
 import (
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 type symbol int
@@ -16,15 +21,29 @@ const (
 	notSign
 	opening
 	closing
-	headlineSign
+	nearSign
+	fieldSign
 )
 
-const headlineField = "headline:"
+// nearByDefault is the distance of a NEAR that names none.
+const nearByDefault = 10
 
-// lexeme is one symbol of a query. A word, which may be a phrase, has its term.
+var (
+	// fieldStart is no match for a URL.
+	fieldStart = regexp.MustCompile(`^([A-Za-z][A-Za-z_]+):([^/]|$)`)
+	// caseEnding is how Finnish and Swedish inflect an acronym: "EU:ssa".
+	caseEnding = regexp.MustCompile(`^[A-Z]+:\p{Ll}{1,4}(\PL|$)`)
+	// negativeAmount is no exclusion, as "-737" is.
+	negativeAmount = regexp.MustCompile(`^-[\d.,]+[%°]`)
+	nearOperator   = regexp.MustCompile(`^(?:NEAR|(?i:near)/(.*))$`)
+)
+
+// lexeme is one symbol of a query. A word, which may be a phrase, has its term, and a field the Field of one.
 type lexeme struct {
 	symbol symbol
 	term   Term
+	// distance is that of NEAR.
+	distance int
 }
 
 func isQuote(r rune) bool   { return strings.ContainsRune(`"“”„«»`, r) }
@@ -59,16 +78,41 @@ func (p *parser) lex() lexeme {
 		return sign(opening, size)
 	case isBracket(first):
 		return sign(closing, size)
-	case first == '-' && (unicode.IsLetter(second) || isQuote(second) || second == '('): // not the minus of "-5%"
+	case first == '-' && (isWordRune(second) || isQuote(second) || second == '(' || second == '=') &&
+		!negativeAmount.MatchString(p.rest):
 		return sign(notSign, size)
-	case strings.EqualFold(p.rest[:min(len(p.rest), len(headlineField))], headlineField):
-		return sign(headlineSign, len(headlineField))
+	case fieldStart.MatchString(p.rest):
+		return p.lexField()
+	case first == '+' && (isWordRune(second) || isQuote(second)): // every word is required anyway
+		p.rest = p.rest[size:]
+		return p.lex()
+	case first == '=' && isQuote(second):
+		p.rest = p.rest[size:]
+		phrase := p.lex()
+		phrase.term.Text = "=" + strings.Join(strings.Fields(phrase.term.Text), " =")
+		return phrase
 	case isQuote(first):
 		p.rest = p.rest[size:]
 		return p.lexPhrase()
 	default:
 		return p.lexWord()
 	}
+}
+
+func (p *parser) lexField() lexeme {
+	name, value, _ := strings.Cut(p.rest, ":")
+	if i := slices.Index(strings.Fields(fieldNames), strings.ToLower(name)); i >= 0 {
+		p.rest = strings.TrimPrefix(value, "*.")
+		return lexeme{symbol: fieldSign, term: Term{Field: Headline + Field(i)}}
+	}
+	// With a space after it, it is more likely a part of a pasted headline.
+	next, _ := utf8.DecodeRuneInString(value)
+	if isTied := value != "" && !isGap(next); isTied && !caseEnding.MatchString(p.rest) {
+		p.failField(unknownField(name))
+	} else if name == strings.ToLower(name) {
+		p.fail("%v", unknownField(name))
+	}
+	return p.lexWord()
 }
 
 func (p *parser) lexPhrase() lexeme {
@@ -95,10 +139,15 @@ func (p *parser) lexWord() lexeme {
 	case "NOT":
 		return lexeme{symbol: notSign}
 	}
-	field, value, found := strings.Cut(text, ":")
-	if found && field != "" && !strings.ContainsFunc(field, func(r rune) bool { return !unicode.IsLower(r) }) &&
-		!strings.HasPrefix(value, "/") {
-		p.fail("%.40q is no field: the only one is headline", field)
+	if parts := nearOperator.FindStringSubmatch(text); parts != nil {
+		distance, err := strconv.ParseUint(parts[1], 10, 16)
+		if err != nil && text != "NEAR" {
+			p.fail("%.40q needs a number of words, as in NEAR/5", text)
+		}
+		if err != nil {
+			distance = nearByDefault
+		}
+		return lexeme{symbol: nearSign, distance: int(distance)}
 	}
 	return p.wordOf(text)
 }
@@ -108,7 +157,7 @@ func (p *parser) wordOf(text string) lexeme {
 	if strings.Contains(text, "*") {
 		p.fail("%.40q: a star can only end a word", text)
 	}
-	return lexeme{symbol: word, term: Term{Text: text, Prefix: isPrefix}}
+	return lexeme{symbol: word, term: Term{Typed: analysis.Typed{Text: text, Prefix: isPrefix}}}
 }
 
 func (p *parser) takeUntil(ends func(rune) bool) string {

@@ -1,39 +1,46 @@
 // Package query reads Furrow's query syntax, which serves search, filters and the conditions of topics:
 //
-//	("bird flu" OR H5N1) AND (cattle OR cow) NOT seal vaccin* headline:farm -poultry
+//	("bird flu" OR H5N1) AND (cattle OR cow) NOT seal vaccin* headline:farm =Elders wheat NEAR/5 ban -tag:sponsored
 //
-// A space means AND, and OR binds tighter than it. Words match in any inflection, and inside compounds.
+// A space means AND. OR binds tighter than it, and NEAR tighter still. Package analysis says what a word matches.
 package query
 
 import (
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
-// Query is a condition on a headline and a text. It is safe for concurrent use.
+// Query is a condition on an article. It is safe for concurrent use.
 type Query struct {
 	// Terms are in the order in which they were written.
 	Terms []Term
+	Nears []Near
 	root  *node
+	// patterns holds those of the terms, for each language that has been met.
+	patterns sync.Map
 }
 
-// Term is a word or a phrase of a query.
+// Term is a word or a phrase of a query, or the value of a field.
 type Term struct {
-	Text string
-	// Prefix is true if its last word may go on.
-	Prefix bool
-	// Headline is true if it must stand in the headline.
-	Headline bool
+	analysis.Typed
+	Field Field
 	// Excluded is true if it speaks against a match.
 	Excluded bool
+}
+
+// Near asks for one term of each side, by their indexes, with at most Distance words between the two.
+type Near struct {
+	Left, Right []int
+	Distance    int
 }
 
 type operator int
 
 const (
 	leaf operator = iota
+	near
 	and
 	or
 	not
@@ -42,112 +49,99 @@ const (
 type node struct {
 	operator operator
 	operands []*node
-	// term is a leaf's index in the query's terms.
-	term int
+	// index is that of a leaf in the query's Terms, or of a near in its Nears.
+	index int
 }
 
-// Presence says whether a text has a term.
-type Presence int
-
-// A term that is all stop words in the text's language is Ignored, as if it had not been written.
-const (
-	Ignored Presence = iota
-	Absent
-	Present
-)
-
-// Eval reports whether the query holds, given the presence of each of its terms by index.
-func (q *Query) Eval(presence func(term int) Presence) bool {
-	return q.root != nil && q.root.eval(presence) == Present
+// Eval reports whether the query holds, given whether each of its Terms and Nears does.
+func (q *Query) Eval(hasTerm, hasNear func(index int) bool) bool {
+	return q.root != nil && q.root.eval(hasTerm, hasNear)
 }
 
-func (n *node) eval(presence func(int) Presence) Presence {
+func (n *node) eval(hasTerm, hasNear func(int) bool) bool {
 	switch n.operator {
 	case leaf:
-		return presence(n.term)
+		return hasTerm(n.index)
+	case near:
+		return hasNear(n.index)
 	case not:
-		return [...]Presence{Ignored: Ignored, Absent: Present, Present: Absent}[n.operands[0].eval(presence)]
+		return !n.operands[0].eval(hasTerm, hasNear)
 	}
-	deciding, result := Absent, Ignored
-	if n.operator == or {
-		deciding = Present
-	}
+	deciding := n.operator == or
 	for _, operand := range n.operands {
-		value := operand.eval(presence)
-		if value == deciding {
-			return value
-		}
-		result = max(result, value)
-	}
-	return result
-}
-
-// Matches reports whether the query holds of an article, given as the analyzer's tokens in one language.
-func (q *Query) Matches(analyzer *analysis.Analyzer, language string, headline, text []analysis.Token) bool {
-	return q.Eval(func(i int) Presence {
-		term := q.Terms[i]
-		pattern := term.Pattern(analyzer, language)
-		switch {
-		case len(pattern.Tokens) == 0:
-			return Ignored
-		case pattern.IsIn(headline), !term.Headline && pattern.IsIn(text):
-			return Present
-		default:
-			return Absent
-		}
-	})
-}
-
-// Pattern is a term in one language: tokens that must stand in a row.
-type Pattern struct {
-	Tokens []analysis.Token
-	// Prefix is true if the last token may go on.
-	Prefix bool
-}
-
-// Pattern reads the term in a language.
-func (t Term) Pattern(analyzer *analysis.Analyzer, language string) Pattern {
-	p := Pattern{Tokens: analyzer.Tokens(t.Text, language), Prefix: t.Prefix}
-	if p.Prefix && (len(p.Tokens) == 0 || p.Tokens[len(p.Tokens)-1].End < len(t.Text)) {
-		// The beginning of a word is no stop word, however much it looks like one. Capitals say so.
-		last := t.Text[strings.LastIndexAny(t.Text, " -")+1:]
-		p.Tokens = append(p.Tokens, analyzer.Tokens(strings.ToUpper(last), language)...)
-	}
-	if len(p.Tokens) == 0 {
-		return p
-	}
-	// Without spaces a word may always go on. Its last character then begins a pair.
-	last := p.Tokens[len(p.Tokens)-1]
-	if last.Unspaced && last.Minor {
-		p.Tokens = p.Tokens[:len(p.Tokens)-1]
-	} else if last.Unspaced {
-		p.Prefix = true
-	}
-	return p
-}
-
-// StartsAt reports whether some tokens begin with the pattern.
-func (p Pattern) StartsAt(tokens []analysis.Token) bool {
-	if len(p.Tokens) == 0 || len(tokens) < len(p.Tokens) {
-		return false
-	}
-	last := len(p.Tokens) - 1
-	if !slices.EqualFunc(p.Tokens[:last], tokens[:last], func(a, b analysis.Token) bool { return a.Key == b.Key }) {
-		return false
-	}
-	want, got := p.Tokens[last], tokens[last]
-	if p.Prefix {
-		return strings.HasPrefix(got.Word, want.Word)
-	}
-	return got.Key == want.Key || last == 0 && got.Contains(want.Form)
-}
-
-// IsIn reports whether the pattern stands anywhere in some tokens.
-func (p Pattern) IsIn(tokens []analysis.Token) bool {
-	for i := range tokens {
-		if p.StartsAt(tokens[i:]) {
-			return true
+		if operand.eval(hasTerm, hasNear) == deciding {
+			return deciding
 		}
 	}
-	return false
+	return !deciding
+}
+
+// Patterns reads the terms in a language. Those of a field that has no words are nil.
+func (q *Query) Patterns(analyzer *analysis.Analyzer, language string) []*analysis.Pattern {
+	language = analyzer.Rules(language)
+	if known, found := q.patterns.Load(language); found {
+		return known.([]*analysis.Pattern)
+	}
+	patterns := make([]*analysis.Pattern, len(q.Terms))
+	for i, term := range q.Terms {
+		if term.Field.HasWords() {
+			patterns[i] = analyzer.Pattern(term.Typed, language)
+		}
+	}
+	q.patterns.Store(language, patterns)
+	return patterns
+}
+
+// ReadsText is false if the query asks nothing of an article's headline and text.
+func (q *Query) ReadsText() bool {
+	return slices.ContainsFunc(q.Terms, func(t Term) bool { return t.Field.IsText() })
+}
+
+// Matches reports whether the query holds of an article.
+func (q *Query) Matches(analyzer *analysis.Analyzer, a *Article) bool {
+	hasNear := func(i int) bool {
+		n := q.Nears[i]
+		return slices.ContainsFunc([]Field{Headline, Anywhere}, func(part Field) bool {
+			return AreNear(q.spans(analyzer, n.Left, a, part), q.spans(analyzer, n.Right, a, part), n.Distance)
+		})
+	}
+	return q.Eval(func(i int) bool { return q.Has(analyzer, a, i) }, hasNear)
+}
+
+// Has reports whether an article has one of the query's terms.
+func (q *Query) Has(analyzer *analysis.Analyzer, a *Article, term int) bool {
+	t := q.Terms[term]
+	if !t.Field.HasWords() {
+		return t.holdsOf(a)
+	}
+	pattern := q.Patterns(analyzer, a.Language)[term]
+	return t.Field == Anywhere && pattern.IsIn(a.Headline) || pattern.IsIn(a.Words(analyzer, t.Field))
+}
+
+// spans finds some terms in the headline or in the text.
+func (q *Query) spans(analyzer *analysis.Analyzer, terms []int, a *Article, part Field) (spans []Span) {
+	tokens, patterns := a.Words(analyzer, part), q.Patterns(analyzer, a.Language)
+	for at := range tokens {
+		for _, i := range terms {
+			if length := patterns[i].LengthAt(tokens[at:]); length > 0 && q.Terms[i].Field <= part {
+				spans = append(spans, Span{int64(at), int64(at + length)})
+			}
+		}
+	}
+	return spans
+}
+
+// Span is where a term stands in a text, from its first token to just after its last.
+type Span struct{ Start, End int64 }
+
+// AreNear reports whether a span of each list has at most so many tokens between them. The two must not overlap, so
+// that "rain NEAR rain" takes two. Each list is in the order of its starts.
+func AreNear(left, right []Span, distance int) bool {
+	isFollowed := func(by []Span) func(Span) bool {
+		return func(s Span) bool {
+			i, _ := slices.BinarySearchFunc(by, s.End, func(next Span, end int64) int { return int(next.Start - end) })
+			return i < len(by) && by[i].Start-s.End <= int64(distance)
+		}
+	}
+	return slices.ContainsFunc(left, isFollowed(right)) || slices.ContainsFunc(right, isFollowed(left))
 }

@@ -129,8 +129,9 @@ func (ClusterKind) EnumDescriptor() ([]byte, []int) {
 
 type SearchArticlesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Words that must all occur, in any inflection. It may have "phrases", prefix*, headline:word, brackets, OR, AND,
-	// and NOT or -word. Only the first 500 words count. A query without a word to look for finds nothing.
+	// Words that must all occur, in any inflection. It may have "phrases", prefix*, =Exact, brackets, OR, AND, NOT or
+	// -word, NEAR/5, and the fields headline:, author:, tag:, section:, site: and language:. Another field gets
+	// INVALID_ARGUMENT. Only the first 500 words count. A query without a word to look for finds nothing.
 	Query  string         `protobuf:"bytes,1,opt,name=query,proto3" json:"query,omitempty"`
 	Filter *ArticleFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
 	// Up to 1000. Default: 20. A page is cut short at about 3 MiB.
@@ -205,6 +206,8 @@ type SearchArticlesResponse struct {
 	Results []*SearchResult `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// How many articles match in all.
+	TotalSize     int32 `protobuf:"varint,3,opt,name=total_size,json=totalSize,proto3" json:"total_size,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -253,11 +256,18 @@ func (x *SearchArticlesResponse) GetNextPageToken() string {
 	return ""
 }
 
+func (x *SearchArticlesResponse) GetTotalSize() int32 {
+	if x != nil {
+		return x.TotalSize
+	}
+	return 0
+}
+
 // SearchResult is an article that matches a query.
 type SearchResult struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Article *Article               `protobuf:"bytes,1,opt,name=article,proto3" json:"article,omitempty"`
-	// Above 0. Comparable only among the results of one query.
+	// Above 0 if the article has some word that is asked for. Comparable only among the results of one query.
 	Bm25 float64 `protobuf:"fixed64,2,opt,name=bm25,proto3" json:"bm25,omitempty"`
 	// The passage of about 30 words that shows the query best, as plain text.
 	Snippet string `protobuf:"bytes,3,opt,name=snippet,proto3" json:"snippet,omitempty"`
@@ -1109,10 +1119,12 @@ const file_furrow_v1_archive_proto_rawDesc = "" +
 	"\x06filter\x18\x02 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x04 \x01(\tR\tpageToken\"s\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\"\x92\x01\n" +
 	"\x16SearchArticlesResponse\x121\n" +
 	"\aresults\x18\x01 \x03(\v2\x17.furrow.v1.SearchResultR\aresults\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x9f\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x1d\n" +
+	"\n" +
+	"total_size\x18\x03 \x01(\x05R\ttotalSize\"\x9f\x01\n" +
 	"\fSearchResult\x12,\n" +
 	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12\x12\n" +
 	"\x04bm25\x18\x02 \x01(\x01R\x04bm25\x12\x18\n" +

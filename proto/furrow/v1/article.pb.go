@@ -520,8 +520,10 @@ type ArticleFilter struct {
 	MinRelevance float64 `protobuf:"fixed64,6,opt,name=min_relevance,json=minRelevance,proto3" json:"min_relevance,omitempty"`
 	// Duplicates are left out unless this is set.
 	IncludeDuplicates bool `protobuf:"varint,7,opt,name=include_duplicates,json=includeDuplicates,proto3" json:"include_duplicates,omitempty"`
-	// A query, as in SearchArticlesRequest, that the article's present headline and text must match.
+	// A query, as in SearchArticlesRequest, that the article must match.
 	Match string `protobuf:"bytes,8,opt,name=match,proto3" json:"match,omitempty"`
+	// An ISO 639 code, such as "de".
+	Language string `protobuf:"bytes,9,opt,name=language,proto3" json:"language,omitempty"`
 	// Labels that the article must have, in any letter case. A value also matches one of several that are separated
 	// by semicolons, and the folders within it: "News" matches "News/Farming".
 	Labels        map[string]string `protobuf:"bytes,20,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
@@ -615,6 +617,13 @@ func (x *ArticleFilter) GetMatch() string {
 	return ""
 }
 
+func (x *ArticleFilter) GetLanguage() string {
+	if x != nil {
+		return x.Language
+	}
+	return ""
+}
+
 func (x *ArticleFilter) GetLabels() map[string]string {
 	if x != nil {
 		return x.Labels
@@ -673,7 +682,7 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
-	"\x06points\x18\x02 \x01(\x01R\x06points\"\x9c\x03\n" +
+	"\x06points\x18\x02 \x01(\x01R\x06points\"\xb8\x03\n" +
 	"\rArticleFilter\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1a\n" +
 	"\bcategory\x18\x02 \x01(\tR\bcategory\x12\x12\n" +
@@ -682,7 +691,8 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\x05until\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\x12#\n" +
 	"\rmin_relevance\x18\x06 \x01(\x01R\fminRelevance\x12-\n" +
 	"\x12include_duplicates\x18\a \x01(\bR\x11includeDuplicates\x12\x14\n" +
-	"\x05match\x18\b \x01(\tR\x05match\x12<\n" +
+	"\x05match\x18\b \x01(\tR\x05match\x12\x1a\n" +
+	"\blanguage\x18\t \x01(\tR\blanguage\x12<\n" +
 	"\x06labels\x18\x14 \x03(\v2$.furrow.v1.ArticleFilter.LabelsEntryR\x06labels\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

@@ -315,9 +315,11 @@ type CrawlSettings struct {
 	TopicFile string `protobuf:"bytes,4,opt,name=topic_file,json=topicFile,proto3" json:"topic_file,omitempty"`
 	// Words and phrases that describe the topic.
 	Keywords []string `protobuf:"bytes,5,rep,name=keywords,proto3" json:"keywords,omitempty"`
-	// A query, as in SearchArticlesRequest, that every on-topic article must match too. It is never widened.
+	// A query, as in SearchArticlesRequest, that every on-topic article must match too.
 	// Given to a new crawl without a topic, it is the whole topic.
 	Match *string `protobuf:"bytes,50,opt,name=match,proto3,oneof" json:"match,omitempty"`
+	// A query whose every match is delivered, whatever the topic and match say.
+	Also *string `protobuf:"bytes,52,opt,name=also,proto3,oneof" json:"also,omitempty"`
 	// Whether the topic is kept to its own words, with nothing added or learnt from the crawl. Default: false.
 	Literal *bool `protobuf:"varint,51,opt,name=literal,proto3,oneof" json:"literal,omitempty"`
 	// The URL of a search service with "{query}" in it. If the crawl is given no seeds, the
@@ -481,6 +483,13 @@ func (x *CrawlSettings) GetKeywords() []string {
 func (x *CrawlSettings) GetMatch() string {
 	if x != nil && x.Match != nil {
 		return *x.Match
+	}
+	return ""
+}
+
+func (x *CrawlSettings) GetAlso() string {
+	if x != nil && x.Also != nil {
+		return *x.Also
 	}
 	return ""
 }
@@ -1575,7 +1584,7 @@ var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x17furrow/v1/problem.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd2\x10\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x17furrow/v1/problem.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf4\x10\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x126\n" +
@@ -1585,54 +1594,56 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
 	"topic_file\x18\x04 \x01(\tR\ttopicFile\x12\x1a\n" +
 	"\bkeywords\x18\x05 \x03(\tR\bkeywords\x12\x19\n" +
-	"\x05match\x182 \x01(\tH\x00R\x05match\x88\x01\x01\x12\x1d\n" +
-	"\aliteral\x183 \x01(\bH\x01R\aliteral\x88\x01\x01\x12$\n" +
-	"\vseed_search\x18\x1f \x01(\tH\x02R\n" +
+	"\x05match\x182 \x01(\tH\x00R\x05match\x88\x01\x01\x12\x17\n" +
+	"\x04also\x184 \x01(\tH\x01R\x04also\x88\x01\x01\x12\x1d\n" +
+	"\aliteral\x183 \x01(\bH\x02R\aliteral\x88\x01\x01\x12$\n" +
+	"\vseed_search\x18\x1f \x01(\tH\x03R\n" +
 	"seedSearch\x88\x01\x01\x12\x1f\n" +
-	"\bstrategy\x18  \x01(\tH\x03R\bstrategy\x88\x01\x01\x12&\n" +
+	"\bstrategy\x18  \x01(\tH\x04R\bstrategy\x88\x01\x01\x12&\n" +
 	"\x05focus\x18! \x01(\x0e2\x10.furrow.v1.FocusR\x05focus\x12&\n" +
 	"\x05scope\x18\x06 \x01(\x0e2\x10.furrow.v1.ScopeR\x05scope\x12 \n" +
-	"\tmax_pages\x18\a \x01(\x03H\x04R\bmaxPages\x88\x01\x01\x12 \n" +
-	"\tmax_depth\x18\b \x01(\x05H\x05R\bmaxDepth\x88\x01\x01\x124\n" +
+	"\tmax_pages\x18\a \x01(\x03H\x05R\bmaxPages\x88\x01\x01\x12 \n" +
+	"\tmax_depth\x18\b \x01(\x05H\x06R\bmaxDepth\x88\x01\x01\x124\n" +
 	"\bmax_time\x18\t \x01(\v2\x19.google.protobuf.DurationR\amaxTime\x12&\n" +
 	"\fmax_articles\x18\n" +
-	" \x01(\x03H\x06R\vmaxArticles\x88\x01\x01\x126\n" +
-	"\x15max_articles_per_site\x18\v \x01(\x03H\aR\x12maxArticlesPerSite\x88\x01\x01\x120\n" +
+	" \x01(\x03H\aR\vmaxArticles\x88\x01\x01\x126\n" +
+	"\x15max_articles_per_site\x18\v \x01(\x03H\bR\x12maxArticlesPerSite\x88\x01\x01\x120\n" +
 	"\x05since\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x12\x19\n" +
-	"\x05watch\x18\" \x01(\bH\bR\x05watch\x88\x01\x01\x12:\n" +
+	"\x05watch\x18\" \x01(\bH\tR\x05watch\x88\x01\x01\x12:\n" +
 	"\vmin_revisit\x18# \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"minRevisit\x12:\n" +
 	"\vmax_revisit\x18$ \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"maxRevisit\x12,\n" +
 	"\arevisit\x18% \x01(\x0e2\x12.furrow.v1.RevisitR\arevisit\x12 \n" +
-	"\tkeep_html\x18& \x01(\bH\tR\bkeepHtml\x88\x01\x01\x12\x15\n" +
-	"\x03pdf\x18< \x01(\bH\n" +
-	"R\x03pdf\x88\x01\x01\x12)\n" +
+	"\tkeep_html\x18& \x01(\bH\n" +
+	"R\bkeepHtml\x88\x01\x01\x12\x15\n" +
+	"\x03pdf\x18< \x01(\bH\vR\x03pdf\x88\x01\x01\x12)\n" +
 	"\x06render\x18' \x01(\x0e2\x11.furrow.v1.RenderR\x06render\x12\x19\n" +
-	"\x05forms\x18( \x01(\bH\vR\x05forms\x88\x01\x01\x12/\n" +
-	"\x11max_form_requests\x18) \x01(\x05H\fR\x0fmaxFormRequests\x88\x01\x01\x12/\n" +
+	"\x05forms\x18( \x01(\bH\fR\x05forms\x88\x01\x01\x12/\n" +
+	"\x11max_form_requests\x18) \x01(\x05H\rR\x0fmaxFormRequests\x88\x01\x01\x12/\n" +
 	"\x05delay\x18\r \x01(\v2\x19.google.protobuf.DurationR\x05delay\x123\n" +
 	"\atimeout\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\atimeout\x12%\n" +
-	"\vconcurrency\x18\x0f \x01(\x05H\rR\vconcurrency\x88\x01\x01\x12\"\n" +
+	"\vconcurrency\x18\x0f \x01(\x05H\x0eR\vconcurrency\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"user_agent\x18\x10 \x01(\tH\x0eR\tuserAgent\x88\x01\x01\x12!\n" +
-	"\textractor\x18\x11 \x01(\tH\x0fR\textractor\x88\x01\x01\x12#\n" +
+	"user_agent\x18\x10 \x01(\tH\x0fR\tuserAgent\x88\x01\x01\x12!\n" +
+	"\textractor\x18\x11 \x01(\tH\x10R\textractor\x88\x01\x01\x12#\n" +
 	"\n" +
-	"classifier\x18\x12 \x01(\tH\x10R\n" +
+	"classifier\x18\x12 \x01(\tH\x11R\n" +
 	"classifier\x88\x01\x01\x12\x1b\n" +
-	"\x06scorer\x18\x13 \x01(\tH\x11R\x06scorer\x88\x01\x01\x12*\n" +
-	"\x0eprocessed_text\x18\x14 \x01(\bH\x12R\rprocessedText\x88\x01\x01\x12\x1f\n" +
-	"\bmarkdown\x18\x1e \x01(\bH\x13R\bmarkdown\x88\x01\x01\x12\x18\n" +
+	"\x06scorer\x18\x13 \x01(\tH\x12R\x06scorer\x88\x01\x01\x12*\n" +
+	"\x0eprocessed_text\x18\x14 \x01(\bH\x13R\rprocessedText\x88\x01\x01\x12\x1f\n" +
+	"\bmarkdown\x18\x1e \x01(\bH\x14R\bmarkdown\x88\x01\x01\x12\x18\n" +
 	"\ainclude\x18\x15 \x03(\tR\ainclude\x12\x18\n" +
 	"\aexclude\x18\x16 \x03(\tR\aexclude\x12'\n" +
 	"\x0fblocked_domains\x18\x17 \x03(\tR\x0eblockedDomains\x12)\n" +
 	"\x05sites\x18\x18 \x03(\v2\x13.furrow.v1.SiteRuleR\x05sites\x12)\n" +
-	"\x0emax_page_bytes\x18\x19 \x01(\x03H\x14R\fmaxPageBytes\x88\x01\x01\x12/\n" +
-	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x15R\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
-	"\tmax_links\x18\x1b \x01(\x05H\x16R\bmaxLinks\x88\x01\x01\x12)\n" +
-	"\x0emax_url_length\x18\x1c \x01(\x05H\x17R\fmaxUrlLength\x88\x01\x01\x12A\n" +
+	"\x0emax_page_bytes\x18\x19 \x01(\x03H\x15R\fmaxPageBytes\x88\x01\x01\x12/\n" +
+	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x16R\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
+	"\tmax_links\x18\x1b \x01(\x05H\x17R\bmaxLinks\x88\x01\x01\x12)\n" +
+	"\x0emax_url_length\x18\x1c \x01(\x05H\x18R\fmaxUrlLength\x88\x01\x01\x12A\n" +
 	"\x0fmax_sitemap_age\x18\x1d \x01(\v2\x19.google.protobuf.DurationR\rmaxSitemapAgeB\b\n" +
-	"\x06_matchB\n" +
+	"\x06_matchB\a\n" +
+	"\x05_alsoB\n" +
 	"\n" +
 	"\b_literalB\x0e\n" +
 	"\f_seed_searchB\v\n" +

@@ -2186,7 +2186,16 @@ type ClassifyRequest struct {
 	// As in CrawlSettings.
 	Match string `protobuf:"bytes,8,opt,name=match,proto3" json:"match,omitempty"`
 	// The text's language, as an ISO 639 code. Default: a guess.
-	Language      string `protobuf:"bytes,9,opt,name=language,proto3" json:"language,omitempty"`
+	Language string `protobuf:"bytes,9,opt,name=language,proto3" json:"language,omitempty"`
+	// As in CrawlSettings.
+	Also string `protobuf:"bytes,10,opt,name=also,proto3" json:"also,omitempty"`
+	// The standfirst, which counts as a part of the text.
+	Summary string `protobuf:"bytes,11,opt,name=summary,proto3" json:"summary,omitempty"`
+	// This and the rest are for the fields of queries.
+	Url           string   `protobuf:"bytes,12,opt,name=url,proto3" json:"url,omitempty"`
+	Authors       []string `protobuf:"bytes,13,rep,name=authors,proto3" json:"authors,omitempty"`
+	Section       string   `protobuf:"bytes,14,opt,name=section,proto3" json:"section,omitempty"`
+	Tags          []string `protobuf:"bytes,15,rep,name=tags,proto3" json:"tags,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2282,6 +2291,48 @@ func (x *ClassifyRequest) GetLanguage() string {
 		return x.Language
 	}
 	return ""
+}
+
+func (x *ClassifyRequest) GetAlso() string {
+	if x != nil {
+		return x.Also
+	}
+	return ""
+}
+
+func (x *ClassifyRequest) GetSummary() string {
+	if x != nil {
+		return x.Summary
+	}
+	return ""
+}
+
+func (x *ClassifyRequest) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *ClassifyRequest) GetAuthors() []string {
+	if x != nil {
+		return x.Authors
+	}
+	return nil
+}
+
+func (x *ClassifyRequest) GetSection() string {
+	if x != nil {
+		return x.Section
+	}
+	return ""
+}
+
+func (x *ClassifyRequest) GetTags() []string {
+	if x != nil {
+		return x.Tags
+	}
+	return nil
 }
 
 type ClassifyResponse struct {
@@ -3138,7 +3189,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
 	"\bdocument\"N\n" +
 	"\x0fExtractResponse\x12#\n" +
-	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04pageJ\x04\b\x02\x10\x03R\x10truncated_fields\"\x8b\x02\n" +
+	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04pageJ\x04\b\x02\x10\x03R\x10truncated_fields\"\x93\x03\n" +
 	"\x0fClassifyRequest\x12\x1a\n" +
 	"\bheadline\x18\x01 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
@@ -3151,7 +3202,14 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"classifier\x18\a \x01(\tR\n" +
 	"classifier\x12\x14\n" +
 	"\x05match\x18\b \x01(\tR\x05match\x12\x1a\n" +
-	"\blanguage\x18\t \x01(\tR\blanguage\"X\n" +
+	"\blanguage\x18\t \x01(\tR\blanguage\x12\x12\n" +
+	"\x04also\x18\n" +
+	" \x01(\tR\x04also\x12\x18\n" +
+	"\asummary\x18\v \x01(\tR\asummary\x12\x10\n" +
+	"\x03url\x18\f \x01(\tR\x03url\x12\x18\n" +
+	"\aauthors\x18\r \x03(\tR\aauthors\x12\x18\n" +
+	"\asection\x18\x0e \x01(\tR\asection\x12\x12\n" +
+	"\x04tags\x18\x0f \x03(\tR\x04tags\"X\n" +
 	"\x10ClassifyResponse\x12,\n" +
 	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdictJ\x04\b\x02\x10\x03R\x10truncated_fields\"y\n" +
 	"\x11DraftTopicRequest\x12\x1a\n" +

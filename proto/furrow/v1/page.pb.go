@@ -672,7 +672,12 @@ type Document struct {
 	// Optional: where the text came from.
 	Url string `protobuf:"bytes,3,opt,name=url,proto3" json:"url,omitempty"`
 	// Optional: an ISO 639 code.
-	Language      string `protobuf:"bytes,4,opt,name=language,proto3" json:"language,omitempty"`
+	Language string `protobuf:"bytes,4,opt,name=language,proto3" json:"language,omitempty"`
+	// The standfirst, which may repeat a passage of the text.
+	Summary       string   `protobuf:"bytes,5,opt,name=summary,proto3" json:"summary,omitempty"`
+	Authors       []string `protobuf:"bytes,6,rep,name=authors,proto3" json:"authors,omitempty"`
+	Section       string   `protobuf:"bytes,7,opt,name=section,proto3" json:"section,omitempty"`
+	Tags          []string `protobuf:"bytes,8,rep,name=tags,proto3" json:"tags,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -733,6 +738,34 @@ func (x *Document) GetLanguage() string {
 		return x.Language
 	}
 	return ""
+}
+
+func (x *Document) GetSummary() string {
+	if x != nil {
+		return x.Summary
+	}
+	return ""
+}
+
+func (x *Document) GetAuthors() []string {
+	if x != nil {
+		return x.Authors
+	}
+	return nil
+}
+
+func (x *Document) GetSection() string {
+	if x != nil {
+		return x.Section
+	}
+	return ""
+}
+
+func (x *Document) GetTags() []string {
+	if x != nil {
+		return x.Tags
+	}
+	return nil
 }
 
 // Verdict is a classifier's judgement of one document.
@@ -954,12 +987,16 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\x05place\x18\x04 \x01(\x0e2\x14.furrow.v1.LinkPlaceR\x05place\x12\x1a\n" +
 	"\bnofollow\x18\x05 \x01(\bR\bnofollow\x12=\n" +
 	"\fpublished_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\vpublishedAt\x12\x18\n" +
-	"\aheading\x18\a \x01(\tR\aheading\"h\n" +
+	"\aheading\x18\a \x01(\tR\aheading\"\xca\x01\n" +
 	"\bDocument\x12\x1a\n" +
 	"\bheadline\x18\x01 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x10\n" +
 	"\x03url\x18\x03 \x01(\tR\x03url\x12\x1a\n" +
-	"\blanguage\x18\x04 \x01(\tR\blanguage\"\xfa\x01\n" +
+	"\blanguage\x18\x04 \x01(\tR\blanguage\x12\x18\n" +
+	"\asummary\x18\x05 \x01(\tR\asummary\x12\x18\n" +
+	"\aauthors\x18\x06 \x03(\tR\aauthors\x12\x18\n" +
+	"\asection\x18\a \x01(\tR\asection\x12\x12\n" +
+	"\x04tags\x18\b \x03(\tR\x04tags\"\xfa\x01\n" +
 	"\aVerdict\x12\x1a\n" +
 	"\brelevant\x18\x01 \x01(\bR\brelevant\x12\x1c\n" +
 	"\trelevance\x18\x02 \x01(\x01R\trelevance\x12\x1a\n" +

@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 
 	"google.golang.org/grpc"
 
+	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/archive"
+	"github.com/furrow/furrow/server/internal/settings"
 )
 
 const (
@@ -33,10 +36,14 @@ func (s *service) SearchArticles(
 	if err != nil {
 		return nil, err
 	}
-	results, next, err := archive.Search(s.db, req.GetQuery(), filter, int(offset), limit)
-	reply := &furrowv1.SearchArticlesResponse{Results: results}
-	if next > 0 {
-		reply.NextPageToken = pageToken(int64(next))
+	q, err := query.Parse(req.GetQuery())
+	if errors.As(err, new(query.FieldError)) { // a text with any other mistake is still worth searching for
+		return nil, settings.Invalid("query", "%v", err)
+	}
+	results, err := archive.Search(s.db, q, filter, int(offset), limit)
+	reply := &furrowv1.SearchArticlesResponse{Results: results.Found, TotalSize: int32(results.Total)}
+	if results.Next > 0 {
+		reply.NextPageToken = pageToken(int64(results.Next))
 	}
 	return reply, err
 }

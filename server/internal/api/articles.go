@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
@@ -60,7 +61,7 @@ func (s *service) ListArticles(
 	return reply, err
 }
 
-// readFilter checks a filter and puts its site in the stored form.
+// readFilter checks a filter and puts its site and language in the stored form.
 func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool) (*furrowv1.ArticleFilter, error) {
 	filter := proto.CloneOf(cmp.Or(given, &furrowv1.ArticleFilter{}))
 	err := cmp.Or(settings.CheckTime("filter.since", filter.GetSince()),
@@ -70,6 +71,12 @@ func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool)
 		settings.CheckQuery("filter.match", filter.GetMatch()))
 	if err != nil {
 		return nil, err
+	}
+	if filter.GetLanguage() != "" {
+		if filter.Language = analysis.LanguageCode(given.GetLanguage()); filter.GetLanguage() == "" {
+			const problem = "%.40q is not a language code: write it like en or de"
+			return nil, settings.Invalid("filter.language", problem, given.GetLanguage())
+		}
 	}
 	if filter.GetSite() != "" {
 		address, err := settings.ParseDomain("filter.site", filter.GetSite())

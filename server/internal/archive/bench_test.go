@@ -1,7 +1,10 @@
 package archive
 
 import (
+	"fmt"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -30,29 +33,69 @@ func fill(b *testing.B, articles int) *store.Store {
 				event = news.Event()
 			}
 			headline, text := news.Report(event, 400)
-			t.AddJudged(crawlID, &store.Judged{Page: &furrowv1.Page{Headline: headline, Text: text}, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now()})
+			if i%10 == 0 { // a name that is also a word, and a word in two spellings
+				text += fmt.Sprintf(". %s had a %s.", strings.ToUpper(newsgen.Word(500)), []string{"cyber-attack", "cyberattack"}[i/10%2])
+			}
+			page := &furrowv1.Page{
+				Url: fmt.Sprintf("https://www.paper%d.test/%d", i%200, i), Headline: headline, Text: text,
+				Language: []string{"en", "en", "en", "en", "de"}[i%5], Section: newsgen.Word(100 + i%8),
+				Authors: []string{"Jo " + newsgen.Word(5000+i%1000)}, Tags: []string{newsgen.Word(200 + i%50), newsgen.Word(900 + i%3000)},
+			}
+			t.AddJudged(crawlID, &store.Judged{Page: page, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now()})
 		}
 	}))
 	return db
 }
 
-// BenchmarkSearch asks for the first 20 results among 100,000 articles. Words go by their rank in the language.
+// reportCPU measures what a busy machine leaves unchanged.
+func reportCPU(b *testing.B) (end func()) {
+	spent := func() time.Duration {
+		var usage syscall.Rusage
+		must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	before := spent()
+	return func() { b.ReportMetric((spent()-before).Seconds()*1000/float64(b.N), "cpu-ms/op") }
+}
+
+// BenchmarkSearch asks for the total and the first 20 results among 100,000 articles.
+// Words go by their rank in the language.
 func BenchmarkSearch(b *testing.B) {
 	db, word := fill(b, 100_000), newsgen.Word
 	must(db.Search(must(query.Parse(word(1000))), nil, 1)) // it finishes the index
-	for name, text := range map[string]string{
-		"one word": word(1000), "two words": word(300) + " " + word(2000), "phrase": `"` + word(200) + " " + word(400) + `"`, "very common word": word(60),
+	for _, c := range [][2]string{
+		{"one word", word(1000)},
+		{"two words", word(300) + " " + word(2000)},
+		{"very common word", word(60)},
+		{"or and not", word(300) + " OR " + word(301) + " -" + word(100)},
+		{"phrase", `"` + word(200) + " " + word(400) + `"`},
+		{"phrase with a stop word", `"` + word(30) + ` of ` + word(25) + `"`},
+		{"stop word", word(200) + " of " + word(400)},
+		{"prefix", word(1000)[:3] + "*"},
+		{"name", strings.ToUpper(word(500))},
+		{"exact", "=" + word(500)},
+		{"two spellings", "cyberattack"},
+		{"near", word(200) + " NEAR/5 " + word(400)},
+		{"headline", "headline:" + word(300)},
+		{"site", "site:paper7.test"},
+		{"author", "author:" + word(5007)},
+		{"not a tag", word(300) + " -tag:" + word(207)},
+		{"section", "section:" + word(101)},
+		{"language", "language:de"},
 	} {
-		b.Run(name, func(b *testing.B) {
+		b.Run(c[0], func(b *testing.B) {
+			var results Results
+			defer reportCPU(b)()
 			for b.Loop() {
-				if results, _, err := Search(db, text, nil, 0, 20); len(results) == 0 {
-					b.Fatal("nothing found: ", err)
+				if results = must(Search(db, must(query.Parse(c[1])), nil, 0, 20)); results.Total == 0 {
+					b.Fatal("nothing found")
 				}
 			}
-			b.ReportMetric(float64(len(must(db.Search(must(query.Parse(text)), nil, 100_000)))), "matches")
+			b.ReportMetric(float64(results.Total), "matches")
 		})
 	}
 	b.Run("similar", func(b *testing.B) {
+		defer reportCPU(b)()
 		for b.Loop() {
 			must(Similar(db, 500, nil, 0, 10))
 		}

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/archive/cluster"
 	"github.com/furrow/furrow/server/internal/store"
@@ -68,7 +69,7 @@ func (p *period) read(ctx context.Context, db *store.Store, filter *furrowv1.Art
 			break
 		}
 		count++
-		p.add(entry.Article, db.Analyzer().Language(entry.Article.GetLanguage(), entry.Article.GetText()))
+		p.add(entry.Article, analysis.LanguageUnlessKnown(entry.Article.GetLanguage(), entry.Article.GetText()))
 	}
 	return nil
 }

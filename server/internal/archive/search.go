@@ -5,10 +5,12 @@ package archive
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/archive/cluster"
@@ -16,33 +18,39 @@ import (
 	"github.com/furrow/furrow/server/internal/store/search"
 )
 
-// Search lists the best matches from an offset on, and gives the offset of the next, or zero if there is none.
-func Search(
-	db *store.Store, text string, filter *furrowv1.ArticleFilter, offset, limit int,
-) (results []*furrowv1.SearchResult, next int, _ error) {
-	q, _ := query.Parse(text) // any text is worth searching for
-	hits, err := db.Search(q, filter, offset+limit+1)
+// Results are one page of a search.
+type Results struct {
+	Found []*furrowv1.SearchResult
+	// Next is the offset of the next page, or zero if there is none. Total counts the matches of all pages.
+	Next, Total int
+}
+
+// Search lists the best matches from an offset on.
+func Search(db *store.Store, q *query.Query, filter *furrowv1.ArticleFilter, offset, limit int) (Results, error) {
+	hits, err := db.Search(q, filter, math.MaxInt)
+	results := Results{Total: len(hits)}
 	if err != nil {
-		return nil, 0, err
+		return results, err
 	}
 	for i, size := offset, 0; i < len(hits); i++ {
 		article, err := db.Article(hits[i].ArticleID)
 		if errors.Is(err, store.ErrNotFound) { // it was removed meanwhile
 			continue
 		} else if err != nil {
-			return nil, 0, err
+			return results, err
 		}
 		size += proto.Size(article)
-		if i == offset+limit || len(results) > 0 && size > store.MaxBatchBytes {
-			return results, i, nil
+		if i >= offset+limit || len(results.Found) > 0 && size > store.MaxBatchBytes {
+			results.Next = i
+			break
 		}
 		result := &furrowv1.SearchResult{Article: article, Bm25: hits[i].Score}
-		shown := cmp.Or(article.GetText(), article.GetHeadline())
-		language := db.Analyzer().Language(article.GetLanguage(), article.GetText())
+		shown := cmp.Or(analysis.WithStandfirst(article.GetSummary(), article.GetText()), article.GetHeadline())
+		language := analysis.LanguageUnlessKnown(article.GetLanguage(), article.GetText())
 		result.Snippet, result.Highlights = search.Snippet(db.Analyzer(), shown, language, q)
-		results = append(results, result)
+		results.Found = append(results.Found, result)
 	}
-	return results, 0, nil
+	return results, nil
 }
 
 // shortlist is how many of the index's best matches are compared, for each neighbour that is wanted.

@@ -1,29 +1,34 @@
 package settings
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
-// checkPlainKeywords refuses a keyword that would be taken for the opposite of what it says, or for less.
-// Only requests are checked, so a stored crawl goes on with the keywords that it has.
-func checkPlainKeywords(keywords []string) error {
-	i := slices.IndexFunc(keywords, looksLikeQuery)
-	if i < 0 {
-		return nil
-	}
-	return InvalidFor(furrowv1.Cause_CAUSE_KEYWORDS_ARE_QUERY, "keywords",
-		"%.60q looks like a query, and keywords are plain words", strings.TrimSpace(keywords[i]))
-}
+var (
+	// querySign matches a star, an exclusion (but not "-18 degrees"), a field or NEAR/5.
+	querySign = regexp.MustCompile(`\*|\s-\d[^\s%°]*$|(^|\s)(-[^\d\s]|NEAR/\d|` +
+		`(headline|author|tag|section|site|language):\S)`)
+	queryOperator = regexp.MustCompile(`(^|\s)(AND|OR|NOT)\s|\s(AND|OR|NOT)$`)
+)
 
-func looksLikeQuery(keyword string) bool {
-	fields := strings.Fields(keyword)
-	return slices.ContainsFunc(fields, func(field string) bool {
-		isOperator := len(fields) > 1 && slices.Contains([]string{"AND", "OR", "NOT"}, field)
-		isExclusion := len(field) > 1 && field[0] == '-' && (field[1] < '0' || field[1] > '9')
-		return isOperator && strings.ToUpper(keyword) != keyword || isExclusion ||
-			strings.Contains(field, "*") || strings.HasPrefix(field, "headline:")
-	})
+// checkKeywords refuses a keyword that can never match, or would be taken for the opposite of what it says or for less.
+// Only requests are checked, so a stored crawl goes on with the keywords that it has.
+func checkKeywords(keywords []string) error {
+	analyzer := &analysis.Analyzer{}
+	for _, keyword := range keywords {
+		keyword = strings.TrimSpace(keyword)
+		if querySign.MatchString(keyword) || queryOperator.MatchString(keyword) && strings.ToUpper(keyword) != keyword {
+			return &FieldError{Field: "keywords", Err: problem.New(furrowv1.Cause_CAUSE_KEYWORDS_ARE_QUERY,
+				"%.60q looks like a query, and keywords are plain words", keyword)}
+		}
+		if err := analyzer.CheckKeyword(keyword); err != nil {
+			return Invalid("keywords", "%v", err)
+		}
+	}
+	return nil
 }

@@ -67,7 +67,7 @@ func HasTopic(settings *furrowv1.CrawlSettings) bool {
 func Topic(settings *furrowv1.CrawlSettings) *pluginv1.Topic {
 	topic := &pluginv1.Topic{
 		Builtin: settings.GetTopic(), File: settings.GetTopicFile(), Keywords: settings.GetKeywords(),
-		Match: settings.GetMatch(), Literal: settings.GetLiteral(),
+		Match: settings.GetMatch(), Also: settings.GetAlso(), Literal: settings.GetLiteral(),
 	}
 	if !HasTopic(settings) {
 		topic.Builtin = topicInPlaceOfNone(settings)

@@ -130,8 +130,9 @@ func checkTopic(s *furrowv1.CrawlSettings) error {
 		CheckName("topic", s.GetTopic()),
 		Check(len(s.GetTopicFile()) <= maxTopicBytes, "topic_file", "is larger than %d MiB", maxTopicBytes>>20),
 		checkList("keywords", s.GetKeywords()),
-		checkPlainKeywords(s.GetKeywords()),
+		checkKeywords(s.GetKeywords()),
 		CheckQuery("match", s.GetMatch()),
+		CheckQuery("also", s.GetAlso()),
 	)
 }
 

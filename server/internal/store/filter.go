@@ -33,8 +33,20 @@ func conditionsOn(version string, filter *furrowv1.ArticleFilter) (where string,
 	and(filter.GetMinRelevance() > 0, version+`.relevance >= ?`, filter.GetMinRelevance())
 	and(!filter.GetIncludeDuplicates(), version+`.duplicate_of = ?`, 0)
 	and(len(filter.GetLabels()) > 0, `labels_match(`+labels+`, ?)`, record{filter.GetLabels()})
-	and(filter.GetMatch() != "",
-		`(SELECT search_matches(?, headline, text, details) FROM pages WHERE id = `+version+`.page_id)`,
-		filter.GetMatch())
+	for _, text := range queriesOf(filter) {
+		and(true, `(SELECT search_matches(?, url, headline, text, details) FROM pages WHERE id = `+version+`.page_id)`,
+			text)
+	}
 	return where, args
+}
+
+// queriesOf gives the parts of a filter that ask about the page itself, the quicker first.
+func queriesOf(filter *furrowv1.ArticleFilter) (queries []string) {
+	if filter.GetLanguage() != "" {
+		queries = append(queries, "language:"+filter.GetLanguage())
+	}
+	if filter.GetMatch() != "" {
+		queries = append(queries, filter.GetMatch())
+	}
+	return queries
 }

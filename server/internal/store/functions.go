@@ -9,14 +9,17 @@ import (
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/store/search"
 )
+
+// keptQueries bounds the parsed queries of a connection, on which the filters of many readers take turns.
+const keptQueries = 64
 
 // textFunctions are the SQL functions of one connection that read a page's words.
 type textFunctions struct {
 	analyzer *analysis.Analyzer
-	// parsed is the query that was last asked for, as source.
-	parsed *query.Query
-	source string
+	// parsed holds the latest queries by their source.
+	parsed map[string]*query.Query
 }
 
 func (f *textFunctions) register(conn *sqlite3.SQLiteConn) error {
@@ -32,17 +35,20 @@ func (f *textFunctions) register(conn *sqlite3.SQLiteConn) error {
 }
 
 // matches takes a query, and the columns of a page.
-func (f *textFunctions) matches(source, headline, text string, details []byte) (bool, error) {
-	if f.parsed == nil || source != f.source {
-		parsed, err := query.Parse(source)
-		if err != nil {
+func (f *textFunctions) matches(source, url, headline, text string, details []byte) (bool, error) {
+	q := f.parsed[source]
+	if q == nil {
+		var err error
+		if q, err = query.Parse(source); err != nil {
 			return false, err
 		}
-		f.parsed, f.source = parsed, source
+		if f.parsed == nil || len(f.parsed) == keptQueries {
+			f.parsed = map[string]*query.Query{}
+		}
+		f.parsed[source] = q
 	}
 	article := &furrowv1.Article{}
 	err := proto.Unmarshal(details, article)
-	a := f.analyzer
-	language := a.Language(article.GetLanguage(), text)
-	return f.parsed.Matches(a, language, a.Tokens(headline, language), a.Tokens(text, language)), err
+	article.Url, article.Headline, article.Text = url, headline, text
+	return q.Matches(f.analyzer, search.Read(f.analyzer, article, q.ReadsText())), err
 }

@@ -23,7 +23,7 @@ type indexState struct {
 	waiting  int
 }
 
-const isOutdated = `version != ? AND entries > 0`
+const isOutdated = `version != ? AND EXISTS (SELECT 1 FROM search_entries)`
 
 func (s *Store) indexState() (indexState, error) {
 	return first(collect(s.readers, func(row scanner) (state indexState, err error) {
@@ -63,8 +63,8 @@ func (t *Tx) wantIndex() {
 // resetOutdatedIndex empties an index of another version, and queues all of its pages again.
 func (t *Tx) resetOutdatedIndex() {
 	if t.find(`SELECT 1 FROM search_state WHERE `+isOutdated, []any{search.Version}, new(int)) {
-		t.exec(`INSERT INTO search_queue SELECT page_id FROM search_entries WHERE page_id IS NOT NULL`)
-		for _, table := range []string{"search_lists", "search_compounds", "search_entries"} {
+		t.exec(`INSERT INTO search_queue SELECT page_id FROM search_entries WHERE page_id IS NOT NULL ORDER BY page_id`)
+		for _, table := range []string{"search_lists", "search_words", "search_entries"} {
 			t.exec(`DELETE FROM ` + table)
 		}
 	}

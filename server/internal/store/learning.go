@@ -34,7 +34,7 @@ func (r records) Sample(limit, characters int) ([]*furrowv1.Document, error) {
 	return read(r, func(row scanner) (*furrowv1.Document, error) {
 		document, details := &furrowv1.Document{}, &furrowv1.Article{}
 		err := row.Scan(&document.Url, &document.Headline, &document.Text, blob{details})
-		document.Language = details.GetLanguage()
+		document.Language, document.Summary = details.GetLanguage(), details.GetSummary()
 		return document, err
 	}, `SELECT p.url, p.headline, substr(p.text, 1, ?3), p.details FROM (
 			SELECT id FROM verdicts WHERE crawl_id = ?1 ORDER BY id * 2654435761 % 4294967296 LIMIT ?2

@@ -1,8 +1,13 @@
 package store
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/plugins/sdk/query"
@@ -18,60 +23,85 @@ type Hit struct {
 
 // Search lists the best articles that match a query and pass the filter. Of equal ones the newer comes first.
 func (s *Store) Search(q *query.Query, filter *furrowv1.ArticleFilter, limit int) ([]Hit, error) {
-	pages, err := s.rank(q)
+	finder, err := s.finder()
 	if err != nil {
 		return nil, err
 	}
-	// Reading a verdict costs far more than scoring a page, so the filter sees only as many as it takes.
-	where, args := conditions(filter)
-	var hits []Hit
-	for size := min(limit, maxFilterBatch); len(pages) > 0 && len(hits) < limit; size = min(2*size, maxFilterBatch) {
-		batch := pages[:min(size, len(pages))]
-		ids := make([]int64, len(batch))
-		for i, page := range batch {
-			ids[i] = page.id
-		}
-		passed, err := collect(s.readers, func(row scanner) (hit Hit, err error) {
-			var place int
-			err = row.Scan(&place, &hit.ArticleID)
-			hit.Score = batch[place].score
-			return hit, err
-		}, `SELECT ranked.key, v.id FROM json_each(?) ranked
-			CROSS JOIN verdicts v ON v.page_id = ranked.value`+articleJoins+
-			`WHERE v.relevant`+where+` ORDER BY ranked.key, v.id`, append([]any{jsonList(ids)}, args...)...)
-		if err != nil {
+	matches, err := finder.Find(q)
+	if err != nil {
+		return nil, err
+	}
+	// The index answers the filter's own queries far sooner than reading each page would.
+	for _, text := range queriesOf(filter) {
+		if matches, err = alsoMatching(finder, matches, text); err != nil {
 			return nil, err
 		}
-		hits, pages = append(hits, passed...), pages[len(batch):]
 	}
-	return hits[:min(limit, len(hits))], nil
+	rest := proto.CloneOf(cmp.Or(filter, &furrowv1.ArticleFilter{}))
+	rest.Match, rest.Language = "", ""
+	hits, err := s.passing(matches, rest)
+	slices.SortFunc(hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.ArticleID, a.ArticleID))
+	})
+	return hits[:min(limit, len(hits))], err
 }
 
-const maxFilterBatch = 4096
+func (s *Store) finder() (*search.Finder, error) {
+	if err := s.catchUp(); err != nil {
+		return nil, err
+	}
+	return search.NewFinder(searchIndex{s.readers}, s.analyzer)
+}
+
+func alsoMatching(finder *search.Finder, matches []search.Match, text string) ([]search.Match, error) {
+	q, err := query.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("read the filter: %w", err)
+	}
+	others, err := finder.Find(q)
+	return slices.DeleteFunc(matches, func(m search.Match) bool {
+		for len(others) > 0 && others[0].Entry < m.Entry {
+			others = others[1:]
+		}
+		return len(others) == 0 || others[0].Entry != m.Entry
+	}), err
+}
+
+// passing gives the articles of some entries that pass a filter.
+func (s *Store) passing(matches []search.Match, filter *furrowv1.ArticleFilter) ([]Hit, error) {
+	entries := make([]int64, len(matches))
+	for i, match := range matches {
+		entries[i] = match.Entry
+	}
+	where, args := conditions(filter)
+	crawls := ``
+	if filter.GetCrawl() != "" {
+		crawls = ` CROSS JOIN crawls c ON c.id = v.crawl_id`
+	}
+	// One row for them all, since fetching a row costs more than finding it.
+	list, err := first(collect(s.readers, scanValue[string], `
+		SELECT coalesce(group_concat(found.key || ':' || v.id, ' '), '') FROM json_each(?) found
+		CROSS JOIN search_entries e ON e.id = found.value CROSS JOIN verdicts v ON v.page_id = e.page_id`+crawls+`
+		WHERE v.relevant`+where, append([]any{jsonList(entries)}, args...)...))
+	hits := make([]Hit, 0, len(matches))
+	for pair := range strings.FieldsSeq(list) {
+		key, id, _ := strings.Cut(pair, ":")
+		place, _ := strconv.Atoi(key) // SQLite wrote both
+		articleID, _ := strconv.ParseInt(id, 10, 64)
+		hits = append(hits, Hit{articleID, matches[place].Score})
+	}
+	return hits, err
+}
 
 // Analyzer is the one that the index was made with, and so already knows its words.
 func (s *Store) Analyzer() *analysis.Analyzer { return s.analyzer }
 
-// TermFrequencies says how many pages have each of some terms, and how many are in the index.
-func (s *Store) TermFrequencies(terms []string) (having map[string]int, pages int, err error) {
-	list, err := json.Marshal(append([]string{}, terms...))
+// TermFrequencies says how many pages have each of some stems, and how many are in the index.
+func (s *Store) TermFrequencies(stems []string) (having map[string]int, pages int, _ error) {
+	finder, err := s.finder()
 	if err != nil {
-		return nil, 0, fmt.Errorf("list the terms: %w", err)
-	}
-	if err := s.catchUp(); err != nil {
 		return nil, 0, err
 	}
-	having = map[string]int{}
-	_, err = collect(s.readers, func(row scanner) (term string, err error) {
-		var count int
-		err = row.Scan(&term, &count)
-		having[term] = count
-		return term, err
-	}, allSegments+`SELECT term, sum(entries) FROM segments CROSS JOIN json_each(?2) wanted
-		CROSS JOIN search_lists ON segment = number AND term = wanted.value GROUP BY term`,
-		search.SegmentSize, string(list))
-	if err == nil {
-		pages, err = first(collect(s.readers, scanValue[int], `SELECT entries FROM search_state`))
-	}
-	return having, pages, err
+	having, err = finder.Frequencies(stems)
+	return having, finder.Pages(), err
 }

@@ -22,10 +22,11 @@ import (
 // searchablePages become the articles 1 to 6.
 func searchablePages() []*furrowv1.Page {
 	return []*furrowv1.Page{
-		{Language: "en", Headline: "Bird flu in cattle", Text: "Vaccination of the cows begins."},
-		{Language: "en", Headline: "Seals die", Text: "Bird flu has reached the coast, far from any cattle."},
-		{Language: "de", Headline: "Die Weizenernte", Text: "Die Kühe bleiben im Stall."},
-		{Language: "de", Headline: "Eisen aus der Schweiz", Text: "Der Kuchen ist teuer."},
+		{Language: "en", Headline: "Bird flu in cattle", Text: "Vaccination of the cows begins.", Authors: []string{"Jo Lee"}},
+		{Language: "en", Headline: "Seals die", Text: "Bird flu has reached the coast, far from any cattle.",
+			Summary: "Thornby is shut.", Tags: []string{"Sponsored"}},
+		{Language: "de", Headline: "Die Weizenernte", Text: "Die Kühe bleiben im Stall.", Section: "Wirtschaft"},
+		{Language: "deu", Headline: "Eisen aus der Schweiz", Text: "Der Kuchen ist teuer."},
 		{Language: "zh", Headline: "小麦收割", Text: "河南的奶牛"},
 		{Headline: "Les chevaux", Text: "Les chevaux sont vendus dans toute la région et le pays."},
 	}
@@ -34,20 +35,28 @@ func searchablePages() []*furrowv1.Page {
 func checkQueries(t *testing.T, s *Store) {
 	t.Helper()
 	for text, want := range map[string]string{
-		`"bird flu" cow OR seal`:    "[1 2]",
-		`"bird flu" NOT seal`:       "[1]",
-		`(cow seal) OR coast`:       "[2]",
-		`headline:"bird flu"`:       "[1]",
-		`cattle -headline:cattle`:   "[2]",
-		`vacc* OR vaccinat*`:        "[1]",
-		`vaccinat*`:                 "[1]",
-		`Kuh`:                       "[3]",
-		`Weizen`:                    "[3]",
-		`Ei`:                        "[]",
-		`小麦 牛`:                      "[5]",
-		`小学`:                        "[]",
-		`cheval region`:             "[6]",
-		`cheval OR Kühe OR vaccine`: "[1 3 6]",
+		`"bird flu" cow OR seal`:         "[1 2]",
+		`"bird flu" NOT seal`:            "[1]",
+		`(cow seal) OR coast`:            "[2]",
+		`headline:"bird flu"`:            "[1]",
+		`cattle -headline:cattle`:        "[2]",
+		`vacc* OR vaccinat*`:             "[1]",
+		`vaccinat*`:                      "[1]",
+		`Kuh`:                            "[3]",
+		`Weizen`:                         "[3]",
+		`Ei`:                             "[]",
+		`小麦 牛`:                           "[5]",
+		`小学`:                             "[]",
+		`cow NEAR/2 vaccination`:         "[1]",
+		`cattle NEAR/2 coast`:            "[]",
+		`=Seals OR =cow`:                 "[2]",
+		`Thornby`:                        "[2]",
+		`author:"Jo Lee"`:                "[1]",
+		`cattle -tag:sponsored`:          "[1]",
+		`section:wirtschaft`:             "[3]",
+		`-language:(de OR en)`:           "[5 6]",
+		`cheval region`:                  "[6]",
+		`cheval OR Kühe OR vaccinations`: "[1 3 6]",
 	} {
 		var searched, filtered []string
 		for _, hit := range must(s.Search(must(query.Parse(text)), nil, 10)) {
@@ -79,7 +88,7 @@ func TestSearchAndFilterAgreeInEachLanguage(t *testing.T) {
 
 	must(0, s.DeleteCrawl(1))
 	must(0, checkIntegrity(path))
-	const leftOver = `SELECT (SELECT count(*) FROM search_lists) + (SELECT count(*) FROM search_compounds)`
+	const leftOver = `SELECT (SELECT count(*) FROM search_lists) + (SELECT count(*) FROM search_words)`
 	if left := must(first(collect(s.readers, scanValue[int], leftOver))); left != 0 {
 		t.Errorf("%d terms outlive their pages", left)
 	}
@@ -179,6 +188,51 @@ func TestSearchFindsWhatIsStoredWhateverWasAddedAndRemoved(t *testing.T) {
 			if slices.Sort(searched); !slices.Equal(searched, stored) {
 				t.Fatalf("%s: search finds %v, and the filter %v", text, searched, stored)
 			}
+		}
+	})
+}
+
+func TestSearchAndFilterAgreeOnEverySpellingOfAWord(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "x.db"))
+	words := strings.Split("organic|organics|organise|CAP|cap|Cap|WHO|who|U.K.|UK|cyber|attack|cyberattack|COP|30|COP30|"+
+		"of|A|a|M&S|C++|Müller|Mueller|educación|educacion|Weizen|Weizenernte|rise|rose|MPs|mps|Polska|Polsce|小麦|麦", "|")
+	word := rapid.SampledFrom(words)
+	gap := rapid.SampledFrom([]string{" ", " ", " ", "-", ". "})
+	line := func(most int) *rapid.Generator[string] {
+		return rapid.Custom(func(t *rapid.T) string {
+			text := word.Draw(t, "word")
+			for range rapid.IntRange(0, most-1).Draw(t, "more") {
+				text += gap.Draw(t, "gap") + word.Draw(t, "word")
+			}
+			return text
+		})
+	}
+	must(0, s.Update(func(t *Tx) {
+		crawlID := t.AddCrawl("all", time.Now())
+		for i := range 150 {
+			page := &furrowv1.Page{
+				Url: fmt.Sprintf("http://www.s%d.test/%d", i%3, i), Language: []string{"en", "en", "de", "es", "pl"}[i%5],
+				Headline: line(3).Example(i), Text: line(30).Example(1000 + i), Tags: []string{line(2).Example(2000 + i)},
+			}
+			t.AddJudged(crawlID, &Judged{
+				Page: page, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now(),
+			})
+		}
+	}))
+	forms := rapid.SampledFrom([]string{
+		`"%s"`, `"%s"`, `="%s"`, `"%s"*`, `headline:"%s"`, `tag:"%s"`, `"%s" NEAR/2 (cap OR UK)`, `site:s1.test -"%s"`,
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		text := fmt.Sprintf(forms.Draw(t, "form"), line(2).Draw(t, "words"))
+		var searched, filtered []int64
+		for _, hit := range must(s.Search(must(query.Parse(text)), nil, 999)) {
+			searched = append(searched, hit.ArticleID)
+		}
+		for _, entry := range must(s.Entries(0, &furrowv1.ArticleFilter{Match: text}, 999)).Entries {
+			filtered = append(filtered, must(strconv.ParseInt(entry.Article.GetId(), 10, 64)))
+		}
+		if slices.Sort(searched); !slices.Equal(searched, filtered) {
+			t.Fatalf("%s: search finds %v, and the filter %v", text, searched, filtered)
 		}
 	})
 }

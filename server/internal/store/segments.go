@@ -1,90 +1,72 @@
 package store
 
 import (
-	"cmp"
+	"database/sql"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/store/search"
 )
 
-// listsAtOnce is how many lists one statement writes. With one each, BenchmarkIndex takes a quarter longer.
-const listsAtOnce = 16
+// rowsAtOnce is how many rows one statement writes. With one each, BenchmarkIndex takes a quarter longer.
+const rowsAtOnce = 16
+
+// lastCharacter sorts after all others.
+const lastCharacter = `char(0x10FFFF)`
 
 // allSegments is a table of the numbers that a segment of the index may have. Its parameter is search.SegmentSize.
 const allSegments = `WITH RECURSIVE segments (number) AS (
 	SELECT min(id) / ?1 FROM search_entries
 	UNION ALL SELECT number + 1 FROM segments WHERE number < (SELECT max(id) / ?1 FROM search_entries)) `
 
-// additions are what a batch of pages adds to one segment of the index.
-type additions struct {
-	segment int64
-	lists   map[string]*search.List
-	// compounds holds stems by language and word.
-	compounds map[[2]string]string
-}
-
-func newAdditions(segment int64) *additions {
-	return &additions{segment: segment, lists: map[string]*search.List{}, compounds: map[[2]string]string{}}
-}
-
-func (a *additions) add(term string, posting search.Posting) {
-	list := a.lists[term]
-	if list == nil {
-		list = &search.List{}
-		a.lists[term] = list
-	}
-	list.Add(posting)
-}
-
 // indexSome takes a batch of pages from the queue, and indexes those that are still on topic.
 func (t *Tx) indexSome() {
 	t.resetOutdatedIndex()
 	pageIDs := collectIn(t, scanValue[int64], `DELETE FROM search_queue
 		WHERE rowid IN (SELECT rowid FROM search_queue ORDER BY rowid LIMIT ?) RETURNING page_id`, indexBatch)
-	added := newAdditions(0)
+	batch, segment := &search.Batch{}, int64(0)
 	for _, pageID := range pageIDs {
 		page := &furrowv1.Article{}
-		if !t.find(`SELECT details, headline, text FROM pages WHERE id = ?1
+		if !t.find(`SELECT details, url, headline, text FROM pages WHERE id = ?1
 			AND EXISTS (SELECT 1 FROM verdicts WHERE page_id = ?1 AND relevant)
 			AND NOT EXISTS (SELECT 1 FROM search_entries WHERE page_id = ?1)`,
-			[]any{pageID}, blob{page}, &page.Headline, &page.Text) {
+			[]any{pageID}, blob{page}, &page.Url, &page.Headline, &page.Text) {
 			continue
 		}
-		language := t.analyzer.Language(page.GetLanguage(), page.GetText())
-		headline, text := t.analyzer.Tokens(page.GetHeadline(), language), t.analyzer.Tokens(page.GetText(), language)
-		entry := t.exec(`INSERT INTO search_entries VALUES (NULL, ?, ?, ?, ?)`, pageID, language, len(headline), len(text))
-		if segment := entry / search.SegmentSize; segment != added.segment {
-			t.appendToSegment(added)
-			added = newAdditions(segment)
+		entry := t.exec(`INSERT INTO search_entries VALUES (NULL, ?)`, pageID)
+		if entry/search.SegmentSize != segment {
+			t.appendToSegment(segment, batch)
+			batch, segment = &search.Batch{}, entry/search.SegmentSize
 		}
-		for term, positions := range search.Invert(headline, text) {
-			added.add(term, search.Posting{Entry: entry, Positions: positions})
-		}
-		for word, stem := range search.Compounds(headline, text) {
-			added.compounds[[2]string{language, word}] = stem
-		}
+		batch.Add(t.analyzer, entry, search.Read(t.analyzer, page, true))
 	}
-	t.appendToSegment(added)
+	t.appendToSegment(segment, batch)
 }
 
-func (t *Tx) appendToSegment(added *additions) {
-	for terms := range slices.Chunk(slices.Sorted(maps.Keys(added.lists)), listsAtOnce) {
+func (t *Tx) appendToSegment(segment int64, batch *search.Batch) {
+	for terms := range slices.Chunk(slices.Sorted(maps.Keys(batch.Lists)), rowsAtOnce) {
 		var args []any
 		for _, term := range terms {
-			args = append(args, added.segment, term, added.lists[term].Entries, added.lists[term].Bytes)
+			args = append(args, segment, term, batch.Lists[term].Entries, batch.Lists[term].Bytes)
 		}
-		t.run(`INSERT OR FAIL INTO search_lists VALUES `+strings.Repeat(`(?, ?, ?, ?), `, len(terms)-1)+`(?, ?, ?, ?)
-			ON CONFLICT DO UPDATE
+		t.run(`INSERT OR FAIL INTO search_lists VALUES `+rowsOfFour(len(terms))+` ON CONFLICT DO UPDATE
 			SET entries = entries + excluded.entries, postings = CAST(postings || excluded.postings AS BLOB)`, args...)
 	}
-	for key, stem := range added.compounds {
-		t.run(`INSERT INTO search_compounds VALUES (?, ?, ?, ?)
-			ON CONFLICT DO UPDATE SET segment = excluded.segment WHERE segment < excluded.segment`,
-			key[0], key[1], stem, added.segment)
+	for words := range slices.Chunk(slices.Collect(maps.Keys(batch.Words)), rowsAtOnce) {
+		var args []any
+		for _, word := range words {
+			args = append(args, word.Rules, word.Word, word.Stem, segment)
+		}
+		t.run(`INSERT OR IGNORE INTO search_words VALUES `+rowsOfFour(len(words)), args...)
 	}
+}
+
+func rowsOfFour(rows int) string {
+	return strings.Repeat(`(?, ?, ?, ?), `, rows-1) + `(?, ?, ?, ?)`
 }
 
 // purgeSegment rewrites a segment without its removed pages, and reports whether it found one that was worth it.
@@ -101,42 +83,63 @@ func (t *Tx) purgeSegment() bool {
 		WHERE page_id IS NULL AND id >= ? AND id < ? RETURNING id`,
 		segment*search.SegmentSize, (segment+1)*search.SegmentSize)
 	slices.Sort(dead)
-	kept := newAdditions(segment)
+	kept := &search.Batch{}
 	collectIn(t, func(row scanner) (term string, _ error) {
 		var list search.List
-		scanErr := row.Scan(&term, &list.Entries, &list.Bytes)
-		postings, err := list.Postings(segment)
-		for _, posting := range postings {
-			if _, isDead := slices.BinarySearch(dead, posting.Entry); !isDead {
-				kept.add(term, posting)
-			}
+		if err := row.Scan(&term, &list.Entries, &list.Bytes); err != nil {
+			return "", err
 		}
-		return term, cmp.Or(scanErr, err)
+		return term, list.Each(segment, func(posting search.Posting) {
+			if _, isDead := slices.BinarySearch(dead, posting.Entry); !isDead {
+				kept.AddPosting(term, posting)
+			}
+		})
 	}, `DELETE FROM search_lists WHERE segment = ? RETURNING term, entries, postings`, segment)
-	t.appendToSegment(kept)
-	t.exec(allSegments+`DELETE FROM search_compounds WHERE segment = ?2
-		AND NOT EXISTS (SELECT 1 FROM segments CROSS JOIN search_lists l ON l.segment = number AND l.term = stem)`,
-		search.SegmentSize, segment)
+	t.appendToSegment(segment, kept)
+	t.forgetWordsOf(segment)
 	return true
 }
 
-// postings reads where any of some terms stands, in the order of the entries.
-func (s *Store) postings(terms []search.Range) ([]search.Posting, error) {
-	var all []search.Posting
-	for _, r := range terms {
-		lists, err := collect(s.readers, func(row scanner) ([]search.Posting, error) {
-			var segment int64
-			var list search.List
-			if err := row.Scan(&segment, &list.Entries, &list.Bytes); err != nil {
-				return nil, err
-			}
-			return list.Postings(segment)
-		}, allSegments+`SELECT segment, entries, postings FROM segments
-			CROSS JOIN search_lists ON segment = number AND term BETWEEN ?2 AND ?3`, search.SegmentSize, r.First, r.Last)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, slices.Concat(lists...)...)
+// forgetWordsOf files each word that a segment brought under the first that still has its stem, or else deletes it.
+func (t *Tx) forgetWordsOf(segment int64) {
+	marks, _ := json.Marshal(search.Marks()) // strings always can be
+	t.exec(allSegments+`UPDATE search_words SET segment = coalesce((
+			SELECT number FROM segments CROSS JOIN json_each(?3) mark CROSS JOIN search_lists l
+			ON l.segment = number AND l.term BETWEEN mark.value || stem || ' ' AND mark.value || stem || '!'
+			WHERE number >= ?2 LIMIT 1), -1)
+		WHERE segment = ?2`, search.SegmentSize, segment, string(marks))
+	t.exec(`DELETE FROM search_words WHERE segment = -1`)
+}
+
+// searchIndex implements search.Index.
+type searchIndex struct {
+	readers *sql.DB
+}
+
+func (x searchIndex) Lists(prefixes []string) ([]search.StoredList, error) {
+	wanted, _ := json.Marshal(prefixes) // strings always can be
+	return collect(x.readers, func(row scanner) (list search.StoredList, err error) {
+		err = row.Scan(&list.Segment, &list.Term, &list.Entries, &list.Bytes)
+		return list, err
+	}, allSegments+`SELECT segment, term, entries, postings FROM json_each(?2) prefix CROSS JOIN segments
+		CROSS JOIN search_lists ON segment = number AND term BETWEEN prefix.value AND prefix.value || `+lastCharacter,
+		search.SegmentSize, string(wanted))
+}
+
+func (x searchIndex) Words(slot analysis.Slot, yield func(word, stem string) bool) error {
+	condition, wanted := `word = ?2`, slot.Word
+	if slot.IsPrefix() {
+		condition = `word BETWEEN ?2 AND ?2 || ` + lastCharacter
+	} else if slot.IsPart() {
+		condition, wanted = `instr(word, ?2) ORDER BY length(word)`, slot.Stem
 	}
-	return search.Merge(all), nil
+	_, err := collect(x.readers, func(row scanner) (struct{}, error) {
+		var word, stem string
+		err := row.Scan(&word, &stem)
+		if err == nil && !yield(word, stem) {
+			err = errEnough
+		}
+		return struct{}{}, err
+	}, `SELECT word, stem FROM search_words WHERE language = ?1 AND `+condition, slot.Language(), wanted)
+	return err
 }

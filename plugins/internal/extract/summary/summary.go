@@ -10,7 +10,7 @@ import (
 	"github.com/furrow/furrow/plugins/internal/extract/metadata"
 	"github.com/furrow/furrow/plugins/internal/extract/outline"
 	"github.com/furrow/furrow/plugins/internal/extract/textutil"
-	"github.com/furrow/furrow/plugins/internal/words"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 const (
@@ -68,7 +68,7 @@ func isAbout(description string, texts ...string) bool {
 // keySentences picks those richest in the text's recurring words and the headline's, with a bias to the lead.
 func keySentences(headline, text string) string {
 	type candidate struct {
-		words.Sentence
+		analysis.Sentence
 		terms []string
 		score float64
 	}
@@ -77,7 +77,7 @@ func keySentences(headline, text string) string {
 		counts[term] += 2
 	}
 	var candidates []candidate
-	for _, sentence := range words.Sentences(text) {
+	for _, sentence := range analysis.Sentences(text) {
 		if len(sentence.Text) >= 30 && textutil.EndsLikeSentence(sentence.Text) {
 			c := candidate{Sentence: sentence, terms: textutil.KeyTerms(sentence.Text)}
 			for _, term := range c.terms {

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/furrow/furrow/plugins/internal/words"
+	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // The lengths by which kinds of text are told apart, in bytes unless they say otherwise.
@@ -172,7 +172,7 @@ func KeyTerms(text string) []string {
 	all := Words(text)
 	terms := all[:0]
 	for _, word := range all {
-		if len(word) > 3 && !words.IsStopWord(word) || strings.ContainsFunc(word, isIdeograph) {
+		if len(word) > 3 && !analysis.IsEnglishStopWord(word) || strings.ContainsFunc(word, isIdeograph) {
 			terms = append(terms, word[:min(len(word), 6)])
 		}
 	}

@@ -12,11 +12,12 @@ seeds:
   - https://www.agdaily.com/
 
 # Weight 3 is about farming wherever it stands, 2 usually is, and 1 only supports the others.
-# A word after "=" matches as written, where its stem would mean something else.
+# A word after "=" matches as written, where its other forms would mean something else.
 terms:
   3:
     # The sector
-    - agriculture, farming, farms, farmer, agrarian, agribusiness, agri, agritech, agtech, agrifood, agroecology, agroforestry
+    - agriculture, agricultural, farming, farms, farmer, agrarian, agribusiness
+    - agri, agritech, agtech, agrifood, agroecology, agroecological, agroforestry
     - rural economy, sustainable agriculture, regenerative agriculture, precision farming, precision agriculture
     - small-scale farming, organic farming, mixed farming, family farm, tenant farmer, farm worker, farmworker, farmhand
     - farmland, farmgate, farm gate, farmyard, smallholder, smallholding, crofter, crofting, food security
@@ -54,6 +55,7 @@ categories:
       # Growing
       - crop, crop production, crop yields, crop rotation, crop insurance, cover crop, cropland, arable, agronomy, agronomic
       - harvesting, cultivation, horticulture, viticulture, greenhouse production, glasshouse, polytunnel, broadacre
+      - cultivate, irrigate, horticultural, horticulturist, viticultural
       - soil management, soil health, soil moisture, topsoil, subsoil, tillage, direct drilling, stubble, fallow
       - irrigation systems, irrigation, center pivot, pest control, fertilizer application, seed varieties, seedbed
       - grower, acreage, =plantings, =sowing, =sowings, =sown, combine harvester, baler, crop sprayer, seed drill
@@ -68,9 +70,9 @@ categories:
       - sugar, sugar beet, sugarbeet, sugarcane, sugar cane, cotton, coffee, arabica, robusta, cocoa, natural rubber
       - alfalfa, lucerne, chickpea, lentil, lupin, faba bean, field bean, cassava, seed potato, orchard, orange juice
     2:
-      - fertilizer, pesticide, potash, urea, soil, =planting, =planter, plough, plantation, vineyard, cereal, rye, sunflower
+      - fertilizer, pesticide, potash, urea, soil, =planting, =planter, harvester, plough, plantation, vineyard, cereal, rye, sunflower
       - potato, beet, cane, citrus, almond, peanut, tapioca, jute, sisal, hemp, =hops, olive oil, flour, bale, silo
-      - aphid, locust, blight, mildew, nematode, pollinator, germination, seedling, gmo, genetically modified
+      - aphid, locust, blight, mildew, nematode, pollinator, pollination, germination, germinate, seedling, gmo, genetically modified
     1:
       - seed, weed, pest, =planted, spraying, nitrogen, phosphate, compost, drainage, fruit, vegetable, bean, pea, pulses
       - tea, tobacco, rubber, banana, grape, tomato, onion, lettuce, berry, =oranges, avocado, malt, molasses

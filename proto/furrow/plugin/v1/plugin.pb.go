@@ -132,7 +132,9 @@ type Topic struct {
 	// A query that every on-topic article must match too.
 	Match string `protobuf:"bytes,4,opt,name=match,proto3" json:"match,omitempty"`
 	// True if the topic is not to be learnt from the crawl.
-	Literal       bool `protobuf:"varint,5,opt,name=literal,proto3" json:"literal,omitempty"`
+	Literal bool `protobuf:"varint,5,opt,name=literal,proto3" json:"literal,omitempty"`
+	// A query whose every match is on topic, whatever the rest says.
+	Also          string `protobuf:"bytes,6,opt,name=also,proto3" json:"also,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -200,6 +202,13 @@ func (x *Topic) GetLiteral() bool {
 		return x.Literal
 	}
 	return false
+}
+
+func (x *Topic) GetAlso() string {
+	if x != nil {
+		return x.Also
+	}
+	return ""
 }
 
 type ConfigureRequest struct {
@@ -413,7 +422,9 @@ type ConfigureResponse struct {
 	// True of a classifier that holds articles to the topic's match. Others are refused a topic that has one.
 	AppliesMatch bool `protobuf:"varint,5,opt,name=applies_match,json=appliesMatch,proto3" json:"applies_match,omitempty"`
 	// True of a classifier that wants Fit to be called as a crawl grows, and not only for the user's marks.
-	Learns        bool `protobuf:"varint,6,opt,name=learns,proto3" json:"learns,omitempty"`
+	Learns bool `protobuf:"varint,6,opt,name=learns,proto3" json:"learns,omitempty"`
+	// As applies_match, for the topic's also.
+	AppliesAlso   bool `protobuf:"varint,7,opt,name=applies_also,json=appliesAlso,proto3" json:"applies_also,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -490,6 +501,13 @@ func (x *ConfigureResponse) GetLearns() bool {
 	return false
 }
 
+func (x *ConfigureResponse) GetAppliesAlso() bool {
+	if x != nil {
+		return x.AppliesAlso
+	}
+	return false
+}
+
 var File_furrow_plugin_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
@@ -501,13 +519,14 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\fstate_format\x18\x02 \x01(\tR\vstateFormat\x12\x1e\n" +
 	"\n" +
 	"strategies\x18\x03 \x03(\tR\n" +
-	"strategies\"\x81\x01\n" +
+	"strategies\"\x95\x01\n" +
 	"\x05Topic\x12\x18\n" +
 	"\abuiltin\x18\x01 \x01(\tR\abuiltin\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x1a\n" +
 	"\bkeywords\x18\x03 \x03(\tR\bkeywords\x12\x14\n" +
 	"\x05match\x18\x04 \x01(\tR\x05match\x12\x18\n" +
-	"\aliteral\x18\x05 \x01(\bR\aliteral\"]\n" +
+	"\aliteral\x18\x05 \x01(\bR\aliteral\x12\x12\n" +
+	"\x04also\x18\x06 \x01(\tR\x04also\"]\n" +
 	"\x10ConfigureRequest\x12-\n" +
 	"\x05topic\x18\x01 \x01(\v2\x17.furrow.plugin.v1.TopicR\x05topic\x12\x1a\n" +
 	"\bstrategy\x18\x02 \x01(\tR\bstrategy\"c\n" +
@@ -522,7 +541,7 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"classifier\x12\x1a\n" +
 	"\brevision\x18\x04 \x01(\x05R\brevision\x12\x1a\n" +
 	"\barticles\x18\x05 \x01(\x03R\barticles\x12\x14\n" +
-	"\x05final\x18\x06 \x01(\bR\x05final\"\xc2\x01\n" +
+	"\x05final\x18\x06 \x01(\bR\x05final\"\xe5\x01\n" +
 	"\x11ConfigureResponse\x12\x1d\n" +
 	"\n" +
 	"topic_name\x18\x01 \x01(\tR\ttopicName\x12\x14\n" +
@@ -530,7 +549,8 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\fsearch_terms\x18\x03 \x03(\tR\vsearchTerms\x12\x18\n" +
 	"\anotices\x18\x04 \x03(\tR\anotices\x12#\n" +
 	"\rapplies_match\x18\x05 \x01(\bR\fappliesMatch\x12\x16\n" +
-	"\x06learns\x18\x06 \x01(\bR\x06learns2\xb8\x01\n" +
+	"\x06learns\x18\x06 \x01(\bR\x06learns\x12!\n" +
+	"\fapplies_also\x18\a \x01(\bR\vappliesAlso2\xb8\x01\n" +
 	"\rPluginService\x12Q\n" +
 	"\bDescribe\x12!.furrow.plugin.v1.DescribeRequest\x1a\".furrow.plugin.v1.DescribeResponse\x12T\n" +
 	"\tConfigure\x12\".furrow.plugin.v1.ConfigureRequest\x1a#.furrow.plugin.v1.ConfigureResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"

@@ -50,7 +50,7 @@ func NewProbe(analyzer *analysis.Analyzer, article *furrowv1.Article, frequencie
 }
 
 func (p *Probe) read(article *furrowv1.Article) map[string]usage {
-	language := p.analyzer.Language(article.GetLanguage(), article.GetText())
+	language := analysis.LanguageUnlessKnown(article.GetLanguage(), article.GetText())
 	words := map[string]usage{}
 	add := func(text string, weight float64) {
 		for _, token := range p.analyzer.Tokens(text[:min(len(text), maxTextBytes)], language) {

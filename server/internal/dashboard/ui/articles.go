@@ -62,29 +62,39 @@ func (r *request) paging(name, nextToken string, pairs ...string) (links paging)
 	return links
 }
 
-// findArticles gives one page: the best matches of a query, or else the latest articles.
-func (r *request) findArticles(f filter, token string, size int32) (items []item, next string, _ error) {
+// foundArticles is one page of a list.
+type foundArticles struct {
+	items []item
+	next  string
+	// total counts the matches of a query on all pages.
+	total int64
+}
+
+// findArticles gives the best matches of a query, or else the latest articles.
+func (r *request) findArticles(f filter, token string, size int32) (foundArticles, error) {
 	wanted, err := f.forAPI(r.crawl.GetName())
 	if err != nil {
-		return nil, "", err
+		return foundArticles{}, err
 	}
 	if f.Query == "" {
 		reply, err := r.api.ListArticles(r.ctx,
 			&furrowv1.ListArticlesRequest{Filter: wanted, NewestFirst: true, PageSize: size, PageToken: token})
-		return itemsOf(reply.GetArticles()), reply.GetNextPageToken(), err
+		return foundArticles{items: itemsOf(reply.GetArticles()), next: reply.GetNextPageToken()}, err
 	}
 	reply, err := r.api.SearchArticles(r.ctx,
 		&furrowv1.SearchArticlesRequest{Query: f.Query, Filter: wanted, PageSize: size, PageToken: token})
+	found := foundArticles{next: reply.GetNextPageToken(), total: int64(reply.GetTotalSize())}
 	for _, result := range reply.GetResults() {
-		items = append(items, itemOfResult(result))
+		found.items = append(found.items, itemOfResult(result))
 	}
-	return items, reply.GetNextPageToken(), err
+	return found, err
 }
 
 type articleList struct {
 	Filter filter
 	Values *furrowv1.ListFilterValuesResponse
 	Items  []item
+	Total  int64
 	Paging paging
 	// Cursor is the place in the stream at which the list was made.
 	Cursor                     string
@@ -110,14 +120,14 @@ func showArticles(r *request) error {
 	if err != nil {
 		return err
 	}
-	items, next, err := r.findArticles(f, r.value("page"), pageSize)
+	found, err := r.findArticles(f, r.value("page"), pageSize)
 	if err == nil {
-		err = r.addMarkForms(items)
+		err = r.addMarkForms(found.items)
 	}
-	list.Items, list.Paging = items, r.paging("articles", next, f.pairs()...)
+	list.Items, list.Total, list.Paging = found.items, found.total, r.paging("articles", found.next, f.pairs()...)
 	switch {
 	case err != nil:
-	case r.crawl.GetProgress().GetArticles() == 0 && len(items) == 0:
+	case r.crawl.GetProgress().GetArticles() == 0 && len(found.items) == 0:
 		p.Poll = r.here() // the first articles may simply appear, since they move nothing
 	default:
 		p.Poll = r.link("live", f.pairs()...)

@@ -19,7 +19,7 @@ const exportPageSize = 1000
 // exportArticles sends every page of a list, in the list's order.
 func exportArticles(r *request) error {
 	f := r.filter()
-	items, next, err := r.findArticles(f, "", exportPageSize)
+	page, err := r.findArticles(f, "", exportPageSize)
 	if err != nil {
 		return err
 	}
@@ -32,12 +32,12 @@ func exportArticles(r *request) error {
 		_, _ = io.WriteString(r.w, csvHeader) // the next write fails too
 	}
 	for err == nil {
-		err = write(r.w, items)
-		if err == nil && next == "" {
+		err = write(r.w, page.items)
+		if err == nil && page.next == "" {
 			return nil
 		}
 		if err == nil {
-			items, next, err = r.findArticles(f, next, exportPageSize)
+			page, err = r.findArticles(f, page.next, exportPageSize)
 		}
 	}
 	panic(http.ErrAbortHandler) // so that the browser does not take a part for the whole

@@ -31,6 +31,7 @@ func settingGroups() []group {
 				Label: "Must also match",
 				Hint:  `Optional, such as ("bird flu" OR H5N1) AND cattle NOT seal.`,
 			},
+			{Name: "also", Label: "Also deliver", Hint: `Whatever matches this, on topic or not, such as =Elders.`},
 			{Name: "topic", Label: "Built-in topic", Hint: "In place of keywords.", Options: []option{
 				{"", "None"}, {"agrarian", "Farm news"}, {"any", "Every article"},
 			}},
@@ -105,7 +106,7 @@ func labelOf(name string) string {
 	return map[string]string{
 		"site": "Site", "sites": "Sites", "url": "URL", "remove_seeds": "Remove",
 		"filter.site": "Site", "filter.labels": "Label", "filter.match": "Search",
-		"filter.since": "From", "filter.until": "To",
+		"query": "Search", "filter.language": "Language", "filter.since": "From", "filter.until": "To",
 		"page_token": "The link to this page",
 	}[name]
 }

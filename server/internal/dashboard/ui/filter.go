@@ -12,7 +12,7 @@ import (
 
 // filter is what a list of articles is narrowed to, as it stands in the URL.
 type filter struct {
-	Query, Site, Category string
+	Query, Site, Language, Category string
 	// Label is a name and a value, with "=" between them.
 	Label string
 	// From and To are days in UTC, and both are included.
@@ -21,7 +21,7 @@ type filter struct {
 
 func (r *request) filter() filter {
 	return filter{
-		Query: r.value("query"), Site: r.value("site"), Category: r.value("category"),
+		Query: r.value("query"), Site: r.value("site"), Language: r.value("language"), Category: r.value("category"),
 		Label: r.value("label"), From: r.value("from"), To: r.value("to"),
 	}
 }
@@ -29,7 +29,8 @@ func (r *request) filter() filter {
 // pairs are the arguments of a link that keeps the filter, followed by others.
 func (f filter) pairs(others ...string) []string {
 	own := []string{
-		"query", f.Query, "site", f.Site, "category", f.Category, "label", f.Label, "from", f.From, "to", f.To,
+		"query", f.Query, "site", f.Site, "language", f.Language, "category", f.Category,
+		"label", f.Label, "from", f.From, "to", f.To,
 	}
 	return append(own, others...)
 }
@@ -43,7 +44,9 @@ func (f filter) Narrowed() bool {
 func (f filter) forAPI(crawl string) (*furrowv1.ArticleFilter, error) {
 	since, sinceErr := parseDay("From", f.From, 0)
 	until, untilErr := parseDay("To", f.To, 1)
-	wanted := &furrowv1.ArticleFilter{Crawl: crawl, Site: f.Site, Category: f.Category, Since: since, Until: until}
+	wanted := &furrowv1.ArticleFilter{
+		Crawl: crawl, Site: f.Site, Language: f.Language, Category: f.Category, Since: since, Until: until,
+	}
 	if f.Label != "" {
 		name, value, found := strings.Cut(f.Label, "=")
 		if !found {

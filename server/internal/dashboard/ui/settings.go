@@ -77,7 +77,8 @@ func editedRules(changed *furrowv1.CrawlSettings) (names []string) {
 }
 
 func changesTopic(changed *furrowv1.CrawlSettings, emptied []string) bool {
-	return slices.ContainsFunc(fieldsNamed("keywords", "match", "topic", "topic_file", "literal"), func(f field) bool {
+	fields := fieldsNamed("keywords", "match", "also", "topic", "topic_file", "literal")
+	return slices.ContainsFunc(fields, func(f field) bool {
 		return changed.ProtoReflect().Has(descriptorOf(f)) || slices.Contains(emptied, f.Name)
 	})
 }

@@ -71,6 +71,10 @@ func DocumentOf(page *furrowv1.Page) *furrowv1.Document {
 		Headline: page.GetHeadline(),
 		Text:     page.GetText(),
 		Language: page.GetLanguage(),
+		Summary:  page.GetSummary(),
+		Authors:  page.GetAuthors(),
+		Section:  page.GetSection(),
+		Tags:     page.GetTags(),
 	}
 }
 

@@ -138,6 +138,9 @@ func (p *Process) configure(ctx context.Context, spec Spec) (err error) {
 			return problem.New(furrowv1.Cause_CAUSE_MATCH_UNSUPPORTED,
 				"%w: the classifier %s would ignore the match", ErrBadTopic, p.Info.GetName())
 		}
+		if isClassifier && spec.Topic.GetAlso() != "" && !p.Topic.GetAppliesAlso() {
+			return fmt.Errorf("%w: the classifier %s would ignore what is also wanted", ErrBadTopic, p.Info.GetName())
+		}
 		return nil
 	case codes.InvalidArgument:
 		return fmt.Errorf("%w: %s", ErrBadTopic, status.Convert(err).Message())

@@ -16,9 +16,12 @@ import (
 func (t Tools) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (*furrowv1.Verdict, error) {
 	choice := &furrowv1.CrawlSettings{
 		Topic: req.GetTopic(), TopicFile: req.GetTopicFile(), Keywords: req.GetKeywords(), Classifier: &req.Classifier,
-		Match: &req.Match,
+		Match: &req.Match, Also: &req.Also,
 	}
-	document := &furrowv1.Document{Headline: req.GetHeadline(), Text: req.GetText(), Language: req.GetLanguage()}
+	document := &furrowv1.Document{
+		Url: req.GetUrl(), Headline: req.GetHeadline(), Text: req.GetText(), Language: req.GetLanguage(),
+		Summary: req.GetSummary(), Authors: req.GetAuthors(), Section: req.GetSection(), Tags: req.GetTags(),
+	}
 	return t.classify(ctx, choice, &pluginv1.ClassifyRequest{Document: document, ProcessedText: req.GetProcessedText()})
 }
 

@@ -15,31 +15,20 @@ DROP TABLE search_counts;
 
 -- One row. Pages stay in search_queue until the index is wanted, which is from the first search on.
 CREATE TABLE search_state (
-  wanted         INTEGER NOT NULL,
-  version        INTEGER NOT NULL, -- search.Version
-  entries        INTEGER NOT NULL, -- this and the next are totals of search_entries
-  headline_words INTEGER NOT NULL,
-  text_words     INTEGER NOT NULL
+  wanted  INTEGER NOT NULL,
+  version INTEGER NOT NULL -- search.Version
 );
-INSERT INTO search_state VALUES (0, 0, 0, 0, 0);
+INSERT INTO search_state VALUES (0, 0);
 
 -- The pages that some crawl finds on topic.
 CREATE TABLE search_entries (
-  id             INTEGER PRIMARY KEY AUTOINCREMENT,
-  page_id        INTEGER UNIQUE,   -- NULL from the page's removal until its postings are purged
-  language       TEXT    NOT NULL, -- as analysis.Analyzer.Language gives it
-  headline_words INTEGER NOT NULL,
-  text_words     INTEGER NOT NULL
+  id      INTEGER PRIMARY KEY AUTOINCREMENT,
+  page_id INTEGER UNIQUE -- NULL from the page's removal until its postings are purged
 );
-CREATE INDEX search_entries_language ON search_entries (language);
-CREATE TRIGGER search_new_entry AFTER INSERT ON search_entries BEGIN
-  UPDATE search_state SET entries = entries + 1,
-    headline_words = headline_words + new.headline_words, text_words = text_words + new.text_words;
-END;
-CREATE TRIGGER search_deleted_entry AFTER DELETE ON search_entries BEGIN
-  UPDATE search_state SET entries = entries - 1,
-    headline_words = headline_words - old.headline_words, text_words = text_words - old.text_words;
-END;
+
+-- A search counts all its matches, which this spares the reading of their verdicts.
+DROP INDEX verdicts_page;
+CREATE INDEX verdicts_page ON verdicts (page_id, relevant, duplicate_of, crawl_id);
 
 -- Where each term stands. The segment comes first, so that new pages touch only the end of the table.
 CREATE TABLE search_lists (
@@ -50,13 +39,13 @@ CREATE TABLE search_lists (
   PRIMARY KEY (segment, term)
 ) WITHOUT ROWID;
 
--- The indexed words that may have shorter ones in them, as "Weizenernte" has "Weizen".
-CREATE TABLE search_compounds (
-  language TEXT    NOT NULL,
+-- Finds the stems of the indexed words that begin with another or have it inside, as "Weizenernte" has "Weizen".
+CREATE TABLE search_words (
+  language TEXT    NOT NULL, -- the code of the rules that it was read by
   word     TEXT    NOT NULL,
   stem     TEXT    NOT NULL,
-  segment  INTEGER NOT NULL, -- the last that had it
-  PRIMARY KEY (language, word)
+  segment  INTEGER NOT NULL, -- the first that has it
+  PRIMARY KEY (language, word, stem)
 ) WITHOUT ROWID;
 
 CREATE TRIGGER search_changed_verdict AFTER UPDATE OF page_id, relevant ON verdicts

@@ -42,11 +42,13 @@ func TestListsThatAreJoinedReadBackAsTheyWereWritten(t *testing.T) {
 			halves[2*i/len(places)].Add(want[i])
 		}
 		list := List{len(want), append(halves[0].Bytes, halves[1].Bytes...)}
-		if got, err := list.Postings(segment); !reflect.DeepEqual(got, want) {
+		var got []Posting
+		keep := func(p Posting) { got = append(got, Posting{p.Entry, slices.Clone(p.Positions)}) }
+		if err := list.Each(segment, keep); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %v, %v, want %v", got, err, want)
 		}
 		list.Bytes = list.Bytes[:rapid.IntRange(0, len(list.Bytes)-1).Draw(t, "cut")]
-		if _, err := list.Postings(segment); err == nil {
+		if err := list.Each(segment, keep); err == nil {
 			t.Fatal("a list that was cut short passed")
 		}
 	})
@@ -60,7 +62,7 @@ func TestSnippetShowsWhereTheMostPhrasesMeet(t *testing.T) {
 	for _, span := range spans {
 		marked = append(marked, snippet[span.GetStart():span.GetEnd()])
 	}
-	want := "…" + strings.Repeat("filler ", 4) + "wheat and rye prices" + strings.Repeat(" filler", 11) + "…"
+	want := "…" + strings.Repeat("filler ", 6) + "wheat and rye prices" + strings.Repeat(" filler", 20) + "…"
 	if snippet != want || !slices.Equal(marked, []string{"wheat", "rye prices"}) {
 		t.Errorf("got %q with %q", snippet, marked)
 	}

@@ -10,10 +10,9 @@ import (
 )
 
 const (
-	// snippetWords leaves out the stop words.
-	snippetWords = 18
+	snippetWords = 30
 	// leadWords come before a snippet's first match.
-	leadWords = 4
+	leadWords = 6
 	// maxSnippetBytes holds for texts whose words are very long or far apart.
 	maxSnippetBytes = 600
 	ellipsis        = "…"
@@ -29,10 +28,10 @@ func Snippet(analyzer *analysis.Analyzer, text, language string, q *query.Query)
 	if len(tokens) == 0 {
 		return "", nil
 	}
-	var patterns []query.Pattern
-	for _, term := range q.Terms {
-		if !term.Excluded {
-			patterns = append(patterns, term.Pattern(analyzer, language))
+	var patterns []*analysis.Pattern
+	for i, term := range q.Terms {
+		if !term.Excluded && term.Field.IsText() {
+			patterns = append(patterns, q.Patterns(analyzer, language)[i])
 		}
 	}
 	matches := findMatches(tokens, patterns)
@@ -73,11 +72,11 @@ func Snippet(analyzer *analysis.Analyzer, text, language string, q *query.Query)
 	return before + strings.ReplaceAll(passage, "\n", " ") + after, spans
 }
 
-func findMatches(tokens []analysis.Token, patterns []query.Pattern) (matches []match) {
+func findMatches(tokens []analysis.Token, patterns []*analysis.Pattern) (matches []match) {
 	for start := range tokens {
 		for i, pattern := range patterns {
-			if pattern.StartsAt(tokens[start:]) {
-				matches = append(matches, match{i, start, start + len(pattern.Tokens)})
+			if length := pattern.LengthAt(tokens[start:]); length > 0 {
+				matches = append(matches, match{i, start, start + length})
 			}
 		}
 	}

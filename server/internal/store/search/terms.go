@@ -1,5 +1,8 @@
-// Package search has the parts of the full-text index that need no database: the terms of a page and of a query,
-// their postings, the ranking of matches and their snippets.
+// Package search has the parts of the full-text index that need no database: the terms of a page, their postings,
+// the finding and ranking of matches, and their snippets.
+//
+// The index holds every word as it is written, filed under its stem. So package analysis decides which words a query
+// takes, by the same rules as for a topic.
 package search
 
 import (
@@ -8,57 +11,184 @@ import (
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/plugins/sdk/query"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// Compounds gives the stems of the words that may have others in them, by word.
-func Compounds(texts ...[]analysis.Token) map[string]string {
-	stems := map[string]string{}
-	for _, tokens := range texts {
-		for _, token := range tokens {
-			if token.MayContain() && !token.Unspaced && !token.Minor {
-				stems[token.Word] = token.Stem
-			}
-		}
+// A term is its field's mark, a stem, afterStem, the word as it is written unless that is the stem, and shoutedMark
+// if it is. In a field without words, the value takes the place of all but the mark.
+const (
+	afterStem   = " "
+	shoutedMark = "!"
+)
+
+// A position is the number of a token, followed by two bits that say what stands before it.
+const (
+	afterBreak = 1 << iota
+	tiedToLast
+	jointBits = 2
+	// headlineStart is the number of a headline's first token. No text is long enough to run into it.
+	headlineStart = 1 << 25
+)
+
+func markOf(f query.Field) string {
+	if f.IsText() {
+		return ""
 	}
-	return stems
+	return "@" + f.String() + ":"
 }
 
-// Range is the terms from First to Last, in the order of their bytes.
-type Range struct {
-	First, Last string
+// Marks lists what may stand before the stem in a term. A space follows the stem.
+func Marks() []string {
+	return []string{markOf(query.Anywhere), markOf(query.Author), markOf(query.Tag), markOf(query.Section)}
 }
 
-// Exactly is the range of a single term.
-func Exactly(term string) Range { return Range{term, term} }
-
-// Ranges gives, for each word of a pattern, the terms that may stand in its place.
-func Ranges(analyzer *analysis.Analyzer, pattern query.Pattern) [][]Range {
-	words := make([][]Range, len(pattern.Tokens))
-	for i, token := range pattern.Tokens {
-		if pattern.Prefix && i == len(words)-1 {
-			words[i] = beginningWith(analyzer, token)
-		} else {
-			words[i] = []Range{Exactly(token.Stem)}
-		}
+// Read gives an article as a query reads it. Cutting its text into words takes most of the time, and can be left out.
+func Read(analyzer *analysis.Analyzer, stored *furrowv1.Article, withText bool) *query.Article {
+	a := &query.Article{
+		URL:      stored.GetUrl(),
+		Language: analysis.LanguageUnlessKnown(stored.GetLanguage(), stored.GetText()),
+		Section:  stored.GetSection(),
+		Authors:  stored.GetAuthors(),
+		Tags:     stored.GetTags(),
 	}
-	return words
+	if withText {
+		a.Headline = analyzer.Tokens(stored.GetHeadline(), a.Language)
+		a.Text = analyzer.Tokens(analysis.WithStandfirst(stored.GetSummary(), stored.GetText()), a.Language)
+	}
+	return a
 }
 
-func beginningWith(analyzer *analysis.Analyzer, prefix analysis.Token) []Range {
-	ranges := []Range{{prefix.Word, prefix.Word + string(unicode.MaxRune)}}
-	if prefix.Unspaced {
-		return ranges
+// Word is an entry of the index's dictionary, which finds the stems of a word by its beginning or by a part of it.
+type Word struct {
+	// Rules is the code of the language rules that it was read by.
+	Rules, Word, Stem string
+}
+
+// Batch is what some pages add to one segment of the index. Its zero value is ready.
+type Batch struct {
+	Lists map[string]*List
+	// Words leaves out those that are their own stem and can have no other inside.
+	Words map[Word]bool
+	// known spares each use of a word the making of its term.
+	known map[fieldForm]*gathered
+	open  []*gathered
+}
+
+type fieldForm struct {
+	mark string
+	form *analysis.Form
+}
+
+// gathered holds a term's positions in the page that is being added.
+type gathered struct {
+	term      string
+	positions []uint32
+}
+
+// Add takes in a page. Entries must ascend.
+func (b *Batch) Add(analyzer *analysis.Analyzer, entry int64, a *query.Article) {
+	if b.known == nil {
+		b.known, b.Words = map[fieldForm]*gathered{}, map[Word]bool{}
 	}
-	// The index has stems, and a prefix may reach past the stem of the words that it begins: "vaccinat*".
-	for _, token := range analyzer.Tokens(prefix.Word+" "+prefix.Word+"e", prefix.Language()) {
-		if !strings.HasPrefix(token.Stem, prefix.Word) {
-			ranges = append(ranges, Exactly(token.Stem))
+	for _, field := range []query.Field{query.Anywhere, query.Headline, query.Author, query.Tag, query.Section} {
+		first, mark := 0, markOf(field)
+		if field == query.Headline {
+			first = headlineStart
+		}
+		for i, token := range a.Words(analyzer, field) {
+			b.gather(fieldForm{mark, token.Form}, positionOf(first+i, token))
 		}
 	}
-	return ranges
+	for _, g := range b.open {
+		b.AddPosting(g.term, Posting{entry, g.positions})
+		g.positions = g.positions[:0]
+	}
+	b.open = b.open[:0]
+	b.AddPosting(markOf(query.Site)+a.Key(query.Site), Posting{entry, []uint32{0}})
+	// Every page has a language, so that list also holds the pages' lengths, in place of positions.
+	length := Weigh(uint32(len(a.Headline)), uint32(len(a.Text)))
+	b.AddPosting(markOf(query.Language)+a.Key(query.Language)+afterStem+analyzer.Rules(a.Language),
+		Posting{entry, []uint32{uint32(length)}})
+}
+
+func (b *Batch) gather(key fieldForm, position uint32) {
+	g := b.known[key]
+	if g == nil {
+		f := key.form
+		g = b.gatheredFor(key.mark + termOf(f))
+		b.known[key] = g
+		if f.Word != f.Stem || f.MayContain() {
+			b.Words[Word{f.Language(), f.Word, f.Stem}] = true
+		}
+	}
+	if len(g.positions) == 0 {
+		b.open = append(b.open, g)
+	}
+	g.positions = append(g.positions, position)
+}
+
+// gatheredFor gives one for all the forms that make the same term, as "U.K." and "UK" do.
+func (b *Batch) gatheredFor(term string) *gathered {
+	key := fieldForm{mark: term}
+	if b.known[key] == nil {
+		b.known[key] = &gathered{term: term}
+	}
+	return b.known[key]
+}
+
+// AddPosting appends to a term's list.
+func (b *Batch) AddPosting(term string, p Posting) {
+	if b.Lists == nil {
+		b.Lists = map[string]*List{}
+	}
+	list := b.Lists[term]
+	if list == nil {
+		list = &List{}
+		b.Lists[term] = list
+	}
+	list.Add(p)
+}
+
+func termOf(f *analysis.Form) string {
+	term := f.Stem + afterStem
+	if f.Written != f.Stem {
+		term += f.Written
+	}
+	if f.Shouted {
+		term += shoutedMark
+	}
+	return term
+}
+
+// tokenOf undoes termOf, for a term without its field's mark. It reports false if the language makes no word of it.
+func tokenOf(analyzer *analysis.Analyzer, term, language string) (analysis.Token, bool) {
+	term, shouted := strings.CutSuffix(term, shoutedMark)
+	stem, written, _ := strings.Cut(term, afterStem)
+	if written == "" {
+		written = stem
+	}
+	tokens := analyzer.Tokens(written, language)
+	if len(tokens) == 0 {
+		return analysis.Token{}, false
+	}
+	form := *tokens[0].Form
+	form.Shouted = shouted
+	return analysis.Token{Form: &form}, true
+}
+
+func positionOf(number int, token analysis.Token) uint32 {
+	position := uint32(number) << jointBits
+	if token.Break {
+		position |= afterBreak
+	}
+	if token.Tied {
+		position |= tiedToLast
+	}
+	return position
 }
 
 // IsContentWord is false of a minor word, but true of a number, which two reports of one event often share.
 func IsContentWord(token analysis.Token) bool {
-	return !token.Minor || !strings.ContainsFunc(token.Word, unicode.IsLetter)
+	isNumber := !strings.ContainsFunc(token.Word, func(r rune) bool { return !unicode.IsNumber(r) && r != '.' })
+	return !token.Minor || isNumber
 }
