@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/prototext"
 	"google.golang.org/protobuf/proto"
 
@@ -90,16 +89,21 @@ func TestFlagGoesBeforeTheEnvironment(t *testing.T) {
 	}
 }
 
+func invalid(field, message string) error {
+	return (&furrowv1.Problem{Field: field, Message: message}).Err(codes.InvalidArgument)
+}
+
 func TestErrorsOfTheAPIAreWordedForTheCommandLine(t *testing.T) {
 	a, cmd := &app{}, &cobra.Command{}
 	addSettingsFlags(cmd)
 	if err := cmd.ParseFlags([]string{"--max-pages=-1"}); err != nil {
 		t.Fatal(err)
 	}
+	gone := &furrowv1.Problem{Message: "crawl x is gone", Cause: furrowv1.Cause_CAUSE_CRAWL_NOT_FOUND}
 	for want, err := range map[string]error{
-		"--max-pages: is negative":                    status.Error(codes.InvalidArgument, "max_pages: is negative"),
-		"max_depth: was not given as a flag":          status.Error(codes.InvalidArgument, "max_depth: was not given as a flag"),
-		"crawl x is gone; `furrow crawls` lists them": status.Error(codes.NotFound, "crawl x is gone"),
+		"--max-pages: is negative":                    invalid("max_pages", "is negative"),
+		"max_depth: was not given as a flag":          invalid("max_depth", "was not given as a flag"),
+		"crawl x is gone; `furrow crawls` lists them": gone.Err(codes.NotFound),
 		"plain": errors.New("plain"),
 	} {
 		if got := a.explain(cmd, err); got != want {

@@ -37,27 +37,25 @@ func (a *app) explain(cmd *cobra.Command, err error) string {
 		return "the coordinator needs one of its tokens: give it as --token or in FURROW_TOKEN"
 	case s.Code() == codes.ResourceExhausted:
 		return "the request is larger than the coordinator's --max-request-mib (" + s.Message() + ")"
-	case s.Code() == codes.NotFound && strings.HasPrefix(s.Message(), "crawl"):
-		return s.Message() + "; `furrow crawls` lists them"
 	}
 	p := furrowv1.ProblemOf(err)
-	field, problem := p.GetField(), output.Problem(p)
-	if field == "" {
-		field, problem, _ = strings.Cut(s.Message(), ": ")
+	if s.Code() == codes.InvalidArgument && p.GetField() != "" {
+		return nameOfField(cmd, p.GetField()) + ": " + output.Problem(p)
 	}
+	return output.Problem(p)
+}
+
+// nameOfField is what the user typed to fill a field of the API, or else the field's own name.
+func nameOfField(cmd *cobra.Command, field string) string {
 	given := slices.DeleteFunc(flagsOf(field), func(name string) bool { return !cmd.Flags().Changed(name) })
 	switch {
-	case s.Code() != codes.InvalidArgument:
-		return output.Problem(p)
 	case field == "topic_file" && cmd.Flags().Changed("topic"):
-		return cmd.Flag("topic").Value.String() + ": " + problem
+		return cmd.Flag("topic").Value.String()
 	case len(given) > 0:
-		return "--" + strings.Join(given, " or --") + ": " + problem
+		return "--" + strings.Join(given, " or --")
+	default:
+		return field
 	}
-	if p.GetField() != "" {
-		return field + ": " + problem
-	}
-	return s.Message()
 }
 
 // isHTTP is true if --server was given as a URL, or a web server has answered there.

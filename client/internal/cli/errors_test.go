@@ -6,9 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
-
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -69,7 +66,7 @@ func TestAFieldIsNamedByTheFlagThatFilledIt(t *testing.T) {
 		a, args := &app{}, strings.Fields(line)
 		cmd := a.updateCommand()
 		err := cmd.ParseFlags(args)
-		got := a.explain(cmd, status.Error(codes.InvalidArgument, field+": is wrong"))
+		got := a.explain(cmd, invalid(field, "is wrong"))
 		if err != nil || got != args[0]+": is wrong" {
 			t.Errorf("%s: got %q, %v", line, got, err)
 		}

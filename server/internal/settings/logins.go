@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // Entries of SiteRule.withheld, beside the names of header fields.
@@ -66,9 +67,11 @@ type LoginError struct {
 }
 
 func (e *LoginError) Error() string {
-	return fmt.Sprintf("crawl %q waits for the login to %s, which the backup left out (%s): "+
-		"give it to `furrow update` as --site-cookies or --site-header, or give it up with --remove site-login=%[2]s",
+	return fmt.Sprintf("crawl %q waits for the login to %s, which the backup left out (%s)",
 		e.Crawl, e.Domain, strings.Join(e.Missing, ", "))
 }
 
-func (e *LoginError) Unwrap() error { return ErrLacking }
+func (e *LoginError) Unwrap() error {
+	metadata := map[string]string{"domain": e.Domain}
+	return &problem.Error{Err: ErrLacking, Cause: furrowv1.Cause_CAUSE_LOGIN_LACKING, Metadata: metadata}
+}

@@ -64,7 +64,7 @@ func functions() template.FuncMap {
 	return template.FuncMap{
 		"link": link, "join": strings.Join, "number": units.Number, "count": count, "tally": tally,
 		"percent": percent, "word": word,
-		"day": day, "moment": moment, "fromNow": fromNow, "explained": explained, "plain": fmt.Sprint,
+		"day": day, "moment": moment, "fromNow": fromNow, "explained": explained,
 		"state": stateOf, "active": isActive, "warnings": warningsOf, "health": healthOf,
 	}
 }
