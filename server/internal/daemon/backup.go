@@ -6,13 +6,12 @@ import (
 	"io"
 	"time"
 
-	"github.com/furrow/furrow/server/internal/daemon/dblock"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
 // BackUp writes a copy of a database as it is. It starts no coordinator, which would upgrade the database first.
 func BackUp(ctx context.Context, db string, out io.Writer) error {
-	path, err := dblock.RealPath(db)
+	path, err := realPath(db)
 	if err != nil {
 		return err
 	}
@@ -30,14 +29,14 @@ func BackUp(ctx context.Context, db string, out io.Writer) error {
 // Restore puts a backup in the place of a database that no coordinator holds.
 // It returns the new name of the one that was there, or "".
 func Restore(backup, db string) (kept string, _ error) {
-	path, err := dblock.RealPath(db)
+	path, err := realPath(db)
 	if err != nil {
 		return "", err
 	}
-	lock, err := dblock.Acquire(path)
+	lock, err := tryLock(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot replace %s: %w: stop that first", db, err)
 	}
-	defer func() { _ = lock.Release() }()
+	defer func() { _ = lock.release() }()
 	return store.Restore(backup, path, time.Now())
 }

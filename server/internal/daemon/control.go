@@ -7,8 +7,6 @@ import (
 	"net"
 	"strings"
 	"time"
-
-	"github.com/furrow/furrow/server/internal/daemon/dblock"
 )
 
 // A private coordinator has a control socket, for the commands that did not start it. A connection begins with one
@@ -49,7 +47,7 @@ func answer(conn net.Conn, u *users, released <-chan struct{}) {
 }
 
 // request returns no answer and no connection if the coordinator refuses or is gone.
-func request(holder dblock.Holder, what string) (answer string, _ *net.UnixConn) {
+func request(holder lockHolder, what string) (answer string, _ *net.UnixConn) {
 	address := &net.UnixAddr{Net: "unix", Name: strings.TrimPrefix(holder.Control, "unix:")}
 	conn, err := net.DialUnix("unix", nil, address)
 	if err != nil {
@@ -66,7 +64,7 @@ func request(holder dblock.Holder, what string) (answer string, _ *net.UnixConn)
 }
 
 // askToYield has a private coordinator stop if no command needs it, and reports whether a crawl does.
-func askToYield(holder dblock.Holder) (crawling bool) {
+func askToYield(holder lockHolder) (crawling bool) {
 	answer, conn := request(holder, requestYield)
 	if conn != nil {
 		_ = conn.Close()
@@ -75,7 +73,7 @@ func askToYield(holder dblock.Holder) (crawling bool) {
 }
 
 // join keeps a private coordinator from stopping until stay has returned. stay is nil if it is stopping already.
-func join(holder dblock.Holder, use Use) (stay func(until context.Context)) {
+func join(holder lockHolder, use Use) (stay func(until context.Context)) {
 	_, conn := request(holder, string(use))
 	if conn == nil {
 		return nil

@@ -14,7 +14,6 @@ import (
 	"github.com/furrow/furrow/server/internal/archive/retention"
 	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/crawl/engine"
-	"github.com/furrow/furrow/server/internal/daemon/dblock"
 	"github.com/furrow/furrow/server/internal/page/remote"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
@@ -88,27 +87,27 @@ func Run(ctx context.Context, config Config, log *slog.Logger) error {
 	if err := config.check(log); err != nil {
 		return err
 	}
-	lock, path, err := acquire(ctx, config.DB, func(holder dblock.Holder, overdue bool) bool {
+	lock, path, err := acquire(ctx, config.DB, func(holder lockHolder, overdue bool) bool {
 		if holder.Private {
 			askToYield(holder)
 		}
 		return !overdue && (holder.Private || holder.Address == "")
 	})
-	if _, held := errors.AsType[*dblock.HeldError](err); held {
+	if _, held := errors.AsType[*heldError](err); held {
 		return fmt.Errorf("%w: stop that one, or give --db another path", err)
 	} else if err != nil {
 		return err
 	}
-	defer func() { _ = lock.Release() }()
+	defer func() { _ = lock.release() }()
 	config.DB = path
-	return serve(ctx, config, lock, dblock.Holder{}, log, func(*store.Store, *crawl.Manager) {})
+	return serve(ctx, config, lock, lockHolder{}, log, func(*store.Store, *crawl.Manager) {})
 }
 
 // acquire locks a database. It tries again for as long as waitsFor says so, which is told when lockTimeout has passed.
 func acquire(
-	ctx context.Context, db string, waitsFor func(holder dblock.Holder, overdue bool) bool,
-) (*dblock.Lock, string, error) {
-	path, err := dblock.RealPath(db)
+	ctx context.Context, db string, waitsFor func(holder lockHolder, overdue bool) bool,
+) (*fileLock, string, error) {
+	path, err := realPath(db)
 	if err != nil {
 		return nil, "", err
 	}
@@ -116,12 +115,12 @@ func acquire(
 		return nil, "", err
 	}
 	for deadline := time.Now().Add(lockTimeout); ; time.Sleep(20 * time.Millisecond) {
-		lock, err := dblock.Acquire(path)
+		lock, err := tryLock(path)
 		if err == nil {
 			return lock, path, nil
 		}
-		held, ok := errors.AsType[*dblock.HeldError](err)
-		if !ok || ctx.Err() != nil || !waitsFor(held.Holder, time.Now().After(deadline)) {
+		held, ok := errors.AsType[*heldError](err)
+		if !ok || ctx.Err() != nil || !waitsFor(held.holder, time.Now().After(deadline)) {
 			return nil, "", fmt.Errorf("cannot use %s: %w", db, err)
 		}
 	}
@@ -129,7 +128,7 @@ func acquire(
 
 // serve completes the holder and announces it, and calls ready once it answers.
 func serve(
-	ctx context.Context, config Config, lock *dblock.Lock, holder dblock.Holder, log *slog.Logger,
+	ctx context.Context, config Config, lock *fileLock, holder lockHolder, log *slog.Logger,
 	ready func(*store.Store, *crawl.Manager),
 ) (err error) {
 	resources, closeTools, err := config.open(log)
@@ -195,10 +194,10 @@ func serve(
 		}
 	}
 	holder.PID, holder.Address, holder.Settings = os.Getpid(), listeners.ownAddress, config.digests()
-	if err := lock.Announce(holder); err != nil { // a full disk must not keep the articles from being read
+	if err := lock.announce(holder); err != nil { // a full disk must not keep the articles from being read
 		log.Warn("cannot write the lock file, so other commands cannot share the database", "cause", err)
 	}
-	defer func() { _ = lock.Withdraw() }()
+	defer func() { _ = lock.withdraw() }()
 	stopped := listeners.serve(db, crawls, log)
 	if listeners.certificate != nil {
 		go listeners.certificate.reloadOn(ctx, config.Reload, log)

@@ -19,7 +19,6 @@ import (
 	"google.golang.org/grpc/status"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/daemon/dblock"
 )
 
 const token = "0123456789abcdef"
@@ -217,11 +216,11 @@ func TestPrivateCoordinatorStaysUntilItsLastCommandEnds(t *testing.T) {
 	}
 	check(t, ask(t, address))
 	check(t, finish())
-	path, err := dblock.RealPath(config.DB)
+	path, err := realPath(config.DB)
 	check(t, err)
-	lock, err := dblock.Acquire(path)
+	lock, err := tryLock(path)
 	check(t, err)
-	check(t, lock.Release())
+	check(t, lock.release())
 }
 
 func TestAStreamsCoordinatorMakesWayForFurrowd(t *testing.T) {

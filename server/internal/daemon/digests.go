@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/furrow/furrow/server/internal/daemon/dblock"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 )
 
@@ -38,7 +37,7 @@ func (c Config) digests() map[string]string {
 }
 
 // agreesWith checks that a running coordinator has each setting that the command asks for.
-func (c Config) agreesWith(holder dblock.Holder) error {
+func (c Config) agreesWith(holder lockHolder) error {
 	ours := c.digests()
 	for _, flag := range slices.Sorted(maps.Keys(ours)) {
 		if holder.Settings[flag] != ours[flag] {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-
-	"github.com/furrow/furrow/server/internal/daemon/dblock"
 )
 
 // guest is a command that finds its database held by another coordinator.
@@ -22,7 +20,7 @@ type guest struct {
 }
 
 // waitsFor reports false once the command has an address or a refusal.
-func (g *guest) waitsFor(holder dblock.Holder, overdue bool) bool {
+func (g *guest) waitsFor(holder lockHolder, overdue bool) bool {
 	conflict := g.conflictWith(holder)
 	switch {
 	case holder.Address == "": // it is starting or stopping
@@ -48,7 +46,7 @@ func (g *guest) waitsFor(holder dblock.Holder, overdue bool) bool {
 
 // conflictWith says why the command cannot use a coordinator. A crawl must not take on another command's
 // proxy or retention, as it does those of a furrowd.
-func (g *guest) conflictWith(holder dblock.Holder) error {
+func (g *guest) conflictWith(holder lockHolder) error {
 	if holder.Private && g.use == Crawling && holder.CrawlSettings != g.config.crawlDigest() {
 		return fmt.Errorf("%s is in use by another furrow command (process %d) with other proxy, plugin or "+
 			"retention settings: give both the same, wait for it, or give --db another path", g.config.DB, holder.PID)

@@ -15,7 +15,6 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
-	"github.com/furrow/furrow/server/internal/daemon/dblock"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -52,7 +51,7 @@ func RunPrivate(ctx context.Context, config Config, command Private, log *slog.L
 
 	g := &guest{config: config, use: command.Use, log: log}
 	lock, path, err := acquire(lifetime, config.DB, g.waitsFor)
-	if _, held := errors.AsType[*dblock.HeldError](err); held && g.refusal != nil {
+	if _, held := errors.AsType[*heldError](err); held && g.refusal != nil {
 		return g.refusal
 	}
 	switch {
@@ -71,11 +70,11 @@ func RunPrivate(ctx context.Context, config Config, command Private, log *slog.L
 
 // servePrivate releases the lock. lifetime is that of the command.
 func servePrivate(
-	ctx, lifetime context.Context, config Config, lock *dblock.Lock, command Private, log *slog.Logger,
+	ctx, lifetime context.Context, config Config, lock *fileLock, command Private, log *slog.Logger,
 ) (err error) {
 	released := make(chan struct{})
 	defer close(released)
-	defer func() { _ = lock.Release() }()
+	defer func() { _ = lock.release() }()
 	config.Listen, err = privateSocket(config.DB)
 	if err != nil {
 		return err
@@ -88,7 +87,7 @@ func servePrivate(
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	holder := dblock.Holder{Private: true, Control: address, CrawlSettings: config.crawlDigest()}
+	holder := lockHolder{Private: true, Control: address, CrawlSettings: config.crawlDigest()}
 	return serve(ctx, config, lock, holder, log, func(db *store.Store, crawls *crawl.Manager) {
 		u := &users{stop: stop, count: map[Use]int{command.Use: 1}}
 		u.pauseCrawls = func() {

@@ -1,5 +1,4 @@
-// Package dblock lets one coordinator at a time hold a database, and tells the others where to find it.
-package dblock
+package daemon
 
 import (
 	"bytes"
@@ -12,8 +11,8 @@ import (
 	"syscall"
 )
 
-// Holder describes the coordinator that holds a database.
-type Holder struct {
+// lockHolder describes the coordinator that holds a database.
+type lockHolder struct {
 	PID     int    `json:"pid"`
 	Address string `json:"address"`
 	// Private is true of a coordinator that a furrow command started for itself.
@@ -26,26 +25,27 @@ type Holder struct {
 	CrawlSettings string `json:"crawl_settings,omitzero"`
 }
 
-// Lock is a held database. The system frees it when the process dies, however it dies.
-type Lock struct {
+// fileLock lets one coordinator at a time hold a database, and tells the others where to find it.
+// The system frees it when the process dies, however it dies.
+type fileLock struct {
 	file *os.File
 }
 
-// HeldError is returned when another process has the database.
-type HeldError struct {
-	// Holder has no Address while that process is starting or stopping.
-	Holder Holder
+// heldError is returned when another process has the database.
+type heldError struct {
+	// holder has no Address while that process is starting or stopping.
+	holder lockHolder
 }
 
-func (e *HeldError) Error() string {
-	if e.Holder.Address == "" {
+func (e *heldError) Error() string {
+	if e.holder.Address == "" {
 		return "it is held by another coordinator"
 	}
-	return fmt.Sprintf("it is held by the coordinator at %s (process %d)", e.Holder.Address, e.Holder.PID)
+	return fmt.Sprintf("it is held by the coordinator at %s (process %d)", e.holder.Address, e.holder.PID)
 }
 
-// RealPath gives one name to a database however it is reached.
-func RealPath(db string) (string, error) {
+// realPath gives one name to a database however it is reached.
+func realPath(db string) (string, error) {
 	path, err := filepath.Abs(db)
 	if err != nil {
 		return "", fmt.Errorf("find %s: %w", db, err)
@@ -60,22 +60,22 @@ func RealPath(db string) (string, error) {
 	return filepath.Join(folder, filepath.Base(path)), nil
 }
 
-// Acquire takes the lock beside a database, without waiting.
-func Acquire(realPath string) (*Lock, error) {
-	file, err := os.OpenFile(realPath+".lock", os.O_RDWR|os.O_CREATE, 0o600)
+// tryLock takes the lock beside a database, without waiting.
+func tryLock(path string) (*fileLock, error) {
+	file, err := os.OpenFile(path+".lock", os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, fmt.Errorf("open its lock: %w", err)
 	}
 	err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 	if errors.Is(err, syscall.EWOULDBLOCK) {
-		held := &HeldError{}
+		held := &heldError{}
 		text, _ := io.ReadAll(file)
-		_ = json.Unmarshal(text, &held.Holder) // empty or half written while the holder starts
+		_ = json.Unmarshal(text, &held.holder) // empty or half written while the holder starts
 		return nil, errors.Join(held, file.Close())
 	}
-	lock := &Lock{file: file}
+	lock := &fileLock{file: file}
 	if err == nil {
-		err = lock.Withdraw()
+		err = lock.withdraw()
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("lock it: %w", err), file.Close())
@@ -83,8 +83,8 @@ func Acquire(realPath string) (*Lock, error) {
 	return lock, nil
 }
 
-// Announce tells others where the holder listens.
-func (l *Lock) Announce(holder Holder) error {
+// announce tells others where the holder listens.
+func (l *fileLock) announce(holder lockHolder) error {
 	text, err := json.Marshal(holder)
 	if err == nil {
 		_, err = l.file.WriteAt(text, 0)
@@ -92,9 +92,9 @@ func (l *Lock) Announce(holder Holder) error {
 	return err
 }
 
-// Withdraw takes the announcement back, and keeps the lock. It leaves spaces, so that the next holder has room
+// withdraw takes the announcement back, and keeps the lock. It leaves spaces, so that the next holder has room
 // for its own even on a full disk.
-func (l *Lock) Withdraw() error {
+func (l *fileLock) withdraw() error {
 	info, err := l.file.Stat()
 	if err != nil {
 		return err
@@ -105,7 +105,7 @@ func (l *Lock) Withdraw() error {
 	return nil
 }
 
-// Release frees the database. The file stays, since removing it would race with the next holder.
-func (l *Lock) Release() error {
+// release frees the database. The file stays, since removing it would race with the next holder.
+func (l *fileLock) release() error {
 	return l.file.Close()
 }
