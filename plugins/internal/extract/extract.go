@@ -109,7 +109,7 @@ func describe(
 		IsListing: isListing,
 	})
 	page.Published, page.PublishedTimeKnown = when.Published.Time, when.Published.HasTime
-	page.Modified, page.DatedByURL = when.Modified, when.IsWeak
+	page.Modified, page.DatedByURL, page.ZoneUnknown = when.Modified, when.IsWeak, when.Published.ZoneUnknown
 
 	var teaserDates map[string]time.Time
 	if isListing || page.KindUncertain {

@@ -180,3 +180,9 @@ func TestDateOfAnEventDoesNotBeatTheBylines(t *testing.T) {
 		}
 	}
 }
+
+func TestTimeWithoutAZoneIsMarked(t *testing.T) {
+	for stamp, want := range map[string]bool{"2026-03-10T09:00:00": true, "2026-03-10T09:00:00+01:00": false} {
+		Equal(t, stamp, Read(t, Meta("article:published_time", stamp)+Story).ZoneUnknown, want)
+	}
+}
