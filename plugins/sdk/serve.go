@@ -145,6 +145,3 @@ func (s *pluginServer) Configure(
 	}
 	return reply, nil
 }
-
-// UseFinerBuffers is for the start of a host's main function.
-func UseFinerBuffers() { pluginv1.UseFinerBuffers() }

@@ -91,7 +91,7 @@ func Parse(text string) (*Topic, error) {
 	return t, r.err
 }
 
-// tidy undoes what editors and word processors do to a file without being asked.
+// tidy undoes what editors and word processors do to a file without being asked, and quotes a query that needs it.
 func tidy(text string) string {
 	text = strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\r", "\n", "\u00A0", " ").Replace(text)
 	lines := strings.Split(text, "\n")
@@ -99,13 +99,19 @@ func tidy(text string) string {
 		rest := strings.TrimLeft(line, " \t")
 		lines[i] = strings.ReplaceAll(line[:len(line)-len(rest)], "\t", "    ") + strings.TrimRight(rest, " \t")
 		lines[i] = tabAfterDash.ReplaceAllString(lines[i], "$1 ")
+		if parts := phraseFirst.FindStringSubmatch(lines[i]); parts != nil {
+			lines[i] = parts[1] + "'" + strings.ReplaceAll(parts[2], "'", "''") + "'" + parts[3]
+		}
 	}
 	return strings.Join(lines, "\n")
 }
 
 var (
 	tabAfterDash = regexp.MustCompile(`^( *-)\t+`)
-	listItem     = regexp.MustCompile(`^([ \t]*)-\s+\S`)
+	querySyntax  = regexp.MustCompile(`["()*:-]|\b(AND|OR|NOT|NEAR)\b`)
+	// phraseFirst matches a query that begins with a phrase and goes on, which is no YAML until it is quoted.
+	phraseFirst = regexp.MustCompile(`^((?:match|also): +)("[^"\\]*" *[^ #].*?)( +#.*)?$`)
+	listItem    = regexp.MustCompile(`^([ \t]*)-\s+\S`)
 )
 
 // checkTabs finds two items of a list that a tab keeps from lining up, which YAML may join into one.
@@ -169,14 +175,14 @@ func (r *reader) phrases(n *yaml.Node) (phrases []string) {
 
 func (r *reader) query(key string, n *yaml.Node) *query.Query {
 	r.text(n) // which would trim the curly quotes of a phrase
-	parsed, err := query.Parse(resolve(n).Value)
+	text := resolve(n).Value
+	isPlainWords := len(strings.Fields(text)) > 1 && !querySyntax.MatchString(text)
+	if n.Style == yaml.DoubleQuotedStyle && isPlainWords {
+		text = `"` + text + `"` // YAML has taken the quotes of a phrase for its own
+	}
+	parsed, err := query.Parse(text)
 	if err != nil {
 		r.fail(n, "%s: %v", key, err)
-	}
-	isPlainWords := len(strings.Fields(n.Value)) > 1 && !strings.ContainsAny(n.Value, `"()*:-`) &&
-		!regexp.MustCompile(`\b(AND|OR|NOT|NEAR)\b`).MatchString(n.Value)
-	if n.Style == yaml.DoubleQuotedStyle && isPlainWords {
-		r.fail(n, `%s: YAML takes these quotes away: write '"%s"' for a phrase, or no quotes for words`, key, n.Value)
 	}
 	return parsed
 }

@@ -46,3 +46,26 @@ func TestTermsArePartedWhereKeywordsAre(t *testing.T) {
 		}
 	}
 }
+
+func TestAQueryIsWrittenAsItIsAnywhereElse(t *testing.T) {
+	for line, want := range map[string]string{
+		`match: "bird flu"`:                    "bird flu",
+		`match: "bird flu" farmer's # a note`:  "bird flu|farmer's",
+		`match: "bird flu" OR "avian flu"`:     "bird flu|avian flu",
+		`match: '"bird flu" cattle'`:           "bird flu|cattle",
+		`match: "flu OR cattle"  # YAML's own`: "flu|cattle",
+		`also: =Elders -tag:sponsored`:         "=Elders",
+	} {
+		parsed, err := Parse(line)
+		if err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+		var texts []string
+		for _, term := range parsed.LinkTerms() {
+			texts = append(texts, term.Text)
+		}
+		if got := strings.Join(texts, "|"); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}

@@ -55,7 +55,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"terms: [rye]\nseeds: [news]":          `line 2: "news" is not a URL`,
 		"terms: [rye]\nlanguages: [English]":   "line 2: \"english\" is not a language code",
 		"match: (rye OR oats":                  "line 1: match: a bracket is not closed",
-		`match: "winter rye"`:                  "line 1: match: YAML takes these quotes away",
+		"terms: [rye]\nalso: title:oats":       `line 2: also: "title" is no field`,
 		"name: x\n terms: [rye]":               "line 2: mapping values are not allowed",
 		"colour: red\nformat: 2":               "line 2: the file is in format 2",
 		"selectors:\n  a.test:\n    body: '['": "line 3: \"[\" is no CSS selector",

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/conformance"
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/daemon"
 )
@@ -27,7 +27,7 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	sdk.UseFinerBuffers()
+	pluginv1.UseFinerBuffers()
 	signal.Ignore(syscall.SIGPIPE) // a closed log must not end the process before it has cleaned up
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := command().ExecuteContext(ctx)
