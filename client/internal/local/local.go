@@ -20,7 +20,7 @@ import (
 // stopTimeout is how long a private coordinator gets to close its database.
 const stopTimeout = 30 * time.Second
 
-// Use is what a command does with its coordinator, in the words of furrowd's --private.
+// Use is what a command does with its coordinator. It is the value of furrowd's --private.
 type Use string
 
 const (
@@ -37,7 +37,7 @@ type Options struct {
 	// DB is empty for a command that needs no database.
 	DB  string
 	Use Use
-	// Proxies go by the environment, which unlike Flags is hidden from other users.
+	// Proxies are passed in the environment, since other users can read a process's flags.
 	Proxies []string
 	Flags   []string
 	Log     io.Writer

@@ -12,7 +12,8 @@ import (
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 )
 
-// digests stands for the settings that were given, without giving away a proxy's password.
+// digests returns a hash of each setting that was given, by its flag. Other commands compare these in the lock file,
+// which must not hold a proxy's password.
 func (c Config) digests() map[string]string {
 	given := map[string]string{}
 	add := func(flag string, isSet bool, value any) {
@@ -48,7 +49,7 @@ func (c Config) agreesWith(holder lockHolder) error {
 	return nil
 }
 
-// crawlDigest stands for all that decides how a crawl is run, what was left out and the environment included.
+// crawlDigest is one hash of everything that decides how a crawl runs: the flags, given or not, and the environment.
 func (c Config) crawlDigest() string {
 	trusted := []string{os.Getenv("SSL_CERT_FILE"), os.Getenv("SSL_CERT_DIR")}
 	all := fmt.Append(nil, c.digests(), c.Plugins.CallTimeout, *httpproxy.FromEnvironment(), trusted)

@@ -13,13 +13,14 @@ type guest struct {
 	log    *slog.Logger
 	warned bool
 
-	// address is set once the command can use the holder, and stay too if the holder has to stay for it.
+	// address is set once the command can use the holder. stay is set too if that is a private coordinator,
+	// which it keeps from stopping while the command runs.
 	address string
 	stay    func(until context.Context)
 	refusal error
 }
 
-// waitsFor reports false once the command has an address or a refusal.
+// waitsFor decides what to do about a holder. It reports false once the command has an address or a refusal.
 func (g *guest) waitsFor(holder lockHolder, overdue bool) bool {
 	conflict := g.conflictWith(holder)
 	switch {
@@ -44,8 +45,8 @@ func (g *guest) waitsFor(holder lockHolder, overdue bool) bool {
 	return waits
 }
 
-// conflictWith says why the command cannot use a coordinator. A crawl must not take on another command's
-// proxy or retention, as it does those of a furrowd.
+// conflictWith says why the command cannot use a coordinator. A crawl accepts the settings of a furrowd,
+// but must not get another command's proxy or retention by accident.
 func (g *guest) conflictWith(holder lockHolder) error {
 	if holder.Private && g.use == Crawling && holder.CrawlSettings != g.config.crawlDigest() {
 		return fmt.Errorf("%s is in use by another furrow command (process %d) with other proxy, plugin or "+

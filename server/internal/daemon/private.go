@@ -21,7 +21,7 @@ import (
 // Private describes the furrow command that a private coordinator serves.
 type Private struct {
 	Use Use
-	// Lifeline reaches its end when the command is done or dead.
+	// Lifeline is a pipe from the command, which reaches its end when the command exits or is killed.
 	Lifeline io.Reader
 	// Reply gets a line with the address for the command to use, and another if the coordinator outlasts the command.
 	Reply io.Writer
@@ -68,7 +68,7 @@ func RunPrivate(ctx context.Context, config Config, command Private, log *slog.L
 	return servePrivate(ctx, lifetime, config, lock, command, log)
 }
 
-// servePrivate releases the lock. lifetime is that of the command.
+// servePrivate serves until no command needs it, and then releases the lock. lifetime ends with the first command.
 func servePrivate(
 	ctx, lifetime context.Context, config Config, lock *fileLock, command Private, log *slog.Logger,
 ) (err error) {
@@ -105,7 +105,7 @@ func servePrivate(
 	})
 }
 
-// pauseAll is for the crawls of commands that were killed.
+// pauseAll stops the crawls that a killed command has left running.
 func pauseAll(db *store.Store, crawls *crawl.Manager) error {
 	records, err := db.Crawls(0, -1)
 	for _, record := range records {

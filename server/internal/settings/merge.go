@@ -18,7 +18,7 @@ func Merge(base, patch *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	if HasTopic(patch) {
 		merged.Topic, merged.TopicFile, merged.Keywords = "", "", nil
 	} else if patch != nil && patch.Match != nil && base.GetName() != "" && !HasTopic(base) {
-		merged.Topic = topicInPlaceOfNone(base) // a crawl that exists keeps its topic
+		merged.Topic = impliedTopic(base) // a crawl that exists keeps its topic
 	}
 	overlay(merged, proto.CloneOf(patch))
 	merged.Seeds = Union(base.GetSeeds(), patch.GetSeeds())

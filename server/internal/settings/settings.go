@@ -34,7 +34,7 @@ func WithDefaults(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 		Revisit:         furrowv1.Revisit_REVISIT_ADAPTIVE,
 		Render:          furrowv1.Render_RENDER_NEVER,
 		MaxFormRequests: new(int32(forms.DefaultBudget)),
-		Topic:           topicInPlaceOfNone(settings),
+		Topic:           impliedTopic(settings),
 		Scope:           furrowv1.Scope_SCOPE_SEEDS,
 		Focus:           furrowv1.Focus_FOCUS_SOFT,
 		Delay:           durationpb.New(time.Second),
@@ -70,13 +70,13 @@ func Topic(settings *furrowv1.CrawlSettings) *pluginv1.Topic {
 		Match: settings.GetMatch(), Also: settings.GetAlso(), Literal: settings.GetLiteral(),
 	}
 	if !HasTopic(settings) {
-		topic.Builtin = topicInPlaceOfNone(settings)
+		topic.Builtin = impliedTopic(settings)
 	}
 	return topic
 }
 
-// topicInPlaceOfNone lets a match stand alone.
-func topicInPlaceOfNone(settings *furrowv1.CrawlSettings) string {
+// impliedTopic is the topic of a crawl that was given none. With a match it is "any", so the match alone decides.
+func impliedTopic(settings *furrowv1.CrawlSettings) string {
 	if settings.GetMatch() != "" {
 		return "any"
 	}
