@@ -524,6 +524,10 @@ type ArticleFilter struct {
 	Match string `protobuf:"bytes,8,opt,name=match,proto3" json:"match,omitempty"`
 	// An ISO 639 code, such as "de".
 	Language string `protobuf:"bytes,9,opt,name=language,proto3" json:"language,omitempty"`
+	// The id of a story, or of any of its articles.
+	Story string `protobuf:"bytes,10,opt,name=story,proto3" json:"story,omitempty"`
+	// Of each story, only the article that was delivered first among those that pass the rest of the filter.
+	FirstReports bool `protobuf:"varint,11,opt,name=first_reports,json=firstReports,proto3" json:"first_reports,omitempty"`
 	// Labels that the article must have, in any letter case. A value also matches one of several that are separated
 	// by semicolons, and the folders within it: "News" matches "News/Farming".
 	Labels        map[string]string `protobuf:"bytes,20,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
@@ -624,6 +628,20 @@ func (x *ArticleFilter) GetLanguage() string {
 	return ""
 }
 
+func (x *ArticleFilter) GetStory() string {
+	if x != nil {
+		return x.Story
+	}
+	return ""
+}
+
+func (x *ArticleFilter) GetFirstReports() bool {
+	if x != nil {
+		return x.FirstReports
+	}
+	return false
+}
+
 func (x *ArticleFilter) GetLabels() map[string]string {
 	if x != nil {
 		return x.Labels
@@ -682,7 +700,7 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"9\n" +
 	"\tScorePart\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
-	"\x06points\x18\x02 \x01(\x01R\x06points\"\xb8\x03\n" +
+	"\x06points\x18\x02 \x01(\x01R\x06points\"\xf3\x03\n" +
 	"\rArticleFilter\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1a\n" +
 	"\bcategory\x18\x02 \x01(\tR\bcategory\x12\x12\n" +
@@ -692,7 +710,10 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\rmin_relevance\x18\x06 \x01(\x01R\fminRelevance\x12-\n" +
 	"\x12include_duplicates\x18\a \x01(\bR\x11includeDuplicates\x12\x14\n" +
 	"\x05match\x18\b \x01(\tR\x05match\x12\x1a\n" +
-	"\blanguage\x18\t \x01(\tR\blanguage\x12<\n" +
+	"\blanguage\x18\t \x01(\tR\blanguage\x12\x14\n" +
+	"\x05story\x18\n" +
+	" \x01(\tR\x05story\x12#\n" +
+	"\rfirst_reports\x18\v \x01(\bR\ffirstReports\x12<\n" +
 	"\x06labels\x18\x14 \x03(\v2$.furrow.v1.ArticleFilter.LabelsEntryR\x06labels\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

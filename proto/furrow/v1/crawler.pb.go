@@ -3058,7 +3058,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x15furrow/v1/trend.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -3258,7 +3258,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\vseed_labels\x18\x02 \x03(\v2\x15.furrow.v1.SeedLabelsR\n" +
 	"seedLabels\x12(\n" +
 	"\x10left_out_columns\x18\x03 \x03(\tR\x0eleftOutColumns\x12\x1a\n" +
-	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\x82\x1d\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\xcf\x1d\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
@@ -3299,7 +3299,8 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x0eSearchArticles\x12 .furrow.v1.SearchArticlesRequest\x1a!.furrow.v1.SearchArticlesResponse\"\x03\x90\x02\x01\x12i\n" +
 	"\x13ListSimilarArticles\x12%.furrow.v1.ListSimilarArticlesRequest\x1a&.furrow.v1.ListSimilarArticlesResponse\"\x03\x90\x02\x01\x12V\n" +
 	"\fListClusters\x12\x1e.furrow.v1.ListClustersRequest\x1a\x1f.furrow.v1.ListClustersResponse\"\x03\x90\x02\x010\x01\x12K\n" +
-	"\tGetDigest\x12\x1b.furrow.v1.GetDigestRequest\x1a\x1c.furrow.v1.GetDigestResponse\"\x03\x90\x02\x01\x12?\n" +
+	"\tGetDigest\x12\x1b.furrow.v1.GetDigestRequest\x1a\x1c.furrow.v1.GetDigestResponse\"\x03\x90\x02\x01\x12K\n" +
+	"\tGetTrends\x12\x1b.furrow.v1.GetTrendsRequest\x1a\x1c.furrow.v1.GetTrendsResponse\"\x03\x90\x02\x01\x12?\n" +
 	"\x06BackUp\x12\x18.furrow.v1.BackUpRequest\x1a\x19.furrow.v1.BackUpResponse0\x01\x12T\n" +
 	"\fRenderReport\x12\x1e.furrow.v1.RenderReportRequest\x1a\x1f.furrow.v1.RenderReportResponse\"\x03\x90\x02\x01\x12M\n" +
 	"\tListUsage\x12\x1b.furrow.v1.ListUsageRequest\x1a\x1c.furrow.v1.ListUsageResponse\"\x03\x90\x02\x010\x01\x12M\n" +
@@ -3414,29 +3415,31 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*ListSimilarArticlesRequest)(nil),  // 82: furrow.v1.ListSimilarArticlesRequest
 	(*ListClustersRequest)(nil),         // 83: furrow.v1.ListClustersRequest
 	(*GetDigestRequest)(nil),            // 84: furrow.v1.GetDigestRequest
-	(*BackUpRequest)(nil),               // 85: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 86: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 87: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 88: furrow.v1.ListLinksRequest
-	(*ImportPagesResponse)(nil),         // 89: furrow.v1.ImportPagesResponse
-	(*ReviewArticlesResponse)(nil),      // 90: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 91: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 92: furrow.v1.ListMarksResponse
-	(*ListNearMissesResponse)(nil),      // 93: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 94: furrow.v1.ListFilterValuesResponse
-	(*GetTimelineResponse)(nil),         // 95: furrow.v1.GetTimelineResponse
-	(*ListConsumersResponse)(nil),       // 96: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 97: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 98: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 99: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 100: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 101: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 102: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 103: furrow.v1.GetDigestResponse
-	(*BackUpResponse)(nil),              // 104: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 105: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 106: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 107: furrow.v1.ListLinksResponse
+	(*GetTrendsRequest)(nil),            // 85: furrow.v1.GetTrendsRequest
+	(*BackUpRequest)(nil),               // 86: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 87: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 88: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 89: furrow.v1.ListLinksRequest
+	(*ImportPagesResponse)(nil),         // 90: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 91: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 92: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 93: furrow.v1.ListMarksResponse
+	(*ListNearMissesResponse)(nil),      // 94: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 95: furrow.v1.ListFilterValuesResponse
+	(*GetTimelineResponse)(nil),         // 96: furrow.v1.GetTimelineResponse
+	(*ListConsumersResponse)(nil),       // 97: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 98: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 99: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 100: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 101: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 102: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 103: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 104: furrow.v1.GetDigestResponse
+	(*GetTrendsResponse)(nil),           // 105: furrow.v1.GetTrendsResponse
+	(*BackUpResponse)(nil),              // 106: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 107: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 108: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 109: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	52,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3510,64 +3513,66 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	82,  // 68: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
 	83,  // 69: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
 	84,  // 70: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	85,  // 71: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	86,  // 72: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	87,  // 73: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	88,  // 74: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	48,  // 75: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	36,  // 76: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	38,  // 77: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	40,  // 78: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	42,  // 79: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	44,  // 80: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	46,  // 81: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 82: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 83: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	89,  // 84: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
-	4,   // 85: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 86: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 87: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 88: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 89: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 90: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 91: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 92: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 93: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 94: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	90,  // 95: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	91,  // 96: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	92,  // 97: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 98: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 99: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	51,  // 100: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
-	29,  // 101: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	93,  // 102: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	94,  // 103: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	95,  // 104: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 105: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 106: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	35,  // 107: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	96,  // 108: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	97,  // 109: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	98,  // 110: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	99,  // 111: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	100, // 112: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	101, // 113: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	102, // 114: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	103, // 115: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	104, // 116: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	105, // 117: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	106, // 118: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	107, // 119: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	49,  // 120: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	37,  // 121: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	39,  // 122: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	41,  // 123: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	43,  // 124: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	45,  // 125: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	47,  // 126: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	82,  // [82:127] is the sub-list for method output_type
-	37,  // [37:82] is the sub-list for method input_type
+	85,  // 71: furrow.v1.CrawlerService.GetTrends:input_type -> furrow.v1.GetTrendsRequest
+	86,  // 72: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	87,  // 73: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	88,  // 74: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	89,  // 75: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	48,  // 76: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	36,  // 77: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	38,  // 78: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	40,  // 79: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	42,  // 80: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	44,  // 81: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	46,  // 82: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 83: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 84: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	90,  // 85: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 86: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 87: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 88: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 89: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 90: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 91: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 92: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 93: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 94: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 95: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	91,  // 96: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	92,  // 97: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	93,  // 98: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 99: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 100: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	51,  // 101: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
+	29,  // 102: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	94,  // 103: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	95,  // 104: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	96,  // 105: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 106: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 107: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	35,  // 108: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	97,  // 109: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	98,  // 110: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	99,  // 111: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	100, // 112: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	101, // 113: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	102, // 114: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	103, // 115: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	104, // 116: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	105, // 117: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
+	106, // 118: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	107, // 119: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	108, // 120: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	109, // 121: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	49,  // 122: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	37,  // 123: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	39,  // 124: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	41,  // 125: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	43,  // 126: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	45,  // 127: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	47,  // 128: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	83,  // [83:129] is the sub-list for method output_type
+	37,  // [37:83] is the sub-list for method input_type
 	37,  // [37:37] is the sub-list for extension type_name
 	37,  // [37:37] is the sub-list for extension extendee
 	0,   // [0:37] is the sub-list for field type_name
@@ -3590,6 +3595,7 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_plugin_proto_init()
 	file_furrow_v1_report_proto_init()
 	file_furrow_v1_source_proto_init()
+	file_furrow_v1_trend_proto_init()
 	file_furrow_v1_crawler_proto_msgTypes[36].OneofWrappers = []any{
 		(*ExtractRequest_Html)(nil),
 		(*ExtractRequest_Content)(nil),

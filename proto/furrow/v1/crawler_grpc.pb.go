@@ -53,6 +53,7 @@ const (
 	CrawlerService_ListSimilarArticles_FullMethodName = "/furrow.v1.CrawlerService/ListSimilarArticles"
 	CrawlerService_ListClusters_FullMethodName        = "/furrow.v1.CrawlerService/ListClusters"
 	CrawlerService_GetDigest_FullMethodName           = "/furrow.v1.CrawlerService/GetDigest"
+	CrawlerService_GetTrends_FullMethodName           = "/furrow.v1.CrawlerService/GetTrends"
 	CrawlerService_BackUp_FullMethodName              = "/furrow.v1.CrawlerService/BackUp"
 	CrawlerService_RenderReport_FullMethodName        = "/furrow.v1.CrawlerService/RenderReport"
 	CrawlerService_ListUsage_FullMethodName           = "/furrow.v1.CrawlerService/ListUsage"
@@ -151,6 +152,8 @@ type CrawlerServiceClient interface {
 	ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListClustersResponse], error)
 	// Gives the best stories of a period by category, each with its other sources.
 	GetDigest(ctx context.Context, in *GetDigestRequest, opts ...grpc.CallOption) (*GetDigestResponse, error)
+	// Counts articles by day, week or month of publication, and lists the terms that are rising.
+	GetTrends(ctx context.Context, in *GetTrendsRequest, opts ...grpc.CallOption) (*GetTrendsResponse, error)
 	// Sends a consistent copy of the database, while crawls go on.
 	BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error)
 	// Draws up a crawl's report, or its word cloud.
@@ -563,6 +566,16 @@ func (c *crawlerServiceClient) GetDigest(ctx context.Context, in *GetDigestReque
 	return out, nil
 }
 
+func (c *crawlerServiceClient) GetTrends(ctx context.Context, in *GetTrendsRequest, opts ...grpc.CallOption) (*GetTrendsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetTrendsResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_GetTrends_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *crawlerServiceClient) BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[5], CrawlerService_BackUp_FullMethodName, cOpts...)
@@ -785,6 +798,8 @@ type CrawlerServiceServer interface {
 	ListClusters(*ListClustersRequest, grpc.ServerStreamingServer[ListClustersResponse]) error
 	// Gives the best stories of a period by category, each with its other sources.
 	GetDigest(context.Context, *GetDigestRequest) (*GetDigestResponse, error)
+	// Counts articles by day, week or month of publication, and lists the terms that are rising.
+	GetTrends(context.Context, *GetTrendsRequest) (*GetTrendsResponse, error)
 	// Sends a consistent copy of the database, while crawls go on.
 	BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error
 	// Draws up a crawl's report, or its word cloud.
@@ -919,6 +934,9 @@ func (UnimplementedCrawlerServiceServer) ListClusters(*ListClustersRequest, grpc
 }
 func (UnimplementedCrawlerServiceServer) GetDigest(context.Context, *GetDigestRequest) (*GetDigestResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetDigest not implemented")
+}
+func (UnimplementedCrawlerServiceServer) GetTrends(context.Context, *GetTrendsRequest) (*GetTrendsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetTrends not implemented")
 }
 func (UnimplementedCrawlerServiceServer) BackUp(*BackUpRequest, grpc.ServerStreamingServer[BackUpResponse]) error {
 	return status.Error(codes.Unimplemented, "method BackUp not implemented")
@@ -1547,6 +1565,24 @@ func _CrawlerService_GetDigest_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CrawlerService_GetTrends_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetTrendsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).GetTrends(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_GetTrends_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).GetTrends(ctx, req.(*GetTrendsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CrawlerService_BackUp_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(BackUpRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -1846,6 +1882,10 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetDigest",
 			Handler:    _CrawlerService_GetDigest_Handler,
+		},
+		{
+			MethodName: "GetTrends",
+			Handler:    _CrawlerService_GetTrends_Handler,
 		},
 		{
 			MethodName: "RenderReport",

@@ -28,7 +28,11 @@ type GetDigestRequest struct {
 	// once. Since defaults to a day before until, and until to now. Duplicates always appear, as other sources.
 	Filter *ArticleFilter `protobuf:"bytes,1,opt,name=filter,proto3" json:"filter,omitempty"`
 	// How many stories, up to 1000. Default: 50.
-	Limit         int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
+	Limit int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
+	// How many of the first stories to pass over.
+	Offset int32 `protobuf:"varint,3,opt,name=offset,proto3" json:"offset,omitempty"`
+	// Whether since and until bound the time of publication, as they do in other calls.
+	ByPublication bool `protobuf:"varint,4,opt,name=by_publication,json=byPublication,proto3" json:"by_publication,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -77,6 +81,20 @@ func (x *GetDigestRequest) GetLimit() int32 {
 	return 0
 }
 
+func (x *GetDigestRequest) GetOffset() int32 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
+func (x *GetDigestRequest) GetByPublication() bool {
+	if x != nil {
+		return x.ByPublication
+	}
+	return false
+}
+
 type GetDigestResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Digest        *Digest                `protobuf:"bytes,1,opt,name=digest,proto3" json:"digest,omitempty"`
@@ -121,7 +139,7 @@ func (x *GetDigestResponse) GetDigest() *Digest {
 	return nil
 }
 
-// Digest is the best stories of a period.
+// Digest is the stories of a period, ranked by how many outlets have them, then by relevance and freshness.
 type Digest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Since *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=since,proto3" json:"since,omitempty"`
@@ -130,8 +148,10 @@ type Digest struct {
 	Sections []*DigestSection `protobuf:"bytes,3,rep,name=sections,proto3" json:"sections,omitempty"`
 	// How many stories the period has, listed or not.
 	StoryCount int32 `protobuf:"varint,4,opt,name=story_count,json=storyCount,proto3" json:"story_count,omitempty"`
-	// True if the period has more than 20,000 articles, and only the newest were read.
-	Truncated     bool `protobuf:"varint,5,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	// True if the period has more than 200,000 articles, and only the newest were read.
+	Truncated bool `protobuf:"varint,5,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	// How many stories come before those that are listed.
+	Offset        int32 `protobuf:"varint,6,opt,name=offset,proto3" json:"offset,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -201,12 +221,19 @@ func (x *Digest) GetTruncated() bool {
 	return false
 }
 
+func (x *Digest) GetOffset() int32 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
 // DigestSection is the stories of one category.
 type DigestSection struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Empty for the stories that have none.
 	Category string `protobuf:"bytes,1,opt,name=category,proto3" json:"category,omitempty"`
-	// The best first: by score, then by the number of sources, then by relevance.
+	// By rank.
 	Stories       []*DigestStory `protobuf:"bytes,2,rep,name=stories,proto3" json:"stories,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -259,15 +286,27 @@ func (x *DigestSection) GetStories() []*DigestStory {
 // DigestStory is one event with the articles that report it.
 type DigestStory struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The best of them, with only its id, uid, crawl, url, site, site_name, headline, summary, thumbnail, language,
-	// category, relevance, score and times.
+	// The most relevant of those that pass the filter, with only its id, uid, crawl, url, site, site_name, headline,
+	// summary, thumbnail, language, category, relevance, score and times.
 	Article *Article `protobuf:"bytes,1,opt,name=article,proto3" json:"article,omitempty"`
-	// Up to 20 other reports and copies, the best first.
+	// Up to 20 other reports and copies that pass the filter, the earliest first.
 	OtherSources []*DigestSource `protobuf:"bytes,2,rep,name=other_sources,json=otherSources,proto3" json:"other_sources,omitempty"`
 	// How many of those there are, listed or not.
 	OtherSourceCount int32 `protobuf:"varint,3,opt,name=other_source_count,json=otherSourceCount,proto3" json:"other_source_count,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// It lasts as reports join the story. ArticleFilter.story takes it.
+	Id string `protobuf:"bytes,4,opt,name=id,proto3" json:"id,omitempty"`
+	// Its place among all the stories of the period, from 1.
+	Rank int32 `protobuf:"varint,5,opt,name=rank,proto3" json:"rank,omitempty"`
+	// That of the latest report that passes the filter.
+	Headline string `protobuf:"bytes,6,opt,name=headline,proto3" json:"headline,omitempty"`
+	// One to three whole sentences from a report. Empty if no report has any that stand by themselves.
+	Summary string `protobuf:"bytes,7,opt,name=summary,proto3" json:"summary,omitempty"`
+	// How many sites have a text of their own on it in the period. Copies of one text count once.
+	Outlets int32 `protobuf:"varint,8,opt,name=outlets,proto3" json:"outlets,omitempty"`
+	// The earliest by time of publication. Of the filter, only the crawl applies to it.
+	FirstReport   *DigestSource `protobuf:"bytes,9,opt,name=first_report,json=firstReport,proto3" json:"first_report,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DigestStory) Reset() {
@@ -321,13 +360,63 @@ func (x *DigestStory) GetOtherSourceCount() int32 {
 	return 0
 }
 
-// DigestSource is another article of a story.
+func (x *DigestStory) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *DigestStory) GetRank() int32 {
+	if x != nil {
+		return x.Rank
+	}
+	return 0
+}
+
+func (x *DigestStory) GetHeadline() string {
+	if x != nil {
+		return x.Headline
+	}
+	return ""
+}
+
+func (x *DigestStory) GetSummary() string {
+	if x != nil {
+		return x.Summary
+	}
+	return ""
+}
+
+func (x *DigestStory) GetOutlets() int32 {
+	if x != nil {
+		return x.Outlets
+	}
+	return 0
+}
+
+func (x *DigestStory) GetFirstReport() *DigestSource {
+	if x != nil {
+		return x.FirstReport
+	}
+	return nil
+}
+
+// DigestSource is an article of a story.
 type DigestSource struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	ArticleId     string                 `protobuf:"bytes,1,opt,name=article_id,json=articleId,proto3" json:"article_id,omitempty"`
-	Url           string                 `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
-	Site          string                 `protobuf:"bytes,3,opt,name=site,proto3" json:"site,omitempty"`
-	Headline      string                 `protobuf:"bytes,4,opt,name=headline,proto3" json:"headline,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	ArticleId string                 `protobuf:"bytes,1,opt,name=article_id,json=articleId,proto3" json:"article_id,omitempty"`
+	Url       string                 `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
+	Site      string                 `protobuf:"bytes,3,opt,name=site,proto3" json:"site,omitempty"`
+	Headline  string                 `protobuf:"bytes,4,opt,name=headline,proto3" json:"headline,omitempty"`
+	// The outlet's name in the seed list, or else the one that it gives itself, or else the site.
+	Name string `protobuf:"bytes,5,opt,name=name,proto3" json:"name,omitempty"`
+	// Unset for an undated article.
+	PublishedAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=published_at,json=publishedAt,proto3" json:"published_at,omitempty"`
+	// False when only the day of publication is known.
+	PublishedTimeKnown bool `protobuf:"varint,7,opt,name=published_time_known,json=publishedTimeKnown,proto3" json:"published_time_known,omitempty"`
+	// True if another of the story's sources published the same text earlier.
+	Copy          bool `protobuf:"varint,8,opt,name=copy,proto3" json:"copy,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -390,36 +479,77 @@ func (x *DigestSource) GetHeadline() string {
 	return ""
 }
 
+func (x *DigestSource) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *DigestSource) GetPublishedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.PublishedAt
+	}
+	return nil
+}
+
+func (x *DigestSource) GetPublishedTimeKnown() bool {
+	if x != nil {
+		return x.PublishedTimeKnown
+	}
+	return false
+}
+
+func (x *DigestSource) GetCopy() bool {
+	if x != nil {
+		return x.Copy
+	}
+	return false
+}
+
 var File_furrow_v1_digest_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_digest_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/digest.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"Z\n" +
+	"\x16furrow/v1/digest.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\x01\n" +
 	"\x10GetDigestRequest\x120\n" +
 	"\x06filter\x18\x01 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x14\n" +
-	"\x05limit\x18\x02 \x01(\x05R\x05limit\">\n" +
+	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
+	"\x06offset\x18\x03 \x01(\x05R\x06offset\x12%\n" +
+	"\x0eby_publication\x18\x04 \x01(\bR\rbyPublication\">\n" +
 	"\x11GetDigestResponse\x12)\n" +
-	"\x06digest\x18\x01 \x01(\v2\x11.furrow.v1.DigestR\x06digest\"\xe1\x01\n" +
+	"\x06digest\x18\x01 \x01(\v2\x11.furrow.v1.DigestR\x06digest\"\xf9\x01\n" +
 	"\x06Digest\x120\n" +
 	"\x05since\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x120\n" +
 	"\x05until\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\x124\n" +
 	"\bsections\x18\x03 \x03(\v2\x18.furrow.v1.DigestSectionR\bsections\x12\x1f\n" +
 	"\vstory_count\x18\x04 \x01(\x05R\n" +
 	"storyCount\x12\x1c\n" +
-	"\ttruncated\x18\x05 \x01(\bR\ttruncated\"]\n" +
+	"\ttruncated\x18\x05 \x01(\bR\ttruncated\x12\x16\n" +
+	"\x06offset\x18\x06 \x01(\x05R\x06offset\"]\n" +
 	"\rDigestSection\x12\x1a\n" +
 	"\bcategory\x18\x01 \x01(\tR\bcategory\x120\n" +
-	"\astories\x18\x02 \x03(\v2\x16.furrow.v1.DigestStoryR\astories\"\xa7\x01\n" +
+	"\astories\x18\x02 \x03(\v2\x16.furrow.v1.DigestStoryR\astories\"\xd7\x02\n" +
 	"\vDigestStory\x12,\n" +
 	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12<\n" +
 	"\rother_sources\x18\x02 \x03(\v2\x17.furrow.v1.DigestSourceR\fotherSources\x12,\n" +
-	"\x12other_source_count\x18\x03 \x01(\x05R\x10otherSourceCount\"o\n" +
+	"\x12other_source_count\x18\x03 \x01(\x05R\x10otherSourceCount\x12\x0e\n" +
+	"\x02id\x18\x04 \x01(\tR\x02id\x12\x12\n" +
+	"\x04rank\x18\x05 \x01(\x05R\x04rank\x12\x1a\n" +
+	"\bheadline\x18\x06 \x01(\tR\bheadline\x12\x18\n" +
+	"\asummary\x18\a \x01(\tR\asummary\x12\x18\n" +
+	"\aoutlets\x18\b \x01(\x05R\aoutlets\x12:\n" +
+	"\ffirst_report\x18\t \x01(\v2\x17.furrow.v1.DigestSourceR\vfirstReport\"\x88\x02\n" +
 	"\fDigestSource\x12\x1d\n" +
 	"\n" +
 	"article_id\x18\x01 \x01(\tR\tarticleId\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x12\n" +
 	"\x04site\x18\x03 \x01(\tR\x04site\x12\x1a\n" +
-	"\bheadline\x18\x04 \x01(\tR\bheadlineB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\bheadline\x18\x04 \x01(\tR\bheadline\x12\x12\n" +
+	"\x04name\x18\x05 \x01(\tR\x04name\x12=\n" +
+	"\fpublished_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\vpublishedAt\x120\n" +
+	"\x14published_time_known\x18\a \x01(\bR\x12publishedTimeKnown\x12\x12\n" +
+	"\x04copy\x18\b \x01(\bR\x04copyB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_digest_proto_rawDescOnce sync.Once
@@ -446,19 +576,21 @@ var file_furrow_v1_digest_proto_goTypes = []any{
 	(*Article)(nil),               // 8: furrow.v1.Article
 }
 var file_furrow_v1_digest_proto_depIdxs = []int32{
-	6, // 0: furrow.v1.GetDigestRequest.filter:type_name -> furrow.v1.ArticleFilter
-	2, // 1: furrow.v1.GetDigestResponse.digest:type_name -> furrow.v1.Digest
-	7, // 2: furrow.v1.Digest.since:type_name -> google.protobuf.Timestamp
-	7, // 3: furrow.v1.Digest.until:type_name -> google.protobuf.Timestamp
-	3, // 4: furrow.v1.Digest.sections:type_name -> furrow.v1.DigestSection
-	4, // 5: furrow.v1.DigestSection.stories:type_name -> furrow.v1.DigestStory
-	8, // 6: furrow.v1.DigestStory.article:type_name -> furrow.v1.Article
-	5, // 7: furrow.v1.DigestStory.other_sources:type_name -> furrow.v1.DigestSource
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	6,  // 0: furrow.v1.GetDigestRequest.filter:type_name -> furrow.v1.ArticleFilter
+	2,  // 1: furrow.v1.GetDigestResponse.digest:type_name -> furrow.v1.Digest
+	7,  // 2: furrow.v1.Digest.since:type_name -> google.protobuf.Timestamp
+	7,  // 3: furrow.v1.Digest.until:type_name -> google.protobuf.Timestamp
+	3,  // 4: furrow.v1.Digest.sections:type_name -> furrow.v1.DigestSection
+	4,  // 5: furrow.v1.DigestSection.stories:type_name -> furrow.v1.DigestStory
+	8,  // 6: furrow.v1.DigestStory.article:type_name -> furrow.v1.Article
+	5,  // 7: furrow.v1.DigestStory.other_sources:type_name -> furrow.v1.DigestSource
+	5,  // 8: furrow.v1.DigestStory.first_report:type_name -> furrow.v1.DigestSource
+	7,  // 9: furrow.v1.DigestSource.published_at:type_name -> google.protobuf.Timestamp
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_digest_proto_init() }
