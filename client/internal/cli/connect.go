@@ -43,6 +43,7 @@ type operatorFlags struct {
 	pluginTimeout         string
 	retainAge, retainSize string
 	warc, warcSize        string
+	teacher, teacherModel string
 	forget                []string
 	// plugins holds the value of each plugin flag by its name.
 	plugins map[string]*string
@@ -70,9 +71,16 @@ func (o *operatorFlags) addWARC(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.warcSize, "warc-size", "", "begin the next WARC file at this `size` (default 1GB)")
 }
 
+func (o *operatorFlags) addTeacher(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.teacher, "teacher", "",
+		"`URL` of a chat endpoint in OpenAI's form, whose model marks articles; its key is FURROW_TEACHER_KEY")
+	cmd.Flags().StringVar(&o.teacherModel, "teacher-model", "", "`name` of that model")
+}
+
 func (o *operatorFlags) addForget(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&o.forget, "forget", nil,
-		"go on without these `settings`, which the crawl last ran with: proxy, warc, extractor, classifier, scorer")
+		"go on without these `settings`, which the crawl last ran with: "+
+			"proxy, warc, teacher, extractor, classifier, scorer")
 }
 
 func (o *operatorFlags) addPlugins(cmd *cobra.Command, kinds ...string) {
@@ -129,6 +137,8 @@ func (a *app) localOptions(needs need) (local.Options, error) {
 	pass(o.pluginTimeout != "", "plugin-timeout", o.pluginTimeout)
 	pass(o.browser != "", "browser", o.browser)
 	pass(len(o.forget) > 0, "forget", strings.Join(o.forget, ","))
+	pass(o.teacher != "", "teacher", o.teacher)
+	pass(o.teacherModel != "", "teacher-model", o.teacherModel)
 	pass(o.warc != "", "warc", o.warc)
 	pass(o.warcSize != "", "warc-size", o.warcSize)
 	pass(o.retainAge != "", "retain-age", o.retainAge)

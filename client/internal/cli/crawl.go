@@ -27,6 +27,7 @@ func (a *app) addRunFlags(cmd *cobra.Command) *runFlags {
 	a.operator.addNetwork(cmd)
 	a.operator.addRetention(cmd)
 	a.operator.addWARC(cmd)
+	a.operator.addTeacher(cmd)
 	a.operator.addForget(cmd)
 	a.operator.addPlugins(cmd, "extractor", "classifier", "scorer")
 	cmd.PreRunE = func(*cobra.Command, []string) error {

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/client"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -44,8 +45,9 @@ func (a *app) markCommand() *cobra.Command {
 		"`URL or id` of an article that is on topic; may be repeated")
 	flags.StringArrayVar(&request.Irrelevant, "irrelevant", nil, "`URL or id` of one that is not; may be repeated")
 	flags.StringArrayVar(&request.Unmark, "unmark", nil, "`URL or id` of one whose mark to take back; may be repeated")
+	flags.BoolVar(&request.UnmarkTeacher, "unmark-teacher", false, "take back every mark that a teacher has made")
 	return a.onFlaggedCrawl(cmd, func(ctx context.Context, c *client.Client, name string) error {
-		if len(request.GetRelevant())+len(request.GetIrrelevant())+len(request.GetUnmark()) == 0 {
+		if proto.Size(request) == 0 {
 			return errors.New("name an article with --relevant, --irrelevant or --unmark")
 		}
 		request.Crawl = name

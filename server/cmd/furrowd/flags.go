@@ -16,20 +16,25 @@ import (
 	"github.com/furrow/furrow/server/internal/daemon"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/web/chat"
 	"github.com/furrow/furrow/server/internal/web/fetch"
 )
 
 // proxiesEnv holds proxies separated by spaces. A private coordinator reads no other setting from the environment.
 const proxiesEnv = "FURROW_PROXIES"
 
+// teacherKeyEnv has no flag, which other users of the machine could read.
+const teacherKeyEnv = "FURROW_TEACHER_KEY"
+
 type flags struct {
 	daemon.Config
-	proxies       []string
-	plugins       map[furrowv1.PluginKind]*string
-	maxRequestMiB int
-	private, file string
-	logFormat     string
-	logLevel      slog.Level
+	proxies               []string
+	plugins               map[furrowv1.PluginKind]*string
+	maxRequestMiB         int
+	private, file         string
+	teacher, teacherModel string
+	logFormat             string
+	logLevel              slog.Level
 }
 
 func (f *flags) addCoordinator(set *pflag.FlagSet) {
@@ -52,6 +57,9 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 		intoRetainedBytes(&f.Retention.Bytes))
 	set.StringVar(&f.WARC.Folder, "warc", "", "keep what crawls and their workers fetch as WARC files in this `folder`")
 	set.Func("warc-size", "begin the next WARC file at this `size` (default 1GB)", intoFileBytes(&f.WARC.FileBytes))
+	set.StringVar(&f.teacher, "teacher", "",
+		"`URL` of a chat endpoint in OpenAI's form, whose model marks articles; its key is "+teacherKeyEnv)
+	set.StringVar(&f.teacherModel, "teacher-model", "", "`name` of that model")
 	set.StringSliceVar(&f.Forget, "forget", nil, "let crawls go on without these `settings`, which they last ran with: "+
 		strings.Join(settings.Forgettable(), ", "))
 	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl, read or stream")
@@ -87,6 +95,22 @@ func (f *flags) addShared(set *pflag.FlagSet) {
 	set.StringVar(&f.file, "config", "", "YAML `file` of settings, under the names of these flags")
 }
 
+func (f *flags) openTeacher() (err error) {
+	key := strings.TrimSpace(os.Getenv(teacherKeyEnv))
+	_ = os.Unsetenv(teacherKeyEnv) // or every plugin would inherit it
+	switch {
+	case f.teacher == "" && f.teacherModel == "":
+		return nil
+	case f.teacher == "" || f.teacherModel == "":
+		return errors.New("--teacher and --teacher-model go together: give the endpoint's URL, and the model's name")
+	}
+	f.Teacher, err = chat.New(f.teacher, f.teacherModel, key)
+	if err != nil {
+		return fmt.Errorf("--teacher: %w", err)
+	}
+	return nil
+}
+
 // complete checks the flags, fills in the rest of the configuration, and returns the log.
 func (f *flags) complete(cmd *cobra.Command) (*slog.Logger, error) {
 	if f.private != "" {
@@ -103,6 +127,9 @@ func (f *flags) complete(cmd *cobra.Command) (*slog.Logger, error) {
 			return nil, fmt.Errorf("--proxy: number %d is malformed: %w", i+1, err)
 		}
 		f.Proxies = append(f.Proxies, proxy)
+	}
+	if err := f.openTeacher(); err != nil {
+		return nil, err
 	}
 	for _, name := range f.Forget {
 		if !slices.Contains(settings.Forgettable(), name) {

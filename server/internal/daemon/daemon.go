@@ -18,6 +18,7 @@ import (
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/store/usage"
+	"github.com/furrow/furrow/server/internal/web/chat"
 	"github.com/furrow/furrow/server/internal/web/fetch"
 	"github.com/furrow/furrow/server/internal/web/render"
 	"github.com/furrow/furrow/server/internal/web/warc"
@@ -33,6 +34,8 @@ type Config struct {
 	Access
 	Retention retention.Limits
 	WARC      warc.Config
+	// Teacher is nil unless a language model is to mark articles.
+	Teacher *chat.Client
 	// Forget names the settings that crawls which have had them may go on without.
 	Forget []string
 	// NATS has no URL if pages are harvested on this machine.
@@ -141,6 +144,7 @@ func serve(
 		return err
 	}
 	defer listeners.close()
+	resources.Teacher = config.Teacher
 	resources.Meter = &usage.Meter{Parent: holder.Private}
 	if config.NATS.URL != "" {
 		resources.Workers, err = remote.NewDispatcher(ctx, config.NATS, log)

@@ -23,6 +23,7 @@ func (c Config) digests() map[string]string {
 	}
 	addPath := func(flag, path string) { add(flag, path != "", absolute(path)) }
 	add("proxy", len(c.Proxies) > 0, c.Proxies)
+	add("teacher", c.Teacher != nil, c.Teacher)
 	add("forget", len(c.Forget) > 0, c.Forget)
 	add("allow-private", c.AllowPrivate, true)
 	add("retain-age", c.Retention.Age > 0, c.Retention.Age)

@@ -19,6 +19,9 @@ func (c Config) operator(private bool) settings.Operator {
 		settings.Proxy: withoutLogins(c.Proxies...),
 		settings.WARC:  absolute(c.WARC.Folder),
 	}
+	if c.Teacher != nil {
+		given[settings.Teacher] = c.Teacher.String()
+	}
 	env := httpproxy.FromEnvironment()
 	if proxy, err := fetch.ParseProxy(cmp.Or(env.HTTPSProxy, env.HTTPProxy)); err == nil {
 		given[settings.EnvProxy] = withoutLogins(proxy)

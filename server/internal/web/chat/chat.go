@@ -31,8 +31,9 @@ type Client struct {
 	// Model is the name that the endpoint knows it by.
 	Model string
 
-	url, key string
-	http     *http.Client
+	url  *url.URL
+	key  string
+	http *http.Client
 	// ownTemperature is true once the model has refused ours, as reasoning models do.
 	ownTemperature atomic.Bool
 }
@@ -49,7 +50,12 @@ func New(base, model, key string) (*Client, error) {
 	// A redirect would send the text to a place that the operator has not named.
 	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	client := &http.Client{Timeout: timeout, CheckRedirect: noRedirect}
-	return &Client{Model: model, url: endpoint.String(), key: key, http: client}, nil
+	return &Client{Model: model, url: endpoint, key: key, http: client}, nil
+}
+
+// String names the model and its server, without any secret.
+func (c *Client) String() string {
+	return c.Model + " at " + c.url.Scheme + "://" + c.url.Host
 }
 
 type message struct {
@@ -99,7 +105,7 @@ func (c *Client) post(ctx context.Context, messages []message) (string, error) {
 		fields["temperature"] = 0
 	}
 	body, _ := json.Marshal(fields) // strings and numbers cannot fail
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url.String(), bytes.NewReader(body))
 	if err != nil {
 		return "", fmt.Errorf("make the request: %w", err)
 	}
