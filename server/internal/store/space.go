@@ -44,17 +44,21 @@ func (s *Store) remove(write, retry func(*Tx)) error {
 
 // removeInSteps repeats a small step until it reports that there is no more to do, and lets others write meanwhile.
 func (s *Store) removeInSteps(step func(*Tx) (more bool)) error {
-	more := true
-	one := func(t *Tx) { more = step(t) }
-	several := func(t *Tx) {
+	// On a full disk the room ends a turn before the time does, so limit is halved whenever a turn does not fit.
+	more, steps, limit := true, 0, 1<<20
+	turn := func(t *Tx) {
 		start := time.Now()
-		one(t)
-		for more && time.Since(start) < removalTurn {
-			one(t)
+		more = step(t)
+		for steps = 1; more && steps < limit && time.Since(start) < removalTurn; steps++ {
+			more = step(t)
 		}
 	}
-	for more {
-		if err := s.remove(several, one); err != nil {
+	retry := func(t *Tx) {
+		limit = steps / 2
+		more = step(t)
+	}
+	for ; more; limit++ {
+		if err := s.remove(turn, retry); err != nil {
 			return err
 		}
 	}
