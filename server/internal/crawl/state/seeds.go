@@ -19,8 +19,10 @@ import (
 // seedChange is what an update does to a crawl's seeds, their labels and their sites.
 // The URLs that a seed redirects to count as seeds, and come and go with it.
 type seedChange struct {
-	db             store.Committed
-	added, removed []*store.URL
+	db    store.Committed
+	added []*store.URL
+	// removed holds the seeds that go, by site.
+	removed map[string][]*store.URL
 	// kept holds every seed that the crawl has afterwards, and keptOn the same by site.
 	kept   map[weburl.URL]store.Labels
 	keptOn map[string][]weburl.URL
@@ -34,6 +36,7 @@ type seedChange struct {
 func (u *Update) seedChange(db store.Committed) (*seedChange, error) {
 	c := &seedChange{
 		db: db, kept: map[weburl.URL]store.Labels{}, keptOn: map[string][]weburl.URL{}, sites: map[string]*store.Site{},
+		removed: map[string][]*store.URL{},
 	}
 	sameSeeds := proto.Equal(seedSettings(u.From), seedSettings(u.To))
 	if sameSeeds && len(u.Choices) == 0 {
@@ -110,10 +113,11 @@ func (c *seedChange) compare(from, to *furrowv1.CrawlSettings) error {
 		if err != nil {
 			return err
 		}
-		c.removed = append(c.removed, slices.DeleteFunc(chain, func(seed *store.URL) bool {
-			_, kept := c.kept[seed.Address]
-			return kept || !seed.Stored
-		})...)
+		for _, seed := range chain {
+			if _, kept := c.kept[seed.Address]; !kept && seed.Stored {
+				c.removed[seed.Address.Site()] = append(c.removed[seed.Address.Site()], seed)
+			}
+		}
 	}
 	return nil
 }
@@ -150,8 +154,8 @@ func (c *seedChange) changeSites(choices []sources.Choice) (err error) {
 			apply(c.sites[name])
 		}
 	}
-	for _, seed := range c.removed {
-		change(seed.Address, func(site *store.Site) { sources.RemoveSeed(site, seed, c.keptOn[site.Name]) })
+	for name, gone := range c.removed {
+		change(gone[0].Address, func(site *store.Site) { sources.RemoveSeeds(site, gone, c.keptOn[name]) })
 	}
 	for _, seed := range c.added {
 		change(seed.Address, func(site *store.Site) {
@@ -168,10 +172,12 @@ func (c *seedChange) changeSites(choices []sources.Choice) (err error) {
 }
 
 func (c *seedChange) save(t *store.Tx, crawlID int64, schedule revisit.Schedule) {
-	for _, seed := range c.removed {
-		seed.Candidate.Depth = 1 // like any link, it now has to pass the crawl's rules
-		t.SaveURL(crawlID, seed)
-		t.Unanchor(seed.ID)
+	for _, gone := range c.removed {
+		for _, seed := range gone {
+			seed.Candidate.Depth = 1 // like any link, it now has to pass the crawl's rules
+			t.SaveURL(crawlID, seed)
+			t.Unanchor(seed.ID)
+		}
 	}
 	for _, seed := range c.added {
 		t.SaveURL(crawlID, seed)
@@ -183,8 +189,8 @@ func (c *seedChange) save(t *store.Tx, crawlID int64, schedule revisit.Schedule)
 		t.SaveSite(crawlID, site)
 		t.ReplanSite(crawlID, site.Name, schedule.On(site))
 	}
-	for _, seed := range c.removed {
-		t.ForgetUnvisitedSite(crawlID, seed.Address.Site())
+	for name := range c.removed {
+		t.ForgetUnvisitedSite(crawlID, name)
 	}
 	if c.relabels {
 		t.SetLabels(crawlID, c.kept, c.former)

@@ -2,7 +2,6 @@ package sources
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -70,25 +69,36 @@ func setHost(site *store.Site, host string, status furrowv1.SourceStatus) {
 	site.Hosts[host] = status
 }
 
-// RemoveSeed takes in that a seed is gone, and that others are left on its site. A site or host that has lost its
-// last is dropped, or its articles would soon have it watched again.
-func RemoveSeed(site *store.Site, seed *store.URL, left []weburl.URL) {
-	host := subdomainOf(seed.Address)
-	isOnHost := func(other weburl.URL) bool { return slices.Contains(slices.Collect(other.Domains), host) }
-	isOnOrigin := func(other weburl.URL) bool { return other.Origin() == seed.Address.Origin() }
-	switch {
-	case len(left) == 0 && site.Status != blocked:
-		site.Status = dropped
-		if site.Hosts[host] == pinned {
-			delete(site.Hosts, host)
+// RemoveSeeds takes in that some of a site's seeds are gone, and that others are left. A site or host that has lost
+// its last is dropped, or its articles would soon have it watched again.
+func RemoveSeeds(site *store.Site, gone []*store.URL, left []weburl.URL) {
+	hasSeed := map[string]bool{} // origins and domains, of which no two can be spelt alike
+	for _, seed := range left {
+		hasSeed[seed.Origin()] = true
+		for domain := range seed.Domains {
+			hasSeed[domain] = true
 		}
-	case host != "" && !slices.ContainsFunc(left, isOnHost) && site.StatusOf(host) != blocked:
-		setHost(site, host, dropped)
 	}
-	leavesOrigin := !slices.ContainsFunc(left, isOnOrigin)
-	if leavesOrigin && len(left) > 0 && site.Home == seed.Address.Origin() {
-		site.Home = left[0].Origin()
+	for _, seed := range gone {
+		switch host := subdomainOf(seed.Address); {
+		case len(left) == 0 && site.Status != blocked:
+			site.Status = dropped
+			if site.Hosts[host] == pinned {
+				delete(site.Hosts, host)
+			}
+		case host != "" && !hasSeed[host] && site.StatusOf(host) != blocked:
+			setHost(site, host, dropped)
+		}
+		leavesOrigin := !hasSeed[seed.Address.Origin()]
+		if leavesOrigin && len(left) > 0 && site.Home == seed.Address.Origin() {
+			site.Home = left[0].Origin()
+		}
+		forgetFailure(site, seed, leavesOrigin)
 	}
+}
+
+// forgetFailure clears a site's failure if that was the removed seed's, or its host's.
+func forgetFailure(site *store.Site, seed *store.URL, leavesOrigin bool) {
 	hostFails := site.FailingID == 0 && strings.HasPrefix(site.Failure, seed.Address.Host+": ")
 	if site.FailingID == seed.ID || hostFails && leavesOrigin {
 		site.Failure, site.FailingID, site.Health = "", 0, healthy

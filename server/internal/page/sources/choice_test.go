@@ -1,6 +1,8 @@
 package sources
 
 import (
+	"fmt"
+	"maps"
 	"testing"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -43,5 +45,40 @@ func TestDroppingOrPinningNeverLiftsABlock(t *testing.T) {
 		if got := site.StatusOf(host); got != seeded {
 			t.Errorf("%s is %v after a reset", host, got)
 		}
+	}
+}
+
+// newsletters gives a platform's seeds, of which the first half are to go.
+func newsletters(count int) (gone []*store.URL, left []weburl.URL) {
+	for i := range count {
+		url := weburl.URL{Scheme: "http", Host: fmt.Sprintf("n%d.letters.test", i), Path: "/"}
+		if i < count/2 {
+			gone = append(gone, store.NewURL(url, 0, 0))
+		} else {
+			left = append(left, url)
+		}
+	}
+	return gone, left
+}
+
+func TestAHostIsDroppedWithItsLastSeed(t *testing.T) {
+	gone, left := newsletters(4)
+	left = append(left, weburl.URL{Scheme: "https", Host: "more.n1.letters.test", Path: "/"})
+	site := &store.Site{Name: "letters.test", Status: seeded, SiteStats: store.SiteStats{Home: "http://n0.letters.test"}}
+	RemoveSeeds(site, gone, left)
+	want := map[string]furrowv1.SourceStatus{"n0.letters.test": dropped}
+	if !maps.Equal(site.Hosts, want) || site.Status != seeded || site.Home != "http://n2.letters.test" {
+		t.Errorf("got %+v", site)
+	}
+}
+
+func BenchmarkRemoveSeeds(b *testing.B) {
+	for _, count := range []int{2000, 20_000} {
+		gone, left := newsletters(count)
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				RemoveSeeds(&store.Site{Name: "letters.test", Status: seeded}, gone, left)
+			}
+		})
 	}
 }
