@@ -168,7 +168,7 @@ func (f *focused) byModel(tokens []analysis.Token) float64 {
 	return min(max(f.learnt.WordsAlone(learn.BagOf(nil, tokens))/2, -1.5), 2.5)
 }
 
-// shareOnTopic estimates what share of a listing's stories are on topic. Only about half of those name it in their titles.
+// shareOnTopic estimates that share of a listing's stories. Only about half of those name the topic in their titles.
 func (f *focused) shareOnTopic(lines string) float64 {
 	titles, named := 0.3, 0.0
 	for line := range strings.Lines(lines) {

@@ -10,7 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Token is one word of a text, or the sign & or +. In scripts without spaces it is a pair of characters, which
+// Token is one word of a text, or a sign such as & or %. In scripts without spaces it is a pair of characters, which
 // overlaps the next pair.
 type Token struct {
 	*Form
@@ -52,7 +52,7 @@ func (f *Form) Language() string { return f.language.code }
 
 // Analyzer is safe for concurrent use, and its zero value is ready.
 //
-// The search index holds its tokens, so a change to them needs a migration that rebuilds the index.
+// The search index holds its tokens, so a change to them needs a new version of the index.
 type Analyzer struct {
 	mu        sync.RWMutex
 	forms     formCache

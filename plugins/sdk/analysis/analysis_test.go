@@ -21,7 +21,7 @@ func stems(a *Analyzer, text, language string) string {
 	return strings.Join(all, " ")
 }
 
-// Stored indexes hold these stems, so a change here needs a migration.
+// Stored indexes hold these stems, so a change here needs a new search.Version.
 func TestStems(t *testing.T) {
 	var a Analyzer
 	for _, c := range [][3]string{

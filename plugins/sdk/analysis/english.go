@@ -40,7 +40,8 @@ const englishIrregulars = `
 	shrink shrank shrunk, sing sang sung, sink sank sunk, sit ~sat, slide slid, sow sown, speak ~spoke spoken,
 	spend spent, spill spilt, stand stood, steal stole stolen, stick stuck, strike struck, sweep swept, swim swam swum,
 	take took taken, teach taught, tear tore torn, tell told, think ~thought, throw threw thrown, uphold upheld,
-	wear wore worn, win ~won, withdraw withdrew withdrawn, withhold withheld, write wrote written, and ~&`
+	wear wore worn, win ~won, withdraw withdrew withdrawn, withhold withheld, write wrote written, and ~&,
+	% percent`
 
 // withoutEnglishEndings takes off the endings of number and tense, and whatever they change in a word's spelling.
 // It need not leave a real word, only one that differs between relatives with the same stem.

@@ -88,7 +88,7 @@ func withoutSigns(scanned string) string {
 			return '.'
 		case r >= utf8.RuneSelf && strings.ContainsRune(apostrophes, r):
 			return -1
-		case unicode.IsLetter(r), unicode.IsNumber(r), isMark(r), r == '&', r == '+', r == '#':
+		case unicode.IsLetter(r), unicode.IsNumber(r), isMark(r), isSign(r), r == '#':
 			return r
 		default:
 			return -1

@@ -58,6 +58,8 @@ type rules struct {
 	stopWords      []byte
 	stem           func(word string) string
 	makesCompounds bool
+	// missedEndings are inflections that the stemmer leaves on some words.
+	missedEndings string
 	// changes lists what a case ending may do to the end of a stem, as pairs of the form "before>after".
 	changes string
 }
@@ -70,6 +72,7 @@ func (r rules) stopList() analysis.TokenMap {
 
 func rulesByLanguage() map[string]rules {
 	arabicLetters := ar.NewArabicNormalizeFilter()
+	stemFinnish := snowball(finnish.Stem)
 	stemHindi := filtered(hi.NewHindiNormalizeFilter(), hi.NewHindiStemmerFilter())
 	return map[string]rules{
 		"af":         {makesCompounds: true},
@@ -80,14 +83,14 @@ func rulesByLanguage() map[string]rules {
 		"ca":         {stopWords: ca.CatalanStopWords},
 		"cs":         {stopWords: cs.CzechStopWords, changes: czechChanges},
 		"da":         {stopWords: da.DanishStopWords, stem: snowball(danish.Stem), makesCompounds: true},
-		"de":         {stopWords: de.GermanStopWords, stem: stemGerman, makesCompounds: true},
+		"de":         {stopWords: de.GermanStopWords, stem: stemGerman, makesCompounds: true, missedEndings: "s"},
 		"el":         {stopWords: el.GreekStopWords},
 		"en":         {stopWords: []byte(englishStopWords), stem: stemEnglish},
-		"es":         {stopWords: es.SpanishStopWords, stem: snowball(spanish.Stem)},
+		"es":         {stopWords: es.SpanishStopWords, stem: snowball(spanish.Stem), missedEndings: "s"},
 		"et":         {makesCompounds: true},
 		"eu":         {stopWords: eu.BasqueStopWords},
 		"fa":         {stopWords: fa.PersianStopWords, stem: filtered(arabicLetters, fa.NewPersianNormalizeFilter())},
-		"fi":         {stopWords: fi.FinnishStopWords, stem: snowball(finnish.Stem), makesCompounds: true},
+		"fi":         {stopWords: fi.FinnishStopWords, stem: stemFinnish, makesCompounds: true, missedEndings: "n"},
 		"fr":         {stopWords: fr.FrenchStopWords, stem: snowball(french.Stem)},
 		"ga":         {stopWords: ga.IrishStopWords},
 		"gl":         {stopWords: gl.GalicianStopWords},
@@ -101,8 +104,8 @@ func rulesByLanguage() map[string]rules {
 		"nl":         {stopWords: nl.DutchStopWords, stem: snowball(dutch.Stem), makesCompounds: true},
 		"no":         {stopWords: no.NorwegianStopWords, stem: snowball(norwegian.Stem), makesCompounds: true},
 		"pl":         {stopWords: pl.PolishStopWords, changes: polishChanges},
-		"pt":         {stopWords: pt.PortugueseStopWords, stem: snowball(portuguese.Stem)},
-		"ro":         {stopWords: ro.RomanianStopWords, stem: snowball(romanian.Stem)},
+		"pt":         {stopWords: pt.PortugueseStopWords, stem: snowball(portuguese.Stem), missedEndings: "s"},
+		"ro":         {stopWords: ro.RomanianStopWords, stem: snowball(romanian.Stem), missedEndings: "ul ului"},
 		"ru":         {stopWords: ru.RussianStopWords, stem: snowball(russian.Stem)},
 		"sk":         {changes: czechChanges},
 		"sr":         {changes: southSlavicChanges + " " + cyrillicChanges},

@@ -54,6 +54,10 @@ func TestAWordMatchesItsInflectionsAndNotItsRelatives(t *testing.T) {
 		{"es", "exportar", "exportó|exportaron", "exportación|exportador"},
 		{"es", "educacion", "educación", "educar"},
 		{"fr", "université", "universités|universite", "univers|universel"},
+		{"es", "año", "años", ""},
+		{"de", "Autos", "ein Auto", ""},
+		{"de", "Mai", "", "Mais"},
+		{"pl", "miasto", "w mieście", ""},
 		{"fr", "cheval", "chevaux", "cheveux"},
 		{"it", "organico", "organici|organiche", "organo|organismo"},
 		{"pt", "exportação", "exportações", "exportar|exportador"},
@@ -106,6 +110,8 @@ func TestNothingTypedIsDropped(t *testing.T) {
 		{"en", "price of wheat", "prices of wheat", "price for wheat|price wheat"},
 		{"en", "The Who", "by the Who", "the who and the why"},
 		{"en", "1,000", "1000", "1|100"},
+		{"en", "10%", "up 10 %|up 10 percent", "up 10 points"},
+		{"en", "$100", "at $100", "at £100|100 dogs"},
 		{"en", "E coli", "E. coli", ""},
 	})
 }
@@ -145,6 +151,7 @@ func TestOneWordInSeveralSpellings(t *testing.T) {
 		{"en", "Covid-19", "COVID19|covid 19", ""},
 		{"en", "Orsted", "Ørsted", ""},
 		{"en", "Ørsted", "Orsted|Oersted", ""},
+		{"en", "Djokovic", "Đoković", ""},
 		{"en", "Lodz", "Łódź", ""},
 		{"en", "Maersk", "Mærsk", ""},
 		{"de", "Müller", "Mueller|Muellers|Muller", ""},

@@ -50,7 +50,7 @@ func scan(tokens []Token, text string) []Token {
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
-		case r == '&' || r == '+':
+		case isSign(r):
 			add(i, i+size, 0)
 		case !strings.ContainsRune(hyphens+apostrophes, r):
 			broken, tied = broken || strings.ContainsRune(breaks, r), false
@@ -126,6 +126,9 @@ func abbreviationStop(text string, start, end int) int {
 	}
 	return 0
 }
+
+// isSign is true of the signs that are words: those of "AT&T", "Disney+", "5%" and "$5".
+func isSign(r rune) bool { return r == '&' || r == '+' || r == '%' || unicode.Is(unicode.Sc, r) }
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 

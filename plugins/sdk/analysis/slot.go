@@ -63,7 +63,7 @@ func (s Slot) Accepts(t Token) bool {
 	case inflected:
 		return t.inflects(s.Form)
 	case withUmlaut:
-		return t.inflects(s.Form) && strings.ContainsAny(t.Written, "äöüøåÄÖÜØÅ")
+		return t.inflects(s.Form) && strings.ContainsAny(t.Written, "äöüøåđÄÖÜØÅĐ")
 	case byStem:
 		return t.Stem == s.Stem
 	case sameWord:

@@ -104,7 +104,7 @@ func (b *patternBuilder) word(i int) typedWord {
 
 // isRespelt is true of a word that may be written as one with the next, or as two.
 func isRespelt(s Slot) bool {
-	return !s.Unspaced && !strings.ContainsAny(s.Word, "&+#") &&
+	return !s.Unspaced && !strings.ContainsFunc(s.Word, isSign) && !strings.Contains(s.Word, "#") &&
 		slices.Contains([]rule{inflected, sameWord, asName, asStyledName}, s.rule)
 }
 

@@ -12,7 +12,8 @@ import (
 // The Slavic languages change a stem's last consonant before some endings: "Polska" and "w Polsce". The libraries for
 // them do not undo that. Stempel, the one for Polish, leaves "Polsce" as it is and makes "Praga" into "pć".
 const (
-	polishChanges      = "k>ce k>cy g>dze g>dzy ch>sze r>rze r>rzy t>cie t>ci d>dzie d>dzi st>scie c>czech"
+	polishChanges = "k>ce k>cy g>dze g>dzy ch>sze r>rze r>rzy t>cie t>ci d>dzie d>dzi st>scie c>czech " +
+		"ast>escie at>ecie ar>erze c>iec"
 	czechChanges       = "k>ce k>ci k>cich h>ze h>zi g>ze ch>se ch>si"
 	southSlavicChanges = "k>ci k>cima g>zi g>zima h>si"
 	cyrillicChanges    = "к>ці к>ци к>цы г>зі г>зи г>зе х>сі х>си"
@@ -26,8 +27,10 @@ const (
 )
 
 var (
-	withE    = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa")
-	withoutE = strings.NewReplacer("aue", "aue", "eue", "eue", "que", "que", "ae", "a", "oe", "o", "ue", "u", "aa", "a")
+	withE    = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa", "đ", "dj")
+	withoutE = strings.NewReplacer(
+		"aue", "aue", "eue", "eue", "que", "que", "ae", "a", "oe", "o", "ue", "u", "aa", "a", "dj", "d",
+	)
 	// fleetingVowel matches the end of a Slavic word whose vowel goes or changes before an ending: "węgiel", "węgla".
 	fleetingVowel = regexp.MustCompile(`^(.{2,}?)(?:i?e([ckln])|[ео]([кцнл])ь?|і(в))$`)
 )
@@ -60,8 +63,27 @@ func (f *Form) variants() (all []variant) {
 	case f.language.changes != "":
 		return append(all, f.slavicVariants()...)
 	default:
-		return all
+		return append(all, f.missedVariants()...)
 	}
+}
+
+// missedVariants adds or takes off the endings that a stemmer leaves on some words, as in "años" and "Autos".
+func (f *Form) missedVariants() (all []variant) {
+	leastLetters := 3
+	if f.language.makesCompounds { // "Mais" is no form of "Mai"
+		leastLetters = leastPart
+	}
+	for ending := range strings.FieldsSeq(f.language.missedEndings) {
+		other, hasEnding := strings.CutSuffix(f.language.lower(f.Written), ending)
+		isLong := letters(other) >= leastLetters
+		if !hasEnding {
+			other += ending
+		}
+		if isLong && f.language.stemOf(other) != f.Stem && !f.language.isStopWord(other) {
+			all = append(all, variant{other, sameWord})
+		}
+	}
+	return all
 }
 
 // irregularsByStem is built once, and only read from then on.

@@ -199,7 +199,8 @@ func (r *run) findWords(i int) error {
 				return err
 			}
 			spans = slices.DeleteFunc(spans, func(s query.Span) bool {
-				return planOf[pages.language[s.Start>>tokenBits]] != which || term.Field == query.Headline && !isInHeadline(s)
+				hasOtherPlan := planOf[pages.language[s.Start>>tokenBits]] != which
+				return hasOtherPlan || term.Field == query.Headline && !isInHeadline(s)
 			})
 			uses = appendUses(uses, number, spans)
 			if kept := r.spans[i]; kept != nil {

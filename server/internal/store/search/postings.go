@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// Version names what the index holds. Raise it when the analyser or the terms change: stored indexes are then rebuilt.
-	Version = 2
+	// Version names what the index holds. Raise it when tokens or terms change, and stored indexes are rebuilt.
+	Version = 3
 	// SegmentSize is how many entries in a row share their lists. A search reads one list for each segment,
 	// and indexing a batch rewrites much of the last segment.
 	SegmentSize = 2048
