@@ -108,11 +108,24 @@ func (c *Client) Sources(ctx context.Context, crawl string) iter.Seq2[*furrowv1.
 func (c *Client) Search(
 	ctx context.Context, query string, filter *furrowv1.ArticleFilter,
 ) iter.Seq2[*furrowv1.SearchResult, error] {
-	size := int32(20) // most callers want only the first few
+	return c.search(ctx, &furrowv1.SearchArticlesRequest{Query: query, Filter: filter})
+}
+
+// SearchAbout is Search for a question in plain words, of which an article need have only one.
+func (c *Client) SearchAbout(
+	ctx context.Context, question string, filter *furrowv1.ArticleFilter,
+) iter.Seq2[*furrowv1.SearchResult, error] {
+	return c.search(ctx, &furrowv1.SearchArticlesRequest{About: question, Filter: filter})
+}
+
+func (c *Client) search(
+	ctx context.Context, request *furrowv1.SearchArticlesRequest,
+) iter.Seq2[*furrowv1.SearchResult, error] {
+	request.PageSize = 20 // most callers want only the first few
 	return pages(func(token string) ([]*furrowv1.SearchResult, string, error) {
-		request := &furrowv1.SearchArticlesRequest{Query: query, Filter: filter, PageSize: size, PageToken: token}
+		request.PageToken = token
 		page, err := c.SearchArticles(ctx, request)
-		size = min(4*size, 1000)
+		request.PageSize = min(4*request.GetPageSize(), 1000)
 		return page.GetResults(), page.GetNextPageToken(), err
 	})
 }

@@ -20,26 +20,35 @@ import (
 
 func (a *app) searchCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "search WORDS...",
+		Use:   "search WORDS... | --about QUESTION",
 		Short: "Search the stored articles",
 		Long: "Search the stored articles, the best match first. All words must occur, in any inflection.\n" +
 			`A query may have "phrases", prefix*, =Exact, brackets, OR, AND, NOT or -word, NEAR/5,` + "\n" +
 			"and the fields headline:, author:, tag:, section:, site: and language:.",
 		Example: `  furrow search wheat exports --since 30d
-  furrow search '"bird flu" poultry OR turkeys -vaccine'`,
+  furrow search '"bird flu" poultry OR turkeys -vaccine'
+  furrow search --about "Why are egg prices rising?"`,
 	}
 	filter := a.addFilterFlags(cmd)
+	about := cmd.Flags().String("about", "", "rank by any of the words of a `question`, in place of WORDS")
 	limit := cmd.Flags().Uint("limit", 20, "show at most `N`; 0 is all")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
+		switch {
+		case len(args) == 0 && *about == "":
 			return errors.New("say what to look for, as in `furrow search wheat exports`")
+		case len(args) > 0 && *about != "":
+			return errors.New("--about: put the whole question in quotes, and any words that must occur in --match")
 		}
 		return a.withClient(needStored, func(c *client.Client) error {
-			query := strings.ToValidUTF8(strings.Join(args, " "), " ")
-			request := &furrowv1.SearchArticlesRequest{Query: query, Filter: filter, PageSize: 1}
+			query, question := strings.ToValidUTF8(strings.Join(args, " "), " "), strings.ToValidUTF8(*about, " ")
+			results := c.Search(cmd.Context(), query, filter)
+			if question != "" {
+				results = c.SearchAbout(cmd.Context(), question, filter)
+			}
+			request := &furrowv1.SearchArticlesRequest{Query: query, About: question, Filter: filter, PageSize: 1}
 			counted, err := c.SearchArticles(cmd.Context(), request)
 			if err == nil {
-				err = writeSome(a, c.Search(cmd.Context(), query, filter), *limit, "No article matches.")
+				err = writeSome(a, results, *limit, "No article matches.")
 			}
 			if total := int64(counted.GetTotalSize()); err == nil && total > 0 {
 				a.say("%s", totalOf(total, *limit))

@@ -137,7 +137,10 @@ type SearchArticlesRequest struct {
 	// Up to 1000. Default: 20. A page is cut short at about 3 MiB.
 	PageSize int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The next_page_token of the page before. Articles that were stored in between shift the pages.
-	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// A question or a description, in place of query. Articles rank by how many and how rare of its words they have,
+	// and one word is enough. Stop words are left out, and nothing in it is an operator. filter.match narrows it.
+	About         string `protobuf:"bytes,5,opt,name=about,proto3" json:"about,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -196,6 +199,13 @@ func (x *SearchArticlesRequest) GetPageSize() int32 {
 func (x *SearchArticlesRequest) GetPageToken() string {
 	if x != nil {
 		return x.PageToken
+	}
+	return ""
+}
+
+func (x *SearchArticlesRequest) GetAbout() string {
+	if x != nil {
+		return x.About
 	}
 	return ""
 }
@@ -1113,13 +1123,14 @@ var File_furrow_v1_archive_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_archive_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/archive.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\"\x9b\x01\n" +
+	"\x17furrow/v1/archive.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\"\xb1\x01\n" +
 	"\x15SearchArticlesRequest\x12\x14\n" +
 	"\x05query\x18\x01 \x01(\tR\x05query\x120\n" +
 	"\x06filter\x18\x02 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x04 \x01(\tR\tpageToken\"\x92\x01\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\x12\x14\n" +
+	"\x05about\x18\x05 \x01(\tR\x05about\"\x92\x01\n" +
 	"\x16SearchArticlesResponse\x121\n" +
 	"\aresults\x18\x01 \x03(\v2\x17.furrow.v1.SearchResultR\aresults\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x1d\n" +

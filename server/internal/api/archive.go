@@ -36,9 +36,9 @@ func (s *service) SearchArticles(
 	if err != nil {
 		return nil, err
 	}
-	q, err := query.Parse(req.GetQuery())
-	if errors.As(err, new(query.FieldError)) { // a text with any other mistake is still worth searching for
-		return nil, settings.Invalid("query", "%v", err)
+	q, err := s.queryOf(req)
+	if err != nil {
+		return nil, err
 	}
 	results, err := archive.Search(s.db, q, filter, int(offset), limit)
 	reply := &furrowv1.SearchArticlesResponse{Results: results.Found, TotalSize: int32(results.Total)}
@@ -46,6 +46,18 @@ func (s *service) SearchArticles(
 		reply.NextPageToken = pageToken(int64(results.Next))
 	}
 	return reply, err
+}
+
+func (s *service) queryOf(req *furrowv1.SearchArticlesRequest) (*query.Query, error) {
+	if req.GetAbout() != "" {
+		err := settings.Check(req.GetQuery() == "", "about", "give a question or a query, not both")
+		return query.About(s.db.Analyzer(), req.GetAbout()), err
+	}
+	q, err := query.Parse(req.GetQuery())
+	if errors.As(err, new(query.FieldError)) { // a text with any other mistake is still worth searching for
+		return nil, settings.Invalid("query", "%v", err)
+	}
+	return q, nil
 }
 
 func (s *service) ListSimilarArticles(

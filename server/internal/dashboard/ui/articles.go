@@ -81,8 +81,11 @@ func (r *request) findArticles(f filter, token string, size int32) (foundArticle
 			&furrowv1.ListArticlesRequest{Filter: wanted, NewestFirst: true, PageSize: size, PageToken: token})
 		return foundArticles{items: itemsOf(reply.GetArticles()), next: reply.GetNextPageToken()}, err
 	}
-	reply, err := r.api.SearchArticles(r.ctx,
-		&furrowv1.SearchArticlesRequest{Query: f.Query, Filter: wanted, PageSize: size, PageToken: token})
+	search := &furrowv1.SearchArticlesRequest{Query: f.Query, Filter: wanted, PageSize: size, PageToken: token}
+	if f.About != "" {
+		search.Query, search.About = "", f.Query
+	}
+	reply, err := r.api.SearchArticles(r.ctx, search)
 	found := foundArticles{next: reply.GetNextPageToken(), total: int64(reply.GetTotalSize())}
 	for _, result := range reply.GetResults() {
 		found.items = append(found.items, itemOfResult(result))
@@ -97,8 +100,8 @@ type articleList struct {
 	Total  int64
 	Paging paging
 	// Cursor is the place in the stream at which the list was made.
-	Cursor                     string
-	Newest, CSV, JSONL, Digest string
+	Cursor                            string
+	Newest, CSV, JSONL, Digest, About string
 }
 
 func showArticles(r *request) error {
@@ -107,6 +110,7 @@ func showArticles(r *request) error {
 		Filter: f,
 		Newest: r.link("articles", f.pairs()...),
 		Digest: r.link("digest", f.pairs()...),
+		About:  r.link("articles", f.pairs("about", "on")...),
 		CSV:    r.link("export", f.pairs("format", "csv")...),
 		JSONL:  r.link("export", f.pairs("format", "jsonl")...),
 	}

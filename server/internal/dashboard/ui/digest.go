@@ -24,7 +24,7 @@ type digestPeriod struct {
 
 // showDigest covers the last few days, unless the filter has dates of its own.
 func showDigest(r *request) error {
-	f := r.filter()
+	f := r.filter().withoutQuestion()
 	wanted, err := f.forAPI(r.crawl.GetName())
 	if err != nil {
 		return err

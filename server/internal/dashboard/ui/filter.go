@@ -13,6 +13,8 @@ import (
 // filter is what a list of articles is narrowed to, as it stands in the URL.
 type filter struct {
 	Query, Site, Language, Category string
+	// About is not empty if Query is a question, of which any word will do.
+	About string
 	// Label is a name and a value, with "=" between them.
 	Label string
 	// From and To are days in UTC, and both are included.
@@ -22,7 +24,7 @@ type filter struct {
 func (r *request) filter() filter {
 	return filter{
 		Query: r.value("query"), Site: r.value("site"), Language: r.value("language"), Category: r.value("category"),
-		Label: r.value("label"), From: r.value("from"), To: r.value("to"),
+		Label: r.value("label"), From: r.value("from"), To: r.value("to"), About: r.value("about"),
 	}
 }
 
@@ -30,14 +32,22 @@ func (r *request) filter() filter {
 func (f filter) pairs(others ...string) []string {
 	own := []string{
 		"query", f.Query, "site", f.Site, "language", f.Language, "category", f.Category,
-		"label", f.Label, "from", f.From, "to", f.To,
+		"label", f.Label, "from", f.From, "to", f.To, "about", f.About,
 	}
 	return append(own, others...)
 }
 
 // Narrowed is true if anything but the query is set.
 func (f filter) Narrowed() bool {
-	return f != filter{Query: f.Query}
+	return f != filter{Query: f.Query, About: f.About}
+}
+
+// withoutQuestion is for what cannot rank its articles, since a question leaves out hardly any.
+func (f filter) withoutQuestion() filter {
+	if f.About != "" {
+		f.Query, f.About = "", ""
+	}
+	return f
 }
 
 // forAPI leaves out the query, which a search takes apart from its filter.

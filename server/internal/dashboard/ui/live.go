@@ -65,7 +65,7 @@ func showChanges(r *request) error {
 		return err
 	}
 	_, syntaxErr := query.Parse(f.Query)
-	if syntaxErr == nil { // a search takes any text, but a filter does not
+	if syntaxErr == nil && f.About == "" { // a search takes any text, but a filter does not
 		wanted.Match = f.Query
 	}
 	found := &changes{Listed: map[string]bool{}}

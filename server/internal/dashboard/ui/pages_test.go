@@ -50,6 +50,18 @@ func TestFiltersNarrowTheListAndAMistakeNamesItsInput(t *testing.T) {
 	s.equal("problem", mistaken.texts("#problem"), "From: write the day like 2026-03-31.")
 }
 
+func TestASearchThatFindsNothingOffersAnyOfItsWords(t *testing.T) {
+	s := newSite(t, api.Tokens{})
+	s.addStories(4)
+	strict := s.get("articles?crawl=farm&query=Why+is+rye+so+dear%3F")
+	s.equal("all the words", strict.texts(".headline"), "")
+	loose := s.get(strict.Find("#about").AttrOr("href", ""))
+	s.equal("any word", loose.texts(".headline"), "Story 4|Story 2")
+	s.equal("highlights", loose.texts("mark"), "rye|rye")
+	s.equal("ticked", loose.Find("[name=about][checked]").Length(), 1)
+	s.equal("exported", len(must(csv.NewReader(s.get(loose.Find("#csv").AttrOr("href", "")).Body).ReadAll())), 1+2)
+}
+
 func TestTheNextPageKeepsTheFilterAndAnExportHasEveryPage(t *testing.T) {
 	s := newSite(t, api.Tokens{})
 	s.addStories(2*pageSize + 3)
