@@ -48,7 +48,7 @@ func (a *app) getModel(ctx context.Context) error {
 	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	for _, file := range modelfiles.Files() {
 		err := download.Download{
-			URL:      strings.Join([]string{hub, modelfiles.Repository, "resolve", modelfiles.Revision, file.Name}, "/"),
+			URL:      hub + "/" + modelfiles.Repository + "/resolve/" + modelfiles.Revision + "/" + file.Name,
 			Path:     filepath.Join(dir, file.Name),
 			Size:     file.Size,
 			SHA256:   file.SHA256,

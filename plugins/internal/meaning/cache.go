@@ -3,6 +3,7 @@ package meaning
 import (
 	"bufio"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -26,16 +27,26 @@ const maxCacheBytes = 256 << 20
 // writer has spoilt fails its checksum. The cache only saves time, so no failure of it is an error.
 type cache struct {
 	path string // empty if the user has no folder for caches
+	// edition is hashed with each text, so that the vectors of a damaged model are not used once it is replaced.
+	edition string
 }
 
 // userCache is not in the model's folder, which may be read-only.
-func userCache() cache {
+func userCache(modelDir string) cache {
 	dir, err := os.UserCacheDir()
 	if err != nil {
 		return cache{}
 	}
-	return cache{filepath.Join(dir, "furrow", "vectors-"+modelfiles.Revision)}
+	c := cache{path: filepath.Join(dir, "furrow", "vectors")}
+	for _, file := range modelfiles.Files() {
+		if info, err := os.Stat(filepath.Join(modelDir, file.Name)); err == nil {
+			c.edition += fmt.Sprintln(file.SHA256, info.ModTime().UnixNano())
+		}
+	}
+	return c
 }
+
+func (c cache) keyOf(text string) uint64 { return xxhash.Sum64String(c.edition + text) }
 
 // find returns the vectors of those texts that the cache has.
 func (c cache) find(texts []string) map[string]*Vector {
@@ -47,7 +58,7 @@ func (c cache) find(texts []string) map[string]*Vector {
 	defer func() { _ = file.Close() }()
 	wanted := make(map[uint64]string, len(texts))
 	for _, text := range texts {
-		wanted[xxhash.Sum64String(text)] = text
+		wanted[c.keyOf(text)] = text
 	}
 	records := bufio.NewReaderSize(file, 64*recordBytes)
 	record := make([]byte, recordBytes)
@@ -67,7 +78,7 @@ func (c cache) find(texts []string) map[string]*Vector {
 func (c cache) add(texts []string, vectors []Vector) {
 	var records []byte
 	for i, text := range texts {
-		records = binary.LittleEndian.AppendUint64(records, xxhash.Sum64String(text))
+		records = binary.LittleEndian.AppendUint64(records, c.keyOf(text))
 		records, _ = binary.Append(records, binary.LittleEndian, vectors[i][:])
 		records = binary.LittleEndian.AppendUint64(records, xxhash.Sum64(records[i*recordBytes:]))
 	}

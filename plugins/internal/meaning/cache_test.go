@@ -6,10 +6,13 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
+
+	"github.com/furrow/furrow/plugins/sdk/modelfiles"
 )
 
 func tempCache(t *testing.T) cache {
-	return cache{filepath.Join(t.TempDir(), "new", "vectors")}
+	return cache{path: filepath.Join(t.TempDir(), "new", "vectors")}
 }
 
 func TestASpoiltRecordCostsOnlyItself(t *testing.T) {
@@ -50,6 +53,24 @@ func TestWritersAtOnceNeverGiveAWrongVector(t *testing.T) {
 	}
 }
 
+func TestVectorsOfAReplacedModelAreNotUsed(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
+	dir, texts := t.TempDir(), []string{"word"}
+	weights := filepath.Join(dir, modelfiles.Weights)
+	if err := os.WriteFile(weights, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	userCache(dir).add(texts, []Vector{{1}})
+	before := len(userCache(dir).find(texts))
+	if err := os.Chtimes(weights, time.Time{}, time.Now().Add(time.Hour)); err != nil {
+		t.Fatal(err)
+	}
+	if after := len(userCache(dir).find(texts)); before != 1 || after != 0 {
+		t.Errorf("found %d before and %d after", before, after)
+	}
+}
+
 func TestAFullCacheStartsAgain(t *testing.T) {
 	c := tempCache(t)
 	c.add([]string{"old"}, []Vector{{1}})
@@ -63,7 +84,7 @@ func TestAFullCacheStartsAgain(t *testing.T) {
 }
 
 func TestACacheThatCannotBeWrittenIsEmpty(t *testing.T) {
-	for _, c := range []cache{{}, {t.TempDir()}, {filepath.Join(os.DevNull, "vectors")}} {
+	for _, c := range []cache{{}, {path: t.TempDir()}, {path: filepath.Join(os.DevNull, "vectors")}} {
 		c.add([]string{"word"}, []Vector{{1}})
 		if found := c.find([]string{"word"}); len(found) != 0 {
 			t.Errorf("%q has a vector", c.path)

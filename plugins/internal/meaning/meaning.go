@@ -41,7 +41,7 @@ func Open() (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{dir: dir, cache: userCache()}, nil
+	return &Model{dir: dir, cache: userCache(dir)}, nil
 }
 
 // Close gives the model's memory back to the system.

@@ -157,7 +157,7 @@ func BenchmarkVectors(b *testing.B) {
 	}
 	b.Run("new", func(b *testing.B) {
 		for b.Loop() {
-			_ = os.Remove(userCache().path)
+			_ = os.Remove(userCache("").path)
 			run(b)
 		}
 	})
