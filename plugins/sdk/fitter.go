@@ -9,6 +9,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 // Fitter may be implemented by a Classifier that learns from the user's marks and, if its TopicInfo.Learns is true,
@@ -25,6 +26,21 @@ type SampledArticle struct {
 	Document
 	// Marked is true if the user has said whether it is on topic, which Relevant then tells.
 	Marked, Relevant bool
+}
+
+// LanguageDescriber may be implemented by the Classifier that WithModel returns, to tell the user what it has learnt.
+type LanguageDescriber interface {
+	DescribeLanguages() []TopicLanguage
+}
+
+// TopicLanguage is what a fit has made of the topic in one of a crawl's languages.
+type TopicLanguage struct {
+	// Language is an ISO 639 code.
+	Language string
+	// Words are the topic's in that language, beyond those that were typed. The weightiest come first.
+	Words []string
+	// NeedsWordModel is true if next to nothing was found in it, and the word model would have translated the topic.
+	NeedsWordModel bool
 }
 
 // ModelUser may be implemented by a Scorer that can read its classifier's models.
@@ -46,7 +62,19 @@ func (s classifierServer) Fit(ctx context.Context, req *pluginv1.FitRequest) (*p
 	model, err := fitter.Fit(ctx, convert(req.GetSample(), func(a *pluginv1.SampledArticle) SampledArticle {
 		return SampledArticle{Document: document(a.GetDocument()), Marked: a.Relevant != nil, Relevant: a.GetRelevant()}
 	}))
-	return &pluginv1.FitResponse{Model: model}, refusal(err)
+	if err != nil || len(model) == 0 {
+		return &pluginv1.FitResponse{}, refusal(err)
+	}
+	reply := &pluginv1.FitResponse{Model: model}
+	fitted, err := fitter.WithModel(model)
+	if describer, ok := fitted.(LanguageDescriber); ok && err == nil {
+		reply.Languages = convert(describer.DescribeLanguages(), func(l TopicLanguage) *furrowv1.TopicLanguage {
+			return &furrowv1.TopicLanguage{
+				Language: valid(l.Language), Words: allValid(l.Words), NeedsWordModel: l.NeedsWordModel,
+			}
+		})
+	}
+	return reply, refusal(err)
 }
 
 // keptModels covers the pages that were leased just before a new one came.

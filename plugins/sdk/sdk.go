@@ -27,13 +27,15 @@ type Plugin struct {
 	Strategies []string
 }
 
-// Topic is what the user asked for. Exactly one of Builtin, File and Keywords is set.
+// Topic is what the user asked for. It is a Builtin, a File, or one or both of Keywords and About.
 type Topic struct {
 	// Builtin is the name of a built-in topic, such as "agrarian".
 	Builtin string
 	// File is the content of a topic file.
 	File     string
 	Keywords []string
+	// About is a sentence that says what the topic is. Only a classifier that gives a Description is given one.
+	About string
 	// Match is a query that every on-topic article must match too, or empty. Package query reads it.
 	Match string
 	// Also is a query whose every match is on topic, whatever the rest says, or empty.
@@ -54,6 +56,8 @@ type TopicDescriber interface {
 type TopicInfo struct {
 	// Name names a crawl that was given no name.
 	Name string
+	// Description is the topic for a reader: its sentence, or else its keywords.
+	Description string
 	// Seeds start a crawl that was given none.
 	Seeds []string
 	// SearchTerms are put to a search service, the best first.
@@ -66,4 +70,6 @@ type TopicInfo struct {
 	AppliesAlso bool
 	// Learns is true of a Fitter that wants to be fitted as a crawl grows, and not only to the user's marks.
 	Learns bool
+	// NeedsWordModel is true of a classifier that cannot read the topic without the word model, and lacks that.
+	NeedsWordModel bool
 }

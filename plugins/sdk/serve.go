@@ -130,7 +130,7 @@ func (s *pluginServer) Configure(
 ) (*pluginv1.ConfigureResponse, error) {
 	topic := req.GetTopic()
 	built, err := s.configure(Topic{
-		Builtin: topic.GetBuiltin(), File: topic.GetFile(), Keywords: topic.GetKeywords(),
+		Builtin: topic.GetBuiltin(), File: topic.GetFile(), Keywords: topic.GetKeywords(), About: topic.GetAbout(),
 		Match: topic.GetMatch(), Also: topic.GetAlso(), Literal: topic.GetLiteral(), Strategy: req.GetStrategy(),
 	})
 	if err != nil {
@@ -140,6 +140,7 @@ func (s *pluginServer) Configure(
 	if describer, ok := built.(TopicDescriber); ok {
 		info := describer.DescribeTopic()
 		reply.TopicName, reply.Seeds = valid(info.Name), allValid(info.Seeds)
+		reply.Description, reply.NeedsWordModel = valid(info.Description), info.NeedsWordModel
 		reply.SearchTerms, reply.Notices = allValid(info.SearchTerms), allValid(info.Notices)
 		reply.AppliesMatch, reply.AppliesAlso, reply.Learns = info.AppliesMatch, info.AppliesAlso, info.Learns
 	}

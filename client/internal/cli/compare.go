@@ -177,6 +177,7 @@ func (p *comparison) byTopic(ctx context.Context, c *client.Client, crawl string
 				Topic:      s.GetTopic(),
 				TopicFile:  s.GetTopicFile(),
 				Keywords:   s.GetKeywords(),
+				About:      s.GetAbout(),
 				Classifier: s.GetClassifier(),
 			})
 			if err != nil {

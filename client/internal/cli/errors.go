@@ -107,7 +107,7 @@ func noArguments(instead string) cobra.PositionalArgs {
 			return nil
 		}
 		meant := instead
-		hasWords := cmd.Flags().Changed("keywords") || cmd.Flags().Changed("match")
+		hasWords := slices.ContainsFunc([]string{"keywords", "about", "match"}, cmd.Flags().Changed)
 		if hasWords && !strings.ContainsAny(args[0], "./") {
 			meant = `to put several words in quotes, as in "solar power"`
 		}

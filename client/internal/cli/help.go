@@ -17,8 +17,8 @@ type flagGroup struct {
 // crawlFlagGroups are in the order of the help: what most crawls need comes first.
 func crawlFlagGroups() []flagGroup {
 	return []flagGroup{
-		{"Common flags", "seed seeds keywords topic max-pages since scope watch name"},
-		{"Topic and focus", "match also literal strategy focus seed-search"},
+		{"Common flags", "seed seeds keywords about topic max-pages since scope watch name"},
+		{"Topic and focus", "match also literal teacher teacher-model strategy focus seed-search"},
 		{"Budgets", "max-articles max-articles-per-site max-depth max-time"},
 		{"URL filters", "include exclude block blocklist"},
 		{"Watching", "min-revisit max-revisit revisit detach"},

@@ -31,7 +31,7 @@ func (a *app) importCommand() *cobra.Command {
 	settings, run := addSettingsFlags(ofCrawl), a.addRunFlags(ofCrawl)
 	cmd.Flags().SortFlags = false
 	for _, flag := range []string{
-		"topic", "keywords", "match", "also", "literal", "since", "max-articles", "max-articles-per-site",
+		"topic", "keywords", "about", "match", "also", "literal", "since", "max-articles", "max-articles-per-site",
 		"block", "blocklist",
 		"max-page-bytes", "pdf", "keep-html", "markdown", "processed-text", "duplicates",
 		"plugin-dir", "plugin-timeout", "extractor", "classifier", "scorer", "forget",

@@ -156,7 +156,7 @@ func (a *app) classifyCommand() *cobra.Command {
 					Topic: topic.GetTopic(), TopicFile: topic.GetTopicFile(), Keywords: topic.GetKeywords(),
 					Match: topic.GetMatch(), Also: topic.GetAlso(), Language: in.Language, Summary: in.Summary.String(),
 					Url: in.URL.String(), Authors: in.Authors, Section: in.Section.String(), Tags: in.Tags,
-					Classifier: *cmp.Or(a.pluginName("classifier"), new("")),
+					About: topic.GetAbout(), Classifier: *cmp.Or(a.pluginName("classifier"), new("")),
 				})
 				return reply.GetVerdict(), err
 			}

@@ -136,8 +136,10 @@ func addTopicFlags(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
 	cmd.MarkFlagsMutuallyExclusive("topic", "keywords")
 }
 
-// addMatchFlag adds --match and --also as parts of the topic.
+// addMatchFlag adds --about, --match and --also as parts of the topic.
 func addMatchFlag(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
+	cmd.Flags().Func("about", "the topic as a `sentence`, alone or beside --keywords", intoText(&s.About))
+	cmd.MarkFlagsMutuallyExclusive("topic", "about")
 	const match = "a `query` that every article must match, alone or beside the topic: '(cow OR cattle) -recipe'"
 	cmd.Flags().Func("match", match, intoQuery(&s.Match, "AND"))
 	const also = "a `query` whose every match is delivered, on topic or not: '=Elders OR GrainCorp'"

@@ -20,9 +20,13 @@ func addQuery(list *[]*query.Query, name, text string) error {
 	return nil
 }
 
-// LinkTerms are the topic's own, and the words that its queries ask for.
+// LinkTerms are the topic's own, or else the words of its sentence, and those that its queries ask for.
 func (t *Topic) LinkTerms() []Term {
-	return slices.Concat(t.Terms, TermsOf(t.Conditions), TermsOf(t.Also))
+	own := t.Terms
+	if len(own) == 0 {
+		own = SentenceWords(t.About)
+	}
+	return slices.Concat(own, TermsOf(t.Conditions), TermsOf(t.Also))
 }
 
 // TermsOf lists the words that some queries ask for in an article's text.

@@ -46,10 +46,12 @@ func Parse(text string) (*Topic, error) {
 	}
 	t, r := &Topic{Source: tidy(text), Threshold: defaultThreshold, Points: Points{RecentDays: 7}}, &reader{}
 	r.checkFormat(root.Content[0])
+	saysWiden := false
 	r.fields(root.Content[0], map[string]func(*yaml.Node){
 		"format":      func(*yaml.Node) {},
 		"name":        func(n *yaml.Node) { t.Name = r.text(n) },
 		"description": func(n *yaml.Node) { r.text(n) },
+		"about":       func(n *yaml.Node) { t.About = r.sentence(n) },
 		"seeds":       func(n *yaml.Node) { r.items(n, func(n *yaml.Node) { t.Seeds = append(t.Seeds, r.seed(n)) }) },
 		"everything":  func(n *yaml.Node) { t.Everything = r.flag(n) },
 		"threshold":   func(n *yaml.Node) { t.Threshold = r.number(n, 0, 1) },
@@ -70,17 +72,20 @@ func Parse(text string) (*Topic, error) {
 		"also": func(n *yaml.Node) {
 			r.items(n, func(n *yaml.Node) { t.Also = append(t.Also, r.query("also", n)) })
 		},
-		"widen":       func(n *yaml.Node) { t.Learns = r.flag(n) },
+		"widen":       func(n *yaml.Node) { t.Learns, saysWiden = r.flag(n), true },
 		"model":       func(n *yaml.Node) { t.Model = r.model(n) },
 		"corrections": func(n *yaml.Node) { t.Corrections = r.model(n) },
 		"points":      func(n *yaml.Node) { r.points(n, &t.Points) },
 		"selectors":   func(n *yaml.Node) { t.Selectors = r.selectors(n) },
 	})
-	if len(t.Terms) == 0 && t.Model == nil && len(t.Conditions) > 0 {
+	t.Learns = t.Learns || t.About != "" && !saysWiden
+	isDescribed := len(t.Terms) > 0 || t.About != "" || t.Model != nil
+	if !isDescribed && len(t.Conditions) > 0 {
 		t.Everything = true
 	}
-	if len(t.Terms) == 0 && !t.Everything && t.Model == nil && len(t.Also) == 0 {
-		const problem = "the topic has no terms: list some under `terms`, give a `match`, or set `everything: true`"
+	if !isDescribed && !t.Everything && len(t.Also) == 0 {
+		const problem = "the topic has no terms: list some under `terms`, give an `about` or a `match`, " +
+			"or set `everything: true`"
 		r.fail(root.Content[0], problem)
 	}
 	if t.Points.CredibleSites == nil {
@@ -185,6 +190,14 @@ func (r *reader) query(key string, n *yaml.Node) *query.Query {
 		r.fail(n, "%s: %v", key, err)
 	}
 	return parsed
+}
+
+func (r *reader) sentence(n *yaml.Node) string {
+	sentence := r.text(n)
+	if err := checkSentence(sentence); err != nil {
+		r.fail(n, "about: %v", err)
+	}
+	return sentence
 }
 
 func (r *reader) points(n *yaml.Node, p *Points) {

@@ -20,10 +20,17 @@ const NoWordNet = "WordNet is not installed. " +
 func (t *Topic) DescribeTopic() sdk.TopicInfo {
 	keywords := t.Keywords()
 	info := sdk.TopicInfo{Name: t.Name, Seeds: t.Seeds, SearchTerms: keywords[:min(len(keywords), 20)]}
-	if t.Learns && wordnet.Folder() == "" {
+	info.Description = cmp.Or(t.About, strings.Join(info.SearchTerms, ", "))
+	if t.IsSketch() && len(t.Terms) > 0 && wordnet.Folder() == "" {
 		info.Notices = []string{NoWordNet}
 	}
 	return info
+}
+
+// IsSketch is true of a topic that is learnt from a few words, which a long list of terms is not.
+func (t *Topic) IsSketch() bool {
+	const fewTerms = 200
+	return t.Learns && len(t.Terms) <= fewTerms
 }
 
 // Keywords lists the terms, the weightiest first.

@@ -23,7 +23,9 @@ type Topic struct {
 	// Source is the file that it was read from, and empty for keywords.
 	Source string
 	Name   string
-	Seeds  []string
+	// About is a sentence that says what the topic is, or empty.
+	About string
+	Seeds []string
 	// Everything is true of a topic that accepts every article.
 	Everything bool
 	// Threshold is the least relevance of an on-topic article.
@@ -42,7 +44,7 @@ type Topic struct {
 	Conditions []*query.Query
 	// Also are the queries whose every match is on topic, whatever the rest says.
 	Also []*query.Query
-	// Learns lets a crawl learn the topic from the pages that it finds, and add terms from WordNet.
+	// Learns lets a crawl learn the topic from the pages that it finds, and find its words in each language.
 	Learns bool
 	// Model is nil unless the topic was trained on examples.
 	Model *Model
@@ -105,6 +107,8 @@ func read(asked sdk.Topic) (*Topic, error) {
 	switch {
 	case asked.File != "":
 		return Parse(asked.File)
+	case asked.About != "":
+		return fromSentence(asked.About, asked.Keywords)
 	case len(asked.Keywords) > 0:
 		return FromKeywords(asked.Keywords)
 	}

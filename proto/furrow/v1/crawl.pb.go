@@ -315,6 +315,9 @@ type CrawlSettings struct {
 	TopicFile string `protobuf:"bytes,4,opt,name=topic_file,json=topicFile,proto3" json:"topic_file,omitempty"`
 	// Words and phrases that describe the topic.
 	Keywords []string `protobuf:"bytes,5,rep,name=keywords,proto3" json:"keywords,omitempty"`
+	// A sentence that says what the topic is, alone or beside keywords. Alone it needs the word model.
+	// It and keywords replace topic and topic_file, but not each other.
+	About *string `protobuf:"bytes,53,opt,name=about,proto3,oneof" json:"about,omitempty"`
 	// A query, as in SearchArticlesRequest, that every on-topic article must match too.
 	// Given to a new crawl without a topic, it is the whole topic.
 	Match *string `protobuf:"bytes,50,opt,name=match,proto3,oneof" json:"match,omitempty"`
@@ -478,6 +481,13 @@ func (x *CrawlSettings) GetKeywords() []string {
 		return x.Keywords
 	}
 	return nil
+}
+
+func (x *CrawlSettings) GetAbout() string {
+	if x != nil && x.About != nil {
+		return *x.About
+	}
+	return ""
 }
 
 func (x *CrawlSettings) GetMatch() string {
@@ -1123,9 +1133,11 @@ type Crawl struct {
 	// The warnings as data, in the same order.
 	Problems []*Problem `protobuf:"bytes,21,rep,name=problems,proto3" json:"problems,omitempty"`
 	// state_detail as data, if a fault has stopped the crawl.
-	StateProblem  *Problem `protobuf:"bytes,22,opt,name=state_problem,json=stateProblem,proto3" json:"state_problem,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	StateProblem *Problem `protobuf:"bytes,22,opt,name=state_problem,json=stateProblem,proto3" json:"state_problem,omitempty"`
+	// What the latest fit of the topic has to say of the crawl's languages. Left out by ListCrawls and WatchCrawl.
+	TopicLanguages []*TopicLanguage `protobuf:"bytes,30,rep,name=topic_languages,json=topicLanguages,proto3" json:"topic_languages,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Crawl) Reset() {
@@ -1245,6 +1257,13 @@ func (x *Crawl) GetProblems() []*Problem {
 func (x *Crawl) GetStateProblem() *Problem {
 	if x != nil {
 		return x.StateProblem
+	}
+	return nil
+}
+
+func (x *Crawl) GetTopicLanguages() []*TopicLanguage {
+	if x != nil {
+		return x.TopicLanguages
 	}
 	return nil
 }
@@ -1584,7 +1603,7 @@ var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x17furrow/v1/problem.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf4\x10\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x17furrow/v1/problem.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\x11\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x126\n" +
@@ -1594,54 +1613,56 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
 	"topic_file\x18\x04 \x01(\tR\ttopicFile\x12\x1a\n" +
 	"\bkeywords\x18\x05 \x03(\tR\bkeywords\x12\x19\n" +
-	"\x05match\x182 \x01(\tH\x00R\x05match\x88\x01\x01\x12\x17\n" +
-	"\x04also\x184 \x01(\tH\x01R\x04also\x88\x01\x01\x12\x1d\n" +
-	"\aliteral\x183 \x01(\bH\x02R\aliteral\x88\x01\x01\x12$\n" +
-	"\vseed_search\x18\x1f \x01(\tH\x03R\n" +
+	"\x05about\x185 \x01(\tH\x00R\x05about\x88\x01\x01\x12\x19\n" +
+	"\x05match\x182 \x01(\tH\x01R\x05match\x88\x01\x01\x12\x17\n" +
+	"\x04also\x184 \x01(\tH\x02R\x04also\x88\x01\x01\x12\x1d\n" +
+	"\aliteral\x183 \x01(\bH\x03R\aliteral\x88\x01\x01\x12$\n" +
+	"\vseed_search\x18\x1f \x01(\tH\x04R\n" +
 	"seedSearch\x88\x01\x01\x12\x1f\n" +
-	"\bstrategy\x18  \x01(\tH\x04R\bstrategy\x88\x01\x01\x12&\n" +
+	"\bstrategy\x18  \x01(\tH\x05R\bstrategy\x88\x01\x01\x12&\n" +
 	"\x05focus\x18! \x01(\x0e2\x10.furrow.v1.FocusR\x05focus\x12&\n" +
 	"\x05scope\x18\x06 \x01(\x0e2\x10.furrow.v1.ScopeR\x05scope\x12 \n" +
-	"\tmax_pages\x18\a \x01(\x03H\x05R\bmaxPages\x88\x01\x01\x12 \n" +
-	"\tmax_depth\x18\b \x01(\x05H\x06R\bmaxDepth\x88\x01\x01\x124\n" +
+	"\tmax_pages\x18\a \x01(\x03H\x06R\bmaxPages\x88\x01\x01\x12 \n" +
+	"\tmax_depth\x18\b \x01(\x05H\aR\bmaxDepth\x88\x01\x01\x124\n" +
 	"\bmax_time\x18\t \x01(\v2\x19.google.protobuf.DurationR\amaxTime\x12&\n" +
 	"\fmax_articles\x18\n" +
-	" \x01(\x03H\aR\vmaxArticles\x88\x01\x01\x126\n" +
-	"\x15max_articles_per_site\x18\v \x01(\x03H\bR\x12maxArticlesPerSite\x88\x01\x01\x120\n" +
+	" \x01(\x03H\bR\vmaxArticles\x88\x01\x01\x126\n" +
+	"\x15max_articles_per_site\x18\v \x01(\x03H\tR\x12maxArticlesPerSite\x88\x01\x01\x120\n" +
 	"\x05since\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x12\x19\n" +
-	"\x05watch\x18\" \x01(\bH\tR\x05watch\x88\x01\x01\x12:\n" +
+	"\x05watch\x18\" \x01(\bH\n" +
+	"R\x05watch\x88\x01\x01\x12:\n" +
 	"\vmin_revisit\x18# \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"minRevisit\x12:\n" +
 	"\vmax_revisit\x18$ \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"maxRevisit\x12,\n" +
 	"\arevisit\x18% \x01(\x0e2\x12.furrow.v1.RevisitR\arevisit\x12 \n" +
-	"\tkeep_html\x18& \x01(\bH\n" +
-	"R\bkeepHtml\x88\x01\x01\x12\x15\n" +
-	"\x03pdf\x18< \x01(\bH\vR\x03pdf\x88\x01\x01\x12)\n" +
+	"\tkeep_html\x18& \x01(\bH\vR\bkeepHtml\x88\x01\x01\x12\x15\n" +
+	"\x03pdf\x18< \x01(\bH\fR\x03pdf\x88\x01\x01\x12)\n" +
 	"\x06render\x18' \x01(\x0e2\x11.furrow.v1.RenderR\x06render\x12\x19\n" +
-	"\x05forms\x18( \x01(\bH\fR\x05forms\x88\x01\x01\x12/\n" +
-	"\x11max_form_requests\x18) \x01(\x05H\rR\x0fmaxFormRequests\x88\x01\x01\x12/\n" +
+	"\x05forms\x18( \x01(\bH\rR\x05forms\x88\x01\x01\x12/\n" +
+	"\x11max_form_requests\x18) \x01(\x05H\x0eR\x0fmaxFormRequests\x88\x01\x01\x12/\n" +
 	"\x05delay\x18\r \x01(\v2\x19.google.protobuf.DurationR\x05delay\x123\n" +
 	"\atimeout\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\atimeout\x12%\n" +
-	"\vconcurrency\x18\x0f \x01(\x05H\x0eR\vconcurrency\x88\x01\x01\x12\"\n" +
+	"\vconcurrency\x18\x0f \x01(\x05H\x0fR\vconcurrency\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"user_agent\x18\x10 \x01(\tH\x0fR\tuserAgent\x88\x01\x01\x12!\n" +
-	"\textractor\x18\x11 \x01(\tH\x10R\textractor\x88\x01\x01\x12#\n" +
+	"user_agent\x18\x10 \x01(\tH\x10R\tuserAgent\x88\x01\x01\x12!\n" +
+	"\textractor\x18\x11 \x01(\tH\x11R\textractor\x88\x01\x01\x12#\n" +
 	"\n" +
-	"classifier\x18\x12 \x01(\tH\x11R\n" +
+	"classifier\x18\x12 \x01(\tH\x12R\n" +
 	"classifier\x88\x01\x01\x12\x1b\n" +
-	"\x06scorer\x18\x13 \x01(\tH\x12R\x06scorer\x88\x01\x01\x12*\n" +
-	"\x0eprocessed_text\x18\x14 \x01(\bH\x13R\rprocessedText\x88\x01\x01\x12\x1f\n" +
-	"\bmarkdown\x18\x1e \x01(\bH\x14R\bmarkdown\x88\x01\x01\x12\x18\n" +
+	"\x06scorer\x18\x13 \x01(\tH\x13R\x06scorer\x88\x01\x01\x12*\n" +
+	"\x0eprocessed_text\x18\x14 \x01(\bH\x14R\rprocessedText\x88\x01\x01\x12\x1f\n" +
+	"\bmarkdown\x18\x1e \x01(\bH\x15R\bmarkdown\x88\x01\x01\x12\x18\n" +
 	"\ainclude\x18\x15 \x03(\tR\ainclude\x12\x18\n" +
 	"\aexclude\x18\x16 \x03(\tR\aexclude\x12'\n" +
 	"\x0fblocked_domains\x18\x17 \x03(\tR\x0eblockedDomains\x12)\n" +
 	"\x05sites\x18\x18 \x03(\v2\x13.furrow.v1.SiteRuleR\x05sites\x12)\n" +
-	"\x0emax_page_bytes\x18\x19 \x01(\x03H\x15R\fmaxPageBytes\x88\x01\x01\x12/\n" +
-	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x16R\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
-	"\tmax_links\x18\x1b \x01(\x05H\x17R\bmaxLinks\x88\x01\x01\x12)\n" +
-	"\x0emax_url_length\x18\x1c \x01(\x05H\x18R\fmaxUrlLength\x88\x01\x01\x12A\n" +
+	"\x0emax_page_bytes\x18\x19 \x01(\x03H\x16R\fmaxPageBytes\x88\x01\x01\x12/\n" +
+	"\x11max_sitemap_bytes\x18\x1a \x01(\x03H\x17R\x0fmaxSitemapBytes\x88\x01\x01\x12 \n" +
+	"\tmax_links\x18\x1b \x01(\x05H\x18R\bmaxLinks\x88\x01\x01\x12)\n" +
+	"\x0emax_url_length\x18\x1c \x01(\x05H\x19R\fmaxUrlLength\x88\x01\x01\x12A\n" +
 	"\x0fmax_sitemap_age\x18\x1d \x01(\v2\x19.google.protobuf.DurationR\rmaxSitemapAgeB\b\n" +
+	"\x06_aboutB\b\n" +
 	"\x06_matchB\a\n" +
 	"\x05_alsoB\n" +
 	"\n" +
@@ -1705,7 +1726,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x06secure\x18\x06 \x01(\bR\x06secure\x129\n" +
 	"\n" +
 	"expires_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\x12\x1b\n" +
-	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\xe1\x04\n" +
+	"\thttp_only\x18\b \x01(\bR\bhttpOnly\"\xa4\x05\n" +
 	"\x05Crawl\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x15.furrow.v1.CrawlStateR\x05state\x12!\n" +
@@ -1720,7 +1741,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x10truncated_fields\x18\x14 \x03(\tR\x0ftruncatedFields\x125\n" +
 	"\bretry_at\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\aretryAt\x12.\n" +
 	"\bproblems\x18\x15 \x03(\v2\x12.furrow.v1.ProblemR\bproblems\x127\n" +
-	"\rstate_problem\x18\x16 \x01(\v2\x12.furrow.v1.ProblemR\fstateProblem\"\xfa\x02\n" +
+	"\rstate_problem\x18\x16 \x01(\v2\x12.furrow.v1.ProblemR\fstateProblem\x12A\n" +
+	"\x0ftopic_languages\x18\x1e \x03(\v2\x18.furrow.v1.TopicLanguageR\x0etopicLanguages\"\xfa\x02\n" +
 	"\bProgress\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1a\n" +
 	"\barticles\x18\x02 \x01(\x03R\barticles\x12!\n" +
@@ -1817,7 +1839,8 @@ var file_furrow_v1_crawl_proto_goTypes = []any{
 	(*PluginInfo)(nil),            // 20: furrow.v1.PluginInfo
 	(*Source)(nil),                // 21: furrow.v1.Source
 	(*Problem)(nil),               // 22: furrow.v1.Problem
-	(Reason)(0),                   // 23: furrow.v1.Reason
+	(*TopicLanguage)(nil),         // 23: furrow.v1.TopicLanguage
+	(Reason)(0),                   // 24: furrow.v1.Reason
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	6,  // 0: furrow.v1.CrawlSettings.seed_labels:type_name -> furrow.v1.SeedLabels
@@ -1848,18 +1871,19 @@ var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	19, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
 	22, // 26: furrow.v1.Crawl.problems:type_name -> furrow.v1.Problem
 	22, // 27: furrow.v1.Crawl.state_problem:type_name -> furrow.v1.Problem
-	18, // 28: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	12, // 29: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	17, // 30: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	23, // 31: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	23, // 32: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	14, // 33: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
-	23, // 34: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
-	35, // [35:35] is the sub-list for method output_type
-	35, // [35:35] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	23, // 28: furrow.v1.Crawl.topic_languages:type_name -> furrow.v1.TopicLanguage
+	18, // 29: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	12, // 30: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	17, // 31: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	24, // 32: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	24, // 33: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	14, // 34: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
+	24, // 35: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
+	36, // [36:36] is the sub-list for method output_type
+	36, // [36:36] is the sub-list for method input_type
+	36, // [36:36] is the sub-list for extension type_name
+	36, // [36:36] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }

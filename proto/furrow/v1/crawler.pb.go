@@ -2192,10 +2192,12 @@ type ClassifyRequest struct {
 	// The standfirst, which counts as a part of the text.
 	Summary string `protobuf:"bytes,11,opt,name=summary,proto3" json:"summary,omitempty"`
 	// This and the rest are for the fields of queries.
-	Url           string   `protobuf:"bytes,12,opt,name=url,proto3" json:"url,omitempty"`
-	Authors       []string `protobuf:"bytes,13,rep,name=authors,proto3" json:"authors,omitempty"`
-	Section       string   `protobuf:"bytes,14,opt,name=section,proto3" json:"section,omitempty"`
-	Tags          []string `protobuf:"bytes,15,rep,name=tags,proto3" json:"tags,omitempty"`
+	Url     string   `protobuf:"bytes,12,opt,name=url,proto3" json:"url,omitempty"`
+	Authors []string `protobuf:"bytes,13,rep,name=authors,proto3" json:"authors,omitempty"`
+	Section string   `protobuf:"bytes,14,opt,name=section,proto3" json:"section,omitempty"`
+	Tags    []string `protobuf:"bytes,15,rep,name=tags,proto3" json:"tags,omitempty"`
+	// As in CrawlSettings.
+	About         string `protobuf:"bytes,16,opt,name=about,proto3" json:"about,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2333,6 +2335,13 @@ func (x *ClassifyRequest) GetTags() []string {
 		return x.Tags
 	}
 	return nil
+}
+
+func (x *ClassifyRequest) GetAbout() string {
+	if x != nil {
+		return x.About
+	}
+	return ""
 }
 
 type ClassifyResponse struct {
@@ -3189,7 +3198,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
 	"\bdocument\"N\n" +
 	"\x0fExtractResponse\x12#\n" +
-	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04pageJ\x04\b\x02\x10\x03R\x10truncated_fields\"\x93\x03\n" +
+	"\x04page\x18\x01 \x01(\v2\x0f.furrow.v1.PageR\x04pageJ\x04\b\x02\x10\x03R\x10truncated_fields\"\xa9\x03\n" +
 	"\x0fClassifyRequest\x12\x1a\n" +
 	"\bheadline\x18\x01 \x01(\tR\bheadline\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
@@ -3209,7 +3218,8 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x03url\x18\f \x01(\tR\x03url\x12\x18\n" +
 	"\aauthors\x18\r \x03(\tR\aauthors\x12\x18\n" +
 	"\asection\x18\x0e \x01(\tR\asection\x12\x12\n" +
-	"\x04tags\x18\x0f \x03(\tR\x04tags\"X\n" +
+	"\x04tags\x18\x0f \x03(\tR\x04tags\x12\x14\n" +
+	"\x05about\x18\x10 \x01(\tR\x05about\"X\n" +
 	"\x10ClassifyResponse\x12,\n" +
 	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdictJ\x04\b\x02\x10\x03R\x10truncated_fields\"y\n" +
 	"\x11DraftTopicRequest\x12\x1a\n" +

@@ -208,6 +208,70 @@ func (x *InstalledPlugin) GetError() string {
 	return ""
 }
 
+// TopicLanguage is what a classifier has made of the topic in one of a crawl's languages.
+type TopicLanguage struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An ISO 639 code.
+	Language string `protobuf:"bytes,1,opt,name=language,proto3" json:"language,omitempty"`
+	// The topic's words in that language, beyond those that were typed. The weightiest come first.
+	Words []string `protobuf:"bytes,2,rep,name=words,proto3" json:"words,omitempty"`
+	// True if next to nothing was found in it, and the word model would have translated the topic.
+	NeedsWordModel bool `protobuf:"varint,3,opt,name=needs_word_model,json=needsWordModel,proto3" json:"needs_word_model,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *TopicLanguage) Reset() {
+	*x = TopicLanguage{}
+	mi := &file_furrow_v1_plugin_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TopicLanguage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TopicLanguage) ProtoMessage() {}
+
+func (x *TopicLanguage) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_plugin_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TopicLanguage.ProtoReflect.Descriptor instead.
+func (*TopicLanguage) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_plugin_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *TopicLanguage) GetLanguage() string {
+	if x != nil {
+		return x.Language
+	}
+	return ""
+}
+
+func (x *TopicLanguage) GetWords() []string {
+	if x != nil {
+		return x.Words
+	}
+	return nil
+}
+
+func (x *TopicLanguage) GetNeedsWordModel() bool {
+	if x != nil {
+		return x.NeedsWordModel
+	}
+	return false
+}
+
 var File_furrow_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_plugin_proto_rawDesc = "" +
@@ -223,7 +287,11 @@ const file_furrow_v1_plugin_proto_rawDesc = "" +
 	"\x04info\x18\x02 \x01(\v2\x15.furrow.v1.PluginInfoR\x04info\x12\x1d\n" +
 	"\n" +
 	"is_default\x18\x03 \x01(\bR\tisDefault\x12\x14\n" +
-	"\x05error\x18\x04 \x01(\tR\x05error*x\n" +
+	"\x05error\x18\x04 \x01(\tR\x05error\"k\n" +
+	"\rTopicLanguage\x12\x1a\n" +
+	"\blanguage\x18\x01 \x01(\tR\blanguage\x12\x14\n" +
+	"\x05words\x18\x02 \x03(\tR\x05words\x12(\n" +
+	"\x10needs_word_model\x18\x03 \x01(\bR\x0eneedsWordModel*x\n" +
 	"\n" +
 	"PluginKind\x12\x1b\n" +
 	"\x17PLUGIN_KIND_UNSPECIFIED\x10\x00\x12\x19\n" +
@@ -244,11 +312,12 @@ func file_furrow_v1_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_furrow_v1_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_furrow_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_furrow_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_furrow_v1_plugin_proto_goTypes = []any{
 	(PluginKind)(0),         // 0: furrow.v1.PluginKind
 	(*PluginInfo)(nil),      // 1: furrow.v1.PluginInfo
 	(*InstalledPlugin)(nil), // 2: furrow.v1.InstalledPlugin
+	(*TopicLanguage)(nil),   // 3: furrow.v1.TopicLanguage
 }
 var file_furrow_v1_plugin_proto_depIdxs = []int32{
 	0, // 0: furrow.v1.PluginInfo.kind:type_name -> furrow.v1.PluginKind
@@ -271,7 +340,7 @@ func file_furrow_v1_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_plugin_proto_rawDesc), len(file_furrow_v1_plugin_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   2,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -15,9 +15,12 @@ import (
 // those of base, and a seed's labels replace the ones that it had.
 func Merge(base, patch *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	merged := proto.CloneOf(base)
-	if HasTopic(patch) {
-		merged.Topic, merged.TopicFile, merged.Keywords = "", "", nil
-	} else if patch != nil && patch.Match != nil && base.GetName() != "" && !HasTopic(base) {
+	switch {
+	case isInWords(patch):
+		merged.Topic, merged.TopicFile = "", ""
+	case HasTopic(patch):
+		merged.Topic, merged.TopicFile, merged.Keywords, merged.About = "", "", nil, nil
+	case patch != nil && patch.Match != nil && base.GetName() != "" && !HasTopic(base):
 		merged.Topic = impliedTopic(base) // a crawl that exists keeps its topic
 	}
 	overlay(merged, proto.CloneOf(patch))

@@ -60,14 +60,19 @@ func defaultSitemapAge(settings *furrowv1.CrawlSettings) time.Duration {
 
 // HasTopic reports whether any of the fields for a topic is set.
 func HasTopic(settings *furrowv1.CrawlSettings) bool {
-	return settings.GetTopic() != "" || settings.GetTopicFile() != "" || len(settings.GetKeywords()) > 0
+	return settings.GetTopic() != "" || settings.GetTopicFile() != "" || isInWords(settings)
+}
+
+// isInWords is true of a topic of keywords, a sentence or both.
+func isInWords(settings *furrowv1.CrawlSettings) bool {
+	return len(settings.GetKeywords()) > 0 || settings.GetAbout() != ""
 }
 
 // Topic is the topic as plugins get it.
 func Topic(settings *furrowv1.CrawlSettings) *pluginv1.Topic {
 	topic := &pluginv1.Topic{
 		Builtin: settings.GetTopic(), File: settings.GetTopicFile(), Keywords: settings.GetKeywords(),
-		Match: settings.GetMatch(), Also: settings.GetAlso(), Literal: settings.GetLiteral(),
+		About: settings.GetAbout(), Match: settings.GetMatch(), Also: settings.GetAlso(), Literal: settings.GetLiteral(),
 	}
 	if !HasTopic(settings) {
 		topic.Builtin = impliedTopic(settings)
@@ -90,6 +95,8 @@ func TopicField(settings *furrowv1.CrawlSettings) string {
 		return "topic_file"
 	case len(settings.GetKeywords()) > 0:
 		return "keywords"
+	case settings.GetAbout() != "":
+		return "about"
 	case settings.GetMatch() != "" && settings.GetTopic() == "":
 		return "match"
 	default:

@@ -123,8 +123,11 @@ func checkList(field string, list []string) error {
 
 func checkTopic(s *furrowv1.CrawlSettings) error {
 	given := min(len(s.GetTopic()), 1) + min(len(s.GetTopicFile()), 1) + min(len(s.GetKeywords()), 1)
+	hasOther := s.GetTopic() != "" || s.GetTopicFile() != ""
 	return cmp.Or(
 		Check(given <= 1, "topic", "give only one of topic, topic_file and keywords"),
+		Check(s.GetAbout() == "" || !hasOther, "about", "goes alone or with keywords; a topic file has its own"),
+		Check(len(s.GetAbout()) <= maxItemBytes, "about", "takes a sentence of up to %d bytes", maxItemBytes),
 		Check(!strings.ContainsAny(s.GetTopic(), "/\\.\n"),
 			"topic", "must name a built-in topic; send a file's content as topic_file"),
 		CheckName("topic", s.GetTopic()),

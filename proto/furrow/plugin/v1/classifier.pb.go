@@ -240,7 +240,9 @@ func (x *SampledArticle) GetRelevant() bool {
 type FitResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// In any form, up to 64 MiB. Empty if the topic is best left as it is.
-	Model         []byte `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	Model []byte `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	// Optional: what the user is shown of it.
+	Languages     []*v1.TopicLanguage `protobuf:"bytes,2,rep,name=languages,proto3" json:"languages,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -278,6 +280,13 @@ func (*FitResponse) Descriptor() ([]byte, []int) {
 func (x *FitResponse) GetModel() []byte {
 	if x != nil {
 		return x.Model
+	}
+	return nil
+}
+
+func (x *FitResponse) GetLanguages() []*v1.TopicLanguage {
+	if x != nil {
+		return x.Languages
 	}
 	return nil
 }
@@ -488,7 +497,7 @@ var File_furrow_plugin_v1_classifier_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_classifier_proto_rawDesc = "" +
 	"\n" +
-	"!furrow/plugin/v1/classifier.proto\x12\x10furrow.plugin.v1\x1a\x1dfurrow/plugin/v1/plugin.proto\x1a\x14furrow/v1/page.proto\"\xa6\x01\n" +
+	"!furrow/plugin/v1/classifier.proto\x12\x10furrow.plugin.v1\x1a\x1dfurrow/plugin/v1/plugin.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\"\xa6\x01\n" +
 	"\x0fClassifyRequest\x12/\n" +
 	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12%\n" +
 	"\x0eprocessed_text\x18\x02 \x01(\bR\rprocessedText\x12;\n" +
@@ -503,9 +512,10 @@ const file_furrow_plugin_v1_classifier_proto_rawDesc = "" +
 	"\x0eSampledArticle\x12/\n" +
 	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12\x1f\n" +
 	"\brelevant\x18\x02 \x01(\bH\x00R\brelevant\x88\x01\x01B\v\n" +
-	"\t_relevant\"#\n" +
+	"\t_relevant\"[\n" +
 	"\vFitResponse\x12\x14\n" +
-	"\x05model\x18\x01 \x01(\fR\x05model\"8\n" +
+	"\x05model\x18\x01 \x01(\fR\x05model\x126\n" +
+	"\tlanguages\x18\x02 \x03(\v2\x18.furrow.v1.TopicLanguageR\tlanguages\"8\n" +
 	"\fDraftRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\".\n" +
@@ -550,7 +560,8 @@ var file_furrow_plugin_v1_classifier_proto_goTypes = []any{
 	(*v1.Document)(nil),      // 9: furrow.v1.Document
 	(*TopicRevision)(nil),    // 10: furrow.plugin.v1.TopicRevision
 	(*v1.Verdict)(nil),       // 11: furrow.v1.Verdict
-	(*v1.Training)(nil),      // 12: furrow.v1.Training
+	(*v1.TopicLanguage)(nil), // 12: furrow.v1.TopicLanguage
+	(*v1.Training)(nil),      // 13: furrow.v1.Training
 }
 var file_furrow_plugin_v1_classifier_proto_depIdxs = []int32{
 	9,  // 0: furrow.plugin.v1.ClassifyRequest.document:type_name -> furrow.v1.Document
@@ -558,22 +569,23 @@ var file_furrow_plugin_v1_classifier_proto_depIdxs = []int32{
 	11, // 2: furrow.plugin.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
 	3,  // 3: furrow.plugin.v1.FitRequest.sample:type_name -> furrow.plugin.v1.SampledArticle
 	9,  // 4: furrow.plugin.v1.SampledArticle.document:type_name -> furrow.v1.Document
-	9,  // 5: furrow.plugin.v1.TrainRequest.good:type_name -> furrow.v1.Document
-	9,  // 6: furrow.plugin.v1.TrainRequest.bad:type_name -> furrow.v1.Document
-	12, // 7: furrow.plugin.v1.TrainResponse.training:type_name -> furrow.v1.Training
-	0,  // 8: furrow.plugin.v1.ClassifierService.Classify:input_type -> furrow.plugin.v1.ClassifyRequest
-	5,  // 9: furrow.plugin.v1.ClassifierService.Draft:input_type -> furrow.plugin.v1.DraftRequest
-	7,  // 10: furrow.plugin.v1.ClassifierService.Train:input_type -> furrow.plugin.v1.TrainRequest
-	2,  // 11: furrow.plugin.v1.ClassifierService.Fit:input_type -> furrow.plugin.v1.FitRequest
-	1,  // 12: furrow.plugin.v1.ClassifierService.Classify:output_type -> furrow.plugin.v1.ClassifyResponse
-	6,  // 13: furrow.plugin.v1.ClassifierService.Draft:output_type -> furrow.plugin.v1.DraftResponse
-	8,  // 14: furrow.plugin.v1.ClassifierService.Train:output_type -> furrow.plugin.v1.TrainResponse
-	4,  // 15: furrow.plugin.v1.ClassifierService.Fit:output_type -> furrow.plugin.v1.FitResponse
-	12, // [12:16] is the sub-list for method output_type
-	8,  // [8:12] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	12, // 5: furrow.plugin.v1.FitResponse.languages:type_name -> furrow.v1.TopicLanguage
+	9,  // 6: furrow.plugin.v1.TrainRequest.good:type_name -> furrow.v1.Document
+	9,  // 7: furrow.plugin.v1.TrainRequest.bad:type_name -> furrow.v1.Document
+	13, // 8: furrow.plugin.v1.TrainResponse.training:type_name -> furrow.v1.Training
+	0,  // 9: furrow.plugin.v1.ClassifierService.Classify:input_type -> furrow.plugin.v1.ClassifyRequest
+	5,  // 10: furrow.plugin.v1.ClassifierService.Draft:input_type -> furrow.plugin.v1.DraftRequest
+	7,  // 11: furrow.plugin.v1.ClassifierService.Train:input_type -> furrow.plugin.v1.TrainRequest
+	2,  // 12: furrow.plugin.v1.ClassifierService.Fit:input_type -> furrow.plugin.v1.FitRequest
+	1,  // 13: furrow.plugin.v1.ClassifierService.Classify:output_type -> furrow.plugin.v1.ClassifyResponse
+	6,  // 14: furrow.plugin.v1.ClassifierService.Draft:output_type -> furrow.plugin.v1.DraftResponse
+	8,  // 15: furrow.plugin.v1.ClassifierService.Train:output_type -> furrow.plugin.v1.TrainResponse
+	4,  // 16: furrow.plugin.v1.ClassifierService.Fit:output_type -> furrow.plugin.v1.FitResponse
+	13, // [13:17] is the sub-list for method output_type
+	9,  // [9:13] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_classifier_proto_init() }

@@ -121,7 +121,7 @@ func (x *DescribeResponse) GetStrategies() []string {
 	return nil
 }
 
-// Topic is what the user asked for. Exactly one of builtin, file and keywords is set.
+// Topic is what the user asked for. It is a builtin, a file, or one or both of keywords and about.
 type Topic struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The name of a built-in topic.
@@ -134,7 +134,9 @@ type Topic struct {
 	// True if the topic is not to be learnt from the crawl.
 	Literal bool `protobuf:"varint,5,opt,name=literal,proto3" json:"literal,omitempty"`
 	// A query whose every match is on topic, whatever the rest says.
-	Also          string `protobuf:"bytes,6,opt,name=also,proto3" json:"also,omitempty"`
+	Also string `protobuf:"bytes,6,opt,name=also,proto3" json:"also,omitempty"`
+	// A sentence that says what the topic is.
+	About         string `protobuf:"bytes,7,opt,name=about,proto3" json:"about,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -207,6 +209,13 @@ func (x *Topic) GetLiteral() bool {
 func (x *Topic) GetAlso() string {
 	if x != nil {
 		return x.Also
+	}
+	return ""
+}
+
+func (x *Topic) GetAbout() string {
+	if x != nil {
+		return x.About
 	}
 	return ""
 }
@@ -333,7 +342,9 @@ type Model struct {
 	// How many articles the crawl had then.
 	Articles int64 `protobuf:"varint,5,opt,name=articles,proto3" json:"articles,omitempty"`
 	// False if it was fitted in mid-crawl, with more articles to come.
-	Final         bool `protobuf:"varint,6,opt,name=final,proto3" json:"final,omitempty"`
+	Final bool `protobuf:"varint,6,opt,name=final,proto3" json:"final,omitempty"`
+	// As in FitResponse.
+	Languages     []*v1.TopicLanguage `protobuf:"bytes,7,rep,name=languages,proto3" json:"languages,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -410,6 +421,13 @@ func (x *Model) GetFinal() bool {
 	return false
 }
 
+func (x *Model) GetLanguages() []*v1.TopicLanguage {
+	if x != nil {
+		return x.Languages
+	}
+	return nil
+}
+
 // ConfigureResponse tells the coordinator about the topic. A plugin may leave it empty.
 type ConfigureResponse struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
@@ -424,9 +442,14 @@ type ConfigureResponse struct {
 	// True of a classifier that wants Fit to be called as a crawl grows, and not only for the user's marks.
 	Learns bool `protobuf:"varint,6,opt,name=learns,proto3" json:"learns,omitempty"`
 	// As applies_match, for the topic's also.
-	AppliesAlso   bool `protobuf:"varint,7,opt,name=applies_also,json=appliesAlso,proto3" json:"applies_also,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	AppliesAlso bool `protobuf:"varint,7,opt,name=applies_also,json=appliesAlso,proto3" json:"applies_also,omitempty"`
+	// The topic for a reader: its sentence, or else its keywords. A classifier without one is refused a topic's about.
+	Description string `protobuf:"bytes,8,opt,name=description,proto3" json:"description,omitempty"`
+	// True of a classifier that cannot read the topic without the word model, and lacks that.
+	// It may still run on a worker, where it judges by what the coordinator's classifier has fitted.
+	NeedsWordModel bool `protobuf:"varint,9,opt,name=needs_word_model,json=needsWordModel,proto3" json:"needs_word_model,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ConfigureResponse) Reset() {
@@ -508,6 +531,20 @@ func (x *ConfigureResponse) GetAppliesAlso() bool {
 	return false
 }
 
+func (x *ConfigureResponse) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+func (x *ConfigureResponse) GetNeedsWordModel() bool {
+	if x != nil {
+		return x.NeedsWordModel
+	}
+	return false
+}
+
 var File_furrow_plugin_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
@@ -519,20 +556,21 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\fstate_format\x18\x02 \x01(\tR\vstateFormat\x12\x1e\n" +
 	"\n" +
 	"strategies\x18\x03 \x03(\tR\n" +
-	"strategies\"\x95\x01\n" +
+	"strategies\"\xab\x01\n" +
 	"\x05Topic\x12\x18\n" +
 	"\abuiltin\x18\x01 \x01(\tR\abuiltin\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x1a\n" +
 	"\bkeywords\x18\x03 \x03(\tR\bkeywords\x12\x14\n" +
 	"\x05match\x18\x04 \x01(\tR\x05match\x12\x18\n" +
 	"\aliteral\x18\x05 \x01(\bR\aliteral\x12\x12\n" +
-	"\x04also\x18\x06 \x01(\tR\x04also\"]\n" +
+	"\x04also\x18\x06 \x01(\tR\x04also\x12\x14\n" +
+	"\x05about\x18\a \x01(\tR\x05about\"]\n" +
 	"\x10ConfigureRequest\x12-\n" +
 	"\x05topic\x18\x01 \x01(\v2\x17.furrow.plugin.v1.TopicR\x05topic\x12\x1a\n" +
 	"\bstrategy\x18\x02 \x01(\tR\bstrategy\"c\n" +
 	"\rTopicRevision\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x12-\n" +
-	"\x05model\x18\x03 \x01(\v2\x17.furrow.plugin.v1.ModelR\x05modelJ\x04\b\x02\x10\x03R\x05terms\"\xb8\x01\n" +
+	"\x05model\x18\x03 \x01(\v2\x17.furrow.plugin.v1.ModelR\x05modelJ\x04\b\x02\x10\x03R\x05terms\"\xf0\x01\n" +
 	"\x05Model\x12\x16\n" +
 	"\x06digest\x18\x01 \x01(\x06R\x06digest\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x125\n" +
@@ -541,7 +579,8 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"classifier\x12\x1a\n" +
 	"\brevision\x18\x04 \x01(\x05R\brevision\x12\x1a\n" +
 	"\barticles\x18\x05 \x01(\x03R\barticles\x12\x14\n" +
-	"\x05final\x18\x06 \x01(\bR\x05final\"\xe5\x01\n" +
+	"\x05final\x18\x06 \x01(\bR\x05final\x126\n" +
+	"\tlanguages\x18\a \x03(\v2\x18.furrow.v1.TopicLanguageR\tlanguages\"\xb1\x02\n" +
 	"\x11ConfigureResponse\x12\x1d\n" +
 	"\n" +
 	"topic_name\x18\x01 \x01(\tR\ttopicName\x12\x14\n" +
@@ -550,7 +589,9 @@ const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\anotices\x18\x04 \x03(\tR\anotices\x12#\n" +
 	"\rapplies_match\x18\x05 \x01(\bR\fappliesMatch\x12\x16\n" +
 	"\x06learns\x18\x06 \x01(\bR\x06learns\x12!\n" +
-	"\fapplies_also\x18\a \x01(\bR\vappliesAlso2\xb8\x01\n" +
+	"\fapplies_also\x18\a \x01(\bR\vappliesAlso\x12 \n" +
+	"\vdescription\x18\b \x01(\tR\vdescription\x12(\n" +
+	"\x10needs_word_model\x18\t \x01(\bR\x0eneedsWordModel2\xb8\x01\n" +
 	"\rPluginService\x12Q\n" +
 	"\bDescribe\x12!.furrow.plugin.v1.DescribeRequest\x1a\".furrow.plugin.v1.DescribeResponse\x12T\n" +
 	"\tConfigure\x12\".furrow.plugin.v1.ConfigureRequest\x1a#.furrow.plugin.v1.ConfigureResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
@@ -577,21 +618,23 @@ var file_furrow_plugin_v1_plugin_proto_goTypes = []any{
 	(*Model)(nil),             // 5: furrow.plugin.v1.Model
 	(*ConfigureResponse)(nil), // 6: furrow.plugin.v1.ConfigureResponse
 	(*v1.PluginInfo)(nil),     // 7: furrow.v1.PluginInfo
+	(*v1.TopicLanguage)(nil),  // 8: furrow.v1.TopicLanguage
 }
 var file_furrow_plugin_v1_plugin_proto_depIdxs = []int32{
 	7, // 0: furrow.plugin.v1.DescribeResponse.info:type_name -> furrow.v1.PluginInfo
 	2, // 1: furrow.plugin.v1.ConfigureRequest.topic:type_name -> furrow.plugin.v1.Topic
 	5, // 2: furrow.plugin.v1.TopicRevision.model:type_name -> furrow.plugin.v1.Model
 	7, // 3: furrow.plugin.v1.Model.classifier:type_name -> furrow.v1.PluginInfo
-	0, // 4: furrow.plugin.v1.PluginService.Describe:input_type -> furrow.plugin.v1.DescribeRequest
-	3, // 5: furrow.plugin.v1.PluginService.Configure:input_type -> furrow.plugin.v1.ConfigureRequest
-	1, // 6: furrow.plugin.v1.PluginService.Describe:output_type -> furrow.plugin.v1.DescribeResponse
-	6, // 7: furrow.plugin.v1.PluginService.Configure:output_type -> furrow.plugin.v1.ConfigureResponse
-	6, // [6:8] is the sub-list for method output_type
-	4, // [4:6] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	8, // 4: furrow.plugin.v1.Model.languages:type_name -> furrow.v1.TopicLanguage
+	0, // 5: furrow.plugin.v1.PluginService.Describe:input_type -> furrow.plugin.v1.DescribeRequest
+	3, // 6: furrow.plugin.v1.PluginService.Configure:input_type -> furrow.plugin.v1.ConfigureRequest
+	1, // 7: furrow.plugin.v1.PluginService.Describe:output_type -> furrow.plugin.v1.DescribeResponse
+	6, // 8: furrow.plugin.v1.PluginService.Configure:output_type -> furrow.plugin.v1.ConfigureResponse
+	7, // [7:9] is the sub-list for method output_type
+	5, // [5:7] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_plugin_proto_init() }

@@ -34,5 +34,6 @@ func (u *Update) outdatedMarks(db *store.Store, record *store.Crawl) ([]string, 
 
 // describe gives a topic in words. A classifier that gives none of its own has only what the user typed.
 func describe(plugins *pluginset.Set, given *furrowv1.CrawlSettings) string {
-	return cmp.Or(plugins.Topic().GetTopicName(), strings.Join(given.GetKeywords(), ", "))
+	return cmp.Or(plugins.Topic().GetDescription(), strings.Join(given.GetKeywords(), ", "),
+		plugins.Topic().GetTopicName())
 }

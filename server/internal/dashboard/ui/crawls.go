@@ -108,7 +108,7 @@ func reclassifyCrawl(r *request) error {
 
 func newCrawlForm() *form {
 	return newForm(&furrowv1.CrawlSettings{Scope: furrowv1.Scope_SCOPE_SEEDS},
-		group{Fields: fieldsNamed("keywords", "match", "seeds", "name", "scope", "max_pages", "watch")})
+		group{Fields: fieldsNamed("keywords", "about", "match", "seeds", "name", "scope", "max_pages", "watch")})
 }
 
 func showNewCrawl(r *request) error {

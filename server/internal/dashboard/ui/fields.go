@@ -26,6 +26,7 @@ func settingGroups() []group {
 	return []group{
 		{Title: "Topic", Fields: []field{
 			{Name: "keywords", Label: "Keywords", Hint: "Separated by commas. Empty for farm news."},
+			{Name: "about", Label: "About", Hint: "The topic in a sentence, in place of keywords or beside them."},
 			{
 				Name:  "match",
 				Label: "Must also match",

@@ -77,7 +77,7 @@ func editedRules(changed *furrowv1.CrawlSettings) (names []string) {
 }
 
 func changesTopic(changed *furrowv1.CrawlSettings, emptied []string) bool {
-	fields := fieldsNamed("keywords", "match", "also", "topic", "topic_file", "literal")
+	fields := fieldsNamed("keywords", "about", "match", "also", "topic", "topic_file", "literal")
 	return slices.ContainsFunc(fields, func(f field) bool {
 		return changed.ProtoReflect().Has(descriptorOf(f)) || slices.Contains(emptied, f.Name)
 	})

@@ -100,7 +100,7 @@ func (c *consumer) openPlugin(
 	if err != nil {
 		return nil, fmt.Errorf("it lacks the %s %s: %w", pluginhost.KindName(kind), wanted.GetName(), err)
 	}
-	slot, err := c.Plugins.Open(ctx, pluginhost.Spec{Kind: kind, Path: path, Topic: topic})
+	slot, err := c.Plugins.Open(ctx, pluginhost.Spec{Kind: kind, Path: path, Topic: topic, OnWorker: true})
 	if err != nil {
 		return nil, err
 	}

@@ -133,20 +133,34 @@ func (p *Process) configure(ctx context.Context, spec Spec) (err error) {
 	p.Topic, err = p.common.Configure(ctx, &pluginv1.ConfigureRequest{Topic: spec.Topic, Strategy: spec.Strategy})
 	switch status.Code(err) {
 	case codes.OK:
-		isClassifier := spec.Kind == furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER
-		if isClassifier && spec.Topic.GetMatch() != "" && !p.Topic.GetAppliesMatch() {
-			return problem.New(furrowv1.Cause_CAUSE_MATCH_UNSUPPORTED,
-				"%w: the classifier %s would ignore the match", ErrBadTopic, p.Info.GetName())
-		}
-		if isClassifier && spec.Topic.GetAlso() != "" && !p.Topic.GetAppliesAlso() {
-			return fmt.Errorf("%w: the classifier %s would ignore what is also wanted", ErrBadTopic, p.Info.GetName())
-		}
-		return nil
+		return p.checkTopic(spec)
 	case codes.InvalidArgument:
 		return fmt.Errorf("%w: %s", ErrBadTopic, status.Convert(err).Message())
 	default:
 		cause := status.Convert(err).Message()
 		return fmt.Errorf("%w: %s did not take the topic: %s", ErrUnavailable, p.Info.GetName(), cause)
+	}
+}
+
+// checkTopic refuses a classifier that would ignore a part of the topic.
+func (p *Process) checkTopic(spec Spec) error {
+	ignored := func(part string) error {
+		return fmt.Errorf("%w: the classifier %s would ignore %s", ErrBadTopic, p.Info.GetName(), part)
+	}
+	switch {
+	case spec.Kind != furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER:
+		return nil
+	case spec.Topic.GetMatch() != "" && !p.Topic.GetAppliesMatch():
+		return problem.New(furrowv1.Cause_CAUSE_MATCH_UNSUPPORTED, "%w", ignored("the match"))
+	case spec.Topic.GetAlso() != "" && !p.Topic.GetAppliesAlso():
+		return ignored("what is also wanted")
+	case spec.Topic.GetAbout() != "" && p.Topic.GetDescription() == "":
+		return ignored("the sentence")
+	case p.Topic.GetNeedsWordModel() && !spec.OnWorker:
+		return problem.New(furrowv1.Cause_CAUSE_NO_WORD_MODEL,
+			"%w: a sentence without keywords needs the word model, which is not installed or is turned off", ErrBadTopic)
+	default:
+		return nil
 	}
 }
 

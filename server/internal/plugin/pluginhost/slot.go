@@ -35,6 +35,8 @@ type Spec struct {
 	Topic *pluginv1.Topic
 	// Strategy is for a scorer.
 	Strategy string
+	// OnWorker is true of a plugin that is never asked to fit the topic.
+	OnWorker bool
 }
 
 // Equal reports whether two specs give the same plugin with the same topic.

@@ -164,6 +164,7 @@ func (set *Set) Topic() *pluginv1.ConfigureResponse {
 	}
 	return &pluginv1.ConfigureResponse{
 		TopicName:   cmp.Or(first.GetTopicName(), second.GetTopicName()),
+		Description: cmp.Or(first.GetDescription(), second.GetDescription()),
 		Seeds:       either(first.GetSeeds(), second.GetSeeds()),
 		SearchTerms: either(first.GetSearchTerms(), second.GetSearchTerms()),
 		Notices:     settings.Union(first.GetNotices(), second.GetNotices()),

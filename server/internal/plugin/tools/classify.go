@@ -16,7 +16,7 @@ import (
 func (t Tools) Classify(ctx context.Context, req *furrowv1.ClassifyRequest) (*furrowv1.Verdict, error) {
 	choice := &furrowv1.CrawlSettings{
 		Topic: req.GetTopic(), TopicFile: req.GetTopicFile(), Keywords: req.GetKeywords(), Classifier: &req.Classifier,
-		Match: &req.Match, Also: &req.Also,
+		About: &req.About, Match: &req.Match, Also: &req.Also,
 	}
 	document := &furrowv1.Document{
 		Url: req.GetUrl(), Headline: req.GetHeadline(), Text: req.GetText(), Language: req.GetLanguage(),
@@ -43,6 +43,7 @@ func (t Tools) ProcessedTexts(ctx context.Context, crawl *furrowv1.CrawlSettings
 		Topic:      crawl.GetTopic(),
 		TopicFile:  crawl.GetTopicFile(),
 		Keywords:   crawl.GetKeywords(),
+		About:      crawl.About,
 		Classifier: crawl.Classifier,
 	}
 	processed := make([]string, len(texts))
