@@ -44,9 +44,9 @@ func TestAWatchWaitsForACoordinatorWithItsWARCFolder(t *testing.T) {
 		return d.get(name)
 	}
 	usual := d.flags
-	warnings := strings.Join(restartWith(usual[:len(usual)-2]).GetWarnings(), "\n")
-	contains(t, warnings, "last ran with --warc", "restart furrowd")
-	equal(t, "the API shows the folder", strings.Contains(warnings, folder), false)
+	lacking := restartWith(usual[:len(usual)-2])
+	contains(t, furrow(t, "status", "--server", d.address, "--format", "text").stdout, "restart furrowd with --warc")
+	equal(t, "the API shows the folder", strings.Contains(lacking.String(), folder), false)
 	again := restartWith(usual)
 	equal(t, "it runs", again.GetState() == furrowv1.CrawlState_CRAWL_STATE_RUNNING && again.GetRetryAt() == nil, true)
 }

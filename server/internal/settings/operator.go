@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 // The coordinator's settings that a crawl remembers. Without one it would leak, lose or misjudge pages, and not say so.
@@ -79,15 +80,20 @@ type LackError struct {
 }
 
 func (e *LackError) Error() string {
-	had, flag, mend := "--"+e.Setting, e.Setting, "restart furrowd with"
+	had := "the coordinator's setting " + e.Setting
 	if e.Setting == EnvProxy {
-		had, flag = "a proxy in HTTPS_PROXY or HTTP_PROXY", Proxy
+		had = "a proxy in HTTPS_PROXY or HTTP_PROXY"
 	}
-	if e.Value != "" {
-		had, mend = had+" ("+e.Value+")", "give"
-	}
-	return fmt.Sprintf("crawl %q last ran with %s: %s that again, or --forget %s to go on without it",
-		e.Crawl, had, mend, flag)
+	return fmt.Sprintf("crawl %q last ran with %s, which is gone", e.Crawl, had)
 }
 
-func (e *LackError) Unwrap() error { return ErrLacking }
+func (e *LackError) Unwrap() error {
+	lack := &problem.Error{Err: ErrLacking, Cause: furrowv1.Cause_CAUSE_SETTING_LACKING, Field: e.Setting}
+	if e.Setting == EnvProxy {
+		lack.Field = Proxy
+	}
+	if e.Value != "" {
+		lack.Metadata = map[string]string{"value": e.Value}
+	}
+	return lack
+}

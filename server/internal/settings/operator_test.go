@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/problem"
 )
 
 func TestACrawlNeverSilentlyLosesAnOperatorsSetting(t *testing.T) {
@@ -43,7 +44,7 @@ func TestACrawlNeverSilentlyLosesAnOperatorsSetting(t *testing.T) {
 func TestOnlyTheOperatorIsShownASettingsValue(t *testing.T) {
 	for _, shows := range []bool{false, true} {
 		_, err := Operator{ShowValues: shows}.Remember(map[string]string{WARC: "/srv/pages"}, nil, true)
-		if strings.Contains(err.Error(), "/srv/pages") != shows || !strings.Contains(err.Error(), "--forget warc") {
+		if p := problem.Of(err); strings.Contains(p.String(), "/srv/pages") != shows || p.GetField() != WARC {
 			t.Errorf("got %v", err)
 		}
 	}
