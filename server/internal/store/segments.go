@@ -83,6 +83,10 @@ func (t *Tx) purgeSegment() bool {
 		WHERE page_id IS NULL AND id >= ? AND id < ? RETURNING id`,
 		segment*search.SegmentSize, (segment+1)*search.SegmentSize)
 	slices.Sort(dead)
+	// Retention and deletion mostly empty whole segments, whose lists then need no reading.
+	t.exec(`DELETE FROM search_lists WHERE segment = ?1
+		AND NOT EXISTS (SELECT 1 FROM search_entries WHERE id >= ?1 * ?2 AND id < (?1 + 1) * ?2)`,
+		segment, search.SegmentSize)
 	kept := &search.Batch{}
 	collectIn(t, func(row scanner) (term string, _ error) {
 		var list search.List
