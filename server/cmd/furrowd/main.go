@@ -23,7 +23,13 @@ import (
 // BenchmarkCrawl in client/e2e shows by how much.
 const gcPercent = 50
 
+// maxTempDirBytes leaves room for a socket's name in the 103 bytes that every system allows its path.
+const maxTempDirBytes = 56
+
 func main() {
+	if len(os.TempDir()) > maxTempDirBytes { // furrowd, its plugins and the browser all put sockets there
+		_ = os.Setenv("TMPDIR", "/tmp")
+	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}

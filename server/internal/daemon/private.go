@@ -121,12 +121,8 @@ func pauseAll(db *store.Store, crawls *crawl.Manager) error {
 // privateSocket is in a folder that only this user can enter. It depends on the
 // database alone, so a client that is waiting there meets the next coordinator too.
 func privateSocket(db string) (string, error) {
-	const maxSocketPath = 100 // the system's limit is 104 to 108 bytes
 	name := fmt.Sprintf("furrow-%d/%.10x.sock", os.Getuid(), sha256.Sum256([]byte(db)))
 	path := filepath.Join(os.TempDir(), name)
-	if len(path) > maxSocketPath {
-		path = filepath.Join("/tmp", name)
-	}
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", fmt.Errorf("make a folder for the socket: %w", err)

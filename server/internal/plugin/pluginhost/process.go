@@ -24,7 +24,6 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/problem"
-	"github.com/furrow/furrow/server/internal/web/render/tmpdir"
 )
 
 // The ways in which a plugin fails to serve.
@@ -79,7 +78,7 @@ func launch(ctx context.Context, path string, log *slog.Logger) (*Process, error
 	defer func() { _ = theirs.Close() }()
 	p := &Process{cmd: exec.Command(path), lifeline: ours}
 	p.cmd.ExtraFiles = []*os.File{theirs}
-	p.cmd.Env = append(os.Environ(), pluginv1.LifelineEnv+"=3", tmpdir.Env())
+	p.cmd.Env = append(os.Environ(), pluginv1.LifelineEnv+"=3")
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output := logWriter{log.With("plugin", filepath.Base(path))}
 	p.client = plugin.NewClient(&plugin.ClientConfig{

@@ -9,8 +9,6 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/chromedp"
-
-	"github.com/furrow/furrow/server/internal/web/render/tmpdir"
 )
 
 const stopGrace = 3 * time.Second
@@ -59,7 +57,6 @@ type process struct {
 func start(ctx context.Context, path string) (*process, error) {
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path),
-		chromedp.Env(tmpdir.Env()),
 		// It has no business with the desktop's services either.
 		chromedp.Env("DBUS_SYSTEM_BUS_ADDRESS=disabled:", "DBUS_SESSION_BUS_ADDRESS=disabled:"),
 	}
