@@ -77,6 +77,7 @@ func (s *service) ListSimilarArticles(
 func (s *service) ListClusters(
 	req *furrowv1.ListClustersRequest, stream grpc.ServerStreamingServer[furrowv1.ListClustersResponse],
 ) (err error) {
+	ofTemplates := req.GetKind() == furrowv1.ClusterKind_CLUSTER_KIND_TEMPLATES
 	req.Filter, err = s.readFilter(req.GetFilter(), true)
 	err = cmp.Or(
 		err,
@@ -85,6 +86,8 @@ func (s *service) ListClusters(
 		within("level", req.GetLevel(), 0, 1),
 		within("min_size", req.GetMinSize(), 0, math.MaxInt32),
 		within("max_members", req.GetMaxMembers(), 0, maxMembers),
+		settings.Check(!ofTemplates || req.GetFilter().GetLanguage() == "",
+			"filter.language", "applies to stories, since templates are of pages that may have no text"),
 	)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/plugins/sdk/query"
@@ -66,13 +67,18 @@ func (p *Probe) read(article *furrowv1.Article) map[string]usage {
 	return words
 }
 
-// Query matches the texts that have any of the weightiest terms.
+// Query matches the texts that have any of the weightiest terms, or their relatives.
 func (p *Probe) Query() *query.Query {
 	var alternatives []string
 	for _, term := range p.keys[:min(len(p.keys), probeTerms)] {
 		alternatives = append(alternatives, `"`+p.words[term].word+`"`)
 	}
 	q, _ := query.Parse(strings.Join(alternatives, " OR ")) // without any, it matches nothing
+	for i, term := range q.Terms {
+		if strings.ContainsFunc(term.Text, unicode.IsLetter) { // ranking would drop a number
+			q.Terms[i].Mode = analysis.Ranking
+		}
+	}
 	return q
 }
 
