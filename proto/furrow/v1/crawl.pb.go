@@ -1285,8 +1285,10 @@ type Progress struct {
 	Reasons []*ReasonCount `protobuf:"bytes,6,rep,name=reasons,proto3" json:"reasons,omitempty"`
 	// Dropped downloads for the 100 sites that have most. Left out by ListCrawls and WatchCrawl.
 	DownloadsBySite map[string]int64 `protobuf:"bytes,7,rep,name=downloads_by_site,json=downloadsBySite,proto3" json:"downloads_by_site,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// How many articles a teacher has been asked about.
+	TeacherCalls  int64 `protobuf:"varint,8,opt,name=teacher_calls,json=teacherCalls,proto3" json:"teacher_calls,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Progress) Reset() {
@@ -1366,6 +1368,13 @@ func (x *Progress) GetDownloadsBySite() map[string]int64 {
 		return x.DownloadsBySite
 	}
 	return nil
+}
+
+func (x *Progress) GetTeacherCalls() int64 {
+	if x != nil {
+		return x.TeacherCalls
+	}
+	return 0
 }
 
 // ReasonCount is the number of URLs with one reason.
@@ -1742,7 +1751,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\bretry_at\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\aretryAt\x12.\n" +
 	"\bproblems\x18\x15 \x03(\v2\x12.furrow.v1.ProblemR\bproblems\x127\n" +
 	"\rstate_problem\x18\x16 \x01(\v2\x12.furrow.v1.ProblemR\fstateProblem\x12A\n" +
-	"\x0ftopic_languages\x18\x1e \x03(\v2\x18.furrow.v1.TopicLanguageR\x0etopicLanguages\"\xfa\x02\n" +
+	"\x0ftopic_languages\x18\x1e \x03(\v2\x18.furrow.v1.TopicLanguageR\x0etopicLanguages\"\x9f\x03\n" +
 	"\bProgress\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1a\n" +
 	"\barticles\x18\x02 \x01(\x03R\barticles\x12!\n" +
@@ -1750,7 +1759,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\awaiting\x18\x04 \x01(\x03R\awaiting\x123\n" +
 	"\aelapsed\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\aelapsed\x120\n" +
 	"\areasons\x18\x06 \x03(\v2\x16.furrow.v1.ReasonCountR\areasons\x12T\n" +
-	"\x11downloads_by_site\x18\a \x03(\v2(.furrow.v1.Progress.DownloadsBySiteEntryR\x0fdownloadsBySite\x1aB\n" +
+	"\x11downloads_by_site\x18\a \x03(\v2(.furrow.v1.Progress.DownloadsBySiteEntryR\x0fdownloadsBySite\x12#\n" +
+	"\rteacher_calls\x18\b \x01(\x03R\fteacherCalls\x1aB\n" +
 	"\x14DownloadsBySiteEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"N\n" +

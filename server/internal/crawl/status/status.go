@@ -41,6 +41,10 @@ func Summary(db *store.Store, record *store.Crawl) (_ *furrowv1.Crawl, err error
 	for _, site := range flagged {
 		view.FlaggedSources = append(view.FlaggedSources, sources.Summary(record.Name, site))
 	}
+	if failure := record.Teaching.Failure; failure != "" {
+		fault := &furrowv1.Problem{Message: "the teacher gives no marks: " + failure, Field: settings.Teacher}
+		view.Problems = append(view.Problems, fault)
+	}
 	seeds, err := db.SeedsWith(record.ID, reason.WorthWarning(), maxWarnings)
 	for _, seed := range seeds {
 		view.Problems = append(view.Problems, &furrowv1.Problem{
@@ -77,6 +81,7 @@ func progress(db *store.Store, record *store.Crawl) (*furrowv1.Progress, error) 
 		return nil, err
 	}
 	progress := &furrowv1.Progress{Pages: record.Requests, Elapsed: durationpb.New(record.Elapsed), Reasons: tallies}
+	progress.TeacherCalls = int64(record.Teaching.Calls)
 	for _, tally := range tallies {
 		switch tally.GetReason() {
 		case reason.Delivered:

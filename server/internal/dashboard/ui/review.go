@@ -55,6 +55,8 @@ func showNearMisses(r *request) error {
 type marksPage struct {
 	Items  []markItem
 	Paging paging
+	// Taught is true if a teacher has been asked.
+	Taught bool
 }
 
 type markItem struct {
@@ -69,6 +71,7 @@ func showMarks(r *request) error {
 		return err
 	}
 	shown := &marksPage{Paging: r.paging("marks", reply.GetNextPageToken())}
+	shown.Taught = r.crawl.GetProgress().GetTeacherCalls() > 0
 	for _, mark := range reply.GetMarks() {
 		shown.Items = append(shown.Items, markItem{mark, r.markForm(mark.GetUrl(), mark)})
 	}
