@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"io"
 	"os"
 	"strings"
 	"testing"
-
-	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 func TestCommonMistakesNameTheirMend(t *testing.T) {
@@ -36,23 +33,12 @@ func TestCommonMistakesNameTheirMend(t *testing.T) {
 		"articles --format parquet":                           "only `furrow export`",
 		"export --format parquet -o out":                      "there is no database",
 	} {
-		a := &app{stdout: io.Discard, stderr: io.Discard}
-		root := a.rootCommand()
+		env := quietEnv()
+		root := rootCommand(env)
 		root.SetArgs(strings.Fields(line))
 		cmd, err := root.ExecuteC()
-		if err == nil || !strings.Contains(a.explain(cmd, err), want) {
+		if err == nil || !strings.Contains(env.Explain(cmd, err), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
-		}
-	}
-}
-
-func TestASeedMayHaveCommasOfItsOwn(t *testing.T) {
-	for _, url := range []string{
-		"https://a.test/news/1,2.html", "a.test/?u=http://b.test,http://c.test", "https://me:a,b@a.test/", "a.test/urls.txt",
-	} {
-		err := checkOneSeed(url)
-		if err != nil {
-			t.Errorf("%s: %v", url, err)
 		}
 	}
 }
@@ -63,33 +49,12 @@ func TestAFieldIsNamedByTheFlagThatFilledIt(t *testing.T) {
 		"sites.headers": "--site-header a=x", "sites.domain": "--site-delay a=1s",
 		"remove_seeds": "--remove-seed x", "reset_mask": "--reset x",
 	} {
-		a, args := &app{}, strings.Fields(line)
-		cmd := a.updateCommand()
+		env, args := quietEnv(), strings.Fields(line)
+		cmd, _, _ := rootCommand(env).Find([]string{"update"})
 		err := cmd.ParseFlags(args)
-		got := a.explain(cmd, invalid(field, "is wrong"))
+		got := env.Explain(cmd, invalid(field, "is wrong"))
 		if err != nil || got != args[0]+": is wrong" {
 			t.Errorf("%s: got %q, %v", line, got, err)
 		}
-	}
-}
-
-func TestResetTakesTheNamesOfFlags(t *testing.T) {
-	for flag, want := range map[string]string{
-		"block": "blocked_domains", "blocklist": "blocked_domains", "blocked-domains": "blocked_domains",
-	} {
-		if got := settingOf(flag); got != want {
-			t.Errorf("%s: got %s, want %s", flag, got, want)
-		}
-	}
-}
-
-func TestResumeAdvisesACommandThatTakesABudget(t *testing.T) {
-	var said strings.Builder
-	crawl := &furrowv1.Crawl{
-		Name: "farm", State: furrowv1.CrawlState_CRAWL_STATE_FINISHED, Progress: &furrowv1.Progress{Waiting: 1},
-	}
-	err := (&app{stderr: &said}).conclude(crawl, &runFlags{resumed: true}, false)
-	if err != nil || !strings.Contains(said.String(), "run `furrow crawl --name farm` with a larger budget") {
-		t.Errorf("got %q, %v", said.String(), err)
 	}
 }

@@ -11,7 +11,7 @@ import (
 func TestGroupedHelpShowsEachFlagOnce(t *testing.T) {
 	for _, name := range []string{"crawl", "update", "resume"} {
 		var help strings.Builder
-		root := (&app{}).rootCommand()
+		root := rootCommand(quietEnv())
 		root.SetArgs([]string{name, "--help"})
 		root.SetOut(&help)
 		cmd, err := root.ExecuteC()

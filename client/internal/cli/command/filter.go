@@ -1,0 +1,41 @@
+package command
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/furrow/furrow/client/internal/cli/flags"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+// AddFilterFlags adds the flags that choose articles.
+func (e *Env) AddFilterFlags(cmd *cobra.Command) *furrowv1.ArticleFilter {
+	filter, set := &furrowv1.ArticleFilter{}, cmd.Flags()
+	e.AddCrawlFlag(cmd, &filter.Crawl, "only those of this crawl")
+	set.StringVar(&filter.Category, "category", "", "only those of this category")
+	set.StringVar(&filter.Site, "site", "", "only those of this site")
+	set.StringVar(&filter.Language, "language", "", "only those in this language, by its `code`, such as de")
+	set.Func("label", "only those whose source has this label, as `name=value`; may be repeated", intoLabels(filter))
+	set.Func("since", "only those published from this `date` or age on, such as 2026-03-01 or 7d",
+		flags.IntoTime(&filter.Since))
+	set.Func("until", "only those published before this `date` or age", flags.IntoTime(&filter.Until))
+	set.Float64Var(&filter.MinRelevance, "min-relevance", 0, "only those of at least this relevance, from 0 to 1")
+	set.StringVar(&filter.Match, "match", "", "only those that match this `query`, in the syntax of furrow search")
+	set.BoolVar(&filter.IncludeDuplicates, "duplicates", false, "also the copies of other articles")
+	return filter
+}
+
+func intoLabels(filter *furrowv1.ArticleFilter) func(string) error {
+	filter.Labels = map[string]string{}
+	return func(text string) error {
+		name, value, found := strings.Cut(strings.ToValidUTF8(text, "\uFFFD"), "=")
+		name = strings.ToLower(strings.TrimSpace(name))
+		if _, repeated := filter.GetLabels()[name]; !found || repeated {
+			return errors.New("expected NAME=VALUE, such as country=Kenya, and each name only once")
+		}
+		filter.Labels[name] = value
+		return nil
+	}
+}
