@@ -36,8 +36,8 @@ func mendOf(p *furrowv1.Problem) string {
 		}
 		return fmt.Sprintf("%s, or --forget %s to go on without it", mend, p.GetField())
 	case furrowv1.Cause_CAUSE_LOGIN_LACKING:
-		const mend = "give it to `furrow update` as --site-cookies or --site-header, or give it up with --remove site-login="
-		return mend + ShellQuote(data["domain"])
+		return "give it to `furrow update` as --site-cookies or --site-header, " +
+			"or give it up with --remove site-login=" + ShellQuote(data["domain"])
 	case furrowv1.Cause_CAUSE_FIELDS_CONFLICT:
 		return "that is set by --" + strings.ReplaceAll(data["other_field"], "_", "-")
 	case furrowv1.Cause_CAUSE_SEED_UNREAD, furrowv1.Cause_CAUSE_NO_ARTICLES:
@@ -56,7 +56,7 @@ func mendOf(p *furrowv1.Problem) string {
 		furrowv1.Cause_CAUSE_NO_BROWSER:          "if it is installed, give its path as --browser",
 		furrowv1.Cause_CAUSE_NO_WORD_MODEL:       "`furrow model get` installs it",
 		furrowv1.Cause_CAUSE_NO_WORKER:           "start one with `furrowd worker --nats URL`",
-		furrowv1.Cause_CAUSE_RETENTION_TOO_SMALL: "raise --retain-size, narrow a crawl, or cancel one that is not needed",
+		furrowv1.Cause_CAUSE_RETENTION_TOO_SMALL: "raise --retain-size, or narrow or cancel a crawl",
 	}[p.GetCause()]
 }
 

@@ -9,8 +9,10 @@ import (
 func TestAProblemIsWordedWithItsFlag(t *testing.T) {
 	const lacking = furrowv1.Cause_CAUSE_SETTING_LACKING
 	for want, p := range map[string]*furrowv1.Problem{
-		"x":                    {},
-		"x; use --render auto": {Cause: furrowv1.Cause_CAUSE_NO_ARTICLES, UrlReason: furrowv1.Reason_REASON_NEEDS_JAVASCRIPT},
+		"x": {},
+		"x; use --render auto": {
+			Cause: furrowv1.Cause_CAUSE_NO_ARTICLES, UrlReason: furrowv1.Reason_REASON_NEEDS_JAVASCRIPT,
+		},
 		"x; restart furrowd with --warc, or --forget warc to go on without it": {Cause: lacking, Field: "warc"},
 		"x; give --warc (pages) again, or --forget warc to go on without it": {
 			Cause: lacking, Field: "warc", Metadata: map[string]string{"value": "pages"},

@@ -21,8 +21,8 @@ func (p *Problem) Err(code codes.Code) error {
 	var details []protoadapt.MessageV1
 	if code == codes.InvalidArgument && p.GetField() != "" {
 		s = status.New(code, p.GetField()+": "+p.GetMessage())
-		violation := &errdetails.BadRequest_FieldViolation{Field: p.GetField(), Description: p.GetMessage()}
-		details = append(details, &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}})
+		violations := []*errdetails.BadRequest_FieldViolation{{Field: p.GetField(), Description: p.GetMessage()}}
+		details = append(details, &errdetails.BadRequest{FieldViolations: violations})
 	}
 	if p.GetCause() != Cause_CAUSE_UNSPECIFIED {
 		metadata := map[string]string{}

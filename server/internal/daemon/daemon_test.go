@@ -190,9 +190,6 @@ func TestPrivateSocketNeedsAFolderThatOthersCannotEnter(t *testing.T) {
 	address, err := privateSocket("a.db")
 	check(t, err)
 	folder := filepath.Dir(strings.TrimPrefix(address, "unix:"))
-	if !strings.HasPrefix(folder, os.TempDir()) {
-		t.Skip("TMPDIR is too long for a socket, so the folder is not this test's own")
-	}
 	check(t, os.Chmod(folder, 0o755))
 	_, err = privateSocket("a.db")
 	wantError(t, err, "is not yours alone")

@@ -48,7 +48,7 @@ func snapshot(ctx context.Context, path string) (io.ReadCloser, error) {
 		err = removeAccounts(scratch.Name())
 	}
 	if err != nil {
-		return nil, fmt.Errorf("copy the database, which needs as much free space beside it as it takes itself: %w", err)
+		return nil, fmt.Errorf("copy the database, which needs as much free space beside it as it takes: %w", err)
 	}
 	return os.Open(scratch.Name())
 }

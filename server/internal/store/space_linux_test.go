@@ -105,7 +105,8 @@ func TestDeleteWorksOnAFullDiskAndGivesTheSpaceBack(t *testing.T) {
 				before := freeBytes(folder)
 
 				must(0, s.DeleteCrawl(1))
-				if freed, left := freeBytes(folder)-before, must(os.Stat(path)).Size(); freed < 1<<20 || left > 400<<10 {
+				freed, left := freeBytes(folder)-before, must(os.Stat(path)).Size()
+				if freed < 1<<20 || left > 400<<10 {
 					t.Errorf("%d bytes came free, and the database still has %d", freed, left)
 				}
 				if hits := must(s.Search(must(query.Parse("barley")), nil, 9)); len(hits) != 1 {

@@ -36,7 +36,7 @@ func explained(e *furrowv1.Explanation) string {
 }
 
 func mendOfURL(reason furrowv1.Reason) string {
-	change := func(field string) string { return "change " + quoted(field) + " in Settings" }
+	change := func(fields ...string) string { return "change " + quoted(fields...) + " in Settings" }
 	return map[furrowv1.Reason]string{
 		furrowv1.Reason_REASON_OFF_TOPIC:        "look at the near misses under Review, or widen the topic",
 		furrowv1.Reason_REASON_WAITING:          "Resume asks for a higher limit",
@@ -48,13 +48,18 @@ func mendOfURL(reason furrowv1.Reason) string {
 		furrowv1.Reason_REASON_TOO_LARGE:        change("max_page_bytes"),
 		furrowv1.Reason_REASON_TIMEOUT:          change("timeout"),
 		furrowv1.Reason_REASON_SITE_BUDGET:      change("max_articles_per_site"),
-		furrowv1.Reason_REASON_EXCLUDED:         "change " + quoted("include") + " or " + quoted("exclude") + " in Settings",
+		furrowv1.Reason_REASON_EXCLUDED:         change("include", "exclude"),
 		furrowv1.Reason_REASON_PRIVATE_ADDRESS:  "only whoever runs Furrow can permit that",
 	}[reason]
 }
 
-func quoted(field string) string {
-	return "“" + labelOf(field) + "”"
+// quoted gives the labels of some settings, as alternatives.
+func quoted(fields ...string) string {
+	var labels []string
+	for _, field := range fields {
+		labels = append(labels, "“"+labelOf(field)+"”")
+	}
+	return strings.Join(labels, " or ")
 }
 
 func joinMend(message, mend string) string {

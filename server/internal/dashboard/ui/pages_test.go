@@ -96,7 +96,8 @@ func TestWarningsAndExplanationsNameTheDashboardsOwnControls(t *testing.T) {
 	s := newSite(t, api.Tokens{})
 	must(0, s.db.Update(func(tx *store.Tx) { addURL(tx, "http://a.test/", 0, reason.NeedsJavaScript) }))
 	const mend = "turn on “Run pages’ scripts” in Settings"
-	s.contains(s.get("progress?crawl=farm").texts("#warnings"), "No article was found: pages need JavaScript (1); "+mend)
+	warnings := s.get("progress?crawl=farm").texts("#warnings")
+	s.contains(warnings, "No article was found: pages need JavaScript (1); "+mend)
 	s.contains(s.get("explain?crawl=farm&url=http://a.test/").texts("main"), mend)
 }
 
