@@ -9,6 +9,7 @@ package furrowv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -32,7 +33,11 @@ type Consumer struct {
 	// True if retention has removed articles after its position. It then has to be reset.
 	Overtaken bool `protobuf:"varint,4,opt,name=overtaken,proto3" json:"overtaken,omitempty"`
 	// The filter of its first stream. Another gets FAILED_PRECONDITION until the consumer is reset.
-	Filter        *ArticleFilter `protobuf:"bytes,5,opt,name=filter,proto3" json:"filter,omitempty"`
+	Filter *ArticleFilter `protobuf:"bytes,5,opt,name=filter,proto3" json:"filter,omitempty"`
+	// When it was registered or last reset. Unset for one that came about by reading.
+	StartedAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=started_at,json=startedAt,proto3" json:"started_at,omitempty"`
+	// The last briefed_at that was acknowledged since then.
+	BriefedAt     *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=briefed_at,json=briefedAt,proto3" json:"briefed_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -98,6 +103,20 @@ func (x *Consumer) GetOvertaken() bool {
 func (x *Consumer) GetFilter() *ArticleFilter {
 	if x != nil {
 		return x.Filter
+	}
+	return nil
+}
+
+func (x *Consumer) GetStartedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartedAt
+	}
+	return nil
+}
+
+func (x *Consumer) GetBriefedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.BriefedAt
 	}
 	return nil
 }
@@ -214,7 +233,8 @@ type RegisterConsumerRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Up to 100 characters.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// Whether a new consumer starts at the stream's end. Default: at the oldest event left.
+	// Whether a new consumer starts at the stream's end, and is spared later finds that were published over a day
+	// before now. Default: it starts at the oldest event left.
 	FromNow       bool `protobuf:"varint,2,opt,name=from_now,json=fromNow,proto3" json:"from_now,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -389,7 +409,7 @@ type isResetConsumerRequest_Position interface {
 }
 
 type ResetConsumerRequest_FromNow struct {
-	// At the stream's end.
+	// At the stream's end, as in RegisterConsumerRequest.
 	FromNow bool `protobuf:"varint,2,opt,name=from_now,json=fromNow,proto3,oneof"`
 }
 
@@ -526,17 +546,129 @@ func (*DeleteConsumerResponse) Descriptor() ([]byte, []int) {
 	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{8}
 }
 
+type GetBriefingRequest struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Consumer string                 `protobuf:"bytes,1,opt,name=consumer,proto3" json:"consumer,omitempty"`
+	// As for the consumer's stream.
+	Filter        *ArticleFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetBriefingRequest) Reset() {
+	*x = GetBriefingRequest{}
+	mi := &file_furrow_v1_consumer_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetBriefingRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetBriefingRequest) ProtoMessage() {}
+
+func (x *GetBriefingRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_consumer_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetBriefingRequest.ProtoReflect.Descriptor instead.
+func (*GetBriefingRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *GetBriefingRequest) GetConsumer() string {
+	if x != nil {
+		return x.Consumer
+	}
+	return ""
+}
+
+func (x *GetBriefingRequest) GetFilter() *ArticleFilter {
+	if x != nil {
+		return x.Filter
+	}
+	return nil
+}
+
+type GetBriefingResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Every story that the consumer's stream has an article of. The first briefing of a consumer that did not start
+	// from now lists only the best 200, since it may cover years.
+	Digest *Digest `protobuf:"bytes,1,opt,name=digest,proto3" json:"digest,omitempty"`
+	// Acknowledge it, with briefed_at, once the briefing has been sent. The next one begins after it.
+	Cursor        string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetBriefingResponse) Reset() {
+	*x = GetBriefingResponse{}
+	mi := &file_furrow_v1_consumer_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetBriefingResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetBriefingResponse) ProtoMessage() {}
+
+func (x *GetBriefingResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_consumer_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetBriefingResponse.ProtoReflect.Descriptor instead.
+func (*GetBriefingResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *GetBriefingResponse) GetDigest() *Digest {
+	if x != nil {
+		return x.Digest
+	}
+	return nil
+}
+
+func (x *GetBriefingResponse) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
 var File_furrow_v1_consumer_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_consumer_proto_rawDesc = "" +
 	"\n" +
-	"\x18furrow/v1/consumer.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\"\x98\x01\n" +
+	"\x18furrow/v1/consumer.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/digest.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8e\x02\n" +
 	"\bConsumer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x10\n" +
 	"\x03lag\x18\x03 \x01(\x03R\x03lag\x12\x1c\n" +
 	"\tovertaken\x18\x04 \x01(\bR\tovertaken\x120\n" +
-	"\x06filter\x18\x05 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\"R\n" +
+	"\x06filter\x18\x05 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x129\n" +
+	"\n" +
+	"started_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tstartedAt\x129\n" +
+	"\n" +
+	"briefed_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\tbriefedAt\"R\n" +
 	"\x14ListConsumersRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -559,7 +691,13 @@ const file_furrow_v1_consumer_proto_rawDesc = "" +
 	"\bconsumer\x18\x01 \x01(\v2\x13.furrow.v1.ConsumerR\bconsumer\"+\n" +
 	"\x15DeleteConsumerRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\"\x18\n" +
-	"\x16DeleteConsumerResponseB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\x16DeleteConsumerResponse\"b\n" +
+	"\x12GetBriefingRequest\x12\x1a\n" +
+	"\bconsumer\x18\x01 \x01(\tR\bconsumer\x120\n" +
+	"\x06filter\x18\x02 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\"X\n" +
+	"\x13GetBriefingResponse\x12)\n" +
+	"\x06digest\x18\x01 \x01(\v2\x11.furrow.v1.DigestR\x06digest\x12\x16\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursorB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_consumer_proto_rawDescOnce sync.Once
@@ -573,7 +711,7 @@ func file_furrow_v1_consumer_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_consumer_proto_rawDescData
 }
 
-var file_furrow_v1_consumer_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_furrow_v1_consumer_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_furrow_v1_consumer_proto_goTypes = []any{
 	(*Consumer)(nil),                 // 0: furrow.v1.Consumer
 	(*ListConsumersRequest)(nil),     // 1: furrow.v1.ListConsumersRequest
@@ -584,18 +722,26 @@ var file_furrow_v1_consumer_proto_goTypes = []any{
 	(*ResetConsumerResponse)(nil),    // 6: furrow.v1.ResetConsumerResponse
 	(*DeleteConsumerRequest)(nil),    // 7: furrow.v1.DeleteConsumerRequest
 	(*DeleteConsumerResponse)(nil),   // 8: furrow.v1.DeleteConsumerResponse
-	(*ArticleFilter)(nil),            // 9: furrow.v1.ArticleFilter
+	(*GetBriefingRequest)(nil),       // 9: furrow.v1.GetBriefingRequest
+	(*GetBriefingResponse)(nil),      // 10: furrow.v1.GetBriefingResponse
+	(*ArticleFilter)(nil),            // 11: furrow.v1.ArticleFilter
+	(*timestamppb.Timestamp)(nil),    // 12: google.protobuf.Timestamp
+	(*Digest)(nil),                   // 13: furrow.v1.Digest
 }
 var file_furrow_v1_consumer_proto_depIdxs = []int32{
-	9, // 0: furrow.v1.Consumer.filter:type_name -> furrow.v1.ArticleFilter
-	0, // 1: furrow.v1.ListConsumersResponse.consumers:type_name -> furrow.v1.Consumer
-	0, // 2: furrow.v1.RegisterConsumerResponse.consumer:type_name -> furrow.v1.Consumer
-	0, // 3: furrow.v1.ResetConsumerResponse.consumer:type_name -> furrow.v1.Consumer
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	11, // 0: furrow.v1.Consumer.filter:type_name -> furrow.v1.ArticleFilter
+	12, // 1: furrow.v1.Consumer.started_at:type_name -> google.protobuf.Timestamp
+	12, // 2: furrow.v1.Consumer.briefed_at:type_name -> google.protobuf.Timestamp
+	0,  // 3: furrow.v1.ListConsumersResponse.consumers:type_name -> furrow.v1.Consumer
+	0,  // 4: furrow.v1.RegisterConsumerResponse.consumer:type_name -> furrow.v1.Consumer
+	0,  // 5: furrow.v1.ResetConsumerResponse.consumer:type_name -> furrow.v1.Consumer
+	11, // 6: furrow.v1.GetBriefingRequest.filter:type_name -> furrow.v1.ArticleFilter
+	13, // 7: furrow.v1.GetBriefingResponse.digest:type_name -> furrow.v1.Digest
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_consumer_proto_init() }
@@ -604,6 +750,7 @@ func file_furrow_v1_consumer_proto_init() {
 		return
 	}
 	file_furrow_v1_article_proto_init()
+	file_furrow_v1_digest_proto_init()
 	file_furrow_v1_consumer_proto_msgTypes[5].OneofWrappers = []any{
 		(*ResetConsumerRequest_FromNow)(nil),
 		(*ResetConsumerRequest_After)(nil),
@@ -614,7 +761,7 @@ func file_furrow_v1_consumer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_consumer_proto_rawDesc), len(file_furrow_v1_consumer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

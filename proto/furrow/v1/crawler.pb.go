@@ -11,6 +11,7 @@ import (
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	fieldmaskpb "google.golang.org/protobuf/types/known/fieldmaskpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -1762,8 +1763,11 @@ type StreamArticlesRequest struct {
 	// Whether a stream without follow ends with a progress mark, if it has passed over anything since its last
 	// message. A reader that polls needs that cursor, or retention may overtake its position while it finds nothing.
 	IncludeProgress bool `protobuf:"varint,7,opt,name=include_progress,json=includeProgress,proto3" json:"include_progress,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Whether a new article is left out if another crawl has delivered its URL earlier, under the same filter.
+	// Updates and retractions still go by the article, so this is not for a reader that keeps a copy of the archive.
+	DistinctUrls  bool `protobuf:"varint,8,opt,name=distinct_urls,json=distinctUrls,proto3" json:"distinct_urls,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *StreamArticlesRequest) Reset() {
@@ -1845,6 +1849,13 @@ func (x *StreamArticlesRequest) GetIncludeProgress() bool {
 	return false
 }
 
+func (x *StreamArticlesRequest) GetDistinctUrls() bool {
+	if x != nil {
+		return x.DistinctUrls
+	}
+	return false
+}
+
 type StreamArticlesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// An opaque position. Pass it as "after" to go on from here.
@@ -1920,7 +1931,9 @@ type AcknowledgeRequest struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Consumer string                 `protobuf:"bytes,1,opt,name=consumer,proto3" json:"consumer,omitempty"`
 	// The cursor of the last message handled. One before the consumer's position changes nothing.
-	Cursor        string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Cursor string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// When a briefing up to the cursor was made, by the clock of its sender, who goes by it to know if one is due.
+	BriefedAt     *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=briefed_at,json=briefedAt,proto3" json:"briefed_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1967,6 +1980,13 @@ func (x *AcknowledgeRequest) GetCursor() string {
 		return x.Cursor
 	}
 	return ""
+}
+
+func (x *AcknowledgeRequest) GetBriefedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.BriefedAt
+	}
+	return nil
 }
 
 type AcknowledgeResponse struct {
@@ -3067,7 +3087,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x15furrow/v1/trend.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x15furrow/v1/trend.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -3169,7 +3189,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x14ListArticlesResponse\x12.\n" +
 	"\barticles\x18\x01 \x03(\v2\x12.furrow.v1.ArticleR\barticles\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x16\n" +
-	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\xaf\x02\n" +
+	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\xd4\x02\n" +
 	"\x15StreamArticlesRequest\x12\x14\n" +
 	"\x05after\x18\x01 \x01(\tR\x05after\x12\x16\n" +
 	"\x06follow\x18\x02 \x01(\bR\x06follow\x120\n" +
@@ -3177,15 +3197,18 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\bconsumer\x18\x04 \x01(\tR\bconsumer\x12F\n" +
 	"\x11progress_interval\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x10progressInterval\x12'\n" +
 	"\x0finclude_changes\x18\x06 \x01(\bR\x0eincludeChanges\x12)\n" +
-	"\x10include_progress\x18\a \x01(\bR\x0fincludeProgress\"\xa4\x01\n" +
+	"\x10include_progress\x18\a \x01(\bR\x0fincludeProgress\x12#\n" +
+	"\rdistinct_urls\x18\b \x01(\bR\fdistinctUrls\"\xa4\x01\n" +
 	"\x16StreamArticlesResponse\x12\x16\n" +
 	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12,\n" +
 	"\aarticle\x18\x02 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12(\n" +
 	"\x04kind\x18\x03 \x01(\x0e2\x14.furrow.v1.EventKindR\x04kind\x12\x1a\n" +
-	"\brevision\x18\x04 \x01(\x05R\brevision\"H\n" +
+	"\brevision\x18\x04 \x01(\x05R\brevision\"\x83\x01\n" +
 	"\x12AcknowledgeRequest\x12\x1a\n" +
 	"\bconsumer\x18\x01 \x01(\tR\bconsumer\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor\"\x15\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x129\n" +
+	"\n" +
+	"briefed_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\tbriefedAt\"\x15\n" +
 	"\x13AcknowledgeResponse\"\xb9\x01\n" +
 	"\x0eExtractRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
@@ -3268,7 +3291,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\vseed_labels\x18\x02 \x03(\v2\x15.furrow.v1.SeedLabelsR\n" +
 	"seedLabels\x12(\n" +
 	"\x10left_out_columns\x18\x03 \x03(\tR\x0eleftOutColumns\x12\x1a\n" +
-	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\xcf\x1d\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\xa2\x1e\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
@@ -3301,7 +3324,8 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\vGetTimeline\x12\x1d.furrow.v1.GetTimelineRequest\x1a\x1e.furrow.v1.GetTimelineResponse\"\x03\x90\x02\x01\x12T\n" +
 	"\fListArticles\x12\x1e.furrow.v1.ListArticlesRequest\x1a\x1f.furrow.v1.ListArticlesResponse\"\x03\x90\x02\x01\x12\\\n" +
 	"\x0eStreamArticles\x12 .furrow.v1.StreamArticlesRequest\x1a!.furrow.v1.StreamArticlesResponse\"\x03\x90\x02\x010\x01\x12L\n" +
-	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12W\n" +
+	"\vAcknowledge\x12\x1d.furrow.v1.AcknowledgeRequest\x1a\x1e.furrow.v1.AcknowledgeResponse\x12Q\n" +
+	"\vGetBriefing\x12\x1d.furrow.v1.GetBriefingRequest\x1a\x1e.furrow.v1.GetBriefingResponse\"\x03\x90\x02\x01\x12W\n" +
 	"\rListConsumers\x12\x1f.furrow.v1.ListConsumersRequest\x1a .furrow.v1.ListConsumersResponse\"\x03\x90\x02\x01\x12[\n" +
 	"\x10RegisterConsumer\x12\".furrow.v1.RegisterConsumerRequest\x1a#.furrow.v1.RegisterConsumerResponse\x12R\n" +
 	"\rResetConsumer\x12\x1f.furrow.v1.ResetConsumerRequest\x1a .furrow.v1.ResetConsumerResponse\x12U\n" +
@@ -3403,53 +3427,56 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*Article)(nil),                     // 60: furrow.v1.Article
 	(*ArticleFilter)(nil),               // 61: furrow.v1.ArticleFilter
 	(*durationpb.Duration)(nil),         // 62: google.protobuf.Duration
-	(*Page)(nil),                        // 63: furrow.v1.Page
-	(*Verdict)(nil),                     // 64: furrow.v1.Verdict
-	(*Document)(nil),                    // 65: furrow.v1.Document
-	(*Training)(nil),                    // 66: furrow.v1.Training
-	(*InstalledPlugin)(nil),             // 67: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                     // 68: furrow.v1.PluginKind
-	(*SeedLabels)(nil),                  // 69: furrow.v1.SeedLabels
-	(*ImportPagesRequest)(nil),          // 70: furrow.v1.ImportPagesRequest
-	(*ReviewArticlesRequest)(nil),       // 71: furrow.v1.ReviewArticlesRequest
-	(*MarkArticlesRequest)(nil),         // 72: furrow.v1.MarkArticlesRequest
-	(*ListMarksRequest)(nil),            // 73: furrow.v1.ListMarksRequest
-	(*ListNearMissesRequest)(nil),       // 74: furrow.v1.ListNearMissesRequest
-	(*ListFilterValuesRequest)(nil),     // 75: furrow.v1.ListFilterValuesRequest
-	(*GetTimelineRequest)(nil),          // 76: furrow.v1.GetTimelineRequest
-	(*ListConsumersRequest)(nil),        // 77: furrow.v1.ListConsumersRequest
-	(*RegisterConsumerRequest)(nil),     // 78: furrow.v1.RegisterConsumerRequest
-	(*ResetConsumerRequest)(nil),        // 79: furrow.v1.ResetConsumerRequest
-	(*DeleteConsumerRequest)(nil),       // 80: furrow.v1.DeleteConsumerRequest
-	(*SearchArticlesRequest)(nil),       // 81: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 82: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 83: furrow.v1.ListClustersRequest
-	(*GetDigestRequest)(nil),            // 84: furrow.v1.GetDigestRequest
-	(*GetTrendsRequest)(nil),            // 85: furrow.v1.GetTrendsRequest
-	(*BackUpRequest)(nil),               // 86: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 87: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 88: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 89: furrow.v1.ListLinksRequest
-	(*ImportPagesResponse)(nil),         // 90: furrow.v1.ImportPagesResponse
-	(*ReviewArticlesResponse)(nil),      // 91: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 92: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 93: furrow.v1.ListMarksResponse
-	(*ListNearMissesResponse)(nil),      // 94: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 95: furrow.v1.ListFilterValuesResponse
-	(*GetTimelineResponse)(nil),         // 96: furrow.v1.GetTimelineResponse
-	(*ListConsumersResponse)(nil),       // 97: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 98: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 99: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 100: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 101: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 102: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 103: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 104: furrow.v1.GetDigestResponse
-	(*GetTrendsResponse)(nil),           // 105: furrow.v1.GetTrendsResponse
-	(*BackUpResponse)(nil),              // 106: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 107: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 108: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 109: furrow.v1.ListLinksResponse
+	(*timestamppb.Timestamp)(nil),       // 63: google.protobuf.Timestamp
+	(*Page)(nil),                        // 64: furrow.v1.Page
+	(*Verdict)(nil),                     // 65: furrow.v1.Verdict
+	(*Document)(nil),                    // 66: furrow.v1.Document
+	(*Training)(nil),                    // 67: furrow.v1.Training
+	(*InstalledPlugin)(nil),             // 68: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                     // 69: furrow.v1.PluginKind
+	(*SeedLabels)(nil),                  // 70: furrow.v1.SeedLabels
+	(*ImportPagesRequest)(nil),          // 71: furrow.v1.ImportPagesRequest
+	(*ReviewArticlesRequest)(nil),       // 72: furrow.v1.ReviewArticlesRequest
+	(*MarkArticlesRequest)(nil),         // 73: furrow.v1.MarkArticlesRequest
+	(*ListMarksRequest)(nil),            // 74: furrow.v1.ListMarksRequest
+	(*ListNearMissesRequest)(nil),       // 75: furrow.v1.ListNearMissesRequest
+	(*ListFilterValuesRequest)(nil),     // 76: furrow.v1.ListFilterValuesRequest
+	(*GetTimelineRequest)(nil),          // 77: furrow.v1.GetTimelineRequest
+	(*GetBriefingRequest)(nil),          // 78: furrow.v1.GetBriefingRequest
+	(*ListConsumersRequest)(nil),        // 79: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 80: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 81: furrow.v1.ResetConsumerRequest
+	(*DeleteConsumerRequest)(nil),       // 82: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 83: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 84: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 85: furrow.v1.ListClustersRequest
+	(*GetDigestRequest)(nil),            // 86: furrow.v1.GetDigestRequest
+	(*GetTrendsRequest)(nil),            // 87: furrow.v1.GetTrendsRequest
+	(*BackUpRequest)(nil),               // 88: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 89: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 90: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 91: furrow.v1.ListLinksRequest
+	(*ImportPagesResponse)(nil),         // 92: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 93: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 94: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 95: furrow.v1.ListMarksResponse
+	(*ListNearMissesResponse)(nil),      // 96: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 97: furrow.v1.ListFilterValuesResponse
+	(*GetTimelineResponse)(nil),         // 98: furrow.v1.GetTimelineResponse
+	(*GetBriefingResponse)(nil),         // 99: furrow.v1.GetBriefingResponse
+	(*ListConsumersResponse)(nil),       // 100: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 101: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 102: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 103: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 104: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 105: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 106: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 107: furrow.v1.GetDigestResponse
+	(*GetTrendsResponse)(nil),           // 108: furrow.v1.GetTrendsResponse
+	(*BackUpResponse)(nil),              // 109: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 110: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 111: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 112: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	52,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3480,112 +3507,115 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	62,  // 25: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
 	60,  // 26: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
 	57,  // 27: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
-	63,  // 28: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	64,  // 29: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	65,  // 30: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
-	65,  // 31: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
-	66,  // 32: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
-	67,  // 33: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	68,  // 34: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	52,  // 35: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	69,  // 36: furrow.v1.ReadSiteListResponse.seed_labels:type_name -> furrow.v1.SeedLabels
-	53,  // 37: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
-	1,   // 38: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
-	70,  // 39: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
-	3,   // 40: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	5,   // 41: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	7,   // 42: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	9,   // 43: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	11,  // 44: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	13,  // 45: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	15,  // 46: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	17,  // 47: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	19,  // 48: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	21,  // 49: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
-	71,  // 50: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
-	72,  // 51: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
-	73,  // 52: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
-	24,  // 53: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
-	26,  // 54: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
-	50,  // 55: furrow.v1.CrawlerService.ReadSiteList:input_type -> furrow.v1.ReadSiteListRequest
-	28,  // 56: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	74,  // 57: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
-	75,  // 58: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
-	76,  // 59: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
-	30,  // 60: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	32,  // 61: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	34,  // 62: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	77,  // 63: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
-	78,  // 64: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
-	79,  // 65: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
-	80,  // 66: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
-	81,  // 67: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	82,  // 68: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	83,  // 69: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	84,  // 70: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	85,  // 71: furrow.v1.CrawlerService.GetTrends:input_type -> furrow.v1.GetTrendsRequest
-	86,  // 72: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	87,  // 73: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	88,  // 74: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	89,  // 75: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	48,  // 76: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	36,  // 77: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	38,  // 78: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	40,  // 79: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	42,  // 80: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	44,  // 81: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	46,  // 82: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 83: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 84: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	90,  // 85: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
-	4,   // 86: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 87: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 88: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 89: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 90: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 91: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 92: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 93: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 94: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 95: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	91,  // 96: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	92,  // 97: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	93,  // 98: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 99: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 100: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	51,  // 101: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
-	29,  // 102: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	94,  // 103: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	95,  // 104: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	96,  // 105: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 106: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 107: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	35,  // 108: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	97,  // 109: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	98,  // 110: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	99,  // 111: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	100, // 112: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	101, // 113: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	102, // 114: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	103, // 115: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	104, // 116: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	105, // 117: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
-	106, // 118: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	107, // 119: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	108, // 120: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	109, // 121: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	49,  // 122: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	37,  // 123: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	39,  // 124: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	41,  // 125: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	43,  // 126: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	45,  // 127: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	47,  // 128: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	83,  // [83:129] is the sub-list for method output_type
-	37,  // [37:83] is the sub-list for method input_type
-	37,  // [37:37] is the sub-list for extension type_name
-	37,  // [37:37] is the sub-list for extension extendee
-	0,   // [0:37] is the sub-list for field type_name
+	63,  // 28: furrow.v1.AcknowledgeRequest.briefed_at:type_name -> google.protobuf.Timestamp
+	64,  // 29: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	65,  // 30: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	66,  // 31: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	66,  // 32: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	67,  // 33: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	68,  // 34: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	69,  // 35: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	52,  // 36: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	70,  // 37: furrow.v1.ReadSiteListResponse.seed_labels:type_name -> furrow.v1.SeedLabels
+	53,  // 38: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	1,   // 39: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
+	71,  // 40: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
+	3,   // 41: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	5,   // 42: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	7,   // 43: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	9,   // 44: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	11,  // 45: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	13,  // 46: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	15,  // 47: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	17,  // 48: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	19,  // 49: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	21,  // 50: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	72,  // 51: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
+	73,  // 52: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
+	74,  // 53: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
+	24,  // 54: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	26,  // 55: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	50,  // 56: furrow.v1.CrawlerService.ReadSiteList:input_type -> furrow.v1.ReadSiteListRequest
+	28,  // 57: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	75,  // 58: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
+	76,  // 59: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
+	77,  // 60: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
+	30,  // 61: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	32,  // 62: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	34,  // 63: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	78,  // 64: furrow.v1.CrawlerService.GetBriefing:input_type -> furrow.v1.GetBriefingRequest
+	79,  // 65: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	80,  // 66: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	81,  // 67: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	82,  // 68: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	83,  // 69: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	84,  // 70: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	85,  // 71: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	86,  // 72: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	87,  // 73: furrow.v1.CrawlerService.GetTrends:input_type -> furrow.v1.GetTrendsRequest
+	88,  // 74: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	89,  // 75: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	90,  // 76: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	91,  // 77: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	48,  // 78: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	36,  // 79: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	38,  // 80: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	40,  // 81: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	42,  // 82: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	44,  // 83: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	46,  // 84: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 85: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 86: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	92,  // 87: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 88: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 89: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 90: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 91: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 92: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 93: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 94: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 95: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 96: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 97: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	93,  // 98: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	94,  // 99: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	95,  // 100: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 101: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 102: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	51,  // 103: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
+	29,  // 104: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	96,  // 105: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	97,  // 106: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	98,  // 107: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 108: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 109: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	35,  // 110: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	99,  // 111: furrow.v1.CrawlerService.GetBriefing:output_type -> furrow.v1.GetBriefingResponse
+	100, // 112: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	101, // 113: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	102, // 114: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	103, // 115: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	104, // 116: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	105, // 117: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	106, // 118: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	107, // 119: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	108, // 120: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
+	109, // 121: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	110, // 122: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	111, // 123: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	112, // 124: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	49,  // 125: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	37,  // 126: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	39,  // 127: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	41,  // 128: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	43,  // 129: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	45,  // 130: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	47,  // 131: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	85,  // [85:132] is the sub-list for method output_type
+	38,  // [38:85] is the sub-list for method input_type
+	38,  // [38:38] is the sub-list for extension type_name
+	38,  // [38:38] is the sub-list for extension extendee
+	0,   // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawler_proto_init() }

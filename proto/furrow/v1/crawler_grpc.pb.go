@@ -45,6 +45,7 @@ const (
 	CrawlerService_ListArticles_FullMethodName        = "/furrow.v1.CrawlerService/ListArticles"
 	CrawlerService_StreamArticles_FullMethodName      = "/furrow.v1.CrawlerService/StreamArticles"
 	CrawlerService_Acknowledge_FullMethodName         = "/furrow.v1.CrawlerService/Acknowledge"
+	CrawlerService_GetBriefing_FullMethodName         = "/furrow.v1.CrawlerService/GetBriefing"
 	CrawlerService_ListConsumers_FullMethodName       = "/furrow.v1.CrawlerService/ListConsumers"
 	CrawlerService_RegisterConsumer_FullMethodName    = "/furrow.v1.CrawlerService/RegisterConsumer"
 	CrawlerService_ResetConsumer_FullMethodName       = "/furrow.v1.CrawlerService/ResetConsumer"
@@ -135,6 +136,8 @@ type CrawlerServiceClient interface {
 	StreamArticles(ctx context.Context, in *StreamArticlesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamArticlesResponse], error)
 	// Moves a named consumer's position forward.
 	Acknowledge(ctx context.Context, in *AcknowledgeRequest, opts ...grpc.CallOption) (*AcknowledgeResponse, error)
+	// Gives a digest of all that comes after a named consumer's position.
+	GetBriefing(ctx context.Context, in *GetBriefingRequest, opts ...grpc.CallOption) (*GetBriefingResponse, error)
 	// Lists the named consumers, and how far behind each is.
 	ListConsumers(ctx context.Context, in *ListConsumersRequest, opts ...grpc.CallOption) (*ListConsumersResponse, error)
 	// Gives a new consumer its first position. One that exists is returned as it is.
@@ -477,6 +480,16 @@ func (c *crawlerServiceClient) Acknowledge(ctx context.Context, in *AcknowledgeR
 	return out, nil
 }
 
+func (c *crawlerServiceClient) GetBriefing(ctx context.Context, in *GetBriefingRequest, opts ...grpc.CallOption) (*GetBriefingResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetBriefingResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_GetBriefing_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *crawlerServiceClient) ListConsumers(ctx context.Context, in *ListConsumersRequest, opts ...grpc.CallOption) (*ListConsumersResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListConsumersResponse)
@@ -781,6 +794,8 @@ type CrawlerServiceServer interface {
 	StreamArticles(*StreamArticlesRequest, grpc.ServerStreamingServer[StreamArticlesResponse]) error
 	// Moves a named consumer's position forward.
 	Acknowledge(context.Context, *AcknowledgeRequest) (*AcknowledgeResponse, error)
+	// Gives a digest of all that comes after a named consumer's position.
+	GetBriefing(context.Context, *GetBriefingRequest) (*GetBriefingResponse, error)
 	// Lists the named consumers, and how far behind each is.
 	ListConsumers(context.Context, *ListConsumersRequest) (*ListConsumersResponse, error)
 	// Gives a new consumer its first position. One that exists is returned as it is.
@@ -910,6 +925,9 @@ func (UnimplementedCrawlerServiceServer) StreamArticles(*StreamArticlesRequest, 
 }
 func (UnimplementedCrawlerServiceServer) Acknowledge(context.Context, *AcknowledgeRequest) (*AcknowledgeResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Acknowledge not implemented")
+}
+func (UnimplementedCrawlerServiceServer) GetBriefing(context.Context, *GetBriefingRequest) (*GetBriefingResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetBriefing not implemented")
 }
 func (UnimplementedCrawlerServiceServer) ListConsumers(context.Context, *ListConsumersRequest) (*ListConsumersResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListConsumers not implemented")
@@ -1428,6 +1446,24 @@ func _CrawlerService_Acknowledge_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CrawlerService_GetBriefing_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetBriefingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).GetBriefing(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_GetBriefing_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).GetBriefing(ctx, req.(*GetBriefingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CrawlerService_ListConsumers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListConsumersRequest)
 	if err := dec(in); err != nil {
@@ -1854,6 +1890,10 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Acknowledge",
 			Handler:    _CrawlerService_Acknowledge_Handler,
+		},
+		{
+			MethodName: "GetBriefing",
+			Handler:    _CrawlerService_GetBriefing_Handler,
 		},
 		{
 			MethodName: "ListConsumers",
