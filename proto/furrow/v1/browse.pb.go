@@ -438,6 +438,479 @@ func (x *SiteTimeline) GetArticles() []int64 {
 	return nil
 }
 
+type CompareArchiveRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The name of a crawl.
+	Crawl string `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
+	// A position in the stream.
+	Cursor string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Articles that were fetched after this time are left out. Default: none is.
+	StoredBy *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=stored_by,json=storedBy,proto3" json:"stored_by,omitempty"`
+	// How many articles to list on each side, up to 1000. Default: none.
+	Limit         int32 `protobuf:"varint,4,opt,name=limit,proto3" json:"limit,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CompareArchiveRequest) Reset() {
+	*x = CompareArchiveRequest{}
+	mi := &file_furrow_v1_browse_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CompareArchiveRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CompareArchiveRequest) ProtoMessage() {}
+
+func (x *CompareArchiveRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_browse_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CompareArchiveRequest.ProtoReflect.Descriptor instead.
+func (*CompareArchiveRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *CompareArchiveRequest) GetCrawl() string {
+	if x != nil {
+		return x.Crawl
+	}
+	return ""
+}
+
+func (x *CompareArchiveRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *CompareArchiveRequest) GetStoredBy() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StoredBy
+	}
+	return nil
+}
+
+func (x *CompareArchiveRequest) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+// The archive is a crawl's on-topic articles without duplicates. One that has left it and come back is on neither side.
+type CompareArchiveResponse struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	JoinedCount int64                  `protobuf:"varint,1,opt,name=joined_count,json=joinedCount,proto3" json:"joined_count,omitempty"`
+	LeftCount   int64                  `protobuf:"varint,2,opt,name=left_count,json=leftCount,proto3" json:"left_count,omitempty"`
+	// With only their id, crawl, url, site and headline.
+	Joined        []*Article `protobuf:"bytes,3,rep,name=joined,proto3" json:"joined,omitempty"`
+	Left          []*Article `protobuf:"bytes,4,rep,name=left,proto3" json:"left,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CompareArchiveResponse) Reset() {
+	*x = CompareArchiveResponse{}
+	mi := &file_furrow_v1_browse_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CompareArchiveResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CompareArchiveResponse) ProtoMessage() {}
+
+func (x *CompareArchiveResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_browse_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CompareArchiveResponse.ProtoReflect.Descriptor instead.
+func (*CompareArchiveResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *CompareArchiveResponse) GetJoinedCount() int64 {
+	if x != nil {
+		return x.JoinedCount
+	}
+	return 0
+}
+
+func (x *CompareArchiveResponse) GetLeftCount() int64 {
+	if x != nil {
+		return x.LeftCount
+	}
+	return 0
+}
+
+func (x *CompareArchiveResponse) GetJoined() []*Article {
+	if x != nil {
+		return x.Joined
+	}
+	return nil
+}
+
+func (x *CompareArchiveResponse) GetLeft() []*Article {
+	if x != nil {
+		return x.Left
+	}
+	return nil
+}
+
+// SavedSearch is a filter with a name.
+type SavedSearch struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Name   string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Filter *ArticleFilter         `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
+	// How many of the articles that pass it have been delivered since it was last saved.
+	NewArticles   int64 `protobuf:"varint,3,opt,name=new_articles,json=newArticles,proto3" json:"new_articles,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SavedSearch) Reset() {
+	*x = SavedSearch{}
+	mi := &file_furrow_v1_browse_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SavedSearch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SavedSearch) ProtoMessage() {}
+
+func (x *SavedSearch) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_browse_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SavedSearch.ProtoReflect.Descriptor instead.
+func (*SavedSearch) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *SavedSearch) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *SavedSearch) GetFilter() *ArticleFilter {
+	if x != nil {
+		return x.Filter
+	}
+	return nil
+}
+
+func (x *SavedSearch) GetNewArticles() int64 {
+	if x != nil {
+		return x.NewArticles
+	}
+	return 0
+}
+
+type SaveSearchRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Up to 100 characters. A crawl has up to 100 saved searches.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// It must name a crawl.
+	Filter        *ArticleFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SaveSearchRequest) Reset() {
+	*x = SaveSearchRequest{}
+	mi := &file_furrow_v1_browse_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SaveSearchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SaveSearchRequest) ProtoMessage() {}
+
+func (x *SaveSearchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_browse_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SaveSearchRequest.ProtoReflect.Descriptor instead.
+func (*SaveSearchRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *SaveSearchRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *SaveSearchRequest) GetFilter() *ArticleFilter {
+	if x != nil {
+		return x.Filter
+	}
+	return nil
+}
+
+type SaveSearchResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SaveSearchResponse) Reset() {
+	*x = SaveSearchResponse{}
+	mi := &file_furrow_v1_browse_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SaveSearchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SaveSearchResponse) ProtoMessage() {}
+
+func (x *SaveSearchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_browse_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SaveSearchResponse.ProtoReflect.Descriptor instead.
+func (*SaveSearchResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{11}
+}
+
+type ListSavedSearchesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The name of a crawl.
+	Crawl         string `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListSavedSearchesRequest) Reset() {
+	*x = ListSavedSearchesRequest{}
+	mi := &file_furrow_v1_browse_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListSavedSearchesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListSavedSearchesRequest) ProtoMessage() {}
+
+func (x *ListSavedSearchesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_browse_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListSavedSearchesRequest.ProtoReflect.Descriptor instead.
+func (*ListSavedSearchesRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ListSavedSearchesRequest) GetCrawl() string {
+	if x != nil {
+		return x.Crawl
+	}
+	return ""
+}
+
+type ListSavedSearchesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By name.
+	Searches      []*SavedSearch `protobuf:"bytes,1,rep,name=searches,proto3" json:"searches,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListSavedSearchesResponse) Reset() {
+	*x = ListSavedSearchesResponse{}
+	mi := &file_furrow_v1_browse_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListSavedSearchesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListSavedSearchesResponse) ProtoMessage() {}
+
+func (x *ListSavedSearchesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_browse_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListSavedSearchesResponse.ProtoReflect.Descriptor instead.
+func (*ListSavedSearchesResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ListSavedSearchesResponse) GetSearches() []*SavedSearch {
+	if x != nil {
+		return x.Searches
+	}
+	return nil
+}
+
+type DeleteSavedSearchRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The name of a crawl.
+	Crawl         string `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
+	Name          string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteSavedSearchRequest) Reset() {
+	*x = DeleteSavedSearchRequest{}
+	mi := &file_furrow_v1_browse_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteSavedSearchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteSavedSearchRequest) ProtoMessage() {}
+
+func (x *DeleteSavedSearchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_browse_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteSavedSearchRequest.ProtoReflect.Descriptor instead.
+func (*DeleteSavedSearchRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *DeleteSavedSearchRequest) GetCrawl() string {
+	if x != nil {
+		return x.Crawl
+	}
+	return ""
+}
+
+func (x *DeleteSavedSearchRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+type DeleteSavedSearchResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteSavedSearchResponse) Reset() {
+	*x = DeleteSavedSearchResponse{}
+	mi := &file_furrow_v1_browse_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteSavedSearchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteSavedSearchResponse) ProtoMessage() {}
+
+func (x *DeleteSavedSearchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_browse_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteSavedSearchResponse.ProtoReflect.Descriptor instead.
+func (*DeleteSavedSearchResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_browse_proto_rawDescGZIP(), []int{15}
+}
+
 var File_furrow_v1_browse_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_browse_proto_rawDesc = "" +
@@ -470,7 +943,34 @@ const file_furrow_v1_browse_proto_rawDesc = "" +
 	"\x05sites\x18\x05 \x03(\v2\x17.furrow.v1.SiteTimelineR\x05sites\">\n" +
 	"\fSiteTimeline\x12\x12\n" +
 	"\x04site\x18\x01 \x01(\tR\x04site\x12\x1a\n" +
-	"\barticles\x18\x02 \x03(\x03R\barticlesB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\barticles\x18\x02 \x03(\x03R\barticles\"\x94\x01\n" +
+	"\x15CompareArchiveRequest\x12\x14\n" +
+	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x16\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x127\n" +
+	"\tstored_by\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\bstoredBy\x12\x14\n" +
+	"\x05limit\x18\x04 \x01(\x05R\x05limit\"\xae\x01\n" +
+	"\x16CompareArchiveResponse\x12!\n" +
+	"\fjoined_count\x18\x01 \x01(\x03R\vjoinedCount\x12\x1d\n" +
+	"\n" +
+	"left_count\x18\x02 \x01(\x03R\tleftCount\x12*\n" +
+	"\x06joined\x18\x03 \x03(\v2\x12.furrow.v1.ArticleR\x06joined\x12&\n" +
+	"\x04left\x18\x04 \x03(\v2\x12.furrow.v1.ArticleR\x04left\"v\n" +
+	"\vSavedSearch\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x120\n" +
+	"\x06filter\x18\x02 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12!\n" +
+	"\fnew_articles\x18\x03 \x01(\x03R\vnewArticles\"Y\n" +
+	"\x11SaveSearchRequest\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x120\n" +
+	"\x06filter\x18\x02 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\"\x14\n" +
+	"\x12SaveSearchResponse\"0\n" +
+	"\x18ListSavedSearchesRequest\x12\x14\n" +
+	"\x05crawl\x18\x01 \x01(\tR\x05crawl\"O\n" +
+	"\x19ListSavedSearchesResponse\x122\n" +
+	"\bsearches\x18\x01 \x03(\v2\x16.furrow.v1.SavedSearchR\bsearches\"D\n" +
+	"\x18DeleteSavedSearchRequest\x12\x14\n" +
+	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"\x1b\n" +
+	"\x19DeleteSavedSearchResponseB:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_browse_proto_rawDescOnce sync.Once
@@ -484,29 +984,45 @@ func file_furrow_v1_browse_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_browse_proto_rawDescData
 }
 
-var file_furrow_v1_browse_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_furrow_v1_browse_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_furrow_v1_browse_proto_goTypes = []any{
-	(*ListNearMissesRequest)(nil),    // 0: furrow.v1.ListNearMissesRequest
-	(*ListNearMissesResponse)(nil),   // 1: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesRequest)(nil),  // 2: furrow.v1.ListFilterValuesRequest
-	(*ListFilterValuesResponse)(nil), // 3: furrow.v1.ListFilterValuesResponse
-	(*GetTimelineRequest)(nil),       // 4: furrow.v1.GetTimelineRequest
-	(*GetTimelineResponse)(nil),      // 5: furrow.v1.GetTimelineResponse
-	(*SiteTimeline)(nil),             // 6: furrow.v1.SiteTimeline
-	(*Article)(nil),                  // 7: furrow.v1.Article
-	(*timestamppb.Timestamp)(nil),    // 8: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),      // 9: google.protobuf.Duration
+	(*ListNearMissesRequest)(nil),     // 0: furrow.v1.ListNearMissesRequest
+	(*ListNearMissesResponse)(nil),    // 1: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesRequest)(nil),   // 2: furrow.v1.ListFilterValuesRequest
+	(*ListFilterValuesResponse)(nil),  // 3: furrow.v1.ListFilterValuesResponse
+	(*GetTimelineRequest)(nil),        // 4: furrow.v1.GetTimelineRequest
+	(*GetTimelineResponse)(nil),       // 5: furrow.v1.GetTimelineResponse
+	(*SiteTimeline)(nil),              // 6: furrow.v1.SiteTimeline
+	(*CompareArchiveRequest)(nil),     // 7: furrow.v1.CompareArchiveRequest
+	(*CompareArchiveResponse)(nil),    // 8: furrow.v1.CompareArchiveResponse
+	(*SavedSearch)(nil),               // 9: furrow.v1.SavedSearch
+	(*SaveSearchRequest)(nil),         // 10: furrow.v1.SaveSearchRequest
+	(*SaveSearchResponse)(nil),        // 11: furrow.v1.SaveSearchResponse
+	(*ListSavedSearchesRequest)(nil),  // 12: furrow.v1.ListSavedSearchesRequest
+	(*ListSavedSearchesResponse)(nil), // 13: furrow.v1.ListSavedSearchesResponse
+	(*DeleteSavedSearchRequest)(nil),  // 14: furrow.v1.DeleteSavedSearchRequest
+	(*DeleteSavedSearchResponse)(nil), // 15: furrow.v1.DeleteSavedSearchResponse
+	(*Article)(nil),                   // 16: furrow.v1.Article
+	(*timestamppb.Timestamp)(nil),     // 17: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),       // 18: google.protobuf.Duration
+	(*ArticleFilter)(nil),             // 19: furrow.v1.ArticleFilter
 }
 var file_furrow_v1_browse_proto_depIdxs = []int32{
-	7, // 0: furrow.v1.ListNearMissesResponse.articles:type_name -> furrow.v1.Article
-	8, // 1: furrow.v1.GetTimelineResponse.start:type_name -> google.protobuf.Timestamp
-	9, // 2: furrow.v1.GetTimelineResponse.period:type_name -> google.protobuf.Duration
-	6, // 3: furrow.v1.GetTimelineResponse.sites:type_name -> furrow.v1.SiteTimeline
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	16, // 0: furrow.v1.ListNearMissesResponse.articles:type_name -> furrow.v1.Article
+	17, // 1: furrow.v1.GetTimelineResponse.start:type_name -> google.protobuf.Timestamp
+	18, // 2: furrow.v1.GetTimelineResponse.period:type_name -> google.protobuf.Duration
+	6,  // 3: furrow.v1.GetTimelineResponse.sites:type_name -> furrow.v1.SiteTimeline
+	17, // 4: furrow.v1.CompareArchiveRequest.stored_by:type_name -> google.protobuf.Timestamp
+	16, // 5: furrow.v1.CompareArchiveResponse.joined:type_name -> furrow.v1.Article
+	16, // 6: furrow.v1.CompareArchiveResponse.left:type_name -> furrow.v1.Article
+	19, // 7: furrow.v1.SavedSearch.filter:type_name -> furrow.v1.ArticleFilter
+	19, // 8: furrow.v1.SaveSearchRequest.filter:type_name -> furrow.v1.ArticleFilter
+	9,  // 9: furrow.v1.ListSavedSearchesResponse.searches:type_name -> furrow.v1.SavedSearch
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_browse_proto_init() }
@@ -521,7 +1037,7 @@ func file_furrow_v1_browse_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_browse_proto_rawDesc), len(file_furrow_v1_browse_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -386,8 +386,8 @@ type UpdateCrawlRequest struct {
 	Settings *CrawlSettings `protobuf:"bytes,2,opt,name=settings,proto3" json:"settings,omitempty"`
 	// Fields of the settings to put back to their defaults first. "sites.delay" and the like are for every site.
 	ResetMask *fieldmaskpb.FieldMask `protobuf:"bytes,3,opt,name=reset_mask,json=resetMask,proto3" json:"reset_mask,omitempty"`
-	// Seeds to remove first: URLs, or bare domains for every seed on or below them. Their articles stay. A site or
-	// host that loses its last seed is dropped. At least one seed must be left.
+	// Seeds to remove first: URLs, or bare domains for every seed on or below them. A seed also goes by where it
+	// redirects. Their articles stay. A site or host that loses its last seed is dropped. At least one seed must be left.
 	RemoveSeeds []string `protobuf:"bytes,4,rep,name=remove_seeds,json=removeSeeds,proto3" json:"remove_seeds,omitempty"`
 	// Up to 1000 rules to remove first. One that the crawl does not have is an error.
 	RemoveRules   []*RuleRef `protobuf:"bytes,5,rep,name=remove_rules,json=removeRules,proto3" json:"remove_rules,omitempty"`
@@ -1621,7 +1621,10 @@ type ListArticlesRequest struct {
 	// The next_page_token of the page before.
 	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	// Whether to begin with the latest.
-	NewestFirst   bool `protobuf:"varint,4,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
+	NewestFirst bool `protobuf:"varint,4,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
+	// With newest_first: whether to order by time of publication, and not by delivery. An undated article counts by
+	// first_seen_at.
+	ByPublication bool `protobuf:"varint,5,opt,name=by_publication,json=byPublication,proto3" json:"by_publication,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1680,6 +1683,13 @@ func (x *ListArticlesRequest) GetPageToken() string {
 func (x *ListArticlesRequest) GetNewestFirst() bool {
 	if x != nil {
 		return x.NewestFirst
+	}
+	return false
+}
+
+func (x *ListArticlesRequest) GetByPublication() bool {
+	if x != nil {
+		return x.ByPublication
 	}
 	return false
 }
@@ -3179,13 +3189,14 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x12GetArticleResponse\x12,\n" +
 	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12\x1a\n" +
 	"\brelevant\x18\x02 \x01(\bR\brelevant\x12*\n" +
-	"\x06copies\x18\x03 \x03(\v2\x12.furrow.v1.ArticleR\x06copies\"\xa6\x01\n" +
+	"\x06copies\x18\x03 \x03(\v2\x12.furrow.v1.ArticleR\x06copies\"\xcd\x01\n" +
 	"\x13ListArticlesRequest\x120\n" +
 	"\x06filter\x18\x01 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\x12!\n" +
-	"\fnewest_first\x18\x04 \x01(\bR\vnewestFirst\"\x86\x01\n" +
+	"\fnewest_first\x18\x04 \x01(\bR\vnewestFirst\x12%\n" +
+	"\x0eby_publication\x18\x05 \x01(\bR\rbyPublication\"\x86\x01\n" +
 	"\x14ListArticlesResponse\x12.\n" +
 	"\barticles\x18\x01 \x03(\v2\x12.furrow.v1.ArticleR\barticles\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x16\n" +
@@ -3291,7 +3302,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\vseed_labels\x18\x02 \x03(\v2\x15.furrow.v1.SeedLabelsR\n" +
 	"seedLabels\x12(\n" +
 	"\x10left_out_columns\x18\x03 \x03(\tR\x0eleftOutColumns\x12\x1a\n" +
-	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\xa2\x1e\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\x8e!\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
@@ -3320,7 +3331,12 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
 	"GetArticle\x12\x1c.furrow.v1.GetArticleRequest\x1a\x1d.furrow.v1.GetArticleResponse\"\x03\x90\x02\x01\x12Z\n" +
 	"\x0eListNearMisses\x12 .furrow.v1.ListNearMissesRequest\x1a!.furrow.v1.ListNearMissesResponse\"\x03\x90\x02\x01\x12`\n" +
-	"\x10ListFilterValues\x12\".furrow.v1.ListFilterValuesRequest\x1a#.furrow.v1.ListFilterValuesResponse\"\x03\x90\x02\x01\x12Q\n" +
+	"\x10ListFilterValues\x12\".furrow.v1.ListFilterValuesRequest\x1a#.furrow.v1.ListFilterValuesResponse\"\x03\x90\x02\x01\x12Z\n" +
+	"\x0eCompareArchive\x12 .furrow.v1.CompareArchiveRequest\x1a!.furrow.v1.CompareArchiveResponse\"\x03\x90\x02\x01\x12I\n" +
+	"\n" +
+	"SaveSearch\x12\x1c.furrow.v1.SaveSearchRequest\x1a\x1d.furrow.v1.SaveSearchResponse\x12c\n" +
+	"\x11ListSavedSearches\x12#.furrow.v1.ListSavedSearchesRequest\x1a$.furrow.v1.ListSavedSearchesResponse\"\x03\x90\x02\x01\x12^\n" +
+	"\x11DeleteSavedSearch\x12#.furrow.v1.DeleteSavedSearchRequest\x1a$.furrow.v1.DeleteSavedSearchResponse\x12Q\n" +
 	"\vGetTimeline\x12\x1d.furrow.v1.GetTimelineRequest\x1a\x1e.furrow.v1.GetTimelineResponse\"\x03\x90\x02\x01\x12T\n" +
 	"\fListArticles\x12\x1e.furrow.v1.ListArticlesRequest\x1a\x1f.furrow.v1.ListArticlesResponse\"\x03\x90\x02\x01\x12\\\n" +
 	"\x0eStreamArticles\x12 .furrow.v1.StreamArticlesRequest\x1a!.furrow.v1.StreamArticlesResponse\"\x03\x90\x02\x010\x01\x12L\n" +
@@ -3441,42 +3457,50 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*ListMarksRequest)(nil),            // 74: furrow.v1.ListMarksRequest
 	(*ListNearMissesRequest)(nil),       // 75: furrow.v1.ListNearMissesRequest
 	(*ListFilterValuesRequest)(nil),     // 76: furrow.v1.ListFilterValuesRequest
-	(*GetTimelineRequest)(nil),          // 77: furrow.v1.GetTimelineRequest
-	(*GetBriefingRequest)(nil),          // 78: furrow.v1.GetBriefingRequest
-	(*ListConsumersRequest)(nil),        // 79: furrow.v1.ListConsumersRequest
-	(*RegisterConsumerRequest)(nil),     // 80: furrow.v1.RegisterConsumerRequest
-	(*ResetConsumerRequest)(nil),        // 81: furrow.v1.ResetConsumerRequest
-	(*DeleteConsumerRequest)(nil),       // 82: furrow.v1.DeleteConsumerRequest
-	(*SearchArticlesRequest)(nil),       // 83: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 84: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 85: furrow.v1.ListClustersRequest
-	(*GetDigestRequest)(nil),            // 86: furrow.v1.GetDigestRequest
-	(*GetTrendsRequest)(nil),            // 87: furrow.v1.GetTrendsRequest
-	(*BackUpRequest)(nil),               // 88: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 89: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 90: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 91: furrow.v1.ListLinksRequest
-	(*ImportPagesResponse)(nil),         // 92: furrow.v1.ImportPagesResponse
-	(*ReviewArticlesResponse)(nil),      // 93: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 94: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 95: furrow.v1.ListMarksResponse
-	(*ListNearMissesResponse)(nil),      // 96: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 97: furrow.v1.ListFilterValuesResponse
-	(*GetTimelineResponse)(nil),         // 98: furrow.v1.GetTimelineResponse
-	(*GetBriefingResponse)(nil),         // 99: furrow.v1.GetBriefingResponse
-	(*ListConsumersResponse)(nil),       // 100: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 101: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 102: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 103: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 104: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 105: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 106: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 107: furrow.v1.GetDigestResponse
-	(*GetTrendsResponse)(nil),           // 108: furrow.v1.GetTrendsResponse
-	(*BackUpResponse)(nil),              // 109: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 110: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 111: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 112: furrow.v1.ListLinksResponse
+	(*CompareArchiveRequest)(nil),       // 77: furrow.v1.CompareArchiveRequest
+	(*SaveSearchRequest)(nil),           // 78: furrow.v1.SaveSearchRequest
+	(*ListSavedSearchesRequest)(nil),    // 79: furrow.v1.ListSavedSearchesRequest
+	(*DeleteSavedSearchRequest)(nil),    // 80: furrow.v1.DeleteSavedSearchRequest
+	(*GetTimelineRequest)(nil),          // 81: furrow.v1.GetTimelineRequest
+	(*GetBriefingRequest)(nil),          // 82: furrow.v1.GetBriefingRequest
+	(*ListConsumersRequest)(nil),        // 83: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 84: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 85: furrow.v1.ResetConsumerRequest
+	(*DeleteConsumerRequest)(nil),       // 86: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 87: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 88: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 89: furrow.v1.ListClustersRequest
+	(*GetDigestRequest)(nil),            // 90: furrow.v1.GetDigestRequest
+	(*GetTrendsRequest)(nil),            // 91: furrow.v1.GetTrendsRequest
+	(*BackUpRequest)(nil),               // 92: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 93: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 94: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 95: furrow.v1.ListLinksRequest
+	(*ImportPagesResponse)(nil),         // 96: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 97: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 98: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 99: furrow.v1.ListMarksResponse
+	(*ListNearMissesResponse)(nil),      // 100: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 101: furrow.v1.ListFilterValuesResponse
+	(*CompareArchiveResponse)(nil),      // 102: furrow.v1.CompareArchiveResponse
+	(*SaveSearchResponse)(nil),          // 103: furrow.v1.SaveSearchResponse
+	(*ListSavedSearchesResponse)(nil),   // 104: furrow.v1.ListSavedSearchesResponse
+	(*DeleteSavedSearchResponse)(nil),   // 105: furrow.v1.DeleteSavedSearchResponse
+	(*GetTimelineResponse)(nil),         // 106: furrow.v1.GetTimelineResponse
+	(*GetBriefingResponse)(nil),         // 107: furrow.v1.GetBriefingResponse
+	(*ListConsumersResponse)(nil),       // 108: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 109: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 110: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 111: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 112: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 113: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 114: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 115: furrow.v1.GetDigestResponse
+	(*GetTrendsResponse)(nil),           // 116: furrow.v1.GetTrendsResponse
+	(*BackUpResponse)(nil),              // 117: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 118: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 119: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 120: furrow.v1.ListLinksResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	52,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3539,80 +3563,88 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	28,  // 57: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
 	75,  // 58: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
 	76,  // 59: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
-	77,  // 60: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
-	30,  // 61: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	32,  // 62: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	34,  // 63: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	78,  // 64: furrow.v1.CrawlerService.GetBriefing:input_type -> furrow.v1.GetBriefingRequest
-	79,  // 65: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
-	80,  // 66: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
-	81,  // 67: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
-	82,  // 68: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
-	83,  // 69: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	84,  // 70: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	85,  // 71: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	86,  // 72: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	87,  // 73: furrow.v1.CrawlerService.GetTrends:input_type -> furrow.v1.GetTrendsRequest
-	88,  // 74: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	89,  // 75: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	90,  // 76: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	91,  // 77: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	48,  // 78: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	36,  // 79: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	38,  // 80: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	40,  // 81: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	42,  // 82: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	44,  // 83: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	46,  // 84: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 85: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 86: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	92,  // 87: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
-	4,   // 88: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 89: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 90: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 91: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 92: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 93: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 94: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 95: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 96: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 97: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	93,  // 98: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	94,  // 99: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	95,  // 100: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 101: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 102: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	51,  // 103: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
-	29,  // 104: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	96,  // 105: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	97,  // 106: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	98,  // 107: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 108: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 109: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	35,  // 110: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	99,  // 111: furrow.v1.CrawlerService.GetBriefing:output_type -> furrow.v1.GetBriefingResponse
-	100, // 112: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	101, // 113: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	102, // 114: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	103, // 115: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	104, // 116: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	105, // 117: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	106, // 118: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	107, // 119: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	108, // 120: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
-	109, // 121: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	110, // 122: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	111, // 123: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	112, // 124: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	49,  // 125: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	37,  // 126: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	39,  // 127: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	41,  // 128: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	43,  // 129: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	45,  // 130: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	47,  // 131: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	85,  // [85:132] is the sub-list for method output_type
-	38,  // [38:85] is the sub-list for method input_type
+	77,  // 60: furrow.v1.CrawlerService.CompareArchive:input_type -> furrow.v1.CompareArchiveRequest
+	78,  // 61: furrow.v1.CrawlerService.SaveSearch:input_type -> furrow.v1.SaveSearchRequest
+	79,  // 62: furrow.v1.CrawlerService.ListSavedSearches:input_type -> furrow.v1.ListSavedSearchesRequest
+	80,  // 63: furrow.v1.CrawlerService.DeleteSavedSearch:input_type -> furrow.v1.DeleteSavedSearchRequest
+	81,  // 64: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
+	30,  // 65: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	32,  // 66: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	34,  // 67: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	82,  // 68: furrow.v1.CrawlerService.GetBriefing:input_type -> furrow.v1.GetBriefingRequest
+	83,  // 69: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	84,  // 70: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	85,  // 71: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	86,  // 72: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	87,  // 73: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	88,  // 74: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	89,  // 75: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	90,  // 76: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	91,  // 77: furrow.v1.CrawlerService.GetTrends:input_type -> furrow.v1.GetTrendsRequest
+	92,  // 78: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	93,  // 79: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	94,  // 80: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	95,  // 81: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	48,  // 82: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	36,  // 83: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	38,  // 84: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	40,  // 85: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	42,  // 86: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	44,  // 87: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	46,  // 88: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 89: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 90: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	96,  // 91: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 92: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 93: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 94: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 95: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 96: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 97: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 98: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 99: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 100: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 101: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	97,  // 102: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	98,  // 103: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	99,  // 104: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 105: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 106: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	51,  // 107: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
+	29,  // 108: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	100, // 109: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	101, // 110: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	102, // 111: furrow.v1.CrawlerService.CompareArchive:output_type -> furrow.v1.CompareArchiveResponse
+	103, // 112: furrow.v1.CrawlerService.SaveSearch:output_type -> furrow.v1.SaveSearchResponse
+	104, // 113: furrow.v1.CrawlerService.ListSavedSearches:output_type -> furrow.v1.ListSavedSearchesResponse
+	105, // 114: furrow.v1.CrawlerService.DeleteSavedSearch:output_type -> furrow.v1.DeleteSavedSearchResponse
+	106, // 115: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 116: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 117: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	35,  // 118: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	107, // 119: furrow.v1.CrawlerService.GetBriefing:output_type -> furrow.v1.GetBriefingResponse
+	108, // 120: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	109, // 121: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	110, // 122: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	111, // 123: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	112, // 124: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	113, // 125: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	114, // 126: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	115, // 127: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	116, // 128: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
+	117, // 129: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	118, // 130: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	119, // 131: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	120, // 132: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	49,  // 133: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	37,  // 134: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	39,  // 135: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	41,  // 136: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	43,  // 137: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	45,  // 138: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	47,  // 139: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	89,  // [89:140] is the sub-list for method output_type
+	38,  // [38:89] is the sub-list for method input_type
 	38,  // [38:38] is the sub-list for extension type_name
 	38,  // [38:38] is the sub-list for extension extendee
 	0,   // [0:38] is the sub-list for field type_name

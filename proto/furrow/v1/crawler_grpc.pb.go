@@ -41,6 +41,10 @@ const (
 	CrawlerService_GetArticle_FullMethodName          = "/furrow.v1.CrawlerService/GetArticle"
 	CrawlerService_ListNearMisses_FullMethodName      = "/furrow.v1.CrawlerService/ListNearMisses"
 	CrawlerService_ListFilterValues_FullMethodName    = "/furrow.v1.CrawlerService/ListFilterValues"
+	CrawlerService_CompareArchive_FullMethodName      = "/furrow.v1.CrawlerService/CompareArchive"
+	CrawlerService_SaveSearch_FullMethodName          = "/furrow.v1.CrawlerService/SaveSearch"
+	CrawlerService_ListSavedSearches_FullMethodName   = "/furrow.v1.CrawlerService/ListSavedSearches"
+	CrawlerService_DeleteSavedSearch_FullMethodName   = "/furrow.v1.CrawlerService/DeleteSavedSearch"
 	CrawlerService_GetTimeline_FullMethodName         = "/furrow.v1.CrawlerService/GetTimeline"
 	CrawlerService_ListArticles_FullMethodName        = "/furrow.v1.CrawlerService/ListArticles"
 	CrawlerService_StreamArticles_FullMethodName      = "/furrow.v1.CrawlerService/StreamArticles"
@@ -126,6 +130,14 @@ type CrawlerServiceClient interface {
 	ListNearMisses(ctx context.Context, in *ListNearMissesRequest, opts ...grpc.CallOption) (*ListNearMissesResponse, error)
 	// Lists the categories, sites and labels by which a crawl's articles can be filtered.
 	ListFilterValues(ctx context.Context, in *ListFilterValuesRequest, opts ...grpc.CallOption) (*ListFilterValuesResponse, error)
+	// Compares a crawl's archive with what it was at a cursor: which stored articles have joined it, and which have left.
+	CompareArchive(ctx context.Context, in *CompareArchiveRequest, opts ...grpc.CallOption) (*CompareArchiveResponse, error)
+	// Saves a filter under a name, in place of any that has it. Its new articles are counted from now.
+	SaveSearch(ctx context.Context, in *SaveSearchRequest, opts ...grpc.CallOption) (*SaveSearchResponse, error)
+	// Lists a crawl's saved searches, each with its number of new articles.
+	ListSavedSearches(ctx context.Context, in *ListSavedSearchesRequest, opts ...grpc.CallOption) (*ListSavedSearchesResponse, error)
+	// Deletes a saved search.
+	DeleteSavedSearch(ctx context.Context, in *DeleteSavedSearchRequest, opts ...grpc.CallOption) (*DeleteSavedSearchResponse, error)
 	// Counts a crawl's requests and articles over time.
 	GetTimeline(ctx context.Context, in *GetTimelineRequest, opts ...grpc.CallOption) (*GetTimelineResponse, error)
 	// Lists articles in the order in which they were stored.
@@ -425,6 +437,46 @@ func (c *crawlerServiceClient) ListFilterValues(ctx context.Context, in *ListFil
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListFilterValuesResponse)
 	err := c.cc.Invoke(ctx, CrawlerService_ListFilterValues_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) CompareArchive(ctx context.Context, in *CompareArchiveRequest, opts ...grpc.CallOption) (*CompareArchiveResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CompareArchiveResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_CompareArchive_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) SaveSearch(ctx context.Context, in *SaveSearchRequest, opts ...grpc.CallOption) (*SaveSearchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SaveSearchResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_SaveSearch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) ListSavedSearches(ctx context.Context, in *ListSavedSearchesRequest, opts ...grpc.CallOption) (*ListSavedSearchesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSavedSearchesResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ListSavedSearches_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *crawlerServiceClient) DeleteSavedSearch(ctx context.Context, in *DeleteSavedSearchRequest, opts ...grpc.CallOption) (*DeleteSavedSearchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteSavedSearchResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_DeleteSavedSearch_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -784,6 +836,14 @@ type CrawlerServiceServer interface {
 	ListNearMisses(context.Context, *ListNearMissesRequest) (*ListNearMissesResponse, error)
 	// Lists the categories, sites and labels by which a crawl's articles can be filtered.
 	ListFilterValues(context.Context, *ListFilterValuesRequest) (*ListFilterValuesResponse, error)
+	// Compares a crawl's archive with what it was at a cursor: which stored articles have joined it, and which have left.
+	CompareArchive(context.Context, *CompareArchiveRequest) (*CompareArchiveResponse, error)
+	// Saves a filter under a name, in place of any that has it. Its new articles are counted from now.
+	SaveSearch(context.Context, *SaveSearchRequest) (*SaveSearchResponse, error)
+	// Lists a crawl's saved searches, each with its number of new articles.
+	ListSavedSearches(context.Context, *ListSavedSearchesRequest) (*ListSavedSearchesResponse, error)
+	// Deletes a saved search.
+	DeleteSavedSearch(context.Context, *DeleteSavedSearchRequest) (*DeleteSavedSearchResponse, error)
 	// Counts a crawl's requests and articles over time.
 	GetTimeline(context.Context, *GetTimelineRequest) (*GetTimelineResponse, error)
 	// Lists articles in the order in which they were stored.
@@ -913,6 +973,18 @@ func (UnimplementedCrawlerServiceServer) ListNearMisses(context.Context, *ListNe
 }
 func (UnimplementedCrawlerServiceServer) ListFilterValues(context.Context, *ListFilterValuesRequest) (*ListFilterValuesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListFilterValues not implemented")
+}
+func (UnimplementedCrawlerServiceServer) CompareArchive(context.Context, *CompareArchiveRequest) (*CompareArchiveResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CompareArchive not implemented")
+}
+func (UnimplementedCrawlerServiceServer) SaveSearch(context.Context, *SaveSearchRequest) (*SaveSearchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SaveSearch not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ListSavedSearches(context.Context, *ListSavedSearchesRequest) (*ListSavedSearchesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListSavedSearches not implemented")
+}
+func (UnimplementedCrawlerServiceServer) DeleteSavedSearch(context.Context, *DeleteSavedSearchRequest) (*DeleteSavedSearchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteSavedSearch not implemented")
 }
 func (UnimplementedCrawlerServiceServer) GetTimeline(context.Context, *GetTimelineRequest) (*GetTimelineResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetTimeline not implemented")
@@ -1377,6 +1449,78 @@ func _CrawlerService_ListFilterValues_Handler(srv interface{}, ctx context.Conte
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(CrawlerServiceServer).ListFilterValues(ctx, req.(*ListFilterValuesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_CompareArchive_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CompareArchiveRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).CompareArchive(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_CompareArchive_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).CompareArchive(ctx, req.(*CompareArchiveRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_SaveSearch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SaveSearchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).SaveSearch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_SaveSearch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).SaveSearch(ctx, req.(*SaveSearchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_ListSavedSearches_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSavedSearchesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ListSavedSearches(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ListSavedSearches_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ListSavedSearches(ctx, req.(*ListSavedSearchesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CrawlerService_DeleteSavedSearch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteSavedSearchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).DeleteSavedSearch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_DeleteSavedSearch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).DeleteSavedSearch(ctx, req.(*DeleteSavedSearchRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1878,6 +2022,22 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListFilterValues",
 			Handler:    _CrawlerService_ListFilterValues_Handler,
+		},
+		{
+			MethodName: "CompareArchive",
+			Handler:    _CrawlerService_CompareArchive_Handler,
+		},
+		{
+			MethodName: "SaveSearch",
+			Handler:    _CrawlerService_SaveSearch_Handler,
+		},
+		{
+			MethodName: "ListSavedSearches",
+			Handler:    _CrawlerService_ListSavedSearches_Handler,
+		},
+		{
+			MethodName: "DeleteSavedSearch",
+			Handler:    _CrawlerService_DeleteSavedSearch_Handler,
 		},
 		{
 			MethodName: "GetTimeline",

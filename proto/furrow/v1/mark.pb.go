@@ -27,7 +27,9 @@ type ReviewArticlesRequest struct {
 	// The name of a crawl.
 	Crawl string `protobuf:"bytes,1,opt,name=crawl,proto3" json:"crawl,omitempty"`
 	// Up to 1000. Default: 20.
-	Limit         int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
+	Limit int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
+	// Up to 1000 ids of an earlier reply. If there are any, those articles are described again, marked or not.
+	Ids           []string `protobuf:"bytes,3,rep,name=ids,proto3" json:"ids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -76,6 +78,13 @@ func (x *ReviewArticlesRequest) GetLimit() int32 {
 	return 0
 }
 
+func (x *ReviewArticlesRequest) GetIds() []string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
 type ReviewArticlesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The one whose mark would teach most comes first.
@@ -121,7 +130,7 @@ func (x *ReviewArticlesResponse) GetItems() []*ReviewItem {
 	return nil
 }
 
-// ReviewItem is a stored article, on topic or not, that has no mark yet.
+// ReviewItem is a stored article, on topic or not.
 type ReviewItem struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// MarkArticles takes it, and so does GetArticle with include_rejected.
@@ -590,10 +599,11 @@ var File_furrow_v1_mark_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_mark_proto_rawDesc = "" +
 	"\n" +
-	"\x14furrow/v1/mark.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"C\n" +
+	"\x14furrow/v1/mark.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"U\n" +
 	"\x15ReviewArticlesRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x14\n" +
-	"\x05limit\x18\x02 \x01(\x05R\x05limit\"]\n" +
+	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x10\n" +
+	"\x03ids\x18\x03 \x03(\tR\x03ids\"]\n" +
 	"\x16ReviewArticlesResponse\x12+\n" +
 	"\x05items\x18\x01 \x03(\v2\x15.furrow.v1.ReviewItemR\x05itemsJ\x04\b\x02\x10\x03R\x10truncated_fields\"\xc0\x01\n" +
 	"\n" +
