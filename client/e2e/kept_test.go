@@ -123,3 +123,14 @@ func TestRetentionGivenToOneCrawlSparesTheOthers(t *testing.T) {
 	})
 	equal(t, "the other crawl's articles", count("archive"), 3)
 }
+
+func TestTheDashboardReplacesThePatternsThatItShows(t *testing.T) {
+	e := expose(t, serve(t, farmSite()))
+	e.crawl("farm", "--exclude", "/old/", "--include", "test")
+	b := openTab(t, e.page, "/settings?crawl=farm")
+	b.read(`document.querySelector("[name=exclude]").value = "/new/"`)
+	b.enter("[name=keywords]", "wheat")
+	b.shows("#notice", "Saved")
+	s := e.status("farm").GetSettings()
+	equal(t, "patterns", strings.Join(slices.Concat(s.GetExclude(), s.GetInclude()), " "), "/new/ test")
+}

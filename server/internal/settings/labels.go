@@ -41,7 +41,7 @@ func normalizeLabels(s *furrowv1.CrawlSettings) error {
 		}
 		for _, name := range slices.Sorted(maps.Keys(entry.GetLabels())) {
 			if store.IsSecret(name) {
-				return Invalid("seed_labels.labels", "%q names a secret, and every reader sees labels: leave it out", name)
+				return Invalid("seed_labels.labels", "%q names a secret, and all readers see labels: drop it", name)
 			}
 			addLabel(bySeed[seed], name, entry.GetLabels()[name])
 		}

@@ -209,7 +209,9 @@ func fetchExamples(
 			return err
 		}
 		if outcome.GetArticleId() == "" {
-			e.problem = outcome.GetDetail()
+			e.problem = output.Problem(&furrowv1.Problem{
+				Message: outcome.GetDetail(), Cause: furrowv1.Cause_CAUSE_SEED_UNREAD, UrlReason: outcome.GetReason(),
+			})
 			continue
 		}
 		reply, err := c.GetArticle(ctx, &furrowv1.GetArticleRequest{Id: outcome.GetArticleId()})

@@ -38,7 +38,8 @@ var (
 // describesSource is false of "Contact name" and of "Password type": every word must be known to be harmless.
 func describesSource(heading string) bool {
 	words := slices.DeleteFunc(wordsOf(heading), qualifier.MatchString)
-	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !descriptiveWord.MatchString(word) })
+	isUnknown := func(word string) bool { return !descriptiveWord.MatchString(word) }
+	return len(words) > 0 && !slices.ContainsFunc(words, isUnknown)
 }
 
 // labeller makes labels of the columns that describe a source, and of those that the user names.

@@ -12,7 +12,7 @@ type File struct {
 	// Name is for messages, and for its ending.
 	Name    string
 	Content []byte
-	// Blocklist reads it for domains to block. It may then be a hosts file, and what follows a line's domains is a note.
+	// Blocklist reads it for domains to block. It may then be a hosts file, and a line may end in a note.
 	Blocklist bool
 	// LabelColumns are headings of columns to make labels of, beside those that describe a source.
 	LabelColumns []string
