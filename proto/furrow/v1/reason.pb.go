@@ -58,6 +58,9 @@ const (
 	Reason_REASON_LATER_PAGE Reason = 15
 	// A PDF without text, such as a scan.
 	Reason_REASON_NO_TEXT Reason = 16
+	// It reads like an article, but has neither the URL pattern nor the template of its site's known posts,
+	// and no strong signs of its own.
+	Reason_REASON_UNLIKE_POSTS Reason = 17
 	// robots.txt forbids it.
 	Reason_REASON_ROBOTS_DISALLOWED Reason = 20
 	// Outside the seeds' sites.
@@ -128,6 +131,7 @@ var (
 		14: "REASON_PENDING",
 		15: "REASON_LATER_PAGE",
 		16: "REASON_NO_TEXT",
+		17: "REASON_UNLIKE_POSTS",
 		20: "REASON_ROBOTS_DISALLOWED",
 		21: "REASON_OUT_OF_SCOPE",
 		22: "REASON_TOO_DEEP",
@@ -171,6 +175,7 @@ var (
 		"REASON_PENDING":           14,
 		"REASON_LATER_PAGE":        15,
 		"REASON_NO_TEXT":           16,
+		"REASON_UNLIKE_POSTS":      17,
 		"REASON_ROBOTS_DISALLOWED": 20,
 		"REASON_OUT_OF_SCOPE":      21,
 		"REASON_TOO_DEEP":          22,
@@ -229,7 +234,7 @@ var File_furrow_v1_reason_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xb0\a\n" +
+	"\x16furrow/v1/reason.proto\x12\tfurrow.v1*\xc9\a\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eREASON_WAITING\x10\x01\x12\x14\n" +
@@ -248,7 +253,8 @@ const file_furrow_v1_reason_proto_rawDesc = "" +
 	"\x17REASON_NEEDS_JAVASCRIPT\x10\r\x12\x12\n" +
 	"\x0eREASON_PENDING\x10\x0e\x12\x15\n" +
 	"\x11REASON_LATER_PAGE\x10\x0f\x12\x12\n" +
-	"\x0eREASON_NO_TEXT\x10\x10\x12\x1c\n" +
+	"\x0eREASON_NO_TEXT\x10\x10\x12\x17\n" +
+	"\x13REASON_UNLIKE_POSTS\x10\x11\x12\x1c\n" +
 	"\x18REASON_ROBOTS_DISALLOWED\x10\x14\x12\x17\n" +
 	"\x13REASON_OUT_OF_SCOPE\x10\x15\x12\x13\n" +
 	"\x0fREASON_TOO_DEEP\x10\x16\x12\x13\n" +

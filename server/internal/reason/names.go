@@ -24,6 +24,7 @@ const (
 	Pending          = furrowv1.Reason_REASON_PENDING
 	LaterPage        = furrowv1.Reason_REASON_LATER_PAGE
 	NoText           = furrowv1.Reason_REASON_NO_TEXT
+	UnlikePosts      = furrowv1.Reason_REASON_UNLIKE_POSTS
 	RobotsDisallowed = furrowv1.Reason_REASON_ROBOTS_DISALLOWED
 	OutOfScope       = furrowv1.Reason_REASON_OUT_OF_SCOPE
 	TooDeep          = furrowv1.Reason_REASON_TOO_DEEP

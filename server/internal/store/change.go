@@ -22,6 +22,7 @@ type Change struct {
 	Revisits  []*Revisit
 	Sites     []*Site
 	Search    *SiteSearch
+	Profile   *Profile
 	Hold      *Hold
 	// Replan gives, for each site that is watched from now on, the time of a listing's next visit.
 	Replan map[string]func(*Revisit) time.Time
@@ -98,6 +99,9 @@ func (t *Tx) Apply(crawlID int64, c *Change) {
 	}
 	if c.Search != nil {
 		t.saveSiteSearch(crawlID, c.Search)
+	}
+	if c.Profile != nil {
+		t.saveProfile(crawlID, c.Profile)
 	}
 	if c.Hold != nil {
 		t.setHold(*c.Hold)

@@ -22,10 +22,14 @@ const (
 	MovedHere
 	// BackCatalogue marks a URL that is known only from old entries of sitemaps. It goes after all others.
 	BackCatalogue
-	// InFeed marks an entry of a feed, which is the site's word that the URL is a post.
+	// InFeed marks an entry of a feed.
 	InFeed
 	// PassedThrough marks a URL out of scope that is asked for only because its redirect may lead back into scope.
 	PassedThrough
+	// NamedAsPost marks a URL that a feed, a news sitemap or a dated listing shows as one of the site's posts.
+	NamedAsPost
+	// Held marks a URL whose own Draft waits until its site is known. Its lease makes no request.
+	Held
 )
 
 // Has reports whether any of some flags is set.

@@ -89,7 +89,7 @@ func (d *dispatcher) jobFor(lease *frontier.Lease) job.Job {
 		j.Purpose = job.Results // without a query it is a lone result that the form redirected to
 	}
 	j.FeedText = lease.FeedText
-	j.LikelyKind = rules.Kinds.Likely(lease.Entry)
+	rules.AddHints(&j, lease.Entry)
 	if lease.Revisit != nil {
 		j.Header = revisit.Validators(lease.Revisit)
 		j.Again = reason.WasRead(lease.Entry.Reason)

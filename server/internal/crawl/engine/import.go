@@ -198,14 +198,14 @@ func (i *Import) prepare(j *job.Job) (wanted bool, err error) {
 		return false, err
 	}
 	if entry == nil {
-		j.LikelyKind = rules.Kinds.Likely(store.NewURL(j.URL.Normalize(), 1, 0))
+		rules.AddHints(j, store.NewURL(j.URL.Normalize(), 1, 0))
 		return true, nil
 	}
 	history, err := session.Revisit(entry.ID)
 	if err != nil || !ingest.WantsCapture(entry, history, j.Capture.At) {
 		return false, err
 	}
-	j.LikelyKind = rules.Kinds.Likely(entry)
+	rules.AddHints(j, entry)
 	if entry.Flags.Has(store.HasFeedText) {
 		j.FeedText, err = session.FeedText(entry.ID)
 	}

@@ -9,6 +9,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/state"
+	"github.com/furrow/furrow/server/internal/page/admission"
 	"github.com/furrow/furrow/server/internal/page/harvest"
 	"github.com/furrow/furrow/server/internal/page/ingest"
 	"github.com/furrow/furrow/server/internal/page/job"
@@ -89,6 +90,11 @@ func (r *rereader) read(ctx context.Context, entry *store.URL, stored *store.Jud
 		return nil, err
 	}
 	if document != nil {
+		profile, err := r.records().Profile(admission.ProfileHost(j.URL))
+		if err != nil {
+			return nil, err
+		}
+		j.Site = profile.HintsFor(j.URL)
 		result, err := r.extractAgain(ctx, j, document, stored)
 		// Only the first page of an article is kept, so the stored text has to stand for one that goes on.
 		if err != nil || result.Page.GetNextPageUrl() == "" || stored == nil {

@@ -73,7 +73,7 @@ func (u *Update) reopens(before furrowv1.CrawlState) (reasons []reason.Reason) {
 		reasons = append(reasons, reason.Download)
 	}
 	if u.changesYield() {
-		reasons = append(reasons, reason.Trap)
+		reasons = append(reasons, reason.Trap, reason.UnlikePosts)
 	}
 	if u.Replaces(pluginset.Extractor) || u.To.GetMaxPageBytes() != u.From.GetMaxPageBytes() ||
 		u.To.GetMaxSitemapBytes() != u.From.GetMaxSitemapBytes() {

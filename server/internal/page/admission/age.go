@@ -148,3 +148,8 @@ func LikelyDate(u *store.URL) (date time.Time) {
 	}
 	return date
 }
+
+// HasDateInPath is true of a URL that names a month or a day, as those of many blogs' posts do.
+func HasDateInPath(url weburl.URL) bool {
+	return dateInPath.MatchString(url.Path)
+}

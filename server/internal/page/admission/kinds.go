@@ -55,3 +55,9 @@ func kindGroup(url weburl.URL) string {
 	}
 	return ""
 }
+
+// OftenLists is true if a quarter of the pages in a URL's group were plainly no articles, as among those of tags.
+func (k *Kinds) OftenLists(url weburl.URL) bool {
+	count := k.groups[kindGroup(url)]
+	return count.others > 0 && 3*count.others >= count.articles
+}

@@ -39,6 +39,9 @@ type Rules struct {
 	full     map[string]bool // the sites that have delivered all that they may
 	scripted map[string]bool // the sites that need rendering
 
+	profiles map[string]*store.Profile // a cache of those in db, by host
+
+	db  store.Committed
 	now func() time.Time
 
 	// Traps is what the crawl has learnt of endless groups of URLs.
@@ -54,7 +57,7 @@ type siteRule struct {
 // Load builds a crawl's rules from settings that have been validated.
 func Load(db *store.Store, crawlID int64, settings *furrowv1.CrawlSettings, traps *Traps) (*Rules, error) {
 	r := &Rules{
-		Traps: traps, now: db.Now,
+		Traps: traps, db: db.Committed(crawlID), now: db.Now,
 		sites: map[string]siteRule{}, scripted: map[string]bool{}, full: map[string]bool{},
 		scope: map[string]int{}, seeds: map[int64]bool{},
 		general: siteRule{
@@ -200,6 +203,8 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		return Refusal{reason.URLTooLong, fmt.Sprintf("longer than %d bytes (max_url_length)", s.GetMaxUrlLength())}
 	case r.settings.Blocks(u.Address):
 		return Refusal{Reason: reason.Blocked}
+	case u.Flags.Has(store.Held): // it has been read, and is only to be judged
+		return Refusal{Reason: reason.Pending}
 	case u.Depth() == 0: // the user asked for this very URL
 		return cmp.Or(r.Age(u.Published), r.siteBudgetOf(u.Address))
 	case u.Flags.Has(store.Awaited): // it is part of an article that was admitted

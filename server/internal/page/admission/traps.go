@@ -65,7 +65,7 @@ type hostTraps struct {
 }
 
 // groupStats counts a group's requests. The group is dropped while it has no allowance left for wasted ones.
-type groupStats struct{ allowance, requests, articles int }
+type groupStats struct{ allowance, requests, articles, listings int }
 
 // Record counts a request.
 func (t *Traps) Record(y Yield) {
@@ -99,12 +99,18 @@ func (h *hostTraps) record(y Yield, all *Traps) {
 	for _, group := range []string{own.narrow, own.broad} {
 		a := h.statsOf(group, firstAllowance)
 		a.requests++
+		if y.Gain == NoStory {
+			a.listings++
+		}
 		switch {
 		case y.Gain == NewArticle:
 			a.articles++
 			a.allowance = max(a.allowance, 0) + allowancePerYield
 		case slices.ContainsFunc(y.Leads, func(lead weburl.URL) bool { return all.leadsOut(y.Address, group, lead) }):
 			a.allowance = max(a.allowance, min(max(a.allowance, 0)+allowancePerYield, firstAllowance))
+		case y.Gain == Nothing && a.articles == 0 && a.listings == 0: // all so far were dead links or copies
+			h.charge(a)
+			h.charge(a)
 		default:
 			h.charge(a)
 		}

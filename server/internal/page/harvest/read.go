@@ -20,6 +20,7 @@ import (
 	"github.com/furrow/furrow/server/internal/web/feed"
 	"github.com/furrow/furrow/server/internal/web/fetch"
 	"github.com/furrow/furrow/server/internal/web/forms"
+	"github.com/furrow/furrow/server/internal/web/siteprofile"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
@@ -91,6 +92,10 @@ func (h *Harvester) readBody(ctx context.Context, j job.Job, body []byte, result
 	if read == nil {
 		return err
 	}
+	if paths := read.GetTagPaths(); len(paths) > 0 {
+		result.Layout = cluster.Layout(paths)
+	}
+	result.Title = job.ClipTitle(fetch.Title(read.html))
 	takePage(j, read, result)
 	takeLinks(j, read.links, asks.NoFollow, result)
 	if j.Settings.GetKeepHtml() && !asks.NoIndex {
@@ -99,9 +104,6 @@ func (h *Harvester) readBody(ctx context.Context, j job.Job, body []byte, result
 	if j.Settings.GetForms() && !asks.NoFollow {
 		found := forms.Find(j.URL, result.Header.Get("Content-Type"), read.html)
 		result.Forms = slices.DeleteFunc(found, func(f forms.Form) bool { return len(f.Fields) == 0 })
-	}
-	if paths := read.GetTagPaths(); len(paths) > 0 {
-		result.Layout = cluster.Layout(paths)
 	}
 
 	switch page := result.Page; {
@@ -129,9 +131,14 @@ func takePage(j job.Job, read *extraction, result *job.Result) {
 	switch {
 	case j.Purpose == job.Results:
 		page.Kind = furrowv1.PageKind_PAGE_KIND_LISTING
-	case page.GetKindUncertain() && j.LikelyKind != furrowv1.PageKind_PAGE_KIND_UNSPECIFIED && page.GetText() != "":
+	case page.GetText() == "":
+	case siteprofile.HasTemplate(j.Site.Templates, result.Layout) && mayBePost(read):
+		page.Kind = furrowv1.PageKind_PAGE_KIND_ARTICLE
+	case page.GetKindUncertain() && j.LikelyKind != furrowv1.PageKind_PAGE_KIND_UNSPECIFIED:
 		page.Kind = j.LikelyKind
 	}
+	page.Text = siteprofile.Strip(page.GetText(), j.Site.Boilerplate)
+	page.Markdown = siteprofile.StripMarkdown(page.GetMarkdown(), j.Site.Boilerplate)
 	if page.GetPublishedAt().CheckValid() != nil {
 		page.PublishedAt = nil
 	}
@@ -142,6 +149,14 @@ func takePage(j job.Job, read *extraction, result *job.Result) {
 	result.Page = page
 	result.Plugins = []*furrowv1.PluginInfo{read.by}
 	result.DatedByURL, result.ZoneUnknown = read.GetDatedByUrl(), read.GetZoneUnknown()
+}
+
+// mayBePost is asked of a page with the URL pattern and the template of its site's posts.
+// An error message may have both, but no date.
+func mayBePost(read *extraction) bool {
+	page := read.GetPage()
+	isDated := page.GetPublishedAt() != nil && !read.GetDatedByUrl()
+	return !page.GetNeedsJavascript() && (page.GetKindUncertain() || isDated)
 }
 
 func takeLinks(j job.Job, links []job.Link, nofollow bool, result *job.Result) {
@@ -166,9 +181,11 @@ type extraction struct {
 func (h *Harvester) extract(ctx context.Context, j job.Job, pageURL weburl.URL, html []byte) (*extraction, error) {
 	e := &extraction{html: html}
 	request := &pluginv1.ExtractRequest{
-		Url:      pageURL.String(),
-		Html:     html,
-		Markdown: j.Settings.GetMarkdown(),
+		Url:         pageURL.String(),
+		Html:        html,
+		Markdown:    j.Settings.GetMarkdown(),
+		SiteName:    j.Site.Name,
+		Boilerplate: j.Site.Boilerplate,
 	}
 	if now := h.fetchedAt(j); !now.IsZero() {
 		request.FetchedAt = timestamppb.New(now)

@@ -70,7 +70,7 @@ func (c canonical) defersToOther(article *store.Judged) bool {
 	}
 	setReason(c.entry, reason.Pending, "it waits for "+url.String())
 	target := c.urlAt(url)
-	target.Flags |= c.entry.Flags & store.InFeed
+	target.Flags |= c.entry.Flags & (store.InFeed | store.NamedAsPost)
 	if len(target.Candidate.GetSightings()) == 0 { // a feed's date is among them
 		target.Candidate.Sightings = c.entry.Candidate.GetSightings()
 	}

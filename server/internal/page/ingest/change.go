@@ -36,6 +36,9 @@ func (c *Change) UpdateRules(rules *admission.Rules) {
 	for _, u := range c.URLs {
 		rules.NoteDepth(u)
 	}
+	if c.Profile != nil {
+		rules.NoteProfile(c.Profile)
+	}
 	if c.Yield != nil {
 		rules.Traps.Record(*c.Yield)
 	}

@@ -22,6 +22,23 @@ func merelyContains(earlier *store.Original, entry *store.URL, article *store.Ju
 	return headline != "" && linksByHeadline && isOtherPageOfSite
 }
 
+// isLessLikePost is true if a page has the URL pattern of its site's posts, and an earlier page of that host with the
+// same text has not, as a tag's page with one post.
+func (b *builder) isLessLikePost(earlier *store.Original, entry *store.URL) bool {
+	profile, err := b.Rules.Profile(entry.Address)
+	b.fail(err)
+	if !profile.IsKnown() || !profile.HasPattern(entry.Address) {
+		return false
+	}
+	other := b.urlByID(earlier.URLID)
+	if other == nil || other.Address.Host != entry.Address.Host || other.Flags.Has(store.NamedAsPost) {
+		return false
+	}
+	layout, err := b.Records.db.LayoutAt(other.ID)
+	b.fail(err)
+	return layout != nil && !profile.Resembles(other.Address, layout)
+}
+
 // replaceContainer takes back the article of a page that only shows a post, and links its copies to the post.
 func replaceContainer(b *builder, container *store.Original, post *store.Judged) {
 	stored := b.judgedAt(container.URLID)

@@ -193,7 +193,7 @@ func (d *discovery) takeKnown(link job.Link, u *store.URL) {
 		u.Candidate.Depth, u.ParentID = d.from.depth, d.from.ID
 	}
 	gained := d.flagsFor(link) & admittedBy(u)
-	u.Flags |= gained | d.flagsFor(link)&store.InFeed
+	u.Flags |= gained | d.flagsFor(link)&(store.InFeed|store.NamedAsPost)
 	switch {
 	case gained != 0, linkCanAdmit(u), u.Waiting() && (d.byGraph || u.Candidate.GetInlinks() < maxInlinks):
 		d.sight(u, link)

@@ -14,6 +14,7 @@ import (
 )
 
 const (
+	placeContent      = furrowv1.LinkPlace_LINK_PLACE_CONTENT
 	placeFeed         = furrowv1.LinkPlace_LINK_PLACE_FEED
 	placeFeedEntry    = furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY
 	placeSitemap      = furrowv1.LinkPlace_LINK_PLACE_SITEMAP
@@ -39,6 +40,9 @@ func (d *discovery) flagsFor(link job.Link) (flags store.Flags) {
 	if place == placeFeedEntry {
 		flags |= store.InFeed
 	}
+	if namesPost(link) {
+		flags |= store.NamedAsPost
+	}
 	if place == placeFeedEntry || from.fresh {
 		flags |= store.Probe
 	}
@@ -54,6 +58,10 @@ func admittedBy(u *store.URL) store.Flags {
 		return store.Probe
 	case reason.Unpromising:
 		return store.InFeed
+	case reason.UnlikePosts:
+		return store.NamedAsPost &^ u.Flags
+	case reason.Waiting: // it is in already, but is to have the flag when it is read
+		return store.NamedAsPost &^ u.Flags
 	default:
 		return 0
 	}

@@ -39,13 +39,16 @@ func (v firstVisit) decide() {
 	found := v.discover(links, nil)
 	search.askNext()
 	v.noteYield(found)
+	if result.Page != nil {
+		v.learnSite()
+	}
 	v.rank()
 
 	if !entry.Waiting() {
 		v.change.Page.Outcome = outcomeOf(entry, result)
 		v.clearFlags()
 	}
-	if reason.WasRead(entry.Reason) || entry.Reason == reason.Pending {
+	if reason.WasRead(entry.Reason) || entry.Reason == reason.Pending || entry.Reason == reason.UnlikePosts {
 		v.keep()
 	}
 	v.change.Page.EndRevisits = v.history != nil
@@ -54,6 +57,10 @@ func (v firstVisit) decide() {
 		v.endDetours()
 	}
 	creditNewArticles(v.builder)
+	if entry.Flags.Has(store.Held) { // its turn comes again after the posts that it waits for
+		setReason(entry, reason.Waiting, "it has been read, and waits until its site's posts are known")
+		entry.Priority = frontier.FreshPriority
+	}
 }
 
 func (v firstVisit) giveReason() {
@@ -100,7 +107,7 @@ func (v firstVisit) takeStory(article *store.Judged) {
 		setReason(entry, reason.NotArticle, "it was announced as a feed, and is on none of the seeds' sites")
 		return
 	}
-	if canonical(v).defersToOther(article) {
+	if canonical(v).defersToOther(article) || v.setAside(article) {
 		return
 	}
 	if article.Page.GetPageNumber() > 1 {
@@ -117,8 +124,9 @@ func (v firstVisit) takeStory(article *store.Judged) {
 // noteYield records for the trap detector what the request brought. For an article, judge has done that.
 func (v firstVisit) noteYield(found *discovery) {
 	entry, result := v.entry, v.Result
-	if kind := result.Page.GetKind(); result.Verdict != nil && !result.Page.GetKindUncertain() && !result.Textless {
-		v.change.Kind = kind
+	isSure := result.Verdict != nil && !result.Page.GetKindUncertain() && !result.Textless
+	if isSure && entry.Reason != reason.UnlikePosts {
+		v.change.Kind = result.Page.GetKind()
 	}
 	isDead := result.Status == http.StatusNotFound || result.Status == http.StatusGone
 	// A page that needs JavaScript is no waste, unless it has new links: then it is counted as any listing is.

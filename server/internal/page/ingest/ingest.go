@@ -69,6 +69,8 @@ func (c Crawl) Page(v Visit) (*Change, error) {
 	}
 	switch {
 	case v.Planned && p.history == nil: // retention has called the visit off
+	case entry.Flags.Has(store.Held):
+		firstVisit{p}.judgeHeld()
 	case v.Planned && reason.WasRead(entry.Reason):
 		laterVisit{page: p, cued: p.history.Cued}.decide()
 	default:

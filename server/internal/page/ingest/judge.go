@@ -31,7 +31,7 @@ func judge(b *builder, entry *store.URL, article *store.Judged) {
 	}
 	original := originalOf(b, article)
 	var container *store.Original
-	if original != nil && merelyContains(original, entry, article) {
+	if original != nil && (merelyContains(original, entry, article) || b.isLessLikePost(original, entry)) {
 		original, container = nil, original
 	}
 	siteBudget := b.Rules.SiteBudget(b.siteOf(article.Story.Site))

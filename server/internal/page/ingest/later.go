@@ -4,11 +4,14 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/furrow/furrow/server/internal/page/revisit"
 	"github.com/furrow/furrow/server/internal/page/sources"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/web/dedup"
+	"github.com/furrow/furrow/server/internal/web/siteprofile"
 )
 
 const maxCuedTries = 8
@@ -168,14 +171,31 @@ func takeEdit(b *builder, entry *store.URL, read *store.Judged) bool {
 		return false
 	}
 	was, is := stored.Page, read.Page
-	isRewritten := dedup.Edited(was.GetHeadline(), is.GetHeadline()) || dedup.Edited(was.GetText(), is.GetText())
+	profile, err := b.Rules.Profile(entry.Address) // the first reading may have come before its boilerplate was known
+	b.fail(err)
+	before := siteprofile.Strip(was.GetText(), profile.Boilerplate)
+	after := siteprofile.Strip(is.GetText(), profile.Boilerplate)
+	isRewritten := dedup.Edited(was.GetHeadline(), is.GetHeadline()) || dedup.Edited(before, after)
 	if !isRewritten && !isRedated(stored, read, b.now) {
 		return false
 	}
 	read.EditedAt = b.now
+	keepAgainstNewerModel(stored, read)
 	amend(b, entry, stored, read)
 	b.wantPoints(read)
 	return true
+}
+
+// keepAgainstNewerModel keeps a lightly edited article on topic if only what has been learnt since disagrees, since
+// learning takes nothing back. A relevance of zero is the user's own condition failing, which does count.
+func keepAgainstNewerModel(stored, read *store.Judged) {
+	was, is := stored.Verdict, read.Verdict
+	isNewerModel := read.TopicRevision != stored.TopicRevision && is.GetRelevance() > 0
+	if was.GetRelevant() && !is.GetRelevant() && isNewerModel && read.Story.Copies(stored.Story) {
+		kept := proto.CloneOf(is)
+		kept.Relevant, kept.Relevance, kept.Category = true, was.GetRelevance(), was.GetCategory()
+		read.Verdict = kept
+	}
 }
 
 // isRedated is false of a page that dates itself by the clock: as now, or as so many days ago.

@@ -23,6 +23,7 @@ type Overlay struct {
 	drafts   layer[int64, *store.Draft]
 	sites    layer[string, store.Site]
 	searches layer[string, *store.SiteSearch]
+	profiles layer[string, *store.Profile]
 	articles pendingArticles
 
 	delivered int64
@@ -52,6 +53,7 @@ func NewOverlay(db *store.Session) (*Overlay, error) {
 		drafts:         layer[int64, *store.Draft]{},
 		sites:          layer[string, store.Site]{},
 		searches:       layer[string, *store.SiteSearch]{},
+		profiles:       layer[string, *store.Profile]{},
 		articles:       pendingArticles{layer[int64, pendingArticle]{}},
 		delivered:      delivered,
 		hasExpired:     hasExpired,
@@ -85,6 +87,9 @@ func (o *Overlay) Add(c *Change) {
 	if c.Search != nil {
 		o.searches.put(c.Search.Site, c.Search, c)
 		o.storedSearches[c.Search.Site] = c.Search
+	}
+	if c.Profile != nil {
+		o.profiles.put(c.Profile.Host, c.Profile, c)
 	}
 	for _, amendment := range c.Articles {
 		o.articles.add(amendment.To, c)
@@ -123,6 +128,9 @@ func (o *Overlay) Release(c *Change) {
 	}
 	if c.Search != nil {
 		o.searches.release(c.Search.Site, c)
+	}
+	if c.Profile != nil {
+		o.profiles.release(c.Profile.Host, c)
 	}
 	for _, amendment := range c.Articles {
 		o.articles.release(amendment.To.ID, c)

@@ -72,7 +72,7 @@ func (r redirect) toOther(url weburl.URL) {
 			r.standIn(target)
 		}
 	}
-	target.Flags |= entry.Flags & (store.Listed | store.Announced | store.Probe | store.InFeed)
+	target.Flags |= entry.Flags & (store.Listed | store.Announced | store.Probe | store.InFeed | store.NamedAsPost)
 	if r.mayComeBack(url) && !target.Flags.Has(store.Listed|store.Announced) {
 		target.Flags |= store.PassedThrough
 	}

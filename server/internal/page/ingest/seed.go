@@ -8,7 +8,7 @@ import (
 
 // MakeSeed turns a URL, new or known, into one of a number of seeds.
 func MakeSeed(u *store.URL, seeds int) {
-	if !reason.WasRequested(u.Reason) {
+	if !reason.WasRequested(u.Reason) || u.Reason == reason.UnlikePosts {
 		setReason(u, reason.Waiting, "")
 	}
 	u.ParentID = 0

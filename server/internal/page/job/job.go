@@ -10,6 +10,7 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/web/fetch"
+	"github.com/furrow/furrow/server/internal/web/siteprofile"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
@@ -38,6 +39,8 @@ type Job struct {
 	Again  bool
 	// LikelyKind settles the page's kind if the extractor is not sure of it. It may be unspecified.
 	LikelyKind furrowv1.PageKind
+	// Site is what the crawl has learnt of the page's site.
+	Site siteprofile.Hints
 	// FeedText is a document made of the story's entry in its publisher's feed. It fills in what the page lacks.
 	FeedText string
 	// KeepBody asks for the answer's Kept.

@@ -43,6 +43,8 @@ type Result struct {
 	Plugins []*furrowv1.PluginInfo
 	// Document is the packed HTML, if the crawl keeps that.
 	Document []byte
+	// Title is the text of its title element.
+	Title string
 	// Layout is the signature of its template, if the extractor gives one.
 	Layout []byte
 	// Forms are its search forms, if the crawl fills those in.

@@ -74,3 +74,17 @@ func UpToLastMeta(document []byte, words ...string) []byte {
 		}
 	}
 }
+
+// Title gives the text of a document's title element on one line, or "".
+func Title(document []byte) string {
+	const maxBytes = 1000
+	at := bytes.Index(document, []byte("<title"))
+	if at < 0 {
+		return ""
+	}
+	tokens := html.NewTokenizer(bytes.NewReader(document[at:min(at+maxBytes, len(document))]))
+	if tokens.Next() != html.StartTagToken || tokens.Next() != html.TextToken {
+		return ""
+	}
+	return strings.Join(strings.Fields(strings.ToValidUTF8(string(tokens.Text()), "")), " ")
+}
