@@ -3,6 +3,7 @@ package output
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -84,10 +85,33 @@ func sourceLines(s *furrowv1.Source) []string {
 	for _, host := range s.GetHosts() {
 		lines = append(lines, "  "+host.GetHost()+" is "+Word(host.GetStatus()))
 	}
+	for _, profile := range s.GetProfiles() {
+		lines = append(lines, "  "+profileLine(profile))
+	}
 	if s.GetHealthDetail() != "" {
 		lines = append(lines, "  "+oneLine(s.GetHealthDetail()))
 	}
 	return lines
+}
+
+// profileLine sums up what a crawl has learnt of a host.
+func profileLine(p *furrowv1.SiteProfile) string {
+	const maxPatterns = 4
+	var name, posts, shared string
+	if p.GetName() != "" {
+		name = "named " + strconv.Quote(p.GetName())
+	}
+	if patterns := p.GetPostPatterns(); len(patterns) > 0 {
+		posts = "posts at " + strings.Join(patterns[:min(len(patterns), maxPatterns)], " ")
+		if more := len(patterns) - maxPatterns; more > 0 {
+			posts += fmt.Sprintf(" and %d more", more)
+		}
+		posts += ", in " + Count(int64(p.GetPostTemplates()), "template")
+	}
+	if count := len(p.GetBoilerplate()); count > 0 {
+		shared = Count(int64(count), "shared line") + " left out"
+	}
+	return oneLine(p.GetHost() + ": " + facts(name, posts, shared))
 }
 
 // SourceProblem says what is wrong with a source.

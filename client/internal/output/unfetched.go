@@ -33,9 +33,10 @@ func causeOf(reason furrowv1.Reason) cause {
 			"behind off-topic pages", "use --focus soft, or --strategy bfs for no limit",
 		},
 		furrowv1.Reason_REASON_NEEDS_JAVASCRIPT:  {"without content unless scripts run", "use --render auto"},
+		furrowv1.Reason_REASON_UNLIKE_POSTS:      {"unlike their site's posts", "name one as --seed or in --include"},
 		furrowv1.Reason_REASON_PRIVATE_ADDRESS:   {"on private addresses", "use --allow-private"},
 		furrowv1.Reason_REASON_ROBOTS_DISALLOWED: {"forbidden by robots.txt", ""},
-		furrowv1.Reason_REASON_BOT_CHALLENGE:     {"behind a challenge for bots", "ask the site to allow your --user-agent"},
+		furrowv1.Reason_REASON_BOT_CHALLENGE:     {"behind a challenge for bots", "ask the site to allow Furrow"},
 		furrowv1.Reason_REASON_TIMEOUT:           {"timed out", "raise --timeout"},
 		furrowv1.Reason_REASON_HOST_DOWN:         {"on hosts that are down", retried},
 		furrowv1.Reason_REASON_SERVER_ERROR:      {"failing at the server", retried},
@@ -46,13 +47,15 @@ func causeOf(reason furrowv1.Reason) cause {
 // Unfetched says how many URLs a crawl has left unfetched, by the largest causes, and how to lift each.
 func Unfetched(tallies []*furrowv1.ReasonCount) []string {
 	tallies = slices.DeleteFunc(slices.Clone(tallies), func(t *furrowv1.ReasonCount) bool {
-		wasFetched := t.GetReason() == furrowv1.Reason_REASON_NEEDS_JAVASCRIPT
+		wasFetched := t.GetReason() == furrowv1.Reason_REASON_NEEDS_JAVASCRIPT ||
+			t.GetReason() == furrowv1.Reason_REASON_UNLIKE_POSTS
 		return t.GetCount() == 0 || wasFetched || causeOf(t.GetReason()) == cause{}
 	})
 	if len(tallies) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(tallies, func(a, b *furrowv1.ReasonCount) int { return cmp.Compare(b.GetCount(), a.GetCount()) })
+	largestFirst := func(a, b *furrowv1.ReasonCount) int { return cmp.Compare(b.GetCount(), a.GetCount()) }
+	slices.SortStableFunc(tallies, largestFirst)
 	var total int64
 	for _, tally := range tallies {
 		total += tally.GetCount()

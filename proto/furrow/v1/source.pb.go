@@ -240,7 +240,9 @@ type Source struct {
 	// Its seeds. One that redirects is listed where it ends.
 	Seeds []*Seed `protobuf:"bytes,15,rep,name=seeds,proto3" json:"seeds,omitempty"`
 	// Those of its hosts that are pinned, dropped or blocked by themselves, each with the hosts below it.
-	Hosts         []*HostStatus `protobuf:"bytes,16,rep,name=hosts,proto3" json:"hosts,omitempty"`
+	Hosts []*HostStatus `protobuf:"bytes,16,rep,name=hosts,proto3" json:"hosts,omitempty"`
+	// What the crawl has learnt of up to 10 of its hosts.
+	Profiles      []*SiteProfile `protobuf:"bytes,17,rep,name=profiles,proto3" json:"profiles,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -387,6 +389,104 @@ func (x *Source) GetHosts() []*HostStatus {
 	return nil
 }
 
+func (x *Source) GetProfiles() []*SiteProfile {
+	if x != nil {
+		return x.Profiles
+	}
+	return nil
+}
+
+// SiteProfile is what a crawl has learnt of one host, with its "www." and "m.".
+type SiteProfile struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Host  string                 `protobuf:"bytes,1,opt,name=host,proto3" json:"host,omitempty"`
+	// The part that the titles of its pages share. Empty when unknown.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// True once enough of its posts have been read to turn down pages that are unlike them.
+	PostsKnown bool `protobuf:"varint,3,opt,name=posts_known,json=postsKnown,proto3" json:"posts_known,omitempty"`
+	// The URL patterns of the posts that its feeds, news sitemaps and dated listings name, such as "/#/#/*.html".
+	// "#" stands for a segment with a digit, and "*" for the last one.
+	PostPatterns []string `protobuf:"bytes,4,rep,name=post_patterns,json=postPatterns,proto3" json:"post_patterns,omitempty"`
+	// How many distinct templates those posts have.
+	PostTemplates int32 `protobuf:"varint,5,opt,name=post_templates,json=postTemplates,proto3" json:"post_templates,omitempty"`
+	// The lines that many of its articles share, and that are left out of their text.
+	Boilerplate   []string `protobuf:"bytes,6,rep,name=boilerplate,proto3" json:"boilerplate,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SiteProfile) Reset() {
+	*x = SiteProfile{}
+	mi := &file_furrow_v1_source_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SiteProfile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SiteProfile) ProtoMessage() {}
+
+func (x *SiteProfile) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_source_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SiteProfile.ProtoReflect.Descriptor instead.
+func (*SiteProfile) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_source_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *SiteProfile) GetHost() string {
+	if x != nil {
+		return x.Host
+	}
+	return ""
+}
+
+func (x *SiteProfile) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *SiteProfile) GetPostsKnown() bool {
+	if x != nil {
+		return x.PostsKnown
+	}
+	return false
+}
+
+func (x *SiteProfile) GetPostPatterns() []string {
+	if x != nil {
+		return x.PostPatterns
+	}
+	return nil
+}
+
+func (x *SiteProfile) GetPostTemplates() int32 {
+	if x != nil {
+		return x.PostTemplates
+	}
+	return 0
+}
+
+func (x *SiteProfile) GetBoilerplate() []string {
+	if x != nil {
+		return x.Boilerplate
+	}
+	return nil
+}
+
 // Seed is a URL that a crawl starts from.
 type Seed struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -403,7 +503,7 @@ type Seed struct {
 
 func (x *Seed) Reset() {
 	*x = Seed{}
-	mi := &file_furrow_v1_source_proto_msgTypes[1]
+	mi := &file_furrow_v1_source_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -415,7 +515,7 @@ func (x *Seed) String() string {
 func (*Seed) ProtoMessage() {}
 
 func (x *Seed) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_source_proto_msgTypes[1]
+	mi := &file_furrow_v1_source_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -428,7 +528,7 @@ func (x *Seed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Seed.ProtoReflect.Descriptor instead.
 func (*Seed) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_source_proto_rawDescGZIP(), []int{1}
+	return file_furrow_v1_source_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Seed) GetUrl() string {
@@ -477,7 +577,7 @@ type HostStatus struct {
 
 func (x *HostStatus) Reset() {
 	*x = HostStatus{}
-	mi := &file_furrow_v1_source_proto_msgTypes[2]
+	mi := &file_furrow_v1_source_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -489,7 +589,7 @@ func (x *HostStatus) String() string {
 func (*HostStatus) ProtoMessage() {}
 
 func (x *HostStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_source_proto_msgTypes[2]
+	mi := &file_furrow_v1_source_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -502,7 +602,7 @@ func (x *HostStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HostStatus.ProtoReflect.Descriptor instead.
 func (*HostStatus) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_source_proto_rawDescGZIP(), []int{2}
+	return file_furrow_v1_source_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *HostStatus) GetHost() string {
@@ -540,7 +640,7 @@ type WatchedPage struct {
 
 func (x *WatchedPage) Reset() {
 	*x = WatchedPage{}
-	mi := &file_furrow_v1_source_proto_msgTypes[3]
+	mi := &file_furrow_v1_source_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -552,7 +652,7 @@ func (x *WatchedPage) String() string {
 func (*WatchedPage) ProtoMessage() {}
 
 func (x *WatchedPage) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_source_proto_msgTypes[3]
+	mi := &file_furrow_v1_source_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -565,7 +665,7 @@ func (x *WatchedPage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchedPage.ProtoReflect.Descriptor instead.
 func (*WatchedPage) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_source_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_source_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *WatchedPage) GetUrl() string {
@@ -621,7 +721,7 @@ var File_furrow_v1_source_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_source_proto_rawDesc = "" +
 	"\n" +
-	"\x16furrow/v1/source.proto\x12\tfurrow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc5\x05\n" +
+	"\x16furrow/v1/source.proto\x12\tfurrow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf9\x05\n" +
 	"\x06Source\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x12\n" +
 	"\x04site\x18\x02 \x01(\tR\x04site\x12\x10\n" +
@@ -639,10 +739,19 @@ const file_furrow_v1_source_proto_rawDesc = "" +
 	"\x10truncated_fields\x18\r \x03(\tR\x0ftruncatedFields\x125\n" +
 	"\x06labels\x18\x0e \x03(\v2\x1d.furrow.v1.Source.LabelsEntryR\x06labels\x12%\n" +
 	"\x05seeds\x18\x0f \x03(\v2\x0f.furrow.v1.SeedR\x05seeds\x12+\n" +
-	"\x05hosts\x18\x10 \x03(\v2\x15.furrow.v1.HostStatusR\x05hosts\x1a9\n" +
+	"\x05hosts\x18\x10 \x03(\v2\x15.furrow.v1.HostStatusR\x05hosts\x122\n" +
+	"\bprofiles\x18\x11 \x03(\v2\x16.furrow.v1.SiteProfileR\bprofiles\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf3\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc4\x01\n" +
+	"\vSiteProfile\x12\x12\n" +
+	"\x04host\x18\x01 \x01(\tR\x04host\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1f\n" +
+	"\vposts_known\x18\x03 \x01(\bR\n" +
+	"postsKnown\x12#\n" +
+	"\rpost_patterns\x18\x04 \x03(\tR\fpostPatterns\x12%\n" +
+	"\x0epost_templates\x18\x05 \x01(\x05R\rpostTemplates\x12 \n" +
+	"\vboilerplate\x18\x06 \x03(\tR\vboilerplate\"\xf3\x01\n" +
 	"\x04Seed\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12/\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x17.furrow.v1.SourceStatusR\x06status\x123\n" +
@@ -699,40 +808,42 @@ func file_furrow_v1_source_proto_rawDescGZIP() []byte {
 }
 
 var file_furrow_v1_source_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_furrow_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_furrow_v1_source_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_furrow_v1_source_proto_goTypes = []any{
 	(SourceStatus)(0),             // 0: furrow.v1.SourceStatus
 	(SourceHealth)(0),             // 1: furrow.v1.SourceHealth
 	(Pace)(0),                     // 2: furrow.v1.Pace
 	(*Source)(nil),                // 3: furrow.v1.Source
-	(*Seed)(nil),                  // 4: furrow.v1.Seed
-	(*HostStatus)(nil),            // 5: furrow.v1.HostStatus
-	(*WatchedPage)(nil),           // 6: furrow.v1.WatchedPage
-	nil,                           // 7: furrow.v1.Source.LabelsEntry
-	nil,                           // 8: furrow.v1.Seed.LabelsEntry
-	(*timestamppb.Timestamp)(nil), // 9: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 10: google.protobuf.Duration
+	(*SiteProfile)(nil),           // 4: furrow.v1.SiteProfile
+	(*Seed)(nil),                  // 5: furrow.v1.Seed
+	(*HostStatus)(nil),            // 6: furrow.v1.HostStatus
+	(*WatchedPage)(nil),           // 7: furrow.v1.WatchedPage
+	nil,                           // 8: furrow.v1.Source.LabelsEntry
+	nil,                           // 9: furrow.v1.Seed.LabelsEntry
+	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 11: google.protobuf.Duration
 }
 var file_furrow_v1_source_proto_depIdxs = []int32{
 	0,  // 0: furrow.v1.Source.status:type_name -> furrow.v1.SourceStatus
 	1,  // 1: furrow.v1.Source.health:type_name -> furrow.v1.SourceHealth
-	9,  // 2: furrow.v1.Source.last_article_at:type_name -> google.protobuf.Timestamp
-	9,  // 3: furrow.v1.Source.next_visit_at:type_name -> google.protobuf.Timestamp
-	6,  // 4: furrow.v1.Source.watched_pages:type_name -> furrow.v1.WatchedPage
-	7,  // 5: furrow.v1.Source.labels:type_name -> furrow.v1.Source.LabelsEntry
-	4,  // 6: furrow.v1.Source.seeds:type_name -> furrow.v1.Seed
-	5,  // 7: furrow.v1.Source.hosts:type_name -> furrow.v1.HostStatus
-	0,  // 8: furrow.v1.Seed.status:type_name -> furrow.v1.SourceStatus
-	8,  // 9: furrow.v1.Seed.labels:type_name -> furrow.v1.Seed.LabelsEntry
-	0,  // 10: furrow.v1.HostStatus.status:type_name -> furrow.v1.SourceStatus
-	2,  // 11: furrow.v1.WatchedPage.pace:type_name -> furrow.v1.Pace
-	10, // 12: furrow.v1.WatchedPage.interval:type_name -> google.protobuf.Duration
-	9,  // 13: furrow.v1.WatchedPage.next_visit_at:type_name -> google.protobuf.Timestamp
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	10, // 2: furrow.v1.Source.last_article_at:type_name -> google.protobuf.Timestamp
+	10, // 3: furrow.v1.Source.next_visit_at:type_name -> google.protobuf.Timestamp
+	7,  // 4: furrow.v1.Source.watched_pages:type_name -> furrow.v1.WatchedPage
+	8,  // 5: furrow.v1.Source.labels:type_name -> furrow.v1.Source.LabelsEntry
+	5,  // 6: furrow.v1.Source.seeds:type_name -> furrow.v1.Seed
+	6,  // 7: furrow.v1.Source.hosts:type_name -> furrow.v1.HostStatus
+	4,  // 8: furrow.v1.Source.profiles:type_name -> furrow.v1.SiteProfile
+	0,  // 9: furrow.v1.Seed.status:type_name -> furrow.v1.SourceStatus
+	9,  // 10: furrow.v1.Seed.labels:type_name -> furrow.v1.Seed.LabelsEntry
+	0,  // 11: furrow.v1.HostStatus.status:type_name -> furrow.v1.SourceStatus
+	2,  // 12: furrow.v1.WatchedPage.pace:type_name -> furrow.v1.Pace
+	11, // 13: furrow.v1.WatchedPage.interval:type_name -> google.protobuf.Duration
+	10, // 14: furrow.v1.WatchedPage.next_visit_at:type_name -> google.protobuf.Timestamp
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_source_proto_init() }
@@ -746,7 +857,7 @@ func file_furrow_v1_source_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_source_proto_rawDesc), len(file_furrow_v1_source_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

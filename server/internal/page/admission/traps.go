@@ -36,8 +36,10 @@ const (
 	WireCopy
 	// NoStory is a page that is useful only if it has new links.
 	NoStory
-	// Nothing is a dead link, or a copy of a page of the same site.
+	// Nothing is a copy of a page of the same site, or a page that is dropped.
 	Nothing
+	// DeadLink counts twice in a group that has never had a page, since that is likely a part of the site that is gone.
+	DeadLink
 )
 
 // Yield is what came of one request.
@@ -65,7 +67,11 @@ type hostTraps struct {
 }
 
 // groupStats counts a group's requests. The group is dropped while it has no allowance left for wasted ones.
-type groupStats struct{ allowance, requests, articles, listings int }
+type groupStats struct {
+	allowance, requests, articles, deadLinks int
+	// wasted counts the requests since the last that found a link to an article.
+	wasted int
+}
 
 // Record counts a request.
 func (t *Traps) Record(y Yield) {
@@ -99,16 +105,20 @@ func (h *hostTraps) record(y Yield, all *Traps) {
 	for _, group := range []string{own.narrow, own.broad} {
 		a := h.statsOf(group, firstAllowance)
 		a.requests++
-		if y.Gain == NoStory {
-			a.listings++
+		if y.Gain == DeadLink {
+			a.deadLinks++
 		}
 		switch {
 		case y.Gain == NewArticle:
 			a.articles++
 			a.allowance = max(a.allowance, 0) + allowancePerYield
+		case a.wasted > 0 && slices.ContainsFunc(y.Leads, all.isAmongArticles):
+			// On some sites only the page of a tag still leads to an old post. Each find pays back the waste before it.
+			a.allowance = max(a.allowance, 0) + allowancePerYield + min(a.wasted, firstAllowance)
+			a.wasted = 0
 		case slices.ContainsFunc(y.Leads, func(lead weburl.URL) bool { return all.leadsOut(y.Address, group, lead) }):
 			a.allowance = max(a.allowance, min(max(a.allowance, 0)+allowancePerYield, firstAllowance))
-		case y.Gain == Nothing && a.articles == 0 && a.listings == 0: // all so far were dead links or copies
+		case y.Gain == DeadLink && a.deadLinks == a.requests:
 			h.charge(a)
 			h.charge(a)
 		default:
@@ -116,7 +126,7 @@ func (h *hostTraps) record(y Yield, all *Traps) {
 		}
 	}
 	// Nearly every story has a last segment of its own, so only those of failed URLs are remembered.
-	if y.Gain == Nothing {
+	if y.Gain == Nothing || y.Gain == DeadLink {
 		h.charge(h.statsOf(own.tail, firstTailAllowance))
 	} else if a := h.groups[own.tail]; a != nil {
 		a.allowance = max(a.allowance, 0) + allowancePerYield
@@ -137,7 +147,18 @@ func (h *hostTraps) statsOf(group string, allowance int) *groupStats {
 
 func (h *hostTraps) charge(a *groupStats) {
 	a.allowance--
+	a.wasted++
 	h.hasDropped = h.hasDropped || a.allowance <= 0
+}
+
+// isAmongArticles is true if most of the URLs in a link's group have been new articles.
+func (t *Traps) isAmongArticles(lead weburl.URL) bool {
+	host := t.hosts[withoutDevicePrefix(lead.Host)]
+	if host == nil {
+		return false
+	}
+	stats := host.groups[groupsOf(lead).narrow]
+	return stats != nil && 2*stats.articles > stats.requests
 }
 
 // leadsOut reports whether a new link on a page counts in favour of one of the page's groups.

@@ -23,6 +23,21 @@ func word(n int) string {
 	return string([]byte{'a' + byte(n%26), 'a' + byte(n/26%26), 'a' + byte(n/676)})
 }
 
+func TestTagPagesStayOpenWhileAFewOfThemLeadToPosts(t *testing.T) {
+	var traps Traps
+	traps.Record(Yield{Address: at("/post/first"), Gain: NewArticle})
+	for n := range 500 {
+		y := Yield{Address: at("/tag/" + word(n)), Gain: NoStory}
+		if n%25 == 24 && n < 200 {
+			y.Leads = []weburl.URL{at("/post/" + word(n))}
+		}
+		traps.Record(y)
+		if dropped := traps.Dropped(y.Address); dropped && n < 200 || !dropped && n > 300 {
+			t.Fatalf("after %d tags, dropped is %v", n+1, dropped)
+		}
+	}
+}
+
 func TestWhichGroupsAreDropped(t *testing.T) {
 	for name, test := range map[string]struct {
 		yield          func(n int) Yield
@@ -38,6 +53,14 @@ func TestWhichGroupsAreDropped(t *testing.T) {
 				return Yield{Address: at(fmt.Sprint("/day/", n)), Gain: NoStory, Leads: []weburl.URL{at(fmt.Sprint("/day/", n+1))}}
 			},
 			30, "/day/5000", "/news/5000",
+		},
+		"a folder that is gone": {
+			func(n int) Yield { return Yield{Address: at("/old/" + word(n)), Gain: DeadLink} },
+			15, "/old/wheat", "/new/wheat",
+		},
+		"tag pages under a name with accents": {
+			func(n int) Yield { return Yield{Address: at("/catégorie/" + word(n)), Gain: NoStory} },
+			30, "/catégorie/wheat", "/actualités/wheat",
 		},
 		"tag pages": {
 			func(n int) Yield { return Yield{Address: at("/tag/" + word(n) + "/"), Gain: NoStory} },

@@ -133,7 +133,7 @@ func (v firstVisit) noteYield(found *discovery) {
 	isShell := entry.Reason == reason.NeedsJavaScript && len(found.leads) == 0
 	switch y := v.change.Yield; {
 	case y == nil && isDead:
-		v.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.Nothing}
+		v.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.DeadLink}
 	case y == nil && result.Page != nil && result.Story == nil && !isShell:
 		v.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.NoStory, Leads: found.leads}
 	case y != nil && y.Gain == admission.NewArticle &&

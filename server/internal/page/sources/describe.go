@@ -13,7 +13,10 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-const maxWatchedPages = 20
+const (
+	maxWatchedPages = 20
+	maxProfiles     = 10
+)
 
 // Summary describes a site without its seeds, labels and watched pages.
 func Summary(crawl string, site *store.Site) *furrowv1.Source {
@@ -62,6 +65,15 @@ func Describe(db *store.Store, crawl *store.Crawl, running bool, sites []*store.
 		if err != nil {
 			return nil, err
 		}
+		profiles, err := db.Committed(crawl.ID).Profiles(site.Name, maxProfiles)
+		if err != nil {
+			return nil, err
+		}
+		for _, profile := range profiles {
+			if learnt := DescribeProfile(profile); learnt != nil {
+				described[i].Profiles = append(described[i].Profiles, learnt)
+			}
+		}
 		pages, err := db.WatchedPages(crawl.ID, site.Name)
 		if err != nil {
 			return nil, err
@@ -74,6 +86,21 @@ func Describe(db *store.Store, crawl *store.Crawl, running bool, sites []*store.
 		}
 	}
 	return described, nil
+}
+
+// DescribeProfile returns nil if nothing has been learnt of the host.
+func DescribeProfile(p *store.Profile) *furrowv1.SiteProfile {
+	if p.Name == "" && len(p.Patterns) == 0 && len(p.Boilerplate) == 0 {
+		return nil
+	}
+	return &furrowv1.SiteProfile{
+		Host:          p.Host,
+		Name:          p.Name,
+		PostsKnown:    p.IsKnown(),
+		PostPatterns:  p.Patterns,
+		PostTemplates: int32(len(p.Templates)),
+		Boilerplate:   p.Boilerplate,
+	}
 }
 
 // clearNextVisits is for a crawl that will not make them by itself.
