@@ -107,6 +107,9 @@ func explanationLines(e *furrowv1.Explanation) []string {
 	if e.GetArticleId() != "" {
 		lines = append(lines, "  article "+e.GetArticleId())
 	}
+	if profile := e.GetSiteProfile(); profile != nil {
+		lines = append(lines, "  "+profileLine(profile))
+	}
 	for _, near := range e.GetNearUrls() {
 		lines = append(lines, fmt.Sprintf("  but it met %s: %s", near.GetUrl(), Word(near.GetReason())))
 	}

@@ -1448,7 +1448,9 @@ type Explanation struct {
 	RedirectsTo string `protobuf:"bytes,7,opt,name=redirects_to,json=redirectsTo,proto3" json:"redirects_to,omitempty"`
 	// If the crawl never met the URL: those that it did meet and that differ only in the scheme,
 	// in "www.", in a final slash or by having no query. Articles come first.
-	NearUrls      []*NearUrl `protobuf:"bytes,21,rep,name=near_urls,json=nearUrls,proto3" json:"near_urls,omitempty"`
+	NearUrls []*NearUrl `protobuf:"bytes,21,rep,name=near_urls,json=nearUrls,proto3" json:"near_urls,omitempty"`
+	// What the crawl has learnt of the URL's host. Unset if that is nothing, or if it never met the URL.
+	SiteProfile   *SiteProfile `protobuf:"bytes,22,opt,name=site_profile,json=siteProfile,proto3" json:"site_profile,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1535,6 +1537,13 @@ func (x *Explanation) GetRedirectsTo() string {
 func (x *Explanation) GetNearUrls() []*NearUrl {
 	if x != nil {
 		return x.NearUrls
+	}
+	return nil
+}
+
+func (x *Explanation) GetSiteProfile() *SiteProfile {
+	if x != nil {
+		return x.SiteProfile
 	}
 	return nil
 }
@@ -1766,7 +1775,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"N\n" +
 	"\vReasonCount\x12)\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x03R\x05count\"\x97\x02\n" +
+	"\x05count\x18\x02 \x01(\x03R\x05count\"\xd2\x02\n" +
 	"\vExplanation\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12)\n" +
@@ -1776,7 +1785,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
 	"article_id\x18\x06 \x01(\tR\tarticleId\x12!\n" +
 	"\fredirects_to\x18\a \x01(\tR\vredirectsTo\x12/\n" +
-	"\tnear_urls\x18\x15 \x03(\v2\x12.furrow.v1.NearUrlR\bnearUrlsJ\x04\b\x14\x10\x15R\x10truncated_fields\"}\n" +
+	"\tnear_urls\x18\x15 \x03(\v2\x12.furrow.v1.NearUrlR\bnearUrls\x129\n" +
+	"\fsite_profile\x18\x16 \x01(\v2\x16.furrow.v1.SiteProfileR\vsiteProfileJ\x04\b\x14\x10\x15R\x10truncated_fields\"}\n" +
 	"\aNearUrl\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12)\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x16\n" +
@@ -1851,6 +1861,7 @@ var file_furrow_v1_crawl_proto_goTypes = []any{
 	(*Problem)(nil),               // 22: furrow.v1.Problem
 	(*TopicLanguage)(nil),         // 23: furrow.v1.TopicLanguage
 	(Reason)(0),                   // 24: furrow.v1.Reason
+	(*SiteProfile)(nil),           // 25: furrow.v1.SiteProfile
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	6,  // 0: furrow.v1.CrawlSettings.seed_labels:type_name -> furrow.v1.SeedLabels
@@ -1888,12 +1899,13 @@ var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	24, // 32: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
 	24, // 33: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
 	14, // 34: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
-	24, // 35: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
-	36, // [36:36] is the sub-list for method output_type
-	36, // [36:36] is the sub-list for method input_type
-	36, // [36:36] is the sub-list for extension type_name
-	36, // [36:36] is the sub-list for extension extendee
-	0,  // [0:36] is the sub-list for field type_name
+	25, // 35: furrow.v1.Explanation.site_profile:type_name -> furrow.v1.SiteProfile
+	24, // 36: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
+	37, // [37:37] is the sub-list for method output_type
+	37, // [37:37] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }

@@ -6,6 +6,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/admission"
+	"github.com/furrow/furrow/server/internal/page/sources"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
@@ -50,6 +51,11 @@ func URL(db *store.Store, crawl *store.Crawl, url weburl.URL) (*furrowv1.Explana
 	if err != nil {
 		return nil, err
 	}
+	profile, err := db.Committed(crawl.ID).Profile(admission.ProfileHost(url))
+	if err != nil {
+		return nil, err
+	}
+	explanation.SiteProfile = sources.DescribeProfile(profile)
 	explanation.ArticleId, err = db.ArticleAt(known.ID)
 	return explanation, err
 }
