@@ -42,3 +42,30 @@ func TestTheAtomFeedNamesItselfAndFollowsEdits(t *testing.T) {
 		t.Errorf("before the edit %+v, and after it %+v", before, after)
 	}
 }
+
+func TestAtomFeedsTakeTheFiltersAndHaveAURLOnce(t *testing.T) {
+	e := expose(t, serve(t, pages{"/a": retold("Barn fire", prose("a", 4)), "/b": retold("Dyke flood", prose("b", 4))}))
+	for _, name := range []string{"one", "two"} {
+		furrow(t, "crawl", "--server", e.api, "--topic", "any", "--name", name, "--seed", home+"/a", "--seed", home+"/b",
+			"--delay", "0s")
+	}
+	ids := map[string]bool{}
+	for path, want := range map[string]int{
+		"one.atom": 2, "one.atom?match=headline:flood&_=1": 1, "one.atom?site=else.test": 0, "one.atom?until=2001-01-01": 0,
+		".atom": 2, ".atom?match=headline:flood&min_relevance=0": 1,
+	} {
+		var feed struct {
+			ID      string     `xml:"id"`
+			Entries []struct{} `xml:"entry"`
+		}
+		check(t, xml.Unmarshal([]byte(e.ask(http.StatusOK, "GET /feeds/"+path, "")), &feed))
+		equal(t, "entries of "+path, len(feed.Entries), want)
+		ids[feed.ID] = true
+	}
+	equal(t, "different ids", len(ids), 6)
+	for query, want := range map[string]string{
+		"mach=fire": "expected match", "since=soon": "7d", "match=%22fire": "match", "site=a.test&site=b.test": "once",
+	} {
+		contains(t, e.ask(http.StatusBadRequest, "GET /feeds/one.atom?"+query, ""), want)
+	}
+}

@@ -19,6 +19,21 @@ var (
 	size        = regexp.MustCompile(`^([\d.]+(?:e\d+)?) *(?:([kmgt])i?)?b?$`)
 )
 
+// ParseTime reads a date, a time, or an age that counts back from now. Without a zone, a time is in UTC.
+func ParseTime(text string, now time.Time) (time.Time, error) {
+	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, nil
+		}
+	}
+	age, err := ParseDuration(text)
+	if err != nil || age < 0 {
+		return time.Time{}, errors.New("expected a date such as 2026-03-01, a time such as 2026-03-01T09:00:00Z, " +
+			"or an age such as 7d")
+	}
+	return now.Add(-age), nil
+}
+
 // ParseDuration is time.ParseDuration with days and weeks too, as in 90d or 1.5w.
 func ParseDuration(text string) (time.Duration, error) {
 	text = strings.TrimSpace(text)

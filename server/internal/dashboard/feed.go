@@ -47,12 +47,13 @@ type atomAuthor struct {
 
 func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 	name := strings.ToValidUTF8(strings.TrimSuffix(r.PathValue("crawl"), ".atom"), "")
+	filter, err := feedFilter(name, r.URL.RawQuery)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
 	reply, err := furrowv1.NewCrawlerServiceClient(c.API).ListArticles(withToken(r, c.readersToken(r)),
-		&furrowv1.ListArticlesRequest{
-			Filter:      &furrowv1.ArticleFilter{Crawl: name},
-			NewestFirst: true,
-			PageSize:    feedEntries,
-		})
+		&furrowv1.ListArticlesRequest{Filter: filter, NewestFirst: true, PageSize: feedEntries})
 	if err != nil {
 		refuse(w, err)
 		return
@@ -64,7 +65,18 @@ func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 		Author:  atomAuthor{"Furrow"},
 	}
 	feed.Self = atomLink{Rel: "self", Href: ownURL(r)}
+	if r.URL.RawQuery != "" { // readers take feeds with one id for the same
+		feed.ID += ":" + url.QueryEscape(r.URL.Query().Encode())
+	}
+	if filter.GetMatch() != "" {
+		feed.Title += ": " + filter.GetMatch()
+	}
+	listed := map[string]bool{} // two crawls may have found one URL
 	for _, a := range reply.GetArticles() {
+		if listed[a.GetUrl()] {
+			continue
+		}
+		listed[a.GetUrl()] = true
 		updated := cmp.Or(a.GetEditedAt(), a.GetFirstSeenAt())
 		entry := atomEntry{ID: a.GetUrl(), Title: a.GetHeadline(), Updated: updated.AsTime(), Summary: a.GetSummary()}
 		entry.Link.Href = a.GetUrl()
@@ -86,7 +98,7 @@ func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 
 // ownURL is the URL that the reader asked for, also when a reverse proxy has ended its TLS.
 func ownURL(r *http.Request) string {
-	target := url.URL{Scheme: "http", Host: r.Host, Path: r.URL.Path}
+	target := url.URL{Scheme: "http", Host: r.Host, Path: r.URL.Path, RawQuery: r.URL.RawQuery}
 	if ui.IsHTTPS(r) {
 		target.Scheme = "https"
 	}
