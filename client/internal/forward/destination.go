@@ -10,6 +10,8 @@ import (
 	"os"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -60,10 +62,15 @@ func checkTrust(err error, advice string) error {
 
 func newDestination(to target, o Output) (destination, error) {
 	switch {
+	case isWebhook(to.URL) && (o.Slack || isSlack(to.URL)):
+		hook, err := newWebhook(to, o)
+		return &slack{webhook: hook, alerts: newAlerts(o.Filter)}, err
 	case isWebhook(to.URL):
 		return newWebhook(to, o)
 	case o.Slack:
 		return nil, errors.New("--slack needs an https:// URL")
+	case isMail(to.URL):
+		return newMailer(to, newAlerts(o.Filter))
 	case to.Scheme == "kafka":
 		return newKafka(to)
 	case to.Scheme == "nats":
@@ -75,6 +82,16 @@ func newDestination(to target, o Output) (destination, error) {
 	}
 }
 
+// isForPeople is true of a destination whose messages are read, and not applied to a copy of the archive.
+func isForPeople(to destination) bool {
+	switch to.(type) {
+	case *slack, *mailer:
+		return true
+	default:
+		return false
+	}
+}
+
 // idOf is the same whenever an event is sent, and unique across databases. It has the kind, since one edit
 // can be an update under one filter and a retraction under another.
 func idOf(e *event) string {
@@ -82,10 +99,10 @@ func idOf(e *event) string {
 	return fmt.Sprintf("evt_%s_%d_%s", e.GetArticle().GetUid(), e.GetRevision(), kind)
 }
 
-// lineOf is the event as `furrow stream` writes it, without the line's end.
-func lineOf(e *event) ([]byte, error) {
+// lineOf is an event or a digest as the commands write it in JSON, without the line's end.
+func lineOf(message proto.Message) ([]byte, error) {
 	var line bytes.Buffer
-	err := output.NewWriter(&line, output.JSONL, e).Write(e)
+	err := output.NewWriter(&line, output.JSONL, message).Write(message)
 	return bytes.TrimSuffix(line.Bytes(), []byte("\n")), err
 }
 

@@ -25,8 +25,10 @@ type Output struct {
 	Secret, Password string
 	Filter           *furrowv1.ArticleFilter
 	Follow, Changes  bool
-	// FromNow starts a new consumer at the stream's end.
+	// FromNow starts a new consumer at the stream's end, and spares it old articles that are found later.
 	FromNow bool
+	// Digest is the time of day, as in 07:00, of a briefing that is sent in place of the events.
+	Digest string
 	// Slack has a webhook get Slack's message format.
 	Slack bool
 	// Rejects is the file for events that the destination refuses for good. Without it, such an event ends Run.
@@ -38,6 +40,7 @@ type Forwarder struct {
 	Output
 	target        target
 	to            destination
+	schedule      schedule
 	say           func(format string, args ...any)
 	sent, refused int64
 }
@@ -52,16 +55,43 @@ func New(o Output, say func(format string, args ...any)) (*Forwarder, error) {
 	if err != nil {
 		return nil, errors.New(target.redact(err.Error()))
 	}
-	if o.Rejects != "" {
+	f := &Forwarder{Output: o, target: target, to: to, say: say}
+	_, takesBriefings := to.(briefer)
+	switch {
+	case o.Digest != "" && !takesBriefings:
+		err = errors.New("--digest needs the URL of a mail server, Slack or a webhook")
+	case o.Digest != "" && (o.Changes || o.Rejects != ""):
+		err = errors.New("--digest sends no single events, so it cannot go with --changes or --rejects")
+	case o.Digest != "":
+		f.schedule, err = parseSchedule(o.Digest, time.Local)
+	case o.Rejects != "":
 		err = appendTo(o.Rejects, nil) // not only once it is needed, perhaps weeks later
 	}
-	return &Forwarder{Output: o, target: target, to: to, say: say}, err
+	return f, err
 }
 
 // Run forwards until the stream ends, ctx does, or a fault comes up that waiting cannot cure.
 func (f *Forwarder) Run(ctx context.Context, c *client.Client) error {
 	defer f.to.close()
-	request, err := f.begin(ctx, c)
+	reply, err := c.RegisterConsumer(ctx, &furrowv1.RegisterConsumerRequest{Name: f.Consumer, FromNow: f.FromNow})
+	if err != nil {
+		return err
+	}
+	err = f.retry(ctx, f.to.connect)
+	if err != nil {
+		return err
+	}
+	if hook, ok := f.to.(*webhook); ok && hook.signer == nil {
+		f.log("events go unsigned, since FURROW_WEBHOOK_SECRET is not set")
+	}
+	if f.Digest != "" {
+		return f.withAdvice(f.runBriefings(ctx, c, reply.GetConsumer()))
+	}
+	return f.runEvents(ctx, c)
+}
+
+func (f *Forwarder) runEvents(ctx context.Context, c *client.Client) error {
+	request, err := f.begin(ctx)
 	if err != nil {
 		return err
 	}
@@ -81,20 +111,9 @@ func (f *Forwarder) Run(ctx context.Context, c *client.Client) error {
 }
 
 // begin finds the position to start from.
-func (f *Forwarder) begin(ctx context.Context, c *client.Client) (*furrowv1.StreamArticlesRequest, error) {
-	_, err := c.RegisterConsumer(ctx, &furrowv1.RegisterConsumerRequest{Name: f.Consumer, FromNow: f.FromNow})
-	if err != nil {
-		return nil, err
-	}
-	err = f.retry(ctx, f.to.connect)
-	if err != nil {
-		return nil, err
-	}
+func (f *Forwarder) begin(ctx context.Context) (*furrowv1.StreamArticlesRequest, error) {
 	request := &furrowv1.StreamArticlesRequest{
 		Consumer: f.Consumer, Filter: f.Filter, Follow: f.Follow, IncludeChanges: f.Changes,
-	}
-	if hook, ok := f.to.(*webhook); ok && hook.signer == nil && !hook.slack {
-		f.log("events go unsigned, since FURROW_WEBHOOK_SECRET is not set")
 	}
 	if m, ok := f.to.(mirror); ok {
 		// A large table takes longer than the time limit of an attempt.
@@ -105,6 +124,8 @@ func (f *Forwarder) begin(ctx context.Context, c *client.Client) (*furrowv1.Stre
 		request.IncludeChanges = true
 		request.IncludeProgress = true
 	}
+	// A program that follows changes needs each crawl's article, or the retraction of one would leave it with none.
+	request.DistinctUrls = !f.Filter.GetIncludeDuplicates() && (!request.GetIncludeChanges() || isForPeople(f.to))
 	if request.GetAfter() != "" {
 		f.log("going on from the position in %s, unless the consumer has been reset", cursorTable)
 	}
@@ -127,7 +148,7 @@ func (f *Forwarder) withAdvice(err error) error {
 }
 
 func (f *Forwarder) handle(ctx context.Context, message *event) error {
-	if message.GetArticle() == nil || f.isUnfitForChat(message) {
+	if message.GetArticle() == nil || f.isUnfitForPeople(message) {
 		return f.pass(ctx, message)
 	}
 	err := f.retry(ctx, func(ctx context.Context) error { return f.to.send(ctx, message) })
@@ -155,11 +176,10 @@ func (f *Forwarder) handle(ctx context.Context, message *event) error {
 	return f.pass(ctx, message)
 }
 
-// isUnfitForChat spares a channel one message for each article of a deleted crawl. Those come without a text.
-func (f *Forwarder) isUnfitForChat(message *event) bool {
-	hook, isWebhook := f.to.(*webhook)
+// isUnfitForPeople spares them one message for each article of a deleted crawl. Those come without a text.
+func (f *Forwarder) isUnfitForPeople(message *event) bool {
 	isRetraction := message.GetKind() == furrowv1.EventKind_EVENT_KIND_RETRACTED
-	return isWebhook && hook.slack && isRetraction && message.GetArticle().GetText() == ""
+	return isForPeople(f.to) && isRetraction && message.GetArticle().GetText() == ""
 }
 
 // pass moves a mirror's position past a message that changes nothing in it.

@@ -1,7 +1,6 @@
 package forward
 
 import (
-	"encoding/json"
 	"errors"
 	"net/http"
 	"strings"
@@ -34,6 +33,17 @@ func TestBadOutputsSayWhatToFixAndShowNoSecret(t *testing.T) {
 		{Output{To: "nats://broker.test/news?ca=missing.pem"}, "missing.pem"},
 		{Output{To: "nats://broker.test/news?creds=missing.creds"}, "missing.creds"},
 		{Output{To: "nats://broker.test/news", Slack: true}, "--slack"},
+		{Output{To: "smtp://u:hunter2@mail.test?to=a@b.test"}, "the sender's address"},
+		{Output{To: "smtp://mail.test?from=a@b.test"}, "to: expected addresses"},
+		{Output{To: "smtp://mail.test?from=a@b.test&to=c@d.test%0D%0ABcc:e@f.test"}, "to: expected addresses"},
+		{Output{To: "smtp://u:12?hunter2@mail.test?from=a@b.test"}, "percent-encoded"},
+		{Output{To: "smtp://mail.test:70000?from=a@b.test&to=c@d.test"}, "65535"},
+		{Output{To: "smtp://mail.test?from=a@b.test&to=c@d.test&cc=e@f.test"}, "from, to"},
+		{Output{To: "smtp://u@mail.test?from=a@b.test&to=c@d.test"}, "FURROW_FORWARD_PASSWORD"},
+		{Output{To: "smtps://mail.test?from=a@b.test&to=c@d.test&tls=false"}, "always uses TLS"},
+		{Output{To: "nats://broker.test/news", Digest: "07:00"}, "a mail server, Slack or a webhook"},
+		{Output{To: "https://example.test", Digest: "25:00"}, "such as 07:00"},
+		{Output{To: "https://example.test", Digest: "07:00", Changes: true}, "--changes"},
 		{Output{To: "https://example.test", Secret: "hunter2!"}, "base64"},
 		{Output{To: "https://example.test", Rejects: "missing/rejects.jsonl"}, "--rejects"},
 	} {
@@ -115,14 +125,13 @@ func TestSlackMessageHasOneLinkAndMentionsNobody(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"<", ">", "!channel", "@here", "@", "|", "&", "\n", "](", "a"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := func() string { return strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "") }
-		body, _ := slackMessage(&event{Article: &furrowv1.Article{
+		body := slackAlert(newAlerts(nil).of(&event{Article: &furrowv1.Article{
 			Url: "https://example.test/" + text(), Headline: text(), SiteName: text(), Summary: text(),
-		}})
-		var message struct{ Text string }
-		err := json.Unmarshal(body, &message)
-		link, rest, _ := strings.Cut(message.Text, "|")
-		if err != nil || !strings.HasPrefix(link, "*<https://example.test/") || strings.Contains(link, ">") ||
-			strings.Count(message.Text, "<") != 1 || strings.Count(rest, ">") != 1 || strings.Contains(rest, "@here") {
+			MatchedSentences: []string{text()},
+		}}))
+		link, rest, _ := strings.Cut(strings.Replace(body, "\n> ", "\n", 1), "|")
+		if !strings.HasPrefix(link, "*<https://example.test/") || strings.Contains(link, ">") ||
+			strings.Count(body, "<") != 1 || strings.Count(rest, ">") != 1 || strings.Contains(rest, "@here") {
 			t.Fatalf("got %s", body)
 		}
 	})

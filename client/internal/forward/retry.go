@@ -27,11 +27,21 @@ type busyError struct {
 }
 
 func attempt(ctx context.Context, call func(context.Context) error) error {
-	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), attemptTimeout)
-	defer cancel()
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, cancel) })
+	lasting, stop := withGrace(ctx)
 	defer stop()
+	limited, cancel := context.WithTimeout(lasting, attemptTimeout)
+	defer cancel()
 	return call(limited)
+}
+
+// withGrace gives a context that outlasts another by stopGrace.
+func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
+	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, cancel) })
+	return lasting, func() {
+		stop()
+		cancel()
+	}
 }
 
 // pauseAfter is how long to wait after an error that followed so many others.

@@ -18,8 +18,10 @@ import (
 const minTokenLength = 12
 
 // errURL does not repeat the URL, in which a secret could not be found if it is malformed.
-var errURL = errors.New("--to: expected a URL that starts with https://, http://, kafka://, nats:// or " +
-	"postgres://, with any /, ?, # or % in its password percent-encoded")
+var errURL = errors.New("--to: expected a URL that starts with https://, http://, smtp://, smtps://, " +
+	"kafka://, nats:// or postgres://, with any /, ?, # or % in its password percent-encoded")
+
+var errTLSOption = errors.New("--to: expected tls=true or tls=false")
 
 // target is a destination's URL, and the secrets that go with it.
 type target struct {
@@ -97,21 +99,33 @@ type redactedError struct {
 func (e *redactedError) Error() string { return e.text }
 func (e *redactedError) Unwrap() error { return e.cause }
 
-// brokerOptions checks the query of a broker's URL, which has those of TLS and one more. The config is nil without TLS.
-func (a target) brokerOptions(more string) (*tls.Config, error) {
+// options checks the URL's query, which has those of TLS and some more.
+func (a target) options(more ...string) (url.Values, error) {
 	query, err := url.ParseQuery(a.RawQuery)
 	if err != nil {
 		return nil, errURL
 	}
-	known := []string{"tls", "ca", "cert", "key", more}
+	known := append([]string{"tls", "ca", "cert", "key"}, more...)
 	for name := range query {
+		if strings.Contains(name, "@") { // the rest of a password
+			return nil, errURL
+		}
 		if !slices.Contains(known, name) {
 			return nil, fmt.Errorf("--to: %.20q is not one of the options: %s", name, strings.Join(known, ", "))
 		}
 	}
+	return query, nil
+}
+
+// brokerOptions checks the query of a broker's URL. The config is nil without TLS.
+func (a target) brokerOptions(more string) (*tls.Config, error) {
+	query, err := a.options(more)
+	if err != nil {
+		return nil, err
+	}
 	wanted, err := strconv.ParseBool(cmp.Or(query.Get("tls"), "false"))
 	if err != nil {
-		return nil, errors.New("--to: expected tls=true or tls=false")
+		return nil, errTLSOption
 	}
 	if !wanted && !query.Has("ca") && !query.Has("cert") && !query.Has("key") {
 		return nil, nil

@@ -26,11 +26,10 @@ type webhook struct {
 	client *http.Client
 	// signer is nil without a secret.
 	signer *standardwebhooks.Webhook
-	slack  bool
 }
 
 func newWebhook(to target, o Output) (*webhook, error) {
-	w := &webhook{to: to, slack: o.Slack || isSlack(to.URL), client: &http.Client{
+	w := &webhook{to: to, client: &http.Client{
 		// A redirect would turn the POST into a GET, whose success says nothing of the event.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -52,7 +51,27 @@ func (w *webhook) connect(context.Context) error { return nil }
 func (w *webhook) close() { w.client.CloseIdleConnections() }
 
 func (w *webhook) send(ctx context.Context, e *event) error {
-	request, err := w.request(ctx, e)
+	body, err := lineOf(e)
+	if err != nil {
+		return refused(err)
+	}
+	return w.post(ctx, idOf(e), body)
+}
+
+func (w *webhook) split(digest *furrowv1.Digest) []*furrowv1.Digest {
+	return splitDigest(digest, storiesPerMessage, oneEach)
+}
+
+func (w *webhook) sendBriefing(ctx context.Context, b briefing) error {
+	body, err := lineOf(b.Digest)
+	if err != nil {
+		return refused(err)
+	}
+	return w.post(ctx, b.id, body)
+}
+
+func (w *webhook) post(ctx context.Context, id string, body []byte) error {
+	request, err := w.request(ctx, id, body)
 	if err != nil {
 		return refused(err)
 	}
@@ -69,15 +88,7 @@ func (w *webhook) send(ctx context.Context, e *event) error {
 	return judge(response, w.to.redact(string(answer)))
 }
 
-func (w *webhook) request(ctx context.Context, e *event) (*http.Request, error) {
-	encode := lineOf
-	if w.slack {
-		encode = slackMessage
-	}
-	body, err := encode(e)
-	if err != nil {
-		return nil, err
-	}
+func (w *webhook) request(ctx context.Context, id string, body []byte) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.to.URL.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -85,12 +96,12 @@ func (w *webhook) request(ctx context.Context, e *event) (*http.Request, error) 
 	now := time.Now()
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "Furrow/"+furrowv1.Release)
-	request.Header.Set(standardwebhooks.HeaderWebhookID, idOf(e))
+	request.Header.Set(standardwebhooks.HeaderWebhookID, id)
 	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	if w.signer == nil {
 		return request, nil
 	}
-	signature, err := w.signer.Sign(idOf(e), now, body)
+	signature, err := w.signer.Sign(id, now, body)
 	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
 	return request, err
 }
