@@ -77,19 +77,11 @@ func IntoDuration(field **durationpb.Duration) func(string) error {
 // IntoTime takes a date, a time or an age.
 func IntoTime(field **timestamppb.Timestamp) func(string) error {
 	return func(text string) error {
-		layouts := []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04"}
-		for _, layout := range layouts {
-			if t, err := time.Parse(layout, text); err == nil {
-				*field = timestamppb.New(t)
-				return nil
-			}
+		t, err := units.ParseTime(text, time.Now())
+		if err != nil {
+			return err
 		}
-		age, err := units.ParseDuration(text)
-		if err != nil || age < 0 {
-			return errors.New("expected a date such as 2026-03-01, a time such as 2026-03-01T09:00:00Z, " +
-				"or an age such as 7d")
-		}
-		*field = timestamppb.New(time.Now().Add(-age))
+		*field = timestamppb.New(t)
 		return nil
 	}
 }
