@@ -13,8 +13,8 @@ import (
 	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/job"
-	"github.com/furrow/furrow/server/internal/page/linkgraph"
 	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
@@ -247,7 +247,7 @@ func (r *Rules) strays(hops int32) bool {
 	if r.settings.GetFocus() == furrowv1.Focus_FOCUS_HARD {
 		return hops > 0
 	}
-	return hops > maxTunnel && !linkgraph.IsStrategy(r.settings.GetStrategy())
+	return hops > maxTunnel && !settings.IsLinkStrategy(r.settings.GetStrategy())
 }
 
 func (r *Rules) excluded(u *store.URL) Refusal {

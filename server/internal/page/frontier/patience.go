@@ -3,7 +3,7 @@ package frontier
 import (
 	"time"
 
-	"github.com/furrow/furrow/server/internal/page/linkgraph"
+	"github.com/furrow/furrow/server/internal/settings"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 // expect notes that a queue will soon be free again. Under a page budget that
 // makes it worth waiting for: a request spent on a poor link is lost for good.
 func (f *Frontier) expect(q *queue, by time.Time) {
-	if s := f.rules.Settings(); s.GetMaxPages() > 0 && !s.GetWatch() && !linkgraph.IsStrategy(s.GetStrategy()) {
+	if s := f.rules.Settings(); s.GetMaxPages() > 0 && !s.GetWatch() && !settings.IsLinkStrategy(s.GetStrategy()) {
 		q.dueBy = by
 		f.due.add(q)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/page/linkgraph"
 	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
@@ -44,13 +45,13 @@ type discovery struct {
 // discover works out what a page's links, and the sitemaps of its robots.txt, add to the frontier.
 // earlier is nil on a first visit.
 func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
-	settings := p.Rules.Settings()
+	crawl := p.Rules.Settings()
 	d := &discovery{
 		builder:   p.builder,
 		from:      parentOf(p.entry, p.Result),
 		earlier:   earlier,
 		feedTexts: p.Result.FeedTexts,
-		byGraph:   linkgraph.IsStrategy(settings.GetStrategy()),
+		byGraph:   settings.IsLinkStrategy(crawl.GetStrategy()),
 	}
 	d.from.fresh = d.from.fresh || earlier != nil
 	if !p.Rules.Since().IsZero() {
@@ -74,14 +75,14 @@ func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
 	if p.NoSitemap && p.Result.Page != nil {
 		d.guessSitemap(p.site)
 	}
-	if settings.MaxDepth != nil {
+	if crawl.MaxDepth != nil {
 		shortenBeyond(p.builder, d.shortened)
 	}
 	return d
 }
 
 func (p page) ancestors() []job.Link {
-	if p.Rules.Settings().GetStrategy() != linkgraph.PathAscending || p.Result.Page == nil {
+	if p.Rules.Settings().GetStrategy() != settings.PathAscending || p.Result.Page == nil {
 		return nil
 	}
 	return linkgraph.Ancestors(p.entry.Address)

@@ -9,8 +9,8 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/frontier"
 	"github.com/furrow/furrow/server/internal/page/job"
-	"github.com/furrow/furrow/server/internal/page/linkgraph"
 	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -64,7 +64,7 @@ func refocus(b *builder, page *store.URL) {
 		}
 		u.Candidate.HopsSinceHit = 0
 		b.admit(u)
-		if frontier.IsOpen(u) && !linkgraph.IsStrategy(b.Rules.Settings().GetStrategy()) {
+		if frontier.IsOpen(u) && !settings.IsLinkStrategy(b.Rules.Settings().GetStrategy()) {
 			b.change.Unranked = append(b.change.Unranked, u)
 		}
 	}

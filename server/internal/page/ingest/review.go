@@ -8,6 +8,7 @@ import (
 	"github.com/furrow/furrow/server/internal/page/frontier"
 	"github.com/furrow/furrow/server/internal/page/linkgraph"
 	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -33,7 +34,7 @@ func (c Crawl) Review(after int64) (*Change, error) {
 
 	open := frontier.OnlyOpen(b.change.URLs)
 	strategy := c.Rules.Settings().GetStrategy()
-	if !linkgraph.IsStrategy(strategy) {
+	if !settings.IsLinkStrategy(strategy) {
 		b.change.Unranked = open
 		return b.finish()
 	}

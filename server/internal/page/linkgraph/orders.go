@@ -2,33 +2,14 @@
 package linkgraph
 
 import (
-	"slices"
 	"strings"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
-
-// The strategies that need only the link graph. All others are the scorer's.
-const (
-	BFS           = "bfs"
-	DFS           = "dfs"
-	PathAscending = "path-ascending"
-	PageRank      = "pagerank"
-	OPIC          = "opic"
-)
-
-// Strategies lists them.
-func Strategies() []string {
-	return []string{BFS, DFS, PathAscending, PageRank, OPIC}
-}
-
-// IsStrategy reports whether a strategy is one of them.
-func IsStrategy(strategy string) bool {
-	return slices.Contains(Strategies(), strategy)
-}
 
 // Expansion is a fetched page with its links.
 type Expansion struct {
@@ -44,16 +25,16 @@ type Expansion struct {
 func Order(strategy string, e Expansion) {
 	for i, u := range e.Links {
 		switch strategy {
-		case DFS: // a stack: the latest page's links go on top, its first link topmost
+		case settings.DFS: // a stack: the latest page's links go on top, its first link topmost
 			const maxSteps = 1 << 32
 			u.Priority = (float64(e.Step) - float64(i)/float64(len(e.Links))) / maxSteps
-		case OPIC: // Abiteboul, Preda and Cobena: a fetched page shares out its cash
+		case settings.OPIC: // Abiteboul, Preda and Cobena: a fetched page shares out its cash
 			u.Credit += e.Page.Credit / float64(e.Outdegree)
 			Reorder(strategy, u)
-		case PageRank: // an estimate, until the next full computation
+		case settings.PageRank: // an estimate, until the next full computation
 			u.Credit += damping * e.Page.Credit / float64(e.Outdegree)
 			Reorder(strategy, u)
-		case PathAscending:
+		case settings.PathAscending:
 			if isAncestor(u.Address, e.Page.Address) { // the nearest first
 				u.Priority = 1 - 0.4/float64(strings.Count(u.Address.Path, "/"))
 			} else {
@@ -68,9 +49,9 @@ func Order(strategy string, e Expansion) {
 // Reorder gives a URL the priority that follows from its own record, as when a crawl changes its strategy.
 func Reorder(strategy string, u *store.URL) {
 	switch strategy {
-	case OPIC, PageRank:
+	case settings.OPIC, settings.PageRank:
 		u.Priority = min(u.Credit, 1)
-	case DFS:
+	case settings.DFS:
 		u.Priority = 0
 	default:
 		u.Priority = byDepth(u)

@@ -9,6 +9,7 @@ import (
 	"github.com/furrow/furrow/server/internal/page/frontier"
 	"github.com/furrow/furrow/server/internal/page/ingest"
 	"github.com/furrow/furrow/server/internal/page/linkgraph"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -41,9 +42,9 @@ type Countdown struct {
 func (c *Countdown) Due(strategy string, hit bool, requests int64) bool {
 	step, gap := missStep, min(leastGap+gapShare*float64(requests), mostGap)
 	switch {
-	case strategy == linkgraph.PageRank:
+	case strategy == settings.PageRank:
 		step, gap = 1, pageRankGrowth*float64(requests)
-	case linkgraph.IsStrategy(strategy):
+	case settings.IsLinkStrategy(strategy):
 		return false
 	case hit:
 		step = hitStep
@@ -68,7 +69,7 @@ type Round struct {
 // Rescore runs a round, and puts the new priorities in a change.
 func (s *Scorer) Rescore(ctx context.Context, round Round, c *ingest.Change) error {
 	s.AwaitWrites() // or the round would go by older evidence than the priorities that it replaces
-	if round.Strategy == linkgraph.PageRank {
+	if round.Strategy == settings.PageRank {
 		graph, err := s.DB.Graph()
 		c.Ranks = linkgraph.PageRanks(graph)
 		return err

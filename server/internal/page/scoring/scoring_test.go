@@ -15,9 +15,9 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	. "github.com/furrow/furrow/server/internal/page/crawltest"
 	"github.com/furrow/furrow/server/internal/page/ingest"
-	"github.com/furrow/furrow/server/internal/page/linkgraph"
 	"github.com/furrow/furrow/server/internal/page/scoring"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
+	"github.com/furrow/furrow/server/internal/settings"
 )
 
 // The test binary is its own scorer.
@@ -129,7 +129,7 @@ func TestRoundsComeSoonerAfterMissesAndNeverForPlainOrders(t *testing.T) {
 		}
 		return n
 	}
-	if hits, misses, plain := rounds("", true), rounds("", false), rounds(linkgraph.BFS, false); hits == 0 || misses < 5*hits || plain > 0 {
+	if hits, misses, plain := rounds("", true), rounds("", false), rounds(settings.BFS, false); hits == 0 || misses < 5*hits || plain > 0 {
 		t.Errorf("%d rounds among hits, %d among misses, and %d under bfs", hits, misses, plain)
 	}
 }

@@ -12,7 +12,6 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/page/linkgraph"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/settings"
 )
@@ -47,7 +46,7 @@ func Spec(host *pluginhost.Host, role Role, s *furrowv1.CrawlSettings) (pluginho
 
 // ScorerStrategy is empty for the strategies that the scorer has no part in.
 func ScorerStrategy(s *furrowv1.CrawlSettings) string {
-	if linkgraph.IsStrategy(s.GetStrategy()) {
+	if settings.IsLinkStrategy(s.GetStrategy()) {
 		return ""
 	}
 	return s.GetStrategy()
@@ -61,7 +60,7 @@ func Name(s *furrowv1.CrawlSettings, role Role) string {
 // BlameRequest turns a plugin's rejection of the topic or the strategy into a mistake in the request.
 func BlameRequest(err error, s *furrowv1.CrawlSettings) error {
 	if unknown, ok := errors.AsType[*pluginhost.StrategyError](err); ok {
-		offered := strings.Join(slices.Concat(unknown.Offered, linkgraph.Strategies()), ", ")
+		offered := strings.Join(slices.Concat(unknown.Offered, settings.LinkStrategies()), ", ")
 		return settings.Invalid("strategy", "%q is not one of %s", s.GetStrategy(), offered)
 	}
 	if errors.Is(err, pluginhost.ErrBadTopic) {
