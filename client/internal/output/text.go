@@ -128,8 +128,12 @@ func Outcome(c *furrowv1.Crawl) string {
 
 // Progress is a crawl's main figures.
 func Progress(p *furrowv1.Progress) string {
-	return fmt.Sprintf("%s, %s, harvest rate %.0f%%, %d waiting",
+	line := fmt.Sprintf("%s, %s, harvest rate %.0f%%, %d waiting",
 		Count(p.GetPages(), "page"), Count(p.GetArticles(), "article"), 100*p.GetHarvestRate(), p.GetWaiting())
+	if p.GetTeacherCalls() > 0 {
+		line += ", " + Count(p.GetTeacherCalls(), "answer") + " from the teacher"
+	}
+	return line
 }
 
 // Count is a number with its noun.

@@ -37,7 +37,7 @@ func importCommand(env *command.Env) *cobra.Command {
 	cmd.Flags().SortFlags = false
 	for _, flag := range []string{
 		"topic", "keywords", "about", "match", "also", "literal", "since", "max-articles", "max-articles-per-site",
-		"block", "blocklist",
+		"block", "blocklist", "teacher", "teacher-model",
 		"max-page-bytes", "pdf", "keep-html", "markdown", "processed-text", "duplicates",
 		"plugin-dir", "plugin-timeout", "extractor", "classifier", "scorer", "forget",
 	} {

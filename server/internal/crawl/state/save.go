@@ -19,6 +19,10 @@ func (u *Update) save(db *store.Store, record *store.Crawl) error {
 	if err != nil {
 		return err
 	}
+	outdated, err := u.outdatedMarks(db, record)
+	if err != nil {
+		return err
+	}
 	schedule := revisit.ScheduleOf(u.To)
 	record.Plugins = u.Plugins.Infos(record.Plugins)
 	return db.Update(func(t *store.Tx) {
@@ -39,6 +43,16 @@ func (u *Update) save(db *store.Store, record *store.Crawl) error {
 		if u.NewTopic() {
 			t.ForgetOutcomes(record.ID)
 		}
+		for _, url := range outdated {
+			t.DeleteMark(record.ID, url)
+		}
+		if outdated != nil {
+			record.Teaching = store.Teaching{}
+		}
+		if u.Start {
+			record.Teaching.Failure = ""
+		}
+		t.SetTeaching(record.ID, record.Teaching)
 		t.Reopen(record.ID, u.reopens(record.State))
 		if u.Start {
 			record.State, record.Importing = running, u.Import

@@ -47,6 +47,9 @@ func URL(db *store.Store, crawl *store.Crawl, url weburl.URL) (*furrowv1.Explana
 	} else if mark != nil {
 		explanation.Detail += "; marked as off topic"
 	}
+	if mark.GetTeacher() != "" {
+		explanation.Detail += " by the model " + mark.GetTeacher()
+	}
 	explanation.Path, err = pathTo(db.Committed(crawl.ID), known)
 	if err != nil {
 		return nil, err
