@@ -36,7 +36,7 @@ func stalled(then func()) Request {
 
 func TestMissingBrowserSaysWhatToDo(t *testing.T) {
 	_, err := Find(filepath.Join(t.TempDir(), "absent"))
-	if !errors.Is(err, ErrNoBrowser) || !strings.Contains(err.Error(), "absent") || !strings.Contains(err.Error(), "--browser") {
+	if !errors.Is(err, ErrNoBrowser) || !strings.Contains(err.Error(), "absent") || !strings.Contains(err.Error(), "apt install") {
 		t.Errorf("got %v", err)
 	}
 }
