@@ -35,3 +35,20 @@ func TestACrawlLearnsASitesPostsNameAndSharedText(t *testing.T) {
 	contains(t, d.run("explain", home+"/credits/harvest", "--format", "text"), name, "posts at /news/*", "1 shared line")
 	contains(t, d.run("sources"), `"post_patterns":["/news/*"]`, smallPrint)
 }
+
+func TestAnEpisodeWithoutAPageIsDeliveredExplainedAndMarkedByItsURL(t *testing.T) {
+	episode := func(name string) string {
+		return "<item><title>All about " + name + "</title><link>/show#" + name + "</link>" +
+			"<description>" + prose(name, 4) + "</description></item>"
+	}
+	w := serve(t, pages{"/": "<rss><channel>" + episode("oats") + episode("rye") + "</channel></rss>"})
+	d := startDaemon(t, w)
+	articles := d.crawl(&settings{})
+	if len(articles) != 2 || w.fetches() != 1 {
+		t.Fatalf("%d articles after %d requests", len(articles), w.fetches())
+	}
+	equal(t, "URL", articles[0].GetUrl(), home+"/show#oats")
+	d.explains("/show#rye", "DELIVERED")
+	d.run("mark", "--irrelevant", home+"/show#oats")
+	d.explains("/show#oats", "OFF_TOPIC")
+}

@@ -177,7 +177,11 @@ func (s *service) ExplainUrl(
 	}
 	reply := &furrowv1.ExplainUrlResponse{}
 	for _, record := range records {
-		explanation, err := explain.URL(s.db, record, url)
+		known, err := s.db.Committed(record.ID).AsKnown(url, req.GetUrl())
+		if err != nil {
+			return nil, err
+		}
+		explanation, err := explain.URL(s.db, record, known)
 		if err != nil {
 			return nil, err
 		}

@@ -39,6 +39,21 @@ func (r records) FindURL(url weburl.URL) (*URL, error) {
 		r.crawlID, url.Origin(), url.Path+url.Query))
 }
 
+// AsKnown normalises a URL that was parsed from raw. It restores raw's fragment if the crawl knows that part of the
+// page as an entry of a feed.
+func (r records) AsKnown(url weburl.URL, raw string) (weburl.URL, error) {
+	url = url.Normalize()
+	_, fragment, hasFragment := strings.Cut(raw, "#")
+	if !hasFragment {
+		return url, nil
+	}
+	part, err := r.FindURL(url.WithPart(fragment))
+	if part == nil {
+		return url, err
+	}
+	return part.Address, nil
+}
+
 // FindURLs returns a crawl's records of those of the URLs that it knows, in the same order.
 func (r records) FindURLs(urls []weburl.URL) ([]*URL, error) {
 	if len(urls) == 0 {

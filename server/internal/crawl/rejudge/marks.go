@@ -146,7 +146,10 @@ func findPageAt(db store.Committed, field, url string) (*furrowv1.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	target = target.Normalize()
+	target, err = db.AsKnown(target, url)
+	if err != nil {
+		return nil, err
+	}
 	mark, err := db.MarkAt(target.String())
 	if mark != nil || err != nil { // its article may be gone
 		return pageOf(mark), err

@@ -17,6 +17,12 @@ import (
 // replyForm matches the pages that repeat a post or a comment above a form, one for each comment on a site.
 var replyForm = regexp.MustCompile(`(?i)/comments?/(?:reply|add|new)(?:$|[/?])|[?&]reply_?to\w*=`)
 
+// isReplyForm spares nearly every URL the pattern, which is slow for the number of links.
+func isReplyForm(url weburl.URL) bool {
+	mayBe := strings.Contains(url.Path, "/comment") || strings.Contains(url.Query, "eply")
+	return mayBe && replyForm.MatchString(url.Path+url.Query)
+}
+
 // unpromising refuses a URL that plainly is neither a story nor a way to one, unless a feed lists it as a post.
 func unpromising(u *store.URL) Refusal {
 	name := lastSegment(u.Address.Path)
@@ -27,7 +33,7 @@ func unpromising(u *store.URL) Refusal {
 		return Refusal{reason.Unpromising, "it names a picture, a recording or an archive"}
 	case isLoginPage(name) && len(u.Candidate.GetRedirects()) == 0: // a redirect may pass through one for a cookie
 		return Refusal{reason.Unpromising, "it names a page for logging in"}
-	case replyForm.MatchString(u.Address.Path + u.Address.Query):
+	case isReplyForm(u.Address):
 		return Refusal{reason.Unpromising, "it names a form for replying to a post or a comment"}
 	case (u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED) || LooksLikeFeed(u.Address)) && isNarrowFeed(u):
 		return Refusal{reason.Unpromising, "it is the feed of comments, a tag or an author"}

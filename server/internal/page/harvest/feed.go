@@ -3,7 +3,6 @@ package harvest
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -97,9 +96,6 @@ func partFor(entry feed.Entry, page, feedURL weburl.URL) weburl.URL {
 	_, name, _ := strings.Cut(entry.URL, "#")
 	if len(textOf(entry)) < leastNotes || strings.HasPrefix(name, "comment") {
 		return weburl.URL{}
-	}
-	if plain, err := url.PathUnescape(name); err == nil {
-		name = plain
 	}
 	if page.Site() != feedURL.Site() || page.IsMedia() { // one site must not put its words under another's URL
 		page, name = feedURL, ""

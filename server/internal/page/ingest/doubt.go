@@ -127,7 +127,11 @@ func (v firstVisit) judgeHeld() {
 	v.setDraft(entry, nil)
 	entry.Flags &^= store.Held
 	setReason(entry, v.Result.Reason, v.Result.Detail)
-	if draft == nil || entry.Reason != reason.Pending { // a rule has come to keep it out
+	if entry.Reason != reason.Pending { // its host has gone down
+		return
+	}
+	if draft == nil { // an import has cleared it
+		v.fetchNext(entry)
 		return
 	}
 	layout, err := v.Records.db.LayoutAt(entry.ID)

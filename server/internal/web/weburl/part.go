@@ -9,6 +9,9 @@ import (
 // WithPart names one part of a page by a fragment, as a feed does whose entries have no pages of their own.
 // The fragment becomes the end of the path or the query, so each part is a URL of its own. It is never requested.
 func (u URL) WithPart(name string) URL {
+	if plain, err := url.PathUnescape(name); err == nil {
+		name = plain
+	}
 	if u.Query == "" {
 		u.Path += "#" + url.PathEscape(name)
 	} else {
