@@ -1449,6 +1449,9 @@ type Explanation struct {
 	// If the crawl never met the URL: those that it did meet and that differ only in the scheme,
 	// in "www.", in a final slash or by having no query. Articles come first.
 	NearUrls []*NearUrl `protobuf:"bytes,21,rep,name=near_urls,json=nearUrls,proto3" json:"near_urls,omitempty"`
+	// Set in place of article_id when the URL is a stored article that is not on topic. GetArticle takes it with
+	// include_rejected.
+	RejectedId string `protobuf:"bytes,30,opt,name=rejected_id,json=rejectedId,proto3" json:"rejected_id,omitempty"`
 	// What the crawl has learnt of the URL's host. Unset if that is nothing, or if it never met the URL.
 	SiteProfile   *SiteProfile `protobuf:"bytes,22,opt,name=site_profile,json=siteProfile,proto3" json:"site_profile,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1539,6 +1542,13 @@ func (x *Explanation) GetNearUrls() []*NearUrl {
 		return x.NearUrls
 	}
 	return nil
+}
+
+func (x *Explanation) GetRejectedId() string {
+	if x != nil {
+		return x.RejectedId
+	}
+	return ""
 }
 
 func (x *Explanation) GetSiteProfile() *SiteProfile {
@@ -1775,7 +1785,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"N\n" +
 	"\vReasonCount\x12)\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x03R\x05count\"\xd2\x02\n" +
+	"\x05count\x18\x02 \x01(\x03R\x05count\"\xf3\x02\n" +
 	"\vExplanation\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12)\n" +
@@ -1785,7 +1795,9 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
 	"article_id\x18\x06 \x01(\tR\tarticleId\x12!\n" +
 	"\fredirects_to\x18\a \x01(\tR\vredirectsTo\x12/\n" +
-	"\tnear_urls\x18\x15 \x03(\v2\x12.furrow.v1.NearUrlR\bnearUrls\x129\n" +
+	"\tnear_urls\x18\x15 \x03(\v2\x12.furrow.v1.NearUrlR\bnearUrls\x12\x1f\n" +
+	"\vrejected_id\x18\x1e \x01(\tR\n" +
+	"rejectedId\x129\n" +
 	"\fsite_profile\x18\x16 \x01(\v2\x16.furrow.v1.SiteProfileR\vsiteProfileJ\x04\b\x14\x10\x15R\x10truncated_fields\"}\n" +
 	"\aNearUrl\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12)\n" +

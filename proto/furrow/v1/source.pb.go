@@ -97,11 +97,11 @@ type SourceHealth int32
 const (
 	SourceHealth_SOURCE_HEALTH_UNSPECIFIED SourceHealth = 0
 	SourceHealth_SOURCE_HEALTH_HEALTHY     SourceHealth = 1
-	// Its host, a seed or its front page cannot be read.
+	// Its host cannot be read, or its front page or a seed cannot and no other seed can.
 	SourceHealth_SOURCE_HEALTH_FAILING SourceHealth = 2
 	// It answers, but has given no article for far longer than usual.
 	SourceHealth_SOURCE_HEALTH_SILENT SourceHealth = 3
-	// Its last five articles were far shorter than usual, as after a redesign or a new paywall.
+	// Its last five new articles were far shorter than usual, as after a redesign or a new paywall.
 	SourceHealth_SOURCE_HEALTH_SHRUNK SourceHealth = 4
 	// None of its pages has been requested yet.
 	SourceHealth_SOURCE_HEALTH_UNKNOWN SourceHealth = 5
