@@ -33,7 +33,7 @@ install: build
 
 dist: build
 	set -e; name=furrow-$$(bin/furrow version | sed -n 's/^furrow //p')-$$(go env GOOS)-$$(go env GOARCH); \
-	mkdir -p "$(DIST)/$$name"; cp -R $(PROGRAMS) README.md LICENSE docs "$(DIST)/$$name"; cd "$(DIST)"; \
+	mkdir -p "$(DIST)/$$name"; cp -R $(PROGRAMS) README.md LICENSE plugins/internal/dates/LICENSE-CLDR docs "$(DIST)/$$name"; cd "$(DIST)"; \
 	tar -czf $$name.tar.gz $$name; rm -r $$name; \
 	$$(command -v sha256sum || echo shasum -a 256) furrow-*.tar.gz > SHA256SUMS
 

@@ -37,6 +37,9 @@ func TestMain(m *testing.M) {
 			os.Exit(1)
 		}
 	}
+	if flag.Parse(); testing.Short() {
+		return // these tests build the programs, and take minutes
+	}
 	must(flag.Set("test.parallel", "6")) // the tests mostly wait
 	folder, err := os.MkdirTemp("", "furrow-e2e")
 	must(err)
