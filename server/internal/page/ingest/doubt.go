@@ -18,6 +18,8 @@ import (
 const (
 	// maxHeld is how many pages of one host may wait for it to be known. Its feed may never teach anything.
 	maxHeld = 10
+	// Getting to know a site takes six requests, which a budget of under leastBudget pages cannot spare.
+	leastBudget = 100
 	// maxNewsAge is the age up to which a date alone makes a page a post.
 	maxNewsAge = 365 * 24 * time.Hour
 )
@@ -32,8 +34,9 @@ func (v firstVisit) setAside(article *store.Judged) bool {
 	if profile.IsKnown() {
 		return v.turnDown(profile, v.Result.Layout)
 	}
+	budget := v.Rules.Settings().GetMaxPages()
 	mayWait := article.Verdict.GetRelevant() && article.Page.GetNextPageUrl() == "" && !v.Planned &&
-		!v.entry.Flags.Has(store.NamedAsPost) && profile.Held < maxHeld
+		!v.entry.Flags.Has(store.NamedAsPost) && profile.Held < maxHeld && (budget == 0 || budget >= leastBudget)
 	if !mayWait || !v.hastenPosts(profile) {
 		return false
 	}

@@ -160,3 +160,10 @@ func TestAnEditDoesNotLetANewerModelTakeAnArticleBack(t *testing.T) {
 		fates{"/a": want}.check(t, c)
 	}
 }
+
+func TestASmallBudgetIsNotSpentOnGettingToKnowASite(t *testing.T) {
+	c := New(Open(t), &settings{MaxPages: new(int64(20))})
+	c.Visit("/", announcing(Listing("/other/a"), "/rss"))
+	c.Visit("/other/a", inTemplate(filmTemplate))
+	wantList(t, "events", c.Events(), "NEW /other/a")
+}
