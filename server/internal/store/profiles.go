@@ -23,8 +23,8 @@ func scanProfile(row scanner) (*Profile, error) {
 
 // Profile returns a host's record, which is empty if nothing has been learnt.
 func (r records) Profile(host string) (*Profile, error) {
-	p, err := first(read(r, scanProfile, `SELECT host, profile FROM profiles WHERE crawl_id = ? AND site = ? AND host = ?`,
-		r.crawlID, weburl.URL{Host: host}.Site(), host))
+	p, err := first(read(r, scanProfile, `SELECT host, profile FROM profiles
+		WHERE crawl_id = ? AND site = ? AND host = ?`, r.crawlID, weburl.URL{Host: host}.Site(), host))
 	if p == nil {
 		p = &Profile{Host: host}
 	}

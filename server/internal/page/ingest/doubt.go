@@ -1,18 +1,18 @@
 package ingest
 
 import (
-	"github.com/furrow/furrow/server/internal/page/admission"
-	"github.com/furrow/furrow/server/internal/page/frontier"
-	"github.com/furrow/furrow/server/internal/page/revisit"
-	"github.com/furrow/furrow/server/internal/reason"
-	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/web/siteprofile"
 	"slices"
 	"strings"
 	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/page/admission"
+	"github.com/furrow/furrow/server/internal/page/frontier"
+	"github.com/furrow/furrow/server/internal/page/revisit"
+	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/siteprofile"
 )
 
 const (
@@ -92,8 +92,9 @@ func (v firstVisit) turnDown(profile *store.Profile, layout []byte) bool {
 	if profile.Resembles(v.entry.Address, layout) {
 		return false
 	}
-	setReason(v.entry, reason.UnlikePosts, "it has neither the URL pattern nor the template of the posts that its site "+
-		"lists, and few signs of a post itself; it is fetched again if the site lists it or a page like it")
+	const why = "it has neither the URL pattern nor the template of the posts that its site lists, " +
+		"and few signs of a post itself; it is fetched again if the site lists it or a page like it"
+	setReason(v.entry, reason.UnlikePosts, why)
 	return true
 }
 

@@ -15,7 +15,7 @@ const (
 	leastSharing = 4
 	// Templates put their lines at the ends of a body, so only so many are looked at there.
 	firstLines, lastLines = 6, 14
-	// A longer line is boilerplate only at the end, as small print is. Elsewhere it is the background of a running story.
+	// A longer line is boilerplate only at the end, as small print is. Elsewhere it is a running story's background.
 	maxInsertBytes = 160
 	// A shorter line is removed only from the ends. Between paragraphs it is a heading that many articles have.
 	leastInsertBytes = 30
