@@ -52,7 +52,7 @@ func (o *Operator) WithNetwork() *Operator {
 // ForCrawl adds the flags of a command whose crawl is kept.
 func (o *Operator) ForCrawl() *Operator {
 	o.pass("retain-age", "remove this crawl's articles last found or changed over this `duration` ago, such as 90d")
-	o.pass("retain-size", "remove its oldest articles to keep the database under this `size`, such as 10GiB")
+	o.pass("retain-size", "remove its oldest articles to keep this crawl under this `size`, such as 10GiB")
 	o.pass("warc", "keep what is fetched as WARC files in this `folder`")
 	o.pass("warc-size", "begin the next WARC file at this `size` (default 1GB)")
 	o.pass("teacher", "`URL` of a chat endpoint in OpenAI's form, whose model marks articles; "+

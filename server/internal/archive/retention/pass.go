@@ -28,7 +28,7 @@ func (s *Sweeper) newPass(cutoff time.Time) (*pass, error) {
 // cutBackTo moves the cutoff on until the database is small enough or nothing old is left, and returns its size.
 func (p *pass) cutBackTo(ctx context.Context, target int64) (int64, error) {
 	for {
-		used, err := p.DB.UsedBytes()
+		used, err := p.gauge.used(p.DB)
 		if err != nil || used <= target {
 			return used, err
 		}

@@ -29,7 +29,7 @@ const (
 
 var errTooSmall = &problem.Error{
 	Err: errors.New("the size limit is too small for the frontier, the watched pages and the scorer's state, " +
-		"or for crawls that it does not cover, so articles are removed early and the limit is not kept"),
+		"so articles are removed early and the limit is not kept"),
 	Cause: furrowv1.Cause_CAUSE_RETENTION_TOO_SMALL,
 	Field: "retain_size",
 }
@@ -51,6 +51,7 @@ type Sweeper struct {
 	// Warn is told why the limits are not kept, and nil once they are again. It may be nil.
 	Warn func(*furrowv1.Problem)
 
+	gauge gauge
 	// futileUpTo is the size up to which nothing more is to be gained, after a sweep that could not keep the limit.
 	// That holds until futileUntil, since the user may cancel a crawl.
 	futileUpTo  int64
@@ -131,13 +132,20 @@ func (s *Sweeper) sweepByAge(ctx context.Context) error {
 }
 
 func (s *Sweeper) sweepBySize(ctx context.Context) error {
+	if s.Bytes == 0 {
+		return nil
+	}
 	limit := float64(s.Bytes)
-	used, err := s.DB.UsedBytes()
-	if err != nil || limit == 0 || float64(used) < highWater*limit {
+	used, err := s.measure(false)
+	if err != nil || float64(used) < highWater*limit {
 		return err
 	}
 	if used < s.futileUpTo && s.DB.Now().Before(s.futileUntil) {
 		return errTooSmall
+	}
+	used, err = s.measure(true) // a first search may have indexed the other crawls since
+	if err != nil || float64(used) < highWater*limit {
+		return err
 	}
 	p, err := s.newPass(time.Time{})
 	if err != nil || len(p.crawlIDs) == 0 {
@@ -154,4 +162,12 @@ func (s *Sweeper) sweepBySize(ctx context.Context) error {
 		err = errTooSmall
 	}
 	return errors.Join(err, s.DB.Remove(p.removeState), s.DB.Shrink())
+}
+
+// measure gives the size that the limit covers.
+func (s *Sweeper) measure(afresh bool) (int64, error) {
+	if err := s.gauge.weighOthers(s.DB, s.Scope, afresh); err != nil {
+		return 0, err
+	}
+	return s.gauge.used(s.DB)
 }

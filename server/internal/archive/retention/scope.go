@@ -39,12 +39,20 @@ func (s *Scope) grown() <-chan struct{} {
 	return s.added
 }
 
-func (s *Scope) crawlIDs(db *store.Store) (ids []int64, _ error) {
+func (s *Scope) list() []int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.ids)
+}
+
+func (s *Scope) crawlIDs(db *store.Store) ([]int64, error) {
 	if s != nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return slices.Clone(s.ids), nil
+		return s.list(), nil
 	}
+	return allCrawlIDs(db)
+}
+
+func allCrawlIDs(db *store.Store) (ids []int64, _ error) {
 	crawls, err := db.Crawls(0, -1)
 	for _, crawl := range crawls {
 		ids = append(ids, crawl.ID)
