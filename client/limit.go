@@ -11,7 +11,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// withLimit tells the coordinator how large a reply the call takes. As in gRPC, the last such option counts.
+// withLimit tells the coordinator how large a reply the call accepts. As in gRPC, the last such option counts.
 func withLimit(ctx context.Context, options []grpc.CallOption) context.Context {
 	for _, option := range slices.Backward(options) {
 		if limit, ok := option.(grpc.MaxRecvMsgSizeCallOption); ok {

@@ -81,7 +81,7 @@ func (c *Client) receive(
 	return err
 }
 
-// acknowledge outlasts ctx by a moment, so that stopping does not bring a handled article again.
+// acknowledge keeps trying for a moment after ctx ends, so that a handled article is not delivered again after a stop.
 func (c *Client) acknowledge(ctx context.Context, request *furrowv1.StreamArticlesRequest) error {
 	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
@@ -115,8 +115,8 @@ func (c *Client) retry(ctx context.Context, call func() error) error {
 	}
 }
 
-// isInterruption is true if the way to the coordinator broke. A reverse proxy keeps the connection up and cuts off just
-// the call, which only gRPC's wording tells from a failure of the coordinator's own.
+// isInterruption is true if the connection to the coordinator broke. A reverse proxy may cut off just the call.
+// Only the text of gRPC's error tells that apart from a failure in the coordinator.
 func isInterruption(err error) bool {
 	switch s := status.Convert(err); s.Code() {
 	case codes.Unavailable, codes.Canceled:

@@ -98,7 +98,7 @@ type Page struct {
 type Image struct {
 	// URL is absolute.
 	URL string
-	// Caption is the words that the page shows with it, and Alt those that stand in for it.
+	// Caption is the text that the page shows with the image, and Alt is its alternative text.
 	Caption, Alt string
 }
 
@@ -132,7 +132,7 @@ type Link struct {
 	Anchor string
 	// Context is the text around the link, such as the headline beside a "Read more".
 	Context string
-	// Heading is that of the box that it stands in, such as "Related" or "Most read".
+	// Heading is the heading of the box that the link stands in, such as "Related" or "Most read".
 	Heading  string
 	Place    Place
 	NoFollow bool

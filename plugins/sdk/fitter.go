@@ -77,7 +77,7 @@ func (s classifierServer) Fit(ctx context.Context, req *pluginv1.FitRequest) (*p
 	return reply, refusal(err)
 }
 
-// keptModels covers the pages that were leased just before a new one came.
+// keptModels is how many models are cached, since pages leased just before a new model still name an older model.
 const keptModels = 2
 
 // modelCache holds the classifiers of the latest models, so that a model is sent only once.

@@ -24,14 +24,14 @@ type Learner interface {
 	RestoreState(ctx context.Context, state []byte) error
 }
 
-// Candidate is an address that could be fetched, with what is known of it.
+// Candidate is a URL that could be fetched, with what is known of it.
 type Candidate struct {
 	URL string
 	// Depth counts the links from a seed.
 	Depth int
 	// Sightings are the first few links to it that differ in their text. A seed has none.
 	Sightings []Sighting
-	// RedirectedFrom is the address first asked for, if redirects led here.
+	// RedirectedFrom is the URL first asked for, if redirects led here.
 	RedirectedFrom string
 	// HopsSinceHit counts the off-topic pages since the last on-topic one or a seed, on the best known path here.
 	HopsSinceHit int
@@ -45,7 +45,7 @@ type Candidate struct {
 type Sighting struct {
 	Anchor  string
 	Context string
-	// Heading is that of the box that the link stands in.
+	// Heading is the heading of the box that the link stands in.
 	Heading string
 	Place   Place
 	// Published is the date that a feed or sitemap gives for the target, or zero.
@@ -88,7 +88,7 @@ const (
 	ResultOffTopic
 	// ResultNoArticle is a listing, a feed, a sitemap or another page without a story.
 	ResultNoArticle
-	// ResultRedirect leads to another address, whose own outcome follows if it is fetched.
+	// ResultRedirect leads to another URL, whose own outcome follows if it is fetched.
 	ResultRedirect
 )
 

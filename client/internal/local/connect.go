@@ -13,7 +13,7 @@ import (
 )
 
 // With runs work against the coordinator of a database.
-// If that one goes away, the next connection finds or starts another.
+// If the coordinator exits, the next connection finds or starts another.
 func With(options Options, work func(*client.Client) error) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

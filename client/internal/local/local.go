@@ -1,5 +1,5 @@
-// Package local finds a coordinator for a database on this machine: the one
-// that holds it, or else a private one that lives as long as any command needs it.
+// Package local finds a coordinator for a database on this machine.
+// If none holds the database, it starts a private coordinator, which lives as long as any command needs it.
 package local
 
 import (
@@ -26,7 +26,7 @@ type Use string
 const (
 	// Reading is for a command that runs no crawl.
 	Reading Use = "read"
-	// Crawling is for a command that runs one.
+	// Crawling is for a command that runs a crawl.
 	Crawling Use = "crawl"
 	// Streaming is for a command that can go on with another coordinator at any moment.
 	Streaming Use = "stream"
@@ -53,7 +53,7 @@ type coordinator struct {
 	replies  *bufio.Reader
 }
 
-// start runs furrowd, which either serves the database or answers with the address of the one that does.
+// start runs furrowd, which either serves the database or answers with the address of the coordinator that does.
 func start(ctx context.Context, options Options) (*coordinator, error) {
 	c, err := spawn(options)
 	if err != nil {

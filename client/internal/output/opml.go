@@ -64,8 +64,8 @@ func isWatched(status furrowv1.SourceStatus) bool {
 		status == furrowv1.SourceStatus_SOURCE_STATUS_DISCOVERED
 }
 
-// entriesOf has the seeds that are feeds, since each is a subscription of the user's, and one for each other host.
-// A site without seeds goes by its best feed or page.
+// entriesOf lists each seed that is a feed, since the user subscribed to it, and one seed for each other host.
+// A site without seeds is listed by its best feed or page.
 func entriesOf(source *furrowv1.Source) (entries []*furrowv1.Seed) {
 	hosts := map[string]bool{}
 	for _, wantFeeds := range [...]bool{true, false} {
@@ -78,7 +78,7 @@ func entriesOf(source *furrowv1.Source) (entries []*furrowv1.Seed) {
 			}
 		}
 	}
-	// A seed's site without seeds has moved, and stands under its new name.
+	// A site that once had a seed and has no watched page has moved, and is listed under its new name.
 	moved := source.GetStatus() != furrowv1.SourceStatus_SOURCE_STATUS_DISCOVERED && len(source.GetWatchedPages()) == 0
 	if len(source.GetSeeds()) > 0 || !isWatched(source.GetStatus()) || moved {
 		return entries

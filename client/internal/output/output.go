@@ -106,7 +106,7 @@ func isControl(r rune) bool {
 }
 
 // appendTidyJSON takes out the spaces that protojson varies on purpose,
-// and escapes the steering characters that JSON leaves bare.
+// and escapes the control characters that JSON leaves bare.
 func appendTidyJSON(out, text []byte) []byte {
 	from, inString := 0, false
 	for i := 0; i < len(text); i++ {

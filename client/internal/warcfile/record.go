@@ -23,7 +23,7 @@ const (
 	MaxRecordBytes  = 31 << 20
 	maxFields       = 1000
 	maxVersionBytes = len("WARC/0.18\r\n")
-	// trustedBytes is the most memory that a block gets before its bytes have come.
+	// trustedBytes is the most that is allocated for a block on the strength of its declared length alone.
 	trustedBytes = 1 << 20
 )
 

@@ -99,7 +99,7 @@ func (f *File) readFrom(file io.ReaderAt, take func(*furrowv1.Capture) error) er
 	if f.gzipped {
 		magic, readPart = gzipMagic, r.readMember
 	}
-	// While lost, a magic that leads to no record is chance, and part of the damage that has been counted.
+	// After damage, bytes may match a record's magic by chance. Such false starts are not counted as further damage.
 	for lost := false; r.err == nil; {
 		junk, found := skipTo(r.raw, magic)
 		if junk && !lost {
@@ -115,7 +115,8 @@ func (f *File) readFrom(file io.ReaderAt, take func(*furrowv1.Capture) error) er
 			if began || !lost {
 				f.Skipped.Damaged++
 			}
-			// A record that was cut short has taken the beginning of the next for its own end.
+			// A truncated record has swallowed the start of the next record,
+			// so the search resumes just after its own start.
 			f.position.Store(start + 1)
 			r.raw.Reset(r)
 		}
@@ -133,7 +134,7 @@ type reader struct {
 	// unzipper and unzipped serve each gzip member in turn.
 	unzipper gzip.Reader
 	unzipped *bufio.Reader
-	// err ends the pass. It is that of the disk or of take.
+	// err ends the pass. It comes from the disk or from take.
 	err error
 }
 
@@ -197,7 +198,7 @@ func (r *reader) readMember() (began bool, err error) {
 				return true, errDamaged
 			}
 		}
-		// The checksum comes too late for the other records of a file that was gzipped as a whole.
+		// In a file gzipped as a whole, gzip's checksum comes only at the end. So each record's own digest is checked.
 		if recordErr != nil || more && !rec.matchesDigest() {
 			damaged++
 			continue

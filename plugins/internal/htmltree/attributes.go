@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// maxAttributes bounds those of one element.
+	// maxAttributes bounds the attributes of one element.
 	maxAttributes = 200
 	// An attribute with a value over maxValueBytes is left out. Such a value is a picture or a script's data.
 	maxValueBytes = 32 << 10

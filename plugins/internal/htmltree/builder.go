@@ -15,14 +15,14 @@ type builder struct {
 	// open holds the elements around this place, from html and body inwards.
 	open   []openElement
 	inBody bool
-	// sawPre spares most pages the search for an open pre element.
+	// sawPre is false until the first pre element, so that most pages never search for an open one.
 	sawPre bool
 }
 
 type openElement struct {
 	*html.Node
 	traits traits
-	// ended marks an element whose end tag came early, inside one that it holds.
+	// ended marks an element whose end tag came while an element inside it was still open.
 	ended bool
 }
 

@@ -94,7 +94,7 @@ func (p *parser) readStartTag() {
 	}
 }
 
-// readContent reads that of the elements which hold no HTML.
+// readContent reads the content of an element that holds no HTML, such as a script.
 func (p *parser) readContent(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Script:

@@ -109,8 +109,8 @@ func (d *dictionary) descend(keyword string, senses []int64, taken map[string]bo
 	return found
 }
 
-// usuallyMeans is false of a word that would mostly bring in another subject.
-// One with few senses passes in its second too, as a plant and its fruit often share a name.
+// usuallyMeans reports whether a meaning is a word's usual sense, so that the word brings in no other subject.
+// For a word with few senses the second counts too, as a plant and its fruit often share a name.
 func (d *dictionary) usuallyMeans(word string, sense int64) bool {
 	senses := d.senses(word)
 	rank := slices.Index(senses, sense)

@@ -99,7 +99,7 @@ func (d *dictionary) senses(noun string) (offsets []int64) {
 	return offsets
 }
 
-// sensesOfAnyForm gives those of the word as it is typed, and then those of its singular.
+// sensesOfAnyForm gives the senses of the word as it is typed, and then the senses of its singular.
 func (d *dictionary) sensesOfAnyForm(noun string) []int64 {
 	noun = strings.ToLower(noun)
 	typed := d.senses(noun)

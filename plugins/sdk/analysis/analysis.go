@@ -36,10 +36,10 @@ type Form struct {
 	language *language
 	// WordKey is a hash of the Word.
 	WordKey uint32
-	// Lemma tells apart the relatives that share a stem, such as "organic" and "organisation". Matching goes by both.
+	// Lemma tells apart different words with the same stem, such as "organic" and "organisation". Matching uses both.
 	Lemma uint16
-	// Minor is true of what says nothing of a text's subject, though a user may ask for it: a number, a sign,
-	// a stop word, or the last character of a stretch without spaces, which its last pair has too.
+	// Minor is true of a token that says nothing about a text's subject, though a user may search for it: a number,
+	// a sign, a stop word, or the single character that ends a stretch without spaces.
 	Minor bool
 	// Unspaced is true of the characters of a script without spaces.
 	Unspaced bool
@@ -105,7 +105,7 @@ func isShouted(text string) bool {
 	return capitals > 2*uncased && strings.Contains(text, " ")
 }
 
-// learn is called with the lock held for reading.
+// learn analyses a word that is not in the cache, and adds it. It is called with the lock held for reading.
 func (a *Analyzer) learn(l *language, written string, shouted, isTrailing bool, hash uint64) entry {
 	written = strings.Clone(written[:min(len(written), maxWordBytes)]) // the cache must not keep an article alive
 	if isLongNumber(written) {

@@ -8,8 +8,8 @@ type entry struct {
 	form      *Form
 }
 
-// formCache is a hash table with linear probing. Its look-ups are bound by the wait
-// for memory, and it has one such wait where a map has several. A full one starts afresh.
+// formCache is a hash table with linear probing.
+// A look-up's cost is mostly cache misses, and it has one where a map has several. It is emptied when it is full.
 type formCache struct {
 	slots []entry
 	used  int

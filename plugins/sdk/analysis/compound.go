@@ -9,15 +9,15 @@ import (
 // These lengths are in letters. Shorter parts turn up inside other words by chance, as "Ei" does in "Eisen".
 const (
 	leastPart = 4
-	// leastSurePart may stand in the middle of a word, or before a short ending.
+	// leastSurePart is the shortest part that may stand in the middle of a word, or before a short ending.
 	leastSurePart = 5
-	// leastRest is what else a compound has.
+	// leastRest is the least that must be left of a compound without the part.
 	leastRest = 3
-	// leastStemPart lets a stem stand for its word, as "Kartoffel" does for "Kartoffeln".
+	// leastStemPart is the shortest stem that may stand for its word, as "Kartoffel" does for "Kartoffeln".
 	leastStemPart = 6
 )
 
-// germanicSuffix matches the rest of a word that is a relative, as "Organisation" is of "Organ", and no compound.
+// germanicSuffix matches a suffix that makes a derived word and not a compound, as in "Organisation" from "Organ".
 var germanicSuffix = regexp.MustCompile(`^(isat|isier|iser|isch|ism|itat|itet|iteit|lich|lijk|atie|ation)`)
 
 // slavicSuffix does so in the Slavic languages, whose endings are short.
@@ -33,8 +33,8 @@ func (f *Form) MayBePart() bool {
 	return !f.Unspaced && (f.language.makesCompounds || f.language.stem == nil) && len(f.Word) >= leastPart
 }
 
-// contains reports whether a word with another stem has a shorter one in it: as a part of a compound, in the languages
-// that make those, or before its endings, in those without a stemmer.
+// contains reports whether a word has a shorter word inside it. In a language with compounds,
+// the shorter word may be a part. In a language without a stemmer, it may be followed by endings.
 func (f *Form) contains(part *Form) bool {
 	switch {
 	case f.Stem == part.Stem || !f.MayContain() || !strings.Contains(f.Word, part.Stem):

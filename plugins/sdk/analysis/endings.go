@@ -13,7 +13,7 @@ const (
 		"ами ями ові еві ого ому ими има ама ите ата ът ов ев ів ом ем ам ям ах ях их им " +
 		"ουσ ων οσ ου εσ ασ ησ"
 	vowels = "aeiouyаеиоуыэюяіїєьαεηιουω"
-	// An ending comes off only if this many letters are left, and a vowel if one fewer are.
+	// An ending is removed only if this many letters are left. For a single vowel, one letter fewer is enough.
 	leastStemLetters = 4
 )
 

@@ -21,8 +21,8 @@ const englishCommon = "a about after all also an and any are as at be because be
 	"should so some such than that the their them then there these they this those to was we were what when where " +
 	"which while who why with would you your"
 
-// englishIrregulars are words whose forms have different stems. A form after ~ is another word too, as "rose" is. So
-// it is found for the others, but only in lower case, and they are not found for it.
+// englishIrregulars are words whose forms have different stems. A form after ~ is also an unrelated word, as "rose" is.
+// A search for "rise" finds "rose" in lower case, but a search for "rose" does not find "rise".
 const englishIrregulars = `
 	analysis analyses, bacterium bacteria, bus buses, calf calves, child children, crisis crises, criterion criteria,
 	diagnosis diagnoses, foot feet, fungus fungi, gas gases, goose geese, half halves, hoof hooves, index indices,
@@ -60,7 +60,7 @@ func withoutEnglishEndings(word string) string {
 	}
 }
 
-// addsSilentE is true if a word is another with an e, which is no inflection: "France" and "francs".
+// addsSilentE is true if word is other plus a final e, which makes a different word: "France" and "francs".
 func addsSilentE(word, other string) bool {
 	singular, isPlural := strings.CutSuffix(word, "s")
 	short, found := strings.CutSuffix(singular, "e")

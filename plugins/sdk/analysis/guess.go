@@ -16,7 +16,7 @@ import (
 const (
 	// passageBytes is small because the detector costs more than parsing the same bytes.
 	passageBytes = 300
-	// leastToOverrule is the shortest text, in bytes, whose words can speak against the declared language.
+	// leastToOverrule is the shortest text, in bytes, whose words can overrule the declared language.
 	leastToOverrule = 150
 	// A language shows in a text by this many different stop words, which are this share of its words.
 	leastStopWords, leastStopShare = 3, 0.125
@@ -117,7 +117,7 @@ func detect(text string) (code string, isSure bool) {
 	if guess.Lang == whatlanggo.Pes { // the library has no two-letter code for it
 		code = "fa"
 	}
-	// Tables and short lines of English fool it, but not the letters that English lacks.
+	// The detector mistakes English tables and short lines, so a short text must have letters that English lacks.
 	return code, code != "" && guess.IsReliable() && (len(text) >= leastToOverrule || !isASCII(text))
 }
 
@@ -135,7 +135,7 @@ var languagesByStopWord = sync.OnceValue(func() map[string][]string {
 // stopCount says how much of a text is made of each language's stop words.
 type stopCount struct {
 	words, names, accented int
-	// uses counts each language's stop words, and kinds the different ones among them.
+	// uses counts the occurrences of each language's stop words, and kinds the distinct words.
 	uses, kinds map[string]int
 	inPassages  []map[string]int
 }
@@ -196,7 +196,8 @@ func (c *stopCount) best() string {
 	return best
 }
 
-// isInMostPassages is true of a language that shows, and that its rival does not clearly beat in most of the text.
+// isInMostPassages is true if a language has enough stop words,
+// and its rival does not clearly beat it in most passages.
 func (c *stopCount) isInMostPassages(code, rival string) bool {
 	held := 0
 	for _, uses := range c.inPassages {

@@ -123,7 +123,7 @@ func knownCode(tag string) string {
 	code := LanguageCode(tag)
 	switch code {
 	case "", "zh", "ja", "ko", "th", "lo", "km", "my":
-		// Their own scripts need no rules, and the rest is mostly English.
+		// Text in these languages' own scripts needs no rules, and their words in Latin letters are mostly English.
 		return "en"
 	case "nb", "nn":
 		return "no"

@@ -22,14 +22,14 @@ type Pattern struct {
 type typedWord struct {
 	Token
 	steps []Step
-	// splits is nil, or gives the steps that write it as two words. Few of them are ever needed.
+	// splits is nil, or gives the steps that write it as two words. It is a function because they are rarely needed.
 	splits func() []Step
 }
 
 // Words is how many tokens were typed. Without any, nothing matches.
 func (p *Pattern) Words() int { return len(p.words) }
 
-// Steps gives the ways in which a text may go on at a typed word, the one that was typed first.
+// Steps gives the ways in which a text may write the typed word at an index, starting with the typed spelling.
 func (p *Pattern) Steps(word int) []Step {
 	w := &p.words[word]
 	steps := slices.Clip(w.steps)
@@ -55,7 +55,7 @@ func (p *Pattern) Starts() (slots []Slot) {
 	return slots
 }
 
-// Heads gives the beginnings of the first word that may stand before a space in a match. Any may before a hyphen.
+// Heads gives the prefixes of the first word after which a match may have a space. A hyphen may follow any prefix.
 func (p *Pattern) Heads() (heads []string) {
 	if len(p.words) == 0 || p.words[0].splits == nil {
 		return nil

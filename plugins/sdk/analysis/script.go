@@ -17,7 +17,7 @@ type script struct {
 	isShared bool
 }
 
-// The first three have a syllable or a word to the character.
+// The first three scripts write a syllable or a word with each character.
 var scripts = []script{
 	{unicode.Han, "zh", false}, {unicode.Hiragana, "ja", false}, {unicode.Hangul, "ko", false},
 	{unicode.Latin, "en", true}, {unicode.Cyrillic, "ru", true},
@@ -30,11 +30,11 @@ var scripts = []script{
 	{unicode.Khmer, "km", false}, {unicode.Lao, "lo", false}, {unicode.Myanmar, "my", false},
 }
 
-// These are places in scripts.
+// These are indexes into scripts.
 const hanScript, kanaScript, hangulScript, latinScript = 0, 1, 2, 3
 
 const (
-	// leastLetters is how many it takes to speak against a language. Fewer may be a name.
+	// leastLetters is how many letters of another script can overrule the declared language. Fewer may be a name.
 	leastLetters = 20
 	// severalScripts are the languages that are written in more than one.
 	severalScripts = "az bs ha kk ku mn ms pa sd sr tk tt uz"

@@ -12,9 +12,9 @@ type rule uint8
 const (
 	// inflected takes the word in any number, case or tense.
 	inflected rule = iota
-	// withUmlaut does so only if it has one, so that "Mueller" finds "Müller" but "poet" does not find "pot".
+	// withUmlaut is inflected, but only for a word with an umlaut: "Mueller" finds "Müller", and "poet" not "pot".
 	withUmlaut
-	// byStem also takes its relatives.
+	// byStem also takes the other words with the same stem.
 	byStem
 	// sameWord takes only that form, with any capitals and accents, and inLowerCase only without capitals.
 	sameWord
@@ -24,7 +24,8 @@ const (
 	// asName takes a word in capitals. asStyledName also takes it as some papers write it: "Nato".
 	asName
 	asStyledName
-	// asRareName is for a name that spells a stop word. Its capitals must not be owed to its place in the text.
+	// asRareName is for a name that is spelt like a stop word.
+	// It does not match where the capitals come only from the word's position in the text.
 	asRareName
 	// asPrefix takes the words that begin so, and asPart those that have it inside.
 	asPrefix
@@ -91,7 +92,8 @@ func (s Slot) leastCapitals() int {
 	return 2
 }
 
-// beginsAsWritten lets a text have more capitals than were typed, as at the start of a sentence.
+// beginsAsWritten reports whether a word starts with the typed text.
+// It may have more capitals, as at the start of a sentence.
 func beginsAsWritten(word, typed string) bool {
 	for _, want := range typed {
 		got, size := utf8.DecodeRuneInString(word)

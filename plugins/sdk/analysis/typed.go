@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// leastStyledName is the shortest acronym that papers write with one capital: "Nato", but never "Cap" for CAP.
+	// leastStyledName is the length of the shortest acronym that papers write with one capital: "Nato",
+	// but never "Cap" for CAP.
 	leastStyledName = 4
 	// leastSpacedPart is the shortest half of a word that is found with a space in it: "heat wave", but not "car pet".
 	leastSpacedPart = 4
@@ -102,7 +103,7 @@ func (b *patternBuilder) word(i int) typedWord {
 	return w
 }
 
-// isRespelt is true of a word that may be written as one with the next, or as two.
+// isRespelt is true of a word that a text may join to the next word, or split in two.
 func isRespelt(s Slot) bool {
 	return !s.Unspaced && !strings.ContainsFunc(s.Word, isSign) && !strings.Contains(s.Word, "#") &&
 		slices.Contains([]rule{inflected, sameWord, asName, asStyledName}, s.rule)
@@ -137,7 +138,7 @@ func (b *patternBuilder) ruleAt(i int) rule {
 	}
 }
 
-// ruleOf goes by a word alone. One with digits needs no capitals, since it cannot be mistaken for another.
+// ruleOf picks the rule for a word by its spelling. A word with digits matches in any case, since it is unambiguous.
 func (b *patternBuilder) ruleOf(f *Form) rule {
 	isName := f.isInCapitals() && !strings.ContainsAny(f.Word, digits+"+#")
 	switch {
@@ -152,7 +153,7 @@ func (b *patternBuilder) ruleOf(f *Form) rule {
 	}
 }
 
-// isExact is true of a word after =, and of those that are tied to it.
+// isExact is true of a word after =, and of the words joined to it by hyphens or apostrophes.
 func (b *patternBuilder) isExact(i int) bool {
 	for i > 0 && b.tokens[i].Tied {
 		i--

@@ -137,7 +137,7 @@ func (f *Form) slavicVariants() (all []variant) {
 	if strings.ContainsRune(vowels, last) {
 		return all
 	}
-	// A name may only look as if it had an ending, as "Kraków" does. A vowel after it keeps it whole.
+	// A name such as "Kraków" only seems to have an ending. Adding a vowel keeps the stemmer from cutting it.
 	vowel := "a"
 	if last >= utf8.RuneSelf {
 		vowel = "а"

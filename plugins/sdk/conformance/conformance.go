@@ -171,7 +171,7 @@ func describesItself(ctx context.Context, s *subject) (err error) {
 	return err
 }
 
-// takesATopic lets a plugin refuse some forms of topic, as long as it does so properly.
+// takesATopic tries several forms of topic. A plugin may refuse some, but only with INVALID_ARGUMENT.
 func takesATopic(ctx context.Context, s *subject) (err error) {
 	topics := []*pluginv1.Topic{
 		{Keywords: []string{"wheat", "cattle"}},

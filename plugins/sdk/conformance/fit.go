@@ -20,7 +20,7 @@ const (
 	maxModelBytes    = 64 << 20
 )
 
-// fitRules pass a classifier that has no Fit, or learns nothing.
+// fitRules are also met by a classifier that has no Fit, or learns nothing.
 func fitRules() []rule {
 	return []rule{
 		{"fits an empty or odd sample, or refuses it", fitsOddSamples},
@@ -49,7 +49,7 @@ func fit(ctx context.Context, s *subject, sample []*pluginv1.SampledArticle) (*p
 	}, nil
 }
 
-// markedSample has marks against the topic, which a classifier that heeds them cannot take without a change.
+// markedSample has marks that contradict the topic, so a classifier that heeds marks must change its verdicts.
 func markedSample() (sample []*pluginv1.SampledArticle) {
 	for i := range sampleSize {
 		text := [...]string{sentence, offTopicSentence}[i%2]

@@ -143,7 +143,7 @@ func score(ctx context.Context, s *subject, text string) (proto.Message, error) 
 	return reply, err
 }
 
-// restoresState passes a scorer that keeps none.
+// restoresState is also met by a scorer that keeps no state.
 func restoresState(ctx context.Context, s *subject) error {
 	saved, err := pluginv1.NewScorerServiceClient(s.conn).SaveState(ctx, &pluginv1.SaveStateRequest{})
 	if status.Code(err) == codes.Unimplemented {

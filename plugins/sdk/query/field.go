@@ -74,7 +74,7 @@ func (a *Article) Words(analyzer *analysis.Analyzer, f Field) (tokens []analysis
 	return tokens
 }
 
-// Key is the value of a field without words. It begins with the Key of every term that holds of it.
+// Key is the article's value for a field without words. A term matches if the term's Key is a prefix of it.
 func (a *Article) Key(f Field) string {
 	if f == Language {
 		return languageKey(a.Language)
@@ -118,7 +118,7 @@ func (t Term) check() error {
 	}
 }
 
-// languageKey files both written forms of Norwegian under it.
+// languageKey puts "no" before both written forms of Norwegian, so that a query for "no" matches them.
 func languageKey(code string) string {
 	switch code {
 	case "":
@@ -130,7 +130,7 @@ func languageKey(code string) string {
 	}
 }
 
-// siteKey turns a host around, so that a domain is the beginning of those under it.
+// siteKey reverses a host's labels, so that a domain's key is a prefix of its subdomains' keys.
 func siteKey(host string) string {
 	labels := strings.Split(strings.ToLower(host), ".")
 	slices.Reverse(labels)

@@ -29,16 +29,16 @@ const (
 const nearByDefault = 10
 
 var (
-	// fieldStart is no match for a URL.
+	// fieldStart matches a field's name and colon, but not the scheme of a URL.
 	fieldStart = regexp.MustCompile(`^([A-Za-z][A-Za-z_]+):([^/]|$)`)
 	// caseEnding is how Finnish and Swedish inflect an acronym: "EU:ssa".
 	caseEnding = regexp.MustCompile(`^[A-Z]+:\p{Ll}{1,4}(\PL|$)`)
-	// negativeAmount is no exclusion, as "-737" is.
+	// negativeAmount matches "-5%" and "-18°", whose minus does not exclude a word as it does in "-737".
 	negativeAmount = regexp.MustCompile(`^-[\d.,]+[%°]`)
 	nearOperator   = regexp.MustCompile(`^(?:NEAR|(?i:near)/(.*))$`)
 )
 
-// lexeme is one symbol of a query. A word, which may be a phrase, has its term, and a field the Field of one.
+// lexeme is one symbol of a query. For a word or a phrase it holds the term. For a field it sets only the term's Field.
 type lexeme struct {
 	symbol symbol
 	term   Term
@@ -105,7 +105,7 @@ func (p *parser) lexField() lexeme {
 		p.rest = strings.TrimPrefix(value, "*.")
 		return lexeme{symbol: fieldSign, term: Term{Field: Headline + Field(i)}}
 	}
-	// With a space after it, it is more likely a part of a pasted headline.
+	// A colon with a space after it is more likely part of a pasted headline than a field.
 	next, _ := utf8.DecodeRuneInString(value)
 	if isTied := value != "" && !isGap(next); isTied && !caseEnding.MatchString(p.rest) {
 		p.failField(unknownField(name))

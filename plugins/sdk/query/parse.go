@@ -67,7 +67,7 @@ func (p *parser) fail(format string, args ...any) {
 	}
 }
 
-// failField takes the place of any lesser mistake.
+// failField records a FieldError, which replaces any other kind of error.
 func (p *parser) failField(err error) {
 	if err != nil && !errors.As(p.err, new(FieldError)) {
 		p.err = err
@@ -147,7 +147,7 @@ func (p *parser) alternatives(n *node) (terms []int) {
 	return terms
 }
 
-// one returns nil if there is nothing.
+// one parses a single operand. It returns nil if there is none.
 func (p *parser) one(s scope) *node {
 	first := p.next
 	s.depth++

@@ -18,7 +18,7 @@ type Query struct {
 	Terms []Term
 	Nears []Near
 	root  *node
-	// patterns holds those of the terms, for each language that has been met.
+	// patterns caches the terms' patterns by language.
 	patterns sync.Map
 }
 
@@ -26,7 +26,7 @@ type Query struct {
 type Term struct {
 	analysis.Typed
 	Field Field
-	// Excluded is true if it speaks against a match.
+	// Excluded is true if the term stands under NOT or a minus.
 	Excluded bool
 }
 

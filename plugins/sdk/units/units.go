@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// largest keeps a product clear of overflow.
+// largest bounds a number, so that multiplying it by its unit cannot overflow.
 const largest = 1 << 62
 
 var (

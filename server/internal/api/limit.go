@@ -79,12 +79,12 @@ func countThatFits[T proto.Message](items []T) int {
 	return len(items)
 }
 
-// fitting is the beginning of a list that has no further pages.
+// fitting returns as many of the first items as go into one message, for a list that is not paged.
 func fitting[T proto.Message](items []T) []T {
 	return items[:countThatFits(items)]
 }
 
-// inParts sends a list in as many messages as it needs, and an empty one in one.
+// inParts sends a list in as many messages as it needs. An empty list still gets one message.
 func inParts[T proto.Message](items []T, send func([]T) error) error {
 	for {
 		n := countThatFits(items)

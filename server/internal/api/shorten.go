@@ -113,7 +113,7 @@ func ownedBy(truncated *[]string, parts ...part) []part {
 	return parts
 }
 
-// text loses at most half at a time, so that several long ones share the loss.
+// text is a field that is cut by at most half at a time, so that several long fields are shortened evenly.
 func text(name string, field *string) part {
 	return part{name: name, size: len(*field), shrink: func(excess int) int {
 		*field = strings.ToValidUTF8((*field)[:max(len(*field)-excess, len(*field)/2)], "")

@@ -43,7 +43,7 @@ func (s *service) UpdateSource(
 ) (*furrowv1.UpdateSourceResponse, error) {
 	err := cmp.Or(
 		required("crawl", req.GetCrawl()),
-		// Changing only the sites that were understood would leave the others as they are, unnoticed.
+		// An unknown field may name further sites. Ignoring it would leave them unchanged without a word.
 		settings.Check(len(req.ProtoReflect().GetUnknown()) == 0,
 			"sites", "the request has a field that this coordinator does not know: use a client of its release"),
 		settings.Check(len(req.GetSites()) > 0, "sites", "is required"),

@@ -20,7 +20,7 @@ import (
 // Rights are what a caller may do.
 type Rights int
 
-// Each includes those before it.
+// Each level of rights includes the levels before it.
 const (
 	None Rights = iota
 	ReadOnly

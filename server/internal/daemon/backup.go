@@ -27,7 +27,7 @@ func BackUp(ctx context.Context, db string, out io.Writer) error {
 }
 
 // Restore puts a backup in the place of a database that no coordinator holds.
-// It returns the new name of the one that was there, or "".
+// It returns the new name of the replaced database, or "".
 func Restore(backup, db string) (kept string, _ error) {
 	path, err := realPath(db)
 	if err != nil {

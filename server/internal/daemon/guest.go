@@ -20,7 +20,8 @@ type guest struct {
 	refusal error
 }
 
-// waitsFor decides what to do about a holder. It reports false once the command has an address or a refusal.
+// waitsFor reports whether the command should keep waiting for the lock's holder.
+// It is false once the command has an address to use, or has been refused.
 func (g *guest) waitsFor(holder lockHolder, overdue bool) bool {
 	conflict := g.conflictWith(holder)
 	switch {

@@ -32,8 +32,8 @@ type listeners struct {
 	// certificate and tls are nil without TLS.
 	certificate *certificate
 	tls         *tls.Config
-	// own is for the commands of the coordinator's own user, who can read the database anyway.
-	// It is there only if public asks for a token or a certificate. web is nil without a dashboard.
+	// own is a socket for commands run by the coordinator's own user, who can read the database anyway.
+	// It exists only if public asks for a token or a certificate. web is nil without a dashboard.
 	public, own, web net.Listener
 	ownAddress       string
 	stoppers         []func()

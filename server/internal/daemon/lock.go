@@ -92,8 +92,8 @@ func (l *fileLock) announce(holder lockHolder) error {
 	return err
 }
 
-// withdraw takes the announcement back, and keeps the lock. It leaves spaces, so that the next holder has room
-// for its own even on a full disk.
+// withdraw erases the announcement and keeps the lock.
+// It overwrites the file with spaces, so that the next holder has room for its own announcement even on a full disk.
 func (l *fileLock) withdraw() error {
 	info, err := l.file.Stat()
 	if err != nil {

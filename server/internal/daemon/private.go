@@ -31,8 +31,8 @@ func (p Private) reply(line string) {
 	_, _ = fmt.Fprintln(p.Reply, line)
 }
 
-// RunPrivate serves a command and those that join it, and resumes nothing. If a suitable coordinator holds the
-// database, it replies with that one's address. Without a database it works on a scratch one.
+// RunPrivate serves a command and any others that join it, and resumes no crawl. If a suitable coordinator holds the
+// database already, it replies with that coordinator's address. Without a database it uses a temporary file.
 func RunPrivate(ctx context.Context, config Config, command Private, log *slog.Logger) error {
 	lifetime, end := context.WithCancel(ctx)
 	defer end()

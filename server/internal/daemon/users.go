@@ -25,7 +25,7 @@ type users struct {
 	stopped bool
 }
 
-// add reports false if it is too late.
+// add counts a command in. It reports false if the coordinator is stopping already.
 func (u *users) add(use Use) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -35,7 +35,7 @@ func (u *users) add(use Use) bool {
 	return !u.stopped
 }
 
-// remove reports whether the coordinator stops.
+// remove counts a command out, and reports whether the coordinator stops as a result.
 func (u *users) remove(use Use) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -49,7 +49,7 @@ func (u *users) remove(use Use) bool {
 	return u.stopped
 }
 
-// yield stops a coordinator that serves only streams. It reports whether a crawl is what keeps it.
+// yield stops the coordinator if it serves only streams. It reports whether a crawl keeps it running.
 func (u *users) yield() (crawling bool) {
 	u.mu.Lock()
 	defer u.mu.Unlock()

@@ -28,7 +28,7 @@ func Invalid(field, format string, args ...any) error {
 	return &FieldError{Field: field, Err: fmt.Errorf(format, args...)}
 }
 
-// InvalidFor is Invalid for a mistake whose mend each front end words by its cause.
+// InvalidFor is Invalid with a cause, by which each front end suggests its own fix.
 func InvalidFor(cause furrowv1.Cause, field, format string, args ...any) error {
 	return &FieldError{Field: field, Err: problem.New(cause, format, args...)}
 }

@@ -16,8 +16,8 @@ var (
 	queryOperator = regexp.MustCompile(`(^|\s)(AND|OR|NOT)\s|\s(AND|OR|NOT)$`)
 )
 
-// checkKeywords refuses a keyword that can never match, or would be taken for the opposite of what it says or for less.
-// Only requests are checked, so a stored crawl goes on with the keywords that it has.
+// checkKeywords refuses a keyword that can never match, or that looks like a query, since its operators would be read
+// as plain words. Only requests are checked, so a stored crawl goes on with the keywords that it has.
 func checkKeywords(keywords []string) error {
 	analyzer := &analysis.Analyzer{}
 	for _, keyword := range keywords {

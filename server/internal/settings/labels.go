@@ -13,7 +13,7 @@ import (
 
 const maxLabels = 50
 
-// CheckLabels checks those of a seed or a filter.
+// CheckLabels checks the labels of a seed or a filter.
 func CheckLabels(field string, labels map[string]string) error {
 	for name, value := range labels {
 		if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > maxNameLength || len(value) > maxItemBytes {
@@ -49,7 +49,8 @@ func normalizeLabels(s *furrowv1.CrawlSettings) error {
 	return nil
 }
 
-// addLabel keeps a label's other values, as of a feed that is in two folders, as far as they fit.
+// addLabel adds a value to a label and keeps its earlier values, as a feed may be in two folders.
+// A value that would make the label too long is dropped.
 func addLabel(labels map[string]string, name, value string) {
 	const separator = "; "
 	name, value = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(value)
@@ -74,7 +75,7 @@ func mergeLabels(base, patch []*furrowv1.SeedLabels) []*furrowv1.SeedLabels {
 	})
 }
 
-// checkLabelled refuses labels for a URL that is no seed, unless they are left from when it was one.
+// checkLabelled refuses labels for a URL that is not a seed, unless they are left over from when it was a seed.
 func checkLabelled(before, s *furrowv1.CrawlSettings) error {
 	isSeed := map[string]bool{}
 	for _, entry := range before.GetSeedLabels() {

@@ -31,7 +31,7 @@ func isEmpty(rule *furrowv1.SiteRule) bool {
 	return proto.Equal(rule, &furrowv1.SiteRule{Domain: rule.GetDomain()})
 }
 
-// stillWithheld returns those of the missing credentials that a rule does not give.
+// stillWithheld returns the missing credentials that a rule does not supply.
 func stillWithheld(missing []string, given *furrowv1.SiteRule) []string {
 	return slices.DeleteFunc(slices.Clone(missing), func(name string) bool {
 		switch name {

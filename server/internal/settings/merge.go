@@ -47,7 +47,7 @@ func mergeSites(rules []*furrowv1.SiteRule) (merged []*furrowv1.SiteRule) {
 	return merged
 }
 
-// mergeSite adds a later rule to an earlier one. A cookie or header field replaces only its namesake.
+// mergeSite adds a later rule to an earlier rule. A cookie or header field replaces only the one of the same name.
 func mergeSite(earlier, later *furrowv1.SiteRule) *furrowv1.SiteRule {
 	merged := proto.CloneOf(earlier)
 	overlay(merged, later)

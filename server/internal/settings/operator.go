@@ -9,7 +9,8 @@ import (
 	"github.com/furrow/furrow/server/internal/problem"
 )
 
-// The coordinator's settings that a crawl remembers. Without one it would leak, lose or misjudge pages, and not say so.
+// The coordinator's settings that a crawl remembers.
+// Run without any of them, it would silently leak, lose or misjudge pages.
 const (
 	Proxy = "proxy"
 	// EnvProxy is a proxy that the environment names. Proxy takes its place.
@@ -26,7 +27,7 @@ func Forgettable() []string {
 	return []string{Proxy, WARC, Teacher, Extractor, Classifier, Scorer}
 }
 
-// Operator holds those of a coordinator's settings that crawls remember. They cannot be set through the API.
+// Operator holds the coordinator's settings that crawls remember. They cannot be set through the API.
 type Operator struct {
 	// Given holds the value of each setting by its name, without any password.
 	Given map[string]string
@@ -36,8 +37,8 @@ type Operator struct {
 	ShowValues bool
 }
 
-// Remember returns what a crawl is to remember when it runs here, given what it remembers so far.
-// It returns a LackError if the coordinator lacks one of those. An import needs no setting about fetching.
+// Remember returns the settings that a crawl should remember when it runs on this coordinator. It returns a LackError
+// if the crawl has run with a setting that this coordinator lacks. An import needs none of the settings about fetching.
 func (o Operator) Remember(
 	before map[string]string, crawl *furrowv1.CrawlSettings, fetches bool,
 ) (map[string]string, error) {

@@ -63,7 +63,7 @@ func normalizeBlocked(domains []string) error {
 	return nil
 }
 
-// normalizeSites also drops what only the coordinator may say, and the rules that then say nothing.
+// normalizeSites checks the site rules. It drops the fields that only the coordinator may set, and then any empty rule.
 func normalizeSites(s *furrowv1.CrawlSettings) error {
 	if len(s.GetSites()) > maxSiteRules {
 		return Invalid("sites", "takes up to %d rules", maxSiteRules)

@@ -71,7 +71,7 @@ func clearField(message proto.Message, name string) bool {
 	return field != nil
 }
 
-// clearSiteField also gives up the credentials of that kind which a backup left out.
+// clearSiteField clears a field of every site's rule, and forgets that a backup withheld credentials of that kind.
 func clearSiteField(rule *furrowv1.SiteRule, name string) bool {
 	switch name {
 	case "domain", "withheld":
@@ -89,7 +89,7 @@ func clearSiteField(rule *furrowv1.SiteRule, name string) bool {
 	return clearField(rule, name)
 }
 
-// editSites changes each site's rule, and drops those that then say nothing.
+// editSites changes each site's rule, and drops the rules that end up empty.
 func editSites(s *furrowv1.CrawlSettings, edit func(*furrowv1.SiteRule)) {
 	s.Sites = slices.DeleteFunc(s.GetSites(), func(rule *furrowv1.SiteRule) bool {
 		rule.Withheld = withheld(rule)

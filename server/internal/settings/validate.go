@@ -139,7 +139,7 @@ func checkTopic(s *furrowv1.CrawlSettings) error {
 	)
 }
 
-// CheckQuery passes an empty one, which asks for nothing.
+// CheckQuery checks the syntax of a query. An empty query is valid.
 func CheckQuery(field, text string) error {
 	_, err := query.Parse(text)
 	return Check(text == "" || err == nil, field, "%v", err)

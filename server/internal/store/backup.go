@@ -15,7 +15,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// scratchInfix and a process id follow the database's name in those of the copies that are being made beside it.
+// A temporary copy beside the database is named after it, followed by scratchInfix and a process id.
 const scratchInfix = ".copying-"
 
 // Snapshot returns a consistent, compact copy of the database, without the users' cookies and header fields.
@@ -41,7 +41,7 @@ func snapshot(ctx context.Context, path string) (io.ReadCloser, error) {
 		return nil, err
 	}
 	defer func() { _ = os.Remove(scratch.Name()) }() // the open copy lives on without a name
-	// The readers may write nowhere, and crawls need the writer.
+	// The copy needs its own connection: the readers are read-only, and crawls need the writer.
 	db := connect(path, "mode=rw&_synchronous=NORMAL")
 	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, scratch.Name())
 	if err = errors.Join(err, db.Close(), scratch.Close()); err == nil {
@@ -86,7 +86,8 @@ func removeScratch(path string) {
 	}
 }
 
-// isOtherProcess is false of this process's own id, which in a container its killed predecessor had too.
+// isOtherProcess reports whether another running process has this id.
+// Our own id does not count, since in a container a killed earlier run had the same id.
 func isOtherProcess(id string) bool {
 	pid, err := strconv.Atoi(id)
 	return err == nil && pid != os.Getpid() && !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)

@@ -46,9 +46,9 @@ func (c connector) Driver() driver.Driver {
 	}}
 }
 
-// connection has each statement compiled once. SQLite's planner looks at the values of some parameters, and so
-// compiles anew on every run. The driver has no switch for that, but a parameter inside a function is left alone.
-// BenchmarkStatements shows what that saves.
+// connection compiles each statement only once. SQLite's planner looks at the values of some parameters, and then
+// compiles the statement again on every run. The driver cannot turn that off, but the planner ignores a parameter that
+// is wrapped in a function. BenchmarkStatements shows what that saves.
 type connection struct {
 	*sqlite3.SQLiteConn
 	rewritten map[string]string

@@ -6,7 +6,7 @@ import (
 	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
-// CopyKeys are the index keys of a story. Near copies are worth the larger index only when on topic.
+// CopyKeys are the index keys of a story. Only on-topic stories get keys for near copies, to keep the index small.
 func CopyKeys(story *dedup.Story, relevant bool) []int64 {
 	keys := []int64{int64(story.Checksum >> 16)}
 	if relevant {
@@ -23,7 +23,7 @@ type Original struct {
 	Relevant  bool
 }
 
-// OriginalOf gives what is looked at of an article when copies are sought.
+// OriginalOf gives the fields of an article that the search for copies compares.
 func OriginalOf(j *Judged) *Original {
 	return &Original{Story: *j.Story, ID: j.ID, URLID: j.URLID, URL: j.Page.GetUrl(), Relevant: j.Verdict.GetRelevant()}
 }

@@ -16,9 +16,8 @@ var (
 		"or to a history that a restore has undone: start again without it")
 )
 
-// epoch is the stretch of the stream that was written between one opening of
-// the database and the next. A copy of the file goes on in an epoch of its own,
-// so a cursor into the history that it lacks can be told from one of its own.
+// epoch is the part of the stream that was written between one opening of the database and the next.
+// A restored backup starts a new epoch, so a cursor into events that the backup lacks can be recognised and refused.
 type epoch struct {
 	start int64 // the position before its first event
 	token int64
@@ -56,8 +55,8 @@ func (s *Store) NextEvent() <-chan struct{} {
 type Position struct {
 	// Seq is the last event that the reader has passed.
 	Seq int64
-	// Floor is the last event that retention had removed when the reader began. Articles that outlive it can have
-	// earlier events, so a new reader starts before those, and has missed nothing until the floor rises.
+	// Floor is the last event that retention had removed when the reader began. Surviving articles can have earlier
+	// events, so a new reader starts below the floor. It has missed nothing unless retention removes more.
 	Floor int64
 }
 
@@ -112,7 +111,7 @@ func (s *Store) Beginning(crawl string) (Position, error) {
 
 // RemovedError is returned for a position after which retention has removed articles.
 type RemovedError struct {
-	// Oldest is the cursor that goes on with all that is left.
+	// Oldest is the cursor from which to read all the articles that are left.
 	Oldest string
 }
 

@@ -19,7 +19,7 @@ func (s *Store) DeleteCrawl(crawlID int64) error {
 	return err
 }
 
-// deleteArticle reports whether the crawl had one left.
+// deleteArticle deletes one of a crawl's articles, and reports false if none was left.
 func (t *Tx) deleteArticle(crawlID int64) bool {
 	var id int64
 	if !t.find(`SELECT id FROM verdicts WHERE crawl_id = ? LIMIT 1`, []any{crawlID}, &id) {

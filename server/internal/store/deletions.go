@@ -22,8 +22,8 @@ func (t *Tx) noteDeletion(articleID int64) {
 	}
 }
 
-// deletions lists the retractions of deleted articles between two positions. Their text is gone, so a filter
-// gets all that it may have passed.
+// deletions lists the retractions of deleted articles between two positions.
+// Their text is gone and cannot be filtered, so a reader gets every retraction that its filter might have passed.
 func (s *Store) deletions(after, through int64, filter *furrowv1.ArticleFilter, limit int) ([]Entry, error) {
 	return collect(s.readers, func(row scanner) (Entry, error) {
 		var seen time.Time

@@ -6,15 +6,16 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 )
 
-// What a sighting says of its page is half of it. That part is stored once for all the page's links, as their source.
+// A sighting is a link to a URL. Half of its data describes the page that the link is on.
+// That half, the link source, is stored once and shared by all of the page's links.
 
-// sharedSightings is how many of a URL's first sightings can have a link source. A later one may be replaced.
+// sharedSightings is how many of a URL's first sightings can have a link source. Later sightings may be replaced.
 const sharedSightings = 3
 
-// linkSources are those of a URL's first sightings.
+// linkSources says which of a URL's first sightings have a link source.
 type linkSources struct {
 	has [sharedSightings]bool
-	// added holds the id of one that is still to be written to the URL's row.
+	// added holds the ids of the link sources that are not yet written to the URL's row.
 	added [sharedSightings]int64
 }
 
@@ -47,7 +48,7 @@ func storedEvidence(u *URL) *pluginv1.Candidate {
 	return evidence
 }
 
-// shareSource stores a link source for those of some URLs whose latest sighting is on a page. They must be saved next.
+// shareSource stores one link source for the URLs whose latest sighting is on this page. Save the URLs afterwards.
 func (t *Tx) shareSource(page *URL, urls []*URL) {
 	var source *pluginv1.Sighting
 	var sharing []*URL
@@ -73,7 +74,8 @@ func (t *Tx) shareSource(page *URL, urls []*URL) {
 	}
 }
 
-// unsharedSighting is the latest, if that can be given a link source: the first by an insert, and others by an update.
+// unsharedSighting returns the latest sighting if it can be given a link source, or else nil.
+// The first sighting can get a source only when the URL is inserted, and later sightings only when it is updated.
 func (u *URL) unsharedSighting() *pluginv1.Sighting {
 	latest := len(u.Candidate.GetSightings()) - 1
 	if latest < 0 || latest >= sharedSightings || u.sources.has[latest] || u.Stored != (latest > 0) {

@@ -2,7 +2,7 @@ package store
 
 import "github.com/furrow/furrow/server/internal/web/weburl"
 
-// Feed is one that a crawl has read.
+// Feed is a feed that a crawl has read.
 type Feed struct {
 	Address weburl.URL
 	Title   string
@@ -10,7 +10,7 @@ type Feed struct {
 	FoundOn weburl.URL
 }
 
-// Feeds lists those of a crawl that are still there, the ones that have led to most articles first.
+// Feeds lists a crawl's feeds that still exist, starting with the feeds that have led to most articles.
 func (s *Store) Feeds(crawlID int64) ([]Feed, error) {
 	return collect(s.readers, func(row scanner) (feed Feed, err error) {
 		err = row.Scan(location{&feed.Address}, &feed.Title, location{&feed.FoundOn})

@@ -12,7 +12,7 @@ import (
 	"github.com/furrow/furrow/server/internal/store/search"
 )
 
-// keptQueries bounds the parsed queries of a connection, on which the filters of many readers take turns.
+// keptQueries bounds a connection's cache of parsed queries, which the filters of many readers share.
 const keptQueries = 64
 
 // textFunctions are the SQL functions of one connection that read a page's words.

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 )
 
-// ids numbers URLs and articles before they are written, so that one change
-// can refer to the rows of an earlier one that is still on its way.
+// ids numbers URLs and articles before they are written,
+// so that a change can refer to the rows of an earlier change that is not yet written.
 type ids struct {
 	url, article atomic.Int64
 }

@@ -32,8 +32,8 @@ func (s *Store) indexState() (indexState, error) {
 	}, `SELECT wanted, `+isOutdated+`, (SELECT count(*) FROM search_queue) FROM search_state`, search.Version))
 }
 
-// BuildIndex indexes the pages that wait for it, in steps, and has the index kept up from now on.
-// A database that is never searched is spared all that work and space.
+// BuildIndex indexes the waiting pages in steps, and keeps the index up to date from then on.
+// Until it is called nothing is indexed, so a database that is never searched saves the work and the space.
 func (s *Store) BuildIndex(ctx context.Context) error {
 	state, err := s.indexState()
 	if err == nil && (!state.wanted || state.outdated) {
@@ -71,7 +71,7 @@ func (t *Tx) resetOutdatedIndex() {
 	t.exec(`UPDATE search_state SET version = ?`, search.Version)
 }
 
-// keepIndexUp indexes a batch if the index is wanted and a whole one waits.
+// keepIndexUp indexes a batch of pages, if the index is in use and a full batch is waiting.
 func (t *Tx) keepIndexUp() {
 	const due = `SELECT 1 FROM search_state WHERE wanted AND EXISTS (SELECT 1 FROM search_queue LIMIT 1 OFFSET ?)`
 	if t.find(due, []any{indexBatch - 1}, new(int)) {

@@ -22,7 +22,7 @@ func IsSecret(name string) bool {
 	return secretName.MatchString(" " + strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(name)) + " ")
 }
 
-// removeSecrets removes those that release 0.2 stored in a crawl's settings.
+// removeSecrets removes the secret labels that release 0.2 stored in a crawl's settings.
 func removeSecrets(entries []*furrowv1.SeedLabels) {
 	known := map[string]bool{} // a few names recur for thousands of seeds
 	for _, entry := range entries {
@@ -35,10 +35,10 @@ func removeSecrets(entries []*furrowv1.SeedLabels) {
 	}
 }
 
-// labelScope is a part of the web that has labels: see the table.
+// labelScope is a URL, an origin, a path prefix or a site that has labels. It is a key of the table labels.
 type labelScope struct{ scope, prefix string }
 
-// scopesOf lists what a seed speaks for: itself, the paths below it, its host with or without www, and its site.
+// scopesOf lists where a seed's labels apply: its URL, the paths below it, its host with or without www, and its site.
 func scopesOf(seed weburl.URL) []labelScope {
 	scopes := []labelScope{{scope: seed.String()}, {scope: seed.Site()}}
 	host := strings.TrimPrefix(seed.Host, "www.")
@@ -52,15 +52,15 @@ func scopesOf(seed weburl.URL) []labelScope {
 	return scopes
 }
 
-// SetLabels replaces a crawl's labels with those of its seeds, of which the ones without any count too.
-// Former seeds still speak for the pages that no present one does.
+// SetLabels replaces a crawl's labels. Seeds without labels must be passed too, since a scope gets only what all its
+// seeds share. The labels of former seeds still apply to the pages that no present seed covers.
 func (t *Tx) SetLabels(crawlID int64, seeds, former map[weburl.URL]Labels) {
 	byScope := commonLabels(former)
 	maps.Copy(byScope, commonLabels(seeds))
 	t.replaceLabels(crawlID, byScope)
 }
 
-// commonLabels gives each scope the labels that all the seeds which speak for it have.
+// commonLabels gives each scope the labels that all the seeds covering it share.
 func commonLabels(seeds map[weburl.URL]Labels) map[labelScope]Labels {
 	common := map[labelScope]Labels{}
 	for seed, labels := range seeds {
@@ -75,7 +75,7 @@ func commonLabels(seeds map[weburl.URL]Labels) map[labelScope]Labels {
 	return common
 }
 
-// passOnLabels gives the labels of a seed to where it redirects, unless another seed speaks for that.
+// passOnLabels gives a seed's labels to the target of its redirect, unless another seed covers the target.
 func (t *Tx) passOnLabels(crawlID int64, seed *URL) {
 	for _, s := range scopesOf(seed.RedirectsTo.Normalize()) {
 		t.run(`INSERT OR IGNORE INTO labels SELECT crawl_id, ?, ?, labels FROM labels WHERE crawl_id = ? AND scope = ?`,
@@ -83,7 +83,7 @@ func (t *Tx) passOnLabels(crawlID int64, seed *URL) {
 	}
 }
 
-// Labels returns those of a seed's URL, or those that all seeds of a site have.
+// Labels returns the labels of a seed, or the labels that all seeds of a site share.
 func (s *Store) Labels(crawlID int64, seedOrSite string) (Labels, error) {
 	return first(collect(s.readers, func(row scanner) (labels Labels, err error) {
 		err = row.Scan(record{&labels})
@@ -93,8 +93,8 @@ func (s *Store) Labels(crawlID int64, seedOrSite string) (Labels, error) {
 
 const (
 	labelsOf = `SELECT labels FROM labels WHERE crawl_id = v.crawl_id AND scope = `
-	// articleLabels are those of the verdict v. They are looked up when it is read, so that they follow the settings.
-	// The seed that first listed an article knows it best, unless that is on another site, as an aggregator is.
+	// articleLabels is the SQL for the labels of verdict v. They are looked up on each read, to follow the settings.
+	// The seed that first listed the article is preferred, unless it is on another site, as an aggregator is.
 	articleLabels = `coalesce(CASE WHEN EXISTS (SELECT 1 FROM labels WHERE crawl_id = v.crawl_id) THEN (
 		SELECT coalesce(
 			(` + labelsOf + `u.origin || u.path),
@@ -106,8 +106,8 @@ const (
 		FROM full_urls u LEFT JOIN full_urls lead ON lead.id = u.lead_id WHERE u.id = v.url_id) END, 'null')`
 )
 
-// anySeedHas spares a filter looking up each article's labels in vain. It reads only the scopes that are URLs,
-// since the others hold no label that none of those has.
+// anySeedHas lets a filter skip looking up each article's labels when no seed has the label.
+// It reads only the scopes that are URLs, since all other scopes get their labels from them.
 func (s *Store) anySeedHas(wanted Labels) (bool, error) {
 	if len(wanted) == 0 {
 		return true, nil
@@ -133,7 +133,8 @@ func labelsMatch(having, wanted string) (bool, error) {
 	return true, nil
 }
 
-// has ignores letter case, and takes one of several values, or a folder for those within it.
+// has reports whether a label has a value, in any letter case.
+// The value may be one of several that ";" separates, and "news" also matches the subfolder "news/farming".
 func (l Labels) has(name, value string) bool {
 	values, found := l[strings.ToLower(strings.TrimSpace(name))]
 	values, value = strings.ToLower(values), strings.ToLower(strings.TrimSpace(value))

@@ -30,7 +30,8 @@ func (r records) Graph() ([]Node, error) {
 	}, `SELECT url_id, targets FROM links CROSS JOIN urls ON id = url_id WHERE crawl_id = ?`, r.crawlID)
 }
 
-// setRank gives a waiting URL its credit, and the same priority unless it has one above or below any score.
+// setRank stores a waiting URL's credit,
+// and makes that its priority unless the priority is outside the range of scores.
 func (t *Tx) setRank(urlID int64, rank float64) {
 	t.exec(`UPDATE urls SET credit = ?1, priority = iif(priority BETWEEN 0 AND 1, ?1, priority)
 		WHERE id = ?2 AND reason = 1`, rank, urlID)

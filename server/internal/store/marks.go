@@ -8,7 +8,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// Mark is the user's word on the article at a URL.
+// Mark is the user's decision on whether the article at a URL is on topic.
 type Mark struct {
 	*furrowv1.Mark
 	ID int64
@@ -35,7 +35,7 @@ func scanMark(row scanner) (Mark, error) {
 
 const selectMarks = `SELECT id, details, url, relevant FROM marks WHERE crawl_id = ? `
 
-// Marks lists those after an id, the oldest first.
+// Marks lists the marks after an id, the oldest first.
 func (r records) Marks(after int64, limit int) ([]Mark, error) {
 	return read(r, scanMark, selectMarks+`AND id > ? ORDER BY id LIMIT ?`, r.crawlID, after, limit)
 }

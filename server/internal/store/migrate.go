@@ -76,7 +76,8 @@ func migrate(db *sql.DB, steps []string, progress func(string)) error {
 		return err
 	}
 	if version == 0 {
-		// It lets the file shrink when rows are deleted, and can be chosen only before the first table.
+		// Auto-vacuum lets the file shrink when rows are deleted.
+		// It can be turned on only before the first table is made.
 		if _, err := db.Exec(`PRAGMA auto_vacuum = INCREMENTAL`); err != nil {
 			return fmt.Errorf("create the database: %w", err)
 		}

@@ -5,15 +5,16 @@ import (
 	"strings"
 )
 
-// maxCachedOrigins bounds originKeys. A full one starts afresh.
+// maxCachedOrigins bounds originKeys, which is emptied when it is full.
 const maxCachedOrigins = 10_000
 
 const (
-	// originOfURL is for a row of urls. The view full_urls has it too, but no index can be named on that.
+	// originOfURL is the SQL for the origin of a row of urls.
+	// The view full_urls has it too, but INDEXED BY does not work on a view.
 	originOfURL = `(SELECT origin FROM origins o WHERE o.crawl_id = urls.crawl_id AND key = origin_key)`
 	// keyOfOrigin takes a crawl's id and an origin as the first two parameters.
 	keyOfOrigin = `(SELECT key FROM origins WHERE crawl_id = ?1 AND origin = ?2)`
-	// atOrigin picks the rows of urls by the same two.
+	// atOrigin picks the rows of urls by the same two parameters.
 	atOrigin = ` WHERE crawl_id = ?1 AND origin_key = ` + keyOfOrigin
 )
 
@@ -39,7 +40,7 @@ func (t *Tx) originKey(crawlID int64, u *URL) string {
 	if len(t.origins) >= maxCachedOrigins {
 		clear(t.origins)
 	}
-	// Without copies, the cache would keep a long link alive.
+	// The strings are slices of a whole URL, which the cache would otherwise keep in memory.
 	origin.scheme, origin.host = strings.Clone(origin.scheme), strings.Clone(origin.host)
 	t.origins[origin] = key
 	return key

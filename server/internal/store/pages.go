@@ -59,7 +59,7 @@ func SamePage(a, b *furrowv1.Page) bool {
 		proto.Equal(pageDetails(a), pageDetails(b))
 }
 
-// addPage stores a page unless some crawl has the very same one.
+// addPage stores a page unless an identical page is stored already, for any crawl.
 func (t *Tx) addPage(page *furrowv1.Page) (id int64) {
 	details, err := proto.Marshal(pageDetails(page))
 	t.err = cmp.Or(t.err, err)

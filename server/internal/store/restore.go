@@ -118,7 +118,7 @@ func lastArticleID(path string) int64 {
 	return id
 }
 
-// prepare upgrades a copy, and keeps it from giving the id of a lost article to another.
+// prepare upgrades a copy, and makes sure that it never reuses the id of an article that was stored after the backup.
 func prepare(path string, lastID int64) error {
 	s, err := Open(path)
 	if err != nil {
@@ -135,7 +135,7 @@ func prepare(path string, lastID int64) error {
 	return errors.Join(err, s.Close(), syncPath(path))
 }
 
-// setAside gives a database and its logs a name that is free. A log left behind would be played into the backup.
+// setAside renames a database and its logs to an unused name. SQLite would apply a leftover log to the restored file.
 func setAside(path string, now time.Time) (kept string, err error) {
 	name := path + ".replaced-" + now.UTC().Format("20060102-150405")
 	free := name

@@ -24,8 +24,8 @@ func (s *Store) NextGrowth() <-chan struct{} {
 	return s.writer.growth.wait()
 }
 
-// NextCutoff is a time a little after the given one: a few articles, requests or URLs after an id date from in between.
-// It is zero if there are not even a few left.
+// NextCutoff moves a cutoff forward just far enough to cover a few more articles, requests, or URLs after an id.
+// It is zero if fewer than that are left.
 func (s *Store) NextCutoff(after time.Time, afterURL int64) (time.Time, error) {
 	return first(collect(s.readers, func(row scanner) (cutoff time.Time, err error) {
 		err = row.Scan(instant{&cutoff})
@@ -38,10 +38,10 @@ func (s *Store) NextCutoff(after time.Time, afterURL int64) (time.Time, error) {
 		after.UnixMicro(), articlesAtOnce/4, urlsAtOnce/4, afterURL))
 }
 
-// amongIDs takes a jsonList.
+// amongIDs is an SQL condition whose parameter is a jsonList.
 const amongIDs = ` IN (SELECT value FROM json_each(?)) `
 
-// CrawlsWithOldArticles lists those of some crawls that have an article whose last event came before a time.
+// CrawlsWithOldArticles lists which of the crawls have an article whose last event came before a time.
 func (s *Store) CrawlsWithOldArticles(crawlIDs []int64, cutoff time.Time) ([]*Crawl, error) {
 	return collect(s.readers, scanCrawl, selectCrawls+`WHERE id`+amongIDs+
 		`AND EXISTS (SELECT 1 FROM verdicts WHERE crawl_id = crawls.id AND kept_since < ?)`,
@@ -99,15 +99,15 @@ func (t *Tx) RemoveOldArticles(crawlID int64, cutoff time.Time) (urlIDs []int64)
 	return urlIDs
 }
 
-// isDoneWith spares seeds, the frontier of a crawl that can still run, and URLs with an article, a draft
-// or a planned visit. It spares the newest of all too, or its id would be used again.
+// isDoneWith is the SQL condition for a URL that may be removed. It keeps seeds, the frontier of a crawl that can still
+// run, and URLs with an article, a draft or a planned visit. It also keeps the newest URL, or its id would be reused.
 const isDoneWith = `depth > 0 AND id < (SELECT max(id) FROM urls)
 	AND (reason NOT IN (1, 14) OR (SELECT state FROM crawls WHERE id = urls.crawl_id) = 4)
 	AND NOT EXISTS (SELECT 1 FROM verdicts WHERE url_id = urls.id)
 	AND NOT EXISTS (SELECT 1 FROM revisits WHERE url_id = urls.id AND due_at IS NOT NULL)`
 
-// OldURLs looks at the next few URLs after an id that were found before a time, and lists by crawl
-// those that are done with. It returns the id to go on from, which is the same once there are no more.
+// OldURLs looks at the next few URLs after an id that were found before a time, and lists the removable ones by crawl.
+// It returns the id to go on from, which is unchanged once there are no more.
 func (s *Store) OldURLs(after int64, cutoff time.Time) (byCrawl map[int64][]int64, next int64, _ error) {
 	byCrawl, next = map[int64][]int64{}, after
 	_, err := collect(s.readers, func(row scanner) (none struct{}, _ error) {
@@ -129,8 +129,8 @@ func (s *Store) OldURLs(after int64, cutoff time.Time) (byCrawl map[int64][]int6
 	return byCrawl, next, err
 }
 
-// RemoveURLs removes those of a crawl's URLs that are done with.
-// wasFetched tells those that must not be fetched again from those that may be found afresh.
+// RemoveURLs removes the given URLs if they pass isDoneWith. A URL whose reason passes wasFetched is remembered by its
+// hash, so that it is not fetched again. Any other may be found afresh.
 func (t *Tx) RemoveURLs(crawlID int64, ids []int64, wasFetched func(furrowv1.Reason) bool) {
 	type old struct {
 		id     int64
@@ -146,7 +146,7 @@ func (t *Tx) RemoveURLs(crawlID int64, ids []int64, wasFetched func(furrowv1.Rea
 		if wasFetched(u.reason) {
 			t.exec(`INSERT OR REPLACE INTO expired VALUES (?, ?, ?)`, crawlID, expiredHash(u.url), dayOf(t.now))
 		}
-		// What came of a request stays in the crawl's figures.
+		// A fetched URL still counts in the crawl's tallies after it is removed.
 		if !wasFetched(u.reason) || u.reason == furrowv1.Reason_REASON_EXPIRED {
 			t.count(tallyKey{crawlID, u.reason}, -1)
 		}

@@ -31,20 +31,19 @@ func (r *Revisit) Hostname() string {
 type History struct {
 	Title string `json:"title,omitzero"`
 	Feed  bool   `json:"feed,omitzero"`
-	// Anchor marks a seed or a front page, which is never given up.
-	// Promising marks another listing that is worth a try.
+	// Anchor marks a seed or a front page, which is never given up. Promising marks any other listing worth a try.
 	Anchor    bool `json:"anchor,omitzero"`
 	Promising bool `json:"promising,omitzero"`
 	// SafetyNet marks a site's main feed or one of its sitemaps, which is visited for as long as it is there.
 	SafetyNet bool `json:"safety_net,omitzero"`
-	// Detour is the URL that a seed was redirected to on its last visit. It stands in for the seed until that ends.
+	// Detour is the URL that a seed redirected to on its last visit. It replaces the seed while the redirect lasts.
 	Detour string `json:"detour,omitzero"`
 	// Stub marks a page that is looked at only in case it grows into a story.
 	Stub bool `json:"stub,omitzero"`
 	// Cued is true from a sign that the page has changed until its next visit.
 	Cued bool `json:"cued,omitzero"`
-	// Stamps hold, for the newest entries of a feed or sitemap, a hash of the URL in the upper half
-	// and one of its title, dates and text in the lower. Newest is the latest of their dates.
+	// Stamps has a number for each of the newest entries of a feed or sitemap. Its upper half is a hash of the URL,
+	// and its lower half a hash of the title, dates and text. Newest is the latest of the entries' dates.
 	Stamps []uint64  `json:"stamps,omitzero"`
 	Newest time.Time `json:"newest,omitzero"`
 
@@ -67,8 +66,8 @@ type History struct {
 	// SinceYield is how long it has been visited without a new one.
 	SinceYield time.Duration `json:"drought,omitzero"`
 
-	// ProbedAt is when an anchor last had a URL of its origin tried that counts as a trap.
-	// The next sorts after ProbeAfter.
+	// Now and then an anchor has one URL of its origin fetched although it counts as a trap.
+	// ProbedAt is when that last happened, and the next such URL is the first that sorts after ProbeAfter.
 	ProbedAt   time.Time `json:"probed,omitzero"`
 	ProbeAfter string    `json:"probe_after,omitzero"`
 }
@@ -147,13 +146,13 @@ func (t *Tx) replan(plan func(*Revisit) time.Time, where string, args ...any) []
 	return all
 }
 
-// Anchor marks a listing as one that is never given up.
+// Anchor marks a listing so that it is never given up.
 func (t *Tx) Anchor(urlID int64) {
 	t.exec(`UPDATE revisits SET history = json_set(history, '$.anchor', json('true'))
 		WHERE url_id = ? AND listing`, urlID)
 }
 
-// Unanchor gives up a listing, until it shows its worth again as any other must.
+// Unanchor stops the visits to a listing, until it proves useful again like any other listing.
 func (t *Tx) Unanchor(urlID int64) {
 	t.exec(`UPDATE revisits SET due_at = NULL, leads = 0, history = json_remove(history, '$.anchor', '$.promising')
 		WHERE url_id = ? AND listing`, urlID)

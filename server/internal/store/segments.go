@@ -69,8 +69,8 @@ func rowsOfFour(rows int) string {
 	return strings.Repeat(`(?, ?, ?, ?), `, rows-1) + `(?, ?, ?, ?)`
 }
 
-// purgeSegment rewrites a segment without its removed pages, and reports whether it found one that was worth it.
-// That is so once a sixth of its entries are dead, which makes the cost of each removal constant.
+// purgeSegment rewrites one segment without its removed pages, and reports whether any segment needed it.
+// It waits until a sixth of a segment's entries are dead, which keeps the mean cost of a removal constant.
 func (t *Tx) purgeSegment() bool {
 	var segment int64
 	if !t.find(`SELECT segment FROM (
@@ -104,7 +104,8 @@ func (t *Tx) purgeSegment() bool {
 	return true
 }
 
-// forgetWordsOf files each word that a segment brought under the first that still has its stem, or else deletes it.
+// forgetWordsOf moves each of a segment's dictionary words to the first segment that still has its stem.
+// If none has, the word is deleted.
 func (t *Tx) forgetWordsOf(segment int64) {
 	marks, _ := json.Marshal(search.Marks()) // strings always can be
 	t.exec(allSegments+`UPDATE search_words SET segment = coalesce((

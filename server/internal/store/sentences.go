@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// spansOf gives the start and the end of each sentence in a text, which spares a second copy of them.
-// It is nil if one is not there, as a classifier may word them as it likes.
+// spansOf gives the start and end of each sentence in a text, so that the sentences need not be stored twice.
+// It is nil if the text lacks any of them, since a classifier may reword them.
 func spansOf(sentences []string, text string) (spans idList) {
 	for _, sentence := range sentences {
 		start := strings.Index(text, sentence)

@@ -53,8 +53,8 @@ func (s *Store) Session(crawlID int64) *Session {
 // Now is the time by the store's clock.
 func (s *Session) Now() time.Time { return s.store.Now() }
 
-// Stage does all of a write or none of it, and leaves it to the next commit, by whichever session.
-// Once a write has failed or been lost, the session takes no more, since those may build on it.
+// Stage makes a write atomically, and leaves it for the next commit of any session.
+// After a write has failed or been rolled back, the session refuses further writes, since they may depend on it.
 func (s *Session) Stage(write func(*Tx)) error {
 	w := s.store.writer
 	w.Lock()
@@ -67,7 +67,7 @@ func (s *Session) Stage(write func(*Tx)) error {
 	return s.err
 }
 
-// Commit makes the session's staged writes last.
+// Commit commits the session's staged writes.
 func (s *Session) Commit() error {
 	w := s.store.writer
 	w.Lock()

@@ -13,7 +13,7 @@ type Periods struct {
 	Count  int
 }
 
-// starts lists the beginning of each, in microseconds.
+// starts lists the beginning of each period, in microseconds.
 func (p Periods) starts() []int64 {
 	starts := make([]int64, p.Count)
 	for i := range starts {

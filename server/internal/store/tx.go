@@ -20,7 +20,7 @@ type Tx struct {
 	err      error
 }
 
-// effects are what writes leave for their commit to do.
+// effects is the work that writes put off until their commit.
 type effects struct {
 	newEvent, newState bool
 	// added counts the new URLs, for the tallies.
@@ -60,8 +60,8 @@ func (t *Tx) exec(query string, args ...any) (id int64) {
 	return id
 }
 
-// run is exec without the id. The driver binds the arguments of a query in one call to C,
-// and those of an Exec one by one.
+// run is exec without the id. It runs the statement as a query, which is faster:
+// the driver binds a query's arguments in one call to C, and an Exec's in one call each.
 func (t *Tx) run(query string, args ...any) {
 	t.find(query, args)
 }

@@ -54,7 +54,7 @@ func (r records) AsKnown(url weburl.URL, raw string) (weburl.URL, error) {
 	return part.Address, nil
 }
 
-// FindURLs returns a crawl's records of those of the URLs that it knows, in the same order.
+// FindURLs returns a crawl's records of some URLs, in the same order. Unknown URLs are left out.
 func (r records) FindURLs(urls []weburl.URL) ([]*URL, error) {
 	if len(urls) == 0 {
 		return nil, nil

@@ -61,10 +61,10 @@ func (t *Tx) setPriority(u *URL) {
 	t.run(`UPDATE OR FAIL urls SET priority = ? WHERE id = ?`, u.Priority, u.ID)
 }
 
-// Reopen puts the URLs that have one of the reasons back in the frontier.
+// Reopen puts URLs back in the frontier if they have any of the given reasons.
 func (t *Tx) Reopen(crawlID int64, reasons []furrowv1.Reason) {
 	const matching = ` crawl_id = ? AND reason IN (SELECT value FROM json_each(?))`
-	// The tallies spare a scan of every URL when there is nothing to do.
+	// The tallies show when there is nothing to do, without a scan of every URL.
 	args := []any{crawlID, jsonList(reasons)}
 	if t.find(`SELECT 1 FROM tallies WHERE count > 0 AND`+matching, args, new(int)) {
 		t.exec(`UPDATE urls SET reason = 1, detail = '', attempts = 0 WHERE`+matching, args...)

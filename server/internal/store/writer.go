@@ -41,7 +41,7 @@ type writer struct {
 // transaction is SQLite's own.
 type transaction struct {
 	effects
-	// first is the session that began it. It is shared once another has written in it.
+	// first is the session that began it. shared is true once another session has written in it too.
 	first  *Session
 	shared bool
 	// reserve is how many bytes must stay allocated beyond what it adds.
@@ -59,7 +59,8 @@ func (s *Store) Update(write func(*Tx)) error {
 }
 
 func (w *writer) update(now time.Time, write func(*Tx), reserve int64) error {
-	// A failure here is for the owners of the staged writes to hear of. A failure of write cannot take theirs along.
+	// The staged writes are committed first, so that a failure of this write cannot undo them.
+	// If that commit fails, their own sessions get the error.
 	_ = w.commit()
 	if err := w.stage(nil, now, write); err != nil {
 		return err
@@ -78,7 +79,7 @@ func (w *writer) stage(session *Session, now time.Time, write func(*Tx)) error {
 	if w.open.first != session {
 		w.open.shared = true
 	}
-	// A savepoint copies each page that the write touches, which a lone crawl is spared.
+	// A savepoint copies every page that the write touches, so it is used only when sessions share the transaction.
 	if w.open.shared {
 		t.exec(`SAVEPOINT staged`)
 		write(t)

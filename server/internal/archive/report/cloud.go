@@ -92,7 +92,7 @@ func widthOf(text string) (ems float64) {
 
 // drawCloud gives an SVG document.
 func drawCloud(counts map[string]int) string {
-	// Each can be read on white and on black.
+	// Each colour is legible on both white and black.
 	colours := [...]string{"#2f7d4f", "#b0651f", "#3d7a99", "#7a8433", "#a3544a"}
 	var svg strings.Builder
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %v %v" role="img" `+

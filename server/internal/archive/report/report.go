@@ -31,7 +31,7 @@ type Reporter struct {
 	DB *store.Store
 	// Describe gives a crawl's state and progress.
 	Describe func(*store.Crawl) (*furrowv1.Crawl, error)
-	// ProcessedTexts has a crawl's classifier strip texts down to their telling words.
+	// ProcessedTexts has a crawl's classifier remove the stop words from texts.
 	ProcessedTexts func(context.Context, *furrowv1.CrawlSettings, []*furrowv1.Document) []string
 }
 

@@ -10,7 +10,7 @@ import (
 
 const leastWordLength, maxWordLength = 3, 30
 
-// fillers are no stop words, but all English news is full of them.
+// fillers are words that all English news is full of, although they are not stop words.
 const fillers = "said says say told added according one two three four five first last next new per may might since " +
 	"ago year years month months week weeks day days today yesterday time made make around earlier also many much " +
 	"well like"

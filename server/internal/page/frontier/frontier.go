@@ -18,7 +18,7 @@ type Frontier struct {
 	db      *store.Session
 	limiter *HostLimiter
 	rules   *admission.Rules
-	// started is when the run began. One that is not watching makes only the visits that were due by then.
+	// started is when the run began. A run that is not watching makes only the visits that were due by then.
 	started time.Time
 
 	queues map[string]*queue
@@ -31,7 +31,7 @@ type Frontier struct {
 	// then while the crawl has other work or is watching, and are otherwise given up.
 	parked *queueHeap
 	leased int
-	// due holds, by priority, those of the resting and leased queues that are worth waiting for.
+	// due holds, by priority, the resting and leased queues that are worth waiting for.
 	due *queueHeap
 	// inLine holds, by host, the resting queues that the limiter will call.
 	inLine map[string][]*queue
@@ -55,14 +55,14 @@ func (r rank) before(other rank) bool {
 // queue stands for the waiting URLs of one origin.
 type queue struct {
 	origin string
-	// head is at least as good as the best URL. It is checked against the store before use.
+	// head is an upper bound on the rank of the queue's best URL. It is checked against the store before use.
 	head rank
-	// places count from 1, and are 0 for the heaps that it is not in.
+	// places has the queue's position in each heap, from 1. It is 0 for a heap that the queue is not in.
 	places [heaps]int32
 	wakeAt time.Time
 	// revisitAt is no later than its first planned visit, and zero if it has none.
 	revisitAt time.Time
-	// revisited is true if its last request was a planned visit. Those and the waiting URLs take turns.
+	// revisited is true if its last request was a planned visit. Planned visits and waiting URLs take turns.
 	revisited bool
 	// dueBy is when the wait for a queue in due ends.
 	dueBy time.Time
@@ -70,7 +70,7 @@ type queue struct {
 	// file is the robots.txt that rules were taken from.
 	file  *robots.File
 	rules robots.Rules
-	// sitemaps are those of file, until they have been handed out.
+	// sitemaps are the sitemaps that file names, until a lease has carried them.
 	sitemaps []string
 	// robotsHop is where a redirect has sent the request for robots.txt.
 	robotsHop                  weburl.URL
@@ -201,7 +201,7 @@ func (f *Frontier) move(q *queue, to *queueHeap) {
 	}
 }
 
-// Started is a time at which any visit is due, whether or not the crawl is watching.
+// Started is when the run began. A visit planned for that time is made whether or not the crawl is watching.
 func (f *Frontier) Started() time.Time {
 	return f.started
 }

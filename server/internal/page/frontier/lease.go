@@ -28,7 +28,7 @@ const (
 	longestWait = time.Hour
 )
 
-// Lease is the right to make one request, or the news that a URL will not get one.
+// Lease is permission to make one request, or else a refusal to make any for a URL.
 type Lease struct {
 	// Entry is the URL that the lease serves. It is waiting, unless Revisit is set.
 	Entry   *store.URL
@@ -38,7 +38,7 @@ type Lease struct {
 	Robots bool
 	// Refusal is set if no request may be made. The caller records it for Entry.
 	Refusal admission.Refusal
-	// Sitemaps are those of the origin's robots.txt, given with its first lease under that file.
+	// Sitemaps are the sitemaps that the origin's robots.txt names. Only the first lease after it is read has them.
 	Sitemaps []string
 	// NoSitemap is true if that file names none.
 	NoSitemap bool
@@ -46,7 +46,7 @@ type Lease struct {
 	FeedText string
 
 	queue *queue
-	// failures counts the earlier failures that the next rest should be longer for.
+	// failures counts the earlier failures, which lengthen the host's next rest.
 	failures int
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// lineTimeout is when a crawl in line asks again without having been called.
+	// lineTimeout is how long a crawl waits in line for a host before it asks again by itself.
 	lineTimeout = time.Minute
 	// turnGrace is how long a free host is kept for the crawl whose turn it is.
 	turnGrace = 50 * time.Millisecond
@@ -62,7 +62,7 @@ func (l *HostLimiter) host(name string) *host {
 	return l.hosts[name]
 }
 
-// wait says when to ask again, and whether the host is being held rather than just resting.
+// wait says when to ask again. held is true if the host asked to be left alone, and is not just in its usual delay.
 type wait struct {
 	until time.Time
 	held  bool

@@ -8,7 +8,7 @@ import (
 // inbox is how the limiter tells one crawl that its turn at a host is coming.
 type inbox struct {
 	mu sync.Mutex
-	// calls holds, by host, when the host will be free.
+	// calls holds the time at which each host will be free.
 	calls map[string]time.Time
 	woken chan struct{}
 }
@@ -38,7 +38,7 @@ func (i *inbox) take() map[string]time.Time {
 	return calls
 }
 
-// Woken is signalled when Next may have something sooner than it said.
+// Woken is signalled when Next may have a lease earlier than the time that it last returned.
 func (f *Frontier) Woken() <-chan struct{} { return f.inbox.woken }
 
 func (f *Frontier) takeCalls() {
@@ -53,7 +53,7 @@ func (f *Frontier) takeCalls() {
 	}
 }
 
-// callFirst tells the first in line when the host will be free, which is after a while.
+// callFirst tells the first crawl in line when the host will be free.
 func (l *HostLimiter) callFirst(h *host, after time.Duration) {
 	if !h.busy && len(h.line) > 0 {
 		h.line[0].put(h.name, h.freeAt())

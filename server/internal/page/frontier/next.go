@@ -49,7 +49,8 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 	return nil, f.wakeTime(time.Time{}, now), nil
 }
 
-// refuseAwaited keeps a host that is down from holding back an article. Its other URLs go on waiting.
+// refuseAwaited returns a refusal for a URL that an article waits for, if its host is down,
+// so that the article is not held back. The host's other URLs go on waiting.
 func (f *Frontier) refuseAwaited(now time.Time) (*Lease, error) {
 	const look = 8 // awaited URLs come first, among the targets of redirects
 	for ; len(f.holdingUp) > 0; f.holdingUp = f.holdingUp[1:] {
@@ -104,7 +105,7 @@ func (f *Frontier) handOut(lease *Lease, now time.Time) {
 	f.expect(q, now.Add(promptAnswer))
 }
 
-// drain takes a queue without waiting URLs out of line, and forgets it unless it has a visit to come.
+// drain takes an empty queue out of its heap. The queue is forgotten unless it has a planned visit.
 func (f *Frontier) drain(q *queue) {
 	q.head = last()
 	f.move(q, nil)

@@ -7,14 +7,14 @@ import (
 )
 
 const (
-	// A link is poor beside another if its priority is lower by this much.
+	// patienceMargin is how much better a busy queue's link must be for an idle queue to wait for it.
 	patienceMargin = 0.1
-	// promptAnswer is how long a host with a request under way is waited for. A slower one holds nobody up.
+	// promptAnswer is how long other queues wait for a host with a request under way. A slower host holds nobody up.
 	promptAnswer = 250 * time.Millisecond
 )
 
-// expect notes that a queue will soon be free again. Under a page budget that
-// makes it worth waiting for: a request spent on a poor link is lost for good.
+// expect notes that a queue will be free again soon, so that queues with poorer links can wait for it.
+// That matters only under a page budget, where a request spent on a poor link is lost for good.
 func (f *Frontier) expect(q *queue, by time.Time) {
 	if s := f.rules.Settings(); s.GetMaxPages() > 0 && !s.GetWatch() && !settings.IsLinkStrategy(s.GetStrategy()) {
 		q.dueBy = by

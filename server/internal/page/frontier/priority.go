@@ -7,8 +7,8 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// Strategies give priorities from 0 to 1. Links that have just appeared go before all of those,
-// then come the seeds, and the rest of a redirect goes first of all. The back catalogue goes last.
+// Strategies give priorities from 0 to 1. The order of fetching is: the targets of redirects, the seeds,
+// links that have just appeared, the links that the strategy ranks, and last the back catalogue.
 const (
 	backCataloguePriority = -2
 	FreshPriority         = 1.5
@@ -16,12 +16,12 @@ const (
 	RedirectPriority      = 3
 )
 
-// IsOpen is true of a waiting URL whose priority is the strategy's to give.
+// IsOpen is true of a waiting URL whose priority is set by the strategy, and not fixed.
 func IsOpen(u *store.URL) bool {
 	return u.Waiting() && u.Priority <= 1 && !u.Flags.Has(store.Guessed)
 }
 
-// OnlyOpen returns those of the URLs that are open.
+// OnlyOpen returns the URLs of which IsOpen is true.
 func OnlyOpen(urls []*store.URL) (open []*store.URL) {
 	for _, u := range urls {
 		if IsOpen(u) {

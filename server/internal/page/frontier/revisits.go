@@ -39,7 +39,7 @@ func (q *queue) revisitIsDue(now time.Time) bool {
 	return q != nil && !q.revisitAt.IsZero() && !q.revisitAt.After(now)
 }
 
-// leaseRevisit gives out the queue's next visit, or nil if the host has to rest or the visit proves not to be due.
+// leaseRevisit gives out the queue's next visit, or nil if the host has to rest or the visit is not yet due.
 func (f *Frontier) leaseRevisit(q *queue, now time.Time) (*Lease, error) {
 	dueBy := f.started
 	if f.rules.Settings().GetWatch() {

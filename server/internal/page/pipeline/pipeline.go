@@ -18,13 +18,14 @@ import (
 const (
 	// queueLength is how many steps the two stages hold between them.
 	queueLength = 256
-	// maxBytes is the size of the steps on their way from which the pipeline is full.
+	// maxBytes is how much memory the pending steps may hold before the pipeline counts as full.
 	maxBytes = 64 << 20
 )
 
 // Step is one thing that a crawl has to take in. Its functions are called on the pipeline's owner's goroutine.
 type Step struct {
-	// Decide is called again if an earlier step is taken back. If it is nil the change begins empty.
+	// Decide makes the step's change, and is called again if an earlier step is undone.
+	// If it is nil, the change starts empty.
 	Decide func(*ingest.Overlay) (*ingest.Change, error)
 	// Reject takes the place of Decide once the scorer has failed on the step's page.
 	Reject func(records *ingest.Overlay, cause error) (*ingest.Change, error)
@@ -43,7 +44,7 @@ type Step struct {
 type item struct {
 	Step
 	change *ingest.Change
-	// attempt is shared by the steps that were decided on top of each other, and so fail together.
+	// attempt is shared by steps that were each decided on the result of the steps before, and so fail together.
 	attempt *attempt
 	// groupSize is how many changes may wait for a commit.
 	groupSize int
@@ -59,7 +60,7 @@ type Pipeline struct {
 	writing   *writingStage
 	stages    sync.WaitGroup
 
-	// pending holds the steps on their way, the oldest first. The first sent of them are in the stages.
+	// pending holds the unfinished steps, the oldest first. sent is how many of them have entered the stages.
 	pending []*item
 	sent    int
 	bytes   int64
@@ -150,7 +151,7 @@ func (p *Pipeline) end(it *item) error {
 	return it.Applied(it.change)
 }
 
-// takeBack undoes the oldest step, which has failed, and those that were decided on top of it.
+// takeBack undoes the oldest step, which has failed, and the later steps that depend on it.
 // If only its page is at fault, they are all decided again.
 func (p *Pipeline) takeBack(cause error) (err error) {
 	for range p.sent - 1 {

@@ -8,7 +8,7 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// attempt belongs to the scoring stage.
+// Only the scoring stage's goroutine uses an attempt's fields.
 type attempt struct {
 	err error
 }

@@ -32,8 +32,8 @@ func (d *Dispatcher) takeHeartbeat(beat heartbeat) heartbeatReply {
 	return reply
 }
 
-// read gives a chunk of a queue's spec, of a model or of a batch, which the first worker to ask thereby claims.
-// An empty one is a refusal.
+// read gives a chunk of a queue's spec, of a model or of a batch. The first worker to read a batch claims it.
+// An empty chunk is a refusal.
 func (d *Dispatcher) read(asked chunk) chunk {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -64,7 +64,7 @@ func (b *batch) claim(worker string) []byte {
 	return b.payload
 }
 
-// takeResult reports whether the rest is wanted.
+// takeResult accepts a chunk of a result, and reports whether the worker should send the rest.
 func (d *Dispatcher) takeResult(p chunk) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -22,7 +22,7 @@ type Dispatcher struct {
 	link *link
 	log  *slog.Logger
 	stop context.CancelFunc
-	// epoch keeps this coordinator's ids apart from those of the one before.
+	// epoch keeps this coordinator's ids apart from an earlier coordinator's.
 	epoch string
 
 	mu      sync.Mutex
@@ -52,7 +52,7 @@ type lease struct {
 	id    string
 	job   job.Job
 	batch *batch
-	// heldAt is when its worker last said that it has it.
+	// heldAt is when its worker's heartbeat last named it.
 	heldAt time.Time
 	// received is as much of the result as has come. done gets all of it, or nil.
 	received []byte
@@ -147,7 +147,7 @@ func (d *Dispatcher) sweep(now time.Time) {
 	}
 }
 
-// resend sends new tickets for those that were lost or have run out.
+// resend sends new tickets in place of lost or expired tickets.
 func (d *Dispatcher) resend(now time.Time) {
 	d.mu.Lock()
 	stale := map[*Queue][]*batch{}

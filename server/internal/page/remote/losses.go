@@ -18,8 +18,8 @@ const maxLosses = 3
 type Losses struct {
 	mu     sync.Mutex
 	counts map[weburl.URL]int
-	// suspect is held by the one job at a time that has been lost before,
-	// so that those which only shared a worker with the culprit get through.
+	// suspect makes jobs that have been lost before run one at a time.
+	// A job that only shared a worker with the fatal page then gets through.
 	suspect sync.Mutex
 }
 

@@ -9,11 +9,11 @@ import (
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 )
 
-// keptModels covers the leases that were given just before a new model came.
+// keptModels is how many models are kept, since leases given just before a new model still name an older model.
 const keptModels = 3
 
-// models holds the latest that a queue's jobs have named. A job carries only its model's digest, and each worker
-// fetches the data once.
+// models holds the latest models that a queue's jobs have named.
+// A job carries only its model's digest, and each worker fetches the data once.
 type models []namedModel
 
 type namedModel struct {

@@ -14,9 +14,9 @@ import (
 const (
 	// clusterReplicas lets the work queue outlive one node.
 	clusterReplicas = 3
-	// maxStreamBytes holds thousands of tickets. Some accounts demand a limit.
+	// maxStreamBytes holds thousands of tickets. Some NATS accounts demand a limit.
 	maxStreamBytes = 1 << 20
-	// requestLimit is for one request to JetStream, which does not answer at all for what a lost node held.
+	// requestLimit is the timeout of a JetStream request. JetStream never answers about a stream whose node is lost.
 	requestLimit = 2 * callLimit
 )
 
@@ -46,20 +46,20 @@ func (l *link) ensureStream(ctx context.Context) error {
 	return l.createStream(ctx)
 }
 
-// owns is true of the work queue of any release.
+// owns reports whether a stream is Furrow's work queue, of any release.
 func (l *link) owns(stream *jetstream.StreamInfo) bool {
 	return slices.ContainsFunc(stream.Config.Subjects, func(subject string) bool {
 		return strings.HasPrefix(subject, l.name+".") && strings.HasSuffix(subject, ".tickets.>")
 	})
 }
 
-// canUse is false of another release's queue, and of one that has lost too many replicas to have a leader.
+// canUse is false for another release's queue, and for a queue that has lost too many replicas to have a leader.
 func (l *link) canUse(stream *jetstream.StreamInfo) bool {
 	hasLeader := stream.Cluster == nil || stream.Config.Replicas <= 1 || stream.Cluster.Leader != ""
 	return hasLeader && slices.Contains(stream.Config.Subjects, l.subject("tickets", ">"))
 }
 
-// createStream takes the first form that the account and the cluster allow.
+// createStream creates the stream with the first configuration that the NATS account and cluster allow.
 func (l *link) createStream(ctx context.Context) error {
 	var causes []string
 	for _, config := range l.streamConfigs() {
@@ -81,7 +81,7 @@ func (l *link) createStream(ctx context.Context) error {
 		maxStreamBytes>>20, strings.Join(causes, "; "))
 }
 
-// streamConfigs lists the forms that the work queue can take, the best first.
+// streamConfigs lists the possible configurations of the work queue, the best first.
 func (l *link) streamConfigs() (configs []jetstream.StreamConfig) {
 	counts := []int{1}
 	if l.ConnectedClusterName() != "" {

@@ -28,7 +28,7 @@ type Worker struct {
 	Browser *render.Browser
 	// Concurrency is how many leases it holds at once.
 	Concurrency int
-	// Drain is how long it goes on with those once it has been told to stop.
+	// Drain is how long it goes on with its leases once it has been told to stop.
 	Drain time.Duration
 	Log   *slog.Logger
 
@@ -40,7 +40,7 @@ type Worker struct {
 	mu sync.Mutex
 	// confirmedAt is when the last heartbeat was sent that the coordinator answered.
 	confirmedAt time.Time
-	// held ends the work on each lease, and fetching the request of each that is not yet answered.
+	// held cancels the work on each lease, and fetching cancels each request that is not yet answered.
 	held, fetching map[string]context.CancelFunc
 	problems       map[string]string
 }
@@ -134,7 +134,7 @@ func (w *Worker) heartbeat(ctx context.Context) ([]string, error) {
 	return reply.Queues, err
 }
 
-// hold takes a lease on. Its context has ended already if the coordinator has been out of reach.
+// hold registers a lease and returns its context, which is cancelled already if the coordinator is out of reach.
 func (w *Worker) hold(ctx context.Context, id string) (_ context.Context, answered, release func()) {
 	ctx, end := context.WithCancel(ctx)
 	w.mu.Lock()
@@ -155,7 +155,7 @@ func (w *Worker) hold(ctx context.Context, id string) (_ context.Context, answer
 	}
 }
 
-// setProblem notes why the worker takes no work of a queue, or with nil that it does again.
+// setProblem records why the worker takes no work from a queue. A nil error clears it.
 func (w *Worker) setProblem(queue string, problem error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -10,10 +10,11 @@ import (
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// If more than fewRestamped entries change at once, and over three quarters, the feed only prints the current time.
+// If more than fewRestamped entries change at once, and over three quarters of all,
+// the feed just dates every entry with the current time.
 const fewRestamped = 4
 
-// Cue has a page looked at soon. visits is nil if it has no record, and it then gets just that one look.
+// Cue plans an early visit to a page. visits is nil if the page has no record, and it then gets only that visit.
 func Cue(visits *store.Revisit, u *store.URL, now time.Time) *store.Revisit {
 	if visits == nil {
 		visits = New(u, now)

@@ -39,8 +39,8 @@ func NoteReading(page *store.Revisit, u *store.URL, result *job.Result) {
 	noteStamps(page, result)
 }
 
-// isSafetyNet is true of a feed that a seed or a front page announces, and of a sitemap. One that its
-// index dates long ago is an archive, and is read again only if that date changes.
+// isSafetyNet is true of a sitemap, and of a feed that a seed or a front page announces.
+// A sitemap with an old date in its index is an archive, and is read again only if that date changes.
 func isSafetyNet(u *store.URL, now time.Time) bool {
 	const archiveAge = 60 * 24 * time.Hour
 	return slices.ContainsFunc(u.Candidate.GetSightings(), func(s *pluginv1.Sighting) bool {
@@ -68,7 +68,7 @@ func noteValidators(page *store.Revisit, result *job.Result) {
 	page.LastModified = result.Header.Get("Last-Modified")
 	page.Unverified = 0
 	both := page.ETag + page.LastModified
-	// A shell stays the same whatever its scripts put in it.
+	// A rendered page's validators describe only its empty shell, which stays the same when the content changes.
 	if result.Rendered || len(both) > maxValidatorBytes || !utf8.ValidString(both) {
 		page.ETag, page.LastModified = "", ""
 	}

@@ -30,7 +30,7 @@ const (
 	maxSafetyNetFailures = 70
 	// MaxAbsences is how often in a row a page is found gone before it is retired.
 	MaxAbsences = 2
-	// Every plainEvery-th request goes without validators, since they lie.
+	// Every plainEvery-th request goes without validators, since some servers say "not modified" of a changed page.
 	plainEvery = 10
 )
 
@@ -52,7 +52,7 @@ func ScheduleOf(given *furrowv1.CrawlSettings) Schedule {
 	}
 }
 
-// On is Due for the pages of one site, whose listings are visited only if their host is watched.
+// On returns Due for the pages of one site. Its listings are due only if their host is watched.
 func (s Schedule) On(site *store.Site) func(*store.Revisit) time.Time {
 	site = new(*site) // the plan may run later, on another goroutine
 	return func(page *store.Revisit) time.Time {
@@ -138,7 +138,7 @@ func importance(page *store.Revisit) float64 {
 	return (float64(page.Leads) + 0.5) / (float64(page.Leads) + 10)
 }
 
-// Observe takes in that a listing was read again after a time.
+// Observe updates a listing's history after it has been read again.
 func (s Schedule) Observe(page *store.Revisit, after time.Duration) {
 	fade := math.Exp2(-float64(after) / (halfLife * float64(s.Max)))
 	page.Yield *= fade

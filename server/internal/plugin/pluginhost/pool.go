@@ -65,7 +65,7 @@ func (p *pool) acquire(spec Spec) (*pooled, error) {
 		entry = p.entries[i]
 		p.remove(entry)
 	} else {
-		// The start is no one caller's, or the first to leave would fail the others.
+		// The start does not use the caller's context, or the first caller to give up would make it fail for all.
 		ctx, cancel := context.WithCancel(context.Background())
 		entry = &pooled{spec: spec, cancel: cancel, started: make(chan struct{})}
 		go p.start(ctx, entry)

@@ -58,7 +58,7 @@ type Slot struct {
 	restarts *atomic.Int64
 	// semaphore bounds the calls at once, so that a queue inside the plugin is not taken for a hang.
 	semaphore chan struct{}
-	// calls is held for reading by ordinary calls, and for writing by one that must run alone.
+	// calls is read-locked by ordinary calls, and write-locked by a call that must run alone.
 	calls sync.RWMutex
 
 	mu      sync.Mutex
@@ -193,7 +193,8 @@ func (s *Slot) try(ctx context.Context, timeout time.Duration, prepare, work ste
 	}
 }
 
-// prepared tries again if the plugin dies while it starts or is prepared, which is no page's fault.
+// prepared returns a process that is started and prepared.
+// If it dies meanwhile, no page is to blame, so it tries again.
 func (s *Slot) prepared(ctx context.Context, prepare step) (*Process, error) {
 	for attempt := range maxAttempts - 1 {
 		process, err := s.prepareOnce(ctx, prepare)
@@ -222,7 +223,7 @@ func (s *Slot) prepareOnce(ctx context.Context, prepare step) (*Process, error) 
 	return process, err
 }
 
-// Within gives a call that belongs to no page the time limit of one that does.
+// Within applies the time limit for a page to a call that is about no page.
 func (s *Slot) Within(ctx context.Context, call func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()

@@ -26,8 +26,8 @@ const (
 	Scorer
 )
 
-// Set holds a crawl's plugins by role. Each crawl has processes of its own,
-// so one crawl's crashes and swaps never touch another. A set may have gaps.
+// Set holds a crawl's plugins by role.
+// Each crawl has its own processes, so a crash or a swap in one crawl never affects another. A role may be empty.
 type Set [3]*pluginhost.Slot
 
 // Spec says what to run in one role.
@@ -120,7 +120,7 @@ func (set *Set) Close() {
 	*set = Set{}
 }
 
-// Complete reports whether the set has no gap.
+// Complete reports whether the set has a plugin in every role.
 func (set *Set) Complete() bool { return !slices.Contains(set[:], nil) }
 
 // Sleep stops the processes until they are next called.
@@ -137,7 +137,7 @@ func (set *Set) Awake() bool {
 	return slices.ContainsFunc(set[:], func(slot *pluginhost.Slot) bool { return slot != nil && !slot.Asleep() })
 }
 
-// Infos says who the plugins are, taking those that the set lacks from before.
+// Infos gives the name and version of each plugin. For an empty role it takes them from before.
 func (set *Set) Infos(before []*furrowv1.PluginInfo) []*furrowv1.PluginInfo {
 	infos := make([]*furrowv1.PluginInfo, len(set))
 	copy(infos, before)
@@ -149,7 +149,7 @@ func (set *Set) Infos(before []*furrowv1.PluginInfo) []*furrowv1.PluginInfo {
 	return infos
 }
 
-// Topic is what the classifier says of the topic, or else the scorer. It is nil if the set lacks either.
+// Topic is what the classifier says of the topic, with blanks filled in by the scorer. It is nil if either is missing.
 func (set *Set) Topic() *pluginv1.ConfigureResponse {
 	if set[Classifier] == nil || set[Scorer] == nil {
 		return nil

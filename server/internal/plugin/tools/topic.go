@@ -11,7 +11,7 @@ import (
 	"github.com/furrow/furrow/server/internal/settings"
 )
 
-// leastExamples of each kind leave some to learn from while others are held out.
+// leastExamples is the fewest examples of each kind, so that some are left to learn from while others are held out.
 const leastExamples = 3
 
 // DraftTopic has a classifier write a topic file for some keywords.

@@ -9,7 +9,7 @@ import (
 	"github.com/furrow/furrow/plugins/sdk/query"
 )
 
-// Match is an entry of the index that a query holds of.
+// Match is an entry of the index that matches a query.
 type Match struct {
 	Entry int64
 	Score float64
@@ -26,9 +26,9 @@ type Finder struct {
 	meanLength float64
 }
 
-// segment describes the pages of one, by their place in it.
+// segment holds the language and length of each page in one segment of the index.
 type segment struct {
-	// language is one more than an index into the Finder's, and zero where there is no page.
+	// language is an index into Finder.languages plus one, or zero where there is no page.
 	language [SegmentSize]uint8
 	length   [SegmentSize]uint32
 }
@@ -75,7 +75,7 @@ func NewFinder(index Index, analyzer *analysis.Analyzer) (*Finder, error) {
 // Pages is how many the index has.
 func (f *Finder) Pages() int { return f.pages }
 
-// Frequencies says how many pages have each of some stems. For a common one it counts only the commonest form.
+// Frequencies counts the pages that have each stem. For a common stem it counts only the commonest form.
 func (f *Finder) Frequencies(stems []string) (map[string]int, error) {
 	const common = SegmentSize / 32
 	having := map[string]int{}
@@ -115,7 +115,7 @@ type run struct {
 	spans map[int]map[int64][]query.Span
 }
 
-// Find gives the entries that a query holds of, in order, with their scores by BM25.
+// Find gives the entries that match a query, in order, with their BM25 scores.
 func (f *Finder) Find(q *query.Query) ([]Match, error) {
 	r := &run{Finder: f, query: q}
 	r.scores, r.spans = map[int64]*[SegmentSize]float32{}, map[int]map[int64][]query.Span{}
@@ -219,7 +219,7 @@ func (r *run) findWords(i int) error {
 	return nil
 }
 
-// plansOf gives the different plans that a term has, and which one goes with each value of a segment's language.
+// plansOf gives the distinct plans of a term, and the index of the plan for each value of segment.language.
 func (r *run) plansOf(term int) (plans []plan, planOf []int, _ error) {
 	p := &planner{r.index, r.analyzer, markOf(r.query.Terms[term].Field), map[string][]StoredList{}}
 	var keys []string
@@ -275,7 +275,7 @@ func (r *run) findNear(near query.Near) entrySet {
 	return found
 }
 
-// cutPage gives the spans of one page, and those after it.
+// cutPage splits sorted spans into the spans of one page and the spans after it.
 func cutPage(spans []query.Span, place int64) (page, rest []query.Span) {
 	for len(spans) > 0 && spans[0].Start>>tokenBits < place {
 		spans = spans[1:]

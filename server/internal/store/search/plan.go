@@ -16,8 +16,8 @@ const maxCompounds = 2000
 
 // Index reads what is stored.
 type Index interface {
-	// Lists gives the lists of the terms that begin with any of some prefixes, of which none begins with another.
-	// Those of one prefix come in the order of their segments.
+	// Lists gives the lists of the terms that start with any of the prefixes. No prefix may start with another.
+	// The lists of each prefix come in the order of their segments.
 	Lists(prefixes []string) ([]StoredList, error)
 	// Words gives the entries of the dictionary that may fit a slot, the shortest first, until yield returns false.
 	Words(slot analysis.Slot, yield func(word, stem string) bool) error
@@ -35,7 +35,7 @@ type planner struct {
 	index    Index
 	analyzer *analysis.Analyzer
 	mark     string
-	// lists holds those that have been read, by their prefixes.
+	// lists caches the lists that have been read, by prefix.
 	lists map[string][]StoredList
 }
 
@@ -49,7 +49,7 @@ type plannedStep struct {
 
 // choice is the terms that fit a slot.
 type choice struct {
-	// joints has, for each term, a bit for every value of a position's joint bits that will do.
+	// joints has a bit set for each term: which joints (the two low bits of a position) may precede it.
 	joints    map[string]uint8
 	bySegment map[int64][]StoredList
 }
@@ -192,7 +192,7 @@ func (p plan) find(segment int64) ([]query.Span, error) {
 	return reached[len(p)], nil
 }
 
-// follow lengthens the spans that the step goes on from. The first step of a pattern makes them.
+// follow extends each span that is directly followed by the step. For a pattern's first step it creates the spans.
 func (s plannedStep) follow(segment int64, spans []query.Span, isFirst bool) ([]query.Span, error) {
 	lacksLists := func(c choice) bool { return c.bySegment[segment] == nil }
 	if !isFirst && len(spans) == 0 || slices.ContainsFunc(s.slots, lacksLists) {

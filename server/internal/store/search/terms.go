@@ -14,8 +14,8 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// A term is its field's mark, a stem, afterStem, the word as it is written unless that is the stem, and shoutedMark
-// if it is. In a field without words, the value takes the place of all but the mark.
+// A term of the index is, in order: the field's mark, the stem, afterStem, the word as written if it differs from the
+// stem, and shoutedMark if the text is all capitals. For a field without words it is the mark and the value.
 const (
 	afterStem   = " "
 	shoutedMark = "!"
@@ -67,9 +67,9 @@ type Word struct {
 // Batch is what some pages add to one segment of the index. Its zero value is ready.
 type Batch struct {
 	Lists map[string]*List
-	// Words leaves out those that are their own stem and can have no other inside.
+	// Words are the new dictionary entries. A word is left out if it equals its stem and cannot be a compound.
 	Words map[Word]bool
-	// known spares each use of a word the making of its term.
+	// known caches the term of each word, so that it is not built again for every occurrence.
 	known map[fieldForm]*gathered
 	open  []*gathered
 }
@@ -105,7 +105,7 @@ func (b *Batch) Add(analyzer *analysis.Analyzer, entry int64, a *query.Article) 
 	}
 	b.open = b.open[:0]
 	b.AddPosting(markOf(query.Site)+a.Key(query.Site), Posting{entry, []uint32{0}})
-	// Every page has a language, so that list also holds the pages' lengths, in place of positions.
+	// Every page has a language term, so that term's list stores the page's length where positions would be.
 	length := Weigh(uint32(len(a.Headline)), uint32(len(a.Text)))
 	b.AddPosting(markOf(query.Language)+a.Key(query.Language)+afterStem+analyzer.Rules(a.Language),
 		Posting{entry, []uint32{uint32(length)}})
@@ -127,7 +127,7 @@ func (b *Batch) gather(key fieldForm, position uint32) {
 	g.positions = append(g.positions, position)
 }
 
-// gatheredFor gives one for all the forms that make the same term, as "U.K." and "UK" do.
+// gatheredFor returns the same record for all forms that make the same term, such as "U.K." and "UK".
 func (b *Batch) gatheredFor(term string) *gathered {
 	key := fieldForm{mark: term}
 	if b.known[key] == nil {

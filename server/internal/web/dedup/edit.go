@@ -10,7 +10,7 @@ import (
 const maxNoticeWords = 40
 
 var (
-	// A notice is a line that the page's machinery writes, whatever it goes on to say.
+	// A notice is a line that the site's software adds. It is known by its first words.
 	notice = regexp.MustCompile(`(?i)^\W*(?:` +
 		`(?:advert(?:isement|ising)?|ads?|sponsored(?: by| content| links?)?|promoted|paid content|anzeige|werbung|` +
 		`publicité|publicidade?|pubblicità)\s*(?:[:|·–—-]|$)|sponsored by\b|` +

@@ -11,12 +11,12 @@ const (
 	openingKeys = 3
 	// A paragraph is known by its last keyWords words, since papers put their own datelines before it.
 	keyWords = 8
-	// A cut story has at least leastCutWords words and leastCutShare of the whole, and the whole has leastContained of
-	// its runs of words. A shorter one may be a mere quotation.
+	// A shortened story has at least leastCutWords words and leastCutShare of the full story's length,
+	// and the full story contains leastContained of its shingles. Anything shorter may be just a quotation.
 	leastCutWords  = 40
 	leastCutShare  = 0.25
 	leastContained = 0.85
-	// An opening tells other news if it has leastOwnWords long words, and the other text has under half of them.
+	// An opening is about other news if it has leastOwnWords long words, of which the other text has under half.
 	leastOwnWords = 5
 	longWordBytes = 5
 	// maxLabelBytes is the length of a label, such as "For immediate release", that may stand before the opening.

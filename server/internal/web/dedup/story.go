@@ -4,7 +4,7 @@ import "time"
 
 const (
 	nearSimilarity = 0.7
-	// canonicalSimilarity is enough when both pages claim the same address.
+	// canonicalSimilarity is enough when both pages name the same canonical URL.
 	canonicalSimilarity = 0.5
 	// editionGap is the least time between two editions of a daily report.
 	editionGap = 20 * time.Hour
@@ -14,7 +14,7 @@ const (
 type Story struct {
 	Fingerprint
 	Site string
-	// Canonical is the address that the page claims, or else its own.
+	// Canonical is the page's canonical URL, or else its own URL.
 	Canonical string
 	// Published is zero when unknown.
 	Published time.Time
@@ -38,7 +38,7 @@ func (s *Story) Copies(original *Story) bool {
 	if replaced == 0 {
 		return !otherDay || !sameWords || sameAddress
 	}
-	// An edit may correct a figure. A new edition changes nothing else, or many of them, or has its own date.
+	// An edit may correct a figure. It is a new edition if only figures change, if many do, or if the date differs.
 	return !sameWords && !otherDay && replaced*4 <= max(len(s.Figures), len(original.Figures), 4)
 }
 

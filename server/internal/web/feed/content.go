@@ -56,7 +56,7 @@ func (c *contentReader) add(token xml.Token) {
 		}
 		c.out.WriteString(">")
 	case xml.EndElement:
-		// HTML ignores the end tag of every empty element but this one.
+		// HTML ignores the end tags of void elements, but reads </br> as a second line break.
 		if t.Name.Local != "br" {
 			c.out.WriteString("</" + t.Name.Local + ">")
 		}

@@ -29,7 +29,7 @@ type xmlEntry struct {
 	isRecording bool
 }
 
-// field is the value of an element. Of several with one name, the first of the lowest rank is the entry's own.
+// field is the value of an element. If several have the same name, the first with the lowest rank is used.
 type field struct {
 	value string
 	rank  int

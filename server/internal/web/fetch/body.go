@@ -27,7 +27,8 @@ const (
 // readBody decompresses as it reads, and so never holds more than the limit. It tells reserve how far it has come.
 func readBody(answer *http.Response, req Request, reserve func(size int) error) ([]byte, error) {
 	limit := req.MaxBytes
-	// Compression never doubles a body, and an endless one may decompress to nothing.
+	// The compressed bytes are limited too, since an endless body may decompress to nothing.
+	// Twice the limit is enough for any real body.
 	wire := &wireReader{reader: io.LimitReader(answer.Body, 2*limit+1024)}
 	reader := bufio.NewReader(wire)
 	declared := strings.FieldsFunc(strings.ToLower(strings.Join(answer.Header.Values("Content-Encoding"), ",")),
@@ -65,8 +66,8 @@ func readBody(answer *http.Response, req Request, reserve func(size int) error) 
 	return body.Bytes(), nil
 }
 
-// decompress removes one layer of compression, or returns nil if there is none. The
-// bytes count for more than the header, which is often wrong in either direction.
+// decompress removes one layer of compression, or returns nil if there is none.
+// It trusts the bytes over the header, which often claims compression that is not there, or omits it.
 func decompress(reader *bufio.Reader, coding string) (io.ReadCloser, error) {
 	head, _ := reader.Peek(64)
 	switch {

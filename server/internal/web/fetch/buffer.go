@@ -10,7 +10,7 @@ import (
 const (
 	// usualPageBytes is the room for a page whose size is not known.
 	usualPageBytes = 128 << 10
-	// maxFirstBytes is the most that a server's word alone gets.
+	// maxFirstBytes is the most that is allocated on the strength of Content-Length alone.
 	maxFirstBytes = 1 << 20
 )
 

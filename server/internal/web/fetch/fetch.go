@@ -118,7 +118,7 @@ func (f *Fetcher) get(ctx context.Context, req Request, timeout *timeout) (respo
 		"User-Agent":      {req.UserAgent},
 		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
 		"Accept-Encoding": {"gzip, deflate, br, zstd"},
-		// Some servers refuse a request without it. To name a language would turn others from their own.
+		// Some servers refuse a request without this field. Naming a language would make others serve a translation.
 		"Accept-Language": {"*"},
 	}}).WithContext(ctx)
 	maps.Copy(request.Header, req.Header)

@@ -68,7 +68,7 @@ func (g guard) dial(ctx context.Context, network, address string) (net.Conn, err
 	return nil, err
 }
 
-// dialOne is brief while there are other addresses to try, since a broken IPv6 route just stays silent.
+// dialOne uses a short timeout while there are other addresses to try, since a broken IPv6 route just stays silent.
 func (g guard) dialOne(ctx context.Context, network, address string, brief bool) (net.Conn, error) {
 	if brief {
 		var cancel context.CancelFunc

@@ -20,12 +20,13 @@ const (
 	// maxIssuers bounds the downloads for one chain.
 	maxIssuers          = 3
 	maxCertificateBytes = 64 << 10
-	// maxCompletedHosts bounds a chainCompleter. A full one starts afresh.
+	// maxCompletedHosts bounds the hosts of a chainCompleter, which forgets them all when it is full.
 	maxCompletedHosts = 1000
 )
 
-// chainCompleter is a transport that also reaches the sites which leave out their intermediate certificates. As
-// browsers do, it downloads those from where the site's own names them (RFC 5280, 4.2.2.1). They gain no trust by that.
+// chainCompleter is a transport that also reaches sites which leave out their intermediate certificates. As browsers
+// do, it downloads them from the URL in the site's certificate (RFC 5280, 4.2.2.1). They must still lead to a trusted
+// root.
 type chainCompleter struct {
 	newTransport func() *http.Transport
 	plain        *http.Transport

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Memory bounds the bytes of the pages in flight. A body that grows past the size of a tier takes one of its places.
-// Places are taken in the tiers' order, so no two bodies wait for each other.
+// Memory bounds the bytes of the pages in flight. Each size tier has a number of places, and a body that grows past a
+// tier's size must take a place there. Places are taken in the tiers' order, which rules out deadlock.
 type Memory struct {
 	tiers []tier
 }

@@ -55,7 +55,7 @@ type routes struct {
 	rotation []*route
 	turn     int
 	envRoute map[string]*route
-	// pinned holds the hosts that have said 403 or 429. They hear from that proxy alone.
+	// pinned holds the route that each host answered with 403 or 429. That host is asked by no other route.
 	pinned map[string]*route
 }
 
@@ -102,7 +102,7 @@ func (r *routes) roundTrip(request *http.Request) (answer *http.Response, unsent
 		}
 		answer, unsent, err = via.send(request)
 		if err == nil {
-			// A refused tunnel may have been the site's fault, until another proxy gets through.
+			// A refused tunnel may be the site's fault. It is blamed on the proxy only once another proxy gets through.
 			r.startBackoff(candidates[:i]...)
 			r.noteAnswer(via, request.URL.Hostname(), answer.StatusCode)
 			return answer, false, nil

@@ -47,7 +47,7 @@ func Replay(recorded []byte, req Request) (Response, error) {
 func withoutFraming(header http.Header, body []byte) (_ []byte, isWhole bool) {
 	if !strings.Contains(strings.ToLower(header.Get("Transfer-Encoding")), "chunked") {
 		length, _ := strconv.Atoi(header.Get("Content-Length"))
-		// Decompression can make a very short body shorter.
+		// A recorder may have decompressed the body, and a very short body is then shorter than its Content-Length.
 		isDecompressed := header.Get("Content-Encoding") != "" && isPlainMarkup(body[:min(len(body), 64)])
 		return body, len(body) >= length || isDecompressed
 	}

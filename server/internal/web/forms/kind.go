@@ -27,7 +27,7 @@ func (m *markup) kind(action string) Kind {
 		return Newsletter
 	}
 	box := m.searchBox()
-	// What the visitor sees goes before the names around it: a newsletter's archive has a search box too.
+	// Visible labels outweigh the names in the markup, since a newsletter's archive has a search box too.
 	labels := m.defaultButton().label()
 	if box != nil {
 		labels += " " + box.label()

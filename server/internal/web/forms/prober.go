@@ -17,7 +17,7 @@ const (
 	// nonsense is in no archive, and so shows what "nothing found" looks like.
 	nonsense = "qzxvkjwq"
 
-	// A form is given up when its requests since the last new result have cost all its patience.
+	// Each request without a new result has a cost. A form is given up when the costs in a row add up to patience.
 	patience    = 24
 	costEmpty   = 1
 	costRepeat  = 3
@@ -44,7 +44,7 @@ func (p *Prober) Wants(form Form) bool {
 		!slices.ContainsFunc(s.Forms, func(known *probe) bool { return known.covers(&form) })
 }
 
-// Add takes on a form, if it wants it.
+// Add adds a form if Wants accepts it.
 func (p *Prober) Add(form Form) bool {
 	if !p.Wants(form) {
 		return false
@@ -142,8 +142,8 @@ func (p *Prober) Awaits(url weburl.URL) bool {
 	return seen && index != none
 }
 
-// Judge says whether a URL turned out to be an article on the topic. It
-// reports whether that was news: the URL is a result, and had not been judged.
+// Judge records whether a URL turned out to be an article on the topic.
+// It reports false unless the URL is a result that had not been judged before.
 func (p *Prober) Judge(url weburl.URL, headline string, onTopic bool) bool {
 	if !p.Awaits(url) {
 		return false

@@ -39,7 +39,7 @@ var (
 	zeroFound  = regexp.MustCompile(`(?i)(?:^|[\s(])0 (?:search )?(?:r[eé]sult|match|hits|treffer|ergebnis|risultat)`)
 )
 
-// reading is a page in the light of the query that it answers.
+// reading is a page of results together with the query that it answers.
 type reading struct {
 	Page
 	form  *probe
@@ -72,7 +72,7 @@ func (r reading) isAnotherQuery(link Link) bool {
 	if !r.isOwnPath(link.Address) {
 		return false
 	}
-	// A site that runs on one script has its articles on the same path.
+	// The path alone does not decide, since a site that runs on one script has its articles on the same path.
 	return link.Address.Query == "" && pageNumber(link.Address) > 0 && stem(link.Address) != "" ||
 		params(link.Address).Has(r.form.textField()) || r.pagerRank(link) > 0
 }
@@ -142,7 +142,7 @@ func params(target weburl.URL) url.Values {
 	return values
 }
 
-// idOf keeps the state small. It leaves out the parameters by which a result recalls its query.
+// idOf hashes a URL, to keep the state small. It leaves out the parameters that only repeat the search term.
 func idOf(target weburl.URL) uint32 {
 	values := params(target)
 	maps.DeleteFunc(values, func(name string, value []string) bool {

@@ -26,10 +26,10 @@ type probe struct {
 	Form
 	// Boilerplate has, in order, the links of the page for "nothing found".
 	Boilerplate []uint32 `json:"Furniture"` // its name in stored state
-	// Fresh counts the first pages that brought something new: of terms, and of each field's options.
+	// Fresh counts how often a query's first page had a new result. FreshBy counts the same for each field's options.
 	Fresh   tally
 	FreshBy []tally
-	// Longest is the most results of any query. Those that come near it were probably cut off.
+	// Longest is the most results of any query. A query with nearly as many was probably cut off by the site.
 	Longest int
 	Wasted  int
 }

@@ -14,7 +14,7 @@ const (
 	minHits                = 2
 )
 
-// tally counts how often something paid.
+// tally counts the tries of something, and how many of them succeeded.
 type tally struct {
 	Hits  int `json:"h,omitempty"`
 	Tries int `json:"n,omitempty"`
@@ -51,8 +51,8 @@ func (v vocabulary) learn(headline string, onTopic bool) {
 	}
 }
 
-// promise stays below that of the topic's own terms: a word is seen only
-// among their results, which makes it look more on topic than it is.
+// promise estimates a word's share of on-topic results. It stays below that of the topic's own terms:
+// the word is seen only among their results, which makes it look more on topic than it is.
 func (v vocabulary) promise(word string) float64 {
 	return v[word].rate(0) * topicPrior / 2
 }

@@ -47,7 +47,8 @@ var (
 		`nessun risultato|geen (?:zoek)?resultaten|` +
 		`brak wyników|inga (?:träffar|resultat)|ничего не найдено|没有找到|見つかりません`)
 
-	// commonWords would be learnt from headlines on any topic. Those of other languages cost a query each.
+	// commonWords occur in headlines on any topic, and are never used as queries.
+	// The list is only English, so a common word of another language wastes a query.
 	commonWords = whole(`about|after|again|against|ahead|amid|back|been|before|could|down|first|from|have|here|` +
 		`into|just|last|more|most|news|next|` +
 		`over|said|says|should|some|still|than|that|their|them|there|these|they|this|under|week|were|what|when|` +

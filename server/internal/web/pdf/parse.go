@@ -14,14 +14,15 @@ const (
 	// leastLetters is more than a scanner's stamp or a few page numbers have.
 	leastLetters  = 50
 	maxTitleRunes = 200
-	// A line is running, such as a header or a footer, if it tops or ends more than half of at least so many pages.
+	// A line is a running header or footer if it starts or ends more than half of the pages.
+	// That takes at least leastRunningPages pages.
 	leastRunningPages = 3
 )
 
 var (
 	titleTag = regexp.MustCompile(`(?s)<title>(.*?)</title>`)
 	metaTag  = regexp.MustCompile(`<meta name="(\w+)" content="([^"]*)"`)
-	// leftoverTitle is what a program has put in the title's place.
+	// leftoverTitle matches a title that the authoring program filled in by default.
 	leftoverTitle = regexp.MustCompile(`(?i)^(microsoft \w+ - |untitled|powerpoint pr|(document|slide|layout) ?\d*$)|` +
 		`\.(docx?|pdf|rtf|odt|indd|qx[dp]|pptx?|xlsx?|txt|dvi|tex|p?s)$|^[\w-]*[_\d][\w-]*$`)
 	digits = regexp.MustCompile(`\d+`)
@@ -105,8 +106,8 @@ func withoutRunningLines(pages [][]string) (all []string) {
 	return all
 }
 
-// paragraphs joins lines. One ends its paragraph if a blank one follows, or if it stops well short of its
-// neighbours. A sentence goes on over the break of a page or a column, though.
+// paragraphs joins lines into paragraphs. A line ends its paragraph if a blank line follows,
+// or if it is much shorter than its neighbours. An unfinished sentence still continues across a page or column break.
 func paragraphs(lines []string) (all []string) {
 	var open []string
 	for i, line := range lines {

@@ -46,7 +46,7 @@ func (c control) key() string {
 	return c.Label + "\n" + c.Around
 }
 
-// kind stays the same when the list around a control changes.
+// kind identifies a control by its label and names alone, so it stays the same when the list around it changes.
 func (c control) kind() string {
 	return c.Label + "\n" + c.Names
 }

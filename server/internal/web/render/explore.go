@@ -15,7 +15,7 @@ const (
 	maxDepth   = 3
 	// maxBarren is how many scrolls in a row may show nothing new.
 	maxBarren = 15
-	// listLinks is how many new links make a state a list that may go on.
+	// listLinks is how many new links a click must show for the result to be explored as a list.
 	listLinks = 5
 )
 
@@ -29,7 +29,7 @@ type view struct {
 	Controls []control
 }
 
-// items make up a state's identity: one with no new item has been seen before.
+// items lists the links and controls of a state. A state with no new item counts as seen before.
 func (v view) items() []string {
 	items := slices.Clone(v.Links)
 	for _, c := range v.Controls {
@@ -50,7 +50,7 @@ type explorer struct {
 	tab   *tab
 	view  view
 	trail trail
-	// claimed holds the controls that some place has taken on, so that a menu is tried once.
+	// claimed holds the controls that are already assigned to a place, so that a menu is tried only once.
 	claimed         set
 	clicks, scrolls int
 	// moving is whether the last scroll moved anything.
@@ -78,7 +78,7 @@ func (e *explorer) explore() error {
 	return nil
 }
 
-// work loads all of the list at a place and tries its controls. It gives the places that are worth the same.
+// work loads the whole list at a place and clicks each of its controls. It returns the places to explore next.
 func (e *explorer) work(at place) (further []place, _ error) {
 	if len(at) > 0 {
 		if arrived, err := e.replayClicks(at); !arrived {
@@ -127,7 +127,7 @@ func (e *explorer) claim() (keys []string) {
 	return keys
 }
 
-// loadAll scrolls and asks for more until the list ends, or until enough says so of a state.
+// loadAll scrolls and clicks "load more" until the list ends, or until enough returns true.
 func (e *explorer) loadAll(enough func() bool) (bool, error) {
 	seen, useless := set{}, set{}
 	seen.add(e.view.items()...)
@@ -144,7 +144,7 @@ func (e *explorer) loadAll(enough func() bool) (bool, error) {
 			barren++
 			continue
 		}
-		// The last is the likeliest: a list's button follows it, and a menu's "More" comes before.
+		// The last such control is the likeliest: a list's button comes after the list, and a menu's "More" before it.
 		more := len(e.view.Controls) - 1
 		for more >= 0 && (!e.view.Controls[more].loadsMore() || useless[e.view.Controls[more].kind()]) {
 			more--

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// What one page may ask of the caller, exploring included.
+// These bound the requests of one page, including the requests made while it is explored.
 const (
 	maxSubrequests     = 400
 	maxSubrequestBytes = 32 << 20
@@ -21,8 +21,8 @@ type loader struct {
 
 	mu              sync.Mutex
 	requests, bytes int64
-	// fresh holds the replies since the document was last loaded, and earlier those
-	// from before: retracing its steps costs the site nothing, but a page can still poll.
+	// fresh holds the replies since the document was last loaded, and earlier holds the replies from before. Only
+	// earlier is served from memory, so a reload makes no new requests, but a page that polls still gets new answers.
 	fresh, earlier map[string]Reply
 }
 

@@ -38,7 +38,8 @@ var otherFlags = []string{
 	"deny-permission-prompts", "blink-settings=imagesEnabled=false", "js-flags=--max-old-space-size=512",
 	// A frame in a process of its own would escape its tab's interception, and so load nothing.
 	"disable-site-isolation-trials",
-	// So would a sandboxed frame. The next two use multicast, four would call Google, and the rest are wasted work.
+	// IsolateSandboxedIframes would put frames in other processes too.
+	// The next two features use multicast, the four after them would call Google, and the rest are wasted work.
 	"disable-features=IsolateSandboxedIframes,MediaRouter,WebRtcHideLocalIpsWithMdns," +
 		"AutofillServerCommunication,NetworkTimeServiceQuerying,Translate,OptimizationHints," +
 		"SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
@@ -57,7 +58,7 @@ type process struct {
 func start(ctx context.Context, path string) (*process, error) {
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path),
-		// It has no business with the desktop's services either.
+		// This keeps the browser from using the desktop's services over D-Bus.
 		chromedp.Env("DBUS_SYSTEM_BUS_ADDRESS=disabled:", "DBUS_SESSION_BUS_ADDRESS=disabled:"),
 	}
 	for _, flags := range [][]string{offlineFlags, otherFlags} {

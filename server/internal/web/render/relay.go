@@ -56,7 +56,8 @@ func (r *relay) observe(ctx context.Context, target *chromedp.Target, event any)
 	defer r.mu.Unlock()
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
-		// This comes well before the pause on a busy machine. A worker's script has no loader, and ends elsewhere.
+		// On a busy machine this event comes well before EventRequestPaused. A worker's script, which has no LoaderID,
+		// is left out because its end is reported to the worker and not to the tab.
 		if e.LoaderID != "" && isContent(e.Type) {
 			r.open[string(e.RequestID)], r.stirred = time.Now(), true
 		}

@@ -37,7 +37,7 @@ type Request struct {
 	Timeout time.Duration
 	// MaxBytes limits the rendered HTML. It is 10 MiB if zero.
 	MaxBytes int64
-	// Explore, if set, is shown the loaded page and says whether it is a listing to be worked.
+	// Explore, if set, gets the loaded page and says whether it is a listing to scroll and click through.
 	Explore func(html []byte) bool
 	// Load answers a request of the page, or refuses it with any error. It must not follow
 	// redirects, and must return when ctx ends. Calls overlap, but none outlasts Render.
@@ -102,7 +102,7 @@ func (b *Browser) Render(ctx context.Context, req Request) (Result, error) {
 	case ctx.Err() != nil:
 		return Result{}, ctx.Err()
 	default:
-		// The cause stays unwrapped, or it would pass for the end of the caller's own context.
+		// The cause is not wrapped, or the caller would take it for the end of its own context.
 		return Result{}, fmt.Errorf("%w: %s", ErrInterrupted, err.Error())
 	}
 }

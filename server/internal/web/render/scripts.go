@@ -9,7 +9,7 @@ if (self === top) navigation.addEventListener("navigate", event => {
 	if (event.downloadRequest === null && exits.length < 100) exits.push(event.destination.url);
 });`
 
-// noPeersScript removes what the flags already keep from sending, which would still open sockets to look for a route.
+// noPeersScript removes WebRTC and WebTransport. The flags stop them from sending, but not from opening sockets.
 const noPeersScript = `delete self.RTCPeerConnection; delete self.webkitRTCPeerConnection; delete self.WebTransport`
 
 // pollScript waits for a frame, since scroll handlers and observers run only

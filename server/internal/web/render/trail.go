@@ -11,7 +11,7 @@ const maxTrailPages = 4
 
 type set map[string]bool
 
-// add gives the number of items that were new.
+// add adds items, and returns how many of them were new.
 func (s set) add(items ...string) int {
 	before := len(s)
 	for _, item := range items {

@@ -37,7 +37,7 @@ type group struct {
 // Parse reads a robots.txt. It skips what it does not understand, and so never fails.
 func Parse(body []byte) *File {
 	if len(body) > MaxBytes {
-		// Half a rule could allow more than the whole one.
+		// The last line is dropped, since a truncated rule could allow more than the whole rule does.
 		body = body[:bytes.LastIndexAny(body[:MaxBytes], "\r\n")+1]
 	}
 	text := string(body)

@@ -23,7 +23,7 @@ const (
 	maxLineBytes     = 2000
 )
 
-// WantsTexts is true while every article's text is worth learning from. Later a sample will do.
+// WantsTexts is true while the profile should learn from every article's text. After that a sample is enough.
 func (p *Profile) WantsTexts() bool { return len(p.Lines) < keptArticles }
 
 // LearnText takes in the text of an article that is no copy of another.

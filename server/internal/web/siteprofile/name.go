@@ -15,7 +15,7 @@ const (
 // separator leaves out the colon, which more often follows a label that belongs to the headline.
 var separator = regexp.MustCompile(`\s(?:[-–—·•»«/~]|::)\s|\s?[|｜]\s?`)
 
-// WantsTitles is true while every page's title is worth learning from. Later a sample will do.
+// WantsTitles is true while the profile should learn from every page's title. After that a sample is enough.
 func (p *Profile) WantsTitles() bool { return len(p.Titles) < keptTitles }
 
 // LearnTitle takes in the text of a page's title element, and reports whether the profile has changed.

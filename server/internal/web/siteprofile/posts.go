@@ -20,7 +20,7 @@ const (
 	// Two pages have the same template if they share this part of their tag paths. A post's own markup changes few of
 	// them, while two templates of one site share its header and footer, which may be three quarters.
 	sameTemplate = 0.87
-	// A page at the top with fewer words in its name, such as /about, has a pattern apart from /oats-are-up.
+	// A top-level page with fewer words in its name, such as /about, gets a different pattern from /oats-are-up.
 	leastSlugWords = 3
 )
 

@@ -13,12 +13,12 @@ type Profile struct {
 	Patterns  []string `json:"patterns,omitzero"`
 	Templates [][]byte `json:"templates,omitzero"`
 
-	// Name is the part that most of Titles share. Those are the latest distinct titles of its pages.
+	// Titles are the latest distinct titles of its pages, and Name is the part that most of them share.
 	Name   string   `json:"name,omitzero"`
 	Titles []string `json:"titles,omitzero"`
 
 	// Boilerplate holds the lines that many of its articles have shared.
-	// Lines has hashes of some lines of each of the latest.
+	// Lines has, for each of the latest articles, the hashes of some of its lines.
 	Boilerplate []string   `json:"boilerplate,omitzero"`
 	Lines       [][]uint32 `json:"lines,omitzero"`
 }
@@ -27,7 +27,7 @@ type Profile struct {
 type Hints struct {
 	Name        string
 	Boilerplate []string
-	// Templates are those of the site's posts, if the page's URL looks like theirs.
+	// Templates are the layouts of the site's posts. They are given only if the page's URL looks like a post's.
 	Templates [][]byte
 }
 

@@ -21,7 +21,7 @@ func NewLinkResolver(page URL, baseHref string) LinkResolver {
 	return r
 }
 
-// Target gives a link's normalised URL. It reports false of one that leads to no web page, or back to its own.
+// Target gives a link's normalised URL. It reports false if the link leads to no web page, or to the page it is on.
 func (r LinkResolver) Target(href string) (URL, bool) {
 	if strings.HasPrefix(href, "#") || len(href) > maxHrefBytes {
 		return URL{}, false

@@ -1,4 +1,4 @@
-// Package weburl reads addresses as a browser does, and gives each page one spelling.
+// Package weburl reads URLs as a browser does, and gives each page one spelling.
 package weburl
 
 import (
@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// ErrNotWeb is returned for an address that is neither http nor https.
+// ErrNotWeb is returned for a URL that is neither http nor https.
 var ErrNotWeb = errors.New("not an http or https URL")
 
 // URL is an absolute http or https URL without credentials or fragment.
@@ -26,12 +26,12 @@ type URL struct {
 	Query string
 }
 
-// Parse reads an absolute address.
+// Parse reads an absolute URL.
 func Parse(raw string) (URL, error) {
 	return URL{}.Resolve(raw)
 }
 
-// ParseSeed reads an address as a person types it: a bare domain means https.
+// ParseSeed reads a URL as a person types it: a bare domain means https.
 func ParseSeed(raw string) (URL, error) {
 	raw = strings.TrimSpace(raw)
 	if strings.Contains(raw[:strings.IndexAny(raw+"?", "?#")], "://") {
@@ -84,17 +84,17 @@ func (u URL) Len() int {
 	return len(u.Scheme) + len("://") + len(u.Host) + len(u.Path) + len(u.Query)
 }
 
-// Origin is the part of the address that one robots.txt governs.
+// Origin is the part of the URL that one robots.txt governs.
 func (u URL) Origin() string {
 	return u.Scheme + "://" + u.Host
 }
 
-// IsFrontPage reports whether the address is the root of its origin.
+// IsFrontPage reports whether the URL is the root of its origin.
 func (u URL) IsFrontPage() bool {
 	return u.Path == "/" && u.Query == ""
 }
 
-// FrontPage is the root of the address's origin.
+// FrontPage is the root of the URL's origin.
 func (u URL) FrontPage() URL {
 	return URL{Scheme: u.Scheme, Host: u.Host, Path: "/"}
 }
@@ -123,7 +123,7 @@ func (u URL) Domains(yield func(string) bool) {
 	}
 }
 
-// Std gives the address to net/http, which then sends the path as it stands.
+// Std converts the URL for net/http, which then sends the path unchanged.
 func (u URL) Std() *url.URL {
 	path, err := url.PathUnescape(u.Path)
 	std := &url.URL{
