@@ -186,15 +186,15 @@ func takeEdit(b *builder, entry *store.URL, read *store.Judged) bool {
 	return true
 }
 
-// keepAgainstNewerModel keeps a lightly edited article on topic if only what has been learnt since disagrees, since
-// learning takes nothing back. A relevance of zero is the user's own condition failing, which does count.
+// keepAgainstNewerModel keeps a moved or lightly edited article on topic if only what has been learnt since disagrees.
+// Learning takes nothing back. A relevance of zero is the user's own condition failing, which does count.
 func keepAgainstNewerModel(stored, read *store.Judged) {
 	was, is := stored.Verdict, read.Verdict
 	isNewerModel := read.TopicRevision != stored.TopicRevision && is.GetRelevance() > 0
 	if was.GetRelevant() && !is.GetRelevant() && isNewerModel && read.Story.Copies(stored.Story) {
 		kept := proto.CloneOf(is)
 		kept.Relevant, kept.Relevance, kept.Category = true, was.GetRelevance(), was.GetCategory()
-		read.Verdict = kept
+		read.Verdict, read.TopicRevision = kept, stored.TopicRevision // so that the next edit is kept too
 	}
 }
 

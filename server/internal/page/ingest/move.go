@@ -49,6 +49,7 @@ func moveArticle(b *builder, oldURL string, entry *store.URL, read *store.Judged
 	}
 	moved := *read
 	moved.SeenAt, moved.EditedAt = stored.SeenAt, b.now
+	keepAgainstNewerModel(stored, &moved)
 	amend(b, entry, stored, &moved)
 	b.wantPoints(&moved)
 	if moved.Delivered() {
