@@ -87,6 +87,9 @@ func (t *Tx) amend(crawlID int64, a Amendment) {
 	if a.Event != furrowv1.EventKind_EVENT_KIND_UNSPECIFIED {
 		t.addEvent(a.Event, a.To.ID)
 	}
+	if from, to := a.From.Page.GetUrl(), a.To.Page.GetUrl(); from != to {
+		t.exec(`UPDATE OR IGNORE marks SET url = ? WHERE crawl_id = ? AND url = ?`, to, crawlID, from)
+	}
 	if a.Relinked {
 		t.exec(`UPDATE verdicts SET duplicate_of = ? WHERE id = ?`, a.To.DuplicateOf, a.To.ID)
 	} else {

@@ -86,7 +86,10 @@ func (b *builder) addAmendment(a store.Amendment) {
 // amend takes an article from one version to another, and gives its URL the reason that follows.
 // from is nil for a page that is only now seen to be an article.
 func amend(b *builder, entry *store.URL, from, to *store.Judged) {
-	obeyMark(b, to)
+	if from != nil && from.Page.GetUrl() != to.Page.GetUrl() { // its mark moves with it
+		obeyMark(b, from.Page.GetUrl(), to)
+	}
+	obeyMark(b, to.Page.GetUrl(), to)
 	was, is := from != nil && from.Verdict.GetRelevant(), to.Verdict.GetRelevant()
 	if from == nil {
 		to.ID = b.Records.db.NextArticleID()

@@ -105,9 +105,9 @@ func AsMarked(verdict *furrowv1.Verdict, relevant bool) *furrowv1.Verdict {
 	return marked
 }
 
-// obeyMark applies the user's mark, if there is one, to a new version of an article.
-func obeyMark(b *builder, article *store.Judged) {
-	mark, err := b.Records.db.MarkAt(article.Page.GetUrl())
+// obeyMark applies the user's mark on a URL, if there is one, to a new version of an article.
+func obeyMark(b *builder, url string, article *store.Judged) {
+	mark, err := b.Records.db.MarkAt(url)
 	b.fail(err)
 	if mark != nil && !article.Retired {
 		article.Verdict = AsMarked(article.Verdict, mark.GetRelevant())
