@@ -25,11 +25,11 @@ var slavicSuffix = regexp.MustCompile(`^(.{4}|os|is|iz|ос|іс|із|из)`)
 
 // MayContain is false if no shorter word can be found inside this one.
 func (f *Form) MayContain() bool {
-	return f.MayBePart() && !f.Minor && len(f.Word) > leastSurePart
+	return f.mayBePart() && !f.Minor && len(f.Word) > leastSurePart
 }
 
-// MayBePart is false if it cannot be found inside any longer word.
-func (f *Form) MayBePart() bool {
+// mayBePart is false if it cannot be found inside any longer word.
+func (f *Form) mayBePart() bool {
 	return !f.Unspaced && (f.language.makesCompounds || f.language.stem == nil) && len(f.Word) >= leastPart
 }
 

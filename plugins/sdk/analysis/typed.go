@@ -55,7 +55,7 @@ func (a *Analyzer) Pattern(typed Typed, language string) *Pattern {
 		p.words = append(p.words, b.word(i))
 	}
 	if len(p.words) == 1 {
-		if slot := p.words[0].steps[0].Slots[0]; slot.MayBePart() && (slot.rule == inflected || slot.rule == byStem) {
+		if slot := p.words[0].steps[0].Slots[0]; slot.mayBePart() && (slot.rule == inflected || slot.rule == byStem) {
 			p.part = &Slot{Form: slot.Form, rule: asPart}
 		}
 	}
@@ -89,7 +89,7 @@ func (b *patternBuilder) word(i int) typedWord {
 	if w.Word == "&" && i > 0 && !w.Tied && b.language.code == "en" {
 		add("and", sameWord, 1)
 	}
-	if !isRespelt(slot) {
+	if !mayJoinOrSplit(slot) {
 		return w
 	}
 	if i+1 < len(b.tokens) && b.mayJoin(i) {
@@ -103,8 +103,8 @@ func (b *patternBuilder) word(i int) typedWord {
 	return w
 }
 
-// isRespelt is true of a word that a text may join to the next word, or split in two.
-func isRespelt(s Slot) bool {
+// mayJoinOrSplit is true of a word that a text may join to the next word, or split in two.
+func mayJoinOrSplit(s Slot) bool {
 	return !s.Unspaced && !strings.ContainsFunc(s.Word, isSign) && !strings.Contains(s.Word, "#") &&
 		slices.Contains([]rule{inflected, sameWord, asName, asStyledName}, s.rule)
 }
@@ -164,7 +164,7 @@ func (b *patternBuilder) isExact(i int) bool {
 // mayJoin is true of "cyber-attack", "wind farm" and "COP 30", but not of "the rapist" or "7-11".
 func (b *patternBuilder) mayJoin(i int) bool {
 	first, second := b.tokens[i], b.tokens[i+1]
-	if second.Break || !isRespelt(Slot{Form: second.Form, rule: b.ruleAt(i + 1)}) {
+	if second.Break || !mayJoinOrSplit(Slot{Form: second.Form, rule: b.ruleAt(i + 1)}) {
 		return false
 	}
 	if isNumber(first.Form) || isNumber(second.Form) {

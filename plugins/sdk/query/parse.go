@@ -107,7 +107,7 @@ func (p *parser) any(s scope) *node {
 
 // near reads a chain, in which each operand must be near the next.
 func (p *parser) near(s scope) *node {
-	left := p.one(s)
+	left := p.operand(s)
 	if p.next.symbol != nearSign {
 		return left
 	}
@@ -115,7 +115,7 @@ func (p *parser) near(s scope) *node {
 	for p.next.symbol == nearSign {
 		distance := p.next.distance
 		p.advance()
-		right := p.one(s)
+		right := p.operand(s)
 		n := Near{Left: p.alternatives(left), Right: p.alternatives(right), Distance: distance}
 		if n.Left == nil || n.Right == nil {
 			p.fail("NEAR takes a word or a phrase on each side, or several with OR in brackets")
@@ -147,8 +147,8 @@ func (p *parser) alternatives(n *node) (terms []int) {
 	return terms
 }
 
-// one parses a single operand. It returns nil if there is none.
-func (p *parser) one(s scope) *node {
+// operand parses a single operand. It returns nil if there is none.
+func (p *parser) operand(s scope) *node {
 	first := p.next
 	s.depth++
 	switch {
@@ -163,14 +163,14 @@ func (p *parser) one(s scope) *node {
 	switch first.symbol {
 	case notSign:
 		s.excluded = !s.excluded
-		operand := p.one(s)
+		operand := p.operand(s)
 		if operand == nil {
 			return nil
 		}
 		return &node{operator: not, operands: []*node{operand}}
 	case fieldSign:
 		s.field = first.term.Field
-		return p.one(s)
+		return p.operand(s)
 	case opening:
 		return p.bracketed(s)
 	default:

@@ -10,7 +10,7 @@ import (
 func CopyKeys(story *dedup.Story, relevant bool) []int64 {
 	keys := []int64{int64(story.Checksum >> 16)}
 	if relevant {
-		keys = append(append(keys, dedup.AddressKey(story.Canonical)), story.Bands()...)
+		keys = append(append(keys, dedup.CanonicalKey(story.Canonical)), story.Bands()...)
 	}
 	return keys
 }

@@ -71,8 +71,8 @@ func (t *Tx) resetOutdatedIndex() {
 	t.exec(`UPDATE search_state SET version = ?`, search.Version)
 }
 
-// keepIndexUp indexes a batch of pages, if the index is in use and a full batch is waiting.
-func (t *Tx) keepIndexUp() {
+// indexFullBatch indexes a batch of pages, if the index is in use and a full batch is waiting.
+func (t *Tx) indexFullBatch() {
 	const due = `SELECT 1 FROM search_state WHERE wanted AND EXISTS (SELECT 1 FROM search_queue LIMIT 1 OFFSET ?)`
 	if t.find(due, []any{indexBatch - 1}, new(int)) {
 		t.indexSome()

@@ -99,9 +99,9 @@ func (t *Tx) RemoveOldArticles(crawlID int64, cutoff time.Time) (urlIDs []int64)
 	return urlIDs
 }
 
-// isDoneWith is the SQL condition for a URL that may be removed. It keeps seeds, the frontier of a crawl that can still
+// isRemovable is true in SQL of a URL that may be removed. It keeps seeds, the frontier of a crawl that can still
 // run, and URLs with an article, a draft or a planned visit. It also keeps the newest URL, or its id would be reused.
-const isDoneWith = `depth > 0 AND id < (SELECT max(id) FROM urls)
+const isRemovable = `depth > 0 AND id < (SELECT max(id) FROM urls)
 	AND (reason NOT IN (1, 14) OR (SELECT state FROM crawls WHERE id = urls.crawl_id) = 4)
 	AND NOT EXISTS (SELECT 1 FROM verdicts WHERE url_id = urls.id)
 	AND NOT EXISTS (SELECT 1 FROM revisits WHERE url_id = urls.id AND due_at IS NOT NULL)`
@@ -125,11 +125,11 @@ func (s *Store) OldURLs(after int64, cutoff time.Time) (byCrawl map[int64][]int6
 			byCrawl[crawlID] = append(byCrawl[crawlID], id)
 		}
 		return none, nil
-	}, `SELECT id, crawl_id, found_at, `+isDoneWith+` FROM urls WHERE id > ? ORDER BY id LIMIT ?`, after, urlsAtOnce)
+	}, `SELECT id, crawl_id, found_at, `+isRemovable+` FROM urls WHERE id > ? ORDER BY id LIMIT ?`, after, urlsAtOnce)
 	return byCrawl, next, err
 }
 
-// RemoveURLs removes the given URLs if they pass isDoneWith. A URL whose reason passes wasFetched is remembered by its
+// RemoveURLs removes the given URLs if they pass isRemovable. A URL whose reason passes wasFetched is remembered by its
 // hash, so that it is not fetched again. Any other may be found afresh.
 func (t *Tx) RemoveURLs(crawlID int64, ids []int64, wasFetched func(furrowv1.Reason) bool) {
 	type old struct {
@@ -141,7 +141,7 @@ func (t *Tx) RemoveURLs(crawlID int64, ids []int64, wasFetched func(furrowv1.Rea
 		err = row.Scan(&u.id, &u.url, &u.reason)
 		return u, err
 	}, `SELECT id, origin || path, reason FROM full_urls urls
-		WHERE id IN (SELECT value FROM json_each(?)) AND `+isDoneWith, jsonList(ids))
+		WHERE id IN (SELECT value FROM json_each(?)) AND `+isRemovable, jsonList(ids))
 	for _, u := range batch {
 		if wasFetched(u.reason) {
 			t.exec(`INSERT OR REPLACE INTO expired VALUES (?, ?, ?)`, crawlID, expiredHash(u.url), dayOf(t.now))

@@ -124,7 +124,7 @@ func (w *writer) commit() error {
 	}
 	t := &Tx{db: w.db, analyzer: w.analyzer}
 	if w.open.newEvent && w.open.reserve > 0 {
-		t.keepIndexUp()
+		t.indexFullBatch()
 	}
 	for key, count := range w.open.added {
 		t.exec(`INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3`,

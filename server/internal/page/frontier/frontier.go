@@ -25,8 +25,8 @@ type Frontier struct {
 	// Each queue is either idle, resting, parked or leased. An idle one is
 	// in ready if it may have waiting URLs, and in planned if it has a visit to come.
 	ready, planned, resting *queueHeap
-	// tookPlanned is true if the last lease came from planned. The two heaps take turns.
-	tookPlanned bool
+	// lastWasPlanned is true if the last lease came from planned. The two heaps take turns.
+	lastWasPlanned bool
 	// parked holds the queues whose host is down. They are tried again now and
 	// then while the crawl has other work or is watching, and are otherwise given up.
 	parked *queueHeap
@@ -36,8 +36,8 @@ type Frontier struct {
 	// inLine holds, by host, the resting queues that the limiter will call.
 	inLine map[string][]*queue
 	inbox  *inbox
-	// holdingUp holds the parked queues that may have a URL for which an article waits.
-	holdingUp []*queue
+	// blockingArticles holds the parked queues that may have a URL for which an article waits.
+	blockingArticles []*queue
 }
 
 // rank places a URL among the waiting ones: by priority, and then by age.
@@ -164,7 +164,7 @@ func (f *Frontier) Offer(u *store.URL) {
 	if u.Waiting() {
 		f.offer(u.Address.Origin(), rankOf(u))
 		if q := f.queues[u.Address.Origin()]; u.Flags.Has(store.Awaited) && f.parked.has(q) {
-			f.holdingUp = append(f.holdingUp, q)
+			f.blockingArticles = append(f.blockingArticles, q)
 		}
 	}
 }

@@ -109,7 +109,7 @@ func (f *Frontier) rest(q *queue, refused *wait, delay time.Duration, now time.T
 	}
 	f.move(q, f.resting)
 	if !refused.held && !refused.inLine && refused.until.Sub(now) <= delay {
-		f.expect(q, refused.until)
+		f.markDueBy(q, refused.until)
 	}
 }
 
@@ -147,7 +147,7 @@ func (f *Frontier) Done(lease *Lease, answer *job.Answer, now time.Time) (down a
 			f.goDown(q, hostDown("its host keeps failing: "+answer.Detail), now)
 		}
 	}
-	f.move(q, f.holder(q))
+	f.move(q, f.heapFor(q))
 	f.Offer(lease.Entry)
 	return q.down
 }

@@ -34,7 +34,7 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 			f.drain(q)
 		case rank(best[0]) != q.head:
 			f.setHead(q, rank(best[0]))
-		case f.awaited(q, now) != nil:
+		case f.worthWaitingFor(q, now) != nil:
 			return nil, f.wakeTime(f.due.top().dueBy, now), nil
 		default:
 			lease, err = f.leaseFirst(q, best, now)
@@ -53,8 +53,8 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 // so that the article is not held back. The host's other URLs go on waiting.
 func (f *Frontier) refuseAwaited(now time.Time) (*Lease, error) {
 	const look = 8 // awaited URLs come first, among the targets of redirects
-	for ; len(f.holdingUp) > 0; f.holdingUp = f.holdingUp[1:] {
-		q := f.holdingUp[0]
+	for ; len(f.blockingArticles) > 0; f.blockingArticles = f.blockingArticles[1:] {
+		q := f.blockingArticles[0]
 		if !f.parked.has(q) {
 			continue
 		}
@@ -97,12 +97,12 @@ func (f *Frontier) leaseFirst(q *queue, best []store.Place, now time.Time) (*Lea
 func (f *Frontier) handOut(lease *Lease, now time.Time) {
 	q := lease.queue
 	f.leased++
-	f.tookPlanned = !f.tookPlanned && q.revisitIsDue(now)
+	f.lastWasPlanned = !f.lastWasPlanned && q.revisitIsDue(now)
 	if !lease.Robots {
 		q.revisited = lease.Revisit != nil
 	}
 	f.move(q, nil)
-	f.expect(q, now.Add(promptAnswer))
+	f.markDueBy(q, now.Add(promptAnswer))
 }
 
 // drain takes an empty queue out of its heap. The queue is forgotten unless it has a planned visit.
@@ -119,7 +119,7 @@ func (f *Frontier) drain(q *queue) {
 // pick returns the queue to try next, or nil.
 func (f *Frontier) pick(now time.Time) *queue {
 	switch {
-	case f.planned.top().revisitIsDue(now) && (!f.tookPlanned || f.ready.Len() == 0):
+	case f.planned.top().revisitIsDue(now) && (!f.lastWasPlanned || f.ready.Len() == 0):
 		return f.planned.top()
 	case f.ready.Len()+f.resting.Len()+f.leased == 0 && !f.rules.Settings().GetWatch():
 		return f.parked.top()

@@ -13,17 +13,17 @@ const (
 	promptAnswer = 250 * time.Millisecond
 )
 
-// expect notes that a queue will be free again soon, so that queues with poorer links can wait for it.
+// markDueBy notes that a queue will be free again soon, so that queues with poorer links can wait for it.
 // That matters only under a page budget, where a request spent on a poor link is lost for good.
-func (f *Frontier) expect(q *queue, by time.Time) {
+func (f *Frontier) markDueBy(q *queue, by time.Time) {
 	if s := f.rules.Settings(); s.GetMaxPages() > 0 && !s.GetWatch() && !settings.IsLinkStrategy(s.GetStrategy()) {
 		q.dueBy = by
 		f.due.add(q)
 	}
 }
 
-// awaited returns a busy queue with a much better link, for which the idle one should wait, or nil.
-func (f *Frontier) awaited(idle *queue, now time.Time) *queue {
+// worthWaitingFor returns a busy queue with a much better link, for which the idle one should wait, or nil.
+func (f *Frontier) worthWaitingFor(idle *queue, now time.Time) *queue {
 	for best := f.due.top(); best != nil; best = f.due.top() {
 		switch {
 		case !now.Before(best.dueBy):

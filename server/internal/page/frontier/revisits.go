@@ -10,7 +10,7 @@ import (
 
 // Plan tells the frontier of a visit that has just been written.
 func (f *Frontier) Plan(visit *store.Revisit) {
-	if !f.takes(visit) {
+	if !f.isInThisRun(visit) {
 		return
 	}
 	switch q := f.queues[visit.Origin]; {
@@ -26,8 +26,8 @@ func (f *Frontier) Plan(visit *store.Revisit) {
 	}
 }
 
-// takes reports whether a visit is planned within this run.
-func (f *Frontier) takes(visit *store.Revisit) bool {
+// isInThisRun reports whether a visit is planned within this run.
+func (f *Frontier) isInThisRun(visit *store.Revisit) bool {
 	return visit != nil && !visit.DueAt.IsZero() && (f.rules.Settings().GetWatch() || !visit.DueAt.After(f.started))
 }
 
@@ -49,9 +49,9 @@ func (f *Frontier) leaseRevisit(q *queue, now time.Time) (*Lease, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !f.takes(visit) {
+	if !f.isInThisRun(visit) {
 		q.revisitAt = time.Time{}
-		f.move(q, f.holder(q))
+		f.move(q, f.heapFor(q))
 		return nil, nil
 	}
 	if visit.DueAt.After(now) {
@@ -70,8 +70,8 @@ func (f *Frontier) leaseRevisit(q *queue, now time.Time) (*Lease, error) {
 	return lease, nil
 }
 
-// holder is the heap in which a picked queue belongs.
-func (f *Frontier) holder(q *queue) *queueHeap {
+// heapFor returns the heap in which a picked queue belongs.
+func (f *Frontier) heapFor(q *queue) *queueHeap {
 	if q.down.Refused() {
 		return f.parked
 	}

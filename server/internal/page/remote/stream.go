@@ -29,7 +29,9 @@ const (
 // ensureStream makes the work queue if it is missing, or lost with its node.
 // It holds only tickets, which are sent again.
 func (l *link) ensureStream(ctx context.Context) error {
-	stream, err := limited(ctx, func(ctx context.Context) (jetstream.Stream, error) { return l.js.Stream(ctx, l.name) })
+	stream, err := withTimeout(ctx, func(ctx context.Context) (jetstream.Stream, error) {
+		return l.js.Stream(ctx, l.name)
+	})
 	switch {
 	case err == nil && !l.owns(stream.CachedInfo()):
 		return fmt.Errorf("%w: the stream %s on this NATS is not Furrow's", ErrNameTaken, l.name)
@@ -37,7 +39,7 @@ func (l *link) ensureStream(ctx context.Context) error {
 		return nil
 	case err == nil || isLost(err):
 		// The cluster forgets the stream even if no node is left to confirm it.
-		_, _ = limited(ctx, func(ctx context.Context) (any, error) { return nil, l.js.DeleteStream(ctx, l.name) })
+		_, _ = withTimeout(ctx, func(ctx context.Context) (any, error) { return nil, l.js.DeleteStream(ctx, l.name) })
 	case errors.Is(err, jetstream.ErrJetStreamNotEnabled):
 		return fmt.Errorf("make the work queue: %w: start nats-server with JetStream", err)
 	case !errors.Is(err, jetstream.ErrStreamNotFound):
@@ -63,7 +65,7 @@ func (l *link) canUse(stream *jetstream.StreamInfo) bool {
 func (l *link) createStream(ctx context.Context) error {
 	var causes []string
 	for _, config := range l.streamConfigs() {
-		_, err := limited(ctx, func(ctx context.Context) (jetstream.Stream, error) {
+		_, err := withTimeout(ctx, func(ctx context.Context) (jetstream.Stream, error) {
 			return l.js.CreateStream(ctx, config)
 		})
 		if err == nil {
@@ -108,7 +110,7 @@ func (l *link) ensureConsumer(ctx context.Context, queue string) error {
 	if err := l.ensureStream(ctx); err != nil {
 		return err
 	}
-	_, err := limited(ctx, func(ctx context.Context) (jetstream.Consumer, error) {
+	_, err := withTimeout(ctx, func(ctx context.Context) (jetstream.Consumer, error) {
 		return l.js.CreateOrUpdateConsumer(ctx, l.name, jetstream.ConsumerConfig{
 			Durable:           queue,
 			FilterSubject:     l.subject("tickets", queue),
@@ -130,7 +132,7 @@ func isLost(err error) bool {
 	return errors.Is(err, context.DeadlineExceeded)
 }
 
-func limited[T any](ctx context.Context, request func(context.Context) (T, error)) (T, error) {
+func withTimeout[T any](ctx context.Context, request func(context.Context) (T, error)) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestLimit)
 	defer cancel()
 	reply, err := request(ctx)

@@ -70,8 +70,8 @@ type Batch struct {
 	// Words are the new dictionary entries. A word is left out if it equals its stem and cannot be a compound.
 	Words map[Word]bool
 	// known caches the term of each word, so that it is not built again for every occurrence.
-	known map[fieldForm]*gathered
-	open  []*gathered
+	known map[fieldForm]*termPositions
+	open  []*termPositions
 }
 
 type fieldForm struct {
@@ -79,8 +79,8 @@ type fieldForm struct {
 	form *analysis.Form
 }
 
-// gathered holds a term's positions in the page that is being added.
-type gathered struct {
+// termPositions holds a term's positions in the page that is being added.
+type termPositions struct {
 	term      string
 	positions []uint32
 }
@@ -88,7 +88,7 @@ type gathered struct {
 // Add takes in a page. Entries must ascend.
 func (b *Batch) Add(analyzer *analysis.Analyzer, entry int64, a *query.Article) {
 	if b.known == nil {
-		b.known, b.Words = map[fieldForm]*gathered{}, map[Word]bool{}
+		b.known, b.Words = map[fieldForm]*termPositions{}, map[Word]bool{}
 	}
 	for _, field := range []query.Field{query.Anywhere, query.Headline, query.Author, query.Tag, query.Section} {
 		first, mark := 0, markOf(field)
@@ -115,7 +115,7 @@ func (b *Batch) gather(key fieldForm, position uint32) {
 	g := b.known[key]
 	if g == nil {
 		f := key.form
-		g = b.gatheredFor(key.mark + termOf(f))
+		g = b.positionsOf(key.mark + termOf(f))
 		b.known[key] = g
 		if f.Word != f.Stem || f.MayContain() {
 			b.Words[Word{f.Language(), f.Word, f.Stem}] = true
@@ -127,11 +127,11 @@ func (b *Batch) gather(key fieldForm, position uint32) {
 	g.positions = append(g.positions, position)
 }
 
-// gatheredFor returns the same record for all forms that make the same term, such as "U.K." and "UK".
-func (b *Batch) gatheredFor(term string) *gathered {
+// positionsOf returns the same record for all forms that make the same term, such as "U.K." and "UK".
+func (b *Batch) positionsOf(term string) *termPositions {
 	key := fieldForm{mark: term}
 	if b.known[key] == nil {
-		b.known[key] = &gathered{term: term}
+		b.known[key] = &termPositions{term: term}
 	}
 	return b.known[key]
 }

@@ -151,8 +151,8 @@ func (f *Fingerprint) Bands() []int64 {
 	return bands
 }
 
-// AddressKey is the index key that pages share when they claim the same canonical address.
-func AddressKey(url string) int64 {
+// CanonicalKey is the index key that pages share when they name the same canonical URL.
+func CanonicalKey(url string) int64 {
 	return int64(xxhash.Sum64String(url) >> 16)
 }
 

@@ -50,7 +50,7 @@ func choiceField(c *control, options []*control, chosen string) []Field {
 	}
 	field := Field{Name: c.name()}
 	start := max(0, slices.IndexFunc(options, func(o *control) bool { return o.has(chosen) }))
-	switch name := spell(c.name()); {
+	switch name := lowerWords(c.name()); {
 	case sizeName.MatchString(name) && options[start].number() > 0:
 		byNumber := func(a, b *control) int { return cmp.Compare(a.number(), b.number()) }
 		field.Value = slices.MaxFunc(options, byNumber).value()
@@ -88,5 +88,6 @@ func (c *control) number() int {
 }
 
 func (c *control) meansAll() bool {
-	return slices.Contains([]string{"", "*", "0", "-1"}, c.value()) || allWords.MatchString(spell(c.value(), c.text))
+	return slices.Contains([]string{"", "*", "0", "-1"}, c.value()) ||
+		allWords.MatchString(lowerWords(c.value(), c.text))
 }

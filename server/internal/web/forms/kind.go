@@ -16,7 +16,7 @@ func (m *markup) kind(action string) Kind {
 		return Comment
 	}
 	actions := m.actions(action)
-	names := spell(m.attrs["id"], m.attrs["class"], m.attrs["name"], m.attrs["role"], m.attrs["aria-label"], action)
+	names := lowerWords(m.attrs["id"], m.attrs["class"], m.attrs["name"], m.attrs["role"], m.attrs["aria-label"], action)
 	if kind := kindNamed(actions); kind != Other {
 		return kind
 	}
@@ -41,8 +41,8 @@ func (m *markup) kind(action string) Kind {
 	case m.hasControl("file"), m.hasControl("tel"), actionWords.MatchString(actions):
 		return Other
 	}
-	saysSearch = saysSearch || m.inSearch || searchWords.MatchString(names+" "+spell(m.text))
-	if box != nil && (saysSearch || queryName.MatchString(spell(box.name()))) {
+	saysSearch = saysSearch || m.inSearch || searchWords.MatchString(names+" "+lowerWords(m.text))
+	if box != nil && (saysSearch || queryName.MatchString(lowerWords(box.name()))) {
 		return Search
 	}
 	if box == nil && m.hasControl("select") && !slices.ContainsFunc(m.controls, (*control).isText) &&
@@ -72,7 +72,7 @@ func (m *markup) actions(action string) string {
 	words := []string{path.Base(target), query, m.defaultButton().label()}
 	actionNames := []string{"action", "act", "do", "task", "op", "cmd", "mode", "type", "post type"}
 	for _, c := range m.controls {
-		switch name := spell(c.name()); {
+		switch name := lowerWords(c.name()); {
 		case c.isText(), c.kind == "number":
 			words = append(words, name)
 		case c.kind == "hidden" && slices.Contains(actionNames, name):
@@ -81,7 +81,7 @@ func (m *markup) actions(action string) string {
 			words = append(words, name)
 		}
 	}
-	return spell(words...)
+	return lowerWords(words...)
 }
 
 func (m *markup) asksForEmail() bool {
@@ -97,7 +97,7 @@ func (m *markup) asksForEmail() bool {
 func (m *markup) searchBox() (best *control) {
 	bestRank := 0
 	for _, c := range m.controls {
-		name, rank := spell(c.name()), 1
+		name, rank := lowerWords(c.name()), 1
 		switch {
 		case !c.isText(), c.name() == "", otherName.MatchString(name),
 			c.has("disabled"), c.has("readonly"), c.has("hidden"):
@@ -138,6 +138,6 @@ func (c *control) label() string {
 	if c.isText() {
 		shown = c.kind // its value may be the last visitor's query
 	}
-	return spell(clip(shown), clip(c.name()),
+	return lowerWords(clip(shown), clip(c.name()),
 		clip(c.attrs["placeholder"]), clip(c.attrs["aria-label"]), clip(c.attrs["title"]), clip(c.attrs["alt"]))
 }

@@ -52,7 +52,7 @@ func (s *state) considerFurther(best *move, index int) {
 	q := s.Queries[index]
 	form, share := s.Forms[q.Form], s.share(q)
 	unproven := q.Learnt && q.OnTopic.Tries < min(minJudged, q.Brought)
-	if q.Term == nonsense || q.Pages == 0 || share < minShare || unproven || form.Wasted >= patience {
+	if q.Term == nonsenseTerm || q.Pages == 0 || share < minShare || unproven || form.Wasted >= patience {
 		return
 	}
 	if q.Next != "" && q.Barren < maxBarrenPages {
@@ -90,7 +90,7 @@ func (s *state) considerTerms(best *move, index int, terms []string) {
 		offer("", 1, false)
 		return
 	}
-	offer(nonsense, 2, false)
+	offer(nonsenseTerm, 2, false)
 	if len(terms) == 0 {
 		offer("", 1, false)
 	}
@@ -99,7 +99,7 @@ func (s *state) considerTerms(best *move, index int, terms []string) {
 		offer(term, fresh*s.Words[strings.ToLower(term)].rate(topicPrior), false)
 	}
 	if word, ok := s.Words.best(asked); ok {
-		offer(word, fresh*s.Words.promise(word), true)
+		offer(word, fresh*s.Words.expectedShare(word), true)
 	}
 }
 

@@ -14,8 +14,8 @@ const (
 	// maxSeen bounds the state. Probing ends there.
 	maxSeen        = 50_000
 	maxBoilerplate = 1000
-	// nonsense is in no archive, and so shows what "nothing found" looks like.
-	nonsense = "qzxvkjwq"
+	// nonsenseTerm is in no archive, and so shows what "nothing found" looks like.
+	nonsenseTerm = "qzxvkjwq"
 
 	// Each request without a new result has a cost. A form is given up when the costs in a row add up to patience.
 	patience    = 24
@@ -80,14 +80,14 @@ func (p *Prober) Observe(page Page) int {
 	if q == nil {
 		return 0
 	}
-	if q.Pages++; q.Term == nonsense {
+	if q.Pages++; q.Term == nonsenseTerm {
 		for _, link := range page.Links[:min(len(page.Links), maxBoilerplate)] {
 			form.Boilerplate = append(form.Boilerplate, idOf(link.Address))
 		}
 		slices.Sort(form.Boilerplate)
 		return 0
 	}
-	r := reading{page, form, q}
+	r := resultPage{page, form, q}
 	results := r.results()
 	known, digest := len(s.Seen), uint32(0)
 	for _, id := range results {
@@ -126,7 +126,7 @@ func (p *Prober) IsQuery(page weburl.URL, link Link) bool {
 		return false
 	}
 	q := p.state.Queries[p.state.Pending]
-	return reading{Page{URL: page}, p.state.Forms[q.Form], q}.isAnotherQuery(link)
+	return resultPage{Page{URL: page}, p.state.Forms[q.Form], q}.isAnotherQuery(link)
 }
 
 // Fail says that the URL that Next gave was refused, or could not be fetched.

@@ -82,7 +82,7 @@ func TestBudgetIsExact(t *testing.T) {
 // drive answers each query but the nonsense with what the site gives. It returns the queries.
 func drive(p *Prober, terms []string, site func(target weburl.URL)) (asked []string) {
 	for target, ok := p.Next(terms, DefaultBudget); ok; target, ok = p.Next(terms, DefaultBudget) {
-		if strings.Contains(target.Query, nonsense) {
+		if strings.Contains(target.Query, nonsenseTerm) {
 			p.Observe(Page{URL: target, Links: []Link{link("/about", "About")}})
 			continue
 		}

@@ -39,28 +39,28 @@ var (
 	zeroFound  = regexp.MustCompile(`(?i)(?:^|[\s(])0 (?:search )?(?:r[eé]sult|match|hits|treffer|ergebnis|risultat)`)
 )
 
-// reading is a page of results together with the query that it answers.
-type reading struct {
+// resultPage is a page of results together with the query that it answers.
+type resultPage struct {
 	Page
 	form  *probe
 	query *query
 }
 
 // results gives the links that the query brought, and none for "nothing found".
-func (r reading) results() (ids []uint32) {
-	term, mentioned := spell(r.query.Term), false
+func (r resultPage) results() (ids []uint32) {
+	term, mentioned := lowerWords(r.query.Term), false
 	for _, link := range r.Links {
 		if _, always := slices.BinarySearch(r.form.Boilerplate, idOf(link.Address)); always || r.isAnotherQuery(link) {
 			continue
 		}
-		mentions := term != "" && strings.Contains(spell(link.GetAnchor(), link.GetContext()), term)
+		mentions := term != "" && strings.Contains(lowerWords(link.GetAnchor(), link.GetContext()), term)
 		if place := link.GetPlace(); mentions || place <= furrowv1.LinkPlace_LINK_PLACE_BODY {
 			ids, mentioned = append(ids, idOf(link.Address)), mentioned || mentions
 		}
 	}
 	// The links under such a notice are suggestions, unless the notice is only a hidden template or a quotation.
 	notice := r.Text[:min(len(r.Text), maxNoticeBytes)]
-	if !mentioned && (nothingFound.MatchString(spell(notice)) || zeroFound.MatchString(notice)) {
+	if !mentioned && (nothingFound.MatchString(lowerWords(notice)) || zeroFound.MatchString(notice)) {
 		return nil
 	}
 	slices.Sort(ids)
@@ -68,21 +68,22 @@ func (r reading) results() (ids []uint32) {
 }
 
 // isAnotherQuery is true of pagers, sort orders, filters and "did you mean".
-func (r reading) isAnotherQuery(link Link) bool {
+func (r resultPage) isAnotherQuery(link Link) bool {
 	if !r.isOwnPath(link.Address) {
 		return false
 	}
 	// The path alone does not decide, since a site that runs on one script has its articles on the same path.
-	return link.Address.Query == "" && pageNumber(link.Address) > 0 && stem(link.Address) != "" ||
+	return link.Address.Query == "" && pageNumber(link.Address) > 0 && unpagedPath(link.Address) != "" ||
 		params(link.Address).Has(r.form.textField()) || r.pagerRank(link) > 0
 }
 
-func (r reading) isOwnPath(target weburl.URL) bool {
-	return target.Host == r.URL.Host && (stem(target) == stem(r.URL) || stem(target) == stem(r.form.Action))
+func (r resultPage) isOwnPath(target weburl.URL) bool {
+	return target.Host == r.URL.Host &&
+		(unpagedPath(target) == unpagedPath(r.URL) || unpagedPath(target) == unpagedPath(r.form.Action))
 }
 
 // nextPage gives the URL at which the results go on.
-func (r reading) nextPage() (next weburl.URL, ok bool) {
+func (r resultPage) nextPage() (next weburl.URL, ok bool) {
 	best := 0
 	for _, link := range r.Links {
 		if link.GetNofollow() || link.Address == r.URL || !r.isOwnPath(link.Address) {
@@ -98,14 +99,14 @@ func (r reading) nextPage() (next weburl.URL, ok bool) {
 }
 
 // pagerRank says how surely a link leads to the next page. Zero is not at all.
-func (r reading) pagerRank(link Link) int {
+func (r resultPage) pagerRank(link Link) int {
 	label := strings.TrimSpace(link.GetAnchor())
 	number := pageLabel.FindStringSubmatch(label)
 	isNextNumber := number != nil && number[1] == strconv.Itoa(r.query.Pages+1)
 	switch {
-	case nextLabel.MatchString(spell(label)):
+	case nextLabel.MatchString(lowerWords(label)):
 		return 4
-	case isNextNumber && (r.keepsTerm(link.Address) || spell(label) == ""):
+	case isNextNumber && (r.keepsTerm(link.Address) || lowerWords(label) == ""):
 		return 3
 	case label == "›", label == ">", label == "→":
 		return 2
@@ -115,13 +116,14 @@ func (r reading) pagerRank(link Link) int {
 	return 0
 }
 
-func (r reading) keepsTerm(target weburl.URL) bool {
+func (r resultPage) keepsTerm(target weburl.URL) bool {
 	values, field := params(target), r.form.textField()
-	return values.Has(field) && values.Get(field) == r.form.encode(r.query.Term) || field == "" && stem(target) != ""
+	return values.Has(field) && values.Get(field) == r.form.encode(r.query.Term) ||
+		field == "" && unpagedPath(target) != ""
 }
 
-// stem is the path without a page's number.
-func stem(target weburl.URL) string {
+// unpagedPath is the path without a page's number.
+func unpagedPath(target weburl.URL) string {
 	return pageSuffix.ReplaceAllString(target.Path, "")
 }
 
@@ -130,7 +132,7 @@ func pageNumber(target weburl.URL) (number int) {
 	number, _ = strconv.Atoi(pageSuffix.FindStringSubmatch(target.Path)[1])
 	for name, values := range params(target) {
 		n, err := strconv.Atoi(values[0])
-		if err == nil && pageName.MatchString(spell(name)) && !sizeName.MatchString(spell(name)) {
+		if err == nil && pageName.MatchString(lowerWords(name)) && !sizeName.MatchString(lowerWords(name)) {
 			number = max(number, n)
 		}
 	}
@@ -147,7 +149,7 @@ func idOf(target weburl.URL) uint32 {
 	values := params(target)
 	maps.DeleteFunc(values, func(name string, value []string) bool {
 		// On some sites "q=node/7" is the article itself.
-		namesTerm := name == "highlight" || queryName.MatchString(spell(name))
+		namesTerm := name == "highlight" || queryName.MatchString(lowerWords(name))
 		return namesTerm && !strings.ContainsAny(value[0], "/-0123456789")
 	})
 	return uint32(xxhash.Sum64String(target.Host + target.Path + "?" + values.Encode()))

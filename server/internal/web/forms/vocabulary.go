@@ -38,7 +38,7 @@ func (v vocabulary) learn(headline string, onTopic bool) {
 	if len(v) >= maxWords {
 		maps.DeleteFunc(v, func(_ string, t tally) bool { return t.Tries == 1 })
 	}
-	words := strings.Fields(spell(strings.ToLower(clip(headline))))
+	words := strings.Fields(lowerWords(strings.ToLower(clip(headline))))
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {
 		t, known := v[word]
@@ -51,9 +51,9 @@ func (v vocabulary) learn(headline string, onTopic bool) {
 	}
 }
 
-// promise estimates a word's share of on-topic results. It stays below that of the topic's own terms:
+// expectedShare estimates a word's share of on-topic results. It stays below that of the topic's own terms:
 // the word is seen only among their results, which makes it look more on topic than it is.
-func (v vocabulary) promise(word string) float64 {
+func (v vocabulary) expectedShare(word string) float64 {
 	return v[word].rate(0) * topicPrior / 2
 }
 
@@ -63,7 +63,7 @@ func (v vocabulary) best(asked map[string]bool) (best string, ok bool) {
 		if asked[word] || t.Hits < minHits || t.Hits*2 <= t.Tries {
 			continue
 		}
-		if lead := v.promise(word) - v.promise(best); lead > 0 || lead == 0 && word < best {
+		if lead := v.expectedShare(word) - v.expectedShare(best); lead > 0 || lead == 0 && word < best {
 			best = word
 		}
 	}

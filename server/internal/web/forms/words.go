@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// The patterns are matched against what spell gives.
+// The patterns are matched against what lowerWords gives.
 var (
 	// "search" counts inside a name such as "sitesearch", but not in "research".
 	searchWords = regexp.MustCompile(`(?:^|[^e]|[^r]e)search|\bfind\b|\bsuche|\bsuch(?:begriff|wort|feld|form)|` +
@@ -59,8 +59,8 @@ func whole(words string) *regexp.Regexp {
 	return regexp.MustCompile(`(?:^| )(?:` + words + `)(?: |$)`)
 }
 
-// spell gives the words of names and labels in lower case with one space between, so that "addToCart" is "add to cart".
-func spell(texts ...string) string {
+// lowerWords gives the words of names and labels in lower case, one space apart: "addToCart" is "add to cart".
+func lowerWords(texts ...string) string {
 	var out strings.Builder
 	var last rune
 	for _, r := range strings.Join(texts, " ") {

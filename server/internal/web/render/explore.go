@@ -19,7 +19,7 @@ const (
 	listLinks = 5
 )
 
-var errSpent = errors.New("the search is at its limit")
+var errLimitReached = errors.New("the search is at its limit")
 
 // view is what a state offers.
 type view struct {
@@ -69,7 +69,7 @@ func (e *explorer) explore() error {
 	}
 	e.trail.links.add(e.view.Links...)
 	for queue := []place{nil}; len(queue) > 0; queue = queue[1:] {
-		further, err := e.work(queue[0])
+		further, err := e.explorePlace(queue[0])
 		if err != nil {
 			return err
 		}
@@ -78,8 +78,8 @@ func (e *explorer) explore() error {
 	return nil
 }
 
-// work loads the whole list at a place and clicks each of its controls. It returns the places to explore next.
-func (e *explorer) work(at place) (further []place, _ error) {
+// explorePlace loads the whole list at a place and clicks each of its controls. It returns the places to explore next.
+func (e *explorer) explorePlace(at place) (further []place, _ error) {
 	if len(at) > 0 {
 		if arrived, err := e.replayClicks(at); !arrived {
 			return nil, err
@@ -184,7 +184,7 @@ func (e *explorer) reveal(at place, home, key string) (bool, error) {
 // replayClicks loads the page again and repeats the clicks that led to a place.
 func (e *explorer) replayClicks(to place) (bool, error) {
 	if e.tab.outOfTime() {
-		return false, errSpent
+		return false, errLimitReached
 	}
 	if err := e.tab.load(); err != nil {
 		return false, err
@@ -210,7 +210,7 @@ func (e *explorer) seek(key string) (bool, error) {
 func (e *explorer) click(index int) error {
 	e.clicks++
 	if e.clicks > maxClicks {
-		return errSpent
+		return errLimitReached
 	}
 	e.tab.relay.readOnly.Store(!e.view.Controls[index].loadsMore())
 	return e.act(fmt.Sprintf(clickScript, index), stepQuiet)
@@ -219,7 +219,7 @@ func (e *explorer) click(index int) error {
 // scroll moves on if it may and can. Otherwise it gives the end of the list time to grow.
 func (e *explorer) scroll(may bool) (moved bool, err error) {
 	if e.tab.outOfTime() {
-		return false, errSpent
+		return false, errLimitReached
 	}
 	if may && e.scrolls < maxScrolls {
 		moved, err = evaluate[bool](e.tab, scrollScript)
@@ -241,7 +241,7 @@ func (e *explorer) scroll(may bool) (moved bool, err error) {
 
 func (e *explorer) act(script string, quiet int) error {
 	if e.tab.outOfTime() {
-		return errSpent
+		return errLimitReached
 	}
 	if _, err := evaluate[chromedp.Void](e.tab, script); err != nil {
 		return err

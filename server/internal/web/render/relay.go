@@ -31,10 +31,10 @@ type relay struct {
 	// readOnly is set while controls of unknown purpose are clicked, so that none can change anything.
 	readOnly atomic.Bool
 
-	mu      sync.Mutex
-	open    map[string]time.Time
-	stirred bool
-	answers sync.WaitGroup
+	mu        sync.Mutex
+	open      map[string]time.Time
+	wasActive bool
+	answers   sync.WaitGroup
 }
 
 func newRelay(req Request) *relay {
@@ -59,7 +59,7 @@ func (r *relay) observe(ctx context.Context, target *chromedp.Target, event any)
 		// On a busy machine this event comes well before EventRequestPaused. A worker's script, which has no LoaderID,
 		// is left out because its end is reported to the worker and not to the tab.
 		if e.LoaderID != "" && isContent(e.Type) {
-			r.open[string(e.RequestID)], r.stirred = time.Now(), true
+			r.open[string(e.RequestID)], r.wasActive = time.Now(), true
 		}
 	case *network.EventResponseReceived:
 		delete(r.open, string(e.RequestID))
@@ -70,7 +70,7 @@ func (r *relay) observe(ctx context.Context, target *chromedp.Target, event any)
 			return
 		}
 		if isWanted(e) {
-			r.open[string(e.RequestID)], r.stirred = time.Now(), true
+			r.open[string(e.RequestID)], r.wasActive = time.Now(), true
 		}
 		r.answers.Go(func() {
 			r.answer(ctx, target, e)
@@ -85,8 +85,8 @@ func (r *relay) observe(ctx context.Context, target *chromedp.Target, event any)
 func (r *relay) busy() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	busy := r.stirred
-	r.stirred = false
+	busy := r.wasActive
+	r.wasActive = false
 	for _, since := range r.open {
 		busy = busy || time.Since(since) < longPoll
 	}

@@ -42,8 +42,8 @@ type tab struct {
 	target *chromedp.Target
 	world  runtime.ExecutionContextID
 	relay  *relay
-	// wrapUp is when waiting and clicking stop, to leave time for reading the page.
-	wrapUp time.Time
+	// stopAt is when waiting and clicking stop, to leave time for reading the page.
+	stopAt time.Time
 }
 
 func openTab(caller context.Context, p *process, req Request) (*tab, error) {
@@ -75,7 +75,7 @@ func openTab(caller context.Context, p *process, req Request) (*tab, error) {
 	}
 	timeout := time.AfterFunc(req.Timeout, func() { interrupt(errNoAnswer) })
 	context.AfterFunc(ctx, func() { timeout.Stop() })
-	t.wrapUp = time.Now().Add(req.Timeout - min(req.Timeout/3, 3*time.Second))
+	t.stopAt = time.Now().Add(req.Timeout - min(req.Timeout/3, 3*time.Second))
 	return t, nil
 }
 
@@ -155,7 +155,7 @@ func (t *tab) snapshot() (State, error) {
 }
 
 func (t *tab) outOfTime() bool {
-	return time.Now().After(t.wrapUp)
+	return time.Now().After(t.stopAt)
 }
 
 // interrupted reports whether something other than the timeout ended the tab.
