@@ -14,7 +14,7 @@ const (
 	reserveBytes = 1 << 20
 	// pagesAtOnce is how many free pages one step gives back. Moving them takes about half of the reserve at worst.
 	pagesAtOnce = 40
-	// removalTurn is about how long a removal keeps other writers waiting at a time.
+	// removalTurn is about how long one transaction of a removal keeps other writers waiting.
 	removalTurn = 20 * time.Millisecond
 )
 
@@ -44,7 +44,7 @@ func (s *Store) remove(write, retry func(*Tx)) error {
 
 // removeInSteps repeats a small step until it reports that there is no more to do, and lets others write meanwhile.
 func (s *Store) removeInSteps(step func(*Tx) (more bool)) error {
-	// On a full disk the room ends a turn before the time does, so limit is halved whenever a turn does not fit.
+	// On a full disk a transaction runs out of room before it runs out of time, so its limit of steps is then halved.
 	more, steps, limit := true, 0, 1<<20
 	turn := func(t *Tx) {
 		start := time.Now()

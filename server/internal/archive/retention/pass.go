@@ -11,11 +11,11 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// pass goes through the database once, from the oldest rows on, so that those which stay are not looked at again.
+// pass goes through the database once, from the oldest rows on, so that rows which are kept are not looked at again.
 type pass struct {
 	*Sweeper
 	crawlIDs []int64
-	// cutoff is the time from which things stay, and afterURL the last URL that was looked at.
+	// cutoff is the time before which things are removed, and afterURL is the last URL that was looked at.
 	cutoff   time.Time
 	afterURL int64
 }
@@ -82,7 +82,8 @@ func (p *pass) removeURLs(ctx context.Context) (done bool, _ error) {
 	return done, err
 }
 
-// remove makes one write to a crawl, and with it removes the URLs that it names, unless they are leased.
+// remove runs write on a crawl, and in the same transaction removes the URLs that write returns,
+// unless they are leased.
 func (p *pass) remove(ctx context.Context, crawl *store.Crawl, write func(*store.Tx) (urlIDs []int64)) error {
 	err := p.Exclusively(ctx, crawl, func(leased func(int64) bool) error {
 		return p.DB.Remove(func(t *store.Tx) {

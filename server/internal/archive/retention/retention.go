@@ -15,7 +15,7 @@ import (
 
 const (
 	// A database that reaches highWater of its limit is cut back to lowWater.
-	// The rest is room for the writes until the next look.
+	// The space above highWater is room for the writes between two checks.
 	highWater = 0.9
 	lowWater  = 0.8
 	// Hashes of removed URLs are kept for expiredAges times the age limit, in at most expiredShare of the size limit.
@@ -52,8 +52,8 @@ type Sweeper struct {
 	Warn func(*furrowv1.Problem)
 
 	gauge gauge
-	// futileUpTo is the size up to which nothing more is to be gained, after a sweep that could not keep the limit.
-	// That holds until futileUntil, since the user may cancel a crawl.
+	// After a sweep that could not get below the limit, no other is tried while the size stays within futileUpTo.
+	// That ends at futileUntil, since more can be removed if the user cancels a crawl.
 	futileUpTo  int64
 	futileUntil time.Time
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// Scope keeps a Sweeper to some crawls, as when the limits were given to a command that runs one.
+// Scope limits a Sweeper to some crawls, as when the limits were given to a command that runs a single crawl.
 // The nil Scope has every crawl.
 type Scope struct {
 	mu    sync.Mutex
@@ -20,7 +20,7 @@ func NewScope() *Scope {
 	return &Scope{added: make(chan struct{}, 1)}
 }
 
-// Add takes a crawl in, and has it swept at once.
+// Add adds a crawl, and has it swept at once.
 func (s *Scope) Add(crawlID int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
