@@ -4,8 +4,8 @@ import "github.com/furrow/furrow/server/internal/web/weburl"
 
 // Feed is a feed that a crawl has read.
 type Feed struct {
-	Address weburl.URL
-	Title   string
+	URL   weburl.URL
+	Title string
 	// FoundOn is the page that announced it, and zero for a seed.
 	FoundOn weburl.URL
 }
@@ -13,7 +13,7 @@ type Feed struct {
 // Feeds lists a crawl's feeds that still exist, starting with the feeds that have led to most articles.
 func (s *Store) Feeds(crawlID int64) ([]Feed, error) {
 	return collect(s.readers, func(row scanner) (feed Feed, err error) {
-		err = row.Scan(location{&feed.Address}, &feed.Title, location{&feed.FoundOn})
+		err = row.Scan(location{&feed.URL}, &feed.Title, location{&feed.FoundOn})
 		return feed, err
 	}, `SELECT u.origin || u.path, coalesce(history ->> 'title', ''), parent.origin || parent.path
 		FROM revisits r INDEXED BY revisits_site CROSS JOIN full_urls u ON u.id = r.url_id

@@ -14,7 +14,7 @@ func (s *State) Recheck() error {
 		return nil
 	}
 	after := s.record.ReviewAfter
-	return s.addRecheckStep(func(c ingest.Crawl) (*ingest.Change, error) { return c.Review(after) })
+	return s.addRecheckStep(func(c ingest.Crawl) (*ingest.Change, error) { return c.Recheck(after) })
 }
 
 // restartRecheck is a step too, so that it comes after those decided under the old rules, and meets their URLs.

@@ -45,7 +45,7 @@ func readFeed(r *job.Result, j job.Job, doc feed.Document, now time.Time) {
 		if !entry.Date.IsZero() {
 			link.PublishedAt = timestamppb.New(entry.Date)
 		}
-		r.Links = append(r.Links, job.Link{Link: link, Address: target})
+		r.Links = append(r.Links, job.Link{Link: link, Target: target})
 		if document := documentOf(entry, target); doc.Kind == feed.Feed && document != "" {
 			r.FeedTexts[link.GetUrl()] = document
 		}
@@ -69,7 +69,7 @@ func targetsOf(feedURL weburl.URL, doc feed.Document) []weburl.URL {
 	targets := make([]weburl.URL, len(doc.Entries))
 	for i, entry := range doc.Entries {
 		if links := job.ResolveLinks(feedURL, "", []*furrowv1.Link{{Url: entry.URL}}); len(links) > 0 {
-			targets[i] = links[0].Address
+			targets[i] = links[0].Target
 		}
 	}
 	if doc.Kind != feed.Feed {

@@ -40,9 +40,9 @@ func TestEntriesWithoutPagesOfTheirOwnGetURLsAndKeepTheirText(t *testing.T) {
 		result := readItems(test.items)
 		var got []string
 		for _, link := range result.Links {
-			got = append(got, strings.TrimPrefix(link.Address.String(), "http://a.test"))
-			if hasText := job.HasBody(result.FeedTexts[link.GetUrl()]); hasText != link.Address.IsPart() {
-				t.Errorf("%s: whether %s has a text is %v", name, link.Address, hasText)
+			got = append(got, strings.TrimPrefix(link.Target.String(), "http://a.test"))
+			if hasText := job.HasBody(result.FeedTexts[link.GetUrl()]); hasText != link.Target.IsPart() {
+				t.Errorf("%s: whether %s has a text is %v", name, link.Target, hasText)
 			}
 		}
 		short := regexp.MustCompile(`entry-\w+`).ReplaceAllString(strings.Join(got, " "), "entry")

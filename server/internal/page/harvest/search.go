@@ -37,8 +37,8 @@ func (h *Harvester) Search(ctx context.Context, j job.Job, mayAsk func() bool) (
 		for _, link := range result.Links {
 			place := link.GetPlace()
 			inContent := place == furrowv1.LinkPlace_LINK_PLACE_CONTENT || place == furrowv1.LinkPlace_LINK_PLACE_BODY
-			if place == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY || inContent && link.Address.Site() != j.URL.Site() {
-				urls = append(urls, link.Address.String())
+			if place == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY || inContent && link.Target.Site() != j.URL.Site() {
+				urls = append(urls, link.Target.String())
 			}
 		}
 		return urls, err

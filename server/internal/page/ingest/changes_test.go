@@ -35,7 +35,7 @@ func stamped(versions ...uint32) Page {
 	return Feed(numbered(0, len(versions))...).With(func(r *job.Result) {
 		r.Stamps = map[string]uint32{}
 		for i, link := range r.Links {
-			r.Stamps[link.Address.String()] = versions[i]
+			r.Stamps[link.Target.String()] = versions[i]
 		}
 	})
 }
@@ -103,7 +103,7 @@ func TestAnOldEntryThatComesToTheTopOfASitemapIsACue(t *testing.T) {
 	sitemap := func(newest int) Page {
 		return stamped(0, 0).With(func(r *job.Result) {
 			r.Links[newest].PublishedAt = timestamppb.New(c.Now)
-			delete(r.Stamps, r.Links[1-newest].Address.String())
+			delete(r.Stamps, r.Links[1-newest].Target.String())
 		})
 	}
 	c.Visit("/rss", sitemap(0))

@@ -61,14 +61,14 @@ func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
 	links = d.worthLookingUp(bestOfEach(links), p.Result.Redirect.Normalize())
 	urls := make([]weburl.URL, len(links))
 	for i, link := range links {
-		urls[i] = link.Address
+		urls[i] = link.Target
 	}
 	known, err := p.Records.FindURLs(urls)
 	p.fail(err)
 	for i, link := range links {
 		if u := p.latest(known[i]); u != nil {
 			d.takeKnown(link, u)
-		} else if p.saved[link.Address] == nil {
+		} else if p.saved[link.Target] == nil {
 			d.takeNew(link)
 		}
 	}
@@ -107,10 +107,10 @@ func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.
 	quota := evidenceQuota{isListing: d.from.isListing}
 	return slices.DeleteFunc(links, func(link job.Link) bool {
 		// Over-long URLs are not even stored. ExplainUrl finds the reason from the rules.
-		if link.Address.Len() > int(settings.GetMaxUrlLength()) || link.Address == redirect {
+		if link.Target.Len() > int(settings.GetMaxUrlLength()) || link.Target == redirect {
 			return true
 		}
-		known, ok := d.Records.seen.get(link.Address)
+		known, ok := d.Records.seen.get(link.Target)
 		switch {
 		case !ok, depthCounts && d.from.depth < int32(known.depth):
 			return false
@@ -135,7 +135,7 @@ func bestOfEach(links []job.Link) []job.Link {
 	seed := maphash.MakeSeed()
 	places := make(map[uint64]int, len(links)) // a fifth of the size of one by URL
 	for _, link := range links {
-		key := maphash.Comparable(seed, link.Address)
+		key := maphash.Comparable(seed, link.Target)
 		i, seen := places[key]
 		switch {
 		case !seen:
@@ -156,11 +156,11 @@ func (d *discovery) takeNew(link job.Link) {
 	if d.from.isFeed && d.from.fresh && link.GetPlace() == placeFeed && len(d.leads) == 0 {
 		return
 	}
-	u := d.newURL(link.Address, d.from.depth, d.from.ID)
+	u := d.newURL(link.Target, d.from.depth, d.from.ID)
 	u.Candidate.HopsSinceHit = d.from.hops
 	d.save(u)
 	switch {
-	case d.hasExpired(link.Address):
+	case d.hasExpired(link.Target):
 		setReason(u, reason.Expired, "")
 		return
 	case link.GetNofollow():

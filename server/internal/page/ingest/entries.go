@@ -27,13 +27,13 @@ func (d *discovery) flagsFor(link job.Link) (flags store.Flags) {
 	isSeedList := from.isFeed && (from.Depth() == 0 || from.Flags.Has(store.Listed) && admission.IsIndex(from.URL))
 	isEntry := place == placeFeedEntry || place == placeSitemapEntry || place == placeSitemap && from.isSitemapIndex ||
 		place == placeFeed
-	isPartOfFeed := link.Address.IsPart() && link.Address.Site() == from.Address.Site()
+	isPartOfFeed := link.Target.IsPart() && link.Target.Site() == from.Address.Site()
 	if isSeedList && isEntry || isPartOfFeed {
 		flags |= store.Listed
 	}
 	if place == placeFeed || place == placeSitemap {
 		mayAnnounce := d.Rules.InScope(from.Address) || from.isFeed && from.Flags.Has(store.Announced)
-		if mayAnnounce && !d.Rules.InScope(link.Address) {
+		if mayAnnounce && !d.Rules.InScope(link.Target) {
 			flags |= store.Announced
 		}
 	}

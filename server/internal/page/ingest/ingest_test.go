@@ -198,7 +198,7 @@ func TestAReviewHoldsUnfetchedURLsAgainstNewRules(t *testing.T) {
 	c.Visit("/", Listing("/a", "/b", "/b2"))
 	c.Visit("/b2", Article("b"))
 	c.Configure(&settings{Exclude: []string{"/b"}})
-	change := c.Take(c.Review(0))
+	change := c.Take(c.Recheck(0))
 	fates{"/a": reason.Waiting, "/b": reason.Excluded, "/b2": reason.Delivered}.check(t, c)
 	if len(change.Unranked) != 1 {
 		t.Errorf("%d URLs are to be ranked", len(change.Unranked))

@@ -21,7 +21,7 @@ func namesPost(link job.Link) bool {
 	isDescribed := !isLabel(link.GetAnchor()) || link.GetContext() != ""
 	switch link.GetPlace() {
 	case placeContent:
-		return link.GetPublishedAt() != nil && !admission.IsPager(link.Address)
+		return link.GetPublishedAt() != nil && !admission.IsPager(link.Target)
 	case placeFeedEntry, placeSitemapEntry:
 		return isDescribed
 	default:

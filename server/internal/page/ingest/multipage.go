@@ -52,7 +52,7 @@ func (m multipage) add(waiting *store.Draft) {
 // goOn asks for the next page, or judges the article if it is whole.
 func (m multipage) goOn(draft *store.Draft) {
 	next, err := weburl.Parse(m.Result.Page.GetNextPageUrl())
-	isForbidden := func(link job.Link) bool { return link.Address == next.Normalize() && m.forbids(link) }
+	isForbidden := func(link job.Link) bool { return link.Target == next.Normalize() && m.forbids(link) }
 	switch {
 	case err != nil:
 		m.finish(draft.Article, "")

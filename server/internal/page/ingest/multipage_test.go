@@ -102,7 +102,7 @@ func TestAHalfReadArticleOutlivesARestartAndAReview(t *testing.T) {
 	c.Visit("/s/2", part(2, 3))
 	wantList(t, "events so far", c.Events())
 	c.Configure(&settings{Exclude: []string{"/3"}})
-	c.Take(c.Review(0))
+	c.Take(c.Recheck(0))
 	c.Run(nil)
 	wantParts(t, c, true, 1, 2)
 }

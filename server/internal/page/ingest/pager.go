@@ -23,7 +23,7 @@ func withDatedPagers(links []job.Link) []job.Link {
 	}
 	links = slices.Clone(links)
 	for i, link := range links {
-		if admission.IsPager(link.Address) {
+		if admission.IsPager(link.Target) {
 			links[i].Link = proto.CloneOf(link.Link)
 			links[i].PublishedAt = last.GetPublishedAt()
 		}

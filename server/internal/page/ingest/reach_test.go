@@ -96,7 +96,7 @@ func TestWhatIsNotWorthARequest(t *testing.T) {
 	want.check(t, c)
 
 	c.Configure(&settings{Include: []string{"/comments/"}})
-	c.Take(c.Review(0))
+	c.Take(c.Recheck(0))
 	fates{"/comments/feed/": reason.Waiting}.check(t, c)
 }
 
@@ -172,7 +172,7 @@ func TestAFeedsTextIsKeptForItsPublishersStoriesUntilTheyAreFetched(t *testing.T
 	feed := Feed(entries...).With(func(r *job.Result) {
 		r.FeedTexts = map[string]string{}
 		for _, link := range r.Links {
-			r.FeedTexts[link.Address.String()] = job.BodyStart + "text"
+			r.FeedTexts[link.Target.String()] = job.BodyStart + "text"
 		}
 	})
 	c := New(Open(t), &settings{Scope: furrowv1.Scope_SCOPE_WEB})

@@ -18,7 +18,7 @@ func (d *discovery) guessSitemap(site *store.Site) {
 	if !isChosen || !from.isListing || from.isFeed || d.urlAt(url) != nil {
 		return
 	}
-	d.takeNew(job.Link{Link: &furrowv1.Link{Place: placeSitemap}, Address: url})
+	d.takeNew(job.Link{Link: &furrowv1.Link{Place: placeSitemap}, Target: url})
 	guess := d.saved[url]
 	guess.Flags |= store.Guessed
 	guess.Priority = guessPriority

@@ -8,7 +8,7 @@ import (
 // Link is a link whose target has been resolved and normalised.
 type Link struct {
 	*furrowv1.Link `cbor:"Link"` // named, or an empty one would reach the coordinator as nil
-	Address        weburl.URL
+	Target         weburl.URL
 }
 
 // ResolveLinks resolves a page's links, and drops those that lead to no web page or back to itself.
@@ -17,7 +17,7 @@ func ResolveLinks(page weburl.URL, baseHref string, links []*furrowv1.Link) []Li
 	resolved := make([]Link, 0, len(links))
 	for _, link := range links {
 		if url, leadsOn := resolver.Target(link.GetUrl()); leadsOn {
-			resolved = append(resolved, Link{Link: link, Address: url})
+			resolved = append(resolved, Link{Link: link, Target: url})
 		}
 	}
 	return resolved

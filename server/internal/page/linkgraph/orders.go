@@ -69,7 +69,7 @@ func Ancestors(page weburl.URL) (links []job.Link) {
 		end = strings.LastIndexByte(page.Path[:end], '/')
 		if folder := (weburl.URL{Scheme: page.Scheme, Host: page.Host, Path: page.Path[:end+1]}); folder != page {
 			link := &furrowv1.Link{Place: furrowv1.LinkPlace_LINK_PLACE_NAVIGATION}
-			links = append(links, job.Link{Link: link, Address: folder})
+			links = append(links, job.Link{Link: link, Target: folder})
 		}
 	}
 	return links

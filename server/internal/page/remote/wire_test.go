@@ -56,7 +56,7 @@ func TestEveryFieldOfAProtobufMessageTravels(t *testing.T) {
 func TestAResultTravelsWhole(t *testing.T) {
 	sent := &job.Result{
 		Answer: &job.Answer{Response: fetch.Response{Status: 200, Header: http.Header{"Etag": {"not \xff UTF-8"}}}},
-		Links:  []job.Link{{Link: &furrowv1.Link{}, Address: weburl.URL{Scheme: "http", Host: "a.test", Path: "/"}}},
+		Links:  []job.Link{{Link: &furrowv1.Link{}, Target: weburl.URL{Scheme: "http", Host: "a.test", Path: "/"}}},
 		Story: &dedup.Story{
 			Fingerprint: dedup.Fingerprint{Checksum: 1 << 63, Figures: []uint32{7}},
 			Site:        "a.test", Canonical: "http://a.test/a", Published: time.Unix(1e9, 5e8),

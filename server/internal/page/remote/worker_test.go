@@ -83,7 +83,7 @@ func TestWorkerSendsBackAResultLargerThanAMessage(t *testing.T) {
 	if r.Status != http.StatusOK || r.Page.GetText() != text || r.Verdict.GetRelevance() != 0.75 || len(r.Plugins) != 2 {
 		t.Errorf("status %d, %d bytes, %v, %v", r.Status, len(r.Page.GetText()), r.Verdict, r.Plugins)
 	}
-	if len(r.Links) != 1 || r.Links[0].Address.String() != "http://farm.test/next" || r.Links[0].GetAnchor() != "Next" {
+	if len(r.Links) != 1 || r.Links[0].Target.String() != "http://farm.test/next" || r.Links[0].GetAnchor() != "Next" {
 		t.Errorf("links: %v", r.Links)
 	}
 	if r.Story == nil || r.Story.Site != "farm.test" {

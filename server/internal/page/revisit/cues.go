@@ -38,7 +38,7 @@ func Restamped(page *store.Revisit, result *job.Result) (changed []weburl.URL) {
 	}
 	known, restamped := 0, 0
 	for _, link := range result.Links {
-		url := link.Address.String()
+		url := link.Target.String()
 		stamp, isWatched := result.Stamps[url]
 		earlier, isKnown := before[stampKey(url)]
 		switch {
@@ -48,9 +48,9 @@ func Restamped(page *store.Revisit, result *job.Result) (changed []weburl.URL) {
 		case isKnown:
 			known++
 			restamped++
-			changed = append(changed, link.Address)
+			changed = append(changed, link.Target)
 		case link.GetPublishedAt().AsTime().After(page.Newest): // an old entry has come to the top
-			changed = append(changed, link.Address)
+			changed = append(changed, link.Target)
 		}
 	}
 	if restamped > fewRestamped && 4*restamped > 3*known {
@@ -65,7 +65,7 @@ func noteStamps(page *store.Revisit, result *job.Result) {
 		return
 	}
 	for _, link := range result.Links {
-		url := link.Address.String()
+		url := link.Target.String()
 		if stamp, isWatched := result.Stamps[url]; isWatched {
 			page.Stamps = append(page.Stamps, uint64(stampKey(url))<<32|uint64(stamp))
 		}

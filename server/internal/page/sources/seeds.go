@@ -41,8 +41,8 @@ func loadSeedIndex(db *store.Store, crawlID int64) (*seedIndex, error) {
 	}
 	feeds, err := db.Feeds(crawlID)
 	for _, feed := range feeds {
-		index.feeds[feed.Address.String()] = feed
-		index.offer(feed, feed.Address)
+		index.feeds[feed.URL.String()] = feed
+		index.offer(feed, feed.URL)
 	}
 	for _, feed := range feeds {
 		index.offer(feed, feed.FoundOn)
@@ -89,7 +89,7 @@ func (index *seedIndex) describe(site *store.Site) (seeds []*furrowv1.Seed, _ er
 			feed, known = index.feeds[hostOf(url)]
 		}
 		if known {
-			seed.FeedUrl, seed.FeedTitle = feed.Address.String(), feed.Title
+			seed.FeedUrl, seed.FeedTitle = feed.URL.String(), feed.Title
 		}
 		seeds = append(seeds, seed)
 	}

@@ -23,9 +23,9 @@ type Story struct {
 // Copies reports whether s is the same story as original: the same text,
 // syndicated or lightly edited, and not another edition of a regular report.
 func (s *Story) Copies(original *Story) bool {
-	sameAddress := s.Canonical == original.Canonical
+	sameCanonical := s.Canonical == original.Canonical
 	threshold := nearSimilarity
-	if sameAddress {
+	if sameCanonical {
 		threshold = canonicalSimilarity
 	}
 	if s.Similarity(&original.Fingerprint) < threshold {
@@ -36,7 +36,7 @@ func (s *Story) Copies(original *Story) bool {
 	sameWords := s.Wording == original.Wording
 	replaced := replacedFigures(s.Figures, original.Figures)
 	if replaced == 0 {
-		return !otherDay || !sameWords || sameAddress
+		return !otherDay || !sameWords || sameCanonical
 	}
 	// An edit may correct a figure. It is a new edition if only figures change, if many do, or if the date differs.
 	return !sameWords && !otherDay && replaced*4 <= max(len(s.Figures), len(original.Figures), 4)

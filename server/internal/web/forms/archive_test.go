@@ -138,9 +138,9 @@ func (a *archive) crawl(budget, lag int, between func(*Prober) *Prober) (out out
 		}
 		if !ok || len(waiting) > lag {
 			for _, result := range waiting[0] {
-				if i, err := strconv.Atoi(strings.TrimPrefix(result.Address.Path, "/story/")); err == nil {
+				if i, err := strconv.Atoi(strings.TrimPrefix(result.Target.Path, "/story/")); err == nil {
 					found[i] = true
-					p.Judge(result.Address, a.articles[i].headline, a.articles[i].onTopic)
+					p.Judge(result.Target, a.articles[i].headline, a.articles[i].onTopic)
 				}
 			}
 			waiting = waiting[1:]

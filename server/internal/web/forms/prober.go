@@ -82,7 +82,7 @@ func (p *Prober) Observe(page Page) int {
 	}
 	if q.Pages++; q.Term == nonsenseTerm {
 		for _, link := range page.Links[:min(len(page.Links), maxBoilerplate)] {
-			form.Boilerplate = append(form.Boilerplate, idOf(link.Address))
+			form.Boilerplate = append(form.Boilerplate, idOf(link.Target))
 		}
 		slices.Sort(form.Boilerplate)
 		return 0

@@ -125,10 +125,10 @@ func TestTermsFollowTheYield(t *testing.T) {
 		p.Observe(page)
 		for _, result := range page.Links {
 			if term == "wheat" {
-				p.Judge(result.Address, "Prices of wheat with silage", true)
+				p.Judge(result.Target, "Prices of wheat with silage", true)
 			} else {
-				p.Judge(result.Address, "Prices of shares", false)
-				p.Judge(result.Address, "Shares", true) // a second verdict does not count
+				p.Judge(result.Target, "Prices of shares", false)
+				p.Judge(result.Target, "Shares", true) // a second verdict does not count
 			}
 		}
 	})

@@ -26,7 +26,7 @@ type Page struct {
 // Link is a link whose target has been resolved and normalised.
 type Link struct {
 	*furrowv1.Link
-	Address weburl.URL
+	Target weburl.URL
 }
 
 // maxNoticeBytes is how far into a page "nothing found" is looked for.
@@ -50,12 +50,12 @@ type resultPage struct {
 func (r resultPage) results() (ids []uint32) {
 	term, mentioned := lowerWords(r.query.Term), false
 	for _, link := range r.Links {
-		if _, always := slices.BinarySearch(r.form.Boilerplate, idOf(link.Address)); always || r.isAnotherQuery(link) {
+		if _, always := slices.BinarySearch(r.form.Boilerplate, idOf(link.Target)); always || r.isAnotherQuery(link) {
 			continue
 		}
 		mentions := term != "" && strings.Contains(lowerWords(link.GetAnchor(), link.GetContext()), term)
 		if place := link.GetPlace(); mentions || place <= furrowv1.LinkPlace_LINK_PLACE_BODY {
-			ids, mentioned = append(ids, idOf(link.Address)), mentioned || mentions
+			ids, mentioned = append(ids, idOf(link.Target)), mentioned || mentions
 		}
 	}
 	// The links under such a notice are suggestions, unless the notice is only a hidden template or a quotation.
@@ -69,12 +69,12 @@ func (r resultPage) results() (ids []uint32) {
 
 // isAnotherQuery is true of pagers, sort orders, filters and "did you mean".
 func (r resultPage) isAnotherQuery(link Link) bool {
-	if !r.isOwnPath(link.Address) {
+	if !r.isOwnPath(link.Target) {
 		return false
 	}
 	// The path alone does not decide, since a site that runs on one script has its articles on the same path.
-	return link.Address.Query == "" && pageNumber(link.Address) > 0 && unpagedPath(link.Address) != "" ||
-		params(link.Address).Has(r.form.textField()) || r.pagerRank(link) > 0
+	return link.Target.Query == "" && pageNumber(link.Target) > 0 && unpagedPath(link.Target) != "" ||
+		params(link.Target).Has(r.form.textField()) || r.pagerRank(link) > 0
 }
 
 func (r resultPage) isOwnPath(target weburl.URL) bool {
@@ -86,13 +86,13 @@ func (r resultPage) isOwnPath(target weburl.URL) bool {
 func (r resultPage) nextPage() (next weburl.URL, ok bool) {
 	best := 0
 	for _, link := range r.Links {
-		if link.GetNofollow() || link.Address == r.URL || !r.isOwnPath(link.Address) {
+		if link.GetNofollow() || link.Target == r.URL || !r.isOwnPath(link.Target) {
 			continue
 		}
 		rank := r.pagerRank(link)
 		// Of two unlabelled pagers, the nearer is the next.
-		if rank > best || rank == 1 && best == 1 && pageNumber(link.Address) < pageNumber(next) {
-			next, best = link.Address, rank
+		if rank > best || rank == 1 && best == 1 && pageNumber(link.Target) < pageNumber(next) {
+			next, best = link.Target, rank
 		}
 	}
 	return next, best > 0
@@ -106,11 +106,11 @@ func (r resultPage) pagerRank(link Link) int {
 	switch {
 	case nextLabel.MatchString(lowerWords(label)):
 		return 4
-	case isNextNumber && (r.keepsTerm(link.Address) || lowerWords(label) == ""):
+	case isNextNumber && (r.keepsTerm(link.Target) || lowerWords(label) == ""):
 		return 3
 	case label == "›", label == ">", label == "→":
 		return 2
-	case pageNumber(link.Address) > max(pageNumber(r.URL), 1) && r.keepsTerm(link.Address):
+	case pageNumber(link.Target) > max(pageNumber(r.URL), 1) && r.keepsTerm(link.Target):
 		return 1
 	}
 	return 0

@@ -12,14 +12,14 @@ import (
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-const reviewBatch = 500
+const recheckBatch = 500
 
-// Review holds the next few unfetched URLs after an id against changed rules, and has them ranked afresh.
+// Recheck applies the changed rules to the next few unfetched URLs after an id, and has them ranked again.
 // It goes in steps so that the crawl carries on meanwhile. It sees only URLs that have been written.
-func (c Crawl) Review(after int64) (*Change, error) {
+func (c Crawl) Recheck(after int64) (*Change, error) {
 	b := c.newBuilder(time.Time{})
 	unfetched := append(reason.RuledOut(), reason.Waiting)
-	batch, err := c.Records.db.URLsAfter(after, unfetched, reviewBatch)
+	batch, err := c.Records.db.URLsAfter(after, unfetched, recheckBatch)
 	b.fail(err)
 	for _, u := range batch {
 		u = cmp.Or(c.Records.pendingURL(u.ID), u)
@@ -28,8 +28,8 @@ func (c Crawl) Review(after int64) (*Change, error) {
 		}
 	}
 	b.change.ReviewAfter = new(int64(store.NoReview))
-	if len(batch) == reviewBatch {
-		b.change.ReviewAfter = new(batch[reviewBatch-1].ID)
+	if len(batch) == recheckBatch {
+		b.change.ReviewAfter = new(batch[recheckBatch-1].ID)
 	}
 
 	open := frontier.OnlyOpen(b.change.URLs)
