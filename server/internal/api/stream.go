@@ -120,8 +120,8 @@ func (s *service) openReader(ctx context.Context, req *furrowv1.StreamArticlesRe
 	return r, join(unsaved)
 }
 
-// join gives the reader a consumer's position, and the consumer the reader's filter if it has none.
-// A reset overrides the request's own cursor, even an invalid one.
+// join starts the reader at the consumer's position, and saves the reader's filter if the consumer has none.
+// After a reset the consumer's position overrides the request's cursor, even an invalid cursor.
 func (r *reader) join(c *store.Consumer, cursorErr error) error {
 	r.wasReset = c.State == store.ConsumerReset
 	switch {

@@ -36,7 +36,7 @@ type Config struct {
 	WARC      warc.Config
 	// Teacher is nil unless a language model is to mark articles.
 	Teacher *chat.Client
-	// Forget names the settings that crawls which have had them may go on without.
+	// Forget names the operator's settings that a crawl may now run without, although it has run with them before.
 	Forget []string
 	// NATS has no URL if pages are harvested on this machine.
 	NATS remote.Config
@@ -106,7 +106,7 @@ func Run(ctx context.Context, config Config, log *slog.Logger) error {
 	return serve(ctx, config, lock, lockHolder{}, log, func(*store.Store, *crawl.Manager) {})
 }
 
-// acquire locks a database. It tries again for as long as waitsFor says so, which is told when lockTimeout has passed.
+// acquire locks a database, and tries again while waitsFor returns true. overdue is true once lockTimeout has passed.
 func acquire(
 	ctx context.Context, db string, waitsFor func(holder lockHolder, overdue bool) bool,
 ) (*fileLock, string, error) {
@@ -129,7 +129,7 @@ func acquire(
 	}
 }
 
-// serve completes the holder and announces it, and calls ready once it answers.
+// serve fills in holder, writes it to the lock file, and calls ready once the coordinator answers calls.
 func serve(
 	ctx context.Context, config Config, lock *fileLock, holder lockHolder, log *slog.Logger,
 	ready func(*store.Store, *crawl.Manager),

@@ -76,7 +76,7 @@ type Tally struct {
 	Relevance, Score float64
 }
 
-// ArticleTallies yields those of a crawl, the oldest first. An error ends it.
+// ArticleTallies yields the tallies of a crawl's articles, the oldest first. An error ends it.
 func (s *Store) ArticleTallies(crawlID int64) iter.Seq2[Tally, error] {
 	return inSteps(0, func(t Tally) int64 { return t.ID }, func(after int64) ([]Tally, error) {
 		return collect(s.readers, func(row scanner) (t Tally, err error) {

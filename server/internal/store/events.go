@@ -38,7 +38,7 @@ func (t *Tx) addFirstEvent(articleID int64) {
 	t.newEvent = true
 }
 
-// addEvent must come before the change that it tells of, since it records the article as it was.
+// addEvent must be called before the article is changed, since it records the article as it was.
 func (t *Tx) addEvent(kind furrowv1.EventKind, articleID int64) {
 	// Retention counts from the last event, so that a reader has time to hear of it.
 	t.exec(`UPDATE verdicts SET revision = revision + 1, kept_since = ? WHERE id = ?`, instant{&t.now}, articleID)
@@ -139,7 +139,7 @@ func transitions(filter *furrowv1.ArticleFilter) selection {
 	return selection{
 		kind:     `CASE WHEN NOT ` + after + ` THEN 3 WHEN e.kind != 1 AND ` + before + ` THEN 2 ELSE 1 END`,
 		kindArgs: slices.Repeat(args, 3),
-		// An article that was delivered again, and is still there, needs no history.
+		// If the article is delivered again later and still passes the filter, its earlier events are skipped.
 		where: `(` + after + ` OR ` + before + `)
 			AND NOT (EXISTS (` + laterEvent + `later.kind = 1) AND ` + now + `)`,
 		whereArgs: slices.Repeat(args, 4),
@@ -163,7 +163,7 @@ func (s *Store) forwards(after, through int64, limit int, selected selection) (B
 	return batch, err
 }
 
-// batch reads events within some bounds. If it has to leave any out, Through is the first of those.
+// batch reads events within some bounds. If it has to leave any out, Through is the first event left out.
 func (s *Store) batch(bounds string, args []any, selected selection, order string, limit int) (batch Batch, err error) {
 	size, count := 0, 0
 	batch.Entries, err = collect(s.readers, func(row scanner) (entry Entry, err error) {
@@ -171,7 +171,7 @@ func (s *Store) batch(bounds string, args []any, selected selection, order strin
 		size, count = size+proto.Size(entry.Article), count+1
 		if err == nil && (count > limit || count > 1 && size > MaxBatchBytes) {
 			batch.More, batch.Through = true, entry.Seq
-			return Entry{}, errEnough
+			return Entry{}, errStopScan
 		}
 		return entry, err
 	}, `SELECT e.seq, `+selected.kind+`, e.revision, `+labelledColumns+`

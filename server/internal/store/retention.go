@@ -118,7 +118,7 @@ func (s *Store) OldURLs(after int64, cutoff time.Time) (byCrawl map[int64][]int6
 			return none, err
 		}
 		if !foundAt.Before(cutoff) {
-			return none, errEnough
+			return none, errStopScan
 		}
 		next = id
 		if doneWith {

@@ -67,7 +67,7 @@ func alsoMatching(finder *search.Finder, matches []search.Match, text string) ([
 	}), err
 }
 
-// passing gives the articles of some entries that pass a filter.
+// passing returns a hit for each match whose article passes the filter.
 func (s *Store) passing(matches []search.Match, filter *furrowv1.ArticleFilter) ([]Hit, error) {
 	entries := make([]int64, len(matches))
 	for i, match := range matches {
@@ -78,7 +78,7 @@ func (s *Store) passing(matches []search.Match, filter *furrowv1.ArticleFilter) 
 	if filter.GetCrawl() != "" {
 		crawls = ` CROSS JOIN crawls c ON c.id = v.crawl_id`
 	}
-	// One row for them all, since fetching a row costs more than finding it.
+	// All results come in a single row, since fetching a row costs more than finding it.
 	list, err := first(collect(s.readers, scanValue[string], `
 		SELECT coalesce(group_concat(found.key || ':' || v.id, ' '), '') FROM json_each(?) found
 		CROSS JOIN search_entries e ON e.id = found.value CROSS JOIN verdicts v ON v.page_id = e.page_id`+crawls+`
@@ -93,7 +93,7 @@ func (s *Store) passing(matches []search.Match, filter *furrowv1.ArticleFilter) 
 	return hits, err
 }
 
-// Analyzer is the one that the index was made with, and so already knows its words.
+// Analyzer returns the index's own analyzer, which already has the indexed words in its cache.
 func (s *Store) Analyzer() *analysis.Analyzer { return s.analyzer }
 
 // TermFrequencies says how many pages have each of some stems, and how many are in the index.

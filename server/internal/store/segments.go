@@ -142,7 +142,7 @@ func (x searchIndex) Words(slot analysis.Slot, yield func(word, stem string) boo
 		var word, stem string
 		err := row.Scan(&word, &stem)
 		if err == nil && !yield(word, stem) {
-			err = errEnough
+			err = errStopScan
 		}
 		return struct{}{}, err
 	}, `SELECT word, stem FROM search_words WHERE language = ?1 AND `+condition, slot.Language(), wanted)

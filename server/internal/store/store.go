@@ -16,11 +16,11 @@ import (
 var ErrNotFound = errors.New("not found")
 
 // Store is an open database. Its reads see only what is committed.
-// The caller sees to it that no other process writes to the file.
+// The caller must ensure that no other process writes to the file.
 type Store struct {
 	writer *writer
-	// readers serve the API. No read stays open while a client is waited for,
-	// as that would keep the write-ahead log from being reused.
+	// readers serve the API.
+	// No read stays open while waiting for a client, since an open read keeps SQLite from reusing the write-ahead log.
 	readers  *sql.DB
 	epochs   []epoch
 	analyzer *analysis.Analyzer
@@ -53,7 +53,7 @@ func collect[T any](db *sql.DB, scan func(scanner) (T, error), query string, arg
 	var all []T
 	for rows.Next() {
 		item, err := scan(rows)
-		if errors.Is(err, errEnough) {
+		if errors.Is(err, errStopScan) {
 			return all, nil
 		}
 		if err != nil {
@@ -75,8 +75,8 @@ func collectIn[T any](t *Tx, scan func(scanner) (T, error), query string, args .
 	return all
 }
 
-// errEnough from a scan function ends collect before that row.
-var errEnough = errors.New("enough rows")
+// errStopScan is what a scan function returns to stop collect, without the current row.
+var errStopScan = errors.New("enough rows")
 
 // first returns the first of a query's rows, or the zero value if there is none.
 func first[T any](all []T, err error) (T, error) {
