@@ -107,8 +107,9 @@ func TestClustersAndNeighboursFollowStoriesAndTemplates(t *testing.T) {
 	equal(t, "templates", fmt.Sprintf("%q", templates), `["/0/0 /0/2 /1/0 /1/2 /2/0 /2/2" "/0/1 /0/3 /1/1 /1/3 /2/1 /2/3"]`)
 	whole, _ := clusters("--kind", "templates", "--level", "0")
 	equal(t, "groups at level 0", len(whole), 1)
-	contains(t, furrow(t, "clusters", "--server", d.address, "--levels").stdout, "description_bits")
+	contains(t, furrow(t, "clusters", "--server", d.address, "--kind", "templates", "--levels").stdout, "description_bits")
 	contains(t, fails(t, "clusters", "--server", d.address, "--level", "2"), "--level", "0 to 1")
+	contains(t, fails(t, "clusters", "--server", d.address, "--level", "0.5"), "--level", "applies to templates")
 
 	var nearest []*furrowv1.Article
 	for _, neighbour := range decode[furrowv1.SimilarArticle](t, furrow(t, "similar", home+"/1/2", "--limit", "3", "--server", d.address).stdout) {

@@ -40,12 +40,37 @@ func TestDigestHasOneEntryForEachOfTheDaysStories(t *testing.T) {
 	contains(t, digest("--match", "zebra"), "No stories")
 
 	all := decode[furrowv1.Digest](t, digest("--format", "json"))[0].GetSections()
-	equal(t, "the best is first", all[0].GetStories()[0].GetArticle().GetScore() >= all[1].GetStories()[0].GetArticle().GetScore(), true)
+	lead := all[0].GetStories()[0]
+	equal(t, "the widest is first", fmt.Sprint(lead.GetOutlets(), " ", lead.GetFirstReport().GetUrl()), "2 http://other.test/report")
+	equal(t, "its articles", strings.Count(furrow(t, "articles", "--server", d.address, "--duplicates", "--story", lead.GetId()).stdout, "\n"), 3)
+	contains(t, digest("--offset", "1"), "Stories 2 to 2 of 2", "creamery")
 	contains(t, digest("--limit", "1"), "The best 1 of 2", all[0].GetStories()[0].GetArticle().GetUrl())
 	page := filepath.Join(t.TempDir(), "digest.html")
 	digest("-o", page)
 	contains(t, readFile(t, page), `href="http://farm.test/cattle">Ballot at the creamery</a>`)
 	contains(t, fails(t, "digest", "--server", d.address, "-o", "digest.pdf"), "markdown, html or json")
+}
+
+func TestAFollowerOfFirstReportsHearsOfEachStoryOnceAndTrendsCountThemAll(t *testing.T) {
+	const locusts = "locusts swarm turkana kenya spraying aircraft pasture nomads wheat"
+	on := func(day string) string { return published("2024-03-" + day + "T10:00:00Z") }
+	d := startDaemon(t, serve(t, pages{
+		"/swarm": retold("Locusts reach Turkana", about(locusts, "a"), on("03")),
+		"/more":  retold("Turkana fights locusts", about(locusts, "b"), on("01")),
+		"/milk":  retold("Ballot at the creamery", about("creamery merger ballot dairy cattle skimmed butter", "c"), on("03")),
+	}))
+	var heard []string
+	for _, path := range []string{"/swarm", "/more", "/milk"} {
+		d.crawl(&settings{Seeds: []string{home + path}})
+		sent := furrow(t, "stream", "--server", d.address, "--consumer", "alert", "--first-reports").stdout
+		for _, message := range decode[furrowv1.StreamArticlesResponse](t, sent) {
+			heard = append(heard, strings.TrimPrefix(message.GetArticle().GetUrl(), home))
+		}
+	}
+	equal(t, "heard", fmt.Sprint(heard), "[/swarm /milk]")
+	contains(t, furrow(t, "trends", "--server", d.address, "--format", "text").stdout,
+		"2024-03-01 Fri       1\n2024-03-02 Sat       0\n2024-03-03 Sun       2\n")
+	contains(t, fails(t, "articles", "--server", d.address, "--story", "fire"), "--story", "id of a story")
 }
 
 func TestExportWritesParquetByTheFilesEnding(t *testing.T) {

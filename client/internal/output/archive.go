@@ -30,8 +30,11 @@ func archiveLines(result proto.Message) []string {
 		likeness := facts(fmt.Sprintf("similarity %.2f", r.GetSimilarity()), strings.Join(r.GetSharedTerms(), ", "))
 		return append(articleLines(r.GetArticle())[:3], "  "+likeness, "")
 	case *furrowv1.Cluster:
-		similarity := fmt.Sprintf("similarity %.2f", r.GetSimilarity())
-		lines := []string{facts(strings.Join(r.GetTerms(), ", "), Count(int64(r.GetSize()), "member"), similarity)}
+		about := "story " + r.GetId()
+		if r.GetId() == "" {
+			about = fmt.Sprintf("similarity %.2f", r.GetSimilarity())
+		}
+		lines := []string{facts(strings.Join(r.GetTerms(), ", "), Count(int64(r.GetSize()), "member"), about)}
 		for _, member := range r.GetMembers() {
 			lines = append(lines, "  "+facts(member.GetHeadline(), member.GetUrl()))
 		}

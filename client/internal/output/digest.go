@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 
+	"google.golang.org/protobuf/types/known/timestamppb"
+
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -20,7 +22,8 @@ var digestHTML string
 // WriteDigestHTML writes a digest as a page that can be the body of a mail.
 func WriteDigestHTML(out io.Writer, digest *furrowv1.Digest) error {
 	page, err := template.New("digest").Funcs(template.FuncMap{
-		"period": periodOf, "heading": headingOf, "title": titleOf, "source": sourceOf, "unlisted": unlistedOf,
+		"period": periodOf, "heading": headingOf, "title": titleOf, "about": aboutStory, "unlisted": unlistedOf,
+		"first": firstReportOf, "when": whenOf,
 		"line": func(text string) string { return oneLine(Safe(text)) },
 	}).Parse(digestHTML)
 	if err != nil {
@@ -44,15 +47,20 @@ func WriteDigestMarkdown(out io.Writer, digest *furrowv1.Digest) error {
 }
 
 func writeStory(text *strings.Builder, story *furrowv1.DigestStory) {
-	article := story.GetArticle()
-	fmt.Fprintf(text, "\n### %s\n", markdownLink(titleOf(article), article.GetUrl()))
-	fmt.Fprintf(text, "\n%s\n", markdownText(sourceOf(article)))
-	if article.GetSummary() != "" {
-		fmt.Fprintf(text, "\n%s\n", markdownText(article.GetSummary()))
+	link := func(source *furrowv1.DigestSource) string {
+		return markdownLink(source.GetName(), source.GetUrl()) + whenOf(source)
+	}
+	fmt.Fprintf(text, "\n### %s\n", markdownLink(titleOf(story.GetArticle()), story.GetArticle().GetUrl()))
+	fmt.Fprintf(text, "\n%s\n", markdownText(aboutStory(story)))
+	if story.GetSummary() != "" {
+		fmt.Fprintf(text, "\n%s\n", markdownText(story.GetSummary()))
+	}
+	if first := firstReportOf(story); first != nil {
+		fmt.Fprintf(text, "\nFirst report: %s\n", link(first))
 	}
 	var others []string
 	for _, other := range story.GetOtherSources() {
-		others = append(others, markdownLink(other.GetSite(), other.GetUrl()))
+		others = append(others, link(other))
 	}
 	if len(others) > 0 {
 		fmt.Fprintf(text, "\nAlso: %s%s\n", strings.Join(others, ", "), unlistedOf(story))
@@ -69,6 +77,8 @@ func periodOf(digest *furrowv1.Digest) string {
 	switch all := int(digest.GetStoryCount()); {
 	case all == 0:
 		stories = "No stories"
+	case digest.GetOffset() > 0 && listed > 0:
+		stories = fmt.Sprintf("Stories %d to %d of %d", digest.GetOffset()+1, int(digest.GetOffset())+listed, all)
 	case all == 1:
 		stories = "1 story"
 	case listed < all:
@@ -91,8 +101,41 @@ func titleOf(a *furrowv1.Article) string {
 	return cmp.Or(a.GetHeadline(), a.GetUrl())
 }
 
-func sourceOf(a *furrowv1.Article) string {
-	return facts(cmp.Or(a.GetSiteName(), a.GetSite()), day(a.GetPublishedAt()))
+// aboutStory says whose the lead article is, and how many outlets have the story.
+func aboutStory(story *furrowv1.DigestStory) string {
+	lead, outlets := story.GetArticle(), ""
+	if story.GetOutlets() > 1 {
+		outlets = Count(int64(story.GetOutlets()), "outlet")
+	}
+	published := publishedText(lead.GetPublishedAt(), lead.GetPublishedTimeKnown())
+	return facts(cmp.Or(lead.GetSiteName(), lead.GetSite()), published, outlets)
+}
+
+// firstReportOf is nil for a story of one article, where it would only repeat the heading.
+func firstReportOf(story *furrowv1.DigestStory) *furrowv1.DigestSource {
+	if story.GetOtherSourceCount() == 0 && story.GetFirstReport().GetUrl() == story.GetArticle().GetUrl() {
+		return nil
+	}
+	return story.GetFirstReport()
+}
+
+// whenOf is what follows a source's name.
+func whenOf(source *furrowv1.DigestSource) string {
+	about := publishedText(source.GetPublishedAt(), source.GetPublishedTimeKnown())
+	if source.GetCopy() {
+		about = facts(about, "copy")
+	}
+	if about == "" {
+		return ""
+	}
+	return " (" + about + ")"
+}
+
+func publishedText(at *timestamppb.Timestamp, timeKnown bool) string {
+	if at == nil || !timeKnown {
+		return day(at)
+	}
+	return at.AsTime().Local().Format("2 Jan 2006 15:04")
 }
 
 func unlistedOf(story *furrowv1.DigestStory) string {

@@ -27,7 +27,7 @@ func markLines(result proto.Message) []string {
 		return []string{fmt.Sprintf("judged again by %s: %d added, %d retracted",
 			Count(r.GetMarks(), "mark"), r.GetAdded(), r.GetRetracted())}
 	default:
-		return []string{fmt.Sprint(result)}
+		return trendLines(result)
 	}
 }
 

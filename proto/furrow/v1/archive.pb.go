@@ -80,7 +80,7 @@ type ClusterKind int32
 const (
 	// Stories.
 	ClusterKind_CLUSTER_KIND_UNSPECIFIED ClusterKind = 0
-	// Articles, by the telling words of their text.
+	// Articles, by the event that they report.
 	ClusterKind_CLUSTER_KIND_STORIES ClusterKind = 1
 	// HTML pages of any kind, by their tag paths.
 	ClusterKind_CLUSTER_KIND_TEMPLATES ClusterKind = 2
@@ -586,10 +586,10 @@ type ListClustersRequest struct {
 	Kind ClusterKind `protobuf:"varint,1,opt,name=kind,proto3,enum=furrow.v1.ClusterKind" json:"kind,omitempty"`
 	// Templates take only its crawl and site.
 	Filter *ArticleFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
-	// Default: Jaccard.
+	// For templates. Default: Jaccard.
 	Measure SimilarityMeasure `protobuf:"varint,3,opt,name=measure,proto3,enum=furrow.v1.SimilarityMeasure" json:"measure,omitempty"`
-	// Where to cut the tree, from 0 to 1: groups stay joined if their members are this similar on average.
-	// Default: where the description length is least, and for fewer than 30 articles at the lowest level.
+	// Where to cut the tree of templates, from 0 to 1: groups stay joined if their members are this similar on average.
+	// Default: where the description length is least.
 	Level *float64 `protobuf:"fixed64,4,opt,name=level,proto3,oneof" json:"level,omitempty"`
 	// Smaller clusters are left out. Default: 2.
 	MinSize int32 `protobuf:"varint,5,opt,name=min_size,json=minSize,proto3" json:"min_size,omitempty"`
@@ -755,7 +755,7 @@ func (*ListClustersResponse_Tree) isListClustersResponse_Part() {}
 
 func (*ListClustersResponse_Cluster) isListClustersResponse_Part() {}
 
-// ClusterTree describes the whole hierarchy.
+// ClusterTree describes the whole hierarchy. Stories have none, and so no levels.
 type ClusterTree struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Where it was cut, from 0 to 1.
@@ -831,14 +831,16 @@ func (x *ClusterTree) GetLevels() []*ClusterLevel {
 // Cluster is one story or one template.
 type Cluster struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Up to five words that set it apart: from a story's text, or from a template's URLs.
+	// Up to five words that set it apart: from a story's headlines, or from a template's URLs.
 	Terms []string `protobuf:"bytes,1,rep,name=terms,proto3" json:"terms,omitempty"`
 	// How many members it has, listed or not.
 	Size int32 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
-	// The level at which its last two parts joined, from 0 to 1. A cut above it splits the cluster.
+	// The level at which a template's last two parts joined, from 0 to 1. A cut above it splits the cluster.
 	Similarity float64 `protobuf:"fixed64,3,opt,name=similarity,proto3" json:"similarity,omitempty"`
 	// The newest first, up to about 3 MiB of them.
-	Members       []*ClusterMember `protobuf:"bytes,4,rep,name=members,proto3" json:"members,omitempty"`
+	Members []*ClusterMember `protobuf:"bytes,4,rep,name=members,proto3" json:"members,omitempty"`
+	// A story's id, which ArticleFilter.story takes.
+	Id            string `protobuf:"bytes,6,opt,name=id,proto3" json:"id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -899,6 +901,13 @@ func (x *Cluster) GetMembers() []*ClusterMember {
 		return x.Members
 	}
 	return nil
+}
+
+func (x *Cluster) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
 }
 
 // ClusterMember is an article of a story, or a page of a template.
@@ -1179,14 +1188,15 @@ const file_furrow_v1_archive_proto_rawDesc = "" +
 	"\n" +
 	"item_count\x18\x02 \x01(\x05R\titemCount\x12\x1c\n" +
 	"\ttruncated\x18\x03 \x01(\bR\ttruncated\x12/\n" +
-	"\x06levels\x18\x04 \x03(\v2\x17.furrow.v1.ClusterLevelR\x06levelsJ\x04\b\x05\x10\x06R\x10truncated_fields\"\x9f\x01\n" +
+	"\x06levels\x18\x04 \x03(\v2\x17.furrow.v1.ClusterLevelR\x06levelsJ\x04\b\x05\x10\x06R\x10truncated_fields\"\xaf\x01\n" +
 	"\aCluster\x12\x14\n" +
 	"\x05terms\x18\x01 \x03(\tR\x05terms\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x05R\x04size\x12\x1e\n" +
 	"\n" +
 	"similarity\x18\x03 \x01(\x01R\n" +
 	"similarity\x122\n" +
-	"\amembers\x18\x04 \x03(\v2\x18.furrow.v1.ClusterMemberR\amembersJ\x04\b\x05\x10\x06R\x10truncated_fields\"\\\n" +
+	"\amembers\x18\x04 \x03(\v2\x18.furrow.v1.ClusterMemberR\amembers\x12\x0e\n" +
+	"\x02id\x18\x06 \x01(\tR\x02idJ\x04\b\x05\x10\x06R\x10truncated_fields\"\\\n" +
 	"\rClusterMember\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1d\n" +
 	"\n" +

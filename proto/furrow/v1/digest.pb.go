@@ -287,7 +287,7 @@ func (x *DigestSection) GetStories() []*DigestStory {
 type DigestStory struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The most relevant of those that pass the filter, with only its id, uid, crawl, url, site, site_name, headline,
-	// summary, thumbnail, language, category, relevance, score and times.
+	// summary, thumbnail, language, category, relevance, score and times. Its site_name is a DigestSource's name.
 	Article *Article `protobuf:"bytes,1,opt,name=article,proto3" json:"article,omitempty"`
 	// Up to 20 other reports and copies that pass the filter, the earliest first.
 	OtherSources []*DigestSource `protobuf:"bytes,2,rep,name=other_sources,json=otherSources,proto3" json:"other_sources,omitempty"`

@@ -141,8 +141,8 @@ func (x *GetTrendsRequest) GetRising() int32 {
 
 type GetTrendsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The oldest first, empty ones included, and at most the last 20,000. They run from the filter's since, or else
-	// the first article, to its until, or else the last article.
+	// The oldest first, empty ones included, and at most the last 20,000. They run from the filter's since to
+	// its until or today, and without since from the first article to the last. None is in the future.
 	Periods []*TrendPeriod `protobuf:"bytes,1,rep,name=periods,proto3" json:"periods,omitempty"`
 	// The most unusual first.
 	Rising        []*RisingTerm `protobuf:"bytes,2,rep,name=rising,proto3" json:"rising,omitempty"`

@@ -86,6 +86,8 @@ func (s *service) ListClusters(
 		within("level", req.GetLevel(), 0, 1),
 		within("min_size", req.GetMinSize(), 0, math.MaxInt32),
 		within("max_members", req.GetMaxMembers(), 0, maxMembers),
+		settings.Check(ofTemplates || req.Level == nil,
+			"level", "applies to templates, since stories are not cut from a tree"),
 		settings.Check(!ofTemplates || req.GetFilter().GetLanguage() == "",
 			"filter.language", "applies to stories, since templates are of pages that may have no text"),
 	)

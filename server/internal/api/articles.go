@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strconv"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/archive/story"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -61,7 +63,7 @@ func (s *service) ListArticles(
 	return reply, err
 }
 
-// readFilter checks a filter and puts its site and language in the stored form.
+// readFilter checks a filter, puts its site and language in the stored form, and readies the stories it asks about.
 func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool) (*furrowv1.ArticleFilter, error) {
 	filter := proto.CloneOf(cmp.Or(given, &furrowv1.ArticleFilter{}))
 	err := cmp.Or(settings.CheckTime("filter.since", filter.GetSince()),
@@ -90,5 +92,15 @@ func (s *service) readFilter(given *furrowv1.ArticleFilter, crawlMustExist bool)
 			return nil, err
 		}
 	}
-	return filter, nil
+	if id, err := strconv.ParseInt(cmp.Or(filter.GetStory(), "1"), 10, 64); err != nil || id < 1 {
+		return nil, settings.Invalid("filter.story", "must be the id of a story or an article, such as 42")
+	}
+	if asksOfStories(filter) {
+		_, err = story.CatchUp(context.Background(), s.db)
+	}
+	return filter, err
+}
+
+func asksOfStories(filter *furrowv1.ArticleFilter) bool {
+	return filter.GetStory() != "" || filter.GetFirstReports()
 }

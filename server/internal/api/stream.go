@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/archive/story"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -49,7 +51,7 @@ func (s *service) StreamArticles(
 	for err == nil {
 		grown := s.db.NextEvent()
 		var batch store.Batch
-		batch, err = r.next()
+		batch, err = r.next(stream.Context())
 		for i := 0; i < len(batch.Entries) && err == nil; i++ {
 			err = send(batch.Entries[i])
 		}
@@ -144,12 +146,8 @@ func (r *reader) join(c *store.Consumer, cursorErr error) error {
 }
 
 // next reads a batch, and moves past it.
-func (r *reader) next() (store.Batch, error) {
-	read := r.db.Arrivals
-	if r.changes {
-		read = r.db.Changes
-	}
-	batch, err := read(r.position.Seq, r.filter, streamBatch)
+func (r *reader) next(ctx context.Context) (store.Batch, error) {
+	batch, err := r.read(ctx)
 	// The checks come after the read, so that nothing can happen unnoticed in between.
 	if err == nil && r.consumer != "" {
 		var c *store.Consumer
@@ -165,6 +163,26 @@ func (r *reader) next() (store.Batch, error) {
 		err = r.db.CheckKept(r.filter.GetCrawl(), r.position)
 	}
 	r.position.Seq, r.isNew = batch.Through, false
+	return batch, err
+}
+
+func (r *reader) read(ctx context.Context) (store.Batch, error) {
+	read := r.db.Arrivals
+	if r.changes {
+		read = r.db.Changes
+	}
+	if !asksOfStories(r.filter) {
+		return read(r.position.Seq, r.filter, streamBatch)
+	}
+	grouped, err := story.CatchUp(ctx, r.db)
+	if err != nil {
+		return store.Batch{}, err
+	}
+	batch, err := read(r.position.Seq, r.filter, streamBatch)
+	if batch.Through > grouped { // what came meanwhile is in no story yet
+		batch.Entries = slices.DeleteFunc(batch.Entries, func(e store.Entry) bool { return e.Seq > grouped })
+		batch.Through, batch.More = grouped, true
+	}
 	return batch, err
 }
 

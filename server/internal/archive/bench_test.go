@@ -10,6 +10,7 @@ import (
 
 	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/archive/story"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/web/dedup"
 	"github.com/furrow/furrow/server/internal/web/newsgen"
@@ -102,12 +103,58 @@ func BenchmarkSearch(b *testing.B) {
 	})
 }
 
-func BenchmarkClusters(b *testing.B) {
-	db := fill(b, 50_000)
-	for b.Loop() {
-		_, clusters, err := Clusters(b.Context(), db, &furrowv1.ListClustersRequest{}, MaxItems)
-		b.ReportMetric(float64(len(must(clusters, err))), "clusters")
+// BenchmarkStories asks its questions of 100,000 articles from 200 sites: a thousand a day, three on each event.
+func BenchmarkStories(b *testing.B) {
+	const articles = 100_000
+	d := newDesk(b)
+	now, event := d.now, d.Event()
+	for first := 0; first < articles; first += 1000 {
+		d.now = now.Add(-time.Duration(articles-1000-first) * day / 1000)
+		var ofTheDay []*store.Judged
+		for i := range 1000 {
+			if i%3 == 0 {
+				event = d.Event()
+			}
+			ofTheDay = append(ofTheDay, d.report(event, fmt.Sprintf("paper%d.test", i%200), time.Duration(i)*day/1000))
+		}
+		d.add(ofTheDay...)
 	}
+	b.Run("grouping", func(b *testing.B) { // only the first round has work to do, so it is the only one
+		before, end := must(d.db.UsedBytes()), reportCPU(b)
+		must(story.CatchUp(b.Context(), d.db))
+		end()
+		b.ReportMetric(float64(must(d.db.UsedBytes())-before)/articles, "B/article")
+	})
+	must(story.CatchUp(b.Context(), d.db))
+	must(0, d.db.BuildIndex(b.Context()))
+	ask := func(name string, question func() (found int)) {
+		b.Run(name, func(b *testing.B) {
+			found := 0
+			defer reportCPU(b)()
+			for b.Loop() {
+				found = question()
+			}
+			b.ReportMetric(float64(found), "found")
+		})
+	}
+	ask("digest", func() int { return len(d.digest(&furrowv1.GetDigestRequest{})) })
+	ask("digest by publication", func() int { return len(d.digest(&furrowv1.GetDigestRequest{ByPublication: true})) })
+	for name, req := range map[string]*furrowv1.GetTrendsRequest{
+		"trend":             {},
+		"trend of a site":   {Filter: &furrowv1.ArticleFilter{Site: "paper7.test"}},
+		"trend of a search": {Filter: &furrowv1.ArticleFilter{Match: newsgen.Word(300)}},
+		"rising":            {Rising: 20},
+	} {
+		ask(name, func() int { return len(must(Trends(b.Context(), d.db, req)).GetPeriods()) })
+	}
+	ask("clusters", func() int {
+		_, clusters, err := Clusters(b.Context(), d.db, &furrowv1.ListClustersRequest{}, MaxItems)
+		return len(must(clusters, err))
+	})
+	ask("one more article", func() int {
+		d.add(d.report(d.Event(), "paper0.test", 0))
+		return int(must(story.CatchUp(b.Context(), d.db)))
+	})
 }
 
 // BenchmarkIndex builds the search index of 10,000 articles.

@@ -41,7 +41,7 @@ func TestDailyDigestsHaveEachStoryOnceOnTheDayOfItsDelivery(t *testing.T) {
 	for n, want := range [][]string{{"future"}, {"late"}, {"marked"}, nil} {
 		filter := &furrowv1.ArticleFilter{Until: timestamppb.New(start.AddDate(0, 0, n+1))}
 		var got []string
-		for _, section := range must(Digest(t.Context(), db, filter, 10)).GetSections() {
+		for _, section := range must(Digest(t.Context(), db, &furrowv1.GetDigestRequest{Filter: filter})).GetSections() {
 			for _, story := range section.GetStories() {
 				got = append(got, story.GetArticle().GetHeadline())
 			}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/furrow/furrow/server/internal/archive/retention"
+	"github.com/furrow/furrow/server/internal/archive/story"
 	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/crawl/engine"
 	"github.com/furrow/furrow/server/internal/page/remote"
@@ -193,6 +194,7 @@ func serve(
 	if !holder.Private {
 		// A service should answer its first search at once. If this fails, that search tries again and says why.
 		background.Go(func() { _ = db.BuildIndex(ctx) })
+		background.Go(func() { story.KeepUp(ctx, db, log) })
 		if err := crawls.ResumeInterrupted(ctx); err != nil {
 			return err
 		}

@@ -9,22 +9,24 @@ import (
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// Text is the part of an article that clustering needs.
+// Text is the words of an article.
 type Text struct {
-	ArticleID           int64
-	URL, Headline, Body string
+	ArticleID      int64
+	Headline, Body string
 	// Language is the one to read it in.
 	Language string
 }
+
+const textColumns = `p.headline, p.text, search_language(p.details, p.text)`
 
 // Texts yields the articles that pass the filter, the newest first. An error ends it.
 func (s *Store) Texts(filter *furrowv1.ArticleFilter) iter.Seq2[Text, error] {
 	where, args := conditions(filter)
 	return inSteps(math.MaxInt64, func(t Text) int64 { return t.ArticleID }, func(before int64) ([]Text, error) {
 		return collect(s.readers, func(row scanner) (t Text, err error) {
-			err = row.Scan(&t.ArticleID, &t.URL, &t.Headline, &t.Body, &t.Language)
+			err = row.Scan(&t.ArticleID, &t.Headline, &t.Body, &t.Language)
 			return t, err
-		}, `SELECT v.id, p.url, p.headline, p.text, search_language(p.details, p.text)
+		}, `SELECT v.id, `+textColumns+`
 			FROM verdicts v`+articleJoins+`WHERE v.id < ? AND v.relevant`+where+` ORDER BY v.id DESC LIMIT 200`,
 			append([]any{before}, args...)...)
 	})

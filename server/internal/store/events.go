@@ -2,10 +2,8 @@ package store
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
-	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -79,16 +77,6 @@ func (s *Store) Latest(from int64, filter *furrowv1.ArticleFilter, limit int) (B
 		return Batch{}, err
 	}
 	return s.batch(`e.seq <= ?`, []any{from}, deliveries(filter), `DESC`, limit)
-}
-
-// Delivered yields the articles that were delivered in a period and pass the filter, the latest first.
-// An error ends it.
-func (s *Store) Delivered(since, until time.Time, filter *furrowv1.ArticleFilter) iter.Seq2[Entry, error] {
-	return inSteps(math.MaxInt64, func(e Entry) int64 { return e.Seq }, func(before int64) ([]Entry, error) {
-		bounds := []any{before, since.UnixMicro(), until.UnixMicro()}
-		batch, err := s.batch(`e.seq < ? AND e.at >= ? AND e.at < ?`, bounds, deliveries(filter), `DESC`, 200)
-		return batch.Entries, err
-	})
 }
 
 // Arrivals is the stream without changes. It has each article that passes the filter once, at the last event

@@ -38,7 +38,9 @@ func (s *Store) Search(q *query.Query, filter *furrowv1.ArticleFilter, limit int
 		}
 	}
 	rest := proto.CloneOf(cmp.Or(filter, &furrowv1.ArticleFilter{}))
-	rest.Match, rest.Language = "", ""
+	if !rest.GetFirstReports() { // which asks whether other articles match too
+		rest.Match, rest.Language = "", ""
+	}
 	hits, err := s.passing(matches, rest)
 	slices.SortFunc(hits, func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.ArticleID, a.ArticleID))

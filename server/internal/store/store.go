@@ -25,6 +25,7 @@ type Store struct {
 	epochs   []epoch
 	analyzer *analysis.Analyzer
 	progress func(string)
+	grouping grouping
 
 	// Clock dates what is written. It is the real one if nil.
 	Clock func() time.Time

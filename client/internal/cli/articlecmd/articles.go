@@ -22,7 +22,7 @@ import (
 func Commands(env *command.Env) []*cobra.Command {
 	return []*cobra.Command{
 		articlesCommand(env), streamCommand(env), searchCommand(env), similarCommand(env), clustersCommand(env),
-		reclassifyCommand(env), digestCommand(env), reportCommand(env), exportCommand(env),
+		reclassifyCommand(env), digestCommand(env), trendsCommand(env), reportCommand(env), exportCommand(env),
 	}
 }
 

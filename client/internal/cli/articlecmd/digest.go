@@ -23,15 +23,19 @@ func digestCommand(env *command.Env) *cobra.Command {
 		Use:   "digest",
 		Short: "Write the last day's stories as Markdown, or as HTML for mail",
 		Long: "Write the stories that were delivered in the last day, or --since: one entry for each story with its\n" +
-			"other sources, the best first, grouped by category.",
+			"first report and its other sources, grouped by category. Those that the most outlets have come first.",
 		Example: "  furrow digest\n  furrow digest --since 7d --match 'wheat OR barley' -o week.html",
 		Args:    command.NoArguments("--since 7d or -o FILE"),
 	}
 	request, to := &furrowv1.GetDigestRequest{Filter: env.AddFilterFlags(cmd)}, console.AddOutput(cmd)
 	_ = cmd.Flags().MarkHidden("duplicates") // they are always there, as other sources
+	_ = cmd.Flags().MarkHidden("first-reports")
 	cmd.Flag("since").Usage = "only those delivered from this `date` or age on, such as 2026-03-01 or 7d"
 	cmd.Flag("until").Usage = "only those delivered before this `date` or age"
 	cmd.Flags().Int32Var(&request.Limit, "limit", 50, "list at most `N` stories, up to 1000")
+	cmd.Flags().Int32Var(&request.Offset, "offset", 0, "pass over the first `N` stories")
+	cmd.Flags().BoolVar(&request.ByPublication, "by-publication", false,
+		"have --since and --until go by publication, not delivery")
 	format := cmd.Flags().String("format", "", "markdown, html or json (default: by the file's ending, or markdown)")
 	flags.CompleteWith(cmd, "format", "markdown", "html", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

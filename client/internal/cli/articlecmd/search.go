@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -92,23 +93,24 @@ func clustersCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "clusters",
 		Short: "Group articles into stories, or pages into templates",
-		Long: "Group articles into stories by their text, or pages into templates by their tag paths, " +
-			"the largest group first.\n" +
-			"The tree is cut where its description length is least, unless you give --level; " +
-			"--levels lists the choices.",
+		Long: "List the stories that articles belong to, or group pages into templates by their tag paths.\n" +
+			"The largest come first. The tree of templates is cut where its description length is least, or at --level.",
 		Example: "  furrow clusters --since 7d\n  furrow clusters --kind templates --site example.com --level 0.5",
 		Args:    command.NoArguments("--kind templates"),
 	}
 	request, set := &furrowv1.ListClustersRequest{Filter: env.AddFilterFlags(cmd)}, cmd.Flags()
 	flags.AddChoice(cmd, "kind", &request.Kind, "`stories` (the default) or templates")
 	flags.AddChoice(cmd, "measure", &request.Measure, "`jaccard` (the default) or dice")
-	level := set.Float64("level", 0, "cut the tree at this similarity, from 0 to 1")
+	level := set.Float64("level", 0, "cut the tree of templates at this similarity, from 0 to 1")
 	set.Int32Var(&request.MinSize, "min-size", 2, "leave out groups of fewer than `N`")
 	set.Int32Var(&request.MaxMembers, "max-members", 20, "list at most `N` members of each group")
-	levels := set.Bool("levels", false, "list the levels of the tree, in place of the groups")
+	levels := set.Bool("levels", false, "list the levels of the tree of templates, in place of the groups")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if set.Changed("level") {
 			request.Level = level
+		}
+		if *levels && request.GetKind() != furrowv1.ClusterKind_CLUSTER_KIND_TEMPLATES {
+			return errors.New("--levels applies to --kind templates, since stories are not cut from a tree")
 		}
 		return env.Connect(connect.Stored, func(c *client.Client) error {
 			tree, clusters, err := listClusters(cmd.Context(), c, request)
@@ -116,7 +118,11 @@ func clustersCommand(env *command.Env) *cobra.Command {
 				return err
 			}
 			found := output.Count(int64(len(clusters)), "cluster")
-			env.Say("%s among %d, cut at %.3f", found, tree.GetItemCount(), tree.GetLevel())
+			found += fmt.Sprintf(" among %d", tree.GetItemCount())
+			if len(tree.GetLevels()) > 0 {
+				found += fmt.Sprintf(", cut at %.3f", tree.GetLevel())
+			}
+			env.Say("%s", found)
 			if tree.GetTruncated() {
 				env.Say("warning: only the newest were grouped; narrow them with --since or --site")
 			}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -21,20 +20,6 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// plantStories writes articles of 150 to 650 words. Half of the events have one report, and the others 2 to 9.
-func plantStories(seed uint64, articles int) (corpus *Corpus, truth []int) {
-	corpus, news, random := &Corpus{}, newsgen.New(seed), rand.New(rand.NewPCG(seed, 2))
-	for story := 0; len(truth) < articles; story++ {
-		event := news.Event()
-		for range 1 + story%2*(1+random.IntN(8)) {
-			headline, text := news.Report(event, 150+random.IntN(500))
-			corpus.Add(headline, text, "en")
-			truth = append(truth, story)
-		}
-	}
-	return corpus, truth
-}
-
 func plantTemplates(seed uint64, sites, pages int) (sets []Set, truth []int) {
 	for template, paths := range newsgen.Layouts(seed, sites, pages) {
 		sets, truth = append(sets, LayoutSet(Layout(paths))), append(truth, template)
@@ -45,11 +30,6 @@ func plantTemplates(seed uint64, sites, pages int) (sets []Set, truth []int) {
 func defaultCut(ctx context.Context, sets []Set) []Group {
 	tree := must(Grow(ctx, sets))
 	return tree.Cut(Shortest(must(tree.Levels(ctx))))
-}
-
-func storiesOf(ctx context.Context, corpus *Corpus) []Group {
-	tree := must(corpus.Stories(ctx))
-	return tree.Cut(StoryLevel(must(tree.Levels(ctx))))
 }
 
 func pairwiseF1(groups []Group, truth []int) float64 {
@@ -64,18 +44,6 @@ func pairwiseF1(groups []Group, truth []int) float64 {
 	return newsgen.PairwiseF1(found, truth)
 }
 
-func TestDefaultCutFindsPlantedStories(t *testing.T) {
-	for _, articles := range []int{30, 100, 500, 2000} {
-		for seed := range uint64(3) {
-			corpus, truth := plantStories(seed, articles)
-			f1 := pairwiseF1(storiesOf(t.Context(), corpus), truth)
-			if t.Logf("%d articles, seed %d: F1 %.3f", articles, seed, f1); f1 < 0.9 {
-				t.Fail()
-			}
-		}
-	}
-}
-
 func TestDefaultCutFindsPlantedTemplates(t *testing.T) {
 	for _, size := range []struct{ sites, pages int }{{1, 30}, {1, 3000}, {5, 300}, {30, 3000}} {
 		for seed := range uint64(3) {
@@ -85,17 +53,6 @@ func TestDefaultCutFindsPlantedTemplates(t *testing.T) {
 				t.Fail()
 			}
 		}
-	}
-}
-
-func TestUnrelatedArticlesMostlyStayApart(t *testing.T) {
-	corpus, news := &Corpus{}, newsgen.New(1)
-	for range 500 {
-		headline, text := news.Report(news.Event(), 400)
-		corpus.Add(headline, text, "en")
-	}
-	if groups := storiesOf(t.Context(), corpus); len(groups) < 450 {
-		t.Errorf("500 unrelated articles make %d groups", len(groups))
 	}
 }
 
@@ -152,9 +109,9 @@ func TestEveryCutIsAPartitionThatRefinesTheLowerOnes(t *testing.T) {
 
 func TestLabelNamesWhatTheMembersShare(t *testing.T) {
 	corpus := &Corpus{}
-	corpus.Add("Locusts reach Turkana", "Officials said the locusts crossed 40 farms in Turkana.", "en")
-	corpus.Add("Turkana fights a locust swarm", "The swarm has stripped 40 fields, officials said.", "en")
-	corpus.Add("Milk prices fall", "Officials said that dairies pay less.", "en")
+	corpus.Add("Locusts reach Turkana. Officials said the locusts crossed 40 farms in Turkana.", "en")
+	corpus.Add("Turkana fights a locust swarm. The swarm has stripped 40 fields, officials said.", "en")
+	corpus.Add("Milk prices fall. Officials said that dairies pay less.", "en")
 	if got := fmt.Sprint(slices.Sorted(slices.Values(corpus.Label([]int32{0, 1})[:2]))); got != "[locust turkana]" {
 		t.Errorf("label starts with %s", got)
 	}
@@ -192,12 +149,5 @@ func BenchmarkLayout(b *testing.B) {
 	paths := span(0, 300)
 	for b.Loop() {
 		Layout(paths)
-	}
-}
-
-func BenchmarkStories(b *testing.B) {
-	for b.Loop() { // writing the articles is counted too
-		corpus, truth := plantStories(1, 50_000)
-		b.ReportMetric(pairwiseF1(storiesOf(b.Context(), corpus), truth), "F1")
 	}
 }

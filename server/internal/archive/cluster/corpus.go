@@ -12,15 +12,12 @@ import (
 )
 
 const (
-	// keyTerms is how many terms stand for a text. Two reports of one event share few
-	// runs of words, but many of the names, places and figures that are rare elsewhere.
-	keyTerms   = 20
 	labelTerms = 5
 	// maxTextBytes is how much of a text is read.
 	maxTextBytes = 20_000
 )
 
-// Corpus counts the terms of some texts. Its zero value is ready.
+// Corpus counts the terms of some texts, to label groups of them. Its zero value is ready.
 type Corpus struct {
 	analyzer analysis.Analyzer
 	ids      map[string]uint32
@@ -42,15 +39,11 @@ type occurrence struct {
 }
 
 // Add takes in the next text.
-func (c *Corpus) Add(headline, text, language string) {
+func (c *Corpus) Add(text, language string) {
 	if c.ids == nil {
 		c.ids = map[string]uint32{}
 	}
-	found := c.count(nil, headline, language, search.Weigh(1, 0))
-	c.texts = append(c.texts, slices.Clone(c.count(found, text, language, search.Weigh(0, 1))))
-}
-
-func (c *Corpus) count(found []occurrence, text, language string, weight float64) []occurrence {
+	var found []occurrence
 	for _, token := range c.analyzer.Tokens(text[:min(len(text), maxTextBytes)], language) {
 		if !search.IsContentWord(token) {
 			continue
@@ -68,24 +61,9 @@ func (c *Corpus) count(found []occurrence, text, language string, weight float64
 			t.place, found = len(found), append(found, occurrence{term: id})
 			t.texts++
 		}
-		found[t.place].count += float32(weight)
+		found[t.place].count++
 	}
-	return found
-}
-
-// Sets gives each text's key terms: the weightiest by TF-IDF of those that some other text has too.
-func (c *Corpus) Sets() []Set {
-	sets := make([]Set, len(c.texts))
-	for i, text := range c.texts {
-		weighted := make([]weightedTerm, 0, len(text))
-		for _, o := range text {
-			if c.terms[o.term].texts > 1 {
-				weighted = append(weighted, weightedTerm{o.term, c.weight(o)})
-			}
-		}
-		sets[i] = weightiest(weighted, keyTerms)
-	}
-	return sets
+	c.texts = append(c.texts, found)
 }
 
 // Label gives the words that set some texts apart: frequent in most of them, and rare elsewhere.

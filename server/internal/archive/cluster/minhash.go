@@ -1,5 +1,5 @@
-// Package cluster groups sets by agglomerative hierarchical clustering on their MinHash signatures:
-// articles by their key terms, and pages by their tag paths.
+// Package cluster groups pages into templates, by agglomerative hierarchical clustering on the MinHash signatures of
+// their tag paths. It also labels groups, and compares one article with others.
 package cluster
 
 import (

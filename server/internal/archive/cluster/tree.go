@@ -32,11 +32,6 @@ type Tree struct {
 
 // Grow joins the most similar groups first, by average linkage. The same sets always give the same tree.
 func Grow(ctx context.Context, sets []Set) (*Tree, error) {
-	return grow(ctx, sets, func(_, _ []int32) bool { return true })
-}
-
-// grow keeps two groups apart unless mayJoin holds of their members.
-func grow(ctx context.Context, sets []Set, mayJoin func(a, b []int32) bool) (*Tree, error) {
 	signatures := make([]signature, len(sets))
 	for i, set := range sets {
 		signatures[i] = sign(set)
@@ -57,9 +52,6 @@ func grow(ctx context.Context, sets []Set, mayJoin func(a, b []int32) bool) (*Tr
 				if now >= leastAgreement {
 					waiting[now] = append(waiting[now], pair{a, b})
 				}
-				continue
-			}
-			if !mayJoin(groups.members[a], groups.members[b]) {
 				continue
 			}
 			if groups.size(a) < groups.size(b) {
