@@ -190,16 +190,21 @@ func TestAFailingSourceIsFlaggedAndNeverGivenUp(t *testing.T) {
 	contains(t, furrow(t, "status", "--server", d.address, "--format", "text").stdout, "source farm.test is silent")
 }
 
-func TestASourceWhoseArticlesShrinkIsFlagged(t *testing.T) {
-	site, hrefs := pages{}, []string{}
+func TestASourceWhoseNewArticlesShrinkIsFlagged(t *testing.T) {
+	first, hrefs := pages{}, []string{}
 	for i := range 15 {
 		hrefs = append(hrefs, fmt.Sprint("/s", i))
-		site[hrefs[i]] = retold(hrefs[i], prose(hrefs[i], map[bool]int{true: 12, false: 3}[i < 10]))
+		first[hrefs[i]] = retold(hrefs[i], prose(hrefs[i], map[bool]int{true: 12, false: 3}[i < 10]))
 	}
-	site["/"] = links(hrefs...)
-	d := startDaemon(t, serve(t, site))
-	d.crawl(&furrowv1.CrawlSettings{Strategy: new("bfs")})
-	contains(t, fmt.Sprint(d.get("any").GetFlaggedSources()), "SHRUNK", "paywall")
+	first["/"] = links(hrefs[:10]...)
+	site, w := serveChanging(t, first)
+	d := startDaemon(t, w)
+	name := d.begin(watching(time.Millisecond, time.Second))
+	d.waitForArticles(name, 10)
+	site.Store("/", links(hrefs...))
+	eventually(t, "it has shrunk", func() bool {
+		return strings.Contains(fmt.Sprint(d.get(name).GetFlaggedSources()), "look for a paywall")
+	})
 }
 
 func TestASiteThatKeepsYieldingIsWatchedAndUsersHaveTheLastWord(t *testing.T) {

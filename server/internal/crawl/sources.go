@@ -102,5 +102,14 @@ func (m *Manager) Sources(name string, sites []*store.Site) ([]*furrowv1.Source,
 	if err != nil {
 		return nil, err
 	}
-	return sources.Describe(m.db, record, view.GetState() == running, sites)
+	given, err := m.db.Settings(record.ID)
+	if err != nil {
+		return nil, err
+	}
+	described, err := sources.Describe(m.db, record, view.GetState() == running, sites)
+	scope := settings.WithDefaults(given).GetScope()
+	for _, source := range described {
+		sources.LimitToScope(source, scope)
+	}
+	return described, err
 }

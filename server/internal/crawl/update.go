@@ -32,8 +32,11 @@ func (m *Manager) Resume(ctx context.Context, name string) error {
 
 // Update changes a crawl's settings.
 func (m *Manager) Update(ctx context.Context, request *furrowv1.UpdateCrawlRequest) error {
-	return m.alter(ctx, request.GetName(), func(_ *store.Crawl, u *state.Update) (err error) {
-		u.To, err = settings.Update(u.From, request)
+	return m.alter(ctx, request.GetName(), func(record *store.Crawl, u *state.Update) error {
+		respelt, err := m.respell(record, u.From.GetSeeds(), request)
+		if err == nil {
+			u.To, err = settings.Update(u.From, respelt)
+		}
 		return err
 	})
 }

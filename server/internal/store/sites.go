@@ -38,6 +38,8 @@ type SiteStats struct {
 	// Failure is why the site cannot be read. FailingID is the page at fault, or zero if it is the host.
 	Failure   string `json:"failure,omitzero"`
 	FailingID int64  `json:"failing,omitzero"`
+	// ReadSeedID is the seed that was read last, unless that has failed since.
+	ReadSeedID int64 `json:"read_seed,omitzero"`
 	// Challenged is true if that failure is a check for bots.
 	Challenged bool `json:"challenged,omitzero"`
 	// Hosts holds the user's word on single hosts, each of which stands for those below it too.

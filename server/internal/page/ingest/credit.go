@@ -20,7 +20,7 @@ func creditNewArticles(b *builder) {
 // credit counts a new article for its site, and for the listing that led to it.
 func credit(b *builder, entry *store.URL, article *store.Judged) {
 	site := b.siteOf(article.Story.Site)
-	sources.NoteLength(site, int64(len(article.Page.GetText())))
+	sources.NoteLength(site, int64(len(article.Page.GetText())), entry.Fresh)
 	if article.Verdict.GetRelevant() {
 		sources.NoteRelevant(site, entry.Fresh, b.now)
 	}

@@ -101,6 +101,9 @@ func RemoveSeeds(site *store.Site, gone []*store.URL, left []weburl.URL) {
 func forgetFailure(site *store.Site, seed *store.URL, leavesOrigin bool) {
 	hostFails := site.FailingID == 0 && strings.HasPrefix(site.Failure, seed.Address.Host+": ")
 	if site.FailingID == seed.ID || hostFails && leavesOrigin {
-		site.Failure, site.FailingID, site.Health = "", 0, healthy
+		clearFailure(site)
+	}
+	if site.ReadSeedID == seed.ID {
+		site.ReadSeedID = 0
 	}
 }

@@ -42,27 +42,41 @@ func NoteRequest(site *store.Site, u *store.URL, result *job.Result, now time.Ti
 	if result.Reason == reason.Download {
 		site.Downloads++
 	}
-	answered := result.Page != nil || result.Unchanged() || result.Reason == reason.Redirected
+	wasRead := result.Page != nil || result.Unchanged()
+	answered := wasRead || result.Reason == reason.Redirected
 	// Firewalls often let feeds and front pages through, so only a story shows that the challenges have ended.
 	isMended := site.FailingID == 0 || site.FailingID == u.ID || site.Challenged && result.Story != nil
+	if wasRead && u.Depth() == 0 {
+		site.ReadSeedID = u.ID
+	}
 	switch {
-	case result.Reason == reason.BotChallenge && (site.Failure == "" || site.Challenged):
+	case result.Reason == reason.BotChallenge && (site.Health != failing || site.Challenged):
 		NoteFailure(site, u.ID, u.Address.String()+": "+result.Detail)
-		site.Challenged = true
+		site.Challenged, site.Health = true, failing
 	case answered && site.Failure != "" && isMended:
 		clearFailure(site)
+	case site.ReadSeedID == u.ID && wasRead && site.Health == failing && !site.Challenged:
+		site.Health = healthy // the dead page is still named
 	}
 }
 
 func clearFailure(site *store.Site) {
-	site.Failure, site.FailingID, site.Challenged, site.Health = "", 0, false, healthy
+	site.Failure, site.FailingID, site.Challenged = "", 0, false
+	if site.Health == failing {
+		site.Health = healthy
+	}
 }
 
-// NoteFailure blames one page, or with no id the host.
+// NoteFailure blames one page, or with no id the host. One page does not fail a site that has another seed to read.
 func NoteFailure(site *store.Site, urlID int64, why string) {
 	site.Failure = job.ClipNote(why)
 	site.FailingID, site.Challenged = urlID, false
-	site.Health = failing
+	if urlID == 0 || urlID == site.ReadSeedID {
+		site.ReadSeedID = 0
+	}
+	if site.ReadSeedID == 0 {
+		site.Health = failing
+	}
 }
 
 // NoteRelevant takes in an article on the topic. A copy shows as well as an original that the site is alive.
@@ -76,16 +90,19 @@ func NoteRelevant(site *store.Site, fresh bool, now time.Time) {
 	}
 }
 
-// NoteLength takes in the length of an article on any topic.
-func NoteLength(site *store.Site, length int64) {
+// NoteLength takes in the length of an article on any topic. Only fresh ones show that a site has changed: a backfill
+// goes through it section by section, and some sections are all briefs.
+func NoteLength(site *store.Site, length int64, fresh bool) {
 	isShort := site.Texts >= leastTexts && float64(length) < shortShare*float64(site.UsualLength)
-	if isShort && site.ShortRun < newNormal {
+	switch {
+	case !fresh && site.ShortRun > 0:
+	case fresh && isShort && site.ShortRun < newNormal:
 		site.ShortRun++
-	} else {
+	default:
 		noteUsualLength(site, length)
 	}
 	switch {
-	case site.Failure != "":
+	case site.Health == failing:
 	case site.ShortRun >= shrunkRun:
 		site.Health = shrunk
 	case site.Health == shrunk:
@@ -111,7 +128,7 @@ func NoteQuiet(site *store.Site, now time.Time, maxRevisit time.Duration) {
 		usualGap := site.LastArticleAt.Sub(site.FirstVisitAt).Seconds() / float64(site.FreshArticles)
 		limit = max(leastSilence*maxRevisit.Seconds(), silentGaps*usualGap)
 	}
-	if site.Failure == "" && now.Sub(quietSince(site)).Seconds() > limit {
+	if site.Health != failing && now.Sub(quietSince(site)).Seconds() > limit {
 		site.Health = silent
 	}
 }
@@ -120,7 +137,7 @@ func quietSince(site *store.Site) time.Time {
 	return cmp.Or(site.LastArticleAt, site.FirstVisitAt)
 }
 
-// healthInWords is empty for a healthy site.
+// healthInWords is empty for a healthy site, unless one of its seeds is dead.
 func healthInWords(site *store.Site) string {
 	switch site.Health {
 	case silent:

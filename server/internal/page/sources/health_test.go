@@ -5,7 +5,9 @@ import (
 	"testing"
 	"time"
 
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -28,9 +30,39 @@ func TestASiteIsSilentAfterTenOfItsUsualGaps(t *testing.T) {
 func TestOneLongTextDoesNotMakeTheOthersLookShrunk(t *testing.T) {
 	site := &store.Site{}
 	for i := range 20 {
-		NoteLength(site, cmp.Or(map[int]int64{8: 1_000_000}[i], 3000))
+		NoteLength(site, cmp.Or(map[int]int64{8: 1_000_000}[i], 3000), true)
 		if site.Health == furrowv1.SourceHealth_SOURCE_HEALTH_SHRUNK {
 			t.Fatalf("shrunk after %d texts, against %d", i+1, site.UsualLength)
+		}
+	}
+}
+
+func TestOneDeadSeedFailsASiteOnlyWhileNoOtherCanBeRead(t *testing.T) {
+	site, front := &store.Site{}, &store.URL{ID: 1, Candidate: &pluginv1.Candidate{}}
+	expect := func(when string, want furrowv1.SourceHealth) {
+		t.Helper()
+		if site.Health != want || healthInWords(site) != "gone" {
+			t.Errorf("%s: got %v and %q", when, site.Health, healthInWords(site))
+		}
+	}
+	NoteFailure(site, 2, "gone")
+	expect("before another seed is read", failing)
+	NoteRequest(site, front, &job.Result{Answer: &job.Answer{}, Page: &furrowv1.Page{}}, time.Now())
+	expect("after that", healthy)
+	NoteFailure(site, 2, "gone")
+	expect("after the dead seed's next try", healthy)
+	NoteFailure(site, front.ID, "gone")
+	expect("when both are dead", failing)
+}
+
+func TestOnlyFreshArticlesShrinkASite(t *testing.T) {
+	for fresh, want := range map[bool]furrowv1.SourceHealth{false: healthy, true: shrunk} {
+		site := &store.Site{Health: healthy}
+		for i := range 15 {
+			NoteLength(site, map[bool]int64{true: 3000, false: 300}[i < 10], fresh && i >= 10)
+		}
+		if site.Health != want {
+			t.Errorf("fresh %v: got %v", fresh, site.Health)
 		}
 	}
 }

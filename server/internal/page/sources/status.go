@@ -3,6 +3,7 @@ package sources
 
 import (
 	"cmp"
+	"slices"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/store"
@@ -56,5 +57,19 @@ func NoteDetourEnded(site *store.Site, page *store.URL, wasOnly bool) {
 	}
 	if wasOnly && site.Status == seeded {
 		site.Status = candidate
+	}
+}
+
+// LimitToScope keeps a source from claiming visits that the crawl will not make: outside its scope, as after
+// the removal of the source's seeds, or against the user's word.
+func LimitToScope(source *furrowv1.Source, scope furrowv1.Scope) {
+	isOutside := scope == furrowv1.Scope_SCOPE_SEEDS && len(source.GetSeeds()) == 0
+	if isOutside && source.GetStatus() == discovered {
+		source.Status = candidate
+	}
+	isLeft := isOutside || source.GetStatus() == blocked || source.GetStatus() == dropped
+	isPinned := func(host *furrowv1.HostStatus) bool { return host.GetStatus() == pinned }
+	if isLeft && !slices.ContainsFunc(source.GetHosts(), isPinned) && source.GetStatus() != seeded {
+		clearNextVisits(source)
 	}
 }
