@@ -36,6 +36,9 @@ func (s *service) GetArticle(_ context.Context, req *furrowv1.GetArticleRequest)
 func (s *service) ListArticles(
 	_ context.Context, req *furrowv1.ListArticlesRequest,
 ) (*furrowv1.ListArticlesResponse, error) {
+	if req.GetByPublication() {
+		return s.listByPublication(req)
+	}
 	limit, after, err := paging(req.GetPageSize(), req.GetPageToken())
 	if err != nil {
 		return nil, err

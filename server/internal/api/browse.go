@@ -3,8 +3,12 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"math"
 	"slices"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/archive"
@@ -67,4 +71,67 @@ func (s *service) GetTimeline(
 		return nil, err
 	}
 	return archive.Timeline(s.db, record, req.GetSites())
+}
+
+func (s *service) CompareArchive(
+	_ context.Context, req *furrowv1.CompareArchiveRequest,
+) (*furrowv1.CompareArchiveResponse, error) {
+	record, err := s.requiredCrawl(req.GetCrawl())
+	err = cmp.Or(err, within("limit", req.GetLimit(), 0, maxPageSize),
+		settings.CheckTime("stored_by", req.GetStoredBy()))
+	if err != nil {
+		return nil, err
+	}
+	position, err := s.db.Position(req.GetCursor())
+	if errors.Is(err, store.ErrMalformedCursor) {
+		err = settings.Invalid("cursor", "%v", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	storedBy := cmp.Or(req.GetStoredBy(), timestamppb.New(s.db.Now()))
+	moves, err := s.db.Moves(record.ID, position.Seq, storedBy.AsTime())
+	var joined, left []*furrowv1.Article
+	for _, move := range moves {
+		if move.Joined {
+			joined = append(joined, move.Article)
+		} else {
+			left = append(left, move.Article)
+		}
+	}
+	limit := int(req.GetLimit())
+	return &furrowv1.CompareArchiveResponse{
+		JoinedCount: int64(len(joined)), Joined: joined[:min(len(joined), limit)],
+		LeftCount: int64(len(left)), Left: left[:min(len(left), limit)],
+	}, err
+}
+
+// listByPublication has page tokens that hold a time and an id.
+func (s *service) listByPublication(req *furrowv1.ListArticlesRequest) (*furrowv1.ListArticlesResponse, error) {
+	limit, _, err := paging(req.GetPageSize(), "")
+	filter, filterErr := s.readFilter(req.GetFilter(), true)
+	err = cmp.Or(err, filterErr, settings.Check(req.GetNewestFirst(), "by_publication", "needs newest_first"))
+	if err != nil {
+		return nil, err
+	}
+	var from store.Bookmark
+	reply := &furrowv1.ListArticlesResponse{}
+	if req.GetPageToken() == "" {
+		head, err := s.db.Head()
+		if err != nil {
+			return nil, err
+		}
+		reply.Cursor = s.db.Cursor(head)
+	} else {
+		place, _ := afterOf(req.GetPageToken()) // a foreign token gives no numbers
+		if _, err := fmt.Sscan(place, &from.Time, &from.ID); err != nil {
+			return nil, errPageToken()
+		}
+	}
+	articles, next, err := s.db.Published(from, filter, limit)
+	reply.Articles = articles
+	if next != (store.Bookmark{}) {
+		reply.NextPageToken = pageToken(fmt.Sprint(next.Time, next.ID))
+	}
+	return reply, err
 }

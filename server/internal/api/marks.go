@@ -22,7 +22,18 @@ func (s *service) ReviewArticles(
 	if err := cmp.Or(required("crawl", req.GetCrawl()), within("limit", req.GetLimit(), 0, maxPageSize)); err != nil {
 		return nil, err
 	}
-	items, err := s.crawls.Review(ctx, req.GetCrawl(), int(cmp.Or(req.GetLimit(), defaultReviewItems)))
+	if len(req.GetIds()) > maxPageSize {
+		return nil, settings.Invalid("ids", "give at most %d at once", maxPageSize)
+	}
+	var ids []int64
+	for _, text := range req.GetIds() {
+		id, err := articleID(text)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, id)
+	}
+	items, err := s.crawls.Review(ctx, req.GetCrawl(), int(cmp.Or(req.GetLimit(), defaultReviewItems)), ids)
 	return &furrowv1.ReviewArticlesResponse{Items: fitting(items)}, err
 }
 

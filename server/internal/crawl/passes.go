@@ -61,8 +61,8 @@ func (m *Manager) teach(h *handle, record *store.Crawl, marks rejudge.Marks) (*f
 	}
 }
 
-// Review lists the articles of a crawl whose marks would teach most.
-func (m *Manager) Review(ctx context.Context, name string, limit int) ([]*furrowv1.ReviewItem, error) {
+// Review lists the articles of a crawl whose marks would teach most, or else those with some ids.
+func (m *Manager) Review(ctx context.Context, name string, limit int, ids []int64) ([]*furrowv1.ReviewItem, error) {
 	record, err := m.db.Crawl(name)
 	if err != nil {
 		return nil, err
@@ -72,6 +72,9 @@ func (m *Manager) Review(ctx context.Context, name string, limit int) ([]*furrow
 		return nil, err
 	}
 	defer pass.Plugins.Close()
+	if len(ids) > 0 {
+		return pass.Describe(ctx, ids)
+	}
 	return pass.Review(ctx, limit)
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -70,4 +71,33 @@ func (s *Store) CommonLabels(crawlID int64, limit int) ([]string, error) {
 		FROM (SELECT DISTINCT labels FROM labels WHERE crawl_id = ?) sets, json_each(sets.labels) label
 		WHERE label.key IS NOT NULL GROUP BY pair ORDER BY count(*) DESC LIMIT ?
 	) ORDER BY pair`, crawlID, limit)
+}
+
+// Move is an article that has joined a crawl's archive, or else left it.
+type Move struct {
+	Article *furrowv1.Article
+	Joined  bool
+}
+
+// Moves compares a crawl's archive with what it was at a position, for the articles that were stored by some time.
+// An article's first event after the position has recorded what it was then.
+func (s *Store) Moves(crawlID, position int64, storedBy time.Time) ([]Move, error) {
+	return collect(s.readers, func(row scanner) (Move, error) {
+		a := &furrowv1.Article{}
+		m := Move{Article: a}
+		err := row.Scan(&m.Joined, &a.Id, &a.Crawl, &a.Url, &a.Site, &a.Headline)
+		return m, err
+	}, `SELECT v.relevant AND v.duplicate_of = 0 AS delivered, v.id, c.name, p.url, v.site, p.headline
+		FROM (SELECT min(seq) AS seq FROM events NOT INDEXED WHERE seq > ? GROUP BY verdict_id) firsts
+		CROSS JOIN events e ON e.seq = firsts.seq CROSS JOIN verdicts v ON v.id = e.verdict_id`+articleJoins+`
+		WHERE v.crawl_id = ? AND v.seen_at <= ? AND delivered != (e.relevant AND e.duplicate_of = 0)
+		ORDER BY e.seq`, position, crawlID, storedBy.UnixMicro())
+}
+
+// SetRelevance gives a rejected article a new relevance, also in its URL's detail if that begins with the old one.
+func (t *Tx) SetRelevance(articleID int64, relevance float64) {
+	t.run(`UPDATE verdicts SET relevance = ? WHERE id = ? AND NOT relevant`, relevance, articleID)
+	t.run(`UPDATE urls SET detail = printf('relevance %.2f', ?) || substr(detail, length('relevance 0.00') + 1)
+		WHERE id = (SELECT url_id FROM verdicts WHERE id = ? AND NOT relevant) AND detail GLOB 'relevance ?.??*'`,
+		relevance, articleID)
 }

@@ -75,7 +75,10 @@ func (s *Store) passing(matches []search.Match, filter *furrowv1.ArticleFilter) 
 	for i, match := range matches {
 		entries[i] = match.Entry
 	}
-	where, args := conditions(filter)
+	where, args, err := s.bulkConditions(filter)
+	if err != nil {
+		return nil, err
+	}
 	crawls := ``
 	if filter.GetCrawl() != "" {
 		crawls = ` CROSS JOIN crawls c ON c.id = v.crawl_id`

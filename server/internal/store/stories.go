@@ -109,8 +109,7 @@ func (s *Store) Reports(filter *furrowv1.ArticleFilter, published Span, limit in
 func (s *Store) indexedConditions(filter *furrowv1.ArticleFilter) (where string, args []any, _ error) {
 	queries := queriesOf(filter)
 	if len(queries) == 0 {
-		where, args = conditions(filter)
-		return where, args, nil
+		return s.bulkConditions(filter)
 	}
 	q, err := query.Parse(queries[0])
 	if err != nil {

@@ -42,6 +42,8 @@ type Pass struct {
 
 	// judged holds the ids of the URLs that have been walked past.
 	judged map[int64]bool
+	// drifted holds the new relevance of each article that stays rejected, by its id.
+	drifted map[int64]float64
 	// events counts those that the pass has sent.
 	events map[furrowv1.EventKind]int64
 }

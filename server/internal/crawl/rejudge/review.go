@@ -26,6 +26,27 @@ func (p *Pass) Review(ctx context.Context, limit int) ([]*furrowv1.ReviewItem, e
 	return p.review(ctx, limit, func(string, *furrowv1.Verdict) bool { return true })
 }
 
+// Describe gives some articles as Review would, marked or not. It leaves out those that are gone.
+func (p *Pass) Describe(ctx context.Context, ids []int64) (items []*furrowv1.ReviewItem, _ error) {
+	for _, id := range ids {
+		stored, err := p.records().JudgedByID(id)
+		if err != nil {
+			return nil, err
+		}
+		if stored == nil {
+			continue
+		}
+		verdict, err := p.classify(ctx, stored.Page)
+		if errors.Is(err, pluginhost.ErrPage) {
+			verdict = stored.Verdict
+		} else if err != nil {
+			return nil, err
+		}
+		items = append(items, itemOf(stored, verdict))
+	}
+	return items, nil
+}
+
 // candidate is an article that could be reviewed.
 type candidate struct {
 	item     *furrowv1.ReviewItem

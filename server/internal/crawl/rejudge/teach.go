@@ -3,6 +3,7 @@ package rejudge
 import (
 	"context"
 	"errors"
+	"math"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/state"
@@ -22,6 +23,7 @@ func (p *Pass) Teach(ctx context.Context, marks Marks, occasion Occasion) (*furr
 		return nil, err
 	}
 	p.Revision.Model.Final = occasion == Final
+	p.drifted = map[int64]float64{}
 	var decisions []state.Decision
 	judgeTheRest := func() error {
 		judge := p.reversals(ctx, marked, occasion, true)
@@ -61,6 +63,15 @@ func (p *Pass) TeachUntilDone(ctx context.Context, marks Marks, occasion Occasio
 	}
 }
 
+// noteDrift keeps the near misses in order while the pass teaches. No reader has a rejected article, so none is told.
+func (p *Pass) noteDrift(stored *store.Judged, verdict *furrowv1.Verdict) {
+	staysRejected := !stored.Verdict.GetRelevant() && !verdict.GetRelevant()
+	isVisible := math.Round(100*verdict.GetRelevance()) != math.Round(100*stored.Verdict.GetRelevance())
+	if p.drifted != nil && staysRejected && isVisible {
+		p.drifted[stored.ID] = verdict.GetRelevance()
+	}
+}
+
 // storeTaught writes the marks last, so that not even a kill leaves one listed that its article contradicts.
 func (p *Pass) storeTaught(s *state.State, marks Marks, overruled []string, decisions []state.Decision) error {
 	err := p.DB.Update(func(t *store.Tx) {
@@ -75,6 +86,9 @@ func (p *Pass) storeTaught(s *state.State, marks Marks, overruled []string, deci
 		return err
 	}
 	err = p.DB.Update(func(t *store.Tx) {
+		for id, relevance := range p.drifted {
+			t.SetRelevance(id, relevance)
+		}
 		for _, url := range marks.urls {
 			if mark := marks.byURL[url]; mark != nil {
 				t.SetMark(p.CrawlID, mark)

@@ -3,6 +3,7 @@ package explain
 
 import (
 	"slices"
+	"strconv"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/admission"
@@ -59,7 +60,14 @@ func URL(db *store.Store, crawl *store.Crawl, url weburl.URL) (*furrowv1.Explana
 		return nil, err
 	}
 	explanation.SiteProfile = sources.DescribeProfile(profile)
-	explanation.ArticleId, err = db.ArticleAt(known.ID)
+	stored, err := db.Committed(crawl.ID).JudgedAt(known.ID)
+	switch {
+	case stored == nil:
+	case stored.Verdict.GetRelevant():
+		explanation.ArticleId = strconv.FormatInt(stored.ID, 10)
+	default:
+		explanation.RejectedId = strconv.FormatInt(stored.ID, 10)
+	}
 	return explanation, err
 }
 
