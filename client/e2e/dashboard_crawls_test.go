@@ -47,6 +47,7 @@ func TestResumeAsksForAHigherLimit(t *testing.T) {
 	e.crawl("news", "--topic", "any", "--max-pages", "2")
 	b := openTab(t, e.page, "/articles?crawl=news")
 	equal(t, "state", b.texts("#state"), "Finished: the budget of 2 pages is spent · 1 article")
+	equal(t, "purpose", b.texts("#purpose"), "A single run · Topic: every article")
 	b.enter("#resume")
 	b.shows("main", "reached its limit")
 	b.enter("[name=max_pages]", "1")
@@ -88,6 +89,7 @@ func TestSettingsAreEditedAndACrawlIsDeleted(t *testing.T) {
 	b.shows("#problem", "Least time between visits: expected a length of time")
 	b.enter("[name=min_revisit]", "2d")
 	b.shows("#notice", "Judge again")
+	equal(t, "purpose", b.texts("#purpose"), "A watch · Topic: gambit, rook, checkmate")
 	s := e.status(name).GetSettings()
 	equal(t, "settings",
 		fmt.Sprint(s.GetKeywords(), s.GetMaxPages(), s.GetMaxArticles(), s.GetWatch(), s.GetMinRevisit().AsDuration()),

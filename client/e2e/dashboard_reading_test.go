@@ -27,7 +27,7 @@ func TestAnArticleIsReadAsTextWithItsReasonsAndCopies(t *testing.T) {
 	equal(t, "headline", b.texts(".title"), markup)
 	equal(t, "elements from the web", b.count("main img, main script"), "0")
 
-	b.enter(".tabs a")
+	b.enter(".tabs [href^=articles]")
 	b.press("/")
 	b.leaves(func() { b.press("rise\r") })
 	b.leaves(func() { b.press("j\r") })
@@ -145,7 +145,55 @@ func TestExplainNamesTheNearURLsThatWereMet(t *testing.T) {
 	equal(t, "article", b.texts(".title"), "Cattle prices rise")
 	b.open("/explain?crawl=farm")
 	b.enter("#ask [name=url]", home+"/chess")
-	b.shows("#explanation", "off topic")
+	b.shows("#verdict", "off topic")
+	equal(t, "headline", b.texts(".title"), "A gambit")
+	b.shows("#text", "checkmate")
+	b.keys(".mark [value=on]", "\r")
+	b.shows("#verdict", "delivered")
 	b.enter("#ask [name=url]", home+"/elsewhere")
 	b.shows("#explanation", "never met")
+}
+
+func TestTheLatestByPublicationComeFirstAndACopyIsFoundByItsSite(t *testing.T) {
+	site, hrefs := pages{}, []string{}
+	for i := range 27 {
+		hrefs = append(hrefs, fmt.Sprint("/day", 1+i*10%27))
+		site[hrefs[i]] = story(hrefs[i], published(fmt.Sprintf("2020-03-%02dT12:00:00Z", 1+i*10%27)))
+	}
+	const structure = "<h2>Prices</h2><ul><li>Calves are dearer this year</li><li>Cows are cheaper this year</li></ul>" +
+		"<table><tr><th>Kind</th><th>Price</th></tr><tr><td>Calf</td><td>300</td></tr></table>"
+	site["/"] = links(append(hrefs, "/wire")...)
+	site["/wire"] = retold("Wired", prose("w", 6)+structure+prose("x", 3), published("2020-02-01T12:00:00Z"))
+	site["http://wire.test/copy"] = site["/wire"]
+	e := expose(t, serve(t, site))
+	e.crawl("news", "--topic", "any", "--markdown")
+	e.crawl("news", "--seed", "http://wire.test/copy")
+	b := openTab(t, e.page, "/articles?crawl=news")
+	b.enter("[rel=next]")
+	equal(t, "the oldest", b.texts(".headline"), "/day2|/day1|Wired")
+	b.enter("[rel=prev]")
+	equal(t, "the latest", b.texts("li:first-child .headline"), "/day27")
+
+	b.open("/articles?crawl=news&site=wire.test")
+	b.shows(".facts", "a copy")
+	b.enter(".headline")
+	equal(t, "structure", b.texts("#text :is(h2, li:first-child, th)"),
+		"Prices|Calves are dearer this year|Kind|Price")
+}
+
+func TestASavedSearchCountsItsNewArticlesAndHasAFeed(t *testing.T) {
+	site := farmSite()
+	site["/later"] = retold("Wool prices rise", about("wool sheep livestock farming shearing", "w"))
+	e := expose(t, serve(t, site))
+	e.crawl("farm")
+	b := openTab(t, e.page, "/articles?crawl=farm&query=headline:rise")
+	b.shows("#listing", "1 hit for")
+	b.keys("#keep", "\r")
+	b.enter("#save [name=name]", "Prices")
+	e.crawl("farm", "--seed", home+"/later")
+	b.enter(".tabs a")
+	b.shows("#saved", "1 new")
+	b.enter("#saved .open")
+	equal(t, "hits", b.texts(".headline"), "Wool prices rise|Cattle prices rise")
+	equal(t, "entries of the feed", strings.Count(b.fetches("#feed"), "<entry>"), 2)
 }

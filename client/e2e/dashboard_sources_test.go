@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 )
@@ -46,6 +47,7 @@ func TestSourcesAreAddedLabelledSortedAndRemoved(t *testing.T) {
 		equal(t, "after "+step[0], b.texts(`[data-site="typed.test"] .badge`), step[1])
 	}
 	b.enter(`[data-site="typed.test"] .remove`)
+	b.enter("#confirm")
 	equal(t, "seeds", fmt.Sprint(e.status("news").GetSettings().GetSeeds()), "[http://farm.test/ http://irish.test/]")
 	b.keys("main summary", "\r")
 	b.keys("#add textarea", "ads.farm.test")
@@ -74,7 +76,39 @@ func TestTheDigestAndTheConsumersLagAreShown(t *testing.T) {
 
 	b.open("/articles?crawl=farm&query=rise")
 	b.enter("#digest")
-	equal(t, "digest", b.texts("main h2, .headline, .also"), "Livestock|Cattle prices rise|Also: wire.test")
+	b.shows("#listing", "Stories 1 to 1 of 1 for “rise”")
+	equal(t, "digest", b.texts(".headline, .first"), "Cattle prices rise|farm.test")
+	b.keys(".also summary", "\r")
+	b.shows(".also", "wire.test")
+	contains(t, b.fetches("#html"), "Cattle prices rise", `href="http://wire.test/copy"`)
 	b.open("/digest?crawl=farm&to=2020-01-01")
 	b.shows("#listing", "There are no stories")
+}
+
+func TestSourcesStayCurrentAndOneThatRedirectsIsRemoved(t *testing.T) {
+	site, stories := withQuota(newsSite(2))
+	site["http://old.test/"] = reply(http.StatusMovedPermanently, "", "Location", "http://new.test/")
+	site["http://new.test/"] = links()
+	e := expose(t, serve(t, site))
+	e.crawl("news", "--topic", "any", "--seed", "http://old.test/", "--seed", home+"/dead",
+		"--detach", "--timeout", "10m")
+	b := openTab(t, e.page, "/sources?crawl=news")
+	b.shows(`[data-site="farm.test"]`, "0 articles")
+	stories.allow(2)
+	b.shows(`[data-site="farm.test"]`, "2 articles")
+	b.shows("#state", "Finished")
+	b.shows(`[data-site="farm.test"]`, "One page cannot be read")
+
+	b.enter("[name=find]", "https://www.new.test/news")
+	equal(t, "found", b.texts(".headline"), "new.test")
+	b.enter(".remove")
+	equal(t, "seeds before the answer", len(e.status("news").GetSettings().GetSeeds()), 3)
+	b.enter("#confirm")
+	equal(t, "status", b.texts(".badge"), "dropped")
+	b.keys("main summary", "\r")
+	b.keys("#add textarea", "farm.test")
+	b.enter("#add button")
+	b.shows("#notice", "Added 0 sources. Known already")
+	equal(t, "seeds", fmt.Sprint(e.status("news").GetSettings().GetSeeds()),
+		"[http://farm.test/ http://farm.test/dead]")
 }

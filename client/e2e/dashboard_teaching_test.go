@@ -16,12 +16,15 @@ func TestOneKeyMarksAnArticleInTheListAndWhileReading(t *testing.T) {
 	b.shows("li:focus-within output", "Marked off topic. 0 articles joined the archive, and 1 left it.")
 	b.shows("#state", "2 articles")
 	b.shows(".retracted", "Take back")
+	b.shows(".standing", "marked off topic")
 	b.press("u")
 	b.shows("#state", "3 articles")
 	b.until(`!document.querySelector(".retracted")`)
 
 	b.enter(".headline")
 	b.press("n")
+	b.shows("#left-out", "not in the archive")
+	b.shows("#why", "Why it was left out")
 	b.enter("output a")
 	equal(t, "what left", b.texts("#left a"), "Cattle prices rise")
 	b.enter("#left a")
@@ -56,7 +59,14 @@ func TestTheReviewQueueAndNearMissesTeachTheTopic(t *testing.T) {
 			keys += "y"
 		}
 	}
-	b.press(keys) // faster than they are answered
+	batch := b.texts(".headline")
+	b.press(keys[:2]) // faster than they are answered
+	b.enter("li:focus-within .headline")
+	b.enter("#back")
+	equal(t, "the batch", b.texts(".headline"), batch)
+	b.shows("li:first-child .facts", "marked")
+	b.until(`document.activeElement.matches("li:nth-child(3) .headline")`)
+	b.press(keys[2:])
 	b.enter("#taught")
 	equal(t, "joined", b.texts("#joined a"), "The council meets")
 	equal(t, "left", b.texts("#left a"), "=SUM(A1:A9) cattle")

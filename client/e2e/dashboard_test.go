@@ -72,7 +72,7 @@ func TestAnotherSiteCannotSendTheDashboardsForms(t *testing.T) {
 	e.crawl("farm")
 	const form = "application/x-www-form-urlencoded"
 	actions := "sign-in sign-out theme new pause resume stop delete reclassify settings mark source add-sources " +
-		"remove-seed"
+		"remove-seed save-search read-search delete-search"
 	for action := range strings.FieldsSeq(actions) {
 		line := "POST /" + action + "?crawl=farm"
 		e.ask(http.StatusForbidden, line, "", "Content-Type", form, "Origin", "http://evil.test")
@@ -115,12 +115,15 @@ func TestSevenTabsStayAliveAndNoneClaimsAStateInAnOutage(t *testing.T) {
 	b.shows("#state", "Running")
 	b.until(`outage.hidden`)
 
-	// A name and its articles are one page, so a link that cannot be followed shows neither.
-	b.open("/")
+	b.open("/settings?crawl=first")
 	halt(e.process, syscall.SIGKILL)
-	b.shows("#crawls", "State unknown")
-	b.leaves(func() { b.keys(".headline", "\r") })
-	equal(t, "names and articles", b.count(".crawl, .items"), "0")
+	b.keys("[name=max_pages]", "77\r")
+	b.shows("#state", "State unknown")
+	b.keys("#pause", "\r")
+	b.until(`!controls.ariaBusy`)
+	b.keys(".tabs a", "\r")
+	b.shows("#outage", "does not answer")
+	equal(t, "what was typed", b.read(`document.querySelector("[name=max_pages]").value`), "77")
 }
 
 // TestEveryScreenFitsAPhone saves a picture of each if FURROW_SCREENSHOTS names a folder.
@@ -148,6 +151,11 @@ func TestEveryScreenFitsAPhone(t *testing.T) {
 			b.do(chromedp.EmulateViewport(view.width, 640))
 			equal(t, name+" is too wide",
 				b.read(`[...document.querySelectorAll("html, .tabs")].some(e => e.scrollWidth > e.clientWidth)`), "false")
+			if view.width < 500 {
+				equal(t, name+" has buttons too small for a finger", b.read(`
+					[...document.querySelectorAll("button, .button, summary, nav a")].filter(e => e.checkVisibility())
+						.filter(e => Math.min(e.offsetWidth, e.offsetHeight) < 44).map(e => e.outerHTML)`), "")
+			}
 			if folder := os.Getenv("FURROW_SCREENSHOTS"); folder != "" {
 				picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 				check(t, err)
@@ -164,12 +172,19 @@ func TestEveryScreenFitsAPhone(t *testing.T) {
 	b.enter("[name=token]", fullToken)
 	look("crawls")
 	b.enter(".headline")
+	look("stories")
+	b.enter(".tabs [href^=articles]")
 	look("articles")
+	b.enter("[name=query]", "cattle")
+	b.keys("#keep", "\r")
+	b.enter("#save button")
+	look("saved")
+	b.enter(".tabs [href^=articles]")
 	b.enter(".headline")
 	look("article")
 	b.open("/review?crawl=demo")
 	b.keys(".headline", "n")
-	b.shows(".mark output", "Marked")
+	b.shows(".facts", "marked off topic")
 	look("review")
 	b.enter("#taught")
 	look("taught")
@@ -177,7 +192,7 @@ func TestEveryScreenFitsAPhone(t *testing.T) {
 		"search": "articles?query=cattle&from=2020-01-01", "near-misses": "near-misses?", "marks": "marks?",
 		"sources": "sources?", "progress": "progress?", "explain": "explain?url=" + url.QueryEscape(demoweb.Seed),
 		"settings": "settings?", "resume": "settings?resume=1", "confirm": "confirm?", "new": "new?",
-		"digest": "digest?days=7",
+		"digest": "digest?days=7", "remove": "confirm?action=remove&seed=a.test",
 	} {
 		b.open("/" + path + "&crawl=demo")
 		b.read(`document.querySelectorAll("details").forEach(e => e.open = true)`)

@@ -48,7 +48,8 @@ func fillArchive(db *store.Store, articles int) {
 		t.SetState(crawlID, furrowv1.CrawlState_CRAWL_STATE_PAUSED, "")
 		labels := map[weburl.URL]store.Labels{}
 		for i := range sites {
-			labels[must(weburl.Parse(fmt.Sprintf("https://site%d.test", i)))] = store.Labels{"tier": fmt.Sprint(i % 5)}
+			seed := must(weburl.Parse(fmt.Sprintf("https://site%d.test", i)))
+			labels[seed] = store.Labels{"tier": fmt.Sprint(i % 5), "name": fmt.Sprint("site", i)}
 			t.SaveSite(crawlID, &store.Site{Name: fmt.Sprintf("site%d.test", i), Articles: int64(articles / sites)})
 		}
 		t.SetLabels(crawlID, labels, nil)
@@ -104,6 +105,11 @@ func BenchmarkPages(b *testing.B) {
 		{"category", "articles?category=c3", "Next page"},
 		{"label", "articles?label=tier=2", "Next page"},
 		{"no such label", "articles?label=tier=9", "No article matches"},
+		{"rare label", "articles?label=name=site7", "Next page"},
+		{"label and search", "articles?label=tier=2&query=" + newsgen.Word(1000), "<mark>"},
+		{"label and no such category", "articles?label=tier=2&category=none", "No article matches"},
+		{"language", "articles?language=en", "Next page"},
+		{"no such language", "articles?language=fi", "No article matches"},
 		{"oldest week", "articles?to=2025-01-07", "Next page"},
 		{"no such site", "articles?site=none.test", "No article matches"},
 		{"no such category", "articles?category=none", "No article matches"},

@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 var (
@@ -78,29 +81,97 @@ func (r *request) listedSites(toBlock bool) (*furrowv1.ReadSiteListResponse, err
 	}
 }
 
+// addSeeds says what has come of it, by the sources' seeds before and after.
+func (r *request) addSeeds(listed *furrowv1.ReadSiteListResponse, before []*furrowv1.Source) (string, error) {
+	given := &furrowv1.CrawlSettings{Seeds: listed.GetSites(), SeedLabels: listed.GetSeedLabels()}
+	reply, err := r.api.UpdateCrawl(r.ctx, &furrowv1.UpdateCrawlRequest{Name: r.crawl.GetName(), Settings: given})
+	if err != nil {
+		return "", err
+	}
+	after, err := r.allSources()
+	known, blocklist := seedsOf(before), reply.GetCrawl().GetSettings().GetBlockedDomains()
+	var added, refused int64
+	for address, status := range seedsOf(after) {
+		seed, _ := weburl.Parse(address) // the crawl has checked it
+		isListed := func(domain string) bool { return slices.Contains(blocklist, domain) }
+		switch _, isKnown := known[address]; {
+		case isKnown:
+		case status == blocked || slices.ContainsFunc(slices.Collect(seed.Domains), isListed):
+			refused++
+		default:
+			added++
+		}
+	}
+	notice := "Added " + count(added, "source") + "."
+	if refused > 0 {
+		notice += " Blocked, and not fetched until unblocked: " + units.Number(refused) + "."
+	}
+	if rest := int64(len(listed.GetSites())) - added - refused; rest > 0 {
+		notice += " Known already, or repeated: " + units.Number(rest) + "."
+	}
+	if added > 0 && !isActive(r.crawl) {
+		notice += " Resume the crawl to fetch from there."
+	}
+	return notice, err
+}
+
+// seedsOf gives the status of each seed, by its URL.
+func seedsOf(sources []*furrowv1.Source) map[string]furrowv1.SourceStatus {
+	seeds := map[string]furrowv1.SourceStatus{}
+	for _, source := range sources {
+		for _, seed := range source.GetSeeds() {
+			seeds[seed.GetUrl()] = seed.GetStatus()
+		}
+	}
+	return seeds
+}
+
+func (r *request) blockSites(sites []string, before []*furrowv1.Source) (string, error) {
+	_, err := r.api.UpdateSource(r.ctx,
+		&furrowv1.UpdateSourceRequest{Crawl: r.crawl.GetName(), Sites: sites, Status: blocked})
+	if err != nil {
+		return "", err
+	}
+	after, err := r.allSources()
+	added := countBlocked(after) - countBlocked(before)
+	notice := "Blocked " + count(added, "source") + "."
+	if rest := int64(len(sites)) - added; rest > 0 {
+		notice += " Blocked already, or repeated: " + units.Number(rest) + "."
+	}
+	return notice, err
+}
+
+// countBlocked counts sites and single hosts.
+func countBlocked(sources []*furrowv1.Source) (n int64) {
+	for _, source := range sources {
+		for _, host := range append(source.GetHosts(), &furrowv1.HostStatus{Status: source.GetStatus()}) {
+			if host.GetStatus() == blocked {
+				n++
+			}
+		}
+	}
+	return n
+}
+
 // addSources adds a list of sites as seeds, or blocks them.
 func addSources(r *request) error {
-	toBlock := r.value("action") == "Block"
+	before, err := r.allSources()
+	if err != nil {
+		return err
+	}
+	toBlock, notice := r.value("action") == "Block", ""
 	listed, err := r.listedSites(toBlock)
-	sites, done := listed.GetSites(), "Added"
 	switch {
 	case err != nil:
-	case len(sites) == 0:
+	case len(listed.GetSites()) == 0:
 		err = invalid("type at least one site, or choose a file")
 	case toBlock:
-		done = "Blocked"
-		_, err = r.api.UpdateSource(r.ctx,
-			&furrowv1.UpdateSourceRequest{Crawl: r.crawl.GetName(), Sites: sites, Status: blocked})
+		notice, err = r.blockSites(listed.GetSites(), before)
 	default:
-		added := &furrowv1.CrawlSettings{Seeds: sites, SeedLabels: listed.GetSeedLabels()}
-		_, err = r.api.UpdateCrawl(r.ctx, &furrowv1.UpdateCrawlRequest{Name: r.crawl.GetName(), Settings: added})
+		notice, err = r.addSeeds(listed, before)
 	}
 	if err != nil {
 		return r.renderSources(err)
-	}
-	notice := done + " " + tally(sites, "source") + "."
-	if !toBlock && !isActive(r.crawl) {
-		notice += " Resume the crawl to fetch from there."
 	}
 	if columns := listed.GetLeftOutColumns(); len(columns) > 0 && !toBlock {
 		notice += " These columns did not become labels: " + strings.Join(columns, ", ") + "."

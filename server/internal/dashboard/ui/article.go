@@ -1,8 +1,8 @@
 package ui
 
 import (
+	"html/template"
 	"slices"
-	"strings"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -18,44 +18,45 @@ const (
 
 type articlePage struct {
 	item
-	Relevant   bool
-	Paragraphs []string
+	Body template.HTML
 	// Verdict is the crawl's account of the article's URL.
 	Verdict         *furrowv1.Explanation
 	Copies, Similar []item
 	Pictures        []*furrowv1.Image
 	// Pictures come from other sites, and similar stories take long to find, so both are there only on request.
 	ShowPictures, ShowSimilar bool
+	// Review is the URL of the batch from which it was opened, if it was.
+	Review string
+}
+
+// article reads a stored article, on topic or not.
+func (r *request) article(id string) (*articlePage, error) {
+	reply, err := r.api.GetArticle(r.ctx, &furrowv1.GetArticleRequest{Id: id, IncludeRejected: true})
+	article := reply.GetArticle()
+	if status.Code(err) == codes.NotFound || err == nil && article.GetCrawl() != r.crawl.GetName() {
+		return nil, status.Error(codes.NotFound, "this crawl has no such article. It may have been removed for its age")
+	}
+	if err != nil {
+		return nil, err
+	}
+	items := []item{{Article: article, Rejected: !reply.GetRelevant()}}
+	if err := r.addMarkForms(items); err != nil {
+		return nil, err
+	}
+	body, err := bodyOf(article)
+	copies := itemsOf(reply.GetCopies())
+	return &articlePage{item: items[0], Body: body, Copies: copies, Pictures: picturesOf(article)}, err
 }
 
 func showArticle(r *request) error {
-	reply, err := r.api.GetArticle(r.ctx, &furrowv1.GetArticleRequest{Id: r.value("id"), IncludeRejected: true})
-	article := reply.GetArticle()
-	if status.Code(err) == codes.NotFound || err == nil && article.GetCrawl() != r.crawl.GetName() {
-		return status.Error(codes.NotFound, "this crawl has no such article. It may have been removed for its age")
-	}
+	shown, err := r.article(r.value("id"))
 	if err != nil {
 		return err
 	}
-	items := []item{{Article: article}}
-	if err := r.addMarkForms(items); err != nil {
-		return err
-	}
-	shown := &articlePage{
-		item:         items[0],
-		Relevant:     reply.GetRelevant(),
-		Paragraphs:   strings.Split(article.GetText(), "\n"),
-		Copies:       itemsOf(reply.GetCopies()),
-		Pictures:     picturesOf(article),
-		ShowPictures: r.value("pictures") != "",
-		ShowSimilar:  r.value("similar") != "",
-	}
-	shown.Verdict, err = r.explain(article.GetUrl())
-	if err != nil {
-		return err
-	}
-	if shown.Relevant && shown.ShowSimilar {
-		shown.Similar, err = r.similarTo(article)
+	shown.ShowPictures, shown.ShowSimilar = r.value("pictures") != "", r.value("similar") != ""
+	shown.Verdict, err = r.explain(shown.GetUrl())
+	if err == nil && !shown.Rejected && shown.ShowSimilar {
+		shown.Similar, err = r.similarTo(shown.Article)
 	}
 	if err != nil {
 		return err
@@ -63,7 +64,11 @@ func showArticle(r *request) error {
 	if shown.ShowPictures {
 		r.w.Header().Set("Content-Security-Policy", Policy+" http: https:")
 	}
-	return r.render(&page{Name: "article", Tab: "articles", Title: shown.Title(), Data: shown})
+	p := &page{Name: "article", Tab: "articles", Title: shown.Title(), Data: shown, Judged: r.here()}
+	if shown.Review = r.back(""); shown.Review != "" {
+		p.Tab = "review"
+	}
+	return r.render(p)
 }
 
 func picturesOf(article *furrowv1.Article) []*furrowv1.Image {

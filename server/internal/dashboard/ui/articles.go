@@ -13,6 +13,10 @@ type item struct {
 	*furrowv1.Article
 	// Passage is the summary, or the words around a search's matches.
 	Passage []span
+	// Rejected is true of one that is not in the archive.
+	Rejected bool
+	// Marked is "on" or "off" if it has a mark.
+	Marked string
 	// Mark is nil where the article cannot be marked.
 	Mark *markForm
 }
@@ -47,21 +51,6 @@ func itemOfResult(result *furrowv1.SearchResult) item {
 	return found
 }
 
-// paging has the links to a list's other pages. Each is empty if there is no such page.
-type paging struct {
-	First, Next string
-}
-
-func (r *request) paging(name, nextToken string, pairs ...string) (links paging) {
-	if r.value("page") != "" {
-		links.First = r.link(name, pairs...)
-	}
-	if nextToken != "" {
-		links.Next = r.link(name, append(pairs, "page", nextToken)...)
-	}
-	return links
-}
-
 // foundArticles is one page of a list.
 type foundArticles struct {
 	items []item
@@ -76,9 +65,11 @@ func (r *request) findArticles(f filter, token string, size int32) (foundArticle
 	if err != nil {
 		return foundArticles{}, err
 	}
-	if f.Query == "" {
-		reply, err := r.api.ListArticles(r.ctx,
-			&furrowv1.ListArticlesRequest{Filter: wanted, NewestFirst: true, PageSize: size, PageToken: token})
+	if f.ByDate() {
+		wanted.Match = f.Query
+		reply, err := r.api.ListArticles(r.ctx, &furrowv1.ListArticlesRequest{
+			Filter: wanted, NewestFirst: true, ByPublication: true, PageSize: size, PageToken: token,
+		})
 		return foundArticles{items: itemsOf(reply.GetArticles()), next: reply.GetNextPageToken()}, err
 	}
 	search := &furrowv1.SearchArticlesRequest{Query: f.Query, Filter: wanted, PageSize: size, PageToken: token}
@@ -94,29 +85,41 @@ func (r *request) findArticles(f filter, token string, size int32) (foundArticle
 }
 
 type articleList struct {
-	Filter filter
-	Values *furrowv1.ListFilterValuesResponse
-	Items  []item
-	Total  int64
+	filterForm
+	Items []item
+	Total int64
+	// Chart counts the matches of a query over time. It is nil for any other list.
+	Chart  *chart
 	Paging paging
 	// Cursor is the place in the stream at which the list was made.
-	Cursor                            string
-	Newest, CSV, JSONL, Digest, About string
+	Cursor                    string
+	Newest, CSV, JSONL, About string
+	// Digest, Feed and Save are empty for a question, which they would not narrow as the list does.
+	Digest, Feed, Save string
+	// OtherOrder lists the same hits by date, or the best first.
+	OtherOrder string
 }
 
-func showArticles(r *request) error {
+func showArticles(r *request) (err error) {
 	f := r.filter()
 	list := &articleList{
-		Filter: f,
 		Newest: r.link("articles", f.pairs()...),
-		Digest: r.link("digest", f.pairs()...),
 		About:  r.link("articles", f.pairs("about", "on")...),
 		CSV:    r.link("export", f.pairs("format", "csv")...),
 		JSONL:  r.link("export", f.pairs("format", "jsonl")...),
 	}
+	if f.isExact() {
+		list.Digest = r.link("digest", f.pairs("days", cmp.Or(f.Days, allDays))...)
+		list.Feed, list.Save = f.feed(r.crawl.GetName()), r.link("save-search", f.pairs()...)
+		other := f
+		other.Sort = latestFirst
+		if f.ByDate() {
+			other.Sort = ""
+		}
+		list.OtherOrder = r.link("articles", other.pairs()...)
+	}
 	p := &page{Name: "articles", Tab: "articles", Title: "Articles", Data: list}
-	var err error
-	list.Values, err = r.api.ListFilterValues(r.ctx, &furrowv1.ListFilterValuesRequest{Crawl: r.crawl.GetName()})
+	list.filterForm, err = r.filterForm("articles", f)
 	if err != nil {
 		return err
 	}
@@ -124,11 +127,16 @@ func showArticles(r *request) error {
 	if err != nil {
 		return err
 	}
-	found, err := r.findArticles(f, r.value("page"), pageSize)
+	found, err := r.findArticles(f, r.pageToken(), pageSize)
 	if err == nil {
 		err = r.addMarkForms(found.items)
 	}
-	list.Items, list.Total, list.Paging = found.items, found.total, r.paging("articles", found.next, f.pairs()...)
+	if err == nil && len(found.items) > 0 && f.Query != "" && f.isExact() {
+		err = r.addTrend(list)
+	}
+	p.Judged = r.standingsLink(found.items)
+	list.Items, list.Total = found.items, cmp.Or(found.total, list.Total)
+	list.Paging = r.paging("articles", found.next, f.pairs()...)
 	switch {
 	case err != nil:
 	case r.crawl.GetProgress().GetArticles() == 0 && len(found.items) == 0:
@@ -137,4 +145,20 @@ func showArticles(r *request) error {
 		p.Poll = r.link("live", f.pairs()...)
 	}
 	return r.renderProblem(p, err)
+}
+
+// addTrend counts the hits over time.
+func (r *request) addTrend(list *articleList) error {
+	wanted, err := list.Filter.withQuery(r.crawl.GetName())
+	if err != nil {
+		return err
+	}
+	reply, err := r.api.GetTrends(r.ctx, &furrowv1.GetTrendsRequest{Filter: wanted})
+	for _, period := range reply.GetPeriods() {
+		list.Total += int64(period.GetArticles())
+	}
+	if len(reply.GetPeriods()) > 1 {
+		list.Chart = new(trendChart(reply.GetPeriods()))
+	}
+	return err
 }

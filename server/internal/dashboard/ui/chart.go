@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"google.golang.org/protobuf/types/known/durationpb"
+
 	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -16,6 +18,8 @@ type chart struct {
 	Bars []bar
 	// Top labels the height of the box, and From and To its ends.
 	Top, From, To string
+	// Period is the time that one bar stands for.
+	Period string
 	// Summary stands in for the picture.
 	Summary string
 }
@@ -39,6 +43,7 @@ func newChart(
 	}
 	startOf := func(i int) string { return timeline.GetStart().AsTime().Add(time.Duration(i) * period).Format(layout) }
 	c := chart{Top: format(top), From: startOf(0), To: startOf(len(values))}
+	c.Period = strings.TrimPrefix(length(period), "1 ")
 	said := make([]string, len(values))
 	for i, value := range values {
 		height := float64(int(1000*value/top)) / 10
@@ -56,6 +61,23 @@ func articlesChart(timeline *furrowv1.GetTimelineResponse, counts []int64) chart
 	}
 	format := func(n float64) string { return units.Number(int64(n)) }
 	return newChart(timeline, values, max(1, slices.Max(values)), format)
+}
+
+// trendChart takes a count for each day, and joins whole weeks of them if they are too many to draw.
+func trendChart(days []*furrowv1.TrendPeriod) chart {
+	const mostBars = 90
+	daysInBar := 1
+	if len(days) > mostBars {
+		daysInBar = 7 * (1 + (len(days)-1)/(7*mostBars))
+	}
+	counts := make([]int64, 1+(len(days)-1)/daysInBar)
+	for i, day := range days {
+		counts[i/daysInBar] += int64(day.GetArticles())
+	}
+	period := time.Duration(daysInBar) * 24 * time.Hour
+	c := articlesChart(&furrowv1.GetTimelineResponse{Start: days[0].GetStart(), Period: durationpb.New(period)}, counts)
+	c.To = day(days[len(days)-1].GetStart())
+	return c
 }
 
 func harvestChart(timeline *furrowv1.GetTimelineResponse) chart {

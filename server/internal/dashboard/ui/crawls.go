@@ -77,10 +77,15 @@ func reachedLimits(settings *furrowv1.CrawlSettings, progress *furrowv1.Progress
 }
 
 func showConfirmation(r *request) error {
-	if r.value("action") == "stop" {
+	switch r.value("action") {
+	case "stop":
 		return r.render(&page{Name: "confirm", Tab: "settings", Title: "Stop for good", Data: "stop"})
+	case "remove":
+		removal := struct{ Seed, Back string }{r.value("seed"), r.back(r.link("sources"))}
+		return r.render(&page{Name: "remove", Tab: "sources", Title: "Remove", Data: removal})
+	default:
+		return r.render(&page{Name: "confirm", Tab: "settings", Title: "Delete", Data: "delete"})
 	}
-	return r.render(&page{Name: "confirm", Tab: "settings", Title: "Delete", Data: "delete"})
 }
 
 func stopCrawl(r *request) error {
@@ -118,6 +123,7 @@ func showNewCrawl(r *request) error {
 func createCrawl(r *request) error {
 	f := newCrawlForm()
 	settings, _, err := f.read(r)
+	settings.Markdown = new(true) // its articles are going to be read here
 	var reply *furrowv1.CreateCrawlResponse
 	if err == nil {
 		reply, err = r.api.CreateCrawl(r.ctx, &furrowv1.CreateCrawlRequest{Settings: settings})

@@ -1,12 +1,16 @@
 package ui
 
 import (
+	"cmp"
+
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 type explainPage struct {
 	URL         string
 	Explanation *furrowv1.Explanation
+	// Article is what is stored of the URL, on topic or not, or nil.
+	Article *articlePage
 }
 
 func (r *request) explain(url string) (*furrowv1.Explanation, error) {
@@ -22,5 +26,8 @@ func showExplanation(r *request) (err error) {
 	if shown.URL != "" {
 		shown.Explanation, err = r.explain(shown.URL)
 	}
-	return r.renderProblem(&page{Name: "explain", Tab: "explain", Title: "Explain", Data: shown}, err)
+	if id := cmp.Or(shown.Explanation.GetArticleId(), shown.Explanation.GetRejectedId()); id != "" {
+		shown.Article, err = r.article(id)
+	}
+	return r.renderProblem(&page{Name: "explain", Tab: "explain", Title: "Explain", Data: shown, Judged: r.here()}, err)
 }

@@ -8,7 +8,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -64,8 +63,7 @@ func showChanges(r *request) error {
 	if err != nil {
 		return err
 	}
-	_, syntaxErr := query.Parse(f.Query)
-	if syntaxErr == nil && f.About == "" { // a search takes any text, but a filter does not
+	if f.isExact() {
 		wanted.Match = f.Query
 	}
 	found := &changes{Listed: map[string]bool{}}

@@ -1,7 +1,12 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -24,14 +29,22 @@ func (r *request) markForm(article string, mark *furrowv1.Mark) *markForm {
 	if r.rights < api.Full {
 		return nil
 	}
-	f := &markForm{Action: r.link("mark", "article", article), Back: r.here(), Verdict: "none", Teacher: mark.GetTeacher()}
-	switch {
-	case mark.GetRelevant():
-		f.Verdict = "on"
-	case mark != nil:
-		f.Verdict = "off"
+	return &markForm{
+		Action: r.link("mark", "article", article), Back: r.here(),
+		Verdict: cmp.Or(verdictOf(mark), "none"), Teacher: mark.GetTeacher(),
 	}
-	return f
+}
+
+// verdictOf is "on", "off", or empty for no mark.
+func verdictOf(mark *furrowv1.Mark) string {
+	switch {
+	case mark == nil:
+		return ""
+	case mark.GetRelevant():
+		return "on"
+	default:
+		return "off"
+	}
 }
 
 func (r *request) addMarkForms(items []item) error {
@@ -48,9 +61,40 @@ func (r *request) addMarkForms(items []item) error {
 		marks[mark.GetUrl()] = mark
 	}
 	for n, i := range items {
+		items[n].Marked = verdictOf(marks[i.GetUrl()])
 		items[n].Mark = r.markForm(i.GetId(), marks[i.GetUrl()])
 	}
 	return err
+}
+
+func idsOf(items []item) string {
+	ids := make([]string, len(items))
+	for n, i := range items {
+		ids[n] = i.GetId()
+	}
+	return strings.Join(ids, " ")
+}
+
+// standingsLink leads to how the articles of a list are judged, also once they no longer belong in it.
+func (r *request) standingsLink(items []item) string {
+	return r.link("standings", "ids", idsOf(items))
+}
+
+func showStandings(r *request) error {
+	var items []item
+	ids := strings.Fields(r.value("ids"))
+	for _, id := range ids[:min(len(ids), pageSize)] {
+		reply, err := r.api.GetArticle(r.ctx, &furrowv1.GetArticleRequest{Id: id, IncludeRejected: true})
+		if err == nil {
+			items = append(items, item{Article: reply.GetArticle(), Rejected: !reply.GetRelevant()})
+		} else if status.Code(err) != codes.NotFound {
+			return err
+		}
+	}
+	if err := r.addMarkForms(items); err != nil {
+		return err
+	}
+	return r.render(&page{Name: "standings", Data: items})
 }
 
 func unmarkTeacher(r *request) error {
@@ -78,15 +122,18 @@ func markArticle(r *request) error {
 	if err != nil {
 		return err
 	}
-	reply, err := r.api.MarkArticles(r.ctx, asked)
+	if _, err := r.api.MarkArticles(r.ctx, asked); err != nil {
+		return err
+	}
+	changes, err := r.changesSince(before, 0)
 	if err != nil {
 		return err
 	}
 	f := r.markForm(article, nil)
 	f.Verdict, f.Result = r.value("verdict"), done+". The archive stays as it was."
-	if reply.GetAdded()+reply.GetRetracted() > 0 {
+	if changes.GetJoinedCount()+changes.GetLeftCount() > 0 {
 		f.Result = fmt.Sprintf("%s. %s joined the archive, and %s left it.",
-			done, count(reply.GetAdded(), "article"), units.Number(reply.GetRetracted()))
+			done, count(changes.GetJoinedCount(), "article"), units.Number(changes.GetLeftCount()))
 		f.Taught = r.link("taught", "since", before.String())
 	}
 	if r.scripted() {

@@ -15,7 +15,8 @@ import (
 func TestEveryPageRendersEmptyOrFullAndTextFromTheWebStaysText(t *testing.T) {
 	s := newSite(t, api.Tokens{})
 	pages := []string{
-		"?", "new?", "articles?", "articles?query=oats", "digest?", "live?", "near-misses?", "marks?", "sources?",
+		"?", "new?", "articles?", "articles?query=oats", "digest?", "live?", "searches?", "standings?ids=1",
+		"confirm?action=remove&seed=a.test", "near-misses?", "marks?", "sources?",
 		"progress?", "explain?", "explain?url=http://a.test/1", "settings?", "confirm?", "confirm?action=stop",
 	}
 	visit := func(pages ...string) {

@@ -1,17 +1,13 @@
 package ui
 
 import (
-	"strings"
-
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 type progressPage struct {
 	Articles, Harvest chart
-	// Period is the time that one bar stands for.
-	Period    string
-	Elapsed   string
-	Consumers []*furrowv1.Consumer
+	Elapsed           string
+	Consumers         []*furrowv1.Consumer
 }
 
 func showProgress(r *request) error {
@@ -27,7 +23,6 @@ func showProgress(r *request) error {
 		Consumers: consumers.GetConsumers(),
 		Articles:  articlesChart(timeline, timeline.GetArticles()),
 		Harvest:   harvestChart(timeline),
-		Period:    strings.TrimPrefix(length(timeline.GetPeriod().AsDuration()), "1 "),
 		Elapsed:   length(r.crawl.GetProgress().GetElapsed().AsDuration()),
 	}
 	return r.render(&page{Name: "progress", Tab: "progress", Title: "Progress", Data: shown, Poll: r.here()})

@@ -6,7 +6,6 @@ import (
 	"html/template"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"path"
 	"strings"
 
@@ -29,23 +28,22 @@ type page struct {
 	Data    any
 	// Poll is the URL from which the script renews the elements marked data-live. Default: that of the crawl's state.
 	Poll string
+	// Judged is the URL from which the script renews the elements marked data-judged, after a mark. It may be empty.
+	Judged string
 	// status is 200 if zero.
 	status int
 
 	// The rest is filled in by render.
 	Crawl               *furrowv1.Crawl
 	Here, Notice, Theme string
-	SignedIn, CanWrite  bool
+	// Purpose says what the crawl is about, and whether it is a watch.
+	Purpose            string
+	SignedIn, CanWrite bool
 }
 
 // Link is the URL of one of the crawl's pages.
 func (p *page) Link(to string, pairs ...string) string {
 	return link(to, append([]string{"crawl", p.Crawl.GetName()}, pairs...)...)
-}
-
-// Feed is the URL of the crawl's Atom feed.
-func (p *page) Feed() string {
-	return "feeds/" + url.PathEscape(p.Crawl.GetName()) + ".atom"
 }
 
 // parseTemplates gives each page its own copy of the shared files, since each defines "main".
@@ -64,7 +62,7 @@ func functions() template.FuncMap {
 	return template.FuncMap{
 		"link": link, "join": strings.Join, "number": units.Number, "count": count, "tally": tally,
 		"percent": percent, "word": word,
-		"day": day, "moment": moment, "fromNow": fromNow, "explained": explained,
+		"published": published, "day": day, "moment": moment, "fromNow": fromNow, "explained": explained,
 		"state": stateOf, "active": isActive, "warnings": warningsOf, "health": healthOf,
 	}
 }
@@ -78,6 +76,11 @@ func (r *request) render(p *page) error {
 	}
 	if !r.scripted() {
 		p.Notice = r.takeNotice()
+	}
+	if !r.scripted() && r.crawl != nil {
+		if settings, err := r.settings(); err == nil { // the page may be the one that tells of an outage
+			p.Purpose = purposeOf(settings)
+		}
 	}
 	var out bytes.Buffer
 	if err := r.ui.templates[p.Name].ExecuteTemplate(&out, "layout", p); err != nil {

@@ -2,10 +2,11 @@ package ui
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -35,45 +36,21 @@ func parseCheckpoint(text string) (checkpoint, error) {
 	return checkpoint{cursor, time.UnixMicro(micros)}, nil
 }
 
-type taughtPage struct {
-	Joined, Left []item
-	// Cut is true if there may have been more.
-	Cut bool
+// changesSince counts the stored articles that have joined the archive or left it, and lists up to limit of each.
+func (r *request) changesSince(since checkpoint, limit int32) (*furrowv1.CompareArchiveResponse, error) {
+	return r.api.CompareArchive(r.ctx, &furrowv1.CompareArchiveRequest{
+		Crawl: r.crawl.GetName(), Cursor: since.cursor, StoredBy: timestamppb.New(since.at), Limit: limit,
+	})
 }
 
-// add takes in an event. One that undoes an earlier one leaves the article in neither list.
-func (p *taughtPage) add(kind furrowv1.EventKind, article *furrowv1.Article) {
-	list, opposite := &p.Joined, &p.Left
-	if kind == furrowv1.EventKind_EVENT_KIND_RETRACTED {
-		list, opposite = opposite, list
-	} else if kind != furrowv1.EventKind_EVENT_KIND_NEW {
-		return
-	}
-	earlier := slices.IndexFunc(*opposite, func(i item) bool { return i.GetId() == article.GetId() })
-	if earlier >= 0 {
-		*opposite = slices.Delete(*opposite, earlier, earlier+1)
-		return
-	}
-	*list = append(*list, item{Article: article})
-}
-
-// showTaught lists the stored articles that have come on topic or gone off it since a checkpoint.
 func showTaught(r *request) error {
 	since, err := parseCheckpoint(r.value("since"))
 	if err != nil {
 		return err
 	}
-	shown, events := &taughtPage{}, 0
-	wanted := &furrowv1.ArticleFilter{Crawl: r.crawl.GetName(), IncludeDuplicates: true}
-	_, err = r.eachEvent(since.cursor, wanted, func(kind furrowv1.EventKind, article *furrowv1.Article) {
-		events++
-		if !article.GetFirstSeenAt().AsTime().After(since.at) {
-			shown.add(kind, article)
-		}
-	})
+	changes, err := r.changesSince(since, apiPageSize)
 	if err != nil {
 		return err
 	}
-	shown.Cut = events == maxEvents
-	return r.render(&page{Name: "taught", Tab: "review", Title: "What the marks changed", Data: shown})
+	return r.render(&page{Name: "taught", Tab: "review", Title: "What the marks changed", Data: changes})
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"strings"
@@ -121,4 +122,38 @@ func warningsOf(crawl *furrowv1.Crawl) (all []string) {
 		all = append(all, source.GetSite()+" "+healthOf(source)+".")
 	}
 	return all
+}
+
+// published is a source's time, as far as that is known.
+func published(source *furrowv1.DigestSource) string {
+	switch {
+	case source.GetPublishedAt() == nil:
+		return "undated"
+	case source.GetPublishedTimeKnown():
+		return moment(source.GetPublishedAt())
+	default:
+		return day(source.GetPublishedAt())
+	}
+}
+
+// purposeOf says in a line what a crawl is about, and whether it is a watch.
+func purposeOf(settings *furrowv1.CrawlSettings) string {
+	const longest = 160
+	builtIn := map[string]string{"agrarian": "farm news", "any": "every article"}
+	topic := cmp.Or(settings.GetAbout(), strings.Join(settings.GetKeywords(), ", "),
+		builtIn[settings.GetTopic()], settings.GetTopic())
+	if settings.GetTopicFile() != "" {
+		topic = "that of its topic file"
+	}
+	if settings.GetMatch() != "" {
+		topic = cmp.Or(topic, builtIn["any"]) + " that matches " + settings.GetMatch()
+	}
+	topic = cmp.Or(topic, builtIn["agrarian"])
+	if utf8.RuneCountInString(topic) > longest {
+		topic = fmt.Sprintf("%.*s…", longest, topic)
+	}
+	if settings.GetWatch() {
+		return "A watch · Topic: " + topic
+	}
+	return "A single run · Topic: " + topic
 }

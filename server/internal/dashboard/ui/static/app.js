@@ -1,19 +1,10 @@
 // The pages come whole from the server and work without this. It keeps them current, and adds keys.
 
 import { listenForKeys } from "./keys.js";
+import { followWhenAnswered, sendWhenAnswered } from "./leaving.js";
 import { keepCurrent } from "./live.js";
 import { guardWaitingMarks, sendMark } from "./marks.js";
 import { replace, request } from "./request.js";
-
-/** A second click would send a form again while the first is under way.
- * @type {(event: SubmitEvent) => void} */
-function sendOnce(event) {
-  const form = event.target;
-  if (!(form instanceof HTMLFormElement) || form.method !== "post" || event.defaultPrevented) return;
-  if (form.ariaBusy) event.preventDefault();
-  form.ariaBusy = "true";
-  setTimeout(() => form.removeAttribute("aria-busy"), 10_000); // the user may have stopped the page from loading
-}
 
 /** A page that the Back button brings up again shows its forms as they were sent, not as they were left.
  * @type {() => void} */
@@ -43,7 +34,8 @@ async function fillSection(link) {
 
 document.querySelectorAll("[data-fill]").forEach(fillSection);
 addEventListener("submit", sendMark);
-addEventListener("submit", sendOnce);
+addEventListener("submit", sendWhenAnswered);
+addEventListener("click", followWhenAnswered);
 addEventListener("pageshow", (event) => event.persisted && resetForms());
 for (const box of document.querySelectorAll("[type=search]")) box.addEventListener("search", searchWhenCleared);
 guardWaitingMarks();

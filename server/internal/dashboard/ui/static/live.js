@@ -9,12 +9,16 @@ const patience = 5000;
  * @type {Set<string>} */
 const arrivals = new Set();
 
-/** Renews the elements that are marked data-live. One that is unchanged is left alone, with any selection in it.
+/** Renews the elements that are marked data-live. One that is unchanged is left alone, with any selection in it,
+ * and so is one whose form is being sent.
  * @type {(page: Document) => void} */
 function renew(page) {
   for (const old of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(old.id);
-    if (!fresh || fresh.isEqualNode(old)) continue;
+    if (!fresh || old.closest("[aria-busy]") || old.querySelector("[aria-busy]")) continue;
+    const opened = [...old.querySelectorAll("details")].map((details) => details.open);
+    for (const [i, details] of [...fresh.querySelectorAll("details")].entries()) details.open = opened[i] ?? false;
+    if (fresh.isEqualNode(old)) continue;
     replace(old, fresh);
     if (!fresh.hasAttribute("data-live")) document.body.dataset.renewFrom = page.body.dataset.renewFrom;
   }
@@ -38,7 +42,7 @@ function showChanges(list, changes) {
 
 /** While polls fail, no state is shown as if it were known.
  * @type {(problem: string) => void} */
-function showOutage(problem) {
+export function showOutage(problem) {
   const banner = document.getElementById("outage");
   const text = problem && `${problem} This page may be out of date.`;
   if (banner && banner.textContent !== text) Object.assign(banner, { textContent: text, hidden: !problem });
@@ -66,11 +70,14 @@ async function poll(from) {
 /** A tab that is not looked at asks for nothing.
  * @type {() => Promise<void>} */
 export async function keepCurrent() {
+  let pause = pollEvery;
   while (document.body.dataset.renewFrom) {
     await new Promise((done) => {
       if (document.hidden) document.addEventListener("visibilitychange", done, { once: true });
-      else setTimeout(done, pollEvery);
+      else setTimeout(done, pause);
     });
+    const began = performance.now();
     await poll(document.body.dataset.renewFrom);
+    pause = Math.min(pollEvery + 4 * (performance.now() - began), patience); // a costly page is asked for less often
   }
 }

@@ -20,6 +20,17 @@ async function send(holder, action, body) {
   else if (form) say(form, `Not marked. ${problemOf(answer?.status ?? 0, answer?.page)}`);
 }
 
+/** A mark has the whole archive judged again, so all that the page says of a verdict may be out of date.
+ * @type {() => Promise<void>} */
+async function renewVerdicts() {
+  const from = document.body.dataset.judgedFrom;
+  const answer = from ? await request(from, {}).catch(() => undefined) : undefined;
+  for (const old of document.querySelectorAll("[data-judged]")) {
+    const fresh = answer?.page.getElementById(old.id);
+    if (fresh) replace(old, fresh);
+  }
+}
+
 /** @type {(event: SubmitEvent) => void} */
 export function sendMark(event) {
   const form = event.target;
@@ -31,6 +42,7 @@ export function sendMark(event) {
   waiting++;
   queue = queue.then(async () => {
     await send(holder, form.action, body);
+    if (waiting === 1) await renewVerdicts();
     waiting--;
   });
 }
