@@ -9,6 +9,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/rejudge"
 	"github.com/furrow/furrow/server/internal/crawl/state"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
@@ -129,6 +130,22 @@ func (m *Manager) newPass(
 	if err != nil {
 		return nil, err
 	}
+	if err := m.checkKeptPlugins(record, pass.Settings, wanted); err != nil {
+		return nil, err
+	}
 	pass.Plugins, err = pluginset.Open(ctx, m.Plugins, pass.Settings, wanted)
 	return pass, err
+}
+
+// checkKeptPlugins keeps a stock plugin from judging an archive in place of one that the crawl has had.
+func (m *Manager) checkKeptPlugins(
+	record *store.Crawl, given *furrowv1.CrawlSettings, wanted func(pluginset.Role) bool,
+) error {
+	before, err := m.db.OperatorSettings(record.ID)
+	for role, kind := range pluginhost.Kinds() {
+		if err == nil && wanted(pluginset.Role(role)) {
+			err = m.Operator.CheckPlugin(before, given, pluginhost.KindName(kind))
+		}
+	}
+	return err
 }

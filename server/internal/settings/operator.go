@@ -66,6 +66,12 @@ func (o Operator) Remember(
 	return after, nil
 }
 
+// CheckPlugin returns a LackError if the coordinator lacks the plugin of a kind that a crawl remembers.
+func (o Operator) CheckPlugin(before map[string]string, crawl *furrowv1.CrawlSettings, kind string) error {
+	_, err := o.Remember(map[string]string{kind: before[kind]}, crawl, false)
+	return err
+}
+
 // namesPlugin reports whether the crawl has chosen its own plugin of a kind, and so does not use the coordinator's.
 func namesPlugin(crawl *furrowv1.CrawlSettings, kind string) bool {
 	return kind == Extractor && crawl.GetExtractor() != "" ||

@@ -27,7 +27,7 @@ func reclassifyCommand(env *command.Env) *cobra.Command {
 	flags.AddMatch(cmd, settings)
 	cmd.Flags().Lookup("topic").Usage = "first give the crawl this topic: agrarian, any, or a topic file"
 	dryRun := cmd.Flags().Bool("dry-run", false, "change nothing, not even the topic, and show what would change")
-	operator := env.Operator(cmd, "extractor", "classifier", "scorer")
+	operator := env.Operator(cmd, "extractor", "classifier", "scorer").WithForget("extractor, classifier, scorer")
 	return env.OnCrawl(cmd, operator, func(ctx context.Context, c *client.Client, name string) error {
 		request := &furrowv1.ReclassifyCrawlRequest{Name: name, DryRun: *dryRun}
 		if *dryRun {

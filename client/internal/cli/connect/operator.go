@@ -58,8 +58,18 @@ func (o *Operator) ForCrawl() *Operator {
 	o.pass("teacher", "`URL` of a chat endpoint in OpenAI's form, whose model marks articles; "+
 		"its key is FURROW_TEACHER_KEY")
 	o.pass("teacher-model", "`name` of that model")
-	o.cmd.Flags().StringSlice("forget", nil, "go on without these `settings`, which the crawl last ran with: "+
-		"proxy, warc, teacher, extractor, classifier, scorer")
+	return o.WithForget("proxy, warc, teacher, extractor, classifier, scorer")
+}
+
+// ForMarks adds the flags of a command that judges a stored crawl with the classifier that it has had.
+func (o *Operator) ForMarks() *Operator {
+	o.pass("classifier", "`path` of the classifier, if the crawl last ran with one")
+	return o.WithForget("classifier")
+}
+
+// WithForget adds the flag that gives up some of the settings that a crawl remembers.
+func (o *Operator) WithForget(choices string) *Operator {
+	o.cmd.Flags().StringSlice("forget", nil, "go on without these `settings`, which the crawl last ran with: "+choices)
 	o.passed = append(o.passed, "forget")
 	return o
 }

@@ -31,7 +31,8 @@ func markCommand(env *command.Env) *cobra.Command {
 	set.StringArrayVar(&request.Irrelevant, "irrelevant", nil, "`URL or id` of one that is not; may be repeated")
 	set.StringArrayVar(&request.Unmark, "unmark", nil, "`URL or id` of one whose mark to take back; may be repeated")
 	set.BoolVar(&request.UnmarkTeacher, "unmark-teacher", false, "take back every mark that a teacher has made")
-	return env.OnFlaggedCrawl(cmd, env, func(ctx context.Context, c *client.Client, name string) error {
+	operator := env.Operator(cmd).ForMarks()
+	return env.OnFlaggedCrawl(cmd, operator, func(ctx context.Context, c *client.Client, name string) error {
 		if proto.Size(request) == 0 {
 			return errors.New("name an article with --relevant, --irrelevant or --unmark")
 		}

@@ -36,7 +36,8 @@ func reviewCommand(env *command.Env) *cobra.Command {
 		Args:    command.NoArguments("--crawl NAME"),
 	}
 	limit := cmd.Flags().Int32("limit", defaultReviewLimit, "go through at most `N`, up to 1000")
-	return env.OnFlaggedCrawl(cmd, env, func(ctx context.Context, c *client.Client, name string) error {
+	operator := env.Operator(cmd).ForMarks()
+	return env.OnFlaggedCrawl(cmd, operator, func(ctx context.Context, c *client.Client, name string) error {
 		if env.Format == "" && console.IsTerminal(os.Stdin) && console.IsTerminal(os.Stdout) {
 			session := &reviewSession{Console: env.Console, service: c, crawl: name, readKey: readKey}
 			return session.run(ctx, int(*limit))
