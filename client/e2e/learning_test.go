@@ -3,12 +3,15 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/furrow/furrow/plugins/sdk/modelfiles"
+	"github.com/furrow/furrow/plugins/sdk/modelfiles/modeltest"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -170,4 +173,54 @@ func TestADryRunShowsWhatWouldChangeAndChangesNothing(t *testing.T) {
 	done := reclassify()
 	equal(t, "added", trial.GetAdded(), done.GetAdded())
 	equal(t, "retracted", trial.GetRetracted(), done.GetRetracted())
+}
+
+// hofladen has twelve German stories on each of two subjects, and no English word.
+func hofladen() pages {
+	site, hrefs := pages{}, []string{}
+	for i := range 12 {
+		for subject, words := range map[string]string{"bees": "Honig Nektar Imker", "chess": "Schach Turm Partie"} {
+			path := fmt.Sprintf("/%s/%02d", subject, i)
+			var text strings.Builder
+			for n := range 12 {
+				fmt.Fprintf(&text, "<p>Es ist nicht so, dass wir von %s und auch von %c%c%d nichts mehr wissen wollen.",
+					words, subject[0], 'a'+i, n)
+			}
+			site[path] = fmt.Sprintf(`<html lang="de"><article><h1>%s %d</h1>%s</article>`, words, i, &text)
+			hrefs = append(hrefs, path)
+		}
+	}
+	site["/"] = links(hrefs...)
+	return site
+}
+
+// withWordModel runs the command line with the word model, and a cache of its own.
+func withWordModel(t *testing.T, args ...string) result {
+	cmd := command(t, "furrow", args...)
+	cmd.Env = append(os.Environ(), modelfiles.Env+"="+modeltest.Dir(t), "XDG_CACHE_HOME="+t.TempDir())
+	r := finish(cmd)
+	equal(t, "exit code of "+r.stderr, r.code, 0)
+	return r
+}
+
+func TestACrawlSaysThatItLacksTheWordModelAndCatchesUpOnceItIsThere(t *testing.T) {
+	w, db := serve(t, hofladen()), filepath.Join(t.TempDir(), "db")
+	run := []string{"crawl", "--keywords", "honey", "--seed", home, "--proxy", w.URL, "--delay", "0s", "--db", db}
+	without := furrow(t, run...)
+	equal(t, "sent", without.stdout, "")
+	contains(t, without.stderr, `language "de"`, "furrow model get")
+
+	with := withWordModel(t, run...)
+	equal(t, "sent", bySubject(decode[furrowv1.Article](t, with.stdout)), "12 bees")
+	status := furrow(t, "status", "--db", db, "--format", "text").stdout
+	contains(t, status, "words in de: Honig")
+	equal(t, "warned again", strings.Contains(status, "word model"), false)
+	contains(t, furrow(t, "explain", "--db", db, home+"/bees/01").stdout, "for: Honig")
+}
+
+func TestASentenceIsATopicButNeedsTheWordModel(t *testing.T) {
+	w := serve(t, hofladen())
+	run := []string{"crawl", "--about", "News about honey.", "--seed", home, "--proxy", w.URL, "--delay", "0s"}
+	contains(t, fails(t, run...), "--about", "furrow model get")
+	equal(t, "sent", bySubject(decode[furrowv1.Article](t, withWordModel(t, run...).stdout)), "12 bees")
 }

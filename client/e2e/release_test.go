@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -170,6 +171,8 @@ func TestReleasedWatchGoesOnWithItsModelLabelsHeaderAndConsumer(t *testing.T) {
 		hiveNotes + "/":          links("/bees/00", "/bees/new", "/chess/new"),
 		hiveNotes + "/bees/new":  retold("News", about("hive queen pollen nectar swarm drone", "bees")),
 		hiveNotes + "/chess/new": retold("News", about(chessWords, "chess")),
+		// The stored stories stay up, since the topic is fitted to them again.
+		"*": http.HandlerFunc(func(out http.ResponseWriter, _ *http.Request) { out.WriteHeader(http.StatusNotModified) }),
 	})
 	d := startOnReleasedDatabase(t, "0.2", w)
 	if time.Now().Before(d.get("honey").GetCreatedAt().AsTime()) {

@@ -83,6 +83,11 @@ func crawlLines(c *furrowv1.Crawl) []string {
 	for _, plugin := range c.GetPlugins() {
 		lines = append(lines, "  "+pluginText(plugin))
 	}
+	for _, l := range c.GetTopicLanguages() {
+		if words := l.GetWords(); len(words) > 0 {
+			lines = append(lines, wrap(fmt.Sprintf("words in %s: %s", l.GetLanguage(), strings.Join(words, ", ")), "  "))
+		}
+	}
 	for _, p := range c.GetProblems() {
 		lines = append(lines, "  warning: "+Problem(p))
 	}

@@ -30,5 +30,5 @@ func newClassifier(asked sdk.Topic) (sdk.Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return classify.New(t, &analysis.Analyzer{}), nil
+	return classify.New(t, &analysis.Analyzer{})
 }

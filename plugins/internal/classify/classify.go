@@ -22,39 +22,41 @@ type Classifier struct {
 	own, against, exclude *vocabulary
 	// required and also have the words that the topic's queries ask for.
 	required, also *vocabulary
+	// sentence has the words of the topic's sentence, for a language in which no fit has found others.
+	sentence *vocabulary
+	// languages holds what has been learnt from a crawl.
+	languages []*language
 	// trained and corrections are the topic file's models, or nil.
 	trained, corrections *learn.Linear
 	hasFirmTerms         bool
-	buffers              analysis.BufferPool
+	buffers              *analysis.BufferPool
 }
 
-// New returns a Classifier for the topic.
-func New(t *topic.Topic, analyzer *analysis.Analyzer) *Classifier {
-	vocabularyOf := func(terms []topic.Term, ignore ...string) *vocabulary {
-		return &vocabulary{terms: terms, matcher: topic.NewMatcher(analyzer, analysis.Keyword, terms, ignore)}
-	}
-	excluded := make([]topic.Term, len(t.Exclude))
-	for i, text := range t.Exclude {
-		excluded[i].Text = text
-	}
-	return &Classifier{
+// New returns a Classifier for the topic. It fails only if the word model is there and cannot be run.
+func New(t *topic.Topic, analyzer *analysis.Analyzer) (*Classifier, error) {
+	c := &Classifier{
 		Topic:        t,
 		analyzer:     analyzer,
-		own:          vocabularyOf(t.Terms, t.Ignore...),
-		against:      vocabularyOf(t.Against),
-		exclude:      vocabularyOf(excluded),
-		required:     vocabularyOf(topic.TermsOf(t.Conditions)),
-		also:         vocabularyOf(topic.TermsOf(t.Also)),
+		own:          newVocabulary(analyzer, t.Terms, t.Ignore...),
+		against:      newVocabulary(analyzer, t.Against),
+		exclude:      newVocabulary(analyzer, termsOf(t.Exclude)),
+		required:     newVocabulary(analyzer, topic.TermsOf(t.Conditions)),
+		also:         newVocabulary(analyzer, topic.TermsOf(t.Also)),
 		trained:      fromFile(t.Model),
 		corrections:  fromFile(t.Corrections),
 		hasFirmTerms: slices.ContainsFunc(t.Terms, func(term topic.Term) bool { return term.Weight > 1 }),
+		buffers:      &analysis.BufferPool{},
 	}
+	words, err := c.weighSentence()
+	c.sentence = newVocabulary(analyzer, words, t.Ignore...)
+	return c, err
 }
 
 // DescribeTopic implements sdk.TopicDescriber.
 func (c *Classifier) DescribeTopic() sdk.TopicInfo {
 	info := c.Topic.DescribeTopic()
 	info.AppliesMatch, info.AppliesAlso, info.Learns = true, true, c.learns()
+	info.NeedsWordModel = c.About != "" && len(c.Terms)+len(c.sentence.terms) == 0 && c.Model == nil && !c.Everything
 	return info
 }
 
@@ -68,7 +70,7 @@ type article struct {
 // read gives an article that is good until the buffer's next use.
 func (c *Classifier) read(doc sdk.Document, buffer *analysis.Buffer) *article {
 	buffer.Reset()
-	language := analysis.LanguageUnlessKnown(doc.Language, cmp.Or(doc.Text, doc.Headline))
+	language := languageOf(doc)
 	text := analysis.WithStandfirst(doc.Summary, doc.Text)
 	return &article{headline: doc.Headline, text: text, Article: query.Article{
 		URL:      doc.URL,
@@ -81,27 +83,26 @@ func (c *Classifier) read(doc sdk.Document, buffer *analysis.Buffer) *article {
 	}}
 }
 
-// Classify implements sdk.Classifier.
-func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.ClassifyOptions) (sdk.Verdict, error) {
-	return c.classify(doc, opts, nil), nil
+func languageOf(doc sdk.Document) string {
+	return analysis.LanguageUnlessKnown(doc.Language, cmp.Or(doc.Text, doc.Headline))
 }
 
-// classify takes a nil model if nothing has been learnt from a crawl.
-func (c *Classifier) classify(doc sdk.Document, opts sdk.ClassifyOptions, model *learn.Model) sdk.Verdict {
+// Classify implements sdk.Classifier.
+func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.ClassifyOptions) (sdk.Verdict, error) {
 	a := &article{Article: query.Article{Language: analysis.LanguageCode(doc.Language)}}
-	rules := len(c.Terms) + len(c.Exclude) + len(c.Conditions) + len(c.Also)
-	if rules > 0 || c.Model != nil || c.Corrections != nil || model != nil || opts.ProcessedText {
+	rules := len(c.Terms) + len(c.About) + len(c.languages) + len(c.Exclude) + len(c.Conditions) + len(c.Also)
+	if rules > 0 || c.Model != nil || c.Corrections != nil || opts.ProcessedText {
 		buffer := c.buffers.Get()
 		defer c.buffers.Put(buffer)
 		a = c.read(doc, buffer)
 	}
-	verdict := c.byTopic(a, model)
+	verdict := c.byTopic(a)
 	if opts.ProcessedText {
 		verdict.ProcessedText = processedText(c.analyzer, doc.Text, a.Language)
 	}
 	i := slices.IndexFunc(c.Also, func(q *query.Query) bool { return q.Matches(c.analyzer, &a.Article) })
 	if i < 0 {
-		return verdict
+		return verdict, nil
 	}
 	found := c.also.find(a.Headline, a.Text)
 	verdict.MatchedTerms = append(labels(found.evidence, maxMatchedTerms), verdict.MatchedTerms...)
@@ -110,13 +111,14 @@ func (c *Classifier) classify(doc sdk.Document, opts sdk.ClassifyOptions, model 
 	}
 	verdict.Relevant, verdict.Relevance = true, 1
 	verdict.Explanation = "it matches what is also wanted" + c.termsPresent(c.Also[i], a)
-	return verdict
+	return verdict, nil
 }
 
-func (c *Classifier) byTopic(a *article, model *learn.Model) (verdict sdk.Verdict) {
-	found := c.own.find(a.Headline, a.Text)
+func (c *Classifier) byTopic(a *article) (verdict sdk.Verdict) {
+	translated, model := c.in(a.Language)
+	found := c.find(translated, a.Headline, a.Text)
 	shown := found
-	if len(c.Terms) == 0 {
+	if len(c.Terms) == 0 && c.About == "" {
 		shown = c.required.find(a.Headline, a.Text)
 	}
 	verdict.MatchedTerms = labels(shown.evidence, maxMatchedTerms)

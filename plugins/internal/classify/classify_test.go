@@ -1,21 +1,23 @@
 package classify
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
-	"github.com/furrow/furrow/plugins/sdk/analysis"
+	"github.com/furrow/furrow/plugins/sdk/modelfiles"
 )
 
+// TestMain keeps an installed word model from the tests that do not ask for it.
+func TestMain(m *testing.M) {
+	_ = os.Setenv(modelfiles.Env, "off")
+	m.Run()
+}
+
 func judge(t *testing.T, asked sdk.Topic, doc sdk.Document) sdk.Verdict {
-	loaded, err := topic.Load(asked)
-	if err != nil {
-		t.Fatal(err)
-	}
-	verdict, _ := New(loaded, &analysis.Analyzer{}).Classify(t.Context(), doc, sdk.ClassifyOptions{ProcessedText: true})
+	verdict, _ := classifierOf(t, asked).Classify(t.Context(), doc, sdk.ClassifyOptions{ProcessedText: true})
 	return verdict
 }
 

@@ -29,12 +29,25 @@ type evidence struct {
 	topic.Term
 	index  int
 	amount float64
+	// isTranslated is true of a word that the word model has found or weighed.
+	isTranslated bool
 }
 
 // vocabulary is a list of terms, ready for matching.
 type vocabulary struct {
 	terms   []topic.Term
 	matcher *topic.Matcher
+}
+
+func newVocabulary(analyzer *analysis.Analyzer, terms []topic.Term, ignore ...string) *vocabulary {
+	return &vocabulary{terms: terms, matcher: topic.NewMatcher(analyzer, analysis.Keyword, terms, ignore)}
+}
+
+func termsOf(texts []string) (terms []topic.Term) {
+	for _, text := range texts {
+		terms = append(terms, topic.Term{Text: text})
+	}
+	return terms
 }
 
 // findings are the terms of a vocabulary in one article.
@@ -47,6 +60,20 @@ type findings struct {
 func (v *vocabulary) find(headline, text []analysis.Token) findings {
 	inText := v.matcher.Find(text)
 	return findings{terms: v.terms, inText: inText, evidence: weigh(v.terms, v.matcher.Find(headline), inText)}
+}
+
+// find looks for the topic's own terms and for their translations. The own ones choose the sentences, if any occur.
+func (c *Classifier) find(translated *vocabulary, headline, text []analysis.Token) findings {
+	found, more := c.own.find(headline, text), translated.find(headline, text)
+	if len(found.inText) == 0 {
+		found.terms, found.inText = more.terms, more.inText
+	}
+	for _, e := range more.evidence {
+		e.isTranslated = true
+		found.evidence = append(found.evidence, e)
+	}
+	slices.SortStableFunc(found.evidence, func(a, b evidence) int { return cmp.Compare(b.amount, a.amount) })
+	return found
 }
 
 // weigh gives the evidence of each term that occurs, the weightiest first.
@@ -63,15 +90,16 @@ func weigh(terms []topic.Term, inHeadline, inText []topic.Match) (found []eviden
 		}
 	}
 	for i, count := range counts {
-		found = append(found, evidence{terms[i], i, terms[i].Weight * math.Pow(count, repeatPower)})
+		found = append(found, evidence{Term: terms[i], index: i, amount: terms[i].Weight * math.Pow(count, repeatPower)})
 	}
 	slices.SortFunc(found, func(a, b evidence) int { return cmp.Or(cmp.Compare(b.amount, a.amount), a.index-b.index) })
 	return found
 }
 
-// AsWritten says how sure the topic as it is written makes a text, and how many of its terms occur.
-func (c *Classifier) AsWritten(headline, text []analysis.Token) (relevance float64, terms int) {
-	found := c.own.find(headline, text).evidence
+// ByWords says how sure the topic's words alone make a text in some language, and how many of them occur.
+func (c *Classifier) ByWords(code string, headline, text []analysis.Token) (relevance float64, terms int) {
+	translated, _ := c.in(code)
+	found := c.find(translated, headline, text).evidence
 	return c.relevance(found, c.against.find(headline, text).evidence, headline, text), len(found)
 }
 
@@ -99,7 +127,7 @@ func (c *Classifier) relevance(found, doubts []evidence, headline, text []analys
 func (c *Classifier) byDensity(found, doubts []evidence, text []analysis.Token) float64 {
 	var firm, supporting, doubt float64
 	for _, e := range found {
-		if e.Weight > 1 || !c.hasFirmTerms {
+		if e.Weight > 1 || e.isTranslated || !c.hasFirmTerms {
 			firm += e.amount
 		} else {
 			supporting += e.amount

@@ -2,37 +2,67 @@ package classify
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/furrow/furrow/plugins/internal/learn"
+	"github.com/furrow/furrow/plugins/internal/meaning"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
+
+// Next to nothing is found in a language if it has this many articles, and under this share have the topic's words.
+const leastToMiss, nextToNothing = 10, 0.01
 
 // learns is true of a topic that is learnt from the crawl's own articles.
 func (c *Classifier) learns() bool {
 	return c.Learns && !c.Everything
 }
 
-// Fit implements sdk.Fitter.
+// Fit implements sdk.Fitter. Each language is fitted by itself, or the fit would learn to tell them apart.
 func (c *Classifier) Fit(ctx context.Context, sample []sdk.SampledArticle) ([]byte, error) {
-	languages := map[string]bool{}
-	examples, err := c.examplesOf(ctx, sample, func(a *article) { languages[a.Language] = true })
-	if err != nil {
-		return nil, err
+	byLanguage := map[string][]sdk.SampledArticle{}
+	for _, a := range sample {
+		code := orEnglish(languageOf(a.Document))
+		byLanguage[code] = append(byLanguage[code], a)
 	}
-	named := map[uint64]bool{}
-	for language := range languages {
-		for _, term := range c.Terms {
-			for _, token := range c.analyzer.Tokens(term.Text, language) {
-				named[token.Key] = true
-			}
+	var model *meaning.Model
+	translates := c.learns() && c.Model == nil
+	if translates {
+		if model = openWordModel(); model != nil {
+			defer model.Close()
 		}
 	}
-	model := learn.Fit(examples, named, c.learns())
-	if model == nil {
-		return nil, nil
+	var fitted []*language
+	for _, code := range slices.Sorted(maps.Keys(byLanguage)) {
+		l := &language{Code: code}
+		if model != nil {
+			var err error
+			if l.Words, err = c.translate(ctx, model, code, byLanguage[code]); err != nil {
+				return nil, err
+			}
+		}
+		examples, err := c.with(l).examplesOf(ctx, byLanguage[code], func(*article) {})
+		if err != nil {
+			return nil, err
+		}
+		l.Model = learn.Fit(examples, c.keysOf(c.Terms, code), c.learns())
+		l.NeedsWordModel = translates && model == nil && findsNextToNothing(examples)
+		if l.Model != nil || l.Words != nil || l.NeedsWordModel {
+			fitted = append(fitted, l)
+		}
 	}
-	return model.Encode()
+	return encode(fitted)
+}
+
+func findsNextToNothing(examples []learn.Example) bool {
+	found := 0.0
+	for _, e := range examples {
+		if e.Relevance >= 0.5 {
+			found++
+		}
+	}
+	return len(examples) >= leastToMiss && found < nextToNothing*float64(len(examples))
 }
 
 // examplesOf reads a sample, and shows each article to the caller on the way.
@@ -50,25 +80,9 @@ func (c *Classifier) examplesOf(
 		bag := learn.BagOf(a.Headline, a.Text)
 		examples[i] = learn.Example{Bag: bag, Marked: sampled.Marked, OnTopic: sampled.Relevant}
 		if c.whyExcluded(a) == "" { // an article that only fails a match still shows what the topic is
-			relevance, _ := c.AsWritten(a.Headline, a.Text)
+			relevance, _ := c.ByWords(a.Language, a.Headline, a.Text)
 			examples[i].Relevance = withThreshold(relevance, c.Threshold)
 		}
 	}
 	return examples, nil
-}
-
-// WithModel implements sdk.Fitter.
-func (c *Classifier) WithModel(data []byte) (sdk.Classifier, error) {
-	model, err := learn.Decode(data)
-	return fitted{c, model}, err
-}
-
-// fitted is a Classifier with what it has learnt in one crawl.
-type fitted struct {
-	base  *Classifier
-	model *learn.Model
-}
-
-func (f fitted) Classify(_ context.Context, doc sdk.Document, opts sdk.ClassifyOptions) (sdk.Verdict, error) {
-	return f.base.classify(doc, opts, f.model), nil
 }

@@ -2,6 +2,7 @@ package classify
 
 import (
 	"bytes"
+	"encoding/gob"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -62,7 +63,11 @@ func classifierOf(t testing.TB, asked sdk.Topic) *Classifier {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return New(loaded, &analysis.Analyzer{})
+	c, err := New(loaded, &analysis.Analyzer{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
 }
 
 func fittedTo(t testing.TB, asked sdk.Topic, sample []sdk.SampledArticle) sdk.Classifier {
@@ -124,6 +129,36 @@ func TestALiteralTopicLearnsFromMarksAlone(t *testing.T) {
 	}
 	if marked := mistakes(t, fittedTo(t, literal, sample), sample, onTopic); unmarked < 30 || 2*marked > unmarked {
 		t.Errorf("%d are wrong without marks, and %d with them", unmarked, marked)
+	}
+}
+
+func TestARareLanguageIsNotDrowned(t *testing.T) {
+	p := newPaper(1, 150)
+	sample, onTopic := p.sample(400, 0.3)
+	rare, rareOnTopic := p.sample(80, 0.2)
+	for i := range rare {
+		rare[i].Language, rare[i].Text = "de", strings.NewReplacer("s", "t", "w", "v").Replace(rare[i].Text)
+	}
+	c := fittedTo(t, honey(), append(sample, rare...))
+	if a, b := mistakes(t, c, sample, onTopic), mistakes(t, c, rare, rareOnTopic); a > 4 || b > 2 {
+		t.Errorf("%d are wrong in the common language, and %d in the rare one", a, b)
+	}
+}
+
+func TestAModelOfAnEarlierFormatCountsAsNone(t *testing.T) {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(struct {
+		Format  int
+		Weights []float32
+	}{1, []float32{1}}); err != nil {
+		t.Fatal(err)
+	}
+	c, err := classifierOf(t, honey()).WithModel(data.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if verdict, _ := c.Classify(t.Context(), sdk.Document{Headline: "Honey"}, sdk.ClassifyOptions{}); !verdict.Relevant {
+		t.Errorf("got %+v", verdict)
 	}
 }
 

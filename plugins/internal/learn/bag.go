@@ -1,13 +1,12 @@
-// Package learn fits a topic to a crawl's own articles and to the user's marks.
+// Package learn fits a topic to a crawl's own articles in one language, and to the user's marks.
 //
 // Without marks, the method is this:
 //
-//  1. Each article becomes a TF-IDF vector of its stems, and that vector's projection on the sample's leading themes.
-//  2. Its likeness is how much nearer it is to the articles with keywords than to the others, leaving itself out.
-//  3. The number of on-topic articles is the one that maximises recall² ÷ share accepted, with the keywords standing
-//     in for labels. So the cut follows the topic's share of the crawl, however biased that is.
-//  4. The likeness above that cut, and the keywords, give the relevance. If the articles above it have hardly any
-//     keywords, the keywords decide alone.
+//  1. Each article is linked to those that are most like it, by their stems and by the sample's leading themes.
+//  2. The evidence of the topic's words spreads along those links. An article's support is what its neighbours then
+//     have. So one without the words is found among those that have them, and a mention in passing is outvoted.
+//  3. The threshold of support follows the sample, within bounds that keep a crawl from making up an absent topic.
+//  4. The more surely on-topic articles have the words, the more their lack counts against one.
 //
 // Marks then add a regularised logistic correction.
 package learn
@@ -68,21 +67,21 @@ func (b Bag) digest() (sum uint64) {
 
 // feature is one dimension of a sparse vector.
 type feature struct {
-	index int32
-	value float32
+	Index int32
+	Value float32
 }
 
 func dotSparse(weights []float32, features []feature) float64 {
 	var sum float32
 	for _, f := range features {
-		sum += weights[f.index] * f.value
+		sum += weights[f.Index] * f.Value
 	}
 	return float64(sum)
 }
 
 func addSparse(weights []float32, features []feature, factor float64) {
 	for _, f := range features {
-		weights[f.index] += float32(factor) * f.value
+		weights[f.Index] += float32(factor) * f.Value
 	}
 }
 

@@ -6,8 +6,6 @@ import "math/rand/v2"
 const (
 	stemFreedom, themeFreedom     = 3.0, 3.5
 	biasFreedom, relevanceFreedom = 0.75, 2.2
-	// scaleFreedom lets them say that the score so far is too sure, or not sure enough.
-	scaleFreedom = 0.4
 )
 
 const (
@@ -16,46 +14,32 @@ const (
 	passes           = 100
 )
 
-// correct adds to the score so far what brings it nearer to the marks.
-func (f *fitting) correct() {
-	bias, relevance, scale := len(f.Weights), len(f.Weights)+1, len(f.Weights)+2
+// correct fits what brings the log-odds of the marked examples nearer to their marks.
+func (m *Model) correct(examples []Example, vectors []vector) {
+	bias, relevance := len(m.Corrections), len(m.Corrections)+1
 	var marks []labelled
-	for i, e := range f.examples {
+	for i, e := range examples {
 		if !e.Marked {
 			continue
 		}
-		v := f.vectors[i]
-		mark := labelled{offset: f.score(v, e.Relevance) - f.own[i], onTopic: e.OnTopic}
-		mark.features = []feature{
+		v := vectors[i]
+		features := []feature{
 			{int32(bias), float32(biasFreedom)},
 			{int32(relevance), float32(relevanceFreedom * (e.Relevance - typicalRelevance))},
-			{int32(scale), float32(scaleFreedom * mark.offset)},
 		}
-		mark.features = appendScaled(appendScaled(mark.features, v.stems, stemFreedom), v.themes, themeFreedom)
-		marks = append(marks, mark)
+		features = appendScaled(appendScaled(features, v.stems, stemFreedom), v.themes, themeFreedom)
+		marks = append(marks, labelled{features, m.beforeMarks(e.Bag, v, e.Relevance), e.OnTopic})
 	}
-	change := regress(marks, scale+1)
-
-	factor := max(1+scaleFreedom*float64(change[scale]), 0)
-	for i := range f.Weights {
-		freedom := themeFreedom
-		if i < len(f.Space.Keys) {
-			freedom = stemFreedom
-		}
-		f.Weights[i] = float32(factor)*f.Weights[i] + float32(freedom)*change[i]
-	}
-	for i := range f.own {
-		f.own[i] *= factor
-	}
-	byRelevance := relevanceFreedom * float64(change[relevance])
-	f.Bias = factor*f.Bias + biasFreedom*float64(change[bias]) - byRelevance*typicalRelevance
-	f.ByRelevance = factor*f.ByRelevance + byRelevance
-	f.ByLogOdds *= factor
+	change, stems := regress(marks, relevance+1), len(m.Space.Keys)
+	addScaled(m.Corrections[:stems], change[:stems], stemFreedom)
+	addScaled(m.Corrections[stems:], change[stems:bias], themeFreedom)
+	m.ByRelevance = relevanceFreedom * float64(change[relevance])
+	m.Bias = biasFreedom*float64(change[bias]) - m.ByRelevance*typicalRelevance
 }
 
 func appendScaled(to, features []feature, factor float64) []feature {
 	for _, f := range features {
-		to = append(to, feature{f.index, f.value * float32(factor)})
+		to = append(to, feature{f.Index, f.Value * float32(factor)})
 	}
 	return to
 }
@@ -86,4 +70,11 @@ func regress(examples []labelled, dimensions int) []float32 {
 		}
 	}
 	return weights
+}
+
+func squaredLength(features []feature) (sum float64) {
+	for _, f := range features {
+		sum += float64(f.Value * f.Value)
+	}
+	return sum
 }

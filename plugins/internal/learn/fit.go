@@ -1,56 +1,73 @@
 package learn
 
 import (
-	"cmp"
+	"math"
 	"slices"
 )
+
+// A sample shows nothing beyond the topic's words unless it has this many articles, and this many articles' worth
+// of those words.
+const leastExamples, leastEvidence = 20, 3
 
 // Example is one article of a crawl.
 type Example struct {
 	Bag Bag
-	// Relevance is by the topic's own terms, on a scale whose threshold is a half.
+	// Relevance is by the topic's words, on a scale whose threshold is a half.
 	Relevance float64
 	// Marked is true if the user has said whether it is on topic, which OnTopic then tells.
 	Marked, OnTopic bool
 }
 
-// fitting is a Model in the making.
-type fitting struct {
-	*Model
-	examples []Example
-	vectors  []vector
-	// own is what each example adds to its own score.
-	own []float64
+// Fit learns from the marks, and if unsupervised is true, from all examples, which should be in one language.
+// The named stems, the topic's own, count only through the relevance, or the articles that have them would be a
+// subject by themselves. It returns nil if the topic's words are still the best guide.
+func Fit(examples []Example, named map[uint64]bool, unsupervised bool) *Model {
+	bags, relevances, evidence := make([]Bag, len(examples)), make([]float64, len(examples)), 0.0
+	for i, e := range examples {
+		bags[i], relevances[i] = e.Bag, e.Relevance
+		evidence += math.Sqrt(e.Relevance)
+	}
+	unsupervised = unsupervised && len(examples) >= leastExamples && evidence >= leastEvidence
+	if !unsupervised && !slices.ContainsFunc(examples, func(e Example) bool { return e.Marked }) {
+		return nil
+	}
+	s, vectors := newSpace(bags, named), make([]vector, len(bags))
+	for i, bag := range bags {
+		vectors[i] = s.vectorOf(bag)
+	}
+	m := &Model{Space: s, Corrections: make([]float32, s.dimensions()), Leaning: make([]float32, s.dimensions())}
+	if unsupervised {
+		m.Sample = newSample(s, bags, vectors)
+		m.setThreshold(m.Sample.spread(vectors, relevances), relevances)
+		m.lean(vectors, relevances)
+	}
+	m.correct(examples, vectors)
+	addScaled(m.Leaning, m.Corrections, 1)
+	return m
 }
 
-// Fit learns from the marks, and if unsupervised is true, from all examples.
-// The named stems are the topic's own, by key. It returns nil if the topic's own terms are still the best guide.
-func Fit(examples []Example, named map[uint64]bool, unsupervised bool) *Model {
-	hasMarks := slices.ContainsFunc(examples, func(e Example) bool { return e.Marked })
-	if !hasMarks && !unsupervised {
-		return nil
+// lean sets Leaning to the difference between the mean article that has the topic's words and the mean other one.
+func (m *Model) lean(vectors []vector, relevances []float64) {
+	// These are about the log-odds by which the two differ in their stems, and in their themes.
+	const byStems, byThemes = 1.6, 2.4
+	with := 0.0
+	for _, relevance := range relevances {
+		with += relevance * relevance
 	}
-	bags := make([]Bag, len(examples))
-	for i, e := range examples {
-		bags[i] = e.Bag
+	without := float64(len(vectors)) - with
+	for i, v := range vectors {
+		has := relevances[i] * relevances[i]
+		share := has/(with+1) - (1-has)/(without+1)
+		addSparse(m.Leaning, v.stems, share)
+		addSparse(m.Leaning, v.themes, share)
 	}
-	s := newSpace(bags)
-	f := &fitting{
-		Model:    &Model{Format: format, Space: s, Weights: make([]float32, s.dimensions()), ByLogOdds: 1},
-		examples: examples,
-		own:      make([]float64, len(examples)),
+	scale := func(weights []float32, gap float32) {
+		const leastGap = 0.01 // keeps a difference that is only chance from being blown up
+		factor := gap / max(dot(weights, weights), leastGap)
+		for i := range weights {
+			weights[i] *= factor
+		}
 	}
-	for _, bag := range bags {
-		f.vectors = append(f.vectors, s.vectorOf(bag))
-	}
-	generalized := unsupervised && f.generalize(named)
-	if !generalized && !hasMarks {
-		return nil
-	}
-	f.correct()
-	for i, bag := range bags {
-		f.Own = append(f.Own, ownPart{bag.digest(), f.own[i]})
-	}
-	slices.SortStableFunc(f.Own, func(a, b ownPart) int { return cmp.Compare(a.Digest, b.Digest) })
-	return f.Model
+	scale(m.Leaning[:len(m.Space.Keys)], byStems)
+	scale(m.Leaning[len(m.Space.Keys):], byThemes)
 }

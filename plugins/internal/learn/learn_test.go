@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
@@ -35,16 +38,9 @@ func crawl(random *rand.Rand, articles int) (examples []Example) {
 	return examples
 }
 
-func TestAFitFindsArticlesWithoutTheKeywordsAndSurvivesEncoding(t *testing.T) {
+func TestAFitFindsArticlesWithoutTheKeywords(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	data, err := Fit(crawl(random, 100), nil, true).Encode()
-	if err != nil {
-		t.Fatal(err)
-	}
-	model, err := Decode(data)
-	if err != nil {
-		t.Fatal(err)
-	}
+	model := Fit(crawl(random, 100), nil, true)
 	for subject := range 5 {
 		if got := model.Judge(bagOf(textOn(random, subject)), 0).LogOdds; got > 0 != (subject == 0) {
 			t.Errorf("subject %d has log-odds of %.2f", subject, got)
@@ -60,6 +56,81 @@ func TestNothingIsLearntFromTooLittleOrWhenItIsNotWanted(t *testing.T) {
 	if Fit(crawl(random, 100), nil, false) != nil {
 		t.Error("a model of a literal topic without marks")
 	}
+}
+
+// accepted is the share of a sample that its own fit takes.
+func accepted(examples []Example) (share float64) {
+	model := Fit(examples, nil, true)
+	for _, e := range examples {
+		if model.Judge(e.Bag, e.Relevance).LogOdds > 0 {
+			share += 1 / float64(len(examples))
+		}
+	}
+	return share
+}
+
+func TestEverydayKeywordsDoNotFloodButATradePaperIsTaken(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	inPassing, inOneSubject, tradePaper := crawl(random, 400), crawl(random, 400), crawl(random, 400)
+	for i := range 400 {
+		inPassing[i].Relevance = []float64{0, 0, 0.1, 0.3}[random.IntN(4)]
+		inOneSubject[i].Relevance = 0
+		if i%5 == 0 {
+			inOneSubject[i].Relevance = []float64{0, 0, 0.1}[random.IntN(3)]
+		}
+		tradePaper[i].Relevance = []float64{0, 0.3, 0.9}[random.IntN(3)]
+	}
+	if a, b := accepted(inPassing), accepted(inOneSubject); a > 0.05 || b > 0.05 {
+		t.Errorf("%.2f is taken if all use the keywords in passing, and %.2f if one subject does", a, b)
+	}
+	if share := accepted(tradePaper); share < 0.8 {
+		t.Errorf("%.2f of a trade paper is taken", share)
+	}
+}
+
+func TestACrawlThatIsMostlyOnTopicStillRejectsTheRest(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var examples []Example
+	for range 60 {
+		examples = append(examples, Example{Bag: bagOf(textOn(random, 0)), Relevance: 0.9})
+	}
+	if got := Fit(examples, nil, true).Judge(bagOf(textOn(random, 1)), 0).LogOdds; got > 0 {
+		t.Errorf("another subject has log-odds of %.2f", got)
+	}
+}
+
+func TestTheFirstStoryOnASubjectNeedsNoNeighbours(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	examples := crawl(random, 400)
+	for i := range examples {
+		examples[i].Relevance = 0.1 * float64(random.IntN(20)/19)
+	}
+	model, story := Fit(examples, nil, true), bagOf(textOn(random, 7))
+	if full, passing := model.Judge(story, 0.8).LogOdds, model.Judge(story, 0.3).LogOdds; full < 0 || passing > 0 {
+		t.Errorf("log-odds of %.2f if it is full of the keywords, and %.2f if not", full, passing)
+	}
+}
+
+func TestLargestAgreesWithSorting(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var features []feature
+		var want, got []float32
+		for i, value := range rapid.SliceOf(rapid.IntRange(-3, 9)).Draw(t, "values") {
+			features = append(features, feature{int32(i), float32(value)})
+			if value > 0 {
+				want = append(want, float32(value))
+			}
+		}
+		limit := rapid.IntRange(0, 6).Draw(t, "limit")
+		slices.Sort(want)
+		slices.Reverse(want)
+		for _, f := range largest(features, limit) {
+			got = append(got, features[f.Index].Value)
+		}
+		if !slices.Equal(got, want[:min(len(want), limit)]) {
+			t.Fatalf("got %v of %v", got, want)
+		}
+	})
 }
 
 func TestMarksOverruleTheKeywordsOnTextsLikeThem(t *testing.T) {

@@ -29,7 +29,7 @@ type space struct {
 	indexes map[uint64]int32
 }
 
-func newSpace(bags []Bag) *space {
+func newSpace(bags []Bag, leftOut map[uint64]bool) *space {
 	having := map[uint64]int{}
 	for _, bag := range bags {
 		for _, stem := range bag {
@@ -38,7 +38,7 @@ func newSpace(bags []Bag) *space {
 	}
 	s := &space{}
 	for key, count := range having {
-		if count > 1 {
+		if count > 1 && !leftOut[key] {
 			s.Keys = append(s.Keys, key)
 		}
 	}
@@ -73,11 +73,15 @@ type vector struct {
 	themeScale float32
 }
 
+func (v vector) dot(weights []float32) float64 {
+	return dotSparse(weights, v.stems) + dotSparse(weights, v.themes)
+}
+
 func (s *space) vectorOf(bag Bag) vector {
 	v := vector{stems: s.stemsOf(bag), themes: make([]feature, s.Rank)}
 	projection := make([]float32, s.Rank)
 	for _, f := range v.stems {
-		addScaled(projection, s.themesOf(f.index), f.value)
+		addScaled(projection, s.themesOf(f.Index), f.Value)
 	}
 	v.themeScale = float32(1 / math.Sqrt(float64(dot(projection, projection))+shortProjection*shortProjection))
 	for i, value := range projection {
@@ -106,7 +110,7 @@ func (s *space) stemsOf(bag Bag) []feature {
 	}
 	length := float32(math.Sqrt(float64(squares)))
 	for i := range features {
-		features[i].value /= length
+		features[i].Value /= length
 	}
 	return features
 }
@@ -159,6 +163,7 @@ func orthonormalize(v []float32, others [][]float32) {
 }
 
 func dot(a, b []float32) (sum float32) {
+	b = b[:len(a)]
 	for i, value := range a {
 		sum += value * b[i]
 	}

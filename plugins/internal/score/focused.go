@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/furrow/furrow/plugins/internal/classify"
 	"github.com/furrow/furrow/plugins/internal/learn"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/wordnet"
@@ -26,13 +25,10 @@ const (
 type focused struct {
 	*reader
 	focusedMemory
-	classifier      *classify.Classifier
 	relatives       []wordnet.Relative
 	relativeMatcher *topic.Matcher
-	// learnt is the classifier's model, or nil.
-	learnt  *learn.Model
-	credit  credit
-	scratch []feature
+	credit          credit
+	scratch         []feature
 }
 
 type focusedMemory struct {
@@ -49,7 +45,7 @@ type focusedMemory struct {
 }
 
 func newFocused(r *reader, t *topic.Topic) (*focused, error) {
-	f := &focused{reader: r, classifier: classify.New(t, r.analyzer)}
+	f := &focused{reader: r}
 	f.focusedMemory = focusedMemory{
 		Model:   model{},
 		Lexicon: newLexicon(),
@@ -57,7 +53,7 @@ func newFocused(r *reader, t *topic.Topic) (*focused, error) {
 		Sure:    map[uint32]float32{},
 	}
 	var err error
-	if r.Learns {
+	if t.IsSketch() {
 		f.relatives, err = t.Relatives(r.analyzer)
 	}
 	f.relativeMatcher = matcherOf(r, f.relatives)
@@ -152,7 +148,7 @@ func (f *focused) read(o sdk.Outcome) float64 {
 	all, hit := analysis.ContentWords(slices.Concat(headline, headline, headline, text)), o.Result == sdk.ResultHit
 	sure, label := o.Relevance*oneIf(hit), 0.0
 	label = sure
-	if f.Learns && !o.Marked {
+	if f.IsSketch() && !o.Marked {
 		sure, label = f.sureByLikeness(o, headline, text, all)
 	}
 	f.Lexicon.read(all, label)
@@ -162,10 +158,7 @@ func (f *focused) read(o sdk.Outcome) float64 {
 
 // byModel is how far the classifier's model takes a few words for the topic. A short text is poor evidence either way.
 func (f *focused) byModel(tokens []analysis.Token) float64 {
-	if f.learnt == nil || len(tokens) == 0 {
-		return 0
-	}
-	return min(max(f.learnt.WordsAlone(learn.BagOf(nil, tokens))/2, -1.5), 2.5)
+	return min(max(f.classifier.Leaning(f.language, tokens)/2, -1.5), 2.5)
 }
 
 // shareOnTopic estimates that share of a listing's stories. Only about half of those name the topic in their titles.

@@ -72,7 +72,11 @@ func TestWhatTheClassifierLearntFromMarksRanksLinks(t *testing.T) {
 	for i, text := range []string{"Lagoon turbine plan", "Tennis court plan", "Lagoon turbine test", "Tennis court test"} {
 		sample = append(sample, sdk.SampledArticle{Document: sdk.Document{Text: text}, Marked: true, Relevant: i%2 == 0})
 	}
-	model, err := classify.New(tides, &analysis.Analyzer{}).Fit(t.Context(), sample)
+	classifier, err := classify.New(tides, &analysis.Analyzer{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, err := classifier.Fit(t.Context(), sample)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -26,8 +26,8 @@ func (m *runningMean) add(value float64) {
 // subjects, and miss some of their own, so it asks how like the article is to the core: the articles in which several
 // keywords meet. The label is the same figure for the lexicon to learn from, with a little more say for the keywords.
 func (f *focused) sureByLikeness(o sdk.Outcome, headline, text, all []analysis.Token) (sure, label float64) {
-	relevance, terms := f.classifier.AsWritten(headline, text)
-	hit := o.Result == sdk.ResultHit
+	relevance, terms := f.classifier.ByWords(f.language, headline, text)
+	hit := o.Result == sdk.ResultHit || o.Relevance > 0 && relevance >= 0.5 // zero is the veto of a match
 	inCore := hit && relevance >= 0.7 && terms >= min(2, len(f.Terms))
 	likeness := f.Lexicon.judgeTitle(all) / math.Sqrt(float64(len(all)+1))
 	typical := 0.6
@@ -46,7 +46,8 @@ func (f *focused) sureByLikeness(o sdk.Outcome, headline, text, all []analysis.T
 		f.Rest.add(likeness)
 		sure, label = typical, 0
 	}
-	// The classifier accepts the edges of the topic too, which lead away from it. So its word is one vote of three.
-	sure = learn.Logistic(0.8*learn.LogOdds(sure) + 0.6*learn.LogOdds(o.Relevance) + 0.2*learn.LogOdds(relevance))
+	// The classifier's word is the weightiest of three votes. It leans to no, since what it sends cannot be taken back.
+	votes := learn.LogOdds(o.Relevance) + 0.4*learn.LogOdds(sure) + 0.2*learn.LogOdds(relevance)
+	sure = learn.Logistic(votes + 0.5)
 	return sure, 0.9*sure + 0.1*label
 }

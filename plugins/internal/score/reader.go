@@ -3,6 +3,7 @@ package score
 import (
 	"slices"
 
+	"github.com/furrow/furrow/plugins/internal/classify"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
 	"github.com/furrow/furrow/plugins/sdk/analysis"
@@ -13,17 +14,20 @@ type reader struct {
 	*topic.Topic
 	analyzer *analysis.Analyzer
 	terms    *topic.Matcher
+	// classifier has what the crawl has learnt of the topic.
+	classifier *classify.Classifier
 	// language is the one that Tokens reads in. Links do not say theirs, so it goes by the pages of their hosts.
 	language  string
 	languages languages
 	buffer    analysis.Buffer
 }
 
-func newReader(t *topic.Topic, analyzer *analysis.Analyzer) *reader {
+func newReader(t *topic.Topic, analyzer *analysis.Analyzer) (*reader, error) {
 	forLinks := *t
 	forLinks.Terms = t.LinkTerms()
 	terms := topic.NewMatcher(analyzer, analysis.Ranking, forLinks.Terms, t.Ignore)
-	return &reader{Topic: &forLinks, analyzer: analyzer, terms: terms}
+	classifier, err := classify.New(t, analyzer)
+	return &reader{Topic: &forLinks, analyzer: analyzer, terms: terms, classifier: classifier}, err
 }
 
 // Tokens gives the content words of a text. They are good until the reader turns to another candidate or outcome.
@@ -55,7 +59,7 @@ func (r *reader) turnTo(o *sdk.Outcome) {
 
 // affinity says how strongly a short text names the topic, from 0 to 1. One strong term gives a half.
 func (r *reader) affinity(tokens []analysis.Token) float64 {
-	weight := 0.0
+	weight := r.classifier.FoundWeight(r.language, tokens)
 	for _, match := range r.terms.Find(tokens) {
 		weight += r.Terms[match.Term].Weight * match.Share
 	}

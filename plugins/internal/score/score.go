@@ -7,7 +7,7 @@ import (
 	"encoding/gob"
 	"fmt"
 
-	"github.com/furrow/furrow/plugins/internal/learn"
+	"github.com/furrow/furrow/plugins/internal/classify"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/internal/wordnet"
 	"github.com/furrow/furrow/plugins/sdk"
@@ -36,6 +36,8 @@ type Scorer struct {
 	*table
 	reader   *reader
 	strategy strategy
+	// unfitted is the classifier without a model.
+	unfitted *classify.Classifier
 	// notices are for the user.
 	notices []string
 }
@@ -43,9 +45,11 @@ type Scorer struct {
 // New returns a Scorer for the topic.
 func New(t *topic.Topic, name string) (sdk.Scorer, error) {
 	analyzer := &analysis.Analyzer{}
-	r := newReader(t, analyzer)
-	s := &Scorer{table: newTable(t, analyzer), reader: r}
-	var err error
+	r, err := newReader(t, analyzer)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scorer{table: newTable(t, analyzer), reader: r, unfitted: r.classifier}
 	switch name {
 	case "", "focused":
 		s.strategy, err = newFocused(r, t)
@@ -92,12 +96,11 @@ func (s *Scorer) Learn(_ context.Context, outcomes []sdk.Outcome) error {
 
 // UseModel implements sdk.ModelUser. Only the stock classifier's models can be read.
 func (s *Scorer) UseModel(data []byte) {
-	if f, ok := s.strategy.(*focused); ok {
-		f.learnt = nil
-		if model, err := learn.Decode(data); err == nil {
-			f.learnt = model
-		}
+	fitted, err := s.reader.classifier.Fitted(data)
+	if err != nil {
+		fitted = s.unfitted
 	}
+	s.reader.classifier = fitted
 }
 
 // SaveState implements sdk.Learner.

@@ -20,7 +20,7 @@ func (m *Manager) Get(name string) (*furrowv1.Crawl, error) {
 	if err != nil {
 		return nil, err
 	}
-	return view, status.Complete(m.db, record.ID, view)
+	return view, status.Complete(m.db, record, view)
 }
 
 // Summary describes a crawl without the parts that can be large. It adds what the store cannot know.

@@ -33,6 +33,8 @@ type Crawl struct {
 	// Importing is true if its latest run is an import, which only its client can take up again.
 	Importing bool
 	Teaching  Teaching
+	// TopicLanguages are those of its latest revision.
+	TopicLanguages []*furrowv1.TopicLanguage
 }
 
 // Teaching is how far a teacher has been asked about a crawl's topic. Its JSON names are part of the file format.
@@ -47,16 +49,17 @@ type Teaching struct {
 }
 
 const selectCrawls = `SELECT id, name, created_at, state, state_detail, requests, elapsed, review_after, plugins,
-	importing, state_problem, teaching FROM crawls `
+	importing, state_problem, teaching, topic_languages FROM crawls `
 
 func scanCrawl(row scanner) (*Crawl, error) {
-	c, plugins, fault := &Crawl{}, &furrowv1.Crawl{}, &furrowv1.Problem{}
+	c, plugins, fault, topic := &Crawl{}, &furrowv1.Crawl{}, &furrowv1.Problem{}, &furrowv1.Crawl{}
 	err := row.Scan(&c.ID, &c.Name, instant{&c.CreatedAt}, &c.State, &c.StateDetail,
-		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins}, &c.Importing, blob{fault}, record{&c.Teaching})
+		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins}, &c.Importing, blob{fault}, record{&c.Teaching},
+		blob{topic})
 	if fault.GetMessage() != "" {
 		c.StateProblem = fault
 	}
-	c.Plugins = plugins.GetPlugins()
+	c.Plugins, c.TopicLanguages = plugins.GetPlugins(), topic.GetTopicLanguages()
 	return c, err
 }
 

@@ -61,4 +61,6 @@ func (r records) PagesToJudge(withNonArticles bool) ([]int64, error) {
 func (t *Tx) AddRevision(crawlID int64, revision *pluginv1.TopicRevision) {
 	t.exec(`DELETE FROM revisions WHERE crawl_id = ?`, crawlID)
 	t.exec(`INSERT INTO revisions VALUES (?, ?, ?, ?)`, crawlID, revision.GetNumber(), instant{&t.now}, blob{revision})
+	languages := &furrowv1.Crawl{TopicLanguages: revision.GetModel().GetLanguages()}
+	t.exec(`UPDATE crawls SET topic_languages = ? WHERE id = ?`, blob{languages}, crawlID)
 }

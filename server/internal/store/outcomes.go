@@ -101,7 +101,7 @@ const selectLastOutcome = `SELECT coalesce(max(id), 0) FROM outcomes WHERE crawl
 func (t *Tx) ForgetOutcomes(crawlID int64) {
 	t.exec(`DELETE FROM scorer_states WHERE crawl_id = ?`, crawlID)
 	t.exec(`DELETE FROM revisions WHERE crawl_id = ?`, crawlID)
-	t.exec(`UPDATE crawls SET teach_after = (`+selectLastOutcome+`) WHERE id = ?1`, crawlID)
+	t.exec(`UPDATE crawls SET topic_languages = x'', teach_after = (`+selectLastOutcome+`) WHERE id = ?1`, crawlID)
 }
 
 // Revision returns the latest revision of a crawl's topic, or nil.

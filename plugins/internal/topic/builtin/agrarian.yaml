@@ -1,6 +1,7 @@
 format: 1
 name: agrarian
 description: Farming and its markets, as reported in Britain, America and Australia.
+about: Agriculture and farming, from crops, harvests and grain to livestock and dairy, and farmers and agribusiness.
 
 # These are also the credible sources.
 seeds:

@@ -3,7 +3,11 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
+	"time"
 
+	"github.com/furrow/furrow/plugins/sdk/modelfiles"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/rejudge"
 	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
@@ -18,6 +22,10 @@ type fitter struct {
 	lookAt int64
 	// checkedModel is true once it is known that the classifier has a model, or needs none.
 	checkedModel bool
+	// triedWordModel is true once a fit has been started because the word model has been installed.
+	triedWordModel bool
+	// waitingSince is when the first of the articles that may wait for a final fit was found, or zero.
+	waitingSince time.Time
 }
 
 // isLearning reports whether a fit or a round of the teacher is under way.
@@ -26,7 +34,14 @@ func (e *Engine) isLearning() bool { return e.fitter.busy() || e.teaching.busy()
 // fitIfDue starts a fit if the articles have grown enough, or if there are marks that the classifier has not seen.
 func (e *Engine) fitIfDue() error {
 	f, slot := &e.fitter, e.state.Plugins()[pluginset.Classifier]
-	if slot == nil || f.busy() || e.budget.requests < f.lookAt {
+	if slot == nil || f.busy() {
+		return nil
+	}
+	if !f.triedWordModel && e.hasGainedWordModel() {
+		f.triedWordModel = true
+		return e.startFit(rejudge.Final)
+	}
+	if e.budget.requests < f.lookAt {
 		return nil
 	}
 	classifier := slot.Process()
@@ -43,15 +58,31 @@ func (e *Engine) fitIfDue() error {
 	if !f.checkedModel && !isDue {
 		isDue, err = rejudge.LacksModel(e.shared.db.Committed(e.state.Record().ID), e.state.Revision(), classifier)
 	}
+	if !f.checkedModel && articles > 0 && e.isTopicYoung() { // an earlier run may have left some waiting
+		e.noteWaiting()
+	}
+	occasion := rejudge.MidCrawl
+	if !f.checkedModel && rejudge.ModelOf(e.state.Revision(), classifier) == nil {
+		occasion = rejudge.Final // the archive is as an earlier run left it, and this fit replaces that run's last
+	}
 	f.checkedModel = true
 	if !isDue {
 		return err
 	}
 	f.tried = articles
-	return e.startFit(rejudge.MidCrawl)
+	return e.startFit(occasion)
 }
 
-// fitAtEnd starts the last fit of a run, if one is needed.
+// hasGainedWordModel is true if the latest fit missed the word model, and it has been installed since.
+func (e *Engine) hasGainedWordModel() bool {
+	if !slices.ContainsFunc(e.state.Revision().GetModel().GetLanguages(), (*furrowv1.TopicLanguage).GetNeedsWordModel) {
+		return false
+	}
+	_, err := modelfiles.Find()
+	return err == nil
+}
+
+// fitAtEnd starts the last fit of a run, if the articles have grown or some wait for it.
 func (e *Engine) fitAtEnd() error {
 	f, classifier := &e.fitter, e.state.Plugins()[pluginset.Classifier].Process()
 	if e.isLearning() || !classifier.Topic.GetLearns() {
@@ -62,10 +93,10 @@ func (e *Engine) fitAtEnd() error {
 		fitted = max(fitted, model.GetArticles())
 	}
 	articles, err := rejudge.CountArticles(e.state.Session())
-	if err != nil || articles < rejudge.NextEndFit(fitted) {
+	if err != nil || articles < rejudge.NextEndFit(fitted) && f.waitingSince.IsZero() {
 		return err
 	}
-	f.tried, f.triedAtEnd = articles, articles
+	f.tried, f.triedAtEnd, f.waitingSince = articles, articles, time.Time{}
 	return e.startFit(rejudge.Final)
 }
 

@@ -55,6 +55,8 @@ func (e *Engine) advance() (wake time.Time, err error) {
 	}
 	if err == nil && why != "" && e.idle() {
 		err = e.finishAfterLastFit(why)
+	} else if err == nil && e.budget.limits.GetWatch() {
+		err = e.endWait(maxWait)
 	}
 	if wake.IsZero() || !deadline.IsZero() && deadline.Before(wake) {
 		wake = deadline
@@ -95,6 +97,9 @@ func (e *Engine) wait(timer <-chan time.Time, turns <-chan func(), stopping <-ch
 		e.teaching.stop()
 	case <-e.idleFor:
 		e.idleFor = nil
+		if err := e.endWait(0); err != nil || e.isLearning() {
+			return err
+		}
 		return e.state.Sleep()
 	case <-e.source.woken():
 	case <-timer:
@@ -117,7 +122,10 @@ func (e *Engine) start(runner job.Runner, j job.Job, answered func(*job.Answer),
 
 // addVisit has the state decide what a page means for the crawl. It fills in what the crawl has spent.
 func (e *Engine) addVisit(visit ingest.Visit, applied func(*ingest.Change) error, discarded func()) error {
-	visit.Spent = e.budget.spent(e.shared.db.Now())
+	visit.Spent, visit.DoubtfulWait = e.budget.spent(e.shared.db.Now()), e.isTopicYoung()
+	if visit.DoubtfulWait && visit.Result.Story != nil {
+		e.noteWaiting()
+	}
 	return e.state.Add(state.Step{
 		Bytes:     visit.Result.Bytes(),
 		Decide:    func(c ingest.Crawl) (*ingest.Change, error) { return c.Page(visit) },

@@ -53,7 +53,7 @@ func (p *Pass) fit(ctx context.Context, further Marks) (*pluginv1.TopicRevision,
 	model := &pluginv1.Model{Articles: articles, Revision: p.Revision.GetNumber() + 1}
 	err = p.classifier().CallSlow(ctx, func(ctx context.Context, classifier *pluginhost.Process) error {
 		reply, err := classifier.Classifier.Fit(ctx, request)
-		model.Data, model.Classifier = reply.GetModel(), classifier.Info
+		model.Data, model.Languages, model.Classifier = reply.GetModel(), reply.GetLanguages(), classifier.Info
 		if status.Code(err) == codes.Unimplemented {
 			return nil
 		}

@@ -24,15 +24,15 @@ const (
 	Final
 )
 
-// A model is sure of a verdict at these relevances.
-const sureOnTopic, sureOffTopic = 0.8, 0.4
+// sureOffTopic is the relevance up to which a model is sure that an article is off topic.
+const sureOffTopic = 0.4
 
 func (o Occasion) reverses(verdict *furrowv1.Verdict) bool {
 	switch {
 	case o == Final:
 		return true
 	case verdict.GetRelevant():
-		return verdict.GetRelevance() >= sureOnTopic
+		return !ingest.IsDoubtful(verdict)
 	default:
 		return verdict.GetRelevance() <= sureOffTopic
 	}
@@ -45,7 +45,7 @@ func (p *Pass) Learn(ctx context.Context, occasion Occasion) error {
 	if err := p.fitAndStore(ctx, false); err != nil {
 		return err
 	}
-	if hadModel || p.Revision.GetModel().GetDigest() != 0 {
+	if occasion == Final || hadModel || p.Revision.GetModel().GetDigest() != 0 {
 		if err := p.deliverMisses(ctx, occasion); err != nil {
 			return err
 		}

@@ -45,6 +45,7 @@ func Summary(db *store.Store, record *store.Crawl) (_ *furrowv1.Crawl, err error
 		fault := &furrowv1.Problem{Message: "the teacher gives no marks: " + failure, Field: settings.Teacher}
 		view.Problems = append(view.Problems, fault)
 	}
+	view.Problems = append(view.Problems, untranslated(record.TopicLanguages)...)
 	seeds, err := db.SeedsWith(record.ID, reason.WorthWarning(), maxWarnings)
 	for _, seed := range seeds {
 		view.Problems = append(view.Problems, &furrowv1.Problem{
@@ -60,14 +61,29 @@ func Summary(db *store.Store, record *store.Crawl) (_ *furrowv1.Crawl, err error
 	return view, err
 }
 
+// untranslated warns of the languages in which the topic cannot be found without the word model.
+func untranslated(languages []*furrowv1.TopicLanguage) (problems []*furrowv1.Problem) {
+	const message = "next to nothing is found among the articles in the language %q; " +
+		"if the topic is given in another, it needs the word model, which is not installed or is turned off"
+	for _, language := range languages {
+		if language.GetNeedsWordModel() {
+			problems = append(problems, &furrowv1.Problem{
+				Message: fmt.Sprintf(message, language.GetLanguage()), Cause: furrowv1.Cause_CAUSE_NO_WORD_MODEL,
+			})
+		}
+	}
+	return problems
+}
+
 // Complete adds those parts to a summary.
-func Complete(db *store.Store, crawlID int64, view *furrowv1.Crawl) error {
-	given, err := db.Settings(crawlID)
+func Complete(db *store.Store, record *store.Crawl, view *furrowv1.Crawl) error {
+	view.TopicLanguages = record.TopicLanguages
+	given, err := db.Settings(record.ID)
 	if err != nil {
 		return err
 	}
 	view.Settings = store.WithoutAccounts(settings.WithDefaults(given))
-	sites, err := db.SitesWithDownloads(crawlID, maxDownloadSites)
+	sites, err := db.SitesWithDownloads(record.ID, maxDownloadSites)
 	view.Progress.DownloadsBySite = map[string]int64{}
 	for _, site := range sites {
 		view.Progress.DownloadsBySite[site.Name] = site.Downloads

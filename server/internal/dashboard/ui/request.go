@@ -81,8 +81,10 @@ func (r *request) loadCrawl(name string) error {
 	return err
 }
 
+// settings also gives the crawl its topic's words, which a watch leaves out too.
 func (r *request) settings() (*furrowv1.CrawlSettings, error) {
 	reply, err := r.api.GetCrawl(r.ctx, &furrowv1.GetCrawlRequest{Name: r.crawl.GetName()})
+	r.crawl.TopicLanguages = reply.GetCrawl().GetTopicLanguages()
 	return reply.GetCrawl().GetSettings(), err
 }
 

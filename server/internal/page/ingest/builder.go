@@ -19,6 +19,8 @@ type builder struct {
 	change *Change
 	saved  map[weburl.URL]*store.URL
 	err    error
+	// doubtfulWait is that of the visit, if there is one.
+	doubtfulWait bool
 }
 
 func (c Crawl) newBuilder(now time.Time) *builder {

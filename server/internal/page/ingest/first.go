@@ -46,6 +46,9 @@ func (v firstVisit) decide() {
 
 	if !entry.Waiting() {
 		v.change.Page.Outcome = outcomeOf(entry, result)
+		if entry.Reason == reason.OffTopic && v.mustWait(result.Verdict) {
+			v.change.Page.Outcome.Reason = reason.Delivered
+		}
 		v.clearFlags()
 	}
 	if reason.WasRead(entry.Reason) || entry.Reason == reason.Pending || entry.Reason == reason.UnlikePosts {

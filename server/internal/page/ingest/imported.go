@@ -36,6 +36,7 @@ func AsImported(result *job.Result) *job.Result {
 // importedPage is Page for a capture. The change is empty if the crawl has had the like of it.
 func (c Crawl) importedPage(v Visit) (*Change, error) {
 	b := c.newBuilder(v.At)
+	b.doubtfulWait = v.DoubtfulWait
 	url := v.Target.Normalize()
 	entry := b.urlAt(url)
 	p := page{builder: b, Visit: v}

@@ -46,6 +46,8 @@ type Visit struct {
 	// Spent includes this visit.
 	Spent *store.Spent
 	At    time.Time
+	// DoubtfulWait is true if a new article that is only doubtfully on topic is left for a later fit to deliver.
+	DoubtfulWait bool
 }
 
 // Page decides what became of a leased URL, with its article and its links.
@@ -54,6 +56,7 @@ func (c Crawl) Page(v Visit) (*Change, error) {
 		return c.importedPage(v)
 	}
 	b := c.newBuilder(v.At)
+	b.doubtfulWait = v.DoubtfulWait
 	// The lease's own copy may be out of date, since other pages went on linking to it during the request.
 	entry := b.urlByID(v.URLID)
 	if entry == nil {

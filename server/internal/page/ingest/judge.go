@@ -29,6 +29,9 @@ func judge(b *builder, entry *store.URL, article *store.Judged) {
 		setReason(entry, refusal.Reason, refusal.Detail)
 		return
 	}
+	if b.mustWait(article.Verdict) {
+		article.Verdict = asWaiting(article.Verdict)
+	}
 	original := originalOf(b, article)
 	var container *store.Original
 	if original != nil && (merelyContains(original, entry, article) || b.isLessLikePost(original, entry)) {
