@@ -34,7 +34,7 @@ type Topic struct {
 	// File is the content of a topic file.
 	File     string
 	Keywords []string
-	// About is a sentence that says what the topic is. Only a classifier that gives a Description is given one.
+	// About is a sentence that says what the topic is. It is passed only to a classifier that gives a Description.
 	About string
 	// Match is a query that every on-topic article must match too, or empty. Package query reads it.
 	Match string
@@ -64,12 +64,13 @@ type TopicInfo struct {
 	SearchTerms []string
 	// Notices are shown to the user when a crawl is created.
 	Notices []string
-	// AppliesMatch is true of a classifier that holds articles to Topic.Match. Others are refused a topic that has one.
+	// AppliesMatch is true of a classifier that enforces Topic.Match.
+	// Any other classifier is refused a topic with a Match.
 	AppliesMatch bool
 	// AppliesAlso says the same of Topic.Also.
 	AppliesAlso bool
 	// Learns is true of a Fitter that wants to be fitted as a crawl grows, and not only to the user's marks.
 	Learns bool
-	// NeedsWordModel is true of a classifier that cannot read the topic without the word model, and lacks that.
+	// NeedsWordModel is true if the classifier needs the word model for this topic, and the model is not installed.
 	NeedsWordModel bool
 }

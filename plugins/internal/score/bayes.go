@@ -10,9 +10,8 @@ import (
 // topicExamples is how many hits each of the topic's terms counts for before any is seen, for each unit of its weight.
 const topicExamples = 2
 
-// naiveBayes is a multinomial Naive Bayes classifier of links, over four fields:
-// the words of the URL, of the anchor, of the text around it, and of the parent
-// page's headline and text. The last stands as the classifier's verdict on it.
+// naiveBayes is a multinomial Naive Bayes classifier of links, over four fields: the words of the URL, of the anchor,
+// of the text around it, and of the parent page. The parent page is represented by the classifier's verdict on it.
 type naiveBayes struct {
 	*reader
 	bayesMemory

@@ -13,9 +13,8 @@ const (
 	maxListings = 5000
 )
 
-// credit teaches the model what pages without a story are worth. Such a page
-// gets credit at once for the likely hits that it was first to link to, and
-// later for each hit that it led to unforeseen. The zero value is ready for use.
+// credit teaches the model what listings and other pages without a story are worth. Such a page is credited at once
+// with the likely hits that it was first to link to, and later with each unexpected hit. Its zero value is ready.
 type credit struct {
 	listings map[string]*listing
 	// latest is the page whose links are being scored. It is assessed when the next outcome comes.
@@ -25,7 +24,7 @@ type credit struct {
 
 type listing struct {
 	features []feature
-	// hits is what its likely links, of which there are count, are expected to bring.
+	// hits is the expected number of hits among its likely links, and count is the number of those links.
 	hits  float64
 	count int
 	// foreseen holds its links that are already counted in hits.
@@ -65,7 +64,7 @@ func (c *credit) addPage(m model, page *sdk.Candidate, features []feature, hit f
 	}
 }
 
-// assess teaches that a listing's hits cost one request more than their number.
+// assess teaches the model a listing's yield: its expected hits, over the requests for its links and for itself.
 func (l *listing) assess(m model) {
 	if l != nil && l.features != nil {
 		m.observe(l.features, leadsOn, l.hits/float64(l.count+1), l.count+1)

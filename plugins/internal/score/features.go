@@ -57,7 +57,7 @@ type wording struct {
 	label []analysis.Token
 	// context is the running text around its links.
 	context []analysis.Token
-	// url has the words of the whole address, and name those of its last segment.
+	// url has the words of the whole URL, and name the words of its last segment.
 	url, name []analysis.Token
 }
 
@@ -181,13 +181,13 @@ func (f *focused) addParents(list *featureList, c *sdk.Candidate, a urlParts, ha
 		list.addByMode(byParentsByPlace, place, share)
 		parent := splitURL(first.ParentURL)
 		list.addByMode(byOtherHost, 0, oneIf(parent.host != a.host))
-		// The page's own address with more in its query is the same page, sorted or laid out for print.
+		// The page's own URL with more in its query is the same page, sorted or laid out for print.
 		isVariant := parent.host == a.host && parent.path == a.path && strings.HasPrefix(a.query, parent.query)
 		list.add(byVariant, 0, oneIf(isVariant))
 	}
 }
 
-// isChosen is false of a link that a site puts on every page, which says nothing of the pages that carry it.
+// isChosen is false of a link that a site puts on every page, since it says nothing about the page that it is on.
 func isChosen(s sdk.Sighting) bool {
 	if s.Place == sdk.PlaceNavigation || s.Place == sdk.PlaceFooter {
 		return false

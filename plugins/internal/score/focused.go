@@ -16,7 +16,7 @@ const (
 	exploreEvery = 100
 	// newSiteBonus is added to the log-odds of a story on an unknown host, since a hit there opens up a whole site.
 	newSiteBonus = 0.8
-	// maxRemembered bounds each of the tables by page or host. A full one starts afresh.
+	// maxRemembered bounds each of the tables by page or host. A table is emptied when it is full.
 	maxRemembered = 200_000
 )
 
@@ -37,7 +37,7 @@ type focusedMemory struct {
 	Hubs    hubs
 	// Core and Rest are the mean likeness of the articles that surely are on topic, and of those that are not.
 	Core, Rest runningMean
-	// Hosts holds those that have been fetched from, and Sure how surely each fetched article was on topic.
+	// Hosts holds the hosts that have been fetched from, and Sure how surely each fetched article was on topic.
 	Hosts map[uint32]bool
 	Sure  map[uint32]float32
 	// SinceNewHost counts the requests since the last one to an unknown host.
@@ -156,7 +156,7 @@ func (f *focused) read(o sdk.Outcome) float64 {
 	return sure
 }
 
-// byModel is how far the classifier's model takes a few words for the topic. A short text is poor evidence either way.
+// byModel is the classifier model's score for a few words. It is clamped, since a short text is poor evidence.
 func (f *focused) byModel(tokens []analysis.Token) float64 {
 	return min(max(f.classifier.Leaning(f.language, tokens)/2, -1.5), 2.5)
 }

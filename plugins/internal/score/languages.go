@@ -16,7 +16,7 @@ type languages struct {
 
 func (l *languages) note(o *sdk.Outcome) {
 	host := hash(splitURL(o.Candidate.URL).host)
-	// A guess from the titles on a listing is worth less than what is known already.
+	// A language guessed from a listing's titles does not replace the language already known for the host.
 	if o.Language == "" && (o.Text == "" || o.Kind != sdk.KindArticle && l.byHost[host] != "") {
 		return
 	}
@@ -31,7 +31,7 @@ func (l *languages) ofHost(url string) string {
 	return cmp.Or(l.byHost[hash(splitURL(url).host)], l.latest)
 }
 
-// ofLinksTo goes by the page that the first link stands on.
+// ofLinksTo gives the language of a candidate's anchors: the language of the host that first linked to it.
 func (l *languages) ofLinksTo(c *sdk.Candidate) string {
 	if len(c.Sightings) > 0 {
 		return l.ofHost(c.Sightings[0].ParentURL)

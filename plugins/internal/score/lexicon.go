@@ -70,7 +70,7 @@ func (l *lexicon) readTitle(title []analysis.Token) {
 	}
 }
 
-// lift is the log of how many more on-topic articles use a word than others do. Low counts draw it towards 0.
+// lift is the log of how much likelier a word is in on-topic articles than in others. Low counts draw it towards 0.
 func (l *lexicon) lift(u *usage) float64 {
 	const pull = 2
 	share := float64(l.Total.On+1) / float64(l.Total.On+l.Total.Off+2)
@@ -82,7 +82,7 @@ func (l *lexicon) judge(text []analysis.Token) float64 {
 	return l.sum(text, l.lift)
 }
 
-// judgeTitle compares the language of on-topic articles with that of the others and of the titles of links.
+// judgeTitle says how much likelier a title's words are in on-topic articles than in other articles and link titles.
 func (l *lexicon) judgeTitle(title []analysis.Token) float64 {
 	const unseen = 4e-4
 	return l.sum(title, func(u *usage) float64 {

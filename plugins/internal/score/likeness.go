@@ -8,7 +8,7 @@ import (
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
-// evenLikeness is how far an article is from the rest towards the core when it is as likely on topic as not.
+// evenLikeness is the point between the rest (0) and the core (1) at which an article is as likely on topic as not.
 const evenLikeness = 0.35
 
 // runningMean follows the latest twenty or so values.

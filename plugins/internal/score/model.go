@@ -18,7 +18,7 @@ const (
 const (
 	// slotBits bounds the model: features share 2^slotBits weights by their hash.
 	slotBits = 19
-	// leastDoubt keeps a weight able to follow a crawl that changes, as a share of its first variance.
+	// leastDoubt is the least share of its first variance that a weight keeps, so that it can follow a changing crawl.
 	leastDoubt = 0.02
 	// maxRequests keeps one huge listing from outweighing all the others.
 	maxRequests = 10

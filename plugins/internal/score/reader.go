@@ -50,7 +50,7 @@ func (r *reader) each(candidates []sdk.Candidate, priority func(*sdk.Candidate) 
 	return priorities
 }
 
-// turnTo readies the reader for an outcome.
+// turnTo resets the reader's tokens, and sets its language for an outcome.
 func (r *reader) turnTo(o *sdk.Outcome) {
 	r.buffer.Reset()
 	r.languages.note(o)

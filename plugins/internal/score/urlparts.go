@@ -89,7 +89,7 @@ func isSlug(segment string) bool {
 	return strings.Count(segment, "-")+strings.Count(segment, "_") >= 3
 }
 
-// isUtilityPage is true of the addresses that sites have for signing in, sharing and the like.
+// isUtilityPage is true of the URLs that sites have for signing in, sharing and the like.
 func isUtilityPage(a urlParts) bool {
 	isSeparator := func(r rune) bool { return strings.ContainsRune("/&=.", r) }
 	for part := range strings.FieldsFuncSeq(strings.ToLower(a.path+"/"+a.query), isSeparator) {

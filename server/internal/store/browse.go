@@ -7,7 +7,7 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// isDelivered is written as in the partial indexes, which SQLite uses only for the same words.
+// isDelivered must match the partial indexes' condition word for word, or SQLite will not use them.
 const isDelivered = `relevant AND duplicate_of = 0`
 
 // StoredArticle returns an article, on topic or not, and says which.

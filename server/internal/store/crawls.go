@@ -30,7 +30,7 @@ type Crawl struct {
 	// ReviewAfter is the id of the last URL that has been held against changed settings.
 	ReviewAfter int64
 	Plugins     []*furrowv1.PluginInfo
-	// Importing is true if its latest run is an import, which only its client can take up again.
+	// Importing is true if its latest run is an import, which only the importing client can resume.
 	Importing bool
 	Teaching  Teaching
 	// TopicLanguages are those of its latest revision.
@@ -42,7 +42,7 @@ type Teaching struct {
 	// Topic is the description that the teacher was given.
 	Topic string `json:"topic,omitzero"`
 	Calls int    `json:"calls,omitzero"`
-	// Articles is how many the crawl had judged at the latest round, and Failure is why that gave no marks.
+	// Articles is how many the crawl had judged when the teacher was last asked. Failure is why no marks came of it.
 	Articles int64     `json:"articles,omitzero"`
 	AskedAt  time.Time `json:"asked,omitzero"`
 	Failure  string    `json:"failure,omitzero"`

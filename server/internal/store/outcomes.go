@@ -15,7 +15,8 @@ type Outcome struct {
 	urlID int64
 }
 
-// addOutcome leaves the text and the candidate to the URL's own rows if it has an article, which keeps them.
+// addOutcome stores an outcome.
+// If the URL has an article, the text and the candidate are stored with that already, and are left out here.
 func (t *Tx) addOutcome(crawlID, urlID int64, outcome *pluginv1.Outcome, hasArticle bool) {
 	if hasArticle {
 		text, candidate := outcome.GetText(), outcome.GetCandidate()
@@ -27,8 +28,7 @@ func (t *Tx) addOutcome(crawlID, urlID int64, outcome *pluginv1.Outcome, hasArti
 }
 
 // Outcomes lists a crawl's outcomes under its present topic, from after an id.
-// It leaves out those whose candidate went with their URL, which retention may remove first.
-// The list is empty only at the end.
+// It skips an outcome if retention has removed its URL, and with it the candidate. The list is empty only at the end.
 func (r records) Outcomes(after int64, limit int) ([]Outcome, error) {
 	for {
 		outcomes, err := r.storedOutcomes(after, limit)

@@ -24,10 +24,10 @@ type SiteStats struct {
 	Home          string    `json:"home"`
 	FirstVisitAt  time.Time `json:"first_visit,omitzero"`
 	LastArticleAt time.Time `json:"last_article,omitzero"`
-	// FreshArticles counts those that appeared while the site was watched.
+	// FreshArticles counts the articles that appeared while the site was watched.
 	FreshArticles int64 `json:"fresh,omitzero"`
-	// Texts counts its articles on any topic, UsualLength is their running mean in bytes,
-	// and ShortRun counts the latest in a row that fell far below that.
+	// Texts counts its articles on any topic, and UsualLength is their running mean size in bytes.
+	// ShortRun counts how many of the latest, in a row, were far shorter.
 	Texts       int64 `json:"texts,omitzero"`
 	UsualLength int64 `json:"length,omitzero"`
 	ShortRun    int   `json:"short,omitzero"`
@@ -42,7 +42,7 @@ type SiteStats struct {
 	ReadSeedID int64 `json:"read_seed,omitzero"`
 	// Challenged is true if that failure is a check for bots.
 	Challenged bool `json:"challenged,omitzero"`
-	// Hosts holds the user's word on single hosts, each of which stands for those below it too.
+	// Hosts holds the status that the user gave to single hosts. Each also applies to the host's subdomains.
 	Hosts map[string]furrowv1.SourceStatus `json:"hosts,omitempty"`
 }
 
@@ -110,8 +110,8 @@ func (s *Store) Sites(crawlID int64, after string, limit int) ([]*Site, error) {
 		selectSites+`WHERE crawl_id = ? AND site > ? ORDER BY site LIMIT ?`, crawlID, after, limit)
 }
 
-// SitesOfNote lists the sites that are blocked, have hosts with a status, need rendering
-// or have given a number of articles. A negative number is never reached.
+// SitesOfNote lists the sites that are blocked, have hosts with a status,
+// need rendering or have given at least a number of articles. A negative number turns the last condition off.
 func (s *Store) SitesOfNote(crawlID, articles int64) ([]*Site, error) {
 	return collect(s.readers, scanSite, selectSites+`WHERE crawl_id = ?1
 		AND (status = ?2 OR vitals -> 'hosts' IS NOT NULL OR ?3 >= 0 AND articles >= ?3 OR vitals ->> 'render')`,
