@@ -45,7 +45,7 @@ func snapshot(ctx context.Context, path string) (io.ReadCloser, error) {
 	db := connect(path, "mode=rw&_synchronous=NORMAL")
 	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, scratch.Name())
 	if err = errors.Join(err, db.Close(), scratch.Close()); err == nil {
-		err = removeAccounts(scratch.Name())
+		err = removeCredentials(scratch.Name())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("copy the database, which needs as much free space beside it as it takes: %w", err)
@@ -53,15 +53,15 @@ func snapshot(ctx context.Context, path string) (io.ReadCloser, error) {
 	return os.Open(scratch.Name())
 }
 
-// removeAccounts takes the users' cookies and header fields out of a copy, leaving no trace in its free space.
+// removeCredentials takes the users' cookies and header fields out of a copy, leaving no trace in its free space.
 // It uses only the table of settings, which is the same in every format.
-func removeAccounts(path string) error {
+func removeCredentials(path string) error {
 	db := connect(path, "mode=rw&_secure_delete=true&_journal_mode=OFF&_synchronous=OFF")
 	t := &Tx{db: db}
 	for _, crawlID := range collectIn(t, scanValue[int64], `SELECT crawl_id FROM settings`) {
 		settings := &furrowv1.CrawlSettings{}
 		t.find(`SELECT settings FROM settings WHERE crawl_id = ?`, []any{crawlID}, blob{settings})
-		t.SetSettings(crawlID, WithoutAccounts(settings))
+		t.SetSettings(crawlID, WithoutCredentials(settings))
 	}
 	return cmp.Or(t.err, db.Close())
 }

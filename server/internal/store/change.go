@@ -32,9 +32,9 @@ type Change struct {
 	Ranks       map[int64]float64
 	ScorerState *ScorerState
 
-	// ReviewAfter is how far the review of the crawl's URLs has come.
-	ReviewAfter *int64
-	Spent       *Spent
+	// RecheckAfter, if set, is the new Crawl.RecheckAfter.
+	RecheckAfter *int64
+	Spent        *Spent
 }
 
 // Spent is what a crawl has used of its budgets.
@@ -106,8 +106,8 @@ func (t *Tx) Apply(crawlID int64, c *Change) {
 	if c.Hold != nil {
 		t.setHold(*c.Hold)
 	}
-	if c.ReviewAfter != nil {
-		t.SetReview(crawlID, *c.ReviewAfter)
+	if c.RecheckAfter != nil {
+		t.SetRecheck(crawlID, *c.RecheckAfter)
 	}
 	if c.Spent != nil {
 		t.SetSpent(crawlID, c.Spent.Requests, c.Spent.Elapsed)

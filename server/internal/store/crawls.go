@@ -13,8 +13,8 @@ import (
 	"github.com/furrow/furrow/server/internal/problem"
 )
 
-// NoReview is Crawl.ReviewAfter when no review is under way.
-const NoReview = -1
+// NoRecheck is Crawl.RecheckAfter when the crawl's URLs are not being checked again.
+const NoRecheck = -1
 
 // Crawl is a crawl's own record.
 type Crawl struct {
@@ -27,9 +27,9 @@ type Crawl struct {
 	StateProblem *furrowv1.Problem
 	Requests     int64
 	Elapsed      time.Duration
-	// ReviewAfter is the id of the last URL that has been held against changed settings.
-	ReviewAfter int64
-	Plugins     []*furrowv1.PluginInfo
+	// RecheckAfter is the id of the last URL that has been checked again since the settings changed.
+	RecheckAfter int64
+	Plugins      []*furrowv1.PluginInfo
 	// Importing is true if its latest run is an import, which only the importing client can resume.
 	Importing bool
 	Teaching  Teaching
@@ -54,7 +54,7 @@ const selectCrawls = `SELECT id, name, created_at, state, state_detail, requests
 func scanCrawl(row scanner) (*Crawl, error) {
 	c, plugins, fault, topic := &Crawl{}, &furrowv1.Crawl{}, &furrowv1.Problem{}, &furrowv1.Crawl{}
 	err := row.Scan(&c.ID, &c.Name, instant{&c.CreatedAt}, &c.State, &c.StateDetail,
-		&c.Requests, &c.Elapsed, &c.ReviewAfter, blob{plugins}, &c.Importing, blob{fault}, record{&c.Teaching},
+		&c.Requests, &c.Elapsed, &c.RecheckAfter, blob{plugins}, &c.Importing, blob{fault}, record{&c.Teaching},
 		blob{topic})
 	if fault.GetMessage() != "" {
 		c.StateProblem = fault
@@ -93,8 +93,9 @@ func (s *Store) Settings(crawlID int64) (*furrowv1.CrawlSettings, error) {
 	return settings, nil
 }
 
-// WithoutAccounts returns a copy of settings that lacks the user's cookies and header fields, and says so.
-func WithoutAccounts(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
+// WithoutCredentials returns a copy of settings without the user's cookies and header fields,
+// and lists what it withheld.
+func WithoutCredentials(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	settings = proto.CloneOf(settings)
 	for _, rule := range settings.GetSites() {
 		if len(rule.GetCookies()) > 0 {
@@ -173,8 +174,8 @@ func (t *Tx) SetSpent(crawlID, requests int64, elapsed time.Duration) {
 	t.exec(`UPDATE crawls SET requests = ?, elapsed = ? WHERE id = ?`, requests, elapsed, crawlID)
 }
 
-// SetReview records how far a review has come.
-func (t *Tx) SetReview(crawlID, after int64) {
+// SetRecheck records the last URL that has been checked again since the settings changed.
+func (t *Tx) SetRecheck(crawlID, after int64) {
 	t.exec(`UPDATE crawls SET review_after = ? WHERE id = ?`, after, crawlID)
 }
 

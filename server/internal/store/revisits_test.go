@@ -17,8 +17,9 @@ func TestWhatFormatSixClosedOnAGuessIsLookedAtAgain(t *testing.T) {
 	must(0, db.Close())
 
 	s := open(t, path)
-	if closed, other := must(s.Crawl("closed")), must(s.Crawl("other")); closed.ReviewAfter != 0 || other.ReviewAfter != NoReview {
-		t.Errorf("the crawls' URLs are checked again after %d and %d", closed.ReviewAfter, other.ReviewAfter)
+	closed, other := must(s.Crawl("closed")), must(s.Crawl("other"))
+	if closed.RecheckAfter != 0 || other.RecheckAfter != NoRecheck {
+		t.Errorf("the crawls' URLs are checked again after %d and %d", closed.RecheckAfter, other.RecheckAfter)
 	}
 	if visit := must(s.Committed(1).Revisit(1)); visit == nil || visit.DueAt.IsZero() || visit.Detour != "http://a.test/sorry" {
 		t.Errorf("the redirected seed has the visit %+v", visit)

@@ -28,11 +28,11 @@ func (u *Update) save(db *store.Store, record *store.Crawl) error {
 	return db.Update(func(t *store.Tx) {
 		if record.ID == 0 {
 			record.ID = t.AddCrawl(record.Name, db.Now())
-			record.ReviewAfter = store.NoReview
+			record.RecheckAfter = store.NoRecheck
 			t.SetSpent(record.ID, record.Requests, 0)
 		} else if u.needsRecheck() {
-			record.ReviewAfter = 0
-			t.SetReview(record.ID, 0)
+			record.RecheckAfter = 0
+			t.SetRecheck(record.ID, 0)
 		}
 		t.SetSettings(record.ID, u.To)
 		t.SetPlugins(record.ID, record.Plugins)

@@ -82,7 +82,7 @@ func Complete(db *store.Store, record *store.Crawl, view *furrowv1.Crawl) error 
 	if err != nil {
 		return err
 	}
-	view.Settings = store.WithoutAccounts(settings.WithDefaults(given))
+	view.Settings = store.WithoutCredentials(settings.WithDefaults(given))
 	sites, err := db.SitesWithDownloads(record.ID, maxDownloadSites)
 	view.Progress.DownloadsBySite = map[string]int64{}
 	for _, site := range sites {

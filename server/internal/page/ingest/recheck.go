@@ -27,9 +27,9 @@ func (c Crawl) Recheck(after int64) (*Change, error) {
 			b.admit(u)
 		}
 	}
-	b.change.ReviewAfter = new(int64(store.NoReview))
+	b.change.RecheckAfter = new(int64(store.NoRecheck))
 	if len(batch) == recheckBatch {
-		b.change.ReviewAfter = new(batch[recheckBatch-1].ID)
+		b.change.RecheckAfter = new(batch[recheckBatch-1].ID)
 	}
 
 	open := frontier.OnlyOpen(b.change.URLs)

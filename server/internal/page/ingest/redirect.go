@@ -57,7 +57,7 @@ func (r redirect) toOther(url weburl.URL) {
 	entry := r.entry
 	if entry.Depth() == 0 && !r.Rules.InScope(url) { // the seed's site has moved
 		r.change.NewScope = &url
-		r.change.ReviewAfter = new(int64(0))
+		r.change.RecheckAfter = new(int64(0))
 	}
 	target := r.urlOrNew(url, entry.Depth(), entry.ID)
 	if !target.Stored {

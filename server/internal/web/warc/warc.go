@@ -57,7 +57,7 @@ func Open(config Config) (*Writer, error) {
 }
 
 func checkFolder(folder string) error {
-	err := os.MkdirAll(folder, 0o700) // pages may come from behind the user's accounts
+	err := os.MkdirAll(folder, 0o700) // pages may come from behind the user's logins
 	if err != nil {
 		return err
 	}
