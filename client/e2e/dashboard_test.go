@@ -188,6 +188,9 @@ func TestEveryScreenFitsAPhone(t *testing.T) {
 	look("review")
 	b.enter("#taught")
 	look("taught")
+	b.enter(".subtabs [href^=marks]")
+	b.enter(".headline")
+	look("explain-article")
 	for name, path := range map[string]string{
 		"search": "articles?query=cattle&from=2020-01-01", "near-misses": "near-misses?", "marks": "marks?",
 		"sources": "sources?", "progress": "progress?", "explain": "explain?url=" + url.QueryEscape(demoweb.Seed),
