@@ -75,3 +75,21 @@ func TestTheReviewQueueAndNearMissesTeachTheTopic(t *testing.T) {
 	b.enter(".subtabs [href^=review]")
 	b.shows("#listing", "no unmarked article")
 }
+
+func TestAMarkGivesTheNearMissesTheirNewPercentages(t *testing.T) {
+	site := pages{"/": links("/plain", "/a", "/b"), "/plain": farmSite()["/plain"]}
+	for _, name := range []string{"a", "b"} {
+		site["/"+name] = retold("Chess "+name, about("gambit rook checkmate", name)+"<p>One member keeps cattle.</p>")
+	}
+	e := expose(t, serve(t, site))
+	e.crawl("farm")
+	b := openTab(t, e.page, "/near-misses?crawl=farm")
+	const other = "li:last-child .standing"
+	before := b.texts(other)
+	b.press("jn")
+	b.shows("li:first-child .standing", "marked off topic")
+	after := b.texts(other)
+	equal(t, "the percentage has stayed "+before, after == before, false)
+	b.enter(".subtabs [href^=review]")
+	b.shows(".facts", strings.TrimPrefix(after, "left out, "))
+}

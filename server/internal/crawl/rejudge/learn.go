@@ -89,6 +89,9 @@ func (p *Pass) reversals(ctx context.Context, marked map[string]bool, occasion O
 		if isMarked {
 			verdict = ingest.AsMarked(verdict, wanted)
 		}
+		if err == nil {
+			p.noteDrift(stored, verdict)
+		}
 		if err != nil || verdict.GetRelevant() == was || !isMarked && !occasion.reverses(verdict) {
 			return nil, err
 		}

@@ -32,6 +32,9 @@ func explained(e *furrowv1.Explanation) string {
 	if e.GetReason() == furrowv1.Reason_REASON_WAITING {
 		return e.GetDetail() + ", and waits for its turn"
 	}
+	if e.GetRejectedId() != "" { // its mark buttons are the mend
+		return e.GetDetail()
+	}
 	return joinMend(e.GetDetail(), mendOfURL(e.GetReason()))
 }
 

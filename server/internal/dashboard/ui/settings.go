@@ -37,6 +37,9 @@ func saveSettings(r *request) error {
 		return err
 	}
 	changed, emptied, err := f.read(r)
+	if reached := reachedLimits(changed, r.crawl.GetProgress()); err == nil && r.value("resume") != "" && reached != nil {
+		err = invalidField(reached[0], "that limit is reached too: give a higher one, or none")
+	}
 	var reply *furrowv1.UpdateCrawlResponse
 	if err == nil {
 		resets := &fieldmaskpb.FieldMask{Paths: slices.Concat(emptied, editedRules(changed))}
@@ -51,7 +54,7 @@ func saveSettings(r *request) error {
 	stuck := len(reachedLimits(reply.GetCrawl().GetSettings(), reply.GetCrawl().GetProgress())) > 0
 	switch {
 	case r.value("resume") != "" && stuck:
-		return r.redirect(r.link("settings", "resume", "1"), "That limit is reached too. Give a higher one, or none.")
+		return r.redirect(r.link("settings", "resume", "1"), "This limit is still reached. Raise it, or empty it.")
 	case r.value("resume") != "":
 		return resumeCrawl(r)
 	case changesTopic(changed, emptied):
