@@ -15,7 +15,6 @@ import (
 	"github.com/furrow/furrow/server/internal/crawl/engine"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/fetch"
 )
 
@@ -52,7 +51,7 @@ func newCoordinator(t *testing.T, plugins string, web http.Handler, clock *clock
 	c := &coordinator{path: filepath.Join(t.TempDir(), "x.db"), clock: clock, resources: engine.Resources{
 		Plugins: must(pluginhost.New(pluginhost.Config{Dir: plugins, CallTimeout: time.Minute}, slog.New(slog.DiscardHandler))),
 		Fetcher: fetch.New(fetch.Config{Proxies: []*url.URL{must(url.Parse(proxy.URL))}}),
-		Meter:   &usage.Meter{},
+		Meter:   &pluginhost.Meter{},
 	}}
 	c.start()
 	t.Cleanup(c.close)

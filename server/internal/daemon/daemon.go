@@ -18,7 +18,6 @@ import (
 	"github.com/furrow/furrow/server/internal/page/remote"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/chat"
 	"github.com/furrow/furrow/server/internal/web/fetch"
 	"github.com/furrow/furrow/server/internal/web/render"
@@ -146,7 +145,7 @@ func serve(
 	}
 	defer listeners.close()
 	resources.Teacher = config.Teacher
-	resources.Meter = &usage.Meter{Parent: holder.Private}
+	resources.Meter = &pluginhost.Meter{Parent: holder.Private}
 	if config.NATS.URL != "" {
 		resources.Workers, err = remote.NewDispatcher(ctx, config.NATS, log)
 		if err != nil {

@@ -18,7 +18,6 @@ import (
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/chat"
 	"github.com/furrow/furrow/server/internal/web/fetch"
 	"github.com/furrow/furrow/server/internal/web/render"
@@ -30,7 +29,7 @@ type Resources struct {
 	Plugins *pluginhost.Host
 	Fetcher *fetch.Fetcher
 	Browser *render.Browser
-	Meter   *usage.Meter
+	Meter   *pluginhost.Meter
 	// Workers is nil if pages are harvested on this machine.
 	Workers *remote.Dispatcher
 	// WARC is nil unless what is fetched is kept.

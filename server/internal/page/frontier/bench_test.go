@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/furrow/furrow/server/internal/page/job"
+	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
@@ -20,7 +20,7 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 	for b.Loop() {
 		path, random := filepath.Join(b.TempDir(), "x.db"), rand.New(rand.NewPCG(1, 1))
 		f := newBench(must(store.Open(path)), 1, withDelay(0))
-		var meter usage.Meter
+		var meter pluginhost.Meter
 		var peak int64
 		write := func(serial int, do func(*store.Tx)) {
 			if must(0, f.db.Stage(do)); serial%perCommit == perCommit-1 {

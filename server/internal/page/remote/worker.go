@@ -16,7 +16,6 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/fetch"
 	"github.com/furrow/furrow/server/internal/web/render"
 )
@@ -35,7 +34,7 @@ type Worker struct {
 	link     *link
 	name     string
 	capacity *semaphore.Weighted
-	meter    usage.Meter
+	meter    pluginhost.Meter
 
 	mu sync.Mutex
 	// confirmedAt is when the last heartbeat was sent that the coordinator answered.

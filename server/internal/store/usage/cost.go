@@ -1,3 +1,4 @@
+// Package usage scores pages by what they cost.
 package usage
 
 import "time"

@@ -1,5 +1,4 @@
-// Package usage measures what Furrow's processes use, and scores pages by what they cost.
-package usage
+package pluginhost
 
 import (
 	"os"
@@ -10,7 +9,8 @@ import (
 // surveyEvery is how often the processes are listed and their memory is read, which costs far more than their CPU time.
 const surveyEvery = time.Second
 
-// Meter follows this process and all below it. It is safe for concurrent use, and its zero value is ready.
+// Meter measures what this process and all below it use, which are its plugins and the browser.
+// It is safe for concurrent use, and its zero value is ready.
 type Meter struct {
 	// Parent is true if the parent process is Furrow's too.
 	Parent bool

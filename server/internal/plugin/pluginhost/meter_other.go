@@ -1,6 +1,6 @@
 //go:build !linux
 
-package usage
+package pluginhost
 
 import (
 	"os"
@@ -12,7 +12,7 @@ import (
 
 func processTree(pid int) []int { return []int{pid} }
 
-func own(pid int) (used syscall.Rusage) {
+func ownUsage(pid int) (used syscall.Rusage) {
 	if pid == os.Getpid() {
 		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &used)
 	}
@@ -20,8 +20,8 @@ func own(pid int) (used syscall.Rusage) {
 }
 
 func cpuTime(pid int) time.Duration {
-	used := own(pid)
+	used := ownUsage(pid)
 	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
 }
 
-func residentBytes(pid int) int64 { return own(pid).Maxrss }
+func residentBytes(pid int) int64 { return ownUsage(pid).Maxrss }
