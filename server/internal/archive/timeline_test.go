@@ -10,7 +10,6 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
@@ -28,8 +27,8 @@ func TestTimelineCountsEachRequestAndArticleInItsPeriod(t *testing.T) {
 			now = now.Add(gap)
 			times = append(times, now)
 			must(0, db.Update(func(tx *store.Tx) {
-				tx.AddUsage(-1, 0, 0, usage.Cost{}) // of another crawl
-				tx.AddUsage(crawl.ID, 0, 0, usage.Cost{})
+				tx.AddUsage(-1, 0, 0, store.Cost{}) // of another crawl
+				tx.AddUsage(crawl.ID, 0, 0, store.Cost{})
 				tx.AddJudged(crawl.ID, &store.Judged{
 					Page: &furrowv1.Page{}, SeenAt: now, Story: &dedup.Story{Site: []string{"a", "b"}[i%2]},
 					Verdict: &furrowv1.Verdict{Relevant: i%3 != 0},

@@ -23,7 +23,6 @@ import (
 	"github.com/furrow/furrow/server/internal/crawl"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/dedup"
 	"github.com/furrow/furrow/server/internal/web/newsgen"
 	"github.com/furrow/furrow/server/internal/web/weburl"
@@ -62,7 +61,7 @@ func fillArchive(db *store.Store, articles int) {
 				u := store.NewURL(must(weburl.Parse(fmt.Sprintf("https://%s/%d/%d", site, batch, i))), 1, 0)
 				u.Reason = map[bool]reason.Reason{true: reason.Delivered, false: reason.OffTopic}[relevant]
 				t.SaveURL(crawlID, u)
-				t.AddUsage(crawlID, u.ID, u.Reason, usage.Cost{})
+				t.AddUsage(crawlID, u.ID, u.Reason, store.Cost{})
 				headline, text := news.Report(news.Event(), 400)
 				t.AddJudged(crawlID, &store.Judged{
 					URLID: u.ID, SeenAt: now, Story: &dedup.Story{Site: site, Published: now},

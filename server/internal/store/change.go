@@ -5,7 +5,6 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/store/usage"
 )
 
 // Change is all that one step of a crawl writes. Any part may be missing.
@@ -51,7 +50,7 @@ type PageChange struct {
 	// Outcome is what the scorer is told. It is nil while the URL is still waiting, and on a later visit.
 	Outcome *pluginv1.Outcome
 	// Cost is nil if no request was made.
-	Cost *usage.Cost
+	Cost *Cost
 	// Document is the compressed HTML. It replaces the kept one if ReplaceDocument is set, even if it is nil.
 	Document        []byte
 	ReplaceDocument bool

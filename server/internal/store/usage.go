@@ -5,12 +5,11 @@ import (
 	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
-	"github.com/furrow/furrow/server/internal/store/usage"
 )
 
 // Usage is the record of one request.
 type Usage struct {
-	usage.Cost
+	Cost
 	// URL is empty once retention has removed the URL.
 	URL string
 	At  time.Time
@@ -22,13 +21,13 @@ type Usage struct {
 }
 
 // AddUsage records a request.
-func (t *Tx) AddUsage(crawlID, urlID int64, reason furrowv1.Reason, c usage.Cost) {
+func (t *Tx) AddUsage(crawlID, urlID int64, reason furrowv1.Reason, c Cost) {
 	t.run(`INSERT INTO usage VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		crawlID, urlID, t.now.UnixMicro(), int64(reason), int64(c.Elapsed), int64(c.CPU), c.Sent, c.Received, c.Memory)
 }
 
 // UsagePeaks gives a crawl's highest costs, and the number of its records.
-func (s *Store) UsagePeaks(crawlID int64) (peaks usage.Peaks, records int64, err error) {
+func (s *Store) UsagePeaks(crawlID int64) (peaks Peaks, records int64, err error) {
 	_, err = collect(s.readers, func(row scanner) (struct{}, error) {
 		return struct{}{}, row.Scan(&peaks.Elapsed, &peaks.CPU, &peaks.Network, &peaks.Memory, &records)
 	}, `SELECT max(elapsed), max(cpu), max(sent + received), max(memory), count(*)

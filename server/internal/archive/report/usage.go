@@ -7,7 +7,6 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 )
 
 const (
@@ -22,7 +21,7 @@ const (
 type usageSummary struct {
 	Requests int64
 	// Total has the peak of memory, and the sums of the other costs.
-	Total      usage.Cost
+	Total      store.Cost
 	Efficiency float64
 	Costliest  []scoredUsage
 	// Overall and Recent are the points of two lines: the harvest rate so far, and that of each stretch of requests.

@@ -10,7 +10,6 @@ import (
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/page/pipeline"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 )
 
 // Run is the loop. It stores how the run ended. If it cannot, or if a fault has stopped a watch, it calls onFault
@@ -136,9 +135,9 @@ func (e *Engine) addVisit(visit ingest.Visit, applied func(*ingest.Change) error
 }
 
 // costOf adds what this machine has used to what a worker reports.
-func (e *Engine) costOf(result *job.Result) *usage.Cost {
+func (e *Engine) costOf(result *job.Result) *store.Cost {
 	cpu, memory := e.shared.Meter.Read()
-	return &usage.Cost{
+	return &store.Cost{
 		Elapsed:  result.Elapsed,
 		CPU:      cpu + result.CPU,
 		Memory:   memory + result.Memory,

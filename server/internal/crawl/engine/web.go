@@ -12,7 +12,7 @@ import (
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/page/scoring"
 	"github.com/furrow/furrow/server/internal/reason"
-	"github.com/furrow/furrow/server/internal/store/usage"
+	"github.com/furrow/furrow/server/internal/store"
 )
 
 // Web returns the source of an ordinary crawl, which leases URLs from the frontier and fetches them.
@@ -145,7 +145,7 @@ func (w *web) receive(v visit) error {
 }
 
 // addResult ends the lease once its change is written. The cost is nil if no request was made.
-func (w *web) addResult(lease *frontier.Lease, result *job.Result, cost *usage.Cost) error {
+func (w *web) addResult(lease *frontier.Lease, result *job.Result, cost *store.Cost) error {
 	visit := ingest.Visit{
 		URLID:     lease.Entry.ID,
 		Target:    lease.Target,

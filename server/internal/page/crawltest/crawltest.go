@@ -16,7 +16,6 @@ import (
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
@@ -114,7 +113,7 @@ func (c *Crawl) VisitOf(u *store.URL, page Page) ingest.Visit {
 		Target:  u.Address,
 		Planned: !u.Waiting(),
 		Result:  page(u.Address),
-		Cost:    &usage.Cost{},
+		Cost:    &store.Cost{},
 		Spent:   &store.Spent{},
 		At:      c.Now,
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
@@ -45,7 +44,7 @@ func (b *builder) finish() (*Change, error) {
 	return b.change, nil
 }
 
-func (b *builder) setPage(entry *store.URL, cost *usage.Cost) {
+func (b *builder) setPage(entry *store.URL, cost *store.Cost) {
 	b.change.Page = &store.PageChange{URL: entry, Cost: cost}
 	b.saved[entry.Address] = entry
 }

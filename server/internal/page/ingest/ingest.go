@@ -12,7 +12,6 @@ import (
 	"github.com/furrow/furrow/server/internal/page/sources"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/store/usage"
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
@@ -42,7 +41,7 @@ type Visit struct {
 	// Result has only a reason and a detail if the lease was refused.
 	Result *job.Result
 	// Cost is nil if no request was made.
-	Cost *usage.Cost
+	Cost *store.Cost
 	// Spent includes this visit.
 	Spent *store.Spent
 	At    time.Time

@@ -1,5 +1,4 @@
-// Package usage scores pages by what they cost.
-package usage
+package store
 
 import "time"
 
