@@ -180,7 +180,7 @@ func TestWebhookGetsALargeArticleWhole(t *testing.T) {
 func TestConsumersStartFromNowAndAreResetAndRemoved(t *testing.T) {
 	d, r := startDaemon(t, serve(t, newsSite(3))), startReceiver(t, nil)
 	d.crawl(&settings{Name: "before"})
-	args := []string{"--consumer", "out", "--to", r.url(), "--from-now"}
+	args := []string{"--consumer", "out", "--to", r.url(), "--from-now", "--duplicates"} // both crawls find the same URLs
 	d.forward(0, args...)
 	later := d.crawl(&settings{Name: "after"})
 	contains(t, furrow(t, "consumers", "--server", d.address).stdout, `"name":"out"`, `"lag":"3"`)
@@ -321,7 +321,7 @@ func TestChatIsSparedTheArticlesOfADeletedCrawl(t *testing.T) {
 func TestLibrariesOfOutputsStayOutOfTheCoordinatorAndThePlugins(t *testing.T) {
 	packages := succeeds(t, ".", "go", "list", "-deps", "../../server/cmd/...", "../../plugins/cmd/...")
 	contains(t, packages, "go-sqlite3")
-	for _, library := range []string{"franz-go", "pgx", "parquet-go"} {
+	for _, library := range []string{"franz-go", "pgx", "parquet-go", "go-mail"} {
 		equal(t, library+" is linked in", strings.Contains(packages, library), false)
 	}
 }

@@ -81,7 +81,9 @@ func (f *Forwarder) brief(ctx context.Context, c *client.Client, now time.Time) 
 		f.log("sent %d of %d stories to %s in %s", len(storiesOf(digest)), digest.GetStoryCount(), f.target,
 			output.Count(int64(len(parts)), "message"))
 	}
-	sent := &furrowv1.AcknowledgeRequest{Consumer: f.Consumer, Cursor: reply.GetCursor(), BriefedAt: timestamppb.New(now)}
+	sent := &furrowv1.AcknowledgeRequest{
+		Consumer: f.Consumer, Cursor: reply.GetCursor(), BriefedAt: timestamppb.New(now),
+	}
 	lasting, cancel := withGrace(ctx)
 	defer cancel()
 	_, err = callPatiently(lasting, c.Acknowledge, sent)
@@ -119,23 +121,24 @@ func storiesOf(digest *furrowv1.Digest) (stories []*furrowv1.DigestStory) {
 	for _, section := range digest.GetSections() {
 		stories = append(stories, section.GetStories()...)
 	}
-	slices.SortStableFunc(stories, func(a, b *furrowv1.DigestStory) int { return cmp.Compare(a.GetRank(), b.GetRank()) })
+	slices.SortStableFunc(stories, func(a, b *furrowv1.DigestStory) int {
+		return cmp.Compare(a.GetRank(), b.GetRank())
+	})
 	return stories
 }
 
-func headlineOf(story *furrowv1.DigestStory) string {
-	return cmp.Or(story.GetHeadline(), story.GetArticle().GetHeadline(), story.GetArticle().GetUrl())
-}
-
 // splitDigest fills parts with stories by rank, each up to a sum of their sizes. An empty digest has no parts.
-func splitDigest(digest *furrowv1.Digest, limit int, sizeOf func(*furrowv1.DigestStory) int) (parts []*furrowv1.Digest) {
+func splitDigest(
+	digest *furrowv1.Digest, limit int, sizeOf func(*furrowv1.DigestStory) int,
+) (parts []*furrowv1.Digest) {
 	partOf, filled := map[*furrowv1.DigestStory]*furrowv1.Digest{}, 0
 	for i, story := range storiesOf(digest) {
 		size := sizeOf(story)
 		if i == 0 || filled+size > limit {
 			filled = 0
 			parts = append(parts, &furrowv1.Digest{
-				Since: digest.GetSince(), Until: digest.GetUntil(), StoryCount: digest.GetStoryCount(), Offset: int32(i),
+				Since: digest.GetSince(), Until: digest.GetUntil(),
+				StoryCount: digest.GetStoryCount(), Offset: int32(i),
 			})
 		}
 		filled += size

@@ -24,8 +24,8 @@ func digestOf(stories int) *furrowv1.Digest {
 	for rank := 1; rank <= stories; rank++ {
 		section := digest.GetSections()[rank%2]
 		section.Stories = append(section.Stories, &furrowv1.DigestStory{
-			Rank: int32(rank), Headline: fmt.Sprint("Story ", rank), Summary: strings.Repeat("Rye & oats. ", 20),
-			Article: &furrowv1.Article{Url: fmt.Sprint("https://farm.test/", rank)},
+			Rank: int32(rank), Summary: strings.Repeat("Rye & oats. ", 20),
+			Article: &furrowv1.Article{Url: fmt.Sprint("https://farm.test/", rank), Headline: fmt.Sprint("Story ", rank)},
 		})
 	}
 	return digest

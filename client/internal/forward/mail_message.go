@@ -52,7 +52,8 @@ func (m *mailer) alertMail(e *event) (*mail.Msg, error) {
 func (m *mailer) briefingMail(b briefing) (*mail.Msg, error) {
 	var text, html strings.Builder
 	err := cmp.Or(output.WriteDigestMarkdown(&text, b.Digest), output.WriteDigestHTML(&html, b.Digest))
-	subject := b.title + ": " + headlineOf(storiesOf(b.Digest)[0])
+	lead := storiesOf(b.Digest)[0].GetArticle()
+	subject := b.title + ": " + cmp.Or(lead.GetHeadline(), lead.GetUrl())
 	return m.compose(b.id, subject, text.String(), html.String()), err
 }
 

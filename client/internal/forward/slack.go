@@ -82,7 +82,7 @@ func slackStory(story *furrowv1.DigestStory) string {
 	name := cmp.Or(article.GetSiteName(), article.GetSite())
 	text := "\n\n" + slackAlert(alert{
 		URL:      article.GetUrl(),
-		Headline: line(headlineOf(story), maxHeadline),
+		Headline: line(cmp.Or(article.GetHeadline(), article.GetUrl()), maxHeadline),
 		Byline:   byline(name, article.GetPublishedAt(), article.GetPublishedTimeKnown()),
 		Summary:  line(story.GetSummary(), maxPassage),
 	})

@@ -43,7 +43,7 @@ func (s *service) RegisterConsumer(
 	}
 	consumer, err := s.updateConsumer(req.GetName(), func(c *store.Consumer) error {
 		if !c.Exists() {
-			c.State, c.Position = store.ConsumerActive, position
+			*c = s.newConsumer(c.Name, store.ConsumerActive, position, req.GetFromNow())
 		}
 		return nil
 	})
@@ -66,7 +66,7 @@ func (s *service) ResetConsumer(
 				return err
 			}
 		}
-		c.State, c.Position, c.Filter = store.ConsumerReset, position, nil
+		*c = s.newConsumer(c.Name, store.ConsumerReset, position, req.GetFromNow())
 		return nil
 	})
 	return &furrowv1.ResetConsumerResponse{Consumer: consumer}, err
@@ -82,7 +82,7 @@ func (s *service) DeleteConsumer(
 		if !c.Exists() {
 			return noSuchConsumer(c)
 		}
-		c.State, c.Position, c.Filter = store.ConsumerRemoved, store.Position{}, nil
+		*c = store.Consumer{Name: c.Name, State: store.ConsumerRemoved}
 		return nil
 	})
 }
@@ -91,7 +91,9 @@ func (s *service) Acknowledge(
 	_ context.Context, req *furrowv1.AcknowledgeRequest,
 ) (*furrowv1.AcknowledgeResponse, error) {
 	position, err := s.position("cursor", req.GetCursor())
-	if err := cmp.Or(checkConsumerName("consumer", req.GetConsumer()), err); err != nil {
+	err = cmp.Or(checkConsumerName("consumer", req.GetConsumer()), err,
+		settings.CheckTime("briefed_at", req.GetBriefedAt()))
+	if err != nil {
 		return nil, err
 	}
 	return &furrowv1.AcknowledgeResponse{}, s.db.UpdateConsumer(req.GetConsumer(), func(c *store.Consumer) error {
@@ -99,8 +101,15 @@ func (s *service) Acknowledge(
 			return err
 		}
 		c.State, c.Seq, c.Floor = store.ConsumerActive, max(c.Seq, position.Seq), max(c.Floor, position.Floor)
+		if req.GetBriefedAt() != nil {
+			c.BriefedAt = req.GetBriefedAt().AsTime()
+		}
 		return nil
 	})
+}
+
+func (s *service) newConsumer(name string, state store.ConsumerState, at store.Position, fromNow bool) store.Consumer {
+	return store.Consumer{Name: name, State: state, Position: at, StartedAt: s.db.Now(), FromNow: fromNow}
 }
 
 // startingPoint is the stream's end, or a cursor, or else the beginning.

@@ -19,6 +19,7 @@ const (
 	streamBatch         = 200
 	defaultMarkInterval = 10 * time.Second
 	leastMarkInterval   = 10 * time.Millisecond
+	day                 = 24 * time.Hour
 )
 
 // StreamArticles always reads from the store, and a commit only wakes it, so nothing can fall between replay and
@@ -84,7 +85,10 @@ type reader struct {
 	consumer string
 	wasReset bool
 	// isNew is true until the first batch, for a reader that came without a position.
-	isNew bool
+	isNew        bool
+	distinctURLs bool
+	// freshSince is zero unless the consumer began from now, and is spared what was published before this.
+	freshSince time.Time
 }
 
 func (s *service) openReader(ctx context.Context, req *furrowv1.StreamArticlesRequest) (*reader, error) {
@@ -101,6 +105,7 @@ func (s *service) openReader(ctx context.Context, req *furrowv1.StreamArticlesRe
 		return nil, err
 	}
 	r := &reader{db: s.db, filter: filter, changes: req.GetIncludeChanges(), isNew: req.GetAfter() == ""}
+	r.distinctURLs = req.GetDistinctUrls()
 	var cursorErr error
 	if r.isNew {
 		r.position, cursorErr = s.db.Beginning(filter.GetCrawl())
@@ -134,6 +139,9 @@ func (r *reader) join(c *store.Consumer, cursorErr error) error {
 	case !c.Exists():
 		c.Position = r.position
 	}
+	if c.FromNow {
+		r.freshSince = c.StartedAt.Add(-day)
+	}
 	c.State = store.ConsumerActive
 	c.Filter = cmp.Or(c.Filter, r.filter)
 	if !sameFilter(c.Filter, r.filter) {
@@ -148,6 +156,9 @@ func (r *reader) join(c *store.Consumer, cursorErr error) error {
 // next reads a batch, and moves past it.
 func (r *reader) next(ctx context.Context) (store.Batch, error) {
 	batch, err := r.read(ctx)
+	if err == nil {
+		batch.Entries, err = r.news(batch.Entries)
+	}
 	// The checks come after the read, so that nothing can happen unnoticed in between.
 	if err == nil && r.consumer != "" {
 		var c *store.Consumer
@@ -184,6 +195,31 @@ func (r *reader) read(ctx context.Context) (store.Batch, error) {
 		batch.Through, batch.More = grouped, true
 	}
 	return batch, err
+}
+
+// news leaves out the new articles that are no news to this reader.
+func (r *reader) news(entries []store.Entry) (kept []store.Entry, err error) {
+	for _, entry := range entries {
+		isNew := entry.Kind == furrowv1.EventKind_EVENT_KIND_NEW
+		isStale := isNew && !r.freshSince.IsZero() && publishedBy(entry.Article).Before(r.freshSince)
+		if isNew && !isStale && r.distinctURLs {
+			if isStale, err = r.db.ArrivedBefore(entry.Seq, entry.Article.GetId(), r.filter); err != nil {
+				return nil, err
+			}
+		}
+		if !isStale {
+			kept = append(kept, entry)
+		}
+	}
+	return kept, nil
+}
+
+// publishedBy takes a date without a time for the end of its day, and an undated article for as old as its finding.
+func publishedBy(a *furrowv1.Article) time.Time {
+	if a.GetPublishedAt() != nil && !a.GetPublishedTimeKnown() {
+		return a.GetPublishedAt().AsTime().Add(day)
+	}
+	return cmp.Or(a.GetPublishedAt(), a.GetFirstSeenAt()).AsTime()
 }
 
 func (s *service) position(field, cursor string) (store.Position, error) {

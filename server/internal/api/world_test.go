@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ type world struct {
 	now  time.Time
 	// stored has each article's last version.
 	stored map[int64]version
+	urlIDs map[int64]int64
 }
 
 // version is all that a filter can ask of an article.
@@ -38,12 +40,20 @@ type version struct {
 	relevance                   float64
 	year                        int
 	offTopic, isCopy            bool
+	// path is that of a URL at which the article stays. Without one, it moves with each version.
+	path string
+	// published stands in for the year. At midnight it is a date without a time.
+	published time.Time
+}
+
+func (v version) url() string {
+	return "http://" + v.site + ".test/" + v.path
 }
 
 func newWorld(t interface{ Cleanup(func()) }) *world {
 	folder := must(os.MkdirTemp("", "stream"))
 	w := &world{path: filepath.Join(folder, "x.db"), now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
-	w.stored = map[int64]version{}
+	w.stored, w.urlIDs = map[int64]version{}, map[int64]int64{}
 	w.open()
 	t.Cleanup(func() {
 		_ = w.db.Close()
@@ -89,12 +99,16 @@ func (w *world) put(id int64, v version) {
 		a.Event = furrowv1.EventKind_EVENT_KIND_RETRACTED
 	}
 	w.write(v.crawl, func(t *store.Tx, crawlID int64) {
-		url := &store.URL{Address: must(weburl.Parse(fmt.Sprintf("http://%s/%d", a.To.Story.Site, w.now.Unix())))}
-		t.SaveURL(crawlID, url)
-		a.To.URLID = url.ID
+		a.To.URLID = w.urlIDs[id]
+		if v.path == "" || !exists {
+			address := fmt.Sprintf("http://%s/%s", a.To.Story.Site, cmp.Or(v.path, fmt.Sprint(w.now.Unix())))
+			url := &store.URL{Address: must(weburl.Parse(address))}
+			t.SaveURL(crawlID, url)
+			a.To.URLID = url.ID
+		}
 		t.Apply(crawlID, &store.Change{Articles: []store.Amendment{a}})
 	})
-	w.stored[a.To.ID] = v
+	w.stored[a.To.ID], w.urlIDs[a.To.ID] = v, a.To.URLID
 }
 
 func (w *world) articleOf(id int64, v version) *store.Judged {
@@ -104,6 +118,13 @@ func (w *world) articleOf(id int64, v version) *store.Judged {
 		Story:   &dedup.Story{Site: v.site + ".test", Published: time.Date(2020+v.year, 6, 1, 0, 0, 0, 0, time.UTC)},
 		Verdict: &furrowv1.Verdict{Relevant: !v.offTopic, Category: v.category, Relevance: v.relevance},
 		SeenAt:  w.now,
+	}
+	if v.path != "" {
+		article.Page.Url = v.url()
+	}
+	if !v.published.IsZero() {
+		article.Story.Published = v.published
+		article.Page.PublishedTimeKnown = v.published.Hour() > 0
 	}
 	if v.isCopy {
 		article.DuplicateOf = 1 << 30

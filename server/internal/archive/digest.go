@@ -39,23 +39,41 @@ func Digest(ctx context.Context, db *store.Store, req *furrowv1.GetDigestRequest
 	if err != nil {
 		return nil, err
 	}
-	stories := rank(byStory(members[:min(len(members), MaxItems)]), until)
-	digest.StoryCount, digest.Truncated = int32(len(stories)), len(members) > MaxItems
+	digest.Truncated = len(members) > MaxItems
+	limit := int(cmp.Or(req.GetLimit(), defaultStories))
+	return digest, describer{db, filter.GetCrawl()}.fill(ctx, digest, members[:min(len(members), MaxItems)], limit)
+}
 
+// Brief fills a digest with up to limit of the stories of some articles. With a crawl, first reports are of that crawl.
+func Brief(ctx context.Context, db *store.Store, digest *furrowv1.Digest, ids []int64, crawl string, limit int) error {
+	if err := catchUp(ctx, db); err != nil {
+		return err
+	}
+	members, err := db.MembersAmong(ids)
+	if err != nil {
+		return err
+	}
+	return describer{db, crawl}.fill(ctx, digest, members, limit)
+}
+
+// fill gives a digest up to limit of the members' stories, from its offset on.
+func (d describer) fill(ctx context.Context, digest *furrowv1.Digest, members []*store.Member, limit int) error {
+	stories := rank(byStory(members), digest.GetUntil().AsTime())
+	digest.StoryCount = int32(len(stories))
 	var page []*furrowv1.DigestStory
-	from := int(req.GetOffset())
-	for i := from; i < min(len(stories), from+int(cmp.Or(req.GetLimit(), defaultStories))); i++ {
-		entry, err := describer{db, filter.GetCrawl()}.describe(stories[i])
+	from := int(digest.GetOffset())
+	for i := from; i < min(len(stories), from+limit); i++ {
+		entry, err := d.describe(stories[i])
 		if errors.Is(err, store.ErrNotFound) {
 			continue
 		} else if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
+			return err
 		}
 		entry.Rank = int32(i + 1)
 		page = append(page, entry)
 	}
 	digest.Sections = byCategory(page)
-	return digest, nil
+	return nil
 }
 
 // rank puts first the stories that the most outlets have.

@@ -28,6 +28,9 @@ type Results struct {
 // Search lists the best matches from an offset on.
 func Search(db *store.Store, q *query.Query, filter *furrowv1.ArticleFilter, offset, limit int) (Results, error) {
 	hits, err := db.Search(q, filter, math.MaxInt)
+	if err == nil && filter.GetCrawl() == "" && !filter.GetIncludeDuplicates() {
+		hits, err = db.DistinctURLs(hits)
+	}
 	results := Results{Total: len(hits)}
 	if err != nil {
 		return results, err

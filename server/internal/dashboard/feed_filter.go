@@ -29,7 +29,8 @@ func feedFilter(crawl, rawQuery string) (*furrowv1.ArticleFilter, error) {
 			return nil, fmt.Errorf("%.20q: give it only once", name)
 		}
 		for _, value := range values {
-			if err := setFilter(filter, strings.ReplaceAll(name, "_", "-"), strings.ToValidUTF8(value, "")); err != nil {
+			err := setFilter(filter, strings.ReplaceAll(name, "_", "-"), strings.ToValidUTF8(value, ""))
+			if err != nil {
 				return nil, fmt.Errorf("%.20q: %w", name, err)
 			}
 		}

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -27,6 +28,11 @@ type Consumer struct {
 	Position
 	// Filter is nil until its stream is first opened.
 	Filter *furrowv1.ArticleFilter
+	// StartedAt is when it was registered or last reset, and FromNow whether that put it at the stream's end.
+	StartedAt time.Time
+	FromNow   bool
+	// BriefedAt is by the clock of its reader.
+	BriefedAt time.Time
 }
 
 // Exists is false for a name that was never used, or has been removed.
@@ -34,12 +40,14 @@ func (c *Consumer) Exists() bool {
 	return c.State == ConsumerActive || c.State == ConsumerReset
 }
 
-const selectConsumers = `SELECT name, state, seq, floor, filter, filter IS NOT NULL FROM consumers `
+const selectConsumers = `SELECT name, state, seq, floor, filter, filter IS NOT NULL, started_at, from_now, briefed_at
+	FROM consumers `
 
 func scanConsumer(row scanner) (*Consumer, error) {
 	c := &Consumer{Filter: &furrowv1.ArticleFilter{}}
 	var hasFilter bool
-	err := row.Scan(&c.Name, &c.State, &c.Seq, &c.Floor, blob{c.Filter}, &hasFilter)
+	err := row.Scan(&c.Name, &c.State, &c.Seq, &c.Floor, blob{c.Filter}, &hasFilter,
+		instant{&c.StartedAt}, &c.FromNow, instant{&c.BriefedAt})
 	if !hasFilter {
 		c.Filter = nil
 	}
@@ -62,9 +70,10 @@ func (s *Store) UpdateConsumer(name string, change func(*Consumer) error) error 
 		if refusal = change(c); refusal != nil || *c == before {
 			return
 		}
-		t.exec(`INSERT OR REPLACE INTO consumers (name, state, seq, floor, filter)
-			VALUES (?, ?, ?, ?, iif(?, ?, NULL))`,
-			name, c.State, c.Seq, c.Floor, c.Filter != nil, blob{c.Filter})
+		t.exec(`INSERT OR REPLACE INTO consumers (name, state, seq, floor, filter, started_at, from_now, briefed_at)
+			VALUES (?, ?, ?, ?, iif(?, ?, NULL), ?, ?, ?)`,
+			name, c.State, c.Seq, c.Floor, c.Filter != nil, blob{c.Filter},
+			instant{&c.StartedAt}, c.FromNow, instant{&c.BriefedAt})
 		t.newEvent = c.State != before.State // wakes a reader that waits
 	})
 	return cmp.Or(err, refusal)
@@ -90,6 +99,8 @@ func (s *Store) DescribeConsumer(c *Consumer) (*furrowv1.Consumer, error) {
 	}
 	lag, err := first(collect(s.readers, scanValue[int64],
 		`SELECT (SELECT count(*) FROM events WHERE seq > ?1) + (SELECT count(*) FROM deletions WHERE seq > ?1)`, c.Seq))
-	cursor := s.CursorAt(c.Position)
-	return &furrowv1.Consumer{Name: c.Name, Cursor: cursor, Lag: lag, Overtaken: overtaken, Filter: c.Filter}, err
+	return &furrowv1.Consumer{
+		Name: c.Name, Cursor: s.CursorAt(c.Position), Lag: lag, Overtaken: overtaken, Filter: c.Filter,
+		StartedAt: timestamp(c.StartedAt), BriefedAt: timestamp(c.BriefedAt),
+	}, err
 }

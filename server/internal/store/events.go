@@ -79,18 +79,22 @@ func (s *Store) Latest(from int64, filter *furrowv1.ArticleFilter, limit int) (B
 	return s.batch(`e.seq <= ?`, []any{from}, deliveries(filter), `DESC`, limit)
 }
 
-// Arrivals is the stream without changes. It has each article that passes the filter once, at the last event
-// that delivered it or brought it into the filter.
+// Arrivals is the stream without changes.
 func (s *Store) Arrivals(after int64, filter *furrowv1.ArticleFilter, limit int) (Batch, error) {
+	return s.forwards(after, math.MaxInt64, limit, arrivals(filter))
+}
+
+// arrivals selects one event for each article that passes the filter: the last that delivered it or brought it in.
+func arrivals(filter *furrowv1.ArticleFilter) selection {
 	now, args := passes("v", filter)
 	before, _ := passes("e", filter)
 	beforeLater, _ := passes("later", filter)
-	return s.forwards(after, math.MaxInt64, limit, selection{
+	return selection{
 		kind: `1`,
 		where: now + ` AND (e.kind = 1 OR NOT ` + before + `)
 			AND NOT EXISTS (` + laterEvent + `(later.kind = 1 OR NOT ` + beforeLater + `))`,
 		whereArgs: slices.Repeat(args, 3),
-	})
+	}
 }
 
 // Changes is the stream with changes, as the filter shows it: an article is new when it comes into the filter,

@@ -27,15 +27,17 @@ func Commands(env *command.Env) []*cobra.Command {
 func forwardCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "forward --consumer NAME --to URL",
-		Short: "Send the stream to a webhook, Slack, Kafka, NATS or PostgreSQL",
+		Short: "Send articles to mail, Slack, a webhook, Kafka, NATS or PostgreSQL",
 		Long: "Send the stream to a destination, in order, and acknowledge only what it has accepted.\n\n" +
 			"  https://HOST/PATH                       a webhook, signed with FURROW_WEBHOOK_SECRET, or Slack's\n" +
+			"  smtp://[USER@]HOST:PORT?from=A&to=B,C   mail with STARTTLS, or smtps://; options: &tls=false&ca=FILE\n" +
 			"  kafka://[USER@]HOST:PORT/TOPIC          options: ?tls=true&ca=FILE&cert=FILE&key=FILE&sasl=MECHANISM\n" +
 			"  nats://[USER@]HOST:PORT/SUBJECT         options: ?tls=true&ca=FILE&cert=FILE&key=FILE&creds=FILE\n" +
 			"  postgres://[USER@]HOST/DATABASE         options: ?table=NAME, and those of libpq\n\n" +
 			"FURROW_FORWARD_TO stands in for --to, and FURROW_FORWARD_PASSWORD for the password in it.",
 		Example: `  furrow forward --consumer app --to https://example.com/hooks/furrow --follow
   furrow forward --consumer alerts --to "$SLACK_URL" --from-now --match '"bird flu"' --follow
+  furrow forward --consumer morning --to "$SMTP_URL" --from-now --digest 07:00 --follow
   furrow forward --consumer warehouse --to postgres://furrow@db.example.com/news
   furrow forward --config outputs.yaml --follow`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -76,7 +78,10 @@ func addOutputFlags(env *command.Env, cmd *cobra.Command) *forward.Output {
 	set.StringVar(&output.Consumer, "consumer", "", "keep the position under this `name`")
 	set.StringVar(&output.To, "to", "", "the destination's `URL`")
 	set.BoolVar(&output.Changes, "changes", false, "also send updates and retractions; PostgreSQL always gets them")
-	set.BoolVar(&output.FromNow, "from-now", false, "if the consumer is new, leave out the articles already stored")
+	set.BoolVar(&output.FromNow, "from-now", false,
+		"if the consumer is new, leave out what is stored, and later finds that are by now over a day old")
+	set.StringVar(&output.Digest, "digest", "",
+		"send one briefing a day at this local `time`, such as 07:00; without --follow, send one now")
 	set.BoolVar(&output.Slack, "slack", false, "post in Slack's message format; a URL of Slack's implies it")
 	set.StringVar(&output.Rejects, "rejects", "",
 		"append events that the destination refuses for good to this `file`, and go on (default: stop)")
