@@ -138,3 +138,22 @@ func TestReaderOfDistinctURLsMissesNoneAndRepeatsOnlyAfterAChange(t *testing.T) 
 		}
 	})
 }
+
+func TestAlertOfFirstReportsHasAStoryOnce(t *testing.T) {
+	for _, crawls := range [][]string{{"c"}, {"c", "d"}} {
+		w := newWorld(t)
+		for _, crawl := range crawls {
+			for i, text := range []string{
+				"Fire destroyed the grain terminal at Port Lennick overnight, and two silos of barley collapsed. " +
+					"The owner, Marwick Grain, said that 30,000 tonnes were lost. Investigators suspect a conveyor.",
+				"Marwick Grain has lost 30,000 tonnes of barley in a fire at its Port Lennick terminal, where two " +
+					"silos collapsed before dawn. A conveyor probably started the blaze, according to investigators.",
+				"The dairy cooperative will cut its milk price by two cents in March, as butter stocks grow.",
+				"Vets have found bluetongue in sheep near the border, and markets there will close for a month.",
+			} {
+				w.put(0, version{crawl: crawl, site: fmt.Sprint("s", i), path: "1", text: text})
+			}
+		}
+		w.want(t, &request{DistinctUrls: true, Filter: &filter{FirstReports: true}}, "NEW 1, NEW 3, NEW 4")
+	}
+}
