@@ -20,8 +20,13 @@ const (
 	maxTranslated, nearestWords, commonestWords = 100, 20, 4000
 	// leastCosine is that of a word that has no weight, once what all words share is taken off their vectors.
 	leastCosine = 0.3
-	// foundScale makes up for the fact that even a faithful translation is not quite its term.
-	foundScale = 1.7
+	// A keyword that is further from the whole than leastNearness is probably one that the model does not know.
+	leastNearness = 0.2
+	// foundScale makes up for the fact that even a faithful translation is not quite its term. Keywords are fewer
+	// than a sentence's words, and need keywordScale too.
+	foundScale, keywordScale = 1.7, 1.6
+	// typedSay is how many times as much a typed term counts as a found word, in judging which a language uses.
+	typedSay = 5
 	// A word that more than this share of the articles have says less, by the root of how many more.
 	commonShare = 0.03
 	// Of the words that weigh at least leastWeight, maxFound are kept.
@@ -38,6 +43,8 @@ type word struct {
 	vector   *meaning.Vector
 	// nearness is to the whole topic, from 0 to 1.
 	nearness float64
+	// isKeyword is true of one of the topic's terms, which unlike a word of its sentence was meant at its full weight.
+	isKeyword bool
 }
 
 // openWordModel gives nil if it is not installed, or is turned off.
@@ -81,7 +88,7 @@ func (c *Classifier) translate(
 func (c *Classifier) translatedTerms() (words []*word) {
 	for _, term := range c.Terms {
 		if term.IsTranslated() {
-			words = append(words, &word{Term: term})
+			words = append(words, &word{Term: term, isKeyword: true})
 		}
 	}
 	return words
@@ -182,7 +189,11 @@ func lendWeight(term *word, words []*word) {
 	}
 	slices.SortStableFunc(near, func(a, b *word) int { return cmp.Compare(cosines[b], cosines[a]) })
 	for _, w := range near[:min(len(near), nearestWords)] {
-		weight := term.Weight * (cosines[w] - leastCosine) / (1 - leastCosine) * w.nearness
+		nearness := w.nearness
+		if term.isKeyword {
+			nearness = keywordScale * min(nearness/max(term.nearness, leastNearness), 1)
+		}
+		weight := term.Weight * (cosines[w] - leastCosine) / (1 - leastCosine) * nearness
 		if weight > w.Weight {
 			w.Weight, w.Category = weight, term.Category
 		}
@@ -201,7 +212,7 @@ func (c *Classifier) keep(words []*word, having map[uint64]float64, code string,
 	}
 	for _, term := range c.Terms {
 		if key, isOneWord := c.keyOf(term.Text, code); isOneWord {
-			ofTyped += term.Weight * having[key]
+			ofTyped += typedSay * term.Weight * having[key]
 		}
 	}
 	slices.SortStableFunc(words, func(a, b *word) int { return cmp.Compare(b.Weight, a.Weight) })
