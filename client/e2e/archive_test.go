@@ -130,8 +130,8 @@ func TestReclassifySendsExactlyTheDifferences(t *testing.T) {
 	cursor, fetches := sent[len(sent)-1].GetCursor(), w.fetches()
 	contains(t, furrow(t, "reclassify", "--server", d.address, "--topic", writeFile(t, "t.yaml", "name: bees\nterms: [honey, wool]")).stdout,
 		`"pages":"7"`, `"added":"2","updated":"1","retracted":"2"`)
-	equal(t, "with copies", d.events(cursor, true), "RETRACTED /c-goes-too, RETRACTED /b-goes, UPDATED /f-changes, NEW /d-comes, NEW /e-comes-too")
-	equal(t, "without", d.events(cursor, false), "RETRACTED /b-goes, UPDATED /f-changes, NEW /d-comes")
+	equal(t, "with copies", d.events(cursor, true), "RETRACTED /c-goes-too, RETRACTED /b-goes, NEW /d-comes, NEW /e-comes-too, UPDATED /f-changes")
+	equal(t, "without", d.events(cursor, false), "RETRACTED /b-goes, NEW /d-comes, UPDATED /f-changes")
 	contains(t, furrow(t, "reclassify", "--server", d.address).stdout, `"added":"0","updated":"0","retracted":"0"`)
 	equal(t, "requests", w.fetches(), fetches)
 	equal(t, "articles", d.get("bees").GetProgress().GetArticles(), 3)

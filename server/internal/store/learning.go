@@ -44,11 +44,11 @@ func (r records) Sample(limit, characters int) ([]*furrowv1.Document, error) {
 
 // PagesToJudge lists the ids of the URLs of a crawl's articles, in the order in which to judge them again.
 // On-topic copies come first, or one could be sent in place of its retracted original only to be retracted too.
-// On-topic originals follow, since their retractions make room in the budgets. withNonArticles adds the pages
-// that gave no article, if their HTML is kept.
+// withNonArticles is for reading them all again, the oldest first, and adds the pages that gave no article if their
+// HTML is kept. Otherwise on-topic originals come before the rest, since their retractions make room in the budgets.
 func (r records) PagesToJudge(withNonArticles bool) ([]int64, error) {
 	ids, err := read(r, scanValue[int64], `SELECT url_id FROM verdicts v WHERE crawl_id = ? AND `+isCurrent()+`
-		ORDER BY relevant AND duplicate_of != 0 DESC, relevant DESC, id`, r.crawlID)
+		ORDER BY relevant AND duplicate_of != 0 DESC, relevant AND NOT ? DESC, id`, r.crawlID, withNonArticles)
 	if err != nil || !withNonArticles {
 		return ids, err
 	}
