@@ -14,19 +14,31 @@ import (
 func (e *Env) AddFilterFlags(cmd *cobra.Command) *furrowv1.ArticleFilter {
 	filter, set := &furrowv1.ArticleFilter{}, cmd.Flags()
 	e.AddCrawlFlag(cmd, &filter.Crawl, "only those of this crawl")
-	set.StringVar(&filter.Category, "category", "", "only those of this category")
-	set.StringVar(&filter.Site, "site", "", "only those of this site")
-	set.StringVar(&filter.Language, "language", "", "only those in this language, by its `code`, such as de")
+	set.Func("category", "only those of this `category`", intoCondition(&filter.Category))
+	set.Func("site", "only those of this `site`", intoCondition(&filter.Site))
+	set.Func("language", "only those in this language, by its `code`, such as de", intoCondition(&filter.Language))
 	set.Func("label", "only those whose source has this label, as `name=value`; may be repeated", intoLabels(filter))
 	set.Func("since", "only those published from this `date` or age on, such as 2026-03-01 or 7d",
 		flags.IntoTime(&filter.Since))
 	set.Func("until", "only those published before this `date` or age", flags.IntoTime(&filter.Until))
 	set.Float64Var(&filter.MinRelevance, "min-relevance", 0, "only those of at least this relevance, from 0 to 1")
-	set.StringVar(&filter.Match, "match", "", "only those that match this `query`, in the syntax of furrow search")
-	set.StringVar(&filter.Story, "story", "", "only those of one story, by its `id` or that of any of its articles")
+	set.Func("match", "only those that match this `query`, in the syntax of furrow search", intoCondition(&filter.Match))
+	set.Func("story", "only those of one story, by its `id` or that of any of its articles",
+		intoCondition(&filter.Story))
 	set.BoolVar(&filter.FirstReports, "first-reports", false, "only the first article to arrive of each story")
 	set.BoolVar(&filter.IncludeDuplicates, "duplicates", false, "also the copies of other articles")
 	return filter
+}
+
+// intoCondition refuses an empty value, such as an unset shell variable gives, since it would let everything through.
+func intoCondition(condition *string) func(string) error {
+	return func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return errors.New("it is empty, which would let every article through: give a value, or leave the flag out")
+		}
+		*condition = text
+		return nil
+	}
 }
 
 func intoLabels(filter *furrowv1.ArticleFilter) func(string) error {
