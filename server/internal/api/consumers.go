@@ -158,7 +158,7 @@ func checkUnmoved(c *store.Consumer) error {
 	}
 }
 
-// sameFilter allows a later since, because a relative one such as "7 days ago" moves with every run.
+// sameFilter lets the new filter's since be later, because a relative time such as "7 days ago" moves with every run.
 func sameFilter(earlier, filter *furrowv1.ArticleFilter) bool {
 	filter = proto.CloneOf(filter)
 	if earlier.GetSince() != nil && filter.GetSince().AsTime().After(earlier.GetSince().AsTime()) {

@@ -36,10 +36,10 @@ func (m *Manager) startOrResume(
 	ctx context.Context, request *furrowv1.CrawlSettings, source engine.Source,
 ) (Started, error) {
 	u, err := m.firstUpdate(ctx, request)
-	defer u.Plugins.Close()
 	if err != nil {
 		return Started{}, err
 	}
+	defer u.Plugins.Close()
 	_, u.Import = source.(*engine.Import)
 	name, patch := u.To.GetName(), u.To
 	h, err := m.handles.lock(name)
@@ -68,10 +68,10 @@ func (m *Manager) startOrResume(
 // Create is Start for a crawl that must be new. One without a name takes the topic's, numbered if that is in use.
 func (m *Manager) Create(ctx context.Context, request *furrowv1.CrawlSettings) (Started, error) {
 	u, err := m.firstUpdate(ctx, request)
-	defer u.Plugins.Close()
 	if err != nil {
 		return Started{}, err
 	}
+	defer u.Plugins.Close()
 	base := u.To.GetName()
 	for number := 2; ; number++ {
 		started, err := m.createIfFree(ctx, u)
@@ -99,7 +99,7 @@ func (m *Manager) createIfFree(ctx context.Context, u *state.Update) (Started, e
 }
 
 // firstUpdate is the one that would make a new crawl of a request. If that has no name it gets the topic's,
-// for which the plugins are started, since only they can read a topic. The caller closes them, even after an error.
+// for which the plugins are started, since only they can read a topic. The caller closes them.
 func (m *Manager) firstUpdate(ctx context.Context, request *furrowv1.CrawlSettings) (u *state.Update, err error) {
 	u = &state.Update{From: &furrowv1.CrawlSettings{}, Start: true}
 	u.To, err = settings.Validate(request)
@@ -111,7 +111,10 @@ func (m *Manager) firstUpdate(ctx context.Context, request *furrowv1.CrawlSettin
 		return u, err
 	}
 	u.To.Name = cmp.Or(u.Plugins.Topic().GetTopicName(), settings.Topic(u.To).GetBuiltin(), "crawl")
-	return u, settings.CheckName("name", u.To.GetName())
+	if err = settings.CheckName("name", u.To.GetName()); err != nil {
+		u.Plugins.Close()
+	}
+	return u, err
 }
 
 func (m *Manager) create(ctx context.Context, h *handle, u *state.Update, source engine.Source) (Started, error) {

@@ -15,7 +15,8 @@ type ConsumerState int
 const (
 	ConsumerUnknown ConsumerState = iota
 	ConsumerActive
-	// ConsumerReset lasts until its stream is next opened, so that a reader from before cannot move it on again.
+	// ConsumerReset lasts until its stream is next opened,
+	// so that a reader from before the reset cannot move the position forward again.
 	ConsumerReset
 	// ConsumerRemoved likewise keeps such a reader from bringing it back.
 	ConsumerRemoved
@@ -54,7 +55,7 @@ func scanConsumer(row scanner) (*Consumer, error) {
 	return c, err
 }
 
-// Consumer returns the one of that name, which need not exist.
+// Consumer returns the consumer of that name, which need not exist.
 func (s *Store) Consumer(name string) (*Consumer, error) {
 	c, err := first(collect(s.readers, scanConsumer, selectConsumers+`WHERE name = ?`, name))
 	return cmp.Or(c, &Consumer{Name: name}), err
@@ -79,7 +80,7 @@ func (s *Store) UpdateConsumer(name string, change func(*Consumer) error) error 
 	return cmp.Or(err, refusal)
 }
 
-// Consumers describes up to limit of those whose names come after one. A negative limit is none.
+// Consumers describes up to limit consumers whose names sort after the given name. A negative limit is none.
 func (s *Store) Consumers(after string, limit int) ([]*furrowv1.Consumer, error) {
 	consumers, err := collect(s.readers, scanConsumer,
 		selectConsumers+`WHERE name > ? AND state != ? ORDER BY name LIMIT ?`, after, ConsumerRemoved, limit)

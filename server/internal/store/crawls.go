@@ -97,6 +97,7 @@ func (s *Store) Settings(crawlID int64) (*furrowv1.CrawlSettings, error) {
 // and lists what it withheld.
 func WithoutCredentials(settings *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 	settings = proto.CloneOf(settings)
+	removeSecrets(settings.GetSeedLabels())
 	for _, rule := range settings.GetSites() {
 		if len(rule.GetCookies()) > 0 {
 			rule.Withheld = append(rule.Withheld, "cookies")

@@ -1,3 +1,4 @@
+// Package pluginv1 is the protocol between a coordinator and its plugins.
 package pluginv1
 
 import (

@@ -84,15 +84,22 @@ type Source interface {
 	open(*Engine) error
 	// limits are those of the crawl's budgets that apply to this source.
 	limits() *furrowv1.CrawlSettings
-	// advance starts the jobs that there is room for. wake is when there will be more, or zero if no clock can tell.
-	// Once no job is left, ranOut says so in words for the user.
-	advance(now time.Time) (wake time.Time, ranOut string, err error)
+	// advance starts the jobs that there is room for.
+	advance(now time.Time) (outlook, error)
 	// woken is signalled when advance may have more to do than it said.
 	woken() <-chan struct{}
 	// withdraw takes back the jobs that nobody has begun.
 	withdraw()
 	// close has the last word on how the run ended.
 	close(Ending) Ending
+}
+
+// outlook is what a source says of its further jobs.
+type outlook struct {
+	// wake is when there will be more, or zero if that does not depend on the clock.
+	wake time.Time
+	// ranOut is set once no job is left, and says so in words for the user.
+	ranOut string
 }
 
 // Engine is one run of a crawl. Its exported methods are safe for concurrent use, and all else belongs to its loop.

@@ -120,20 +120,22 @@ func (*Import) close(end Ending) Ending {
 	return end
 }
 
-func (i *Import) advance(time.Time) (_ time.Time, ranOut string, err error) {
-	for err == nil && i.hasRoom() {
+func (i *Import) advance(time.Time) (outlook, error) {
+	for i.hasRoom() {
 		select {
 		case capture, more := <-i.captures:
 			if !more {
-				ranOut, err = i.wrapUp()
-				return time.Time{}, ranOut, err
+				ranOut, err := i.wrapUp()
+				return outlook{ranOut: ranOut}, err
 			}
-			err = i.take(capture)
+			if err := i.take(capture); err != nil {
+				return outlook{}, err
+			}
 		default:
-			return time.Time{}, "", nil
+			return outlook{}, nil
 		}
 	}
-	return time.Time{}, "", err
+	return outlook{}, nil
 }
 
 func (i *Import) hasRoom() bool {

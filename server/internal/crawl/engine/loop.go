@@ -50,7 +50,9 @@ func (e *Engine) advance() (wake time.Time, err error) {
 		if err := cmp.Or(e.fitIfDue(), e.askIfDue(rejudge.MidCrawl)); err != nil {
 			return now, err
 		}
-		wake, why, err = e.source.advance(now)
+		var next outlook
+		next, err = e.source.advance(now)
+		wake, why = next.wake, next.ranOut
 	}
 	if err == nil && why != "" && e.idle() {
 		err = e.finishAfterLastFit(why)

@@ -68,20 +68,20 @@ func (w *web) concurrency() int {
 	return cmp.Or(int(w.limits().GetConcurrency()), w.dispatcher.latency.concurrency(w.budget.requests))
 }
 
-func (w *web) advance(now time.Time) (wake time.Time, ranOut string, err error) {
+func (w *web) advance(now time.Time) (next outlook, err error) {
 	if w.state.NeedsRecheck() {
 		if err := w.wakePlugins(); err != nil {
-			return now, "", err
+			return next, err
 		}
 		if err := w.state.Recheck(); err != nil {
-			return now, "", err
+			return next, err
 		}
 	}
-	wake, err = w.lease(now)
+	next.wake, err = w.lease(now)
 	if w.frontier.Empty() && !w.limits().GetWatch() {
-		ranOut = "nothing is left to fetch"
+		next.ranOut = "nothing is left to fetch"
 	}
-	return wake, ranOut, err
+	return next, err
 }
 
 // lease hands out URLs while there is room, and says when the frontier may have more.

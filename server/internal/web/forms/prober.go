@@ -22,7 +22,7 @@ const (
 	costEmpty   = 1
 	costRepeat  = 3
 	costFailure = 8
-	// maxBarrenPages is how many pages of one query in a row may show only known results.
+	// maxFruitlessPages is how many pages of one query in a row may show only known results.
 	maxBarrenPages = 3
 )
 

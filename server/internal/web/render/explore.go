@@ -13,7 +13,7 @@ const (
 	maxClicks  = 150
 	maxScrolls = 300
 	maxDepth   = 3
-	// maxBarren is how many scrolls in a row may show nothing new.
+	// maxFruitlessScrolls is how many scrolls in a row may show nothing new.
 	maxBarren = 15
 	// listLinks is how many new links a click must show for the result to be explored as a list.
 	listLinks = 5
