@@ -40,7 +40,7 @@ func serveStream(b *testing.B) (commit func(articles int), open func(follow bool
 		must(0, db.Update(func(t *store.Tx) {
 			for range articles {
 				headline, text := news.Report(news.Event(), 400)
-				t.AddJudged(crawlID, &store.Judged{Page: &furrowv1.Page{Headline: headline, Text: text}, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now()})
+				t.AddArticle(crawlID, &store.Article{Page: &furrowv1.Page{Headline: headline, Text: text}, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now()})
 			}
 		}))
 	}

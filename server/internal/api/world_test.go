@@ -102,7 +102,7 @@ func (w *world) put(id int64, v version) {
 		a.To.URLID = w.urlIDs[id]
 		if v.path == "" || !exists {
 			address := fmt.Sprintf("http://%s/%s", a.To.Story.Site, cmp.Or(v.path, fmt.Sprint(w.now.Unix())))
-			url := &store.URL{Address: must(weburl.Parse(address))}
+			url := &store.URL{Location: must(weburl.Parse(address))}
 			t.SaveURL(crawlID, url)
 			a.To.URLID = url.ID
 		}
@@ -111,8 +111,8 @@ func (w *world) put(id int64, v version) {
 	w.stored[a.To.ID], w.urlIDs[a.To.ID] = v, a.To.URLID
 }
 
-func (w *world) articleOf(id int64, v version) *store.Judged {
-	article := &store.Judged{
+func (w *world) articleOf(id int64, v version) *store.Article {
+	article := &store.Article{
 		ID:      id,
 		Page:    &furrowv1.Page{Text: v.text, Language: "en"},
 		Story:   &dedup.Story{Site: v.site + ".test", Published: time.Date(2020+v.year, 6, 1, 0, 0, 0, 0, time.UTC)},

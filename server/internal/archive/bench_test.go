@@ -42,7 +42,7 @@ func fill(b *testing.B, articles int) *store.Store {
 				Language: []string{"en", "en", "en", "en", "de"}[i%5], Section: newsgen.Word(100 + i%8),
 				Authors: []string{"Jo " + newsgen.Word(5000+i%1000)}, Tags: []string{newsgen.Word(200 + i%50), newsgen.Word(900 + i%3000)},
 			}
-			t.AddJudged(crawlID, &store.Judged{Page: page, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now()})
+			t.AddArticle(crawlID, &store.Article{Page: page, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now()})
 		}
 	}))
 	return db
@@ -110,7 +110,7 @@ func BenchmarkStories(b *testing.B) {
 	now, event := d.now, d.Event()
 	for first := 0; first < articles; first += 1000 {
 		d.now = now.Add(-time.Duration(articles-1000-first) * day / 1000)
-		var ofTheDay []*store.Judged
+		var ofTheDay []*store.Article
 		for i := range 1000 {
 			if i%3 == 0 {
 				event = d.Event()

@@ -23,8 +23,8 @@ func TestDailyDigestsHaveEachStoryOnceOnTheDayOfItsDelivery(t *testing.T) {
 		db.Clock = func() time.Time { return start.Add(after) }
 		must(0, db.Update(func(tx *store.Tx) { tx.Apply(crawlID, &store.Change{Articles: []store.Amendment{a}}) }))
 	}
-	article := func(word string, published time.Time, relevant bool) *store.Judged {
-		return &store.Judged{
+	article := func(word string, published time.Time, relevant bool) *store.Article {
+		return &store.Article{
 			Page: &furrowv1.Page{Url: word, Headline: word, Text: word}, Story: &dedup.Story{Published: published},
 			Verdict: &furrowv1.Verdict{Relevant: relevant}, SeenAt: start,
 		}

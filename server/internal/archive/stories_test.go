@@ -46,7 +46,7 @@ func (d *desk) withPast() *desk {
 	now, crawlID := d.now, d.crawlID
 	d.now = now.Add(-1000 * day)
 	d.useNewCrawl("past")
-	var past []*store.Judged
+	var past []*store.Article
 	for n := range 30 {
 		past = append(past, d.report(d.Event(), "past.test", time.Hour))
 		past[n].ID = int64(1000 + n)
@@ -60,9 +60,9 @@ func (d *desk) useNewCrawl(name string) {
 	must(0, d.db.Update(func(t *store.Tx) { d.crawlID = t.AddCrawl(name, d.now) }))
 }
 
-func (d *desk) article(site string, age time.Duration, headline, text string) *store.Judged {
+func (d *desk) article(site string, age time.Duration, headline, text string) *store.Article {
 	d.written++
-	return &store.Judged{
+	return &store.Article{
 		Page:  &furrowv1.Page{Url: fmt.Sprintf("http://%s/%d", site, d.written), Headline: headline, Text: text, Language: "en"},
 		Story: &dedup.Story{Site: site, Published: d.now.Add(-age)}, SeenAt: d.now,
 		Verdict: &furrowv1.Verdict{Relevant: true, Relevance: 0.5},
@@ -80,21 +80,21 @@ func retell(news *newsgen.Writer, event newsgen.Event) (headline, text string) {
 	return headline, text
 }
 
-func (d *desk) report(event newsgen.Event, site string, age time.Duration) *store.Judged {
+func (d *desk) report(event newsgen.Event, site string, age time.Duration) *store.Article {
 	headline, text := retell(d.Writer, event)
 	return d.article(site, age, headline, text)
 }
 
-func (d *desk) add(articles ...*store.Judged) *store.Judged {
+func (d *desk) add(articles ...*store.Article) *store.Article {
 	must(0, d.db.Update(func(t *store.Tx) {
 		for _, a := range articles {
-			t.AddJudged(d.crawlID, a)
+			t.AddArticle(d.crawlID, a)
 		}
 	}))
 	return articles[0]
 }
 
-func (d *desk) change(a *store.Judged, kind furrowv1.EventKind, change func(*store.Judged)) {
+func (d *desk) change(a *store.Article, kind furrowv1.EventKind, change func(*store.Article)) {
 	before := *a
 	a.Page, a.Verdict = proto.CloneOf(a.Page), proto.CloneOf(a.Verdict)
 	change(a)
@@ -136,7 +136,7 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 func TestPlantedStoriesAreFoundHoweverTheyArrive(t *testing.T) {
 	for _, size := range []struct{ articles, atOnce int }{{30, 1}, {100, 100}, {500, 50}} {
 		d, random := newDesk(t), rand.New(rand.NewPCG(1, 2))
-		var articles []*store.Judged
+		var articles []*store.Article
 		truth := map[string]int{}
 		for n := 0; len(articles) < size.articles; n++ {
 			event, age := d.Event(), time.Duration(random.IntN(40))*day
@@ -208,13 +208,13 @@ func TestAStoryKeepsItsIDThroughEditsRetractionsAndRemovals(t *testing.T) {
 	d.useNewCrawl("second")
 	earlier := d.add(d.report(fire, "b.test", 5*time.Hour), d.report(fire, "c.test", 0))
 	equal(t, "with an earlier report", d.stories(), "1:1,2,3")
-	d.change(earlier, furrowv1.EventKind_EVENT_KIND_UPDATED, func(a *store.Judged) { a.Page.Text += " More follows." })
+	d.change(earlier, furrowv1.EventKind_EVENT_KIND_UPDATED, func(a *store.Article) { a.Page.Text += " More follows." })
 	equal(t, "after an edit", d.stories(), "1:1,2,3")
 
-	d.change(earlier, furrowv1.EventKind_EVENT_KIND_RETRACTED, func(a *store.Judged) { a.Verdict.Relevant = false })
+	d.change(earlier, furrowv1.EventKind_EVENT_KIND_RETRACTED, func(a *store.Article) { a.Verdict.Relevant = false })
 	equal(t, "after a retraction", d.stories(), "1:1,3")
 	equal(t, "first report", d.digest(&furrowv1.GetDigestRequest{})[0].GetFirstReport().GetUrl(), first.Page.GetUrl())
-	d.change(earlier, furrowv1.EventKind_EVENT_KIND_NEW, func(a *store.Judged) { a.Verdict.Relevant = true })
+	d.change(earlier, furrowv1.EventKind_EVENT_KIND_NEW, func(a *store.Article) { a.Verdict.Relevant = true })
 	must(0, d.db.DeleteCrawl(must(d.db.Crawl("first")).ID))
 	equal(t, "without the first crawl", d.stories(), "1:2,3")
 
@@ -228,7 +228,7 @@ func TestAPageThatIsRewrittenLeavesItsStory(t *testing.T) {
 	fire, flood := d.Event(), d.Event()
 	page := d.add(d.report(fire, "a.test", 0), d.report(fire, "b.test", 0), d.report(fire, "c.test", 0), d.report(flood, "d.test", 0))
 	equal(t, "before", d.stories(), "1:1,2,3 4:4")
-	d.change(page, furrowv1.EventKind_EVENT_KIND_UPDATED, func(a *store.Judged) { a.Page.Headline, a.Page.Text = retell(d.Writer, flood) })
+	d.change(page, furrowv1.EventKind_EVENT_KIND_UPDATED, func(a *store.Article) { a.Page.Headline, a.Page.Text = retell(d.Writer, flood) })
 	equal(t, "after", d.stories(), "1:1,4 2:2,3")
 }
 

@@ -29,7 +29,7 @@ func TestTimelineCountsEachRequestAndArticleInItsPeriod(t *testing.T) {
 			must(0, db.Update(func(tx *store.Tx) {
 				tx.AddUsage(-1, 0, 0, store.Cost{}) // of another crawl
 				tx.AddUsage(crawl.ID, 0, 0, store.Cost{})
-				tx.AddJudged(crawl.ID, &store.Judged{
+				tx.AddArticle(crawl.ID, &store.Article{
 					Page: &furrowv1.Page{}, SeenAt: now, Story: &dedup.Story{Site: []string{"a", "b"}[i%2]},
 					Verdict: &furrowv1.Verdict{Relevant: i%3 != 0},
 				})

@@ -37,7 +37,7 @@ func TestTrendsCountByPeriodOfPublication(t *testing.T) {
 
 func TestRisingTermsAreThoseOfTheLatestPeriodAndNotItsWeekday(t *testing.T) {
 	d := newDesk(t)
-	var articles []*store.Judged
+	var articles []*store.Article
 	for n := range 21 * 12 {
 		a := d.report(d.Event(), "a.test", time.Duration(n/12)*day+time.Duration(n%12)*time.Minute)
 		a.Page.Text = fmt.Sprintf("It was on %s. %s", a.Story.Published.Weekday(), a.Page.GetText())

@@ -73,7 +73,7 @@ func (c pears) await(what string, holds func() bool) {
 // delivered counts the stored articles that are on topic, as in "6 pear, 0 chess".
 func (c pears) delivered() string {
 	counts := map[string]int{}
-	for article, err := range c.db.Committed(c.record().ID).AllJudged() {
+	for article, err := range c.db.Committed(c.record().ID).AllArticles() {
 		if must(article, err).Delivered() {
 			counts[strings.Split(article.Page.GetUrl(), "/")[3]]++
 		}
@@ -98,7 +98,7 @@ func (c pears) marks() map[string]bool { return must(c.db.Committed(c.record().I
 
 func (c pears) isDelivered(path string) bool {
 	records := c.db.Committed(c.record().ID)
-	return must(records.JudgedAt(must(records.FindURL(must(weburl.Parse(orchardHome + path)))).ID)).Delivered()
+	return must(records.ArticleAt(must(records.FindURL(must(weburl.Parse(orchardHome + path)))).ID)).Delivered()
 }
 
 func (c pears) expect(what string, got, want any) {

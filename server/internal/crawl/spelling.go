@@ -60,7 +60,7 @@ func asGiven(unwanted, given []string, stored []*store.URL) (seeds []string) {
 	next := map[weburl.URL]weburl.URL{}
 	for _, seed := range stored {
 		if seed.RedirectsTo != (weburl.URL{}) {
-			next[seed.Address] = seed.RedirectsTo.Normalize()
+			next[seed.Location] = seed.RedirectsTo.Normalize()
 		}
 	}
 	leadingTo := map[string][]string{} // by URL and by domain

@@ -63,10 +63,10 @@ func fillArchive(db *store.Store, articles int) {
 				t.SaveURL(crawlID, u)
 				t.AddUsage(crawlID, u.ID, u.Reason, store.Cost{})
 				headline, text := news.Report(news.Event(), 400)
-				t.AddJudged(crawlID, &store.Judged{
+				t.AddArticle(crawlID, &store.Article{
 					URLID: u.ID, SeenAt: now, Story: &dedup.Story{Site: site, Published: now},
 					Page: &furrowv1.Page{
-						Url: u.Address.String(), Headline: headline, Text: text, Summary: text[:200], Language: "en",
+						Url: u.Location.String(), Headline: headline, Text: text, Summary: text[:200], Language: "en",
 					},
 					Verdict: &furrowv1.Verdict{Relevant: relevant, Relevance: float64(i%97) / 100, Category: fmt.Sprint("c", i%7)},
 				})

@@ -71,8 +71,8 @@ func (s *Store) Article(id int64) (*furrowv1.Article, error) {
 	return article, err
 }
 
-// ArticleAt returns the id of the on-topic article that was found at a URL, or "".
-func (s *Store) ArticleAt(urlID int64) (string, error) {
+// ArticleIDAt returns the id of the on-topic article that was found at a URL, or "".
+func (s *Store) ArticleIDAt(urlID int64) (string, error) {
 	return first(collect(s.readers, scanValue[string],
 		`SELECT id FROM verdicts WHERE url_id = ? AND relevant ORDER BY id DESC LIMIT 1`, urlID))
 }

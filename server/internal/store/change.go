@@ -62,7 +62,7 @@ type PageChange struct {
 // Amendment takes an article from one version to another.
 type Amendment struct {
 	// From is nil for a new article.
-	From, To *Judged
+	From, To *Article
 	// Event is the one to send, if any.
 	Event furrowv1.EventKind
 	// Relinked is true if nothing changes but which article it is a copy of.
@@ -151,7 +151,7 @@ func (t *Tx) saveScoring(crawlID int64, c *Change) {
 }
 
 // ArticleAt returns the article that the change stores for a URL, or nil.
-func (c *Change) ArticleAt(urlID int64) *Judged {
+func (c *Change) ArticleAt(urlID int64) *Article {
 	for _, a := range c.Articles {
 		if a.To.URLID == urlID {
 			return a.To

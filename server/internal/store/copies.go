@@ -24,7 +24,7 @@ type Original struct {
 }
 
 // OriginalOf gives the fields of an article that the search for copies compares.
-func OriginalOf(j *Judged) *Original {
+func OriginalOf(j *Article) *Original {
 	return &Original{Story: *j.Story, ID: j.ID, URLID: j.URLID, URL: j.Page.GetUrl(), Relevant: j.Verdict.GetRelevant()}
 }
 
@@ -64,7 +64,7 @@ func (r records) Lookalikes(story *dedup.Story, relevant bool) ([]*Original, err
 }
 
 // index makes an original findable by its copies.
-func (t *Tx) index(crawlID int64, j *Judged) {
+func (t *Tx) index(crawlID int64, j *Article) {
 	if j.Findable() {
 		keys := CopyKeys(j.Story, j.Verdict.GetRelevant())
 		t.exec(`INSERT OR IGNORE INTO copy_keys SELECT ?, value, ? FROM json_each(?)`, crawlID, j.ID, jsonList(keys))

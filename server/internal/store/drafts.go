@@ -11,7 +11,7 @@ import (
 // a copy or a later page itself, for the URL at which it belongs.
 type Draft struct {
 	// Article has neither id nor points. Its URLID is the URL that waits.
-	Article *Judged
+	Article *Article
 	// Pages are the ids of the URLs that it is made of, if it waits for its next page.
 	Pages []int64
 }
@@ -23,7 +23,7 @@ func (r records) Draft(urlID int64) (*Draft, error) {
 }
 
 func scanDraft(row scanner) (*Draft, error) {
-	a := &Judged{Page: &furrowv1.Page{}, Verdict: &furrowv1.Verdict{}, Story: &dedup.Story{}}
+	a := &Article{Page: &furrowv1.Page{}, Verdict: &furrowv1.Verdict{}, Story: &dedup.Story{}}
 	plugins := &furrowv1.Crawl{}
 	var pages idList
 	var published time.Time

@@ -33,7 +33,7 @@ func sightOn(s *Store, page int, targets []int, want map[weburl.URL]*pluginv1.Ca
 			ParentRelevance: float64(len(targets)) / 10,
 		})
 		change.URLs = append(change.URLs, u)
-		want[u.Address] = proto.CloneOf(u.Candidate)
+		want[u.Location] = proto.CloneOf(u.Candidate)
 	}
 	must(0, s.Update(func(tx *Tx) { tx.Apply(1, change) }))
 }
@@ -49,8 +49,8 @@ func TestEvidenceComesBackWholeAndWhatURLsShareGoesWithTheLast(t *testing.T) {
 		ids := must(collect(s.readers, scanValue[int64], `SELECT id FROM urls`))
 		for _, id := range rapid.Permutation(ids).Draw(t, "order of removal") {
 			got := must(s.Committed(1).URL(id))
-			if got.Address.Host != "pages.test" && !proto.Equal(got.Candidate, want[got.Address]) {
-				t.Errorf("got %v, want %v", got.Candidate, want[got.Address])
+			if got.Location.Host != "pages.test" && !proto.Equal(got.Candidate, want[got.Location]) {
+				t.Errorf("got %v, want %v", got.Candidate, want[got.Location])
 			}
 			must(0, s.Update(func(tx *Tx) { tx.deleteURL(id) }))
 		}

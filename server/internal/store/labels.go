@@ -79,7 +79,7 @@ func commonLabels(seeds map[weburl.URL]Labels) map[labelScope]Labels {
 func (t *Tx) passOnLabels(crawlID int64, seed *URL) {
 	for _, s := range scopesOf(seed.RedirectsTo.Normalize()) {
 		t.run(`INSERT OR IGNORE INTO labels SELECT crawl_id, ?, ?, labels FROM labels WHERE crawl_id = ? AND scope = ?`,
-			s.scope, s.prefix, crawlID, seed.Address.String())
+			s.scope, s.prefix, crawlID, seed.Location.String())
 	}
 }
 

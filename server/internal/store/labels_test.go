@@ -19,7 +19,7 @@ func TestLatestFindsArticlesByTheLabelsOfAnyKindOfSeed(t *testing.T) {
 			tx.SetLabels(id, map[weburl.URL]Labels{must(weburl.Parse(seed)): {"tier": "1"}}, nil)
 			u := NewURL(must(weburl.Parse("https://farm.test/story")), 1, 0)
 			tx.SaveURL(id, u)
-			tx.AddJudged(id, &Judged{
+			tx.AddArticle(id, &Article{
 				URLID: u.ID, Page: &furrowv1.Page{}, Story: &dedup.Story{Site: "farm.test"},
 				Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now(),
 			})

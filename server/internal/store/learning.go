@@ -15,17 +15,17 @@ func isCurrent() string {
 		furrowv1.Reason_REASON_DELIVERED, furrowv1.Reason_REASON_DUPLICATE, furrowv1.Reason_REASON_OFF_TOPIC)
 }
 
-// AllJudged yields a crawl's articles, on topic or not, the newest first. An error ends it.
-func (r records) AllJudged() iter.Seq2[*Judged, error] {
-	query := selectJudged + `WHERE v.id < ? AND +v.crawl_id = ? AND ` + isCurrent() + ` ORDER BY v.id DESC LIMIT 100`
-	return inSteps(math.MaxInt64, func(j *Judged) int64 { return j.ID }, func(before int64) ([]*Judged, error) {
-		return read(r, scanJudged, query, before, r.crawlID)
+// AllArticles yields a crawl's articles, on topic or not, the newest first. An error ends it.
+func (r records) AllArticles() iter.Seq2[*Article, error] {
+	query := selectStored + `WHERE v.id < ? AND +v.crawl_id = ? AND ` + isCurrent() + ` ORDER BY v.id DESC LIMIT 100`
+	return inSteps(math.MaxInt64, func(j *Article) int64 { return j.ID }, func(before int64) ([]*Article, error) {
+		return read(r, scanStored, query, before, r.crawlID)
 	})
 }
 
-// JudgedByID returns one of a crawl's articles, on topic or not, or nil.
-func (r records) JudgedByID(id int64) (*Judged, error) {
-	return first(read(r, scanJudged, selectJudged+`WHERE v.id = ? AND v.crawl_id = ? AND `+isCurrent(), id, r.crawlID))
+// ArticleByID returns one of a crawl's articles, on topic or not, or nil.
+func (r records) ArticleByID(id int64) (*Article, error) {
+	return first(read(r, scanStored, selectStored+`WHERE v.id = ? AND v.crawl_id = ? AND `+isCurrent(), id, r.crawlID))
 }
 
 // Sample gives the beginnings of some of a crawl's originals, on topic or not. It picks them by a hash of their ids,

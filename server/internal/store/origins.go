@@ -28,14 +28,14 @@ type crawlOrigin struct {
 
 // originKey gives the key of a new URL's origin, and adds the origin if that is new too.
 func (t *Tx) originKey(crawlID int64, u *URL) string {
-	origin := crawlOrigin{crawlID, u.Address.Scheme, u.Address.Host}
+	origin := crawlOrigin{crawlID, u.Location.Scheme, u.Location.Host}
 	key, isCached := t.origins[origin]
 	if isCached {
 		return key
 	}
-	if !t.find(`SELECT key FROM origins WHERE crawl_id = ? AND origin = ?`, []any{crawlID, u.Address.Origin()}, &key) {
+	if !t.find(`SELECT key FROM origins WHERE crawl_id = ? AND origin = ?`, []any{crawlID, u.Location.Origin()}, &key) {
 		key = t.unusedOriginKey(crawlID, u.ID)
-		t.run(`INSERT INTO origins VALUES (?, ?, ?)`, crawlID, u.Address.Origin(), key)
+		t.run(`INSERT INTO origins VALUES (?, ?, ?)`, crawlID, u.Location.Origin(), key)
 	}
 	if len(t.origins) >= maxCachedOrigins {
 		clear(t.origins)

@@ -24,7 +24,7 @@ func TestAnOriginThatWasRolledBackIsAddedAgain(t *testing.T) {
 	})
 	kept := waitingURL("http://a.test/kept")
 	must(0, s.Update(func(tx *Tx) { tx.SaveURL(1, kept) }))
-	if got := must(s.Committed(1).BestWaiting("http://a.test", 5)); len(got) != 1 || got[0].Address != kept.Address {
+	if got := must(s.Committed(1).BestWaiting("http://a.test", 5)); len(got) != 1 || got[0].Location != kept.Location {
 		t.Errorf("got %v", got)
 	}
 }
@@ -73,9 +73,9 @@ func TestAnOriginsKeyIsNotGivenOutAgainWithItsURLsID(t *testing.T) {
 		t.Fatalf("saving a URL with the id %d, after %d was freed: %v", next.ID, link.ID, err)
 	}
 	for _, want := range []*URL{page, next} {
-		got := must(s.Committed(1).BestWaiting(want.Address.Origin(), 5))
-		if len(got) != 1 || got[0].Address != want.Address {
-			t.Errorf("got %v, want %v", got, want.Address)
+		got := must(s.Committed(1).BestWaiting(want.Location.Origin(), 5))
+		if len(got) != 1 || got[0].Location != want.Location {
+			t.Errorf("got %v, want %v", got, want.Location)
 		}
 	}
 }

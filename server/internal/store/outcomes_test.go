@@ -22,7 +22,7 @@ func TestAnOutcomeComesBackWholeWithOrWithoutAnArticle(t *testing.T) {
 		want := &pluginv1.Outcome{Candidate: u.Candidate, Headline: "Wheat", Text: "Wheat rose."}
 		change := &Change{Page: &PageChange{URL: u, Outcome: want}}
 		if hasArticle {
-			article := &Judged{
+			article := &Article{
 				URLID: u.ID, Page: &furrowv1.Page{Text: want.GetText()}, Story: &dedup.Story{}, SeenAt: time.Now(),
 			}
 			change.Articles = []Amendment{{To: article}}
@@ -41,7 +41,7 @@ func TestAnOutcomeThatRetentionLeftWithoutItsURLIsNotReplayed(t *testing.T) {
 	must(0, s.Update(func(tx *Tx) {
 		crawl := tx.AddCrawl("farm", time.Now())
 		tx.SaveURL(crawl, old, moved)
-		article := &Judged{
+		article := &Article{
 			URLID: old.ID, Page: &furrowv1.Page{Text: "Wheat rose."}, Story: &dedup.Story{}, SeenAt: time.Now(),
 		}
 		tx.Apply(crawl, &Change{
@@ -60,7 +60,7 @@ func TestAnOutcomeThatRetentionLeftWithoutItsURLIsNotReplayed(t *testing.T) {
 	}))
 	for _, limit := range []int{1, 10} {
 		got := must(s.Committed(1).Outcomes(0, limit))
-		if len(got) != 1 || got[0].GetCandidate().GetUrl() != moved.Address.String() {
+		if len(got) != 1 || got[0].GetCandidate().GetUrl() != moved.Location.String() {
 			t.Errorf("with a limit of %d: got %v", limit, got)
 		}
 	}

@@ -78,8 +78,8 @@ func (t *Tx) RemoveOldState(cutoff time.Time) {
 
 // RemoveOldArticles removes some of a crawl's articles whose last event came before a time, and lists their URLs.
 func (t *Tx) RemoveOldArticles(crawlID int64, cutoff time.Time) (urlIDs []int64) {
-	old := collectIn(t, func(row scanner) (*Judged, error) {
-		j := &Judged{Story: &dedup.Story{}}
+	old := collectIn(t, func(row scanner) (*Article, error) {
+		j := &Article{Story: &dedup.Story{}}
 		var fingerprint []byte
 		if err := row.Scan(&j.ID, &j.URLID, &j.Story.Canonical, &fingerprint); err != nil {
 			return nil, err

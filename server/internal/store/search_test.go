@@ -78,7 +78,7 @@ func TestSearchAndFilterAgreeInEachLanguage(t *testing.T) {
 	must(0, s.Update(func(t *Tx) {
 		crawlID := t.AddCrawl("all", time.Now())
 		for _, page := range searchablePages() {
-			t.AddJudged(crawlID, &Judged{
+			t.AddArticle(crawlID, &Article{
 				Page: page, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now(),
 			})
 		}
@@ -214,7 +214,7 @@ func TestSearchAndFilterAgreeOnEverySpellingOfAWord(t *testing.T) {
 				Url: fmt.Sprintf("http://www.s%d.test/%d", i%3, i), Language: []string{"en", "en", "de", "es", "pl"}[i%5],
 				Headline: line(3).Example(i), Text: line(30).Example(1000 + i), Tags: []string{line(2).Example(2000 + i)},
 			}
-			t.AddJudged(crawlID, &Judged{
+			t.AddArticle(crawlID, &Article{
 				Page: page, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now(),
 			})
 		}

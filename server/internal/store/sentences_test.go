@@ -37,13 +37,13 @@ func TestASpanBeyondAnEditedTextIsLeftOut(t *testing.T) {
 func TestMatchedSentencesComeBackWhetherOrNotTheyAreInTheText(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "x.db"))
 	for _, want := range [][]string{{"Rye fell.", "Wheat rose."}, {"Wheat rose.", "It is about grain."}, nil} {
-		article := &Judged{
+		article := &Article{
 			Page:    &furrowv1.Page{Text: "Wheat rose. Rye fell."},
 			Story:   &dedup.Story{},
 			Verdict: &furrowv1.Verdict{Relevant: true, MatchedSentences: want},
 			SeenAt:  time.Now(),
 		}
-		must(0, s.Update(func(tx *Tx) { tx.AddJudged(tx.AddCrawl(fmt.Sprint(want), time.Now()), article) }))
+		must(0, s.Update(func(tx *Tx) { tx.AddArticle(tx.AddCrawl(fmt.Sprint(want), time.Now()), article) }))
 		if got := must(s.Article(article.ID)).GetMatchedSentences(); !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -63,7 +63,7 @@ func addNews(s *Store, news *newsgen.Writer, n int) error {
 	return s.Update(func(t *Tx) {
 		for range n {
 			headline, text := news.Report(news.Event(), 400)
-			t.AddJudged(1, &Judged{
+			t.AddArticle(1, &Article{
 				Page:  &furrowv1.Page{Headline: headline, Text: text},
 				Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now(),
 			})

@@ -38,7 +38,7 @@ func addArticles(s *Store, crawl string, texts ...string) {
 			record = &Crawl{ID: t.AddCrawl(crawl, time.Now())}
 		}
 		for _, text := range texts {
-			t.AddJudged(record.ID, &Judged{Page: &furrowv1.Page{Text: text}, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now()})
+			t.AddArticle(record.ID, &Article{Page: &furrowv1.Page{Text: text}, Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{Relevant: true}, SeenAt: time.Now()})
 		}
 	}))
 }

@@ -14,8 +14,8 @@ type URL struct {
 	// ID may be left zero, for SaveURL to fill in.
 	ID int64
 	// Stored is false until it has a row.
-	Stored  bool
-	Address weburl.URL
+	Stored   bool
+	Location weburl.URL
 	// ParentID is the page that it was found on, and zero for a seed.
 	ParentID int64
 	Reason   furrowv1.Reason
@@ -42,7 +42,7 @@ type URL struct {
 // NewURL returns an unsaved URL without evidence.
 func NewURL(url weburl.URL, depth int32, parentID int64) *URL {
 	candidate := &pluginv1.Candidate{Url: url.String(), Depth: depth}
-	return &URL{Address: url, ParentID: parentID, Candidate: candidate}
+	return &URL{Location: url, ParentID: parentID, Candidate: candidate}
 }
 
 // Clone returns a copy that can be changed apart from u. The two share their sightings, which never change.

@@ -26,9 +26,9 @@ func scanURL(row scanner) (*URL, error) {
 	err := row.Scan(&u.ID, &origin, &path, &depth, &u.ParentID, &u.Reason, &u.Detail, location{&u.RedirectsTo},
 		&u.Priority, &u.Credit, &u.Attempts, instant{&u.Published}, &u.LeadID, &u.Fresh, &u.Flags, blob{u.Candidate},
 		linkSource{u, 0}, linkSource{u, 1}, linkSource{u, 2})
-	u.Address.Scheme, u.Address.Host, _ = strings.Cut(origin, "://")
+	u.Location.Scheme, u.Location.Host, _ = strings.Cut(origin, "://")
 	query := strings.IndexByte(path+"?", '?')
-	u.Address.Path, u.Address.Query = path[:query], path[query:]
+	u.Location.Path, u.Location.Query = path[:query], path[query:]
 	u.Candidate.Url, u.Candidate.Depth = origin+path, depth
 	return u, err
 }
@@ -51,7 +51,7 @@ func (r records) AsKnown(url weburl.URL, raw string) (weburl.URL, error) {
 	if part == nil {
 		return url, err
 	}
-	return part.Address, nil
+	return part.Location, nil
 }
 
 // FindURLs returns a crawl's records of some URLs, in the same order. Unknown URLs are left out.

@@ -48,7 +48,7 @@ func (t *Tx) insertURLs(crawlID int64, urls []*URL, statement string) {
 	for _, u := range urls {
 		u.Stored = true
 		args = t.changeable(args, u)
-		args = append(args, u.ID, crawlID, t.originKey(crawlID, u), u.Address.Path+u.Address.Query,
+		args = append(args, u.ID, crawlID, t.originKey(crawlID, u), u.Location.Path+u.Location.Query,
 			t.now.UnixMicro(), u.sources.added[0])
 		t.count(tallyKey{crawlID, u.Reason}, 1)
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
-// Judged is an extracted article with what one crawl made of it.
-type Judged struct {
-	// ID is the article's. It may be left zero, for AddJudged to fill in.
+// Article is an extracted article with what one crawl made of it.
+type Article struct {
+	// ID is the article's. It may be left zero, for AddArticle to fill in.
 	ID      int64
 	URLID   int64
 	Page    *furrowv1.Page
@@ -30,17 +30,17 @@ type Judged struct {
 }
 
 // Delivered reports whether it is on topic and no copy.
-func (j *Judged) Delivered() bool {
+func (j *Article) Delivered() bool {
 	return j != nil && j.Verdict.GetRelevant() && j.DuplicateOf == 0
 }
 
 // Findable reports whether a later article can be a copy of it.
-func (j *Judged) Findable() bool {
+func (j *Article) Findable() bool {
 	return j.DuplicateOf == 0 && !j.Retired
 }
 
 // fields are the columns that a later judgement may change.
-func (t *Tx) fields(j *Judged) []any {
+func (t *Tx) fields(j *Article) []any {
 	details := &furrowv1.Article{
 		MatchedTerms:       j.Verdict.GetMatchedTerms(),
 		ProcessedText:      j.Verdict.GetProcessedText(),
@@ -63,8 +63,8 @@ func (t *Tx) fields(j *Judged) []any {
 	}
 }
 
-// AddJudged stores an article, and puts it on the stream if it is relevant.
-func (t *Tx) AddJudged(crawlID int64, j *Judged) {
+// AddArticle stores an article, and puts it on the stream if it is relevant.
+func (t *Tx) AddArticle(crawlID int64, j *Article) {
 	if j.ID == 0 {
 		j.ID = t.ids.article.Add(1)
 	}
@@ -81,7 +81,7 @@ func (t *Tx) AddJudged(crawlID int64, j *Judged) {
 
 func (t *Tx) amend(crawlID int64, a Amendment) {
 	if a.From == nil {
-		t.AddJudged(crawlID, a.To)
+		t.AddArticle(crawlID, a.To)
 		return
 	}
 	if a.Event != furrowv1.EventKind_EVENT_KIND_UNSPECIFIED {
@@ -93,13 +93,13 @@ func (t *Tx) amend(crawlID int64, a Amendment) {
 	if a.Relinked {
 		t.exec(`UPDATE verdicts SET duplicate_of = ? WHERE id = ?`, a.To.DuplicateOf, a.To.ID)
 	} else {
-		t.replaceJudged(a.To)
+		t.replaceArticle(a.To)
 	}
 	t.unindex(crawlID, a.From.ID, a.From.Story)
 	t.index(crawlID, a.To)
 }
 
-func (t *Tx) replaceJudged(j *Judged) {
+func (t *Tx) replaceArticle(j *Article) {
 	var oldPageID int64
 	t.find(`SELECT page_id FROM verdicts WHERE id = ?`, []any{j.ID}, &oldPageID)
 	t.exec(`UPDATE verdicts SET page_id = ?, relevant = ?, duplicate_of = ?, category = ?, relevance = ?,
@@ -120,11 +120,11 @@ func (t *Tx) removeArticle(id int64) {
 	}
 }
 
-const selectJudged = `SELECT v.url_id, v.relevant, v.canonical, v.fingerprint, ` + articleColumns + `
+const selectStored = `SELECT v.url_id, v.relevant, v.canonical, v.fingerprint, ` + articleColumns + `
 	FROM verdicts v` + articleJoins
 
-func scanJudged(row scanner) (*Judged, error) {
-	j := &Judged{Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{}}
+func scanStored(row scanner) (*Article, error) {
+	j := &Article{Story: &dedup.Story{}, Verdict: &furrowv1.Verdict{}}
 	var fingerprint []byte
 	a, err := scanArticle(row, &j.URLID, &j.Verdict.Relevant, &j.Story.Canonical, &fingerprint)
 	if err != nil {
@@ -146,13 +146,13 @@ func scanJudged(row scanner) (*Judged, error) {
 	return j, j.Story.UnmarshalBinary(fingerprint)
 }
 
-// JudgedAt returns the article that was found at a URL, on topic or not, or nil.
-func (r records) JudgedAt(urlID int64) (*Judged, error) {
-	return first(read(r, scanJudged, selectJudged+`WHERE v.url_id = ? ORDER BY v.id DESC LIMIT 1`, urlID))
+// ArticleAt returns the article that was found at a URL, on topic or not, or nil.
+func (r records) ArticleAt(urlID int64) (*Article, error) {
+	return first(read(r, scanStored, selectStored+`WHERE v.url_id = ? ORDER BY v.id DESC LIMIT 1`, urlID))
 }
 
 // CopiesOf lists the on-topic duplicates of an article, the oldest first.
-func (r records) CopiesOf(id int64) ([]*Judged, error) {
-	return read(r, scanJudged,
-		selectJudged+`WHERE v.duplicate_of = ? AND v.duplicate_of != 0 AND v.relevant ORDER BY v.id`, id)
+func (r records) CopiesOf(id int64) ([]*Article, error) {
+	return read(r, scanStored,
+		selectStored+`WHERE v.duplicate_of = ? AND v.duplicate_of != 0 AND v.relevant ORDER BY v.id`, id)
 }

@@ -50,7 +50,7 @@ func TestOnlyWhatIsOldAndDoneWithIsRemoved(t *testing.T) {
 	held, err := sweep(t, db, retention.Limits{Age: day})
 	var left []string
 	for _, u := range c.All() {
-		left = append(left, Short(u.Address))
+		left = append(left, Short(u.Location))
 	}
 	if got := strings.Join(left, " "); err != nil || got != "/ /waiting /last" || len(held) != 1 {
 		t.Errorf("%q is left, and %v were held up: %v", got, held, err)

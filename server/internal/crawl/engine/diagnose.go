@@ -16,7 +16,7 @@ import (
 type seedFailures map[string]string
 
 func (f seedFailures) note(v visit, cutOff bool) {
-	origin := v.lease.Entry.Address.Origin()
+	origin := v.lease.Entry.Location.Origin()
 	switch {
 	case v.lease.Entry.Depth() > 0 || errors.Is(v.err, job.ErrUnclaimed):
 	case cutOff:
@@ -40,12 +40,12 @@ func diagnose(db *store.Store, crawlID int64, failures seedFailures, end Ending)
 
 func whyNoSeedWasReached(seeds []*store.URL, failures seedFailures) (cause string) {
 	for _, seed := range slices.Backward(seeds) {
-		failure := failures[seed.Address.Origin()]
+		failure := failures[seed.Location.Origin()]
 		switch {
 		case slices.Contains(reason.Unreached(), seed.Reason), seed.Waiting() && seed.Attempts > 0:
-			cause = fmt.Sprintf("%s: %s", seed.Address, seed.Detail)
+			cause = fmt.Sprintf("%s: %s", seed.Location, seed.Detail)
 		case seed.Waiting() && failure != "":
-			cause = fmt.Sprintf("%s: %s", seed.Address, failure)
+			cause = fmt.Sprintf("%s: %s", seed.Location, failure)
 		case seed.Reason != reason.Redirected:
 			return ""
 		}

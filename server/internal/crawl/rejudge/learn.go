@@ -73,7 +73,7 @@ func (p *Pass) deliverMisses(ctx context.Context, occasion Occasion) error {
 // reversals judges only whether articles come on or go off topic, since a new relevance alone is worth no event.
 // A mark always decides its article. Without one, a delivered article goes off only if mayRetract.
 func (p *Pass) reversals(ctx context.Context, marked map[string]bool, occasion Occasion, mayRetract bool) judge {
-	return func(urlID int64, stored *store.Judged) (state.Decision, error) {
+	return func(urlID int64, stored *store.Article) (state.Decision, error) {
 		if stored == nil { // retention has removed it meanwhile
 			return nil, nil
 		}
@@ -101,12 +101,12 @@ func (p *Pass) reversals(ctx context.Context, marked map[string]bool, occasion O
 }
 
 // markOn gives the user's word on an article. A copy without one follows its original's.
-func (p *Pass) markOn(article *store.Judged, marked map[string]bool) (relevant, isMarked bool, _ error) {
+func (p *Pass) markOn(article *store.Article, marked map[string]bool) (relevant, isMarked bool, _ error) {
 	relevant, isMarked = marked[article.Page.GetUrl()]
 	if isMarked || article.DuplicateOf == 0 || len(marked) == 0 {
 		return relevant, isMarked, nil
 	}
-	original, err := p.records().JudgedByID(article.DuplicateOf)
+	original, err := p.records().ArticleByID(article.DuplicateOf)
 	if original != nil {
 		relevant, isMarked = marked[original.Page.GetUrl()]
 	}

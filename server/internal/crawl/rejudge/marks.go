@@ -131,7 +131,7 @@ func findPage(db store.Committed, field, item string) (*furrowv1.Page, error) {
 	if err != nil {
 		return findPageAt(db, field, item)
 	}
-	article, err := db.JudgedByID(id)
+	article, err := db.ArticleByID(id)
 	if err != nil {
 		return nil, err
 	}
@@ -158,9 +158,9 @@ func findPageAt(db store.Committed, field, url string) (*furrowv1.Page, error) {
 	for hops := 0; entry != nil && entry.Reason == reason.Redirected && hops < maxRedirects; hops++ {
 		entry, err = db.FindURL(entry.RedirectsTo)
 	}
-	var article *store.Judged
+	var article *store.Article
 	if entry != nil {
-		article, err = db.JudgedAt(entry.ID)
+		article, err = db.ArticleAt(entry.ID)
 	}
 	if err != nil {
 		return nil, err

@@ -49,7 +49,7 @@ type Pass struct {
 }
 
 // judge returns the change that a page calls for, or nil. stored is nil for a page that has never been an article.
-type judge func(urlID int64, stored *store.Judged) (state.Decision, error)
+type judge func(urlID int64, stored *store.Article) (state.Decision, error)
 
 // walk gives the decisions on the stored pages that the pass has not judged yet, in the order in which to apply them.
 // withNonArticles adds the pages that gave no article, if their HTML is kept.
@@ -69,7 +69,7 @@ func (p *Pass) walk(withNonArticles bool, judge judge) iter.Seq2[state.Decision,
 			}
 			p.judged[urlID] = true
 			var decision state.Decision
-			stored, err := p.records().JudgedAt(urlID)
+			stored, err := p.records().ArticleAt(urlID)
 			if err == nil {
 				decision, err = judge(urlID, stored)
 			}

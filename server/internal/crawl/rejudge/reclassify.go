@@ -84,7 +84,7 @@ func (p *Pass) reread(
 	ctx context.Context, apply func([]state.Decision) error,
 ) (*furrowv1.ReclassifyCrawlResponse, error) {
 	r := newRereader(p)
-	err := inBatches(p.walk(true, func(urlID int64, stored *store.Judged) (state.Decision, error) {
+	err := inBatches(p.walk(true, func(urlID int64, stored *store.Article) (state.Decision, error) {
 		decision, err := r.judge(ctx, urlID, stored)
 		if errors.Is(err, pluginhost.ErrPage) {
 			r.tally.Failed++

@@ -40,7 +40,7 @@ func newRereader(p *Pass) *rereader {
 	}
 }
 
-func (r *rereader) judge(ctx context.Context, urlID int64, stored *store.Judged) (state.Decision, error) {
+func (r *rereader) judge(ctx context.Context, urlID int64, stored *store.Article) (state.Decision, error) {
 	entry, err := r.records().URL(urlID)
 	if entry == nil { // retention may have removed it meanwhile
 		return nil, err
@@ -49,7 +49,7 @@ func (r *rereader) judge(ctx context.Context, urlID int64, stored *store.Judged)
 	if result == nil || err != nil {
 		return nil, err
 	}
-	var to *store.Judged
+	var to *store.Article
 	switch {
 	case result.Page == nil:
 		return nil, pluginhost.ErrPage
@@ -70,8 +70,8 @@ func (r *rereader) judge(ctx context.Context, urlID int64, stored *store.Judged)
 }
 
 // givePoints comes before the decision, which has to see whether they have changed.
-func (r *rereader) givePoints(ctx context.Context, entry *store.URL, article *store.Judged) error {
-	mark, err := r.records().MarkAt(entry.Address.String())
+func (r *rereader) givePoints(ctx context.Context, entry *store.URL, article *store.Article) error {
+	mark, err := r.records().MarkAt(entry.Location.String())
 	if mark != nil {
 		article.Verdict = ingest.AsMarked(article.Verdict, mark.GetRelevant())
 	}
@@ -82,9 +82,9 @@ func (r *rereader) givePoints(ctx context.Context, entry *store.URL, article *st
 }
 
 // read returns nil if nothing of the page is kept.
-func (r *rereader) read(ctx context.Context, entry *store.URL, stored *store.Judged) (*job.Result, error) {
+func (r *rereader) read(ctx context.Context, entry *store.URL, stored *store.Article) (*job.Result, error) {
 	j := r.job
-	j.URL = entry.Address
+	j.URL = entry.Location
 	document, err := r.DB.Document(entry.ID)
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func (r *rereader) read(ctx context.Context, entry *store.URL, stored *store.Jud
 
 // extractAgain reads a document as at the time of its fetch, which is unknown for one that gave no article.
 func (r *rereader) extractAgain(
-	ctx context.Context, j job.Job, document []byte, stored *store.Judged,
+	ctx context.Context, j job.Job, document []byte, stored *store.Article,
 ) (*job.Result, error) {
 	r.tally.Extracted++
 	r.harvester.Now = func() time.Time { return time.Time{} }

@@ -29,7 +29,7 @@ func (p *Pass) Review(ctx context.Context, limit int) ([]*furrowv1.ReviewItem, e
 // Describe gives some articles as Review would, marked or not. It leaves out those that are gone.
 func (p *Pass) Describe(ctx context.Context, ids []int64) (items []*furrowv1.ReviewItem, _ error) {
 	for _, id := range ids {
-		stored, err := p.records().JudgedByID(id)
+		stored, err := p.records().ArticleByID(id)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func (p *Pass) review(
 	var items []candidate
 	// Only the classifier knows the threshold. It lies between these.
 	highestRejected, lowestAccepted := 0.0, 1.0
-	for stored, err := range db.AllJudged() {
+	for stored, err := range db.AllArticles() {
 		if err != nil || len(items) == reviewedArticles {
 			return nearest(items, (highestRejected+lowestAccepted)/2, limit), err
 		}
@@ -92,7 +92,7 @@ func (p *Pass) review(
 	return nearest(items, (highestRejected+lowestAccepted)/2, limit), nil
 }
 
-func itemOf(stored *store.Judged, verdict *furrowv1.Verdict) *furrowv1.ReviewItem {
+func itemOf(stored *store.Article, verdict *furrowv1.Verdict) *furrowv1.ReviewItem {
 	return &furrowv1.ReviewItem{
 		Id:          strconv.FormatInt(stored.ID, 10),
 		Url:         stored.Page.GetUrl(),

@@ -64,7 +64,7 @@ func (p *Pass) TeachUntilDone(ctx context.Context, marks Marks, occasion Occasio
 }
 
 // noteDrift keeps the near misses in order while the pass teaches. No reader has a rejected article, so none is told.
-func (p *Pass) noteDrift(stored *store.Judged, verdict *furrowv1.Verdict) {
+func (p *Pass) noteDrift(stored *store.Article, verdict *furrowv1.Verdict) {
 	staysRejected := !stored.Verdict.GetRelevant() && !verdict.GetRelevant()
 	isVisible := math.Round(100*verdict.GetRelevance()) != math.Round(100*stored.Verdict.GetRelevance())
 	if p.drifted != nil && staysRejected && isVisible {

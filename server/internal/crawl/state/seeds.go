@@ -67,7 +67,7 @@ func (c *seedChange) findFormer(to *furrowv1.CrawlSettings) error {
 			return err
 		}
 		for _, seed := range chain {
-			c.former[seed.Address] = entry.GetLabels()
+			c.former[seed.Location] = entry.GetLabels()
 		}
 	}
 	return nil
@@ -91,12 +91,12 @@ func (c *seedChange) compare(from, to *furrowv1.CrawlSettings) error {
 			return err
 		}
 		for i, seed := range chain {
-			_, known := c.kept[seed.Address]
+			_, known := c.kept[seed.Location]
 			if !known {
-				c.keptOn[seed.Address.Site()] = append(c.keptOn[seed.Address.Site()], seed.Address)
+				c.keptOn[seed.Location.Site()] = append(c.keptOn[seed.Location.Site()], seed.Location)
 			}
 			if !known || i == 0 && labels[raw] != nil {
-				c.kept[seed.Address] = labels[raw]
+				c.kept[seed.Location] = labels[raw]
 			}
 			if !old[raw] && (i == 0 || seed.Depth() > 0) {
 				ingest.MakeSeed(seed, len(to.GetSeeds()))
@@ -114,8 +114,8 @@ func (c *seedChange) compare(from, to *furrowv1.CrawlSettings) error {
 			return err
 		}
 		for _, seed := range chain {
-			if _, kept := c.kept[seed.Address]; !kept && seed.Stored {
-				c.removed[seed.Address.Site()] = append(c.removed[seed.Address.Site()], seed)
+			if _, kept := c.kept[seed.Location]; !kept && seed.Stored {
+				c.removed[seed.Location.Site()] = append(c.removed[seed.Location.Site()], seed)
 			}
 		}
 	}
@@ -128,7 +128,7 @@ func (c *seedChange) withRedirects(raw string) (chain []*store.URL, _ error) {
 	if err != nil {
 		return nil, fmt.Errorf("read a seed: %w", err)
 	}
-	for !slices.ContainsFunc(chain, func(u *store.URL) bool { return u.Address == url }) {
+	for !slices.ContainsFunc(chain, func(u *store.URL) bool { return u.Location == url }) {
 		u, err := c.db.FindURL(url)
 		switch {
 		case err != nil || u == nil && chain != nil:
@@ -155,13 +155,13 @@ func (c *seedChange) changeSites(choices []sources.Choice) (err error) {
 		}
 	}
 	for name, gone := range c.removed {
-		change(gone[0].Address, func(site *store.Site) { sources.RemoveSeeds(site, gone, c.keptOn[name]) })
+		change(gone[0].Location, func(site *store.Site) { sources.RemoveSeeds(site, gone, c.keptOn[name]) })
 	}
 	for _, seed := range c.added {
-		change(seed.Address, func(site *store.Site) {
+		change(seed.Location, func(site *store.Site) {
 			// The seed that comes with pinning one host does not take back a drop of all the others.
 			if len(choices) == 0 || site.Status != furrowv1.SourceStatus_SOURCE_STATUS_DROPPED {
-				sources.AddSeed(site, seed.Address)
+				sources.AddSeed(site, seed.Location)
 			}
 		})
 	}

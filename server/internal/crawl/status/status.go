@@ -49,10 +49,10 @@ func Summary(db *store.Store, record *store.Crawl) (_ *furrowv1.Crawl, err error
 	seeds, err := db.SeedsWith(record.ID, reason.WorthWarning(), maxWarnings)
 	for _, seed := range seeds {
 		view.Problems = append(view.Problems, &furrowv1.Problem{
-			Message:   fmt.Sprintf("seed %s: %s", seed.Address, reason.InWords(seed.Reason, seed.Detail)),
+			Message:   fmt.Sprintf("seed %s: %s", seed.Location, reason.InWords(seed.Reason, seed.Detail)),
 			Cause:     furrowv1.Cause_CAUSE_SEED_UNREAD,
 			UrlReason: seed.Reason,
-			Metadata:  map[string]string{"url": seed.Address.String()},
+			Metadata:  map[string]string{"url": seed.Location.String()},
 		})
 	}
 	if record.State == furrowv1.CrawlState_CRAWL_STATE_FINISHED && view.GetProgress().GetArticles() == 0 {

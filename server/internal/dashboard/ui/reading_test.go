@@ -16,18 +16,18 @@ import (
 )
 
 // add stores an article whose headline is its URL's path, after any changes to it.
-func (s *site) add(address string, published time.Time, changes ...func(*store.Judged)) {
+func (s *site) add(address string, published time.Time, changes ...func(*store.Article)) {
 	must(0, s.db.Update(func(tx *store.Tx) {
 		u := addURL(tx, address, 1, reason.Delivered)
-		j := &store.Judged{
-			URLID: u.ID, SeenAt: time.Now(), Story: &dedup.Story{Site: u.Address.Site(), Published: published},
-			Page:    &furrowv1.Page{Url: address, Language: "en", Headline: u.Address.Path[1:], Text: "The rye grew."},
+		j := &store.Article{
+			URLID: u.ID, SeenAt: time.Now(), Story: &dedup.Story{Site: u.Location.Site(), Published: published},
+			Page:    &furrowv1.Page{Url: address, Language: "en", Headline: u.Location.Path[1:], Text: "The rye grew."},
 			Verdict: &furrowv1.Verdict{Relevant: true, Relevance: 0.9},
 		}
 		for _, change := range changes {
 			change(j)
 		}
-		tx.AddJudged(1, j)
+		tx.AddArticle(1, j)
 	}))
 }
 
@@ -86,8 +86,8 @@ func TestLabelsLanguagesAndCopiesAreFiltered(t *testing.T) {
 	for _, address := range []string{"a.test/a", "b.test/north/n", "b.test/south/s", "c.test/c"} {
 		s.add("http://"+address, time.Time{})
 	}
-	s.add("http://c.test/copy", time.Time{}, func(j *store.Judged) { j.DuplicateOf = 1 })
-	s.add("http://d.test/de", time.Time{}, func(j *store.Judged) { j.Page.Language = "de" })
+	s.add("http://c.test/copy", time.Time{}, func(j *store.Article) { j.DuplicateOf = 1 })
+	s.add("http://d.test/de", time.Time{}, func(j *store.Article) { j.Page.Language = "de" })
 	for query, want := range map[string]string{
 		"label=tier=1": "north/n|a", "label=tier=2": "south/s", "label=tier=3": "",
 		"label=tier=1&query=rye": "a|north/n", "language=de": "de", "language=fr": "",

@@ -93,12 +93,12 @@ func (s *site) addStories(n int) {
 			host, crop := [...]string{"b.test", "a.test"}[i%2], [...]string{"rye", "oats"}[i%2]
 			u := addURL(tx, fmt.Sprintf("http://%s/%d", host, i), 1, reason.Delivered)
 			tx.SaveSite(1, &store.Site{Name: host, Articles: 1})
-			tx.AddJudged(1, &store.Judged{
+			tx.AddArticle(1, &store.Article{
 				URLID:  u.ID,
 				SeenAt: time.Now(),
 				Story:  &dedup.Story{Site: host, Published: time.Date(2020, 3, i, 12, 0, 0, 0, time.UTC)},
 				Page: &furrowv1.Page{
-					Url: u.Address.String(), Language: "en", Headline: fmt.Sprint("Story ", i),
+					Url: u.Location.String(), Language: "en", Headline: fmt.Sprint("Story ", i),
 					Text: "The " + crop + " grew. " + markup, Summary: markup, Authors: []string{"=1+1 " + markup},
 				},
 				Verdict: &furrowv1.Verdict{Relevant: true, Relevance: 0.9, Category: markup},

@@ -15,7 +15,7 @@ import (
 
 // reverse takes an article on or off topic, with the event that a mark would cause.
 func (s *site) reverse(id int64) {
-	from := must(s.db.Committed(1).JudgedByID(id))
+	from := must(s.db.Committed(1).ArticleByID(id))
 	to := *from
 	to.Verdict = &furrowv1.Verdict{Relevant: !from.Verdict.GetRelevant()}
 	event := furrowv1.EventKind_EVENT_KIND_RETRACTED
@@ -30,7 +30,7 @@ func TestWhatTheMarksChangedIsTheDifferenceOfTheArchives(t *testing.T) {
 	const articles = 20
 	s, random := newSite(t, api.Tokens{}), rand.New(rand.NewPCG(1, 2))
 	for i := range articles {
-		s.add(fmt.Sprint("http://a.test/", i), time.Time{}, func(j *store.Judged) {
+		s.add(fmt.Sprint("http://a.test/", i), time.Time{}, func(j *store.Article) {
 			j.Verdict.Relevant = i%2 == 0
 			if i%5 == 4 {
 				j.DuplicateOf = 1

@@ -104,7 +104,7 @@ func (r *Rules) urlAge(u *store.URL) Refusal {
 	if since.IsZero() {
 		return Refusal{}
 	}
-	until := datedUntil(u.Address)
+	until := datedUntil(u.Location)
 	if until.IsZero() || until.Add(urlDateSlack).After(since) || !FeedDate(u).Before(since) {
 		return Refusal{}
 	}
@@ -144,7 +144,7 @@ func LikelyDate(u *store.URL) (date time.Time) {
 		}
 	}
 	if date.IsZero() {
-		return datedUntil(u.Address)
+		return datedUntil(u.Location)
 	}
 	return date
 }

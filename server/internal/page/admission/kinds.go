@@ -36,7 +36,7 @@ func (k *Kinds) Record(url weburl.URL, kind furrowv1.PageKind) {
 
 // Likely says what a URL's page probably is, to settle it if the extractor is not sure. It may be unspecified.
 func (k *Kinds) Likely(u *store.URL) furrowv1.PageKind {
-	count := k.groups[kindGroup(u.Address)]
+	count := k.groups[kindGroup(u.Location)]
 	switch {
 	case u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY):
 		return furrowv1.PageKind_PAGE_KIND_ARTICLE

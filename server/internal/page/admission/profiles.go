@@ -39,12 +39,12 @@ func (r *Rules) NoteProfile(profile *store.Profile) {
 func (r *Rules) AddHints(j *job.Job, u *store.URL) {
 	j.LikelyKind = r.Kinds.Likely(u)
 	// If the store cannot be read, the decision on the page reports that.
-	if profile, err := r.Profile(u.Address); err == nil {
-		j.Site = profile.HintsFor(u.Address)
+	if profile, err := r.Profile(u.Location); err == nil {
+		j.Site = profile.HintsFor(u.Location)
 	}
 }
 
 // Includes is true if the user has asked for a URL, as a seed or by a pattern.
 func (r *Rules) Includes(u *store.URL) bool {
-	return u.Depth() == 0 || firstMatch(r.ruleFor(u.Address).include, u) != nil
+	return u.Depth() == 0 || firstMatch(r.ruleFor(u.Location).include, u) != nil
 }

@@ -124,10 +124,10 @@ func (r *Rules) NoteDepth(u *store.URL) {
 	switch isSeed := u.Depth() == 0; {
 	case isSeed && !r.seeds[u.ID]:
 		r.seeds[u.ID] = true
-		r.scope[u.Address.Site()]++
+		r.scope[u.Location.Site()]++
 	case !isSeed && r.seeds[u.ID]:
 		delete(r.seeds, u.ID)
-		r.scope[u.Address.Site()]--
+		r.scope[u.Location.Site()]--
 	}
 }
 
@@ -201,15 +201,15 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 	switch {
 	case len(u.Candidate.GetUrl()) > int(s.GetMaxUrlLength()):
 		return Refusal{reason.URLTooLong, fmt.Sprintf("longer than %d bytes (max_url_length)", s.GetMaxUrlLength())}
-	case r.settings.Blocks(u.Address):
+	case r.settings.Blocks(u.Location):
 		return Refusal{Reason: reason.Blocked}
 	case u.Flags.Has(store.Held): // it has been read, and is only to be judged
 		return Refusal{Reason: reason.Pending}
 	case u.Depth() == 0: // the user asked for this very URL
-		return cmp.Or(r.Age(u.Published), r.siteBudgetOf(u.Address))
+		return cmp.Or(r.Age(u.Published), r.siteBudgetOf(u.Location))
 	case u.Flags.Has(store.Awaited): // it is part of an article that was admitted
 		return r.excluded(u)
-	case !r.InScope(u.Address) && !u.Flags.Has(store.Listed|store.Announced|store.PassedThrough):
+	case !r.InScope(u.Location) && !u.Flags.Has(store.Listed|store.Announced|store.PassedThrough):
 		return Refusal{Reason: reason.OutOfScope}
 	case s.MaxDepth != nil && u.Depth() > s.GetMaxDepth():
 		depth := int64(u.Depth())
@@ -219,7 +219,7 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		return Refusal{reason.OutOfFocus, fmt.Sprintf("off-topic pages in a row on the way to it: %d", hops)}
 	}
 	if reason.WasRead(u.Reason) { // its page is known, so no guess from its URL or its links applies
-		return cmp.Or(r.excluded(u), r.wanted(u), r.Age(u.Published), r.siteBudgetOf(u.Address))
+		return cmp.Or(r.excluded(u), r.wanted(u), r.Age(u.Published), r.siteBudgetOf(u.Location))
 	}
 	return cmp.Or(
 		r.excluded(u),
@@ -227,7 +227,7 @@ func (r *Rules) Admit(u *store.URL) Refusal {
 		r.Age(u.Published),
 		r.entryAge(u.Candidate.GetSightings()),
 		r.urlAge(u),
-		r.siteBudgetOf(u.Address),
+		r.siteBudgetOf(u.Location),
 		r.trapped(u),
 	)
 }
@@ -237,7 +237,7 @@ func (r *Rules) trapped(u *store.URL) Refusal {
 	if u.Fresh || u.Flags.Has(store.Probe) || u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY) {
 		return Refusal{}
 	}
-	return cmp.Or(checkGrowth(u.Address.Path), r.Traps.check(u.Address))
+	return cmp.Or(checkGrowth(u.Location.Path), r.Traps.check(u.Location))
 }
 
 // maxTunnel is how many off-topic pages in a row a soft focus goes through.
@@ -251,7 +251,7 @@ func (r *Rules) strays(hops int32) bool {
 }
 
 func (r *Rules) excluded(u *store.URL) Refusal {
-	if pattern := firstMatch(r.ruleFor(u.Address).exclude, u); pattern != nil {
+	if pattern := firstMatch(r.ruleFor(u.Location).exclude, u); pattern != nil {
 		return Refusal{reason.Excluded, "matches the exclude pattern " + pattern.String()}
 	}
 	return Refusal{}
@@ -259,7 +259,7 @@ func (r *Rules) excluded(u *store.URL) Refusal {
 
 // wanted applies the include patterns if there are any, and otherwise refuses only unpromising URLs.
 func (r *Rules) wanted(u *store.URL) Refusal {
-	include := r.ruleFor(u.Address).include
+	include := r.ruleFor(u.Location).include
 	switch {
 	case firstMatch(include, u) != nil:
 		return Refusal{}

@@ -44,8 +44,8 @@ const (
 
 // Yield is what came of one request.
 type Yield struct {
-	Address weburl.URL
-	Gain    Gain
+	URL  weburl.URL
+	Gain Gain
 	// Checksum is that of a wire copy's text.
 	Checksum uint64
 	// Leads are the URLs that a page without a story was the first to show, other than its own feed and further pages.
@@ -75,7 +75,7 @@ type groupStats struct {
 
 // Record counts a request.
 func (t *Traps) Record(y Yield) {
-	host := t.hostOf(y.Address)
+	host := t.hostOf(y.URL)
 	before := len(host.groups) + len(host.copies)
 	host.record(y, t)
 	t.remembered += len(host.groups) + len(host.copies) - before
@@ -101,7 +101,7 @@ func (h *hostTraps) record(y Yield, all *Traps) {
 		}
 		y.Gain = Nothing
 	}
-	own := groupsOf(y.Address)
+	own := groupsOf(y.URL)
 	for _, group := range []string{own.narrow, own.broad} {
 		a := h.statsOf(group, firstAllowance)
 		a.requests++
@@ -116,7 +116,7 @@ func (h *hostTraps) record(y Yield, all *Traps) {
 			// On some sites only the page of a tag still leads to an old post. Each find pays back the waste before it.
 			a.allowance = max(a.allowance, 0) + allowancePerYield + min(a.wasted, firstAllowance)
 			a.wasted = 0
-		case slices.ContainsFunc(y.Leads, func(lead weburl.URL) bool { return all.leadsOut(y.Address, group, lead) }):
+		case slices.ContainsFunc(y.Leads, func(lead weburl.URL) bool { return all.leadsOut(y.URL, group, lead) }):
 			a.allowance = max(a.allowance, min(max(a.allowance, 0)+allowancePerYield, firstAllowance))
 		case y.Gain == DeadLink && a.deadLinks == a.requests:
 			h.charge(a)

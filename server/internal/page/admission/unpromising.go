@@ -25,17 +25,17 @@ func isReplyForm(url weburl.URL) bool {
 
 // unpromising refuses a URL that plainly is neither a story nor a way to one, unless a feed lists it as a post.
 func unpromising(u *store.URL) Refusal {
-	name := lastSegment(u.Address.Path)
+	name := lastSegment(u.Location.Path)
 	switch {
 	case u.Flags.Has(store.InFeed), IsOlderFeedPage(u):
 		return Refusal{}
-	case u.Address.IsMedia():
+	case u.Location.IsMedia():
 		return Refusal{reason.Unpromising, "it names a picture, a recording or an archive"}
 	case isLoginPage(name) && len(u.Candidate.GetRedirects()) == 0: // a redirect may pass through one for a cookie
 		return Refusal{reason.Unpromising, "it names a page for logging in"}
-	case isReplyForm(u.Address):
+	case isReplyForm(u.Location):
 		return Refusal{reason.Unpromising, "it names a form for replying to a post or a comment"}
-	case (u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED) || LooksLikeFeed(u.Address)) && isNarrowFeed(u):
+	case (u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED) || LooksLikeFeed(u.Location)) && isNarrowFeed(u):
 		return Refusal{reason.Unpromising, "it is the feed of comments, a tag or an author"}
 	default:
 		return Refusal{}
@@ -81,19 +81,19 @@ func LooksLikeFeed(target weburl.URL) bool {
 func isNarrowFeed(u *store.URL) bool {
 	for _, s := range u.Candidate.GetSightings() {
 		switch kind := s.GetParentKind(); {
-		case !belongsToParent(u.Address, s):
+		case !belongsToParent(u.Location, s):
 		case kind != furrowv1.PageKind_PAGE_KIND_ARTICLE && u.Depth() == 1: // a seed's own is what the user came for
 			return false
 		case kind != furrowv1.PageKind_PAGE_KIND_LISTING: // it has the comments on that page
 			return true
 		}
 	}
-	for segment := range strings.SplitSeq(strings.ToLower(u.Address.Path), "/") {
+	for segment := range strings.SplitSeq(strings.ToLower(u.Location.Path), "/") {
 		if slices.Contains([]string{"comments", "tag", "tags", "author", "authors"}, segment) {
 			return true
 		}
 	}
-	query, _ := url.ParseQuery(strings.TrimPrefix(u.Address.Query, "?"))
+	query, _ := url.ParseQuery(strings.TrimPrefix(u.Location.Query, "?"))
 	return strings.HasPrefix(query.Get("feed"), "comments") || query.Has("tag") || query.Has("author")
 }
 

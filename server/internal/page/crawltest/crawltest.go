@@ -70,8 +70,8 @@ func New(db *store.Store, given *furrowv1.CrawlSettings) *Crawl {
 			seed := store.NewURL(URL(raw), 0, 0)
 			ingest.MakeSeed(seed, len(seeds))
 			t.SaveURL(id, seed)
-			site := Must(db.Committed(id).Site(seed.Address.Site()))
-			sources.AddSeed(site, seed.Address)
+			site := Must(db.Committed(id).Site(seed.Location.Site()))
+			sources.AddSeed(site, seed.Location)
 			t.SaveSite(id, site)
 		}
 	}))
@@ -110,9 +110,9 @@ func Short(url weburl.URL) string {
 func (c *Crawl) VisitOf(u *store.URL, page Page) ingest.Visit {
 	return ingest.Visit{
 		URLID:   u.ID,
-		Target:  u.Address,
+		Target:  u.Location,
 		Planned: !u.Waiting(),
-		Result:  page(u.Address),
+		Result:  page(u.Location),
 		Cost:    &store.Cost{},
 		Spent:   &store.Spent{},
 		At:      c.Now,

@@ -47,7 +47,7 @@ func (c *Crawl) Run(web Web) (requested []string) {
 		if refusal.Refused() {
 			visit.Cost = nil
 		} else {
-			requested = append(requested, Short(u.Address))
+			requested = append(requested, Short(u.Location))
 		}
 		visit.NoSitemap = c.NoSitemap
 		change := Must(c.Page(visit))

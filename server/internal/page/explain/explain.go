@@ -60,7 +60,7 @@ func URL(db *store.Store, crawl *store.Crawl, url weburl.URL) (*furrowv1.Explana
 		return nil, err
 	}
 	explanation.SiteProfile = sources.DescribeProfile(profile)
-	stored, err := db.Committed(crawl.ID).JudgedAt(known.ID)
+	stored, err := db.Committed(crawl.ID).ArticleAt(known.ID)
 	switch {
 	case stored == nil:
 	case stored.Verdict.GetRelevant():
@@ -74,7 +74,7 @@ func URL(db *store.Store, crawl *store.Crawl, url weburl.URL) (*furrowv1.Explana
 // pathTo lists the URLs on the way from a seed.
 func pathTo(db store.Committed, u *store.URL) (path []string, err error) {
 	for u != nil && len(path) < maxPathLength {
-		path = append(path, u.Address.String())
+		path = append(path, u.Location.String())
 		u, err = db.URL(u.ParentID)
 	}
 	slices.Reverse(path)

@@ -18,12 +18,12 @@ func nearURLs(db *store.Store, crawlID int64, url weburl.URL) (near []*furrowv1.
 		return nil, err
 	}
 	for _, u := range met {
-		id, err := db.ArticleAt(u.ID)
+		id, err := db.ArticleIDAt(u.ID)
 		if err != nil {
 			return nil, err
 		}
 		near = append(near, &furrowv1.NearUrl{
-			Url: u.Address.String(), Reason: u.Reason, Detail: reason.InWords(u.Reason, u.Detail), ArticleId: id,
+			Url: u.Location.String(), Reason: u.Reason, Detail: reason.InWords(u.Reason, u.Detail), ArticleId: id,
 		})
 	}
 	slices.SortFunc(near, func(a, b *furrowv1.NearUrl) int {

@@ -162,8 +162,8 @@ func (f *Frontier) Apply(c *store.Change) error {
 // Offer tells the frontier of a URL that has just been written.
 func (f *Frontier) Offer(u *store.URL) {
 	if u.Waiting() {
-		f.offer(u.Address.Origin(), rankOf(u))
-		if q := f.queues[u.Address.Origin()]; u.Flags.Has(store.Awaited) && f.parked.has(q) {
+		f.offer(u.Location.Origin(), rankOf(u))
+		if q := f.queues[u.Location.Origin()]; u.Flags.Has(store.Awaited) && f.parked.has(q) {
 			f.blockingArticles = append(f.blockingArticles, q)
 		}
 	}

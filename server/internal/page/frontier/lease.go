@@ -60,7 +60,7 @@ func (f *Frontier) lease(q *queue, entry *store.URL, now time.Time) *Lease {
 	file := f.limiter.robotsOf(q.origin, now)
 	if file == nil {
 		lease.Robots, lease.failures = true, q.robotsFailures
-		robotsURL := weburl.URL{Scheme: entry.Address.Scheme, Host: entry.Address.Host, Path: "/robots.txt"}
+		robotsURL := weburl.URL{Scheme: entry.Location.Scheme, Host: entry.Location.Host, Path: "/robots.txt"}
 		lease.Target = cmp.Or(q.robotsHop, robotsURL)
 	} else {
 		if file != q.file {
@@ -97,7 +97,7 @@ func targetOf(entry *store.URL) weburl.URL {
 			return target
 		}
 	}
-	return entry.Address
+	return entry.Location
 }
 
 func (f *Frontier) rest(q *queue, refused *wait, delay time.Duration, now time.Time) {
@@ -124,7 +124,7 @@ func (l *HostLimiter) Release(lease *Lease, answer *job.Answer, now time.Time) {
 	}
 	if lease.Robots {
 		if file := answer.RobotsFile(); file != nil {
-			l.setRobots(lease.Entry.Address.Origin(), file, now)
+			l.setRobots(lease.Entry.Location.Origin(), file, now)
 		}
 	}
 	l.release(lease.Target.Host, rest, now)

@@ -63,7 +63,7 @@ func (f *Frontier) refuseAwaited(now time.Time) (*Lease, error) {
 			return nil, err
 		}
 		if i := slices.IndexFunc(best, func(u *store.URL) bool { return u.Flags.Has(store.Awaited) }); i >= 0 {
-			lease := &Lease{Entry: best[i], Target: best[i].Address, Refusal: q.down, queue: q}
+			lease := &Lease{Entry: best[i], Target: best[i].Location, Refusal: q.down, queue: q}
 			f.handOut(lease, now)
 			return lease, nil
 		}

@@ -22,7 +22,7 @@ const (
 
 // Revised is a new reading of a stored article, which may be nil. It keeps the date, the authors and the tags
 // that the page does not give, since those may have come from a feed.
-func Revised(entry *store.URL, stored *store.Judged, result *job.Result, now time.Time) *store.Judged {
+func Revised(entry *store.URL, stored *store.Article, result *job.Result, now time.Time) *store.Article {
 	if stored == nil {
 		return articleOf(entry, result, now)
 	}
@@ -45,7 +45,7 @@ func Revised(entry *store.URL, stored *store.Judged, result *job.Result, now tim
 }
 
 // Withdrawn is a stored article whose page is gone or is no article after all.
-func Withdrawn(stored *store.Judged) *store.Judged {
+func Withdrawn(stored *store.Article) *store.Article {
 	article := *stored
 	article.Retired = true
 	article.Verdict = proto.CloneOf(stored.Verdict)
@@ -55,9 +55,9 @@ func Withdrawn(stored *store.Judged) *store.Judged {
 
 // Rejudge takes a page that was read as one article, or as none, to another version that has its points.
 // It leaves a page alone that the crawl has edited, retired or removed since.
-func (c Crawl) Rejudge(read, to *store.Judged, now time.Time) (*Change, error) {
+func (c Crawl) Rejudge(read, to *store.Article, now time.Time) (*Change, error) {
 	b := c.newBuilder(now)
-	entry, stored := b.urlByID(to.URLID), b.judgedAt(to.URLID)
+	entry, stored := b.urlByID(to.URLID), b.articleAt(to.URLID)
 	isAsRead := stored == nil && read == nil || stored != nil && read != nil && store.SamePage(stored.Page, read.Page)
 	if entry == nil || entry.Reason == reason.Retired || !isAsRead {
 		return b.finish()
@@ -69,8 +69,8 @@ func (c Crawl) Rejudge(read, to *store.Judged, now time.Time) (*Change, error) {
 	return b.finish()
 }
 
-func (b *builder) judgedAt(urlID int64) *store.Judged {
-	article, err := b.Records.JudgedAt(urlID)
+func (b *builder) articleAt(urlID int64) *store.Article {
+	article, err := b.Records.ArticleAt(urlID)
 	b.fail(err)
 	return article
 }
@@ -85,7 +85,7 @@ func (b *builder) addAmendment(a store.Amendment) {
 
 // amend takes an article from one version to another, and gives its URL the reason that follows.
 // from is nil for a page that is only now seen to be an article.
-func amend(b *builder, entry *store.URL, from, to *store.Judged) {
+func amend(b *builder, entry *store.URL, from, to *store.Article) {
 	if from != nil && from.Page.GetUrl() != to.Page.GetUrl() { // its mark moves with it
 		obeyMark(b, from.Page.GetUrl(), to)
 	}
@@ -130,13 +130,13 @@ func makeOriginal(b *builder, entry *store.URL, a store.Amendment) {
 	}
 	setReason(entry, verdict, relevanceNote(a.To.Verdict))
 	entry.Published = a.To.Story.Published
-	if a.Event == eventNew && !entry.Address.IsFrontPage() {
+	if a.Event == eventNew && !entry.Location.IsFrontPage() {
 		b.plan(revisit.New(entry, b.now))
 	}
 }
 
 // promoteCopy puts the oldest copy of a retracted article in its place, and links the other copies to that one.
-func promoteCopy(b *builder, retracted *store.Judged) {
+func promoteCopy(b *builder, retracted *store.Article) {
 	copies, err := b.Records.CopiesOf(retracted.ID)
 	b.fail(err)
 	for i, from := range copies {
@@ -159,7 +159,7 @@ func promoteCopy(b *builder, retracted *store.Judged) {
 }
 
 // differs reports whether a reader would see a difference. Which plugins made the article does not count.
-func differs(a, b *store.Judged) bool {
+func differs(a, b *store.Article) bool {
 	samePart := func(x, y *furrowv1.ScorePart) bool { return proto.Equal(x, y) }
 	return a.URLID != b.URLID || !store.SamePage(a.Page, b.Page) ||
 		a.Story.Published.UnixMicro() != b.Story.Published.UnixMicro() ||

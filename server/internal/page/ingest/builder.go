@@ -46,7 +46,7 @@ func (b *builder) finish() (*Change, error) {
 
 func (b *builder) setPage(entry *store.URL, cost *store.Cost) {
 	b.change.Page = &store.PageChange{URL: entry, Cost: cost}
-	b.saved[entry.Address] = entry
+	b.saved[entry.Location] = entry
 }
 
 // link notes that the change's page links to a URL.
@@ -56,8 +56,8 @@ func (b *builder) link(urlID int64) {
 
 // save makes a URL part of the change.
 func (b *builder) save(u *store.URL) {
-	if b.saved[u.Address] == nil {
-		b.saved[u.Address] = u
+	if b.saved[u.Location] == nil {
+		b.saved[u.Location] = u
 		b.change.URLs = append(b.change.URLs, u)
 	}
 }
@@ -67,7 +67,7 @@ func (b *builder) latest(u *store.URL) *store.URL {
 	if u == nil {
 		return nil
 	}
-	return cmp.Or(b.saved[u.Address], u)
+	return cmp.Or(b.saved[u.Location], u)
 }
 
 func (b *builder) urlByID(id int64) *store.URL {

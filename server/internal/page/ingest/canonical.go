@@ -20,7 +20,7 @@ type canonical struct{ page }
 // url is zero if the page is where its story belongs.
 func (c canonical) url() weburl.URL {
 	first, err := weburl.Parse(c.Result.Page.GetFirstPageUrl())
-	if err == nil && c.Result.Page.GetPageNumber() > 1 && first.Normalize() != c.entry.Address {
+	if err == nil && c.Result.Page.GetPageNumber() > 1 && first.Normalize() != c.entry.Location {
 		return first.Normalize()
 	}
 	return cmp.Or(c.Result.CopyOf, c.claimedURL())
@@ -29,7 +29,7 @@ func (c canonical) url() weburl.URL {
 // claimedURL is the page's canonical URL, if that is worth a request to confirm. One that only respells the page's URL
 // is not. Nor is any on a site whose claims keep proving false, since templates often get them wrong.
 func (c canonical) claimedURL() weburl.URL {
-	own := c.entry.Address
+	own := c.entry.Location
 	claimed, err := weburl.Parse(c.Result.Story.Canonical)
 	isTrusted := c.site.FalseCanonicals < maxFalseCanonicals && c.entry.Depth() > 0 && !c.Imported
 	if err != nil || !isTrusted || own.IsPart() || claimed.Host != own.Host || claimed.IsFrontPage() {
@@ -47,7 +47,7 @@ func folderForm(path string) string {
 }
 
 // defersToOther reports whether the page's story is left to that other URL, or waits for it.
-func (c canonical) defersToOther(article *store.Judged) bool {
+func (c canonical) defersToOther(article *store.Article) bool {
 	url := c.url()
 	if url == (weburl.URL{}) {
 		return false
@@ -79,8 +79,8 @@ func (c canonical) defersToOther(article *store.Judged) bool {
 }
 
 // covers is true of a first page that gave an article, unless that is whole without the later page's text.
-func (c canonical) covers(first *store.URL, later *store.Judged) bool {
-	stored := c.judgedAt(first.ID)
+func (c canonical) covers(first *store.URL, later *store.Article) bool {
+	stored := c.articleAt(first.ID)
 	if stored == nil {
 		return first.Reason == reason.Pending || first.Reason == reason.TooOld
 	}
@@ -105,10 +105,10 @@ func (c canonical) confirm(draft *store.Draft) {
 		c.site.FalseCanonicals++
 		c.fetchNext(owner)
 	case isLaterPage && result.Page.GetNextPageUrl() != "":
-		setReason(owner, reason.LaterPage, laterPageNote(c.entry.Address.String()))
+		setReason(owner, reason.LaterPage, laterPageNote(c.entry.Location.String()))
 	case !isLaterPage && c.hasStoryOf(article):
 		c.site.FalseCanonicals = 0
-		setReason(owner, reason.Duplicate, copyNote(c.entry.Address.String()))
+		setReason(owner, reason.Duplicate, copyNote(c.entry.Location.String()))
 	default:
 		c.site.FalseCanonicals++
 		c.fetchNext(owner)
@@ -117,11 +117,11 @@ func (c canonical) confirm(draft *store.Draft) {
 
 func (c canonical) followsRedirect(draft *store.Draft) bool {
 	target := c.urlAt(c.entry.RedirectsTo)
-	return target != nil && target.Waiting() && c.await(target.Address, draft) == ""
+	return target != nil && target.Waiting() && c.await(target.Location, draft) == ""
 }
 
 // hasStoryOf is false if the copy is on topic and the page is not, as when it shows only a teaser.
-func (c canonical) hasStoryOf(copied *store.Judged) bool {
+func (c canonical) hasStoryOf(copied *store.Article) bool {
 	result := c.Result
 	headline := result.Page.GetHeadline()
 	sameHeadline := headline != "" && !dedup.Edited(copied.Page.GetHeadline(), headline)

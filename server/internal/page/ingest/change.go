@@ -16,7 +16,7 @@ type Change struct {
 	// Unranked are those of its URLs that the scorer is to give priorities.
 	Unranked []*store.URL
 	// Unscored is its article, if the scorer is to give that points.
-	Unscored *store.Judged
+	Unscored *store.Article
 	// Since is the crawl's, or zero. Links that seem to be younger go first.
 	Since time.Time
 
@@ -43,6 +43,6 @@ func (c *Change) UpdateRules(rules *admission.Rules) {
 		rules.Traps.Record(*c.Yield)
 	}
 	if c.Kind != furrowv1.PageKind_PAGE_KIND_UNSPECIFIED {
-		rules.Kinds.Record(c.Page.Address, c.Kind)
+		rules.Kinds.Record(c.Page.Location, c.Kind)
 	}
 }

@@ -158,7 +158,7 @@ func TestAMovedPostIsAnUpdateOfTheSameArticle(t *testing.T) {
 		wantList(t, name, events, test.want...)
 		if len(test.want) > 1 && test.want[0] == "NEW 1 /new" {
 			fates{"/old": reason.Redirected, "/new": reason.Delivered}.check(t, c)
-			if Must(c.Session.JudgedAt(c.Find("/new").ID)).ID != 1 || dueAt(c, "/new").IsZero() || !dueAt(c, "/old").IsZero() {
+			if Must(c.Session.ArticleAt(c.Find("/new").ID)).ID != 1 || dueAt(c, "/new").IsZero() || !dueAt(c, "/old").IsZero() {
 				t.Errorf("%s: the article is not watched at its new URL alone", name)
 			}
 		}

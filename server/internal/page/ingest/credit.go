@@ -18,7 +18,7 @@ func creditNewArticles(b *builder) {
 }
 
 // credit counts a new article for its site, and for the listing that led to it.
-func credit(b *builder, entry *store.URL, article *store.Judged) {
+func credit(b *builder, entry *store.URL, article *store.Article) {
 	site := b.siteOf(article.Story.Site)
 	sources.NoteLength(site, int64(len(article.Page.GetText())), entry.Fresh)
 	if article.Verdict.GetRelevant() {
@@ -69,10 +69,10 @@ func promote(b *builder, site *store.Site) bool {
 
 // addFrontPage gives the newly watched site of an article a page to be watched at.
 func addFrontPage(b *builder, article *store.URL) {
-	if !b.Rules.Settings().GetWatch() || article.Address.IsFrontPage() {
+	if !b.Rules.Settings().GetWatch() || article.Location.IsFrontPage() {
 		return
 	}
-	front := b.urlOrNew(article.Address.FrontPage(), article.Depth(), article.ID)
+	front := b.urlOrNew(article.Location.FrontPage(), article.Depth(), article.ID)
 	if !reason.WasRequested(front.Reason) && front.Reason != reason.NoFollow {
 		front.Priority = frontier.FreshPriority
 		front.Candidate.HopsSinceHit = 0

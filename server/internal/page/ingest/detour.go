@@ -44,17 +44,17 @@ func (p page) updateDetour(visits *store.Revisit) {
 func (p page) demote(u *store.URL) {
 	u.Candidate.Depth = 1
 	p.save(u)
-	site := p.siteOf(u.Address.Site())
+	site := p.siteOf(u.Location.Site())
 	sources.NoteDetourEnded(site, u, p.Rules.SeedsOn(site.Name) <= 1)
 	if visits := p.revisitOf(u.ID); visits != nil && visits.Listing {
-		visits.Anchor, visits.Promising, visits.Detour = u.Address.IsFrontPage(), false, ""
+		visits.Anchor, visits.Promising, visits.Detour = u.Location.IsFrontPage(), false, ""
 		p.plan(visits)
 	}
 }
 
 // standIn has a known page watched in the place of the seed that redirects to it.
 func (p page) standIn(u *store.URL) {
-	sources.NoteURL(p.siteOf(u.Address.Site()), u)
+	sources.NoteURL(p.siteOf(u.Location.Site()), u)
 	if visits := p.revisitOf(u.ID); visits != nil && visits.Listing && !visits.Anchor {
 		visits.Anchor = true
 		p.plan(visits)
@@ -69,7 +69,7 @@ func (v firstVisit) mayHideStory() bool {
 		return false
 	}
 	target := v.urlAt(entry.RedirectsTo)
-	return target != nil && (target.Waiting() || v.judgedAt(target.ID) == nil)
+	return target != nil && (target.Waiting() || v.articleAt(target.ID) == nil)
 }
 
 // endDetours calls off the looks that mayHideStory has planned, since the redirects did lead to a story or a feed.

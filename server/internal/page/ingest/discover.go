@@ -85,7 +85,7 @@ func (p page) ancestors() []job.Link {
 	if p.Rules.Settings().GetStrategy() != settings.PathAscending || p.Result.Page == nil {
 		return nil
 	}
-	return linkgraph.Ancestors(p.entry.Address)
+	return linkgraph.Ancestors(p.entry.Location)
 }
 
 func (p page) sitemapLinks() []job.Link {
@@ -96,7 +96,7 @@ func (p page) sitemapLinks() []job.Link {
 	for i, sitemap := range p.Sitemaps {
 		links[i] = &furrowv1.Link{Url: sitemap, Place: placeSitemap}
 	}
-	return job.ResolveLinks(p.entry.Address, "/", links)
+	return job.ResolveLinks(p.entry.Location, "/", links)
 }
 
 // worthLookingUp leaves out the links that can change nothing, or next to nothing.
@@ -172,8 +172,8 @@ func (d *discovery) takeNew(link job.Link) {
 	d.sight(u, link)
 	d.keepFeedText(u)
 	isLead := u.Waiting() && d.from.isListing && link.GetPlace() != placeFeed
-	if isLead && !admission.LooksLikeFeed(u.Address) && !admission.IsPager(u.Address) {
-		d.leads = append(d.leads, u.Address)
+	if isLead && !admission.LooksLikeFeed(u.Location) && !admission.IsPager(u.Location) {
+		d.leads = append(d.leads, u.Location)
 	}
 }
 
@@ -213,7 +213,7 @@ func (d *discovery) sight(u *store.URL, link job.Link) {
 	d.from.addEvidence(u, link)
 	// A listing's next page does not count as one more off-topic page in a row.
 	hops, isSoft := d.from.Candidate.GetHopsSinceHit(), d.Rules.Settings().GetFocus() != furrowv1.Focus_FOCUS_HARD
-	if isSoft && d.from.isListing && hops < u.Candidate.GetHopsSinceHit() && admission.IsPager(u.Address) {
+	if isSoft && d.from.isListing && hops < u.Candidate.GetHopsSinceHit() && admission.IsPager(u.Location) {
 		u.Candidate.HopsSinceHit = hops
 	}
 	if u.LeadID == 0 && d.from.isListing {

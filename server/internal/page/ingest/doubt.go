@@ -26,7 +26,7 @@ const (
 
 // setAside reports whether a page that reads like an article is turned down as unlike its site's posts,
 // or held until those are known.
-func (v firstVisit) setAside(article *store.Judged) bool {
+func (v firstVisit) setAside(article *store.Article) bool {
 	if !v.isDoubtful() {
 		return false
 	}
@@ -64,15 +64,15 @@ func (v firstVisit) isDoubtful() bool {
 func (v firstVisit) hasSignsOfPost() bool {
 	entry, page := v.entry, v.Result.Page
 	switch {
-	case admission.IsPager(entry.Address):
+	case admission.IsPager(entry.Location):
 		return false
-	case admission.HasDateInPath(entry.Address):
+	case admission.HasDateInPath(entry.Location):
 		return true
 	case page.GetPublishedAt() == nil || v.Result.DatedByURL:
 		return false
 	case page.GetPublishedTimeKnown():
 		return true
-	case isLabel(page.GetHeadline()) || v.Rules.Kinds.OftenLists(entry.Address):
+	case isLabel(page.GetHeadline()) || v.Rules.Kinds.OftenLists(entry.Location):
 		return false
 	}
 	isTeaser := func(s *pluginv1.Sighting) bool {
@@ -89,7 +89,7 @@ func isLabel(title string) bool {
 
 // turnDown reports whether a doubtful page is unlike the known posts, and gives it that reason if so.
 func (v firstVisit) turnDown(profile *store.Profile, layout []byte) bool {
-	if profile.Resembles(v.entry.Address, layout) {
+	if profile.Resembles(v.entry.Location, layout) {
 		return false
 	}
 	const why = "it has neither the URL pattern nor the template of the posts that its site lists, " +
@@ -115,7 +115,7 @@ func (v firstVisit) hastenPosts(profile *store.Profile) bool {
 	}
 	count := 0
 	for _, u := range next {
-		isPost := u.Flags.Has(store.NamedAsPost) && admission.ProfileHost(u.Address) == profile.Host
+		isPost := u.Flags.Has(store.NamedAsPost) && admission.ProfileHost(u.Location) == profile.Host
 		if u.Waiting() && (u == list || isPost) && count < siteprofile.LeastPosts {
 			u.Priority = max(u.Priority, frontier.SeedPriority)
 			v.save(u)

@@ -39,7 +39,7 @@ func (p page) await(url weburl.URL, draft *store.Draft) (why string) {
 	switch {
 	case refusal.Refused():
 		return reason.InWords(refusal.Reason, refusal.Detail)
-	case url.Site() != entry.Address.Site() && !p.Rules.InScope(url):
+	case url.Site() != entry.Location.Site() && !p.Rules.InScope(url):
 		return reason.InWords(reason.OutOfScope, "")
 	case target.Flags.Has(store.Awaited), target.Reason == reason.Pending, reason.WasRead(target.Reason):
 		return "it is not a page of this article alone"

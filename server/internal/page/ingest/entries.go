@@ -27,12 +27,12 @@ func (d *discovery) flagsFor(link job.Link) (flags store.Flags) {
 	isSeedList := from.isFeed && (from.Depth() == 0 || from.Flags.Has(store.Listed) && admission.IsIndex(from.URL))
 	isEntry := place == placeFeedEntry || place == placeSitemapEntry || place == placeSitemap && from.isSitemapIndex ||
 		place == placeFeed
-	isPartOfFeed := link.Target.IsPart() && link.Target.Site() == from.Address.Site()
+	isPartOfFeed := link.Target.IsPart() && link.Target.Site() == from.Location.Site()
 	if isSeedList && isEntry || isPartOfFeed {
 		flags |= store.Listed
 	}
 	if place == placeFeed || place == placeSitemap {
-		mayAnnounce := d.Rules.InScope(from.Address) || from.isFeed && from.Flags.Has(store.Announced)
+		mayAnnounce := d.Rules.InScope(from.Location) || from.isFeed && from.Flags.Has(store.Announced)
 		if mayAnnounce && !d.Rules.InScope(link.Target) {
 			flags |= store.Announced
 		}
@@ -70,7 +70,7 @@ func admittedBy(u *store.URL) store.Flags {
 // keepFeedText stores what the feed says of a URL. A page that was refused or empty gets another try with its text.
 func (d *discovery) keepFeedText(u *store.URL) {
 	text := d.feedTexts[u.Candidate.GetUrl()]
-	if text == "" || u.Flags.Has(store.HasFeedText) || !d.isPublishersFeed(u.Address) {
+	if text == "" || u.Flags.Has(store.HasFeedText) || !d.isPublishersFeed(u.Location) {
 		return
 	}
 	if u.Flags.Has(store.Textless) && job.HasBody(text) {
@@ -88,7 +88,7 @@ func (d *discovery) isPublishersFeed(story weburl.URL) bool {
 		page, err := weburl.Parse(s.GetParentUrl())
 		return err == nil && s.GetPlace() == placeFeed && page.Site() == story.Site()
 	}
-	return d.from.Address.Site() == story.Site() || slices.ContainsFunc(d.from.Candidate.GetSightings(), announces)
+	return d.from.Location.Site() == story.Site() || slices.ContainsFunc(d.from.Candidate.GetSightings(), announces)
 }
 
 // setFeedText removes a URL's text if it is given "".
@@ -106,7 +106,7 @@ func (b *builder) setFeedText(u *store.URL, text string) {
 
 // passOnFeedText lets a feed's entry follow a redirect that only respells the URL. One to a consent page does not.
 func (r redirect) passOnFeedText(target *store.URL) {
-	from, to := r.entry.Address, target.Address
+	from, to := r.entry.Location, target.Location
 	if from.Site() == to.Site() && strings.TrimSuffix(from.Path, "/") == strings.TrimSuffix(to.Path, "/") {
 		r.copyFeedText(target)
 	}

@@ -46,7 +46,7 @@ func parentOf(page *store.URL, result *job.Result) parent {
 		relevance: result.Verdict.GetRelevance(),
 		depth:     page.Depth() + 1,
 		hops:      page.Candidate.GetHopsSinceHit() + 1,
-		isListing: result.Story == nil || page.Address.IsFrontPage(),
+		isListing: result.Story == nil || page.Location.IsFrontPage(),
 	}
 	switch {
 	case result.Reason == reason.Feed: // a feed stands for the links of the page that announced it

@@ -21,7 +21,7 @@ import (
 type firstVisit struct{ page }
 
 func (v firstVisit) decide() {
-	if v.entry.Flags.Has(store.PassedThrough) && v.Result.Page != nil && !v.Rules.InScope(v.entry.Address) {
+	if v.entry.Flags.Has(store.PassedThrough) && v.Result.Page != nil && !v.Rules.InScope(v.entry.Location) {
 		v.endPassage()
 		return
 	}
@@ -104,9 +104,9 @@ func (v firstVisit) giveReason() {
 	}
 }
 
-func (v firstVisit) takeStory(article *store.Judged) {
+func (v firstVisit) takeStory(article *store.Article) {
 	entry := v.entry
-	if entry.Flags.Has(store.Announced) && !entry.Flags.Has(store.Listed) && !v.Rules.InScope(entry.Address) {
+	if entry.Flags.Has(store.Announced) && !entry.Flags.Has(store.Listed) && !v.Rules.InScope(entry.Location) {
 		setReason(entry, reason.NotArticle, "it was announced as a feed, and is on none of the seeds' sites")
 		return
 	}
@@ -136,11 +136,11 @@ func (v firstVisit) noteYield(found *discovery) {
 	isShell := entry.Reason == reason.NeedsJavaScript && len(found.leads) == 0
 	switch y := v.change.Yield; {
 	case y == nil && isDead:
-		v.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.DeadLink}
+		v.change.Yield = &admission.Yield{URL: entry.Location, Gain: admission.DeadLink}
 	case y == nil && result.Page != nil && result.Story == nil && !isShell:
-		v.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.NoStory, Leads: found.leads}
+		v.change.Yield = &admission.Yield{URL: entry.Location, Gain: admission.NoStory, Leads: found.leads}
 	case y != nil && y.Gain == admission.NewArticle &&
-		(entry.Flags.Has(store.Probe) || v.Rules.Traps.Dropped(y.Address)):
+		(entry.Flags.Has(store.Probe) || v.Rules.Traps.Dropped(y.URL)):
 		v.reopenNeighbours(entry)
 	}
 }
@@ -193,7 +193,7 @@ func (v firstVisit) planLaterVisit(visits *store.Revisit) {
 	case entry.Depth() == 0 && slices.Contains(reason.WorthWarning(), entry.Reason):
 		visits.Listing, visits.Anchor = true, true
 		visits.Failures++
-		sources.NoteFailure(v.site, entry.ID, entry.Address.String()+": "+reason.InWords(entry.Reason, entry.Detail))
+		sources.NoteFailure(v.site, entry.ID, entry.Location.String()+": "+reason.InWords(entry.Reason, entry.Detail))
 		if !watching { // the next run takes up failed URLs anyway
 			return
 		}

@@ -78,18 +78,18 @@ func (s searchForms) firstAsked() weburl.URL {
 			return first
 		}
 	}
-	return s.entry.Address
+	return s.entry.Location
 }
 
 // redirectGoesOn is true of a redirect whose target on the same site is still to be fetched.
 func (s searchForms) redirectGoesOn() bool {
 	return slices.ContainsFunc(s.change.URLs, func(u *store.URL) bool {
-		return u.Waiting() && u.Address.Site() == s.site.Name
+		return u.Waiting() && u.Location.Site() == s.site.Name
 	})
 }
 
 func (s searchForms) observe(prober *forms.Prober) (others []job.Link) {
-	url, result := s.entry.Address, s.Result
+	url, result := s.entry.Location, s.Result
 	if result.Page == nil && result.Status != http.StatusNotFound {
 		prober.Fail()
 		return nil

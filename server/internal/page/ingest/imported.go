@@ -52,7 +52,7 @@ func (c Crawl) importedPage(v Visit) (*Change, error) {
 	p.entry, p.URLID, p.Planned = entry, entry.ID, p.history != nil
 	b.setPage(entry, v.Cost)
 	b.change.Spent = v.Spent
-	p.site = b.siteOf(entry.Address.Site())
+	p.site = b.siteOf(entry.Location.Site())
 	p.noteRequest()
 	if p.Planned && reason.WasRead(entry.Reason) {
 		laterVisit{page: p}.decide()
@@ -76,7 +76,7 @@ func (c Crawl) NotImported(urlID int64, now time.Time) (*Change, error) {
 	b.save(entry)
 	m := multipage{page{builder: b, entry: entry}}
 	if len(draft.Pages) > 0 || draft.Article.Page.GetPageNumber() > 1 {
-		m.cutShort(draft, entry.Address.String()+" was not imported")
+		m.cutShort(draft, entry.Location.String()+" was not imported")
 	} else {
 		m.finish(draft.Article, "")
 	}

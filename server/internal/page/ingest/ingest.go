@@ -64,7 +64,7 @@ func (c Crawl) Page(v Visit) (*Change, error) {
 	}
 	b.setPage(entry, v.Cost)
 	b.change.Spent = v.Spent
-	p := page{builder: b, Visit: v, entry: entry, site: b.siteOf(entry.Address.Site())}
+	p := page{builder: b, Visit: v, entry: entry, site: b.siteOf(entry.Location.Site())}
 	p.noteRequest()
 	if v.Planned || entry.Depth() == 0 || len(entry.Candidate.GetRedirects()) > 0 {
 		p.history = b.revisitOf(entry.ID)
@@ -123,12 +123,12 @@ func (p page) noteRequest() {
 // HostDown takes in that the host of a URL counts as down.
 func (c Crawl) HostDown(u *store.URL, why string) (*Change, error) {
 	b := c.newBuilder(time.Time{})
-	site, err := c.Records.Site(u.Address.Site())
+	site, err := c.Records.Site(u.Location.Site())
 	b.fail(err)
 	sources.NoteURL(site, u)
 	// A dead host of images or adverts is no failure of the site that it belongs to.
-	if u.Address.Origin() == site.Home || u.Depth() == 0 {
-		sources.NoteFailure(site, 0, u.Address.Host+": "+why)
+	if u.Location.Origin() == site.Home || u.Depth() == 0 {
+		sources.NoteFailure(site, 0, u.Location.Host+": "+why)
 		b.change.Sites = append(b.change.Sites, site)
 	}
 	return b.finish()

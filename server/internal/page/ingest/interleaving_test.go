@@ -47,16 +47,16 @@ func snapshot(c *Crawl) (rows []string) {
 	originals := map[string]int{}
 	for _, u := range c.All() {
 		fate := u.Reason
-		if article := Must(c.Session.JudgedAt(u.ID)); article != nil && article.Verdict.GetRelevant() {
+		if article := Must(c.Session.ArticleAt(u.ID)); article != nil && article.Verdict.GetRelevant() {
 			originals[article.Page.GetHeadline()] += int(store.Amendment{To: article}.Delivered())
 			fate = reason.Delivered
 		}
 		var links []string
 		for _, target := range Must(c.Session.URLs(Must(c.Session.Links(u.ID))...)) {
-			links = append(links, Short(target.Address))
+			links = append(links, Short(target.Location))
 		}
 		slices.Sort(links)
-		rows = append(rows, fmt.Sprint(Short(u.Address), " ", fate, " ", u.RedirectsTo, links))
+		rows = append(rows, fmt.Sprint(Short(u.Location), " ", fate, " ", u.RedirectsTo, links))
 	}
 	for headline, count := range originals {
 		rows = append(rows, fmt.Sprint(headline, " has originals: ", count))

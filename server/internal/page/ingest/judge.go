@@ -19,12 +19,12 @@ import (
 const maxZoneOffset = 14 * time.Hour
 
 // judge decides the fate of a new article.
-func judge(b *builder, entry *store.URL, article *store.Judged) {
+func judge(b *builder, entry *store.URL, article *store.Article) {
 	entry.Published = article.Story.Published
 	if takeAsMoved(b, entry, article) {
 		return
 	}
-	b.change.Yield = &admission.Yield{Address: entry.Address, Gain: admission.NewArticle}
+	b.change.Yield = &admission.Yield{URL: entry.Location, Gain: admission.NewArticle}
 	if refusal := b.Rules.Age(entry.Published); refusal.Refused() {
 		setReason(entry, refusal.Reason, refusal.Detail)
 		return
@@ -67,23 +67,23 @@ func judge(b *builder, entry *store.URL, article *store.Judged) {
 	}
 }
 
-func yieldOfCopy(entry *store.URL, article *store.Judged, original *store.Original) *admission.Yield {
+func yieldOfCopy(entry *store.URL, article *store.Article, original *store.Original) *admission.Yield {
 	if original.Site == article.Story.Site {
-		return &admission.Yield{Address: entry.Address, Gain: admission.Nothing}
+		return &admission.Yield{URL: entry.Location, Gain: admission.Nothing}
 	}
-	return &admission.Yield{Address: entry.Address, Gain: admission.WireCopy, Checksum: article.Story.Checksum}
+	return &admission.Yield{URL: entry.Location, Gain: admission.WireCopy, Checksum: article.Story.Checksum}
 }
 
 // wantPoints asks the scorer for an article's points, if it is on topic.
-func (b *builder) wantPoints(article *store.Judged) {
+func (b *builder) wantPoints(article *store.Article) {
 	if article.Verdict.GetRelevant() {
 		b.change.Unscored = article
 	}
 }
 
 // articleOf takes a result that has a story.
-func articleOf(entry *store.URL, result *job.Result, seenAt time.Time) *store.Judged {
-	article := &store.Judged{
+func articleOf(entry *store.URL, result *job.Result, seenAt time.Time) *store.Article {
+	article := &store.Article{
 		URLID:         entry.ID,
 		Page:          result.Page,
 		Story:         new(*result.Story),
@@ -101,7 +101,7 @@ func articleOf(entry *store.URL, result *job.Result, seenAt time.Time) *store.Ju
 	return article
 }
 
-func setDate(article *store.Judged, date time.Time, timeKnown bool) {
+func setDate(article *store.Article, date time.Time, timeKnown bool) {
 	article.Story.Published = date
 	article.Page = proto.CloneOf(article.Page)
 	article.Page.PublishedTimeKnown = timeKnown
@@ -109,7 +109,7 @@ func setDate(article *store.Judged, date time.Time, timeKnown bool) {
 
 // originalOf returns the article that another copies, or nil.
 // A relevant one is never hidden behind a copy that was rejected.
-func originalOf(b *builder, article *store.Judged) *store.Original {
+func originalOf(b *builder, article *store.Article) *store.Original {
 	relevant := article.Verdict.GetRelevant()
 	lookalikes, err := b.Records.Lookalikes(article.Story, relevant)
 	b.fail(err)
@@ -122,13 +122,13 @@ func originalOf(b *builder, article *store.Judged) *store.Original {
 }
 
 // isCopy goes by the fingerprints, and reads the other's text only where those leave room for doubt.
-func (b *builder) isCopy(article *store.Judged, other *store.Original) bool {
+func (b *builder) isCopy(article *store.Article, other *store.Original) bool {
 	story := article.Story
 	isAlike, mayBeCut := story.Copies(&other.Story), story.MayBeCutFrom(&other.Story)
 	if story.Checksum == other.Checksum || !isAlike && !mayBeCut {
 		return isAlike
 	}
-	stored := b.judgedAt(other.URLID)
+	stored := b.articleAt(other.URLID)
 	if stored == nil {
 		return isAlike
 	}

@@ -76,7 +76,7 @@ func (v laterVisit) noteLook() {
 func (v laterVisit) noteHealth() {
 	switch visits := v.history; {
 	case visits.Anchor && visits.Failures > 1:
-		why := v.entry.Address.String() + ": " + reason.InWords(v.Result.Reason, v.Result.Detail)
+		why := v.entry.Location.String() + ": " + reason.InWords(v.Result.Reason, v.Result.Detail)
 		sources.NoteFailure(v.site, v.entry.ID, why)
 	case visits.Listing && visits.Failures == 0 && !v.foundFresh():
 		sources.NoteQuiet(v.site, v.now, v.Schedule.Max)
@@ -101,7 +101,7 @@ func (v laterVisit) noteAbsence() {
 	if visits.Absences < revisit.MaxAbsences {
 		return
 	}
-	if stored := v.judgedAt(v.entry.ID); stored != nil {
+	if stored := v.articleAt(v.entry.ID); stored != nil {
 		amend(v.builder, v.entry, stored, Withdrawn(stored))
 	}
 	setReason(v.entry, reason.Retired, "gone on two visits in a row: "+reason.InWords(v.Result.Reason, v.Result.Detail))
@@ -137,7 +137,7 @@ func (v laterVisit) readAgain() {
 
 // readStory reports whether the article has been edited, as far as can be told without its further pages.
 func (v laterVisit) readStory() bool {
-	stored := v.judgedAt(v.entry.ID)
+	stored := v.articleAt(v.entry.ID)
 	if stored == nil {
 		return v.takeGrownStub()
 	}
@@ -165,13 +165,13 @@ func (v laterVisit) takeGrownStub() bool {
 }
 
 // takeEdit amends an article if the author has changed it. A paywall that now hides its text is no edit.
-func takeEdit(b *builder, entry *store.URL, read *store.Judged) bool {
-	stored := b.judgedAt(entry.ID)
+func takeEdit(b *builder, entry *store.URL, read *store.Article) bool {
+	stored := b.articleAt(entry.ID)
 	if stored == nil || entry.Reason == reason.Retired || read.Page.GetPartial() && !stored.Page.GetPartial() {
 		return false
 	}
 	was, is := stored.Page, read.Page
-	profile, err := b.Rules.Profile(entry.Address) // the first reading may have come before its boilerplate was known
+	profile, err := b.Rules.Profile(entry.Location) // the first reading may have come before its boilerplate was known
 	b.fail(err)
 	before := siteprofile.Strip(was.GetText(), profile.Boilerplate)
 	after := siteprofile.Strip(is.GetText(), profile.Boilerplate)
@@ -188,7 +188,7 @@ func takeEdit(b *builder, entry *store.URL, read *store.Judged) bool {
 
 // keepAgainstNewerModel keeps a moved or lightly edited article on topic if only what has been learnt since disagrees.
 // Learning takes nothing back. A relevance of zero is the user's own condition failing, which does count.
-func keepAgainstNewerModel(stored, read *store.Judged) {
+func keepAgainstNewerModel(stored, read *store.Article) {
 	was, is := stored.Verdict, read.Verdict
 	isNewerModel := read.TopicRevision != stored.TopicRevision && is.GetRelevance() > 0
 	if was.GetRelevant() && !is.GetRelevant() && isNewerModel && read.Story.Copies(stored.Story) {
@@ -199,7 +199,7 @@ func keepAgainstNewerModel(stored, read *store.Judged) {
 }
 
 // isRedated is false of a page that dates itself by the clock: as now, or as so many days ago.
-func isRedated(stored, read *store.Judged, now time.Time) bool {
+func isRedated(stored, read *store.Article, now time.Time) bool {
 	was, is := stored.Story.Published, read.Story.Published
 	switch shift := is.Sub(was).Abs(); {
 	case was.IsZero() || is.IsZero():

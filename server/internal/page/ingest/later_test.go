@@ -51,7 +51,7 @@ func TestTheOldestCopyTakesThePlaceOfARetractedArticle(t *testing.T) {
 	c.Visit("/a", Status(404))
 	c.Visit("/a", Status(404))
 	fates{"/a": reason.Retired, "/b": reason.Delivered, "/c": reason.Duplicate}.check(t, c)
-	b, copied := Must(c.Session.JudgedAt(c.Find("/b").ID)), Must(c.Session.JudgedAt(c.Find("/c").ID))
+	b, copied := Must(c.Session.ArticleAt(c.Find("/b").ID)), Must(c.Session.ArticleAt(c.Find("/c").ID))
 	if copied.DuplicateOf != b.ID || Must(c.Session.Site("farm.test")).Articles != 1 {
 		t.Errorf("the last copy is one of %d, want %d", copied.DuplicateOf, b.ID)
 	}
@@ -69,12 +69,12 @@ func TestOnlyTheNewLinksOfAListingAreFresh(t *testing.T) {
 func TestRejudgingSparesAnArticleThatWasEditedMeanwhile(t *testing.T) {
 	c := New(Open(t), nil)
 	c.Run(Web{"/": Listing("/a"), "/a": Article("a")})
-	read := Must(c.Session.JudgedAt(c.Find("/a").ID))
+	read := Must(c.Session.ArticleAt(c.Find("/a").ID))
 	c.Visit("/a", Article("b"))
 	c.Take(c.Rejudge(read, ingest.Withdrawn(read), c.Now))
 	fates{"/a": reason.Delivered}.check(t, c)
 
-	read = Must(c.Session.JudgedAt(c.Find("/a").ID))
+	read = Must(c.Session.ArticleAt(c.Find("/a").ID))
 	c.Take(c.Rejudge(read, ingest.Withdrawn(read), c.Now))
 	fates{"/a": reason.NotArticle}.check(t, c)
 }

@@ -34,10 +34,10 @@ func (p page) profile() *store.Profile {
 	if p.change.Profile != nil {
 		return p.change.Profile
 	}
-	profile, isPending := p.Records.profiles.get(admission.ProfileHost(p.entry.Address))
+	profile, isPending := p.Records.profiles.get(admission.ProfileHost(p.entry.Location))
 	if !isPending {
 		var err error
-		profile, err = p.Rules.Profile(p.entry.Address)
+		profile, err = p.Rules.Profile(p.entry.Location)
 		p.fail(err)
 	}
 	return new(*profile)
@@ -47,7 +47,7 @@ func (p page) profile() *store.Profile {
 func (v firstVisit) learnSite() {
 	result, profile := v.Result, v.profile()
 	changed := v.noteList(profile)
-	if v.isProvenPost() && profile.LearnPost(v.entry.Address, result.Layout) {
+	if v.isProvenPost() && profile.LearnPost(v.entry.Location, result.Layout) {
 		changed = true
 		v.reopenLikePosts(profile)
 	}
@@ -82,7 +82,7 @@ func (v firstVisit) noteList(profile *store.Profile) bool {
 	for _, u := range v.change.URLs {
 		switch {
 		case !u.Waiting():
-		case u.Flags.Has(store.NamedAsPost) && admission.ProfileHost(u.Address) == profile.Host:
+		case u.Flags.Has(store.NamedAsPost) && admission.ProfileHost(u.Location) == profile.Host:
 			named++
 		case profile.ListID == 0 && u.SeenIn(placeFeed):
 			profile.ListID = u.ID
@@ -99,12 +99,12 @@ func (v firstVisit) noteList(profile *store.Profile) bool {
 
 // reopenLikePosts has the pages fetched again that were turned down before their kind of post was known.
 func (v firstVisit) reopenLikePosts(profile *store.Profile) {
-	unlike, err := v.Records.db.UnlikePosts(v.entry.Address.Origin(), maxReopened)
+	unlike, err := v.Records.db.UnlikePosts(v.entry.Location.Origin(), maxReopened)
 	v.fail(err)
 	for _, stored := range unlike {
 		layout, err := v.Records.db.LayoutAt(stored.ID)
 		v.fail(err)
-		if !profile.Resembles(stored.Address, layout) {
+		if !profile.Resembles(stored.Location, layout) {
 			continue
 		}
 		if u := v.urlByID(stored.ID); u != nil && u.Reason == reason.UnlikePosts {

@@ -22,13 +22,13 @@ func (r redirect) noteMove(target *store.URL) {
 	}
 	if target.Waiting() {
 		target.Flags |= store.MovedHere
-	} else if found := r.judgedAt(target.ID); found != nil && target.Reason != reason.Retired {
+	} else if found := r.articleAt(target.ID); found != nil && target.Reason != reason.Retired {
 		moveArticle(r.builder, r.chain[0], target, found)
 	}
 }
 
 // takeAsMoved reports whether a new article is one that the crawl had under an earlier URL.
-func takeAsMoved(b *builder, entry *store.URL, read *store.Judged) bool {
+func takeAsMoved(b *builder, entry *store.URL, read *store.Article) bool {
 	chain, movedHere := entry.Candidate.GetRedirects(), entry.Flags.Has(store.MovedHere)
 	entry.Flags &^= store.MovedHere
 	return movedHere && len(chain) > 0 && moveArticle(b, chain[0], entry, read)
@@ -36,7 +36,7 @@ func takeAsMoved(b *builder, entry *store.URL, read *store.Judged) bool {
 
 // moveArticle updates the article of an old URL to what was read at a new one, if that is the same story.
 // If it has been stored there in its own right, that version is withdrawn.
-func moveArticle(b *builder, oldURL string, entry *store.URL, read *store.Judged) bool {
+func moveArticle(b *builder, oldURL string, entry *store.URL, read *store.Article) bool {
 	old, stored := articleOfURL(b, oldURL)
 	isStored := read.ID != 0
 	if stored == nil || stored.DuplicateOf != 0 || !isSameStory(stored, read) || isStored && !stored.Delivered() {
@@ -56,8 +56,8 @@ func moveArticle(b *builder, oldURL string, entry *store.URL, read *store.Judged
 		b.plan(revisit.New(entry, b.now))
 	}
 
-	setReason(old, reason.Redirected, "to "+entry.Address.String())
-	old.RedirectsTo = entry.Address
+	setReason(old, reason.Redirected, "to "+entry.Location.String())
+	old.RedirectsTo = entry.Location
 	b.save(old)
 	if visits := b.revisitOf(old.ID); visits != nil {
 		visits.DueAt = time.Time{}
@@ -66,7 +66,7 @@ func moveArticle(b *builder, oldURL string, entry *store.URL, read *store.Judged
 	return true
 }
 
-func articleOfURL(b *builder, raw string) (*store.URL, *store.Judged) {
+func articleOfURL(b *builder, raw string) (*store.URL, *store.Article) {
 	url, err := weburl.Parse(raw)
 	if err != nil {
 		return nil, nil
@@ -75,10 +75,10 @@ func articleOfURL(b *builder, raw string) (*store.URL, *store.Judged) {
 	if u == nil || !reason.WasRead(u.Reason) || u.Reason == reason.Retired {
 		return nil, nil
 	}
-	return u, b.judgedAt(u.ID)
+	return u, b.articleAt(u.ID)
 }
 
-func isSameStory(a, b *store.Judged) bool {
+func isSameStory(a, b *store.Article) bool {
 	sameHeadline := a.Page.GetHeadline() != "" && !dedup.Edited(a.Page.GetHeadline(), b.Page.GetHeadline())
 	return sameHeadline || a.Story.Similarity(&b.Story.Fingerprint) >= leastMovedSimilarity
 }

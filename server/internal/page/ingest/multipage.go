@@ -28,7 +28,7 @@ const (
 type multipage struct{ page }
 
 // begin takes the article of the first page.
-func (m multipage) begin(article *store.Judged) {
+func (m multipage) begin(article *store.Article) {
 	m.goOn(&store.Draft{Article: article, Pages: []int64{m.entry.ID}})
 }
 
@@ -39,7 +39,7 @@ func (m multipage) add(waiting *store.Draft) {
 	case m.entry.Reason == reason.Redirected:
 		m.ask(m.entry.RedirectsTo, draft)
 	case m.Result.Story == nil:
-		m.cutShort(draft, m.entry.Address.String()+": "+reason.InWords(m.entry.Reason, m.entry.Detail))
+		m.cutShort(draft, m.entry.Location.String()+": "+reason.InWords(m.entry.Reason, m.entry.Detail))
 	case strings.Contains(draft.Article.Page.GetText(), m.Result.Page.GetText()):
 		// The site shows one page for any number.
 		m.finish(draft.Article, "")
@@ -86,7 +86,7 @@ func (m multipage) cutShort(draft *store.Draft, why string) {
 }
 
 // finish judges a new article, or compares a known one with its stored version.
-func (m multipage) finish(article *store.Judged, note string) {
+func (m multipage) finish(article *store.Article, note string) {
 	owner := m.urlByID(article.URLID)
 	if owner == nil {
 		return
@@ -104,7 +104,7 @@ func (m multipage) finish(article *store.Judged, note string) {
 	}
 }
 
-func asPartial(article *store.Judged) *store.Judged {
+func asPartial(article *store.Article) *store.Article {
 	partial := *article
 	partial.Page = proto.CloneOf(article.Page)
 	partial.Page.Partial = true
@@ -112,7 +112,7 @@ func asPartial(article *store.Judged) *store.Judged {
 }
 
 // joined is an article with one more page. Its verdict is that of its most relevant page.
-func joined(article *store.Judged, next *job.Result) *store.Judged {
+func joined(article *store.Article, next *job.Result) *store.Article {
 	whole := *article
 	page := proto.CloneOf(article.Page)
 	page.Text += "\n" + withoutRepeatedOpening(page.GetText(), next.Page.GetText(), "\n")

@@ -49,7 +49,7 @@ func wantParts(t *testing.T, c *Crawl, partial bool, parts ...int) {
 	for _, n := range parts {
 		want = append(want, Text(fmt.Sprint("part ", n)))
 	}
-	page := Must(c.Session.JudgedAt(c.Find("/s").ID)).Page
+	page := Must(c.Session.ArticleAt(c.Find("/s").ID)).Page
 	if !slices.Equal(strings.Split(page.GetText(), "\n"), want) || page.GetPartial() != partial {
 		t.Errorf("got %d lines and partial %v, want parts %v and %v", strings.Count(page.GetText(), "\n")+1, page.GetPartial(), parts, partial)
 	}
@@ -83,7 +83,7 @@ func TestAnArticleOverSeveralPagesIsDeliveredOnce(t *testing.T) {
 			events := slices.DeleteFunc(c.Events(), func(event string) bool { return strings.HasSuffix(event, "copy") })
 			wantList(t, "events", events, "NEW /s")
 			if pending := c.All(reason.Pending); len(pending) > 0 {
-				t.Errorf("%s is still pending", pending[0].Address)
+				t.Errorf("%s is still pending", pending[0].Location)
 			}
 		})
 	}
@@ -111,7 +111,7 @@ func TestALaterPageStandsInIfTheFirstCannotBeHad(t *testing.T) {
 	c := New(Open(t), nil)
 	c.Run(inParts(2, Web{"/": Listing("/s/2"), "/s": Status(404)}))
 	wantList(t, "events", c.Events(), "NEW /s/2")
-	if !Must(c.Session.JudgedAt(c.Find("/s/2").ID)).Page.GetPartial() {
+	if !Must(c.Session.ArticleAt(c.Find("/s/2").ID)).Page.GetPartial() {
 		t.Error("it is not marked partial")
 	}
 }

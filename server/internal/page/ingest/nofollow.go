@@ -11,7 +11,7 @@ import (
 // which many put on their pagers. It still holds if the whole page says so, or if the link may do something: when it
 // only adds parameters to a story's URL, as for sharing or voting, or when the crawl is logged in to the site.
 func (p page) forbids(link job.Link) bool {
-	own, target := p.entry.Address, link.Target
+	own, target := p.entry.Location, link.Target
 	switch {
 	case !link.GetNofollow():
 		return false

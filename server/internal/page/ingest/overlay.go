@@ -100,19 +100,19 @@ func (o *Overlay) Add(c *Change) {
 func (o *Overlay) addURL(u *store.URL, by *Change) {
 	stored := *u
 	stored.Stored = true
-	o.urls.put(u.Address, &stored, by)
-	o.urlsByID.put(u.ID, u.Address, by)
+	o.urls.put(u.Location, &stored, by)
+	o.urlsByID.put(u.ID, u.Location, by)
 	o.seen.remember(u)
 }
 
 // Release forgets a change that has been written. Changes are released in the order in which they were added.
 func (o *Overlay) Release(c *Change) {
 	for _, u := range c.URLs {
-		o.urls.release(u.Address, c)
+		o.urls.release(u.Location, c)
 		o.urlsByID.release(u.ID, c)
 	}
 	if page := c.Page; page != nil {
-		o.urls.release(page.Address, c)
+		o.urls.release(page.Location, c)
 		o.urlsByID.release(page.ID, c)
 		o.links.release(page.ID, c)
 		o.revisits.release(page.ID, c)
@@ -185,7 +185,7 @@ func (o *Overlay) FindURLs(urls []weburl.URL) ([]*store.URL, error) {
 	}
 	stored, err := o.db.FindURLs(others)
 	for i, url := range urls {
-		if len(stored) > 0 && stored[0].Address == url {
+		if len(stored) > 0 && stored[0].Location == url {
 			found[i], stored = stored[0], stored[1:]
 			o.seen.remember(found[i])
 		}

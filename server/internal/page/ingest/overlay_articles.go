@@ -15,12 +15,12 @@ type pendingArticles struct {
 
 // pendingArticle lacks the scorer's points.
 type pendingArticle struct {
-	store.Judged
+	store.Article
 	copyKeys []int64
 }
 
-func (p pendingArticles) add(article *store.Judged, by *Change) {
-	pending := pendingArticle{Judged: *article}
+func (p pendingArticles) add(article *store.Article, by *Change) {
+	pending := pendingArticle{Article: *article}
 	if article.Findable() {
 		pending.copyKeys = store.CopyKeys(article.Story, article.Verdict.GetRelevant())
 	}
@@ -33,21 +33,21 @@ func (p pendingArticles) has(id int64) bool {
 }
 
 // matching returns copies of those that pass a test.
-func (p pendingArticles) matching(test func(*pendingArticle) bool) (found []*store.Judged) {
+func (p pendingArticles) matching(test func(*pendingArticle) bool) (found []*store.Article) {
 	for _, pending := range p.layer {
 		if test(&pending.value) {
-			found = append(found, new(pending.value.Judged))
+			found = append(found, new(pending.value.Article))
 		}
 	}
 	return found
 }
 
-// JudgedAt returns the article that was found at a URL, or nil. Its page, story and verdict must not be changed.
-func (o *Overlay) JudgedAt(urlID int64) (*store.Judged, error) {
+// ArticleAt returns the article that was found at a URL, or nil. Its page, story and verdict must not be changed.
+func (o *Overlay) ArticleAt(urlID int64) (*store.Article, error) {
 	if found := o.articles.matching(func(a *pendingArticle) bool { return a.URLID == urlID }); len(found) > 0 {
 		return found[0], nil
 	}
-	stored, err := o.db.JudgedAt(urlID)
+	stored, err := o.db.ArticleAt(urlID)
 	if stored != nil && o.articles.has(stored.ID) { // it is on its way to another URL
 		return nil, err
 	}
@@ -55,12 +55,12 @@ func (o *Overlay) JudgedAt(urlID int64) (*store.Judged, error) {
 }
 
 // CopiesOf lists the on-topic duplicates of an article, the oldest first.
-func (o *Overlay) CopiesOf(id int64) ([]*store.Judged, error) {
+func (o *Overlay) CopiesOf(id int64) ([]*store.Article, error) {
 	copies, err := o.db.CopiesOf(id)
-	copies = slices.DeleteFunc(copies, func(a *store.Judged) bool { return o.articles.has(a.ID) })
+	copies = slices.DeleteFunc(copies, func(a *store.Article) bool { return o.articles.has(a.ID) })
 	isCopy := func(a *pendingArticle) bool { return a.DuplicateOf == id && a.Verdict.GetRelevant() }
 	copies = append(copies, o.articles.matching(isCopy)...)
-	slices.SortFunc(copies, func(a, b *store.Judged) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(copies, func(a, b *store.Article) int { return cmp.Compare(a.ID, b.ID) })
 	return copies, err
 }
 

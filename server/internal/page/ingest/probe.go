@@ -17,7 +17,7 @@ const (
 
 // reopenNeighbours gives a try to the trapped URLs that sort next to a new article's. Each new one reopens more.
 func (b *builder) reopenNeighbours(paid *store.URL) {
-	origin, path := paid.Address.Origin(), paid.Address.Path+paid.Address.Query
+	origin, path := paid.Location.Origin(), paid.Location.Path+paid.Location.Query
 	before, err := b.Records.db.TrappedBefore(origin, path, reopenedNeighbours)
 	b.fail(err)
 	after, err := b.Records.db.TrappedAfter(origin, path, reopenedNeighbours)
@@ -51,7 +51,7 @@ func (v laterVisit) probeIfDue() {
 	v.fail(err)
 	visits.ProbedAt, visits.ProbeAfter = v.now, ""
 	for _, u := range candidates {
-		top, _, _ := strings.Cut(u.Address.Path[1:], "/")
+		top, _, _ := strings.Cut(u.Location.Path[1:], "/")
 		if top == "" {
 			top = "?"
 		}

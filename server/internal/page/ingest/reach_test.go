@@ -145,7 +145,7 @@ func TestAFreshLinkOrAFeedsEntryIsTriedAndReopensItsGroup(t *testing.T) {
 		},
 	} {
 		c := trapped(t)
-		visit(c, Short(c.All(reason.Trap)[9].Address))
+		visit(c, Short(c.All(reason.Trap)[9].Location))
 		c.Run(Web{"*": anyArticle})
 		if traps := c.All(reason.Trap); len(traps) > 0 {
 			t.Errorf("%s: %d traps are left", name, len(traps))
@@ -185,7 +185,7 @@ func TestAFeedsTextIsKeptForItsPublishersStoriesUntilTheyAreFetched(t *testing.T
 	withText := func() (refs []string) {
 		for _, u := range c.All() {
 			if Must(c.Session.FeedText(u.ID)) != "" && u.Waiting() == u.Flags.Has(store.HasFeedText) {
-				refs = append(refs, Short(u.Address))
+				refs = append(refs, Short(u.Location))
 			}
 		}
 		return refs
@@ -210,7 +210,7 @@ func TestSinceGoesByTheDatesInURLsAndListings(t *testing.T) {
 	frontier.PutRecentFirst(waiting, c.Rules.Since())
 	var got []string
 	for _, u := range waiting {
-		got = append(got, fmt.Sprint(Short(u.Address), " ", u.Priority))
+		got = append(got, fmt.Sprint(Short(u.Location), " ", u.Priority))
 	}
 	wantList(t, "priorities", got, "/2026/02/beans 0.6", "/2026/02/27/peas 0.6", "/news/2014/ 0.2", "/recent 0.6", "/stale 0", "/page/2/ 0")
 	if date := admission.LikelyDate(c.Find("/page/2/")); !strings.HasPrefix(date.String(), "2026-01-05") {

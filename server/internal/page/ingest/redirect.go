@@ -43,7 +43,7 @@ func followRedirect(p page) (problem string) {
 		return fmt.Sprintf("a loop, or more than %d redirects, from %s", maxRedirects, r.chain[0])
 	case r.to.Len() > int(p.Rules.Settings().GetMaxUrlLength()):
 		return "redirects to a URL longer than max_url_length"
-	case url != p.entry.Address:
+	case url != p.entry.Location:
 		r.toOther(url)
 	case reason.WasRead(p.entry.Reason):
 		r.repeatVisit(p.entry)
@@ -103,7 +103,7 @@ func (r redirect) toOther(url weburl.URL) {
 // mayComeBack is true of a temporary redirect out of scope that looks like a trip for a cookie: its parameters say
 // where to return. A counter of clicks has its target in its own parameters instead.
 func (r redirect) mayComeBack(url weburl.URL) bool {
-	isCounter := strings.Contains(r.entry.Address.Query, url.Site())
+	isCounter := strings.Contains(r.entry.Location.Query, url.Site())
 	return !r.Result.MovedForGood() && r.entry.Depth() > 0 && !r.Rules.InScope(url) && url.Query != "" && !isCounter
 }
 
@@ -111,7 +111,7 @@ func (r redirect) mayComeBack(url weburl.URL) bool {
 func (v firstVisit) endPassage() {
 	v.entry.Flags &^= store.PassedThrough
 	setReason(v.entry, reason.OutOfScope, "")
-	v.change.Yield = &admission.Yield{Address: v.entry.Address, Gain: admission.Nothing}
+	v.change.Yield = &admission.Yield{URL: v.entry.Location, Gain: admission.Nothing}
 }
 
 func (r redirect) enqueue(target *store.URL) {

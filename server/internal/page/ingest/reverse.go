@@ -26,7 +26,7 @@ type Reversal struct {
 // Reverse delivers or retracts an article, unless the crawl has done so since, or has no budget for it.
 func (c Crawl) Reverse(r Reversal, now time.Time) (*Change, error) {
 	b := c.newBuilder(now)
-	entry, stored := b.urlByID(r.URLID), b.judgedAt(r.URLID)
+	entry, stored := b.urlByID(r.URLID), b.articleAt(r.URLID)
 	isRelevant := r.Verdict.GetRelevant()
 	if entry == nil || stored == nil || entry.Reason == reason.Retired || stored.Verdict.GetRelevant() == isRelevant {
 		return b.finish()
@@ -51,7 +51,7 @@ func (c Crawl) Reverse(r Reversal, now time.Time) (*Change, error) {
 	return b.finish()
 }
 
-func hasRoomFor(b *builder, article *store.Judged) bool {
+func hasRoomFor(b *builder, article *store.Article) bool {
 	limit := b.Rules.Settings().GetMaxArticles()
 	return (limit == 0 || b.Records.Delivered() < limit) && !b.Rules.SiteBudget(b.siteOf(article.Story.Site)).Refused()
 }
@@ -79,7 +79,7 @@ func refocusListing(b *builder, urlID int64) {
 	}
 }
 
-func markedOutcome(entry *store.URL, article *store.Judged) *pluginv1.Outcome {
+func markedOutcome(entry *store.URL, article *store.Article) *pluginv1.Outcome {
 	return &pluginv1.Outcome{
 		Candidate: entry.Candidate,
 		Reason:    entry.Reason,
@@ -106,7 +106,7 @@ func AsMarked(verdict *furrowv1.Verdict, relevant bool) *furrowv1.Verdict {
 }
 
 // obeyMark applies the user's mark on a URL, if there is one, to a new version of an article.
-func obeyMark(b *builder, url string, article *store.Judged) {
+func obeyMark(b *builder, url string, article *store.Article) {
 	mark, err := b.Records.db.MarkAt(url)
 	b.fail(err)
 	if mark != nil && !article.Retired {

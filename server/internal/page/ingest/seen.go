@@ -57,7 +57,7 @@ func (s *seenURLs) put(url weburl.URL, known seenURL) {
 // remember notes a URL, unless it is kept out for a reason that another link could lift.
 func (s *seenURLs) remember(u *store.URL) {
 	if !linkCanAdmit(u) {
-		s.put(u.Address, seenURL{
+		s.put(u.Location, seenURL{
 			id:         u.ID,
 			depth:      uint16(min(u.Depth(), math.MaxUint16)),
 			waiting:    u.Waiting(),
@@ -66,7 +66,7 @@ func (s *seenURLs) remember(u *store.URL) {
 			textless:   u.Flags.Has(store.Textless),
 		})
 	} else if s.recent != nil {
-		key := maphash.Comparable(s.seed, u.Address)
+		key := maphash.Comparable(s.seed, u.Location)
 		delete(s.recent, key)
 		delete(s.older, key)
 	}

@@ -12,8 +12,8 @@ const guessPriority = 0.1
 // guessSitemap tries the usual place, but only for a site that the user or its own yield has chosen.
 func (d *discovery) guessSitemap(site *store.Site) {
 	from := d.from
-	isChosen := from.Depth() == 0 || from.Address.IsFrontPage() && site.Watched()
-	url := from.Address.FrontPage()
+	isChosen := from.Depth() == 0 || from.Location.IsFrontPage() && site.Watched()
+	url := from.Location.FrontPage()
 	url.Path = "/sitemap.xml"
 	if !isChosen || !from.isListing || from.isFeed || d.urlAt(url) != nil {
 		return

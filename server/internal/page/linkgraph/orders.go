@@ -35,8 +35,8 @@ func Order(strategy string, e Expansion) {
 			u.Credit += damping * e.Page.Credit / float64(e.Outdegree)
 			Reorder(strategy, u)
 		case settings.PathAscending:
-			if isAncestor(u.Address, e.Page.Address) { // the nearest first
-				u.Priority = 1 - 0.4/float64(strings.Count(u.Address.Path, "/"))
+			if isAncestor(u.Location, e.Page.Location) { // the nearest first
+				u.Priority = 1 - 0.4/float64(strings.Count(u.Location.Path, "/"))
 			} else {
 				u.Priority = max(u.Priority, byDepth(u))
 			}

@@ -125,7 +125,7 @@ func (r *rig) add(ref string, page crawltest.Page) error {
 }
 
 func (r *rig) points(ref string) *furrowv1.ScorePart {
-	return crawltest.Must(r.Session.JudgedAt(r.Find(ref).ID)).Score[0]
+	return crawltest.Must(r.Session.ArticleAt(r.Find(ref).ID)).Score[0]
 }
 
 // barrier gives a headline that holds the scorer up, and a function that waits until it has.

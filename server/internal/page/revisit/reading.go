@@ -19,21 +19,21 @@ const maxValidatorBytes = 200
 
 // New returns the record of a page that has been visited once.
 func New(u *store.URL, now time.Time) *store.Revisit {
-	return &store.Revisit{URLID: u.ID, Origin: u.Address.Origin(), Site: u.Address.Site(), VisitedAt: now}
+	return &store.Revisit{URLID: u.ID, Origin: u.Location.Origin(), Site: u.Location.Site(), VisitedAt: now}
 }
 
 // NoteReading takes in what a page says of itself.
 func NoteReading(page *store.Revisit, u *store.URL, result *job.Result) {
 	noteValidators(page, result)
 	isStory := result.Page.GetKind() == furrowv1.PageKind_PAGE_KIND_ARTICLE || u.Reason == reason.Delivered
-	page.Listing = page.Listing || !isStory && !page.Stub || u.Address.IsFrontPage()
+	page.Listing = page.Listing || !isStory && !page.Stub || u.Location.IsFrontPage()
 	if !page.Listing {
 		return
 	}
 	isIndex, hasLinks := result.Reason == reason.Feed, len(result.Links) > 0
 	page.Title = job.ClipTitle(result.Page.GetHeadline())
 	page.Feed = isIndex && hasLinks && result.Links[0].GetPlace() == furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY
-	page.Anchor = page.Anchor || u.Depth() == 0 || u.Address.IsFrontPage()
+	page.Anchor = page.Anchor || u.Depth() == 0 || u.Location.IsFrontPage()
 	page.Promising = page.Promising || hasLinks && (isIndex || result.Verdict.GetRelevant())
 	page.SafetyNet = page.SafetyNet || isIndex && isSafetyNet(u, page.VisitedAt)
 	noteStamps(page, result)
@@ -60,7 +60,7 @@ func IsStub(u *store.URL, result *job.Result, now time.Time) bool {
 	isOfNoKind := page.GetKind() == furrowv1.PageKind_PAGE_KIND_OTHER || page.GetKindUncertain()
 	isTooShort := u.Reason == reason.NotArticle && isOfNoKind
 	isRecent := u.Fresh || now.Sub(admission.LikelyDate(u)) < maxAge || now.Sub(u.Published) < maxAge
-	return (isShort || isTooShort) && isRecent && u.Depth() > 0 && !u.Address.IsFrontPage()
+	return (isShort || isTooShort) && isRecent && u.Depth() > 0 && !u.Location.IsFrontPage()
 }
 
 func noteValidators(page *store.Revisit, result *job.Result) {

@@ -24,12 +24,12 @@ const urlsPerCall = 2000
 type request struct {
 	outcome *pluginv1.Outcome
 	urls    []*store.URL
-	article *store.Judged
+	article *store.Article
 	model   *pluginv1.Model
 }
 
 // Points fills in the points of an article outside a running crawl.
-func Points(ctx context.Context, slot *pluginhost.Slot, article *store.Judged) error {
+func Points(ctx context.Context, slot *pluginhost.Slot, article *store.Article) error {
 	return slot.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
 		return request{article: article}.send(ctx, p)
 	})
@@ -79,7 +79,7 @@ func (r request) message() *pluginv1.ScoreRequest {
 	return message
 }
 
-func setPoints(article *store.Judged, parts []*furrowv1.ScorePart, scorer *furrowv1.PluginInfo) {
+func setPoints(article *store.Article, parts []*furrowv1.ScorePart, scorer *furrowv1.PluginInfo) {
 	others := article.Plugins[:min(len(article.Plugins), int(pluginset.Scorer))]
 	article.Plugins = append(slices.Clip(others), scorer)
 	article.Score = slices.DeleteFunc(parts, func(part *furrowv1.ScorePart) bool {

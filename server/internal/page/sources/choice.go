@@ -80,7 +80,7 @@ func RemoveSeeds(site *store.Site, gone []*store.URL, left []weburl.URL) {
 		}
 	}
 	for _, seed := range gone {
-		switch host := subdomainOf(seed.Address); {
+		switch host := subdomainOf(seed.Location); {
 		case len(left) == 0 && site.Status != blocked:
 			site.Status = dropped
 			if site.Hosts[host] == pinned {
@@ -89,8 +89,8 @@ func RemoveSeeds(site *store.Site, gone []*store.URL, left []weburl.URL) {
 		case host != "" && !hasSeed[host] && site.StatusOf(host) != blocked:
 			setHost(site, host, dropped)
 		}
-		leavesOrigin := !hasSeed[seed.Address.Origin()]
-		if leavesOrigin && len(left) > 0 && site.Home == seed.Address.Origin() {
+		leavesOrigin := !hasSeed[seed.Location.Origin()]
+		if leavesOrigin && len(left) > 0 && site.Home == seed.Location.Origin() {
 			site.Home = left[0].Origin()
 		}
 		forgetFailure(site, seed, leavesOrigin)
@@ -99,7 +99,7 @@ func RemoveSeeds(site *store.Site, gone []*store.URL, left []weburl.URL) {
 
 // forgetFailure clears a site's failure if that was the removed seed's, or its host's.
 func forgetFailure(site *store.Site, seed *store.URL, leavesOrigin bool) {
-	hostFails := site.FailingID == 0 && strings.HasPrefix(site.Failure, seed.Address.Host+": ")
+	hostFails := site.FailingID == 0 && strings.HasPrefix(site.Failure, seed.Location.Host+": ")
 	if site.FailingID == seed.ID || hostFails && leavesOrigin {
 		clearFailure(site)
 	}

@@ -127,7 +127,7 @@ func addWatchedPages(to *furrowv1.Source, pages []*store.Revisit, db store.Commi
 		}
 		pace, perDay := schedule.Pace(page)
 		to.WatchedPages = append(to.WatchedPages, &furrowv1.WatchedPage{
-			Url:         u.Address.String(),
+			Url:         u.Location.String(),
 			Title:       page.Title,
 			Feed:        page.Feed,
 			Pace:        pace,

@@ -51,7 +51,7 @@ func NoteRequest(site *store.Site, u *store.URL, result *job.Result, now time.Ti
 	}
 	switch {
 	case result.Reason == reason.BotChallenge && (site.Health != failing || site.Challenged):
-		NoteFailure(site, u.ID, u.Address.String()+": "+result.Detail)
+		NoteFailure(site, u.ID, u.Location.String()+": "+result.Detail)
 		site.Challenged, site.Health = true, failing
 	case answered && site.Failure != "" && isMended:
 		clearFailure(site)

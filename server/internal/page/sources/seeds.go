@@ -26,17 +26,17 @@ func loadSeedIndex(db *store.Store, crawlID int64) (*seedIndex, error) {
 	index := &seedIndex{db: db, crawlID: crawlID, bySite: map[string][]weburl.URL{}, feeds: map[string]store.Feed{}}
 	ids := map[weburl.URL]int64{}
 	for _, seed := range seeds {
-		ids[seed.Address] = seed.ID
+		ids[seed.Location] = seed.ID
 	}
 	next := map[weburl.URL]weburl.URL{}
 	for _, seed := range seeds {
 		if seed.RedirectsTo != (weburl.URL{}) && ids[seed.RedirectsTo.Normalize()] != 0 {
-			next[seed.Address] = seed.RedirectsTo.Normalize()
+			next[seed.Location] = seed.RedirectsTo.Normalize()
 		}
 	}
 	for _, seed := range seeds {
-		if isEnd(seed.Address, next, ids) {
-			index.bySite[seed.Address.Site()] = append(index.bySite[seed.Address.Site()], seed.Address)
+		if isEnd(seed.Location, next, ids) {
+			index.bySite[seed.Location.Site()] = append(index.bySite[seed.Location.Site()], seed.Location)
 		}
 	}
 	feeds, err := db.Feeds(crawlID)

@@ -33,7 +33,7 @@ func Promote(site *store.Site) bool {
 
 // NoteURL takes in that one of a site's URLs has been leased. A seed may have been redirected there.
 func NoteURL(site *store.Site, u *store.URL) {
-	site.Home = cmp.Or(site.Home, u.Address.Origin())
+	site.Home = cmp.Or(site.Home, u.Location.Origin())
 	if u.Depth() == 0 && site.Status == candidate {
 		site.Status = seeded
 	}
