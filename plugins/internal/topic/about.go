@@ -41,7 +41,8 @@ func checkSentence(sentence string) error {
 // SentenceWords gives the content words of a sentence, once each, as weak terms.
 // It leaves out those of an opening such as "Recent news about", which say nothing of the subject.
 func SentenceWords(sentence string) (words []Term) {
-	const opening = " news story stories article articles report reports coverage updates latest recent anything everything "
+	const opening = " news story stories article articles report reports coverage updates " +
+		"latest recent anything everything "
 	seen := map[uint64]bool{}
 	for _, token := range (&analysis.Analyzer{}).Tokens(sentence, analysis.Language("", sentence)) {
 		term := Term{Text: sentence[token.Start:token.End], Weight: 1}

@@ -14,6 +14,7 @@ import (
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/reason"
+	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -24,6 +25,9 @@ const (
 	sampleCharacters = 8000
 	maxModelBytes    = 64 << 20
 )
+
+// builtInSample is for a built-in topic. Its long list of terms leaves less to learn, and most crawls pay for its fits.
+const builtInSample = 400
 
 // fitAndStore gives the crawl, and the pass, a new revision.
 func (p *Pass) fitAndStore(ctx context.Context, final bool) error {
@@ -46,7 +50,11 @@ func (p *Pass) fit(ctx context.Context, further Marks) (*pluginv1.TopicRevision,
 	if err != nil {
 		return nil, err
 	}
-	request, err := sample(p.records(), further)
+	size := sampleArticles
+	if settings.Topic(p.Settings).GetBuiltin() != "" {
+		size = builtInSample
+	}
+	request, err := sample(p.records(), size, further)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +79,7 @@ func (p *Pass) fit(ctx context.Context, further Marks) (*pluginv1.TopicRevision,
 	return &pluginv1.TopicRevision{Number: model.GetRevision(), Model: model}, nil
 }
 
-func sample(db store.Committed, further Marks) (*pluginv1.FitRequest, error) {
+func sample(db store.Committed, size int, further Marks) (*pluginv1.FitRequest, error) {
 	stored, err := db.LatestMarks(sampleMarks)
 	if err != nil {
 		return nil, err
@@ -82,7 +90,7 @@ func sample(db store.Committed, further Marks) (*pluginv1.FitRequest, error) {
 		request.Sample = append(request.Sample, &pluginv1.SampledArticle{Document: document, Relevant: &mark.Relevant})
 		marked[mark.GetUrl()] = true
 	}
-	documents, err := db.Sample(sampleArticles, sampleCharacters)
+	documents, err := db.Sample(size, sampleCharacters)
 	for _, document := range documents {
 		if !marked[document.GetUrl()] {
 			request.Sample = append(request.Sample, &pluginv1.SampledArticle{Document: document})
