@@ -166,7 +166,7 @@ func TestTheLatestByPublicationComeFirstAndACopyIsFoundByItsSite(t *testing.T) {
 	site["/wire"] = retold("Wired", prose("w", 6)+structure+prose("x", 3), published("2020-02-01T12:00:00Z"))
 	site["http://wire.test/copy"] = site["/wire"]
 	e := expose(t, serve(t, site))
-	e.crawl("news", "--topic", "any", "--markdown")
+	e.crawl("news", "--topic", "any")
 	e.crawl("news", "--seed", "http://wire.test/copy")
 	b := openTab(t, e.page, "/articles?crawl=news")
 	b.enter("[rel=next]")
@@ -177,7 +177,7 @@ func TestTheLatestByPublicationComeFirstAndACopyIsFoundByItsSite(t *testing.T) {
 	b.open("/articles?crawl=news&site=wire.test")
 	b.shows(".facts", "a copy")
 	b.enter(".headline")
-	equal(t, "structure", b.texts("#text :is(h2, li:first-child, th)"),
+	equal(t, "structure", b.texts("#text :is(h2, li:first-child, tr:first-child td)"),
 		"Prices|Calves are dearer this year|Kind|Price")
 }
 

@@ -46,9 +46,12 @@ type Page struct {
 	Kind     PageKind
 	Headline string
 	// Text is the body: a paragraph or a table row on each line.
-	Text     string
-	Markdown string
-	Summary  string
+	Text string
+	// LineKinds has a letter for each line of Text: h for a heading, l for a list item, p for any other.
+	// It may be empty.
+	LineKinds string
+	Markdown  string
+	Summary   string
 	// Thumbnail is an absolute URL.
 	Thumbnail string
 	Authors   []string
@@ -207,6 +210,7 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 			Partial:            page.Partial,
 			NeedsJavascript:    page.NeedsJavaScript,
 			Markdown:           valid(page.Markdown),
+			LineKinds:          valid(page.LineKinds),
 			Images:             convert(page.Images, imageToWire),
 			TextSource:         furrowv1.TextSource(page.TextSource),
 			NextPageUrl:        valid(page.NextPageURL),

@@ -85,7 +85,7 @@ func crawlLines(c *furrowv1.Crawl) []string {
 	}
 	for _, l := range c.GetTopicLanguages() {
 		if words := l.GetWords(); len(words) > 0 {
-			lines = append(lines, wrap(fmt.Sprintf("words in %s: %s", l.GetLanguage(), strings.Join(words, ", ")), "  "))
+			lines = append(lines, wrap("words in "+l.GetLanguage()+": "+strings.Join(words, ", "), "  "))
 		}
 	}
 	for _, p := range c.GetProblems() {

@@ -88,7 +88,7 @@ func describe(
 	}
 	if !isListing || page.KindUncertain {
 		pictures := images.Find(doc, story)
-		page.Text, page.Images = story.PlainText(), images.Plain(pictures)
+		page.Text, page.LineKinds, page.Images = story.PlainText(), story.LineKinds(), images.Plain(pictures)
 		if source.WantMarkdown {
 			page.Markdown = markdown.Render(doc, story, pictures)
 		}

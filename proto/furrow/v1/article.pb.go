@@ -138,6 +138,9 @@ type Article struct {
 	Partial bool `protobuf:"varint,28,opt,name=partial,proto3" json:"partial,omitempty"`
 	// The body as Markdown, if the crawl asked for it.
 	Markdown string `protobuf:"bytes,29,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// A letter for each line of the text: "h" for a heading, "l" for a list item, "p" for any other.
+	// Empty if the text has neither.
+	LineKinds string `protobuf:"bytes,43,opt,name=line_kinds,json=lineKinds,proto3" json:"line_kinds,omitempty"`
 	// How often the topic had been widened or fitted when the article was judged.
 	TopicRevision int32 `protobuf:"varint,30,opt,name=topic_revision,json=topicRevision,proto3" json:"topic_revision,omitempty"`
 	// Counts from 1, and goes up with each change.
@@ -389,6 +392,13 @@ func (x *Article) GetPartial() bool {
 func (x *Article) GetMarkdown() string {
 	if x != nil {
 		return x.Markdown
+	}
+	return ""
+}
+
+func (x *Article) GetLineKinds() string {
+	if x != nil {
+		return x.LineKinds
 	}
 	return ""
 }
@@ -653,7 +663,7 @@ var File_furrow_v1_article_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_article_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x85\v\n" +
+	"\x17furrow/v1/article.proto\x12\tfurrow.v1\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa4\v\n" +
 	"\aArticle\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05crawl\x18\x02 \x01(\tR\x05crawl\x12\x10\n" +
@@ -685,7 +695,9 @@ const file_furrow_v1_article_proto_rawDesc = "" +
 	"\asection\x18\x1a \x01(\tR\asection\x12\x12\n" +
 	"\x04tags\x18\x1b \x03(\tR\x04tags\x12\x18\n" +
 	"\apartial\x18\x1c \x01(\bR\apartial\x12\x1a\n" +
-	"\bmarkdown\x18\x1d \x01(\tR\bmarkdown\x12%\n" +
+	"\bmarkdown\x18\x1d \x01(\tR\bmarkdown\x12\x1d\n" +
+	"\n" +
+	"line_kinds\x18+ \x01(\tR\tlineKinds\x12%\n" +
 	"\x0etopic_revision\x18\x1e \x01(\x05R\rtopicRevision\x12\x1a\n" +
 	"\brevision\x18\x1f \x01(\x05R\brevision\x12(\n" +
 	"\x06images\x18  \x03(\v2\x10.furrow.v1.ImageR\x06images\x126\n" +

@@ -278,6 +278,9 @@ type Page struct {
 	NeedsJavascript bool `protobuf:"varint,18,opt,name=needs_javascript,json=needsJavascript,proto3" json:"needs_javascript,omitempty"`
 	// The body as Markdown. Given on request only.
 	Markdown string `protobuf:"bytes,19,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// A letter for each line of the text: "h" for a heading, "l" for a list item, "p" for any other.
+	// Empty if the text has neither.
+	LineKinds string `protobuf:"bytes,26,opt,name=line_kinds,json=lineKinds,proto3" json:"line_kinds,omitempty"`
 	// The pictures of the article, in the page's order.
 	Images []*Image `protobuf:"bytes,20,rep,name=images,proto3" json:"images,omitempty"`
 	// Where the text came from.
@@ -455,6 +458,13 @@ func (x *Page) GetNeedsJavascript() bool {
 func (x *Page) GetMarkdown() string {
 	if x != nil {
 		return x.Markdown
+	}
+	return ""
+}
+
+func (x *Page) GetLineKinds() string {
+	if x != nil {
+		return x.LineKinds
 	}
 	return ""
 }
@@ -945,7 +955,7 @@ var File_furrow_v1_page_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_page_proto_rawDesc = "" +
 	"\n" +
-	"\x14furrow/v1/page.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf9\x06\n" +
+	"\x14furrow/v1/page.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x98\a\n" +
 	"\x04Page\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12'\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x13.furrow.v1.PageKindR\x04kind\x12\x1a\n" +
@@ -967,7 +977,9 @@ const file_furrow_v1_page_proto_rawDesc = "" +
 	"\x04tags\x18\x10 \x03(\tR\x04tags\x12\x18\n" +
 	"\apartial\x18\x11 \x01(\bR\apartial\x12)\n" +
 	"\x10needs_javascript\x18\x12 \x01(\bR\x0fneedsJavascript\x12\x1a\n" +
-	"\bmarkdown\x18\x13 \x01(\tR\bmarkdown\x12(\n" +
+	"\bmarkdown\x18\x13 \x01(\tR\bmarkdown\x12\x1d\n" +
+	"\n" +
+	"line_kinds\x18\x1a \x01(\tR\tlineKinds\x12(\n" +
 	"\x06images\x18\x14 \x03(\v2\x10.furrow.v1.ImageR\x06images\x126\n" +
 	"\vtext_source\x18\x15 \x01(\x0e2\x15.furrow.v1.TextSourceR\n" +
 	"textSource\x12\"\n" +

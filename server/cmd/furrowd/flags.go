@@ -60,8 +60,9 @@ func (f *flags) addCoordinator(set *pflag.FlagSet) {
 	set.StringVar(&f.teacher, "teacher", "",
 		"`URL` of a chat endpoint in OpenAI's form, whose model marks articles; its key is "+teacherKeyEnv)
 	set.StringVar(&f.teacherModel, "teacher-model", "", "`name` of that model")
-	set.StringSliceVar(&f.Forget, "forget", nil, "let crawls go on without these `settings`, which they last ran with: "+
-		strings.Join(settings.Forgettable(), ", "))
+	set.StringSliceVar(&f.Forget, "forget", nil,
+		"let crawls go on without these `settings`, which they last ran with: "+
+			strings.Join(settings.Forgettable(), ", "))
 	set.StringVar(&f.private, "private", "", "serve one furrow command: crawl, read or stream")
 	_ = set.MarkHidden("private")
 }

@@ -24,6 +24,7 @@ func pageDetails(page *furrowv1.Page) *furrowv1.Article {
 		Tags:       page.GetTags(),
 		Partial:    page.GetPartial(),
 		Markdown:   page.GetMarkdown(),
+		LineKinds:  page.GetLineKinds(),
 		Images:     page.GetImages(),
 		TextSource: page.GetTextSource(),
 	}
@@ -48,6 +49,7 @@ func pageOf(a *furrowv1.Article) *furrowv1.Page {
 		Tags:               a.GetTags(),
 		Partial:            a.GetPartial(),
 		Markdown:           a.GetMarkdown(),
+		LineKinds:          a.GetLineKinds(),
 		Images:             a.GetImages(),
 		TextSource:         a.GetTextSource(),
 	}

@@ -94,7 +94,8 @@ func clustersCommand(env *command.Env) *cobra.Command {
 		Use:   "clusters",
 		Short: "Group articles into stories, or pages into templates",
 		Long: "List the stories that articles belong to, or group pages into templates by their tag paths.\n" +
-			"The largest come first. The tree of templates is cut where its description length is least, or at --level.",
+			"The largest come first. " +
+			"The tree of templates is cut where its description length is least, or at --level.",
 		Example: "  furrow clusters --since 7d\n  furrow clusters --kind templates --site example.com --level 0.5",
 		Args:    command.NoArguments("--kind templates"),
 	}

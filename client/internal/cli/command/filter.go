@@ -22,7 +22,8 @@ func (e *Env) AddFilterFlags(cmd *cobra.Command) *furrowv1.ArticleFilter {
 		flags.IntoTime(&filter.Since))
 	set.Func("until", "only those published before this `date` or age", flags.IntoTime(&filter.Until))
 	set.Float64Var(&filter.MinRelevance, "min-relevance", 0, "only those of at least this relevance, from 0 to 1")
-	set.Func("match", "only those that match this `query`, in the syntax of furrow search", intoCondition(&filter.Match))
+	set.Func("match", "only those that match this `query`, in the syntax of furrow search",
+		intoCondition(&filter.Match))
 	set.Func("story", "only those of one story, by its `id` or that of any of its articles",
 		intoCondition(&filter.Story))
 	set.BoolVar(&filter.FirstReports, "first-reports", false, "only the first article to arrive of each story")

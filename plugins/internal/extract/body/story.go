@@ -1,6 +1,7 @@
 package body
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -74,6 +75,27 @@ func (s *Story) PlainText() string {
 		text.WriteString(line)
 	}
 	return text.String()
+}
+
+// LineKinds is sdk.Page.LineKinds for PlainText.
+func (s *Story) LineKinds() string {
+	var kinds []byte
+	for _, i := range s.Body {
+		kind := byte('p')
+		switch s.doc.Blocks[i].Kind {
+		case outline.Heading:
+			kind = 'h'
+		case outline.ListItem:
+			kind = 'l'
+		}
+		for range strings.Lines(strings.TrimSpace(s.doc.Shown(s.doc.Blocks[i].Text))) {
+			kinds = append(kinds, kind)
+		}
+	}
+	if !bytes.ContainsAny(kinds, "hl") {
+		return ""
+	}
+	return string(kinds)
 }
 
 // IsIn is true of an element that holds the headline or any of the body.

@@ -110,7 +110,9 @@ func (e *Engine) wait(timer <-chan time.Time, turns <-chan func(), stopping <-ch
 }
 
 // start runs a job on a goroutine of its own, and has the loop call takeIn with what came of it.
-func (e *Engine) start(runner job.Runner, j job.Job, answered func(*job.Answer), takeIn func(*job.Result, error) error) {
+func (e *Engine) start(
+	runner job.Runner, j job.Job, answered func(*job.Answer), takeIn func(*job.Result, error) error,
+) {
 	e.underWay++
 	go func() {
 		if j.Reservation != nil {

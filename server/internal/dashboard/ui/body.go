@@ -18,10 +18,10 @@ import (
 // cellSeparator stands between the cells of a table's row in an article's plain text.
 const cellSeparator = " | "
 
-// bodyOf is an article's text as HTML. Only its Markdown tells headings and lists from paragraphs.
+// bodyOf is an article's text as HTML. Its Markdown, if it has any, also has links and emphasis.
 func bodyOf(article *furrowv1.Article) (template.HTML, error) {
 	if article.GetMarkdown() == "" {
-		return template.HTML(plainBody(article.GetText())), nil
+		return template.HTML(plainBody(article.GetText(), article.GetLineKinds())), nil
 	}
 	// By default goldmark leaves out raw HTML, and links that would run a script.
 	markdown, source := goldmark.New(goldmark.WithExtensions(extension.Table)), []byte(article.GetMarkdown())
@@ -47,25 +47,31 @@ func removePictures(parent ast.Node) {
 	}
 }
 
-// plainBody makes a paragraph of each line, and a table of two or more lines that have cells.
-func plainBody(plain string) string {
+// plainBody makes a paragraph, heading or list item of each line, and a table of two or more lines that have cells.
+func plainBody(plain, kinds string) string {
+	lines := strings.Split(template.HTMLEscapeString(plain), "\n")
+	kinds += strings.Repeat("p", len(lines))
 	var out strings.Builder
-	for lines := strings.Split(template.HTMLEscapeString(plain), "\n"); len(lines) > 0; {
-		rows := slices.IndexFunc(lines, func(line string) bool { return !strings.Contains(line, cellSeparator) })
-		if rows < 0 {
-			rows = len(lines)
+	for len(lines) > 0 {
+		taken := slices.IndexFunc(lines, func(line string) bool { return !strings.Contains(line, cellSeparator) })
+		if taken < 0 {
+			taken = len(lines)
 		}
-		if rows < 2 {
+		switch {
+		case kinds[0] == 'l':
+			taken = min(len(kinds)-len(strings.TrimLeft(kinds, "l")), len(lines))
+			out.WriteString("<ul><li>" + strings.Join(lines[:taken], "</li><li>") + "</li></ul>")
+		case kinds[0] == 'h':
+			taken = 1
+			out.WriteString("<h2>" + lines[0] + "</h2>")
+		case taken < 2:
+			taken = 1
 			out.WriteString("<p>" + lines[0] + "</p>")
-			lines = lines[1:]
-			continue
+		default:
+			rows := strings.Join(lines[:taken], "</td></tr><tr><td>")
+			out.WriteString("<table><tr><td>" + strings.ReplaceAll(rows, cellSeparator, "</td><td>") + "</td></tr></table>")
 		}
-		out.WriteString("<table>")
-		for _, row := range lines[:rows] {
-			out.WriteString("<tr><td>" + strings.ReplaceAll(row, cellSeparator, "</td><td>") + "</td></tr>")
-		}
-		out.WriteString("</table>")
-		lines = lines[rows:]
+		lines, kinds = lines[taken:], kinds[taken:]
 	}
 	return out.String()
 }

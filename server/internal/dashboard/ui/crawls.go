@@ -123,7 +123,6 @@ func showNewCrawl(r *request) error {
 func createCrawl(r *request) error {
 	f := newCrawlForm()
 	settings, _, err := f.read(r)
-	settings.Markdown = new(true) // its articles are going to be read here
 	var reply *furrowv1.CreateCrawlResponse
 	if err == nil {
 		reply, err = r.api.CreateCrawl(r.ctx, &furrowv1.CreateCrawlRequest{Settings: settings})

@@ -67,7 +67,7 @@ func settingGroups() []group {
 			{Name: "delay", Label: "Wait between requests to a host", Hint: "The politeness delay. " + duration},
 			{Name: "timeout", Label: "Longest wait for a page", Hint: "The timeout. " + duration},
 			{Name: "max_sitemap_age", Label: "Oldest sitemap entry", Hint: duration},
-			{Name: "markdown", Label: "Keep the headings and lists of articles, which stores each text twice"},
+			{Name: "markdown", Label: "Keep the links and emphasis of articles, which stores each text twice"},
 			{Name: "max_page_bytes", Label: "Largest page", Hint: "In bytes."},
 			{Name: "include", Label: "Follow only these URLs", Hint: "A regular expression on each line.", Lines: 2},
 			{Name: "exclude", Label: "Never follow these URLs", Hint: "A regular expression on each line.", Lines: 2},

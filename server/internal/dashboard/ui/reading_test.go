@@ -148,6 +148,7 @@ func TestAnArticleKeepsItsStructureAndNothingThatRunsOrLoads(t *testing.T) {
 		{&furrowv1.Article{Markdown: "| a |\n| --- |"}, "<table><thead><tr><th>a</th></tr></thead></table>"},
 		{&furrowv1.Article{Markdown: "![a](http://a.test/a.png)[b](javascript:c)"}, `<p><a href="">b</a></p>`},
 		{&furrowv1.Article{Markdown: "<script>a</script>"}, "<!-- raw HTML omitted -->"},
+		{&furrowv1.Article{Text: "a\nb\nc\nd", LineKinds: "hllplll"}, "<h2>a</h2><ul><li>b</li><li>c</li></ul><p>d</p>"},
 		{&furrowv1.Article{Text: "a | <b>\nc"}, "<p>a | &lt;b&gt;</p><p>c</p>"},
 		{&furrowv1.Article{Text: "a | b\nc | d"},
 			"<table><tr><td>a</td><td>b</td></tr><tr><td>c</td><td>d</td></tr></table>"},

@@ -37,7 +37,8 @@ func saveSettings(r *request) error {
 		return err
 	}
 	changed, emptied, err := f.read(r)
-	if reached := reachedLimits(changed, r.crawl.GetProgress()); err == nil && r.value("resume") != "" && reached != nil {
+	reached := reachedLimits(changed, r.crawl.GetProgress())
+	if err == nil && r.value("resume") != "" && reached != nil {
 		err = invalidField(reached[0], "that limit is reached too: give a higher one, or none")
 	}
 	var reply *furrowv1.UpdateCrawlResponse

@@ -137,7 +137,9 @@ func takePage(j job.Job, read *extraction, result *job.Result) {
 	case page.GetKindUncertain() && j.LikelyKind != furrowv1.PageKind_PAGE_KIND_UNSPECIFIED:
 		page.Kind = j.LikelyKind
 	}
-	page.Text = siteprofile.Strip(page.GetText(), j.Site.Boilerplate)
+	text := siteprofile.Strip(page.GetText(), j.Site.Boilerplate)
+	page.LineKinds = job.LineKinds(text, page)
+	page.Text = text
 	page.Markdown = siteprofile.StripMarkdown(page.GetMarkdown(), j.Site.Boilerplate)
 	if page.GetPublishedAt().CheckValid() != nil {
 		page.PublishedAt = nil

@@ -116,6 +116,7 @@ func joined(article *store.Article, next *job.Result) *store.Article {
 	whole := *article
 	page := proto.CloneOf(article.Page)
 	page.Text += "\n" + withoutRepeatedOpening(page.GetText(), next.Page.GetText(), "\n")
+	page.LineKinds = job.LineKinds(page.GetText(), article.Page, next.Page)
 	if page.GetMarkdown() != "" {
 		page.Markdown += "\n\n" + withoutRepeatedOpening(page.GetMarkdown(), next.Page.GetMarkdown(), "\n\n")
 	}

@@ -116,7 +116,8 @@ func stockName(kind furrowv1.PluginKind) string {
 func (h *Host) Find(kind furrowv1.PluginKind, name string) (string, error) {
 	if name != "" {
 		if names := h.names(); !slices.Contains(names, name) {
-			return "", problem.New(furrowv1.Cause_CAUSE_PLUGIN_NOT_FOUND, "%w as %q in the plugin folder, which has: %s",
+			return "", problem.New(furrowv1.Cause_CAUSE_PLUGIN_NOT_FOUND,
+				"%w as %q in the plugin folder, which has: %s",
 				ErrUnknown, name, strings.Join(names, ", "))
 		}
 		return filepath.Abs(filepath.Join(h.folder(), name))

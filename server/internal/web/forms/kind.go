@@ -16,7 +16,8 @@ func (m *markup) kind(action string) Kind {
 		return Comment
 	}
 	actions := m.actions(action)
-	names := lowerWords(m.attrs["id"], m.attrs["class"], m.attrs["name"], m.attrs["role"], m.attrs["aria-label"], action)
+	names := lowerWords(
+		m.attrs["id"], m.attrs["class"], m.attrs["name"], m.attrs["role"], m.attrs["aria-label"], action)
 	if kind := kindNamed(actions); kind != Other {
 		return kind
 	}
