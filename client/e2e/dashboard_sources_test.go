@@ -74,9 +74,9 @@ func TestTheDigestAndTheConsumersLagAreShown(t *testing.T) {
 	b.shows("#consumers", "1 behind")
 	b.shows("#warnings", "wire.test/missing")
 
-	b.open("/articles?crawl=farm&query=rise")
+	b.open("/articles?crawl=farm&query=headline:rise")
 	b.enter("#digest")
-	b.shows("#listing", "Stories 1 to 1 of 1 for “rise”")
+	b.shows("#listing", "Stories 1 to 1 of 1 for “headline:rise”")
 	equal(t, "digest", b.texts(".headline, .first"), "Cattle prices rise|farm.test")
 	b.keys(".also summary", "\r")
 	b.shows(".also", "wire.test")

@@ -332,7 +332,7 @@ func TestForwarderWithoutADaemonFollowsALaterCrawl(t *testing.T) {
 	crawl := []string{"crawl", "--db", db, "--proxy", w.URL, "--topic", "any", "--delay", "0", "--seed", home, "--name"}
 	furrow(t, append(crawl, "first")...)
 	launch(t, []string{"FURROW_WEBHOOK_SECRET=" + webhookSecret, "FURROW_FORWARD_TO=" + r.url()},
-		filepath.Join(bin, "furrow"), "forward", "--db", db, "--consumer", "out", "--follow")
+		filepath.Join(bin, "furrow"), "forward", "--db", db, "--consumer", "out", "--follow", "--duplicates")
 	eventually(t, "the first crawl's articles arrive", func() bool { return len(r.articleIDs()) == 2 })
 	furrow(t, append(crawl, "second")...)
 	eventually(t, "the second's arrive", func() bool { return len(r.articleIDs()) == 4 })
