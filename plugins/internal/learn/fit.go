@@ -31,6 +31,9 @@ func Fit(examples []Example, named map[uint64]bool, unsupervised bool) *Model {
 	if !unsupervised && !slices.ContainsFunc(examples, func(e Example) bool { return e.Marked }) {
 		return nil
 	}
+	if !unsupervised {
+		named = nil // marks alone have to tell the topic's own words apart
+	}
 	s, vectors := newSpace(bags, named), make([]vector, len(bags))
 	for i, bag := range bags {
 		vectors[i] = s.vectorOf(bag)
