@@ -46,8 +46,9 @@ func (f *focused) sureByLikeness(o sdk.Outcome, headline, text, all []analysis.T
 		f.Rest.add(likeness)
 		sure, label = typical, 0
 	}
-	// The classifier's word is the weightiest of three votes. It leans to no, since what it sends cannot be taken back.
-	votes := learn.LogOdds(o.Relevance) + 0.4*learn.LogOdds(sure) + 0.2*learn.LogOdds(relevance)
+	// The classifier's word is one vote of three, since it also accepts the edges of the topic, which lead away from it.
+	// The sum is raised, since the classifier tends to no: what it sends cannot be taken back.
+	votes := 0.6*learn.LogOdds(o.Relevance) + 0.8*learn.LogOdds(sure) + 0.2*learn.LogOdds(relevance)
 	sure = learn.Logistic(votes + 0.5)
 	return sure, 0.9*sure + 0.1*label
 }
