@@ -42,15 +42,15 @@ func Fit(examples []Example, named map[uint64]bool, unsupervised bool) *Model {
 	if unsupervised {
 		m.Sample = newSample(s, bags, vectors)
 		m.setThreshold(m.Sample.spread(vectors, relevances), relevances)
-		m.lean(vectors, relevances)
+		m.setLeaning(vectors, relevances)
 	}
 	m.correct(examples, vectors)
 	addScaled(m.Leaning, m.Corrections, 1)
 	return m
 }
 
-// lean sets Leaning to the difference between the mean article that has the topic's words and the mean other one.
-func (m *Model) lean(vectors []vector, relevances []float64) {
+// setLeaning takes the difference between the mean article that has the topic's words and the mean other one.
+func (m *Model) setLeaning(vectors []vector, relevances []float64) {
 	// These are about the log-odds by which the two differ in their stems, and in their themes.
 	const byStems, byThemes = 1.6, 2.4
 	with := 0.0
