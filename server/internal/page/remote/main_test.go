@@ -76,6 +76,9 @@ type natsServer struct {
 }
 
 func startServer(t *testing.T, settings string) (started natsServer) {
+	if testing.Short() {
+		t.Skip("it starts nats-server")
+	}
 	program, err := exec.LookPath("nats-server")
 	if err != nil {
 		program, err = exec.LookPath("/usr/sbin/nats-server")

@@ -23,6 +23,9 @@ var filler = "<p>" + strings.Repeat("News of field and farm. ", 6) + "</p>"
 
 func browserPath(t *testing.T) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts Chromium")
+	}
 	path, err := Find("")
 	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatal(err)
