@@ -3097,7 +3097,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x15furrow/v1/trend.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x14furrow/v1/read.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x15furrow/v1/trend.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -3302,7 +3302,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\vseed_labels\x18\x02 \x03(\v2\x15.furrow.v1.SeedLabelsR\n" +
 	"seedLabels\x12(\n" +
 	"\x10left_out_columns\x18\x03 \x03(\tR\x0eleftOutColumns\x12\x1a\n" +
-	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\x8e!\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\xda!\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
@@ -3355,7 +3355,8 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\fRenderReport\x12\x1e.furrow.v1.RenderReportRequest\x1a\x1f.furrow.v1.RenderReportResponse\"\x03\x90\x02\x01\x12M\n" +
 	"\tListUsage\x12\x1b.furrow.v1.ListUsageRequest\x1a\x1c.furrow.v1.ListUsageResponse\"\x03\x90\x02\x010\x01\x12M\n" +
 	"\tListLinks\x12\x1b.furrow.v1.ListLinksRequest\x1a\x1c.furrow.v1.ListLinksResponse\"\x03\x90\x02\x010\x01\x12K\n" +
-	"\tGetServer\x12\x1b.furrow.v1.GetServerRequest\x1a\x1c.furrow.v1.GetServerResponse\"\x03\x90\x02\x01\x12E\n" +
+	"\tGetServer\x12\x1b.furrow.v1.GetServerRequest\x1a\x1c.furrow.v1.GetServerResponse\"\x03\x90\x02\x01\x12J\n" +
+	"\tReadPages\x12\x1b.furrow.v1.ReadPagesRequest\x1a\x1c.furrow.v1.ReadPagesResponse(\x010\x01\x12E\n" +
 	"\aExtract\x12\x19.furrow.v1.ExtractRequest\x1a\x1a.furrow.v1.ExtractResponse\"\x03\x90\x02\x01\x12H\n" +
 	"\bClassify\x12\x1a.furrow.v1.ClassifyRequest\x1a\x1b.furrow.v1.ClassifyResponse\"\x03\x90\x02\x01\x12N\n" +
 	"\n" +
@@ -3476,31 +3477,33 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*RenderReportRequest)(nil),         // 93: furrow.v1.RenderReportRequest
 	(*ListUsageRequest)(nil),            // 94: furrow.v1.ListUsageRequest
 	(*ListLinksRequest)(nil),            // 95: furrow.v1.ListLinksRequest
-	(*ImportPagesResponse)(nil),         // 96: furrow.v1.ImportPagesResponse
-	(*ReviewArticlesResponse)(nil),      // 97: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 98: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 99: furrow.v1.ListMarksResponse
-	(*ListNearMissesResponse)(nil),      // 100: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 101: furrow.v1.ListFilterValuesResponse
-	(*CompareArchiveResponse)(nil),      // 102: furrow.v1.CompareArchiveResponse
-	(*SaveSearchResponse)(nil),          // 103: furrow.v1.SaveSearchResponse
-	(*ListSavedSearchesResponse)(nil),   // 104: furrow.v1.ListSavedSearchesResponse
-	(*DeleteSavedSearchResponse)(nil),   // 105: furrow.v1.DeleteSavedSearchResponse
-	(*GetTimelineResponse)(nil),         // 106: furrow.v1.GetTimelineResponse
-	(*GetBriefingResponse)(nil),         // 107: furrow.v1.GetBriefingResponse
-	(*ListConsumersResponse)(nil),       // 108: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 109: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 110: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 111: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 112: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 113: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 114: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 115: furrow.v1.GetDigestResponse
-	(*GetTrendsResponse)(nil),           // 116: furrow.v1.GetTrendsResponse
-	(*BackUpResponse)(nil),              // 117: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 118: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 119: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 120: furrow.v1.ListLinksResponse
+	(*ReadPagesRequest)(nil),            // 96: furrow.v1.ReadPagesRequest
+	(*ImportPagesResponse)(nil),         // 97: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 98: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 99: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 100: furrow.v1.ListMarksResponse
+	(*ListNearMissesResponse)(nil),      // 101: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 102: furrow.v1.ListFilterValuesResponse
+	(*CompareArchiveResponse)(nil),      // 103: furrow.v1.CompareArchiveResponse
+	(*SaveSearchResponse)(nil),          // 104: furrow.v1.SaveSearchResponse
+	(*ListSavedSearchesResponse)(nil),   // 105: furrow.v1.ListSavedSearchesResponse
+	(*DeleteSavedSearchResponse)(nil),   // 106: furrow.v1.DeleteSavedSearchResponse
+	(*GetTimelineResponse)(nil),         // 107: furrow.v1.GetTimelineResponse
+	(*GetBriefingResponse)(nil),         // 108: furrow.v1.GetBriefingResponse
+	(*ListConsumersResponse)(nil),       // 109: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 110: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 111: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerResponse)(nil),      // 112: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 113: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 114: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 115: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 116: furrow.v1.GetDigestResponse
+	(*GetTrendsResponse)(nil),           // 117: furrow.v1.GetTrendsResponse
+	(*BackUpResponse)(nil),              // 118: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 119: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 120: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 121: furrow.v1.ListLinksResponse
+	(*ReadPagesResponse)(nil),           // 122: furrow.v1.ReadPagesResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	52,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3586,65 +3589,67 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	94,  // 80: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
 	95,  // 81: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
 	48,  // 82: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	36,  // 83: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	38,  // 84: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	40,  // 85: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	42,  // 86: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	44,  // 87: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	46,  // 88: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 89: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 90: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	96,  // 91: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
-	4,   // 92: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 93: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 94: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 95: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 96: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 97: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 98: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 99: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 100: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 101: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	97,  // 102: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	98,  // 103: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	99,  // 104: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 105: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 106: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	51,  // 107: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
-	29,  // 108: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	100, // 109: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	101, // 110: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	102, // 111: furrow.v1.CrawlerService.CompareArchive:output_type -> furrow.v1.CompareArchiveResponse
-	103, // 112: furrow.v1.CrawlerService.SaveSearch:output_type -> furrow.v1.SaveSearchResponse
-	104, // 113: furrow.v1.CrawlerService.ListSavedSearches:output_type -> furrow.v1.ListSavedSearchesResponse
-	105, // 114: furrow.v1.CrawlerService.DeleteSavedSearch:output_type -> furrow.v1.DeleteSavedSearchResponse
-	106, // 115: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 116: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 117: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	35,  // 118: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	107, // 119: furrow.v1.CrawlerService.GetBriefing:output_type -> furrow.v1.GetBriefingResponse
-	108, // 120: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	109, // 121: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	110, // 122: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	111, // 123: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	112, // 124: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	113, // 125: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	114, // 126: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	115, // 127: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	116, // 128: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
-	117, // 129: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	118, // 130: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	119, // 131: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	120, // 132: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	49,  // 133: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	37,  // 134: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	39,  // 135: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	41,  // 136: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	43,  // 137: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	45,  // 138: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	47,  // 139: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	89,  // [89:140] is the sub-list for method output_type
-	38,  // [38:89] is the sub-list for method input_type
+	96,  // 83: furrow.v1.CrawlerService.ReadPages:input_type -> furrow.v1.ReadPagesRequest
+	36,  // 84: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	38,  // 85: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	40,  // 86: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	42,  // 87: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	44,  // 88: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	46,  // 89: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 90: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 91: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	97,  // 92: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 93: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 94: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 95: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 96: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 97: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 98: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 99: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 100: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 101: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 102: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	98,  // 103: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	99,  // 104: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	100, // 105: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 106: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 107: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	51,  // 108: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
+	29,  // 109: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	101, // 110: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	102, // 111: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	103, // 112: furrow.v1.CrawlerService.CompareArchive:output_type -> furrow.v1.CompareArchiveResponse
+	104, // 113: furrow.v1.CrawlerService.SaveSearch:output_type -> furrow.v1.SaveSearchResponse
+	105, // 114: furrow.v1.CrawlerService.ListSavedSearches:output_type -> furrow.v1.ListSavedSearchesResponse
+	106, // 115: furrow.v1.CrawlerService.DeleteSavedSearch:output_type -> furrow.v1.DeleteSavedSearchResponse
+	107, // 116: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 117: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 118: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	35,  // 119: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	108, // 120: furrow.v1.CrawlerService.GetBriefing:output_type -> furrow.v1.GetBriefingResponse
+	109, // 121: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	110, // 122: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	111, // 123: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	112, // 124: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	113, // 125: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	114, // 126: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	115, // 127: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	116, // 128: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	117, // 129: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
+	118, // 130: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	119, // 131: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	120, // 132: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	121, // 133: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	49,  // 134: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	122, // 135: furrow.v1.CrawlerService.ReadPages:output_type -> furrow.v1.ReadPagesResponse
+	37,  // 136: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	39,  // 137: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	41,  // 138: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	43,  // 139: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	45,  // 140: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	47,  // 141: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	90,  // [90:142] is the sub-list for method output_type
+	38,  // [38:90] is the sub-list for method input_type
 	38,  // [38:38] is the sub-list for extension type_name
 	38,  // [38:38] is the sub-list for extension extendee
 	0,   // [0:38] is the sub-list for field type_name
@@ -3665,6 +3670,7 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_mark_proto_init()
 	file_furrow_v1_page_proto_init()
 	file_furrow_v1_plugin_proto_init()
+	file_furrow_v1_read_proto_init()
 	file_furrow_v1_report_proto_init()
 	file_furrow_v1_source_proto_init()
 	file_furrow_v1_trend_proto_init()

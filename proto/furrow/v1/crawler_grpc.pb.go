@@ -64,6 +64,7 @@ const (
 	CrawlerService_ListUsage_FullMethodName           = "/furrow.v1.CrawlerService/ListUsage"
 	CrawlerService_ListLinks_FullMethodName           = "/furrow.v1.CrawlerService/ListLinks"
 	CrawlerService_GetServer_FullMethodName           = "/furrow.v1.CrawlerService/GetServer"
+	CrawlerService_ReadPages_FullMethodName           = "/furrow.v1.CrawlerService/ReadPages"
 	CrawlerService_Extract_FullMethodName             = "/furrow.v1.CrawlerService/Extract"
 	CrawlerService_Classify_FullMethodName            = "/furrow.v1.CrawlerService/Classify"
 	CrawlerService_DraftTopic_FullMethodName          = "/furrow.v1.CrawlerService/DraftTopic"
@@ -179,6 +180,9 @@ type CrawlerServiceClient interface {
 	ListLinks(ctx context.Context, in *ListLinksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListLinksResponse], error)
 	// Says what the coordinator is, and what the caller may do.
 	GetServer(ctx context.Context, in *GetServerRequest, opts ...grpc.CallOption) (*GetServerResponse, error)
+	// Fetches and extracts pages now, as a crawl would, and stores nothing. There is one reply for each URL, in order.
+	// The call ends once the client has closed its side and every URL is answered. Receive while you send.
+	ReadPages(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ReadPagesRequest, ReadPagesResponse], error)
 	// Runs an extractor over one document. Nothing is fetched or stored.
 	Extract(ctx context.Context, in *ExtractRequest, opts ...grpc.CallOption) (*ExtractResponse, error)
 	// Runs a classifier over one text. Nothing is stored.
@@ -718,6 +722,19 @@ func (c *crawlerServiceClient) GetServer(ctx context.Context, in *GetServerReque
 	return out, nil
 }
 
+func (c *crawlerServiceClient) ReadPages(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ReadPagesRequest, ReadPagesResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[8], CrawlerService_ReadPages_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ReadPagesRequest, ReadPagesResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ReadPagesClient = grpc.BidiStreamingClient[ReadPagesRequest, ReadPagesResponse]
+
 func (c *crawlerServiceClient) Extract(ctx context.Context, in *ExtractRequest, opts ...grpc.CallOption) (*ExtractResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ExtractResponse)
@@ -885,6 +902,9 @@ type CrawlerServiceServer interface {
 	ListLinks(*ListLinksRequest, grpc.ServerStreamingServer[ListLinksResponse]) error
 	// Says what the coordinator is, and what the caller may do.
 	GetServer(context.Context, *GetServerRequest) (*GetServerResponse, error)
+	// Fetches and extracts pages now, as a crawl would, and stores nothing. There is one reply for each URL, in order.
+	// The call ends once the client has closed its side and every URL is answered. Receive while you send.
+	ReadPages(grpc.BidiStreamingServer[ReadPagesRequest, ReadPagesResponse]) error
 	// Runs an extractor over one document. Nothing is fetched or stored.
 	Extract(context.Context, *ExtractRequest) (*ExtractResponse, error)
 	// Runs a classifier over one text. Nothing is stored.
@@ -1042,6 +1062,9 @@ func (UnimplementedCrawlerServiceServer) ListLinks(*ListLinksRequest, grpc.Serve
 }
 func (UnimplementedCrawlerServiceServer) GetServer(context.Context, *GetServerRequest) (*GetServerResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetServer not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ReadPages(grpc.BidiStreamingServer[ReadPagesRequest, ReadPagesResponse]) error {
+	return status.Error(codes.Unimplemented, "method ReadPages not implemented")
 }
 func (UnimplementedCrawlerServiceServer) Extract(context.Context, *ExtractRequest) (*ExtractResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Extract not implemented")
@@ -1832,6 +1855,13 @@ func _CrawlerService_GetServer_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CrawlerService_ReadPages_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(CrawlerServiceServer).ReadPages(&grpc.GenericServerStream[ReadPagesRequest, ReadPagesResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ReadPagesServer = grpc.BidiStreamingServer[ReadPagesRequest, ReadPagesResponse]
+
 func _CrawlerService_Extract_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ExtractRequest)
 	if err := dec(in); err != nil {
@@ -2161,6 +2191,12 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 			StreamName:    "ListLinks",
 			Handler:       _CrawlerService_ListLinks_Handler,
 			ServerStreams: true,
+		},
+		{
+			StreamName:    "ReadPages",
+			Handler:       _CrawlerService_ReadPages_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
 		},
 	},
 	Metadata: "furrow/v1/crawler.proto",
