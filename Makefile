@@ -1,7 +1,9 @@
 .PHONY: build test demo bench install dist lint generate clean
 
 PREFIX ?= /usr/local
-COMMANDS = ./client/cmd/furrow ./server/cmd/furrowd ./plugins/cmd/...
+COMMANDS = ./client/cmd/furrow ./server/cmd/furrowd ./plugins/cmd/furrow-classifier
+# The stock plugins are one program. As links to one file they share its memory.
+LINK_PLUGINS = ln -f furrow-classifier furrow-extractor && ln -f furrow-classifier furrow-scorer
 PROGRAMS = $(addprefix bin/,furrow furrowd furrow-extractor furrow-classifier furrow-scorer)
 DIST ?= dist
 PAGE = server/internal/dashboard/ui/static
@@ -11,6 +13,7 @@ TESTPLUGIN = ./plugins/internal/testplugin
 
 build:
 	go build -o bin/ $(COMMANDS)
+	cd bin && $(LINK_PLUGINS)
 
 # Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
@@ -30,11 +33,12 @@ bench:
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install $(PROGRAMS) "$(DESTDIR)$(PREFIX)/bin"
+	cd "$(DESTDIR)$(PREFIX)/bin" && $(LINK_PLUGINS)
 
 dist: build
 	set -e; name=furrow-$$(bin/furrow version | sed -n 's/^furrow //p')-$$(go env GOOS)-$$(go env GOARCH); \
 	mkdir -p "$(DIST)/$$name"; cp -R $(PROGRAMS) README.md LICENSE plugins/internal/dates/LICENSE-CLDR docs "$(DIST)/$$name"; cd "$(DIST)"; \
-	tar -czf $$name.tar.gz $$name; rm -r $$name; \
+	(cd $$name && $(LINK_PLUGINS)); tar -czf $$name.tar.gz $$name; rm -r $$name; \
 	$$(command -v sha256sum || echo shasum -a 256) furrow-*.tar.gz > SHA256SUMS
 
 # A cache that checkouts share names files of another checkout, and the exclusions then miss.

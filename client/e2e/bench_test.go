@@ -128,6 +128,8 @@ func BenchmarkCrawl(b *testing.B) {
 				d.stop(syscall.SIGTERM)
 				cpu := d.process.ProcessState.UserTime() + d.process.ProcessState.SystemTime()
 				b.ReportMetric(cpu.Seconds()*1000/float64(c.pages), "CPU-ms/page")
+				wakeUps := d.process.ProcessState.SysUsage().(*syscall.Rusage).Nvcsw
+				b.ReportMetric(float64(wakeUps)/float64(c.pages), "wake-ups/page")
 				used.report(b, c.pages)
 				reportUsage(b, d.db, c.workers == 0)
 			}

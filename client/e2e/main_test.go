@@ -44,10 +44,13 @@ func TestMain(m *testing.M) {
 	folder, err := os.MkdirTemp("", "furrow-e2e")
 	must(err)
 	bin, pluginDir = filepath.Join(folder, "bin"), filepath.Join(folder, "plugins")
-	build := exec.Command("go", "build", raceFlag(), "-o", bin+"/",
-		"../cmd/furrow", "../../server/cmd/furrowd", "../../plugins/cmd/...", "../../plugins/internal/testplugin")
+	build := exec.Command("go", "build", raceFlag(), "-o", bin+"/", "../cmd/furrow", "../../server/cmd/furrowd",
+		"../../plugins/cmd/furrow-classifier", "../../plugins/internal/testplugin")
 	build.Stderr = os.Stderr
 	must(build.Run())
+	for _, name := range []string{"furrow-extractor", "furrow-scorer"} { // as the Makefile does
+		must(os.Link(filepath.Join(bin, "furrow-classifier"), filepath.Join(bin, name)))
+	}
 	must(os.Mkdir(pluginDir, 0o755))
 	for _, name := range []string{"test-classifier", "test-scorer", "other-scorer", "sloppy-classifier", "impure-classifier"} {
 		must(os.Link(filepath.Join(bin, "testplugin"), filepath.Join(pluginDir, name)))

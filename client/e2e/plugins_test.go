@@ -122,3 +122,11 @@ func TestPluginsAreListedWithTheirKinds(t *testing.T) {
 	contains(t, furrow(t, "plugins", "--server", d.address, "--format", "text").stdout,
 		"extractor: furrow-extractor", "default", "scorer: other-scorer 9", "broken failed its handshake")
 }
+
+func TestStockPluginServesUnderAnotherName(t *testing.T) {
+	renamed := filepath.Join(t.TempDir(), "ranker")
+	check(t, os.Symlink(filepath.Join(bin, "furrow-scorer"), renamed))
+	d := startDaemon(t, serve(t, endless()), "--scorer", renamed)
+	d.waitForArticles(d.begin(&settings{Delay: ms(30)}), 1)
+	equal(t, "scorer", d.articles(nil)[0].GetPlugins()[2].GetName(), "furrow-scorer")
+}

@@ -19,6 +19,8 @@ const (
 	// LifelineEnv names the variable that holds the number of a file descriptor.
 	// It reaches its end when the host is gone, and the plugin must then exit.
 	LifelineEnv = "FURROW_LIFELINE_FD"
+	// KindEnv names the variable that holds the kind of plugin that the host wants, such as "scorer", if it knows.
+	KindEnv = "FURROW_PLUGIN_KIND"
 	// MaxMessageBytes is the largest message in either direction.
 	MaxMessageBytes = 1 << 30
 )

@@ -152,7 +152,7 @@ func (h *Host) List(ctx context.Context) []*furrowv1.InstalledPlugin {
 	var installed []*furrowv1.InstalledPlugin
 	for i, path := range slices.Concat(defaults, paths) {
 		entry := &furrowv1.InstalledPlugin{File: filepath.Base(path), IsDefault: i < len(defaults)}
-		if process, err := launch(ctx, path, h.log); err != nil {
+		if process, err := launch(ctx, path, "", h.log); err != nil {
 			entry.Error = err.Error()
 		} else {
 			entry.Info = process.Info

@@ -69,8 +69,8 @@ type Process struct {
 	killOnce sync.Once
 }
 
-// launch starts a program and asks who it is.
-func launch(ctx context.Context, path string, log *slog.Logger) (*Process, error) {
+// launch starts a program and asks who it is. The kind that is wanted may be empty.
+func launch(ctx context.Context, path, kind string, log *slog.Logger) (*Process, error) {
 	theirs, ours, err := os.Pipe()
 	if err != nil {
 		return nil, fmt.Errorf("%w: make a pipe: %w", ErrUnavailable, err)
@@ -78,7 +78,7 @@ func launch(ctx context.Context, path string, log *slog.Logger) (*Process, error
 	defer func() { _ = theirs.Close() }()
 	p := &Process{cmd: exec.Command(path), lifeline: ours}
 	p.cmd.ExtraFiles = []*os.File{theirs}
-	p.cmd.Env = append(os.Environ(), pluginv1.LifelineEnv+"=3")
+	p.cmd.Env = append(os.Environ(), pluginv1.LifelineEnv+"=3", pluginv1.KindEnv+"="+kind)
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output := logWriter{log.With("plugin", filepath.Base(path))}
 	p.client = plugin.NewClient(&plugin.ClientConfig{

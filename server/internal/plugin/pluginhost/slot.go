@@ -107,7 +107,7 @@ func (s *Slot) live(ctx context.Context) (*Process, error) {
 		s.restarts.Add(1)
 		s.process.kill()
 	}
-	process, err := launch(ctx, s.spec.Path, s.log)
+	process, err := launch(ctx, s.spec.Path, KindName(s.spec.Kind), s.log)
 	if err != nil {
 		return nil, err
 	}
