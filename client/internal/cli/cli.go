@@ -22,6 +22,7 @@ import (
 	"github.com/furrow/furrow/client/internal/cli/flags"
 	"github.com/furrow/furrow/client/internal/cli/forwardcmd"
 	"github.com/furrow/furrow/client/internal/cli/plugincmd"
+	"github.com/furrow/furrow/client/internal/cli/readcmd"
 	"github.com/furrow/furrow/client/internal/cli/topiccmd"
 	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -87,7 +88,7 @@ func rootCommand(env *command.Env) *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Crawling", crawlcmd.Commands(env)...)
+	group("Crawling", append(crawlcmd.Commands(env), readcmd.Command(env))...)
 	group("Articles", articlecmd.Commands(env)...)
 	group("Other systems", forwardcmd.Commands(env)...)
 	group("Topics and plugins", append(topiccmd.Commands(env), plugincmd.Commands(env)...)...)

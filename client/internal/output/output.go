@@ -13,6 +13,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 // Format is a way of writing results.
@@ -50,13 +52,19 @@ func (w *Writer) Write(result proto.Message) error {
 	case CSV:
 		return w.emit([]byte(csvRow(result)))
 	}
-	options := protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}
-	text, err := options.MarshalAppend(w.marshalled[:0], result)
+	text, err := appendJSON(w.marshalled[:0], result)
 	if err != nil {
 		return fmt.Errorf("write JSON: %w", err)
 	}
 	w.marshalled, w.line = text, appendTidyJSON(w.line[:0], text)
 	return w.emit(w.line)
+}
+
+func appendJSON(buffer []byte, result proto.Message) ([]byte, error) {
+	if read, isRead := result.(*furrowv1.ReadPagesResponse); isRead {
+		return readJSON(buffer, read)
+	}
+	return protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.MarshalAppend(buffer, result)
 }
 
 // WriteFailure stands in for a result that could not be had, so that lines in and out stay in step.

@@ -33,6 +33,8 @@ func Describe(result proto.Message) string {
 		if r.GetKind() != furrowv1.EventKind_EVENT_KIND_NEW {
 			lines[0] = Word(r.GetKind()) + ": " + lines[0]
 		}
+	case *furrowv1.ReadPagesResponse:
+		lines = readLines(r)
 	case *furrowv1.Page:
 		about := facts(Word(r.GetKind()), day(r.GetPublishedAt()), strings.Join(r.GetAuthors(), ", "), r.GetLanguage())
 		lines = []string{r.GetHeadline(), "  " + about, "", cmp.Or(r.GetMarkdown(), wrap(r.GetText(), "")), ""}

@@ -11,11 +11,12 @@ import (
 // maxCauses keeps a crawl's last lines short. `furrow status` counts every reason.
 const maxCauses = 5
 
+const retried = "the next run tries again"
+
 // cause words a reason for which a URL is left unread. The mend is empty if only the site can change it.
 type cause struct{ words, mend string }
 
 func causeOf(reason furrowv1.Reason) cause {
-	const retried = "the next run tries again"
 	return map[furrowv1.Reason]cause{
 		furrowv1.Reason_REASON_WAITING:      {"still waiting", "raise --max-pages, --max-articles or --max-time"},
 		furrowv1.Reason_REASON_TOO_OLD:      {"too old", "give an earlier --since, or --max-sitemap-age 0"},

@@ -18,6 +18,7 @@ import (
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl"
+	"github.com/furrow/furrow/server/internal/crawl/engine"
 	"github.com/furrow/furrow/server/internal/crawl/rejudge"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/plugin/tools"
@@ -100,6 +101,7 @@ func withCode(err error) error {
 		{rejudge.ErrSuperseded, codes.Aborted},
 		{crawl.ErrClosing, codes.Unavailable},
 		{pluginhost.ErrUnavailable, codes.FailedPrecondition},
+		{engine.ErrNoWorkers, codes.FailedPrecondition},
 		{pdf.ErrNoProgram, codes.FailedPrecondition},
 		{render.ErrNoBrowser, codes.FailedPrecondition},
 		{pluginhost.ErrPage, codes.Aborted},

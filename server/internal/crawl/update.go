@@ -125,6 +125,11 @@ func (m *Manager) check(record *store.Crawl, u *state.Update) error {
 	if err := m.checkKept(record, u); err != nil {
 		return err
 	}
+	return m.checkPrograms(u)
+}
+
+// checkPrograms makes sure of the browser and the reader of PDFs, if an update brings a need for them.
+func (m *Manager) checkPrograms(u *state.Update) error {
 	readsHere := m.Workers == nil || u.Import
 	if readsHere && u.To.GetPdf() && (u.Start || !u.From.GetPdf()) && pdf.Check() != nil {
 		return pdf.ErrNoProgram

@@ -30,6 +30,9 @@ const (
 	Stream
 	// Crawling is for commands that run a crawl.
 	Crawling
+	// Fetching is for commands that fetch and store nothing. They use the database's coordinator if there is a
+	// database, so that they share each host with its crawls.
+	Fetching
 )
 
 // Target says where the coordinator is.
@@ -64,6 +67,10 @@ func (t *Target) connect(need Need, options local.Options, work func(*client.Cli
 		options.Use = local.Streaming
 	case Crawling:
 		options.Use = local.Crawling
+	case Fetching:
+		if t.CheckStored() != nil {
+			options.DB = ""
+		}
 	}
 	return local.With(options, work)
 }

@@ -82,8 +82,7 @@ func extractTasks(
 		yield(batch.Task{Where: path, Call: func(ctx context.Context) (proto.Message, error) {
 			content, err := userfile.ReadBytes(path)
 			if err != nil && strings.Contains(path, "://") {
-				return nil, errors.New("nothing is fetched here: save the page and give its file, " +
-					"or run `furrow crawl --topic any --max-depth 0 --seed URL`")
+				return nil, errors.New("nothing is fetched here: give the URL to `furrow read`")
 			}
 			if err != nil {
 				return nil, err

@@ -5,15 +5,19 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/state"
+	"github.com/furrow/furrow/server/internal/page/admission"
 	"github.com/furrow/furrow/server/internal/page/frontier"
 	"github.com/furrow/furrow/server/internal/page/harvest"
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/page/remote"
 	"github.com/furrow/furrow/server/internal/page/revisit"
+	"github.com/furrow/furrow/server/internal/plugin/pluginset"
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/settings"
+	"github.com/furrow/furrow/server/internal/store"
 )
 
 // visit is a lease with what came of it.
@@ -24,10 +28,18 @@ type visit struct {
 	err    error
 }
 
+// jobContext is the part of a crawl's state that its jobs are made from.
+type jobContext interface {
+	Record() *store.Crawl
+	Rules() *admission.Rules
+	Plugins() *pluginset.Set
+	Revision() *pluginv1.TopicRevision
+}
+
 // dispatcher turns leases into jobs, and says who runs them: this machine, or workers.
 type dispatcher struct {
 	shared *Shared
-	state  *state.State
+	state  jobContext
 	// current is made for the first job after each update. queue is set with it if there are workers.
 	current job.Runner
 	queue   *remote.Queue

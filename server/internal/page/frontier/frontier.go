@@ -15,11 +15,15 @@ import (
 
 // Frontier is one crawl's queues. It belongs to that crawl's loop, and is not safe for concurrent use.
 type Frontier struct {
+	// db is nil in a List, which has only waiting URLs.
 	db      *store.Session
+	waiting waitingURLs
 	limiter *HostLimiter
 	rules   *admission.Rules
 	// started is when the run began. A run that is not watching makes only the visits that were due by then.
 	started time.Time
+	// patience is how long it waits for a host that has asked to be left alone, before that counts as down.
+	patience time.Duration
 
 	queues map[string]*queue
 	// Each queue is either idle, resting, parked or leased. An idle one is
@@ -38,6 +42,13 @@ type Frontier struct {
 	inbox  *inbox
 	// blockingArticles holds the parked queues that may have a URL for which an article waits.
 	blockingArticles []*queue
+}
+
+// waitingURLs is where a frontier's URLs are kept.
+type waitingURLs interface {
+	FirstPlaces(origin string) ([]store.Place, error)
+	BestWaiting(origin string, limit int) ([]*store.URL, error)
+	URL(id int64) (*store.URL, error)
 }
 
 // rank places a URL among the waiting ones: by priority, and then by age.
@@ -84,8 +95,14 @@ type queue struct {
 
 // Open reads a crawl's queues from the store.
 func Open(db *store.Session, limiter *HostLimiter, rules *admission.Rules) (*Frontier, error) {
-	f := &Frontier{
-		db:      db,
+	f := newFrontier(db, limiter)
+	f.db, f.patience = db, longestWait
+	return f, f.Reload(rules)
+}
+
+func newFrontier(waiting waitingURLs, limiter *HostLimiter) *Frontier {
+	return &Frontier{
+		waiting: waiting,
 		limiter: limiter,
 		queues:  map[string]*queue{},
 		inLine:  map[string][]*queue{},
@@ -96,7 +113,6 @@ func Open(db *store.Session, limiter *HostLimiter, rules *admission.Rules) (*Fro
 		parked:  newQueueHeap(parkedHeap, byWakeTime),
 		due:     newQueueHeap(dueHeap, byPriority),
 	}
-	return f, f.Reload(rules)
 }
 
 // Reload takes new rules, and refreshes the queues.

@@ -102,9 +102,10 @@ func targetOf(entry *store.URL) weburl.URL {
 
 func (f *Frontier) rest(q *queue, refused *wait, delay time.Duration, now time.Time) {
 	q.wakeAt = refused.until
-	if left := refused.until.Sub(now); left > max(delay, longestWait) {
+	if left := refused.until.Sub(now); left > max(delay, longestWait) || refused.held && left > max(delay, f.patience) {
 		q.down = hostDown(fmt.Sprintf("the host asks to be left alone for another %v", left.Round(time.Minute)))
 		f.move(q, f.parked)
+		f.blockingArticles = append(f.blockingArticles, q)
 		return
 	}
 	f.move(q, f.resting)

@@ -25,7 +25,7 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 	}
 	for q := f.pick(now); q != nil; q = f.pick(now) {
 		var lease *Lease
-		best, err := f.db.FirstPlaces(q.origin)
+		best, err := f.waiting.FirstPlaces(q.origin)
 		switch {
 		case err != nil:
 		case q.revisitIsDue(now) && (!q.revisited || len(best) == 0):
@@ -46,6 +46,9 @@ func (f *Frontier) Next(now time.Time) (*Lease, time.Time, error) {
 			return lease, time.Time{}, err
 		}
 	}
+	if len(f.blockingArticles) > 0 { // a queue has just been parked
+		return nil, now, nil
+	}
 	return nil, f.wakeTime(time.Time{}, now), nil
 }
 
@@ -58,7 +61,7 @@ func (f *Frontier) refuseAwaited(now time.Time) (*Lease, error) {
 		if !f.parked.has(q) {
 			continue
 		}
-		best, err := f.db.BestWaiting(q.origin, look)
+		best, err := f.waiting.BestWaiting(q.origin, look)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +75,7 @@ func (f *Frontier) refuseAwaited(now time.Time) (*Lease, error) {
 }
 
 func (f *Frontier) leaseFirst(q *queue, best []store.Place, now time.Time) (*Lease, error) {
-	entry, err := f.db.URL(best[0].ID)
+	entry, err := f.waiting.URL(best[0].ID)
 	if entry == nil {
 		return nil, fmt.Errorf("find the first URL of %s: %w", q.origin, cmp.Or(err, store.ErrNotFound))
 	}

@@ -33,16 +33,10 @@ func followRedirect(p page) (problem string) {
 		r.chain = []string{p.Target.String()}
 	}
 	url := r.to.Normalize()
-	for _, hop := range r.chain {
-		if earlier, err := weburl.Parse(hop); err == nil && earlier.Normalize() == url {
-			r.returns++
-		}
-	}
+	r.returns, problem = checkRedirect(r.chain, r.to, p.Rules)
 	switch {
-	case r.returns > 1 || len(r.chain) > maxRedirects: // coming back once is how sites set a cookie
-		return fmt.Sprintf("a loop, or more than %d redirects, from %s", maxRedirects, r.chain[0])
-	case r.to.Len() > int(p.Rules.Settings().GetMaxUrlLength()):
-		return "redirects to a URL longer than max_url_length"
+	case problem != "":
+		return problem
 	case url != p.entry.Location:
 		r.toOther(url)
 	case reason.WasRead(p.entry.Reason):
@@ -51,6 +45,23 @@ func followRedirect(p page) (problem string) {
 		r.enqueue(p.entry)
 	}
 	return ""
+}
+
+// checkRedirect counts how often a target is in the chain that led to it, and says so if it may not be followed.
+func checkRedirect(chain []string, to weburl.URL, rules *admission.Rules) (returns int, problem string) {
+	url := to.Normalize()
+	for _, hop := range chain {
+		if earlier, err := weburl.Parse(hop); err == nil && earlier.Normalize() == url {
+			returns++
+		}
+	}
+	switch {
+	case returns > 1 || len(chain) > maxRedirects: // coming back once is how sites set a cookie
+		problem = fmt.Sprintf("a loop, or more than %d redirects, from %s", maxRedirects, chain[0])
+	case to.Len() > int(rules.Settings().GetMaxUrlLength()):
+		problem = "redirects to a URL longer than max_url_length"
+	}
+	return returns, problem
 }
 
 func (r redirect) toOther(url weburl.URL) {
