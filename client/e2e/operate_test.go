@@ -27,8 +27,8 @@ func TestAFlagGoesBeforeTheEnvironmentAndThatBeforeTheFile(t *testing.T) {
 		check(t, errOf(os.Stat(filepath.Join(process.Dir, want))))
 	}
 	for content, complaint := range map[string]string{
-		"db: a.db\ndatabase: b.db": "line 2: database is no setting", "retain-age: soon": "line 1: retain-age", "db: [a, b]": "takes one value",
-		"db: a\ndb: b": "set twice", "db = a": "a setting on each line",
+		"db: a.db\ndatabase: b.db": `line 2: unknown key "database"`, "retain-age: soon": "line 1: retain-age", "db: [a, b]": "takes one value",
+		"db: a\ndb: b": "already given on line 1", "db = a": "`key: value`",
 	} {
 		contains(t, finish(command(t, "furrowd", "--config", writeFile(t, "furrowd.yaml", content))).stderr, complaint)
 	}

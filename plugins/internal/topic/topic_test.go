@@ -45,7 +45,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"":                                     "line 1: the topic file is empty",
 		"@name: x":                             "line 1: found character",
 		"name: x":                              "line 1: the topic has no terms",
-		"terms: [a1]\nseed: x":                 `line 2: unknown key "seed": the keys here are`,
+		"terms: [a1]\nseed: x":                 `line 2: unknown key "seed": did you mean "seeds"?`,
 		"terms: [rye]\npoints:\n  recnt: 3":    `line 3: unknown key "recnt"`,
 		"terms: [rye]\n\nterms: [oats]":        "line 3: \"terms\" was already given on line 1",
 		"terms:\n  high: [rye]":                "line 2: expected a number",

@@ -1,17 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"os"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"go.yaml.in/yaml/v3"
+
+	"github.com/furrow/furrow/plugins/sdk/yamlfile"
 )
 
 const envPrefix = "FURROWD_"
@@ -36,7 +34,7 @@ func fillIn(cmd *cobra.Command, file *string) (err error) {
 }
 
 func isSetting(flag *pflag.Flag) bool {
-	return flag != nil && !flag.Hidden && flag.Name != "help" && flag.Name != "version"
+	return !flag.Hidden && flag.Name != "help" && flag.Name != "version"
 }
 
 func isList(flag *pflag.Flag) bool {
@@ -48,9 +46,6 @@ func isList(flag *pflag.Flag) bool {
 func assign(flag *pflag.Flag, values []string, where string) error {
 	if flag.Changed {
 		return nil
-	}
-	if len(values) != 1 && !isList(flag) {
-		return fmt.Errorf("%s takes one value", where)
 	}
 	for _, value := range values {
 		if flag.Value.Type() == "bool" {
@@ -71,65 +66,35 @@ func readFile(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return fmt.Errorf("--config: %w", err)
 	}
-	if line := firstLineWith(strayNoBreakSpace, content); line > 0 {
-		return fmt.Errorf(
-			"%s: line %d has a no-break space, which YAML takes for text: type a plain space instead", path, line)
+	r, err := yamlfile.Parse(string(content))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(content, &document); err != nil {
-		if line := firstLineWith(codeFence, content); line > 0 {
-			return fmt.Errorf("%s: line %d: remove the ``` lines around the settings", path, line)
-		}
-		if line := firstLineWith(indentingTab, content); line > 0 {
-			return fmt.Errorf("%s: line %d has a tab, which YAML does not take there: type spaces instead", path, line)
-		}
-		return fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "yaml: "))
-	}
-	if len(document.Content) == 0 {
-		return nil
-	}
-	if document.Content[0].Kind != yaml.MappingNode {
-		return fmt.Errorf("%s: expected a setting on each line, such as `db: farm.db`", path)
-	}
-	seen := map[string]bool{}
-	for pair := range slices.Chunk(document.Content[0].Content, 2) {
-		name := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(pair[0].Value, "--"), "_", "-"))
-		where := fmt.Sprintf("%s: line %d: %s", path, pair[0].Line, name)
-		values, isPlain := valuesOf(pair[1])
-		switch flag := cmd.Flags().Lookup(name); {
-		case seen[name]:
-			return fmt.Errorf("%s is set twice; give several values as a list", where)
-		case !isPlain:
-			return fmt.Errorf("%s needs a value, or a list of values", where)
-		case isSetting(flag):
-			err = assign(flag, values, where)
-		case !isSetting(cmd.Root().Flags().Lookup(name)) && name != "concurrency":
-			err = fmt.Errorf("%s is no setting; `furrowd --help` lists them", where)
-		}
-		seen[name] = true
-		if err != nil {
-			return err
-		}
+	r.Flags(r.Root, allSettings(cmd), func(flag *pflag.Flag, _, value *yamlfile.Node) {
+		isWanted := flag == cmd.Flags().Lookup(flag.Name) && !flag.Changed
+		r.Values(flag, value, isList(flag), func(n *yamlfile.Node) {
+			if text := r.Value(flag, n); isWanted {
+				r.Set(flag, n, text)
+				flag.Changed = true
+			}
+		})
+	})
+	if r.Err() != nil {
+		return fmt.Errorf("%s: %w", path, r.Err())
 	}
 	return nil
 }
 
-var (
-	// strayNoBreakSpace matches one that stands for YAML's own white space. Inside a value it may be meant.
-	strayNoBreakSpace = regexp.MustCompile(`^(?:[\s-]*|[^#]*[:,\[]\s*)\x{A0}|^[^#]*\x{A0}\s*(?:[:#]|$)`)
-	indentingTab      = regexp.MustCompile(`^[ -]*\t`)
-	codeFence         = regexp.MustCompile("^\\W*```")
-)
-
-// firstLineWith gives the number of the first line that matches, or 0.
-func firstLineWith(pattern *regexp.Regexp, content []byte) int {
-	return slices.IndexFunc(bytes.Split(content, []byte("\n")), pattern.Match) + 1
-}
-
-func valuesOf(node *yaml.Node) (values []string, isPlain bool) {
-	if node.Kind == yaml.SequenceNode {
-		err := node.Decode(&values)
-		return values, err == nil
+// allSettings has those of a command, and then the others of the coordinator and the worker.
+func allSettings(cmd *cobra.Command) *pflag.FlagSet {
+	all := pflag.NewFlagSet(cmd.CommandPath(), pflag.ContinueOnError)
+	worker, _, _ := cmd.Root().Find([]string{"worker"})
+	for _, owner := range []*cobra.Command{cmd, cmd.Root(), worker} {
+		owner.Flags().VisitAll(func(flag *pflag.Flag) {
+			if isSetting(flag) && all.Lookup(flag.Name) == nil {
+				all.AddFlag(flag)
+			}
+		})
 	}
-	return []string{node.Value}, node.Kind == yaml.ScalarNode && node.Tag != "!!null"
+	return all
 }

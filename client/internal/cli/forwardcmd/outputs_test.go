@@ -25,11 +25,11 @@ func TestOutputsTakeTheFlagsAsKeysAndSecretsFromTheEnvironment(t *testing.T) {
 func TestMistakesInOutputsNameTheirLineAndNoSecret(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                               `"outputs"`,
-		"outputs: hunter2":               `"outputs"`,
-		"outputs:\n- hunter2":            "line 2: expected keys",
+		"outputs: hunter2":               "line 1: expected lines",
+		"outputs:\n- hunter2":            "line 2: expected lines",
 		"outputs:\n- to: hunter2":        `line 2: an output needs "consumer"`,
-		"outputs:\n- url: hunter2":       `line 2: "url" is not one of the keys`,
-		"outputs:\n- secret: [hunter2]":  "line 2: secret: expected one value",
+		"outputs:\n- url: hunter2":       `line 2: unknown key "url"`,
+		"outputs:\n- secret: [hunter2]":  "line 2: secret takes one value",
 		"outputs:\n- match:":             "line 2: match has no value",
 		"outputs:\n- match: #flu":        "line 2: match has no value",
 		"outputs:\n- site: ' '":          "line 2: site has no value",
