@@ -25,6 +25,7 @@ func TestWhatLaterVisitsDoToAnArticle(t *testing.T) {
 		"an outage":         {[]Page{Status(503), Status(503), Status(503)}, reason.Delivered, nil},
 		"gone now and then": {[]Page{Status(404), Article("a"), Status(404)}, reason.Delivered, nil},
 		"gone twice":        {[]Page{Status(404), Status(410)}, reason.Retired, []string{"RETRACTED /a"}},
+		"taken down by law": {[]Page{Status(451), Status(451)}, reason.Retired, []string{"RETRACTED /a"}},
 		"sent home twice":   {[]Page{Redirect("/"), Redirect("/")}, reason.Retired, []string{"RETRACTED /a"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -91,7 +91,8 @@ func Validators(page *store.Revisit) http.Header {
 
 // IsGone also knows the ways in which sites withdraw an article without saying 404.
 func IsGone(page *store.Revisit, result *job.Result) bool {
-	if result.Status == http.StatusNotFound || result.Status == http.StatusGone {
+	switch result.Status {
+	case http.StatusNotFound, http.StatusGone, http.StatusUnavailableForLegalReasons:
 		return true
 	}
 	sentHome := result.Reason == reason.Redirected && result.Redirect.Normalize().IsFrontPage()
