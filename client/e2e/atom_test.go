@@ -3,9 +3,12 @@ package e2e
 import (
 	"encoding/xml"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 func TestTheAtomFeedNamesItselfAndFollowsEdits(t *testing.T) {
@@ -17,7 +20,7 @@ func TestTheAtomFeedNamesItselfAndFollowsEdits(t *testing.T) {
 		return story("Barn fire")
 	})}))
 	furrow(t, "crawl", "--server", e.api, "--topic", "any", "--name", "news", "--seed", home+"/a", "--delay", "0s",
-		"--watch", "--min-revisit", "10ms", "--revisit", "uniform", "--detach")
+		"--watch", "--min-revisit", "10ms", "--max-revisit", "10s", "--detach")
 	type atom struct {
 		Link struct {
 			Rel  string `xml:"rel,attr"`
@@ -43,12 +46,33 @@ func TestTheAtomFeedNamesItselfAndFollowsEdits(t *testing.T) {
 	}
 }
 
+func TestAnAtomEntryKeepsItsIDWhenItsArticleMoves(t *testing.T) {
+	e := expose(t, serve(t, pages{
+		"/a": inTurn(story("Barn fire"), reply(http.StatusMovedPermanently, "", "Location", "/b")), "/b": story("Barn fire"),
+	}))
+	furrow(t, "crawl", "--server", e.api, "--topic", "any", "--seed", home+"/a", "--delay", "0s",
+		"--watch", "--min-revisit", "10ms", "--max-revisit", "10s", "--detach")
+	var feed string
+	eventually(t, "the feed has the move", func() bool {
+		feed = e.ask(http.StatusOK, "GET /feeds/", "")
+		return strings.Contains(feed, home+"/b")
+	})
+	moved := decode[furrowv1.Article](t, furrow(t, "articles", "--server", e.api).stdout)[0]
+	equal(t, "it is the first article", moved.GetId(), "1")
+	contains(t, feed, "<id>urn:furrow:article:"+moved.GetUid()+"</id>")
+}
+
 func TestAtomFeedsTakeTheFiltersAndHaveAURLOnce(t *testing.T) {
 	e := expose(t, serve(t, pages{"/a": retold("Barn fire", prose("a", 4)), "/b": retold("Dyke flood", prose("b", 4))}))
 	for _, name := range []string{"one", "two"} {
 		furrow(t, "crawl", "--server", e.api, "--topic", "any", "--name", name, "--seed", home+"/a", "--seed", home+"/b",
 			"--delay", "0s")
 	}
+	entries := func(path string) string {
+		_, rest, _ := strings.Cut(e.ask(http.StatusOK, "GET /feeds/"+path, ""), "<entry>")
+		return rest
+	}
+	equal(t, "entries of all crawls, where the first to find a URL keeps it", entries(""), entries("one.atom"))
 	ids := map[string]bool{}
 	for path, want := range map[string]int{
 		"one.atom": 2, "one.atom?match=headline:flood&_=1": 1, "one.atom?site=else.test": 0, "one.atom?until=2001-01-01": 0,

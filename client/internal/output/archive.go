@@ -13,17 +13,29 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
+func consumerLine(c *furrowv1.Consumer) string {
+	line := fmt.Sprintf("%-28s %s behind", c.GetName(), Count(c.GetLag(), "event"))
+	if c.GetOvertaken() {
+		line += "; retention has removed some of them, so reset it"
+	}
+	fault, state := c.GetFault(), "retrying"
+	if fault == nil {
+		return line
+	}
+	if fault.GetStopped() {
+		state = "stopped"
+	}
+	since := fault.GetSince().AsTime().Local().Format("2 Jan 15:04")
+	return fmt.Sprintf("%s; %s, failing since %s: %s", line, state, since, fault.GetCause())
+}
+
 // archiveLines describes the results that are about sources and stored articles.
 func archiveLines(result proto.Message) []string {
 	switch r := result.(type) {
 	case *furrowv1.Source:
 		return sourceLines(r)
 	case *furrowv1.Consumer:
-		line := fmt.Sprintf("%-28s %s behind", r.GetName(), Count(r.GetLag(), "event"))
-		if r.GetOvertaken() {
-			line += "; retention has removed some of them, so reset it"
-		}
-		return []string{line}
+		return []string{consumerLine(r)}
 	case *furrowv1.SearchResult:
 		return append(articleLines(r.GetArticle())[:3], wrap(oneLine(highlighted(r)), "  "), "")
 	case *furrowv1.SimilarArticle:

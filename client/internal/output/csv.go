@@ -24,7 +24,7 @@ func eachColumn(
 	for i := range message.Descriptor().Fields().Len() {
 		if field := message.Descriptor().Fields().Get(i); field.Name() == "article" {
 			eachColumn(message.Get(field).Message(), "article_", use)
-		} else {
+		} else if field.Name() != "relations" { // no command that writes CSV asks for them
 			use(prefix+string(field.Name()), message, field)
 		}
 	}

@@ -37,7 +37,9 @@ type Consumer struct {
 	// When it was registered or last reset. Unset for one that came about by reading.
 	StartedAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=started_at,json=startedAt,proto3" json:"started_at,omitempty"`
 	// The last briefed_at that was acknowledged since then.
-	BriefedAt     *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=briefed_at,json=briefedAt,proto3" json:"briefed_at,omitempty"`
+	BriefedAt *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=briefed_at,json=briefedAt,proto3" json:"briefed_at,omitempty"`
+	// What its reader last reported. It is cleared when the consumer next opens its stream or acknowledges.
+	Fault         *ConsumerFault `protobuf:"bytes,8,opt,name=fault,proto3" json:"fault,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -121,6 +123,165 @@ func (x *Consumer) GetBriefedAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Consumer) GetFault() *ConsumerFault {
+	if x != nil {
+		return x.Fault
+	}
+	return nil
+}
+
+// ConsumerFault says why a consumer's reader is not getting on.
+type ConsumerFault struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Up to 100 characters, which anybody with a token can read.
+	Cause string `protobuf:"bytes,1,opt,name=cause,proto3" json:"cause,omitempty"`
+	// True if the reader has given up, and false while it tries again.
+	Stopped bool `protobuf:"varint,2,opt,name=stopped,proto3" json:"stopped,omitempty"`
+	// When the first fault in a row was reported. The coordinator sets it.
+	Since         *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=since,proto3" json:"since,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ConsumerFault) Reset() {
+	*x = ConsumerFault{}
+	mi := &file_furrow_v1_consumer_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ConsumerFault) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ConsumerFault) ProtoMessage() {}
+
+func (x *ConsumerFault) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_consumer_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ConsumerFault.ProtoReflect.Descriptor instead.
+func (*ConsumerFault) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ConsumerFault) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
+func (x *ConsumerFault) GetStopped() bool {
+	if x != nil {
+		return x.Stopped
+	}
+	return false
+}
+
+func (x *ConsumerFault) GetSince() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Since
+	}
+	return nil
+}
+
+type ReportConsumerFaultRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Fault         *ConsumerFault         `protobuf:"bytes,2,opt,name=fault,proto3" json:"fault,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReportConsumerFaultRequest) Reset() {
+	*x = ReportConsumerFaultRequest{}
+	mi := &file_furrow_v1_consumer_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReportConsumerFaultRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReportConsumerFaultRequest) ProtoMessage() {}
+
+func (x *ReportConsumerFaultRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_consumer_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReportConsumerFaultRequest.ProtoReflect.Descriptor instead.
+func (*ReportConsumerFaultRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ReportConsumerFaultRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ReportConsumerFaultRequest) GetFault() *ConsumerFault {
+	if x != nil {
+		return x.Fault
+	}
+	return nil
+}
+
+type ReportConsumerFaultResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReportConsumerFaultResponse) Reset() {
+	*x = ReportConsumerFaultResponse{}
+	mi := &file_furrow_v1_consumer_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReportConsumerFaultResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReportConsumerFaultResponse) ProtoMessage() {}
+
+func (x *ReportConsumerFaultResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_consumer_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReportConsumerFaultResponse.ProtoReflect.Descriptor instead.
+func (*ReportConsumerFaultResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{3}
+}
+
 type ListConsumersRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Up to 1000. Default: 100.
@@ -133,7 +294,7 @@ type ListConsumersRequest struct {
 
 func (x *ListConsumersRequest) Reset() {
 	*x = ListConsumersRequest{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[1]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -145,7 +306,7 @@ func (x *ListConsumersRequest) String() string {
 func (*ListConsumersRequest) ProtoMessage() {}
 
 func (x *ListConsumersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[1]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -158,7 +319,7 @@ func (x *ListConsumersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListConsumersRequest.ProtoReflect.Descriptor instead.
 func (*ListConsumersRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{1}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ListConsumersRequest) GetPageSize() int32 {
@@ -187,7 +348,7 @@ type ListConsumersResponse struct {
 
 func (x *ListConsumersResponse) Reset() {
 	*x = ListConsumersResponse{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[2]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -199,7 +360,7 @@ func (x *ListConsumersResponse) String() string {
 func (*ListConsumersResponse) ProtoMessage() {}
 
 func (x *ListConsumersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[2]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -212,7 +373,7 @@ func (x *ListConsumersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListConsumersResponse.ProtoReflect.Descriptor instead.
 func (*ListConsumersResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{2}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ListConsumersResponse) GetConsumers() []*Consumer {
@@ -242,7 +403,7 @@ type RegisterConsumerRequest struct {
 
 func (x *RegisterConsumerRequest) Reset() {
 	*x = RegisterConsumerRequest{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[3]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -254,7 +415,7 @@ func (x *RegisterConsumerRequest) String() string {
 func (*RegisterConsumerRequest) ProtoMessage() {}
 
 func (x *RegisterConsumerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[3]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -267,7 +428,7 @@ func (x *RegisterConsumerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RegisterConsumerRequest.ProtoReflect.Descriptor instead.
 func (*RegisterConsumerRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{3}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *RegisterConsumerRequest) GetName() string {
@@ -293,7 +454,7 @@ type RegisterConsumerResponse struct {
 
 func (x *RegisterConsumerResponse) Reset() {
 	*x = RegisterConsumerResponse{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[4]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -305,7 +466,7 @@ func (x *RegisterConsumerResponse) String() string {
 func (*RegisterConsumerResponse) ProtoMessage() {}
 
 func (x *RegisterConsumerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[4]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -318,7 +479,7 @@ func (x *RegisterConsumerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RegisterConsumerResponse.ProtoReflect.Descriptor instead.
 func (*RegisterConsumerResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{4}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *RegisterConsumerResponse) GetConsumer() *Consumer {
@@ -344,7 +505,7 @@ type ResetConsumerRequest struct {
 
 func (x *ResetConsumerRequest) Reset() {
 	*x = ResetConsumerRequest{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[5]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -356,7 +517,7 @@ func (x *ResetConsumerRequest) String() string {
 func (*ResetConsumerRequest) ProtoMessage() {}
 
 func (x *ResetConsumerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[5]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -369,7 +530,7 @@ func (x *ResetConsumerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResetConsumerRequest.ProtoReflect.Descriptor instead.
 func (*ResetConsumerRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{5}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ResetConsumerRequest) GetName() string {
@@ -431,7 +592,7 @@ type ResetConsumerResponse struct {
 
 func (x *ResetConsumerResponse) Reset() {
 	*x = ResetConsumerResponse{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[6]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -443,7 +604,7 @@ func (x *ResetConsumerResponse) String() string {
 func (*ResetConsumerResponse) ProtoMessage() {}
 
 func (x *ResetConsumerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[6]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -456,7 +617,7 @@ func (x *ResetConsumerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResetConsumerResponse.ProtoReflect.Descriptor instead.
 func (*ResetConsumerResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{6}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ResetConsumerResponse) GetConsumer() *Consumer {
@@ -475,7 +636,7 @@ type DeleteConsumerRequest struct {
 
 func (x *DeleteConsumerRequest) Reset() {
 	*x = DeleteConsumerRequest{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[7]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -487,7 +648,7 @@ func (x *DeleteConsumerRequest) String() string {
 func (*DeleteConsumerRequest) ProtoMessage() {}
 
 func (x *DeleteConsumerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[7]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -500,7 +661,7 @@ func (x *DeleteConsumerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteConsumerRequest.ProtoReflect.Descriptor instead.
 func (*DeleteConsumerRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{7}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *DeleteConsumerRequest) GetName() string {
@@ -518,7 +679,7 @@ type DeleteConsumerResponse struct {
 
 func (x *DeleteConsumerResponse) Reset() {
 	*x = DeleteConsumerResponse{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[8]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -530,7 +691,7 @@ func (x *DeleteConsumerResponse) String() string {
 func (*DeleteConsumerResponse) ProtoMessage() {}
 
 func (x *DeleteConsumerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[8]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -543,7 +704,7 @@ func (x *DeleteConsumerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteConsumerResponse.ProtoReflect.Descriptor instead.
 func (*DeleteConsumerResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{8}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{11}
 }
 
 type GetBriefingRequest struct {
@@ -557,7 +718,7 @@ type GetBriefingRequest struct {
 
 func (x *GetBriefingRequest) Reset() {
 	*x = GetBriefingRequest{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[9]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -569,7 +730,7 @@ func (x *GetBriefingRequest) String() string {
 func (*GetBriefingRequest) ProtoMessage() {}
 
 func (x *GetBriefingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[9]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -582,7 +743,7 @@ func (x *GetBriefingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetBriefingRequest.ProtoReflect.Descriptor instead.
 func (*GetBriefingRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{9}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *GetBriefingRequest) GetConsumer() string {
@@ -612,7 +773,7 @@ type GetBriefingResponse struct {
 
 func (x *GetBriefingResponse) Reset() {
 	*x = GetBriefingResponse{}
-	mi := &file_furrow_v1_consumer_proto_msgTypes[10]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -624,7 +785,7 @@ func (x *GetBriefingResponse) String() string {
 func (*GetBriefingResponse) ProtoMessage() {}
 
 func (x *GetBriefingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_consumer_proto_msgTypes[10]
+	mi := &file_furrow_v1_consumer_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -637,7 +798,7 @@ func (x *GetBriefingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetBriefingResponse.ProtoReflect.Descriptor instead.
 func (*GetBriefingResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{10}
+	return file_furrow_v1_consumer_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GetBriefingResponse) GetDigest() *Digest {
@@ -658,7 +819,7 @@ var File_furrow_v1_consumer_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_consumer_proto_rawDesc = "" +
 	"\n" +
-	"\x18furrow/v1/consumer.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/digest.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8e\x02\n" +
+	"\x18furrow/v1/consumer.proto\x12\tfurrow.v1\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/digest.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbe\x02\n" +
 	"\bConsumer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x10\n" +
@@ -668,7 +829,16 @@ const file_furrow_v1_consumer_proto_rawDesc = "" +
 	"\n" +
 	"started_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tstartedAt\x129\n" +
 	"\n" +
-	"briefed_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\tbriefedAt\"R\n" +
+	"briefed_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\tbriefedAt\x12.\n" +
+	"\x05fault\x18\b \x01(\v2\x18.furrow.v1.ConsumerFaultR\x05fault\"q\n" +
+	"\rConsumerFault\x12\x14\n" +
+	"\x05cause\x18\x01 \x01(\tR\x05cause\x12\x18\n" +
+	"\astopped\x18\x02 \x01(\bR\astopped\x120\n" +
+	"\x05since\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\"`\n" +
+	"\x1aReportConsumerFaultRequest\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12.\n" +
+	"\x05fault\x18\x02 \x01(\v2\x18.furrow.v1.ConsumerFaultR\x05fault\"\x1d\n" +
+	"\x1bReportConsumerFaultResponse\"R\n" +
 	"\x14ListConsumersRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -711,37 +881,43 @@ func file_furrow_v1_consumer_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_consumer_proto_rawDescData
 }
 
-var file_furrow_v1_consumer_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_furrow_v1_consumer_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_furrow_v1_consumer_proto_goTypes = []any{
-	(*Consumer)(nil),                 // 0: furrow.v1.Consumer
-	(*ListConsumersRequest)(nil),     // 1: furrow.v1.ListConsumersRequest
-	(*ListConsumersResponse)(nil),    // 2: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerRequest)(nil),  // 3: furrow.v1.RegisterConsumerRequest
-	(*RegisterConsumerResponse)(nil), // 4: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerRequest)(nil),     // 5: furrow.v1.ResetConsumerRequest
-	(*ResetConsumerResponse)(nil),    // 6: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerRequest)(nil),    // 7: furrow.v1.DeleteConsumerRequest
-	(*DeleteConsumerResponse)(nil),   // 8: furrow.v1.DeleteConsumerResponse
-	(*GetBriefingRequest)(nil),       // 9: furrow.v1.GetBriefingRequest
-	(*GetBriefingResponse)(nil),      // 10: furrow.v1.GetBriefingResponse
-	(*ArticleFilter)(nil),            // 11: furrow.v1.ArticleFilter
-	(*timestamppb.Timestamp)(nil),    // 12: google.protobuf.Timestamp
-	(*Digest)(nil),                   // 13: furrow.v1.Digest
+	(*Consumer)(nil),                    // 0: furrow.v1.Consumer
+	(*ConsumerFault)(nil),               // 1: furrow.v1.ConsumerFault
+	(*ReportConsumerFaultRequest)(nil),  // 2: furrow.v1.ReportConsumerFaultRequest
+	(*ReportConsumerFaultResponse)(nil), // 3: furrow.v1.ReportConsumerFaultResponse
+	(*ListConsumersRequest)(nil),        // 4: furrow.v1.ListConsumersRequest
+	(*ListConsumersResponse)(nil),       // 5: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerRequest)(nil),     // 6: furrow.v1.RegisterConsumerRequest
+	(*RegisterConsumerResponse)(nil),    // 7: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerRequest)(nil),        // 8: furrow.v1.ResetConsumerRequest
+	(*ResetConsumerResponse)(nil),       // 9: furrow.v1.ResetConsumerResponse
+	(*DeleteConsumerRequest)(nil),       // 10: furrow.v1.DeleteConsumerRequest
+	(*DeleteConsumerResponse)(nil),      // 11: furrow.v1.DeleteConsumerResponse
+	(*GetBriefingRequest)(nil),          // 12: furrow.v1.GetBriefingRequest
+	(*GetBriefingResponse)(nil),         // 13: furrow.v1.GetBriefingResponse
+	(*ArticleFilter)(nil),               // 14: furrow.v1.ArticleFilter
+	(*timestamppb.Timestamp)(nil),       // 15: google.protobuf.Timestamp
+	(*Digest)(nil),                      // 16: furrow.v1.Digest
 }
 var file_furrow_v1_consumer_proto_depIdxs = []int32{
-	11, // 0: furrow.v1.Consumer.filter:type_name -> furrow.v1.ArticleFilter
-	12, // 1: furrow.v1.Consumer.started_at:type_name -> google.protobuf.Timestamp
-	12, // 2: furrow.v1.Consumer.briefed_at:type_name -> google.protobuf.Timestamp
-	0,  // 3: furrow.v1.ListConsumersResponse.consumers:type_name -> furrow.v1.Consumer
-	0,  // 4: furrow.v1.RegisterConsumerResponse.consumer:type_name -> furrow.v1.Consumer
-	0,  // 5: furrow.v1.ResetConsumerResponse.consumer:type_name -> furrow.v1.Consumer
-	11, // 6: furrow.v1.GetBriefingRequest.filter:type_name -> furrow.v1.ArticleFilter
-	13, // 7: furrow.v1.GetBriefingResponse.digest:type_name -> furrow.v1.Digest
-	8,  // [8:8] is the sub-list for method output_type
-	8,  // [8:8] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	14, // 0: furrow.v1.Consumer.filter:type_name -> furrow.v1.ArticleFilter
+	15, // 1: furrow.v1.Consumer.started_at:type_name -> google.protobuf.Timestamp
+	15, // 2: furrow.v1.Consumer.briefed_at:type_name -> google.protobuf.Timestamp
+	1,  // 3: furrow.v1.Consumer.fault:type_name -> furrow.v1.ConsumerFault
+	15, // 4: furrow.v1.ConsumerFault.since:type_name -> google.protobuf.Timestamp
+	1,  // 5: furrow.v1.ReportConsumerFaultRequest.fault:type_name -> furrow.v1.ConsumerFault
+	0,  // 6: furrow.v1.ListConsumersResponse.consumers:type_name -> furrow.v1.Consumer
+	0,  // 7: furrow.v1.RegisterConsumerResponse.consumer:type_name -> furrow.v1.Consumer
+	0,  // 8: furrow.v1.ResetConsumerResponse.consumer:type_name -> furrow.v1.Consumer
+	14, // 9: furrow.v1.GetBriefingRequest.filter:type_name -> furrow.v1.ArticleFilter
+	16, // 10: furrow.v1.GetBriefingResponse.digest:type_name -> furrow.v1.Digest
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_consumer_proto_init() }
@@ -751,7 +927,7 @@ func file_furrow_v1_consumer_proto_init() {
 	}
 	file_furrow_v1_article_proto_init()
 	file_furrow_v1_digest_proto_init()
-	file_furrow_v1_consumer_proto_msgTypes[5].OneofWrappers = []any{
+	file_furrow_v1_consumer_proto_msgTypes[8].OneofWrappers = []any{
 		(*ResetConsumerRequest_FromNow)(nil),
 		(*ResetConsumerRequest_After)(nil),
 	}
@@ -761,7 +937,7 @@ func file_furrow_v1_consumer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_consumer_proto_rawDesc), len(file_furrow_v1_consumer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

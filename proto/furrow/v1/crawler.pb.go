@@ -1625,6 +1625,8 @@ type ListArticlesRequest struct {
 	// With newest_first: whether to order by time of publication, and not by delivery. An undated article counts by
 	// first_seen_at.
 	ByPublication bool `protobuf:"varint,5,opt,name=by_publication,json=byPublication,proto3" json:"by_publication,omitempty"`
+	// Without by_publication: whether an article is left out if another crawl has delivered its URL earlier.
+	DistinctUrls  bool `protobuf:"varint,6,opt,name=distinct_urls,json=distinctUrls,proto3" json:"distinct_urls,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1694,6 +1696,13 @@ func (x *ListArticlesRequest) GetByPublication() bool {
 	return false
 }
 
+func (x *ListArticlesRequest) GetDistinctUrls() bool {
+	if x != nil {
+		return x.DistinctUrls
+	}
+	return false
+}
+
 type ListArticlesResponse struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Articles []*Article             `protobuf:"bytes,1,rep,name=articles,proto3" json:"articles,omitempty"`
@@ -1759,7 +1768,7 @@ func (x *ListArticlesResponse) GetCursor() string {
 type StreamArticlesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The cursor of the last message handled. Default: the consumer's position, or else the beginning.
-	// The first stream after a reset of the consumer starts from its new position, whatever this says.
+	// After a reset of the consumer, streams start from its new position, whatever this says, until one is acknowledged.
 	After string `protobuf:"bytes,1,opt,name=after,proto3" json:"after,omitempty"`
 	// Whether to wait for new articles once the stored ones are sent.
 	Follow bool           `protobuf:"varint,2,opt,name=follow,proto3" json:"follow,omitempty"`
@@ -1775,9 +1784,11 @@ type StreamArticlesRequest struct {
 	IncludeProgress bool `protobuf:"varint,7,opt,name=include_progress,json=includeProgress,proto3" json:"include_progress,omitempty"`
 	// Whether a new article is left out if another crawl has delivered its URL earlier, under the same filter.
 	// Updates and retractions still go by the article, so this is not for a reader that keeps a copy of the archive.
-	DistinctUrls  bool `protobuf:"varint,8,opt,name=distinct_urls,json=distinctUrls,proto3" json:"distinct_urls,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	DistinctUrls bool `protobuf:"varint,8,opt,name=distinct_urls,json=distinctUrls,proto3" json:"distinct_urls,omitempty"`
+	// Whether messages have their relations. The stream then waits for its articles to be grouped into stories.
+	IncludeRelations bool `protobuf:"varint,9,opt,name=include_relations,json=includeRelations,proto3" json:"include_relations,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *StreamArticlesRequest) Reset() {
@@ -1866,6 +1877,13 @@ func (x *StreamArticlesRequest) GetDistinctUrls() bool {
 	return false
 }
 
+func (x *StreamArticlesRequest) GetIncludeRelations() bool {
+	if x != nil {
+		return x.IncludeRelations
+	}
+	return false
+}
+
 type StreamArticlesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// An opaque position. Pass it as "after" to go on from here.
@@ -1874,7 +1892,9 @@ type StreamArticlesResponse struct {
 	Article *Article  `protobuf:"bytes,2,opt,name=article,proto3" json:"article,omitempty"`
 	Kind    EventKind `protobuf:"varint,3,opt,name=kind,proto3,enum=furrow.v1.EventKind" json:"kind,omitempty"`
 	// The article's revision after this event.
-	Revision      int32 `protobuf:"varint,4,opt,name=revision,proto3" json:"revision,omitempty"`
+	Revision int32 `protobuf:"varint,4,opt,name=revision,proto3" json:"revision,omitempty"`
+	// Set with include_relations, unless the article has been deleted.
+	Relations     *Relations `protobuf:"bytes,5,opt,name=relations,proto3,oneof" json:"relations,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1937,6 +1957,77 @@ func (x *StreamArticlesResponse) GetRevision() int32 {
 	return 0
 }
 
+func (x *StreamArticlesResponse) GetRelations() *Relations {
+	if x != nil {
+		return x.Relations
+	}
+	return nil
+}
+
+// Relations ties an article to others by their uids, for a reader that keeps a copy of the archive.
+type Relations struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The first article of its story.
+	Story string `protobuf:"bytes,1,opt,name=story,proto3" json:"story,omitempty"`
+	// What earlier messages may have given as the story, for articles that have since proved to be of this one.
+	MergedStories []string `protobuf:"bytes,2,rep,name=merged_stories,json=mergedStories,proto3" json:"merged_stories,omitempty"`
+	// The article that this one copies. Empty for an original.
+	DuplicateOf   string `protobuf:"bytes,3,opt,name=duplicate_of,json=duplicateOf,proto3" json:"duplicate_of,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Relations) Reset() {
+	*x = Relations{}
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Relations) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Relations) ProtoMessage() {}
+
+func (x *Relations) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Relations.ProtoReflect.Descriptor instead.
+func (*Relations) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *Relations) GetStory() string {
+	if x != nil {
+		return x.Story
+	}
+	return ""
+}
+
+func (x *Relations) GetMergedStories() []string {
+	if x != nil {
+		return x.MergedStories
+	}
+	return nil
+}
+
+func (x *Relations) GetDuplicateOf() string {
+	if x != nil {
+		return x.DuplicateOf
+	}
+	return ""
+}
+
 type AcknowledgeRequest struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Consumer string                 `protobuf:"bytes,1,opt,name=consumer,proto3" json:"consumer,omitempty"`
@@ -1950,7 +2041,7 @@ type AcknowledgeRequest struct {
 
 func (x *AcknowledgeRequest) Reset() {
 	*x = AcknowledgeRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1962,7 +2053,7 @@ func (x *AcknowledgeRequest) String() string {
 func (*AcknowledgeRequest) ProtoMessage() {}
 
 func (x *AcknowledgeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[34]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1975,7 +2066,7 @@ func (x *AcknowledgeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcknowledgeRequest.ProtoReflect.Descriptor instead.
 func (*AcknowledgeRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{34}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *AcknowledgeRequest) GetConsumer() string {
@@ -2007,7 +2098,7 @@ type AcknowledgeResponse struct {
 
 func (x *AcknowledgeResponse) Reset() {
 	*x = AcknowledgeResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2019,7 +2110,7 @@ func (x *AcknowledgeResponse) String() string {
 func (*AcknowledgeResponse) ProtoMessage() {}
 
 func (x *AcknowledgeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[35]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2032,7 +2123,7 @@ func (x *AcknowledgeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcknowledgeResponse.ProtoReflect.Descriptor instead.
 func (*AcknowledgeResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{35}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{36}
 }
 
 type ExtractRequest struct {
@@ -2056,7 +2147,7 @@ type ExtractRequest struct {
 
 func (x *ExtractRequest) Reset() {
 	*x = ExtractRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2068,7 +2159,7 @@ func (x *ExtractRequest) String() string {
 func (*ExtractRequest) ProtoMessage() {}
 
 func (x *ExtractRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[36]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2081,7 +2172,7 @@ func (x *ExtractRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtractRequest.ProtoReflect.Descriptor instead.
 func (*ExtractRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{36}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ExtractRequest) GetUrl() string {
@@ -2164,7 +2255,7 @@ type ExtractResponse struct {
 
 func (x *ExtractResponse) Reset() {
 	*x = ExtractResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2176,7 +2267,7 @@ func (x *ExtractResponse) String() string {
 func (*ExtractResponse) ProtoMessage() {}
 
 func (x *ExtractResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[37]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2189,7 +2280,7 @@ func (x *ExtractResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtractResponse.ProtoReflect.Descriptor instead.
 func (*ExtractResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{37}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ExtractResponse) GetPage() *Page {
@@ -2234,7 +2325,7 @@ type ClassifyRequest struct {
 
 func (x *ClassifyRequest) Reset() {
 	*x = ClassifyRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2246,7 +2337,7 @@ func (x *ClassifyRequest) String() string {
 func (*ClassifyRequest) ProtoMessage() {}
 
 func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[38]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2259,7 +2350,7 @@ func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassifyRequest.ProtoReflect.Descriptor instead.
 func (*ClassifyRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{38}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ClassifyRequest) GetHeadline() string {
@@ -2383,7 +2474,7 @@ type ClassifyResponse struct {
 
 func (x *ClassifyResponse) Reset() {
 	*x = ClassifyResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2395,7 +2486,7 @@ func (x *ClassifyResponse) String() string {
 func (*ClassifyResponse) ProtoMessage() {}
 
 func (x *ClassifyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[39]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2408,7 +2499,7 @@ func (x *ClassifyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassifyResponse.ProtoReflect.Descriptor instead.
 func (*ClassifyResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{39}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ClassifyResponse) GetVerdict() *Verdict {
@@ -2432,7 +2523,7 @@ type DraftTopicRequest struct {
 
 func (x *DraftTopicRequest) Reset() {
 	*x = DraftTopicRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2444,7 +2535,7 @@ func (x *DraftTopicRequest) String() string {
 func (*DraftTopicRequest) ProtoMessage() {}
 
 func (x *DraftTopicRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[40]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2457,7 +2548,7 @@ func (x *DraftTopicRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftTopicRequest.ProtoReflect.Descriptor instead.
 func (*DraftTopicRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{40}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *DraftTopicRequest) GetKeywords() []string {
@@ -2499,7 +2590,7 @@ type DraftTopicResponse struct {
 
 func (x *DraftTopicResponse) Reset() {
 	*x = DraftTopicResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2511,7 +2602,7 @@ func (x *DraftTopicResponse) String() string {
 func (*DraftTopicResponse) ProtoMessage() {}
 
 func (x *DraftTopicResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[41]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2524,7 +2615,7 @@ func (x *DraftTopicResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftTopicResponse.ProtoReflect.Descriptor instead.
 func (*DraftTopicResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{41}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *DraftTopicResponse) GetTopicFile() string {
@@ -2559,7 +2650,7 @@ type TrainTopicRequest struct {
 
 func (x *TrainTopicRequest) Reset() {
 	*x = TrainTopicRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2571,7 +2662,7 @@ func (x *TrainTopicRequest) String() string {
 func (*TrainTopicRequest) ProtoMessage() {}
 
 func (x *TrainTopicRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[42]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2584,7 +2675,7 @@ func (x *TrainTopicRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainTopicRequest.ProtoReflect.Descriptor instead.
 func (*TrainTopicRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{42}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *TrainTopicRequest) GetGood() []*Document {
@@ -2638,7 +2729,7 @@ type TrainTopicResponse struct {
 
 func (x *TrainTopicResponse) Reset() {
 	*x = TrainTopicResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2650,7 +2741,7 @@ func (x *TrainTopicResponse) String() string {
 func (*TrainTopicResponse) ProtoMessage() {}
 
 func (x *TrainTopicResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[43]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2663,7 +2754,7 @@ func (x *TrainTopicResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainTopicResponse.ProtoReflect.Descriptor instead.
 func (*TrainTopicResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{43}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *TrainTopicResponse) GetTraining() *Training {
@@ -2681,7 +2772,7 @@ type ListPluginsRequest struct {
 
 func (x *ListPluginsRequest) Reset() {
 	*x = ListPluginsRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2693,7 +2784,7 @@ func (x *ListPluginsRequest) String() string {
 func (*ListPluginsRequest) ProtoMessage() {}
 
 func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[44]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2706,7 +2797,7 @@ func (x *ListPluginsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsRequest.ProtoReflect.Descriptor instead.
 func (*ListPluginsRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{44}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{45}
 }
 
 type ListPluginsResponse struct {
@@ -2718,7 +2809,7 @@ type ListPluginsResponse struct {
 
 func (x *ListPluginsResponse) Reset() {
 	*x = ListPluginsResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2730,7 +2821,7 @@ func (x *ListPluginsResponse) String() string {
 func (*ListPluginsResponse) ProtoMessage() {}
 
 func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[45]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2743,7 +2834,7 @@ func (x *ListPluginsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPluginsResponse.ProtoReflect.Descriptor instead.
 func (*ListPluginsResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{45}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *ListPluginsResponse) GetPlugins() []*InstalledPlugin {
@@ -2766,7 +2857,7 @@ type SwapPluginRequest struct {
 
 func (x *SwapPluginRequest) Reset() {
 	*x = SwapPluginRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2778,7 +2869,7 @@ func (x *SwapPluginRequest) String() string {
 func (*SwapPluginRequest) ProtoMessage() {}
 
 func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[46]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2791,7 +2882,7 @@ func (x *SwapPluginRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginRequest.ProtoReflect.Descriptor instead.
 func (*SwapPluginRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{46}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *SwapPluginRequest) GetCrawl() string {
@@ -2824,7 +2915,7 @@ type SwapPluginResponse struct {
 
 func (x *SwapPluginResponse) Reset() {
 	*x = SwapPluginResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2836,7 +2927,7 @@ func (x *SwapPluginResponse) String() string {
 func (*SwapPluginResponse) ProtoMessage() {}
 
 func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[47]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2849,7 +2940,7 @@ func (x *SwapPluginResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SwapPluginResponse.ProtoReflect.Descriptor instead.
 func (*SwapPluginResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{47}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *SwapPluginResponse) GetCrawl() *Crawl {
@@ -2867,7 +2958,7 @@ type GetServerRequest struct {
 
 func (x *GetServerRequest) Reset() {
 	*x = GetServerRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[48]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2879,7 +2970,7 @@ func (x *GetServerRequest) String() string {
 func (*GetServerRequest) ProtoMessage() {}
 
 func (x *GetServerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[48]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2892,7 +2983,7 @@ func (x *GetServerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetServerRequest.ProtoReflect.Descriptor instead.
 func (*GetServerRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{48}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{49}
 }
 
 type GetServerResponse struct {
@@ -2907,7 +2998,7 @@ type GetServerResponse struct {
 
 func (x *GetServerResponse) Reset() {
 	*x = GetServerResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[49]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2919,7 +3010,7 @@ func (x *GetServerResponse) String() string {
 func (*GetServerResponse) ProtoMessage() {}
 
 func (x *GetServerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[49]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2932,7 +3023,7 @@ func (x *GetServerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetServerResponse.ProtoReflect.Descriptor instead.
 func (*GetServerResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{49}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *GetServerResponse) GetVersion() string {
@@ -2965,7 +3056,7 @@ type ReadSiteListRequest struct {
 
 func (x *ReadSiteListRequest) Reset() {
 	*x = ReadSiteListRequest{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[50]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2977,7 +3068,7 @@ func (x *ReadSiteListRequest) String() string {
 func (*ReadSiteListRequest) ProtoMessage() {}
 
 func (x *ReadSiteListRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[50]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2990,7 +3081,7 @@ func (x *ReadSiteListRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadSiteListRequest.ProtoReflect.Descriptor instead.
 func (*ReadSiteListRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{50}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *ReadSiteListRequest) GetFileName() string {
@@ -3037,7 +3128,7 @@ type ReadSiteListResponse struct {
 
 func (x *ReadSiteListResponse) Reset() {
 	*x = ReadSiteListResponse{}
-	mi := &file_furrow_v1_crawler_proto_msgTypes[51]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3049,7 +3140,7 @@ func (x *ReadSiteListResponse) String() string {
 func (*ReadSiteListResponse) ProtoMessage() {}
 
 func (x *ReadSiteListResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawler_proto_msgTypes[51]
+	mi := &file_furrow_v1_crawler_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3062,7 +3153,7 @@ func (x *ReadSiteListResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadSiteListResponse.ProtoReflect.Descriptor instead.
 func (*ReadSiteListResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{51}
+	return file_furrow_v1_crawler_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *ReadSiteListResponse) GetSites() []string {
@@ -3189,18 +3280,19 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x12GetArticleResponse\x12,\n" +
 	"\aarticle\x18\x01 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12\x1a\n" +
 	"\brelevant\x18\x02 \x01(\bR\brelevant\x12*\n" +
-	"\x06copies\x18\x03 \x03(\v2\x12.furrow.v1.ArticleR\x06copies\"\xcd\x01\n" +
+	"\x06copies\x18\x03 \x03(\v2\x12.furrow.v1.ArticleR\x06copies\"\xf2\x01\n" +
 	"\x13ListArticlesRequest\x120\n" +
 	"\x06filter\x18\x01 \x01(\v2\x18.furrow.v1.ArticleFilterR\x06filter\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\x12!\n" +
 	"\fnewest_first\x18\x04 \x01(\bR\vnewestFirst\x12%\n" +
-	"\x0eby_publication\x18\x05 \x01(\bR\rbyPublication\"\x86\x01\n" +
+	"\x0eby_publication\x18\x05 \x01(\bR\rbyPublication\x12#\n" +
+	"\rdistinct_urls\x18\x06 \x01(\bR\fdistinctUrls\"\x86\x01\n" +
 	"\x14ListArticlesResponse\x12.\n" +
 	"\barticles\x18\x01 \x03(\v2\x12.furrow.v1.ArticleR\barticles\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x16\n" +
-	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\xd4\x02\n" +
+	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\x81\x03\n" +
 	"\x15StreamArticlesRequest\x12\x14\n" +
 	"\x05after\x18\x01 \x01(\tR\x05after\x12\x16\n" +
 	"\x06follow\x18\x02 \x01(\bR\x06follow\x120\n" +
@@ -3209,12 +3301,20 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\x11progress_interval\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x10progressInterval\x12'\n" +
 	"\x0finclude_changes\x18\x06 \x01(\bR\x0eincludeChanges\x12)\n" +
 	"\x10include_progress\x18\a \x01(\bR\x0fincludeProgress\x12#\n" +
-	"\rdistinct_urls\x18\b \x01(\bR\fdistinctUrls\"\xa4\x01\n" +
+	"\rdistinct_urls\x18\b \x01(\bR\fdistinctUrls\x12+\n" +
+	"\x11include_relations\x18\t \x01(\bR\x10includeRelations\"\xeb\x01\n" +
 	"\x16StreamArticlesResponse\x12\x16\n" +
 	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12,\n" +
 	"\aarticle\x18\x02 \x01(\v2\x12.furrow.v1.ArticleR\aarticle\x12(\n" +
 	"\x04kind\x18\x03 \x01(\x0e2\x14.furrow.v1.EventKindR\x04kind\x12\x1a\n" +
-	"\brevision\x18\x04 \x01(\x05R\brevision\"\x83\x01\n" +
+	"\brevision\x18\x04 \x01(\x05R\brevision\x127\n" +
+	"\trelations\x18\x05 \x01(\v2\x14.furrow.v1.RelationsH\x00R\trelations\x88\x01\x01B\f\n" +
+	"\n" +
+	"_relations\"k\n" +
+	"\tRelations\x12\x14\n" +
+	"\x05story\x18\x01 \x01(\tR\x05story\x12%\n" +
+	"\x0emerged_stories\x18\x02 \x03(\tR\rmergedStories\x12!\n" +
+	"\fduplicate_of\x18\x03 \x01(\tR\vduplicateOf\"\x83\x01\n" +
 	"\x12AcknowledgeRequest\x12\x1a\n" +
 	"\bconsumer\x18\x01 \x01(\tR\bconsumer\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x129\n" +
@@ -3302,7 +3402,7 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\vseed_labels\x18\x02 \x03(\v2\x15.furrow.v1.SeedLabelsR\n" +
 	"seedLabels\x12(\n" +
 	"\x10left_out_columns\x18\x03 \x03(\tR\x0eleftOutColumns\x12\x1a\n" +
-	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\xda!\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\xc0\"\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
@@ -3344,7 +3444,8 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\vGetBriefing\x12\x1d.furrow.v1.GetBriefingRequest\x1a\x1e.furrow.v1.GetBriefingResponse\"\x03\x90\x02\x01\x12W\n" +
 	"\rListConsumers\x12\x1f.furrow.v1.ListConsumersRequest\x1a .furrow.v1.ListConsumersResponse\"\x03\x90\x02\x01\x12[\n" +
 	"\x10RegisterConsumer\x12\".furrow.v1.RegisterConsumerRequest\x1a#.furrow.v1.RegisterConsumerResponse\x12R\n" +
-	"\rResetConsumer\x12\x1f.furrow.v1.ResetConsumerRequest\x1a .furrow.v1.ResetConsumerResponse\x12U\n" +
+	"\rResetConsumer\x12\x1f.furrow.v1.ResetConsumerRequest\x1a .furrow.v1.ResetConsumerResponse\x12d\n" +
+	"\x13ReportConsumerFault\x12%.furrow.v1.ReportConsumerFaultRequest\x1a&.furrow.v1.ReportConsumerFaultResponse\x12U\n" +
 	"\x0eDeleteConsumer\x12 .furrow.v1.DeleteConsumerRequest\x1a!.furrow.v1.DeleteConsumerResponse\x12Z\n" +
 	"\x0eSearchArticles\x12 .furrow.v1.SearchArticlesRequest\x1a!.furrow.v1.SearchArticlesResponse\"\x03\x90\x02\x01\x12i\n" +
 	"\x13ListSimilarArticles\x12%.furrow.v1.ListSimilarArticlesRequest\x1a&.furrow.v1.ListSimilarArticlesResponse\"\x03\x90\x02\x01\x12V\n" +
@@ -3379,7 +3480,7 @@ func file_furrow_v1_crawler_proto_rawDescGZIP() []byte {
 	return file_furrow_v1_crawler_proto_rawDescData
 }
 
-var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 52)
+var file_furrow_v1_crawler_proto_msgTypes = make([]protoimpl.MessageInfo, 53)
 var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*StartCrawlResponse)(nil),          // 0: furrow.v1.StartCrawlResponse
 	(*CreateCrawlRequest)(nil),          // 1: furrow.v1.CreateCrawlRequest
@@ -3415,244 +3516,250 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*ListArticlesResponse)(nil),        // 31: furrow.v1.ListArticlesResponse
 	(*StreamArticlesRequest)(nil),       // 32: furrow.v1.StreamArticlesRequest
 	(*StreamArticlesResponse)(nil),      // 33: furrow.v1.StreamArticlesResponse
-	(*AcknowledgeRequest)(nil),          // 34: furrow.v1.AcknowledgeRequest
-	(*AcknowledgeResponse)(nil),         // 35: furrow.v1.AcknowledgeResponse
-	(*ExtractRequest)(nil),              // 36: furrow.v1.ExtractRequest
-	(*ExtractResponse)(nil),             // 37: furrow.v1.ExtractResponse
-	(*ClassifyRequest)(nil),             // 38: furrow.v1.ClassifyRequest
-	(*ClassifyResponse)(nil),            // 39: furrow.v1.ClassifyResponse
-	(*DraftTopicRequest)(nil),           // 40: furrow.v1.DraftTopicRequest
-	(*DraftTopicResponse)(nil),          // 41: furrow.v1.DraftTopicResponse
-	(*TrainTopicRequest)(nil),           // 42: furrow.v1.TrainTopicRequest
-	(*TrainTopicResponse)(nil),          // 43: furrow.v1.TrainTopicResponse
-	(*ListPluginsRequest)(nil),          // 44: furrow.v1.ListPluginsRequest
-	(*ListPluginsResponse)(nil),         // 45: furrow.v1.ListPluginsResponse
-	(*SwapPluginRequest)(nil),           // 46: furrow.v1.SwapPluginRequest
-	(*SwapPluginResponse)(nil),          // 47: furrow.v1.SwapPluginResponse
-	(*GetServerRequest)(nil),            // 48: furrow.v1.GetServerRequest
-	(*GetServerResponse)(nil),           // 49: furrow.v1.GetServerResponse
-	(*ReadSiteListRequest)(nil),         // 50: furrow.v1.ReadSiteListRequest
-	(*ReadSiteListResponse)(nil),        // 51: furrow.v1.ReadSiteListResponse
-	(*Crawl)(nil),                       // 52: furrow.v1.Crawl
-	(*CrawlSettings)(nil),               // 53: furrow.v1.CrawlSettings
-	(*fieldmaskpb.FieldMask)(nil),       // 54: google.protobuf.FieldMask
-	(*RuleRef)(nil),                     // 55: furrow.v1.RuleRef
-	(*Explanation)(nil),                 // 56: furrow.v1.Explanation
-	(EventKind)(0),                      // 57: furrow.v1.EventKind
-	(*Source)(nil),                      // 58: furrow.v1.Source
-	(SourceStatus)(0),                   // 59: furrow.v1.SourceStatus
-	(*Article)(nil),                     // 60: furrow.v1.Article
-	(*ArticleFilter)(nil),               // 61: furrow.v1.ArticleFilter
-	(*durationpb.Duration)(nil),         // 62: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil),       // 63: google.protobuf.Timestamp
-	(*Page)(nil),                        // 64: furrow.v1.Page
-	(*Verdict)(nil),                     // 65: furrow.v1.Verdict
-	(*Document)(nil),                    // 66: furrow.v1.Document
-	(*Training)(nil),                    // 67: furrow.v1.Training
-	(*InstalledPlugin)(nil),             // 68: furrow.v1.InstalledPlugin
-	(PluginKind)(0),                     // 69: furrow.v1.PluginKind
-	(*SeedLabels)(nil),                  // 70: furrow.v1.SeedLabels
-	(*ImportPagesRequest)(nil),          // 71: furrow.v1.ImportPagesRequest
-	(*ReviewArticlesRequest)(nil),       // 72: furrow.v1.ReviewArticlesRequest
-	(*MarkArticlesRequest)(nil),         // 73: furrow.v1.MarkArticlesRequest
-	(*ListMarksRequest)(nil),            // 74: furrow.v1.ListMarksRequest
-	(*ListNearMissesRequest)(nil),       // 75: furrow.v1.ListNearMissesRequest
-	(*ListFilterValuesRequest)(nil),     // 76: furrow.v1.ListFilterValuesRequest
-	(*CompareArchiveRequest)(nil),       // 77: furrow.v1.CompareArchiveRequest
-	(*SaveSearchRequest)(nil),           // 78: furrow.v1.SaveSearchRequest
-	(*ListSavedSearchesRequest)(nil),    // 79: furrow.v1.ListSavedSearchesRequest
-	(*DeleteSavedSearchRequest)(nil),    // 80: furrow.v1.DeleteSavedSearchRequest
-	(*GetTimelineRequest)(nil),          // 81: furrow.v1.GetTimelineRequest
-	(*GetBriefingRequest)(nil),          // 82: furrow.v1.GetBriefingRequest
-	(*ListConsumersRequest)(nil),        // 83: furrow.v1.ListConsumersRequest
-	(*RegisterConsumerRequest)(nil),     // 84: furrow.v1.RegisterConsumerRequest
-	(*ResetConsumerRequest)(nil),        // 85: furrow.v1.ResetConsumerRequest
-	(*DeleteConsumerRequest)(nil),       // 86: furrow.v1.DeleteConsumerRequest
-	(*SearchArticlesRequest)(nil),       // 87: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 88: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 89: furrow.v1.ListClustersRequest
-	(*GetDigestRequest)(nil),            // 90: furrow.v1.GetDigestRequest
-	(*GetTrendsRequest)(nil),            // 91: furrow.v1.GetTrendsRequest
-	(*BackUpRequest)(nil),               // 92: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 93: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 94: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 95: furrow.v1.ListLinksRequest
-	(*ReadPagesRequest)(nil),            // 96: furrow.v1.ReadPagesRequest
-	(*ImportPagesResponse)(nil),         // 97: furrow.v1.ImportPagesResponse
-	(*ReviewArticlesResponse)(nil),      // 98: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 99: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 100: furrow.v1.ListMarksResponse
-	(*ListNearMissesResponse)(nil),      // 101: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 102: furrow.v1.ListFilterValuesResponse
-	(*CompareArchiveResponse)(nil),      // 103: furrow.v1.CompareArchiveResponse
-	(*SaveSearchResponse)(nil),          // 104: furrow.v1.SaveSearchResponse
-	(*ListSavedSearchesResponse)(nil),   // 105: furrow.v1.ListSavedSearchesResponse
-	(*DeleteSavedSearchResponse)(nil),   // 106: furrow.v1.DeleteSavedSearchResponse
-	(*GetTimelineResponse)(nil),         // 107: furrow.v1.GetTimelineResponse
-	(*GetBriefingResponse)(nil),         // 108: furrow.v1.GetBriefingResponse
-	(*ListConsumersResponse)(nil),       // 109: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 110: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 111: furrow.v1.ResetConsumerResponse
-	(*DeleteConsumerResponse)(nil),      // 112: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 113: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 114: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 115: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 116: furrow.v1.GetDigestResponse
-	(*GetTrendsResponse)(nil),           // 117: furrow.v1.GetTrendsResponse
-	(*BackUpResponse)(nil),              // 118: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 119: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 120: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 121: furrow.v1.ListLinksResponse
-	(*ReadPagesResponse)(nil),           // 122: furrow.v1.ReadPagesResponse
+	(*Relations)(nil),                   // 34: furrow.v1.Relations
+	(*AcknowledgeRequest)(nil),          // 35: furrow.v1.AcknowledgeRequest
+	(*AcknowledgeResponse)(nil),         // 36: furrow.v1.AcknowledgeResponse
+	(*ExtractRequest)(nil),              // 37: furrow.v1.ExtractRequest
+	(*ExtractResponse)(nil),             // 38: furrow.v1.ExtractResponse
+	(*ClassifyRequest)(nil),             // 39: furrow.v1.ClassifyRequest
+	(*ClassifyResponse)(nil),            // 40: furrow.v1.ClassifyResponse
+	(*DraftTopicRequest)(nil),           // 41: furrow.v1.DraftTopicRequest
+	(*DraftTopicResponse)(nil),          // 42: furrow.v1.DraftTopicResponse
+	(*TrainTopicRequest)(nil),           // 43: furrow.v1.TrainTopicRequest
+	(*TrainTopicResponse)(nil),          // 44: furrow.v1.TrainTopicResponse
+	(*ListPluginsRequest)(nil),          // 45: furrow.v1.ListPluginsRequest
+	(*ListPluginsResponse)(nil),         // 46: furrow.v1.ListPluginsResponse
+	(*SwapPluginRequest)(nil),           // 47: furrow.v1.SwapPluginRequest
+	(*SwapPluginResponse)(nil),          // 48: furrow.v1.SwapPluginResponse
+	(*GetServerRequest)(nil),            // 49: furrow.v1.GetServerRequest
+	(*GetServerResponse)(nil),           // 50: furrow.v1.GetServerResponse
+	(*ReadSiteListRequest)(nil),         // 51: furrow.v1.ReadSiteListRequest
+	(*ReadSiteListResponse)(nil),        // 52: furrow.v1.ReadSiteListResponse
+	(*Crawl)(nil),                       // 53: furrow.v1.Crawl
+	(*CrawlSettings)(nil),               // 54: furrow.v1.CrawlSettings
+	(*fieldmaskpb.FieldMask)(nil),       // 55: google.protobuf.FieldMask
+	(*RuleRef)(nil),                     // 56: furrow.v1.RuleRef
+	(*Explanation)(nil),                 // 57: furrow.v1.Explanation
+	(EventKind)(0),                      // 58: furrow.v1.EventKind
+	(*Source)(nil),                      // 59: furrow.v1.Source
+	(SourceStatus)(0),                   // 60: furrow.v1.SourceStatus
+	(*Article)(nil),                     // 61: furrow.v1.Article
+	(*ArticleFilter)(nil),               // 62: furrow.v1.ArticleFilter
+	(*durationpb.Duration)(nil),         // 63: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil),       // 64: google.protobuf.Timestamp
+	(*Page)(nil),                        // 65: furrow.v1.Page
+	(*Verdict)(nil),                     // 66: furrow.v1.Verdict
+	(*Document)(nil),                    // 67: furrow.v1.Document
+	(*Training)(nil),                    // 68: furrow.v1.Training
+	(*InstalledPlugin)(nil),             // 69: furrow.v1.InstalledPlugin
+	(PluginKind)(0),                     // 70: furrow.v1.PluginKind
+	(*SeedLabels)(nil),                  // 71: furrow.v1.SeedLabels
+	(*ImportPagesRequest)(nil),          // 72: furrow.v1.ImportPagesRequest
+	(*ReviewArticlesRequest)(nil),       // 73: furrow.v1.ReviewArticlesRequest
+	(*MarkArticlesRequest)(nil),         // 74: furrow.v1.MarkArticlesRequest
+	(*ListMarksRequest)(nil),            // 75: furrow.v1.ListMarksRequest
+	(*ListNearMissesRequest)(nil),       // 76: furrow.v1.ListNearMissesRequest
+	(*ListFilterValuesRequest)(nil),     // 77: furrow.v1.ListFilterValuesRequest
+	(*CompareArchiveRequest)(nil),       // 78: furrow.v1.CompareArchiveRequest
+	(*SaveSearchRequest)(nil),           // 79: furrow.v1.SaveSearchRequest
+	(*ListSavedSearchesRequest)(nil),    // 80: furrow.v1.ListSavedSearchesRequest
+	(*DeleteSavedSearchRequest)(nil),    // 81: furrow.v1.DeleteSavedSearchRequest
+	(*GetTimelineRequest)(nil),          // 82: furrow.v1.GetTimelineRequest
+	(*GetBriefingRequest)(nil),          // 83: furrow.v1.GetBriefingRequest
+	(*ListConsumersRequest)(nil),        // 84: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 85: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 86: furrow.v1.ResetConsumerRequest
+	(*ReportConsumerFaultRequest)(nil),  // 87: furrow.v1.ReportConsumerFaultRequest
+	(*DeleteConsumerRequest)(nil),       // 88: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 89: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 90: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 91: furrow.v1.ListClustersRequest
+	(*GetDigestRequest)(nil),            // 92: furrow.v1.GetDigestRequest
+	(*GetTrendsRequest)(nil),            // 93: furrow.v1.GetTrendsRequest
+	(*BackUpRequest)(nil),               // 94: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 95: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 96: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 97: furrow.v1.ListLinksRequest
+	(*ReadPagesRequest)(nil),            // 98: furrow.v1.ReadPagesRequest
+	(*ImportPagesResponse)(nil),         // 99: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 100: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 101: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 102: furrow.v1.ListMarksResponse
+	(*ListNearMissesResponse)(nil),      // 103: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 104: furrow.v1.ListFilterValuesResponse
+	(*CompareArchiveResponse)(nil),      // 105: furrow.v1.CompareArchiveResponse
+	(*SaveSearchResponse)(nil),          // 106: furrow.v1.SaveSearchResponse
+	(*ListSavedSearchesResponse)(nil),   // 107: furrow.v1.ListSavedSearchesResponse
+	(*DeleteSavedSearchResponse)(nil),   // 108: furrow.v1.DeleteSavedSearchResponse
+	(*GetTimelineResponse)(nil),         // 109: furrow.v1.GetTimelineResponse
+	(*GetBriefingResponse)(nil),         // 110: furrow.v1.GetBriefingResponse
+	(*ListConsumersResponse)(nil),       // 111: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 112: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 113: furrow.v1.ResetConsumerResponse
+	(*ReportConsumerFaultResponse)(nil), // 114: furrow.v1.ReportConsumerFaultResponse
+	(*DeleteConsumerResponse)(nil),      // 115: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 116: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 117: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 118: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 119: furrow.v1.GetDigestResponse
+	(*GetTrendsResponse)(nil),           // 120: furrow.v1.GetTrendsResponse
+	(*BackUpResponse)(nil),              // 121: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 122: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 123: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 124: furrow.v1.ListLinksResponse
+	(*ReadPagesResponse)(nil),           // 125: furrow.v1.ReadPagesResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
-	52,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	53,  // 1: furrow.v1.CreateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
-	52,  // 2: furrow.v1.CreateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	52,  // 3: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	52,  // 4: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
-	53,  // 5: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
-	54,  // 6: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
-	55,  // 7: furrow.v1.UpdateCrawlRequest.remove_rules:type_name -> furrow.v1.RuleRef
-	52,  // 8: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	52,  // 9: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	52,  // 10: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	52,  // 11: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	52,  // 12: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
-	56,  // 13: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
-	53,  // 14: furrow.v1.ReclassifyCrawlRequest.trial_settings:type_name -> furrow.v1.CrawlSettings
+	53,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	54,  // 1: furrow.v1.CreateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	53,  // 2: furrow.v1.CreateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	53,  // 3: furrow.v1.GetCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	53,  // 4: furrow.v1.ListCrawlsResponse.crawls:type_name -> furrow.v1.Crawl
+	54,  // 5: furrow.v1.UpdateCrawlRequest.settings:type_name -> furrow.v1.CrawlSettings
+	55,  // 6: furrow.v1.UpdateCrawlRequest.reset_mask:type_name -> google.protobuf.FieldMask
+	56,  // 7: furrow.v1.UpdateCrawlRequest.remove_rules:type_name -> furrow.v1.RuleRef
+	53,  // 8: furrow.v1.UpdateCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	53,  // 9: furrow.v1.PauseCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	53,  // 10: furrow.v1.ResumeCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	53,  // 11: furrow.v1.CancelCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	53,  // 12: furrow.v1.WatchCrawlResponse.crawl:type_name -> furrow.v1.Crawl
+	57,  // 13: furrow.v1.ExplainUrlResponse.explanations:type_name -> furrow.v1.Explanation
+	54,  // 14: furrow.v1.ReclassifyCrawlRequest.trial_settings:type_name -> furrow.v1.CrawlSettings
 	23,  // 15: furrow.v1.ReclassifyCrawlResponse.changes:type_name -> furrow.v1.VerdictChange
-	57,  // 16: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
-	58,  // 17: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
-	59,  // 18: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
-	58,  // 19: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
-	60,  // 20: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
-	60,  // 21: furrow.v1.GetArticleResponse.copies:type_name -> furrow.v1.Article
-	61,  // 22: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	60,  // 23: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
-	61,  // 24: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
-	62,  // 25: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
-	60,  // 26: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
-	57,  // 27: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
-	63,  // 28: furrow.v1.AcknowledgeRequest.briefed_at:type_name -> google.protobuf.Timestamp
-	64,  // 29: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	65,  // 30: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	66,  // 31: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
-	66,  // 32: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
-	67,  // 33: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
-	68,  // 34: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
-	69,  // 35: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
-	52,  // 36: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
-	70,  // 37: furrow.v1.ReadSiteListResponse.seed_labels:type_name -> furrow.v1.SeedLabels
-	53,  // 38: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
-	1,   // 39: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
-	71,  // 40: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
-	3,   // 41: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	5,   // 42: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	7,   // 43: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	9,   // 44: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	11,  // 45: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	13,  // 46: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	15,  // 47: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	17,  // 48: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	19,  // 49: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	21,  // 50: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
-	72,  // 51: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
-	73,  // 52: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
-	74,  // 53: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
-	24,  // 54: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
-	26,  // 55: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
-	50,  // 56: furrow.v1.CrawlerService.ReadSiteList:input_type -> furrow.v1.ReadSiteListRequest
-	28,  // 57: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	75,  // 58: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
-	76,  // 59: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
-	77,  // 60: furrow.v1.CrawlerService.CompareArchive:input_type -> furrow.v1.CompareArchiveRequest
-	78,  // 61: furrow.v1.CrawlerService.SaveSearch:input_type -> furrow.v1.SaveSearchRequest
-	79,  // 62: furrow.v1.CrawlerService.ListSavedSearches:input_type -> furrow.v1.ListSavedSearchesRequest
-	80,  // 63: furrow.v1.CrawlerService.DeleteSavedSearch:input_type -> furrow.v1.DeleteSavedSearchRequest
-	81,  // 64: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
-	30,  // 65: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	32,  // 66: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	34,  // 67: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	82,  // 68: furrow.v1.CrawlerService.GetBriefing:input_type -> furrow.v1.GetBriefingRequest
-	83,  // 69: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
-	84,  // 70: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
-	85,  // 71: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
-	86,  // 72: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
-	87,  // 73: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	88,  // 74: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	89,  // 75: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	90,  // 76: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	91,  // 77: furrow.v1.CrawlerService.GetTrends:input_type -> furrow.v1.GetTrendsRequest
-	92,  // 78: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	93,  // 79: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	94,  // 80: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	95,  // 81: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	48,  // 82: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	96,  // 83: furrow.v1.CrawlerService.ReadPages:input_type -> furrow.v1.ReadPagesRequest
-	36,  // 84: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	38,  // 85: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	40,  // 86: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	42,  // 87: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	44,  // 88: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	46,  // 89: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 90: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 91: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	97,  // 92: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
-	4,   // 93: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 94: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 95: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 96: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 97: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 98: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 99: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 100: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 101: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 102: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	98,  // 103: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	99,  // 104: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	100, // 105: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 106: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 107: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	51,  // 108: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
-	29,  // 109: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	101, // 110: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	102, // 111: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	103, // 112: furrow.v1.CrawlerService.CompareArchive:output_type -> furrow.v1.CompareArchiveResponse
-	104, // 113: furrow.v1.CrawlerService.SaveSearch:output_type -> furrow.v1.SaveSearchResponse
-	105, // 114: furrow.v1.CrawlerService.ListSavedSearches:output_type -> furrow.v1.ListSavedSearchesResponse
-	106, // 115: furrow.v1.CrawlerService.DeleteSavedSearch:output_type -> furrow.v1.DeleteSavedSearchResponse
-	107, // 116: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 117: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 118: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	35,  // 119: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	108, // 120: furrow.v1.CrawlerService.GetBriefing:output_type -> furrow.v1.GetBriefingResponse
-	109, // 121: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	110, // 122: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	111, // 123: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	112, // 124: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	113, // 125: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	114, // 126: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	115, // 127: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	116, // 128: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	117, // 129: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
-	118, // 130: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	119, // 131: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	120, // 132: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	121, // 133: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	49,  // 134: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	122, // 135: furrow.v1.CrawlerService.ReadPages:output_type -> furrow.v1.ReadPagesResponse
-	37,  // 136: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	39,  // 137: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	41,  // 138: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	43,  // 139: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	45,  // 140: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	47,  // 141: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	90,  // [90:142] is the sub-list for method output_type
-	38,  // [38:90] is the sub-list for method input_type
-	38,  // [38:38] is the sub-list for extension type_name
-	38,  // [38:38] is the sub-list for extension extendee
-	0,   // [0:38] is the sub-list for field type_name
+	58,  // 16: furrow.v1.VerdictChange.kind:type_name -> furrow.v1.EventKind
+	59,  // 17: furrow.v1.ListSourcesResponse.sources:type_name -> furrow.v1.Source
+	60,  // 18: furrow.v1.UpdateSourceRequest.status:type_name -> furrow.v1.SourceStatus
+	59,  // 19: furrow.v1.UpdateSourceResponse.sources:type_name -> furrow.v1.Source
+	61,  // 20: furrow.v1.GetArticleResponse.article:type_name -> furrow.v1.Article
+	61,  // 21: furrow.v1.GetArticleResponse.copies:type_name -> furrow.v1.Article
+	62,  // 22: furrow.v1.ListArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	61,  // 23: furrow.v1.ListArticlesResponse.articles:type_name -> furrow.v1.Article
+	62,  // 24: furrow.v1.StreamArticlesRequest.filter:type_name -> furrow.v1.ArticleFilter
+	63,  // 25: furrow.v1.StreamArticlesRequest.progress_interval:type_name -> google.protobuf.Duration
+	61,  // 26: furrow.v1.StreamArticlesResponse.article:type_name -> furrow.v1.Article
+	58,  // 27: furrow.v1.StreamArticlesResponse.kind:type_name -> furrow.v1.EventKind
+	34,  // 28: furrow.v1.StreamArticlesResponse.relations:type_name -> furrow.v1.Relations
+	64,  // 29: furrow.v1.AcknowledgeRequest.briefed_at:type_name -> google.protobuf.Timestamp
+	65,  // 30: furrow.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	66,  // 31: furrow.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	67,  // 32: furrow.v1.TrainTopicRequest.good:type_name -> furrow.v1.Document
+	67,  // 33: furrow.v1.TrainTopicRequest.bad:type_name -> furrow.v1.Document
+	68,  // 34: furrow.v1.TrainTopicResponse.training:type_name -> furrow.v1.Training
+	69,  // 35: furrow.v1.ListPluginsResponse.plugins:type_name -> furrow.v1.InstalledPlugin
+	70,  // 36: furrow.v1.SwapPluginRequest.kind:type_name -> furrow.v1.PluginKind
+	53,  // 37: furrow.v1.SwapPluginResponse.crawl:type_name -> furrow.v1.Crawl
+	71,  // 38: furrow.v1.ReadSiteListResponse.seed_labels:type_name -> furrow.v1.SeedLabels
+	54,  // 39: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
+	1,   // 40: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
+	72,  // 41: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
+	3,   // 42: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	5,   // 43: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	7,   // 44: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	9,   // 45: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	11,  // 46: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	13,  // 47: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	15,  // 48: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	17,  // 49: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	19,  // 50: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	21,  // 51: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	73,  // 52: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
+	74,  // 53: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
+	75,  // 54: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
+	24,  // 55: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	26,  // 56: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	51,  // 57: furrow.v1.CrawlerService.ReadSiteList:input_type -> furrow.v1.ReadSiteListRequest
+	28,  // 58: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	76,  // 59: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
+	77,  // 60: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
+	78,  // 61: furrow.v1.CrawlerService.CompareArchive:input_type -> furrow.v1.CompareArchiveRequest
+	79,  // 62: furrow.v1.CrawlerService.SaveSearch:input_type -> furrow.v1.SaveSearchRequest
+	80,  // 63: furrow.v1.CrawlerService.ListSavedSearches:input_type -> furrow.v1.ListSavedSearchesRequest
+	81,  // 64: furrow.v1.CrawlerService.DeleteSavedSearch:input_type -> furrow.v1.DeleteSavedSearchRequest
+	82,  // 65: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
+	30,  // 66: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	32,  // 67: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	35,  // 68: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	83,  // 69: furrow.v1.CrawlerService.GetBriefing:input_type -> furrow.v1.GetBriefingRequest
+	84,  // 70: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	85,  // 71: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	86,  // 72: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	87,  // 73: furrow.v1.CrawlerService.ReportConsumerFault:input_type -> furrow.v1.ReportConsumerFaultRequest
+	88,  // 74: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	89,  // 75: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	90,  // 76: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	91,  // 77: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	92,  // 78: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	93,  // 79: furrow.v1.CrawlerService.GetTrends:input_type -> furrow.v1.GetTrendsRequest
+	94,  // 80: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	95,  // 81: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	96,  // 82: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	97,  // 83: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	49,  // 84: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	98,  // 85: furrow.v1.CrawlerService.ReadPages:input_type -> furrow.v1.ReadPagesRequest
+	37,  // 86: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	39,  // 87: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	41,  // 88: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	43,  // 89: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	45,  // 90: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	47,  // 91: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 92: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 93: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	99,  // 94: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 95: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 96: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 97: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 98: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 99: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 100: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 101: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 102: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 103: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 104: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	100, // 105: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	101, // 106: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	102, // 107: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 108: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 109: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	52,  // 110: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
+	29,  // 111: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	103, // 112: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	104, // 113: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	105, // 114: furrow.v1.CrawlerService.CompareArchive:output_type -> furrow.v1.CompareArchiveResponse
+	106, // 115: furrow.v1.CrawlerService.SaveSearch:output_type -> furrow.v1.SaveSearchResponse
+	107, // 116: furrow.v1.CrawlerService.ListSavedSearches:output_type -> furrow.v1.ListSavedSearchesResponse
+	108, // 117: furrow.v1.CrawlerService.DeleteSavedSearch:output_type -> furrow.v1.DeleteSavedSearchResponse
+	109, // 118: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 119: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 120: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	36,  // 121: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	110, // 122: furrow.v1.CrawlerService.GetBriefing:output_type -> furrow.v1.GetBriefingResponse
+	111, // 123: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	112, // 124: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	113, // 125: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	114, // 126: furrow.v1.CrawlerService.ReportConsumerFault:output_type -> furrow.v1.ReportConsumerFaultResponse
+	115, // 127: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	116, // 128: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	117, // 129: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	118, // 130: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	119, // 131: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	120, // 132: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
+	121, // 133: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	122, // 134: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	123, // 135: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	124, // 136: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	50,  // 137: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	125, // 138: furrow.v1.CrawlerService.ReadPages:output_type -> furrow.v1.ReadPagesResponse
+	38,  // 139: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	40,  // 140: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	42,  // 141: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	44,  // 142: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	46,  // 143: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	48,  // 144: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	92,  // [92:145] is the sub-list for method output_type
+	39,  // [39:92] is the sub-list for method input_type
+	39,  // [39:39] is the sub-list for extension type_name
+	39,  // [39:39] is the sub-list for extension extendee
+	0,   // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawler_proto_init() }
@@ -3674,7 +3781,8 @@ func file_furrow_v1_crawler_proto_init() {
 	file_furrow_v1_report_proto_init()
 	file_furrow_v1_source_proto_init()
 	file_furrow_v1_trend_proto_init()
-	file_furrow_v1_crawler_proto_msgTypes[36].OneofWrappers = []any{
+	file_furrow_v1_crawler_proto_msgTypes[33].OneofWrappers = []any{}
+	file_furrow_v1_crawler_proto_msgTypes[37].OneofWrappers = []any{
 		(*ExtractRequest_Html)(nil),
 		(*ExtractRequest_Content)(nil),
 	}
@@ -3684,7 +3792,7 @@ func file_furrow_v1_crawler_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawler_proto_rawDesc), len(file_furrow_v1_crawler_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   52,
+			NumMessages:   53,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -53,6 +53,7 @@ const (
 	CrawlerService_ListConsumers_FullMethodName       = "/furrow.v1.CrawlerService/ListConsumers"
 	CrawlerService_RegisterConsumer_FullMethodName    = "/furrow.v1.CrawlerService/RegisterConsumer"
 	CrawlerService_ResetConsumer_FullMethodName       = "/furrow.v1.CrawlerService/ResetConsumer"
+	CrawlerService_ReportConsumerFault_FullMethodName = "/furrow.v1.CrawlerService/ReportConsumerFault"
 	CrawlerService_DeleteConsumer_FullMethodName      = "/furrow.v1.CrawlerService/DeleteConsumer"
 	CrawlerService_SearchArticles_FullMethodName      = "/furrow.v1.CrawlerService/SearchArticles"
 	CrawlerService_ListSimilarArticles_FullMethodName = "/furrow.v1.CrawlerService/ListSimilarArticles"
@@ -158,6 +159,8 @@ type CrawlerServiceClient interface {
 	// Moves a consumer to any position, and forgets its filter. Its open streams end with ABORTED, which is also
 	// the answer to Acknowledge until its stream is opened again.
 	ResetConsumer(ctx context.Context, in *ResetConsumerRequest, opts ...grpc.CallOption) (*ResetConsumerResponse, error)
+	// Notes why a consumer's reader cannot go on, for ListConsumers and the metrics.
+	ReportConsumerFault(ctx context.Context, in *ReportConsumerFaultRequest, opts ...grpc.CallOption) (*ReportConsumerFaultResponse, error)
 	// Forgets a consumer. Its open streams end with NOT_FOUND.
 	DeleteConsumer(ctx context.Context, in *DeleteConsumerRequest, opts ...grpc.CallOption) (*DeleteConsumerResponse, error)
 	// Searches the articles' text, and ranks them by BM25. Any text is a valid query.
@@ -576,6 +579,16 @@ func (c *crawlerServiceClient) ResetConsumer(ctx context.Context, in *ResetConsu
 	return out, nil
 }
 
+func (c *crawlerServiceClient) ReportConsumerFault(ctx context.Context, in *ReportConsumerFaultRequest, opts ...grpc.CallOption) (*ReportConsumerFaultResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReportConsumerFaultResponse)
+	err := c.cc.Invoke(ctx, CrawlerService_ReportConsumerFault_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *crawlerServiceClient) DeleteConsumer(ctx context.Context, in *DeleteConsumerRequest, opts ...grpc.CallOption) (*DeleteConsumerResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(DeleteConsumerResponse)
@@ -880,6 +893,8 @@ type CrawlerServiceServer interface {
 	// Moves a consumer to any position, and forgets its filter. Its open streams end with ABORTED, which is also
 	// the answer to Acknowledge until its stream is opened again.
 	ResetConsumer(context.Context, *ResetConsumerRequest) (*ResetConsumerResponse, error)
+	// Notes why a consumer's reader cannot go on, for ListConsumers and the metrics.
+	ReportConsumerFault(context.Context, *ReportConsumerFaultRequest) (*ReportConsumerFaultResponse, error)
 	// Forgets a consumer. Its open streams end with NOT_FOUND.
 	DeleteConsumer(context.Context, *DeleteConsumerRequest) (*DeleteConsumerResponse, error)
 	// Searches the articles' text, and ranks them by BM25. Any text is a valid query.
@@ -1029,6 +1044,9 @@ func (UnimplementedCrawlerServiceServer) RegisterConsumer(context.Context, *Regi
 }
 func (UnimplementedCrawlerServiceServer) ResetConsumer(context.Context, *ResetConsumerRequest) (*ResetConsumerResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ResetConsumer not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ReportConsumerFault(context.Context, *ReportConsumerFaultRequest) (*ReportConsumerFaultResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReportConsumerFault not implemented")
 }
 func (UnimplementedCrawlerServiceServer) DeleteConsumer(context.Context, *DeleteConsumerRequest) (*DeleteConsumerResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteConsumer not implemented")
@@ -1685,6 +1703,24 @@ func _CrawlerService_ResetConsumer_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CrawlerService_ReportConsumerFault_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReportConsumerFaultRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CrawlerServiceServer).ReportConsumerFault(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CrawlerService_ReportConsumerFault_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CrawlerServiceServer).ReportConsumerFault(ctx, req.(*ReportConsumerFaultRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CrawlerService_DeleteConsumer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(DeleteConsumerRequest)
 	if err := dec(in); err != nil {
@@ -2096,6 +2132,10 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ResetConsumer",
 			Handler:    _CrawlerService_ResetConsumer_Handler,
+		},
+		{
+			MethodName: "ReportConsumerFault",
+			Handler:    _CrawlerService_ReportConsumerFault_Handler,
 		},
 		{
 			MethodName: "DeleteConsumer",

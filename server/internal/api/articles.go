@@ -58,7 +58,13 @@ func (s *service) ListArticles(
 	}
 	batch, err := read(after, filter, limit)
 	for _, entry := range batch.Entries {
-		reply.Articles = append(reply.Articles, entry.Article)
+		isRepeat := false
+		if req.GetDistinctUrls() && err == nil {
+			isRepeat, err = s.db.ArrivedBefore(entry.Seq, entry.Article.GetId(), filter)
+		}
+		if !isRepeat {
+			reply.Articles = append(reply.Articles, entry.Article)
+		}
 	}
 	if batch.More {
 		reply.NextPageToken = pageToken(batch.Through)

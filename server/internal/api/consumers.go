@@ -72,6 +72,27 @@ func (s *service) ResetConsumer(
 	return &furrowv1.ResetConsumerResponse{Consumer: consumer}, err
 }
 
+func (s *service) ReportConsumerFault(
+	_ context.Context, req *furrowv1.ReportConsumerFaultRequest,
+) (*furrowv1.ReportConsumerFaultResponse, error) {
+	cause := req.GetFault().GetCause()
+	err := cmp.Or(required("name", req.GetName()), required("fault.cause", cause),
+		settings.CheckName("fault.cause", cause))
+	if err != nil {
+		return nil, err
+	}
+	return &furrowv1.ReportConsumerFaultResponse{}, s.db.UpdateConsumer(req.GetName(), func(c *store.Consumer) error {
+		if !c.Exists() {
+			return noSuchConsumer(c)
+		}
+		if c.Fault.Since.IsZero() {
+			c.Fault.Since = s.db.Now()
+		}
+		c.Fault.Cause, c.Fault.Stopped = cause, req.GetFault().GetStopped()
+		return nil
+	})
+}
+
 func (s *service) DeleteConsumer(
 	_ context.Context, req *furrowv1.DeleteConsumerRequest,
 ) (*furrowv1.DeleteConsumerResponse, error) {
@@ -101,6 +122,7 @@ func (s *service) Acknowledge(
 			return err
 		}
 		c.State, c.Seq, c.Floor = store.ConsumerActive, max(c.Seq, position.Seq), max(c.Floor, position.Floor)
+		c.Fault = store.Fault{}
 		if req.GetBriefedAt() != nil {
 			c.BriefedAt = req.GetBriefedAt().AsTime()
 		}

@@ -35,14 +35,16 @@ func (s *service) StreamArticles(
 	idle := time.NewTimer(interval)
 	defer idle.Stop()
 	told := r.position.Seq // the last position that the client has
+	var relations map[string]*furrowv1.Relations
 	send := func(entry store.Entry) error {
 		told = entry.Seq
 		idle.Reset(interval)
 		return stream.Send(&furrowv1.StreamArticlesResponse{
-			Cursor:   s.db.CursorAt(store.Position{Seq: entry.Seq, Floor: r.position.Floor}),
-			Article:  entry.Article,
-			Kind:     entry.Kind,
-			Revision: entry.Revision,
+			Cursor:    s.db.CursorAt(store.Position{Seq: entry.Seq, Floor: r.position.Floor}),
+			Article:   entry.Article,
+			Kind:      entry.Kind,
+			Revision:  entry.Revision,
+			Relations: relations[entry.Article.GetId()],
 		})
 	}
 	sendProgress := func() error { return send(store.Entry{Seq: r.position.Seq}) }
@@ -53,6 +55,9 @@ func (s *service) StreamArticles(
 		grown := s.db.NextEvent()
 		var batch store.Batch
 		batch, err = r.next(stream.Context())
+		if err == nil && req.GetIncludeRelations() {
+			relations, err = s.db.Relations(batch.Entries)
+		}
 		for i := 0; i < len(batch.Entries) && err == nil; i++ {
 			err = send(batch.Entries[i])
 		}
@@ -87,6 +92,8 @@ type reader struct {
 	// isNew is true until the first batch, for a reader that came without a position.
 	isNew        bool
 	distinctURLs bool
+	// needsStories keeps the reader behind the grouping of articles into stories.
+	needsStories bool
 	// freshSince is zero unless the consumer began from now, and is spared what was published before this.
 	freshSince time.Time
 }
@@ -106,6 +113,7 @@ func (s *service) openReader(ctx context.Context, req *furrowv1.StreamArticlesRe
 	}
 	r := &reader{db: s.db, filter: filter, changes: req.GetIncludeChanges(), isNew: req.GetAfter() == ""}
 	r.distinctURLs = req.GetDistinctUrls()
+	r.needsStories = req.GetIncludeRelations() || asksOfStories(filter)
 	var cursorErr error
 	if r.isNew {
 		r.position, cursorErr = s.db.Beginning(filter.GetCrawl())
@@ -130,7 +138,7 @@ func (s *service) openReader(ctx context.Context, req *furrowv1.StreamArticlesRe
 // join starts the reader at the consumer's position, and saves the reader's filter if the consumer has none.
 // After a reset the consumer's position overrides the request's cursor, even an invalid cursor.
 func (r *reader) join(c *store.Consumer, cursorErr error) error {
-	r.wasReset = c.State == store.ConsumerReset
+	r.wasReset = c.State == store.ConsumerReset || c.State == store.ConsumerReopened
 	switch {
 	case r.wasReset || r.isNew && c.Exists():
 		r.position, r.isNew = c.Position, false
@@ -142,7 +150,10 @@ func (r *reader) join(c *store.Consumer, cursorErr error) error {
 	if c.FromNow {
 		r.freshSince = c.StartedAt.Add(-day)
 	}
-	c.State = store.ConsumerActive
+	c.State, c.Fault = store.ConsumerActive, store.Fault{}
+	if r.wasReset {
+		c.State = store.ConsumerReopened
+	}
 	c.Filter = cmp.Or(c.Filter, r.filter)
 	if !sameFilter(c.Filter, r.filter) {
 		return otherFilterError(c, r.db.CursorAt(c.Position))
@@ -182,7 +193,7 @@ func (r *reader) read(ctx context.Context) (store.Batch, error) {
 	if r.changes {
 		read = r.db.Changes
 	}
-	if !asksOfStories(r.filter) {
+	if !r.needsStories {
 		return read(r.position.Seq, r.filter, streamBatch)
 	}
 	grouped, err := story.CatchUp(ctx, r.db)

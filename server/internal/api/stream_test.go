@@ -128,6 +128,81 @@ func TestResetHoldsAgainstAReaderThatAcknowledgesAndReconnects(t *testing.T) {
 	w.want(t, &request{Consumer: "app", After: w.db.Cursor(2)}, "NEW 1, NEW 2")
 }
 
+func TestResetHoldsAgainstAReaderThatDiesBeforeItAcknowledges(t *testing.T) {
+	w := newWorld(t)
+	w.add("one", "two")
+	w.want(t, &request{Consumer: "app"}, "NEW 1, NEW 2")
+	w.reset("app")
+	withOwnCursor := &request{Consumer: "app", After: w.db.Cursor(2)}
+	_ = w.stream(withOwnCursor, func(*message) error { return errStop })
+	w.restart()
+	w.want(t, withOwnCursor, "NEW 1, NEW 2")
+	w.want(t, withOwnCursor, "")
+}
+
+func TestFaultKeepsItsFirstTimeUntilTheConsumerGetsOn(t *testing.T) {
+	w := newWorld(t)
+	w.add("one")
+	report := func(name, cause string, stopped bool) error {
+		_, err := w.ReportConsumerFault(t.Context(), &furrowv1.ReportConsumerFaultRequest{
+			Name: name, Fault: &furrowv1.ConsumerFault{Cause: cause, Stopped: stopped},
+		})
+		return withCode(err)
+	}
+	fault := func() *furrowv1.ConsumerFault { return must(w.db.Consumers("", -1))[0].GetFault() }
+	w.want(t, &request{Consumer: "app"}, "NEW 1")
+	wantCode(t, report("other", "HTTP 404", false), codes.NotFound)
+	wantCode(t, report("app", "", false), codes.InvalidArgument)
+	for _, getOn := range []func(){
+		func() { must(0, w.acknowledge("app", w.db.Cursor(1))) },
+		func() { w.want(t, &request{Consumer: "app"}, "") },
+	} {
+		want := &furrowv1.ConsumerFault{Cause: "HTTP 410", Stopped: true, Since: timestamppb.New(w.now)}
+		must(0, report("app", "HTTP 404", false))
+		w.now = w.now.Add(time.Hour)
+		must(0, report("app", "HTTP 410", true))
+		if got := fault(); !proto.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+		getOn()
+		if got := fault(); got != nil {
+			t.Errorf("it still has %v", got)
+		}
+	}
+}
+
+func TestRelationsNameTheStoriesThatWereMergedAndNoMereMember(t *testing.T) {
+	w := newWorld(t)
+	var uids []string
+	add := func(storiesOf ...int64) {
+		w.add("text")
+		id := int64(len(uids) + 1)
+		uids = append(uids, must(w.db.Article(id)).GetUid())
+		place := func([]*store.Ungrouped) (links []store.Link, _ error) {
+			for _, other := range storiesOf {
+				links = append(links, store.Link{A: id, B: other})
+			}
+			return links, nil
+		}
+		for more := true; more; {
+			more = must(w.db.GroupNext(id, 10, place))
+		}
+		w.restart() // so that the uids differ in more than their ids
+	}
+	add()
+	add()
+	add(2)
+	add(1, 3)
+	var got *furrowv1.Relations
+	must(0, w.stream(&request{After: w.db.Cursor(3), IncludeRelations: true}, func(m *message) error {
+		got = m.GetRelations()
+		return nil
+	}))
+	if want := (&furrowv1.Relations{Story: uids[0], MergedStories: uids[1:2]}); !proto.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestResetAndRemovalEndAStreamThatWaits(t *testing.T) {
 	w := newWorld(t)
 	w.add("one")

@@ -53,7 +53,7 @@ func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply, err := furrowv1.NewCrawlerServiceClient(c.API).ListArticles(withToken(r, c.readersToken(r)),
-		&furrowv1.ListArticlesRequest{Filter: filter, NewestFirst: true, PageSize: feedEntries})
+		&furrowv1.ListArticlesRequest{Filter: filter, NewestFirst: true, DistinctUrls: true, PageSize: feedEntries})
 	if err != nil {
 		refuse(w, err)
 		return
@@ -71,14 +71,10 @@ func (c Config) feed(w http.ResponseWriter, r *http.Request) {
 	if filter.GetMatch() != "" {
 		feed.Title += ": " + filter.GetMatch()
 	}
-	listed := map[string]bool{} // two crawls may have found one URL
 	for _, a := range reply.GetArticles() {
-		if listed[a.GetUrl()] {
-			continue
-		}
-		listed[a.GetUrl()] = true
 		updated := cmp.Or(a.GetEditedAt(), a.GetFirstSeenAt())
-		entry := atomEntry{ID: a.GetUrl(), Title: a.GetHeadline(), Updated: updated.AsTime(), Summary: a.GetSummary()}
+		entry := atomEntry{Title: a.GetHeadline(), Updated: updated.AsTime(), Summary: a.GetSummary()}
+		entry.ID = "urn:furrow:article:" + a.GetUid()
 		entry.Link.Href = a.GetUrl()
 		if a.GetPublishedAt() != nil {
 			entry.Published = new(a.GetPublishedAt().AsTime())

@@ -55,14 +55,25 @@ func (c collector) read(emit emitter) error {
 	}
 	consumers, err := c.db.Consumers("", -1)
 	for _, consumer := range consumers {
+		labels, fault := prometheus.Labels{"consumer": consumer.GetName()}, consumer.GetFault()
 		emit("consumer_lag", "Events of the stream that a named consumer has not acknowledged.",
-			consumer.GetLag(), prometheus.Labels{"consumer": consumer.GetName()})
+			consumer.GetLag(), labels)
+		emit("consumer_retrying", "1 while an output fails and tries again.",
+			oneIf(fault != nil && !fault.GetStopped()), labels)
+		emit("consumer_stopped", "1 if a fault has stopped an output.", oneIf(fault.GetStopped()), labels)
 	}
 	crawls, readErr := c.db.Crawls(0, -1)
 	for _, record := range crawls {
 		err = cmp.Or(err, c.readCrawl(record, emit))
 	}
 	return cmp.Or(err, readErr)
+}
+
+func oneIf(holds bool) int64 {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 func (c collector) readCrawl(record *store.Crawl, emit emitter) error {
@@ -75,12 +86,8 @@ func (c collector) readCrawl(record *store.Crawl, emit emitter) error {
 	}
 	emit("crawl_state", "1 for the state that a crawl is in.", 1,
 		prometheus.Labels{"crawl": record.Name, "state": word(status.State, "CRAWL_STATE_")})
-	retrying := int64(0)
-	if !status.RetryAt.IsZero() {
-		retrying = 1
-	}
 	ofCrawl := prometheus.Labels{"crawl": record.Name}
-	emit("crawl_retrying", "1 while a fault keeps a watch from running.", retrying, ofCrawl)
+	emit("crawl_retrying", "1 while a fault keeps a watch from running.", oneIf(!status.RetryAt.IsZero()), ofCrawl)
 	emit("requests_total", "Requests of any kind but robots.txt.", record.Requests, ofCrawl)
 	tallies, err := c.db.Tallies(record.ID)
 	for _, tally := range tallies {

@@ -20,6 +20,9 @@ const (
 	ConsumerReset
 	// ConsumerRemoved likewise keeps such a reader from bringing it back.
 	ConsumerRemoved
+	// ConsumerReopened follows ConsumerReset until the first acknowledgement. Its position still overrides a cursor
+	// that the reader keeps, since the reader may have died before it replaced that.
+	ConsumerReopened
 )
 
 // Consumer is a named reader of the stream.
@@ -34,21 +37,30 @@ type Consumer struct {
 	FromNow   bool
 	// BriefedAt is by the clock of its reader.
 	BriefedAt time.Time
+	Fault     Fault
+}
+
+// Fault is why a consumer's reader is not getting on. The zero Fault is none.
+type Fault struct {
+	Cause   string
+	Stopped bool
+	Since   time.Time
 }
 
 // Exists is false for a name that was never used, or has been removed.
 func (c *Consumer) Exists() bool {
-	return c.State == ConsumerActive || c.State == ConsumerReset
+	return c.State != ConsumerUnknown && c.State != ConsumerRemoved
 }
 
-const selectConsumers = `SELECT name, state, seq, floor, filter, filter IS NOT NULL, started_at, from_now, briefed_at
-	FROM consumers `
+const selectConsumers = `SELECT name, state, seq, floor, filter, filter IS NOT NULL, started_at, from_now, briefed_at,
+	fault, fault_stopped, fault_since FROM consumers `
 
 func scanConsumer(row scanner) (*Consumer, error) {
 	c := &Consumer{Filter: &furrowv1.ArticleFilter{}}
 	var hasFilter bool
 	err := row.Scan(&c.Name, &c.State, &c.Seq, &c.Floor, blob{c.Filter}, &hasFilter,
-		instant{&c.StartedAt}, &c.FromNow, instant{&c.BriefedAt})
+		instant{&c.StartedAt}, &c.FromNow, instant{&c.BriefedAt},
+		&c.Fault.Cause, &c.Fault.Stopped, instant{&c.Fault.Since})
 	if !hasFilter {
 		c.Filter = nil
 	}
@@ -71,10 +83,11 @@ func (s *Store) UpdateConsumer(name string, change func(*Consumer) error) error 
 		if refusal = change(c); refusal != nil || *c == before {
 			return
 		}
-		t.exec(`INSERT OR REPLACE INTO consumers (name, state, seq, floor, filter, started_at, from_now, briefed_at)
-			VALUES (?, ?, ?, ?, iif(?, ?, NULL), ?, ?, ?)`,
+		t.exec(`INSERT OR REPLACE INTO consumers (name, state, seq, floor, filter, started_at, from_now, briefed_at,
+			fault, fault_stopped, fault_since) VALUES (?, ?, ?, ?, iif(?, ?, NULL), ?, ?, ?, ?, ?, ?)`,
 			name, c.State, c.Seq, c.Floor, c.Filter != nil, blob{c.Filter},
-			instant{&c.StartedAt}, c.FromNow, instant{&c.BriefedAt})
+			instant{&c.StartedAt}, c.FromNow, instant{&c.BriefedAt},
+			c.Fault.Cause, c.Fault.Stopped, instant{&c.Fault.Since})
 		t.newEvent = c.State != before.State // wakes a reader that waits
 	})
 	return cmp.Or(err, refusal)
@@ -100,8 +113,12 @@ func (s *Store) DescribeConsumer(c *Consumer) (*furrowv1.Consumer, error) {
 	}
 	lag, err := first(collect(s.readers, scanValue[int64],
 		`SELECT (SELECT count(*) FROM events WHERE seq > ?1) + (SELECT count(*) FROM deletions WHERE seq > ?1)`, c.Seq))
-	return &furrowv1.Consumer{
+	described := &furrowv1.Consumer{
 		Name: c.Name, Cursor: s.CursorAt(c.Position), Lag: lag, Overtaken: overtaken, Filter: c.Filter,
 		StartedAt: timestamp(c.StartedAt), BriefedAt: timestamp(c.BriefedAt),
-	}, err
+	}
+	if f := c.Fault; f != (Fault{}) {
+		described.Fault = &furrowv1.ConsumerFault{Cause: f.Cause, Stopped: f.Stopped, Since: timestamp(f.Since)}
+	}
+	return described, err
 }

@@ -83,6 +83,9 @@ func (s *Store) GroupNext(through int64, limit int, place func([]*Ungrouped) ([]
 		for _, link := range links {
 			t.link(link)
 		}
+		for _, article := range batch {
+			t.run(`UPDATE reports SET named_story = true WHERE id = ? AND story = id`, article.ID)
+		}
 	})
 }
 
