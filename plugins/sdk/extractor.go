@@ -164,6 +164,7 @@ const (
 type extractorServer struct {
 	pluginv1.UnimplementedExtractorServiceServer
 	*configured[Extractor]
+	sharedPages []byte
 }
 
 func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractRequest) (*pluginv1.ExtractResponse, error) {

@@ -25,6 +25,9 @@ type Plugin struct {
 	StateFormat string
 	// Strategies are the names that a scorer accepts as Topic.Strategy.
 	Strategies []string
+	// Batches has the pages that are ready sent in one call, which saves CPU. The methods still get one page each.
+	// Set it only if a page takes milliseconds, and an Extractor keeps no part of Source.HTML, whose memory is reused.
+	Batches bool
 }
 
 // Topic is what the user asked for. It is a Builtin, a File, or one or both of Keywords and About.

@@ -59,12 +59,15 @@ func (r *registrar) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error 
 		info:        &furrowv1.PluginInfo{Name: p.Name, Version: p.Version},
 		stateFormat: p.StateFormat,
 		strategies:  p.Strategies,
+		batches:     p.Batches,
 	}
 	kinds := 0
 	if p.NewExtractor != nil {
 		kinds++
 		holder := bind(common, furrowv1.PluginKind_PLUGIN_KIND_EXTRACTOR, p.NewExtractor)
-		pluginv1.RegisterExtractorServiceServer(server, extractorServer{configured: holder})
+		pages, err := mapSharedPages()
+		common.batches = common.batches && err == nil
+		pluginv1.RegisterExtractorServiceServer(server, extractorServer{configured: holder, sharedPages: pages})
 	}
 	if p.NewClassifier != nil {
 		kinds++
@@ -118,11 +121,14 @@ type pluginServer struct {
 	info        *furrowv1.PluginInfo
 	stateFormat string
 	strategies  []string
+	batches     bool
 	configure   func(Topic) (any, error)
 }
 
 func (s *pluginServer) Describe(context.Context, *pluginv1.DescribeRequest) (*pluginv1.DescribeResponse, error) {
-	return &pluginv1.DescribeResponse{Info: s.info, StateFormat: s.stateFormat, Strategies: s.strategies}, nil
+	return &pluginv1.DescribeResponse{
+		Info: s.info, StateFormat: s.stateFormat, Strategies: s.strategies, Batches: s.batches,
+	}, nil
 }
 
 func (s *pluginServer) Configure(

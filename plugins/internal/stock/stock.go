@@ -33,7 +33,7 @@ const extractorMemory = 160 << 20
 // or else the kind that it was built as.
 func Serve(builtAs string) {
 	kind := firstKind(filepath.Base(os.Args[0]), os.Getenv(pluginv1.KindEnv), builtAs)
-	plugin := sdk.Plugin{Name: "furrow-" + kind, Version: furrowv1.Release}
+	plugin := sdk.Plugin{Name: "furrow-" + kind, Version: furrowv1.Release, Batches: true}
 	threads := (runtime.GOMAXPROCS(0) + 1) / 2 // each has under half of a page's work, and idle threads would spin
 	switch kind {
 	case Extractor:

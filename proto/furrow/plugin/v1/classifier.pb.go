@@ -137,6 +137,95 @@ func (x *ClassifyResponse) GetNeedsModel() bool {
 	return false
 }
 
+type ClassifyBatchRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Requests      []*ClassifyRequest     `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ClassifyBatchRequest) Reset() {
+	*x = ClassifyBatchRequest{}
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClassifyBatchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClassifyBatchRequest) ProtoMessage() {}
+
+func (x *ClassifyBatchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClassifyBatchRequest.ProtoReflect.Descriptor instead.
+func (*ClassifyBatchRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ClassifyBatchRequest) GetRequests() []*ClassifyRequest {
+	if x != nil {
+		return x.Requests
+	}
+	return nil
+}
+
+type ClassifyBatchResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each request.
+	Responses     []*ClassifyResponse `protobuf:"bytes,1,rep,name=responses,proto3" json:"responses,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ClassifyBatchResponse) Reset() {
+	*x = ClassifyBatchResponse{}
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClassifyBatchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClassifyBatchResponse) ProtoMessage() {}
+
+func (x *ClassifyBatchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClassifyBatchResponse.ProtoReflect.Descriptor instead.
+func (*ClassifyBatchResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ClassifyBatchResponse) GetResponses() []*ClassifyResponse {
+	if x != nil {
+		return x.Responses
+	}
+	return nil
+}
+
 type FitRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Up to 2000 marked articles, and up to 2000 others.
@@ -147,7 +236,7 @@ type FitRequest struct {
 
 func (x *FitRequest) Reset() {
 	*x = FitRequest{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -159,7 +248,7 @@ func (x *FitRequest) String() string {
 func (*FitRequest) ProtoMessage() {}
 
 func (x *FitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[2]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -172,7 +261,7 @@ func (x *FitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitRequest.ProtoReflect.Descriptor instead.
 func (*FitRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{2}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *FitRequest) GetSample() []*SampledArticle {
@@ -195,7 +284,7 @@ type SampledArticle struct {
 
 func (x *SampledArticle) Reset() {
 	*x = SampledArticle{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -207,7 +296,7 @@ func (x *SampledArticle) String() string {
 func (*SampledArticle) ProtoMessage() {}
 
 func (x *SampledArticle) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[3]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -220,7 +309,7 @@ func (x *SampledArticle) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SampledArticle.ProtoReflect.Descriptor instead.
 func (*SampledArticle) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{3}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *SampledArticle) GetDocument() *v1.Document {
@@ -249,7 +338,7 @@ type FitResponse struct {
 
 func (x *FitResponse) Reset() {
 	*x = FitResponse{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -261,7 +350,7 @@ func (x *FitResponse) String() string {
 func (*FitResponse) ProtoMessage() {}
 
 func (x *FitResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[4]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -274,7 +363,7 @@ func (x *FitResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitResponse.ProtoReflect.Descriptor instead.
 func (*FitResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{4}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *FitResponse) GetModel() []byte {
@@ -302,7 +391,7 @@ type DraftRequest struct {
 
 func (x *DraftRequest) Reset() {
 	*x = DraftRequest{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -314,7 +403,7 @@ func (x *DraftRequest) String() string {
 func (*DraftRequest) ProtoMessage() {}
 
 func (x *DraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[5]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -327,7 +416,7 @@ func (x *DraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftRequest.ProtoReflect.Descriptor instead.
 func (*DraftRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{5}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *DraftRequest) GetName() string {
@@ -353,7 +442,7 @@ type DraftResponse struct {
 
 func (x *DraftResponse) Reset() {
 	*x = DraftResponse{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[6]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -365,7 +454,7 @@ func (x *DraftResponse) String() string {
 func (*DraftResponse) ProtoMessage() {}
 
 func (x *DraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[6]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -378,7 +467,7 @@ func (x *DraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftResponse.ProtoReflect.Descriptor instead.
 func (*DraftResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{6}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *DraftResponse) GetTopicFile() string {
@@ -400,7 +489,7 @@ type TrainRequest struct {
 
 func (x *TrainRequest) Reset() {
 	*x = TrainRequest{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[7]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -412,7 +501,7 @@ func (x *TrainRequest) String() string {
 func (*TrainRequest) ProtoMessage() {}
 
 func (x *TrainRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[7]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -425,7 +514,7 @@ func (x *TrainRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainRequest.ProtoReflect.Descriptor instead.
 func (*TrainRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{7}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *TrainRequest) GetGood() []*v1.Document {
@@ -458,7 +547,7 @@ type TrainResponse struct {
 
 func (x *TrainResponse) Reset() {
 	*x = TrainResponse{}
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[8]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -470,7 +559,7 @@ func (x *TrainResponse) String() string {
 func (*TrainResponse) ProtoMessage() {}
 
 func (x *TrainResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[8]
+	mi := &file_furrow_plugin_v1_classifier_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -483,7 +572,7 @@ func (x *TrainResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainResponse.ProtoReflect.Descriptor instead.
 func (*TrainResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{8}
+	return file_furrow_plugin_v1_classifier_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *TrainResponse) GetTraining() *v1.Training {
@@ -505,7 +594,11 @@ const file_furrow_plugin_v1_classifier_proto_rawDesc = "" +
 	"\x10ClassifyResponse\x12,\n" +
 	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\x12\x1f\n" +
 	"\vneeds_model\x18\x02 \x01(\bR\n" +
-	"needsModel\"F\n" +
+	"needsModel\"U\n" +
+	"\x14ClassifyBatchRequest\x12=\n" +
+	"\brequests\x18\x01 \x03(\v2!.furrow.plugin.v1.ClassifyRequestR\brequests\"Y\n" +
+	"\x15ClassifyBatchResponse\x12@\n" +
+	"\tresponses\x18\x01 \x03(\v2\".furrow.plugin.v1.ClassifyResponseR\tresponses\"F\n" +
 	"\n" +
 	"FitRequest\x128\n" +
 	"\x06sample\x18\x01 \x03(\v2 .furrow.plugin.v1.SampledArticleR\x06sample\"o\n" +
@@ -527,9 +620,10 @@ const file_furrow_plugin_v1_classifier_proto_rawDesc = "" +
 	"\x03bad\x18\x02 \x03(\v2\x13.furrow.v1.DocumentR\x03bad\x12!\n" +
 	"\ffrom_scratch\x18\x03 \x01(\bR\vfromScratch\"@\n" +
 	"\rTrainResponse\x12/\n" +
-	"\btraining\x18\x01 \x01(\v2\x13.furrow.v1.TrainingR\btraining2\xbe\x02\n" +
+	"\btraining\x18\x01 \x01(\v2\x13.furrow.v1.TrainingR\btraining2\xa0\x03\n" +
 	"\x11ClassifierService\x12Q\n" +
-	"\bClassify\x12!.furrow.plugin.v1.ClassifyRequest\x1a\".furrow.plugin.v1.ClassifyResponse\x12H\n" +
+	"\bClassify\x12!.furrow.plugin.v1.ClassifyRequest\x1a\".furrow.plugin.v1.ClassifyResponse\x12`\n" +
+	"\rClassifyBatch\x12&.furrow.plugin.v1.ClassifyBatchRequest\x1a'.furrow.plugin.v1.ClassifyBatchResponse\x12H\n" +
 	"\x05Draft\x12\x1e.furrow.plugin.v1.DraftRequest\x1a\x1f.furrow.plugin.v1.DraftResponse\x12H\n" +
 	"\x05Train\x12\x1e.furrow.plugin.v1.TrainRequest\x1a\x1f.furrow.plugin.v1.TrainResponse\x12B\n" +
 	"\x03Fit\x12\x1c.furrow.plugin.v1.FitRequest\x1a\x1d.furrow.plugin.v1.FitResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
@@ -546,46 +640,52 @@ func file_furrow_plugin_v1_classifier_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_classifier_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_classifier_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_furrow_plugin_v1_classifier_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_furrow_plugin_v1_classifier_proto_goTypes = []any{
-	(*ClassifyRequest)(nil),  // 0: furrow.plugin.v1.ClassifyRequest
-	(*ClassifyResponse)(nil), // 1: furrow.plugin.v1.ClassifyResponse
-	(*FitRequest)(nil),       // 2: furrow.plugin.v1.FitRequest
-	(*SampledArticle)(nil),   // 3: furrow.plugin.v1.SampledArticle
-	(*FitResponse)(nil),      // 4: furrow.plugin.v1.FitResponse
-	(*DraftRequest)(nil),     // 5: furrow.plugin.v1.DraftRequest
-	(*DraftResponse)(nil),    // 6: furrow.plugin.v1.DraftResponse
-	(*TrainRequest)(nil),     // 7: furrow.plugin.v1.TrainRequest
-	(*TrainResponse)(nil),    // 8: furrow.plugin.v1.TrainResponse
-	(*v1.Document)(nil),      // 9: furrow.v1.Document
-	(*TopicRevision)(nil),    // 10: furrow.plugin.v1.TopicRevision
-	(*v1.Verdict)(nil),       // 11: furrow.v1.Verdict
-	(*v1.TopicLanguage)(nil), // 12: furrow.v1.TopicLanguage
-	(*v1.Training)(nil),      // 13: furrow.v1.Training
+	(*ClassifyRequest)(nil),       // 0: furrow.plugin.v1.ClassifyRequest
+	(*ClassifyResponse)(nil),      // 1: furrow.plugin.v1.ClassifyResponse
+	(*ClassifyBatchRequest)(nil),  // 2: furrow.plugin.v1.ClassifyBatchRequest
+	(*ClassifyBatchResponse)(nil), // 3: furrow.plugin.v1.ClassifyBatchResponse
+	(*FitRequest)(nil),            // 4: furrow.plugin.v1.FitRequest
+	(*SampledArticle)(nil),        // 5: furrow.plugin.v1.SampledArticle
+	(*FitResponse)(nil),           // 6: furrow.plugin.v1.FitResponse
+	(*DraftRequest)(nil),          // 7: furrow.plugin.v1.DraftRequest
+	(*DraftResponse)(nil),         // 8: furrow.plugin.v1.DraftResponse
+	(*TrainRequest)(nil),          // 9: furrow.plugin.v1.TrainRequest
+	(*TrainResponse)(nil),         // 10: furrow.plugin.v1.TrainResponse
+	(*v1.Document)(nil),           // 11: furrow.v1.Document
+	(*TopicRevision)(nil),         // 12: furrow.plugin.v1.TopicRevision
+	(*v1.Verdict)(nil),            // 13: furrow.v1.Verdict
+	(*v1.TopicLanguage)(nil),      // 14: furrow.v1.TopicLanguage
+	(*v1.Training)(nil),           // 15: furrow.v1.Training
 }
 var file_furrow_plugin_v1_classifier_proto_depIdxs = []int32{
-	9,  // 0: furrow.plugin.v1.ClassifyRequest.document:type_name -> furrow.v1.Document
-	10, // 1: furrow.plugin.v1.ClassifyRequest.revision:type_name -> furrow.plugin.v1.TopicRevision
-	11, // 2: furrow.plugin.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
-	3,  // 3: furrow.plugin.v1.FitRequest.sample:type_name -> furrow.plugin.v1.SampledArticle
-	9,  // 4: furrow.plugin.v1.SampledArticle.document:type_name -> furrow.v1.Document
-	12, // 5: furrow.plugin.v1.FitResponse.languages:type_name -> furrow.v1.TopicLanguage
-	9,  // 6: furrow.plugin.v1.TrainRequest.good:type_name -> furrow.v1.Document
-	9,  // 7: furrow.plugin.v1.TrainRequest.bad:type_name -> furrow.v1.Document
-	13, // 8: furrow.plugin.v1.TrainResponse.training:type_name -> furrow.v1.Training
-	0,  // 9: furrow.plugin.v1.ClassifierService.Classify:input_type -> furrow.plugin.v1.ClassifyRequest
-	5,  // 10: furrow.plugin.v1.ClassifierService.Draft:input_type -> furrow.plugin.v1.DraftRequest
-	7,  // 11: furrow.plugin.v1.ClassifierService.Train:input_type -> furrow.plugin.v1.TrainRequest
-	2,  // 12: furrow.plugin.v1.ClassifierService.Fit:input_type -> furrow.plugin.v1.FitRequest
-	1,  // 13: furrow.plugin.v1.ClassifierService.Classify:output_type -> furrow.plugin.v1.ClassifyResponse
-	6,  // 14: furrow.plugin.v1.ClassifierService.Draft:output_type -> furrow.plugin.v1.DraftResponse
-	8,  // 15: furrow.plugin.v1.ClassifierService.Train:output_type -> furrow.plugin.v1.TrainResponse
-	4,  // 16: furrow.plugin.v1.ClassifierService.Fit:output_type -> furrow.plugin.v1.FitResponse
-	13, // [13:17] is the sub-list for method output_type
-	9,  // [9:13] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	11, // 0: furrow.plugin.v1.ClassifyRequest.document:type_name -> furrow.v1.Document
+	12, // 1: furrow.plugin.v1.ClassifyRequest.revision:type_name -> furrow.plugin.v1.TopicRevision
+	13, // 2: furrow.plugin.v1.ClassifyResponse.verdict:type_name -> furrow.v1.Verdict
+	0,  // 3: furrow.plugin.v1.ClassifyBatchRequest.requests:type_name -> furrow.plugin.v1.ClassifyRequest
+	1,  // 4: furrow.plugin.v1.ClassifyBatchResponse.responses:type_name -> furrow.plugin.v1.ClassifyResponse
+	5,  // 5: furrow.plugin.v1.FitRequest.sample:type_name -> furrow.plugin.v1.SampledArticle
+	11, // 6: furrow.plugin.v1.SampledArticle.document:type_name -> furrow.v1.Document
+	14, // 7: furrow.plugin.v1.FitResponse.languages:type_name -> furrow.v1.TopicLanguage
+	11, // 8: furrow.plugin.v1.TrainRequest.good:type_name -> furrow.v1.Document
+	11, // 9: furrow.plugin.v1.TrainRequest.bad:type_name -> furrow.v1.Document
+	15, // 10: furrow.plugin.v1.TrainResponse.training:type_name -> furrow.v1.Training
+	0,  // 11: furrow.plugin.v1.ClassifierService.Classify:input_type -> furrow.plugin.v1.ClassifyRequest
+	2,  // 12: furrow.plugin.v1.ClassifierService.ClassifyBatch:input_type -> furrow.plugin.v1.ClassifyBatchRequest
+	7,  // 13: furrow.plugin.v1.ClassifierService.Draft:input_type -> furrow.plugin.v1.DraftRequest
+	9,  // 14: furrow.plugin.v1.ClassifierService.Train:input_type -> furrow.plugin.v1.TrainRequest
+	4,  // 15: furrow.plugin.v1.ClassifierService.Fit:input_type -> furrow.plugin.v1.FitRequest
+	1,  // 16: furrow.plugin.v1.ClassifierService.Classify:output_type -> furrow.plugin.v1.ClassifyResponse
+	3,  // 17: furrow.plugin.v1.ClassifierService.ClassifyBatch:output_type -> furrow.plugin.v1.ClassifyBatchResponse
+	8,  // 18: furrow.plugin.v1.ClassifierService.Draft:output_type -> furrow.plugin.v1.DraftResponse
+	10, // 19: furrow.plugin.v1.ClassifierService.Train:output_type -> furrow.plugin.v1.TrainResponse
+	6,  // 20: furrow.plugin.v1.ClassifierService.Fit:output_type -> furrow.plugin.v1.FitResponse
+	16, // [16:21] is the sub-list for method output_type
+	11, // [11:16] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_classifier_proto_init() }
@@ -594,14 +694,14 @@ func file_furrow_plugin_v1_classifier_proto_init() {
 		return
 	}
 	file_furrow_plugin_v1_plugin_proto_init()
-	file_furrow_plugin_v1_classifier_proto_msgTypes[3].OneofWrappers = []any{}
+	file_furrow_plugin_v1_classifier_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_classifier_proto_rawDesc), len(file_furrow_plugin_v1_classifier_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,10 +19,11 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	ClassifierService_Classify_FullMethodName = "/furrow.plugin.v1.ClassifierService/Classify"
-	ClassifierService_Draft_FullMethodName    = "/furrow.plugin.v1.ClassifierService/Draft"
-	ClassifierService_Train_FullMethodName    = "/furrow.plugin.v1.ClassifierService/Train"
-	ClassifierService_Fit_FullMethodName      = "/furrow.plugin.v1.ClassifierService/Fit"
+	ClassifierService_Classify_FullMethodName      = "/furrow.plugin.v1.ClassifierService/Classify"
+	ClassifierService_ClassifyBatch_FullMethodName = "/furrow.plugin.v1.ClassifierService/ClassifyBatch"
+	ClassifierService_Draft_FullMethodName         = "/furrow.plugin.v1.ClassifierService/Draft"
+	ClassifierService_Train_FullMethodName         = "/furrow.plugin.v1.ClassifierService/Train"
+	ClassifierService_Fit_FullMethodName           = "/furrow.plugin.v1.ClassifierService/Fit"
 )
 
 // ClassifierServiceClient is the client API for ClassifierService service.
@@ -32,6 +33,8 @@ const (
 // ClassifierService judges texts against the topic. It is pure, and is called concurrently.
 type ClassifierServiceClient interface {
 	Classify(ctx context.Context, in *ClassifyRequest, opts ...grpc.CallOption) (*ClassifyResponse, error)
+	// Optional: Classify for several documents.
+	ClassifyBatch(ctx context.Context, in *ClassifyBatchRequest, opts ...grpc.CallOption) (*ClassifyBatchResponse, error)
 	// Optional: writes the configured topic as a topic file.
 	Draft(ctx context.Context, in *DraftRequest, opts ...grpc.CallOption) (*DraftResponse, error)
 	// Optional: fits the configured topic to examples.
@@ -52,6 +55,16 @@ func (c *classifierServiceClient) Classify(ctx context.Context, in *ClassifyRequ
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ClassifyResponse)
 	err := c.cc.Invoke(ctx, ClassifierService_Classify_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *classifierServiceClient) ClassifyBatch(ctx context.Context, in *ClassifyBatchRequest, opts ...grpc.CallOption) (*ClassifyBatchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ClassifyBatchResponse)
+	err := c.cc.Invoke(ctx, ClassifierService_ClassifyBatch_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +108,8 @@ func (c *classifierServiceClient) Fit(ctx context.Context, in *FitRequest, opts 
 // ClassifierService judges texts against the topic. It is pure, and is called concurrently.
 type ClassifierServiceServer interface {
 	Classify(context.Context, *ClassifyRequest) (*ClassifyResponse, error)
+	// Optional: Classify for several documents.
+	ClassifyBatch(context.Context, *ClassifyBatchRequest) (*ClassifyBatchResponse, error)
 	// Optional: writes the configured topic as a topic file.
 	Draft(context.Context, *DraftRequest) (*DraftResponse, error)
 	// Optional: fits the configured topic to examples.
@@ -113,6 +128,9 @@ type UnimplementedClassifierServiceServer struct{}
 
 func (UnimplementedClassifierServiceServer) Classify(context.Context, *ClassifyRequest) (*ClassifyResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Classify not implemented")
+}
+func (UnimplementedClassifierServiceServer) ClassifyBatch(context.Context, *ClassifyBatchRequest) (*ClassifyBatchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ClassifyBatch not implemented")
 }
 func (UnimplementedClassifierServiceServer) Draft(context.Context, *DraftRequest) (*DraftResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Draft not implemented")
@@ -158,6 +176,24 @@ func _ClassifierService_Classify_Handler(srv interface{}, ctx context.Context, d
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ClassifierServiceServer).Classify(ctx, req.(*ClassifyRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ClassifierService_ClassifyBatch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ClassifyBatchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ClassifierServiceServer).ClassifyBatch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ClassifierService_ClassifyBatch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ClassifierServiceServer).ClassifyBatch(ctx, req.(*ClassifyBatchRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -226,6 +262,10 @@ var ClassifierService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Classify",
 			Handler:    _ClassifierService_Classify_Handler,
+		},
+		{
+			MethodName: "ClassifyBatch",
+			Handler:    _ClassifierService_ClassifyBatch_Handler,
 		},
 		{
 			MethodName: "Draft",

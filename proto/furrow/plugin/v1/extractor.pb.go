@@ -196,6 +196,105 @@ func (x *ExtractResponse) GetZoneUnknown() bool {
 	return false
 }
 
+type ExtractBatchRequest struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Requests []*ExtractRequest      `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
+	// If set, the size of each request's document. These then lie end to end at the start of the file whose descriptor
+	// is in FURROW_PAGES_FD, until the call is answered, and the requests have no html.
+	SharedSizes   []uint32 `protobuf:"varint,2,rep,packed,name=shared_sizes,json=sharedSizes,proto3" json:"shared_sizes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExtractBatchRequest) Reset() {
+	*x = ExtractBatchRequest{}
+	mi := &file_furrow_plugin_v1_extractor_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExtractBatchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExtractBatchRequest) ProtoMessage() {}
+
+func (x *ExtractBatchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_extractor_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExtractBatchRequest.ProtoReflect.Descriptor instead.
+func (*ExtractBatchRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_extractor_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ExtractBatchRequest) GetRequests() []*ExtractRequest {
+	if x != nil {
+		return x.Requests
+	}
+	return nil
+}
+
+func (x *ExtractBatchRequest) GetSharedSizes() []uint32 {
+	if x != nil {
+		return x.SharedSizes
+	}
+	return nil
+}
+
+type ExtractBatchResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each request.
+	Responses     []*ExtractResponse `protobuf:"bytes,1,rep,name=responses,proto3" json:"responses,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExtractBatchResponse) Reset() {
+	*x = ExtractBatchResponse{}
+	mi := &file_furrow_plugin_v1_extractor_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExtractBatchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExtractBatchResponse) ProtoMessage() {}
+
+func (x *ExtractBatchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_extractor_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExtractBatchResponse.ProtoReflect.Descriptor instead.
+func (*ExtractBatchResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_extractor_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ExtractBatchResponse) GetResponses() []*ExtractResponse {
+	if x != nil {
+		return x.Responses
+	}
+	return nil
+}
+
 var File_furrow_plugin_v1_extractor_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_extractor_proto_rawDesc = "" +
@@ -215,9 +314,15 @@ const file_furrow_plugin_v1_extractor_proto_rawDesc = "" +
 	"\fdated_by_url\x18\x03 \x01(\bR\n" +
 	"datedByUrl\x12\x1b\n" +
 	"\ttag_paths\x18\x04 \x03(\aR\btagPaths\x12!\n" +
-	"\fzone_unknown\x18\x05 \x01(\bR\vzoneUnknown2b\n" +
+	"\fzone_unknown\x18\x05 \x01(\bR\vzoneUnknown\"v\n" +
+	"\x13ExtractBatchRequest\x12<\n" +
+	"\brequests\x18\x01 \x03(\v2 .furrow.plugin.v1.ExtractRequestR\brequests\x12!\n" +
+	"\fshared_sizes\x18\x02 \x03(\rR\vsharedSizes\"W\n" +
+	"\x14ExtractBatchResponse\x12?\n" +
+	"\tresponses\x18\x01 \x03(\v2!.furrow.plugin.v1.ExtractResponseR\tresponses2\xc1\x01\n" +
 	"\x10ExtractorService\x12N\n" +
-	"\aExtract\x12 .furrow.plugin.v1.ExtractRequest\x1a!.furrow.plugin.v1.ExtractResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
+	"\aExtract\x12 .furrow.plugin.v1.ExtractRequest\x1a!.furrow.plugin.v1.ExtractResponse\x12]\n" +
+	"\fExtractBatch\x12%.furrow.plugin.v1.ExtractBatchRequest\x1a&.furrow.plugin.v1.ExtractBatchResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
 
 var (
 	file_furrow_plugin_v1_extractor_proto_rawDescOnce sync.Once
@@ -231,23 +336,29 @@ func file_furrow_plugin_v1_extractor_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_extractor_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_extractor_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_furrow_plugin_v1_extractor_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_furrow_plugin_v1_extractor_proto_goTypes = []any{
 	(*ExtractRequest)(nil),        // 0: furrow.plugin.v1.ExtractRequest
 	(*ExtractResponse)(nil),       // 1: furrow.plugin.v1.ExtractResponse
-	(*timestamppb.Timestamp)(nil), // 2: google.protobuf.Timestamp
-	(*v1.Page)(nil),               // 3: furrow.v1.Page
+	(*ExtractBatchRequest)(nil),   // 2: furrow.plugin.v1.ExtractBatchRequest
+	(*ExtractBatchResponse)(nil),  // 3: furrow.plugin.v1.ExtractBatchResponse
+	(*timestamppb.Timestamp)(nil), // 4: google.protobuf.Timestamp
+	(*v1.Page)(nil),               // 5: furrow.v1.Page
 }
 var file_furrow_plugin_v1_extractor_proto_depIdxs = []int32{
-	2, // 0: furrow.plugin.v1.ExtractRequest.fetched_at:type_name -> google.protobuf.Timestamp
-	3, // 1: furrow.plugin.v1.ExtractResponse.page:type_name -> furrow.v1.Page
-	0, // 2: furrow.plugin.v1.ExtractorService.Extract:input_type -> furrow.plugin.v1.ExtractRequest
-	1, // 3: furrow.plugin.v1.ExtractorService.Extract:output_type -> furrow.plugin.v1.ExtractResponse
-	3, // [3:4] is the sub-list for method output_type
-	2, // [2:3] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	4, // 0: furrow.plugin.v1.ExtractRequest.fetched_at:type_name -> google.protobuf.Timestamp
+	5, // 1: furrow.plugin.v1.ExtractResponse.page:type_name -> furrow.v1.Page
+	0, // 2: furrow.plugin.v1.ExtractBatchRequest.requests:type_name -> furrow.plugin.v1.ExtractRequest
+	1, // 3: furrow.plugin.v1.ExtractBatchResponse.responses:type_name -> furrow.plugin.v1.ExtractResponse
+	0, // 4: furrow.plugin.v1.ExtractorService.Extract:input_type -> furrow.plugin.v1.ExtractRequest
+	2, // 5: furrow.plugin.v1.ExtractorService.ExtractBatch:input_type -> furrow.plugin.v1.ExtractBatchRequest
+	1, // 6: furrow.plugin.v1.ExtractorService.Extract:output_type -> furrow.plugin.v1.ExtractResponse
+	3, // 7: furrow.plugin.v1.ExtractorService.ExtractBatch:output_type -> furrow.plugin.v1.ExtractBatchResponse
+	6, // [6:8] is the sub-list for method output_type
+	4, // [4:6] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_extractor_proto_init() }
@@ -261,7 +372,7 @@ func file_furrow_plugin_v1_extractor_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_extractor_proto_rawDesc), len(file_furrow_plugin_v1_extractor_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

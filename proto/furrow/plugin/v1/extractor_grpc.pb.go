@@ -19,7 +19,8 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	ExtractorService_Extract_FullMethodName = "/furrow.plugin.v1.ExtractorService/Extract"
+	ExtractorService_Extract_FullMethodName      = "/furrow.plugin.v1.ExtractorService/Extract"
+	ExtractorService_ExtractBatch_FullMethodName = "/furrow.plugin.v1.ExtractorService/ExtractBatch"
 )
 
 // ExtractorServiceClient is the client API for ExtractorService service.
@@ -30,6 +31,8 @@ const (
 type ExtractorServiceClient interface {
 	// A page that is too large for the extractor gets RESOURCE_EXHAUSTED.
 	Extract(ctx context.Context, in *ExtractRequest, opts ...grpc.CallOption) (*ExtractResponse, error)
+	// Optional: Extract for several pages. One batch is sent at a time.
+	ExtractBatch(ctx context.Context, in *ExtractBatchRequest, opts ...grpc.CallOption) (*ExtractBatchResponse, error)
 }
 
 type extractorServiceClient struct {
@@ -50,6 +53,16 @@ func (c *extractorServiceClient) Extract(ctx context.Context, in *ExtractRequest
 	return out, nil
 }
 
+func (c *extractorServiceClient) ExtractBatch(ctx context.Context, in *ExtractBatchRequest, opts ...grpc.CallOption) (*ExtractBatchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ExtractBatchResponse)
+	err := c.cc.Invoke(ctx, ExtractorService_ExtractBatch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // ExtractorServiceServer is the server API for ExtractorService service.
 // All implementations must embed UnimplementedExtractorServiceServer
 // for forward compatibility.
@@ -58,6 +71,8 @@ func (c *extractorServiceClient) Extract(ctx context.Context, in *ExtractRequest
 type ExtractorServiceServer interface {
 	// A page that is too large for the extractor gets RESOURCE_EXHAUSTED.
 	Extract(context.Context, *ExtractRequest) (*ExtractResponse, error)
+	// Optional: Extract for several pages. One batch is sent at a time.
+	ExtractBatch(context.Context, *ExtractBatchRequest) (*ExtractBatchResponse, error)
 	mustEmbedUnimplementedExtractorServiceServer()
 }
 
@@ -70,6 +85,9 @@ type UnimplementedExtractorServiceServer struct{}
 
 func (UnimplementedExtractorServiceServer) Extract(context.Context, *ExtractRequest) (*ExtractResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Extract not implemented")
+}
+func (UnimplementedExtractorServiceServer) ExtractBatch(context.Context, *ExtractBatchRequest) (*ExtractBatchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ExtractBatch not implemented")
 }
 func (UnimplementedExtractorServiceServer) mustEmbedUnimplementedExtractorServiceServer() {}
 func (UnimplementedExtractorServiceServer) testEmbeddedByValue()                          {}
@@ -110,6 +128,24 @@ func _ExtractorService_Extract_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ExtractorService_ExtractBatch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExtractBatchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ExtractorServiceServer).ExtractBatch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ExtractorService_ExtractBatch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ExtractorServiceServer).ExtractBatch(ctx, req.(*ExtractBatchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // ExtractorService_ServiceDesc is the grpc.ServiceDesc for ExtractorService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -120,6 +156,10 @@ var ExtractorService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Extract",
 			Handler:    _ExtractorService_Extract_Handler,
+		},
+		{
+			MethodName: "ExtractBatch",
+			Handler:    _ExtractorService_ExtractBatch_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -21,6 +21,10 @@ const (
 	LifelineEnv = "FURROW_LIFELINE_FD"
 	// KindEnv names the variable that holds the kind of plugin that the host wants, such as "scorer", if it knows.
 	KindEnv = "FURROW_PLUGIN_KIND"
+	// PagesEnv names the variable that holds the number of another file descriptor, if the host has one for an
+	// extractor. That file has PagesBytes bytes, and holds the documents of an ExtractBatchRequest.
+	PagesEnv   = "FURROW_PAGES_FD"
+	PagesBytes = 4 << 20
 	// MaxMessageBytes is the largest message in either direction.
 	MaxMessageBytes = 1 << 30
 )

@@ -65,7 +65,10 @@ type DescribeResponse struct {
 	// to a scorer with the same name and state_format.
 	StateFormat string `protobuf:"bytes,2,opt,name=state_format,json=stateFormat,proto3" json:"state_format,omitempty"`
 	// The strategies that a scorer offers.
-	Strategies    []string `protobuf:"bytes,3,rep,name=strategies,proto3" json:"strategies,omitempty"`
+	Strategies []string `protobuf:"bytes,3,rep,name=strategies,proto3" json:"strategies,omitempty"`
+	// True if it serves the batch call of its kind, and takes only milliseconds over a page. A batch has the time of
+	// one page, and fails as a whole. Its pages are then sent again one by one.
+	Batches       bool `protobuf:"varint,4,opt,name=batches,proto3" json:"batches,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -119,6 +122,13 @@ func (x *DescribeResponse) GetStrategies() []string {
 		return x.Strategies
 	}
 	return nil
+}
+
+func (x *DescribeResponse) GetBatches() bool {
+	if x != nil {
+		return x.Batches
+	}
+	return false
 }
 
 // Topic is what the user asked for. It is a builtin, a file, or one or both of keywords and about.
@@ -550,13 +560,14 @@ var File_furrow_plugin_v1_plugin_proto protoreflect.FileDescriptor
 const file_furrow_plugin_v1_plugin_proto_rawDesc = "" +
 	"\n" +
 	"\x1dfurrow/plugin/v1/plugin.proto\x12\x10furrow.plugin.v1\x1a\x16furrow/v1/plugin.proto\"\x11\n" +
-	"\x0fDescribeRequest\"\x80\x01\n" +
+	"\x0fDescribeRequest\"\x9a\x01\n" +
 	"\x10DescribeResponse\x12)\n" +
 	"\x04info\x18\x01 \x01(\v2\x15.furrow.v1.PluginInfoR\x04info\x12!\n" +
 	"\fstate_format\x18\x02 \x01(\tR\vstateFormat\x12\x1e\n" +
 	"\n" +
 	"strategies\x18\x03 \x03(\tR\n" +
-	"strategies\"\xab\x01\n" +
+	"strategies\x12\x18\n" +
+	"\abatches\x18\x04 \x01(\bR\abatches\"\xab\x01\n" +
 	"\x05Topic\x12\x18\n" +
 	"\abuiltin\x18\x01 \x01(\tR\abuiltin\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x1a\n" +

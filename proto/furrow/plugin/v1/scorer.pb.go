@@ -538,6 +538,95 @@ func (x *ScoreResponse) GetParts() []*v1.ScorePart {
 	return nil
 }
 
+type ScoreBatchRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Requests      []*ScoreRequest        `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreBatchRequest) Reset() {
+	*x = ScoreBatchRequest{}
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreBatchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreBatchRequest) ProtoMessage() {}
+
+func (x *ScoreBatchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreBatchRequest.ProtoReflect.Descriptor instead.
+func (*ScoreBatchRequest) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ScoreBatchRequest) GetRequests() []*ScoreRequest {
+	if x != nil {
+		return x.Requests
+	}
+	return nil
+}
+
+type ScoreBatchResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each request.
+	Responses     []*ScoreResponse `protobuf:"bytes,1,rep,name=responses,proto3" json:"responses,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreBatchResponse) Reset() {
+	*x = ScoreBatchResponse{}
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreBatchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreBatchResponse) ProtoMessage() {}
+
+func (x *ScoreBatchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreBatchResponse.ProtoReflect.Descriptor instead.
+func (*ScoreBatchResponse) Descriptor() ([]byte, []int) {
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ScoreBatchResponse) GetResponses() []*ScoreResponse {
+	if x != nil {
+		return x.Responses
+	}
+	return nil
+}
+
 type SaveStateRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -546,7 +635,7 @@ type SaveStateRequest struct {
 
 func (x *SaveStateRequest) Reset() {
 	*x = SaveStateRequest{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[6]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -558,7 +647,7 @@ func (x *SaveStateRequest) String() string {
 func (*SaveStateRequest) ProtoMessage() {}
 
 func (x *SaveStateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[6]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -571,7 +660,7 @@ func (x *SaveStateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SaveStateRequest.ProtoReflect.Descriptor instead.
 func (*SaveStateRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{6}
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{8}
 }
 
 type SaveStateResponse struct {
@@ -583,7 +672,7 @@ type SaveStateResponse struct {
 
 func (x *SaveStateResponse) Reset() {
 	*x = SaveStateResponse{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[7]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -595,7 +684,7 @@ func (x *SaveStateResponse) String() string {
 func (*SaveStateResponse) ProtoMessage() {}
 
 func (x *SaveStateResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[7]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -608,7 +697,7 @@ func (x *SaveStateResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SaveStateResponse.ProtoReflect.Descriptor instead.
 func (*SaveStateResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{7}
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *SaveStateResponse) GetState() []byte {
@@ -627,7 +716,7 @@ type RestoreStateRequest struct {
 
 func (x *RestoreStateRequest) Reset() {
 	*x = RestoreStateRequest{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[8]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -639,7 +728,7 @@ func (x *RestoreStateRequest) String() string {
 func (*RestoreStateRequest) ProtoMessage() {}
 
 func (x *RestoreStateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[8]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -652,7 +741,7 @@ func (x *RestoreStateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreStateRequest.ProtoReflect.Descriptor instead.
 func (*RestoreStateRequest) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{8}
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *RestoreStateRequest) GetState() []byte {
@@ -670,7 +759,7 @@ type RestoreStateResponse struct {
 
 func (x *RestoreStateResponse) Reset() {
 	*x = RestoreStateResponse{}
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[9]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -682,7 +771,7 @@ func (x *RestoreStateResponse) String() string {
 func (*RestoreStateResponse) ProtoMessage() {}
 
 func (x *RestoreStateResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[9]
+	mi := &file_furrow_plugin_v1_scorer_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -695,7 +784,7 @@ func (x *RestoreStateResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreStateResponse.ProtoReflect.Descriptor instead.
 func (*RestoreStateResponse) Descriptor() ([]byte, []int) {
-	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{9}
+	return file_furrow_plugin_v1_scorer_proto_rawDescGZIP(), []int{11}
 }
 
 var File_furrow_plugin_v1_scorer_proto protoreflect.FileDescriptor
@@ -748,15 +837,21 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"\n" +
 	"priorities\x18\x02 \x03(\x01R\n" +
 	"priorities\x12*\n" +
-	"\x05parts\x18\x03 \x03(\v2\x14.furrow.v1.ScorePartR\x05partsJ\x04\b\x01\x10\x02R\vadded_terms\"\x12\n" +
+	"\x05parts\x18\x03 \x03(\v2\x14.furrow.v1.ScorePartR\x05partsJ\x04\b\x01\x10\x02R\vadded_terms\"O\n" +
+	"\x11ScoreBatchRequest\x12:\n" +
+	"\brequests\x18\x01 \x03(\v2\x1e.furrow.plugin.v1.ScoreRequestR\brequests\"S\n" +
+	"\x12ScoreBatchResponse\x12=\n" +
+	"\tresponses\x18\x01 \x03(\v2\x1f.furrow.plugin.v1.ScoreResponseR\tresponses\"\x12\n" +
 	"\x10SaveStateRequest\")\n" +
 	"\x11SaveStateResponse\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\fR\x05state\"+\n" +
 	"\x13RestoreStateRequest\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\fR\x05state\"\x16\n" +
-	"\x14RestoreStateResponse2\x8e\x02\n" +
+	"\x14RestoreStateResponse2\xe7\x02\n" +
 	"\rScorerService\x12H\n" +
-	"\x05Score\x12\x1e.furrow.plugin.v1.ScoreRequest\x1a\x1f.furrow.plugin.v1.ScoreResponse\x12T\n" +
+	"\x05Score\x12\x1e.furrow.plugin.v1.ScoreRequest\x1a\x1f.furrow.plugin.v1.ScoreResponse\x12W\n" +
+	"\n" +
+	"ScoreBatch\x12#.furrow.plugin.v1.ScoreBatchRequest\x1a$.furrow.plugin.v1.ScoreBatchResponse\x12T\n" +
 	"\tSaveState\x12\".furrow.plugin.v1.SaveStateRequest\x1a#.furrow.plugin.v1.SaveStateResponse\x12]\n" +
 	"\fRestoreState\x12%.furrow.plugin.v1.RestoreStateRequest\x1a&.furrow.plugin.v1.RestoreStateResponseBAZ?github.com/furrow/furrow/proto/furrow/plugin/v1;pluginv1b\x06proto3"
 
@@ -772,7 +867,7 @@ func file_furrow_plugin_v1_scorer_proto_rawDescGZIP() []byte {
 	return file_furrow_plugin_v1_scorer_proto_rawDescData
 }
 
-var file_furrow_plugin_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_furrow_plugin_v1_scorer_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_furrow_plugin_v1_scorer_proto_goTypes = []any{
 	(*Candidate)(nil),             // 0: furrow.plugin.v1.Candidate
 	(*Sighting)(nil),              // 1: furrow.plugin.v1.Sighting
@@ -780,45 +875,51 @@ var file_furrow_plugin_v1_scorer_proto_goTypes = []any{
 	(*ScoreRequest)(nil),          // 3: furrow.plugin.v1.ScoreRequest
 	(*Article)(nil),               // 4: furrow.plugin.v1.Article
 	(*ScoreResponse)(nil),         // 5: furrow.plugin.v1.ScoreResponse
-	(*SaveStateRequest)(nil),      // 6: furrow.plugin.v1.SaveStateRequest
-	(*SaveStateResponse)(nil),     // 7: furrow.plugin.v1.SaveStateResponse
-	(*RestoreStateRequest)(nil),   // 8: furrow.plugin.v1.RestoreStateRequest
-	(*RestoreStateResponse)(nil),  // 9: furrow.plugin.v1.RestoreStateResponse
-	(v1.LinkPlace)(0),             // 10: furrow.v1.LinkPlace
-	(*timestamppb.Timestamp)(nil), // 11: google.protobuf.Timestamp
-	(v1.PageKind)(0),              // 12: furrow.v1.PageKind
-	(v1.Reason)(0),                // 13: furrow.v1.Reason
-	(*Model)(nil),                 // 14: furrow.plugin.v1.Model
-	(*v1.Document)(nil),           // 15: furrow.v1.Document
-	(*v1.ScorePart)(nil),          // 16: furrow.v1.ScorePart
+	(*ScoreBatchRequest)(nil),     // 6: furrow.plugin.v1.ScoreBatchRequest
+	(*ScoreBatchResponse)(nil),    // 7: furrow.plugin.v1.ScoreBatchResponse
+	(*SaveStateRequest)(nil),      // 8: furrow.plugin.v1.SaveStateRequest
+	(*SaveStateResponse)(nil),     // 9: furrow.plugin.v1.SaveStateResponse
+	(*RestoreStateRequest)(nil),   // 10: furrow.plugin.v1.RestoreStateRequest
+	(*RestoreStateResponse)(nil),  // 11: furrow.plugin.v1.RestoreStateResponse
+	(v1.LinkPlace)(0),             // 12: furrow.v1.LinkPlace
+	(*timestamppb.Timestamp)(nil), // 13: google.protobuf.Timestamp
+	(v1.PageKind)(0),              // 14: furrow.v1.PageKind
+	(v1.Reason)(0),                // 15: furrow.v1.Reason
+	(*Model)(nil),                 // 16: furrow.plugin.v1.Model
+	(*v1.Document)(nil),           // 17: furrow.v1.Document
+	(*v1.ScorePart)(nil),          // 18: furrow.v1.ScorePart
 }
 var file_furrow_plugin_v1_scorer_proto_depIdxs = []int32{
 	1,  // 0: furrow.plugin.v1.Candidate.sightings:type_name -> furrow.plugin.v1.Sighting
-	10, // 1: furrow.plugin.v1.Sighting.place:type_name -> furrow.v1.LinkPlace
-	11, // 2: furrow.plugin.v1.Sighting.published_at:type_name -> google.protobuf.Timestamp
-	12, // 3: furrow.plugin.v1.Sighting.parent_kind:type_name -> furrow.v1.PageKind
+	12, // 1: furrow.plugin.v1.Sighting.place:type_name -> furrow.v1.LinkPlace
+	13, // 2: furrow.plugin.v1.Sighting.published_at:type_name -> google.protobuf.Timestamp
+	14, // 3: furrow.plugin.v1.Sighting.parent_kind:type_name -> furrow.v1.PageKind
 	0,  // 4: furrow.plugin.v1.Outcome.candidate:type_name -> furrow.plugin.v1.Candidate
-	13, // 5: furrow.plugin.v1.Outcome.reason:type_name -> furrow.v1.Reason
-	12, // 6: furrow.plugin.v1.Outcome.kind:type_name -> furrow.v1.PageKind
+	15, // 5: furrow.plugin.v1.Outcome.reason:type_name -> furrow.v1.Reason
+	14, // 6: furrow.plugin.v1.Outcome.kind:type_name -> furrow.v1.PageKind
 	2,  // 7: furrow.plugin.v1.ScoreRequest.outcomes:type_name -> furrow.plugin.v1.Outcome
 	0,  // 8: furrow.plugin.v1.ScoreRequest.candidates:type_name -> furrow.plugin.v1.Candidate
 	4,  // 9: furrow.plugin.v1.ScoreRequest.article:type_name -> furrow.plugin.v1.Article
-	14, // 10: furrow.plugin.v1.ScoreRequest.model:type_name -> furrow.plugin.v1.Model
-	15, // 11: furrow.plugin.v1.Article.document:type_name -> furrow.v1.Document
-	11, // 12: furrow.plugin.v1.Article.published_at:type_name -> google.protobuf.Timestamp
-	11, // 13: furrow.plugin.v1.Article.now:type_name -> google.protobuf.Timestamp
-	16, // 14: furrow.plugin.v1.ScoreResponse.parts:type_name -> furrow.v1.ScorePart
-	3,  // 15: furrow.plugin.v1.ScorerService.Score:input_type -> furrow.plugin.v1.ScoreRequest
-	6,  // 16: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
-	8,  // 17: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
-	5,  // 18: furrow.plugin.v1.ScorerService.Score:output_type -> furrow.plugin.v1.ScoreResponse
-	7,  // 19: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
-	9,  // 20: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
-	18, // [18:21] is the sub-list for method output_type
-	15, // [15:18] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	16, // 10: furrow.plugin.v1.ScoreRequest.model:type_name -> furrow.plugin.v1.Model
+	17, // 11: furrow.plugin.v1.Article.document:type_name -> furrow.v1.Document
+	13, // 12: furrow.plugin.v1.Article.published_at:type_name -> google.protobuf.Timestamp
+	13, // 13: furrow.plugin.v1.Article.now:type_name -> google.protobuf.Timestamp
+	18, // 14: furrow.plugin.v1.ScoreResponse.parts:type_name -> furrow.v1.ScorePart
+	3,  // 15: furrow.plugin.v1.ScoreBatchRequest.requests:type_name -> furrow.plugin.v1.ScoreRequest
+	5,  // 16: furrow.plugin.v1.ScoreBatchResponse.responses:type_name -> furrow.plugin.v1.ScoreResponse
+	3,  // 17: furrow.plugin.v1.ScorerService.Score:input_type -> furrow.plugin.v1.ScoreRequest
+	6,  // 18: furrow.plugin.v1.ScorerService.ScoreBatch:input_type -> furrow.plugin.v1.ScoreBatchRequest
+	8,  // 19: furrow.plugin.v1.ScorerService.SaveState:input_type -> furrow.plugin.v1.SaveStateRequest
+	10, // 20: furrow.plugin.v1.ScorerService.RestoreState:input_type -> furrow.plugin.v1.RestoreStateRequest
+	5,  // 21: furrow.plugin.v1.ScorerService.Score:output_type -> furrow.plugin.v1.ScoreResponse
+	7,  // 22: furrow.plugin.v1.ScorerService.ScoreBatch:output_type -> furrow.plugin.v1.ScoreBatchResponse
+	9,  // 23: furrow.plugin.v1.ScorerService.SaveState:output_type -> furrow.plugin.v1.SaveStateResponse
+	11, // 24: furrow.plugin.v1.ScorerService.RestoreState:output_type -> furrow.plugin.v1.RestoreStateResponse
+	21, // [21:25] is the sub-list for method output_type
+	17, // [17:21] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_furrow_plugin_v1_scorer_proto_init() }
@@ -833,7 +934,7 @@ func file_furrow_plugin_v1_scorer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_plugin_v1_scorer_proto_rawDesc), len(file_furrow_plugin_v1_scorer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -20,6 +20,7 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	ScorerService_Score_FullMethodName        = "/furrow.plugin.v1.ScorerService/Score"
+	ScorerService_ScoreBatch_FullMethodName   = "/furrow.plugin.v1.ScorerService/ScoreBatch"
 	ScorerService_SaveState_FullMethodName    = "/furrow.plugin.v1.ScorerService/SaveState"
 	ScorerService_RestoreState_FullMethodName = "/furrow.plugin.v1.ScorerService/RestoreState"
 )
@@ -33,6 +34,8 @@ const (
 type ScorerServiceClient interface {
 	// Does all that one page calls for, in the order of the request's fields. Any of them may be empty.
 	Score(ctx context.Context, in *ScoreRequest, opts ...grpc.CallOption) (*ScoreResponse, error)
+	// Optional: Score for several pages, in order.
+	ScoreBatch(ctx context.Context, in *ScoreBatchRequest, opts ...grpc.CallOption) (*ScoreBatchResponse, error)
 	// Asks for all that the scorer has learnt, to be kept with the crawl.
 	SaveState(ctx context.Context, in *SaveStateRequest, opts ...grpc.CallOption) (*SaveStateResponse, error)
 	// Hands saved state to a new process. Score then repeats the outcomes since it was saved.
@@ -51,6 +54,16 @@ func (c *scorerServiceClient) Score(ctx context.Context, in *ScoreRequest, opts 
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ScoreResponse)
 	err := c.cc.Invoke(ctx, ScorerService_Score_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *scorerServiceClient) ScoreBatch(ctx context.Context, in *ScoreBatchRequest, opts ...grpc.CallOption) (*ScoreBatchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ScoreBatchResponse)
+	err := c.cc.Invoke(ctx, ScorerService_ScoreBatch_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +99,8 @@ func (c *scorerServiceClient) RestoreState(ctx context.Context, in *RestoreState
 type ScorerServiceServer interface {
 	// Does all that one page calls for, in the order of the request's fields. Any of them may be empty.
 	Score(context.Context, *ScoreRequest) (*ScoreResponse, error)
+	// Optional: Score for several pages, in order.
+	ScoreBatch(context.Context, *ScoreBatchRequest) (*ScoreBatchResponse, error)
 	// Asks for all that the scorer has learnt, to be kept with the crawl.
 	SaveState(context.Context, *SaveStateRequest) (*SaveStateResponse, error)
 	// Hands saved state to a new process. Score then repeats the outcomes since it was saved.
@@ -102,6 +117,9 @@ type UnimplementedScorerServiceServer struct{}
 
 func (UnimplementedScorerServiceServer) Score(context.Context, *ScoreRequest) (*ScoreResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Score not implemented")
+}
+func (UnimplementedScorerServiceServer) ScoreBatch(context.Context, *ScoreBatchRequest) (*ScoreBatchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ScoreBatch not implemented")
 }
 func (UnimplementedScorerServiceServer) SaveState(context.Context, *SaveStateRequest) (*SaveStateResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SaveState not implemented")
@@ -144,6 +162,24 @@ func _ScorerService_Score_Handler(srv interface{}, ctx context.Context, dec func
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ScorerServiceServer).Score(ctx, req.(*ScoreRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ScorerService_ScoreBatch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ScoreBatchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScorerServiceServer).ScoreBatch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ScorerService_ScoreBatch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScorerServiceServer).ScoreBatch(ctx, req.(*ScoreBatchRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -194,6 +230,10 @@ var ScorerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Score",
 			Handler:    _ScorerService_Score_Handler,
+		},
+		{
+			MethodName: "ScoreBatch",
+			Handler:    _ScorerService_ScoreBatch_Handler,
 		},
 		{
 			MethodName: "SaveState",

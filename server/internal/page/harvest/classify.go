@@ -13,7 +13,7 @@ import (
 
 // callClassifier names the revision's model, and sends it only if the process asks for it.
 // A model that another classifier has fitted is left out.
-func callClassifier(
+func (h *Harvester) callClassifier(
 	ctx context.Context, p *pluginhost.Process, request *pluginv1.ClassifyRequest, revision *pluginv1.TopicRevision,
 ) (*pluginv1.ClassifyResponse, error) {
 	request.Revision = job.WithoutModelData(revision)
@@ -21,6 +21,15 @@ func callClassifier(
 		request.Revision.Model = nil
 	}
 	reply, err := p.Classifier.Classify(ctx, request)
+	if reply.GetNeedsModel() { // so do all the pages in its batch, and one copy of the model will do for them
+		if h.sendingModel.TryLock() {
+			defer h.sendingModel.Unlock()
+		} else {
+			h.sendingModel.RLock()
+			reply, err = p.Classifier.Classify(ctx, request)
+			h.sendingModel.RUnlock()
+		}
+	}
 	if reply.GetNeedsModel() {
 		request.Revision = revision
 		reply, err = p.Classifier.Classify(ctx, request)

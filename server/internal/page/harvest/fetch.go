@@ -37,6 +37,7 @@ type Harvester struct {
 	Now func() time.Time
 
 	subrequestRules robotsCache
+	sendingModel    sync.RWMutex
 	compressorOnce  sync.Once
 	compressor      *zstd.Encoder
 	pdfOnce         sync.Once

@@ -36,10 +36,13 @@ type stub struct {
 
 // forwardOf gives the URL to which a wrapper's or an aggregator's page forwards, or "".
 func forwardOf(pageURL weburl.URL, document []byte) string {
+	if len(document) > maxStubBytes {
+		return ""
+	}
 	wrapped := wrappedURL(pageURL)
 	mayForward := wrapped != "" ||
 		bytes.Contains(document, []byte("location")) || bytes.Contains(document, []byte("efresh"))
-	if len(document) > maxStubBytes || !mayForward {
+	if !mayForward {
 		return ""
 	}
 	s := readStub(document)

@@ -215,7 +215,7 @@ func (h *Harvester) classify(ctx context.Context, j job.Job, result *job.Result)
 	}
 	result.TopicRevision = j.Revision.GetNumber()
 	return h.Classifier.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
-		reply, err := callClassifier(ctx, p, request, j.Revision)
+		reply, err := h.callClassifier(ctx, p, request, j.Revision)
 		if err == nil {
 			result.Verdict = cmp.Or(reply.GetVerdict(), &furrowv1.Verdict{})
 			result.Plugins = append(result.Plugins, p.Info)

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	sdk.Serve(sdk.Plugin{
-		Name: "counter", Version: "1", StateFormat: "count",
+		Name: "counter", Version: "1", StateFormat: "count", Batches: true,
 		NewScorer: func(sdk.Topic) (sdk.Scorer, error) { return &counter{}, nil },
 	})
 }

@@ -48,6 +48,10 @@ func TestAHungScorerHoldsBackNoArticleThatIsReady(t *testing.T) {
 	headline, arrival := barrier(t)
 	committed := r.DB.NextEvent()
 	check(t, r.add("/a", Article("a")))
+	for !r.Empty() { // it is written, but not committed, and so shares no batch with the next
+		<-r.Ready()
+		check(t, r.Collect())
+	}
 	check(t, r.add("/b", Article(headline)))
 	hung := arrival()
 	<-committed
@@ -75,6 +79,24 @@ func TestTheStepsBehindAPageThatTheScorerFailsOnAreDecidedAgain(t *testing.T) {
 		}
 		if got := r.points("/copy").GetPoints(); order == "crash" && got != 3 {
 			t.Errorf("the new process knows %v outcomes, want 3", got)
+		}
+	}
+}
+
+func TestAFailureInABatchIsBlamedOnOnePageAndNoOutcomeIsLearntTwice(t *testing.T) {
+	for _, order := range []string{"refuse", "crash"} {
+		r := seeded(t, "/first", "/a", "/bad", "/b")
+		headline, arrival := barrier(t)
+		check(t, r.add("/first", Article(headline)))
+		busy := arrival() // so that the next three go together
+		for _, page := range [][2]string{{"/a", "a"}, {"/bad", order}, {"/b", "b"}} {
+			check(t, r.add(page[0], Article(page[1])))
+		}
+		check(t, busy.Close())
+		check(t, r.Drain())
+		wantList(t, r.Events(), "NEW /first", "NEW /a", "NEW /b")
+		if known := r.points("/a").GetPoints(); known != 3 || r.Find("/bad").Reason != reason.PluginFailed {
+			t.Errorf("%s: the scorer knew %v outcomes of 3, and the page is %v", order, known, r.Find("/bad").Reason)
 		}
 	}
 }

@@ -3,10 +3,14 @@ package pipeline
 import (
 	"context"
 
+	"github.com/furrow/furrow/server/internal/page/ingest"
 	"github.com/furrow/furrow/server/internal/page/scoring"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 )
+
+// maxBatchBytes bounds the steps of one call to the scorer, by their Bytes.
+const maxBatchBytes = 4 << 20
 
 // Only the scoring stage's goroutine uses an attempt's fields.
 type attempt struct {
@@ -20,13 +24,48 @@ type scoringStage struct {
 
 func (s *scoringStage) run(ctx context.Context, next *writingStage) {
 	defer close(next.in)
+	var batch []*item
 	for it := range s.in {
-		if it.attempt.err == nil {
+		if len(batch) > 0 && !joins(it, batch) {
+			s.pass(ctx, batch, next)
+			batch = nil
+		}
+		if batch = append(batch, it); len(s.in) == 0 { // no step waits for one that is not ready
+			s.pass(ctx, batch, next)
+			batch = nil
+		}
+	}
+}
+
+// joins reports whether a step may go to the scorer in one call with those before it.
+func joins(it *item, batch []*item) bool {
+	first, bytes := batch[0], it.Bytes
+	for _, other := range batch {
+		bytes += other.Bytes
+	}
+	isAlike := it.Round == nil && first.Round == nil && it.Model == first.Model && it.attempt == first.attempt
+	return isAlike && len(batch) < pluginhost.MaxBatch && bytes <= maxBatchBytes
+}
+
+// pass scores steps, in one call if it can, and hands them to the next stage.
+func (s *scoringStage) pass(ctx context.Context, batch []*item, next *writingStage) {
+	scored := len(batch) > 1 && batch[0].attempt.err == nil && s.scoreBatch(ctx, batch)
+	for _, it := range batch {
+		if !scored && it.attempt.err == nil {
 			it.attempt.err = s.score(ctx, it)
 		}
 		it.err = it.attempt.err
 		next.add(it)
 	}
+}
+
+func (s *scoringStage) scoreBatch(ctx context.Context, batch []*item) bool {
+	changes := make([]*ingest.Change, len(batch))
+	for i, it := range batch {
+		changes[i] = it.change
+	}
+	s.scorer.Model = batch[0].Model
+	return s.scorer.ScoreBatch(ctx, changes)
 }
 
 func (s *scoringStage) score(ctx context.Context, it *item) error {

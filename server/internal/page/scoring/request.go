@@ -10,6 +10,7 @@ import (
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+	"github.com/furrow/furrow/server/internal/page/ingest"
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
@@ -28,6 +29,18 @@ type request struct {
 	model   *pluginv1.Model
 }
 
+func requestFor(c *ingest.Change) request {
+	r := request{urls: c.Unranked, article: c.Unscored}
+	if c.Page != nil {
+		r.outcome = c.Page.Outcome
+	}
+	return r
+}
+
+func (r request) asksAnything() bool {
+	return r.outcome != nil || r.article != nil || len(r.urls) > 0
+}
+
 // Points fills in the points of an article outside a running crawl.
 func Points(ctx context.Context, slot *pluginhost.Slot, article *store.Article) error {
 	return slot.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
@@ -43,6 +56,34 @@ func (r request) send(ctx context.Context, p *pluginhost.Process) error {
 	if err != nil {
 		return err
 	}
+	if err := r.take(reply, p.Info); err != nil || len(rest) == 0 {
+		return err
+	}
+	return request{urls: rest}.send(ctx, p)
+}
+
+// sendBatch is send for requests that have at most urlsPerCall URLs between them.
+func sendBatch(ctx context.Context, p *pluginhost.Process, requests []request) error {
+	message := &pluginv1.ScoreBatchRequest{}
+	for _, r := range requests {
+		message.Requests = append(message.Requests, r.message())
+	}
+	reply, err := p.Scorer.ScoreBatch(ctx, message)
+	if err != nil {
+		return err
+	}
+	if len(reply.GetResponses()) != len(requests) {
+		return fmt.Errorf("%d answers for %d pages", len(reply.GetResponses()), len(requests))
+	}
+	for i, response := range reply.GetResponses() {
+		if err := requests[i].take(response, p.Info); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r request) take(reply *pluginv1.ScoreResponse, scorer *furrowv1.PluginInfo) error {
 	if len(reply.GetPriorities()) != len(r.urls) {
 		return fmt.Errorf("%d priorities for %d links", len(reply.GetPriorities()), len(r.urls))
 	}
@@ -50,10 +91,7 @@ func (r request) send(ctx context.Context, p *pluginhost.Process) error {
 		r.urls[i].Priority = job.Unit(priority)
 	}
 	if r.article != nil {
-		setPoints(r.article, reply.GetParts(), p.Info)
-	}
-	if len(rest) > 0 {
-		return request{urls: rest}.send(ctx, p)
+		setPoints(r.article, reply.GetParts(), scorer)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ package scoring
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
@@ -23,7 +24,7 @@ type Config struct {
 	AwaitWrites func()
 }
 
-// Scorer is the scoring stage of one crawl. It takes changes one at a time, in the order in which they are written.
+// Scorer is the scoring stage of one crawl. It takes changes in the order in which they are written.
 type Scorer struct {
 	Config
 	// Model is that of the crawl's topic as of the next change, or nil.
@@ -47,30 +48,57 @@ func New(config Config) *Scorer {
 // Score tells the plugin a change's outcome, and fills in its priorities and points.
 // After an error the change must not be written. That is pluginhost.ErrPage if the page is at fault.
 func (s *Scorer) Score(ctx context.Context, c *ingest.Change) error {
-	request := request{urls: c.Unranked, article: c.Unscored}
-	if c.Page != nil {
-		request.outcome = c.Page.Outcome
-	}
-	if err := s.call(ctx, request); err != nil {
+	if err := s.call(ctx, requestFor(c)); err != nil {
 		return err
 	}
-	frontier.PutRecentFirst(c.Unranked, c.Since)
-	frontier.OrderByNovelty(c.URLs)
-	if request.outcome == nil {
-		return nil
-	}
-	s.unsaved++
-	if s.saveIsDue() {
-		c.ScorerState = s.State(ctx)
-	}
+	s.finish(ctx, c)
 	return nil
 }
 
+// ScoreBatch is Score for several changes in one call. If it reports false, each is still to be given to Score.
+func (s *Scorer) ScoreBatch(ctx context.Context, changes []*ingest.Change) bool {
+	requests, urls := make([]request, len(changes)), 0
+	for i, c := range changes {
+		requests[i] = requestFor(c)
+		urls += len(c.Unranked)
+	}
+	// A batch of empty changes must not wake a plugin that sleeps.
+	if urls > urlsPerCall || !s.Slot.Process().Batches || !slices.ContainsFunc(requests, request.asksAnything) {
+		return false
+	}
+	err := s.Slot.TryBatch(ctx, s.catchUp, func(ctx context.Context, p *pluginhost.Process) error {
+		requests[0].model = s.modelFor(p)
+		s.given, s.givenTo = s.Model, p
+		return sendBatch(ctx, p, requests)
+	})
+	if err != nil {
+		s.current = nil // it may know of outcomes that will not be stored
+		return false
+	}
+	s.finish(ctx, changes...)
+	return true
+}
+
+// finish orders the links of changes that have been scored. The plugin's state is that after the last of them.
+func (s *Scorer) finish(ctx context.Context, changes ...*ingest.Change) {
+	before := s.unsaved
+	for _, c := range changes {
+		frontier.PutRecentFirst(c.Unranked, c.Since)
+		frontier.OrderByNovelty(c.URLs)
+		if requestFor(c).outcome != nil {
+			s.unsaved++
+		}
+	}
+	if s.unsaved > before && s.saveIsDue() {
+		changes[len(changes)-1].ScorerState = s.State(ctx)
+	}
+}
+
 func (s *Scorer) call(ctx context.Context, r request) error {
-	onlyLinks := r.outcome == nil && r.article == nil
-	if onlyLinks && len(r.urls) == 0 {
+	if !r.asksAnything() {
 		return nil
 	}
+	onlyLinks := r.outcome == nil && r.article == nil
 	err := s.Slot.CallPrepared(ctx, s.catchUp, func(ctx context.Context, p *pluginhost.Process) error {
 		r.model = s.modelFor(p)
 		err := r.send(ctx, p)

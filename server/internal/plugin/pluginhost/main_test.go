@@ -3,6 +3,8 @@ package pluginhost
 import (
 	"context"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"log/slog"
 	"net"
@@ -25,9 +27,13 @@ func TestMain(m *testing.M) {
 	if os.Getenv(pluginv1.CookieKey) == "" {
 		os.Exit(m.Run())
 	}
-	sdk.Serve(sdk.Plugin{Name: "obedient", Version: "1", NewClassifier: func(topic sdk.Topic) (sdk.Classifier, error) {
-		return obedient{}, obey(topic.Builtin)
-	}})
+	plugin := sdk.Plugin{Name: "obedient", Version: "1", Batches: strings.HasSuffix(os.Args[0], "batching")}
+	if os.Getenv(pluginv1.KindEnv) == "extractor" {
+		plugin.NewExtractor = func(sdk.Topic) (sdk.Extractor, error) { return obedient{}, nil }
+	} else {
+		plugin.NewClassifier = func(topic sdk.Topic) (sdk.Classifier, error) { return obedient{}, obey(topic.Builtin) }
+	}
+	sdk.Serve(plugin)
 }
 
 // obedient gives its process id as the category.
@@ -36,6 +42,14 @@ type obedient struct{}
 func (obedient) Classify(_ context.Context, doc sdk.Document, _ sdk.ClassifyOptions) (sdk.Verdict, error) {
 	return sdk.Verdict{Category: strconv.Itoa(os.Getpid())}, obey(doc.Headline)
 }
+
+// Extract obeys the URL, and gives the document's checksum as its text.
+func (obedient) Extract(_ context.Context, source sdk.Source) (sdk.Page, error) {
+	err := obey(source.URL)
+	return sdk.Page{Text: checksum(source.HTML)}, err
+}
+
+func checksum(document []byte) string { return fmt.Sprint(crc32.ChecksumIEEE(document)) }
 
 func obey(order string) error {
 	switch verb, address, _ := strings.Cut(order, " "); verb {
@@ -78,7 +92,7 @@ func (b barrier) arrival() net.Conn {
 	return conn
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -54,6 +54,8 @@ type Process struct {
 	Info        *furrowv1.PluginInfo
 	StateFormat string
 	Strategies  []string
+	// Batches is true if it takes several pages in one call. Extractor and Classifier then do that by themselves.
+	Batches bool
 	// Topic is what the plugin said of the topic that it was configured with.
 	Topic *pluginv1.ConfigureResponse
 
@@ -65,6 +67,8 @@ type Process struct {
 	client   *plugin.Client
 	cmd      *exec.Cmd
 	lifeline *os.File
+	// pages is the file through which an extractor gets its documents, or nil.
+	pages    *os.File
 	killed   atomic.Bool
 	killOnce sync.Once
 }
@@ -79,6 +83,13 @@ func launch(ctx context.Context, path, kind string, log *slog.Logger) (*Process,
 	p := &Process{cmd: exec.Command(path), lifeline: ours}
 	p.cmd.ExtraFiles = []*os.File{theirs}
 	p.cmd.Env = append(os.Environ(), pluginv1.LifelineEnv+"=3", pluginv1.KindEnv+"="+kind)
+	if kind == KindName(furrowv1.PluginKind_PLUGIN_KIND_EXTRACTOR) {
+		p.pages = newSharedPages()
+	}
+	if p.pages != nil {
+		p.cmd.ExtraFiles = append(p.cmd.ExtraFiles, p.pages)
+		p.cmd.Env = append(p.cmd.Env, pluginv1.PagesEnv+"=4")
+	}
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output := logWriter{log.With("plugin", filepath.Base(path))}
 	p.client = plugin.NewClient(&plugin.ClientConfig{
@@ -122,6 +133,9 @@ func (p *Process) handshake(ctx context.Context) error {
 	defer cancel()
 	reply, err := p.common.Describe(ctx, &pluginv1.DescribeRequest{})
 	p.Info, p.StateFormat, p.Strategies = reply.GetInfo(), reply.GetStateFormat(), reply.GetStrategies()
+	if p.Batches = reply.GetBatches(); p.Batches {
+		p.Extractor, p.Classifier = newBatchingExtractor(p.Extractor, p.pages), newBatchingClassifier(p.Classifier)
+	}
 	return err
 }
 
@@ -181,6 +195,7 @@ func (p *Process) kill() {
 			_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
 		}
 		_ = p.lifeline.Close()
+		_ = p.pages.Close()
 		if reattach := p.client.ReattachConfig(); reattach != nil && reattach.Addr.Network() == "unix" {
 			_ = os.Remove(reattach.Addr.String())
 		}

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
@@ -56,8 +57,8 @@ type Slot struct {
 	timeout  time.Duration
 	log      *slog.Logger
 	restarts *atomic.Int64
-	// semaphore bounds the calls at once, so that a queue inside the plugin is not taken for a hang.
-	semaphore chan struct{}
+	// places bounds the calls at once, so that a queue inside the plugin is not taken for a hang.
+	places *semaphore.Weighted
 	// calls is read-locked by ordinary calls, and write-locked by a call that must run alone.
 	calls sync.RWMutex
 
@@ -72,13 +73,13 @@ type Slot struct {
 // Open starts a plugin and configures it.
 func (h *Host) Open(ctx context.Context, spec Spec) (*Slot, error) {
 	s := &Slot{
-		process:   &Process{},
-		asleep:    true,
-		spec:      spec,
-		timeout:   h.config.CallTimeout,
-		log:       h.log,
-		restarts:  &h.restarts[spec.Kind],
-		semaphore: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		process:  &Process{},
+		asleep:   true,
+		spec:     spec,
+		timeout:  h.config.CallTimeout,
+		log:      h.log,
+		restarts: &h.restarts[spec.Kind],
+		places:   semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0) * MaxBatch)),
 	}
 	if _, err := s.live(ctx); err != nil {
 		return nil, err
@@ -144,13 +145,28 @@ func (s *Slot) CallSlow(ctx context.Context, work step) error {
 	return s.call(ctx, slowCallPages*s.timeout, nil, work)
 }
 
-func (s *Slot) call(ctx context.Context, timeout time.Duration, prepare, work step) error {
-	select {
-	case s.semaphore <- struct{}{}:
-		defer func() { <-s.semaphore }()
-	case <-ctx.Done():
-		return ctx.Err()
+// TryBatch is CallPrepared for the work of several pages on a plugin that has a state. It blames no page and tries only
+// once. A failure ends the process, since nobody knows how far it came.
+func (s *Slot) TryBatch(ctx context.Context, prepare, work step) error {
+	s.calls.RLock()
+	defer s.calls.RUnlock()
+	_, err := s.try(ctx, s.timeout, prepare, work)
+	if err != nil && ctx.Err() == nil {
+		s.log.Warn("restarting a plugin", "cause", err)
+		s.Process().kill()
 	}
+	return err
+}
+
+func (s *Slot) call(ctx context.Context, timeout time.Duration, prepare, work step) error {
+	places := int64(MaxBatch)
+	if s.Process().Batches {
+		places = 1
+	}
+	if err := s.places.Acquire(ctx, places); err != nil {
+		return err
+	}
+	defer s.places.Release(places)
 	lock := s.calls.RLocker()
 	for attempt := 1; ; attempt++ {
 		lock.Lock()
