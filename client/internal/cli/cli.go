@@ -21,6 +21,7 @@ import (
 	"github.com/furrow/furrow/client/internal/cli/crawlcmd"
 	"github.com/furrow/furrow/client/internal/cli/flags"
 	"github.com/furrow/furrow/client/internal/cli/forwardcmd"
+	"github.com/furrow/furrow/client/internal/cli/mcpcmd"
 	"github.com/furrow/furrow/client/internal/cli/plugincmd"
 	"github.com/furrow/furrow/client/internal/cli/readcmd"
 	"github.com/furrow/furrow/client/internal/cli/topiccmd"
@@ -90,7 +91,7 @@ func rootCommand(env *command.Env) *cobra.Command {
 	}
 	group("Crawling", append(crawlcmd.Commands(env), readcmd.Command(env))...)
 	group("Articles", articlecmd.Commands(env)...)
-	group("Other systems", forwardcmd.Commands(env)...)
+	group("Other systems", append(forwardcmd.Commands(env), mcpcmd.Command(env))...)
 	group("Topics and plugins", append(topiccmd.Commands(env), plugincmd.Commands(env)...)...)
 	group("The database", backupCommand(env), restoreCommand(env))
 	root.AddCommand(versionCommand(env))
