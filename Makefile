@@ -1,4 +1,4 @@
-.PHONY: build test demo bench install dist lint generate clean
+.PHONY: build test test-python demo bench install dist lint generate clean
 
 PREFIX ?= /usr/local
 COMMANDS = ./client/cmd/furrow ./server/cmd/furrowd ./plugins/cmd/furrow-classifier
@@ -6,8 +6,14 @@ COMMANDS = ./client/cmd/furrow ./server/cmd/furrowd ./plugins/cmd/furrow-classif
 LINK_PLUGINS = ln -f furrow-classifier furrow-extractor && ln -f furrow-classifier furrow-scorer
 PROGRAMS = $(addprefix bin/,furrow furrowd furrow-extractor furrow-classifier furrow-scorer)
 DIST ?= dist
+# What the archive holds beside the programs: the manual, and all that it links to.
+PACKED = README.md LICENSE docs proto client/examples client/python plugins/examples plugins/sdk \
+	plugins/internal/dates/LICENSE-CLDR plugins/internal/topic/builtin server/internal/store/migrations
+LEFT_OUT = $(addprefix --exclude=,'*.pb.go' '*_pb2*' '*_test.go' '*.binpb' tests testdata __pycache__)
 PAGE = server/internal/dashboard/ui/static
-PYTHON = plugins/examples/python
+PYTHON ?= python3
+VENV = .cache/venv
+PYPROJECT = client/python/pyproject.toml
 # go.mod keeps this out of ./..., so that `go install ./...` leaves it out.
 TESTPLUGIN = ./plugins/internal/testplugin
 
@@ -23,6 +29,13 @@ export RAPID_SEED ?= 1
 test:
 	go test $(TESTFLAGS) -count=1 -timeout 45m ./...
 
+# Installing the package generates its stubs, which mypy needs too.
+test-python: build
+	$(PYTHON) -m venv --clear $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check './client/python[test]'
+	$(VENV)/bin/mypy --config-file $(PYPROJECT) --cache-dir /dev/null client/python/src plugins/examples/python
+	$(VENV)/bin/pytest client/python
+
 demo: build
 	bin/furrow demo
 
@@ -37,7 +50,8 @@ install: build
 
 dist: build
 	set -e; name=furrow-$$(bin/furrow version | sed -n 's/^furrow //p')-$$(go env GOOS)-$$(go env GOARCH); \
-	mkdir -p "$(DIST)/$$name"; cp -R $(PROGRAMS) README.md LICENSE plugins/internal/dates/LICENSE-CLDR docs "$(DIST)/$$name"; cd "$(DIST)"; \
+	mkdir -p "$(DIST)/$$name"; cp $(PROGRAMS) "$(DIST)/$$name"; \
+	tar -cf "$(DIST)/$$name.tar" $(LEFT_OUT) $(PACKED); cd "$(DIST)"; tar -xf $$name.tar -C $$name; rm $$name.tar; \
 	(cd $$name && $(LINK_PLUGINS)); tar -czf $$name.tar.gz $$name; rm -r $$name; \
 	$$(command -v sha256sum || echo shasum -a 256) furrow-*.tar.gz > SHA256SUMS
 
@@ -53,8 +67,8 @@ lint:
 	buf format --diff --exit-code
 	biome lint --error-on-warnings $(PAGE)
 	tsc --noEmit --allowJs --checkJs --strict --target esnext --module esnext --moduleResolution bundler $(PAGE)/*.js
-	ruff check --no-cache $(PYTHON)
-	mypy --strict --ignore-missing-imports --cache-dir /dev/null $(PYTHON)
+	ruff check --no-cache --config $(PYPROJECT) client/python plugins/examples/python
+	ruff format --no-cache --config $(PYPROJECT) --diff client/python plugins/examples/python
 	shellcheck .ci/run
 
 generate:

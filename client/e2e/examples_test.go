@@ -2,11 +2,8 @@ package e2e
 
 import (
 	"fmt"
-	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -33,35 +30,6 @@ func TestTheGoExampleBuildsAsAModuleOfItsOwn(t *testing.T) {
 	furrow(t, "plugins", "check", module+"/mine")
 	found := furrow(t, "crawl", "--classifier", module+"/mine", "--keywords", "gambit", "--proxy", w.URL, "--seed", home, "--delay", "0s")
 	equal(t, "articles", paths(decode[furrowv1.Article](t, found.stdout)), "/chess")
-}
-
-func TestThePythonExampleIsSwappedIntoARunningCrawl(t *testing.T) {
-	protoc, folder := needsProgram(t, "protoc"), t.TempDir()
-	if exec.Command("/usr/bin/python3", "-c", "import grpc, google.protobuf").Run() != nil {
-		lacks(t, "Python's grpcio")
-	}
-	if exec.Command(protoc, "--descriptor_set_out", os.DevNull, "google/protobuf/timestamp.proto").Run() != nil {
-		lacks(t, "protoc's google/protobuf/timestamp.proto (Debian: libprotobuf-dev)")
-	}
-	sources, _ := filepath.Glob("../../proto/furrow/v1/*.proto")
-	more, _ := filepath.Glob("../../proto/furrow/plugin/v1/*.proto")
-	succeeds(t, ".", protoc, slices.Concat([]string{"-I", "../../proto", "--python_out", folder}, sources, more)...)
-	succeeds(t, ".", "cp", "../../plugins/examples/python/classifier.py", folder)
-	furrow(t, "plugins", "check", folder+"/classifier.py")
-
-	site := pages{"*": byRequest(func(r *http.Request) any {
-		return retold("Bees "+r.URL.Path, about(beeWords, r.URL.Path)) + links(r.URL.Path+"1", r.URL.Path+"2")
-	})}
-	d := startDaemon(t, serve(t, site), "--plugin-dir", folder)
-	reply, err := d.StartCrawl(limited(t), &settings{Seeds: []string{home}, Keywords: strings.Fields(beeWords), Delay: ms(100)})
-	check(t, err)
-	name := reply.GetCrawl().GetName()
-	d.waitForArticles(name, 2)
-	furrow(t, "plugins", "swap", "classifier", "classifier.py", "--server", d.address)
-	d.waitForArticles(name, d.get(name).GetProgress().GetArticles()+3)
-	articles := d.articles(nil)
-	equal(t, "first classifier", articles[0].GetPlugins()[1].GetName(), "furrow-classifier")
-	equal(t, "last classifier", articles[len(articles)-1].GetPlugins()[1].GetName(), "python-keywords")
 }
 
 func TestPluginsCheckPassesTheStockPluginsAndFailsABrokenOne(t *testing.T) {

@@ -20,8 +20,12 @@ func anchors(page string) (all []string) {
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	t.Parallel()
-	const readme = "../../README.md"
-	manual, err := filepath.Glob("../../docs/*.md")
+	checkLinks(t, "../..")
+}
+
+func checkLinks(t *testing.T, root string) {
+	readme := root + "/README.md"
+	manual, err := filepath.Glob(root + "/docs/*.md")
 	check(t, err)
 	for _, page := range manual {
 		contains(t, readFile(t, readme), "(docs/"+filepath.Base(page)+")")

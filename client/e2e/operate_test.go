@@ -76,7 +76,10 @@ func TestEachWayOfInstallingRunsTheMainJobWithoutTheCheckout(t *testing.T) {
 	sum, archive, _ := strings.Cut(strings.TrimSpace(readFile(t, target+"/SHA256SUMS")), "  ")
 	equal(t, "checksum", fmt.Sprintf("%x", sha256.Sum256([]byte(readFile(t, target+"/"+archive)))), sum)
 	succeeds(t, target, "tar", "-xzf", archive)
-	for _, folder := range []string{"prefix/bin", "gobin", strings.TrimSuffix(archive, ".tar.gz")} {
+	unpacked := filepath.Join(target, strings.TrimSuffix(archive, ".tar.gz"))
+	checkLinks(t, unpacked)
+	succeeds(t, unpacked, "ls", "client/python/pyproject.toml", "proto/furrow/v1/release.go") // pip needs both
+	for _, folder := range []string{"prefix/bin", "gobin", filepath.Base(unpacked)} {
 		found := decode[furrowv1.Article](t, succeeds(t, t.TempDir(), filepath.Join(target, folder, "furrow"), "crawl", "--proxy", alsoServe(t, farmSite()).URL, "--seed", home, "--delay", "0s"))
 		equal(t, "articles found by "+folder, paths(found), "/formula /markup /plain")
 	}
