@@ -137,8 +137,12 @@ func (c *Classifier) byDensity(found, doubts []evidence, text []analysis.Token) 
 		doubt += e.amount
 	}
 	// Weak terms back a story up, but cannot make one.
-	total := firm + min(supporting, firm+1) - doubt
-	density := max(total, 0) / math.Pow(analysis.Length(text)+lengthPadding, lengthPower)
+	return relevanceOf(firm+min(supporting, firm+1)-doubt, analysis.Length(text))
+}
+
+// relevanceOf takes an amount of evidence, and the length of the text that has it.
+func relevanceOf(amount, length float64) float64 {
+	density := max(amount, 0) / math.Pow(length+lengthPadding, lengthPower)
 	return density * density / (density*density + evenDensity*evenDensity)
 }
 

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -42,11 +43,15 @@ func (c *Classifier) Fit(ctx context.Context, sample []sdk.SampledArticle) ([]by
 				return nil, err
 			}
 		}
-		examples, err := c.with(l).examplesOf(ctx, byLanguage[code], func(*article) {})
+		examples, uses, err := c.with(l).examplesOf(ctx, byLanguage[code], func(*article) {})
 		if err != nil {
 			return nil, err
 		}
-		l.Model = learn.Fit(examples, c.keysOf(c.Terms, code), c.learns())
+		var learnt *learn.Topic
+		if c.learns() {
+			learnt = &learn.Topic{Stems: c.keysOf(c.Terms, code), Uses: uses}
+		}
+		l.Model = learn.Fit(examples, learnt)
 		l.NeedsWordModel = translates && model == nil && findsNextToNothing(examples)
 		if l.Model != nil || l.Words != nil || l.NeedsWordModel {
 			fitted = append(fitted, l)
@@ -65,24 +70,36 @@ func findsNextToNothing(examples []learn.Example) bool {
 	return len(examples) >= leastToMiss && found < nextToNothing*float64(len(examples))
 }
 
-// examplesOf reads a sample, and shows each article to the caller on the way.
+// examplesOf reads a sample, and shows each article to the caller on the way. It also sums up for each typed term the
+// relevance that it would give the articles by itself, with the words that have been found for it.
 func (c *Classifier) examplesOf(
 	ctx context.Context, sample []sdk.SampledArticle, show func(*article),
-) ([]learn.Example, error) {
-	examples := make([]learn.Example, len(sample))
+) (examples []learn.Example, uses []float64, _ error) {
+	indexes := map[string]int{}
+	for i, term := range slices.Concat(c.Terms, c.sentence.terms) {
+		indexes[term.Text], uses = i, append(uses, 0)
+	}
 	buffer := &analysis.Buffer{}
-	for i, sampled := range sample {
+	for _, sampled := range sample {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, nil, ctx.Err()
 		}
 		a := c.read(sampled.Document, buffer)
 		show(a)
-		bag := learn.BagOf(a.Headline, a.Text)
-		examples[i] = learn.Example{Bag: bag, Marked: sampled.Marked, OnTopic: sampled.Relevant}
+		example := learn.Example{Bag: learn.BagOf(a.Headline, a.Text), Marked: sampled.Marked, OnTopic: sampled.Relevant}
 		if c.whyExcluded(a) == "" { // an article that only fails a match still shows what the topic is
-			relevance, _ := c.ByWords(a.Language, a.Headline, a.Text)
-			examples[i].Relevance = withThreshold(relevance, c.Threshold)
+			translated, _ := c.in(a.Language)
+			found, doubts := c.find(translated, a.Headline, a.Text).evidence, c.against.find(a.Headline, a.Text).evidence
+			example.Relevance = withThreshold(c.relevance(found, doubts, a.Headline, a.Text), c.Threshold)
+			amounts, length := map[int]float64{}, analysis.Length(a.Text)
+			for _, e := range found {
+				amounts[indexes[cmp.Or(e.FoundFor, e.Text)]] += e.amount
+			}
+			for i, amount := range amounts {
+				uses[i] += relevanceOf(amount, length)
+			}
 		}
+		examples = append(examples, example)
 	}
-	return examples, nil
+	return examples, uses, nil
 }

@@ -32,7 +32,7 @@ func (c *Classifier) Train(ctx context.Context, given sdk.Examples) (training sd
 		sample = append(sample, sdk.SampledArticle{Document: doc, Marked: true, Relevant: i < len(given.Good)})
 	}
 	words := map[uint64]*analysis.Form{}
-	marks, err := c.examplesOf(ctx, sample, func(a *article) {
+	marks, _, err := c.examplesOf(ctx, sample, func(a *article) {
 		for _, token := range slices.Concat(a.Headline, a.Text) {
 			words[token.Key] = cmp.Or(words[token.Key], token.Form)
 		}

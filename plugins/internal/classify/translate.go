@@ -195,7 +195,7 @@ func lendWeight(term *word, words []*word) {
 		}
 		weight := term.Weight * (cosines[w] - leastCosine) / (1 - leastCosine) * nearness
 		if weight > w.Weight {
-			w.Weight, w.Category = weight, term.Category
+			w.Weight, w.Category, w.FoundFor = weight, term.Category, term.Text
 		}
 	}
 }

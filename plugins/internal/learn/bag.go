@@ -6,6 +6,7 @@
 //  2. The evidence of the topic's words spreads along those links. An article's support is what its neighbours then
 //     have. So one without the words is found among those that have them, and a mention in passing is outvoted.
 //  3. The threshold of support follows the sample, within bounds that keep a crawl from making up an absent topic.
+//     It falls away if the whole sample is on topic, as a trade paper is.
 //  4. The more surely on-topic articles have the words, the more their lack counts against one.
 //
 // Marks then add a regularised logistic correction.

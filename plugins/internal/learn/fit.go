@@ -18,21 +18,45 @@ type Example struct {
 	Marked, OnTopic bool
 }
 
-// Fit learns from the marks, and if unsupervised is true, from all examples, which should be in one language.
-// The named stems, the topic's own, count only through the relevance, or the articles that have them would be a
-// subject by themselves. It returns nil if the topic's words are still the best guide.
-func Fit(examples []Example, named map[uint64]bool, unsupervised bool) *Model {
+// Topic is what a fit needs to know of a topic that is learnt without marks.
+type Topic struct {
+	// Stems are the topic's own. They count only through the relevance, or the articles that have them would be a
+	// subject by themselves.
+	Stems map[uint64]bool
+	// Uses says how much the sample uses each of the topic's terms.
+	Uses []float64
+}
+
+// breadth is the share of the terms that are in use, by the entropy of their uses. A few terms cannot show much of it.
+func (t *Topic) breadth() float64 {
+	const enoughTerms = 5
+	var total, entropy float64
+	for _, use := range t.Uses {
+		total += use
+	}
+	for _, use := range t.Uses {
+		if use > 0 {
+			entropy -= use / total * math.Log(use/total)
+		}
+	}
+	return math.Exp(entropy) / float64(max(len(t.Uses), enoughTerms))
+}
+
+// Fit learns from the marks, and unless topic is nil, from all examples, which should be in one language.
+// It returns nil if the topic's words are still the best guide.
+func Fit(examples []Example, topic *Topic) *Model {
 	bags, relevances, evidence := make([]Bag, len(examples)), make([]float64, len(examples)), 0.0
 	for i, e := range examples {
 		bags[i], relevances[i] = e.Bag, e.Relevance
 		evidence += math.Sqrt(e.Relevance)
 	}
-	unsupervised = unsupervised && len(examples) >= leastExamples && evidence >= leastEvidence
+	unsupervised := topic != nil && len(examples) >= leastExamples && evidence >= leastEvidence
 	if !unsupervised && !slices.ContainsFunc(examples, func(e Example) bool { return e.Marked }) {
 		return nil
 	}
-	if !unsupervised {
-		named = nil // marks alone have to tell the topic's own words apart
+	var named map[uint64]bool // marks alone have to tell the topic's own words apart
+	if unsupervised {
+		named = topic.Stems
 	}
 	s, vectors := newSpace(bags, named), make([]vector, len(bags))
 	for i, bag := range bags {
@@ -41,7 +65,7 @@ func Fit(examples []Example, named map[uint64]bool, unsupervised bool) *Model {
 	m := &Model{Space: s, Corrections: make([]float32, s.dimensions()), Leaning: make([]float32, s.dimensions())}
 	if unsupervised {
 		m.Sample = newSample(s, bags, vectors)
-		m.setThreshold(m.Sample.spread(vectors, relevances), relevances)
+		m.setThreshold(m.Sample.spread(vectors, relevances), relevances, topic.breadth())
 		m.setLeaning(vectors, relevances)
 	}
 	m.correct(examples, vectors)

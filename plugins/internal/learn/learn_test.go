@@ -40,7 +40,7 @@ func crawl(random *rand.Rand, articles int) (examples []Example) {
 
 func TestAFitFindsArticlesWithoutTheKeywords(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	model := Fit(crawl(random, 100), nil, true)
+	model := Fit(crawl(random, 100), &Topic{})
 	for subject := range 5 {
 		if got := model.Judge(bagOf(textOn(random, subject)), 0).LogOdds; got > 0 != (subject == 0) {
 			t.Errorf("subject %d has log-odds of %.2f", subject, got)
@@ -50,17 +50,17 @@ func TestAFitFindsArticlesWithoutTheKeywords(t *testing.T) {
 
 func TestNothingIsLearntFromTooLittleOrWhenItIsNotWanted(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	if Fit(crawl(random, leastExamples-1), nil, true) != nil {
+	if Fit(crawl(random, leastExamples-1), &Topic{}) != nil {
 		t.Error("a model from too few articles")
 	}
-	if Fit(crawl(random, 100), nil, false) != nil {
+	if Fit(crawl(random, 100), nil) != nil {
 		t.Error("a model of a literal topic without marks")
 	}
 }
 
 // accepted is the share of a sample that its own fit takes.
-func accepted(examples []Example) (share float64) {
-	model := Fit(examples, nil, true)
+func accepted(examples []Example, uses ...float64) (share float64) {
+	model := Fit(examples, &Topic{Uses: uses})
 	for _, e := range examples {
 		if model.Judge(e.Bag, e.Relevance).LogOdds > 0 {
 			share += 1 / float64(len(examples))
@@ -88,13 +88,42 @@ func TestEverydayKeywordsDoNotFloodButATradePaperIsTaken(t *testing.T) {
 	}
 }
 
+func TestAPaperThatSeldomNamesItsSubjectIsTakenIfItUsesAllTheKeywords(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	paper := crawl(random, 400)
+	for i := range paper {
+		paper[i].Relevance = []float64{0, 0.1}[random.IntN(2)]
+		if i%5 == 0 { // one of its sections names itself more often
+			paper[i].Relevance = []float64{0.1, 0.5, 0.9}[random.IntN(3)]
+		}
+	}
+	if share := accepted(paper, 3, 4, 5, 2, 1); share < 0.9 {
+		t.Errorf("%.2f is taken if it uses all five keywords", share)
+	}
+	for _, uses := range [][]float64{{9, 5, 1, 0, 0}, {15}, append(make([]float64, 15), 3, 4, 5, 2, 1)} {
+		if share := accepted(paper, uses...); share > 0.25 {
+			t.Errorf("%.2f is taken if its uses of the keywords are %v", share, uses)
+		}
+	}
+}
+
+func TestAnEarlyFitIsSureOnlyOfWhatHasTheKeywords(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	early, late := Fit(crawl(random, 60), &Topic{}), Fit(crawl(random, 400), &Topic{})
+	story := bagOf(textOn(random, 0))
+	sure := func(m *Model, relevance float64) float64 { return Logistic(m.Judge(story, relevance).LogOdds) }
+	if a, b, c := sure(early, 0), sure(early, 0.9), sure(late, 0); a < 0.5 || a > 0.7 || b < 0.8 || c < 0.8 {
+		t.Errorf("early it is %.2f sure without the keywords and %.2f with them, and late %.2f without", a, b, c)
+	}
+}
+
 func TestACrawlThatIsMostlyOnTopicStillRejectsTheRest(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var examples []Example
 	for range 60 {
 		examples = append(examples, Example{Bag: bagOf(textOn(random, 0)), Relevance: 0.9})
 	}
-	if got := Fit(examples, nil, true).Judge(bagOf(textOn(random, 1)), 0).LogOdds; got > 0 {
+	if got := Fit(examples, &Topic{}).Judge(bagOf(textOn(random, 1)), 0).LogOdds; got > 0 {
 		t.Errorf("another subject has log-odds of %.2f", got)
 	}
 }
@@ -105,7 +134,7 @@ func TestTheFirstStoryOnASubjectNeedsNoNeighbours(t *testing.T) {
 	for i := range examples {
 		examples[i].Relevance = 0.1 * float64(random.IntN(20)/19)
 	}
-	model, story := Fit(examples, nil, true), bagOf(textOn(random, 7))
+	model, story := Fit(examples, &Topic{}), bagOf(textOn(random, 7))
 	if full, passing := model.Judge(story, 0.8).LogOdds, model.Judge(story, 0.3).LogOdds; full < 0 || passing > 0 {
 		t.Errorf("log-odds of %.2f if it is full of the keywords, and %.2f if not", full, passing)
 	}
@@ -139,7 +168,7 @@ func TestMarksOverruleTheKeywordsOnTextsLikeThem(t *testing.T) {
 	for i := range 40 {
 		examples[i].Marked, examples[i].OnTopic = true, i%5 == 1
 	}
-	model := Fit(examples, nil, false)
+	model := Fit(examples, nil)
 	rejected, wanted := model.Judge(bagOf(textOn(random, 0)), 0.9), model.Judge(bagOf(textOn(random, 1)), 0)
 	if rejected.LogOdds > 0 || wanted.LogOdds < 0 {
 		t.Errorf("log-odds of %.2f for the rejected subject and %.2f for the wanted one", rejected.LogOdds, wanted.LogOdds)

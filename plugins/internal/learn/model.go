@@ -14,6 +14,10 @@ const (
 	steepness       = 12
 )
 
+// A fit to fewer than trustedSample articles is the less sure of what it adds to the topic's words, since a few chance
+// mentions can mislead it, and what is sent as sure is not taken back.
+const trustedSample = 300
+
 // Model gives the log-odds that a text is on topic, from its stems and its relevance by the topic's words.
 // It is safe for concurrent use, and gob can encode it.
 type Model struct {
@@ -64,7 +68,12 @@ func (m *Model) beforeMarks(bag Bag, v vector, relevance float64) (logOdds float
 	support := m.Sample.support(m.Sample.neighbours(bag.digest(), v))
 	own := math.Sqrt(relevance)
 	score := support + byOwnWords*own - m.Expectation*max(support-own, 0)
-	return steepness * (max(score, byOwnWordsAlone*relevance*relevance) - m.Threshold)
+	logOdds = steepness * (max(score, byOwnWordsAlone*relevance*relevance) - m.Threshold)
+	if logOdds <= 0 {
+		return logOdds
+	}
+	trust := float64(len(m.Sample.Digests)) / trustedSample
+	return min(logOdds, max(trust*logOdds, LogOdds(relevance)))
 }
 
 // Deciding gives the keys of the stems that speak most for the topic, or with a negative sign most against it.

@@ -19,11 +19,15 @@ const (
 	leastThreshold, mostThreshold = 0.3, 0.63
 )
 
+// A crawl that is on topic throughout has no gap to cut at, and a threshold would only part its sections by how often
+// they name the subject. So as its saturation goes between the first two, the threshold falls to the third.
+const someSaturation, fullSaturation, saturatedThreshold = 0.068, 0.098, 0.15
+
 // Model.Expectation goes from 0 to 1 as the mean evidence of the articles above the cut goes between these.
 const someCoverage, fullCoverage = 0.5, 0.85
 
 // setThreshold takes the support and the relevance of each article of the sample.
-func (m *Model) setThreshold(supports, relevances []float64) {
+func (m *Model) setThreshold(supports, relevances []float64, breadth float64) {
 	order := make([]int, len(supports))
 	for i := range order {
 		order[i] = i
@@ -41,8 +45,26 @@ func (m *Model) setThreshold(supports, relevances []float64) {
 	peak, _ := meanAndSquares(sorted[:max(3, len(sorted)/50)])
 
 	threshold := baseThreshold + byPeak*peak + byCut*cut + bySeparation*min(separation, fullSeparation) + byRest*rest
-	m.Threshold = min(max(threshold, leastThreshold), mostThreshold)
-	m.Expectation = min(max((high*high-someCoverage)/(fullCoverage-someCoverage), 0), 1)
+	threshold = min(max(threshold, leastThreshold), mostThreshold)
+	throughout := between(saturation(evidence, breadth), someSaturation, fullSaturation)
+	m.Threshold = threshold - throughout*(threshold-saturatedThreshold)
+	m.Expectation = between(high*high, someCoverage, fullCoverage)
+}
+
+// saturation takes the articles' evidence in falling order of support. It is high if even the half that is furthest
+// from the topic uses its words. A paper on a neighbouring subject does so too, but only one or two everyday ones.
+func saturation(evidence []float64, breadth float64) (sum float64) {
+	const fewArticles = 5 // a few may have the words by chance
+	furthest := evidence[len(evidence)/2:]
+	for _, e := range furthest {
+		sum += e
+	}
+	return breadth * breadth * sum / float64(len(furthest)+fewArticles)
+}
+
+// between says from 0 to 1 how far a value has come from one bound to the other.
+func between(value, from, to float64) float64 {
+	return min(max((value-from)/(to-from), 0), 1)
 }
 
 // cutOf takes supports in falling order. It goes by the criterion of Lee and Liu for learning from positive and

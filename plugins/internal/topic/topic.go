@@ -63,6 +63,8 @@ type Term struct {
 	Category string
 	// Prefix is true if it also matches the words that begin with it.
 	Prefix bool
+	// FoundFor is the text of the term that the word model has found it for, or empty.
+	FoundFor string
 }
 
 // Model is a linear classifier over the stems of a text.

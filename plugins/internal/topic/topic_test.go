@@ -25,8 +25,8 @@ func TestParse(t *testing.T) {
 	want := &Topic{
 		Source: vineyards, Name: "vineyards", Seeds: []string{"https://www.wine.test/news"}, Threshold: 0.5, Categories: []string{"Trade"},
 		Terms: []Term{
-			{"vineyard", 3, "", false}, {"grape harvest", 3, "", false}, {"cellar", 1, "", false}, {"frost", 1, "", false},
-			{"wine export", 3, "Trade", false},
+			{"vineyard", 3, "", false, ""}, {"grape harvest", 3, "", false, ""}, {"cellar", 1, "", false, ""}, {"frost", 1, "", false, ""},
+			{"wine export", 3, "Trade", false, ""},
 		},
 		Points: Points{CredibleSites: []string{"wine.test"}, RecentDays: 7},
 	}
