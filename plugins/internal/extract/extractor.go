@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/furrow/furrow/plugins/internal/extract/hint"
 	"github.com/furrow/furrow/plugins/internal/extract/outline"
 	"github.com/furrow/furrow/plugins/internal/htmltree"
 	"github.com/furrow/furrow/plugins/internal/topic"
@@ -49,6 +50,7 @@ func (e *Extractor) Extract(ctx context.Context, source sdk.Source) (sdk.Page, e
 	case m = <-e.memories:
 	default:
 		m = outline.NewMemory()
+		m.Hints = &hint.Cache{}
 	}
 	document := unsafe.String(unsafe.SliceData(source.HTML), len(source.HTML)) // nothing writes to it
 	out, err := extract(htmltree.Parse(document, &m.Arena), source, e.selectors, m)

@@ -144,7 +144,7 @@ type stopCount struct {
 func countStopWords(passages []string) *stopCount {
 	c := &stopCount{uses: map[string]int{}, kinds: map[string]int{}}
 	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsDigit(r) }
-	seen := map[string]bool{}
+	byWord, seen := languagesByStopWord(), make([]string, 0, 64)
 	for _, passage := range passages {
 		uses := map[string]int{}
 		for word := range strings.FieldsFuncSeq(passage, isGap) {
@@ -156,17 +156,22 @@ func countStopWords(passages []string) *stopCount {
 			if !isASCII(word) {
 				c.accented++
 			}
-			if len(word) == 1 {
+			codes := byWord[word]
+			if len(word) == 1 || len(codes) == 0 {
 				continue
 			}
-			for _, code := range languagesByStopWord()[word] {
+			for _, code := range codes {
 				uses[code]++
-				c.uses[code]++
-				if !seen[word] {
+			}
+			if !slices.Contains(seen, word) {
+				seen = append(seen, word)
+				for _, code := range codes {
 					c.kinds[code]++
 				}
 			}
-			seen[word] = true
+		}
+		for code, count := range uses {
+			c.uses[code] += count
 		}
 		c.inPassages = append(c.inPassages, uses)
 	}

@@ -27,6 +27,9 @@ func (w *walker) addText(text string, in *inherited) {
 			before = 0
 		case isBlank(r):
 			w.space()
+			for i+width < len(text) && (text[i+width] == ' ' || text[i+width] == '\t') { // indentation
+				width++
+			}
 		case textutil.IsInvisible(r):
 		default:
 			if w.open.Size == 0 {

@@ -15,7 +15,9 @@ const (
 
 // Memory holds the lists that are needed only while a page is read, and is reused for the next page.
 type Memory struct {
-	Arena    htmltree.Arena
+	Arena htmltree.Arena
+	// Hints may be nil. It stays from page to page, since a site repeats its names.
+	Hints    *hint.Cache
 	elements []Element
 	blocks   []Block
 	links    []Link
@@ -24,13 +26,11 @@ type Memory struct {
 	scripts  []string
 	images   []int
 	paths    PathSet
-	// classes stays from page to page, since a site repeats its names. It goes by their hash.
-	classes map[uint64]hint.Set
 }
 
 // NewMemory returns an empty Memory.
 func NewMemory() *Memory {
-	return &Memory{paths: PathSet{}, classes: map[uint64]hint.Set{}}
+	return &Memory{paths: PathSet{}}
 }
 
 // Reset lets go of the page, and reports whether the memory is worth keeping.
@@ -43,9 +43,6 @@ func (m *Memory) Reset() bool {
 	clear(m.links)
 	clear(m.scripts)
 	clear(m.paths)
-	if len(m.classes) > maxKeptItems/2 {
-		clear(m.classes)
-	}
 	m.elements, m.blocks, m.links, m.text = m.elements[:0], m.blocks[:0], m.links[:0], m.text[:0]
 	m.metas, m.scripts, m.images = m.metas[:0], m.scripts[:0], m.images[:0]
 	return true

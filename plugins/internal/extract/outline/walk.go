@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -35,7 +34,7 @@ type walker struct {
 	spaced bool
 	// cellsEnded counts the table cells that have ended since the latest text.
 	cellsEnded int
-	classHints map[uint64]hint.Set
+	classHints *hint.Cache
 }
 
 // inherited is what an element takes over from those around it.
@@ -64,7 +63,7 @@ func Walk(document *html.Node, url string, m *Memory) *Outline {
 		Images:   m.images,
 		Paths:    m.paths,
 	}
-	w := &walker{Outline: o, buffer: m.text, classHints: m.classes}
+	w := &walker{Outline: o, buffer: m.text, classHints: m.Hints}
 	w.children(document, inherited{place: sdk.PlaceContent, link: -1})
 	w.endBlock()
 	w.Text = string(w.buffer)
@@ -315,14 +314,14 @@ func (w *walker) readHints(n *html.Node) (class string, h hint.Set) {
 		switch a.Key {
 		case "class":
 			class = a.Val[:min(len(a.Val), maxClassBytes)]
-			h |= w.hintsInNames(a.Val)
+			h |= w.classHints.InNames(a.Val)
 		case "id":
 			isMadeOfText := HeadingLevel(n.DataAtom) > 0 || strings.Count(a.Val, "-") >= 4
 			if !isMadeOfText {
-				h |= w.hintsInNames(a.Val)
+				h |= w.classHints.InNames(a.Val)
 			}
 		case "itemprop", "role", "data-testid", "data-component":
-			h |= w.hintsInNames(a.Val)
+			h |= w.classHints.InNames(a.Val)
 		case "itemtype":
 			w.ItemTypes = append(w.ItemTypes, a.Val[strings.LastIndexByte(a.Val, '/')+1:])
 		case "rel":
@@ -334,16 +333,4 @@ func (w *walker) readHints(n *html.Node) (class string, h hint.Set) {
 		}
 	}
 	return class, h
-}
-
-func (w *walker) hintsInNames(names string) hint.Set {
-	key := xxhash.Sum64String(names)
-	h, known := w.classHints[key]
-	if !known {
-		for name := range strings.FieldsSeq(names) {
-			h |= hint.InName(name)
-		}
-		w.classHints[key] = h
-	}
-	return h
 }

@@ -151,7 +151,12 @@ func HasAnyPrefix(s string, prefixes ...string) bool {
 
 // NameKey gives a name as bare lower-case letters and digits, for comparing.
 func NameKey(name string) string {
-	return strings.Join(Words(name), "")
+	return strings.Map(func(r rune) rune {
+		if r = unicode.ToLower(r); separatesWords(r) {
+			return -1
+		}
+		return r
+	}, name)
 }
 
 // StartsUpper is true of a text that starts with a capital.
