@@ -176,7 +176,8 @@ func (i *Import) take(capture *furrowv1.Capture) error {
 	}
 	read := &reading{job: job.Job{
 		URL: url, Settings: given, Revision: crawl.Revision(), Render: furrowv1.Render_RENDER_NEVER,
-		Capture: &job.Capture{Response: capture.GetHttpResponse(), At: now},
+		Capture:     &job.Capture{Response: capture.GetHttpResponse(), At: now},
+		Reservation: i.engine.shared.Fetcher.Memory().Reserve(),
 	}}
 	if at := capture.GetFetchedAt(); at.IsValid() && at.GetSeconds() > 0 && at.AsTime().Before(now) {
 		read.job.Capture.At = at.AsTime()

@@ -43,7 +43,7 @@ func (h *Harvester) Do(ctx context.Context, j job.Job, answered func(*job.Answer
 	result.Elapsed = time.Since(start)
 	mayRender := j.Render == furrowv1.Render_RENDER_AUTO || j.Render == furrowv1.Render_RENDER_ALWAYS
 	if !j.KeepBody && !mayRender { // the browser may hold on to a page that it has given up
-		fetch.Recycle(body)
+		j.Reservation.Recycle(body)
 	}
 	return result, err
 }

@@ -55,7 +55,7 @@ func readBody(answer *http.Response, req Request, reserve func(size int) error) 
 		head, _ := reader.Peek(reader.Size())
 		limit = min(limit, req.MaxBytesFor(head))
 	}
-	body := bytes.NewBuffer(newBody(answer, limit))
+	body := bytes.NewBuffer(req.Reservation.newBody(answer, limit))
 	_, err := body.ReadFrom(&reservingReader{reader: io.LimitReader(reader, limit+1), reserve: reserve})
 	switch {
 	case int64(body.Len()) > limit:

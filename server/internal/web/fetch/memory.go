@@ -11,6 +11,7 @@ import (
 // tier's size must take a place there. Places are taken in the tiers' order, which rules out deadlock.
 type Memory struct {
 	tiers []tier
+	free  freeBodies
 }
 
 type tier struct {
