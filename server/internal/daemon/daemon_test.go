@@ -25,7 +25,7 @@ const token = "0123456789abcdef"
 
 func quiet() *slog.Logger { return slog.New(slog.DiscardHandler) }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -39,7 +39,7 @@ func wantError(t *testing.T, err error, text string) {
 	}
 }
 
-func newConfig(t *testing.T) Config {
+func newConfig(t testing.TB) Config {
 	folder, err := os.MkdirTemp("", "daemon") // a test's own folder can be too long a path for a socket
 	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
@@ -50,7 +50,7 @@ func newConfig(t *testing.T) Config {
 }
 
 // ask makes a call without a token, once something listens at the address.
-func ask(t *testing.T, address string) error {
+func ask(t testing.TB, address string) error {
 	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()))
 	check(t, err)
 	defer func() { _ = conn.Close() }()
