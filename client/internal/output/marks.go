@@ -24,11 +24,23 @@ func markLines(result proto.Message) []string {
 	case *furrowv1.Mark:
 		return []string{facts(verdictOf(r), oneLine(r.GetHeadline()), r.GetUrl())}
 	case *furrowv1.MarkArticlesResponse:
+		if r.GetJudging() {
+			return []string{fmt.Sprintf("%s stored; the other articles are being judged again, as `furrow status` shows",
+				Count(r.GetMarks(), "mark"))}
+		}
 		return []string{fmt.Sprintf("judged again by %s: %d added, %d retracted",
 			Count(r.GetMarks(), "mark"), r.GetAdded(), r.GetRetracted())}
 	default:
 		return trendLines(result)
 	}
+}
+
+// Judging says how far an archive has been judged again by new marks.
+func Judging(j *furrowv1.Judging) string {
+	if j.GetTotal() == 0 {
+		return "learning from the marks"
+	}
+	return fmt.Sprintf("%d of %d judged again by the marks", j.GetDone(), j.GetTotal())
 }
 
 func verdictOf(mark *furrowv1.Mark) string {

@@ -55,6 +55,7 @@ func mendOf(p *furrowv1.Problem) string {
 		furrowv1.Cause_CAUSE_PLUGIN_NOT_FOUND:    "name a file in the coordinator's --plugin-dir",
 		furrowv1.Cause_CAUSE_NO_BROWSER:          "if it is installed, give its path as --browser",
 		furrowv1.Cause_CAUSE_NO_WORD_MODEL:       "`furrow model get` installs it",
+		furrowv1.Cause_CAUSE_MARKS_UNAPPLIED:     "`furrow mark --wait` takes it up",
 		furrowv1.Cause_CAUSE_NO_WORKER:           "start one with `furrowd worker --nats URL`",
 		furrowv1.Cause_CAUSE_RETENTION_TOO_SMALL: "raise --retain-size, or narrow or cancel a crawl",
 	}[p.GetCause()]

@@ -140,6 +140,9 @@ func Progress(p *furrowv1.Progress) string {
 	if p.GetTeacherCalls() > 0 {
 		line += ", " + Count(p.GetTeacherCalls(), "answer") + " from the teacher"
 	}
+	if p.GetJudging() != nil {
+		line += ", " + Judging(p.GetJudging())
+	}
 	return line
 }
 

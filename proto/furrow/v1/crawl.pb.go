@@ -1286,7 +1286,9 @@ type Progress struct {
 	// Dropped downloads for the 100 sites that have most. Left out by ListCrawls and WatchCrawl.
 	DownloadsBySite map[string]int64 `protobuf:"bytes,7,rep,name=downloads_by_site,json=downloadsBySite,proto3" json:"downloads_by_site,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	// How many articles a teacher has been asked about.
-	TeacherCalls  int64 `protobuf:"varint,8,opt,name=teacher_calls,json=teacherCalls,proto3" json:"teacher_calls,omitempty"`
+	TeacherCalls int64 `protobuf:"varint,8,opt,name=teacher_calls,json=teacherCalls,proto3" json:"teacher_calls,omitempty"`
+	// Set while the archive is being judged again by new marks.
+	Judging       *Judging `protobuf:"bytes,9,opt,name=judging,proto3" json:"judging,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1377,6 +1379,66 @@ func (x *Progress) GetTeacherCalls() int64 {
 	return 0
 }
 
+func (x *Progress) GetJudging() *Judging {
+	if x != nil {
+		return x.Judging
+	}
+	return nil
+}
+
+// Judging counts stored articles, on topic or not. Both figures are zero while the topic is being fitted.
+type Judging struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Done          int64                  `protobuf:"varint,1,opt,name=done,proto3" json:"done,omitempty"`
+	Total         int64                  `protobuf:"varint,2,opt,name=total,proto3" json:"total,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Judging) Reset() {
+	*x = Judging{}
+	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Judging) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Judging) ProtoMessage() {}
+
+func (x *Judging) ProtoReflect() protoreflect.Message {
+	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Judging.ProtoReflect.Descriptor instead.
+func (*Judging) Descriptor() ([]byte, []int) {
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Judging) GetDone() int64 {
+	if x != nil {
+		return x.Done
+	}
+	return 0
+}
+
+func (x *Judging) GetTotal() int64 {
+	if x != nil {
+		return x.Total
+	}
+	return 0
+}
+
 // ReasonCount is the number of URLs with one reason.
 type ReasonCount struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1388,7 +1450,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1400,7 +1462,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[7]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1413,7 +1475,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{7}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ReasonCount) GetReason() Reason {
@@ -1460,7 +1522,7 @@ type Explanation struct {
 
 func (x *Explanation) Reset() {
 	*x = Explanation{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1472,7 +1534,7 @@ func (x *Explanation) String() string {
 func (*Explanation) ProtoMessage() {}
 
 func (x *Explanation) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[8]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1485,7 +1547,7 @@ func (x *Explanation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Explanation.ProtoReflect.Descriptor instead.
 func (*Explanation) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{8}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Explanation) GetCrawl() string {
@@ -1571,7 +1633,7 @@ type NearUrl struct {
 
 func (x *NearUrl) Reset() {
 	*x = NearUrl{}
-	mi := &file_furrow_v1_crawl_proto_msgTypes[9]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1583,7 +1645,7 @@ func (x *NearUrl) String() string {
 func (*NearUrl) ProtoMessage() {}
 
 func (x *NearUrl) ProtoReflect() protoreflect.Message {
-	mi := &file_furrow_v1_crawl_proto_msgTypes[9]
+	mi := &file_furrow_v1_crawl_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1596,7 +1658,7 @@ func (x *NearUrl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NearUrl.ProtoReflect.Descriptor instead.
 func (*NearUrl) Descriptor() ([]byte, []int) {
-	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{9}
+	return file_furrow_v1_crawl_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *NearUrl) GetUrl() string {
@@ -1770,7 +1832,7 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\bretry_at\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\aretryAt\x12.\n" +
 	"\bproblems\x18\x15 \x03(\v2\x12.furrow.v1.ProblemR\bproblems\x127\n" +
 	"\rstate_problem\x18\x16 \x01(\v2\x12.furrow.v1.ProblemR\fstateProblem\x12A\n" +
-	"\x0ftopic_languages\x18\x1e \x03(\v2\x18.furrow.v1.TopicLanguageR\x0etopicLanguages\"\x9f\x03\n" +
+	"\x0ftopic_languages\x18\x1e \x03(\v2\x18.furrow.v1.TopicLanguageR\x0etopicLanguages\"\xcd\x03\n" +
 	"\bProgress\x12\x14\n" +
 	"\x05pages\x18\x01 \x01(\x03R\x05pages\x12\x1a\n" +
 	"\barticles\x18\x02 \x01(\x03R\barticles\x12!\n" +
@@ -1779,10 +1841,14 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\aelapsed\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\aelapsed\x120\n" +
 	"\areasons\x18\x06 \x03(\v2\x16.furrow.v1.ReasonCountR\areasons\x12T\n" +
 	"\x11downloads_by_site\x18\a \x03(\v2(.furrow.v1.Progress.DownloadsBySiteEntryR\x0fdownloadsBySite\x12#\n" +
-	"\rteacher_calls\x18\b \x01(\x03R\fteacherCalls\x1aB\n" +
+	"\rteacher_calls\x18\b \x01(\x03R\fteacherCalls\x12,\n" +
+	"\ajudging\x18\t \x01(\v2\x12.furrow.v1.JudgingR\ajudging\x1aB\n" +
 	"\x14DownloadsBySiteEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"N\n" +
+	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"3\n" +
+	"\aJudging\x12\x12\n" +
+	"\x04done\x18\x01 \x01(\x03R\x04done\x12\x14\n" +
+	"\x05total\x18\x02 \x01(\x03R\x05total\"N\n" +
 	"\vReasonCount\x12)\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x11.furrow.v1.ReasonR\x06reason\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\x03R\x05count\"\xf3\x02\n" +
@@ -1846,7 +1912,7 @@ func file_furrow_v1_crawl_proto_rawDescGZIP() []byte {
 }
 
 var file_furrow_v1_crawl_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_furrow_v1_crawl_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_furrow_v1_crawl_proto_goTypes = []any{
 	(Scope)(0),                    // 0: furrow.v1.Scope
 	(Focus)(0),                    // 1: furrow.v1.Focus
@@ -1860,64 +1926,66 @@ var file_furrow_v1_crawl_proto_goTypes = []any{
 	(*Cookie)(nil),                // 9: furrow.v1.Cookie
 	(*Crawl)(nil),                 // 10: furrow.v1.Crawl
 	(*Progress)(nil),              // 11: furrow.v1.Progress
-	(*ReasonCount)(nil),           // 12: furrow.v1.ReasonCount
-	(*Explanation)(nil),           // 13: furrow.v1.Explanation
-	(*NearUrl)(nil),               // 14: furrow.v1.NearUrl
-	nil,                           // 15: furrow.v1.SeedLabels.LabelsEntry
-	nil,                           // 16: furrow.v1.SiteRule.HeadersEntry
-	nil,                           // 17: furrow.v1.Progress.DownloadsBySiteEntry
-	(*durationpb.Duration)(nil),   // 18: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 19: google.protobuf.Timestamp
-	(*PluginInfo)(nil),            // 20: furrow.v1.PluginInfo
-	(*Source)(nil),                // 21: furrow.v1.Source
-	(*Problem)(nil),               // 22: furrow.v1.Problem
-	(*TopicLanguage)(nil),         // 23: furrow.v1.TopicLanguage
-	(Reason)(0),                   // 24: furrow.v1.Reason
-	(*SiteProfile)(nil),           // 25: furrow.v1.SiteProfile
+	(*Judging)(nil),               // 12: furrow.v1.Judging
+	(*ReasonCount)(nil),           // 13: furrow.v1.ReasonCount
+	(*Explanation)(nil),           // 14: furrow.v1.Explanation
+	(*NearUrl)(nil),               // 15: furrow.v1.NearUrl
+	nil,                           // 16: furrow.v1.SeedLabels.LabelsEntry
+	nil,                           // 17: furrow.v1.SiteRule.HeadersEntry
+	nil,                           // 18: furrow.v1.Progress.DownloadsBySiteEntry
+	(*durationpb.Duration)(nil),   // 19: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 20: google.protobuf.Timestamp
+	(*PluginInfo)(nil),            // 21: furrow.v1.PluginInfo
+	(*Source)(nil),                // 22: furrow.v1.Source
+	(*Problem)(nil),               // 23: furrow.v1.Problem
+	(*TopicLanguage)(nil),         // 24: furrow.v1.TopicLanguage
+	(Reason)(0),                   // 25: furrow.v1.Reason
+	(*SiteProfile)(nil),           // 26: furrow.v1.SiteProfile
 }
 var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	6,  // 0: furrow.v1.CrawlSettings.seed_labels:type_name -> furrow.v1.SeedLabels
 	1,  // 1: furrow.v1.CrawlSettings.focus:type_name -> furrow.v1.Focus
 	0,  // 2: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
-	18, // 3: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
-	19, // 4: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
-	18, // 5: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
-	18, // 6: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
+	19, // 3: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
+	20, // 4: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
+	19, // 5: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
+	19, // 6: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
 	2,  // 7: furrow.v1.CrawlSettings.revisit:type_name -> furrow.v1.Revisit
 	3,  // 8: furrow.v1.CrawlSettings.render:type_name -> furrow.v1.Render
-	18, // 9: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
-	18, // 10: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
+	19, // 9: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
+	19, // 10: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
 	7,  // 11: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
-	18, // 12: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
-	15, // 13: furrow.v1.SeedLabels.labels:type_name -> furrow.v1.SeedLabels.LabelsEntry
-	18, // 14: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
+	19, // 12: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
+	16, // 13: furrow.v1.SeedLabels.labels:type_name -> furrow.v1.SeedLabels.LabelsEntry
+	19, // 14: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
 	3,  // 15: furrow.v1.SiteRule.render:type_name -> furrow.v1.Render
 	9,  // 16: furrow.v1.SiteRule.cookies:type_name -> furrow.v1.Cookie
-	16, // 17: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
-	19, // 18: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
+	17, // 17: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
+	20, // 18: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
 	4,  // 19: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
 	5,  // 20: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
 	11, // 21: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
-	20, // 22: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
-	19, // 23: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
-	21, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
-	19, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
-	22, // 26: furrow.v1.Crawl.problems:type_name -> furrow.v1.Problem
-	22, // 27: furrow.v1.Crawl.state_problem:type_name -> furrow.v1.Problem
-	23, // 28: furrow.v1.Crawl.topic_languages:type_name -> furrow.v1.TopicLanguage
-	18, // 29: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	12, // 30: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	17, // 31: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	24, // 32: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	24, // 33: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	14, // 34: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
-	25, // 35: furrow.v1.Explanation.site_profile:type_name -> furrow.v1.SiteProfile
-	24, // 36: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
-	37, // [37:37] is the sub-list for method output_type
-	37, // [37:37] is the sub-list for method input_type
-	37, // [37:37] is the sub-list for extension type_name
-	37, // [37:37] is the sub-list for extension extendee
-	0,  // [0:37] is the sub-list for field type_name
+	21, // 22: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
+	20, // 23: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
+	22, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
+	20, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
+	23, // 26: furrow.v1.Crawl.problems:type_name -> furrow.v1.Problem
+	23, // 27: furrow.v1.Crawl.state_problem:type_name -> furrow.v1.Problem
+	24, // 28: furrow.v1.Crawl.topic_languages:type_name -> furrow.v1.TopicLanguage
+	19, // 29: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	13, // 30: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	18, // 31: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	12, // 32: furrow.v1.Progress.judging:type_name -> furrow.v1.Judging
+	25, // 33: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	25, // 34: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	15, // 35: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
+	26, // 36: furrow.v1.Explanation.site_profile:type_name -> furrow.v1.SiteProfile
+	25, // 37: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
+	38, // [38:38] is the sub-list for method output_type
+	38, // [38:38] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }
@@ -1936,7 +2004,7 @@ func file_furrow_v1_crawl_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_furrow_v1_crawl_proto_rawDesc), len(file_furrow_v1_crawl_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

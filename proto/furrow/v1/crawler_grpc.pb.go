@@ -116,8 +116,8 @@ type CrawlerServiceClient interface {
 	ReclassifyCrawl(ctx context.Context, in *ReclassifyCrawlRequest, opts ...grpc.CallOption) (*ReclassifyCrawlResponse, error)
 	// Lists the stored articles whose marks would teach most, rejected ones too.
 	ReviewArticles(ctx context.Context, in *ReviewArticlesRequest, opts ...grpc.CallOption) (*ReviewArticlesResponse, error)
-	// Marks articles as on topic or not, fits the topic to all marks, and returns once the archive is judged again.
-	// If it is cut off the marks may stand, and a call without any does the rest.
+	// Marks articles as on topic or not, fits the topic to all marks, and returns once the archive is judged again
+	// or max_wait is over. If it is cut off the marks may stand, and a call without any waits for the rest.
 	MarkArticles(ctx context.Context, in *MarkArticlesRequest, opts ...grpc.CallOption) (*MarkArticlesResponse, error)
 	ListMarks(ctx context.Context, in *ListMarksRequest, opts ...grpc.CallOption) (*ListMarksResponse, error)
 	// Lists the sites that a crawl has visited, by name.
@@ -850,8 +850,8 @@ type CrawlerServiceServer interface {
 	ReclassifyCrawl(context.Context, *ReclassifyCrawlRequest) (*ReclassifyCrawlResponse, error)
 	// Lists the stored articles whose marks would teach most, rejected ones too.
 	ReviewArticles(context.Context, *ReviewArticlesRequest) (*ReviewArticlesResponse, error)
-	// Marks articles as on topic or not, fits the topic to all marks, and returns once the archive is judged again.
-	// If it is cut off the marks may stand, and a call without any does the rest.
+	// Marks articles as on topic or not, fits the topic to all marks, and returns once the archive is judged again
+	// or max_wait is over. If it is cut off the marks may stand, and a call without any waits for the rest.
 	MarkArticles(context.Context, *MarkArticlesRequest) (*MarkArticlesResponse, error)
 	ListMarks(context.Context, *ListMarksRequest) (*ListMarksResponse, error)
 	// Lists the sites that a crawl has visited, by name.

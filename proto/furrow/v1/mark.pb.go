@@ -9,6 +9,7 @@ package furrowv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
@@ -241,6 +242,8 @@ type MarkArticlesRequest struct {
 	Unmark []string `protobuf:"bytes,4,rep,name=unmark,proto3" json:"unmark,omitempty"`
 	// Takes back every mark that a teacher has made.
 	UnmarkTeacher bool `protobuf:"varint,5,opt,name=unmark_teacher,json=unmarkTeacher,proto3" json:"unmark_teacher,omitempty"`
+	// How long to wait for the rest of the archive to be judged again, which may be zero. Default: until it is.
+	MaxWait       *durationpb.Duration `protobuf:"bytes,6,opt,name=max_wait,json=maxWait,proto3" json:"max_wait,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -310,13 +313,23 @@ func (x *MarkArticlesRequest) GetUnmarkTeacher() bool {
 	return false
 }
 
+func (x *MarkArticlesRequest) GetMaxWait() *durationpb.Duration {
+	if x != nil {
+		return x.MaxWait
+	}
+	return nil
+}
+
 type MarkArticlesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How many marks the crawl has now.
 	Marks int64 `protobuf:"varint,1,opt,name=marks,proto3" json:"marks,omitempty"`
 	// How many articles were sent as new and as retracted, duplicates included.
-	Added         int64 `protobuf:"varint,2,opt,name=added,proto3" json:"added,omitempty"`
-	Retracted     int64 `protobuf:"varint,3,opt,name=retracted,proto3" json:"retracted,omitempty"`
+	// Calls that wait for the archive together all count its changes.
+	Added     int64 `protobuf:"varint,2,opt,name=added,proto3" json:"added,omitempty"`
+	Retracted int64 `protobuf:"varint,3,opt,name=retracted,proto3" json:"retracted,omitempty"`
+	// Set if max_wait ran out. The counts are then of the marked articles alone, and Progress.judging follows the rest.
+	Judging       bool `protobuf:"varint,4,opt,name=judging,proto3" json:"judging,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -370,6 +383,13 @@ func (x *MarkArticlesResponse) GetRetracted() int64 {
 		return x.Retracted
 	}
 	return 0
+}
+
+func (x *MarkArticlesResponse) GetJudging() bool {
+	if x != nil {
+		return x.Judging
+	}
+	return false
 }
 
 type ListMarksRequest struct {
@@ -599,7 +619,7 @@ var File_furrow_v1_mark_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_mark_proto_rawDesc = "" +
 	"\n" +
-	"\x14furrow/v1/mark.proto\x12\tfurrow.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"U\n" +
+	"\x14furrow/v1/mark.proto\x12\tfurrow.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"U\n" +
 	"\x15ReviewArticlesRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x10\n" +
@@ -614,7 +634,7 @@ const file_furrow_v1_mark_proto_rawDesc = "" +
 	"\aopening\x18\x04 \x01(\tR\aopening\x12\x1a\n" +
 	"\brelevant\x18\x05 \x01(\bR\brelevant\x12\x1c\n" +
 	"\trelevance\x18\x06 \x01(\x01R\trelevance\x12 \n" +
-	"\vexplanation\x18\a \x01(\tR\vexplanation\"\xa6\x01\n" +
+	"\vexplanation\x18\a \x01(\tR\vexplanation\"\xdc\x01\n" +
 	"\x13MarkArticlesRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1a\n" +
 	"\brelevant\x18\x02 \x03(\tR\brelevant\x12\x1e\n" +
@@ -622,11 +642,13 @@ const file_furrow_v1_mark_proto_rawDesc = "" +
 	"irrelevant\x18\x03 \x03(\tR\n" +
 	"irrelevant\x12\x16\n" +
 	"\x06unmark\x18\x04 \x03(\tR\x06unmark\x12%\n" +
-	"\x0eunmark_teacher\x18\x05 \x01(\bR\runmarkTeacher\"`\n" +
+	"\x0eunmark_teacher\x18\x05 \x01(\bR\runmarkTeacher\x124\n" +
+	"\bmax_wait\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\amaxWait\"z\n" +
 	"\x14MarkArticlesResponse\x12\x14\n" +
 	"\x05marks\x18\x01 \x01(\x03R\x05marks\x12\x14\n" +
 	"\x05added\x18\x02 \x01(\x03R\x05added\x12\x1c\n" +
-	"\tretracted\x18\x03 \x01(\x03R\tretracted\"x\n" +
+	"\tretracted\x18\x03 \x01(\x03R\tretracted\x12\x18\n" +
+	"\ajudging\x18\x04 \x01(\bR\ajudging\"x\n" +
 	"\x10ListMarksRequest\x12\x14\n" +
 	"\x05crawl\x18\x01 \x01(\tR\x05crawl\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
@@ -667,17 +689,19 @@ var file_furrow_v1_mark_proto_goTypes = []any{
 	(*ListMarksRequest)(nil),       // 5: furrow.v1.ListMarksRequest
 	(*ListMarksResponse)(nil),      // 6: furrow.v1.ListMarksResponse
 	(*Mark)(nil),                   // 7: furrow.v1.Mark
-	(*timestamppb.Timestamp)(nil),  // 8: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),    // 8: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil),  // 9: google.protobuf.Timestamp
 }
 var file_furrow_v1_mark_proto_depIdxs = []int32{
 	2, // 0: furrow.v1.ReviewArticlesResponse.items:type_name -> furrow.v1.ReviewItem
-	7, // 1: furrow.v1.ListMarksResponse.marks:type_name -> furrow.v1.Mark
-	8, // 2: furrow.v1.Mark.marked_at:type_name -> google.protobuf.Timestamp
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	8, // 1: furrow.v1.MarkArticlesRequest.max_wait:type_name -> google.protobuf.Duration
+	7, // 2: furrow.v1.ListMarksResponse.marks:type_name -> furrow.v1.Mark
+	9, // 3: furrow.v1.Mark.marked_at:type_name -> google.protobuf.Timestamp
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_mark_proto_init() }

@@ -64,6 +64,8 @@ const (
 	Cause_CAUSE_FIELDS_CONFLICT Cause = 19
 	// The topic needs the word model, which the coordinator's machine lacks.
 	Cause_CAUSE_NO_WORD_MODEL Cause = 20
+	// The archive has not been judged by the latest marks, and nothing is at work on that. MarkArticles takes it up.
+	Cause_CAUSE_MARKS_UNAPPLIED Cause = 21
 )
 
 // Enum value maps for Cause.
@@ -90,6 +92,7 @@ var (
 		18: "CAUSE_NO_ARTICLES",
 		19: "CAUSE_FIELDS_CONFLICT",
 		20: "CAUSE_NO_WORD_MODEL",
+		21: "CAUSE_MARKS_UNAPPLIED",
 	}
 	Cause_value = map[string]int32{
 		"CAUSE_UNSPECIFIED":         0,
@@ -113,6 +116,7 @@ var (
 		"CAUSE_NO_ARTICLES":         18,
 		"CAUSE_FIELDS_CONFLICT":     19,
 		"CAUSE_NO_WORD_MODEL":       20,
+		"CAUSE_MARKS_UNAPPLIED":     21,
 	}
 )
 
@@ -239,7 +243,7 @@ const file_furrow_v1_problem_proto_rawDesc = "" +
 	"\bmetadata\x18\x05 \x03(\v2 .furrow.v1.Problem.MetadataEntryR\bmetadata\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*\xa5\x04\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*\xc0\x04\n" +
 	"\x05Cause\x12\x15\n" +
 	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15CAUSE_CRAWL_NOT_FOUND\x10\x01\x12\x1c\n" +
@@ -262,7 +266,8 @@ const file_furrow_v1_problem_proto_rawDesc = "" +
 	"\x11CAUSE_SEED_UNREAD\x10\x11\x12\x15\n" +
 	"\x11CAUSE_NO_ARTICLES\x10\x12\x12\x19\n" +
 	"\x15CAUSE_FIELDS_CONFLICT\x10\x13\x12\x17\n" +
-	"\x13CAUSE_NO_WORD_MODEL\x10\x14B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
+	"\x13CAUSE_NO_WORD_MODEL\x10\x14\x12\x19\n" +
+	"\x15CAUSE_MARKS_UNAPPLIED\x10\x15B:Z8github.com/furrow/furrow/proto/furrow/v1;furrowv1b\x06proto3"
 
 var (
 	file_furrow_v1_problem_proto_rawDescOnce sync.Once

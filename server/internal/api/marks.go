@@ -43,6 +43,9 @@ func (s *service) MarkArticles(
 	if err := required("crawl", req.GetCrawl()); err != nil {
 		return nil, err
 	}
+	if req.GetMaxWait().AsDuration() < 0 {
+		return nil, settings.Invalid("max_wait", "must not be negative")
+	}
 	return s.crawls.Mark(ctx, req)
 }
 

@@ -20,8 +20,8 @@ type handle struct {
 	state *state.State
 	// passes counts the operations that take many turns, between which the state stays open.
 	passes int
-	// teaching keeps requests with marks in their order.
-	teaching sync.Mutex
+	// judging is set while the archive is being judged by its marks. It changes only under the lock.
+	judging atomic.Pointer[judging]
 	// outage is set while a fault keeps a crawl from running that the store has as running.
 	outage atomic.Pointer[outage]
 	// starting is true from before a crawl is stored as running until it has its engine.
@@ -101,9 +101,17 @@ func (hs *handles) beginPass(name string) (*handle, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer h.Unlock()
-	h.passes++
+	defer hs.unlock(h)
+	hs.addPass(h)
 	return h, nil
+}
+
+// addPass is beginPass for a handle that is locked, and stays so.
+func (hs *handles) addPass(h *handle) {
+	h.passes++
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	h.users++
 }
 
 func (hs *handles) endPass(h *handle) {

@@ -43,8 +43,9 @@ type Manager struct {
 	warning atomic.Pointer[furrowv1.Problem]
 
 	// open ends when the Manager is closed, and with it the work that has outlived its caller.
-	open context.Context
-	shut context.CancelFunc
+	open       context.Context
+	shut       context.CancelFunc
+	background sync.WaitGroup
 }
 
 // NewManager returns a Manager with no crawl running.
@@ -166,4 +167,5 @@ func (m *Manager) Close(drain time.Duration) {
 		})
 	}
 	stopping.Wait()
+	m.background.Wait()
 }

@@ -94,6 +94,12 @@ func (c pears) mark(request *furrowv1.MarkArticlesRequest) *furrowv1.MarkArticle
 	return must(c.Mark(c.t.Context(), request))
 }
 
+// owe leaves the crawl as a kill does that comes just after a mark.
+func (c pears) owe() {
+	id := c.record().ID
+	must(0, c.db.Update(func(t *store.Tx) { t.SetJudging(id, store.Judging{Round: 1, Owed: true, Final: true}) }))
+}
+
 func (c pears) marks() map[string]bool { return must(c.db.Committed(c.record().ID).MarkedURLs()) }
 
 func (c pears) isDelivered(path string) bool {
@@ -148,6 +154,21 @@ func TestOperationsDoTheSameToARunningAndAStoppedCrawl(t *testing.T) {
 			c.await("it is listed", func() bool { return len(c.marks()) == 1 })
 			c.expect("delivered", c.isDelivered("/pear/1"), false)
 		},
+		"a mark that does not wait has decided its article, and the rest follows": func(c pears) {
+			must(0, c.update(&furrowv1.CrawlSettings{Keywords: []string{"chess"}}))
+			reply := c.mark(&furrowv1.MarkArticlesRequest{Irrelevant: []string{orchardHome + "/pear/1"}, MaxWait: durationpb.New(0)})
+			c.expect("delivered", c.isDelivered("/pear/1"), false)
+			c.expect("reply", fmt.Sprint(reply.GetJudging(), reply.GetMarks(), reply.GetRetracted()), "true 1 1")
+			c.await("the status says that it is done", func() bool { return must(c.Get("pears")).GetProgress().GetJudging() == nil })
+			c.expect("afterwards", c.delivered(), "0 pear, 6 chess")
+		},
+		"the next coordinator takes up marks that were cut off": func(c pears) {
+			must(0, c.update(&furrowv1.CrawlSettings{Keywords: []string{"chess"}}))
+			c.owe()
+			c.close()
+			c.start()
+			c.await("the archive is judged", func() bool { return c.delivered() == "0 pear, 6 chess" })
+		},
 		"retention removes articles and spares a lease": func(c pears) {
 			sweeper := &retention.Sweeper{Limits: retention.Limits{Age: time.Nanosecond}, DB: c.db, Exclusively: c.Exclusively}
 			must(0, sweeper.Sweep(c.t.Context()))
@@ -169,5 +190,23 @@ func TestOperationsDoTheSameToARunningAndAStoppedCrawl(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestMarksThatWereCutOffAreWarnedOfUntilACallOrARunTakesThemUp(t *testing.T) {
+	plugins := buildPlugins(t)
+	for _, takeUp := range []func(pears){
+		func(c pears) { c.expect("added", c.mark(&furrowv1.MarkArticlesRequest{}).GetAdded(), int64(6)) },
+		func(c pears) { must(0, c.Resume(t.Context(), "pears")) },
+	} {
+		c := newPears(t, plugins, false)
+		c.await("the run has ended", func() bool { return c.handles.find("pears") == nil })
+		must(0, c.update(&furrowv1.CrawlSettings{Keywords: []string{"chess"}}))
+		c.owe()
+		warned := func() bool { return strings.Contains(fmt.Sprint(must(c.Get("pears")).GetWarnings()), "cut off") }
+		c.expect("warned", warned(), true)
+		takeUp(c)
+		c.await("the archive is judged", func() bool { return c.delivered() == "0 pear, 6 chess" })
+		c.expect("warned afterwards", warned(), false)
 	}
 }

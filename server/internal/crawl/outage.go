@@ -75,13 +75,16 @@ func (m *Manager) noteOutage(h *handle, end engine.Ending, retry bool, earlier i
 	}()
 }
 
-// ResumeInterrupted runs the crawls that were running when the database was last closed or its coordinator died.
-// Once ctx has ended it leaves the rest to the next coordinator.
+// ResumeInterrupted runs the crawls that were running when the database was last closed or its coordinator died,
+// and takes up the marks that were cut off. Once ctx has ended it leaves the rest to the next coordinator.
 func (m *Manager) ResumeInterrupted(ctx context.Context) error {
 	records, err := m.db.Crawls(0, -1)
 	for _, record := range records {
 		if record.State == running && ctx.Err() == nil {
 			m.recover(ctx, record.Name, nil)
+		}
+		if ctx.Err() == nil {
+			m.takeUpMarks(record.Name)
 		}
 	}
 	return err

@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"context"
-	"errors"
 
 	"google.golang.org/protobuf/proto"
 
@@ -14,53 +13,6 @@ import (
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
-
-// Mark has the topic fitted to the user's marks and the archive judged again, and stores both. That goes on
-// if the caller leaves, so only the coordinator's end keeps marks from being applied, and then they are absent.
-func (m *Manager) Mark(ctx context.Context, req *furrowv1.MarkArticlesRequest) (*furrowv1.MarkArticlesResponse, error) {
-	record, err := m.db.Crawl(req.GetCrawl())
-	if err != nil {
-		return nil, err
-	}
-	marks, err := rejudge.ReadMarks(m.db.Committed(record.ID), req, m.db.Now())
-	if err != nil {
-		return nil, err
-	}
-	h, err := m.handles.beginPass(record.Name)
-	if err != nil {
-		return nil, err
-	}
-	var reply *furrowv1.MarkArticlesResponse
-	outcome := make(chan error, 1)
-	go func() {
-		var err error
-		reply, err = m.teach(h, record, marks)
-		m.handles.endPass(h)
-		outcome <- err
-	}()
-	select {
-	case err := <-outcome:
-		return reply, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-func (m *Manager) teach(h *handle, record *store.Crawl, marks rejudge.Marks) (*furrowv1.MarkArticlesResponse, error) {
-	h.teaching.Lock()
-	defer h.teaching.Unlock()
-	for {
-		pass, err := m.newPass(m.open, record, nil, pluginset.Only(pluginset.Classifier))
-		if err != nil {
-			return nil, err
-		}
-		reply, err := pass.Teach(m.open, marks, rejudge.Final)
-		pass.Plugins.Close()
-		if !errors.Is(err, rejudge.ErrSuperseded) {
-			return reply, err
-		}
-	}
-}
 
 // Review lists the articles of a crawl whose marks would teach most, or else those with some ids.
 func (m *Manager) Review(ctx context.Context, name string, limit int, ids []int64) ([]*furrowv1.ReviewItem, error) {
@@ -113,27 +65,28 @@ func (m *Manager) Reclassify(
 
 // newPass starts plugins of the pass's own, so that a running crawl goes on meanwhile, and may even end.
 // The caller closes them. trial holds any settings to use in place of the stored ones.
+// A pass that comes with an error has no plugins, but can take turns.
 func (m *Manager) newPass(
 	ctx context.Context, record *store.Crawl, trial *furrowv1.CrawlSettings, wanted func(pluginset.Role) bool,
 ) (*rejudge.Pass, error) {
-	stored, err := m.db.Settings(record.ID)
-	if err != nil {
-		return nil, err
-	}
 	pass := &rejudge.Pass{
-		DB: m.db, CrawlID: record.ID, Settings: settings.Merge(stored, trial),
+		DB: m.db, CrawlID: record.ID,
 		Turn: func(ctx context.Context, work func(*state.State) error) error { return m.turnOn(ctx, record, work) },
 	}
+	stored, err := m.db.Settings(record.ID)
+	if err != nil {
+		return pass, err
+	}
+	pass.Settings = settings.Merge(stored, trial)
 	if proto.Equal(settings.Topic(stored), settings.Topic(pass.Settings)) {
 		pass.Revision, err = m.db.Revision(record.ID)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = m.checkKeptPlugins(record, pass.Settings, wanted)
 	}
-	if err := m.checkKeptPlugins(record, pass.Settings, wanted); err != nil {
-		return nil, err
+	if err == nil {
+		pass.Plugins, err = pluginset.Open(ctx, m.Plugins, pass.Settings, wanted)
 	}
-	pass.Plugins, err = pluginset.Open(ctx, m.Plugins, pass.Settings, wanted)
 	return pass, err
 }
 

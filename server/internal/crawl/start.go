@@ -160,6 +160,7 @@ func (m *Manager) launch(h *handle, source engine.Source) error {
 	}
 	go func() {
 		e.Run(onFault)
+		m.takeUpMarks(h.name) // its teacher may have been cut off
 		m.handles.prune(h)
 	}()
 	return nil

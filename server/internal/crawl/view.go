@@ -33,6 +33,11 @@ func (m *Manager) Summary(record *store.Crawl) (*furrowv1.Crawl, error) {
 	if err != nil {
 		return nil, err
 	}
+	h := m.handles.find(record.Name)
+	isAtWork := h != nil && (h.judging.Load() != nil || h.active() != nil)
+	if err := status.AddJudging(m.db.Committed(record.ID), view, isAtWork); err != nil {
+		return nil, err
+	}
 	if general := m.warning.Load(); general != nil {
 		view.Problems = slices.Insert(view.Problems, 0, general)
 	}

@@ -42,19 +42,43 @@ func (r records) Sample(limit, characters int) ([]*furrowv1.Document, error) {
 		WHERE v.duplicate_of = 0 AND `+isCurrent(), r.crawlID, limit, characters)
 }
 
-// PagesToJudge lists the ids of the URLs of a crawl's articles, in the order in which to judge them again.
+// PageSet chooses the pages that are judged again.
+type PageSet int
+
+const (
+	// RejectedPages are the articles that are off topic.
+	RejectedPages PageSet = iota
+	// AllPages are all articles. On-topic ones come first, since their retractions make room in the budgets.
+	AllPages
+	// KeptPages are all articles, the oldest first, and then the pages that gave none, if their HTML is kept.
+	KeptPages
+)
+
+// PagesToJudge lists the ids of some pages' URLs, in the order in which to judge them again.
 // On-topic copies come first, or one could be sent in place of its retracted original only to be retracted too.
-// withNonArticles is for reading them all again, the oldest first, and adds the pages that gave no article if their
-// HTML is kept. Otherwise on-topic originals come before the rest, since their retractions make room in the budgets.
-func (r records) PagesToJudge(withNonArticles bool) ([]int64, error) {
-	ids, err := read(r, scanValue[int64], `SELECT url_id FROM verdicts v WHERE crawl_id = ? AND `+isCurrent()+`
-		ORDER BY relevant AND duplicate_of != 0 DESC, relevant AND NOT ? DESC, id`, r.crawlID, withNonArticles)
-	if err != nil || !withNonArticles {
+func (r records) PagesToJudge(set PageSet) ([]int64, error) {
+	ids, err := read(r, scanValue[int64], `SELECT url_id FROM verdicts v
+		WHERE crawl_id = ? AND NOT (relevant AND ?) AND `+isCurrent()+`
+		ORDER BY relevant AND duplicate_of != 0 DESC, relevant AND ? DESC, id`,
+		r.crawlID, set == RejectedPages, set == AllPages)
+	if err != nil || set != KeptPages {
 		return ids, err
 	}
 	others, err := read(r, scanValue[int64], `SELECT u.id FROM documents d CROSS JOIN urls u ON u.id = d.url_id
 		WHERE u.crawl_id = ? AND u.reason = ? ORDER BY d.url_id`, r.crawlID, furrowv1.Reason_REASON_NOT_ARTICLE)
 	return append(ids, others...), err
+}
+
+// ArticlesAt is ArticleAt for several URLs, by their ids.
+func (r records) ArticlesAt(urlIDs []int64) (map[int64]*Article, error) {
+	articles, err := read(r, scanStored, selectStored+`WHERE v.url_id`+amongIDs, jsonList(urlIDs))
+	byURL := make(map[int64]*Article, len(articles))
+	for _, article := range articles {
+		if other := byURL[article.URLID]; other == nil || other.ID < article.ID {
+			byURL[article.URLID] = article
+		}
+	}
+	return byURL, err
 }
 
 // AddRevision stores the next revision of a crawl's topic, in place of the last.

@@ -40,6 +40,11 @@ func (r records) Marks(after int64, limit int) ([]Mark, error) {
 	return read(r, scanMark, selectMarks+`AND id > ? ORDER BY id LIMIT ?`, r.crawlID, after, limit)
 }
 
+// CountMarks is how many the crawl has.
+func (r records) CountMarks() (int64, error) {
+	return first(read(r, scanValue[int64], `SELECT count(*) FROM marks WHERE crawl_id = ?`, r.crawlID))
+}
+
 // LatestMarks lists the newest first.
 func (r records) LatestMarks(limit int) ([]Mark, error) {
 	return read(r, scanMark, selectMarks+`ORDER BY id DESC LIMIT ?`, r.crawlID, limit)

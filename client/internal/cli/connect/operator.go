@@ -61,10 +61,11 @@ func (o *Operator) ForCrawl() *Operator {
 	return o.WithForget("proxy, warc, teacher, extractor, classifier, scorer")
 }
 
-// ForMarks adds the flags of a command that judges a stored crawl with the classifier that it has had.
+// ForMarks adds the flags of a command that judges a stored crawl with the plugins that it has had.
 func (o *Operator) ForMarks() *Operator {
 	o.pass("classifier", "`path` of the classifier, if the crawl last ran with one")
-	return o.WithForget("classifier")
+	o.pass("scorer", "`path` of the scorer, if the crawl last ran with one")
+	return o.WithForget("classifier, scorer")
 }
 
 // WithForget adds the flag that gives up some of the settings that a crawl remembers.

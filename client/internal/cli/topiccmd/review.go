@@ -9,9 +9,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/cli/command"
@@ -22,6 +24,9 @@ import (
 
 // marksPerRound is how many are taken before the topic is fitted again, so that the next questions build on them.
 const marksPerRound = 5
+
+// roundWait is enough for that fit. The next questions need not wait for the whole archive to be judged again.
+const roundWait = 3 * time.Second
 
 const defaultReviewLimit = 20
 
@@ -40,7 +45,10 @@ func reviewCommand(env *command.Env) *cobra.Command {
 	return env.OnFlaggedCrawl(cmd, operator, func(ctx context.Context, c *client.Client, name string) error {
 		if env.Format == "" && console.IsTerminal(os.Stdin) && console.IsTerminal(os.Stdout) {
 			session := &reviewSession{Console: env.Console, service: c, crawl: name, readKey: readKey}
-			return session.run(ctx, int(*limit))
+			if err := session.run(ctx, int(*limit)); err != nil || !session.judging || env.Server != "" {
+				return err
+			}
+			return markWithProgress(ctx, env.Console, c, &furrowv1.MarkArticlesRequest{Crawl: name})
 		}
 		reply, err := c.ReviewArticles(ctx, &furrowv1.ReviewArticlesRequest{Crawl: name, Limit: *limit})
 		return console.ShowAll(env.Console, reply.GetItems(), err)
@@ -55,6 +63,8 @@ type reviewSession struct {
 	readKey func() (byte, error)
 	// skipped holds the ids that are not to be shown again.
 	skipped []string
+	// judging is true if the latest round has left the archive being judged again.
+	judging bool
 }
 
 func (s *reviewSession) run(ctx context.Context, limit int) error {
@@ -83,7 +93,7 @@ func (s *reviewSession) run(ctx context.Context, limit int) error {
 }
 
 func (s *reviewSession) ask(items []*furrowv1.ReviewItem) (marks *furrowv1.MarkArticlesRequest, quit bool, _ error) {
-	marks = &furrowv1.MarkArticlesRequest{Crawl: s.crawl}
+	marks = &furrowv1.MarkArticlesRequest{Crawl: s.crawl, MaxWait: durationpb.New(roundWait)}
 	for _, item := range items {
 		w := output.NewWriter(s.Stdout, output.Text, item)
 		if err := errors.Join(w.Write(item), w.Close()); err != nil {
@@ -128,7 +138,9 @@ func (s *reviewSession) save(ctx context.Context, marks *furrowv1.MarkArticlesRe
 	if len(marks.GetRelevant())+len(marks.GetIrrelevant()) == 0 {
 		return nil
 	}
-	return s.Show(s.service.MarkArticles(ctx, marks))
+	reply, err := s.service.MarkArticles(ctx, marks)
+	s.judging = reply.GetJudging()
+	return s.Show(reply, err)
 }
 
 // readKey takes one key from the terminal, without waiting for Enter.

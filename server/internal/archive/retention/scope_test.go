@@ -62,7 +62,7 @@ func TestASizeLimitForOneCrawlDoesNotCountTheOthers(t *testing.T) {
 		if err := sweeper.Sweep(t.Context()); err != nil {
 			t.Errorf("with a limit of %d bytes: %v", limit, err)
 		}
-		return int64(len(Must(db.Committed(limited.Session.CrawlID()).PagesToJudge(false))))
+		return int64(len(Must(db.Committed(limited.Session.CrawlID()).PagesToJudge(store.AllPages))))
 	}
 	if left := leftUnder(2 * size); left != 150 {
 		t.Errorf("a crawl of half its limit keeps %d of 150 articles", left)
@@ -70,7 +70,7 @@ func TestASizeLimitForOneCrawlDoesNotCountTheOthers(t *testing.T) {
 	if left := leftUnder(size); left < 40 || left > 125 {
 		t.Errorf("a crawl that has reached its limit keeps %d of 150 articles", left)
 	}
-	if kept := len(Must(db.Committed(other.Session.CrawlID()).PagesToJudge(false))); kept != 500 {
+	if kept := len(Must(db.Committed(other.Session.CrawlID()).PagesToJudge(store.AllPages))); kept != 500 {
 		t.Errorf("the other keeps %d of 500", kept)
 	}
 }

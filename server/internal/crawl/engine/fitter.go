@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -22,6 +23,8 @@ type fitter struct {
 	lookAt int64
 	// checkedModel is true once it is known that the classifier has a model, or needs none.
 	checkedModel bool
+	// checkedMarks is true once the run has taken up any marks that were cut off before it.
+	checkedMarks bool
 	// triedWordModel is true once a fit has been started because the word model has been installed.
 	triedWordModel bool
 	// waitingSince is when the first of the articles that may wait for a final fit was found, or zero.
@@ -36,6 +39,12 @@ func (e *Engine) fitIfDue() error {
 	f, slot := &e.fitter, e.state.Plugins()[pluginset.Classifier]
 	if slot == nil || f.busy() {
 		return nil
+	}
+	if !f.checkedMarks {
+		f.checkedMarks = true
+		if judging, err := e.state.Session().Judging(); err != nil || judging.Owed {
+			return cmp.Or(err, e.startPass((*rejudge.Pass).Teach))
+		}
 	}
 	if !f.triedWordModel && e.hasGainedWordModel() {
 		f.triedWordModel = true
@@ -101,12 +110,16 @@ func (e *Engine) fitAtEnd() error {
 }
 
 func (e *Engine) startFit(occasion rejudge.Occasion) error {
+	return e.startPass(func(pass *rejudge.Pass, ctx context.Context) error { return pass.Learn(ctx, occasion) })
+}
+
+func (e *Engine) startPass(learn func(*rejudge.Pass, context.Context) error) error {
 	pass, err := e.newPass()
 	if err != nil {
 		return err
 	}
 	e.fitter.start(func(ctx context.Context) {
-		err := pass.Learn(ctx, occasion)
+		err := learn(pass, ctx)
 		if err != nil && ctx.Err() == nil && !errors.Is(err, rejudge.ErrSuperseded) {
 			e.log.Warn("the topic stays as it was", "cause", err)
 		}

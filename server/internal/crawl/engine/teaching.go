@@ -63,7 +63,7 @@ func (e *Engine) teach(
 	so.Calls += calls
 	so.Failure = ""
 	if !marks.Empty() {
-		failure = cmp.Or(pass.TeachUntilDone(ctx, marks, occasion), failure)
+		failure = cmp.Or(pass.Mark(ctx, marks, occasion), pass.Teach(ctx), failure)
 	}
 	if failure != nil {
 		so.Failure = failure.Error()

@@ -31,21 +31,21 @@ const builtInSample = 400
 
 // fitAndStore gives the crawl, and the pass, a new revision.
 func (p *Pass) fitAndStore(ctx context.Context, final bool) error {
-	next, err := p.fit(ctx, Marks{})
+	next, err := p.fit(ctx)
 	if err != nil {
 		return err
 	}
 	next.Model.Final = final
-	if err := p.turnIfCurrent(ctx, p.Revision, func(s *state.State) error { return s.SetRevision(next) }); err != nil {
+	if err := p.turnIfCurrent(ctx, func(s *state.State) error { return s.SetRevision(next) }); err != nil {
 		return err
 	}
 	p.Revision = next
 	return nil
 }
 
-// fit has the classifier fit the topic, as if the crawl had some further marks, and gives the revision that follows
-// the pass's. Its model has no data if the classifier cannot fit, or learns nothing.
-func (p *Pass) fit(ctx context.Context, further Marks) (*pluginv1.TopicRevision, error) {
+// fit has the classifier fit the topic, and gives the revision that follows the pass's.
+// Its model has no data if the classifier cannot fit, or learns nothing.
+func (p *Pass) fit(ctx context.Context) (*pluginv1.TopicRevision, error) {
 	articles, err := CountArticles(p.records())
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func (p *Pass) fit(ctx context.Context, further Marks) (*pluginv1.TopicRevision,
 	if settings.Topic(p.Settings).GetBuiltin() != "" {
 		size = builtInSample
 	}
-	request, err := sample(p.records(), size, further)
+	request, err := sample(p.records(), size)
 	if err != nil {
 		return nil, err
 	}
@@ -79,14 +79,14 @@ func (p *Pass) fit(ctx context.Context, further Marks) (*pluginv1.TopicRevision,
 	return &pluginv1.TopicRevision{Number: model.GetRevision(), Model: model}, nil
 }
 
-func sample(db store.Committed, size int, further Marks) (*pluginv1.FitRequest, error) {
+func sample(db store.Committed, size int) (*pluginv1.FitRequest, error) {
 	stored, err := db.LatestMarks(sampleMarks)
 	if err != nil {
 		return nil, err
 	}
 	request, marked := &pluginv1.FitRequest{}, map[string]bool{}
-	for _, mark := range further.before(stored, sampleMarks) {
-		document := job.DocumentOf(pageOf(mark))
+	for _, mark := range stored {
+		document := job.DocumentOf(pageOf(mark.Mark))
 		request.Sample = append(request.Sample, &pluginv1.SampledArticle{Document: document, Relevant: &mark.Relevant})
 		marked[mark.GetUrl()] = true
 	}

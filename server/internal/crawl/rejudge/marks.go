@@ -1,7 +1,6 @@
 package rejudge
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
+	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 const (
@@ -90,41 +90,6 @@ func markOf(page *furrowv1.Page, relevant bool, now time.Time) *furrowv1.Mark {
 	}
 }
 
-// before lists the marks, the newest first, and then those of the stored ones that they leave standing.
-func (m *Marks) before(stored []store.Mark, limit int) (all []*furrowv1.Mark) {
-	for _, url := range slices.Backward(m.urls) {
-		if mark := m.byURL[url]; mark != nil {
-			all = append(all, mark)
-		}
-	}
-	for _, mark := range stored {
-		if _, replaced := m.byURL[mark.GetUrl()]; !replaced {
-			all = append(all, mark.Mark)
-		}
-	}
-	return all[:min(len(all), limit)]
-}
-
-// onto changes which URLs count as marked, and how. It lists the URLs whose earlier marks it has overruled.
-// A teacher overrules nobody, so its mark is dropped if the user has made one since it was asked.
-func (m *Marks) onto(marked map[string]bool) (overruled []string) {
-	for url, mark := range m.byURL {
-		was, known := marked[url]
-		if known && mark.GetTeacher() != "" {
-			delete(m.byURL, url)
-			continue
-		}
-		if known && (mark == nil || mark.GetRelevant() != was) {
-			overruled = append(overruled, url)
-		}
-		delete(marked, url)
-		if mark != nil {
-			marked[url] = mark.GetRelevant()
-		}
-	}
-	return overruled
-}
-
 // findPage takes an article's id or URL.
 func findPage(db store.Committed, field, item string) (*furrowv1.Page, error) {
 	id, err := strconv.ParseInt(item, 10, 64)
@@ -154,14 +119,7 @@ func findPageAt(db store.Committed, field, url string) (*furrowv1.Page, error) {
 	if mark != nil || err != nil { // its article may be gone
 		return pageOf(mark), err
 	}
-	entry, err := db.FindURL(target)
-	for hops := 0; entry != nil && entry.Reason == reason.Redirected && hops < maxRedirects; hops++ {
-		entry, err = db.FindURL(entry.RedirectsTo)
-	}
-	var article *store.Article
-	if entry != nil {
-		article, err = db.ArticleAt(entry.ID)
-	}
+	article, err := articleAt(db, target.String())
 	if err != nil {
 		return nil, err
 	}
@@ -170,6 +128,32 @@ func findPageAt(db store.Committed, field, url string) (*furrowv1.Page, error) {
 			"the crawl has stored no article from %.200s", url)
 	}
 	return article.Page, nil
+}
+
+// finder is a crawl's rows, committed or not.
+type finder interface {
+	AsKnown(parsed weburl.URL, written string) (weburl.URL, error)
+	FindURL(weburl.URL) (*store.URL, error)
+	ArticleAt(urlID int64) (*store.Article, error)
+}
+
+// articleAt follows redirects from a URL as the crawl spells it, and returns nil if no article is stored there.
+func articleAt(db finder, url string) (*store.Article, error) {
+	target, err := weburl.Parse(url)
+	if err == nil {
+		target, err = db.AsKnown(target, url)
+	}
+	if err != nil {
+		return nil, err
+	}
+	entry, err := db.FindURL(target)
+	for hops := 0; entry != nil && entry.Reason == reason.Redirected && hops < maxRedirects; hops++ {
+		entry, err = db.FindURL(entry.RedirectsTo)
+	}
+	if entry == nil {
+		return nil, err
+	}
+	return db.ArticleAt(entry.ID)
 }
 
 // pageOf is what a mark keeps of its article.

@@ -4,17 +4,20 @@
 package rejudge
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"iter"
+	"fmt"
+	"slices"
+	"time"
 
+	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/proto"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/page/harvest"
-	"github.com/furrow/furrow/server/internal/page/ingest"
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
@@ -25,8 +28,17 @@ import (
 // ErrSuperseded ends a pass whose crawl has been given another topic, classifier or model meanwhile.
 var ErrSuperseded = errors.New("the crawl's topic has changed meanwhile")
 
-// decisionsPerTurn keeps a running crawl from waiting long.
-const decisionsPerTurn = 100
+// errOutdated is the ErrSuperseded of a crawl that has only learnt more, so that the pass's plugins still serve.
+var errOutdated = fmt.Errorf("%w", ErrSuperseded)
+
+const (
+	// A walk takes a turn once it has so many decisions, which keeps a running crawl from waiting long.
+	decisionsPerTurn = 100
+	// It also takes one this often, to learn that it is outdated and to tell how far it has come.
+	turnEvery = time.Second
+	// judgedAtOnce pages are with the plugins together, so that they share calls and use every core.
+	judgedAtOnce = 32
+)
 
 // Pass is one walk through one crawl's archive.
 type Pass struct {
@@ -39,97 +51,90 @@ type Pass struct {
 	Revision *pluginv1.TopicRevision
 	// Turn does some work on the crawl's state, running or stopped, while nothing else does.
 	Turn func(context.Context, func(*state.State) error) error
-
-	// judged holds the ids of the URLs that have been walked past.
-	judged map[int64]bool
-	// drifted holds the new relevance of each article that stays rejected, by its id.
-	drifted map[int64]float64
-	// events counts those that the pass has sent.
-	events map[furrowv1.EventKind]int64
+	// Sent counts the pass's events.
+	Sent Tally
 }
 
 // judge returns the change that a page calls for, or nil. stored is nil for a page that has never been an article.
-type judge func(urlID int64, stored *store.Article) (state.Decision, error)
+// It is called concurrently.
+type judge func(ctx context.Context, urlID int64, stored *store.Article) (state.Decision, error)
 
-// walk gives the decisions on the stored pages that the pass has not judged yet, in the order in which to apply them.
-// withNonArticles adds the pages that gave no article, if their HTML is kept.
-func (p *Pass) walk(withNonArticles bool, judge judge) iter.Seq2[state.Decision, error] {
-	return func(yield func(state.Decision, error) bool) {
-		urlIDs, err := p.records().PagesToJudge(withNonArticles)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		if p.judged == nil {
-			p.judged = map[int64]bool{}
-		}
-		for _, urlID := range urlIDs {
-			if p.judged[urlID] {
-				continue
-			}
-			p.judged[urlID] = true
-			var decision state.Decision
-			stored, err := p.records().ArticleAt(urlID)
-			if err == nil {
-				decision, err = judge(urlID, stored)
-			}
-			if (decision != nil || err != nil) && !yield(decision, err) {
-				return
-			}
-		}
-	}
-}
-
-// inBatches calls apply with as many decisions as make a turn.
-func inBatches(decisions iter.Seq2[state.Decision, error], apply func([]state.Decision) error) error {
+// walk judges some stored pages, and calls apply with the decisions in the pages' order and with the number of pages
+// that are done. Its last call is for all of them, even if there are none.
+func (p *Pass) walk(
+	ctx context.Context, urlIDs []int64, judge judge, apply func(batch []state.Decision, done int) error,
+) error {
 	var batch []state.Decision
-	for decision, err := range decisions {
+	done, appliedAt := 0, time.Now()
+	for some := range slices.Chunk(urlIDs, decisionsPerTurn) {
+		decisions, err := p.judgeAll(ctx, some, judge)
 		if err != nil {
 			return err
 		}
-		batch = append(batch, decision)
-		if len(batch) == decisionsPerTurn {
-			if err := apply(batch); err != nil {
+		batch, done = append(batch, decisions...), done+len(some)
+		if done < len(urlIDs) && (len(batch) >= decisionsPerTurn || time.Since(appliedAt) >= turnEvery) {
+			if err := apply(batch, done); err != nil {
 				return err
 			}
-			batch = nil
+			batch, appliedAt = nil, time.Now()
 		}
 	}
-	if batch == nil {
-		return nil
-	}
-	return apply(batch)
+	return apply(batch, done)
 }
 
-// turnIfCurrent takes a turn if the crawl still has the pass's topic and classifier, and the given revision.
-func (p *Pass) turnIfCurrent(
-	ctx context.Context, revision *pluginv1.TopicRevision, work func(*state.State) error,
-) error {
+func (p *Pass) judgeAll(ctx context.Context, urlIDs []int64, judge judge) ([]state.Decision, error) {
+	stored, err := p.records().ArticlesAt(urlIDs)
+	if err != nil {
+		return nil, err
+	}
+	decisions := make([]state.Decision, len(urlIDs))
+	err = concurrently(len(urlIDs), func(i int) (err error) {
+		decisions[i], err = judge(ctx, urlIDs[i], stored[urlIDs[i]])
+		return err
+	})
+	return slices.DeleteFunc(decisions, func(d state.Decision) bool { return d == nil }), cmp.Or(ctx.Err(), err)
+}
+
+// concurrently does some work for each index below count, and begins no more after a failure.
+func concurrently(count int, work func(i int) error) error {
+	group, failed := errgroup.WithContext(context.Background())
+	group.SetLimit(judgedAtOnce)
+	for i := 0; i < count && failed.Err() == nil; i++ {
+		group.Go(func() error { return work(i) })
+	}
+	return group.Wait()
+}
+
+// turnIfSameTopic takes a turn if the crawl still has the pass's topic and classifier.
+func (p *Pass) turnIfSameTopic(ctx context.Context, work func(*state.State) error) error {
 	return p.Turn(ctx, func(s *state.State) error {
 		if !proto.Equal(settings.Topic(s.Settings()), settings.Topic(p.Settings)) ||
-			s.Settings().GetClassifier() != p.Settings.GetClassifier() ||
-			s.Revision().GetNumber() != revision.GetNumber() {
+			s.Settings().GetClassifier() != p.Settings.GetClassifier() {
 			return ErrSuperseded
 		}
 		return work(s)
 	})
 }
 
-func (p *Pass) count(change *ingest.Change) {
-	if p.events == nil {
-		p.events = map[furrowv1.EventKind]int64{}
-	}
-	for _, amendment := range change.Articles {
-		p.events[amendment.Event]++
-	}
+// turnIfCurrent takes a turn if the crawl still has the pass's revision too.
+func (p *Pass) turnIfCurrent(ctx context.Context, work func(*state.State) error) error {
+	return p.turnIfSameTopic(ctx, func(s *state.State) error {
+		if s.Revision().GetNumber() != p.Revision.GetNumber() {
+			return errOutdated
+		}
+		return work(s)
+	})
 }
 
 func (p *Pass) records() store.Committed { return p.DB.Committed(p.CrawlID) }
 
 func (p *Pass) classifier() *pluginhost.Slot { return p.Plugins[pluginset.Classifier] }
 
+func (p *Pass) harvester() *harvest.Harvester {
+	return &harvest.Harvester{Extractor: p.Plugins[pluginset.Extractor], Classifier: p.classifier()}
+}
+
 func (p *Pass) classify(ctx context.Context, page *furrowv1.Page) (*furrowv1.Verdict, error) {
-	harvester := &harvest.Harvester{Classifier: p.classifier()}
 	j := job.Job{Settings: &job.Settings{CrawlSettings: p.Settings}, Revision: p.Revision}
-	return harvester.VerdictOn(ctx, j, page)
+	return p.harvester().VerdictOn(ctx, j, page)
 }

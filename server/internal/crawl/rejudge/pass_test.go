@@ -21,6 +21,7 @@ import (
 	. "github.com/furrow/furrow/server/internal/page/crawltest"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/plugin/pluginset"
+	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -38,12 +39,13 @@ func TestMain(m *testing.M) {
 	sdk.Serve(plugin)
 }
 
-// obedient gives the relevance that a headline begins with, and refuses any other.
+// obedient gives the relevance that a headline begins with, and refuses any other. A category may follow a #.
 type obedient struct{}
 
 func (obedient) Classify(_ context.Context, doc sdk.Document, _ sdk.ClassifyOptions) (sdk.Verdict, error) {
 	relevance, err := strconv.ParseFloat(strings.Fields(doc.Headline)[0], 64)
-	return sdk.Verdict{Relevant: relevance >= 0.5, Relevance: relevance}, err
+	_, category, _ := strings.Cut(doc.Headline, "#")
+	return sdk.Verdict{Relevant: relevance >= 0.5, Relevance: relevance, Category: category}, err
 }
 
 func (obedient) Fit(context.Context, []sdk.SampledArticle) ([]byte, error) {
@@ -110,10 +112,24 @@ func (a *archive) pass() *Pass {
 	}
 }
 
-func (a *archive) teach(request *furrowv1.MarkArticlesRequest) error {
-	_, err := a.pass().Teach(a.t.Context(), Must(ReadMarks(a.DB.Committed(a.Session.CrawlID()), request, a.Now)), Final)
-	return err
+func (a *archive) mark(request *furrowv1.MarkArticlesRequest) {
+	Must(0, Must(ReadMarks(a.DB.Committed(a.Session.CrawlID()), request, a.Now)).Apply(a.state, Final, &Tally{}))
 }
+
+func (a *archive) teach(request *furrowv1.MarkArticlesRequest) error {
+	a.mark(request)
+	return a.pass().Teach(a.t.Context())
+}
+
+func (a *archive) delivered() string {
+	var urls []string
+	for _, u := range a.All(reason.Delivered) {
+		urls = append(urls, Short(u.Location))
+	}
+	return strings.Join(urls, " ")
+}
+
+func (a *archive) owes() bool { return Must(a.DB.Committed(a.Session.CrawlID()).Judging()).Owed }
 
 // expect checks the events since the last call.
 func (a *archive) expect(want ...string) {
@@ -160,12 +176,12 @@ func TestAPassGivesWayToANewerModel(t *testing.T) {
 func TestMarksMayRetractWhatLearningMayNot(t *testing.T) {
 	a := newArchive(t, OffTopic("0.6 doubtful"), Article("0.4 unlike"), Article("0.9 marked"), Article("0.9 kept"))
 	Must(0, a.teach(&furrowv1.MarkArticlesRequest{Irrelevant: []string{Home + "/2"}}))
-	a.expect("RETRACTED /1", "RETRACTED /2", "NEW /0")
+	a.expect("RETRACTED /2", "RETRACTED /1", "NEW /0")
 }
 
 func TestAMarkDecidesAnArticleThatTheClassifierRefuses(t *testing.T) {
-	a := newArchive(t, OffTopic("Unreadable"))
-	Must(0, a.teach(&furrowv1.MarkArticlesRequest{}))
+	a := newArchive(t, OffTopic("Unreadable"), Article("0.9 other"))
+	Must(0, a.teach(&furrowv1.MarkArticlesRequest{Relevant: []string{Home + "/1"}}))
 	a.expect()
 	Must(0, a.teach(&furrowv1.MarkArticlesRequest{Relevant: []string{Home + "/0"}}))
 	a.expect("NEW /0")
@@ -177,18 +193,69 @@ func TestACopyIsNotSentInPlaceOfAnOriginalThatIsMarkedOffTopic(t *testing.T) {
 	a.expect("RETRACTED /1", "RETRACTED /0")
 }
 
-func TestAnInterruptedMarkIsAbsentOrApplied(t *testing.T) {
-	a := newArchive(t, Article("0.9 marked"), Article("0.4 unlike"))
-	request := &furrowv1.MarkArticlesRequest{Irrelevant: []string{Home + "/0"}}
-	for turns := 0; ; turns++ {
-		a.turnsLeft = turns
-		if a.teach(request) == nil {
-			break
-		}
-		if marks := Must(a.Session.MarkedURLs()); len(marks) > 0 || a.state.Revision() != nil {
-			t.Fatalf("cut off after %d turns: marks %v, revision %v", turns, marks, a.state.Revision())
-		}
-		a.expect()
+func TestACopyThatIsMarkedOnTopicStays(t *testing.T) {
+	a := newArchive(t, Article("0.9 twice"), Article("0.9 twice"))
+	Must(0, a.teach(&furrowv1.MarkArticlesRequest{Irrelevant: []string{Home + "/0"}, Relevant: []string{Home + "/1"}}))
+	if got := a.delivered(); got != "/1" {
+		t.Errorf("delivered: %q", got)
 	}
-	a.expect("RETRACTED /0", "RETRACTED /1")
+}
+
+func TestAMarkDecidesItsArticleAtOnceAndTheRestIsOwedUntilDone(t *testing.T) {
+	a := newArchive(t, Article("0.9 marked"), Article("0.4 unlike"))
+	a.mark(&furrowv1.MarkArticlesRequest{Irrelevant: []string{Home + "/0"}})
+	a.expect("RETRACTED /0")
+	for turns := 0; a.owes(); turns++ {
+		a.expect()
+		a.turnsLeft = turns
+		if err := a.pass().Teach(t.Context()); err == nil && a.owes() {
+			t.Fatal("it is done, and still owed")
+		}
+	}
+	a.expect("RETRACTED /1")
+}
+
+func TestAnArticleThatAMarkDeliversGetsItsCategory(t *testing.T) {
+	a := newArchive(t, OffTopic("0.9 missed #crops"), OffTopic("0.9 plain"))
+	Must(0, a.teach(&furrowv1.MarkArticlesRequest{Relevant: []string{Home + "/0", Home + "/1"}}))
+	if got := Must(a.Session.ArticleAt(a.Find("/0").ID)).Verdict.GetCategory(); got != "crops" {
+		t.Errorf("got the category %q", got)
+	}
+	a.expect("NEW /0", "NEW /1", "UPDATED /0")
+}
+
+func TestQuickMarksShareOneFitAndOneWalk(t *testing.T) {
+	a := newArchive(t, Article("0.9 one"), Article("0.9 two"), Article("0.4 unlike"))
+	a.mark(&furrowv1.MarkArticlesRequest{Irrelevant: []string{Home + "/0"}})
+	a.mark(&furrowv1.MarkArticlesRequest{Irrelevant: []string{Home + "/1"}})
+	Must(0, a.pass().Teach(t.Context()))
+	Must(0, a.pass().Teach(t.Context()))
+	if got := a.state.Revision().GetNumber(); got != 1 {
+		t.Errorf("fitted %d times", got)
+	}
+	a.expect("RETRACTED /0", "RETRACTED /1", "RETRACTED /2")
+}
+
+func TestWhateverComesBetweenTwoTurnsTheArchiveEndsUpJudgedByAllMarks(t *testing.T) {
+	for name, between := range map[string]func(*archive){
+		"a mark":       func(a *archive) { a.mark(&furrowv1.MarkArticlesRequest{Unmark: []string{Home + "/0"}}) },
+		"a fit":        func(a *archive) { Must(0, a.pass().Learn(a.t.Context(), MidCrawl)) },
+		"another pass": func(a *archive) { Must(0, a.pass().Teach(a.t.Context())) },
+	} {
+		for turn := range 3 {
+			a := newArchive(t, Article("0.9 marked"), Article("0.4 unlike"))
+			a.mark(&furrowv1.MarkArticlesRequest{Irrelevant: []string{Home + "/0"}})
+			pass, turns := a.pass(), 0
+			pass.Turn = func(_ context.Context, work func(*state.State) error) error {
+				if turns++; turns == turn+1 {
+					between(a)
+				}
+				return work(a.state)
+			}
+			Must(0, pass.Teach(t.Context()))
+			if got, want := a.delivered(), map[string]string{"a mark": "/0"}[name]; got != want || a.owes() {
+				t.Errorf("%s before turn %d: delivered %q, and owed is %v", name, turn, got, a.owes())
+			}
+		}
+	}
 }

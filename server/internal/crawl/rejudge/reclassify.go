@@ -9,7 +9,6 @@ import (
 	"github.com/furrow/furrow/server/internal/page/ingest"
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/page/revisit"
-	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
@@ -28,7 +27,7 @@ func (p *Pass) Reclassify(ctx context.Context) (*furrowv1.ReclassifyCrawlRespons
 		return nil, err
 	}
 	return p.reread(ctx, func(batch []state.Decision) error {
-		return p.Turn(ctx, func(s *state.State) error { return s.Apply(batch, p.count) })
+		return p.Turn(ctx, func(s *state.State) error { return s.Apply(batch, p.Sent.count) })
 	})
 }
 
@@ -36,7 +35,7 @@ func (p *Pass) Reclassify(ctx context.Context) (*furrowv1.ReclassifyCrawlRespons
 func (p *Pass) TryReclassify(ctx context.Context) (*furrowv1.ReclassifyCrawlResponse, error) {
 	lacksModel, err := LacksModel(p.records(), p.Revision, p.classifier().Process())
 	if lacksModel {
-		p.Revision, err = p.fit(ctx, Marks{})
+		p.Revision, err = p.fit(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -53,7 +52,7 @@ func (p *Pass) TryReclassify(ctx context.Context) (*furrowv1.ReclassifyCrawlResp
 			if err != nil {
 				return err
 			}
-			p.count(change)
+			p.Sent.count(change)
 			if reversed := reversedBy(change); reversed != nil {
 				listed = append(listed, reversed[:min(len(reversed), maxListedChanges-len(listed))]...)
 				records.Add(change) // it bears on which copy of a story is the original
@@ -84,16 +83,12 @@ func (p *Pass) reread(
 	ctx context.Context, apply func([]state.Decision) error,
 ) (*furrowv1.ReclassifyCrawlResponse, error) {
 	r := newRereader(p)
-	err := inBatches(p.walk(true, func(urlID int64, stored *store.Article) (state.Decision, error) {
-		decision, err := r.judge(ctx, urlID, stored)
-		if errors.Is(err, pluginhost.ErrPage) {
-			r.tally.Failed++
-			return nil, nil
-		}
-		return decision, err
-	}), apply)
-	r.tally.Added = p.events[furrowv1.EventKind_EVENT_KIND_NEW]
-	r.tally.Updated = p.events[furrowv1.EventKind_EVENT_KIND_UPDATED]
-	r.tally.Retracted = p.events[furrowv1.EventKind_EVENT_KIND_RETRACTED]
-	return r.tally, err
+	urlIDs, err := p.records().PagesToJudge(store.KeptPages)
+	if err == nil {
+		err = p.walk(ctx, urlIDs, r.judge, func(batch []state.Decision, _ int) error { return apply(batch) })
+	}
+	return &furrowv1.ReclassifyCrawlResponse{
+		Pages: r.pages.Load(), Extracted: r.extracted.Load(), Failed: r.failed.Load(),
+		Added: p.Sent.Added, Updated: p.Sent.Updated, Retracted: p.Sent.Retracted,
+	}, err
 }

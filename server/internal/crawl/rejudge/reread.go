@@ -2,7 +2,10 @@ package rejudge
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -10,7 +13,6 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/page/admission"
-	"github.com/furrow/furrow/server/internal/page/harvest"
 	"github.com/furrow/furrow/server/internal/page/ingest"
 	"github.com/furrow/furrow/server/internal/page/job"
 	"github.com/furrow/furrow/server/internal/page/scoring"
@@ -24,23 +26,28 @@ import (
 // rereader makes new versions of stored pages: from their HTML if that is kept, and otherwise from their text.
 type rereader struct {
 	*Pass
-	job       job.Job
-	harvester *harvest.Harvester
-	tally     *furrowv1.ReclassifyCrawlResponse
+	job job.Job
+	// scoring is held for each call to the scorer, which takes one at a time.
+	scoring                  sync.Mutex
+	pages, extracted, failed atomic.Int64
 }
 
 func newRereader(p *Pass) *rereader {
 	full := settings.WithDefaults(p.Settings)
 	full.KeepHtml, full.Forms = nil, nil
-	return &rereader{
-		Pass:      p,
-		job:       job.Job{Settings: job.NewSettings(full), Revision: p.Revision},
-		harvester: &harvest.Harvester{Extractor: p.Plugins[pluginset.Extractor], Classifier: p.classifier()},
-		tally:     &furrowv1.ReclassifyCrawlResponse{},
-	}
+	return &rereader{Pass: p, job: job.Job{Settings: job.NewSettings(full), Revision: p.Revision}}
 }
 
 func (r *rereader) judge(ctx context.Context, urlID int64, stored *store.Article) (state.Decision, error) {
+	decision, err := r.revise(ctx, urlID, stored)
+	if errors.Is(err, pluginhost.ErrPage) {
+		r.failed.Add(1)
+		return nil, nil
+	}
+	return decision, err
+}
+
+func (r *rereader) revise(ctx context.Context, urlID int64, stored *store.Article) (state.Decision, error) {
 	entry, err := r.records().URL(urlID)
 	if entry == nil { // retention may have removed it meanwhile
 		return nil, err
@@ -62,7 +69,7 @@ func (r *rereader) judge(ctx context.Context, urlID int64, stored *store.Article
 	if err != nil {
 		return nil, err
 	}
-	r.tally.Pages++
+	r.pages.Add(1)
 	if to == nil {
 		return nil, nil
 	}
@@ -78,6 +85,8 @@ func (r *rereader) givePoints(ctx context.Context, entry *store.URL, article *st
 	if err != nil || !article.Verdict.GetRelevant() {
 		return err
 	}
+	r.scoring.Lock()
+	defer r.scoring.Unlock()
 	return scoring.Points(ctx, r.Plugins[pluginset.Scorer], article)
 }
 
@@ -104,7 +113,7 @@ func (r *rereader) read(ctx context.Context, entry *store.URL, stored *store.Art
 	if stored == nil || entry.Reason == reason.NotArticle {
 		return nil, nil
 	}
-	result, err := r.harvester.ClassifyKept(ctx, j, proto.CloneOf(stored.Page))
+	result, err := r.harvester().ClassifyKept(ctx, j, proto.CloneOf(stored.Page))
 	result.Story.Canonical = stored.Story.Canonical
 	extractor := stored.Plugins[:min(len(stored.Plugins), 1)]
 	result.Plugins = slices.Concat(extractor, result.Plugins)
@@ -115,13 +124,14 @@ func (r *rereader) read(ctx context.Context, entry *store.URL, stored *store.Art
 func (r *rereader) extractAgain(
 	ctx context.Context, j job.Job, document []byte, stored *store.Article,
 ) (*job.Result, error) {
-	r.tally.Extracted++
-	r.harvester.Now = func() time.Time { return time.Time{} }
+	r.extracted.Add(1)
+	harvester := r.harvester()
+	harvester.Now = func() time.Time { return time.Time{} }
 	if stored != nil {
-		r.harvester.Now = func() time.Time { return stored.SeenAt }
+		harvester.Now = func() time.Time { return stored.SeenAt }
 		j.LikelyKind = furrowv1.PageKind_PAGE_KIND_ARTICLE
 	}
-	result, err := r.harvester.ReadKept(ctx, j, document)
+	result, err := harvester.ReadKept(ctx, j, document)
 	if err == nil && result.Page.GetNextPageUrl() != "" {
 		result.Page.Partial = true
 	}

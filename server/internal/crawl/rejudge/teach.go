@@ -4,99 +4,110 @@ import (
 	"context"
 	"errors"
 	"math"
+	"sync"
 
-	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/crawl/state"
 	"github.com/furrow/furrow/server/internal/store"
 )
 
-// Teach fits the topic to some new marks, judges the archive by it, and stores the marks with all that follows from
-// them. The slow part writes nothing and the rest is one turn, so marks that are interrupted are absent or applied.
-func (p *Pass) Teach(ctx context.Context, marks Marks, occasion Occasion) (*furrowv1.MarkArticlesResponse, error) {
-	marked, err := p.records().MarkedURLs()
-	if err != nil {
-		return nil, err
-	}
-	overruled, before := marks.onto(marked), p.Revision
-	p.Revision, err = p.fit(ctx, marks)
-	if err != nil {
-		return nil, err
-	}
-	p.Revision.Model.Final = occasion == Final
-	p.drifted = map[int64]float64{}
-	var decisions []state.Decision
-	judgeTheRest := func() error {
-		judge := p.reversals(ctx, marked, occasion, true)
-		return inBatches(p.walk(false, judge), func(batch []state.Decision) error {
-			decisions = append(decisions, batch...)
-			return nil
-		})
-	}
-	if err := judgeTheRest(); err != nil {
-		return nil, err
-	}
-	err = p.turnIfCurrent(ctx, before, func(s *state.State) error {
-		if err := judgeTheRest(); err != nil { // a running crawl has found more meanwhile
-			return err
-		}
-		return p.storeTaught(s, marks, overruled, decisions)
-	})
-	return &furrowv1.MarkArticlesResponse{
-		Added:     p.events[furrowv1.EventKind_EVENT_KIND_NEW],
-		Retracted: p.events[furrowv1.EventKind_EVENT_KIND_RETRACTED],
-		Marks:     int64(len(marked)),
-	}, err
-}
-
-// TeachUntilDone is Teach, begun again whenever the crawl has been given a newer model meanwhile.
-// It is for a caller that is stopped if the topic or the classifier changes.
-func (p *Pass) TeachUntilDone(ctx context.Context, marks Marks, occasion Occasion) (err error) {
+// Teach fits the topic to the stored marks and judges the archive by it, if that is owed. It begins again if more
+// marks come meanwhile, so they share one walk. It returns ErrSuperseded if the topic or the classifier changes.
+func (p *Pass) Teach(ctx context.Context) error {
+	fitted := int64(0) // the round that the crawl's revision is known to have learnt
 	for {
-		p.judged = nil
-		p.Revision, err = p.DB.Revision(p.CrawlID)
-		if err == nil {
-			_, err = p.Teach(ctx, marks, occasion)
-		}
-		if !errors.Is(err, ErrSuperseded) {
+		var owed store.Judging
+		err := p.turnIfSameTopic(ctx, func(s *state.State) (err error) {
+			p.Revision = s.Revision()
+			owed, err = s.Session().Judging()
+			return err
+		})
+		if err != nil || !owed.Owed {
 			return err
 		}
-	}
-}
-
-// noteDrift keeps the near misses in order while the pass teaches. No reader has a rejected article, so none is told.
-func (p *Pass) noteDrift(stored *store.Article, verdict *furrowv1.Verdict) {
-	staysRejected := !stored.Verdict.GetRelevant() && !verdict.GetRelevant()
-	isVisible := math.Round(100*verdict.GetRelevance()) != math.Round(100*stored.Verdict.GetRelevance())
-	if p.drifted != nil && staysRejected && isVisible {
-		p.drifted[stored.ID] = verdict.GetRelevance()
-	}
-}
-
-// storeTaught writes the marks last, so that not even a kill leaves one listed that its article contradicts.
-func (p *Pass) storeTaught(s *state.State, marks Marks, overruled []string, decisions []state.Decision) error {
-	err := p.DB.Update(func(t *store.Tx) {
-		for _, url := range overruled { // or they would hold their articles as they are
-			t.DeleteMark(p.CrawlID, url)
+		// Any later revision has learnt the round too. Fitting again would have two passes outdate each other for ever.
+		if fitted != owed.Round || p.Revision == nil {
+			err = p.fitAndStore(ctx, owed.Final)
 		}
+		if err == nil {
+			fitted, err = owed.Round, p.judgeByMarks(ctx, owed)
+		}
+		if err != nil && !errors.Is(err, errOutdated) {
+			return p.NoteFailure(ctx, err)
+		}
+	}
+}
+
+// NoteFailure has the crawl's status say why its archive has not been judged by its marks, and returns the cause.
+func (p *Pass) NoteFailure(ctx context.Context, cause error) error {
+	if ctx.Err() != nil || errors.Is(cause, ErrSuperseded) {
+		return cause
+	}
+	_ = p.Turn(ctx, func(s *state.State) error { // on a full disk not even this can be stored
+		owed, err := s.Session().Judging()
+		if err != nil {
+			return err
+		}
+		owed.Failure = cause.Error()
+		return p.DB.Update(func(t *store.Tx) { t.SetJudging(p.CrawlID, owed) })
 	})
+	return cause
+}
+
+// judgeByMarks walks the archive for one round of marks. Its last turn stores that nothing is owed.
+func (p *Pass) judgeByMarks(ctx context.Context, owed store.Judging) error {
+	occasion := MidCrawl
+	if owed.Final {
+		occasion = Final
+	}
+	r, err := p.newReverser(occasion)
 	if err != nil {
 		return err
 	}
-	if err := s.Apply(decisions, p.count); err != nil {
+	r.drift = &drift{}
+	urlIDs, err := p.records().PagesToJudge(store.AllPages)
+	if err != nil {
 		return err
 	}
-	err = p.DB.Update(func(t *store.Tx) {
-		for id, relevance := range p.drifted {
-			t.SetRelevance(id, relevance)
-		}
-		for _, url := range marks.urls {
-			if mark := marks.byURL[url]; mark != nil {
-				t.SetMark(p.CrawlID, mark)
+	owed.Total, owed.Failure = int64(len(urlIDs)), ""
+	return p.walk(ctx, urlIDs, r.judge, func(batch []state.Decision, done int) error {
+		return p.turnIfCurrent(ctx, func(s *state.State) error {
+			now, err := s.Session().Judging()
+			if err != nil {
+				return err
 			}
-		}
+			if now.Round != owed.Round || !now.Owed {
+				return errOutdated
+			}
+			if err := s.Apply(batch, p.Sent.count); err != nil {
+				return err
+			}
+			owed.Done = int64(done)
+			if done == len(urlIDs) {
+				owed = store.Judging{Round: owed.Round}
+			}
+			return p.DB.Update(func(t *store.Tx) {
+				r.drift.write(t)
+				t.SetJudging(p.CrawlID, owed)
+			})
+		})
 	})
-	if err != nil {
-		return err
+}
+
+// drift holds the new relevance of the articles that stay rejected, which keeps the near misses in order.
+// No reader has a rejected article, so none is told.
+type drift struct {
+	byArticle sync.Map
+}
+
+func (d *drift) note(stored *store.Article, relevance float64) {
+	if math.Round(100*relevance) != math.Round(100*stored.Verdict.GetRelevance()) {
+		d.byArticle.Store(stored.ID, relevance)
 	}
-	return s.SetRevision(p.Revision)
+}
+
+func (d *drift) write(t *store.Tx) {
+	for id, relevance := range d.byArticle.Range {
+		t.SetRelevance(id.(int64), relevance.(float64))
+	}
+	d.byArticle.Clear()
 }

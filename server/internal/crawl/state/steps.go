@@ -68,6 +68,9 @@ func (s *State) applied(c *ingest.Change) error {
 
 // Apply decides changes one on top of the other, and commits them. It calls applied with each one that is written.
 func (s *State) Apply(decisions []Decision, applied func(*ingest.Change)) error {
+	if len(decisions) == 0 {
+		return nil
+	}
 	if err := s.Wake(s.ctx, pluginset.Only(pluginset.Scorer)); err != nil {
 		return err
 	}

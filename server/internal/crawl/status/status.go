@@ -2,6 +2,7 @@
 package status
 
 import (
+	"cmp"
 	"fmt"
 
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -59,6 +60,22 @@ func Summary(db *store.Store, record *store.Crawl) (_ *furrowv1.Crawl, err error
 		view.Problems = append(view.Problems, whyNoArticle(view.GetProgress().GetReasons()))
 	}
 	return view, err
+}
+
+// AddJudging says how far the archive has been judged by the marks, or warns if nothing is at work on that.
+func AddJudging(db store.Committed, view *furrowv1.Crawl, isAtWork bool) error {
+	judging, err := db.Judging()
+	switch {
+	case !judging.Owed:
+	case isAtWork && judging.Failure == "":
+		view.Progress.Judging = &furrowv1.Judging{Done: judging.Done, Total: judging.Total}
+	default:
+		view.Problems = append(view.Problems, &furrowv1.Problem{
+			Message: "the archive has not been judged by the latest marks: " + cmp.Or(judging.Failure, "that was cut off"),
+			Cause:   furrowv1.Cause_CAUSE_MARKS_UNAPPLIED,
+		})
+	}
+	return err
 }
 
 // untranslated warns of the languages in which the topic cannot be found without the word model.

@@ -4,14 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/furrow/furrow/plugins/sdk/units"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/api"
 )
+
+// markWait lets a small archive be judged again before the page answers.
+const markWait = 500 * time.Millisecond
 
 // markForm has the buttons that mark one article.
 type markForm struct {
@@ -20,6 +25,8 @@ type markForm struct {
 	Verdict string
 	// Result says what a mark has just done, and Taught links to the particulars.
 	Result, Taught string
+	// Pending is where to ask for the result, while the archive is being judged again.
+	Pending string
 	// Teacher names the language model whose mark it is, if it is not the user's.
 	Teacher string
 }
@@ -98,7 +105,9 @@ func showStandings(r *request) error {
 }
 
 func unmarkTeacher(r *request) error {
-	_, err := r.api.MarkArticles(r.ctx, &furrowv1.MarkArticlesRequest{Crawl: r.crawl.GetName(), UnmarkTeacher: true})
+	_, err := r.api.MarkArticles(r.ctx, &furrowv1.MarkArticlesRequest{
+		Crawl: r.crawl.GetName(), UnmarkTeacher: true, MaxWait: durationpb.New(markWait),
+	})
 	if err != nil {
 		return err
 	}
@@ -106,15 +115,14 @@ func unmarkTeacher(r *request) error {
 }
 
 func markArticle(r *request) error {
-	asked, article := &furrowv1.MarkArticlesRequest{Crawl: r.crawl.GetName()}, r.value("article")
-	var done string
-	switch r.value("verdict") {
+	asked := &furrowv1.MarkArticlesRequest{Crawl: r.crawl.GetName(), MaxWait: durationpb.New(markWait)}
+	switch article := []string{r.value("article")}; r.value("verdict") {
 	case "on":
-		asked.Relevant, done = []string{article}, "Marked on topic"
+		asked.Relevant = article
 	case "off":
-		asked.Irrelevant, done = []string{article}, "Marked off topic"
+		asked.Irrelevant = article
 	case "none":
-		asked.Unmark, done = []string{article}, "Mark taken back"
+		asked.Unmark = article
 	default:
 		return invalid("a mark is either on topic or off topic")
 	}
@@ -122,22 +130,50 @@ func markArticle(r *request) error {
 	if err != nil {
 		return err
 	}
-	if _, err := r.api.MarkArticles(r.ctx, asked); err != nil {
-		return err
-	}
-	changes, err := r.changesSince(before, 0)
+	reply, err := r.api.MarkArticles(r.ctx, asked)
 	if err != nil {
 		return err
 	}
-	f := r.markForm(article, nil)
-	f.Verdict, f.Result = r.value("verdict"), done+". The archive stays as it was."
-	if changes.GetJoinedCount()+changes.GetLeftCount() > 0 {
-		f.Result = fmt.Sprintf("%s. %s joined the archive, and %s left it.",
-			done, count(changes.GetJoinedCount(), "article"), units.Number(changes.GetLeftCount()))
-		f.Taught = r.link("taught", "since", before.String())
+	f, err := r.markResult(before, reply.GetJudging())
+	if err != nil {
+		return err
 	}
 	if r.scripted() {
 		return r.render(&page{Name: "mark", Data: f})
 	}
 	return r.redirect(r.back(r.link("review")), f.Result)
+}
+
+// showMarkResult answers the script, which asks until the archive has been judged again.
+func showMarkResult(r *request) error {
+	before, err := parseCheckpoint(r.value("since"))
+	if err != nil {
+		return err
+	}
+	f, err := r.markResult(before, r.crawl.GetProgress().GetJudging() != nil)
+	if err != nil {
+		return err
+	}
+	return r.render(&page{Name: "mark", Data: f})
+}
+
+// markResult is the form of the article that the request names, with what its mark has changed.
+func (r *request) markResult(before checkpoint, isJudging bool) (*markForm, error) {
+	article, verdict := r.value("article"), r.value("verdict")
+	done := map[string]string{"on": "Marked on topic", "off": "Marked off topic", "none": "Mark taken back"}[verdict]
+	f := r.markForm(article, nil)
+	f.Verdict = verdict
+	if isJudging {
+		f.Result = done + ". The other articles are being judged again."
+		f.Pending = r.link("marked", "article", article, "verdict", verdict, "since", before.String())
+		return f, nil
+	}
+	changes, err := r.changesSince(before, 0)
+	f.Result = done + ". The archive stays as it was."
+	if changes.GetJoinedCount()+changes.GetLeftCount() > 0 {
+		f.Result = fmt.Sprintf("%s. %s joined the archive, and %s left it.",
+			done, count(changes.GetJoinedCount(), "article"), units.Number(changes.GetLeftCount()))
+		f.Taught = r.link("taught", "since", before.String())
+	}
+	return f, err
 }

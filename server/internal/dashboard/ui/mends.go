@@ -17,6 +17,7 @@ func withMend(p *furrowv1.Problem) string {
 		furrowv1.Cause_CAUSE_MATCH_UNSUPPORTED:   "search under Articles instead",
 		furrowv1.Cause_CAUSE_NO_BROWSER:          "ask " + operator + " to do that",
 		furrowv1.Cause_CAUSE_NO_WORD_MODEL:       "ask " + operator + " to install it with “furrow model get”",
+		furrowv1.Cause_CAUSE_MARKS_UNAPPLIED:     "the next mark takes that up",
 		furrowv1.Cause_CAUSE_NO_WORKER:           "ask " + operator + " to start one",
 		furrowv1.Cause_CAUSE_RETENTION_TOO_SMALL: "stop a crawl for good, or ask " + operator + " to raise the limit",
 		furrowv1.Cause_CAUSE_SETTING_LACKING:     "ask " + operator + " to set that again",

@@ -67,6 +67,7 @@ func routes() map[string]handler {
 		"GET /near-misses": reads(inCrawl(showNearMisses)),
 		"GET /review":      reads(inCrawl(showReview)),
 		"GET /marks":       reads(inCrawl(showMarks)),
+		"GET /marked":      needs(api.Full, inCrawl(showMarkResult)),
 		"GET /taught":      reads(inCrawl(showTaught)),
 		"GET /sources":     reads(inCrawl(showSources)),
 		"GET /progress":    reads(inCrawl(showProgress)),

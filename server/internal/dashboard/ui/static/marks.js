@@ -6,6 +6,9 @@ import { problemOf, replace, request } from "./request.js";
 let queue = Promise.resolve();
 let waiting = 0;
 
+const askEvery = 700;
+let following = false;
+
 /** @type {(form: Element, text: string) => void} */
 function say(form, text) {
   form.querySelector("output")?.replaceChildren(text);
@@ -31,6 +34,23 @@ async function renewVerdicts() {
   }
 }
 
+/** Asks what each mark has changed, until the archive has been judged by them all.
+ * @type {() => Promise<void>} */
+async function followPending() {
+  if (following) return;
+  following = true;
+  /** @type {() => HTMLElement | null} */
+  const next = () => document.querySelector(".mark[data-pending]");
+  for (let form = next(); form; form = next()) {
+    const answer = await request(form.dataset.pending ?? "", {}).catch(() => undefined);
+    const fresh = answer?.page.querySelector(".mark:not([data-pending])");
+    if (!fresh) await new Promise((done) => setTimeout(done, askEvery));
+    else if (form.isConnected && form.dataset.pending) replace(form, fresh);
+    if (fresh && !next()) await renewVerdicts();
+  }
+  following = false;
+}
+
 /** @type {(event: SubmitEvent) => void} */
 export function sendMark(event) {
   const form = event.target;
@@ -39,11 +59,13 @@ export function sendMark(event) {
   event.preventDefault();
   const body = new URLSearchParams({ verdict: event.submitter.value });
   say(form, "Marking…");
+  delete form.dataset.pending;
   waiting++;
   queue = queue.then(async () => {
     await send(holder, form.action, body);
     if (waiting === 1) await renewVerdicts();
     waiting--;
+    followPending();
   });
 }
 
