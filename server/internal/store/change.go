@@ -71,10 +71,7 @@ type Amendment struct {
 
 // Apply writes a change. It adds the visits that Replan has moved to the change's Revisits.
 func (t *Tx) Apply(crawlID int64, c *Change) {
-	if c.Page != nil {
-		t.shareSource(c.Page.URL, c.URLs)
-	}
-	t.SaveURL(crawlID, c.URLs...)
+	t.saveLinks(crawlID, c)
 	for _, a := range c.Articles {
 		t.amend(crawlID, a)
 	}
@@ -114,6 +111,17 @@ func (t *Tx) Apply(crawlID int64, c *Change) {
 	t.saveScoring(crawlID, c)
 }
 
+// saveLinks saves the change's URLs: in the log if it can hold them, and otherwise as rows.
+func (t *Tx) saveLinks(crawlID int64, c *Change) {
+	var page *URL
+	if c.Page != nil {
+		page = c.Page.URL
+	}
+	others := t.logLinks(crawlID, page, c.URLs)
+	t.shareSources(page, others)
+	t.SaveURL(crawlID, others...)
+}
+
 func (t *Tx) savePage(crawlID int64, c *Change) {
 	page := c.Page
 	t.SaveURL(crawlID, page.URL)
@@ -140,7 +148,9 @@ func (t *Tx) savePage(crawlID int64, c *Change) {
 // saveScoring comes last, since a scorer's state includes the change's own outcome.
 func (t *Tx) saveScoring(crawlID int64, c *Change) {
 	for _, u := range c.Rescored {
-		t.setPriority(u)
+		t.setPriority(crawlID, u)
+	}
+	for c.Ranks != nil && t.spill(t.now) { // ranks are set in rows
 	}
 	for urlID, rank := range c.Ranks {
 		t.setRank(urlID, rank)

@@ -30,9 +30,9 @@ func TestAStatementIsCompiledOnceWhateverItsParameters(t *testing.T) {
 		}), conn.Close())
 	}
 	for i := 0; i < 5 && err == nil; i++ {
-		_, err = s.Session(int64(i)).BestWaiting("http://a.test", i)
+		_, err = s.Session(int64(i)).TrappedAfter("http://a.test", "/", i)
 	}
-	if compiled := selects / strings.Count(selectURLs, "SELECT"); compiled != 1 || err != nil {
+	if compiled := selects / strings.Count(selectTrapped, "SELECT"); compiled != 1 || err != nil {
 		t.Errorf("it was compiled %d times: %v", compiled, err)
 	}
 }
@@ -52,7 +52,7 @@ func BenchmarkStatements(b *testing.B) {
 	defer func() { _ = plain.Close() }()
 	for name, db := range map[string]*sql.DB{"rewritten": s.readers, "plain": plain} {
 		b.Run(name, func(b *testing.B) {
-			r := records{crawlID: 1, db: db}
+			r := records{crawlID: 1, db: db, writer: &writer{db: db, log: linkLog{db: db}}}
 			for b.Loop() {
 				_, placesErr := r.FirstPlaces("http://a.test")
 				_, bestErr := r.BestWaiting("http://a.test", 16)

@@ -185,6 +185,7 @@ func (t *Tx) SetRecheck(crawlID, after int64) {
 func (t *Tx) DeleteCrawl(crawlID int64) {
 	for t.deleteArticle(crawlID) {
 	}
+	t.deleteLogged(crawlID, -1)
 	for _, table := range []string{"links", "documents"} {
 		t.exec(`DELETE FROM `+table+` WHERE url_id IN (SELECT id FROM urls WHERE crawl_id = ?)`, crawlID)
 	}

@@ -4,7 +4,8 @@ package store
 // for a full disk.
 func (s *Store) DeleteCrawl(crawlID int64) error {
 	err := s.removeInSteps(func(t *Tx) bool {
-		return t.deleteArticle(crawlID) || t.deleteSomeURLs(crawlID) || t.deleteSomeRecords(crawlID)
+		return t.deleteArticle(crawlID) || t.deleteLogged(crawlID, 10) ||
+			t.deleteSomeURLs(crawlID) || t.deleteSomeRecords(crawlID)
 	})
 	if err == nil {
 		err = s.Shrink() // which makes room for the last step, however large that is

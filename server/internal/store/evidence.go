@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 // A sighting is a link to a URL. Half of its data describes the page that the link is on.
@@ -30,12 +31,12 @@ func evidenceOf(c *pluginv1.Candidate) *pluginv1.Candidate {
 	}
 }
 
-// storedEvidence leaves out what the URL's link sources have.
-func storedEvidence(u *URL) *pluginv1.Candidate {
-	evidence := evidenceOf(u.Candidate)
+// evidenceWithout leaves out of some sightings the fields that their link sources have.
+func evidenceWithout(c *pluginv1.Candidate, hasSource func(sighting int) bool) *pluginv1.Candidate {
+	evidence := evidenceOf(c)
 	evidence.Sightings = slices.Clone(evidence.GetSightings())
 	for i, s := range evidence.GetSightings() {
-		if i < sharedSightings && u.sources.has[i] {
+		if hasSource(i) {
 			evidence.Sightings[i] = &pluginv1.Sighting{
 				Anchor:      s.GetAnchor(),
 				Context:     s.GetContext(),
@@ -48,54 +49,78 @@ func storedEvidence(u *URL) *pluginv1.Candidate {
 	return evidence
 }
 
-// shareSource stores one link source for the URLs whose latest sighting is on this page. Save the URLs afterwards.
-func (t *Tx) shareSource(page *URL, urls []*URL) {
-	var source *pluginv1.Sighting
-	var sharing []*URL
+// storedEvidence is what a URL's row holds.
+func storedEvidence(u *URL) *pluginv1.Candidate {
+	return evidenceWithout(u.Candidate, func(i int) bool { return i < sharedSightings && u.sources.has[i] })
+}
+
+// sourceKey is a link source that can be compared.
+type sourceKey struct {
+	url, headline string
+	kind          furrowv1.PageKind
+	relevance     float64
+}
+
+func keyOfSource(s *pluginv1.Sighting) sourceKey {
+	return sourceKey{s.GetParentUrl(), s.GetParentHeadline(), s.GetParentKind(), s.GetParentRelevance()}
+}
+
+func (k sourceKey) sighting() *pluginv1.Sighting {
+	return &pluginv1.Sighting{
+		ParentUrl: k.url, ParentHeadline: k.headline, ParentKind: k.kind, ParentRelevance: k.relevance,
+	}
+}
+
+// sourceOn returns the link source of a page, which may be nil, if it has given one of the URLs its latest sighting.
+func sourceOn(page *URL, urls []*URL) *pluginv1.Sighting {
 	for _, u := range urls {
-		s := u.unsharedSighting()
-		if s == nil || s.GetParentUrl() != page.Candidate.GetUrl() {
+		if latest := len(u.Candidate.GetSightings()) - 1; u.wasSeenOn(page, latest) {
+			return keyOfSource(u.Candidate.GetSightings()[latest]).sighting()
+		}
+	}
+	return nil
+}
+
+func (u *URL) wasSeenOn(page *URL, sighting int) bool {
+	return page != nil && sighting >= 0 && u.Candidate.GetSightings()[sighting].GetParentUrl() == page.Candidate.GetUrl()
+}
+
+// shareSources stores once each link source that several of the URLs have. Save the URLs afterwards.
+func (t *Tx) shareSources(page *URL, urls []*URL) {
+	type use struct {
+		url      *URL
+		sighting int
+	}
+	uses := map[sourceKey][]use{}
+	for _, u := range urls {
+		for i, s := range u.Candidate.GetSightings() {
+			key := keyOfSource(s)
+			earlier := uses[key]
+			// A source counts the URLs that refer to it, so each may do so only once.
+			if u.canShare(i, page) && (len(earlier) == 0 || earlier[len(earlier)-1].url != u) {
+				uses[key] = append(earlier, use{u, i})
+			}
+		}
+	}
+	for key, sharing := range uses {
+		if len(sharing) < 2 {
 			continue
 		}
-		if source == nil {
-			source = sourceOf(s)
-		}
-		if sameSource(source, s) {
-			sharing = append(sharing, u)
+		id := t.exec(`INSERT INTO link_sources (urls, source) VALUES (?, ?)`, len(sharing), blob{key.sighting()})
+		for _, use := range sharing {
+			use.url.sources.has[use.sighting], use.url.sources.added[use.sighting] = true, id
 		}
 	}
-	if len(sharing) < 2 {
-		return
-	}
-	id := t.exec(`INSERT INTO link_sources (urls, source) VALUES (?, ?)`, len(sharing), blob{source})
-	for _, u := range sharing {
-		latest := len(u.Candidate.GetSightings()) - 1
-		u.sources.has[latest], u.sources.added[latest] = true, id
-	}
 }
 
-// unsharedSighting returns the latest sighting if it can be given a link source, or else nil.
-// The first sighting can get a source only when the URL is inserted, and later sightings only when it is updated.
-func (u *URL) unsharedSighting() *pluginv1.Sighting {
-	latest := len(u.Candidate.GetSightings()) - 1
-	if latest < 0 || latest >= sharedSightings || u.sources.has[latest] || u.Stored != (latest > 0) {
-		return nil
+// canShare reports whether a sighting can be given a link source. A row that is there already may have sources that u
+// knows nothing of, so it takes one only for a sighting that the page has just added.
+func (u *URL) canShare(sighting int, page *URL) bool {
+	if sighting >= sharedSightings || u.sources.has[sighting] {
+		return false
 	}
-	return u.Candidate.GetSightings()[latest]
-}
-
-func sourceOf(s *pluginv1.Sighting) *pluginv1.Sighting {
-	return &pluginv1.Sighting{
-		ParentUrl:       s.GetParentUrl(),
-		ParentHeadline:  s.GetParentHeadline(),
-		ParentKind:      s.GetParentKind(),
-		ParentRelevance: s.GetParentRelevance(),
-	}
-}
-
-func sameSource(a, b *pluginv1.Sighting) bool {
-	return a.GetParentUrl() == b.GetParentUrl() && a.GetParentHeadline() == b.GetParentHeadline() &&
-		a.GetParentKind() == b.GetParentKind() && a.GetParentRelevance() == b.GetParentRelevance()
+	isLatest := sighting == len(u.Candidate.GetSightings())-1
+	return !u.Stored || sighting > 0 && isLatest && u.wasSeenOn(page, sighting)
 }
 
 // linkSource scans a link source, which may be NULL, into a sighting of a URL whose evidence has been scanned.

@@ -36,6 +36,7 @@ func sightOn(s *Store, page int, targets []int, want map[weburl.URL]*pluginv1.Ca
 		want[u.Location] = proto.CloneOf(u.Candidate)
 	}
 	must(0, s.Update(func(tx *Tx) { tx.Apply(1, change) }))
+	must(0, s.SpillLog(s.Now()))
 }
 
 func TestEvidenceComesBackWholeAndWhatURLsShareGoesWithTheLast(t *testing.T) {

@@ -14,7 +14,8 @@ type ids struct {
 
 func (i *ids) load(db *sql.DB) error {
 	var url, article int64
-	err := db.QueryRow(`SELECT (SELECT coalesce(max(id), 0) FROM urls),
+	err := db.QueryRow(`SELECT max((SELECT coalesce(max(id), 0) FROM urls),
+			coalesce((SELECT last_url_id FROM link_log ORDER BY id DESC LIMIT 1), 0)),
 		(SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'verdicts')`).Scan(&url, &article)
 	if err != nil {
 		return fmt.Errorf("read the latest ids: %w", err)

@@ -52,11 +52,11 @@ func (s *Store) Edges(crawl *Crawl) iter.Seq2[[]*furrowv1.Edge, error] {
 	})
 	return func(yield func([]*furrowv1.Edge, error) bool) {
 		for p, err := range pages {
-			edges, readErr := collect(s.readers, func(row scanner) (*furrowv1.Edge, error) {
-				edge := &furrowv1.Edge{Crawl: crawl.Name, Source: p.url}
-				return edge, row.Scan(&edge.Target, &edge.TargetReason)
-			}, `SELECT origin || path, reason FROM full_urls
-				WHERE id IN (SELECT value FROM json_each(?))`, jsonList(p.Links))
+			targets, readErr := s.Committed(crawl.ID).URLs(p.Links...)
+			edges := make([]*furrowv1.Edge, len(targets))
+			for i, u := range targets {
+				edges[i] = &furrowv1.Edge{Crawl: crawl.Name, Source: p.url, Target: u.Candidate.GetUrl(), TargetReason: u.Reason}
+			}
 			if err = cmp.Or(err, readErr); !yield(edges, err) || err != nil {
 				return
 			}

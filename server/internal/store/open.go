@@ -43,6 +43,7 @@ func openWith(file *os.File, vfs string, progress func(string)) (*Store, error) 
 	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-8192&vfs="+vfs)
 	db.SetMaxOpenConns(1)
 	w := &writer{db: db, file: file, analyzer: analyzer, origins: originKeys{}}
+	w.log = linkLog{db: db, limits: defaultLogLimits()}
 	s := &Store{writer: w, analyzer: analyzer, progress: progress}
 	err := migrate(db, migrations(), progress)
 	if err == nil {

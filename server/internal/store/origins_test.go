@@ -44,7 +44,7 @@ func TestURLsOfFormatOneAndNewOnesShareTheirOriginsQueue(t *testing.T) {
 	}))
 	got := map[string]int{}
 	crawl := s.Committed(1)
-	for head := must(crawl.NextQueue("")); head.Origin != ""; head = must(crawl.NextQueue(head.Origin)) {
+	for _, head := range must(crawl.Heads()) {
 		got[head.Origin] += len(must(crawl.BestWaiting(head.Origin, 5)))
 	}
 	if want := map[string]int{"http://a.test": 2, "http://b.test": 1}; !maps.Equal(got, want) {

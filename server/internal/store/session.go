@@ -3,36 +3,54 @@ package store
 import (
 	"cmp"
 	"database/sql"
-	"sync"
 	"time"
+
+	"github.com/furrow/furrow/server/internal/store/linklog"
 )
 
 // records reads the rows of one crawl.
 type records struct {
 	crawlID int64
 	db      *sql.DB
-	// lock keeps a read out of the middle of a write on the same connection. It is nil for the readers.
-	lock sync.Locker
+	writer  *writer
 }
 
 // CrawlID is the crawl whose rows are read.
 func (r records) CrawlID() int64 { return r.crawlID }
 
+// isSession is true if the reads go through the writer's connection.
+func (r records) isSession() bool { return r.db == r.writer.db }
+
 // read is collect on a crawl's connection.
 func read[T any](r records, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {
-	if r.lock != nil {
-		r.lock.Lock()
-		defer r.lock.Unlock()
+	if r.isSession() {
+		r.writer.Lock() // or it could come in the middle of a write
+		defer r.writer.Unlock()
 	}
 	return collect(r.db, scan, query, args...)
 }
 
-// Committed reads what a crawl has committed, as all reads of a Store do. It never waits for a write.
+// withLog reads the log and the writer's connection as one, so that no URL moves from the log to a row meanwhile.
+func withLog[T any](r records, read func(*writer, *linklog.Index) ([]T, error)) ([]T, error) {
+	r.writer.Lock()
+	defer r.writer.Unlock()
+	if !r.isSession() {
+		_ = r.writer.commit() // its error goes to the sessions that have staged writes
+	}
+	index, err := r.writer.log.load()
+	if err != nil {
+		return nil, err
+	}
+	return read(r.writer, index)
+}
+
+// Committed reads what a crawl has committed, as all reads of a Store do. It waits for a write only to
+// look for a URL that has no row, and then commits what is staged.
 type Committed struct{ records }
 
 // Committed returns a reader of one crawl's rows.
 func (s *Store) Committed(crawlID int64) Committed {
-	return Committed{records{crawlID: crawlID, db: s.readers}}
+	return Committed{records{crawlID: crawlID, db: s.readers, writer: s.writer}}
 }
 
 // Session is a crawl's use of the writer. Its reads alone see the writes that are staged and not yet committed.
@@ -47,7 +65,7 @@ type Session struct {
 
 // Session opens a session for a crawl. It needs no closing.
 func (s *Store) Session(crawlID int64) *Session {
-	return &Session{records: records{crawlID: crawlID, db: s.writer.db, lock: s.writer}, store: s}
+	return &Session{records: records{crawlID: crawlID, db: s.writer.db, writer: s.writer}, store: s}
 }
 
 // Now is the time by the store's clock.

@@ -5,6 +5,7 @@ package store
 const shareOfOthers = `WITH own AS (SELECT value FROM json_each(?)),
 	weighed (other, bytes) AS (
 		SELECT crawl_id NOT IN own, 2 * octet_length(path) + octet_length(evidence) + 80 FROM urls
+		UNION ALL SELECT crawl_id NOT IN own, octet_length(records) FROM link_log
 		UNION ALL SELECT crawl_id NOT IN own, octet_length(html) FROM documents CROSS JOIN urls ON id = url_id
 		UNION ALL SELECT crawl_id NOT IN own, octet_length(details) + octet_length(fingerprint) + 400 FROM verdicts
 		UNION ALL SELECT crawl_id NOT IN own, octet_length(outcome) + 80 FROM outcomes

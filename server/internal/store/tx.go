@@ -16,6 +16,8 @@ type Tx struct {
 	now      time.Time
 	ids      *ids
 	origins  originKeys
+	log      *linkLog
+	row      openRow
 	analyzer *analysis.Analyzer
 	err      error
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 type URL struct {
 	// ID may be left zero, for SaveURL to fill in.
 	ID int64
-	// Stored is false until it has a row.
+	// Stored is false until it has been written.
 	Stored   bool
 	Location weburl.URL
 	// ParentID is the page that it was found on, and zero for a seed.
@@ -36,6 +37,8 @@ type URL struct {
 	// Candidate holds its depth and the evidence for the scorer.
 	Candidate *pluginv1.Candidate
 
+	// foundAt is when it was first written, in microseconds. It is known only while the URL is in the log.
+	foundAt int64
 	sources linkSources
 }
 
@@ -60,6 +63,8 @@ func (u *URL) SeenIn(places ...furrowv1.LinkPlace) bool {
 		return slices.Contains(places, s.GetPlace())
 	})
 }
+
+func byID(a, b *URL) int { return cmp.Compare(a.ID, b.ID) }
 
 // Depth counts the links from a seed.
 func (u *URL) Depth() int32 { return u.Candidate.GetDepth() }

@@ -18,14 +18,23 @@ func (t *Tx) changeable(args []any, u *URL) []any {
 		u.Priority, u.Credit, int64(u.Attempts), published, u.LeadID, u.Fresh, int64(u.Flags), evidence)
 }
 
-// SaveURL inserts or updates URLs.
+// identify gives a URL that is being written its id and the time at which it was found, unless it has them.
+func (t *Tx) identify(u *URL) {
+	if u.ID == 0 {
+		u.ID = t.ids.url.Add(1)
+	}
+	u.foundAt = cmp.Or(u.foundAt, t.now.UnixMicro())
+}
+
+// SaveURL inserts or updates the rows of URLs.
 func (t *Tx) SaveURL(crawlID int64, urls ...*URL) {
 	var added []*URL
 	for _, u := range urls {
+		if t.isLogged(u) {
+			t.unlog(crawlID, u)
+		}
 		if !u.Stored {
-			if u.ID == 0 {
-				u.ID = t.ids.url.Add(1)
-			}
+			t.identify(u)
 			added = append(added, u)
 			continue
 		}
@@ -49,7 +58,7 @@ func (t *Tx) insertURLs(crawlID int64, urls []*URL, statement string) {
 		u.Stored = true
 		args = t.changeable(args, u)
 		args = append(args, u.ID, crawlID, t.originKey(crawlID, u), u.Location.Path+u.Location.Query,
-			t.now.UnixMicro(), u.sources.added[0])
+			u.foundAt, u.sources.added[0], u.sources.added[1], u.sources.added[2])
 		t.count(tallyKey{crawlID, u.Reason}, 1)
 	}
 	t.run(statement, args...)
@@ -60,10 +69,10 @@ const (
 	updateURL = `UPDATE OR FAIL urls SET depth = ?, parent_id = ?, reason = ?, detail = ?, redirects_to = ?,
 		priority = ?, credit = ?, attempts = ?, published_at = ?, lead_id = ?, fresh = ?, flags = ?,
 		evidence = ?, source2 = max(source2, ?), source3 = max(source3, ?) WHERE id = ?`
-	urlValues = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	urlValues = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 	insertURL = `INSERT OR FAIL INTO urls (depth, parent_id, reason, detail, redirects_to, priority, credit, attempts,
-		published_at, lead_id, fresh, flags, evidence, id, crawl_id, origin_key, path, found_at, source1)
-		VALUES ` + urlValues
+		published_at, lead_id, fresh, flags, evidence, id, crawl_id, origin_key, path, found_at,
+		source1, source2, source3) VALUES ` + urlValues
 
 	urlsPerInsert = 8
 	twoMore       = ", " + urlValues + ", " + urlValues

@@ -32,6 +32,7 @@ type writer struct {
 	writes  int64
 	ids     ids
 	origins originKeys
+	log     linkLog
 	// newEpoch is nil once it is committed.
 	newEpoch *epoch
 
@@ -71,7 +72,7 @@ func (w *writer) update(now time.Time, write func(*Tx), reserve int64) error {
 
 // stage writes in the open transaction. A write that fails undoes no other session's, if SQLite can help it.
 func (w *writer) stage(session *Session, now time.Time, write func(*Tx)) error {
-	t := &Tx{db: w.db, now: now, ids: &w.ids, origins: w.origins, analyzer: w.analyzer}
+	t := &Tx{db: w.db, now: now, ids: &w.ids, origins: w.origins, log: &w.log, analyzer: w.analyzer}
 	if w.open == nil {
 		w.open = &transaction{first: session, reserve: reserveBytes}
 		t.exec(`BEGIN IMMEDIATE`)
@@ -82,10 +83,11 @@ func (w *writer) stage(session *Session, now time.Time, write func(*Tx)) error {
 	// A savepoint copies every page that the write touches, so it is used only when sessions share the transaction.
 	if w.open.shared {
 		t.exec(`SAVEPOINT staged`)
-		write(t)
+	}
+	write(t)
+	t.endLog()
+	if w.open.shared {
 		t.exec(`RELEASE staged`)
-	} else {
-		write(t)
 	}
 	w.writes++
 	if w.writes%writesPerGrowth == 0 {
@@ -98,9 +100,15 @@ func (w *writer) stage(session *Session, now time.Time, write func(*Tx)) error {
 	return nil
 }
 
+// forget drops what memory holds of the tables.
+func (w *writer) forget() {
+	clear(w.origins)
+	w.log.forget()
+}
+
 // undo takes back the latest write, and returns cause.
 func (w *writer) undo(cause error) error {
-	clear(w.origins)
+	w.forget()
 	if w.open.shared {
 		if _, err := w.db.Exec(`ROLLBACK TO staged; RELEASE staged`); err == nil {
 			return cause
@@ -111,7 +119,7 @@ func (w *writer) undo(cause error) error {
 
 // rollBack takes back the whole transaction, and returns cause.
 func (w *writer) rollBack(cause error) error {
-	clear(w.origins)
+	w.forget()
 	_, _ = w.db.Exec(`ROLLBACK`) // SQLite may have rolled back already
 	w.open.err = cause
 	w.open = nil

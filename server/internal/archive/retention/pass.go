@@ -20,7 +20,11 @@ type pass struct {
 	afterURL int64
 }
 
+// newPass takes the zero cutoff for a pass that will move it on by itself.
 func (s *Sweeper) newPass(cutoff time.Time) (*pass, error) {
+	if err := s.DB.SpillLog(cmp.Or(cutoff, s.DB.Now())); err != nil {
+		return nil, err
+	}
 	ids, err := s.Scope.crawlIDs(s.DB)
 	return &pass{Sweeper: s, crawlIDs: ids, cutoff: cutoff}, err
 }

@@ -33,14 +33,14 @@ func BenchmarkFiveMillionWaiting(b *testing.B) {
 		start := time.Now()
 		for page := range waiting / perPage {
 			host := page * 7919 % hosts
-			write(page, func(t *store.Tx) {
-				for range perPage {
-					u := store.NewURL(must(weburl.Parse(fmt.Sprintf("http://host%d.test/news/story-%x", host, random.Uint64()))), 1, 0)
-					u.Reason, u.Priority = reason.Waiting, random.Float64()
-					t.SaveURL(f.db.CrawlID(), u)
-					f.Offer(u)
-				}
-			})
+			change := &store.Change{}
+			for range perPage {
+				u := store.NewURL(must(weburl.Parse(fmt.Sprintf("http://host%d.test/news/story-%x", host, random.Uint64()))), 1, 0)
+				u.Reason, u.Priority = reason.Waiting, random.Float64()
+				change.URLs = append(change.URLs, u)
+			}
+			write(page, func(t *store.Tx) { t.Apply(f.db.CrawlID(), change) })
+			must(0, f.Apply(change))
 		}
 		b.ReportMetric(waiting/time.Since(start).Seconds(), "adds/s")
 		must(0, f.store.Close())

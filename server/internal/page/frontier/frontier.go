@@ -144,13 +144,11 @@ func (f *Frontier) Refresh() error {
 	for _, visit := range visits {
 		f.Plan(visit)
 	}
-	for head := (store.Head{}); ; {
-		head, err = f.db.NextQueue(head.Origin)
-		if head.Origin == "" {
-			return err
-		}
+	heads, err := f.db.Heads()
+	for _, head := range heads {
 		f.offer(head.Origin, rank(head.Place))
 	}
+	return err
 }
 
 // Close lets the other crawls forget this one's delays.

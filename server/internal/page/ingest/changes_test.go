@@ -221,6 +221,7 @@ func TestAnExpiredArticleDoesNotComeAgainByARedirectOrAnAMPCopy(t *testing.T) {
 	c := newWatch(t)
 	c.Visit("/", Listing("/a", "/z"))
 	c.Visit("/a", Article("a"))
+	Must(0, c.DB.SpillLog(c.Now))
 	Must(0, c.DB.Update(func(tx *store.Tx) {
 		crawlID := c.Session.CrawlID()
 		tx.RemoveURLs(crawlID, tx.RemoveOldArticles(crawlID, c.Now.Add(time.Hour)), reason.WasRequested)
