@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"hash/maphash"
 	"slices"
 	"time"
 
@@ -58,7 +57,7 @@ func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
 		links = withDatedPagers(links)
 	}
 	links = p.withoutHints(slices.Concat(p.ancestors(), links, p.sitemapLinks()))
-	links = d.worthLookingUp(bestOfEach(links), p.Result.Redirect.Normalize())
+	links = d.worthLookingUp(links, p.Result.Redirect.Normalize())
 	urls := make([]weburl.URL, len(links))
 	for i, link := range links {
 		urls[i] = link.Target
@@ -105,14 +104,19 @@ func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.
 	// Depth decides nothing unless it is limited or is the order.
 	depthCounts := d.byGraph || settings.MaxDepth != nil
 	quota := evidenceQuota{isListing: d.from.isListing}
-	return slices.DeleteFunc(links, func(link job.Link) bool {
+	links, keys := d.bestOfEach(links)
+	// In a loop of their own, the look-ups wait for memory side by side.
+	seen := make([]seenURL, len(keys))
+	for i, key := range keys {
+		seen[i] = d.Records.seen.get(key)
+	}
+	isNeedless := func(link job.Link, known seenURL) bool {
 		// Over-long URLs are not even stored. ExplainUrl finds the reason from the rules.
 		if link.Target.Len() > int(settings.GetMaxUrlLength()) || link.Target == redirect {
 			return true
 		}
-		known, ok := d.Records.seen.get(link.Target)
 		switch {
-		case !ok, depthCounts && d.from.depth < int32(known.depth):
+		case known.id == 0, depthCounts && d.from.depth < int32(known.depth):
 			return false
 		case known.admittedBy != 0 && known.admittedBy.Has(d.flagsFor(link)) && !d.earlier.has(known.id):
 			return false
@@ -125,22 +129,28 @@ func (d *discovery) worthLookingUp(links []job.Link, redirect weburl.URL) []job.
 			d.link(known.id)
 		}
 		return true
-	})
+	}
+	worthwhile := links[:0]
+	for i, link := range links {
+		if !isNeedless(link, seen[i]) {
+			worthwhile = append(worthwhile, link)
+		}
+	}
+	return worthwhile
 }
 
 // bestOfEach keeps one link to each URL: one that may be followed, and that announces a feed or else has the most text.
-// It works in place.
-func bestOfEach(links []job.Link) []job.Link {
-	best := links[:0]
-	seed := maphash.MakeSeed()
-	places := make(map[uint64]int, len(links)) // a fifth of the size of one by URL
+// It works in place, and gives their keys too.
+func (d *discovery) bestOfEach(links []job.Link) (best []job.Link, keys []urlKey) {
+	best, keys = links[:0], make([]urlKey, 0, len(links))
+	places := make(map[urlKey]int, len(links))
 	for _, link := range links {
-		key := maphash.Comparable(seed, link.Target)
+		key := d.Records.keyOf(link.Target)
 		i, seen := places[key]
 		switch {
 		case !seen:
 			places[key] = len(best)
-			best = append(best, link)
+			best, keys = append(best, link), append(keys, key)
 		case link.GetNofollow():
 		case best[i].GetNofollow() || link.GetPlace() == placeFeed:
 			best[i] = link
@@ -148,7 +158,7 @@ func bestOfEach(links []job.Link) []job.Link {
 			best[i] = link
 		}
 	}
-	return best
+	return best, keys
 }
 
 func (d *discovery) takeNew(link job.Link) {

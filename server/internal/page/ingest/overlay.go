@@ -1,6 +1,8 @@
 package ingest
 
 import (
+	"hash/maphash"
+
 	"github.com/furrow/furrow/server/internal/reason"
 	"github.com/furrow/furrow/server/internal/store"
 	"github.com/furrow/furrow/server/internal/web/weburl"
@@ -12,11 +14,12 @@ const maxCachedSearches = 1000
 // Overlay reads a crawl's records as they will be once the changes on their way to the store have been written.
 // What it returns is the caller's own to change. It is not safe for concurrent use.
 type Overlay struct {
-	db *store.Session
+	db   *store.Session
+	seed maphash.Seed
 
-	urls     layer[weburl.URL, *store.URL]
-	urlsByID layer[int64, weburl.URL]
-	links    layer[int64, []int64]
+	urls   layer[int64, *store.URL]
+	urlIDs layer[urlKey, int64]
+	links  layer[int64, []int64]
 	// revisits holds nil for a record that is to be removed.
 	revisits layer[int64, *store.Revisit]
 	// drafts holds nil for one that is to be removed.
@@ -46,8 +49,9 @@ func NewOverlay(db *store.Session) (*Overlay, error) {
 	hasExpired, err := db.HasExpired()
 	return &Overlay{
 		db:             db,
-		urls:           layer[weburl.URL, *store.URL]{},
-		urlsByID:       layer[int64, weburl.URL]{},
+		seed:           maphash.MakeSeed(),
+		urls:           layer[int64, *store.URL]{},
+		urlIDs:         layer[urlKey, int64]{},
 		links:          layer[int64, []int64]{},
 		revisits:       layer[int64, *store.Revisit]{},
 		drafts:         layer[int64, *store.Draft]{},
@@ -100,20 +104,26 @@ func (o *Overlay) Add(c *Change) {
 func (o *Overlay) addURL(u *store.URL, by *Change) {
 	stored := *u
 	stored.Stored = true
-	o.urls.put(u.Location, &stored, by)
-	o.urlsByID.put(u.ID, u.Location, by)
-	o.seen.remember(u)
+	key := o.keyOf(u.Location)
+	o.urls.put(u.ID, &stored, by)
+	o.urlIDs.put(key, u.ID, by)
+	o.seen.remember(key, u)
 }
+
+func (o *Overlay) releaseURL(u *store.URL, by *Change) {
+	o.urls.release(u.ID, by)
+	o.urlIDs.release(o.keyOf(u.Location), by)
+}
+
+func (o *Overlay) keyOf(url weburl.URL) urlKey { return urlKey(maphash.Comparable(o.seed, url)) }
 
 // Release forgets a change that has been written. Changes are released in the order in which they were added.
 func (o *Overlay) Release(c *Change) {
 	for _, u := range c.URLs {
-		o.urls.release(u.Location, c)
-		o.urlsByID.release(u.ID, c)
+		o.releaseURL(u, c)
 	}
 	if page := c.Page; page != nil {
-		o.urls.release(page.Location, c)
-		o.urlsByID.release(page.ID, c)
+		o.releaseURL(page.URL, c)
 		o.links.release(page.ID, c)
 		o.revisits.release(page.ID, c)
 	}
@@ -164,12 +174,10 @@ func (o *Overlay) URLs(ids []int64) ([]*store.URL, error) {
 }
 
 func (o *Overlay) pendingURL(id int64) *store.URL {
-	url, ok := o.urlsByID.get(id)
-	if !ok {
-		return nil
+	if u, ok := o.urls.get(id); ok {
+		return u.Clone()
 	}
-	u, _ := o.urls.get(url)
-	return u.Clone()
+	return nil
 }
 
 // FindURLs returns the record of each URL, or nil if the crawl has not met it.
@@ -177,8 +185,8 @@ func (o *Overlay) FindURLs(urls []weburl.URL) ([]*store.URL, error) {
 	found := make([]*store.URL, len(urls))
 	others := make([]weburl.URL, 0, len(urls))
 	for i, url := range urls {
-		if u, ok := o.urls.get(url); ok {
-			found[i] = u.Clone()
+		if id, ok := o.urlIDs.get(o.keyOf(url)); ok {
+			found[i] = o.pendingURL(id)
 		} else {
 			others = append(others, url)
 		}
@@ -187,7 +195,7 @@ func (o *Overlay) FindURLs(urls []weburl.URL) ([]*store.URL, error) {
 	for i, url := range urls {
 		if len(stored) > 0 && stored[0].Location == url {
 			found[i], stored = stored[0], stored[1:]
-			o.seen.remember(found[i])
+			o.seen.remember(o.keyOf(url), found[i])
 		}
 	}
 	return found, err

@@ -1,21 +1,21 @@
 package ingest
 
 import (
-	"hash/maphash"
 	"math"
 
 	"github.com/furrow/furrow/server/internal/store"
-	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // seenGeneration is how many URLs each of the two generations holds.
 const seenGeneration = 100_000
 
+// urlKey stands for a URL in memory. It is a fraction of the size, and one hash serves every map that a link meets.
+type urlKey uint64
+
 // seenURLs remembers the latest URLs that a link need not be looked up for,
 // which spares a query for most links of most pages. The zero value is ready for use.
 type seenURLs struct {
-	seed          maphash.Seed
-	recent, older map[uint64]seenURL
+	recent, older map[urlKey]seenURL
 }
 
 type seenURL struct {
@@ -29,35 +29,29 @@ type seenURL struct {
 	textless   bool
 }
 
-func (s *seenURLs) get(url weburl.URL) (seenURL, bool) {
-	if s.recent == nil {
-		return seenURL{}, false
-	}
-	key := maphash.Comparable(s.seed, url)
-	if known, ok := s.recent[key]; ok {
-		return known, true
-	}
-	known, ok := s.older[key]
+// get returns the zero seenURL for a URL that it does not know.
+func (s *seenURLs) get(key urlKey) seenURL {
+	known, ok := s.recent[key]
 	if ok {
-		s.put(url, known)
+		return known
 	}
-	return known, ok
+	if known, ok = s.older[key]; ok {
+		s.put(key, known)
+	}
+	return known
 }
 
-func (s *seenURLs) put(url weburl.URL, known seenURL) {
-	if s.recent == nil {
-		s.seed = maphash.MakeSeed()
-	}
+func (s *seenURLs) put(key urlKey, known seenURL) {
 	if s.recent == nil || len(s.recent) >= seenGeneration {
-		s.recent, s.older = map[uint64]seenURL{}, s.recent
+		s.recent, s.older = map[urlKey]seenURL{}, s.recent
 	}
-	s.recent[maphash.Comparable(s.seed, url)] = known
+	s.recent[key] = known
 }
 
 // remember notes a URL, unless it is kept out for a reason that another link could lift.
-func (s *seenURLs) remember(u *store.URL) {
+func (s *seenURLs) remember(key urlKey, u *store.URL) {
 	if !linkCanAdmit(u) {
-		s.put(u.Location, seenURL{
+		s.put(key, seenURL{
 			id:         u.ID,
 			depth:      uint16(min(u.Depth(), math.MaxUint16)),
 			waiting:    u.Waiting(),
@@ -65,8 +59,7 @@ func (s *seenURLs) remember(u *store.URL) {
 			admittedBy: admittedBy(u),
 			textless:   u.Flags.Has(store.Textless),
 		})
-	} else if s.recent != nil {
-		key := maphash.Comparable(s.seed, u.Location)
+	} else {
 		delete(s.recent, key)
 		delete(s.older, key)
 	}
