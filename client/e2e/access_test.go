@@ -68,7 +68,7 @@ func TestTokensGuardEveryCall(t *testing.T) {
 	e := expose(t, serve(t, farmSite()), "--token", fullToken, "--read-token", readToken)
 	writing := strings.Fields("StartCrawl UpdateCrawl PauseCrawl ResumeCrawl CancelCrawl DeleteCrawl ReclassifyCrawl UpdateSource Acknowledge BackUp SwapPlugin MarkArticles")
 	writing = append(writing, "RegisterConsumer", "ResetConsumer", "DeleteConsumer", "CreateCrawl", "ImportPages", "ReadSiteList")
-	writing = append(writing, "SaveSearch", "DeleteSavedSearch", "ReportConsumerFault", "ReadPages")
+	writing = append(writing, "SaveSearch", "DeleteSavedSearch", "ReportConsumerFault", "ReadPages", "ApplyCrawls")
 	conn, err := grpc.NewClient(e.api, grpc.WithTransportCredentials(insecure.NewCredentials()))
 	check(t, err)
 	defer func() { _ = conn.Close() }()

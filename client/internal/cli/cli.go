@@ -132,10 +132,12 @@ func checkFlags(env *command.Env, cmd *cobra.Command) error {
 			}
 		}
 	}
-	formats := []output.Format{"", output.Text, output.JSON, output.JSONL, output.CSV, output.Parquet}
+	formats := []output.Format{"", output.Text, output.JSON, output.JSONL, output.CSV, output.Parquet, output.YAML}
 	switch format := env.Format; {
 	case format == output.Parquet && cmd.Name() != "export":
 		return errors.New("--format: only `furrow export` writes parquet")
+	case format == output.YAML && cmd.Name() != "crawls":
+		return errors.New("--format: only `furrow crawls` writes yaml")
 	case !slices.Contains(formats, format):
 		return fmt.Errorf("--format: %q is not one of text, json, jsonl and csv", env.Format)
 	case env.Server != "" && cmd.Flags().Changed("db"):

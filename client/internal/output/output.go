@@ -26,6 +26,8 @@ const (
 	JSON  Format = "json"
 	JSONL Format = "jsonl"
 	CSV   Format = "csv"
+	// YAML is for the settings of crawls alone, and no Writer writes it.
+	YAML Format = "yaml"
 )
 
 // Writer writes a list of results of one type, each as soon as it is given.

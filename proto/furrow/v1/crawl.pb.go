@@ -349,6 +349,8 @@ type CrawlSettings struct {
 	MaxArticlesPerSite *int64 `protobuf:"varint,11,opt,name=max_articles_per_site,json=maxArticlesPerSite,proto3,oneof" json:"max_articles_per_site,omitempty"`
 	// Articles published before this time are left out; undated ones stay.
 	Since *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=since,proto3" json:"since,omitempty"`
+	// The age that since was given as, if any. ApplyCrawls leaves since alone for as long as this stays the same.
+	SinceAge *durationpb.Duration `protobuf:"bytes,71,opt,name=since_age,json=sinceAge,proto3" json:"since_age,omitempty"`
 	// Whether the crawl goes on when its frontier is spent, to visit pages again as they fall due.
 	// Otherwise a run visits again only those that are due when it starts. Default: false.
 	Watch *bool `protobuf:"varint,34,opt,name=watch,proto3,oneof" json:"watch,omitempty"`
@@ -577,6 +579,13 @@ func (x *CrawlSettings) GetMaxArticlesPerSite() int64 {
 func (x *CrawlSettings) GetSince() *timestamppb.Timestamp {
 	if x != nil {
 		return x.Since
+	}
+	return nil
+}
+
+func (x *CrawlSettings) GetSinceAge() *durationpb.Duration {
+	if x != nil {
+		return x.SinceAge
 	}
 	return nil
 }
@@ -843,7 +852,7 @@ type SiteRule struct {
 	// Up to 50 header fields for each request to the domain. They go over plain http only if the
 	// site has an http seed. No reply and no backup has them.
 	Headers map[string]string `protobuf:"bytes,7,rep,name=headers,proto3" json:"headers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// Output only: what this copy of the rule lacks, as "cookies" and the names of header fields.
+	// Output only, but for ApplyCrawls: what this copy of the rule lacks, as "cookies" and the names of header fields.
 	// A crawl that is restored from a backup does not run until they are given again, or removed.
 	Withheld      []string `protobuf:"bytes,8,rep,name=withheld,proto3" json:"withheld,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1693,7 +1702,7 @@ var File_furrow_v1_crawl_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\n" +
-	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x17furrow/v1/problem.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\x11\n" +
+	"\x15furrow/v1/crawl.proto\x12\tfurrow.v1\x1a\x16furrow/v1/plugin.proto\x1a\x17furrow/v1/problem.proto\x1a\x16furrow/v1/reason.proto\x1a\x16furrow/v1/source.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd1\x11\n" +
 	"\rCrawlSettings\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05seeds\x18\x02 \x03(\tR\x05seeds\x126\n" +
@@ -1718,7 +1727,8 @@ const file_furrow_v1_crawl_proto_rawDesc = "" +
 	"\fmax_articles\x18\n" +
 	" \x01(\x03H\bR\vmaxArticles\x88\x01\x01\x126\n" +
 	"\x15max_articles_per_site\x18\v \x01(\x03H\tR\x12maxArticlesPerSite\x88\x01\x01\x120\n" +
-	"\x05since\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x12\x19\n" +
+	"\x05since\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x126\n" +
+	"\tsince_age\x18G \x01(\v2\x19.google.protobuf.DurationR\bsinceAge\x12\x19\n" +
 	"\x05watch\x18\" \x01(\bH\n" +
 	"R\x05watch\x88\x01\x01\x12:\n" +
 	"\vmin_revisit\x18# \x01(\v2\x19.google.protobuf.DurationR\n" +
@@ -1948,44 +1958,45 @@ var file_furrow_v1_crawl_proto_depIdxs = []int32{
 	0,  // 2: furrow.v1.CrawlSettings.scope:type_name -> furrow.v1.Scope
 	19, // 3: furrow.v1.CrawlSettings.max_time:type_name -> google.protobuf.Duration
 	20, // 4: furrow.v1.CrawlSettings.since:type_name -> google.protobuf.Timestamp
-	19, // 5: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
-	19, // 6: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
-	2,  // 7: furrow.v1.CrawlSettings.revisit:type_name -> furrow.v1.Revisit
-	3,  // 8: furrow.v1.CrawlSettings.render:type_name -> furrow.v1.Render
-	19, // 9: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
-	19, // 10: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
-	7,  // 11: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
-	19, // 12: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
-	16, // 13: furrow.v1.SeedLabels.labels:type_name -> furrow.v1.SeedLabels.LabelsEntry
-	19, // 14: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
-	3,  // 15: furrow.v1.SiteRule.render:type_name -> furrow.v1.Render
-	9,  // 16: furrow.v1.SiteRule.cookies:type_name -> furrow.v1.Cookie
-	17, // 17: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
-	20, // 18: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
-	4,  // 19: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
-	5,  // 20: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
-	11, // 21: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
-	21, // 22: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
-	20, // 23: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
-	22, // 24: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
-	20, // 25: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
-	23, // 26: furrow.v1.Crawl.problems:type_name -> furrow.v1.Problem
-	23, // 27: furrow.v1.Crawl.state_problem:type_name -> furrow.v1.Problem
-	24, // 28: furrow.v1.Crawl.topic_languages:type_name -> furrow.v1.TopicLanguage
-	19, // 29: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
-	13, // 30: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
-	18, // 31: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
-	12, // 32: furrow.v1.Progress.judging:type_name -> furrow.v1.Judging
-	25, // 33: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
-	25, // 34: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
-	15, // 35: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
-	26, // 36: furrow.v1.Explanation.site_profile:type_name -> furrow.v1.SiteProfile
-	25, // 37: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
-	38, // [38:38] is the sub-list for method output_type
-	38, // [38:38] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	19, // 5: furrow.v1.CrawlSettings.since_age:type_name -> google.protobuf.Duration
+	19, // 6: furrow.v1.CrawlSettings.min_revisit:type_name -> google.protobuf.Duration
+	19, // 7: furrow.v1.CrawlSettings.max_revisit:type_name -> google.protobuf.Duration
+	2,  // 8: furrow.v1.CrawlSettings.revisit:type_name -> furrow.v1.Revisit
+	3,  // 9: furrow.v1.CrawlSettings.render:type_name -> furrow.v1.Render
+	19, // 10: furrow.v1.CrawlSettings.delay:type_name -> google.protobuf.Duration
+	19, // 11: furrow.v1.CrawlSettings.timeout:type_name -> google.protobuf.Duration
+	7,  // 12: furrow.v1.CrawlSettings.sites:type_name -> furrow.v1.SiteRule
+	19, // 13: furrow.v1.CrawlSettings.max_sitemap_age:type_name -> google.protobuf.Duration
+	16, // 14: furrow.v1.SeedLabels.labels:type_name -> furrow.v1.SeedLabels.LabelsEntry
+	19, // 15: furrow.v1.SiteRule.delay:type_name -> google.protobuf.Duration
+	3,  // 16: furrow.v1.SiteRule.render:type_name -> furrow.v1.Render
+	9,  // 17: furrow.v1.SiteRule.cookies:type_name -> furrow.v1.Cookie
+	17, // 18: furrow.v1.SiteRule.headers:type_name -> furrow.v1.SiteRule.HeadersEntry
+	20, // 19: furrow.v1.Cookie.expires_at:type_name -> google.protobuf.Timestamp
+	4,  // 20: furrow.v1.Crawl.state:type_name -> furrow.v1.CrawlState
+	5,  // 21: furrow.v1.Crawl.settings:type_name -> furrow.v1.CrawlSettings
+	11, // 22: furrow.v1.Crawl.progress:type_name -> furrow.v1.Progress
+	21, // 23: furrow.v1.Crawl.plugins:type_name -> furrow.v1.PluginInfo
+	20, // 24: furrow.v1.Crawl.created_at:type_name -> google.protobuf.Timestamp
+	22, // 25: furrow.v1.Crawl.flagged_sources:type_name -> furrow.v1.Source
+	20, // 26: furrow.v1.Crawl.retry_at:type_name -> google.protobuf.Timestamp
+	23, // 27: furrow.v1.Crawl.problems:type_name -> furrow.v1.Problem
+	23, // 28: furrow.v1.Crawl.state_problem:type_name -> furrow.v1.Problem
+	24, // 29: furrow.v1.Crawl.topic_languages:type_name -> furrow.v1.TopicLanguage
+	19, // 30: furrow.v1.Progress.elapsed:type_name -> google.protobuf.Duration
+	13, // 31: furrow.v1.Progress.reasons:type_name -> furrow.v1.ReasonCount
+	18, // 32: furrow.v1.Progress.downloads_by_site:type_name -> furrow.v1.Progress.DownloadsBySiteEntry
+	12, // 33: furrow.v1.Progress.judging:type_name -> furrow.v1.Judging
+	25, // 34: furrow.v1.ReasonCount.reason:type_name -> furrow.v1.Reason
+	25, // 35: furrow.v1.Explanation.reason:type_name -> furrow.v1.Reason
+	15, // 36: furrow.v1.Explanation.near_urls:type_name -> furrow.v1.NearUrl
+	26, // 37: furrow.v1.Explanation.site_profile:type_name -> furrow.v1.SiteProfile
+	25, // 38: furrow.v1.NearUrl.reason:type_name -> furrow.v1.Reason
+	39, // [39:39] is the sub-list for method output_type
+	39, // [39:39] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_furrow_v1_crawl_proto_init() }

@@ -184,8 +184,10 @@ func (x *CreateCrawlResponse) GetNotices() []string {
 }
 
 type GetCrawlRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Whether the settings come without defaults and without the key of seed_search, as ApplyCrawls takes them.
+	AsGiven       bool `protobuf:"varint,2,opt,name=as_given,json=asGiven,proto3" json:"as_given,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -225,6 +227,13 @@ func (x *GetCrawlRequest) GetName() string {
 		return x.Name
 	}
 	return ""
+}
+
+func (x *GetCrawlRequest) GetAsGiven() bool {
+	if x != nil {
+		return x.AsGiven
+	}
+	return false
 }
 
 type GetCrawlResponse struct {
@@ -3188,7 +3197,7 @@ var File_furrow_v1_crawler_proto protoreflect.FileDescriptor
 
 const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\n" +
-	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x14furrow/v1/read.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x15furrow/v1/trend.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"n\n" +
+	"\x17furrow/v1/crawler.proto\x12\tfurrow.v1\x1a\x15furrow/v1/apply.proto\x1a\x17furrow/v1/archive.proto\x1a\x17furrow/v1/article.proto\x1a\x16furrow/v1/browse.proto\x1a\x18furrow/v1/consumer.proto\x1a\x15furrow/v1/crawl.proto\x1a\x16furrow/v1/digest.proto\x1a\x16furrow/v1/import.proto\x1a\x14furrow/v1/mark.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\x1a\x14furrow/v1/read.proto\x1a\x16furrow/v1/report.proto\x1a\x16furrow/v1/source.proto\x1a\x15furrow/v1/trend.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"n\n" +
 	"\x12StartCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
@@ -3197,9 +3206,10 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\bsettings\x18\x01 \x01(\v2\x18.furrow.v1.CrawlSettingsR\bsettings\"W\n" +
 	"\x13CreateCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\x12\x18\n" +
-	"\anotices\x18\x02 \x03(\tR\anotices\"%\n" +
+	"\anotices\x18\x02 \x03(\tR\anotices\"@\n" +
 	"\x0fGetCrawlRequest\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\":\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x19\n" +
+	"\bas_given\x18\x02 \x01(\bR\aasGiven\":\n" +
 	"\x10GetCrawlResponse\x12&\n" +
 	"\x05crawl\x18\x01 \x01(\v2\x10.furrow.v1.CrawlR\x05crawl\"O\n" +
 	"\x11ListCrawlsRequest\x12\x1b\n" +
@@ -3402,11 +3412,12 @@ const file_furrow_v1_crawler_proto_rawDesc = "" +
 	"\vseed_labels\x18\x02 \x03(\v2\x15.furrow.v1.SeedLabelsR\n" +
 	"seedLabels\x12(\n" +
 	"\x10left_out_columns\x18\x03 \x03(\tR\x0eleftOutColumns\x12\x1a\n" +
-	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\xc0\"\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings2\x90#\n" +
 	"\x0eCrawlerService\x12E\n" +
 	"\n" +
 	"StartCrawl\x12\x18.furrow.v1.CrawlSettings\x1a\x1d.furrow.v1.StartCrawlResponse\x12L\n" +
-	"\vCreateCrawl\x12\x1d.furrow.v1.CreateCrawlRequest\x1a\x1e.furrow.v1.CreateCrawlResponse\x12P\n" +
+	"\vCreateCrawl\x12\x1d.furrow.v1.CreateCrawlRequest\x1a\x1e.furrow.v1.CreateCrawlResponse\x12N\n" +
+	"\vApplyCrawls\x12\x1d.furrow.v1.ApplyCrawlsRequest\x1a\x1e.furrow.v1.ApplyCrawlsResponse0\x01\x12P\n" +
 	"\vImportPages\x12\x1d.furrow.v1.ImportPagesRequest\x1a\x1e.furrow.v1.ImportPagesResponse(\x010\x01\x12H\n" +
 	"\bGetCrawl\x12\x1a.furrow.v1.GetCrawlRequest\x1a\x1b.furrow.v1.GetCrawlResponse\"\x03\x90\x02\x01\x12N\n" +
 	"\n" +
@@ -3554,60 +3565,62 @@ var file_furrow_v1_crawler_proto_goTypes = []any{
 	(*InstalledPlugin)(nil),             // 69: furrow.v1.InstalledPlugin
 	(PluginKind)(0),                     // 70: furrow.v1.PluginKind
 	(*SeedLabels)(nil),                  // 71: furrow.v1.SeedLabels
-	(*ImportPagesRequest)(nil),          // 72: furrow.v1.ImportPagesRequest
-	(*ReviewArticlesRequest)(nil),       // 73: furrow.v1.ReviewArticlesRequest
-	(*MarkArticlesRequest)(nil),         // 74: furrow.v1.MarkArticlesRequest
-	(*ListMarksRequest)(nil),            // 75: furrow.v1.ListMarksRequest
-	(*ListNearMissesRequest)(nil),       // 76: furrow.v1.ListNearMissesRequest
-	(*ListFilterValuesRequest)(nil),     // 77: furrow.v1.ListFilterValuesRequest
-	(*CompareArchiveRequest)(nil),       // 78: furrow.v1.CompareArchiveRequest
-	(*SaveSearchRequest)(nil),           // 79: furrow.v1.SaveSearchRequest
-	(*ListSavedSearchesRequest)(nil),    // 80: furrow.v1.ListSavedSearchesRequest
-	(*DeleteSavedSearchRequest)(nil),    // 81: furrow.v1.DeleteSavedSearchRequest
-	(*GetTimelineRequest)(nil),          // 82: furrow.v1.GetTimelineRequest
-	(*GetBriefingRequest)(nil),          // 83: furrow.v1.GetBriefingRequest
-	(*ListConsumersRequest)(nil),        // 84: furrow.v1.ListConsumersRequest
-	(*RegisterConsumerRequest)(nil),     // 85: furrow.v1.RegisterConsumerRequest
-	(*ResetConsumerRequest)(nil),        // 86: furrow.v1.ResetConsumerRequest
-	(*ReportConsumerFaultRequest)(nil),  // 87: furrow.v1.ReportConsumerFaultRequest
-	(*DeleteConsumerRequest)(nil),       // 88: furrow.v1.DeleteConsumerRequest
-	(*SearchArticlesRequest)(nil),       // 89: furrow.v1.SearchArticlesRequest
-	(*ListSimilarArticlesRequest)(nil),  // 90: furrow.v1.ListSimilarArticlesRequest
-	(*ListClustersRequest)(nil),         // 91: furrow.v1.ListClustersRequest
-	(*GetDigestRequest)(nil),            // 92: furrow.v1.GetDigestRequest
-	(*GetTrendsRequest)(nil),            // 93: furrow.v1.GetTrendsRequest
-	(*BackUpRequest)(nil),               // 94: furrow.v1.BackUpRequest
-	(*RenderReportRequest)(nil),         // 95: furrow.v1.RenderReportRequest
-	(*ListUsageRequest)(nil),            // 96: furrow.v1.ListUsageRequest
-	(*ListLinksRequest)(nil),            // 97: furrow.v1.ListLinksRequest
-	(*ReadPagesRequest)(nil),            // 98: furrow.v1.ReadPagesRequest
-	(*ImportPagesResponse)(nil),         // 99: furrow.v1.ImportPagesResponse
-	(*ReviewArticlesResponse)(nil),      // 100: furrow.v1.ReviewArticlesResponse
-	(*MarkArticlesResponse)(nil),        // 101: furrow.v1.MarkArticlesResponse
-	(*ListMarksResponse)(nil),           // 102: furrow.v1.ListMarksResponse
-	(*ListNearMissesResponse)(nil),      // 103: furrow.v1.ListNearMissesResponse
-	(*ListFilterValuesResponse)(nil),    // 104: furrow.v1.ListFilterValuesResponse
-	(*CompareArchiveResponse)(nil),      // 105: furrow.v1.CompareArchiveResponse
-	(*SaveSearchResponse)(nil),          // 106: furrow.v1.SaveSearchResponse
-	(*ListSavedSearchesResponse)(nil),   // 107: furrow.v1.ListSavedSearchesResponse
-	(*DeleteSavedSearchResponse)(nil),   // 108: furrow.v1.DeleteSavedSearchResponse
-	(*GetTimelineResponse)(nil),         // 109: furrow.v1.GetTimelineResponse
-	(*GetBriefingResponse)(nil),         // 110: furrow.v1.GetBriefingResponse
-	(*ListConsumersResponse)(nil),       // 111: furrow.v1.ListConsumersResponse
-	(*RegisterConsumerResponse)(nil),    // 112: furrow.v1.RegisterConsumerResponse
-	(*ResetConsumerResponse)(nil),       // 113: furrow.v1.ResetConsumerResponse
-	(*ReportConsumerFaultResponse)(nil), // 114: furrow.v1.ReportConsumerFaultResponse
-	(*DeleteConsumerResponse)(nil),      // 115: furrow.v1.DeleteConsumerResponse
-	(*SearchArticlesResponse)(nil),      // 116: furrow.v1.SearchArticlesResponse
-	(*ListSimilarArticlesResponse)(nil), // 117: furrow.v1.ListSimilarArticlesResponse
-	(*ListClustersResponse)(nil),        // 118: furrow.v1.ListClustersResponse
-	(*GetDigestResponse)(nil),           // 119: furrow.v1.GetDigestResponse
-	(*GetTrendsResponse)(nil),           // 120: furrow.v1.GetTrendsResponse
-	(*BackUpResponse)(nil),              // 121: furrow.v1.BackUpResponse
-	(*RenderReportResponse)(nil),        // 122: furrow.v1.RenderReportResponse
-	(*ListUsageResponse)(nil),           // 123: furrow.v1.ListUsageResponse
-	(*ListLinksResponse)(nil),           // 124: furrow.v1.ListLinksResponse
-	(*ReadPagesResponse)(nil),           // 125: furrow.v1.ReadPagesResponse
+	(*ApplyCrawlsRequest)(nil),          // 72: furrow.v1.ApplyCrawlsRequest
+	(*ImportPagesRequest)(nil),          // 73: furrow.v1.ImportPagesRequest
+	(*ReviewArticlesRequest)(nil),       // 74: furrow.v1.ReviewArticlesRequest
+	(*MarkArticlesRequest)(nil),         // 75: furrow.v1.MarkArticlesRequest
+	(*ListMarksRequest)(nil),            // 76: furrow.v1.ListMarksRequest
+	(*ListNearMissesRequest)(nil),       // 77: furrow.v1.ListNearMissesRequest
+	(*ListFilterValuesRequest)(nil),     // 78: furrow.v1.ListFilterValuesRequest
+	(*CompareArchiveRequest)(nil),       // 79: furrow.v1.CompareArchiveRequest
+	(*SaveSearchRequest)(nil),           // 80: furrow.v1.SaveSearchRequest
+	(*ListSavedSearchesRequest)(nil),    // 81: furrow.v1.ListSavedSearchesRequest
+	(*DeleteSavedSearchRequest)(nil),    // 82: furrow.v1.DeleteSavedSearchRequest
+	(*GetTimelineRequest)(nil),          // 83: furrow.v1.GetTimelineRequest
+	(*GetBriefingRequest)(nil),          // 84: furrow.v1.GetBriefingRequest
+	(*ListConsumersRequest)(nil),        // 85: furrow.v1.ListConsumersRequest
+	(*RegisterConsumerRequest)(nil),     // 86: furrow.v1.RegisterConsumerRequest
+	(*ResetConsumerRequest)(nil),        // 87: furrow.v1.ResetConsumerRequest
+	(*ReportConsumerFaultRequest)(nil),  // 88: furrow.v1.ReportConsumerFaultRequest
+	(*DeleteConsumerRequest)(nil),       // 89: furrow.v1.DeleteConsumerRequest
+	(*SearchArticlesRequest)(nil),       // 90: furrow.v1.SearchArticlesRequest
+	(*ListSimilarArticlesRequest)(nil),  // 91: furrow.v1.ListSimilarArticlesRequest
+	(*ListClustersRequest)(nil),         // 92: furrow.v1.ListClustersRequest
+	(*GetDigestRequest)(nil),            // 93: furrow.v1.GetDigestRequest
+	(*GetTrendsRequest)(nil),            // 94: furrow.v1.GetTrendsRequest
+	(*BackUpRequest)(nil),               // 95: furrow.v1.BackUpRequest
+	(*RenderReportRequest)(nil),         // 96: furrow.v1.RenderReportRequest
+	(*ListUsageRequest)(nil),            // 97: furrow.v1.ListUsageRequest
+	(*ListLinksRequest)(nil),            // 98: furrow.v1.ListLinksRequest
+	(*ReadPagesRequest)(nil),            // 99: furrow.v1.ReadPagesRequest
+	(*ApplyCrawlsResponse)(nil),         // 100: furrow.v1.ApplyCrawlsResponse
+	(*ImportPagesResponse)(nil),         // 101: furrow.v1.ImportPagesResponse
+	(*ReviewArticlesResponse)(nil),      // 102: furrow.v1.ReviewArticlesResponse
+	(*MarkArticlesResponse)(nil),        // 103: furrow.v1.MarkArticlesResponse
+	(*ListMarksResponse)(nil),           // 104: furrow.v1.ListMarksResponse
+	(*ListNearMissesResponse)(nil),      // 105: furrow.v1.ListNearMissesResponse
+	(*ListFilterValuesResponse)(nil),    // 106: furrow.v1.ListFilterValuesResponse
+	(*CompareArchiveResponse)(nil),      // 107: furrow.v1.CompareArchiveResponse
+	(*SaveSearchResponse)(nil),          // 108: furrow.v1.SaveSearchResponse
+	(*ListSavedSearchesResponse)(nil),   // 109: furrow.v1.ListSavedSearchesResponse
+	(*DeleteSavedSearchResponse)(nil),   // 110: furrow.v1.DeleteSavedSearchResponse
+	(*GetTimelineResponse)(nil),         // 111: furrow.v1.GetTimelineResponse
+	(*GetBriefingResponse)(nil),         // 112: furrow.v1.GetBriefingResponse
+	(*ListConsumersResponse)(nil),       // 113: furrow.v1.ListConsumersResponse
+	(*RegisterConsumerResponse)(nil),    // 114: furrow.v1.RegisterConsumerResponse
+	(*ResetConsumerResponse)(nil),       // 115: furrow.v1.ResetConsumerResponse
+	(*ReportConsumerFaultResponse)(nil), // 116: furrow.v1.ReportConsumerFaultResponse
+	(*DeleteConsumerResponse)(nil),      // 117: furrow.v1.DeleteConsumerResponse
+	(*SearchArticlesResponse)(nil),      // 118: furrow.v1.SearchArticlesResponse
+	(*ListSimilarArticlesResponse)(nil), // 119: furrow.v1.ListSimilarArticlesResponse
+	(*ListClustersResponse)(nil),        // 120: furrow.v1.ListClustersResponse
+	(*GetDigestResponse)(nil),           // 121: furrow.v1.GetDigestResponse
+	(*GetTrendsResponse)(nil),           // 122: furrow.v1.GetTrendsResponse
+	(*BackUpResponse)(nil),              // 123: furrow.v1.BackUpResponse
+	(*RenderReportResponse)(nil),        // 124: furrow.v1.RenderReportResponse
+	(*ListUsageResponse)(nil),           // 125: furrow.v1.ListUsageResponse
+	(*ListLinksResponse)(nil),           // 126: furrow.v1.ListLinksResponse
+	(*ReadPagesResponse)(nil),           // 127: furrow.v1.ReadPagesResponse
 }
 var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	53,  // 0: furrow.v1.StartCrawlResponse.crawl:type_name -> furrow.v1.Crawl
@@ -3651,112 +3664,114 @@ var file_furrow_v1_crawler_proto_depIdxs = []int32{
 	71,  // 38: furrow.v1.ReadSiteListResponse.seed_labels:type_name -> furrow.v1.SeedLabels
 	54,  // 39: furrow.v1.CrawlerService.StartCrawl:input_type -> furrow.v1.CrawlSettings
 	1,   // 40: furrow.v1.CrawlerService.CreateCrawl:input_type -> furrow.v1.CreateCrawlRequest
-	72,  // 41: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
-	3,   // 42: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
-	5,   // 43: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
-	7,   // 44: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
-	9,   // 45: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
-	11,  // 46: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
-	13,  // 47: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
-	15,  // 48: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
-	17,  // 49: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
-	19,  // 50: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
-	21,  // 51: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
-	73,  // 52: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
-	74,  // 53: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
-	75,  // 54: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
-	24,  // 55: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
-	26,  // 56: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
-	51,  // 57: furrow.v1.CrawlerService.ReadSiteList:input_type -> furrow.v1.ReadSiteListRequest
-	28,  // 58: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
-	76,  // 59: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
-	77,  // 60: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
-	78,  // 61: furrow.v1.CrawlerService.CompareArchive:input_type -> furrow.v1.CompareArchiveRequest
-	79,  // 62: furrow.v1.CrawlerService.SaveSearch:input_type -> furrow.v1.SaveSearchRequest
-	80,  // 63: furrow.v1.CrawlerService.ListSavedSearches:input_type -> furrow.v1.ListSavedSearchesRequest
-	81,  // 64: furrow.v1.CrawlerService.DeleteSavedSearch:input_type -> furrow.v1.DeleteSavedSearchRequest
-	82,  // 65: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
-	30,  // 66: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
-	32,  // 67: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
-	35,  // 68: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
-	83,  // 69: furrow.v1.CrawlerService.GetBriefing:input_type -> furrow.v1.GetBriefingRequest
-	84,  // 70: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
-	85,  // 71: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
-	86,  // 72: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
-	87,  // 73: furrow.v1.CrawlerService.ReportConsumerFault:input_type -> furrow.v1.ReportConsumerFaultRequest
-	88,  // 74: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
-	89,  // 75: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
-	90,  // 76: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
-	91,  // 77: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
-	92,  // 78: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
-	93,  // 79: furrow.v1.CrawlerService.GetTrends:input_type -> furrow.v1.GetTrendsRequest
-	94,  // 80: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
-	95,  // 81: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
-	96,  // 82: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
-	97,  // 83: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
-	49,  // 84: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
-	98,  // 85: furrow.v1.CrawlerService.ReadPages:input_type -> furrow.v1.ReadPagesRequest
-	37,  // 86: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
-	39,  // 87: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
-	41,  // 88: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
-	43,  // 89: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
-	45,  // 90: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
-	47,  // 91: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
-	0,   // 92: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
-	2,   // 93: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
-	99,  // 94: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
-	4,   // 95: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
-	6,   // 96: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
-	8,   // 97: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
-	10,  // 98: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
-	12,  // 99: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
-	14,  // 100: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
-	16,  // 101: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
-	18,  // 102: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
-	20,  // 103: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
-	22,  // 104: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
-	100, // 105: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
-	101, // 106: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
-	102, // 107: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
-	25,  // 108: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
-	27,  // 109: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
-	52,  // 110: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
-	29,  // 111: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
-	103, // 112: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
-	104, // 113: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
-	105, // 114: furrow.v1.CrawlerService.CompareArchive:output_type -> furrow.v1.CompareArchiveResponse
-	106, // 115: furrow.v1.CrawlerService.SaveSearch:output_type -> furrow.v1.SaveSearchResponse
-	107, // 116: furrow.v1.CrawlerService.ListSavedSearches:output_type -> furrow.v1.ListSavedSearchesResponse
-	108, // 117: furrow.v1.CrawlerService.DeleteSavedSearch:output_type -> furrow.v1.DeleteSavedSearchResponse
-	109, // 118: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
-	31,  // 119: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
-	33,  // 120: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
-	36,  // 121: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
-	110, // 122: furrow.v1.CrawlerService.GetBriefing:output_type -> furrow.v1.GetBriefingResponse
-	111, // 123: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
-	112, // 124: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
-	113, // 125: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
-	114, // 126: furrow.v1.CrawlerService.ReportConsumerFault:output_type -> furrow.v1.ReportConsumerFaultResponse
-	115, // 127: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
-	116, // 128: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
-	117, // 129: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
-	118, // 130: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
-	119, // 131: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
-	120, // 132: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
-	121, // 133: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
-	122, // 134: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
-	123, // 135: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
-	124, // 136: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
-	50,  // 137: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
-	125, // 138: furrow.v1.CrawlerService.ReadPages:output_type -> furrow.v1.ReadPagesResponse
-	38,  // 139: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
-	40,  // 140: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
-	42,  // 141: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
-	44,  // 142: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
-	46,  // 143: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
-	48,  // 144: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
-	92,  // [92:145] is the sub-list for method output_type
-	39,  // [39:92] is the sub-list for method input_type
+	72,  // 41: furrow.v1.CrawlerService.ApplyCrawls:input_type -> furrow.v1.ApplyCrawlsRequest
+	73,  // 42: furrow.v1.CrawlerService.ImportPages:input_type -> furrow.v1.ImportPagesRequest
+	3,   // 43: furrow.v1.CrawlerService.GetCrawl:input_type -> furrow.v1.GetCrawlRequest
+	5,   // 44: furrow.v1.CrawlerService.ListCrawls:input_type -> furrow.v1.ListCrawlsRequest
+	7,   // 45: furrow.v1.CrawlerService.UpdateCrawl:input_type -> furrow.v1.UpdateCrawlRequest
+	9,   // 46: furrow.v1.CrawlerService.PauseCrawl:input_type -> furrow.v1.PauseCrawlRequest
+	11,  // 47: furrow.v1.CrawlerService.ResumeCrawl:input_type -> furrow.v1.ResumeCrawlRequest
+	13,  // 48: furrow.v1.CrawlerService.CancelCrawl:input_type -> furrow.v1.CancelCrawlRequest
+	15,  // 49: furrow.v1.CrawlerService.DeleteCrawl:input_type -> furrow.v1.DeleteCrawlRequest
+	17,  // 50: furrow.v1.CrawlerService.WatchCrawl:input_type -> furrow.v1.WatchCrawlRequest
+	19,  // 51: furrow.v1.CrawlerService.ExplainUrl:input_type -> furrow.v1.ExplainUrlRequest
+	21,  // 52: furrow.v1.CrawlerService.ReclassifyCrawl:input_type -> furrow.v1.ReclassifyCrawlRequest
+	74,  // 53: furrow.v1.CrawlerService.ReviewArticles:input_type -> furrow.v1.ReviewArticlesRequest
+	75,  // 54: furrow.v1.CrawlerService.MarkArticles:input_type -> furrow.v1.MarkArticlesRequest
+	76,  // 55: furrow.v1.CrawlerService.ListMarks:input_type -> furrow.v1.ListMarksRequest
+	24,  // 56: furrow.v1.CrawlerService.ListSources:input_type -> furrow.v1.ListSourcesRequest
+	26,  // 57: furrow.v1.CrawlerService.UpdateSource:input_type -> furrow.v1.UpdateSourceRequest
+	51,  // 58: furrow.v1.CrawlerService.ReadSiteList:input_type -> furrow.v1.ReadSiteListRequest
+	28,  // 59: furrow.v1.CrawlerService.GetArticle:input_type -> furrow.v1.GetArticleRequest
+	77,  // 60: furrow.v1.CrawlerService.ListNearMisses:input_type -> furrow.v1.ListNearMissesRequest
+	78,  // 61: furrow.v1.CrawlerService.ListFilterValues:input_type -> furrow.v1.ListFilterValuesRequest
+	79,  // 62: furrow.v1.CrawlerService.CompareArchive:input_type -> furrow.v1.CompareArchiveRequest
+	80,  // 63: furrow.v1.CrawlerService.SaveSearch:input_type -> furrow.v1.SaveSearchRequest
+	81,  // 64: furrow.v1.CrawlerService.ListSavedSearches:input_type -> furrow.v1.ListSavedSearchesRequest
+	82,  // 65: furrow.v1.CrawlerService.DeleteSavedSearch:input_type -> furrow.v1.DeleteSavedSearchRequest
+	83,  // 66: furrow.v1.CrawlerService.GetTimeline:input_type -> furrow.v1.GetTimelineRequest
+	30,  // 67: furrow.v1.CrawlerService.ListArticles:input_type -> furrow.v1.ListArticlesRequest
+	32,  // 68: furrow.v1.CrawlerService.StreamArticles:input_type -> furrow.v1.StreamArticlesRequest
+	35,  // 69: furrow.v1.CrawlerService.Acknowledge:input_type -> furrow.v1.AcknowledgeRequest
+	84,  // 70: furrow.v1.CrawlerService.GetBriefing:input_type -> furrow.v1.GetBriefingRequest
+	85,  // 71: furrow.v1.CrawlerService.ListConsumers:input_type -> furrow.v1.ListConsumersRequest
+	86,  // 72: furrow.v1.CrawlerService.RegisterConsumer:input_type -> furrow.v1.RegisterConsumerRequest
+	87,  // 73: furrow.v1.CrawlerService.ResetConsumer:input_type -> furrow.v1.ResetConsumerRequest
+	88,  // 74: furrow.v1.CrawlerService.ReportConsumerFault:input_type -> furrow.v1.ReportConsumerFaultRequest
+	89,  // 75: furrow.v1.CrawlerService.DeleteConsumer:input_type -> furrow.v1.DeleteConsumerRequest
+	90,  // 76: furrow.v1.CrawlerService.SearchArticles:input_type -> furrow.v1.SearchArticlesRequest
+	91,  // 77: furrow.v1.CrawlerService.ListSimilarArticles:input_type -> furrow.v1.ListSimilarArticlesRequest
+	92,  // 78: furrow.v1.CrawlerService.ListClusters:input_type -> furrow.v1.ListClustersRequest
+	93,  // 79: furrow.v1.CrawlerService.GetDigest:input_type -> furrow.v1.GetDigestRequest
+	94,  // 80: furrow.v1.CrawlerService.GetTrends:input_type -> furrow.v1.GetTrendsRequest
+	95,  // 81: furrow.v1.CrawlerService.BackUp:input_type -> furrow.v1.BackUpRequest
+	96,  // 82: furrow.v1.CrawlerService.RenderReport:input_type -> furrow.v1.RenderReportRequest
+	97,  // 83: furrow.v1.CrawlerService.ListUsage:input_type -> furrow.v1.ListUsageRequest
+	98,  // 84: furrow.v1.CrawlerService.ListLinks:input_type -> furrow.v1.ListLinksRequest
+	49,  // 85: furrow.v1.CrawlerService.GetServer:input_type -> furrow.v1.GetServerRequest
+	99,  // 86: furrow.v1.CrawlerService.ReadPages:input_type -> furrow.v1.ReadPagesRequest
+	37,  // 87: furrow.v1.CrawlerService.Extract:input_type -> furrow.v1.ExtractRequest
+	39,  // 88: furrow.v1.CrawlerService.Classify:input_type -> furrow.v1.ClassifyRequest
+	41,  // 89: furrow.v1.CrawlerService.DraftTopic:input_type -> furrow.v1.DraftTopicRequest
+	43,  // 90: furrow.v1.CrawlerService.TrainTopic:input_type -> furrow.v1.TrainTopicRequest
+	45,  // 91: furrow.v1.CrawlerService.ListPlugins:input_type -> furrow.v1.ListPluginsRequest
+	47,  // 92: furrow.v1.CrawlerService.SwapPlugin:input_type -> furrow.v1.SwapPluginRequest
+	0,   // 93: furrow.v1.CrawlerService.StartCrawl:output_type -> furrow.v1.StartCrawlResponse
+	2,   // 94: furrow.v1.CrawlerService.CreateCrawl:output_type -> furrow.v1.CreateCrawlResponse
+	100, // 95: furrow.v1.CrawlerService.ApplyCrawls:output_type -> furrow.v1.ApplyCrawlsResponse
+	101, // 96: furrow.v1.CrawlerService.ImportPages:output_type -> furrow.v1.ImportPagesResponse
+	4,   // 97: furrow.v1.CrawlerService.GetCrawl:output_type -> furrow.v1.GetCrawlResponse
+	6,   // 98: furrow.v1.CrawlerService.ListCrawls:output_type -> furrow.v1.ListCrawlsResponse
+	8,   // 99: furrow.v1.CrawlerService.UpdateCrawl:output_type -> furrow.v1.UpdateCrawlResponse
+	10,  // 100: furrow.v1.CrawlerService.PauseCrawl:output_type -> furrow.v1.PauseCrawlResponse
+	12,  // 101: furrow.v1.CrawlerService.ResumeCrawl:output_type -> furrow.v1.ResumeCrawlResponse
+	14,  // 102: furrow.v1.CrawlerService.CancelCrawl:output_type -> furrow.v1.CancelCrawlResponse
+	16,  // 103: furrow.v1.CrawlerService.DeleteCrawl:output_type -> furrow.v1.DeleteCrawlResponse
+	18,  // 104: furrow.v1.CrawlerService.WatchCrawl:output_type -> furrow.v1.WatchCrawlResponse
+	20,  // 105: furrow.v1.CrawlerService.ExplainUrl:output_type -> furrow.v1.ExplainUrlResponse
+	22,  // 106: furrow.v1.CrawlerService.ReclassifyCrawl:output_type -> furrow.v1.ReclassifyCrawlResponse
+	102, // 107: furrow.v1.CrawlerService.ReviewArticles:output_type -> furrow.v1.ReviewArticlesResponse
+	103, // 108: furrow.v1.CrawlerService.MarkArticles:output_type -> furrow.v1.MarkArticlesResponse
+	104, // 109: furrow.v1.CrawlerService.ListMarks:output_type -> furrow.v1.ListMarksResponse
+	25,  // 110: furrow.v1.CrawlerService.ListSources:output_type -> furrow.v1.ListSourcesResponse
+	27,  // 111: furrow.v1.CrawlerService.UpdateSource:output_type -> furrow.v1.UpdateSourceResponse
+	52,  // 112: furrow.v1.CrawlerService.ReadSiteList:output_type -> furrow.v1.ReadSiteListResponse
+	29,  // 113: furrow.v1.CrawlerService.GetArticle:output_type -> furrow.v1.GetArticleResponse
+	105, // 114: furrow.v1.CrawlerService.ListNearMisses:output_type -> furrow.v1.ListNearMissesResponse
+	106, // 115: furrow.v1.CrawlerService.ListFilterValues:output_type -> furrow.v1.ListFilterValuesResponse
+	107, // 116: furrow.v1.CrawlerService.CompareArchive:output_type -> furrow.v1.CompareArchiveResponse
+	108, // 117: furrow.v1.CrawlerService.SaveSearch:output_type -> furrow.v1.SaveSearchResponse
+	109, // 118: furrow.v1.CrawlerService.ListSavedSearches:output_type -> furrow.v1.ListSavedSearchesResponse
+	110, // 119: furrow.v1.CrawlerService.DeleteSavedSearch:output_type -> furrow.v1.DeleteSavedSearchResponse
+	111, // 120: furrow.v1.CrawlerService.GetTimeline:output_type -> furrow.v1.GetTimelineResponse
+	31,  // 121: furrow.v1.CrawlerService.ListArticles:output_type -> furrow.v1.ListArticlesResponse
+	33,  // 122: furrow.v1.CrawlerService.StreamArticles:output_type -> furrow.v1.StreamArticlesResponse
+	36,  // 123: furrow.v1.CrawlerService.Acknowledge:output_type -> furrow.v1.AcknowledgeResponse
+	112, // 124: furrow.v1.CrawlerService.GetBriefing:output_type -> furrow.v1.GetBriefingResponse
+	113, // 125: furrow.v1.CrawlerService.ListConsumers:output_type -> furrow.v1.ListConsumersResponse
+	114, // 126: furrow.v1.CrawlerService.RegisterConsumer:output_type -> furrow.v1.RegisterConsumerResponse
+	115, // 127: furrow.v1.CrawlerService.ResetConsumer:output_type -> furrow.v1.ResetConsumerResponse
+	116, // 128: furrow.v1.CrawlerService.ReportConsumerFault:output_type -> furrow.v1.ReportConsumerFaultResponse
+	117, // 129: furrow.v1.CrawlerService.DeleteConsumer:output_type -> furrow.v1.DeleteConsumerResponse
+	118, // 130: furrow.v1.CrawlerService.SearchArticles:output_type -> furrow.v1.SearchArticlesResponse
+	119, // 131: furrow.v1.CrawlerService.ListSimilarArticles:output_type -> furrow.v1.ListSimilarArticlesResponse
+	120, // 132: furrow.v1.CrawlerService.ListClusters:output_type -> furrow.v1.ListClustersResponse
+	121, // 133: furrow.v1.CrawlerService.GetDigest:output_type -> furrow.v1.GetDigestResponse
+	122, // 134: furrow.v1.CrawlerService.GetTrends:output_type -> furrow.v1.GetTrendsResponse
+	123, // 135: furrow.v1.CrawlerService.BackUp:output_type -> furrow.v1.BackUpResponse
+	124, // 136: furrow.v1.CrawlerService.RenderReport:output_type -> furrow.v1.RenderReportResponse
+	125, // 137: furrow.v1.CrawlerService.ListUsage:output_type -> furrow.v1.ListUsageResponse
+	126, // 138: furrow.v1.CrawlerService.ListLinks:output_type -> furrow.v1.ListLinksResponse
+	50,  // 139: furrow.v1.CrawlerService.GetServer:output_type -> furrow.v1.GetServerResponse
+	127, // 140: furrow.v1.CrawlerService.ReadPages:output_type -> furrow.v1.ReadPagesResponse
+	38,  // 141: furrow.v1.CrawlerService.Extract:output_type -> furrow.v1.ExtractResponse
+	40,  // 142: furrow.v1.CrawlerService.Classify:output_type -> furrow.v1.ClassifyResponse
+	42,  // 143: furrow.v1.CrawlerService.DraftTopic:output_type -> furrow.v1.DraftTopicResponse
+	44,  // 144: furrow.v1.CrawlerService.TrainTopic:output_type -> furrow.v1.TrainTopicResponse
+	46,  // 145: furrow.v1.CrawlerService.ListPlugins:output_type -> furrow.v1.ListPluginsResponse
+	48,  // 146: furrow.v1.CrawlerService.SwapPlugin:output_type -> furrow.v1.SwapPluginResponse
+	93,  // [93:147] is the sub-list for method output_type
+	39,  // [39:93] is the sub-list for method input_type
 	39,  // [39:39] is the sub-list for extension type_name
 	39,  // [39:39] is the sub-list for extension extendee
 	0,   // [0:39] is the sub-list for field type_name
@@ -3767,6 +3782,7 @@ func file_furrow_v1_crawler_proto_init() {
 	if File_furrow_v1_crawler_proto != nil {
 		return
 	}
+	file_furrow_v1_apply_proto_init()
 	file_furrow_v1_archive_proto_init()
 	file_furrow_v1_article_proto_init()
 	file_furrow_v1_browse_proto_init()

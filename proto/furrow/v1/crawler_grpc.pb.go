@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	CrawlerService_StartCrawl_FullMethodName          = "/furrow.v1.CrawlerService/StartCrawl"
 	CrawlerService_CreateCrawl_FullMethodName         = "/furrow.v1.CrawlerService/CreateCrawl"
+	CrawlerService_ApplyCrawls_FullMethodName         = "/furrow.v1.CrawlerService/ApplyCrawls"
 	CrawlerService_ImportPages_FullMethodName         = "/furrow.v1.CrawlerService/ImportPages"
 	CrawlerService_GetCrawl_FullMethodName            = "/furrow.v1.CrawlerService/GetCrawl"
 	CrawlerService_ListCrawls_FullMethodName          = "/furrow.v1.CrawlerService/ListCrawls"
@@ -92,6 +93,9 @@ type CrawlerServiceClient interface {
 	// Starts a crawl, and never changes one that exists: a name in use gets ALREADY_EXISTS.
 	// Without a name it takes the topic's, with a number if that is in use.
 	CreateCrawl(ctx context.Context, in *CreateCrawlRequest, opts ...grpc.CallOption) (*CreateCrawlResponse, error)
+	// Makes crawls, or gives them just these settings, and leaves others alone. There is one reply for each, in order.
+	// A mistake in any changes nothing, and its field is like "crawls[2].delay".
+	ApplyCrawls(ctx context.Context, in *ApplyCrawlsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ApplyCrawlsResponse], error)
 	// Runs a new or stopped crawl over the captures that the client sends, and makes no request. Its one reply comes at
 	// once, and the call ends with the run; cancelling it pauses the crawl. A capture that the crawl has is passed over.
 	ImportPages(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ImportPagesRequest, ImportPagesResponse], error)
@@ -229,9 +233,28 @@ func (c *crawlerServiceClient) CreateCrawl(ctx context.Context, in *CreateCrawlR
 	return out, nil
 }
 
+func (c *crawlerServiceClient) ApplyCrawls(ctx context.Context, in *ApplyCrawlsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ApplyCrawlsResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[0], CrawlerService_ApplyCrawls_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ApplyCrawlsRequest, ApplyCrawlsResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ApplyCrawlsClient = grpc.ServerStreamingClient[ApplyCrawlsResponse]
+
 func (c *crawlerServiceClient) ImportPages(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ImportPagesRequest, ImportPagesResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[0], CrawlerService_ImportPages_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[1], CrawlerService_ImportPages_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -314,7 +337,7 @@ func (c *crawlerServiceClient) DeleteCrawl(ctx context.Context, in *DeleteCrawlR
 
 func (c *crawlerServiceClient) WatchCrawl(ctx context.Context, in *WatchCrawlRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchCrawlResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[1], CrawlerService_WatchCrawl_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[2], CrawlerService_WatchCrawl_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -403,7 +426,7 @@ func (c *crawlerServiceClient) UpdateSource(ctx context.Context, in *UpdateSourc
 
 func (c *crawlerServiceClient) ReadSiteList(ctx context.Context, in *ReadSiteListRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ReadSiteListResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[2], CrawlerService_ReadSiteList_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[3], CrawlerService_ReadSiteList_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -512,7 +535,7 @@ func (c *crawlerServiceClient) ListArticles(ctx context.Context, in *ListArticle
 
 func (c *crawlerServiceClient) StreamArticles(ctx context.Context, in *StreamArticlesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[StreamArticlesResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[3], CrawlerService_StreamArticles_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[4], CrawlerService_StreamArticles_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -621,7 +644,7 @@ func (c *crawlerServiceClient) ListSimilarArticles(ctx context.Context, in *List
 
 func (c *crawlerServiceClient) ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListClustersResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[4], CrawlerService_ListClusters_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[5], CrawlerService_ListClusters_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -660,7 +683,7 @@ func (c *crawlerServiceClient) GetTrends(ctx context.Context, in *GetTrendsReque
 
 func (c *crawlerServiceClient) BackUp(ctx context.Context, in *BackUpRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackUpResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[5], CrawlerService_BackUp_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[6], CrawlerService_BackUp_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -689,7 +712,7 @@ func (c *crawlerServiceClient) RenderReport(ctx context.Context, in *RenderRepor
 
 func (c *crawlerServiceClient) ListUsage(ctx context.Context, in *ListUsageRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListUsageResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[6], CrawlerService_ListUsage_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[7], CrawlerService_ListUsage_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -708,7 +731,7 @@ type CrawlerService_ListUsageClient = grpc.ServerStreamingClient[ListUsageRespon
 
 func (c *crawlerServiceClient) ListLinks(ctx context.Context, in *ListLinksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListLinksResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[7], CrawlerService_ListLinks_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[8], CrawlerService_ListLinks_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -737,7 +760,7 @@ func (c *crawlerServiceClient) GetServer(ctx context.Context, in *GetServerReque
 
 func (c *crawlerServiceClient) ReadPages(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ReadPagesRequest, ReadPagesResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[8], CrawlerService_ReadPages_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &CrawlerService_ServiceDesc.Streams[9], CrawlerService_ReadPages_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -826,6 +849,9 @@ type CrawlerServiceServer interface {
 	// Starts a crawl, and never changes one that exists: a name in use gets ALREADY_EXISTS.
 	// Without a name it takes the topic's, with a number if that is in use.
 	CreateCrawl(context.Context, *CreateCrawlRequest) (*CreateCrawlResponse, error)
+	// Makes crawls, or gives them just these settings, and leaves others alone. There is one reply for each, in order.
+	// A mistake in any changes nothing, and its field is like "crawls[2].delay".
+	ApplyCrawls(*ApplyCrawlsRequest, grpc.ServerStreamingServer[ApplyCrawlsResponse]) error
 	// Runs a new or stopped crawl over the captures that the client sends, and makes no request. Its one reply comes at
 	// once, and the call ends with the run; cancelling it pauses the crawl. A capture that the crawl has is passed over.
 	ImportPages(grpc.BidiStreamingServer[ImportPagesRequest, ImportPagesResponse]) error
@@ -948,6 +974,9 @@ func (UnimplementedCrawlerServiceServer) StartCrawl(context.Context, *CrawlSetti
 }
 func (UnimplementedCrawlerServiceServer) CreateCrawl(context.Context, *CreateCrawlRequest) (*CreateCrawlResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateCrawl not implemented")
+}
+func (UnimplementedCrawlerServiceServer) ApplyCrawls(*ApplyCrawlsRequest, grpc.ServerStreamingServer[ApplyCrawlsResponse]) error {
+	return status.Error(codes.Unimplemented, "method ApplyCrawls not implemented")
 }
 func (UnimplementedCrawlerServiceServer) ImportPages(grpc.BidiStreamingServer[ImportPagesRequest, ImportPagesResponse]) error {
 	return status.Error(codes.Unimplemented, "method ImportPages not implemented")
@@ -1158,6 +1187,17 @@ func _CrawlerService_CreateCrawl_Handler(srv interface{}, ctx context.Context, d
 	}
 	return interceptor(ctx, in, info, handler)
 }
+
+func _CrawlerService_ApplyCrawls_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(ApplyCrawlsRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(CrawlerServiceServer).ApplyCrawls(m, &grpc.GenericServerStream[ApplyCrawlsRequest, ApplyCrawlsResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type CrawlerService_ApplyCrawlsServer = grpc.ServerStreamingServer[ApplyCrawlsResponse]
 
 func _CrawlerService_ImportPages_Handler(srv interface{}, stream grpc.ServerStream) error {
 	return srv.(CrawlerServiceServer).ImportPages(&grpc.GenericServerStream[ImportPagesRequest, ImportPagesResponse]{ServerStream: stream})
@@ -2191,6 +2231,11 @@ var CrawlerService_ServiceDesc = grpc.ServiceDesc{
 		},
 	},
 	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "ApplyCrawls",
+			Handler:       _CrawlerService_ApplyCrawls_Handler,
+			ServerStreams: true,
+		},
 		{
 			StreamName:    "ImportPages",
 			Handler:       _CrawlerService_ImportPages_Handler,

@@ -10,7 +10,6 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/page/explain"
 	"github.com/furrow/furrow/server/internal/settings"
-	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
 // watchInterval is how often a watched crawl's progress is read. A change of state is sent at once.
@@ -53,20 +52,13 @@ func (s *service) CreateCrawl(
 
 func (s *service) GetCrawl(ctx context.Context, req *furrowv1.GetCrawlRequest) (*furrowv1.GetCrawlResponse, error) {
 	view, err := s.operate("name", req.GetName(), func() error { return nil })
-	if view.GetSettings().GetSeedSearch() != "" && s.tokens.rightsIn(ctx) < Full {
-		view.Settings.SeedSearch = new(withoutKey(view.GetSettings().GetSeedSearch()))
+	switch {
+	case err == nil && req.GetAsGiven():
+		view.Settings, err = s.crawls.Given(req.GetName())
+	case view.GetSettings().GetSeedSearch() != "" && s.tokens.rightsIn(ctx) < Full:
+		view.Settings.SeedSearch = new(settings.WithoutKey(view.GetSettings().GetSeedSearch()))
 	}
 	return &furrowv1.GetCrawlResponse{Crawl: view}, err
-}
-
-// withoutKey leaves only the origin of a search service's URL, since a key may be anywhere in the rest.
-func withoutKey(template string) string {
-	const hidden = "REDACTED"
-	url, err := weburl.ParseSeed(template)
-	if err != nil {
-		return hidden
-	}
-	return url.Origin() + "/" + hidden
 }
 
 func (s *service) UpdateCrawl(

@@ -34,7 +34,10 @@ func (m *Manager) Status(record *store.Crawl) (Status, error) {
 		return status, nil
 	}
 	interrupted := *latest
-	interrupted.State, interrupted.StateDetail = paused, "interrupted"
+	interrupted.State = paused
+	if latest.StateDetail != queuedDetail {
+		interrupted.StateDetail = "interrupted"
+	}
 	return Status{Crawl: &interrupted}, nil
 }
 

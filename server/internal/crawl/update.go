@@ -95,12 +95,12 @@ func (m *Manager) apply(
 	return m.carryOut(ctx, h, u, source)
 }
 
-// carryOut also gives a stopped crawl an engine, if the update starts it.
+// carryOut also gives a stopped crawl an engine, if the update starts it and there is a source.
 func (m *Manager) carryOut(ctx context.Context, h *handle, u *state.Update, source engine.Source) error {
 	h.starting.Store(u.Start)
 	defer h.starting.Store(false)
 	err := m.turn(ctx, h, func(s *state.State) error { return s.Update(u) })
-	if err != nil || !u.Start || h.state == nil {
+	if err != nil || !u.Start || h.state == nil || source == nil {
 		return err
 	}
 	return m.launch(h, source)

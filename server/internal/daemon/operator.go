@@ -29,7 +29,7 @@ func (c Config) operator(private bool) settings.Operator {
 	for kind, path := range c.Plugins.Defaults {
 		given[pluginhost.KindName(kind)] = absolute(path)
 	}
-	return settings.Operator{Given: given, Forget: c.Forget, ShowValues: private}
+	return settings.Operator{Given: given, Forget: c.Forget, Private: private}
 }
 
 // withoutLogins leaves out user names too, since some services put their key there.

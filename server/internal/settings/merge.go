@@ -24,6 +24,9 @@ func Merge(base, patch *furrowv1.CrawlSettings) *furrowv1.CrawlSettings {
 		merged.Topic = impliedTopic(base) // a crawl that exists keeps its topic
 	}
 	overlay(merged, proto.CloneOf(patch))
+	if patch.GetSince() != nil {
+		merged.SinceAge = patch.GetSinceAge()
+	}
 	merged.Seeds = Union(base.GetSeeds(), patch.GetSeeds())
 	merged.Include = Union(base.GetInclude(), patch.GetInclude())
 	merged.Exclude = Union(base.GetExclude(), patch.GetExclude())

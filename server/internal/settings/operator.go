@@ -33,8 +33,8 @@ type Operator struct {
 	Given map[string]string
 	// Forget names the settings that crawls may go on without.
 	Forget []string
-	// ShowValues lets errors quote values. It is for a coordinator whose only client is its own operator.
-	ShowValues bool
+	// Private is true of a coordinator that ends with its operator's command. Its errors may quote values.
+	Private bool
 }
 
 // Remember returns the settings that a crawl should remember when it runs on this coordinator. It returns a LackError
@@ -56,7 +56,7 @@ func (o Operator) Remember(
 			after[name] = o.Given[name]
 		case before[name] != "" && !slices.Contains(o.Forget, flag):
 			lack := &LackError{Crawl: crawl.GetName(), Setting: name}
-			if o.ShowValues {
+			if o.Private {
 				lack.Value = before[name]
 			}
 			return nil, lack

@@ -43,7 +43,7 @@ func TestACrawlNeverSilentlyLosesAnOperatorsSetting(t *testing.T) {
 
 func TestOnlyTheOperatorIsShownASettingsValue(t *testing.T) {
 	for _, shows := range []bool{false, true} {
-		_, err := Operator{ShowValues: shows}.Remember(map[string]string{WARC: "/srv/pages"}, nil, true)
+		_, err := Operator{Private: shows}.Remember(map[string]string{WARC: "/srv/pages"}, nil, true)
 		if p := problem.Of(err); strings.Contains(p.String(), "/srv/pages") != shows || p.GetField() != WARC {
 			t.Errorf("got %v", err)
 		}

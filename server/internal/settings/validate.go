@@ -77,6 +77,7 @@ func Validate(settings *furrowv1.CrawlSettings) (*furrowv1.CrawlSettings, error)
 		inRange("max_form_requests", s.MaxFormRequests, 1, maxFormRequests),
 		CheckDuration("max_sitemap_age", s.GetMaxSitemapAge(), 0),
 		CheckTime("since", s.GetSince()),
+		CheckDuration("since", s.GetSinceAge(), 0),
 		Check(s.UserAgent == nil || isUserAgent(s.GetUserAgent()),
 			"user_agent", "must be one line of up to 1000 bytes"),
 		checkPatterns("include", s.GetInclude()),

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/furrow/furrow/client/internal/cli/flags"
 	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -47,7 +48,7 @@ func (e *Env) Explain(cmd *cobra.Command, err error) string {
 
 // nameOfField is what the user typed to fill a field of the API, or else the field's own name.
 func nameOfField(cmd *cobra.Command, field string) string {
-	given := slices.DeleteFunc(flagsOf(field), func(name string) bool { return !cmd.Flags().Changed(name) })
+	given := slices.DeleteFunc(flags.OfField(field), func(name string) bool { return !cmd.Flags().Changed(name) })
 	switch {
 	case field == "topic_file" && cmd.Flags().Changed("topic"):
 		return cmd.Flag("topic").Value.String()
@@ -62,28 +63,6 @@ func nameOfField(cmd *cobra.Command, field string) string {
 func isHTTP(server string, failure *status.Status) bool {
 	return strings.HasPrefix(server, "http://") || strings.HasPrefix(server, "https://") ||
 		strings.Contains(failure.Message(), "looked like an HTTP/1.1 header")
-}
-
-// flagsOf lists the flags that can fill a field of the API.
-func flagsOf(field string) []string {
-	switch field {
-	case "seeds":
-		return []string{"seed", "seeds"}
-	case "blocked_domains":
-		return []string{"block", "blocklist"}
-	case "sites.domain":
-		return []string{"site-delay", "site-include", "site-exclude", "site-render", "site-cookies", "site-header"}
-	case "sites.headers":
-		return []string{"site-header"}
-	case "filter.labels":
-		return []string{"label"}
-	case "remove_seeds":
-		return []string{"remove-seed"}
-	case "reset_mask":
-		return []string{"reset"}
-	default:
-		return []string{strings.NewReplacer("filter.", "", "sites.", "site-", "_", "-").Replace(field)}
-	}
 }
 
 // ExplainFlagError adds what was likely meant by a flag that the command does not have.

@@ -30,9 +30,8 @@ const (
 	Stream
 	// Crawling is for commands that run a crawl.
 	Crawling
-	// Fetching is for commands that fetch and store nothing. They use the database's coordinator if there is a
-	// database, so that they share each host with its crawls.
-	Fetching
+	// Optional is for commands that store nothing, and use the database's coordinator only if there is a database.
+	Optional
 )
 
 // Target says where the coordinator is.
@@ -67,7 +66,7 @@ func (t *Target) connect(need Need, options local.Options, work func(*client.Cli
 		options.Use = local.Streaming
 	case Crawling:
 		options.Use = local.Crawling
-	case Fetching:
+	case Optional:
 		if t.CheckStored() != nil {
 			options.DB = ""
 		}

@@ -21,7 +21,7 @@ func Commands(env *command.Env) []*cobra.Command {
 	return []*cobra.Command{
 		crawlCommand(env), resumeCommand(env), updateCommand(env), pauseCommand(env), cancelCommand(env),
 		deleteCommand(env), crawlsCommand(env), statusCommand(env), sourcesCommand(env), explainCommand(env),
-		importCommand(env), demoCommand(env),
+		applyCommand(env), importCommand(env), demoCommand(env),
 	}
 }
 

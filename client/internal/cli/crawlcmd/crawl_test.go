@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/furrow/furrow/client/internal/cli/console"
+	"github.com/furrow/furrow/client/internal/cli/flags"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
@@ -20,7 +21,7 @@ func TestResetTakesTheNamesOfFlags(t *testing.T) {
 	for flag, want := range map[string]string{
 		"block": "blocked_domains", "blocklist": "blocked_domains", "blocked-domains": "blocked_domains",
 	} {
-		if got := settingOf(flag); got != want {
+		if got := flags.Field(flag); got != want {
 			t.Errorf("%s: got %s, want %s", flag, got, want)
 		}
 	}

@@ -3,9 +3,12 @@ package crawlcmd
 import (
 	"context"
 	"errors"
+	"iter"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
 
 	"github.com/furrow/furrow/client"
@@ -14,18 +17,41 @@ import (
 	"github.com/furrow/furrow/client/internal/cli/connect"
 	"github.com/furrow/furrow/client/internal/cli/console"
 	"github.com/furrow/furrow/client/internal/cli/flags"
+	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 func crawlsCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "crawls",
-		Short:   "List the crawls",
-		Example: "  furrow crawls --db farm.db",
+		Short:   "List the crawls, or with --format yaml write the file that furrow apply takes",
+		Example: "  furrow crawls --db farm.db\n  furrow crawls --format yaml > crawls.yaml",
 		Args:    command.NoArguments("`furrow status NAME`"),
 		RunE: command.Run(env, connect.Stored, func(ctx context.Context, c *client.Client, _ []string) error {
-			return console.ShowSome(env.Console, c.Crawls(ctx), 0, "No crawls. `furrow crawl` starts one.")
+			crawls := c.Crawls(ctx)
+			switch env.OutputFormat() {
+			case output.YAML:
+				return writeCrawlFile(ctx, env.Stdout, c)
+			case output.JSON, output.JSONL:
+				crawls = withSettings(ctx, c, false)
+			}
+			return console.ShowSome(env.Console, crawls, 0, "No crawls. `furrow crawl` starts one.")
 		}),
+	}
+}
+
+// withSettings yields each crawl in full. It passes over one that is deleted meanwhile.
+func withSettings(ctx context.Context, c *client.Client, asGiven bool) iter.Seq2[*furrowv1.Crawl, error] {
+	return func(yield func(*furrowv1.Crawl, error) bool) {
+		for crawl, err := range c.Crawls(ctx) {
+			var reply *furrowv1.GetCrawlResponse
+			if err == nil {
+				reply, err = c.GetCrawl(ctx, &furrowv1.GetCrawlRequest{Name: crawl.GetName(), AsGiven: asGiven})
+			}
+			if status.Code(err) != codes.NotFound && !yield(reply.GetCrawl(), err) {
+				return
+			}
+		}
 	}
 }
 
@@ -75,7 +101,7 @@ func updateCommand(env *command.Env) *cobra.Command {
 		}
 		mask := &fieldmaskpb.FieldMask{}
 		for _, flag := range *resets {
-			mask.Paths = append(mask.Paths, settingOf(flag))
+			mask.Paths = append(mask.Paths, flags.Field(flag))
 		}
 		reply, err := c.UpdateCrawl(ctx, &furrowv1.UpdateCrawlRequest{
 			Name:        name,
@@ -94,7 +120,7 @@ func parseRule(text string) (*furrowv1.RuleRef, error) {
 	if !found {
 		return nil, errors.New("expected FLAG=VALUE, such as block=example.com; --reset FLAG removes all")
 	}
-	rule := &furrowv1.RuleRef{Field: settingOf(flag), Value: value}
+	rule := &furrowv1.RuleRef{Field: flags.Field(flag), Value: value}
 	if strings.HasPrefix(rule.GetField(), "sites") {
 		rule.Domain, rule.Value, _ = strings.Cut(value, "=")
 	}
@@ -102,19 +128,6 @@ func parseRule(text string) (*furrowv1.RuleRef, error) {
 		rule.Value, _, _ = strings.Cut(rule.GetValue(), ":")
 	}
 	return rule, nil
-}
-
-// settingOf names the field of CrawlSettings that a flag sets.
-func settingOf(flag string) string {
-	switch flag {
-	case "block", "blocklist":
-		return "blocked_domains"
-	case "site":
-		return "sites"
-	case "site-header":
-		return "sites.headers"
-	}
-	return strings.NewReplacer("site-", "sites.", "-", "_").Replace(flag)
 }
 
 func pauseCommand(env *command.Env) *cobra.Command {

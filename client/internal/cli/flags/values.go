@@ -163,12 +163,16 @@ func (v *TopicValue) String() string { return v.given }
 // Type is what the help shows.
 func (v *TopicValue) Type() string { return "name|file" }
 
+// IsTopicFile tells a file from the name of a built-in topic. As a file, the text would be at path.
+func IsTopicFile(text, path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() && text != "agrarian" && text != "any" || strings.ContainsAny(text, "./\\")
+}
+
 // Set takes the name of a built-in topic, or a path.
 func (v *TopicValue) Set(text string) (err error) {
 	v.given, v.Settings.Topic, v.Settings.TopicFile = text, "", ""
-	info, statErr := os.Stat(text)
-	isFile := statErr == nil && !info.IsDir() && text != "agrarian" && text != "any"
-	if isFile || strings.ContainsAny(text, "./\\") {
+	if IsTopicFile(text, text) {
 		v.Settings.TopicFile, err = userfile.ReadText(text)
 		if err == nil && v.Settings.GetTopicFile() == "" {
 			err = errors.New("the file is empty: a topic needs at least a list of terms")

@@ -54,7 +54,7 @@ func Command(env *command.Env) *cobra.Command {
 		add(archive, trendsTool(), trends)
 		add(archive, sourcesTool(), sources)
 		if *fetches {
-			add(over(operator, connect.Fetching), readTool(), read)
+			add(over(operator, connect.Optional), readTool(), read)
 		}
 		if *marks {
 			add(over(operator, connect.Stored), markTool(), mark)

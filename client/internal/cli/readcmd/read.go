@@ -49,7 +49,7 @@ func Command(env *command.Env) *cobra.Command {
 	cmd.Flag("concurrency").Usage = "`N` requests at once over all hosts (default 128)"
 	operator := env.Operator(cmd, "extractor", "classifier").WithNetwork()
 	flags.Group(cmd)
-	cmd.RunE = command.Run(operator, connect.Fetching, func(ctx context.Context, c *client.Client, args []string) error {
+	cmd.RunE = command.Run(operator, connect.Optional, func(ctx context.Context, c *client.Client, args []string) error {
 		if err := settings.ReadLists(ctx, c, env.Say); err != nil {
 			return err
 		}
