@@ -30,8 +30,8 @@ type Document struct {
 
 // ClassifyOptions hold what varies from call to call.
 type ClassifyOptions struct {
-	// ProcessedText asks for that part of the Verdict.
-	ProcessedText bool
+	// ProcessedText and Notes ask for those parts of the Verdict.
+	ProcessedText, Notes bool
 }
 
 // Verdict is a classifier's judgement of one document.
@@ -48,6 +48,8 @@ type Verdict struct {
 	ProcessedText string
 	// Explanation names the words or the rule that decided it, in a line for people.
 	Explanation string
+	// Notes may hold anything that spares the scorer reading the text again. They become Article.Notes.
+	Notes string
 }
 
 type classifierServer struct {
@@ -67,12 +69,12 @@ func (s classifierServer) Classify(
 	if classifier == nil {
 		return &pluginv1.ClassifyResponse{NeedsModel: true}, refusal(err)
 	}
-	opts := ClassifyOptions{ProcessedText: req.GetProcessedText()}
+	opts := ClassifyOptions{ProcessedText: req.GetProcessedText(), Notes: req.GetNotes()}
 	verdict, err := classifier.Classify(ctx, document(req.GetDocument()), opts)
 	if err != nil {
 		return nil, refusal(err)
 	}
-	return &pluginv1.ClassifyResponse{Verdict: &furrowv1.Verdict{
+	return &pluginv1.ClassifyResponse{Notes: valid(verdict.Notes), Verdict: &furrowv1.Verdict{
 		Relevant:         verdict.Relevant,
 		Relevance:        verdict.Relevance,
 		Category:         valid(verdict.Category),

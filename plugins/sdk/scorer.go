@@ -99,6 +99,8 @@ type Article struct {
 	Published time.Time
 	// Now is the time of scoring.
 	Now time.Time
+	// Notes are those of a Verdict. They may be empty, any classifier's, or about an earlier text of the article.
+	Notes string
 }
 
 // ScorePart is one line of an article's score.

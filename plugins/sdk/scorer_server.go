@@ -33,6 +33,7 @@ func (s scorerServer) Score(ctx context.Context, req *pluginv1.ScoreRequest) (*p
 			Document:  document(a.GetDocument()),
 			Published: moment(a.GetPublishedAt()),
 			Now:       moment(a.GetNow()),
+			Notes:     a.GetNotes(),
 		})
 		reply.Parts = convert(parts, func(p ScorePart) *furrowv1.ScorePart {
 			return &furrowv1.ScorePart{Label: valid(p.Label), Points: p.Points}

@@ -22,6 +22,8 @@ type Classifier struct {
 	own, against, exclude *vocabulary
 	// required and also have the words that the topic's queries ask for.
 	required, also *vocabulary
+	// points finds the terms of the topic's table of points.
+	points *topic.Matcher
 	// sentence has the words of the topic's sentence, for a language in which no fit has found others.
 	sentence *vocabulary
 	// languages holds what has been learnt from a crawl.
@@ -42,6 +44,7 @@ func New(t *topic.Topic, analyzer *analysis.Analyzer) (*Classifier, error) {
 		exclude:      newVocabulary(analyzer, termsOf(t.Exclude)),
 		required:     newVocabulary(analyzer, topic.TermsOf(t.Conditions)),
 		also:         newVocabulary(analyzer, topic.TermsOf(t.Also)),
+		points:       topic.NewMatcher(analyzer, analysis.Keyword, t.Points.Terms, t.Ignore),
 		trained:      fromFile(t.Model),
 		corrections:  fromFile(t.Corrections),
 		hasFirmTerms: slices.ContainsFunc(t.Terms, func(term topic.Term) bool { return term.Weight > 1 }),
@@ -91,12 +94,16 @@ func languageOf(doc sdk.Document) string {
 func (c *Classifier) Classify(_ context.Context, doc sdk.Document, opts sdk.ClassifyOptions) (sdk.Verdict, error) {
 	a := &article{Article: query.Article{Language: analysis.LanguageCode(doc.Language)}}
 	rules := len(c.Terms) + len(c.About) + len(c.languages) + len(c.Exclude) + len(c.Conditions) + len(c.Also)
-	if rules > 0 || c.Model != nil || c.Corrections != nil || opts.ProcessedText {
+	isRead := rules > 0 || c.Model != nil || c.Corrections != nil || opts.ProcessedText
+	if isRead {
 		buffer := c.buffers.Get()
 		defer c.buffers.Put(buffer)
 		a = c.read(doc, buffer)
 	}
 	verdict := c.byTopic(a)
+	if opts.Notes && isRead && verdict.Relevant && len(c.Points.Terms) > 0 {
+		verdict.Notes = c.notesKey(doc) + c.markPointTerms(a)
+	}
 	if opts.ProcessedText {
 		verdict.ProcessedText = processedText(c.analyzer, doc.Text, a.Language)
 	}

@@ -5,22 +5,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/furrow/furrow/plugins/internal/classify"
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
-	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 // table gives articles their points by the topic's table.
 type table struct {
 	*topic.Topic
-	analyzer *analysis.Analyzer
-	matcher  *topic.Matcher
-	buffers  analysis.BufferPool
-}
-
-func newTable(t *topic.Topic, analyzer *analysis.Analyzer) *table {
-	matcher := topic.NewMatcher(analyzer, analysis.Keyword, t.Points.Terms, t.Ignore)
-	return &table{Topic: t, analyzer: analyzer, matcher: matcher}
+	classifier *classify.Classifier
 }
 
 // ScoreArticle implements sdk.Scorer.
@@ -30,18 +23,8 @@ func (t *table) ScoreArticle(_ context.Context, article sdk.Article) (parts []sd
 			parts = append(parts, sdk.ScorePart{Label: label, Points: points})
 		}
 	}
-	if points := t.Points; len(points.Terms) > 0 {
-		found := make([]bool, len(points.Terms))
-		language := analysis.LanguageUnlessKnown(article.Language, article.Text)
-		buffer := t.buffers.Get()
-		defer t.buffers.Put(buffer)
-		tokens := buffer.Tokens(t.analyzer, article.Headline+"\n"+article.Summary+"\n"+article.Text, language)
-		for _, match := range t.matcher.FindAll(tokens) {
-			found[match.Term] = true
-		}
-		for i, term := range points.Terms {
-			add(found[i], "term: "+term.Label(), term.Weight)
-		}
+	for _, term := range t.classifier.PointTerms(article.Document, article.Notes) {
+		add(true, "term: "+term.Label(), term.Weight)
 	}
 	host := topic.Hostname(article.URL)
 	isCredible := slices.ContainsFunc(t.Points.CredibleSites, func(site string) bool {

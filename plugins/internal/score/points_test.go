@@ -7,11 +7,14 @@ import (
 
 	"github.com/furrow/furrow/plugins/internal/topic"
 	"github.com/furrow/furrow/plugins/sdk"
-	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
 
 func TestAgrarianPoints(t *testing.T) {
 	agrarian, err := topic.Load(sdk.Topic{Builtin: "agrarian"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	scorer, err := New(agrarian, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,8 +30,7 @@ func TestAgrarianPoints(t *testing.T) {
 		{"https://notagweb.com/?from=agweb.com", "", 400, "[]"},
 	} {
 		article := sdk.Article{Document: sdk.Document{URL: c.url, Text: c.text}, Published: now.AddDate(0, 0, -c.daysOld), Now: now}
-		table := newTable(agrarian, &analysis.Analyzer{})
-		if parts, _ := table.ScoreArticle(t.Context(), article); fmt.Sprint(parts) != c.want {
+		if parts, _ := scorer.ScoreArticle(t.Context(), article); fmt.Sprint(parts) != c.want {
 			t.Errorf("%+v: got %v", c, parts)
 		}
 	}

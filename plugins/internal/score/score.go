@@ -49,7 +49,7 @@ func New(t *topic.Topic, name string) (sdk.Scorer, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scorer{table: newTable(t, analyzer), reader: r, unfitted: r.classifier}
+	s := &Scorer{table: &table{Topic: t, classifier: r.classifier}, reader: r, unfitted: r.classifier}
 	switch name {
 	case "", "focused":
 		s.strategy, err = newFocused(r, t)

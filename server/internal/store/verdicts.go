@@ -17,6 +17,8 @@ type Article struct {
 	Page    *furrowv1.Page
 	Story   *dedup.Story
 	Verdict *furrowv1.Verdict
+	// Notes are the classifier's, for the scorer. They are not stored.
+	Notes string
 	// DuplicateOf is the id of the original, or zero.
 	DuplicateOf   int64
 	Score         []*furrowv1.ScorePart

@@ -28,7 +28,9 @@ type ClassifyRequest struct {
 	// Whether the verdict should carry processed_text.
 	ProcessedText bool `protobuf:"varint,2,opt,name=processed_text,json=processedText,proto3" json:"processed_text,omitempty"`
 	// Unset until something has been learnt. Its model has data only after a reply of needs_model.
-	Revision      *TopicRevision `protobuf:"bytes,3,opt,name=revision,proto3" json:"revision,omitempty"`
+	Revision *TopicRevision `protobuf:"bytes,3,opt,name=revision,proto3" json:"revision,omitempty"`
+	// Whether notes would reach a scorer.
+	Notes         bool `protobuf:"varint,4,opt,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -84,11 +86,20 @@ func (x *ClassifyRequest) GetRevision() *TopicRevision {
 	return nil
 }
 
+func (x *ClassifyRequest) GetNotes() bool {
+	if x != nil {
+		return x.Notes
+	}
+	return false
+}
+
 type ClassifyResponse struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Verdict *v1.Verdict            `protobuf:"bytes,1,opt,name=verdict,proto3" json:"verdict,omitempty"`
 	// In place of a verdict: the process does not know the model's digest. The request is repeated with the data.
-	NeedsModel    bool `protobuf:"varint,2,opt,name=needs_model,json=needsModel,proto3" json:"needs_model,omitempty"`
+	NeedsModel bool `protobuf:"varint,2,opt,name=needs_model,json=needsModel,proto3" json:"needs_model,omitempty"`
+	// Optional: anything that spares the scorer reading the text again. The coordinator neither reads nor stores it.
+	Notes         string `protobuf:"bytes,3,opt,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -135,6 +146,13 @@ func (x *ClassifyResponse) GetNeedsModel() bool {
 		return x.NeedsModel
 	}
 	return false
+}
+
+func (x *ClassifyResponse) GetNotes() string {
+	if x != nil {
+		return x.Notes
+	}
+	return ""
 }
 
 type ClassifyBatchRequest struct {
@@ -586,15 +604,17 @@ var File_furrow_plugin_v1_classifier_proto protoreflect.FileDescriptor
 
 const file_furrow_plugin_v1_classifier_proto_rawDesc = "" +
 	"\n" +
-	"!furrow/plugin/v1/classifier.proto\x12\x10furrow.plugin.v1\x1a\x1dfurrow/plugin/v1/plugin.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\"\xa6\x01\n" +
+	"!furrow/plugin/v1/classifier.proto\x12\x10furrow.plugin.v1\x1a\x1dfurrow/plugin/v1/plugin.proto\x1a\x14furrow/v1/page.proto\x1a\x16furrow/v1/plugin.proto\"\xbc\x01\n" +
 	"\x0fClassifyRequest\x12/\n" +
 	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12%\n" +
 	"\x0eprocessed_text\x18\x02 \x01(\bR\rprocessedText\x12;\n" +
-	"\brevision\x18\x03 \x01(\v2\x1f.furrow.plugin.v1.TopicRevisionR\brevision\"a\n" +
+	"\brevision\x18\x03 \x01(\v2\x1f.furrow.plugin.v1.TopicRevisionR\brevision\x12\x14\n" +
+	"\x05notes\x18\x04 \x01(\bR\x05notes\"w\n" +
 	"\x10ClassifyResponse\x12,\n" +
 	"\averdict\x18\x01 \x01(\v2\x12.furrow.v1.VerdictR\averdict\x12\x1f\n" +
 	"\vneeds_model\x18\x02 \x01(\bR\n" +
-	"needsModel\"U\n" +
+	"needsModel\x12\x14\n" +
+	"\x05notes\x18\x03 \x01(\tR\x05notes\"U\n" +
 	"\x14ClassifyBatchRequest\x12=\n" +
 	"\brequests\x18\x01 \x03(\v2!.furrow.plugin.v1.ClassifyRequestR\brequests\"Y\n" +
 	"\x15ClassifyBatchResponse\x12@\n" +

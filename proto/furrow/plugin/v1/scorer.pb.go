@@ -428,7 +428,9 @@ type Article struct {
 	// Unset when unknown.
 	PublishedAt *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=published_at,json=publishedAt,proto3" json:"published_at,omitempty"`
 	// The time of scoring.
-	Now           *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=now,proto3" json:"now,omitempty"`
+	Now *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=now,proto3" json:"now,omitempty"`
+	// As in ClassifyResponse. They may be empty, any classifier's, or about an earlier text of the article.
+	Notes         string `protobuf:"bytes,4,opt,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -482,6 +484,13 @@ func (x *Article) GetNow() *timestamppb.Timestamp {
 		return x.Now
 	}
 	return nil
+}
+
+func (x *Article) GetNotes() string {
+	if x != nil {
+		return x.Notes
+	}
+	return ""
 }
 
 type ScoreResponse struct {
@@ -828,11 +837,12 @@ const file_furrow_plugin_v1_scorer_proto_rawDesc = "" +
 	"candidates\x18\x02 \x03(\v2\x1b.furrow.plugin.v1.CandidateR\n" +
 	"candidates\x123\n" +
 	"\aarticle\x18\x03 \x01(\v2\x19.furrow.plugin.v1.ArticleR\aarticle\x12-\n" +
-	"\x05model\x18\x04 \x01(\v2\x17.furrow.plugin.v1.ModelR\x05model\"\xa7\x01\n" +
+	"\x05model\x18\x04 \x01(\v2\x17.furrow.plugin.v1.ModelR\x05model\"\xbd\x01\n" +
 	"\aArticle\x12/\n" +
 	"\bdocument\x18\x01 \x01(\v2\x13.furrow.v1.DocumentR\bdocument\x12=\n" +
 	"\fpublished_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\vpublishedAt\x12,\n" +
-	"\x03now\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\"n\n" +
+	"\x03now\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\x12\x14\n" +
+	"\x05notes\x18\x04 \x01(\tR\x05notes\"n\n" +
 	"\rScoreResponse\x12\x1e\n" +
 	"\n" +
 	"priorities\x18\x02 \x03(\x01R\n" +

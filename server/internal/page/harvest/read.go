@@ -206,7 +206,7 @@ func (h *Harvester) extract(ctx context.Context, j job.Job, pageURL weburl.URL, 
 }
 
 func (h *Harvester) classify(ctx context.Context, j job.Job, result *job.Result) error {
-	request := &pluginv1.ClassifyRequest{Document: job.DocumentOf(result.Page)}
+	request := &pluginv1.ClassifyRequest{Document: job.DocumentOf(result.Page), Notes: result.Story != nil}
 	if result.Page.GetKind() == furrowv1.PageKind_PAGE_KIND_ARTICLE {
 		request.ProcessedText = j.Settings.GetProcessedText()
 	} else { // a page without a story is as relevant as what it points to
@@ -218,7 +218,7 @@ func (h *Harvester) classify(ctx context.Context, j job.Job, result *job.Result)
 		reply, err := h.callClassifier(ctx, p, request, j.Revision)
 		if err == nil {
 			result.Verdict = cmp.Or(reply.GetVerdict(), &furrowv1.Verdict{})
-			result.Plugins = append(result.Plugins, p.Info)
+			result.Notes, result.Plugins = reply.GetNotes(), append(result.Plugins, p.Info)
 			result.Verdict.Relevance = job.Unit(result.Verdict.GetRelevance())
 		}
 		return err

@@ -88,6 +88,7 @@ func articleOf(entry *store.URL, result *job.Result, seenAt time.Time) *store.Ar
 		Page:          result.Page,
 		Story:         new(*result.Story),
 		Verdict:       result.Verdict,
+		Notes:         result.Notes,
 		SeenAt:        seenAt,
 		Plugins:       result.Plugins,
 		TopicRevision: result.TopicRevision,

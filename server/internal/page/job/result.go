@@ -19,6 +19,8 @@ type Result struct {
 	// Verdict is set for every page but a feed, under that revision of the topic.
 	Verdict       *furrowv1.Verdict
 	TopicRevision int32
+	// Notes are the classifier's, for the scorer.
+	Notes string
 	// Story is set for an article that may be kept.
 	Story *dedup.Story
 	// LinkText is set for a page without a story. It has a line for each link in its content.

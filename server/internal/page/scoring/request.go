@@ -110,6 +110,7 @@ func (r request) message() *pluginv1.ScoreRequest {
 	message.Article = &pluginv1.Article{
 		Document: job.DocumentOf(r.article.Page),
 		Now:      timestamppb.New(r.article.SeenAt),
+		Notes:    r.article.Notes,
 	}
 	if published := r.article.Story.Published; !published.IsZero() {
 		message.Article.PublishedAt = timestamppb.New(published)
