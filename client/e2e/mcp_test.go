@@ -76,7 +76,7 @@ func TestAnAgentGetsSmallRepliesWithURLs(t *testing.T) {
 	a := startAgent(t, "--server", d.address)
 	equal(t, "tools", a.tools(), "article search sources stories trends")
 
-	first := a.call("search", arguments{"query": "story"})
+	first := a.call("search", arguments{"query": "story", "since": nil})
 	rest := a.call("search", arguments{"query": "story", "page_token": first.NextPageToken})
 	equal(t, "total and pages", fmt.Sprint(first.Total, len(first.Results), len(rest.Results), rest.NextPageToken), "11 10 1")
 	contains(t, a.call("search", arguments{"about": "Why are oats dear?"}).json, home+"/story/000", "Oats & rye", `"2020-03-02"`)

@@ -39,6 +39,7 @@ func Command(env *command.Env) *cobra.Command {
 		server := mcp.NewServer(identity, &mcp.ServerOptions{
 			Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		})
+		server.AddReceivingMiddleware(dropNulls)
 		// Each call connects by itself, so an agent that idles for days keeps no other command from the database.
 		over := func(via command.Connector, need connect.Need) toolbox {
 			return toolbox{

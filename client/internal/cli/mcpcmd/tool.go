@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -43,6 +44,19 @@ func add[In, Out any](box toolbox, tool *mcp.Tool, run func(context.Context, *cl
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text.String()}}}, nil, nil
 	}
 	mcp.AddTool(box.server, tool, handle)
+}
+
+// dropNulls takes a null for an argument that is left out, since some hosts make their models give every one.
+func dropNulls(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		var arguments map[string]json.RawMessage
+		call, isCall := request.(*mcp.CallToolRequest)
+		if isCall && call.Params != nil && json.Unmarshal(call.Params.Arguments, &arguments) == nil {
+			maps.DeleteFunc(arguments, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+			call.Params.Arguments, _ = json.Marshal(arguments) // it has just been JSON
+		}
+		return next(ctx, method, request)
+	}
 }
 
 // forAgent words a mistake in a tool's arguments, with what to give instead. Other errors stay as they are.
