@@ -37,8 +37,26 @@ func (c *Client) Stream(
 	ctx context.Context, request *furrowv1.StreamArticlesRequest,
 ) iter.Seq2[*furrowv1.StreamArticlesResponse, error] {
 	return func(yield func(*furrowv1.StreamArticlesResponse, error) bool) {
+		for messages, err := range c.Batches(ctx, request, 1) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if !yield(messages[0], nil) {
+				return
+			}
+		}
+	}
+}
+
+// Batches is Stream for a reader that is faster in bulk. It yields the messages that have come, up to limit or
+// about 512 kB at a time, and waits for no more than one. Each batch is acknowledged as a whole.
+func (c *Client) Batches(
+	ctx context.Context, request *furrowv1.StreamArticlesRequest, limit int,
+) iter.Seq2[[]*furrowv1.StreamArticlesResponse, error] {
+	return func(yield func(batch, error) bool) {
 		position := proto.CloneOf(cmp.Or(request, &furrowv1.StreamArticlesRequest{}))
-		receive := func() error { return c.receive(ctx, position, yield) }
+		receive := func() error { return c.receive(ctx, position, limit, yield) }
 		err := c.retry(ctx, receive)
 		for status.Code(err) == codes.Aborted { // the consumer was reset
 			position.After = ""
@@ -52,33 +70,39 @@ func (c *Client) Stream(
 
 // receive runs one stream, and keeps request.After at the last message that was handled.
 func (c *Client) receive(
-	ctx context.Context, request *furrowv1.StreamArticlesRequest,
-	yield func(*furrowv1.StreamArticlesResponse, error) bool,
+	ctx context.Context, request *furrowv1.StreamArticlesRequest, limit int, yield func(batch, error) bool,
 ) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	sent := proto.CloneOf(request)
 	sent.IncludeProgress = true
 	stream, err := c.StreamArticles(ctx, sent, grpc.WaitForReady(true))
-	for err == nil {
-		var message *furrowv1.StreamArticlesResponse
-		message, err = stream.Recv()
-		if err != nil {
+	if err != nil {
+		return err
+	}
+	for messages, err := range gather(ctx, stream.Recv, limit) {
+		if errors.Is(err, io.EOF) {
 			break
 		}
-		wanted := message.GetArticle() != nil || request.GetIncludeProgress()
-		if wanted && !yield(message, nil) {
-			return nil
+		if err != nil {
+			return err
 		}
-		request.After = message.GetCursor()
-		if request.GetConsumer() != "" {
-			err = c.acknowledge(ctx, request)
+		last := messages[len(messages)-1]
+		if last.GetArticle() == nil && !request.GetIncludeProgress() {
+			messages = messages[:len(messages)-1]
+		}
+		if len(messages) > 0 && !yield(messages, nil) {
+			break
+		}
+		request.After = last.GetCursor()
+		if request.GetConsumer() == "" {
+			continue
+		}
+		if err := c.acknowledge(ctx, request); err != nil {
+			return err
 		}
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
+	return nil
 }
 
 // acknowledge keeps trying for a moment after ctx ends, so that a handled article is not delivered again after a stop.

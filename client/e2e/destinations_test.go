@@ -170,8 +170,12 @@ func (k *kafkaBroker) records() (records []*kgo.Record) {
 
 // articleIDs drops a repeat by its id, since brokers know only those of one run of the forwarder.
 func (k *kafkaBroker) articleIDs() (ids []string) {
-	isRepeat := func(a, b *kgo.Record) bool { return string(a.Headers[0].Value) == string(b.Headers[0].Value) }
-	for _, record := range slices.CompactFunc(k.records(), isRepeat) {
+	seen := map[string]bool{}
+	for _, record := range k.records() {
+		if seen[string(record.Headers[0].Value)] {
+			continue
+		}
+		seen[string(record.Headers[0].Value)] = true
 		equal(k.t, "key", string(record.Key), articleIn(k.t, record.Value).GetUid())
 		ids = append(ids, articleIDIn(k.t, record.Value))
 	}
@@ -196,9 +200,14 @@ func (n *natsBroker) url() string {
 	return fmt.Sprintf("nats://furrow:%s@127.0.0.1:%s/news.farm?ca=%s", password, n.port, n.cert)
 }
 
-func (n *natsBroker) articleIDs() (ids []string) {
+func (n *natsBroker) connect() *nats.Conn {
 	conn, err := nats.Connect(n.broker.url(), nats.UserInfo("furrow", password), nats.RootCAs(n.cert))
 	check(n.t, err)
+	return conn
+}
+
+func (n *natsBroker) articleIDs() (ids []string) {
+	conn := n.connect()
 	defer conn.Close()
 	js, err := jetstream.New(conn)
 	check(n.t, err)
@@ -242,7 +251,10 @@ func startPostgres(t testing.TB) *database {
 }
 
 func (p *database) command(program string, args ...string) *exec.Cmd {
-	cmd := exec.Command(filepath.Join(p.programs, program), args...)
+	if !filepath.IsAbs(program) {
+		program = filepath.Join(p.programs, program)
+	}
+	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.folder, &transcript{}, &transcript{}
 	if os.Geteuid() == 0 { // PostgreSQL does not run as root
 		const nobody = 65534
@@ -262,6 +274,22 @@ func (p *database) kill() { halt(p.process, syscall.SIGQUIT) }
 
 func (p *database) url() string {
 	return "postgres://furrow:" + password + "@/postgres?host=" + p.folder
+}
+
+// pooledURL starts PgBouncer in transaction mode, with one session for all its clients.
+func (p *database) pooledURL() string {
+	for name, text := range map[string]string{
+		"users": `"furrow" "` + password + `"`,
+		"pool.ini": fmt.Sprintf("[databases]\npostgres = host=%s\n[pgbouncer]\nunix_socket_dir = %[1]s\nlisten_port = 6432\n"+
+			"pool_mode = transaction\ndefault_pool_size = 1\nauth_type = scram-sha-256\nauth_file = users\n", p.folder),
+	} {
+		check(p.t, os.WriteFile(filepath.Join(p.folder, name), []byte(text), 0o644))
+	}
+	pooler := p.command(needsProgram(p.t, "pgbouncer", "/usr/sbin/pgbouncer"), "pool.ini")
+	check(p.t, pooler.Start())
+	p.t.Cleanup(func() { halt(pooler, syscall.SIGKILL) })
+	logs(p.t, pooler, "process up")
+	return p.url() + "&port=6432"
 }
 
 // ask runs a statement, and returns its one column.

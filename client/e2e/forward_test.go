@@ -209,12 +209,59 @@ func TestOneProcessRunsSeveralOutputsAndOneFaultStopsNoOther(t *testing.T) {
 	contains(t, slack.all()[0].body, `farm.test/b|Barley \u0026lt;!channel\u0026gt;`)
 }
 
-func TestNATSDropsEventsThatAreSentAgain(t *testing.T) {
+func TestAWebhookOutlivesADeployAndAFaultShowsInTheListAndTheMetrics(t *testing.T) {
+	e := expose(t, serve(t, newsSite(2)))
+	furrow(t, "crawl", "--server", e.api, "--topic", "any", "--seed", home, "--delay", "0s")
+	var deployed atomic.Bool
+	app := startReceiver(t, func(post) http.HandlerFunc {
+		if !deployed.Load() {
+			return reply(http.StatusNotFound, "")
+		}
+		return reply(http.StatusOK, "")
+	})
+	gone := startReceiver(t, func(post) http.HandlerFunc { return reply(http.StatusGone, "") })
+	config := writeFile(t, "outputs.yaml", fmt.Sprintf("outputs: [{consumer: app, to: %q}, {consumer: gone, to: %q}]", app.url(), gone.url()))
+	(&daemon{t: t, address: e.api}).forwarder("--config", config, "--follow")
+	shows := func(metric string) {
+		eventually(t, metric, func() bool { return strings.Contains(e.ask(http.StatusOK, "GET /metrics", ""), metric) })
+	}
+	shows(`furrow_consumer_retrying{consumer="app"} 1`)
+	shows(`furrow_consumer_stopped{consumer="gone"} 1`)
+	contains(t, furrow(t, "consumers", "--server", e.api, "--format", "text").stdout,
+		"2 events behind; retrying, failing since", ": HTTP 404", "; stopped, failing since", ": HTTP 410")
+	deployed.Store(true)
+	shows(`furrow_consumer_lag{consumer="app"} 0`)
+	shows(`furrow_consumer_retrying{consumer="app"} 0`)
+	equal(t, "articles", len(app.articleIDs()), 2)
+	equal(t, "posts after a 410", len(gone.all()), 1)
+}
+
+func TestNATSGetsAReplayAfterAResetAndRepeatsAreNotCountedAsSent(t *testing.T) {
 	d, to := startDaemon(t, serve(t, newsSite(3))), startNATS(t)
 	ids := idsOf(d.crawl(&settings{}))
-	d.forward(0, "--consumer", "out", "--to", to.url())
+	running := d.forwarder("--consumer", "out", "--to", to.url(), "--follow")
+	eventually(t, "all is sent", func() bool { return d.lag() == 0 })
 	furrow(t, "consumers", "reset", "out", "--server", d.address)
+	eventually(t, "all is sent again", func() bool { return d.lag() == 0 })
+	halt(running, syscall.SIGTERM)
+	equal(t, "articles", fmt.Sprint(to.articleIDs()), fmt.Sprint(slices.Repeat(ids, 2)))
+
+	// A backup that lacks the acknowledgements stands in for a crash before them.
+	furrow(t, "consumers", "reset", "out", "--server", d.address)
+	backup := filepath.Join(t.TempDir(), "backup.db")
+	furrow(t, "backup", "-o", backup, "--server", d.address)
 	contains(t, d.forward(0, "--consumer", "out", "--to", to.url()), "sent 3 events")
+	contains(t, furrow(t, "forward", "--db", backup, "--consumer", "out", "--to", to.url()).stderr, "already had", "sent 0 events")
+	equal(t, "articles", fmt.Sprint(to.articleIDs()), fmt.Sprint(slices.Repeat(ids, 3)))
+}
+
+func TestNATSStreamIsMadeWhileAPlainSubscriberListens(t *testing.T) {
+	d, to := startDaemon(t, serve(t, newsSite(3))), startNATS(t)
+	ids, listener := idsOf(d.crawl(&settings{})), to.connect()
+	defer listener.Close()
+	check(t, errOf(listener.SubscribeSync("news.>")))
+	check(t, listener.Flush())
+	d.forward(0, "--consumer", "out", "--to", to.url())
 	equal(t, "articles", fmt.Sprint(to.articleIDs()), fmt.Sprint(ids))
 }
 
@@ -280,6 +327,67 @@ func TestTwoDatabasesShareATableAndADeletedCrawlLeavesIt(t *testing.T) {
 	equal(t, "rows", fmt.Sprint(p.ask(rows)), "[1 South]")
 }
 
+func TestTableHasLabelsAndTimesAndNamesStoriesAndOriginalsAcrossDatabases(t *testing.T) {
+	site := func(name, date string) pages {
+		text := prose(name, 4)
+		return pages{"/a": retold(name, text, published(date)), "/copy": retold(name, text, published(date))}
+	}
+	p := startPostgres(t)
+	for name, date := range map[string]string{"North": "2024-03-01", "South": "2024-03-01T10:00:00Z"} {
+		d := startDaemon(t, alsoServe(t, site(name, date)))
+		d.crawl(&settings{Seeds: []string{home + "/a", home + "/copy"}, SeedLabels: []*furrowv1.SeedLabels{
+			{Seed: home + "/a", Labels: map[string]string{"desk": `"` + name}},
+			{Seed: home + "/copy", Labels: map[string]string{"desk": `"` + name}},
+		}})
+		d.forward(0, "--consumer", name, "--to", p.url(), "--duplicates")
+	}
+	equal(t, "copies with their originals", fmt.Sprint(p.ask(`SELECT concat_ws(' ', copy.headline, original.labels ->> 'desk',
+		copy.published_time_known, copy.story = original.uid AND original.story = original.uid)
+		FROM furrow_articles copy JOIN furrow_articles original ON original.uid = copy.duplicate_of_uid ORDER BY 1`)),
+		`[North "North f t South "South t t]`)
+}
+
+func TestRowsFollowTheirStoryWhenItIsMergedIntoAnother(t *testing.T) {
+	const (
+		fire  = "Firefighters from Oakham spent Tuesday night at a blaze in the Harlow grain silo, where 400 tonnes of barley burned. "
+		trial = "Magistrates in Leicester remanded Peter Quill, aged 52, on charges of arson and insurance fraud against Norwich Mutual. "
+	)
+	report := func(headline, text string) string {
+		return retold(headline, "<p>"+strings.Repeat(text, 4)+"</p>", published("2024-03-01T10:00:00Z"))
+	}
+	d, p := startDaemon(t, serve(t, pages{
+		"/fire": report("Harlow silo burns", fire), "/trial": report("Peter Quill remanded", trial),
+		"/both": report("Peter Quill remanded after Harlow silo burns", fire+trial),
+	})), startPostgres(t)
+	storiesAfter := func(paths ...string) string {
+		for _, path := range paths {
+			d.crawl(&settings{Name: path[1:], Seeds: []string{home + path}})
+		}
+		d.forward(0, "--consumer", "out", "--to", p.url())
+		return fmt.Sprint(p.ask(`SELECT count(*)::text FROM furrow_articles GROUP BY story`))
+	}
+	equal(t, "sizes of the stories", storiesAfter("/fire", "/trial"), "[1 1]")
+	equal(t, "sizes after a report of both", storiesAfter("/both"), "[3]")
+}
+
+func TestTableIsFilledBehindPgBouncerAndAWrongOptionIsNamed(t *testing.T) {
+	d, p := startDaemon(t, serve(t, newsSite(3))), startPostgres(t)
+	pooled := p.pooledURL()
+	for _, name := range []string{"first", "second"} {
+		d.crawl(&settings{Name: name})
+		d.forward(0, "--consumer", "out", "--to", pooled+"&keepalives_idle=30&gssencmode=disable", "--duplicates")
+	}
+	equal(t, "rows", len(p.ask(`SELECT uid FROM furrow_articles`)), 6)
+	for to, want := range map[string]string{
+		p.url() + "&keepalive=1":                       "correct that option",
+		p.url() + "&statement_timeout=soon":            "correct that option",
+		pooled + "&search_path=news":                   "unsupported startup parameter",
+		strings.Replace(pooled, password, "wrong1", 1): "authentication failed",
+	} {
+		contains(t, d.forward(1, "--consumer", "out", "--to", to), want)
+	}
+}
+
 func TestTableThatIsKeyedByIDIsCarriedOverWhole(t *testing.T) {
 	d := startDaemon(t, serve(t, siteOf(pages{
 		"/goes": retold("Hive", about("hive", "b")), "/changes": retold("Honey", about("honey wool", "f")),
@@ -287,21 +395,24 @@ func TestTableThatIsKeyedByIDIsCarriedOverWhole(t *testing.T) {
 	other := startDaemon(t, alsoServe(t, siteOf(pages{"/a": story("Other")})))
 	p := startPostgres(t)
 	args := []string{"--consumer", "out", "--to", p.url()}
-	const rows = `SELECT concat_ws(' ', headline, revision, note, uid = id) FROM furrow_articles ORDER BY headline`
+	const rows = `SELECT concat_ws(' ', headline, revision, note, uid = id, labels) FROM furrow_articles ORDER BY headline`
 	d.crawl(&settings{TopicFile: beeTopic})
 	d.forward(0, args...)
-	p.ask(`ALTER TABLE furrow_articles DROP uid, ADD PRIMARY KEY (id), ADD note text`)
-	p.ask(`UPDATE furrow_articles SET note = 'mine'`)
+	p.ask(`ALTER TABLE furrow_articles DROP uid, DROP duplicate_of_uid, DROP story, DROP labels, DROP published_time_known,
+		ADD PRIMARY KEY (id), ADD story text`)
+	p.ask(`UPDATE furrow_articles SET story = 'mine'`)
 	p.ask(`CREATE TABLE likes (article text REFERENCES furrow_articles)`)
 	contains(t, d.forward(1, args...), "drop any foreign key")
 	p.ask(`DROP TABLE likes`)
+	contains(t, d.forward(1, args...), `"story"`, "rename any of your own")
+	p.ask(`ALTER TABLE furrow_articles RENAME story TO note`)
 
 	other.crawl(&settings{})
 	other.forward(0, "--consumer", "other", "--to", p.url())
-	equal(t, "beside another database's", fmt.Sprint(p.ask(rows)), "[Hive 1 mine t Honey 1 mine t Other 1 f]")
+	equal(t, "beside another database's", fmt.Sprint(p.ask(rows)), "[Hive 1 mine t Honey 1 mine t Other 1 f {}]")
 	furrow(t, "reclassify", "--server", d.address, "--topic", writeFile(t, "t.yaml", "name: bees\nterms: [honey, wool]"))
 	contains(t, d.forward(0, args...), "sent 2 events")
-	equal(t, "after changes", fmt.Sprint(p.ask(rows)), "[Honey 2 mine f Other 1 f]")
+	equal(t, "after changes", fmt.Sprint(p.ask(rows)), "[Honey 2 mine f {} Other 1 f {}]")
 }
 
 func TestChatIsSparedTheArticlesOfADeletedCrawl(t *testing.T) {

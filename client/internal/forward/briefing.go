@@ -14,7 +14,6 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/furrow/furrow/client"
 	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
@@ -37,11 +36,11 @@ type briefing struct {
 
 // runBriefings sends one now, or with Follow one each day. What each covers goes by the consumer's position in the
 // stream and by no clock, so nothing falls between two of them.
-func (f *Forwarder) runBriefings(ctx context.Context, c *client.Client, consumer *furrowv1.Consumer) error {
+func (f *Forwarder) runBriefings(ctx context.Context, consumer *furrowv1.Consumer) error {
 	if !f.Follow {
-		return f.brief(ctx, c, time.Now())
+		return f.brief(ctx, time.Now())
 	}
-	if _, err := f.getBriefing(ctx, c); err != nil { // a wrong filter shows now, and not tomorrow morning
+	if _, err := f.getBriefing(ctx); err != nil { // a wrong filter shows now, and not tomorrow morning
 		return err
 	}
 	last := cmp.Or(consumer.GetBriefedAt(), consumer.GetStartedAt(), timestamppb.Now()).AsTime()
@@ -52,14 +51,14 @@ func (f *Forwarder) runBriefings(ctx context.Context, c *client.Client, consumer
 			return err
 		}
 		last = time.Now()
-		if err := f.brief(ctx, c, last); err != nil {
+		if err := f.brief(ctx, last); err != nil {
 			return err
 		}
 	}
 }
 
-func (f *Forwarder) brief(ctx context.Context, c *client.Client, now time.Time) error {
-	reply, err := f.getBriefing(ctx, c)
+func (f *Forwarder) brief(ctx context.Context, now time.Time) error {
+	reply, err := f.getBriefing(ctx)
 	if err != nil {
 		return err
 	}
@@ -86,15 +85,16 @@ func (f *Forwarder) brief(ctx context.Context, c *client.Client, now time.Time) 
 	}
 	lasting, cancel := withGrace(ctx)
 	defer cancel()
-	_, err = callPatiently(lasting, c.Acknowledge, sent)
+	_, err = callPatiently(lasting, f.coordinator.Acknowledge, sent)
 	if status.Code(err) == codes.Aborted { // the consumer was reset meanwhile, and that holds
 		return nil
 	}
 	return err
 }
 
-func (f *Forwarder) getBriefing(ctx context.Context, c *client.Client) (*furrowv1.GetBriefingResponse, error) {
-	return callPatiently(ctx, c.GetBriefing, &furrowv1.GetBriefingRequest{Consumer: f.Consumer, Filter: f.Filter})
+func (f *Forwarder) getBriefing(ctx context.Context) (*furrowv1.GetBriefingResponse, error) {
+	request := &furrowv1.GetBriefingRequest{Consumer: f.Consumer, Filter: f.Filter}
+	return callPatiently(ctx, f.coordinator.GetBriefing, request)
 }
 
 // callPatiently waits out a restart of the coordinator.

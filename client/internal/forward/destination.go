@@ -18,13 +18,49 @@ import (
 
 type event = furrowv1.StreamArticlesResponse
 
-// destination is a system that takes events. An error that wraps neither errRefused nor errSetUp
-// means that it is down, and the same call is made again.
+// destination is a system that takes events, as a sender or a batcher. An error that wraps neither errRefused nor
+// errSetUp means that it is down, and the same call is made again.
 type destination interface {
 	connect(ctx context.Context) error
+	close()
+}
+
+// sender takes one event at a time.
+type sender interface {
 	// send returns nil once the event is safely there.
 	send(ctx context.Context, e *event) error
-	close()
+}
+
+// batcher takes events of different articles together.
+type batcher interface {
+	// sendBatch gives the error of the first event that is left, if any is.
+	sendBatch(ctx context.Context, events []*event) (receipt, error)
+}
+
+// receipt says what has become of a batch.
+type receipt struct {
+	// left are the events that are not known to be safely there, in order.
+	left []*event
+	// repeats counts those that the destination has dropped, since it had them.
+	repeats int
+}
+
+// receiptOf takes each event's outcome.
+func receiptOf(events []*event, outcomes []error) (r receipt, first error) {
+	for i, err := range outcomes {
+		if err != nil {
+			r.left = append(r.left, events[i])
+		}
+	}
+	return r, cmp.Or(outcomes...)
+}
+
+// allOrNone takes one outcome for all the events.
+func allOrNone(events []*event, outcome error) (receipt, error) {
+	if outcome != nil {
+		return receipt{left: events}, outcome
+	}
+	return receipt{}, nil
 }
 
 // mirror is a destination that holds each article's present state, and keeps its own position along with it.
@@ -72,7 +108,7 @@ func newDestination(to target, o Output) (destination, error) {
 	case isMail(to.URL):
 		return newMailer(to, newAlerts(o.Filter))
 	case to.Scheme == "kafka":
-		return newKafka(to)
+		return newKafka(to, o.Changes)
 	case to.Scheme == "nats":
 		return newNATS(to)
 	case to.Scheme == "postgres" || to.Scheme == "postgresql":
@@ -92,11 +128,27 @@ func isForPeople(to destination) bool {
 	}
 }
 
+func isRetraction(e *event) bool {
+	return e.GetKind() == furrowv1.EventKind_EVENT_KIND_RETRACTED
+}
+
 // idOf is the same whenever an event is sent, and unique across databases. It has the kind, since one edit
 // can be an update under one filter and a retraction under another.
 func idOf(e *event) string {
 	kind := strings.ToLower(strings.TrimPrefix(e.GetKind().String(), "EVENT_KIND_"))
 	return fmt.Sprintf("evt_%s_%d_%s", e.GetArticle().GetUid(), e.GetRevision(), kind)
+}
+
+// linesOf is lineOf for a batch. An event that cannot be written is refused.
+func linesOf(events []*event) (lines [][]byte, _ error) {
+	for _, e := range events {
+		line, err := lineOf(e)
+		if err != nil {
+			return nil, refused(err)
+		}
+		lines = append(lines, line)
+	}
+	return lines, nil
 }
 
 // lineOf is an event or a digest as the commands write it in JSON, without the line's end.

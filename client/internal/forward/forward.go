@@ -1,5 +1,5 @@
-// Package forward sends the stream on to other systems. A forwarder is an ordinary named consumer: it sends one
-// event at a time, and acknowledges it once the destination has accepted it.
+// Package forward sends the stream on to other systems. A forwarder is an ordinary named consumer: it sends the
+// events in order, and acknowledges them once the destination has accepted them.
 package forward
 
 import (
@@ -43,6 +43,10 @@ type Forwarder struct {
 	schedule      schedule
 	say           func(format string, args ...any)
 	sent, refused int64
+	// coordinator is nil before Run.
+	coordinator *client.Client
+	// fault is the failure of the last call to the destination, if it failed.
+	fault error
 }
 
 // New checks an output, and connects to nothing yet. Lines for the user go to say.
@@ -73,34 +77,50 @@ func New(o Output, say func(format string, args ...any)) (*Forwarder, error) {
 // Run forwards until the stream ends, ctx does, or a fault comes up that waiting cannot cure.
 func (f *Forwarder) Run(ctx context.Context, c *client.Client) error {
 	defer f.to.close()
+	f.coordinator = c
 	reply, err := c.RegisterConsumer(ctx, &furrowv1.RegisterConsumerRequest{Name: f.Consumer, FromNow: f.FromNow})
 	if err != nil {
 		return err
 	}
-	err = f.retry(ctx, f.to.connect)
-	if err != nil {
+	err = f.run(ctx, reply.GetConsumer())
+	switch {
+	case err != nil && ctx.Err() == nil:
+		f.report(ctx, err, true)
+	case err != nil && f.fault != nil:
+		f.report(ctx, f.fault, true)
+	}
+	return f.withAdvice(err)
+}
+
+func (f *Forwarder) run(ctx context.Context, consumer *furrowv1.Consumer) error {
+	if err := f.retry(ctx, f.to.connect); err != nil {
 		return err
 	}
 	if hook, ok := f.to.(*webhook); ok && hook.signer == nil {
 		f.log("events go unsigned, since FURROW_WEBHOOK_SECRET is not set")
 	}
 	if f.Digest != "" {
-		return f.withAdvice(f.runBriefings(ctx, c, reply.GetConsumer()))
+		return f.runBriefings(ctx, consumer)
 	}
-	return f.runEvents(ctx, c)
+	f.noteStart(consumer)
+	return f.runEvents(ctx)
 }
 
-func (f *Forwarder) runEvents(ctx context.Context, c *client.Client) error {
+func (f *Forwarder) runEvents(ctx context.Context) error {
 	request, err := f.begin(ctx)
 	if err != nil {
 		return err
 	}
-	for message, err := range c.Stream(ctx, request) {
+	limit := 1
+	if _, ok := f.to.(batcher); ok {
+		limit = batchSize
+	}
+	for messages, err := range f.coordinator.Batches(ctx, request, limit) {
 		if err == nil {
-			err = f.handle(ctx, message)
+			err = f.handle(ctx, messages)
 		}
 		if err != nil {
-			return f.withAdvice(err)
+			return err
 		}
 	}
 	f.log("sent %s to %s", output.Count(f.sent, "event"), f.target)
@@ -113,7 +133,7 @@ func (f *Forwarder) runEvents(ctx context.Context, c *client.Client) error {
 // begin finds the position to start from.
 func (f *Forwarder) begin(ctx context.Context) (*furrowv1.StreamArticlesRequest, error) {
 	request := &furrowv1.StreamArticlesRequest{
-		Consumer: f.Consumer, Filter: f.Filter, Follow: f.Follow, IncludeChanges: f.Changes,
+		Consumer: f.Consumer, Filter: f.Filter, Follow: f.Follow, IncludeChanges: f.Changes, IncludeProgress: true,
 	}
 	if m, ok := f.to.(mirror); ok {
 		// A large table takes longer than the time limit of an attempt.
@@ -122,7 +142,7 @@ func (f *Forwarder) begin(ctx context.Context) (*furrowv1.StreamArticlesRequest,
 		}
 		request.After = m.position()
 		request.IncludeChanges = true
-		request.IncludeProgress = true
+		request.IncludeRelations = true
 	}
 	// A program that follows changes needs each crawl's article, or the retraction of one would leave it with none.
 	request.DistinctUrls = !f.Filter.GetIncludeDuplicates() && (!request.GetIncludeChanges() || isForPeople(f.to))
@@ -145,75 +165,6 @@ func (f *Forwarder) withAdvice(err error) error {
 		advice += "; if several databases fill the table, give each a consumer name of its own"
 	}
 	return fmt.Errorf("%s. To start from the oldest event there is, %s", status.Convert(err).Message(), advice)
-}
-
-func (f *Forwarder) handle(ctx context.Context, message *event) error {
-	if message.GetArticle() == nil || f.isUnfitForPeople(message) {
-		return f.pass(ctx, message)
-	}
-	err := f.retry(ctx, func(ctx context.Context) error { return f.to.send(ctx, message) })
-	if err == nil {
-		f.sent++
-		return nil
-	}
-	if !errors.Is(err, errRefused) {
-		return err
-	}
-	err = fmt.Errorf("article %s: %w", message.GetArticle().GetId(), err)
-	if f.Rejects == "" {
-		return fmt.Errorf("%w. Fix that and run the command again, or set such events aside with --rejects FILE", err)
-	}
-	f.log("%v; it goes to %s", err, f.Rejects)
-	line, err := lineOf(message)
-	if err != nil {
-		return err
-	}
-	err = appendTo(f.Rejects, append(line, '\n'))
-	if err != nil {
-		return err
-	}
-	f.refused++
-	return f.pass(ctx, message)
-}
-
-// isUnfitForPeople spares them one message for each article of a deleted crawl. Those come without a text.
-func (f *Forwarder) isUnfitForPeople(message *event) bool {
-	isRetraction := message.GetKind() == furrowv1.EventKind_EVENT_KIND_RETRACTED
-	return isForPeople(f.to) && isRetraction && message.GetArticle().GetText() == ""
-}
-
-// pass moves a mirror's position past a message that changes nothing in it.
-func (f *Forwarder) pass(ctx context.Context, message *event) error {
-	m, ok := f.to.(mirror)
-	if !ok || m.position() == message.GetCursor() {
-		return nil
-	}
-	return f.retry(ctx, func(ctx context.Context) error { return m.pass(ctx, message.GetCursor()) })
-}
-
-// retry repeats a call to the destination for as long as that is down. Its error is free of secrets.
-func (f *Forwarder) retry(ctx context.Context, call func(context.Context) error) error {
-	for failures := 0; ctx.Err() == nil; failures++ {
-		err := attempt(ctx, call)
-		switch {
-		case err == nil && failures > 0:
-			f.log("%s is back", f.target)
-			return nil
-		case err == nil:
-			return nil
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case errors.Is(err, errRefused) || errors.Is(err, errSetUp):
-			return &redactedError{text: f.target.String() + " " + f.target.redact(err.Error()), cause: err}
-		}
-		pause := pauseAfter(failures, err)
-		f.log("%s failed: %s; trying again in %s", f.target, f.target.redact(err.Error()), pause)
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
 }
 
 func (f *Forwarder) log(format string, args ...any) {

@@ -1,12 +1,17 @@
 package forward
 
 import (
+	"crypto/tls"
 	"errors"
+	"fmt"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"pgregory.net/rapid"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -25,6 +30,12 @@ func TestBadOutputsSayWhatToFixAndShowNoSecret(t *testing.T) {
 		{Output{To: "postgres://db.test/news?password=hunter2&sslmode=maybe"}, "sslmode"},
 		{Output{To: "postgres://db.test/news?sslpassword=hunter2&sslmode=maybe"}, "sslmode"},
 		{Output{To: "postgres://db.test/news?table=a%3Bb"}, "SCHEMA.NAME"},
+		{Output{To: "postgres://db.test/news?gssencmode=require"}, "gssencmode"},
+		{Output{To: "postgres://db.test/news?sslcrl=revoked.pem"}, "sslcrl is not supported"},
+		{Output{To: "postgres://db.test/news?keepalives_idle=soon"}, "keepalives_idle"},
+		{Output{To: "postgres://db.test/news?hostaddr=db.test"}, "an IP address"},
+		{Output{To: "kafka://broker.test/news?compression=brotli"}, "none, gzip"},
+		{Output{To: "kafka://broker.test/news?tombstones=true"}, "--changes"},
 		{Output{To: "kafka://u:hunter2@broker.test"}, "in a topic"},
 		{Output{To: "kafka://broker.test/news?ssl=true"}, "tls, ca, cert, key, sasl"},
 		{Output{To: "kafka://u@broker.test/news"}, "FURROW_FORWARD_PASSWORD"},
@@ -80,24 +91,61 @@ func TestBrokersMayBeSeveral(t *testing.T) {
 	}
 }
 
-func TestStatusSaysWhetherToWaitSetAsideOrStop(t *testing.T) {
-	for want, codes := range map[string][]int{
-		"accepted": {200, 202, 204}, "down": {408, 429, 500, 503}, "refused": {400, 413, 422}, "set-up": {302, 401, 404, 410},
+func TestAWebhookIsGivenUpOnlyWhenItIsGoneOrTheRunIsASingleOne(t *testing.T) {
+	for _, c := range []struct {
+		output   Output
+		failures int
+		want     map[string][]int
+	}{
+		{Output{Follow: true}, 1000, map[string][]int{"retry": {302, 400, 401, 404, 413, 429, 500}, "stop": {410}}},
+		{Output{Follow: true, Rejects: "f"}, 0, map[string][]int{"retry": {401, 404, 408}, "refused": {400, 413, 422}}},
+		{Output{}, 0, map[string][]int{"accepted": {200, 204}, "retry": {400, 404}, "stop": {410}}},
+		{Output{}, webhookRetries, map[string][]int{"retry": {408, 429, 503}, "refused": {400}, "stop": {302, 401, 404}}},
 	} {
-		for _, code := range codes {
-			got := "down"
-			switch err := judge(&http.Response{StatusCode: code}, ""); {
-			case err == nil:
-				got = "accepted"
-			case errors.Is(err, errRefused):
-				got = "refused"
-			case errors.Is(err, errSetUp):
-				got = "set-up"
-			}
-			if got != want {
-				t.Errorf("%d: got %s, want %s", code, got, want)
+		for want, codes := range c.want {
+			for _, code := range codes {
+				got := "retry"
+				switch failure, failed := errors.AsType[*webhookError](judge(&http.Response{StatusCode: code}, "")); {
+				case !failed:
+					got = "accepted"
+				case !(&Forwarder{Output: c.output}).givesUp(failure, c.failures):
+				case errors.Is(failure.verdict(), errRefused):
+					got = "refused"
+				case errors.Is(failure.verdict(), errSetUp):
+					got = "stop"
+				}
+				if got != want {
+					t.Errorf("%d with %+v: got %s, want %s", code, c.output, got, want)
+				}
 			}
 		}
+	}
+}
+
+func TestTheCoordinatorIsToldOfNoHostOrUser(t *testing.T) {
+	for want, err := range map[string]error{
+		"HTTP 404":                        judge(&http.Response{StatusCode: 404}, "no /secret here"),
+		"the destination does not answer": &webhookError{error: &net.DNSError{Name: "secret.test"}},
+		"SQLSTATE 28P01":                  postgresError(&pgconn.PgError{Code: "28P01", Message: "user secret"}),
+		"the destination cannot be used":  badSetUp(errors.New("550 secret@mail.test"), "check it"),
+	} {
+		if got := publicCause(err); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestOptionsOfLibpqTakeEffectAndDoNotReachTheServer(t *testing.T) {
+	f, err := New(Output{To: "postgres://u@a.test:1,b.test:2/news?hostaddr=127.0.0.1,127.0.0.2&keepalives=1&keepalives_idle=30" +
+		"&gssencmode=prefer&ssl_min_protocol_version=TLSv1.3&fallback_application_name=desk&tcp_user_timeout=9&search_path=x"}, t.Logf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	config := f.to.(*postgres).config
+	addresses, _ := config.LookupFunc(t.Context(), "b.test")
+	got := fmt.Sprint(config.RuntimeParams, addresses, config.TLSConfig.MinVersion == tls.VersionTLS13)
+	if want := "map[application_name:desk client_encoding:UTF8 search_path:x] [127.0.0.2] true"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -137,12 +185,42 @@ func TestSlackMessageHasOneLinkAndMentionsNobody(t *testing.T) {
 	})
 }
 
+func TestSlackGetsOneMessageASecond(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f, err := New(Output{To: "https://chat.test/hook", Slack: true}, t.Logf)
+		if err != nil {
+			t.Fatal(err)
+		}
+		chat, start := f.to.(*slack), time.Now()
+		var times []time.Duration
+		chat.client.Transport = roundTripper(func() { times = append(times, time.Since(start)) })
+		if err := f.handle(t.Context(), eventsOf("a")); err != nil {
+			t.Fatal(err)
+		}
+		_ = chat.send(t.Context(), eventsOf("b")[0])
+		_ = chat.sendBriefing(t.Context(), briefing{})
+		if got := fmt.Sprint(times); got != "[0s 1s 2s]" {
+			t.Errorf("posts came after %s", got)
+		}
+	})
+}
+
+type roundTripper func()
+
+func (note roundTripper) RoundTrip(*http.Request) (*http.Response, error) {
+	note()
+	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
+}
+
 func TestRowHasNoNULAndNullForWhatIsUnknown(t *testing.T) {
 	values := map[string]any{}
-	for _, c := range columnsOf(&furrowv1.Article{Text: "a\x00b", Authors: []string{"\x00"}}) {
+	for _, c := range columnsOf(&event{Article: &furrowv1.Article{
+		Text: "a\x00b", Authors: []string{"\x00"}, Labels: map[string]string{"a": "\x00"},
+	}}) {
 		values[c.name] = c.value
 	}
-	if values["text"] != "a\uFFFDb" || values["authors"].([]string)[0] != "\uFFFD" || values["published_at"].(*time.Time) != nil {
+	if values["text"] != "a\uFFFDb" || values["labels"] != "{\"a\":\"\uFFFD\"}" ||
+		values["authors"].([]string)[0] != "\uFFFD" || values["published_at"].(*time.Time) != nil {
 		t.Errorf("got %v", values)
 	}
 }

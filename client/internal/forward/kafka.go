@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -25,25 +28,38 @@ var kafkaTopic = regexp.MustCompile(`^[\w.-]{1,249}$`)
 type kafka struct {
 	options []kgo.Opt
 	client  *kgo.Client
-	// pending gives the outcome of the record that is under way, if there is one.
-	pending chan error
+	// tombstones has a retraction sent without a value, so that a compacted topic forgets its article.
+	tombstones bool
+	// outcomes is filled by the client, for the records that are under way. It is nil if there are none.
+	outcomes []error
+	trouble  kafkaTrouble
 }
 
-func newKafka(to target) (*kafka, error) {
+func newKafka(to target, changes bool) (*kafka, error) {
 	topic := strings.Trim(to.Path, "/")
 	if !kafkaTopic.MatchString(topic) {
 		return nil, errors.New("--to: end the URL in a topic of letters, digits, '.', '_' and '-', " +
 			"as in kafka://localhost:9092/articles")
 	}
-	config, err := to.brokerOptions("sasl")
+	config, err := to.brokerOptions("sasl", "compression", "tombstones")
 	if err != nil {
 		return nil, err
 	}
-	k := &kafka{options: []kgo.Opt{
+	codec, err := codecOf(to.Query().Get("compression"))
+	if err != nil {
+		return nil, err
+	}
+	k := &kafka{}
+	k.tombstones, err = strconv.ParseBool(cmp.Or(to.Query().Get("tombstones"), "false"))
+	if err != nil || k.tombstones && !changes {
+		return nil, errors.New("--to: expected tombstones=true, along with --changes, or tombstones=false")
+	}
+	k.options = []kgo.Opt{
 		kgo.SeedBrokers(strings.Split(to.Host, ",")...), kgo.ClientID("furrow"), kgo.DisableClientMetrics(),
 		kgo.DefaultProduceTopic(topic), kgo.AllowAutoTopicCreation(), kgo.MetadataMinAge(time.Second),
-		kgo.ProducerLinger(0), kgo.ProducerBatchMaxBytes(maxRecordBytes),
-	}}
+		kgo.ManualFlushing(), kgo.ProducerBatchMaxBytes(maxRecordBytes), kgo.ProducerBatchCompression(codec),
+		kgo.WithLogger(&k.trouble),
+	}
 	if config != nil {
 		k.options = append(k.options, kgo.DialTLSConfig(config))
 	}
@@ -53,6 +69,17 @@ func newKafka(to target) (*kafka, error) {
 	mechanism, err := saslOf(to)
 	k.options = append(k.options, kgo.SASL(mechanism))
 	return k, err
+}
+
+func codecOf(name string) (kgo.CompressionCodec, error) {
+	codec, known := map[string]kgo.CompressionCodec{
+		"none": kgo.NoCompression(), "gzip": kgo.GzipCompression(), "snappy": kgo.SnappyCompression(),
+		"lz4": kgo.Lz4Compression(), "zstd": kgo.ZstdCompression(),
+	}[strings.ToLower(cmp.Or(name, "snappy"))]
+	if !known {
+		return codec, errors.New("--to: compression is one of none, gzip, snappy, lz4 and zstd")
+	}
+	return codec, nil
 }
 
 func saslOf(to target) (sasl.Mechanism, error) {
@@ -91,40 +118,72 @@ func (k *kafka) connect(ctx context.Context) error {
 func (k *kafka) close() {
 	if k.client != nil {
 		k.client.Close()
+		k.client = nil
 	}
 }
 
-// send leaves trying again to the client, which keeps the record's sequence number, by which brokers drop a repeat.
-// After a timeout it therefore waits for the same record, rather than produce another.
-func (k *kafka) send(ctx context.Context, e *event) error {
-	if k.pending == nil {
-		line, err := lineOf(e)
-		if err != nil {
-			return refused(err)
+// sendBatch leaves trying again to the client, which keeps the records' sequence numbers, by which brokers drop
+// repeats. After a timeout it therefore waits for the same records, rather than produce others.
+func (k *kafka) sendBatch(ctx context.Context, events []*event) (receipt, error) {
+	if k.outcomes == nil {
+		if err := k.produce(ctx, events); err != nil {
+			return allOrNone(events, err)
 		}
-		record := &kgo.Record{
-			Key: []byte(e.GetArticle().GetUid()), Value: line,
-			Headers: []kgo.RecordHeader{{Key: "furrow-event-id", Value: []byte(idOf(e))}},
-		}
-		outcome := make(chan error, 1)
-		k.client.Produce(context.WithoutCancel(ctx), record, func(_ *kgo.Record, err error) { outcome <- err })
-		k.pending = outcome
 	}
 	ctx, cancel := context.WithTimeout(ctx, publishTimeout)
 	defer cancel()
-	select {
-	case err := <-k.pending:
-		k.pending = nil
-		return kafkaError(err)
-	case <-ctx.Done():
-		return errors.New("no broker has confirmed the record yet")
+	if k.client.Flush(ctx) != nil {
+		return allOrNone(events, k.whyUnconfirmed())
 	}
+	got, err := receiptOf(events, k.outcomes)
+	k.outcomes = nil
+	err = kafkaError(err)
+	if err != nil && !errors.Is(err, errRefused) {
+		k.close() // a client does not get over some faults, such as its topic being made anew
+	}
+	return got, err
+}
+
+func (k *kafka) produce(ctx context.Context, events []*event) error {
+	lines, err := linesOf(events)
+	if err == nil && k.client == nil {
+		err = k.connect(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	k.trouble.last.Store(nil)
+	outcomes := make([]error, len(events))
+	for i, e := range events {
+		record := &kgo.Record{
+			Key: []byte(e.GetArticle().GetUid()), Value: lines[i],
+			Headers: []kgo.RecordHeader{{Key: "furrow-event-id", Value: []byte(idOf(e))}},
+		}
+		if k.tombstones && isRetraction(e) {
+			record.Value = nil
+		}
+		k.client.Produce(context.WithoutCancel(ctx), record, func(_ *kgo.Record, err error) { outcomes[i] = err })
+	}
+	k.outcomes = outcomes
+	return nil
+}
+
+// whyUnconfirmed never has an event set aside, since its record may yet arrive.
+func (k *kafka) whyUnconfirmed() error {
+	const problem = "no broker has confirmed the records yet"
+	cause := k.trouble.last.Load()
+	if cause == nil {
+		return errors.New(problem)
+	}
+	return checkTrust(fmt.Errorf("%s: %w", problem, *cause), caAdvice)
 }
 
 func kafkaError(err error) error {
 	known, _ := errors.AsType[*kerr.Error](err)
 	switch known {
-	case kerr.MessageTooLarge, kerr.RecordListTooLarge, kerr.InvalidRecord:
+	case nil:
+		return checkTrust(err, caAdvice)
+	case kerr.MessageTooLarge, kerr.RecordListTooLarge, kerr.InvalidRecord, kerr.CorruptMessage:
 		return refused(err)
 	case kerr.UnknownTopicOrPartition, kerr.InvalidTopicException:
 		return badSetUp(err, "create the topic, or correct its name in --to")
@@ -132,7 +191,41 @@ func kafkaError(err error) error {
 		return badSetUp(err, "check the user, the password and the sasl option")
 	case kerr.TopicAuthorizationFailed, kerr.ClusterAuthorizationFailed:
 		return badSetUp(err, "allow the user to write to the topic")
-	default:
-		return checkTrust(err, "name its authority's PEM file in the ca option")
+	case kerr.UnsupportedForMessageFormat, kerr.UnsupportedCompressionType:
+		return badSetUp(err, "try compression=none in --to")
+	}
+	if known.Retriable || known == kerr.UnknownServerError {
+		return err
+	}
+	return badSetUp(err, "check the settings of the topic and the brokers")
+}
+
+// kafkaTrouble is the client's logger. It keeps the last failure, since only the log tells of those that are retried.
+type kafkaTrouble struct {
+	last atomic.Pointer[error]
+}
+
+// retriedAnswer finds the name of a broker's error in the client's summary of a response.
+var retriedAnswer = regexp.MustCompile(`retrying@[^(]*\(([A-Z_]+): (.*?)\)\}`)
+
+// Level implements kgo.Logger.
+func (*kafkaTrouble) Level() kgo.LogLevel { return kgo.LogLevelDebug }
+
+// Log implements kgo.Logger.
+func (t *kafkaTrouble) Log(level kgo.LogLevel, message string, keysAndValues ...any) {
+	for _, value := range keysAndValues {
+		switch value := value.(type) {
+		case error:
+			if level <= kgo.LogLevelWarn {
+				t.last.Store(&value)
+			}
+		case string:
+			if message != "produced" {
+				continue
+			}
+			if match := retriedAnswer.FindStringSubmatch(value); match != nil {
+				t.last.Store(new(error(&kerr.Error{Message: match[1], Description: match[2]})))
+			}
+		}
 	}
 }

@@ -102,7 +102,7 @@ func forwardOne(t *testing.T, to string, e *event) error {
 	if err := f.retry(t.Context(), f.to.connect); err != nil {
 		return err
 	}
-	return f.handle(t.Context(), e)
+	return f.handle(t.Context(), []*event{e})
 }
 
 func TestMailGoesOverTLSWithALoginAndHasBothParts(t *testing.T) {

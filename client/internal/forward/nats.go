@@ -26,6 +26,10 @@ type natsStream struct {
 	servers, subject string
 	options          []nats.Option
 	js               jetstream.JetStream
+	// hasStream is true once a stream has answered on this connection.
+	hasStream bool
+	// start is when the consumer was made or last reset.
+	start time.Time
 }
 
 func newNATS(to target) (*natsStream, error) {
@@ -67,9 +71,10 @@ func (n *natsStream) connect(context.Context) error {
 	case errors.Is(err, nats.ErrSecureConnWanted):
 		return badSetUp(err, "turn TLS on in the server, or leave its options out of --to")
 	case err != nil:
-		return checkTrust(err, "name its authority's PEM file in the ca option")
+		return checkTrust(err, caAdvice)
 	}
 	n.js, err = jetstream.New(conn)
+	n.hasStream = false
 	return err
 }
 
@@ -80,35 +85,94 @@ func (n *natsStream) close() {
 	}
 }
 
-func (n *natsStream) send(ctx context.Context, e *event) error {
-	line, err := lineOf(e)
-	if err != nil {
-		return refused(err)
-	}
-	if n.js == nil || n.js.Conn().IsClosed() {
+func (n *natsStream) sendBatch(ctx context.Context, events []*event) (receipt, error) {
+	lines, err := linesOf(events)
+	if err == nil && (n.js == nil || n.js.Conn().IsClosed()) {
 		err = n.connect(ctx)
-		if err != nil {
-			return err
+	}
+	if err != nil {
+		return allOrNone(events, err)
+	}
+	messages := make([]*natsMessage, len(events))
+	for i, e := range events {
+		messages[i] = n.messageOf(e, lines[i])
+	}
+	rest := messages
+	if !n.hasStream {
+		err, rest = n.publishFirst(ctx, messages[0]), messages[1:]
+	}
+	if err != nil {
+		return allOrNone(events, n.judge(err))
+	}
+	n.hasStream = true
+	n.publish(ctx, rest...)
+	outcomes, repeats := make([]error, len(events)), 0
+	for i, m := range messages {
+		outcomes[i] = m.err
+		if m.isRepeat {
+			repeats++
 		}
 	}
-	message := &nats.Msg{Subject: n.subject + "." + e.GetArticle().GetUid(), Data: line, Header: nats.Header{}}
-	// A stream drops repeats over all its subjects, and two outputs may share one.
-	message.Header.Set(jetstream.MsgIDHeader, n.subject+"."+idOf(e))
-	err = n.publish(ctx, message)
-	if errors.Is(err, jetstream.ErrNoStreamResponse) {
-		err = n.createStream(ctx)
-		if err == nil {
-			err = n.publish(ctx, message)
-		}
-	}
-	return n.judge(err)
+	got, err := receiptOf(events, outcomes)
+	got.repeats = repeats
+	return got, n.judge(err)
 }
 
-func (n *natsStream) publish(ctx context.Context, message *nats.Msg) error {
+// natsMessage is one with its outcome.
+type natsMessage struct {
+	*nats.Msg
+	isRepeat bool
+	err      error
+}
+
+func (n *natsStream) messageOf(e *event, line []byte) *natsMessage {
+	// A stream drops repeats over all its subjects, and two outputs may share one.
+	id := fmt.Sprintf("%s.%s.%x", n.subject, idOf(e), n.start.UnixMicro())
+	return &natsMessage{Msg: &nats.Msg{
+		Subject: n.subject + "." + e.GetArticle().GetUid(), Data: line,
+		Header: nats.Header{jetstream.MsgIDHeader: {id}},
+	}}
+}
+
+// publishFirst looks for a stream only if none answers, since a user may have no right but to publish.
+// Where a plain subscriber listens, the server does not say that none will, and the wait runs out.
+func (n *natsStream) publishFirst(ctx context.Context, m *natsMessage) error {
+	n.publish(ctx, m)
+	isUnanswered := errors.Is(m.err, jetstream.ErrNoStreamResponse) || errors.Is(m.err, context.DeadlineExceeded)
+	if !isUnanswered || n.js.Conn().LastError() != nil {
+		return m.err
+	}
+	if err := n.createStream(ctx); err != nil {
+		return err
+	}
+	n.publish(ctx, m)
+	return m.err
+}
+
+// publish sends all the messages before it waits for their answers.
+func (n *natsStream) publish(ctx context.Context, messages ...*natsMessage) {
+	answers := make([]jetstream.PubAckFuture, len(messages))
+	var err error
+	for i, m := range messages {
+		if err == nil { // the library's own retries would change the order
+			answers[i], err = n.js.PublishMsgAsync(m.Msg, jetstream.WithRetryAttempts(0))
+		}
+		m.err = err
+	}
 	ctx, cancel := context.WithTimeout(ctx, publishTimeout)
 	defer cancel()
-	_, err := n.js.PublishMsg(ctx, message)
-	return err
+	for i, m := range messages {
+		if m.err != nil {
+			return
+		}
+		select {
+		case answer := <-answers[i].Ok():
+			m.isRepeat = answer.Duplicate
+		case m.err = <-answers[i].Err():
+		case <-ctx.Done():
+			m.err = ctx.Err()
+		}
+	}
 }
 
 // createStream makes a stream for the subject, unless there is one.

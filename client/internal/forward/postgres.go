@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-
-	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
 // cursorTable holds the position of each consumer and table. It lies in the schema of the articles' table.
@@ -20,7 +19,7 @@ const cursorTable = "furrow_cursors"
 // tableName is in lower case, so that it means the same with and without quotes.
 var tableName = regexp.MustCompile(`^([a-z_]\w{0,62}\.)?[a-z_]\w{0,62}$`)
 
-// postgres keeps a table of the articles. An event and its cursor are committed together, so each is applied once.
+// postgres keeps a table of the articles. Events are committed with their cursor, so each is applied once.
 type postgres struct {
 	config *pgx.ConnConfig
 	conn   *pgx.Conn
@@ -32,20 +31,16 @@ type postgres struct {
 }
 
 func newPostgres(to target, consumer string) (*postgres, error) {
-	plain := *to.URL
-	query := plain.Query()
+	query := to.Query()
 	name := strings.ToLower(cmp.Or(query.Get("table"), "furrow_articles"))
 	if !tableName.MatchString(name) {
 		return nil, errors.New("--to: table is NAME or SCHEMA.NAME, of letters, digits and _")
 	}
 	query.Del("table")
-	plain.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
-	config, err := pgx.ParseConfig(plain.String())
+	config, err := libpqConfig(*to.URL, query)
 	if err != nil {
 		return nil, fmt.Errorf("--to: %w", err)
 	}
-	config.RuntimeParams["client_encoding"] = "UTF8"
-	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "furrow")
 	parts := strings.Split(name, ".")
 	p := &postgres{config: config, consumer: consumer, articles: pgx.Identifier(parts).Sanitize()}
 	p.table = parts[len(parts)-1]
@@ -95,7 +90,9 @@ func (p *postgres) createTables(ctx context.Context, tx pgx.Tx) error {
 }
 
 func (p *postgres) upgrade(ctx context.Context) error {
-	return p.transact(ctx, func(tx pgx.Tx) error { return cmp.Or(lockSchema(ctx, tx), p.addUIDs(ctx, tx)) })
+	return p.transact(ctx, func(tx pgx.Tx) error {
+		return cmp.Or(lockSchema(ctx, tx), p.addUIDs(ctx, tx), p.addColumns(ctx, tx))
+	})
 }
 
 // lockSchema makes outputs that start side by side take turns.
@@ -120,10 +117,25 @@ func (p *postgres) addUIDs(ctx context.Context, tx pgx.Tx) error {
 	upgrade := fmt.Sprintf(`ALTER TABLE %[1]s ADD uid text GENERATED ALWAYS AS (id) STORED; `+
 		`ALTER TABLE %[1]s ALTER uid DROP EXPRESSION, DROP CONSTRAINT %[2]s, ADD PRIMARY KEY (uid); `+
 		`CREATE INDEX ON %[1]s (id)`, p.articles, pgx.Identifier{key}.Sanitize())
-	_, err = tx.Exec(ctx, upgrade)
+	return alter(ctx, tx, upgrade, "the table needs the key uid: drop any foreign key to it")
+}
+
+// addColumns fails if the user has given a column of their own one of the names, rather than write over that.
+func (p *postgres) addColumns(ctx context.Context, tx pgx.Tx) error {
+	var isCurrent bool
+	err := tx.QueryRow(ctx, `SELECT EXISTS (SELECT 1 FROM pg_attribute
+		WHERE attrelid = to_regclass($1) AND attname = 'duplicate_of_uid')`, p.articles).Scan(&isCurrent)
+	if err != nil || isCurrent {
+		return err
+	}
+	return alter(ctx, tx, addLaterColumns(p.articles),
+		"the table needs more columns: rename any of your own that has one of their names")
+}
+
+func alter(ctx context.Context, tx pgx.Tx, statements, advice string) error {
+	_, err := tx.Exec(ctx, statements)
 	if answer, ok := errors.AsType[*pgconn.PgError](err); ok && answer.SeverityUnlocalized == "ERROR" {
-		return badSetUp(errors.New(answer.Error()),
-			"the table needs the key uid: drop any foreign key to it, and have its owner run: "+upgrade)
+		return badSetUp(errors.New(answer.Error()), advice+", and have its owner run: "+statements)
 	}
 	return err
 }
@@ -143,18 +155,8 @@ func (p *postgres) pass(ctx context.Context, cursor string) error {
 	return p.apply(ctx, cursor, &pgx.Batch{})
 }
 
-func (p *postgres) send(ctx context.Context, e *event) error {
-	a, batch := e.GetArticle(), &pgx.Batch{}
-	// The time tells this article's row in an upgraded table from that of another database's with the same id.
-	batch.Queue(`UPDATE `+p.articles+` SET uid = $1 WHERE uid = $2 AND first_seen_at = $3`,
-		a.GetUid(), a.GetId(), timeOrNull(a.GetFirstSeenAt()))
-	if e.GetKind() == furrowv1.EventKind_EVENT_KIND_RETRACTED {
-		batch.Queue(`DELETE FROM `+p.articles+` WHERE uid = $1`, a.GetUid())
-	} else {
-		statement, values := upsertArticle(p.articles, a)
-		batch.Queue(statement, values...)
-	}
-	return p.apply(ctx, e.GetCursor(), batch)
+func (p *postgres) sendBatch(ctx context.Context, events []*event) (receipt, error) {
+	return allOrNone(events, p.apply(ctx, events[len(events)-1].GetCursor(), changeRows(p.articles, events)))
 }
 
 // apply commits a batch together with the cursor that it brings the table to.
@@ -184,7 +186,7 @@ func (p *postgres) transact(ctx context.Context, work func(pgx.Tx) error) error 
 	if p.conn == nil {
 		conn, err := pgx.ConnectConfig(ctx, p.config)
 		if err != nil {
-			return postgresError(err)
+			return connectionError(err)
 		}
 		p.conn = conn
 	}
@@ -202,6 +204,22 @@ func (p *postgres) close() {
 		_ = p.conn.Close(ctx)
 		p.conn = nil
 	}
+}
+
+// poolerRefusal is needed since PgBouncer gives all its errors one SQLSTATE, those that pass too.
+var poolerRefusal = regexp.MustCompile(`authentication failed|no such (database|user)|unsupported startup parameter`)
+
+// connectionError knows that what the server refuses at the start is an option, and no event.
+func connectionError(err error) error {
+	answer, ok := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case !ok:
+	case slices.Contains([]string{"42704", "42602", "42601", "22023", "55P02", "0A000"}, answer.Code):
+		return badSetUp(answer, "correct that option in --to, or leave it out")
+	case answer.Code == "08P01" && poolerRefusal.MatchString(answer.Message):
+		return badSetUp(answer, "check --to against the pooler's settings")
+	}
+	return postgresError(err)
 }
 
 // postgresError goes by the class of the SQLSTATE.

@@ -21,6 +21,9 @@ const minTokenLength = 12
 var errURL = errors.New("--to: expected a URL that starts with https://, http://, smtp://, smtps://, " +
 	"kafka://, nats:// or postgres://, with any /, ?, # or % in its password percent-encoded")
 
+// caAdvice is for a broker whose certificate is not trusted.
+const caAdvice = "name its authority's PEM file in the ca option"
+
 var errTLSOption = errors.New("--to: expected tls=true or tls=false")
 
 // target is a destination's URL, and the secrets that go with it.
@@ -118,8 +121,8 @@ func (a target) options(more ...string) (url.Values, error) {
 }
 
 // brokerOptions checks the query of a broker's URL. The config is nil without TLS.
-func (a target) brokerOptions(more string) (*tls.Config, error) {
-	query, err := a.options(more)
+func (a target) brokerOptions(more ...string) (*tls.Config, error) {
+	query, err := a.options(more...)
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func (w *webhook) post(ctx context.Context, id string, body []byte) error {
 		err = withURL.Err
 	}
 	if err != nil {
-		return checkTrust(err, "to trust its authority, name that one's PEM file in SSL_CERT_FILE")
+		return &webhookError{error: err}
 	}
 	defer func() { _ = response.Body.Close() }()
 	answer, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes)) // the status alone decides
@@ -106,7 +106,17 @@ func (w *webhook) request(ctx context.Context, id string, body []byte) (*http.Re
 	return request, err
 }
 
-// judge tells a receiver that is down from one that refuses this event, and from one that would refuse them all.
+// webhookError is a POST that has failed.
+type webhookError struct {
+	error
+	// status is zero if there was no answer.
+	status int
+	// wait is how long the receiver has asked to be left alone.
+	wait time.Duration
+}
+
+func (e *webhookError) Unwrap() error { return e.error }
+
 func judge(response *http.Response, answer string) error {
 	code := response.StatusCode
 	if code/100 == 2 {
@@ -117,21 +127,27 @@ func judge(response *http.Response, answer string) error {
 	if answer != "" {
 		err = fmt.Errorf("%w, %.200q", err, answer)
 	}
-	switch code {
+	return &webhookError{error: err, status: code, wait: retryAfter(response.Header, time.Now())}
+}
+
+// verdict is what the failure means if it lasts: the receiver is down, refuses this event, or would refuse them all.
+func (e *webhookError) verdict() error {
+	switch e.status {
 	case http.StatusUnauthorized, http.StatusForbidden, http.StatusProxyAuthRequired:
-		return badSetUp(err, "check the secret, and the credentials in --to")
+		return badSetUp(e, "check the secret, and the credentials in --to")
 	case http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone:
-		return badSetUp(err, "check the URL in --to")
+		return badSetUp(e, "check the URL in --to")
 	case http.StatusRequestTimeout, http.StatusLocked, http.StatusTooEarly, http.StatusTooManyRequests:
-	default:
-		if code/100 == 3 {
-			return badSetUp(err, "give --to the URL that it redirects to")
-		}
-		if code/100 == 4 {
-			return refused(err)
-		}
+		return e
 	}
-	return &busyError{error: err, wait: retryAfter(response.Header, time.Now())}
+	switch e.status / 100 {
+	case 3:
+		return badSetUp(e, "give --to the URL that it redirects to")
+	case 4:
+		return refused(e)
+	default:
+		return checkTrust(e, "to trust its authority, name that one's PEM file in SSL_CERT_FILE")
+	}
 }
 
 // retryAfter reads seconds or a date. A date counts from the receiver's own clock, if it shows that.
