@@ -148,6 +148,18 @@ func TestWARCOfWgetImports(t *testing.T) {
 	}
 }
 
+func TestImportReadsStandardInputAndAPipeAndSaysWhatIsNoWARC(t *testing.T) {
+	page := func(path string) string { return writeFile(t, "page.warc", capture(path, "2024-03-01", story(path))) }
+	const script = `cat "$1" | "$0" import --topic any - <(cat "$2")`
+	run := func(first string) result {
+		return finish(launch(t, nil, needsProgram(t, "bash"), "-c", script, filepath.Join(bin, "furrow"), first, page("/b")))
+	}
+	equal(t, "articles", paths(decode[furrowv1.Article](t, run(page("/a")).stdout)), "/a /b")
+	wrong := run(writeFile(t, "page.html", story("A")))
+	equal(t, "exit status", wrong.code, 1)
+	contains(t, wrong.stderr, "not a WARC file")
+}
+
 func TestImportTakesEditsAndStoriesWhoseOtherPagesAreMissing(t *testing.T) {
 	d := startDaemon(t, serve(t, nil))
 	first := capture("/edited", "2024-03-01", story("Before"))

@@ -34,7 +34,7 @@ var (
 
 type record struct {
 	header http.Header
-	// block is nil unless it is a response of at most MaxRecordBytes.
+	// block is nil unless it is a page of at most MaxRecordBytes.
 	block []byte
 }
 
@@ -54,7 +54,7 @@ func readRecord(in *bufio.Reader, mayEndAfter func(length int64) bool) (*record,
 		return nil, errDamaged
 	}
 	rec := &record{header: header}
-	if rec.isResponse() && length <= MaxRecordBytes {
+	if rec.isPage() && length <= MaxRecordBytes {
 		block := bytes.NewBuffer(make([]byte, 0, min(length, trustedBytes)+bytes.MinRead))
 		_, err = io.CopyN(block, in, length)
 		rec.block = block.Bytes()
@@ -98,9 +98,13 @@ func (r *record) url() string {
 	return strings.Trim(r.header.Get("WARC-Target-URI"), "<>")
 }
 
-func (r *record) isResponse() bool {
+func (r *record) is(kind string) bool {
+	return strings.EqualFold(r.header.Get("WARC-Type"), kind)
+}
+
+func (r *record) isPage() bool {
 	isOfWeb := strings.HasPrefix(strings.ToLower(r.url()), "http")
-	return isOfWeb && strings.EqualFold(r.header.Get("WARC-Type"), "response")
+	return isOfWeb && (r.is("response") || r.is("resource"))
 }
 
 // matchesDigest checks the usual kind of digest, which is SHA-1 in base 32.
@@ -115,6 +119,10 @@ func (r *record) matchesDigest() bool {
 
 func (r *record) capture() *furrowv1.Capture {
 	capture := &furrowv1.Capture{Url: strings.ToValidUTF8(r.url(), "\uFFFD"), HttpResponse: r.block}
+	// A resource is a body without the answer around it.
+	if kind := r.header.Get("Content-Type"); r.is("resource") && !strings.HasPrefix(kind, "application/http") {
+		capture.HttpResponse = append([]byte("HTTP/1.1 200 OK\r\nContent-Type: "+kind+"\r\n\r\n"), r.block...)
+	}
 	at, err := time.Parse(time.RFC3339, r.header.Get("WARC-Date"))
 	if err == nil {
 		capture.FetchedAt = timestamppb.New(at)

@@ -1,245 +1,109 @@
-// Package warcfile reads the HTTP responses in WARC files, and finds its way past damage. It is our own because
+// Package warcfile reads the pages in WARC files, and finds its way past damage. It is our own because
 // gowarc reads only the first record of a file that was gzipped as a whole.
 package warcfile
 
 import (
-	"bufio"
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"sync/atomic"
-
-	"github.com/klauspost/compress/gzip"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-const (
-	gzipMagic   = "\x1f\x8b\x08"
-	recordMagic = "WARC/"
-	bufferBytes = 64 << 10
-)
-
-// Skipped counts the records that hold no usable response.
+// Skipped counts the records that hold no usable page.
 type Skipped struct {
 	// Damaged records are also those that their writer has marked as truncated.
 	Damaged, TooLarge int64
 }
 
-// File is a WARC file: plain, gzipped by record, or gzipped as a whole.
+// File is a WARC or WACZ file, or a pipe. The path "-" is standard input.
 type File struct {
 	Path string
+	// Size is zero for a pipe.
 	Size int64
 	// Skipped may be read once Read has returned.
-	Skipped Skipped
-	gzipped bool
-	// position is how far the file has been read.
+	Skipped  Skipped
+	isPipe   bool
 	position atomic.Int64
 }
 
-// Inspect checks that a file looks like WARC, and leaves it closed.
+// Inspect checks that a file looks like WARC, and leaves it closed. A pipe is checked only when it is read.
 func Inspect(path string) (*File, error) {
+	if path == "-" {
+		return &File{Path: path, isPipe: true}, nil
+	}
 	info, err := os.Stat(path)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case info.IsDir():
+		return nil, fmt.Errorf("%s is a folder: name the WARC files themselves, as in FOLDER/*.warc.gz", path)
+	case !info.Mode().IsRegular():
+		return &File{Path: path, isPipe: true}, nil
 	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is no plain file: name the WARC files themselves, as in FOLDER/*.warc.gz", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
 	f := &File{Path: path, Size: info.Size()}
-	head, err := io.ReadAll(io.LimitReader(file, bufferBytes))
-	if err != nil {
-		return nil, err
+	if err := f.visit(func(io.ReaderAt, bool) error { return nil }); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	isPlain := bytes.HasPrefix(head, []byte(recordMagic))
-	// The first record may be the damaged one.
-	for rest, found := head, !isPlain; found && !f.gzipped; {
-		_, rest, found = bytes.Cut(rest, []byte(gzipMagic))
-		f.gzipped = found && unzipsToRecord(head[len(head)-len(rest)-len(gzipMagic):])
-	}
-	// A writer that is killed at once leaves less than a record's beginning.
-	const tooShort = 64
-	isStub := len(head) == 0 || len(head) < tooShort && bytes.HasPrefix(head, []byte(gzipMagic))
-	if !f.gzipped && !isPlain && !isStub && !bytes.Contains(head, []byte("\n"+recordMagic+"1.")) {
-		return nil, fmt.Errorf("%s is not a WARC file: expected .warc or .warc.gz, as `wget --warc-file` writes", path)
-	}
+	f.position.Store(0)
 	return f, nil
-}
-
-func unzipsToRecord(data []byte) bool {
-	unzipped, err := gzip.NewReader(bytes.NewReader(data))
-	return err == nil && startsRecord(bufio.NewReader(unzipped))
 }
 
 // Position is how many of its bytes have been read. It may be called during Read.
 func (f *File) Position() int64 { return f.position.Load() }
 
-// Read passes each response to take, until that fails. Damage is no error.
-func (f *File) Read(take func(*furrowv1.Capture) error) error {
+// Read passes each page to take, until that fails. Damage is no error. The end of ctx ends the wait for a pipe.
+func (f *File) Read(ctx context.Context, take func(*furrowv1.Capture) error) error {
+	read := func(warc io.ReaderAt, gzipped bool) error { return f.readFrom(warc, gzipped, take) }
+	if !f.isPipe {
+		return f.visit(read)
+	}
+	// Neither the opening nor the reading of a real pipe can be interrupted.
+	in, out := io.Pipe()
+	defer func() { _ = in.Close() }()
+	defer context.AfterFunc(ctx, func() { out.CloseWithError(ctx.Err()) })()
+	go func() { out.CloseWithError(f.copyTo(out)) }()
+	return unpack(&window{in: in}, read)
+}
+
+func (f *File) copyTo(out io.Writer) (err error) {
+	file := os.Stdin
+	if f.Path != "-" {
+		if file, err = os.Open(f.Path); err != nil {
+			return err
+		}
+		defer func() { _ = file.Close() }()
+	}
+	_, err = io.Copy(out, file)
+	return err
+}
+
+func (f *File) visit(each visitor) error {
 	file, err := os.Open(f.Path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	return f.readFrom(file, take)
-}
-
-func (f *File) readFrom(file io.ReaderAt, take func(*furrowv1.Capture) error) error {
-	r := &reader{File: f, file: file, take: take, unzipped: bufio.NewReaderSize(nil, bufferBytes)}
-	r.raw = bufio.NewReaderSize(r, bufferBytes)
-	magic, readPart := recordMagic, r.readPlain
-	if f.gzipped {
-		magic, readPart = gzipMagic, r.readMember
+	data := tracked{file, &f.position}
+	if err := unpack(data, each); !errors.Is(err, errZip) {
+		return err
 	}
-	// After damage, bytes may match a record's magic by chance. Such false starts are not counted as further damage.
-	for lost := false; r.err == nil; {
-		junk, found := skipTo(r.raw, magic)
-		if junk && !lost {
-			f.Skipped.Damaged++
-			lost = true
-		}
-		if !found {
-			break
-		}
-		start := f.Position() - int64(r.raw.Buffered())
-		began, err := readPart()
-		if err != nil && r.err == nil {
-			if began || !lost {
-				f.Skipped.Damaged++
-			}
-			// A truncated record has swallowed the start of the next record,
-			// so the search resumes just after its own start.
-			f.position.Store(start + 1)
-			r.raw.Reset(r)
-		}
-		lost = err != nil
-	}
-	return r.err
+	return unpackWACZ(data, f.Size, each)
 }
 
-// reader is one pass through a file.
-type reader struct {
-	*File
-	file io.ReaderAt
-	take func(*furrowv1.Capture) error
-	raw  *bufio.Reader
-	// unzipper and unzipped serve each gzip member in turn.
-	unzipper gzip.Reader
-	unzipped *bufio.Reader
-	// err ends the pass. It comes from the disk or from take.
-	err error
+// tracked notes how far a file has been read.
+type tracked struct {
+	io.ReaderAt
+	position *atomic.Int64
 }
 
-// Read fills raw.
-func (r *reader) Read(p []byte) (int, error) {
-	n, err := r.file.ReadAt(p, r.Position())
-	r.position.Add(int64(n))
-	if err != nil && !errors.Is(err, io.EOF) {
-		r.err = err
+func (t tracked) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := t.ReaderAt.ReadAt(p, offset)
+	if n > 0 {
+		t.position.Store(offset + int64(n))
 	}
 	return n, err
-}
-
-func (r *reader) readPlain() (began bool, err error) {
-	if !startsRecord(r.raw) {
-		return false, errDamaged
-	}
-	rec, err := readRecord(r.raw, r.endsAfter)
-	if err != nil {
-		return true, err
-	}
-	if !rec.matchesDigest() {
-		return true, errDamaged
-	}
-	r.pass(rec)
-	return true, nil
-}
-
-// endsAfter looks ahead in a plain file, so that a wrong length does not cost the reading of all that it spans.
-func (r *reader) endsAfter(length int64) bool {
-	if length <= int64(r.raw.Buffered()) {
-		return true // readRecord finds out at no cost
-	}
-	var tail [3]byte // the block's last byte, and what follows
-	n, err := r.file.ReadAt(tail[:], r.Position()-int64(r.raw.Buffered())+min(length, math.MaxInt64/2)-1)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return true // reading the block reports a fault of the disk
-	}
-	return n > 0 && closesRecord(tail[1:n])
-}
-
-// readMember reads the records of one gzip member. Its error is that of the compression.
-func (r *reader) readMember() (began bool, err error) {
-	err = r.unzipper.Reset(r.raw)
-	if err != nil {
-		return false, err
-	}
-	r.unzipper.Multistream(false)
-	r.unzipped.Reset(&r.unzipper)
-	if !startsRecord(r.unzipped) {
-		return false, errDamaged
-	}
-	// If the compression proves to be broken, the damage just before that is part of it, and the caller counts it once.
-	var damaged int64
-	for more := true; more && r.err == nil; {
-		rec, recordErr := readRecord(r.unzipped, func(int64) bool { return true }) // gzip cannot look ahead
-		_, more = skipTo(r.unzipped, recordMagic)
-		if !more { // the checksum has the last word on the last record
-			_, err = r.unzipper.Read(make([]byte, 1))
-			if !errors.Is(err, io.EOF) {
-				return true, errDamaged
-			}
-		}
-		// In a file gzipped as a whole, gzip's checksum comes only at the end. So each record's own digest is checked.
-		if recordErr != nil || more && !rec.matchesDigest() {
-			damaged++
-			continue
-		}
-		r.Skipped.Damaged += damaged
-		damaged = 0
-		r.pass(rec)
-	}
-	r.Skipped.Damaged += damaged
-	return true, nil
-}
-
-func (r *reader) pass(rec *record) {
-	switch {
-	case !rec.isResponse():
-	case rec.header.Get("WARC-Truncated") != "" || rec.header.Get("WARC-Segment-Number") != "":
-		r.Skipped.Damaged++
-	case rec.block == nil:
-		r.Skipped.TooLarge++
-	default:
-		r.err = r.take(rec.capture())
-	}
-}
-
-// skipTo stops before the next magic. junk is true if it has passed more than blank lines and padding.
-func skipTo(in *bufio.Reader, magic string) (junk, found bool) {
-	for {
-		window, err := in.Peek(max(in.Buffered(), len(magic)))
-		end := bytes.Index(window, []byte(magic))
-		found = end >= 0
-		switch {
-		case found:
-		case err != nil:
-			end = len(window)
-		default:
-			end = len(window) - len(magic) + 1
-		}
-		junk = junk || len(bytes.Trim(window[:end], "\r\n\x00")) > 0
-		_, _ = in.Discard(end) // those bytes are buffered
-		if found || err != nil {
-			return junk, found
-		}
-	}
 }

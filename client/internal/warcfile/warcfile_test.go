@@ -1,17 +1,24 @@
 package warcfile
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"crypto/sha1"
 	"encoding/base32"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -35,6 +42,22 @@ func zipped(data []byte) []byte {
 	return out.Bytes()
 }
 
+func inZstd(data []byte, options ...zstd.EOption) []byte {
+	encoder, _ := zstd.NewWriter(nil, append(options, zstd.WithEncoderConcurrency(1))...)
+	return encoder.EncodeAll(data, nil)
+}
+
+func inZip(method uint16, files map[string][]byte) []byte {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for name, content := range files {
+		entry, _ := w.CreateHeader(&zip.FileHeader{Name: name, Method: method})
+		_, _ = entry.Write(content)
+	}
+	_ = w.Close()
+	return out.Bytes()
+}
+
 func read(folder string, parts ...[]byte) (names string, skipped Skipped, err error) {
 	path := filepath.Join(folder, "test.warc")
 	_ = os.WriteFile(path, slices.Concat(parts...), 0o600)
@@ -42,7 +65,7 @@ func read(folder string, parts ...[]byte) (names string, skipped Skipped, err er
 	if err != nil {
 		return "", skipped, err
 	}
-	err = file.Read(func(c *furrowv1.Capture) error {
+	err = file.Read(context.Background(), func(c *furrowv1.Capture) error {
 		names += strings.TrimPrefix(c.GetUrl(), "http://a.test/")
 		return nil
 	})
@@ -59,7 +82,12 @@ func TestEveryCompressionGivesTheResponsesAlone(t *testing.T) {
 	for _, record := range records {
 		each = append(each, zipped(record))
 	}
-	for name, parts := range map[string][][]byte{"plain": records, "by record": each, "whole": {zipped(slices.Concat(records...))}} {
+	whole := slices.Concat(records...)
+	for name, parts := range map[string][][]byte{
+		"plain": records, "by record": each, "whole": {zipped(whole)}, "zstd": {inZstd(whole)},
+		"WACZ": {inZip(zip.Store, map[string][]byte{"archive/data.warc.gz": slices.Concat(each...), "datapackage.json": {'{'}})},
+		"ZIP":  {inZip(zip.Deflate, map[string][]byte{"a.warc": whole, "__MACOSX/._a.warc": {1}})},
+	} {
 		names, skipped, err := read(t.TempDir(), parts...)
 		if names != "ab" || skipped != (Skipped{Damaged: 1, TooLarge: 1}) || err != nil {
 			t.Errorf("%s: got %q, %+v, %v", name, names, skipped, err)
@@ -88,6 +116,89 @@ func TestDamageCostsOnlyItsOwnRecord(t *testing.T) {
 			t.Fatalf("got %q, %+v, %v; want %q", names, skipped, err, want)
 		}
 	})
+}
+
+func TestAResourceIsAPageWithTheTypeOfItsRecord(t *testing.T) {
+	log := bytes.Replace(recordOf("resource", "log", "x", ""), []byte("http:"), []byte("metadata:"), 1)
+	data := slices.Concat(recordOf("resource", "a", "<p>Hay", "Content-Type: text/html; charset=latin1\r\n"), log)
+	var got string
+	err := new(File).readFrom(bytes.NewReader(data), false, func(c *furrowv1.Capture) error {
+		got += string(c.GetHttpResponse())
+		return nil
+	})
+	if got != "HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=latin1\r\n\r\n<p>Hay" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestZstdTakesTheFilesOwnDictionaryAndGoesOnAfterADamagedFrame(t *testing.T) {
+	dictionary, err := zstd.BuildDict(zstd.BuildDictOptions{
+		ID: 40000, History: response("x"), Contents: [][]byte{response("y"), response("z")}, Offsets: [3]int{1, 4, 8},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	frame := func(name string) []byte { return inZstd(response(name), zstd.WithEncoderDict(dictionary)) }
+	damaged := frame("b")
+	damaged[len(damaged)-1]++
+	frames := slices.Concat(frame("a"), damaged, frame("c"), frame("d")[:20])
+	for _, carried := range [][]byte{dictionary, inZstd(dictionary)} {
+		header := binary.LittleEndian.AppendUint32([]byte(dictionaryMagic), uint32(len(carried)))
+		names, skipped, err := read(t.TempDir(), header, carried, frames)
+		if names != "ac" || skipped.Damaged != 2 || err != nil {
+			t.Errorf("got %q, %+v, %v", names, skipped, err)
+		}
+	}
+	if _, _, err := read(t.TempDir(), frames); err == nil || !strings.Contains(err.Error(), "DICTIONARY") {
+		t.Errorf("without the dictionary: got %v", err)
+	}
+}
+
+func TestALongStreamIsReadPastDamageInLittleMemory(t *testing.T) {
+	const rounds = 30
+	large := recordOf("response", "a", strings.Repeat("x", 1<<20), "")
+	round := slices.Concat(large[:1000], response("b"), large)
+	var parts []io.Reader
+	for range rounds {
+		parts = append(parts, bytes.NewReader(round))
+	}
+	file, stream, taken := &File{}, &window{in: io.MultiReader(parts...)}, 0
+	err := file.readFrom(stream, false, func(*furrowv1.Capture) error {
+		taken++
+		return nil
+	})
+	if taken != 2*rounds || file.Skipped.Damaged != rounds || err != nil || stream.kept.Len() > 2*windowBytes {
+		t.Errorf("took %d, skipped %+v, kept %d bytes, %v", taken, file.Skipped, stream.kept.Len(), err)
+	}
+}
+
+func TestAPipeThatStallsDoesNotOutlastItsImport(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "pipe")
+	if err := syscall.Mkfifo(path, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	file, err := Inspect(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := file.Read(ctx, nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAZIPFileThatCannotBeReadSaysWhy(t *testing.T) {
+	wacz := inZip(zip.Store, map[string][]byte{"inner.wacz": response("a")})
+	_, _, nested := read(t.TempDir(), wacz)
+	_, _, cut := read(t.TempDir(), wacz[:200])
+	for want, err := range map[string]error{
+		"unzip it": nested, "unfinished": cut, "save it": unpack(&window{in: bytes.NewReader(wacz)}, nil),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
 }
 
 func TestAnAlteredRecordIsSkippedInAFileThatWasGzippedAsAWhole(t *testing.T) {
@@ -135,7 +246,7 @@ func TestWrongLengthsDoNotHaveTheFileReadOverAndOver(t *testing.T) {
 		bad += strings.Repeat("x", recordBytes-len(bad))
 		data := slices.Concat([]byte(strings.Repeat(bad, records)), response("a"))
 		file, source, taken := &File{}, &countingReader{Reader: bytes.NewReader(data)}, 0
-		err := file.readFrom(source, func(*furrowv1.Capture) error {
+		err := file.readFrom(source, false, func(*furrowv1.Capture) error {
 			taken++
 			return nil
 		})

@@ -23,10 +23,11 @@ import (
 
 func importCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "import FILE.warc[.gz]...",
+		Use:   "import FILE... | -",
 		Short: "Find a topic's articles in WARC files, with no network",
 		Long: "Run the pages in WARC files through the same extraction, topic, duplicates and stream as a crawl.\n" +
-			"They go into the crawl of that name. Pages that it has are skipped, so the same command resumes.",
+			"They go into the crawl of that name. Pages that it has are skipped, so the same command resumes.\n" +
+			"Files may be .warc, .warc.gz, .warc.zst or .wacz. - is standard input.",
 		Example: `  furrow import CC-NEWS-*.warc.gz > farm.jsonl
   furrow import site.warc.gz --keywords "solar power, wind turbine" --name solar`,
 	}
@@ -110,11 +111,11 @@ func importFiles(
 // sendFiles returns once the import has ended.
 func sendFiles(stream importStream, files []*warcfile.File) error {
 	for _, file := range files {
-		err := file.Read(func(capture *furrowv1.Capture) error {
+		err := file.Read(stream.Context(), func(capture *furrowv1.Capture) error {
 			part := &furrowv1.ImportPagesRequest_Capture{Capture: capture}
 			return stream.Send(&furrowv1.ImportPagesRequest{Part: part})
 		})
-		if errors.Is(err, io.EOF) { // the coordinator has ended the call
+		if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) { // the call has ended
 			break
 		}
 		if err != nil {
