@@ -32,6 +32,7 @@ func forwardCommand(env *command.Env) *cobra.Command {
 			"  https://HOST/PATH                       a webhook, signed with FURROW_WEBHOOK_SECRET, or Slack's\n" +
 			"  smtp://[USER@]HOST:PORT?from=A&to=B,C   mail with STARTTLS, or smtps://; options: &tls=false&ca=FILE\n" +
 			"  kafka://[USER@]HOST:PORT/TOPIC          options: ?tls=true&ca=FILE&cert=FILE&key=FILE&sasl=MECHANISM\n" +
+			"                                          &compression=none&tombstones=true\n" +
 			"  nats://[USER@]HOST:PORT/SUBJECT         options: ?tls=true&ca=FILE&cert=FILE&key=FILE&creds=FILE\n" +
 			"  postgres://[USER@]HOST/DATABASE         options: ?table=NAME, and those of libpq\n\n" +
 			"FURROW_FORWARD_TO stands in for --to, and FURROW_FORWARD_PASSWORD for the password in it.",
