@@ -202,7 +202,7 @@ func (s extractorServer) Extract(ctx context.Context, req *pluginv1.ExtractReque
 			PublishedAt:        timestamp(page.Published),
 			Language:           valid(page.Language),
 			CanonicalUrl:       valid(page.CanonicalURL),
-			Links:              linksToWire(page.Links),
+			Links:              convert(page.Links, linkToWire),
 			PublishedTimeKnown: page.PublishedTimeKnown,
 			ModifiedAt:         timestamp(page.Modified),
 			SiteName:           valid(page.SiteName),
@@ -226,16 +226,14 @@ func imageToWire(image Image) *furrowv1.Image {
 	return &furrowv1.Image{Url: valid(image.URL), Caption: valid(image.Caption), Alt: valid(image.Alt)}
 }
 
-// linksToWire allocates the messages together, since a page has hundreds.
-func linksToWire(links []Link) []*furrowv1.Link {
-	messages, pointers := make([]furrowv1.Link, len(links)), make([]*furrowv1.Link, len(links))
-	for i, link := range links {
-		m := &messages[i]
-		m.Url, m.Anchor = valid(link.URL), valid(link.Anchor)
-		m.Context, m.Heading = valid(link.Context), valid(link.Heading)
-		m.Place, m.Nofollow = furrowv1.LinkPlace(link.Place), link.NoFollow
-		m.PublishedAt = timestamp(link.Published)
-		pointers[i] = m
+func linkToWire(link Link) *furrowv1.Link {
+	return &furrowv1.Link{
+		Url:         valid(link.URL),
+		Anchor:      valid(link.Anchor),
+		Context:     valid(link.Context),
+		Heading:     valid(link.Heading),
+		Place:       furrowv1.LinkPlace(link.Place),
+		Nofollow:    link.NoFollow,
+		PublishedAt: timestamp(link.Published),
 	}
-	return pointers
 }

@@ -121,7 +121,7 @@ func appendTidyJSON(out, text []byte) []byte {
 	from, inString := 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
-		case c > '"' && c < 0x7F && c != '\\':
+		case inString && c < 0x7F && c != '"' && c != '\\': // nearly every byte, spaces included
 		case c == '\\':
 			i++
 		case c == '"':

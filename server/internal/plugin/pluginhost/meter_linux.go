@@ -3,7 +3,6 @@ package pluginhost
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -14,9 +13,9 @@ import (
 // processTree lists a process and all below it.
 func processTree(pid int) []int {
 	pids := []int{pid}
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
 	for _, thread := range threads {
-		children, _ := os.ReadFile(thread) // it may have ended
+		children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/children", pid, thread.Name())) // it may have ended
 		for field := range strings.FieldsSeq(string(children)) {
 			if child, err := strconv.Atoi(field); err == nil {
 				pids = append(pids, processTree(child)...)

@@ -51,7 +51,7 @@ func readMeta(tokens *html.Tokenizer) (meta Meta) {
 }
 
 // UpToLastMeta cuts a document off after the last meta element that has one of some lower-case words,
-// which spares MetaTags the rest.
+// which spares MetaTags the rest. BenchmarkUpToLastMeta shows its worth.
 func UpToLastMeta(document []byte, words ...string) []byte {
 	const longestTag = 1000
 	end := 0
