@@ -46,11 +46,13 @@ func (r *Reader) Value(flag *pflag.Flag, n *Node) string {
 	switch {
 	case IsEmpty(n):
 		r.failEmpty(flag, n)
-	case flag.NoOptDefVal == "true" && n.Decode(&isOn) == nil: // YAML also says yes and no
+	case isSwitch(flag) && n.Decode(&isOn) == nil: // YAML also says yes and no
 		return fmt.Sprint(isOn)
 	}
 	return r.Text(n)
 }
+
+func isSwitch(flag *pflag.Flag) bool { return flag.NoOptDefVal == "true" }
 
 func (r *Reader) failEmpty(flag *pflag.Flag, n *Node) {
 	r.Fail(n, "%s has no value: give one, in quotes if it starts with #, or remove the key", flag.Name)
@@ -88,7 +90,10 @@ func (r *Reader) Set(flag *pflag.Flag, n *Node, text string) {
 	if r.err != nil {
 		return
 	}
-	if err := flag.Value.Set(text); err != nil {
+	switch err := flag.Value.Set(text); {
+	case err != nil && isSwitch(flag):
+		r.Fail(n, "%s: expected true or false, not %.60q", flag.Name, text)
+	case err != nil:
 		r.Fail(n, "%s: %w", flag.Name, err)
 	}
 }

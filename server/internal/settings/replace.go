@@ -82,7 +82,8 @@ func keepLogins(stored, request *furrowv1.CrawlSettings) (lacking []*furrowv1.Si
 			isNamed := func(other string) bool { return strings.EqualFold(name, other) }
 			switch i := slices.IndexFunc(had.GetWithheld(), isNamed); {
 			case i >= 0:
-				lacking = append(lacking, &furrowv1.SiteRule{Domain: site.Hostname(), Withheld: had.GetWithheld()[i : i+1]})
+				missing := &furrowv1.SiteRule{Domain: site.Hostname(), Withheld: []string{had.GetWithheld()[i]}}
+				lacking = append(lacking, missing)
 			case name == withheldCookies && len(had.GetCookies()) > 0:
 				rule.Cookies = append(rule.Cookies, had.GetCookies()...)
 			case name == withheldCookies:

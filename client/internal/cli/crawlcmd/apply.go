@@ -22,8 +22,8 @@ func applyCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply FILE",
 		Short: "Make the crawls of a YAML file, or bring them into line with it",
-		Long: "Make the crawls of a YAML file, or bring them into line with it. Under \"crawls\" it lists crawls, whose\n" +
-			"keys are the flags of furrow crawl. A key that is left out has its default. Other crawls are left alone.",
+		Long: "Make the crawls of a YAML file, or bring them into line with it. Other crawls are left alone.\n" +
+			`It has a list under "crawls", with the flags of furrow crawl as keys. A key left out has its default.`,
 		Example: "  furrow crawls --format yaml > crawls.yaml\n  furrow apply crawls.yaml --dry-run\n" +
 			"  furrow apply crawls.yaml --server localhost:7433",
 		Args: command.OneArgument("a YAML file, or - for standard input"),
@@ -35,14 +35,16 @@ func applyCommand(env *command.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if plugin := operator.Plugin("extractor") + operator.Plugin("classifier") + operator.Plugin("scorer"); plugin != "" {
+		if operator.Plugin("extractor")+operator.Plugin("classifier")+operator.Plugin("scorer") != "" {
 			return fmt.Errorf("name a crawl's plugins in %s; here those flags take only a path", args[0])
 		}
 		need := connect.Crawling
 		if *dryRun {
 			need = connect.Optional
 		}
-		return operator.Connect(need, func(c *client.Client) error { return apply(cmd.Context(), env.Console, c, file, *dryRun) })
+		return operator.Connect(need, func(c *client.Client) error {
+			return apply(cmd.Context(), env.Console, c, file, *dryRun)
+		})
 	}
 	return cmd
 }
@@ -53,7 +55,8 @@ func apply(ctx context.Context, out *console.Console, c *client.Client, file *cr
 		return err
 	}
 	lines, queued := out.Writer((*furrowv1.ApplyCrawlsResponse)(nil)), ""
-	for reply, err := range calls.Received(c.ApplyCrawls(ctx, &furrowv1.ApplyCrawlsRequest{Crawls: crawls, DryRun: dryRun})) {
+	request := &furrowv1.ApplyCrawlsRequest{Crawls: crawls, DryRun: dryRun}
+	for reply, err := range calls.Received(c.ApplyCrawls(ctx, request)) {
 		switch {
 		case err != nil:
 			return file.Explain(err)
@@ -75,7 +78,7 @@ func apply(ctx context.Context, out *console.Console, c *client.Client, file *cr
 	if dryRun {
 		out.Say("This was a dry run: nothing has changed.")
 	} else if queued != "" {
-		const next = "No furrowd holds the database. Start one to run the queued crawls, or run one with `furrow resume %s`."
+		const next = "Queued crawls run once furrowd is started on the database. To run one now: `furrow resume %s`"
 		out.Say(next, output.ShellQuote(queued))
 	}
 	return lines.Close()
@@ -91,8 +94,8 @@ func describeApplied(reply *furrowv1.ApplyCrawlsResponse, dryRun bool) string {
 	} else if reply.GetQueued() {
 		what += " and queued"
 	}
-	lines := append([]string{reply.GetName() + ": " + what}, crawlfile.Difference(reply.GetRemoved(), reply.GetAdded())...)
-	return strings.Join(lines, "\n")
+	lines := crawlfile.Difference(reply.GetRemoved(), reply.GetAdded())
+	return strings.Join(append([]string{reply.GetName() + ": " + what}, lines...), "\n")
 }
 
 // writeCrawlFile writes the file whose application changes nothing.

@@ -92,7 +92,11 @@ func TestAFileIsReadAsItsWriterMeantIt(t *testing.T) {
 func TestAMistakeNamesItsLine(t *testing.T) {
 	const start = "crawls:\n  - name: a\n    "
 	for content, want := range map[string]string{
-		"":                                 `line 1: expected the key "crawls"`,
+		"":                                 "line 1: expected `crawls:`",
+		"crawls:\n  farm: {}":              "line 2: expected `crawls:`",
+		start + "seed: []":                 "line 3: seed has no value",
+		start + "watch: maybe":             "line 3: watch: expected true or false",
+		start + "topic: {terms: rye}":      "line 3: topic takes a name or a file",
 		"crawl:\n  - name: a":              `line 1: unknown key "crawl": did you mean "crawls"?`,
 		"crawls:\n  - topic: any":          `line 2: a crawl needs a "name"`,
 		start + "max-page: 1":              `line 3: unknown key "max-page": did you mean "max-pages"?`,

@@ -45,7 +45,8 @@ type value struct {
 	line      int
 }
 
-// Read reads a file, or standard input for "-". addOthers adds the flags of `furrow crawl` that are no crawl's settings.
+// Read reads a file, or standard input for "-".
+// addOthers adds the flags of `furrow crawl` that are no crawl's settings.
 func Read(path string, addOthers func(*cobra.Command)) (*File, error) {
 	content, err := userfile.ReadBytes(path)
 	if err != nil {
@@ -55,18 +56,21 @@ func Read(path string, addOthers func(*cobra.Command)) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	f, hasList := &File{path: path}, false
+	f := &File{path: path}
+	const shape = "expected `crawls:`, and under it a list in which each crawl starts with `- name:`"
+	if !yamlfile.HasKeys(yaml.Root) {
+		yaml.Fail(yaml.Root, shape)
+	}
 	yaml.Fields(yaml.Root, map[string]func(*yamlfile.Node){"crawls": func(list *yamlfile.Node) {
-		hasList = true
+		if yamlfile.HasKeys(list) {
+			yaml.Fail(list, shape)
+		}
 		yaml.Items(list, func(n *yamlfile.Node) {
 			r := reader{Reader: yaml, crawl: &crawl{line: n.Line}, folder: filepath.Dir(path)}
 			r.read(n, addOthers)
 			f.crawls = append(f.crawls, r.crawl)
 		})
 	}})
-	if !hasList {
-		yaml.Fail(yaml.Root, `expected the key "crawls", with a list of crawls under it`)
-	}
 	if yaml.Err() != nil {
 		return nil, fmt.Errorf("%s: %w", path, yaml.Err())
 	}
@@ -85,7 +89,8 @@ func (r reader) read(n *yamlfile.Node, addOthers func(*cobra.Command)) {
 	own, all := &cobra.Command{}, &cobra.Command{}
 	r.Settings = flags.AddSettings(own)
 	own.Flags().StringVar(&r.Name, "name", "", "")
-	for kind, field := range map[string]**string{"extractor": &r.Extractor, "classifier": &r.Classifier, "scorer": &r.Scorer} {
+	plugins := map[string]**string{"extractor": &r.Extractor, "classifier": &r.Classifier, "scorer": &r.Scorer}
+	for kind, field := range plugins {
 		own.Flags().Func(kind, "", intoPlugin(field))
 	}
 	addOthers(all)
@@ -97,6 +102,9 @@ func (r reader) read(n *yamlfile.Node, addOthers func(*cobra.Command)) {
 			r.Fail(key, "%s is not stored with a crawl: give it to the command or the furrowd that runs it", flag.Name)
 		}
 		r.Values(flag, given, takesList(flag.Name), func(item *yamlfile.Node) { r.item(flag, item) })
+		if flag.Name == "seed" && len(r.Seeds) == 0 { // the crawl would go to the topic's own seeds instead
+			r.Fail(key, "seed has no value: give one, or remove the key")
+		}
 	})
 	if r.Name == "" {
 		r.Fail(n, `a crawl needs a "name"`)
@@ -132,6 +140,8 @@ func (r reader) item(flag *pflag.Flag, n *yamlfile.Node) {
 			}
 			r.Values(flag, given, true, func(n *yamlfile.Node) { r.set(flag, n, site.Value+joint+r.Expanded(flag, n)) })
 		})
+	case hasKeys && flag.Name == "topic":
+		r.Fail(n, "topic takes a name or a file; for a topic's own text, put | after `topic:`")
 	case flag.Name == "topic" && strings.Contains(n.Value, "\n"):
 		r.TopicFile = n.Value
 		r.values = append(r.values, value{key: flag.Name, line: n.Line})

@@ -15,14 +15,16 @@ import (
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
 
-// Settings has the coordinator read the lists that the file names, and returns each crawl's settings. It is called once.
+// Settings has the coordinator read the lists that the file names, and returns each crawl's settings.
+// It is called once.
 func (f *File) Settings(
 	ctx context.Context, c *client.Client, say func(string, ...any),
 ) (all []*furrowv1.CrawlSettings, _ error) {
 	for _, crawl := range f.crawls {
 		err := crawl.ReadLists(ctx, c, say)
 		if _, isOfCall := status.FromError(err); !isOfCall {
-			return nil, fmt.Errorf("%s: line %d: %w", f.path, crawl.blame([]string{"seeds", "blocklist"}, err.Error()).line, err)
+			at := crawl.blame([]string{"seeds", "blocklist"}, err.Error())
+			return nil, fmt.Errorf("%s: line %d: %w", f.path, at.line, err)
 		} else if err != nil {
 			return nil, err
 		}

@@ -30,7 +30,7 @@ func Command(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "read URL... | -",
 		Short: "Fetch URLs and show their articles, without a crawl",
-		Long: "Fetch URLs as a crawl would, and store nothing. With -, they come from standard input, one on each line.\n" +
+		Long: "Fetch URLs as a crawl would, and store nothing. With -, they are the lines of standard input.\n" +
 			`Each gets one line out, in order: its article, or "url" and "error". With a topic, it is also judged.`,
 		Example: `  furrow read https://example.com/news/wheat-prices --markdown
   furrow read - --keywords "solar power" < urls.txt > articles.jsonl`,
@@ -49,12 +49,13 @@ func Command(env *command.Env) *cobra.Command {
 	cmd.Flag("concurrency").Usage = "`N` requests at once over all hosts (default 128)"
 	operator := env.Operator(cmd, "extractor", "classifier").WithNetwork()
 	flags.Group(cmd)
-	cmd.RunE = command.Run(operator, connect.Optional, func(ctx context.Context, c *client.Client, args []string) error {
+	run := func(ctx context.Context, c *client.Client, args []string) error {
 		if err := settings.ReadLists(ctx, c, env.Say); err != nil {
 			return err
 		}
 		return read(ctx, env.Console, c, operator.NamePlugins(settings.CrawlSettings), urlsOf(args))
-	})
+	}
+	cmd.RunE = command.Run(operator, connect.Optional, run)
 	return cmd
 }
 
@@ -64,7 +65,7 @@ func checkArguments(_ *cobra.Command, args []string) error {
 	}
 	for _, arg := range args {
 		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() {
-			const problem = "%[1]s is a file: give a list of URLs as `furrow read - < %[1]s`, and a page to `furrow extract`"
+			const problem = "%[1]s is a file: give a list as `furrow read - < %[1]s`, or a page to `furrow extract`"
 			return fmt.Errorf(problem, output.ShellQuote(arg))
 		}
 	}

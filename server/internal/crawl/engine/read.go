@@ -261,8 +261,8 @@ func (r *reader) take(lease *frontier.Lease, result *job.Result, answer *job.Ans
 }
 
 func replyTo(given string, reading *ingest.Reading) *furrowv1.ReadPagesResponse {
-	if article := reading.Article; article != nil {
-		return &furrowv1.ReadPagesResponse{Url: given, Article: article.Unstored(), Relevant: article.Verdict.GetRelevant()}
+	if a := reading.Article; a != nil {
+		return &furrowv1.ReadPagesResponse{Url: given, Article: a.Unstored(), Relevant: a.Verdict.GetRelevant()}
 	}
 	entry := reading.Entry
 	why := reason.InWords(entry.Reason, entry.Detail)

@@ -90,7 +90,8 @@ func (r *Reading) goOn(result *job.Result) {
 	isForbidden := func(link job.Link) bool { return link.Target == next && read.forbids(link) }
 	isTooLong := int64(len(r.Article.Page.GetText())) > r.rules.Settings().GetMaxPageBytes()
 	isEndless := len(r.pages) >= maxArticlePages || slices.Contains(r.pages, next)
-	if isTooLong || isEndless || next.Site() != r.Entry.Location.Site() || slices.ContainsFunc(result.Links, isForbidden) {
+	isElsewhere := next.Site() != r.Entry.Location.Site()
+	if isTooLong || isEndless || isElsewhere || slices.ContainsFunc(result.Links, isForbidden) {
 		r.cutShort()
 		return
 	}
