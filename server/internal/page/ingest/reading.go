@@ -37,7 +37,7 @@ func (r *Reading) ask(id int64, url weburl.URL, chain []string) {
 	r.Entry = store.NewURL(url.Normalize(), 0, 0)
 	r.Entry.ID, r.Entry.Reason = id, reason.Waiting
 	if chain != nil {
-		r.Entry.Candidate.Redirects = append(chain, url.String())
+		r.Entry.Candidate.Redirects = slices.Concat(chain, []string{url.String()})
 	}
 }
 
