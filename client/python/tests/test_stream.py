@@ -133,7 +133,8 @@ def test_retractions_keep_a_copy_of_the_archive_right(client, stored):
         return list(copy.values())
 
     assert catch_up() == stored
-    client.rpc.MarkArticles(MarkArticlesRequest(crawl="farm", irrelevant=[next(client.articles()).id]))
+    first, *others = (article.id for article in client.articles())
+    client.rpc.MarkArticles(MarkArticlesRequest(crawl="farm", irrelevant=[first], relevant=others))
     assert catch_up() == stored[1:]
     client.rpc.DeleteCrawl(DeleteCrawlRequest(name="farm"))
     assert catch_up() == []
