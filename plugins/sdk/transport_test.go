@@ -13,8 +13,6 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/experimental"
-	"google.golang.org/grpc/mem"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 )
@@ -64,25 +62,14 @@ func BenchmarkTransport(b *testing.B) {
 	plugin := Plugin{NewExtractor: func(Topic) (Extractor, error) {
 		return extractorFunc(func(Source) (Page, error) { return page, nil }), nil
 	}}
-	usual := mem.DefaultBufferPool()
-	defer experimental.SetDefaultBufferPool(usual)
 	for _, kilobytes := range []int{50, 300} {
 		request := &pluginv1.ExtractRequest{Url: "http://a.test/", Html: make([]byte, kilobytes*1000)}
 		for _, c := range []struct {
 			name    string
 			serving []grpc.ServerOption
 			dialing []grpc.DialOption
-			finer   bool
-		}{
-			{"default", nil, nil, false},
-			{"tuned", pluginv1.ServerOptions(), pluginv1.DialOptions(), false},
-			{"tuned with finer buffers", pluginv1.ServerOptions(), pluginv1.DialOptions(), true},
-		} {
+		}{{"tuned", pluginv1.ServerOptions(), pluginv1.DialOptions()}, {"default", nil, nil}} {
 			b.Run(fmt.Sprintf("%d kB %s", kilobytes, c.name), func(b *testing.B) {
-				experimental.SetDefaultBufferPool(usual)
-				if c.finer {
-					pluginv1.UseFinerBuffers()
-				}
 				conn := connect(b, plugin, c.serving, c.dialing)
 				_, err := pluginv1.NewPluginServiceClient(conn).Configure(b.Context(), &pluginv1.ConfigureRequest{})
 				check(b, err)
