@@ -100,11 +100,16 @@ func (m *Manager) turn(ctx context.Context, h *handle, work func(*state.State) e
 
 // turnOn is turn for a caller that has read a crawl's record earlier, and holds no lock.
 func (m *Manager) turnOn(ctx context.Context, record *store.Crawl, work func(*state.State) error) error {
+	return m.withSame(record, func(h *handle) error { return m.turn(ctx, h, work) })
+}
+
+// withSame is with, unless the crawl has been deleted since its record was read.
+func (m *Manager) withSame(record *store.Crawl, operate func(*handle) error) error {
 	return m.with(record.Name, func(h *handle, current *store.Crawl) error {
 		if current.ID != record.ID {
 			return fmt.Errorf("crawl %q has been deleted: %w", record.Name, store.ErrNotFound)
 		}
-		return m.turn(ctx, h, work)
+		return operate(h)
 	})
 }
 
@@ -113,7 +118,12 @@ func (m *Manager) turnOn(ctx context.Context, record *store.Crawl, work func(*st
 func (m *Manager) Exclusively(
 	ctx context.Context, record *store.Crawl, work func(leased func(int64) bool) error,
 ) error {
-	return m.turnOn(ctx, record, func(s *state.State) error { return s.Rewrite(work) })
+	return m.withSame(record, func(h *handle) error {
+		if h.active() == nil && h.state == nil { // nothing of the crawl is in memory, so no state need be opened
+			return work(func(int64) bool { return false })
+		}
+		return m.turn(ctx, h, func(s *state.State) error { return s.Rewrite(work) })
+	})
 }
 
 // Pause stops a running crawl. Pausing a paused one changes nothing.

@@ -41,10 +41,10 @@ func (t *Tx) deleteSomeURLs(crawlID int64) bool {
 
 func (t *Tx) deleteSomeRecords(crawlID int64) bool {
 	for _, rows := range []struct{ table, key string }{
-		{"outcomes", "id"}, {"usage", "id"}, {"copy_keys", "crawl_id, key, verdict_id"}, {"expired", "crawl_id, hash"},
+		{"outcomes", "id"}, {"usage", "id"}, {"copy_keys", "key"}, {"expired", "hash"},
 	} {
-		some := `SELECT ` + rows.key + ` FROM ` + rows.table + ` WHERE crawl_id = ? LIMIT 100`
-		statement := `DELETE FROM ` + rows.table + ` WHERE (` + rows.key + `) IN (` + some + `) RETURNING 1`
+		some := `SELECT ` + rows.key + ` FROM ` + rows.table + ` WHERE crawl_id = ?1 LIMIT 100`
+		statement := `DELETE FROM ` + rows.table + ` WHERE crawl_id = ?1 AND ` + rows.key + ` IN (` + some + `) RETURNING 1`
 		if t.find(statement, []any{crawlID}, new(int)) {
 			return true
 		}
