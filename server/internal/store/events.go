@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -67,21 +66,33 @@ func deliveries(filter *furrowv1.ArticleFilter) selection {
 
 // Entries lists up to limit of the articles that pass the filter, in the order of delivery, from a position on.
 func (s *Store) Entries(after int64, filter *furrowv1.ArticleFilter, limit int) (Batch, error) {
-	return s.forwards(after, math.MaxInt64, limit, deliveries(filter))
+	return s.toTheEnd(after, filter, limit, deliveries(filter))
 }
 
 // Latest is Entries backwards, from a position on. The batch's Through is where to go on from.
 func (s *Store) Latest(from int64, filter *furrowv1.ArticleFilter, limit int) (Batch, error) {
-	possible, err := s.anySeedHas(filter.GetLabels())
-	if !possible {
+	selected, err := s.narrowed(deliveries(filter), filter, from)
+	if err != nil {
 		return Batch{}, err
 	}
-	return s.batch(`e.seq <= ?`, []any{from}, deliveries(filter), `DESC`, limit)
+	return s.batch(`e.seq <= ?`, []any{from}, selected, `DESC`, limit)
 }
 
 // Arrivals is the stream without changes.
 func (s *Store) Arrivals(after int64, filter *furrowv1.ArticleFilter, limit int) (Batch, error) {
-	return s.forwards(after, math.MaxInt64, limit, arrivals(filter))
+	return s.toTheEnd(after, filter, limit, arrivals(filter))
+}
+
+// toTheEnd is forwards for a selection that can be narrowed.
+func (s *Store) toTheEnd(after int64, filter *furrowv1.ArticleFilter, limit int, selected selection) (Batch, error) {
+	head, err := s.Head()
+	if err == nil {
+		selected, err = s.narrowed(selected, filter, head-after)
+	}
+	if err != nil {
+		return Batch{}, err
+	}
+	return s.forwards(after, head, limit, selected)
 }
 
 // arrivals selects one event for each article that passes the filter: the last that delivered it or brought it in.

@@ -106,16 +106,6 @@ const (
 		FROM full_urls u LEFT JOIN full_urls lead ON lead.id = u.lead_id WHERE u.id = v.url_id) END, 'null')`
 )
 
-// anySeedHas lets a filter skip looking up each article's labels when no seed has the label.
-// It reads only the scopes that are URLs, since all other scopes get their labels from them.
-func (s *Store) anySeedHas(wanted Labels) (bool, error) {
-	if len(wanted) == 0 {
-		return true, nil
-	}
-	return first(collect(s.readers, scanValue[bool],
-		`SELECT true FROM labels WHERE scope GLOB '*://*/*' AND labels_match(labels, ?) LIMIT 1`, record{wanted}))
-}
-
 // labelsMatch is an SQL function of two JSON objects.
 func labelsMatch(having, wanted string) (bool, error) {
 	var have, want Labels

@@ -27,9 +27,6 @@ func TestLatestFindsArticlesByTheLabelsOfAnyKindOfSeed(t *testing.T) {
 		for tier, want := range map[string]int{"1": 1, "9": 0} {
 			filter := &furrowv1.ArticleFilter{Crawl: "farm", Labels: Labels{"tier": tier}}
 			batch := must(s.Latest(must(s.Head()), filter, 10))
-			if possible := must(s.anySeedHas(filter.GetLabels())); possible != (want > 0) {
-				t.Errorf("%s, tier %s: anySeedHas is %v", seed, tier, possible)
-			}
 			if len(batch.Entries) != want || batch.More {
 				t.Errorf("%s, tier %s: got %v, want %d articles", seed, tier, batch, want)
 			}

@@ -6,12 +6,8 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/furrow/furrow/plugins/sdk/query"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 )
-
-// commonShare: a query that one page in so many matches is tried on the latest pages, as a list is then soon full.
-const commonShare = 10
 
 // Bookmark is where an article stands in the order of publication. The zero Bookmark comes before the latest.
 type Bookmark struct {
@@ -55,24 +51,16 @@ func (s *Store) Published(
 
 // listConditions has the search index rule out the pages that a rare query does not match.
 func (s *Store) listConditions(filter *furrowv1.ArticleFilter) (where string, args []any, _ error) {
-	for _, text := range queriesOf(filter) {
-		q, err := query.Parse(text)
-		if err != nil {
-			return "", nil, err
-		}
+	if len(queriesOf(filter)) > 0 {
 		finder, err := s.finder()
 		if err != nil {
 			return "", nil, err
 		}
-		matches, err := finder.Find(q)
+		lists, err := rareMatches(finder, filter)
 		if err != nil {
 			return "", nil, err
 		}
-		if len(matches) < finder.Pages()/commonShare {
-			entries := make([]int64, len(matches))
-			for i, match := range matches {
-				entries[i] = match.Entry
-			}
+		for _, entries := range lists {
 			where += ` AND v.page_id IN (SELECT page_id FROM search_entries WHERE id` + amongIDs + `)`
 			args = append(args, jsonList(entries))
 		}

@@ -71,10 +71,6 @@ func alsoMatching(finder *search.Finder, matches []search.Match, text string) ([
 
 // passing returns a hit for each match whose article passes the filter.
 func (s *Store) passing(matches []search.Match, filter *furrowv1.ArticleFilter) ([]Hit, error) {
-	entries := make([]int64, len(matches))
-	for i, match := range matches {
-		entries[i] = match.Entry
-	}
 	where, args, err := s.bulkConditions(filter)
 	if err != nil {
 		return nil, err
@@ -87,7 +83,7 @@ func (s *Store) passing(matches []search.Match, filter *furrowv1.ArticleFilter) 
 	list, err := first(collect(s.readers, scanValue[string], `
 		SELECT coalesce(group_concat(found.key || ':' || v.id, ' '), '') FROM json_each(?) found
 		CROSS JOIN search_entries e ON e.id = found.value CROSS JOIN verdicts v ON v.page_id = e.page_id`+crawls+`
-		WHERE v.relevant`+where, append([]any{jsonList(entries)}, args...)...))
+		WHERE v.relevant`+where, append([]any{jsonList(entriesOf(matches))}, args...)...))
 	hits := make([]Hit, 0, len(matches))
 	for pair := range strings.FieldsSeq(list) {
 		key, id, _ := strings.Cut(pair, ":")
