@@ -28,10 +28,14 @@ const (
 // the original is kept there for the next run.
 func copyArchive(b *testing.B, articles int, to string) {
 	path := filepath.Join(cmp.Or(os.Getenv("FURROW_BENCH_ARCHIVES"), b.TempDir()), fmt.Sprint(articles, ".db"))
-	db := Must(store.Open(path))
-	if len(Must(db.Crawls(0, 1))) == 0 {
+	if _, err := os.Stat(path); err != nil {
+		unfinished := fmt.Sprint(path, ".", os.Getpid())
+		db := Must(store.Open(unfinished))
 		fillArchive(db, articles)
+		Must(0, db.Close())
+		Must(0, os.Rename(unfinished, path))
 	}
+	db := Must(store.Open(path))
 	Must(0, db.BuildIndex(b.Context()))
 	Must(story.CatchUp(b.Context(), db))
 	Must(0, db.Close())

@@ -54,8 +54,9 @@ func BenchmarkCommands(b *testing.B) {
 			defer func() { d.stop() }()
 			d.timeCommands()
 			d.timeCalls()
+			d.timePython()
 			d.timePages()
-			d.timeChanges()
+			d.timeChanges(articles)
 		})
 	}
 }
@@ -150,6 +151,25 @@ func (d *desk) timeCalls() {
 	})
 }
 
+// timePython needs the package in client/python to be installed. Its times include the start of Python.
+func (d *desk) timePython() {
+	run := func(expression string) error {
+		return exec.Command("python3", "-c", "import furrow, sys\nclient = furrow.Client(sys.argv[1])\n"+expression, d.config.Listen).Run()
+	}
+	if run("") != nil {
+		d.Log("python3 cannot import furrow, so it is not timed")
+		return
+	}
+	for _, call := range [][2]string{
+		{"start", ""},
+		{"search", fmt.Sprintf("list(client.search(%q, limit=20))", newsgen.Word(1000))},
+		{"stories", "list(client.stories())"},
+		{"stream", "for _ in client.stream(): pass"},
+	} {
+		d.time("python/"+call[0], func() { Must(0, run(call[1])) })
+	}
+}
+
 func (d *desk) timePages() {
 	browser := &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 		return net.Dial("unix", strings.TrimPrefix(d.config.HTTP, "unix:"))
@@ -190,15 +210,16 @@ func (d *desk) timePages() {
 }
 
 // timeChanges comes last. Retention removes the older tenth of the archive, and deleting the rest.
-func (d *desk) timeChanges() {
-	d.timeOnce("change/mark", func() { d.furrow("mark", "--relevant", "16", "--irrelevant", "34") })
-	d.timeOnce("change/mark --wait", func() { d.furrow("mark", "--wait", "--irrelevant", "52") })
-	d.time("change/review", func() { d.furrow("review") })
-	d.timeOnce("change/reclassify", func() { d.furrow("reclassify") })
-	d.timeOnce("change/reclassify again", func() { d.furrow("reclassify") })
+func (d *desk) timeChanges(articles int) {
 	d.stop()
 	d.timeOnce("change/retention", d.sweep)
 	d.start()
+	delivered, rejected := fmt.Sprint(articles), fmt.Sprint(articles-14)
+	d.timeOnce("change/mark", func() { d.furrow("mark", "--relevant", rejected) })
+	d.timeOnce("change/mark --wait", func() { d.furrow("mark", "--wait", "--irrelevant", delivered) })
+	d.time("change/review", func() { d.furrow("review") })
+	d.timeOnce("change/reclassify", func() { d.furrow("reclassify") })
+	d.timeOnce("change/reclassify again", func() { d.furrow("reclassify") })
 	d.timeOnce("change/delete", func() { d.furrow("delete", "bench") })
 }
 
