@@ -313,3 +313,23 @@ func TestSummariesStandByThemselves(t *testing.T) {
 		equal(t, summary, summaryOf(&furrowv1.Article{Summary: summary, Text: text}), want)
 	}
 }
+
+func TestANewVerdictAloneHasNothingGroupedAgain(t *testing.T) {
+	d := newDesk(t)
+	article := d.add(d.report(d.Event(), "a.test", 0))
+	for want, change := range []func(*store.Article){
+		func(a *store.Article) { a.Verdict.Relevance = 0.123 },
+		func(a *store.Article) { a.Page.Text += " More follows." },
+	} {
+		must(story.CatchUp(t.Context(), d.db))
+		d.change(article, furrowv1.EventKind_EVENT_KIND_UPDATED, change)
+		grouped := 0
+		count := func(batch []*store.Ungrouped) ([]store.Link, error) {
+			grouped += len(batch)
+			return nil, nil
+		}
+		for must(d.db.GroupNext(must(d.db.Head()), 10, count)) {
+		}
+		equal(t, "grouped", grouped, want)
+	}
+}

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"fmt"
+	"math"
 	"net/http"
 	"strings"
 	"testing"
@@ -73,8 +74,8 @@ func (c pears) await(what string, holds func() bool) {
 // delivered counts the stored articles that are on topic, as in "6 pear, 0 chess".
 func (c pears) delivered() string {
 	counts := map[string]int{}
-	for article, err := range c.db.Committed(c.record().ID).AllArticles() {
-		if must(article, err).Delivered() {
+	for _, article := range must(c.db.Committed(c.record().ID).ArticlesBefore(math.MaxInt64)) {
+		if article.Delivered() {
 			counts[strings.Split(article.Page.GetUrl(), "/")[3]]++
 		}
 	}

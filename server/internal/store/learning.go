@@ -2,8 +2,6 @@ package store
 
 import (
 	"fmt"
-	"iter"
-	"math"
 
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -15,12 +13,10 @@ func isCurrent() string {
 		furrowv1.Reason_REASON_DELIVERED, furrowv1.Reason_REASON_DUPLICATE, furrowv1.Reason_REASON_OFF_TOPIC)
 }
 
-// AllArticles yields a crawl's articles, on topic or not, the newest first. An error ends it.
-func (r records) AllArticles() iter.Seq2[*Article, error] {
-	query := selectStored + `WHERE v.id < ? AND +v.crawl_id = ? AND ` + isCurrent() + ` ORDER BY v.id DESC LIMIT 100`
-	return inSteps(math.MaxInt64, func(j *Article) int64 { return j.ID }, func(before int64) ([]*Article, error) {
-		return read(r, scanStored, query, before, r.crawlID)
-	})
+// ArticlesBefore lists the next few of a crawl's articles below an id, on topic or not, the newest first.
+func (r records) ArticlesBefore(id int64) ([]*Article, error) {
+	return read(r, scanStored, selectStored+`WHERE v.id < ? AND +v.crawl_id = ? AND `+isCurrent()+`
+		ORDER BY v.id DESC LIMIT 100`, id, r.crawlID)
 }
 
 // ArticleByID returns one of a crawl's articles, on topic or not, or nil.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -97,8 +98,12 @@ func (t *Tx) amend(crawlID int64, a Amendment) {
 	} else {
 		t.replaceArticle(a.To)
 	}
-	t.unindex(crawlID, a.From.ID, a.From.Story)
-	t.index(crawlID, a.To)
+	keepsItsKeys := a.From.Delivered() && a.To.Delivered() &&
+		slices.Equal(CopyKeys(a.From.Story, true), CopyKeys(a.To.Story, true))
+	if !keepsItsKeys {
+		t.unindex(crawlID, a.From.ID, a.From.Story)
+		t.index(crawlID, a.To)
+	}
 }
 
 func (t *Tx) replaceArticle(j *Article) {

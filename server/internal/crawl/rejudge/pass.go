@@ -96,11 +96,16 @@ func (p *Pass) judgeAll(ctx context.Context, urlIDs []int64, judge judge) ([]sta
 }
 
 // concurrently does some work for each index below count, and begins no more after a failure.
+// The first goes alone, or each would send the classifier its model.
 func concurrently(count int, work func(i int) error) error {
 	group, failed := errgroup.WithContext(context.Background())
 	group.SetLimit(judgedAtOnce)
 	for i := 0; i < count && failed.Err() == nil; i++ {
-		group.Go(func() error { return work(i) })
+		if i > 0 {
+			group.Go(func() error { return work(i) })
+		} else if err := work(i); err != nil {
+			return err
+		}
 	}
 	return group.Wait()
 }

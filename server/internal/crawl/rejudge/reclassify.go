@@ -85,7 +85,12 @@ func (p *Pass) reread(
 	r := newRereader(p)
 	urlIDs, err := p.records().PagesToJudge(store.KeptPages)
 	if err == nil {
-		err = p.walk(ctx, urlIDs, r.judge, func(batch []state.Decision, _ int) error { return apply(batch) })
+		err = p.walk(ctx, urlIDs, r.judge, func(batch []state.Decision, _ int) error {
+			if err := r.givePoints(ctx); err != nil {
+				return err
+			}
+			return apply(batch)
+		})
 	}
 	return &furrowv1.ReclassifyCrawlResponse{
 		Pages: r.pages.Load(), Extracted: r.extracted.Load(), Failed: r.failed.Load(),

@@ -26,10 +26,12 @@ import (
 // rereader makes new versions of stored pages: from their HTML if that is kept, and otherwise from their text.
 type rereader struct {
 	*Pass
-	job job.Job
-	// scoring is held for each call to the scorer, which takes one at a time.
-	scoring                  sync.Mutex
+	job                      job.Job
 	pages, extracted, failed atomic.Int64
+
+	mu sync.Mutex
+	// unscored holds the new versions that givePoints has yet to see, and refused those that the scorer has failed on.
+	unscored, refused []*store.Article
 }
 
 func newRereader(p *Pass) *rereader {
@@ -62,7 +64,7 @@ func (r *rereader) revise(ctx context.Context, urlID int64, stored *store.Articl
 		return nil, pluginhost.ErrPage
 	case result.Story != nil:
 		to = ingest.Revised(entry, stored, result, r.DB.Now())
-		err = r.givePoints(ctx, entry, to)
+		err = r.prepare(entry, to)
 	case stored != nil:
 		to = ingest.Withdrawn(stored)
 	}
@@ -73,11 +75,16 @@ func (r *rereader) revise(ctx context.Context, urlID int64, stored *store.Articl
 	if to == nil {
 		return nil, nil
 	}
-	return func(c ingest.Crawl) (*ingest.Change, error) { return c.Rejudge(stored, to, r.DB.Now()) }, nil
+	return func(c ingest.Crawl) (*ingest.Change, error) {
+		if slices.Contains(r.refused, to) || stored != nil && !to.Retired && !ingest.Differs(stored, to) {
+			return &ingest.Change{}, nil
+		}
+		return c.Rejudge(stored, to, r.DB.Now())
+	}, nil
 }
 
-// givePoints comes before the decision, which has to see whether they have changed.
-func (r *rereader) givePoints(ctx context.Context, entry *store.URL, article *store.Article) error {
+// prepare has a new version obey its mark, and wait for its points.
+func (r *rereader) prepare(entry *store.URL, article *store.Article) error {
 	mark, err := r.records().MarkAt(entry.Location.String())
 	if mark != nil {
 		article.Verdict = ingest.AsMarked(article.Verdict, mark.GetRelevant())
@@ -85,9 +92,19 @@ func (r *rereader) givePoints(ctx context.Context, entry *store.URL, article *st
 	if err != nil || !article.Verdict.GetRelevant() {
 		return err
 	}
-	r.scoring.Lock()
-	defer r.scoring.Unlock()
-	return scoring.Points(ctx, r.Plugins[pluginset.Scorer], article)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.unscored = append(r.unscored, article)
+	return nil
+}
+
+// givePoints comes before a batch of decisions, which have to see whether the points have changed.
+func (r *rereader) givePoints(ctx context.Context) (err error) {
+	r.refused, err = scoring.Points(ctx, r.Plugins[pluginset.Scorer], r.unscored)
+	r.unscored = nil
+	r.failed.Add(int64(len(r.refused)))
+	r.pages.Add(-int64(len(r.refused)))
+	return err
 }
 
 // read returns nil if nothing of the page is kept.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -58,38 +59,64 @@ type candidate struct {
 func (p *Pass) review(
 	ctx context.Context, limit int, wanted func(url string, verdict *furrowv1.Verdict) bool,
 ) ([]*furrowv1.ReviewItem, error) {
-	db := p.records()
-	marked, err := db.MarkedURLs()
-	if err != nil {
-		return nil, err
-	}
 	var items []candidate
 	// Only the classifier knows the threshold. It lies between these.
 	highestRejected, lowestAccepted := 0.0, 1.0
-	for stored, err := range db.AllArticles() {
-		if err != nil || len(items) == reviewedArticles {
-			return nearest(items, (highestRejected+lowestAccepted)/2, limit), err
-		}
-		_, isMarked := marked[stored.Page.GetUrl()]
-		if isMarked || stored.DuplicateOf != 0 {
-			continue
-		}
-		verdict, err := p.classify(ctx, stored.Page)
-		switch {
-		case errors.Is(err, pluginhost.ErrPage):
-			continue
-		case err != nil:
+	for judged, err := range p.judgeUnmarked(ctx) {
+		if err != nil {
 			return nil, err
-		case verdict.GetRelevant():
-			lowestAccepted = min(lowestAccepted, verdict.GetRelevance())
-		default:
-			highestRejected = max(highestRejected, verdict.GetRelevance())
 		}
-		if wanted(stored.Page.GetUrl(), verdict) {
-			items = append(items, candidate{item: itemOf(stored, verdict), language: stored.Page.GetLanguage()})
+		if relevance := judged.verdict.GetRelevance(); judged.verdict.GetRelevant() {
+			lowestAccepted = min(lowestAccepted, relevance)
+		} else {
+			highestRejected = max(highestRejected, relevance)
+		}
+		if page := judged.Page; wanted(page.GetUrl(), judged.verdict) {
+			items = append(items, candidate{item: itemOf(judged.Article, judged.verdict), language: page.GetLanguage()})
+		}
+		if len(items) == reviewedArticles {
+			break
 		}
 	}
 	return nearest(items, (highestRejected+lowestAccepted)/2, limit), nil
+}
+
+// judgedArticle is a stored article with the verdict that it would get now.
+type judgedArticle struct {
+	*store.Article
+	verdict *furrowv1.Verdict
+}
+
+// judgeUnmarked yields the unmarked originals that the classifier can read, the newest first. An error ends it.
+func (p *Pass) judgeUnmarked(ctx context.Context) iter.Seq2[judgedArticle, error] {
+	return func(yield func(judgedArticle, error) bool) {
+		marked, err := p.records().MarkedURLs()
+		for before := int64(math.MaxInt64); err == nil; {
+			var articles []*store.Article
+			if articles, err = p.records().ArticlesBefore(before); len(articles) == 0 {
+				break
+			}
+			before = articles[len(articles)-1].ID
+			verdicts := make([]*furrowv1.Verdict, len(articles))
+			err = concurrently(len(articles), func(i int) (err error) {
+				if _, isMarked := marked[articles[i].Page.GetUrl()]; !isMarked && articles[i].DuplicateOf == 0 {
+					verdicts[i], err = p.classify(ctx, articles[i].Page)
+				}
+				if errors.Is(err, pluginhost.ErrPage) {
+					return nil
+				}
+				return err
+			})
+			for i, verdict := range verdicts {
+				if verdict != nil && !yield(judgedArticle{articles[i], verdict}, nil) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield(judgedArticle{}, err)
+		}
+	}
 }
 
 func itemOf(stored *store.Article, verdict *furrowv1.Verdict) *furrowv1.ReviewItem {

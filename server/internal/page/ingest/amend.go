@@ -108,7 +108,7 @@ func amend(b *builder, entry *store.URL, from, to *store.Article) {
 		}
 	case was && !is:
 		amendment.Event, to.DuplicateOf = eventRetracted, 0
-	case from != nil && !differs(from, to):
+	case from != nil && !Differs(from, to):
 		return
 	case is:
 		amendment.Event = eventUpdated
@@ -158,8 +158,8 @@ func promoteCopy(b *builder, retracted *store.Article) {
 	}
 }
 
-// differs reports whether a reader would see a difference. Which plugins made the article does not count.
-func differs(a, b *store.Article) bool {
+// Differs reports whether a reader would see a difference. Which plugins made the article does not count.
+func Differs(a, b *store.Article) bool {
 	samePart := func(x, y *furrowv1.ScorePart) bool { return proto.Equal(x, y) }
 	return a.URLID != b.URLID || !store.SamePage(a.Page, b.Page) ||
 		a.Story.Published.UnixMicro() != b.Story.Published.UnixMicro() ||

@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -41,11 +42,26 @@ func (r request) asksAnything() bool {
 	return r.outcome != nil || r.article != nil || len(r.urls) > 0
 }
 
-// Points fills in the points of an article outside a running crawl.
-func Points(ctx context.Context, slot *pluginhost.Slot, article *store.Article) error {
-	return slot.Call(ctx, func(ctx context.Context, p *pluginhost.Process) error {
-		return request{article: article}.send(ctx, p)
-	})
+// Points fills in the points of some articles outside a running crawl. It lists those that the scorer has failed on.
+func Points(ctx context.Context, slot *pluginhost.Slot, articles []*store.Article) (failed []*store.Article, _ error) {
+	for some := range slices.Chunk(articles, pluginhost.MaxBatch) {
+		requests := make([]request, len(some))
+		for i, article := range some {
+			requests[i].article = article
+		}
+		together := func(ctx context.Context, p *pluginhost.Process) error { return sendBatch(ctx, p, requests) }
+		if slot.Process().Batches && slot.TryBatch(ctx, nil, together) == nil {
+			continue
+		}
+		for _, r := range requests {
+			if err := slot.Call(ctx, r.send); errors.Is(err, pluginhost.ErrPage) {
+				failed = append(failed, r.article)
+			} else if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return failed, nil
 }
 
 // send fills in the priorities and the points.

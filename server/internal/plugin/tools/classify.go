@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/plugin/pluginhost"
@@ -47,17 +49,24 @@ func (t Tools) ProcessedTexts(ctx context.Context, crawl *furrowv1.CrawlSettings
 		Classifier: crawl.Classifier,
 	}
 	processed := make([]string, len(texts))
-	serving := true
+	calls, serving := errgroup.WithContext(ctx)
+	calls.SetLimit(2 * pluginhost.MaxBatch) // so that they share calls
 	for i, text := range texts {
-		if serving {
-			verdict, err := t.classify(ctx, choice, &pluginv1.ClassifyRequest{Document: text, ProcessedText: true})
-			processed[i] = verdict.GetProcessedText()
-			serving = err == nil || errors.Is(err, pluginhost.ErrPage)
-		}
-		if processed[i] == "" {
-			processed[i] = longWords(text.GetText())
-		}
+		calls.Go(func() (err error) {
+			var verdict *furrowv1.Verdict
+			if serving.Err() == nil {
+				verdict, err = t.classify(ctx, choice, &pluginv1.ClassifyRequest{Document: text, ProcessedText: true})
+			}
+			if processed[i] = verdict.GetProcessedText(); processed[i] == "" {
+				processed[i] = longWords(text.GetText())
+			}
+			if errors.Is(err, pluginhost.ErrPage) {
+				return nil
+			}
+			return err
+		})
 	}
+	_ = calls.Wait() // a failure only stops the calls
 	return processed
 }
 
