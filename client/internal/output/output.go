@@ -63,10 +63,14 @@ func (w *Writer) Write(result proto.Message) error {
 }
 
 func appendJSON(buffer []byte, result proto.Message) ([]byte, error) {
-	if read, isRead := result.(*furrowv1.ReadPagesResponse); isRead {
-		return readJSON(buffer, read)
+	options := protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}
+	switch r := result.(type) {
+	case *furrowv1.ReadPagesResponse:
+		return readJSON(buffer, r)
+	case *furrowv1.ApplyCrawlsResponse: // the settings that stay would bury those that change
+		options.EmitUnpopulated = false
 	}
-	return protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.MarshalAppend(buffer, result)
+	return options.MarshalAppend(buffer, result)
 }
 
 // WriteFailure stands in for a result that could not be had, so that lines in and out stay in step.
