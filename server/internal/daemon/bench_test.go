@@ -219,7 +219,6 @@ func (d *desk) timeChanges(articles int) {
 	d.timeOnce("change/mark --wait", func() { d.furrow("mark", "--wait", "--irrelevant", delivered) })
 	d.time("change/review", func() { d.furrow("review") })
 	d.timeOnce("change/reclassify", func() { d.furrow("reclassify") })
-	d.timeOnce("change/reclassify again", func() { d.furrow("reclassify") })
 	d.timeOnce("change/delete", func() { d.furrow("delete", "bench") })
 }
 
