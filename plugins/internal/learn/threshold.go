@@ -20,8 +20,9 @@ const (
 )
 
 // A crawl that is on topic throughout has no gap to cut at, and a threshold would only part its sections by how often
-// they name the subject. So as its saturation goes between the first two, the threshold falls to the third.
-const someSaturation, fullSaturation, saturatedThreshold = 0.068, 0.098, 0.15
+// they name the subject. So as its saturation goes between these, the threshold falls to saturatedMargin under the
+// support above the cut. If that support is high, the topic's articles do name it, and the threshold stays.
+const someSaturation, fullSaturation, saturatedMargin = 0.065, 0.09, 0.2
 
 // Model.Expectation goes from 0 to 1 as the mean evidence of the articles above the cut goes between these.
 const someCoverage, fullCoverage = 0.5, 0.85
@@ -47,7 +48,7 @@ func (m *Model) setThreshold(supports, relevances []float64, breadth float64) {
 	threshold := baseThreshold + byPeak*peak + byCut*cut + bySeparation*min(separation, fullSeparation) + byRest*rest
 	threshold = min(max(threshold, leastThreshold), mostThreshold)
 	throughout := between(saturation(evidence, breadth), someSaturation, fullSaturation)
-	m.Threshold = threshold - throughout*(threshold-saturatedThreshold)
+	m.Threshold = threshold - throughout*max(threshold-(high-saturatedMargin), 0)
 	m.Expectation = between(high*high, someCoverage, fullCoverage)
 }
 
