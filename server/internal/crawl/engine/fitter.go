@@ -61,7 +61,8 @@ func (e *Engine) fitIfDue() error {
 	if err != nil {
 		return err
 	}
-	due := rejudge.NextFit(max(f.tried, rejudge.ModelOf(e.state.Revision(), classifier).GetArticles()))
+	fitted := max(f.tried, rejudge.ModelOf(e.state.Revision(), classifier).GetArticles())
+	due := rejudge.NextFit(e.state.Settings(), fitted)
 	f.lookAt = e.budget.requests + due - articles
 	isDue := classifier.Topic.GetLearns() && articles >= due
 	if !f.checkedModel && !isDue {
@@ -100,6 +101,9 @@ func (e *Engine) fitAtEnd() error {
 	fitted := f.triedAtEnd
 	if model := rejudge.ModelOf(e.state.Revision(), classifier); model.GetFinal() {
 		fitted = max(fitted, model.GetArticles())
+	}
+	if err := e.state.Session().Commit(); err != nil { // the count leaves out what is not committed
+		return err
 	}
 	articles, err := rejudge.CountArticles(e.state.Session())
 	if err != nil || articles < rejudge.NextEndFit(fitted) && f.waitingSince.IsZero() {

@@ -22,7 +22,7 @@ import (
 const (
 	sampleArticles   = 2000
 	sampleMarks      = 2000
-	sampleCharacters = 8000
+	sampleCharacters = 6000
 	maxModelBytes    = 64 << 20
 )
 

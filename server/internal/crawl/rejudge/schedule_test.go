@@ -1,14 +1,20 @@
 package rejudge
 
-import "testing"
+import (
+	"testing"
 
-func TestAllFitsTogetherJudgeEachArticleAFewTimes(t *testing.T) {
+	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
+)
+
+func TestFitsGrowRare(t *testing.T) {
 	const articles = 1_000_000
-	judged := int64(0)
-	for at := NextFit(0); at <= articles; at = NextFit(at) {
-		judged += at
-	}
-	if judged < articles || judged > 3*articles {
-		t.Errorf("%d verdicts", judged)
+	for want, crawl := range map[int]*furrowv1.CrawlSettings{7: {}, 20: {Keywords: []string{"honey"}}} {
+		fits, judged := 0, int64(0)
+		for at := NextFit(crawl, 0); at <= articles; at = NextFit(crawl, at) {
+			fits, judged = fits+1, judged+at
+		}
+		if fits != want || judged > 2*articles {
+			t.Errorf("%v: %d fits, want %d, and %d verdicts", crawl, fits, want, judged)
+		}
 	}
 }

@@ -28,7 +28,7 @@ func QuestionsDue(so store.Teaching, articles int64, now time.Time, ending bool)
 		return min(left, largeRound)
 	case articles < firstFit || articles <= so.Articles:
 		return 0
-	case left <= 0 && waited >= 24*time.Hour, left > keptForLater && articles >= NextFit(so.Articles):
+	case left <= 0 && waited >= 24*time.Hour, left > keptForLater && articles >= halfAgain(so.Articles):
 		return smallRound
 	case left > 0 && waited >= time.Hour:
 		return min(left, largeRound)
