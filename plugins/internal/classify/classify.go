@@ -23,7 +23,8 @@ type Classifier struct {
 	// required and also have the words that the topic's queries ask for.
 	required, also *vocabulary
 	// points finds the terms of the topic's table of points.
-	points *topic.Matcher
+	points     *topic.Matcher
+	pointsHash uint64
 	// sentence has the words of the topic's sentence, for a language in which no fit has found others.
 	sentence *vocabulary
 	// languages holds what has been learnt from a crawl.
@@ -45,6 +46,7 @@ func New(t *topic.Topic, analyzer *analysis.Analyzer) (*Classifier, error) {
 		required:     newVocabulary(analyzer, topic.TermsOf(t.Conditions)),
 		also:         newVocabulary(analyzer, topic.TermsOf(t.Also)),
 		points:       topic.NewMatcher(analyzer, analysis.Keyword, t.Points.Terms, t.Ignore),
+		pointsHash:   pointsHashOf(t),
 		trained:      fromFile(t.Model),
 		corrections:  fromFile(t.Corrections),
 		hasFirmTerms: slices.ContainsFunc(t.Terms, func(term topic.Term) bool { return term.Weight > 1 }),

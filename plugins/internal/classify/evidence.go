@@ -26,7 +26,7 @@ const (
 
 // evidence is what one term's occurrences add up to.
 type evidence struct {
-	topic.Term
+	*topic.Term
 	index  int
 	amount float64
 	// isTranslated is true of a word that the word model has found or weighed.
@@ -78,19 +78,27 @@ func (c *Classifier) find(translated *vocabulary, headline, text []analysis.Toke
 
 // weigh gives the evidence of each term that occurs, the weightiest first.
 func weigh(terms []topic.Term, inHeadline, inText []topic.Match) (found []evidence) {
-	counts := map[int]float64{}
+	places := map[int]int{}
+	add := func(match topic.Match, factor float64) {
+		i, isKnown := places[match.Term]
+		if !isKnown {
+			i, found = len(found), append(found, evidence{Term: &terms[match.Term], index: match.Term})
+			places[match.Term] = i
+		}
+		found[i].amount += factor * match.Share
+	}
 	for _, match := range inHeadline {
-		counts[match.Term] += headlineFactor * match.Share
+		add(match, headlineFactor)
 	}
 	for _, match := range inText {
 		if match.Start < leadBytes {
-			counts[match.Term] += leadFactor * match.Share
+			add(match, leadFactor)
 		} else {
-			counts[match.Term] += match.Share
+			add(match, 1)
 		}
 	}
-	for i, count := range counts {
-		found = append(found, evidence{Term: terms[i], index: i, amount: terms[i].Weight * math.Pow(count, repeatPower)})
+	for i, e := range found {
+		found[i].amount = e.Weight * math.Pow(e.amount, repeatPower)
 	}
 	slices.SortFunc(found, func(a, b evidence) int { return cmp.Or(cmp.Compare(b.amount, a.amount), a.index-b.index) })
 	return found

@@ -3,6 +3,7 @@ package classify
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -44,14 +45,23 @@ func (c *Classifier) markPointTerms(a *article) string {
 
 // notesKey is a hash of all that the marks depend on.
 func (c *Classifier) notesKey(doc sdk.Document) string {
-	hash := xxhash.New()
-	parts := append([]string{doc.Language, doc.Headline, doc.Summary, doc.Text}, c.Ignore...)
-	for _, term := range c.Points.Terms {
+	return fmt.Sprintf("%016x", hashOf(doc.Language, doc.Headline, doc.Summary, doc.Text)^c.pointsHash)
+}
+
+// pointsHashOf covers all of a topic that the marks depend on.
+func pointsHashOf(t *topic.Topic) uint64 {
+	parts := slices.Clone(t.Ignore)
+	for _, term := range t.Points.Terms {
 		parts = append(parts, term.Label())
 	}
+	return hashOf(parts...)
+}
+
+func hashOf(parts ...string) uint64 {
+	hash := xxhash.New()
 	for _, part := range parts {
 		_, _ = hash.WriteString(part)
 		_, _ = hash.WriteString("\x00")
 	}
-	return fmt.Sprintf("%016x", hash.Sum64())
+	return hash.Sum64()
 }

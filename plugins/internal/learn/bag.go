@@ -14,7 +14,6 @@ package learn
 
 import (
 	"math"
-	"slices"
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 )
@@ -23,9 +22,11 @@ const (
 	headlineFactor = 4
 	// maxTextBytes is how much of a text counts. What it is about shows long before that.
 	maxTextBytes = 6000
+	// That much text has up to about usualBagStems, and even in pairs of characters hardly maxBagStems.
+	usualBagStems, maxBagStems = 400, 2048
 )
 
-// Bag counts the stems of a text's content words. It is sorted by key, so every copy of a plugin gets the same sums.
+// Bag counts the stems of a text's content words. They are in the text's order, so every copy gets the same sums.
 type Bag []stemCount
 
 type stemCount struct {
@@ -35,26 +36,31 @@ type stemCount struct {
 
 // BagOf counts an article's words.
 func BagOf(headline, text []analysis.Token) Bag {
-	keys := make([]uint64, 0, headlineFactor*len(headline)+len(text))
-	add := func(tokens []analysis.Token) {
-		for _, token := range tokens {
-			if !token.Minor && token.End < maxTextBytes {
-				keys = append(keys, token.Key)
+	// A table of its own is several times quicker than a map or a sort: see BenchmarkBagOf.
+	var places [2 * maxBagStems]uint16
+	bag := make(Bag, 0, min(len(headline)+len(text), usualBagStems))
+	add := func(tokens []analysis.Token, count float32) {
+		for i := range tokens {
+			token := &tokens[i]
+			if token.End >= maxTextBytes || len(bag) == maxBagStems {
+				return
 			}
+			if token.Minor {
+				continue
+			}
+			slot := token.Key % uint64(len(places))
+			for places[slot] != 0 && bag[places[slot]-1].key != token.Key {
+				slot = (slot + 1) % uint64(len(places))
+			}
+			if places[slot] == 0 {
+				bag = append(bag, stemCount{key: token.Key})
+				places[slot] = uint16(len(bag))
+			}
+			bag[places[slot]-1].count += count
 		}
 	}
-	for range headlineFactor {
-		add(headline)
-	}
-	add(text)
-	slices.Sort(keys)
-	bag := make(Bag, 0, len(keys))
-	for i, key := range keys {
-		if i == 0 || key != keys[i-1] {
-			bag = append(bag, stemCount{key: key})
-		}
-		bag[len(bag)-1].count++
-	}
+	add(headline, headlineFactor)
+	add(text, 1)
 	return bag
 }
 

@@ -70,6 +70,7 @@ func Fit(examples []Example, topic *Topic) *Model {
 	}
 	m.correct(examples, vectors)
 	addScaled(m.Leaning, m.Corrections, 1)
+	m.setByThemes()
 	return m
 }
 

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -92,9 +93,9 @@ func TestAPaperThatSeldomNamesItsSubjectIsTakenIfItUsesAllTheKeywords(t *testing
 	random := rand.New(rand.NewPCG(1, 1))
 	paper := crawl(random, 400)
 	for i := range paper {
-		paper[i].Relevance = []float64{0, 0.1}[random.IntN(2)]
+		paper[i].Relevance = []float64{0, 0, 0.1, 0.3}[random.IntN(4)]
 		if i%5 == 0 { // one of its sections names itself more often
-			paper[i].Relevance = []float64{0.1, 0.5, 0.9}[random.IntN(3)]
+			paper[i].Relevance = []float64{0, 0.1, 0.6}[random.IntN(3)]
 		}
 	}
 	if share := accepted(paper, 3, 4, 5, 2, 1); share < 0.9 {
@@ -190,5 +191,36 @@ func TestCorrectionsSayNothingOfUnknownWords(t *testing.T) {
 	truffles, maze, other := model.LogOdds(bagOf("truffles")), model.LogOdds(bagOf("maze")), model.LogOdds(bagOf("rye"))
 	if truffles <= 0 || maze >= 0 || other != 0 {
 		t.Errorf("got %.2f, %.2f and %.2f", truffles, maze, other)
+	}
+}
+
+func TestABagCountsEachContentStem(t *testing.T) {
+	analyzer := &analysis.Analyzer{}
+	rapid.Check(t, func(t *rapid.T) {
+		words := rapid.StringMatching(`((the|bees?|w[0-9]{1,3}|小麦) ){0,300}`)
+		headline, text := analyzer.Tokens(words.Draw(t, "headline"), "en"), analyzer.Tokens(words.Draw(t, "text"), "en")
+		want, got := map[uint64]float32{}, map[uint64]float32{}
+		for _, token := range slices.Concat(slices.Repeat(headline, headlineFactor), text) {
+			if !token.Minor {
+				want[token.Key]++
+			}
+		}
+		for _, stem := range BagOf(headline, text) {
+			got[stem.key] = stem.count
+		}
+		if !maps.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func BenchmarkBagOf(b *testing.B) {
+	random, text := rand.New(rand.NewPCG(1, 1)), ""
+	for range 12 {
+		text += textOn(random, 0)
+	}
+	tokens := (&analysis.Analyzer{}).Tokens(text, "en")
+	for b.Loop() {
+		BagOf(nil, tokens)
 	}
 }

@@ -33,18 +33,31 @@ type Model struct {
 	Bias, ByRelevance float64
 	// Leaning says how far each dimension goes with the topic. It explains verdicts and ranks links.
 	Leaning []float32
+
+	// byThemes says how far each stem goes with the topic through the themes.
+	byThemes []float32
 }
 
 // Restore readies a model that has been decoded, and checks that its parts fit together.
 func (m *Model) Restore() error {
 	s := m.Space
-	if s == nil || s.Rank < 0 || len(s.IDF) != len(s.Keys) || len(s.Themes) != s.Rank*len(s.Keys) ||
-		len(m.Corrections) != s.dimensions() || len(m.Leaning) != s.dimensions() ||
+	if s == nil || s.Rank < 0 || len(s.IDF) != len(s.Keys) || len(s.Scale) != len(s.Keys) ||
+		len(s.Themes) != s.Rank*len(s.Keys) || len(m.Corrections) != s.dimensions() || len(m.Leaning) != s.dimensions() ||
 		m.Sample != nil && !m.Sample.fits(s) {
 		return errors.New("its parts do not fit together")
 	}
 	s.index()
+	m.setByThemes()
 	return nil
+}
+
+func (m *Model) setByThemes() {
+	m.byThemes = make([]float32, len(m.Space.Keys))
+	for stem := range m.byThemes {
+		for k, figure := range m.Space.themesOf(int32(stem)) {
+			m.byThemes[stem] += m.Space.Scale[stem] * float32(int8(figure)) * m.Leaning[len(m.byThemes)+k]
+		}
+	}
 }
 
 // Judgement is what a Model makes of a text.
@@ -78,14 +91,13 @@ func (m *Model) beforeMarks(bag Bag, v vector, relevance float64) (logOdds float
 
 // Deciding gives the keys of the stems that speak most for the topic, or with a negative sign most against it.
 func (j Judgement) Deciding(sign float32, limit int) (keys []uint64) {
-	s, weights := j.model.Space, j.model.Leaning
 	parts := make([]feature, len(j.vector.stems))
 	for i, f := range j.vector.stems {
-		weight := weights[f.Index] + j.vector.themeScale*dot(s.themesOf(f.Index), weights[len(s.Keys):])
+		weight := j.model.Leaning[f.Index] + j.vector.themeScale*j.model.byThemes[f.Index]
 		parts[i] = feature{f.Index, sign * weight * f.Value}
 	}
 	for _, part := range largest(parts, limit) {
-		keys = append(keys, s.Keys[part.Index])
+		keys = append(keys, j.model.Space.Keys[part.Index])
 	}
 	return keys
 }

@@ -22,8 +22,10 @@ type space struct {
 	// Keys are the stems that more than one text of the sample has, in order.
 	Keys []uint64
 	IDF  []float32
-	// Themes is an orthonormal basis: Rank figures for each stem.
-	Themes []float32
+	// Themes is an orthonormal basis: Rank figures for each stem, each a signed byte times the stem's Scale. Whole
+	// floats would triple the model, which is stored, sent to every plugin, and read all over for each text.
+	Themes []byte
+	Scale  []float32
 	Rank   int
 
 	indexes map[uint64]int32
@@ -81,7 +83,10 @@ func (s *space) vectorOf(bag Bag) vector {
 	v := vector{stems: s.stemsOf(bag), themes: make([]feature, s.Rank)}
 	projection := make([]float32, s.Rank)
 	for _, f := range v.stems {
-		addScaled(projection, s.themesOf(f.Index), f.Value)
+		factor := f.Value * s.Scale[f.Index]
+		for i, figure := range s.themesOf(f.Index)[:len(projection)] {
+			projection[i] += factor * float32(int8(figure))
+		}
 	}
 	v.themeScale = float32(1 / math.Sqrt(float64(dot(projection, projection))+shortProjection*shortProjection))
 	for i, value := range projection {
@@ -90,7 +95,7 @@ func (s *space) vectorOf(bag Bag) vector {
 	return v
 }
 
-func (s *space) themesOf(stem int32) []float32 {
+func (s *space) themesOf(stem int32) []byte {
 	return s.Themes[int(stem)*s.Rank:][:s.Rank]
 }
 
@@ -137,10 +142,13 @@ func (s *space) findThemes(texts [][]feature) {
 			orthonormalize(theme, themes[:k])
 		}
 	}
-	s.Themes = make([]float32, len(s.Keys)*s.Rank)
-	for k, theme := range themes {
-		for stem, value := range theme {
-			s.Themes[stem*s.Rank+k] = value
+	s.Themes, s.Scale = make([]byte, len(s.Keys)*s.Rank), make([]float32, len(s.Keys))
+	for stem := range s.Keys {
+		for _, theme := range themes {
+			s.Scale[stem] = max(s.Scale[stem], theme[stem]/math.MaxInt8, -theme[stem]/math.MaxInt8, 1e-12)
+		}
+		for k, theme := range themes {
+			s.Themes[stem*s.Rank+k] = byte(int8(math.Round(float64(theme[stem] / s.Scale[stem]))))
 		}
 	}
 }

@@ -21,6 +21,8 @@ type featureList struct {
 	// features mean depends on that: a relevant parent says much of a bare link, and little of one
 	// whose headline is plainly about something else.
 	mode uint64
+	// shape is that of its URL.
+	shape string
 }
 
 // The modes.
@@ -53,6 +55,8 @@ type wording struct {
 	// title is the fullest of its anchors, each with the teaser beside it. Without one, it is the URL's slug.
 	title    []analysis.Token
 	fromSlug bool
+	// affinity is the title's.
+	affinity float64
 	// label is a short anchor.
 	label []analysis.Token
 	// context is the running text around its links.
@@ -63,6 +67,7 @@ type wording struct {
 
 func (r *reader) wordingOf(c *sdk.Candidate, a urlParts) (w wording) {
 	w.url, w.name = r.Tokens(a.text()), r.Tokens(a.name())
+	w.context = r.context[:0]
 	labelled := false
 	for _, s := range c.Sightings {
 		title := r.Tokens(s.Anchor)
@@ -84,6 +89,7 @@ func (r *reader) wordingOf(c *sdk.Candidate, a urlParts) (w wording) {
 	if len(w.title) < headlineWords && isSlug(path.Base(a.path)) {
 		w.title, w.fromSlug = r.Tokens(urlParts{path: path.Base(a.path)}.text()), true
 	}
+	w.affinity, r.context = r.affinity(w.title), w.context
 	return w
 }
 
@@ -91,10 +97,10 @@ func (r *reader) wordingOf(c *sdk.Candidate, a urlParts) (w wording) {
 func (f *focused) features(c *sdk.Candidate) ([]feature, wording) {
 	a := urlPartsOf(c)
 	w := f.wordingOf(c, a)
-	list := featureList{features: f.scratch[:0], mode: bare}
+	list := featureList{features: f.scratch[:0], mode: bare, shape: a.shape()}
 	if len(w.title) >= headlineWords {
 		list.mode = titled
-		if f.affinity(w.title) > 0 {
+		if w.affinity > 0 {
 			list.mode = named
 		}
 	}
@@ -104,18 +110,19 @@ func (f *focused) features(c *sdk.Candidate) ([]feature, wording) {
 	addKind(&list, c, a, w)
 	list.add(byHost, nameOf(a.host), 1)
 	list.add(byHostSection, nameOf(a.host, a.section()), 1)
-	list.add(byHostShape, nameOf(a.host, a.shape()), 1)
+	list.add(byHostShape, nameOf(a.host, list.shape), 1)
 	list.addByMode(byUnknownHost, 0, oneIf(!f.Hosts[hash(a.host)]))
 	f.scratch = list.features
 	return list.features, w
 }
 
 func (f *focused) addWording(list *featureList, w wording) {
-	list.add(byTitleAffinity, 0, f.affinity(w.title))
-	list.add(byURLAffinity, 0, f.affinity(w.url))
+	list.add(byTitleAffinity, 0, w.affinity)
+	inURL := f.affinity(w.url)
+	list.add(byURLAffinity, 0, inURL)
 	list.add(byContextAffinity, 0, f.affinity(w.context))
 	if len(w.title) < headlineWords {
-		list.add(byLabelAffinity, 0, max(f.affinity(w.label), f.affinity(w.url)))
+		list.add(byLabelAffinity, 0, max(f.affinity(w.label), inURL))
 		list.add(byLabelModel, 0, f.byModel(w.label))
 	} else {
 		list.addByMode(byTitleModel, 0, f.byModel(w.title))
@@ -164,7 +171,7 @@ func (f *focused) addParents(list *featureList, c *sdk.Candidate, a urlParts, ha
 	share := min(relevant/inlinks, 1)
 	list.addByMode(byParents, 0, share)
 	list.add(byParentsNoTitle, 0, share*oneIf(!hasTitle))
-	list.addByMode(byParentsByShape, nameOf(a.shape()), share)
+	list.addByMode(byParentsByShape, nameOf(list.shape), share)
 	list.addByMode(byRelevantInlinks, 0, math.Log1p(relevant))
 	list.addByMode(bySecondOpinion, 0, share*min(max(relevant-1, 0), 1))
 	list.addByMode(byOtherInlinks, 0, math.Log1p(max(inlinks-relevant, 0)))
@@ -216,7 +223,7 @@ func addKind(list *featureList, c *sdk.Candidate, a urlParts, w wording) {
 	list.add(byIndex, 0, oneIf(index))
 	list.add(byUtility, 0, oneIf(isUtilityPage(a) || isRearranged(a) || isMistyped(a)))
 	list.add(byDownload, 0, oneIf(isDownload(a.path)))
-	list.addByMode(byShape, nameOf(a.shape()), 1)
+	list.addByMode(byShape, nameOf(list.shape), 1)
 	if folder, _, _ := strings.Cut(a.path, "/"); !isSlug(folder) {
 		list.add(byFolder, nameOf(folder), 1)
 	}

@@ -28,7 +28,9 @@ type focused struct {
 	relatives       []wordnet.Relative
 	relativeMatcher *topic.Matcher
 	credit          credit
-	scratch         []feature
+	// scratch and words are memory that is used again.
+	scratch []feature
+	words   []analysis.Token
 }
 
 type focusedMemory struct {
@@ -80,7 +82,7 @@ func (f *focused) priorities(candidates []sdk.Candidate) []float64 {
 			onTopic += newSiteBonus
 		}
 		worth := story*learn.Logistic(onTopic) + (1-story)*learn.Logistic(logits[leadsOn])
-		if f.credit.addLink(c, worth) && f.affinity(wording.title) == 0 {
+		if f.credit.addLink(c, worth) && wording.affinity == 0 {
 			f.Lexicon.readTitle(wording.title)
 		}
 		return worth
@@ -143,9 +145,13 @@ func (f *focused) learn(o sdk.Outcome) {
 
 // read learns from an article's text, and says how surely it is on topic.
 func (f *focused) read(o sdk.Outcome) float64 {
-	const maxText = 4000 // news says what it is about at once
+	const maxText = 2500 // news says what it is about at once
 	headline, text := f.allTokens(o.Headline), f.allTokens(o.Text[:min(len(o.Text), maxText)])
-	all, hit := analysis.ContentWords(slices.Concat(headline, headline, headline, text)), o.Result == sdk.ResultHit
+	f.words = f.words[:0]
+	for _, part := range [][]analysis.Token{headline, headline, headline, text} {
+		f.words = append(f.words, part...)
+	}
+	all, hit := analysis.ContentWords(f.words), o.Result == sdk.ResultHit
 	sure, label := o.Relevance*oneIf(hit), 0.0
 	label = sure
 	if f.IsSketch() && !o.Marked {

@@ -20,6 +20,8 @@ type reader struct {
 	language  string
 	languages languages
 	buffer    analysis.Buffer
+	// context is the memory of the latest wording's, to be used again.
+	context []analysis.Token
 }
 
 func newReader(t *topic.Topic, analyzer *analysis.Analyzer) (*reader, error) {
@@ -32,6 +34,9 @@ func newReader(t *topic.Topic, analyzer *analysis.Analyzer) (*reader, error) {
 
 // Tokens gives the content words of a text. They are good until the reader turns to another candidate or outcome.
 func (r *reader) Tokens(text string) []analysis.Token {
+	if text == "" {
+		return nil
+	}
 	return slices.Clip(analysis.ContentWords(r.allTokens(text)))
 }
 

@@ -30,12 +30,13 @@ type Matcher struct {
 
 // phrases are a Matcher's terms in one language, filed so that a token finds the few that may begin with it.
 type phrases struct {
-	// byStem goes by the Key of a first word.
-	byStem map[uint64][]*phrase
-	// byWord is sorted. It finds a first word with other accents, and one that a text writes as two.
-	byWord []filed
-	// stems and words spare most tokens those two look-ups.
-	stems, words keySet
+	// byKey goes by the Key of a first word, and by its WordKey, which finds it with other accents.
+	byKey map[uint64][]*phrase
+	// bySplit finds a first word that a text writes as two, by the first byte of each.
+	bySplit map[[2]byte][]*phrase
+	// starts has the keys of the tokens that may begin a phrase, unless a hyphen follows, and splits has each splitKey.
+	// They spare most tokens the look-ups.
+	starts, splits keySet
 	// parts holds the single words, by the beginning of their stems.
 	parts map[string][]*phrase
 	// prefixes holds the words that may go on.
@@ -43,15 +44,13 @@ type phrases struct {
 }
 
 // keySet has a bit for each of some hashes, which others may share.
-type keySet [512]uint64
+type keySet [1024]uint64
 
 func (s *keySet) add(key uint64)          { s[key>>6%uint64(len(s))] |= 1 << (key % 64) }
 func (s *keySet) mayHave(key uint64) bool { return s[key>>6%uint64(len(s))]&(1<<(key%64)) != 0 }
 
-type filed struct {
-	word   string
-	phrase *phrase
-}
+// splitKey stands for a word that a text writes as two, by the WordKey of the first and a byte of the second.
+func splitKey(head uint32, tail string) uint64 { return uint64(head) + 257*uint64(tail[0]) }
 
 type phrase struct {
 	*analysis.Pattern
@@ -80,10 +79,10 @@ func (m *Matcher) in(language string) *phrases {
 	if found {
 		return known.(*phrases)
 	}
-	all := &phrases{byStem: map[uint64][]*phrase{}, parts: map[string][]*phrase{}}
+	all := &phrases{byKey: map[uint64][]*phrase{}, bySplit: map[[2]byte][]*phrase{}, parts: map[string][]*phrase{}}
 	add := func(index int, term Term) {
 		pattern := m.analyzer.Pattern(analysis.Typed{Text: term.Text, Prefix: term.Prefix, Mode: m.mode}, language)
-		all.add(&phrase{Pattern: pattern, term: index, isExact: strings.Contains(term.Text, "=")}, m.mode)
+		all.add(&phrase{Pattern: pattern, term: index, isExact: strings.Contains(term.Text, "=")})
 	}
 	for _, text := range m.ignore {
 		add(ignored, Term{Text: text})
@@ -91,31 +90,39 @@ func (m *Matcher) in(language string) *phrases {
 	for i, term := range m.terms {
 		add(i, term)
 	}
-	slices.SortStableFunc(all.byWord, func(a, b filed) int { return cmp.Compare(a.word, b.word) })
 	m.byLanguage.Store(language, all)
 	return all
 }
 
-func (all *phrases) add(p *phrase, mode analysis.Mode) {
-	for _, head := range p.Heads() {
-		all.words.add(analysis.KeyOf(head))
+func (all *phrases) add(p *phrase) {
+	for _, split := range p.Splits() {
+		head := analysis.WordKeyOf(split.Head)
+		file(all.bySplit, [2]byte{split.Head[0], split.Tail[0]}, p)
+		all.splits.add(splitKey(head, split.Tail))
+		if split.MayHaveSpace {
+			all.starts.add(uint64(head))
+		}
 	}
-	for i, slot := range p.Starts() {
+	for _, slot := range p.Starts() {
 		switch {
 		case slot.IsPrefix():
 			all.prefixes = append(all.prefixes, p)
 		case !slot.IsPart():
-			key := analysis.KeyOf(slot.Stem)
-			all.byStem[key] = append(all.byStem[key], p)
-			all.stems.add(key)
-			if mode != analysis.Ranking && (i == 0 || slot.Word != slot.Stem) {
-				all.byWord = append(all.byWord, filed{slot.Word, p})
-				all.words.add(uint64(slot.WordKey))
+			for _, key := range []uint64{analysis.KeyOf(slot.Stem), uint64(analysis.WordKeyOf(slot.Word))} {
+				file(all.byKey, key, p)
+				all.starts.add(key)
 			}
 		case p.term != ignored && len(slot.Stem) >= partKeyBytes:
 			key := slot.Stem[:partKeyBytes]
 			all.parts[key] = append(all.parts[key], p)
 		}
+	}
+}
+
+// file adds a phrase to a list, unless it has just been added.
+func file[Key comparable](lists map[Key][]*phrase, key Key, p *phrase) {
+	if list := lists[key]; len(list) == 0 || list[len(list)-1] != p {
+		lists[key] = append(list, p)
 	}
 }
 
@@ -140,10 +147,12 @@ func (m *Matcher) find(tokens []analysis.Token, overlapping bool) (matches []Mat
 		return nil
 	}
 	all := m.in(tokens[0].Language())
-	var found []occurrence
+	found := make([]occurrence, 0, 8)
 	for i := 0; i < len(tokens); {
 		taken := 0
-		found = all.appendAt(found[:0], tokens[i:])
+		if found = found[:0]; all.mayBegin(tokens[i:]) {
+			found = all.appendAt(found, tokens[i:])
+		}
 		for _, o := range found {
 			if o.term != ignored {
 				matches = append(matches, Match{Term: o.term, Start: tokens[i].Start, Share: 1})
@@ -161,30 +170,29 @@ func (m *Matcher) find(tokens []analysis.Token, overlapping bool) (matches []Mat
 	return matches
 }
 
+func (all *phrases) mayBegin(tokens []analysis.Token) bool {
+	return all.starts.mayHave(tokens[0].Key) || all.starts.mayHave(uint64(tokens[0].WordKey)) ||
+		len(tokens) > 1 && tokens[1].Tied || len(all.prefixes) > 0
+}
+
 // appendAt adds the phrases that some tokens begin with: the longest first, then the exact, then in the given order.
 func (all *phrases) appendAt(found []occurrence, tokens []analysis.Token) []occurrence {
-	try := func(p *phrase) {
-		length := p.WholeLengthAt(tokens)
-		if length > 0 && !slices.Contains(found, occurrence{p, length}) {
-			found = append(found, occurrence{p, length})
+	try := func(candidates, tried []*phrase) {
+		for _, p := range candidates {
+			if slices.Contains(tried, p) {
+				continue
+			}
+			if length := p.WholeLengthAt(tokens); length > 0 && !slices.Contains(found, occurrence{p, length}) {
+				found = append(found, occurrence{p, length})
+			}
 		}
 	}
-	token := tokens[0]
-	if all.stems.mayHave(token.Key) {
-		for _, p := range all.byStem[token.Key] {
-			try(p)
-		}
-	}
-	for _, p := range all.prefixes {
-		try(p)
-	}
-	if all.words.mayHave(uint64(token.WordKey)) || len(tokens) > 1 && tokens[1].Tied {
-		i, _ := slices.BinarySearchFunc(all.byWord, token.Word, func(f filed, word string) int {
-			return strings.Compare(f.word, word)
-		})
-		for ; i < len(all.byWord) && strings.HasPrefix(all.byWord[i].word, token.Word); i++ {
-			try(all.byWord[i].phrase)
-		}
+	byStem := all.byKey[tokens[0].Key]
+	try(byStem, nil)
+	try(all.byKey[uint64(tokens[0].WordKey)], byStem)
+	try(all.prefixes, nil)
+	if len(tokens) > 1 && !tokens[1].Break && all.splits.mayHave(splitKey(tokens[0].WordKey, tokens[1].Word)) {
+		try(all.bySplit[[2]byte{tokens[0].Word[0], tokens[1].Word[0]}], nil)
 	}
 	if len(found) > 1 {
 		slices.SortFunc(found, func(a, b occurrence) int { return cmp.Or(b.rank()-a.rank(), a.term-b.term) })

@@ -18,6 +18,10 @@ type Token struct {
 	Key uint64
 	// Start and End are byte offsets in the text.
 	Start, End int
+	// WordKey is a hash of the Word.
+	WordKey uint32
+	// These repeat the Form's, since fetching each word's Form from memory would be most of a pass over a text.
+	Minor, Unspaced bool
 	// Break is true if it begins the text, or if punctuation stands between it and the token before.
 	Break bool
 	// Tied is true if at most a hyphen or an apostrophe stands between the two.
@@ -34,8 +38,6 @@ type Form struct {
 	// Ranking and learning go by it.
 	Stem     string
 	language *language
-	// WordKey is a hash of the Word.
-	WordKey uint32
 	// Lemma tells apart different words with the same stem, such as "organic" and "organisation". Matching uses both.
 	Lemma uint16
 	// Minor is true of a token that says nothing about a text's subject, though a user may search for it: a number,
@@ -82,7 +84,7 @@ func (a *Analyzer) appendTokens(tokens []Token, text string, l *language, shoute
 			e = a.learn(l, text[token.Start:token.End], shouted, token.Key&trailing != 0, hash)
 		}
 		if e.form != nil {
-			token.Form, token.Key = e.form, e.key
+			token.Form, token.Key, token.WordKey, token.Minor, token.Unspaced = e.form, e.key, e.wordKey, e.minor, e.unspaced
 			tokens = append(tokens, token)
 		}
 	}
@@ -109,16 +111,14 @@ func isShouted(text string) bool {
 func (a *Analyzer) learn(l *language, written string, shouted, isTrailing bool, hash uint64) entry {
 	written = strings.Clone(written[:min(len(written), maxWordBytes)]) // the cache must not keep an article alive
 	if isLongNumber(written) {
-		key := KeyOf(written)
-		form := &Form{Written: written, Word: written, Stem: written, WordKey: uint32(key), Minor: true, language: l}
-		return entry{key: key, form: form}
+		return entryOf(&Form{Written: written, Word: written, Stem: written, Minor: true, language: l}, hash)
 	}
 	a.mu.RUnlock()
 	defer a.mu.RLock()
-	e := entry{hash: hash, form: l.formOf(written, shouted)}
-	if e.form != nil {
-		e.form.Minor = e.form.Minor || isTrailing
-		e.key, e.form.WordKey = KeyOf(e.form.Stem), uint32(KeyOf(e.form.Word))
+	e := entry{hash: hash}
+	if form := l.formOf(written, shouted); form != nil {
+		form.Minor = form.Minor || isTrailing
+		e = entryOf(form, hash)
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -155,6 +155,9 @@ func isLongNumber(word string) bool {
 
 // KeyOf gives the Key of the tokens that have a stem.
 func KeyOf(stem string) uint64 { return xxhash.Sum64String(stem) }
+
+// WordKeyOf gives the WordKey of the tokens that have a Word.
+func WordKeyOf(word string) uint32 { return uint32(KeyOf(word)) }
 
 // Rules gives the code of the rules that a language is read by, which several may share.
 func (a *Analyzer) Rules(language string) string { return a.load(language).code }

@@ -4,8 +4,14 @@ const leastSlots, mostSlots = 1 << 8, 1 << 17
 
 // entry is what is known of a word as it was written. It has no form if nothing of it counts.
 type entry struct {
-	hash, key uint64
-	form      *Form
+	hash, key       uint64
+	form            *Form
+	wordKey         uint32
+	minor, unspaced bool
+}
+
+func entryOf(f *Form, hash uint64) entry {
+	return entry{hash, KeyOf(f.Stem), f, WordKeyOf(f.Word), f.Minor, f.Unspaced}
 }
 
 // formCache is a hash table with linear probing.

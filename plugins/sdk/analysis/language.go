@@ -80,6 +80,9 @@ var thousands = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,]\d{3})+$`)
 // withoutSigns keeps only a number's decimal point and the signs that make a name. It also takes away ligatures and
 // the difference between full and half width.
 func withoutSigns(scanned string) string {
+	if end, _ := plainLettersAt(scanned, 0); end == len(scanned) {
+		return scanned
+	}
 	keepsPoints := strings.ContainsAny(scanned, ".,") && strings.ContainsAny(scanned, digits) &&
 		!thousands.MatchString(scanned)
 	return strings.Map(func(r rune) rune {

@@ -55,18 +55,24 @@ func (p *Pattern) Starts() (slots []Slot) {
 	return slots
 }
 
-// Heads gives the prefixes of the first word after which a match may have a space. A hyphen may follow any prefix.
-func (p *Pattern) Heads() (heads []string) {
+// Split is a place at which a text may part a pattern's first word, with a hyphen or even a space.
+type Split struct {
+	Head, Tail   string
+	MayHaveSpace bool
+}
+
+// Splits gives each of them.
+func (p *Pattern) Splits() (splits []Split) {
 	if len(p.words) == 0 || p.words[0].splits == nil {
 		return nil
 	}
 	word := p.words[0].Word
 	for at := range word {
-		if at > 0 && mayHaveSpace(word, at) {
-			heads = append(heads, word[:at])
+		if at > 0 {
+			splits = append(splits, Split{word[:at], word[at:], mayHaveSpace(word, at)})
 		}
 	}
-	return heads
+	return splits
 }
 
 // LengthAt is how many tokens the pattern takes from the beginning of some, or zero if they do not begin with it.
@@ -105,7 +111,8 @@ func lengthOf(words []typedWord, tokens []Token) int {
 // lengthBy follows only the first step of each shape that fits, so that a long phrase cannot take exponential time.
 func lengthBy(steps []Step, words []typedWord, tokens []Token) int {
 	failed := 0
-	for _, step := range steps {
+	for i := range steps {
+		step := &steps[i]
 		taken := len(step.Slots)
 		if step.Words == failed || taken > len(tokens) || !step.Slots[0].Accepts(tokens[0]) ||
 			taken == 2 && !step.Slots[1].Accepts(tokens[1]) {

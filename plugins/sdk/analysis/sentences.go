@@ -6,6 +6,12 @@ import (
 	"unicode/utf8"
 )
 
+// closers may stand between a sentence's stop and the next space.
+const closers = `"'”’»)`
+
+// mayEndSentence holds the first byte of each stop.
+var mayEndSentence = [256]bool{'\n': true, '.': true, '!': true, '?': true, 0xE3: true, 0xEF: true, 0xE0: true}
+
 // Sentence is a stretch of a text.
 type Sentence struct {
 	Text string
@@ -23,15 +29,19 @@ func Sentences(text string) []Sentence {
 		}
 		start = end
 	}
-	for i, r := range text {
+	// Only the few bytes that may end a sentence are looked at, so the text is not decoded.
+	for i := 0; i < len(text); i++ {
+		if !mayEndSentence[text[i]] {
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
 		switch r {
 		case '\n', '。', '！', '？', '।':
-			cut(i + utf8.RuneLen(r))
-		case ' ':
-			last := text[max(i-1, 0)]
-			mayBeStop := (last < 'A' || last > 'z') && last != ','
-			if mayBeStop && endsSentence(text[max(start, i-20):i], text[i+1:]) {
-				cut(i)
+			cut(i + size)
+		case '.', '!', '?':
+			end := len(text) - len(strings.TrimLeft(text[i+1:], closers))
+			if strings.HasPrefix(text[end:], " ") && endsSentence(text[max(start, min(end-20, i)):i+1], text[end+1:]) {
+				cut(end)
 			}
 		}
 	}
@@ -39,11 +49,8 @@ func Sentences(text string) []Sentence {
 	return sentences
 }
 
+// endsSentence takes the text up to and with a stop, and that after the next space.
 func endsSentence(before, after string) bool {
-	before = strings.TrimRight(before, `"'”’»)`)
-	if strings.TrimRight(before, ".!?") == before {
-		return false
-	}
 	if next, _ := utf8.DecodeRuneInString(after); unicode.IsLower(next) || unicode.IsDigit(next) {
 		return false
 	}

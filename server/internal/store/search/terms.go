@@ -173,7 +173,7 @@ func tokenOf(analyzer *analysis.Analyzer, term, language string) (analysis.Token
 	}
 	form := *tokens[0].Form
 	form.Shouted = shouted
-	return analysis.Token{Form: &form}, true
+	return analysis.Token{Form: &form, Minor: form.Minor, Unspaced: form.Unspaced}, true
 }
 
 func positionOf(number int, token analysis.Token) uint32 {
