@@ -66,6 +66,8 @@ func benchmarkForward(b *testing.B, articles int) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			var cpu time.Duration
+			coordinatorCPU := func() float64 { return processFigures(b, d.process.Process.Pid).CPUTime() }
+			before := coordinatorCPU()
 			for run := 0; b.Loop(); run++ {
 				b.StopTimer()
 				to := start(b)
@@ -76,6 +78,7 @@ func benchmarkForward(b *testing.B, articles int) {
 			}
 			b.ReportMetric(float64(b.N*articles)/b.Elapsed().Seconds(), "articles/s")
 			b.ReportMetric(float64(cpu.Microseconds())/float64(b.N*articles), "forwarder-CPU-µs/article")
+			b.ReportMetric((coordinatorCPU()-before)*1e6/float64(b.N*articles), "coordinator-CPU-µs/article")
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package forward
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -132,6 +133,25 @@ func TestTheCoordinatorIsToldOfNoHostOrUser(t *testing.T) {
 		if got := publicCause(err); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestADatabaseWithoutTheTLSThatIsRequiredIsNotRetried(t *testing.T) {
+	f, err := New(Output{To: "postgres://u@127.0.0.1/news?sslmode=require"}, t.Logf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.to.(*postgres).config.DialFunc = func(context.Context, string, string) (net.Conn, error) {
+		conn, server := net.Pipe()
+		go func() {
+			_, _ = server.Read(make([]byte, 8))
+			_, _ = server.Write([]byte("N"))
+			_ = server.Close()
+		}()
+		return conn, nil
+	}
+	if err := f.to.connect(t.Context()); !errors.Is(err, errSetUp) {
+		t.Errorf("got %v", err)
 	}
 }
 

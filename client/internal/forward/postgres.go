@@ -186,7 +186,7 @@ func (p *postgres) transact(ctx context.Context, work func(pgx.Tx) error) error 
 	if p.conn == nil {
 		conn, err := pgx.ConnectConfig(ctx, p.config)
 		if err != nil {
-			return connectionError(err)
+			return p.connectionError(err)
 		}
 		p.conn = conn
 	}
@@ -210,9 +210,11 @@ func (p *postgres) close() {
 var poolerRefusal = regexp.MustCompile(`authentication failed|no such (database|user)|unsupported startup parameter`)
 
 // connectionError knows that what the server refuses at the start is an option, and no event.
-func connectionError(err error) error {
+func (p *postgres) connectionError(err error) error {
 	answer, ok := errors.AsType[*pgconn.PgError](err)
 	switch {
+	case !ok && len(p.config.Fallbacks) == 0 && strings.Contains(err.Error(), "server refused TLS"):
+		return badSetUp(err, "turn TLS on in the server, or change sslmode in --to")
 	case !ok:
 	case slices.Contains([]string{"42704", "42602", "42601", "22023", "55P02", "0A000"}, answer.Code):
 		return badSetUp(answer, "correct that option in --to, or leave it out")
