@@ -123,12 +123,21 @@ type searchIndex struct {
 
 func (x searchIndex) Lists(prefixes []string) ([]search.StoredList, error) {
 	wanted, _ := json.Marshal(prefixes) // strings always can be
-	return collect(x.readers, func(row scanner) (list search.StoredList, err error) {
-		err = row.Scan(&list.Segment, &list.Term, &list.Entries, &list.Bytes)
-		return list, err
-	}, allSegments+`SELECT segment, term, entries, postings FROM json_each(?2) prefix CROSS JOIN segments
+	return collect(x.readers, scanList, allSegments+`SELECT segment, term, entries, postings
+		FROM json_each(?2) prefix CROSS JOIN segments
 		CROSS JOIN search_lists ON segment = number AND term BETWEEN prefix.value AND prefix.value || `+lastCharacter,
 		search.SegmentSize, string(wanted))
+}
+
+func (x searchIndex) ListsIn(segments []int64, prefix string) ([]search.StoredList, error) {
+	return collect(x.readers, scanList, `SELECT segment, term, entries, postings FROM json_each(?1) wanted
+		CROSS JOIN search_lists ON segment = wanted.value AND term BETWEEN ?2 AND ?2 || `+lastCharacter,
+		jsonList(segments), prefix)
+}
+
+func scanList(row scanner) (list search.StoredList, err error) {
+	err = row.Scan(&list.Segment, &list.Term, &list.Entries, &list.Bytes)
+	return list, err
 }
 
 func (x searchIndex) Words(slot analysis.Slot, yield func(word, stem string) bool) error {

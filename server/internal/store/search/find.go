@@ -75,36 +75,6 @@ func NewFinder(index Index, analyzer *analysis.Analyzer) (*Finder, error) {
 // Pages is how many the index has.
 func (f *Finder) Pages() int { return f.pages }
 
-// Frequencies counts the pages that have each stem. For a common stem it counts only the commonest form.
-func (f *Finder) Frequencies(stems []string) (map[string]int, error) {
-	const common = SegmentSize / 32
-	having := map[string]int{}
-	for _, stem := range stems {
-		lists, err := f.index.Lists([]string{stem + afterStem})
-		if err != nil {
-			return nil, err
-		}
-		most, entries := map[int64]int{}, map[int64]bool{}
-		for _, list := range lists {
-			most[list.Segment] = max(most[list.Segment], list.Entries)
-		}
-		for _, list := range lists {
-			if most[list.Segment] >= common {
-				continue
-			}
-			if err := list.Each(list.Segment, func(p Posting) { entries[p.Entry] = true }); err != nil {
-				return nil, err
-			}
-		}
-		maps.DeleteFunc(most, func(_ int64, count int) bool { return count < common })
-		having[stem] = len(entries)
-		for _, count := range most {
-			having[stem] += count
-		}
-	}
-	return having, nil
-}
-
 // run is the work of one query.
 type run struct {
 	*Finder

@@ -19,6 +19,8 @@ type Index interface {
 	// Lists gives the lists of the terms that start with any of the prefixes. No prefix may start with another.
 	// The lists of each prefix come in the order of their segments.
 	Lists(prefixes []string) ([]StoredList, error)
+	// ListsIn is Lists for one prefix in some segments.
+	ListsIn(segments []int64, prefix string) ([]StoredList, error)
 	// Words gives the entries of the dictionary that may fit a slot, the shortest first, until yield returns false.
 	Words(slot analysis.Slot, yield func(word, stem string) bool) error
 }
