@@ -25,8 +25,8 @@ func markLines(result proto.Message) []string {
 		return []string{facts(verdictOf(r), oneLine(r.GetHeadline()), r.GetUrl())}
 	case *furrowv1.MarkArticlesResponse:
 		if r.GetJudging() {
-			return []string{fmt.Sprintf("%s stored; the other articles are being judged again, as `furrow status` shows",
-				Count(r.GetMarks(), "mark"))}
+			const rest = "the other articles are being judged again, as `furrow status` shows"
+			return []string{Count(r.GetMarks(), "mark") + " stored; " + rest}
 		}
 		return []string{fmt.Sprintf("judged again by %s: %d added, %d retracted",
 			Count(r.GetMarks(), "mark"), r.GetAdded(), r.GetRetracted())}

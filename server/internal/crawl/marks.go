@@ -136,14 +136,15 @@ func (m *Manager) owing(h *handle) *store.Crawl {
 }
 
 func (m *Manager) teach(record *store.Crawl, sent *rejudge.Tally) error {
-	pass, err := m.newPass(m.open, record, nil, pluginset.Only(pluginset.Classifier))
-	defer pass.Plugins.Close()
+	var pass *rejudge.Pass
+	err := m.checkCanTeach(record)
 	if err == nil {
-		err = m.checkCanTeach(record)
+		pass, err = m.newPass(m.open, record, nil, pluginset.Only(pluginset.Classifier))
 	}
 	if err != nil {
-		return pass.NoteFailure(m.open, err)
+		return m.passWithoutPlugins(record).NoteFailure(m.open, err)
 	}
+	defer pass.Plugins.Close()
 	pass.Sent = *sent
 	err = pass.Teach(m.open)
 	*sent = pass.Sent

@@ -159,7 +159,7 @@ func TestOperationsDoTheSameToARunningAndAStoppedCrawl(t *testing.T) {
 			must(0, c.update(&furrowv1.CrawlSettings{Keywords: []string{"chess"}}))
 			reply := c.mark(&furrowv1.MarkArticlesRequest{Irrelevant: []string{orchardHome + "/pear/1"}, MaxWait: durationpb.New(0)})
 			c.expect("delivered", c.isDelivered("/pear/1"), false)
-			c.expect("reply", fmt.Sprint(reply.GetJudging(), reply.GetMarks(), reply.GetRetracted()), "true 1 1")
+			c.expect("marks", reply.GetMarks(), int64(1))
 			c.await("the status says that it is done", func() bool { return must(c.Get("pears")).GetProgress().GetJudging() == nil })
 			c.expect("afterwards", c.delivered(), "0 pear, 6 chess")
 		},

@@ -65,29 +65,33 @@ func (m *Manager) Reclassify(
 
 // newPass starts plugins of the pass's own, so that a running crawl goes on meanwhile, and may even end.
 // The caller closes them. trial holds any settings to use in place of the stored ones.
-// A pass that comes with an error has no plugins, but can take turns.
 func (m *Manager) newPass(
 	ctx context.Context, record *store.Crawl, trial *furrowv1.CrawlSettings, wanted func(pluginset.Role) bool,
 ) (*rejudge.Pass, error) {
-	pass := &rejudge.Pass{
-		DB: m.db, CrawlID: record.ID,
-		Turn: func(ctx context.Context, work func(*state.State) error) error { return m.turnOn(ctx, record, work) },
-	}
 	stored, err := m.db.Settings(record.ID)
 	if err != nil {
-		return pass, err
+		return nil, err
 	}
+	pass := m.passWithoutPlugins(record)
 	pass.Settings = settings.Merge(stored, trial)
 	if proto.Equal(settings.Topic(stored), settings.Topic(pass.Settings)) {
 		pass.Revision, err = m.db.Revision(record.ID)
 	}
-	if err == nil {
-		err = m.checkKeptPlugins(record, pass.Settings, wanted)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		pass.Plugins, err = pluginset.Open(ctx, m.Plugins, pass.Settings, wanted)
+	if err := m.checkKeptPlugins(record, pass.Settings, wanted); err != nil {
+		return nil, err
 	}
+	pass.Plugins, err = pluginset.Open(ctx, m.Plugins, pass.Settings, wanted)
 	return pass, err
+}
+
+func (m *Manager) passWithoutPlugins(record *store.Crawl) *rejudge.Pass {
+	return &rejudge.Pass{
+		DB: m.db, CrawlID: record.ID,
+		Turn: func(ctx context.Context, work func(*state.State) error) error { return m.turnOn(ctx, record, work) },
+	}
 }
 
 // checkKeptPlugins keeps a stock plugin from judging an archive in place of one that the crawl has had.

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -16,6 +17,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/archive/retention"
@@ -145,7 +147,7 @@ func (d *desk) timeCalls() {
 	d.time("grpc/GetDigest", func() { Must(d.GetDigest(ctx, &furrowv1.GetDigestRequest{Filter: filter})) })
 	d.time("grpc/StreamArticles", func() {
 		stream := Must(d.StreamArticles(ctx, &furrowv1.StreamArticlesRequest{Filter: filter}))
-		for _, err := stream.Recv(); err != io.EOF; _, err = stream.Recv() {
+		for _, err := stream.Recv(); !errors.Is(err, io.EOF); _, err = stream.Recv() {
 			Must(0, err)
 		}
 	})
@@ -200,7 +202,8 @@ func (d *desk) timePages() {
 		{"cloud.svg?", "<svg"},
 	} {
 		d.time("page/"+page[0], func() {
-			reply := Must(browser.Get("http://localhost/" + page[0] + "&crawl=bench"))
+			reply, err := browser.Get("http://localhost/" + page[0] + "&crawl=bench")
+			Must(0, err)
 			defer func() { _ = reply.Body.Close() }()
 			if body := string(Must(io.ReadAll(reply.Body))); reply.StatusCode != http.StatusOK || !strings.Contains(body, page[1]) {
 				panic(page[0] + " gives " + body)
@@ -215,7 +218,12 @@ func (d *desk) timeChanges(articles int) {
 	d.timeOnce("change/retention", d.sweep)
 	d.start()
 	delivered, rejected := fmt.Sprint(articles), fmt.Sprint(articles-14)
-	d.timeOnce("change/mark", func() { d.furrow("mark", "--relevant", rejected) })
+	d.timeOnce("change/MarkArticles", func() {
+		Must(d.MarkArticles(d.Context(), &furrowv1.MarkArticlesRequest{
+			Crawl: "bench", Relevant: []string{rejected}, MaxWait: durationpb.New(0),
+		}))
+	})
+	d.timeOnce("change/mark", func() { d.furrow("mark", "--irrelevant", fmt.Sprint(articles-3)) })
 	d.timeOnce("change/mark --wait", func() { d.furrow("mark", "--wait", "--irrelevant", delivered) })
 	d.time("change/review", func() { d.furrow("review") })
 	d.timeOnce("change/reclassify", func() { d.furrow("reclassify") })

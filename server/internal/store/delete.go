@@ -44,7 +44,8 @@ func (t *Tx) deleteSomeRecords(crawlID int64) bool {
 		{"outcomes", "id"}, {"usage", "id"}, {"copy_keys", "key"}, {"expired", "hash"},
 	} {
 		some := `SELECT ` + rows.key + ` FROM ` + rows.table + ` WHERE crawl_id = ?1 LIMIT 100`
-		statement := `DELETE FROM ` + rows.table + ` WHERE crawl_id = ?1 AND ` + rows.key + ` IN (` + some + `) RETURNING 1`
+		statement := `DELETE FROM ` + rows.table + ` WHERE crawl_id = ?1
+			AND ` + rows.key + ` IN (` + some + `) RETURNING 1`
 		if t.find(statement, []any{crawlID}, new(int)) {
 			return true
 		}

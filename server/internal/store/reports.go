@@ -95,8 +95,9 @@ func (t *Tx) addReports(after, through int64) {
 	t.exec(`INSERT INTO reports (id, seq, at, seen_at, story, wording, state)
 		SELECT v.id, e.seq, `+articleDate+`, v.seen_at, v.id, v.id, 0
 		FROM events e CROSS JOIN verdicts v ON v.id = e.verdict_id
-		WHERE e.seq > ? AND e.seq <= ? AND NOT (e.kind = 2 AND e.page_id IS v.page_id AND e.duplicate_of = v.duplicate_of
-			AND e.published_at IS v.published_at AND EXISTS (SELECT 1 FROM reports WHERE id = v.id))
+		WHERE e.seq > ? AND e.seq <= ?
+			AND NOT (e.kind = 2 AND e.page_id IS v.page_id AND e.duplicate_of = v.duplicate_of
+				AND e.published_at IS v.published_at AND EXISTS (SELECT 1 FROM reports WHERE id = v.id))
 		ORDER BY e.seq
 		ON CONFLICT DO UPDATE SET state = 0, at = excluded.at`, after, through)
 	t.exec(`UPDATE reported SET seq = ?`, through)

@@ -70,8 +70,9 @@ func AddJudging(db store.Committed, view *furrowv1.Crawl, isAtWork bool) error {
 	case isAtWork && judging.Failure == "":
 		view.Progress.Judging = &furrowv1.Judging{Done: judging.Done, Total: judging.Total}
 	default:
+		why := cmp.Or(judging.Failure, "that was cut off")
 		view.Problems = append(view.Problems, &furrowv1.Problem{
-			Message: "the archive has not been judged by the latest marks: " + cmp.Or(judging.Failure, "that was cut off"),
+			Message: "the archive has not been judged by the latest marks: " + why,
 			Cause:   furrowv1.Cause_CAUSE_MARKS_UNAPPLIED,
 		})
 	}
