@@ -2,4 +2,4 @@
 package furrowv1
 
 // Release is the version of Furrow that this package is part of.
-const Release = "0.3.0-dev"
+const Release = "0.3.0"
