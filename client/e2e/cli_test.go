@@ -134,6 +134,36 @@ func TestExplainTakesAnArticlesID(t *testing.T) {
 	contains(t, fails(t, "explain", "999", "--db", db), "not found")
 }
 
+func TestExplainTakesTheIDOfAnArticleThatIsOffTopic(t *testing.T) {
+	db, args := crawlArgs(t, serve(t, pages{"/": story("A")}))
+	id := decode[furrowv1.Article](t, furrow(t, args...).stdout)[0].GetId()
+	furrow(t, "mark", "--irrelevant", id, "--db", db)
+	contains(t, furrow(t, "explain", id, "--db", db).stdout, "marked as off topic", home)
+	contains(t, fails(t, "articles", id, "--db", db), "off topic or retracted; `furrow explain` says why")
+}
+
+func TestAnEmptyAnswerSaysWhatWasLookedFor(t *testing.T) {
+	db, args := crawlArgs(t, serve(t, pages{"/": story("A")}))
+	furrow(t, args...)
+	contains(t, furrow(t, "similar", home+"/", "--db", db, "--format", "text").stderr, "No article is like it.")
+	contains(t, furrow(t, "clusters", "--db", db).stderr, "0 clusters of 2 or more among 1 article")
+}
+
+func TestAmongSeveralCrawlsACommandSaysHowToNameOne(t *testing.T) {
+	db, args := crawlArgs(t, serve(t, pages{"/": story("A")}))
+	furrow(t, append(args, "--name", "one")...)
+	furrow(t, append(args, "--name", "two")...)
+	contains(t, fails(t, "marks", "--db", db), "name one of the crawls: one, two; give it as --crawl NAME")
+	contains(t, fails(t, "status", "--db", db), "name one of the crawls: one, two\n")
+}
+
+func TestAConsumerWithoutAFilterSaysSoWhenItRefusesOne(t *testing.T) {
+	db, args := crawlArgs(t, serve(t, pages{"/": story("A")}))
+	furrow(t, args...)
+	furrow(t, "stream", "--consumer", "app", "--db", db)
+	contains(t, fails(t, "stream", "--consumer", "app", "--match", "wheat", "--db", db), `"app" reads without a filter`)
+}
+
 func TestSeedThatRobotsForbidsIsAWarning(t *testing.T) {
 	_, args := crawlArgs(t, serve(t, pages{"/robots.txt": "User-agent: *\nDisallow: /"}))
 	contains(t, furrow(t, args...).stderr, "warning: seed "+home+"/: robots.txt says Disallow: /")

@@ -63,9 +63,10 @@ func rootCommand(env *command.Env) *cobra.Command {
 			"FURROW_DB, FURROW_SERVER, FURROW_TOKEN, FURROW_TLS and FURROW_TLS_CA stand in for those flags.",
 		Version: furrowv1.Release,
 		Example: `  furrow demo
-  furrow crawl --max-pages 200
-  furrow crawl --keywords "solar power, wind turbine" --seed example.com
-  furrow articles --category livestock --format csv > livestock.csv`,
+  furrow crawl --keywords "solar power, wind turbine" --seed example.com --max-pages 200
+  furrow crawl --about "Bees, beekeeping and the trade in honey" --seed example.com --since 7d
+  furrow digest -o briefing.html
+  furrow articles --format csv > articles.csv`,
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return checkFlags(env, cmd) },

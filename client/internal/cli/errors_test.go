@@ -43,6 +43,41 @@ func TestCommonMistakesNameTheirMend(t *testing.T) {
 	}
 }
 
+// mistakeIn returns the error of a command line that fails before it needs a coordinator.
+func mistakeIn(t *testing.T, args ...string) string {
+	t.Helper()
+	t.Setenv("FURROW_SERVER", "")
+	t.Chdir(t.TempDir())
+	env := quietEnv()
+	root := rootCommand(env)
+	root.SetArgs(args)
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		t.Fatalf("%q did not fail", args)
+	}
+	return env.Explain(cmd, err)
+}
+
+func TestABadNumberIsReportedInPlainWords(t *testing.T) {
+	for line, want := range map[string]string{
+		"articles --limit -1":           `"--limit" flag: expected a whole number, 0 or more;`,
+		"similar 1 --limit ten":         `"--limit" flag: expected a whole number;`,
+		"similar 1 --limit 99999999999": `"--limit" flag: expected a smaller number;`,
+		"articles --min-relevance 50%":  `"--min-relevance" flag: expected a number such as 0.5;`,
+		"crawl --detach --watch=yes":    `"--watch" flag: expected true or false;`,
+	} {
+		if got := mistakeIn(t, strings.Fields(line)...); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestASentenceAsArgumentIsPointedToAbout(t *testing.T) {
+	if got := mistakeIn(t, "crawl", "--detach", "Bees and honey."); !strings.Contains(got, "did you mean --about") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAFieldIsNamedByTheFlagThatFilledIt(t *testing.T) {
 	for field, line := range map[string]string{
 		"seeds": "--seed x", "blocked_domains": "--block x", "sites.include": "--site-include a=x",

@@ -29,3 +29,13 @@ func TestGroupedHelpShowsEachFlagOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestCompareDoesNotOfferTheWatchThatItRefuses(t *testing.T) {
+	cmd, _, err := rootCommand(quietEnv()).Find([]string{"compare"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if help := cmd.UsageString(); strings.Contains(help, "  --watch") || strings.Contains(help, "revisit") {
+		t.Errorf("got:\n%s", help)
+	}
+}

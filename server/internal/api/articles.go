@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strconv"
 
 	"google.golang.org/protobuf/proto"
@@ -11,6 +10,7 @@ import (
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
 	"github.com/furrow/furrow/server/internal/archive/story"
+	"github.com/furrow/furrow/server/internal/problem"
 	"github.com/furrow/furrow/server/internal/settings"
 	"github.com/furrow/furrow/server/internal/store"
 )
@@ -27,7 +27,8 @@ func (s *service) GetArticle(_ context.Context, req *furrowv1.GetArticleRequest)
 		return nil, err
 	}
 	if !relevant && !req.GetIncludeRejected() {
-		return nil, fmt.Errorf("article %d: %w", id, store.ErrNotFound)
+		const message = "article %d: %w in the archive, since it is off topic or retracted"
+		return nil, problem.New(furrowv1.Cause_CAUSE_ARTICLE_NOT_STORED, message, id, store.ErrNotFound)
 	}
 	copies, err := s.db.OtherCopies(id, maxCopies)
 	return &furrowv1.GetArticleResponse{Article: article, Relevant: relevant, Copies: copies}, err

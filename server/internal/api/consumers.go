@@ -193,9 +193,12 @@ func sameFilter(earlier, filter *furrowv1.ArticleFilter) bool {
 }
 
 func otherFilterError(c *store.Consumer, cursor string) error {
-	filter, _ := protojson.MarshalOptions{UseProtoNames: true}.Marshal(c.Filter) // it was valid when it was stored
-	message := fmt.Sprintf("consumer %q reads with the filter %s, and has passed over what that leaves out: "+
-		"use another consumer, or reset this one", c.Name, filter)
+	how := "without a filter"
+	if proto.Size(c.Filter) > 0 {
+		filter, _ := protojson.MarshalOptions{UseProtoNames: true}.Marshal(c.Filter) // it was valid when it was stored
+		how = fmt.Sprintf("with the filter %s, and has passed over what that leaves out", filter)
+	}
+	message := fmt.Sprintf("consumer %q reads %s: use another consumer, or reset this one", c.Name, how)
 	p := &furrowv1.Problem{
 		Message:  message,
 		Cause:    furrowv1.Cause_CAUSE_OTHER_FILTER,

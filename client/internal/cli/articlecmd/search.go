@@ -84,6 +84,9 @@ func similarCommand(env *command.Env) *cobra.Command {
 			return err
 		}
 		reply, err := c.ListSimilarArticles(ctx, request)
+		if err == nil && len(reply.GetNeighbours()) == 0 && env.OutputFormat() == output.Text {
+			env.Say("No article is like it.")
+		}
 		return console.ShowAll(env.Console, reply.GetNeighbours(), err)
 	})
 	return cmd
@@ -118,12 +121,7 @@ func clustersCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			found := output.Count(int64(len(clusters)), "cluster")
-			found += fmt.Sprintf(" among %d", tree.GetItemCount())
-			if len(tree.GetLevels()) > 0 {
-				found += fmt.Sprintf(", cut at %.3f", tree.GetLevel())
-			}
-			env.Say("%s", found)
+			env.Say("%s", summaryOf(request, tree, len(clusters)))
 			if tree.GetTruncated() {
 				env.Say("warning: only the newest were grouped; narrow them with --since or --site")
 			}
@@ -134,6 +132,19 @@ func clustersCommand(env *command.Env) *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+func summaryOf(request *furrowv1.ListClustersRequest, tree *furrowv1.ClusterTree, clusters int) string {
+	item := "article"
+	if request.GetKind() == furrowv1.ClusterKind_CLUSTER_KIND_TEMPLATES {
+		item = "page"
+	}
+	summary := fmt.Sprintf("%s of %d or more among %s",
+		output.Count(int64(clusters), "cluster"), request.GetMinSize(), output.Count(int64(tree.GetItemCount()), item))
+	if len(tree.GetLevels()) > 0 {
+		summary += fmt.Sprintf(", cut at %.3f", tree.GetLevel())
+	}
+	return summary
 }
 
 func listClusters(

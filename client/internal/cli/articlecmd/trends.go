@@ -39,7 +39,7 @@ func trendsCommand(env *command.Env) *cobra.Command {
 			case err != nil:
 				return err
 			case len(reply.GetPeriods()) == 0:
-				env.Say("No article passes the filter.")
+				env.Say("No article passes the filters.")
 			case *rising && len(reply.GetRising()) == 0:
 				env.Say("No term is unusually frequent in the latest period. Try a longer one, with --by.")
 			}

@@ -32,6 +32,9 @@ func Received[T any](stream grpc.ServerStreamingClient[T], err error) iter.Seq2[
 	}
 }
 
+// ErrSeveralCrawls is CrawlName's error if it cannot tell which is meant.
+var ErrSeveralCrawls = errors.New("name one of the crawls")
+
 // CrawlName is the name that was given, or else that of the only crawl.
 func CrawlName(ctx context.Context, c *client.Client, given ...string) (string, error) {
 	if len(given) > 0 && given[0] != "" {
@@ -44,7 +47,7 @@ func CrawlName(ctx context.Context, c *client.Client, given ...string) (string, 
 	case len(names) == 0:
 		return "", errors.New("there is no crawl yet: start one with `furrow crawl`")
 	case len(names) > 1:
-		return "", fmt.Errorf("name one of the crawls: %s", strings.Join(names, ", "))
+		return "", fmt.Errorf("%w: %s", ErrSeveralCrawls, strings.Join(names, ", "))
 	}
 	return names[0], nil
 }
@@ -96,6 +99,6 @@ func ArticleURL(ctx context.Context, c *client.Client, idOrURL string) (string, 
 	if strings.Trim(id, "0123456789") != "" {
 		return idOrURL, nil
 	}
-	reply, err := c.GetArticle(ctx, &furrowv1.GetArticleRequest{Id: id})
+	reply, err := c.GetArticle(ctx, &furrowv1.GetArticleRequest{Id: id, IncludeRejected: true})
 	return reply.GetArticle().GetUrl(), err
 }

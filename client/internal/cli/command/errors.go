@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/furrow/furrow/client/internal/cli/calls"
 	"github.com/furrow/furrow/client/internal/cli/flags"
 	"github.com/furrow/furrow/client/internal/output"
 	furrowv1 "github.com/furrow/furrow/proto/furrow/v1"
@@ -24,6 +26,8 @@ var exclusiveFlags = regexp.MustCompile(`^if any flags in the group .*; \[(\S+) 
 func (e *Env) Explain(cmd *cobra.Command, err error) string {
 	s, isStatus := status.FromError(err)
 	switch {
+	case errors.Is(err, calls.ErrSeveralCrawls) && cmd.Flag("crawl") != nil:
+		return err.Error() + "; give it as --crawl NAME"
 	case !isStatus:
 		return exclusiveFlags.ReplaceAllString(err.Error(), "give either --$1 or --$2, not both")
 	case s.Code() == codes.Unavailable && isHTTP(e.Server, s):
@@ -65,8 +69,11 @@ func isHTTP(server string, failure *status.Status) bool {
 		strings.Contains(failure.Message(), "looked like an HTTP/1.1 header")
 }
 
-// ExplainFlagError adds what was likely meant by a flag that the command does not have.
+// ExplainFlagError says what a flag takes, or what was likely meant by one that the command does not have.
 func ExplainFlagError(cmd *cobra.Command, err error) error {
+	if unparsed, ok := errors.AsType[*strconv.NumError](err); ok {
+		err = errors.New(strings.Replace(err.Error(), unparsed.Error(), expected(unparsed), 1))
+	}
 	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
 	switch {
 	case !isUnknown:
@@ -80,6 +87,22 @@ func ExplainFlagError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 }
 
+// expected words an error of strconv, which pflag passes on as it is.
+func expected(err *strconv.NumError) string {
+	switch {
+	case errors.Is(err, strconv.ErrRange):
+		return "expected a smaller number"
+	case err.Func == "ParseBool":
+		return "expected true or false"
+	case err.Func == "ParseFloat":
+		return "expected a number such as 0.5"
+	case err.Func == "ParseUint":
+		return "expected a whole number, 0 or more"
+	default:
+		return "expected a whole number"
+	}
+}
+
 // NoArguments refuses any, and suggests what was meant instead.
 func NoArguments(instead string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
@@ -88,8 +111,11 @@ func NoArguments(instead string) cobra.PositionalArgs {
 		}
 		meant := instead
 		hasWords := slices.ContainsFunc([]string{"keywords", "about", "match"}, cmd.Flags().Changed)
-		if hasWords && !strings.ContainsAny(args[0], "./") {
+		switch {
+		case hasWords && !strings.ContainsAny(args[0], "./"):
 			meant = `to put several words in quotes, as in "solar power"`
+		case cmd.Flag("about") != nil && strings.Contains(args[0], " "):
+			meant = "--about SENTENCE or --keywords WORDS"
 		}
 		return fmt.Errorf("`%s` takes no argument such as %q: did you mean %s?", cmd.CommandPath(), args[0], meant)
 	}

@@ -79,10 +79,18 @@ func serveDemo(out *console.Console, address string) (proxy string, stop func(),
 }
 
 func showWebhook(out *console.Console, w http.ResponseWriter, r *http.Request) {
-	var event struct{ Article struct{ Headline string } }
+	var event struct {
+		Article struct{ Headline string }
+		// Stories is set if it is a briefing.
+		Stories int `json:"story_count"`
+	}
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 1<<20)).Decode(&event)
 	if err != nil {
 		http.Error(w, "expected a line of furrow stream: "+err.Error(), http.StatusBadRequest)
+		return
+	}
+	if event.Stories > 0 {
+		out.Say("webhook: a briefing (stories: %d)", event.Stories)
 		return
 	}
 	out.Say("webhook: %s", event.Article.Headline)

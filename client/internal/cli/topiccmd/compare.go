@@ -50,7 +50,9 @@ func compareCommand(env *command.Env) *cobra.Command {
 	cmd.Flags().StringVar(&plan.name, "name", "compare", "what the crawls' names start with")
 	settings := flags.AddSettings(cmd)
 	plan.settings = settings.CrawlSettings
-	cmd.Flags().Lookup("strategy").Hidden = true
+	for _, unusable := range []string{"strategy", "watch", "min-revisit", "max-revisit", "revisit"} {
+		cmd.Flags().Lookup(unusable).Hidden = true
+	}
 	operator := env.Operator(cmd, "extractor", "classifier", "scorer").WithNetwork()
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		switch s := operator.NamePlugins(plan.settings); {
