@@ -150,7 +150,7 @@ func (t *Tx) saveScoring(crawlID int64, c *Change) {
 	for _, u := range c.Rescored {
 		t.setPriority(crawlID, u)
 	}
-	for c.Ranks != nil && t.spill(t.now) { // ranks are set in rows
+	for c.Ranks != nil && t.spill() { // ranks are set in rows
 	}
 	for urlID, rank := range c.Ranks {
 		t.setRank(urlID, rank)

@@ -18,7 +18,7 @@ const rowsPerSpill = 128
 func (t *Tx) endLog() {
 	t.closeRow()
 	for spilt := 0; spilt < 2*t.row.written && t.err == nil && t.log.isPastLimits(t.now); spilt += rowsPerSpill {
-		t.spill(t.now)
+		t.spill()
 	}
 }
 
@@ -32,12 +32,11 @@ func (l *linkLog) hasRowsFrom(latest time.Time) bool {
 	return len(l.rows) > 0 && l.rows[0].writtenAt <= latest.UnixMicro()
 }
 
-// spill deletes the oldest of the log's rows that were written by a time, and inserts their URLs into urls.
-// It reports whether there were any.
-func (t *Tx) spill(writtenBy time.Time) bool {
+// spill deletes the oldest of the log's rows, and inserts their URLs into urls. It reports whether there were any.
+func (t *Tx) spill() bool {
 	t.closeRow()
 	index := t.logIndex()
-	if t.err != nil || !t.log.hasRowsFrom(writtenBy) {
+	if t.err != nil || len(t.log.rows) == 0 {
 		return false
 	}
 	rows := t.log.rows[:min(rowsPerSpill, len(t.log.rows))]
@@ -79,7 +78,10 @@ func (t *Tx) spill(writtenBy time.Time) bool {
 // leaves them where they are.
 func (s *Store) SpillLog(writtenBy time.Time) error {
 	for more := true; more; {
-		err := s.Update(func(t *Tx) { more = t.spill(writtenBy) })
+		err := s.Update(func(t *Tx) {
+			t.logIndex() // which loads the list of rows
+			more = t.log.hasRowsFrom(writtenBy) && t.spill()
+		})
 		if errors.Is(err, ErrFull) {
 			return nil
 		}

@@ -194,6 +194,23 @@ func TestTheLogKeepsToItsLimitsAndLosesNoURL(t *testing.T) {
 	}
 }
 
+func TestTheLogKeepsToItsLimitsAndTakesRanksAfterTheClockIsPutBack(t *testing.T) {
+	s, now := open(t, filepath.Join(t.TempDir(), "x.db")), time.Now()
+	s.writer.log.limits.urls, s.Clock = 100, func() time.Time { return now }
+	addLinks(s, 1, 0, 10)
+	now = now.Add(-time.Hour)
+	addLinks(s, 1, 10, 200)
+	if logged := s.writer.log.index.Len(); logged > 100 {
+		t.Errorf("%d URLs are in the log", logged)
+	}
+	addLinks(s, 1, 210, 1)
+	now = now.Add(-time.Hour)
+	must(0, s.Update(func(tx *Tx) { tx.Apply(1, &Change{Ranks: map[int64]float64{211: 0.75}}) }))
+	if got := must(s.Committed(1).URL(211)).Priority; got != 0.75 {
+		t.Errorf("the priority is %v", got)
+	}
+}
+
 func TestALoggedURLKeepsItsIDAndTheTimeItWasFound(t *testing.T) {
 	path, found := filepath.Join(t.TempDir(), "x.db"), time.UnixMicro(1e15)
 	s := must(Open(path))
