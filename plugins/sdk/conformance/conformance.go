@@ -71,6 +71,7 @@ type subject struct {
 	process    *exec.Cmd
 	exited     chan struct{}
 	lifeline   *os.File
+	pages      *os.File
 	socket     string
 	conn       *grpc.ClientConn
 	described  *pluginv1.DescribeResponse
@@ -102,14 +103,18 @@ func (s *subject) start(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if s.pages, err = newPages(); err != nil {
+		return "", err
+	}
 	theirs, ours, err := os.Pipe()
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = theirs.Close() }()
 	s.process, s.lifeline, s.exited = exec.Command(path), ours, make(chan struct{})
-	s.process.ExtraFiles, s.process.Stderr = []*os.File{theirs}, os.Stderr
-	s.process.Env = append(os.Environ(), pluginv1.LifelineEnv+"=3", pluginv1.CookieKey+"="+pluginv1.CookieValue)
+	s.process.ExtraFiles, s.process.Stderr = []*os.File{theirs, s.pages}, os.Stderr
+	s.process.Env = append(os.Environ(), pluginv1.LifelineEnv+"=3", pluginv1.PagesEnv+"=4",
+		pluginv1.CookieKey+"="+pluginv1.CookieValue)
 	if len(os.TempDir()) > 56 { // as the coordinator does, since a socket's path has a limit
 		s.process.Env = append(s.process.Env, "TMPDIR=/tmp")
 	}
@@ -145,7 +150,7 @@ func (s *subject) stop() {
 	if s.process != nil && s.process.Process != nil {
 		_ = s.process.Process.Kill()
 	}
-	_, _ = s.lifeline.Close(), os.Remove(s.socket)
+	_, _, _ = s.lifeline.Close(), s.pages.Close(), os.Remove(s.socket)
 }
 
 // withNewProcess runs a check on a second process of the same program, with the same topic.

@@ -1,17 +1,19 @@
 package conformance
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
 	"github.com/furrow/furrow/plugins/sdk"
 )
 
-// faultEnv makes the test's own program serve as a classifier with that fault.
+// faultEnv makes the test's own program serve as a plugin with that fault.
 const faultEnv = "CONFORMANCE_TEST_FAULT"
 
 func TestMain(m *testing.M) {
@@ -19,9 +21,28 @@ func TestMain(m *testing.M) {
 	if !isPlugin {
 		os.Exit(m.Run())
 	}
-	sdk.Serve(sdk.Plugin{Name: "test", Version: "1", NewClassifier: func(sdk.Topic) (sdk.Classifier, error) {
-		return &classifier{fault: fault}, nil
-	}})
+	plugin := sdk.Plugin{Name: "test", Version: "1", Batches: true}
+	if strings.HasPrefix(fault, "extractor") {
+		plugin.NewExtractor = func(sdk.Topic) (sdk.Extractor, error) { return &extractor{fault: fault}, nil }
+	} else {
+		plugin.NewClassifier = func(sdk.Topic) (sdk.Classifier, error) { return &classifier{fault: fault}, nil }
+	}
+	sdk.Serve(plugin)
+}
+
+// extractor has a cache of documents.
+type extractor struct {
+	fault  string
+	bySize sync.Map
+}
+
+func (e *extractor) Extract(_ context.Context, source sdk.Source) (sdk.Page, error) {
+	html := source.HTML
+	if e.fault != "extractor that keeps the HTML" {
+		html = bytes.Clone(html)
+	}
+	cached, _ := e.bySize.LoadOrStore(len(html), html)
+	return sdk.Page{Kind: sdk.KindOther, Headline: string(cached.([]byte)[:40])}, nil
 }
 
 type classifier struct {
@@ -50,7 +71,10 @@ func brokenRules(t *testing.T, path string) (broken []string) {
 }
 
 func TestAFaultIsNamedAndASoundPluginPasses(t *testing.T) {
-	for fault, want := range map[string]string{"none": "", "moody": "same", "out of range": "relevance"} {
+	for fault, want := range map[string]string{
+		"none": "", "moody": "same", "out of range": "relevance",
+		"extractor": "", "extractor that keeps the HTML": "overwritten",
+	} {
 		t.Setenv(faultEnv, fault)
 		got := strings.Join(brokenRules(t, os.Args[0]), "\n")
 		if !strings.Contains(got, want) || want == "" && got != "" {

@@ -31,11 +31,12 @@ type ask func(ctx context.Context, s *subject, text string) (proto.Message, erro
 func rulesOf(kind furrowv1.PluginKind) []rule {
 	switch kind {
 	case furrowv1.PluginKind_PLUGIN_KIND_EXTRACTOR:
-		return append(commonRules(extract), isPure(extract))
+		return append(commonRules(extract), isPure(extract), takesBatches(extractsBatches))
 	case furrowv1.PluginKind_PLUGIN_KIND_CLASSIFIER:
-		return slices.Concat(commonRules(classify), []rule{isPure(classify)}, fitRules())
+		return slices.Concat(commonRules(classify), []rule{isPure(classify), takesBatches(classifiesBatch)}, fitRules())
 	case furrowv1.PluginKind_PLUGIN_KIND_SCORER:
-		return append(commonRules(score), rule{"takes its saved state back in a new process", restoresState})
+		return append(commonRules(score), takesBatches(scoresBatch),
+			rule{"takes its saved state back in a new process", restoresState})
 	default:
 		return nil
 	}
@@ -84,11 +85,14 @@ func isPure(send ask) rule {
 	}}
 }
 
-func extract(ctx context.Context, s *subject, text string) (proto.Message, error) {
+func extractRequest(text string) *pluginv1.ExtractRequest {
 	html := "<!doctype html><title>Prices rise</title><article><h1>Prices rise</h1><p>" + text +
 		`<a href="/more">More</a></article>`
-	request := &pluginv1.ExtractRequest{Url: "https://example.com/news", Html: []byte(html)}
-	reply, err := pluginv1.NewExtractorServiceClient(s.conn).Extract(ctx, request)
+	return &pluginv1.ExtractRequest{Url: "https://example.com/news", Html: []byte(html)}
+}
+
+func extract(ctx context.Context, s *subject, text string) (proto.Message, error) {
+	reply, err := pluginv1.NewExtractorServiceClient(s.conn).Extract(ctx, extractRequest(text))
 	if err == nil && reply.GetPage().GetKind() == furrowv1.PageKind_PAGE_KIND_UNSPECIFIED {
 		err = errors.New("the page has no kind")
 	}
@@ -119,12 +123,12 @@ func isUnit(what string, x float64) error {
 	return fmt.Errorf("a %s of %v is not from 0 to 1", what, x)
 }
 
-func score(ctx context.Context, s *subject, text string) (proto.Message, error) {
+func scoreRequest(text string) *pluginv1.ScoreRequest {
 	seed := &pluginv1.Candidate{Url: "https://example.com/"}
 	link := &pluginv1.Candidate{Url: "https://example.com/wheat", Depth: 1, Inlinks: 1, Sightings: []*pluginv1.Sighting{
 		{Anchor: "Wheat prices rise", ParentUrl: seed.GetUrl(), Place: furrowv1.LinkPlace_LINK_PLACE_CONTENT},
 	}}
-	reply, err := pluginv1.NewScorerServiceClient(s.conn).Score(ctx, &pluginv1.ScoreRequest{
+	return &pluginv1.ScoreRequest{
 		Outcomes: []*pluginv1.Outcome{{
 			Candidate: link,
 			Reason:    furrowv1.Reason_REASON_DELIVERED,
@@ -133,14 +137,23 @@ func score(ctx context.Context, s *subject, text string) (proto.Message, error) 
 		}},
 		Candidates: []*pluginv1.Candidate{seed, link},
 		Article:    &pluginv1.Article{Document: document(text), Now: timestamppb.Now()},
-	})
-	if err == nil && len(reply.GetPriorities()) != 2 {
-		err = fmt.Errorf("it gives %d priorities for 2 candidates", len(reply.GetPriorities()))
+	}
+}
+
+func score(ctx context.Context, s *subject, text string) (proto.Message, error) {
+	request := scoreRequest(text)
+	reply, err := pluginv1.NewScorerServiceClient(s.conn).Score(ctx, request)
+	return reply, cmp.Or(err, checkPriorities(request, reply))
+}
+
+func checkPriorities(request *pluginv1.ScoreRequest, reply *pluginv1.ScoreResponse) (err error) {
+	if got, want := len(reply.GetPriorities()), len(request.GetCandidates()); got != want {
+		return fmt.Errorf("it gives %d priorities for %d candidates", got, want)
 	}
 	for _, priority := range reply.GetPriorities() {
 		err = cmp.Or(err, isUnit("priority", priority))
 	}
-	return reply, err
+	return err
 }
 
 // restoresState is also met by a scorer that keeps no state.
