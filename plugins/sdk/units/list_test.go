@@ -14,3 +14,11 @@ func TestAListIsSplitAtTheCommasOfAnyScript(t *testing.T) {
 		}
 	}
 }
+
+func TestAnItemWithACommaComesBackWhole(t *testing.T) {
+	for _, item := range []string{"2,4-D", "风力、水电", `a\,b`, `C:\ drive; rye`, "plain"} {
+		if got := SplitList(ListItem(item) + ", oats"); len(got) != 2 || got[0] != item {
+			t.Errorf("%q: got %q", item, got)
+		}
+	}
+}

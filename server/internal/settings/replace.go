@@ -107,10 +107,18 @@ func keepForms(stored, s *furrowv1.CrawlSettings) {
 	if strings.TrimRight(s.GetTopicFile(), "\r\n") == strings.TrimRight(stored.GetTopicFile(), "\r\n") {
 		s.TopicFile = stored.GetTopicFile()
 	}
-	inOrder := func(words []string) []string { return slices.Sorted(slices.Values(Union(words))) }
 	if slices.Equal(inOrder(s.GetKeywords()), inOrder(stored.GetKeywords())) {
 		s.Keywords = stored.GetKeywords()
 	}
+}
+
+// inOrder gives keywords trimmed, sorted and each once.
+func inOrder(keywords []string) (words []string) {
+	for _, keyword := range keywords {
+		words = append(words, strings.TrimSpace(keyword))
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
 }
 
 // SplitLabels parts labels into those of the given seeds and those of former ones, whose articles still carry them.

@@ -45,6 +45,7 @@ func TestReplacingChangesJustWhatDiffers(t *testing.T) {
 		{`max_pages: 7 delay: {}`, `max_depth: 0`, `max_pages: 7 delay: {}`, `max_depth: 0`},
 		{`seeds: ["https://a.test/", "https://b.test/"]`, `seeds: ["c.test", "A.test"]`, `seeds: "https://b.test/"`, `seeds: "https://c.test/"`},
 		{`keywords: ["rye", "oats"]`, `keywords: ["oats", "rye"]`},
+		{`keywords: ["rye", " oats "]`, `keywords: ["rye", "oats"]`},
 		{`topic_file: "terms: [rye]"`, `topic_file: "terms: [rye]\n"`},
 		{`since: {seconds: 1} since_age: {seconds: 9}`, `since: {seconds: 2} since_age: {seconds: 9}`},
 		{`since: {seconds: 1}`, `since: {seconds: 2} since_age: {seconds: 9}`, `since: {seconds: 1}`, `since: {seconds: 2} since_age: {seconds: 9}`},

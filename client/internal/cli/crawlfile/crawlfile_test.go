@@ -55,7 +55,7 @@ func TestEverySettingReadsBackAsItWasWritten(t *testing.T) {
 		sites: {domain: "b.test" withheld: "cookies"} sites: {domain: "c.test" withheld: "X-Key"}`,
 		`name: "b" topic_file: "# ${NOTE}\nterms:\n\n  - rye\n" since: {seconds: 86400}`,
 		`name: "c" topic_file: "terms:\n\t- rye \n"`,
-		`name: "d" keywords: ["rye", "winter wheat"] about: "Who's sowing?"`,
+		`name: "d" keywords: ["rye", "winter wheat", "2,4-D", "风力、水电; wind"] about: "Who's sowing?"`,
 	} {
 		want := settingsOf(t, text)
 		file := Format([]*furrowv1.CrawlSettings{want})

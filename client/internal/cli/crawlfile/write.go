@@ -79,6 +79,8 @@ func entriesOf(s *furrowv1.CrawlSettings) (list entries) {
 		case "seeds", "since_age":
 		case "topic_file":
 			list.add("topic", yamlfile.Block(strings.TrimRight(text, "\r\n")+"\n", valueIndent))
+		case "keywords":
+			list.add(field, quote(units.ListItem(text)))
 		case "since":
 			if s.GetSinceAge() != nil {
 				text = units.Duration(s.GetSinceAge().AsDuration())

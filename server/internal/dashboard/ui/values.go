@@ -53,6 +53,9 @@ func formatSetting(settings *furrowv1.CrawlSettings, f field) string {
 		if f.Lines > 0 {
 			return strings.Join(items, "\n")
 		}
+		for i, item := range items {
+			items[i] = units.ListItem(item)
+		}
 		return strings.Join(items, ", ")
 	case protoreflect.Message:
 		if t, isTime := value.Interface().(*timestamppb.Timestamp); isTime {
