@@ -59,7 +59,7 @@ func (c *Classifier) translate(
 	ctx context.Context, model *meaning.Model, code string, sample []sdk.SampledArticle,
 ) ([]topic.Term, error) {
 	terms := slices.Concat(c.sentenceWords(), c.translatedTerms())
-	if len(terms) == 0 {
+	if len(terms) == 0 || c.isWrittenOutIn(code) {
 		return nil, nil
 	}
 	words, having := c.commonest(sample)
@@ -83,6 +83,11 @@ func (c *Classifier) translate(
 		lendWeight(term, words)
 	}
 	return c.keep(words, having, code, len(sample)), nil
+}
+
+// isWrittenOutIn is true of a long list of terms in its own language, to which found words would add next to nothing.
+func (c *Classifier) isWrittenOutIn(code string) bool {
+	return len(c.Terms) > maxTranslated && analysis.Language("", c.About) == code
 }
 
 func (c *Classifier) translatedTerms() (words []*word) {

@@ -89,6 +89,17 @@ func TestSomeWordsAreNeverTranslated(t *testing.T) {
 	}
 }
 
+func TestALongListOfTermsIsTranslatedOnlyIntoOtherLanguages(t *testing.T) {
+	useWordModel(t)
+	sample, _ := german()
+	for code, text := range map[string]string{"de": "Die Landwirtschaft klagt.", "en": "Peasants and husbandry."} {
+		sample = append(sample, sdk.SampledArticle{Document: sdk.Document{Text: text, Language: code}})
+	}
+	if got := languagesOf(fittedTo(t, agrarian, sample)); len(got) != 1 || got[0].Language != "de" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestBeforeAFitASentencesVagueWordsCountForLittle(t *testing.T) {
 	useWordModel(t)
 	asked := sdk.Topic{About: "Beekeeping and honey, and what people think of them."}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"runtime/debug"
 
+	"gonum.org/v1/gonum/blas/gonum"
+
 	"github.com/furrow/furrow/plugins/sdk/modelfiles"
 )
 
@@ -19,11 +21,7 @@ type Vector [Dimensions]float32
 
 // Cosine is 1 for texts that mean the same, and near 0 for those that have nothing in common.
 func (v *Vector) Cosine(w *Vector) float64 {
-	var sum float32
-	for i := range v {
-		sum += v[i] * w[i]
-	}
-	return float64(sum)
+	return float64(gonum.Implementation{}.Sdot(Dimensions, v[:], 1, w[:], 1))
 }
 
 // Model makes vectors. It is for one goroutine at a time.
