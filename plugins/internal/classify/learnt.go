@@ -13,7 +13,7 @@ import (
 )
 
 // format changes with the layout of what is learnt, and with the meaning of its keys.
-const format = 3
+const format = 4
 
 // shownWords is how many of a language's words the user is shown. The rest weigh little.
 const shownWords = 60

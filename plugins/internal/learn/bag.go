@@ -9,7 +9,7 @@
 //     It falls away if the whole sample is on topic, as a trade paper is.
 //  4. The more surely on-topic articles have the words, the more their lack counts against one.
 //
-// Marks then add a regularised logistic correction.
+// Marks then spread in the same way, and add a regularised logistic correction.
 package learn
 
 import (

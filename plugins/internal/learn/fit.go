@@ -18,6 +18,14 @@ type Example struct {
 	Marked, OnTopic bool
 }
 
+// answer is 1 for a mark of on topic, and otherwise 0.
+func (e Example) answer() float64 {
+	if e.OnTopic {
+		return 1
+	}
+	return 0
+}
+
 // Topic is what a fit needs to know of a topic that is learnt without marks.
 type Topic struct {
 	// Stems are the topic's own. They count only through the relevance, or the articles that have them would be a
@@ -51,7 +59,8 @@ func Fit(examples []Example, topic *Topic) *Model {
 		evidence += math.Sqrt(e.Relevance)
 	}
 	unsupervised := topic != nil && len(examples) >= leastExamples && evidence >= leastEvidence
-	if !unsupervised && !slices.ContainsFunc(examples, func(e Example) bool { return e.Marked }) {
+	hasMarks := slices.ContainsFunc(examples, func(e Example) bool { return e.Marked })
+	if !unsupervised && !hasMarks {
 		return nil
 	}
 	var named map[uint64]bool // marks alone have to tell the topic's own words apart
@@ -65,7 +74,13 @@ func Fit(examples []Example, topic *Topic) *Model {
 	m := &Model{Space: s, Corrections: make([]float32, s.dimensions()), Leaning: make([]float32, s.dimensions())}
 	if unsupervised {
 		m.Sample = newSample(s, bags, vectors)
-		m.setThreshold(m.Sample.spread(vectors, relevances), relevances, topic.breadth())
+		neighbours := m.Sample.link(vectors)
+		m.setThreshold(m.Sample.spread(neighbours, examples, false), relevances, topic.breadth())
+		m.Steepness = steepness
+		if hasMarks {
+			m.Sample.spread(neighbours, examples, true)
+			m.Steepness = steepnessBesideMarks
+		}
 		m.setLeaning(vectors, relevances)
 	}
 	m.correct(examples, vectors)

@@ -11,7 +11,8 @@ const (
 	byOwnWords = 0.09
 	// If it is full of them it needs none, as the first story on a subject has no neighbours yet.
 	byOwnWordsAlone = 0.75
-	steepness       = 12
+	// Marks overrule a guess more easily if it is held less firmly.
+	steepness, steepnessBesideMarks = 12, 9
 )
 
 // A fit to fewer than trustedSample articles is the less sure of what it adds to the topic's words, since a few chance
@@ -23,8 +24,8 @@ const trustedSample = 300
 type Model struct {
 	Space *space
 	// Sample is nil if only marks have been learnt from.
-	Sample    *sample
-	Threshold float64
+	Sample               *sample
+	Threshold, Steepness float64
 	// Expectation is from 0 to 1: how much it counts against an article to have less of the topic's words than its
 	// neighbours. It is high if nearly all on-topic articles have them, which keeps a focused crawl from taking all.
 	Expectation float64
@@ -81,7 +82,7 @@ func (m *Model) beforeMarks(bag Bag, v vector, relevance float64) (logOdds float
 	support := m.Sample.support(m.Sample.neighbours(bag.digest(), v))
 	own := math.Sqrt(relevance)
 	score := support + byOwnWords*own - m.Expectation*max(support-own, 0)
-	logOdds = steepness * (max(score, byOwnWordsAlone*relevance*relevance) - m.Threshold)
+	logOdds = m.Steepness * (max(score, byOwnWordsAlone*relevance*relevance) - m.Threshold)
 	if logOdds <= 0 {
 		return logOdds
 	}

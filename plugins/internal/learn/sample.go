@@ -43,17 +43,31 @@ func newSample(s *space, bags []Bag, vectors []vector) *sample {
 	return all
 }
 
-// spread sets the evidence from the articles' relevances, and gives the support of each.
-func (s *sample) spread(vectors []vector, relevances []float64) (supports []float64) {
+// link gives the neighbours of each article.
+func (s *sample) link(vectors []vector) [][]feature {
 	neighbours := make([][]feature, len(vectors))
 	for i, v := range vectors {
 		neighbours[i] = s.neighbours(s.Digests[i], v)
-		s.Evidence = append(s.Evidence, float32(relevances[i]))
+	}
+	return neighbours
+}
+
+// spread sets the evidence from the articles' relevances, and gives the support of each. With marks, a marked
+// article starts from its mark instead, and takes little from its neighbours.
+func (s *sample) spread(neighbours [][]feature, examples []Example, withMarks bool) (supports []float64) {
+	own, taken := make([]float64, len(examples)), make([]float64, len(examples))
+	s.Evidence = make([]float32, len(examples))
+	for i, e := range examples {
+		own[i], taken[i] = e.Relevance, fromNeighbours
+		if withMarks && e.Marked {
+			own[i], taken[i] = e.answer(), 1-fromNeighbours
+		}
+		s.Evidence[i] = float32(own[i])
 	}
 	for range spreadRounds {
 		before := slices.Clone(s.Evidence)
 		for i, near := range neighbours {
-			s.Evidence[i] = float32((1-fromNeighbours)*relevances[i] + fromNeighbours*dotSparse(before, near))
+			s.Evidence[i] = float32((1-taken[i])*own[i] + taken[i]*dotSparse(before, near))
 		}
 	}
 	for _, near := range neighbours {
