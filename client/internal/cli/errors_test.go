@@ -82,7 +82,7 @@ func TestAFieldIsNamedByTheFlagThatFilledIt(t *testing.T) {
 	for field, line := range map[string]string{
 		"seeds": "--seed x", "blocked_domains": "--block x", "sites.include": "--site-include a=x",
 		"sites.headers": "--site-header a=x", "sites.domain": "--site-delay a=1s",
-		"remove_seeds": "--remove-seed x", "reset_mask": "--reset x",
+		"remove_seeds": "--remove-seed x", "reset_mask": "--reset x", "remove_rules": "--remove block=x",
 	} {
 		env, args := quietEnv(), strings.Fields(line)
 		cmd, _, _ := rootCommand(env).Find([]string{"update"})

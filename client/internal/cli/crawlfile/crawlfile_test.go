@@ -113,3 +113,12 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestADifferenceKeepsASeedsLabelsApart(t *testing.T) {
+	labels := map[string]string{"country": "New Zealand", "name": "Post"}
+	added := &furrowv1.CrawlSettings{SeedLabels: []*furrowv1.SeedLabels{{Seed: "https://a.test/", Labels: labels}}}
+	got := strings.Join(Difference(&furrowv1.CrawlSettings{}, added), "\n")
+	if want := "  + seed: url: https://a.test/, labels: country: New Zealand, name: Post"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

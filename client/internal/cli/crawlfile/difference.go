@@ -22,14 +22,19 @@ func signedLines(sign string, s, other *furrowv1.CrawlSettings) (lines []string)
 			e.items = linesLacking(s.GetTopicFile(), other.GetTopicFile())
 		}
 		for _, item := range e.items[:min(len(e.items), maxShown)] {
-			item = strings.Join(strings.Fields(strings.TrimSuffix(item, keptNote)), " ")
-			lines = append(lines, fmt.Sprintf("  %s %s: %s", sign, e.key, item))
+			lines = append(lines, fmt.Sprintf("  %s %s: %s", sign, e.key, oneLine(item)))
 		}
 		if more := len(e.items) - maxShown; more > 0 {
 			lines = append(lines, fmt.Sprintf("  %s %s: and %d more", sign, e.key, more))
 		}
 	}
 	return lines
+}
+
+// oneLine joins the lines of a value, such as a seed with labels, by commas.
+func oneLine(item string) string {
+	item = strings.NewReplacer(":\n", ": ", "\n", ", ").Replace(strings.TrimSuffix(item, keptNote))
+	return strings.Join(strings.Fields(item), " ")
 }
 
 // linesLacking lists the lines of a text that another does not have.

@@ -32,6 +32,8 @@ func OfField(field string) []string {
 		return []string{"label"}
 	case "remove_seeds":
 		return []string{"remove-seed"}
+	case "remove_rules":
+		return []string{"remove"}
 	case "reset_mask":
 		return []string{"reset"}
 	default:
