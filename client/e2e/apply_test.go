@@ -102,3 +102,22 @@ func TestApplyWithoutFurrowdQueuesItsCrawls(t *testing.T) {
 	d := startDaemon(t, w, "--db", db)
 	equal(t, "articles", d.wait("farm").GetProgress().GetArticles(), 2)
 }
+
+func TestAMistakeInAFileShowsNoValueOfTheEnvironment(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{
+		`site-header: "Authorization:${KEY}"`,
+		`site-header: "Authorization: Basic hunter2=="`,
+		`site-cookies: "a.test=id=${KEY}"`,
+		`seed-search: "htp://s.test/?key=${KEY}&q={query}"`,
+	} {
+		folder := t.TempDir()
+		cmd := command(t, "furrow", "apply", "-", "--dry-run", "--db", filepath.Join(folder, "x.db"))
+		cmd.Stdin = strings.NewReader("crawls:\n  - name: a\n    seed: a.test\n    " + line)
+		cmd.Env = append(cmd.Environ(), "KEY=hunter2==")
+		r := finish(cmd)
+		if r.code != 1 || !strings.Contains(r.stderr, "line 4") || strings.Contains(r.stderr, "hunter2") {
+			t.Errorf("%s: exit status %d, %s", line, r.code, r.stderr)
+		}
+	}
+}

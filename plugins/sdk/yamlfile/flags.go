@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -76,8 +77,27 @@ func (r *Reader) Expanded(flag *pflag.Flag, n *Node) string {
 		if strings.TrimSpace(value) == "" {
 			r.Fail(n, "%s: the environment has no %s: set it", flag.Name, name)
 		}
+		r.noteTaken(strings.TrimSpace(value), reference)
 		return value
 	})
+}
+
+// shortestSecret keeps Hide from rewriting the numbers and small words of a message.
+const shortestSecret = 6
+
+// noteTaken also notes a value as a message may show it: quoted, or cut at the = of DOMAIN=VALUE.
+func (r *Reader) noteTaken(value, reference string) {
+	start, _, _ := strings.Cut(value, "=")
+	for _, form := range []string{value, strings.Trim(strconv.Quote(value), `"`), start} {
+		if len(form) >= shortestSecret {
+			r.taken = append(r.taken, form, reference)
+		}
+	}
+}
+
+// Hide puts ${NAME} back into a message that quotes what Expanded took from the environment, which may be a secret.
+func (r *Reader) Hide(message string) string {
+	return strings.NewReplacer(r.taken...).Replace(message)
 }
 
 // Escape keeps Expanded from changing a text.
@@ -94,6 +114,6 @@ func (r *Reader) Set(flag *pflag.Flag, n *Node, text string) {
 	case err != nil && isSwitch(flag):
 		r.Fail(n, "%s: expected true or false, not %.60q", flag.Name, text)
 	case err != nil:
-		r.Fail(n, "%s: %w", flag.Name, err)
+		r.Fail(n, "%s: %v", flag.Name, err)
 	}
 }

@@ -26,15 +26,17 @@ type Reader struct {
 	Source string
 
 	err error
+	// taken holds the values that have come from the environment, each followed by its ${NAME}.
+	taken []string
 }
 
 // Err is the first mistake.
 func (r *Reader) Err() error { return r.err }
 
-// Fail notes a mistake at a node's line, formatted as fmt.Errorf does.
+// Fail notes a mistake at a node's line, formatted as fmt.Sprintf does.
 func (r *Reader) Fail(n *Node, format string, args ...any) {
 	if r.err == nil {
-		r.err = fmt.Errorf("line %d: %w", n.Line, fmt.Errorf(format, args...))
+		r.err = fmt.Errorf("line %d: %s", n.Line, r.Hide(fmt.Sprintf(format, args...)))
 	}
 }
 

@@ -28,6 +28,8 @@ const keptCookies = "cookies"
 type File struct {
 	path   string
 	crawls []*crawl
+	// hide keeps the values of the environment out of a message.
+	hide func(string) string
 }
 
 // crawl is one of a file, with the lines that its settings came from.
@@ -56,7 +58,7 @@ func Read(path string, addOthers func(*cobra.Command)) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	f := &File{path: path}
+	f := &File{path: path, hide: yaml.Hide}
 	const shape = "expected `crawls:`, and under it a list in which each crawl starts with `- name:`"
 	if !yamlfile.HasKeys(yaml.Root) {
 		yaml.Fail(yaml.Root, shape)

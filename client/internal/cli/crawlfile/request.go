@@ -24,7 +24,7 @@ func (f *File) Settings(
 		err := crawl.ReadLists(ctx, c, say)
 		if _, isOfCall := status.FromError(err); !isOfCall {
 			at := crawl.blame([]string{"seeds", "blocklist"}, err.Error())
-			return nil, fmt.Errorf("%s: line %d: %w", f.path, at.line, err)
+			return nil, fmt.Errorf("%s: line %d: %s", f.path, at.line, f.hide(err.Error()))
 		} else if err != nil {
 			return nil, err
 		}
@@ -52,7 +52,7 @@ func (f *File) Explain(err error) error {
 	if field == "topic_file" && at.text != "" {
 		where += ": " + at.text
 	}
-	return fmt.Errorf("%s: %s", where, output.Problem(problem))
+	return fmt.Errorf("%s: %s", where, f.hide(output.Problem(problem)))
 }
 
 // blame finds the value of one of the keys that a message names, or else their first value, or else the crawl itself.

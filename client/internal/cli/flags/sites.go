@@ -35,7 +35,7 @@ func addSiteRules(cmd *cobra.Command, s *furrowv1.CrawlSettings) {
 	const headerUsage = "`'domain=Name: value'`: send that site this header field; may be repeated"
 	cmd.Flags().Func("site-header", headerUsage, func(text string) error {
 		// The coordinator finds fault with it, since an error here would be shown with the secret in it.
-		if !strings.Contains(text, "=") {
+		if domain, _, found := strings.Cut(text, "="); !found || strings.Contains(strings.TrimSpace(domain), " ") {
 			text = "=" + text
 		}
 		return forSite(s, addHeader)(text)
