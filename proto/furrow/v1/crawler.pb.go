@@ -1897,7 +1897,8 @@ type StreamArticlesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// An opaque position. Pass it as "after" to go on from here.
 	Cursor string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
-	// The article as it is now. Unset in a progress mark, which says that nothing else up to the cursor passes the filter.
+	// The article as it is now. Unset in a progress mark, which says that nothing else up to the cursor passes
+	// the filter.
 	Article *Article  `protobuf:"bytes,2,opt,name=article,proto3" json:"article,omitempty"`
 	Kind    EventKind `protobuf:"varint,3,opt,name=kind,proto3,enum=furrow.v1.EventKind" json:"kind,omitempty"`
 	// The article's revision after this event.

@@ -95,7 +95,8 @@ const (
 	Reason_REASON_TIMEOUT Reason = 43
 	// Not asked for, because its host or the host's robots.txt kept failing.
 	Reason_REASON_HOST_DOWN Reason = 44
-	// Larger, once decompressed, than max_page_bytes or max_sitemap_bytes, or with more elements than the extractor takes.
+	// Larger, once decompressed, than max_page_bytes or max_sitemap_bytes, or with more elements than the
+	// extractor takes.
 	Reason_REASON_TOO_LARGE Reason = 45
 	// A redirect loop, too long a chain, or a redirect to no web URL.
 	Reason_REASON_BAD_REDIRECT Reason = 46

@@ -72,7 +72,8 @@ func isInWords(settings *furrowv1.CrawlSettings) bool {
 func Topic(settings *furrowv1.CrawlSettings) *pluginv1.Topic {
 	topic := &pluginv1.Topic{
 		Builtin: settings.GetTopic(), File: settings.GetTopicFile(), Keywords: settings.GetKeywords(),
-		About: settings.GetAbout(), Match: settings.GetMatch(), Also: settings.GetAlso(), Literal: settings.GetLiteral(),
+		About: settings.GetAbout(), Match: settings.GetMatch(), Also: settings.GetAlso(),
+		Literal: settings.GetLiteral(),
 	}
 	if !HasTopic(settings) {
 		topic.Builtin = impliedTopic(settings)

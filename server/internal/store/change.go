@@ -85,7 +85,7 @@ func (t *Tx) Apply(crawlID int64, c *Change) {
 		t.setFeedText(urlID, html)
 	}
 	for _, visit := range c.Revisits {
-		t.SaveRevisit(crawlID, visit)
+		t.saveRevisit(crawlID, visit)
 	}
 	for _, site := range c.Sites {
 		t.SaveSite(crawlID, site)
@@ -135,7 +135,7 @@ func (t *Tx) savePage(crawlID int64, c *Change) {
 		t.setDocument(page.ID, page.Document)
 	}
 	if page.Layout != nil {
-		t.SetLayout(page.ID, page.Layout)
+		t.setLayout(page.ID, page.Layout)
 	}
 	if page.EndRevisits {
 		t.deleteRevisit(page.ID)

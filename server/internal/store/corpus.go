@@ -32,8 +32,8 @@ func (s *Store) Texts(filter *furrowv1.ArticleFilter) iter.Seq2[Text, error] {
 	})
 }
 
-// SetLayout records the cluster.Layout of the page at a URL, in place of any earlier one. An empty one removes it.
-func (t *Tx) SetLayout(urlID int64, signature []byte) {
+// setLayout records the cluster.Layout of the page at a URL, in place of any earlier one. An empty one removes it.
+func (t *Tx) setLayout(urlID int64, signature []byte) {
 	if len(signature) == 0 {
 		t.exec(`DELETE FROM layouts WHERE url_id = ?`, urlID)
 		return

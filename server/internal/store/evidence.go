@@ -82,7 +82,8 @@ func sourceOn(page *URL, urls []*URL) *pluginv1.Sighting {
 }
 
 func (u *URL) wasSeenOn(page *URL, sighting int) bool {
-	return page != nil && sighting >= 0 && u.Candidate.GetSightings()[sighting].GetParentUrl() == page.Candidate.GetUrl()
+	return page != nil && sighting >= 0 &&
+		u.Candidate.GetSightings()[sighting].GetParentUrl() == page.Candidate.GetUrl()
 }
 
 // shareSources stores once each link source that several of the URLs have. Save the URLs afterwards.

@@ -55,7 +55,9 @@ func (s *Store) Edges(crawl *Crawl) iter.Seq2[[]*furrowv1.Edge, error] {
 			targets, readErr := s.Committed(crawl.ID).URLs(p.Links...)
 			edges := make([]*furrowv1.Edge, len(targets))
 			for i, u := range targets {
-				edges[i] = &furrowv1.Edge{Crawl: crawl.Name, Source: p.url, Target: u.Candidate.GetUrl(), TargetReason: u.Reason}
+				edges[i] = &furrowv1.Edge{
+					Crawl: crawl.Name, Source: p.url, Target: u.Candidate.GetUrl(), TargetReason: u.Reason,
+				}
 			}
 			if err = cmp.Or(err, readErr); !yield(edges, err) || err != nil {
 				return

@@ -110,7 +110,8 @@ type logLimits struct {
 	age        time.Duration
 }
 
-// defaultLogLimits come to 25 MB of memory and 80 MB of disk. A slow crawl gains nothing from a long log, hence the age.
+// defaultLogLimits come to 25 MB of memory and 80 MB of disk.
+// A slow crawl gains nothing from a long log, hence the age.
 func defaultLogLimits() logLimits {
 	return logLimits{urls: 200_000, rows: 20_000, age: time.Hour}
 }

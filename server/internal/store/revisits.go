@@ -116,8 +116,8 @@ func (s *Store) WatchedPages(crawlID int64, site string) ([]*Revisit, error) {
 		WHERE crawl_id = ? AND site = ? AND listing AND due_at IS NOT NULL ORDER BY leads DESC, url_id`, crawlID, site)
 }
 
-// SaveRevisit inserts or replaces a record.
-func (t *Tx) SaveRevisit(crawlID int64, r *Revisit) {
+// saveRevisit inserts or replaces a record.
+func (t *Tx) saveRevisit(crawlID int64, r *Revisit) {
 	t.exec(`INSERT OR REPLACE INTO revisits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.URLID, crawlID, r.Origin, r.Site, r.Listing,
 		instant{&r.DueAt}, instant{&r.VisitedAt}, r.Leads, record{&r.History})

@@ -13,7 +13,8 @@ import (
 // of the log. It also returns the id to go on from, which wraps round.
 func (r records) WaitingAmong(after int64, count int) (waiting []*URL, next int64, err error) {
 	waiting, err = withLog(r, func(w *writer, index *linklog.Index) ([]*URL, error) {
-		ids, err := collect(w.db, scanValue[int64], `SELECT id FROM urls WHERE id > ? ORDER BY id LIMIT ?`, after, count)
+		ids, err := collect(w.db, scanValue[int64], `SELECT id FROM urls WHERE id > ? ORDER BY id LIMIT ?`,
+			after, count)
 		if err != nil {
 			return nil, err
 		}
@@ -108,7 +109,8 @@ func (r records) Heads() ([]Head, error) {
 	return heads, err
 }
 
-// headAfter returns the first row of the queue that comes after an origin's, or the zero Head. The first comes after "".
+// headAfter returns the first row of the queue that comes after an origin's, or the zero Head.
+// The first comes after "".
 func (r records) headAfter(origin string) (Head, error) {
 	return first(read(r, func(row scanner) (h Head, err error) {
 		err = row.Scan(&h.Origin, &h.Priority, &h.ID)

@@ -29,7 +29,7 @@ func (c *Cache) InNames(names string) Set {
 
 func inNames(names string) (h Set) {
 	for name := range strings.FieldsSeq(names) {
-		h |= InName(name)
+		h |= inName(name)
 	}
 	return h
 }

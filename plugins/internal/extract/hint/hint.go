@@ -38,8 +38,8 @@ const (
 		Caption | Hidden | Byline | Date | Head
 )
 
-// InName reads one class name, such as "article__share-bar" or "relatedLinks".
-func InName(name string) (h Set) {
+// inName reads one class name, such as "article__share-bar" or "relatedLinks".
+func inName(name string) (h Set) {
 	switch {
 	case name == "hidden" || name == "is-hidden":
 		return Hidden

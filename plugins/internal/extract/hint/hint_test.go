@@ -8,8 +8,8 @@ func TestNamesAreReadWordByWord(t *testing.T) {
 		"has-sidebar": 0, "tag-social": 0, "box--promo": 0, "md:hidden": 0, "overflow-hidden": 0, "not-sr-only": 0,
 		"hidden": Hidden, "ui-visually-hidden": Hidden | ForScreenReaders, "md-hidden": ForScreenReaders,
 	} {
-		if got := InName(name); got != want {
-			t.Errorf("InName(%q) = %b, want %b", name, got, want)
+		if got := inName(name); got != want {
+			t.Errorf("inName(%q) = %b, want %b", name, got, want)
 		}
 	}
 }

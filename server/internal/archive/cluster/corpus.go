@@ -9,6 +9,7 @@ import (
 
 	"github.com/furrow/furrow/plugins/sdk/analysis"
 	"github.com/furrow/furrow/server/internal/store/search"
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 const (
@@ -107,7 +108,7 @@ func weightiest(terms []weightedTerm, limit int) []uint32 {
 		if a.weight != b.weight {
 			return cmp.Compare(b.weight, a.weight)
 		}
-		return cmp.Compare(mix(uint64(a.id)), mix(uint64(b.id))) // every text breaks a tie alike
+		return cmp.Compare(dedup.Mix(uint64(a.id)), dedup.Mix(uint64(b.id))) // every text breaks a tie alike
 	})
 	ids := make([]uint32, min(limit, len(terms)))
 	for i := range ids {

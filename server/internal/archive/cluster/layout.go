@@ -3,6 +3,8 @@ package cluster
 import (
 	"encoding/binary"
 	"slices"
+
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 // layoutPaths bounds a layout at 256 bytes.
@@ -13,7 +15,7 @@ const layoutPaths = 128
 func Layout(tagPaths []uint32) []byte {
 	sample := make([]uint16, len(tagPaths))
 	for i, path := range tagPaths {
-		sample[i] = uint16(mix(uint64(path)) >> 48)
+		sample[i] = uint16(dedup.Mix(uint64(path)) >> 48)
 	}
 	slices.Sort(sample)
 	sample = slices.Compact(sample)

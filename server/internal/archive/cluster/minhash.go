@@ -5,6 +5,8 @@ package cluster
 import (
 	"math"
 	"math/bits"
+
+	"github.com/furrow/furrow/server/internal/web/dedup"
 )
 
 const (
@@ -27,7 +29,7 @@ func sign(set Set) (s signature) {
 		least[i] = math.MaxUint32
 	}
 	for _, feature := range set {
-		seed := mix(uint64(feature) + 1)
+		seed := dedup.Mix(uint64(feature) + 1)
 		hash, step := uint32(seed), uint32(seed>>32)|1
 		for i := range least {
 			hash += step
@@ -61,18 +63,11 @@ func (s *signature) agreement(other *signature) int {
 func (s *signature) absorb(other *signature, chance float64, seed uint64) {
 	threshold := uint64(chance * (1 << 32))
 	for i := range hashes {
-		if mix(seed*hashes+uint64(i))>>32 < threshold {
+		if dedup.Mix(seed*hashes+uint64(i))>>32 < threshold {
 			lane := uint64(math.MaxUint16) << (i % lanes * 16)
 			s[i/lanes] = s[i/lanes]&^lane | other[i/lanes]&lane
 		}
 	}
-}
-
-// mix is the finaliser of SplitMix64. Stored layouts depend on it.
-func mix(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }
 
 // Dice converts a Jaccard similarity.

@@ -69,7 +69,8 @@ func plainBody(plain, kinds string) string {
 			out.WriteString("<p>" + lines[0] + "</p>")
 		default:
 			rows := strings.Join(lines[:taken], "</td></tr><tr><td>")
-			out.WriteString("<table><tr><td>" + strings.ReplaceAll(rows, cellSeparator, "</td><td>") + "</td></tr></table>")
+			cells := strings.ReplaceAll(rows, cellSeparator, "</td><td>")
+			out.WriteString("<table><tr><td>" + cells + "</td></tr></table>")
 		}
 		lines, kinds = lines[taken:], kinds[taken:]
 	}

@@ -34,8 +34,8 @@ func (k *Kinds) Record(url weburl.URL, kind furrowv1.PageKind) {
 	k.groups[group] = count
 }
 
-// Likely says what a URL's page probably is, to settle it if the extractor is not sure. It may be unspecified.
-func (k *Kinds) Likely(u *store.URL) furrowv1.PageKind {
+// likely says what a URL's page probably is, to settle it if the extractor is not sure. It may be unspecified.
+func (k *Kinds) likely(u *store.URL) furrowv1.PageKind {
 	count := k.groups[kindGroup(u.Location)]
 	switch {
 	case u.SeenIn(furrowv1.LinkPlace_LINK_PLACE_FEED_ENTRY):

@@ -21,7 +21,7 @@ func TestAGroupHasAKindOnceItsPagesAgree(t *testing.T) {
 	for ref, want := range map[string]furrowv1.PageKind{
 		"/news/x": article, "/tag/x": listing, "/mixed/x": 0, "/few/x": 0, "/x": 0, "//b.test/news/x": 0,
 	} {
-		if got := kinds.Likely(store.NewURL(at(ref), 1, 0)); got != want {
+		if got := kinds.likely(store.NewURL(at(ref), 1, 0)); got != want {
 			t.Errorf("%s: got %v, want %v", ref, got, want)
 		}
 	}

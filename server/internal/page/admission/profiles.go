@@ -37,7 +37,7 @@ func (r *Rules) NoteProfile(profile *store.Profile) {
 
 // AddHints gives a job what the crawl has learnt of its URL's site.
 func (r *Rules) AddHints(j *job.Job, u *store.URL) {
-	j.LikelyKind = r.Kinds.Likely(u)
+	j.LikelyKind = r.Kinds.likely(u)
 	// If the store cannot be read, the decision on the page reports that.
 	if profile, err := r.Profile(u.Location); err == nil {
 		j.Site = profile.HintsFor(u.Location)

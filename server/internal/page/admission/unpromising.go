@@ -99,11 +99,11 @@ func isNarrowFeed(u *store.URL) bool {
 
 func belongsToParent(target weburl.URL, s *pluginv1.Sighting) bool {
 	parent, err := weburl.Parse(s.GetParentUrl())
-	return err == nil && Extends(target, parent)
+	return err == nil && extends(target, parent)
 }
 
-// Extends is true if a URL lies below a page, or is that page with further parameters. Nothing extends a front page.
-func Extends(target, page weburl.URL) bool {
+// extends is true if a URL lies below a page, or is that page with further parameters. Nothing extends a front page.
+func extends(target, page weburl.URL) bool {
 	if target.Host != page.Host || page.IsFrontPage() {
 		return false
 	}

@@ -77,7 +77,7 @@ func noteValidators(page *store.Revisit, result *job.Result) {
 // Validators makes a request conditional, unless it is time for a plain one.
 func Validators(page *store.Revisit) http.Header {
 	header := http.Header{}
-	if !Conditional(page) {
+	if !conditional(page) {
 		return header
 	}
 	if page.ETag != "" {

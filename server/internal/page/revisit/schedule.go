@@ -160,8 +160,8 @@ func (s Schedule) Pace(page *store.Revisit) (pace furrowv1.Pace, perDay float64)
 	}
 }
 
-// Conditional reports whether a page's next request carries its validators. An article's last look does not.
-func Conditional(page *store.Revisit) bool {
+// conditional reports whether a page's next request carries its validators. An article's last look does not.
+func conditional(page *store.Revisit) bool {
 	lastLook := !page.Listing && page.Looks >= articleLooks-1
 	return !page.BadValidators && !page.Cued && !lastLook && page.Unverified < plainEvery-1
 }

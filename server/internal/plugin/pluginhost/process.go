@@ -171,7 +171,8 @@ func (p *Process) checkTopic(spec Spec) error {
 		return ignored("the sentence")
 	case p.Topic.GetNeedsWordModel() && !spec.OnWorker:
 		return problem.New(furrowv1.Cause_CAUSE_NO_WORD_MODEL,
-			"%w: a sentence without keywords needs the word model, which is not installed or is turned off", ErrBadTopic)
+			"%w: a sentence without keywords needs the word model, which is not installed or is turned off",
+			ErrBadTopic)
 	default:
 		return nil
 	}

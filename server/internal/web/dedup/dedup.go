@@ -47,14 +47,14 @@ func New(headline, text string) Fingerprint {
 	var window [shingleWords]uint64
 	for word := range words(text) {
 		hash := xxhash.Sum64(word)
-		f.Checksum = mix(f.Checksum + hash)
+		f.Checksum = Mix(f.Checksum + hash)
 		if isFigure(word) {
 			f.Figures = append(f.Figures, uint32(hash))
 		} else {
-			f.Wording = mix(f.Wording + hash)
+			f.Wording = Mix(f.Wording + hash)
 		}
 		window = [shingleWords]uint64{window[1], window[2], hash}
-		f.addShingle(mix(mix(mix(window[0])+window[1]) + window[2]))
+		f.addShingle(Mix(Mix(Mix(window[0])+window[1]) + window[2]))
 	}
 	if f.Checksum == 0 { // an extractor may call a page without text an article
 		f.Checksum = xxhash.Sum64String(headline)
@@ -84,13 +84,13 @@ func (f *Fingerprint) fillGaps() {
 	drawn := f.MinHash
 	for place := range f.MinHash {
 		for try := uint64(place) << 32; f.MinHash[place] == math.MaxUint32; try++ {
-			f.MinHash[place] = drawn[mix(try+1)%signatureSize]
+			f.MinHash[place] = drawn[Mix(try+1)%signatureSize]
 		}
 	}
 }
 
-// mix is the finaliser of SplitMix64. Stored fingerprints depend on it.
-func mix(x uint64) uint64 {
+// Mix is the finaliser of SplitMix64. Stored fingerprints and layouts depend on it.
+func Mix(x uint64) uint64 {
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31
@@ -139,7 +139,7 @@ func (f *Fingerprint) Bands() []int64 {
 	for i := range bands {
 		key := uint64(i)
 		for _, hash := range f.MinHash[i*bandSize:][:bandSize] {
-			key = mix(key<<1 + uint64(hash))
+			key = Mix(key<<1 + uint64(hash))
 		}
 		bands[i] = int64(key >> 16) // SQLite stores 48 bits in six bytes
 	}

@@ -49,7 +49,7 @@ func wordHashes(text string) (hashes []uint64) {
 func hashOf(words []uint64) uint32 {
 	var sum uint64
 	for _, word := range words {
-		sum = mix(sum + word)
+		sum = Mix(sum + word)
 	}
 	return uint32(sum)
 }

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// MaxEntries is how many entries are taken from one document: the limit of the sitemap protocol.
-const MaxEntries = 50_000
+// maxEntries is how many entries are taken from one document: the limit of the sitemap protocol.
+const maxEntries = 50_000
 
 // Kind says what a document's entries are.
 type Kind int
@@ -71,7 +71,7 @@ func Parse(body []byte) (Document, bool) {
 		return e.URL == "" && (doc.Kind != Feed || e.Title == "")
 	})
 	slices.SortStableFunc(doc.Entries, func(a, b Entry) int { return b.Date.Compare(a.Date) })
-	doc.Entries = doc.Entries[:min(len(doc.Entries), MaxEntries)]
+	doc.Entries = doc.Entries[:min(len(doc.Entries), maxEntries)]
 	return doc, doc.Kind != 0
 }
 
@@ -84,7 +84,7 @@ func IsSitemap(head []byte) bool {
 func parseText(body []byte) Document {
 	doc := Document{Kind: Sitemap}
 	for line := range bytes.FieldsSeq(body) {
-		if bytes.HasPrefix(line, []byte("http")) && len(doc.Entries) < MaxEntries {
+		if bytes.HasPrefix(line, []byte("http")) && len(doc.Entries) < maxEntries {
 			doc.Entries = append(doc.Entries, Entry{URL: string(line)})
 		}
 	}

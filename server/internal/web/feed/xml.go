@@ -81,7 +81,7 @@ type xmlReader struct {
 
 // full leaves room to pick the newest entries of a document that is over the limit.
 func (r *xmlReader) full() bool {
-	return len(r.doc.Entries) >= 4*MaxEntries
+	return len(r.doc.Entries) >= 4*maxEntries
 }
 
 func (r *xmlReader) read(body []byte) (stopped int, err error) {

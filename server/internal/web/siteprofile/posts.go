@@ -34,7 +34,7 @@ func (p *Profile) LearnPost(post weburl.URL, layout []byte) (changed bool) {
 		changed = true
 	}
 	if !p.HasPattern(post) {
-		p.Patterns = withLatest(p.Patterns, PatternOf(post), maxPatterns)
+		p.Patterns = withLatest(p.Patterns, patternOf(post), maxPatterns)
 		changed = true
 	}
 	if len(layout) > 0 && !HasTemplate(p.Templates, layout) {
@@ -52,7 +52,7 @@ func (p *Profile) Resembles(page weburl.URL, layout []byte) bool {
 
 // HasPattern reports whether a URL looks like that of a known post.
 func (p *Profile) HasPattern(page weburl.URL) bool {
-	return len(p.Patterns) > 0 && slices.Contains(p.Patterns, PatternOf(page))
+	return len(p.Patterns) > 0 && slices.Contains(p.Patterns, patternOf(page))
 }
 
 // HintsFor gives what helps in reading the page at a URL.
@@ -64,9 +64,9 @@ func (p *Profile) HintsFor(page weburl.URL) Hints {
 	return hints
 }
 
-// PatternOf is a URL with "*" for its last segment, "#" for any other that has a digit, and only the names of its
+// patternOf is a URL with "*" for its last segment, "#" for any other that has a digit, and only the names of its
 // parameters: /2026/03/oats.html?page=2 gives /#/#/*.html?page.
-func PatternOf(page weburl.URL) string {
+func patternOf(page weburl.URL) string {
 	plain, err := url.PathUnescape(page.Path)
 	if err != nil {
 		plain = page.Path

@@ -21,7 +21,7 @@ func TestURLPatterns(t *testing.T) {
 		"/?p=7":                           "/*?p",
 	} {
 		url, err := weburl.Parse("http://a.test" + ref)
-		if got := PatternOf(url); got != want || err != nil {
+		if got := patternOf(url); got != want || err != nil {
 			t.Errorf("%s gives %s (%v), want %s", ref, got, err, want)
 		}
 	}

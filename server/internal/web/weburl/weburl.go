@@ -12,8 +12,8 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// ErrNotWeb is returned for a URL that is neither http nor https.
-var ErrNotWeb = errors.New("not an http or https URL")
+// errNotWeb is returned for a URL that is neither http nor https.
+var errNotWeb = errors.New("not an http or https URL")
 
 // URL is an absolute http or https URL without credentials or fragment.
 type URL struct {
@@ -70,7 +70,7 @@ func (u URL) resolveWHATWG(ref string) (URL, error) {
 		return URL{}, fmt.Errorf("malformed URL: %w", err)
 	}
 	if parsed.Scheme() != "http" && parsed.Scheme() != "https" {
-		return URL{}, ErrNotWeb
+		return URL{}, errNotWeb
 	}
 	return URL{Scheme: parsed.Scheme(), Host: parsed.Host(), Path: parsed.Pathname(), Query: parsed.Search()}, nil
 }
