@@ -150,7 +150,8 @@ func (t *Tx) saveScoring(crawlID int64, c *Change) {
 	for _, u := range c.Rescored {
 		t.setPriority(crawlID, u)
 	}
-	for c.Ranks != nil && t.spill() { // ranks are set in rows
+	for more := c.Ranks != nil; more; { // ranks are set in rows
+		more = t.spill()
 	}
 	for urlID, rank := range c.Ranks {
 		t.setRank(urlID, rank)

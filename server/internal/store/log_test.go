@@ -26,19 +26,20 @@ func link(host, number int) *URL {
 	return u
 }
 
-func addLinks(s *Store, crawlID int64, from, count int) {
+func addLinks(s *Store, from, count int) {
 	change := &Change{}
 	for n := range count {
 		change.URLs = append(change.URLs, link(n%7, from+n))
 	}
-	must(0, s.Update(func(tx *Tx) { tx.Apply(crawlID, change) }))
+	must(0, s.Update(func(tx *Tx) { tx.Apply(1, change) }))
 }
 
 func described(urls ...*URL) string {
 	var all strings.Builder
 	for _, u := range urls {
 		evidence := must(proto.MarshalOptions{Deterministic: true}.Marshal(u.Candidate))
-		fmt.Fprintln(&all, u.ID, u.Location, u.Reason, u.Priority, u.Credit, u.ParentID, u.LeadID, u.Fresh, u.Flags, evidence)
+		fmt.Fprintln(&all, u.ID, u.Location, u.Reason, u.Priority, u.Credit, u.ParentID, u.LeadID, u.Fresh, u.Flags,
+			string(evidence))
 	}
 	return all.String()
 }
@@ -184,7 +185,7 @@ func TestTheLogKeepsToItsLimitsAndLosesNoURL(t *testing.T) {
 		s, now := open(t, filepath.Join(t.TempDir(), "x.db")), time.Now()
 		s.writer.log.limits, s.Clock = limits, func() time.Time { return now }
 		for page := range 15 {
-			addLinks(s, 1, 1000*page, 1000)
+			addLinks(s, 1000*page, 1000)
 			now = now.Add(time.Minute)
 		}
 		logged, rows := s.writer.log.index.Len(), countRows(s, "urls")
@@ -197,13 +198,13 @@ func TestTheLogKeepsToItsLimitsAndLosesNoURL(t *testing.T) {
 func TestTheLogKeepsToItsLimitsAndTakesRanksAfterTheClockIsPutBack(t *testing.T) {
 	s, now := open(t, filepath.Join(t.TempDir(), "x.db")), time.Now()
 	s.writer.log.limits.urls, s.Clock = 100, func() time.Time { return now }
-	addLinks(s, 1, 0, 10)
+	addLinks(s, 0, 10)
 	now = now.Add(-time.Hour)
-	addLinks(s, 1, 10, 200)
+	addLinks(s, 10, 200)
 	if logged := s.writer.log.index.Len(); logged > 100 {
 		t.Errorf("%d URLs are in the log", logged)
 	}
-	addLinks(s, 1, 210, 1)
+	addLinks(s, 210, 1)
 	now = now.Add(-time.Hour)
 	must(0, s.Update(func(tx *Tx) { tx.Apply(1, &Change{Ranks: map[int64]float64{211: 0.75}}) }))
 	if got := must(s.Committed(1).URL(211)).Priority; got != 0.75 {
@@ -215,7 +216,7 @@ func TestALoggedURLKeepsItsIDAndTheTimeItWasFound(t *testing.T) {
 	path, found := filepath.Join(t.TempDir(), "x.db"), time.UnixMicro(1e15)
 	s := must(Open(path))
 	s.Clock = func() time.Time { return found }
-	addLinks(s, 1, 0, 3)
+	addLinks(s, 0, 3)
 	must(0, s.Close())
 
 	s = open(t, path)
@@ -235,7 +236,7 @@ func BenchmarkLinks(b *testing.B) {
 			s := must(Open(filepath.Join(b.TempDir(), "x.db")))
 			defer func() { must(0, s.Close()) }()
 			if way == "spilt" {
-				addLinks(s, 1, 1<<40, s.writer.log.limits.urls)
+				addLinks(s, 1<<40, s.writer.log.limits.urls)
 			}
 			db, serial := s.Session(1), 0
 			for b.Loop() {

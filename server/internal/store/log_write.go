@@ -104,9 +104,10 @@ func (t *Tx) appendRecord(crawlID int64, r *linklog.Record) bool {
 		return false
 	case len(extended) > linklog.RowBytes:
 		t.closeRow()
-		offset, extended = 0, append(t.row.Records, record...)
+		offset, t.row.Records = 0, append(t.row.Records, record...)
+	default:
+		t.row.Records = extended
 	}
-	t.row.Records = extended
 	index.Apply(crawlID, r, linklog.SpanOf(t.log.lastID+1, offset, len(record)))
 	return true
 }
