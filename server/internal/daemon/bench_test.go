@@ -10,11 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/prometheus/procfs"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -77,12 +79,21 @@ func (d *desk) start() {
 	}
 }
 
-// cpuTime includes the children that have ended, as a stopped crawl's plugins do with each operation.
+// cpuTime includes this process's children: those that have ended, and on Linux those that still run.
 func cpuTime() (total time.Duration) {
 	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
 		var used syscall.Rusage
 		Must(0, syscall.Getrusage(who, &used))
 		total += time.Duration(used.Utime.Nano() + used.Stime.Nano())
+	}
+	lists, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for pid := range strings.FieldsSeq(string(children)) {
+			process, _ := procfs.NewProc(Must(strconv.Atoi(pid)))
+			figures, _ := process.Stat() // it may just have ended
+			total += time.Duration(figures.CPUTime() * float64(time.Second))
+		}
 	}
 	return total
 }
