@@ -21,9 +21,10 @@ func (s *Store) DeleteCrawl(crawlID int64) error {
 }
 
 // deleteArticle deletes one of a crawl's articles, and reports false if none was left.
+// The latest goes first, since space at the end of the file is given back without moving anything.
 func (t *Tx) deleteArticle(crawlID int64) bool {
 	var id int64
-	if !t.find(`SELECT id FROM verdicts WHERE crawl_id = ? LIMIT 1`, []any{crawlID}, &id) {
+	if !t.find(`SELECT id FROM verdicts WHERE crawl_id = ? ORDER BY kept_since DESC LIMIT 1`, []any{crawlID}, &id) {
 		return false
 	}
 	t.noteDeletion(id)

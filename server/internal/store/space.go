@@ -14,6 +14,9 @@ const (
 	reserveBytes = 1 << 20
 	// pagesAtOnce is how many free pages one step gives back. Moving them takes about half of the reserve at worst.
 	pagesAtOnce = 40
+	// mostFreePages bounds the list of free pages during a removal. SQLite searches it for each page that it gives back,
+	// so giving them all back at the end would take quadratic time.
+	mostFreePages = 20_000
 	// removalTurn is about how long one transaction of a removal keeps other writers waiting.
 	removalTurn = 20 * time.Millisecond
 )
@@ -43,7 +46,12 @@ func (s *Store) remove(write, retry func(*Tx)) error {
 }
 
 // removeInSteps repeats a small step until it reports that there is no more to do, and lets others write meanwhile.
-func (s *Store) removeInSteps(step func(*Tx) (more bool)) error {
+func (s *Store) removeInSteps(removeSome func(*Tx) (more bool)) error {
+	step := func(t *Tx) bool {
+		var free int
+		t.find(`PRAGMA freelist_count`, nil, &free)
+		return free > mostFreePages && t.vacuumSome() || removeSome(t)
+	}
 	// On a full disk a transaction runs out of room before it runs out of time, so its limit of steps is then halved.
 	more, steps, limit := true, 0, 1<<20
 	turn := func(t *Tx) {
