@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/furrow/furrow/plugins/internal/wordnet"
+	"github.com/furrow/furrow/plugins/sdk/units"
 )
 
 // shownRelatives is how many terms of each keyword and relation a draft shows.
@@ -23,13 +24,17 @@ func (t *Topic) Draft(name string, seeds []string, relatives []wordnet.Relative)
 			fmt.Fprintf(&out, "%s- %s\n", indent, scalar(item))
 		}
 	}
+	terms := t.Keywords()
+	for i, term := range terms {
+		terms[i] = units.ListItem(term)
+	}
 	fmt.Fprintf(&out, "format: %d\nname: %s\n", Format, scalar(cmp.Or(name, t.Name)))
 	out.WriteString("\n# Where a crawl starts if it is given no seeds.\nseeds:\n")
 	list("  ", seeds)
 	out.WriteString("\n# Weight 3 is about the topic wherever it stands, " +
 		"2 usually is, and 1 only supports the others.\n")
 	out.WriteString("terms:\n  3:\n")
-	list("    ", t.Keywords())
+	list("    ", terms)
 	out.WriteString("  2:\n")
 	if len(relatives) > 0 {
 		out.WriteString("    # From WordNet. A crawl tries these by itself; " +
@@ -63,7 +68,7 @@ points:
   terms:
     1:
 `)
-	list("      ", t.Keywords())
+	list("      ", terms)
 	return out.String()
 }
 
