@@ -86,10 +86,13 @@ func (c *Classifier) examplesOf(
 		}
 		a := c.read(sampled.Document, buffer)
 		show(a)
-		example := learn.Example{Bag: learn.BagOf(a.Headline, a.Text), Marked: sampled.Marked, OnTopic: sampled.Relevant}
+		example := learn.Example{
+			Bag: learn.BagOf(a.Headline, a.Text), Marked: sampled.Marked, OnTopic: sampled.Relevant,
+		}
 		if c.whyExcluded(a) == "" { // an article that only fails a match still shows what the topic is
 			translated, _ := c.in(a.Language)
-			found, doubts := c.find(translated, a.Headline, a.Text).evidence, c.against.find(a.Headline, a.Text).evidence
+			found := c.find(translated, a.Headline, a.Text).evidence
+			doubts := c.against.find(a.Headline, a.Text).evidence
 			example.Relevance = withThreshold(c.relevance(found, doubts, a.Headline, a.Text), c.Threshold)
 			amounts, length := map[int]float64{}, analysis.Length(a.Text)
 			for _, e := range found {

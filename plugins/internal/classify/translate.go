@@ -188,7 +188,8 @@ func lendWeight(term *word, words []*word) {
 	cosines := map[*word]float64{}
 	var near []*word
 	for _, w := range words {
-		if cosine := term.vector.Cosine(w.vector); cosine > leastCosine && (term.IsTranslated() || w.Text == term.Text) {
+		cosine := term.vector.Cosine(w.vector)
+		if cosine > leastCosine && (term.IsTranslated() || w.Text == term.Text) {
 			near, cosines[w] = append(near, w), cosine
 		}
 	}

@@ -43,7 +43,8 @@ type Model struct {
 func (m *Model) Restore() error {
 	s := m.Space
 	if s == nil || s.Rank < 0 || len(s.IDF) != len(s.Keys) || len(s.Scale) != len(s.Keys) ||
-		len(s.Themes) != s.Rank*len(s.Keys) || len(m.Corrections) != s.dimensions() || len(m.Leaning) != s.dimensions() ||
+		len(s.Themes) != s.Rank*len(s.Keys) ||
+		len(m.Corrections) != s.dimensions() || len(m.Leaning) != s.dimensions() ||
 		m.Sample != nil && !m.Sample.fits(s) {
 		return errors.New("its parts do not fit together")
 	}

@@ -46,7 +46,8 @@ func (f *focused) sureByLikeness(o sdk.Outcome, headline, text, all []analysis.T
 		f.Rest.add(likeness)
 		sure, label = typical, 0
 	}
-	// The classifier's word is one vote of three, since it also accepts the edges of the topic, which lead away from it.
+	// The classifier's word is one vote of three, since it also accepts the edges of the topic,
+	// which lead away from it.
 	// The sum is raised, since the classifier tends to no: what it sends cannot be taken back.
 	votes := 0.6*learn.LogOdds(o.Relevance) + 0.8*learn.LogOdds(sure) + 0.2*learn.LogOdds(relevance)
 	sure = learn.Logistic(votes + 0.5)

@@ -33,7 +33,8 @@ func Parse(text string) (*Topic, error) {
 	if yamlfile.IsEmpty(file.Root) {
 		return nil, errors.New("line 1: the topic file is empty: it needs at least a list of terms")
 	}
-	t, r := &Topic{Source: file.Source, Threshold: defaultThreshold, Points: Points{RecentDays: 7}}, &reader{Reader: file}
+	t := &Topic{Source: file.Source, Threshold: defaultThreshold, Points: Points{RecentDays: 7}}
+	r := &reader{Reader: file}
 	r.checkFormat(file.Root)
 	saysWiden := false
 	r.Fields(file.Root, map[string]func(*yaml.Node){

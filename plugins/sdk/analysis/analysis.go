@@ -84,7 +84,8 @@ func (a *Analyzer) appendTokens(tokens []Token, text string, l *language, shoute
 			e = a.learn(l, text[token.Start:token.End], shouted, token.Key&trailing != 0, hash)
 		}
 		if e.form != nil {
-			token.Form, token.Key, token.WordKey, token.Minor, token.Unspaced = e.form, e.key, e.wordKey, e.minor, e.unspaced
+			token.Form, token.Key, token.WordKey = e.form, e.key, e.wordKey
+			token.Minor, token.Unspaced = e.minor, e.unspaced
 			tokens = append(tokens, token)
 		}
 	}

@@ -30,7 +30,9 @@ func scan(tokens []Token, text string) []Token {
 		for _, c := range []byte(text[start:end]) {
 			hash = hash.with(c)
 		}
-		tokens = append(tokens, Token{Key: hash.key() | mark, Start: start, End: end, Break: broken, Tied: tied && !broken})
+		tokens = append(tokens, Token{
+			Key: hash.key() | mark, Start: start, End: end, Break: broken, Tied: tied && !broken,
+		})
 		broken, tied = false, true
 	}
 	for i := 0; i < len(text); {
