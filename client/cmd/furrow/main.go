@@ -4,11 +4,15 @@ package main
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/furrow/furrow/client/internal/cli"
 )
 
 func main() {
 	runtime.GOMAXPROCS(1) // it only passes on what a coordinator sends, and idle threads would spin
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50) // it makes little garbage, and stays for as long as a crawl runs
+	}
 	os.Exit(cli.Main(os.Args[1:]))
 }

@@ -29,6 +29,9 @@ const (
 // extractorMemory makes the collector keep up with a huge page's garbage. Other pages stay far below it.
 const extractorMemory = 160 << 20
 
+// gcPercent is for the classifier and the scorer, whose heaps are mostly tables that stay and that make little garbage.
+const gcPercent = 40
+
 // Serve serves the kind that the program's name says. A copy under another name serves the kind that its host wants,
 // or else the kind that it was built as.
 func Serve(builtAs string) {
@@ -46,6 +49,9 @@ func Serve(builtAs string) {
 	case Scorer:
 		plugin.NewScorer, plugin.Strategies, plugin.StateFormat = newScorer, score.Strategies(), score.StateFormat
 		threads = 1 // it gets one call at a time
+	}
+	if kind != Extractor && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 	}
 	runtime.GOMAXPROCS(threads)
 	sdk.Serve(plugin)

@@ -22,6 +22,8 @@ type linkLog struct {
 	// rows describes the table's rows, the oldest first, and lastID is the id of the newest.
 	rows   []loggedRow
 	lastID int64
+	// room is where each write puts together its rows.
+	room [2 * linklog.RowBytes]byte
 }
 
 type loggedRow struct {

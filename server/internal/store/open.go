@@ -40,7 +40,7 @@ func OpenWithProgress(path string, progress func(string)) (*Store, error) {
 
 func openWith(file *os.File, vfs string, progress func(string)) (*Store, error) {
 	path, analyzer := file.Name(), &analysis.Analyzer{}
-	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-8192&vfs="+vfs)
+	db := connectWith(analyzer, path, "_synchronous=NORMAL&_cache_size=-5120&vfs="+vfs)
 	db.SetMaxOpenConns(1)
 	w := &writer{db: db, file: file, analyzer: analyzer, origins: originKeys{}}
 	w.log = linkLog{db: db, limits: defaultLogLimits()}
@@ -55,7 +55,7 @@ func openWith(file *os.File, vfs string, progress func(string)) (*Store, error) 
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	s.readers = connectWith(analyzer, path, "_query_only=true&vfs="+vfs)
+	s.readers = connectWith(analyzer, path, "_query_only=true&_cache_size=-1024&vfs="+vfs)
 	s.readers.SetMaxOpenConns(4)
 	s.readers.SetMaxIdleConns(4)
 	return s, nil

@@ -73,6 +73,7 @@ func (w *writer) update(now time.Time, write func(*Tx), reserve int64) error {
 // stage writes in the open transaction. A write that fails undoes no other session's, if SQLite can help it.
 func (w *writer) stage(session *Session, now time.Time, write func(*Tx)) error {
 	t := &Tx{db: w.db, now: now, ids: &w.ids, origins: w.origins, log: &w.log, analyzer: w.analyzer}
+	t.row.Records = w.log.room[:0]
 	if w.open == nil {
 		w.open = &transaction{first: session, reserve: reserveBytes}
 		t.exec(`BEGIN IMMEDIATE`)
