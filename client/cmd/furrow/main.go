@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 
 	"github.com/furrow/furrow/client/internal/cli"
+	pluginv1 "github.com/furrow/furrow/proto/furrow/plugin/v1"
 )
 
 func main() {
@@ -14,5 +15,6 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(50) // it makes little garbage, and stays for as long as a crawl runs
 	}
+	pluginv1.UseFinerBuffers()
 	os.Exit(cli.Main(os.Args[1:]))
 }

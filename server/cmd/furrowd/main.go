@@ -21,7 +21,7 @@ import (
 
 // gcPercent trades a little CPU for memory, since much of the heap is buffers that cost the collector nothing.
 // BenchmarkCrawl in client/e2e shows by how much.
-const gcPercent = 50
+const gcPercent = 40
 
 // maxTempDirBytes leaves room for a socket's name in the 103 bytes that every system allows its path.
 const maxTempDirBytes = 56

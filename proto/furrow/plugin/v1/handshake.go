@@ -36,7 +36,7 @@ const (
 	windowBytes = 16 << 20
 )
 
-// UseFinerBuffers is for the start of a host's or a plugin's main function. gRPC would otherwise
+// UseFinerBuffers is for the start of a program's main function. gRPC would otherwise
 // take a megabyte, and clear it, for each message over 32 KiB, as most batches are.
 func UseFinerBuffers() {
 	pool, _ := mem.NewBinaryTieredBufferPool(8, 12, 14, 15, 16, 17, 18, 19, 20) // these sizes are valid

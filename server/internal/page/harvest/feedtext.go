@@ -74,6 +74,9 @@ func plainPage(title, head, body string) string {
 
 // takeFeedNames gives a page the authors of its feed's entry if it names none, and adds the entry's categories.
 func takeFeedNames(page *furrowv1.Page, document string) {
+	if document == "" {
+		return
+	}
 	head, _, _ := strings.Cut(document, job.BodyStart)
 	isSigned := len(page.GetAuthors()) > 0
 	for meta := range fetch.MetaTags([]byte(head)) {

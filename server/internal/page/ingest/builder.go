@@ -16,14 +16,14 @@ type builder struct {
 	Crawl
 	now    time.Time
 	change *Change
-	saved  map[weburl.URL]*store.URL
+	saved  map[urlKey]*store.URL
 	err    error
 	// doubtfulWait is that of the visit, if there is one.
 	doubtfulWait bool
 }
 
 func (c Crawl) newBuilder(now time.Time) *builder {
-	return &builder{Crawl: c, now: now, change: &Change{}, saved: map[weburl.URL]*store.URL{}}
+	return &builder{Crawl: c, now: now, change: &Change{}, saved: map[urlKey]*store.URL{}}
 }
 
 func (b *builder) fail(err error) {
@@ -46,7 +46,7 @@ func (b *builder) finish() (*Change, error) {
 
 func (b *builder) setPage(entry *store.URL, cost *store.Cost) {
 	b.change.Page = &store.PageChange{URL: entry, Cost: cost}
-	b.saved[entry.Location] = entry
+	b.saved[b.Records.keyOf(entry.Location)] = entry
 }
 
 // link notes that the change's page links to a URL.
@@ -56,18 +56,21 @@ func (b *builder) link(urlID int64) {
 
 // save makes a URL part of the change.
 func (b *builder) save(u *store.URL) {
-	if b.saved[u.Location] == nil {
-		b.saved[u.Location] = u
+	if key := b.Records.keyOf(u.Location); b.saved[key] == nil {
+		b.saved[key] = u
 		b.change.URLs = append(b.change.URLs, u)
 	}
 }
+
+// savedAt returns the change's own record of a URL, or nil.
+func (b *builder) savedAt(url weburl.URL) *store.URL { return b.saved[b.Records.keyOf(url)] }
 
 // latest swaps a record for the change's own, if there is one.
 func (b *builder) latest(u *store.URL) *store.URL {
 	if u == nil {
 		return nil
 	}
-	return cmp.Or(b.saved[u.Location], u)
+	return cmp.Or(b.savedAt(u.Location), u)
 }
 
 func (b *builder) urlByID(id int64) *store.URL {
@@ -81,7 +84,7 @@ func (b *builder) urlByID(id int64) *store.URL {
 
 // urlAt returns nil for a URL that the crawl has not met.
 func (b *builder) urlAt(url weburl.URL) *store.URL {
-	if u := b.saved[url]; u != nil {
+	if u := b.savedAt(url); u != nil {
 		return u
 	}
 	found, err := b.Records.FindURLs([]weburl.URL{url})

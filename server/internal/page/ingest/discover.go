@@ -67,7 +67,7 @@ func (p page) discover(links []job.Link, earlier *earlierLinks) *discovery {
 	for i, link := range links {
 		if u := p.latest(known[i]); u != nil {
 			d.takeKnown(link, u)
-		} else if p.saved[link.Target] == nil {
+		} else if p.savedAt(link.Target) == nil {
 			d.takeNew(link)
 		}
 	}

@@ -19,7 +19,7 @@ func (d *discovery) guessSitemap(site *store.Site) {
 		return
 	}
 	d.takeNew(job.Link{Link: &furrowv1.Link{Place: placeSitemap}, Target: url})
-	guess := d.saved[url]
+	guess := d.savedAt(url)
 	guess.Flags |= store.Guessed
 	guess.Priority = guessPriority
 }

@@ -14,7 +14,7 @@ const (
 	// maxFirstBytes is the most that is allocated on the strength of Content-Length alone.
 	maxFirstBytes = 1 << 20
 	// These bound the bodies that wait to be used again.
-	maxFreeBytes  = 6 << 20
+	maxFreeBytes  = 4 << 20
 	maxFreeBodies = 64
 )
 
