@@ -112,8 +112,8 @@ type logLimits struct {
 	age        time.Duration
 }
 
-// defaultLogLimits come to 25 MB of memory and 80 MB of disk.
+// defaultLogLimits come to 14 MB of memory and 40 MB of disk.
 // A slow crawl gains nothing from a long log, hence the age.
 func defaultLogLimits() logLimits {
-	return logLimits{urls: 200_000, rows: 20_000, age: time.Hour}
+	return logLimits{urls: 100_000, rows: 10_000, age: time.Hour}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/furrow/furrow/server/internal/web/weburl"
 )
 
-// Index finds the URLs of a log by id, by URL and by their order within an origin. It takes about 120 bytes for each,
+// Index finds the URLs of a log by id, by URL and by their order within an origin. It takes about 140 bytes for each,
 // and holds no pointers for the collector to follow. It is not safe for concurrent use.
 type Index struct {
 	seed maphash.Seed
