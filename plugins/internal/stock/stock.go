@@ -29,7 +29,7 @@ const (
 // extractorMemory makes the collector keep up with a huge page's garbage. Other pages stay far below it.
 const extractorMemory = 160 << 20
 
-// gcPercent is for the classifier and the scorer, whose heaps are mostly tables that stay and that make little garbage.
+// gcPercent trades CPU for memory in the classifier and the scorer, whose heaps are mostly tables that stay.
 const gcPercent = 40
 
 // Serve serves the kind that the program's name says. A copy under another name serves the kind that its host wants,

@@ -19,8 +19,7 @@ import (
 	"github.com/furrow/furrow/server/internal/daemon"
 )
 
-// gcPercent trades a little CPU for memory, since much of the heap is buffers that cost the collector nothing.
-// BenchmarkCrawl in client/e2e shows by how much.
+// gcPercent trades CPU for memory, so that a crawl's processes fit in 250 MB. docs/measurements.md gives the price.
 const gcPercent = 40
 
 // maxTempDirBytes leaves room for a socket's name in the 103 bytes that every system allows its path.
